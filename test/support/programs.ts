@@ -1,0 +1,55 @@
+// The programs that suites need, and what becomes of a suite when one is absent.
+import { describe, test } from "vitest";
+import { findPiNode } from "./pi-node.js";
+import { which } from "./which.js";
+
+const debian = (pkg: string, ...names: string[]) => ({ find: () => which(...names), hint: `apt-get install ${pkg}` });
+
+const PROGRAMS = {
+  node22: { find: findPiNode, hint: "use Node 22.19 or later, point PI_NODE at one, or install micromamba" },
+  bash: debian("bash", "bash"),
+  tmux: debian("tmux", "tmux"),
+  rg: debian("ripgrep", "rg"),
+  // With fd 8.6 (Debian 12), Pi's find works only below a folder that holds `.git`.
+  fd: debian("fd-find", "fd", "fdfind"),
+};
+
+export type Program = keyof typeof PROGRAMS;
+
+const found = new Map<Program, string | undefined>();
+
+function find(program: Program): string | undefined {
+  if (!found.has(program)) found.set(program, PROGRAMS[program].find());
+  return found.get(program);
+}
+
+const howToGet = (program: Program) => `${program} (${PROGRAMS[program].hint})`;
+
+/** A program's absolute path. Throws if it is absent, so call it in a test: a skipped suite's body still runs. */
+export function programPath(program: Program): string {
+  const path = find(program);
+  if (!path) throw new Error(`Needs ${howToGet(program)}`);
+  return path;
+}
+
+/** A suite that needs these programs. Without one it is skipped, or under `CI` it fails. */
+export function describeWith(programs: readonly Program[], name: string, body: () => void): void {
+  const missing = programs.filter((program) => !find(program));
+  const needs = `needs ${missing.map(howToGet).join(" and ")}`;
+  if (missing.length === 0) {
+    describe(name, body);
+  } else if (process.env.CI) {
+    test(name, () => {
+      throw new Error(`This suite ${needs}`);
+    });
+  } else {
+    // Not console, whose output vitest wraps in further lines.
+    process.stderr.write(`Skipped "${name}": ${needs}\n`);
+    describe.skip(name, body);
+  }
+}
+
+/** A suite that starts the real Pi. */
+export function describePi(name: string, body: () => void): void {
+  describeWith(["node22", "bash"], name, body);
+}
