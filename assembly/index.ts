@@ -1,0 +1,73 @@
+// The module's exports; src/engine/wasm.ts describes them to TypeScript. Only integers cross the boundary:
+// the caller writes its strings into the input buffer, one after the other, and passes their lengths.
+
+import { buildTrie, clearBuild } from "./build";
+import { relativeLength } from "./containment";
+import { Path, UNIT } from "./path";
+import { addPrograms } from "./program";
+import { branches, search } from "./search";
+import { foldInput, input, text } from "./text";
+import { Trie } from "./trie";
+
+/** More than the allocator grants, and little enough that its size in bytes does not wrap around. */
+const TOO_MANY_UNITS: usize = 1 << 30;
+
+const path = new Path();
+const directory = new Path();
+let buildFolds: u32 = 0;
+let ruleCount: i32 = 0;
+
+export function reserveInput(units: usize): usize {
+  return input.reserve(min(units, TOO_MANY_UNITS) * UNIT);
+}
+
+export function beginSet(folds: u32): void {
+  buildFolds = folds;
+  ruleCount = 0;
+}
+
+export function addPattern(units: usize): void {
+  foldInput(units, buildFolds);
+  addPrograms(text.data, text.size, ruleCount++);
+}
+
+export function finishSet(): usize {
+  const trie = buildTrie(buildFolds);
+  clearBuild();
+  return trie;
+}
+
+export function freeSet(trie: usize): void {
+  heap.free(trie);
+}
+
+export function lastMatch(trie: usize, units: usize, below: i32): i32 {
+  foldInput(units, changetype<Trie>(trie).folds);
+  return search(trie, text.data, text.size, max(below, 0));
+}
+
+export function normalizePath(units: usize, windows: bool): usize {
+  path.normalize(input.data, input.data + units * UNIT, windows);
+  path.spell();
+  return (path.end - path.start) / UNIT;
+}
+
+export function relativePath(childUnits: usize, parentUnits: usize, windows: bool): i32 {
+  const parent = input.data + childUnits * UNIT;
+  path.normalize(input.data, parent, windows);
+  directory.normalize(parent, parent + parentUnits * UNIT, windows);
+  return relativeLength(path, directory);
+}
+
+export function resultEnd(): usize {
+  return path.end;
+}
+
+export function recover(): void {
+  clearBuild();
+  input.clear();
+  text.clear();
+  branches.clear();
+  path.buffer.clear();
+  directory.buffer.clear();
+}

@@ -1,0 +1,18 @@
+// Checks for callers without a type checker. A value that is not a string must never pass for an empty one.
+
+export function expectString(value: unknown, name: string): void {
+  if (typeof value !== "string") throw wrongType(name, "a string", value);
+}
+
+/** Returns a copy, so that no getter or proxy can run, or change its answer, in the middle of a call into WASM. */
+export function expectStrings(values: readonly string[], name: string): string[] {
+  if (!Array.isArray(values)) throw wrongType(name, "an array of strings", values);
+  const copy: string[] = [...values];
+  const index = copy.findIndex((value) => typeof value !== "string");
+  if (index >= 0) throw wrongType(`${name}[${index}]`, "a string", copy[index]);
+  return copy;
+}
+
+function wrongType(name: string, expected: string, value: unknown): TypeError {
+  return new TypeError(`${name} must be ${expected}, but got ${value === null ? "null" : typeof value}`);
+}

@@ -1,0 +1,2 @@
+/** The compiled WASM module, which scripts/build-engine.js writes. */
+export declare const base64: string;

@@ -1,0 +1,91 @@
+// The one instance of the WASM module, and the way strings get into and out of its memory.
+import { instantiateSync } from "@assemblyscript/loader";
+import { base64 } from "#engine-bytes";
+
+/** The exports of assembly/index.ts. A length counts UTF-16 units of what `write` put in the input buffer. */
+type Exports = {
+  memory: WebAssembly.Memory;
+  /** Makes the input buffer hold at least this much, and returns its address. */
+  reserveInput(length: number): number;
+  beginSet(folds: number): void;
+  addPattern(length: number): void;
+  /** Returns the address of the compiled set. */
+  finishSet(): number;
+  freeSet(set: number): void;
+  lastMatch(set: number, length: number, below: number): number;
+  /** Returns the length of the result. */
+  normalizePath(length: number, windows: boolean): number;
+  /** Returns the length of the result, or a negative code. */
+  relativePath(childLength: number, parentLength: number, windows: boolean): number;
+  /** The address at which the last result ends. */
+  resultEnd(): number;
+  /** Discards what an interrupted call left half done. Compiled sets are untouched. */
+  recover(): void;
+};
+
+const MIN_INPUT_LENGTH = 1024;
+/** From this length on, one native copy is cheaper than a loop. */
+const NATIVE_COPY_LENGTH = 24;
+/** Well under any engine's limit on the arguments of one call. */
+const READ_CHUNK_LENGTH = 4096;
+
+let instance: Exports | undefined;
+/** Views of the input buffer. Their length drops to zero when memory grows. */
+let inputUnits: Uint16Array = new Uint16Array(0);
+let inputBuffer: Buffer | undefined;
+
+/**
+ * Instantiates on first use. Chromium allows that on the main thread for modules of up to 8 MB.
+ * Calls into the result belong in a `try` whose `catch` throws `recover(error)`.
+ */
+export function engine(): Exports {
+  instance ??= instantiateSync<Exports>(decodeBase64(base64), {}).exports;
+  return instance;
+}
+
+/** Makes the engine usable again after a trap, and returns the error to throw. */
+export function recover(cause: unknown): Error {
+  inputUnits = new Uint16Array(0);
+  instance?.recover();
+  // The allocator reports that memory cannot grow by a bare trap.
+  const reason = cause instanceof WebAssembly.RuntimeError ? "it is probably out of memory" : String(cause);
+  return new Error(`The rule engine failed: ${reason}`, { cause });
+}
+
+/** Copies a string to the start of the input buffer and returns its length. */
+export function write(text: string): number {
+  const length = text.length;
+  if (length >= inputUnits.length) viewInput(Math.max(length, MIN_INPUT_LENGTH));
+  if (inputBuffer && length >= NATIVE_COPY_LENGTH) inputBuffer.write(text, "utf16le");
+  else {
+    const units = inputUnits;
+    for (let i = 0; i < length; i++) units[i] = text.charCodeAt(i);
+  }
+  return length;
+}
+
+/** The result of the last path call. `TextDecoder` is no use here: it would replace lone surrogates. */
+export function readResult(length: number): string {
+  const { memory, resultEnd } = engine();
+  const units = new Uint16Array(memory.buffer, resultEnd() - length * 2, length);
+  let text = "";
+  for (let i = 0; i < length; i += READ_CHUNK_LENGTH) {
+    text += Reflect.apply(String.fromCharCode, undefined, units.subarray(i, i + READ_CHUNK_LENGTH));
+  }
+  return text;
+}
+
+function viewInput(length: number): void {
+  const { memory, reserveInput } = engine();
+  const address = reserveInput(length);
+  inputUnits = new Uint16Array(memory.buffer, address, length);
+  inputBuffer = globalThis.Buffer?.from(memory.buffer, address, length * 2);
+}
+
+function decodeBase64(encoded: string): Uint8Array<ArrayBuffer> {
+  if (globalThis.Buffer) return globalThis.Buffer.from(encoded, "base64");
+  const binary = atob(encoded);
+  const bytes = new Uint8Array(binary.length);
+  for (let i = 0; i < bytes.length; i++) bytes[i] = binary.charCodeAt(i);
+  return bytes;
+}
