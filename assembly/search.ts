@@ -7,6 +7,7 @@
 //
 // So a node is walked at most once for each position in the value, and there is no backtracking to blow up.
 
+import { equalBytes, indexOfByte } from "./bytes";
 import { ACCEPT, ANY, EXACT, SEEK, TAIL } from "./program";
 import { Scratch } from "./scratch";
 import { Seek } from "./seek";
@@ -45,12 +46,13 @@ export function search(trie: usize, value: usize, size: usize, below: i32): i32 
     let start = branch.start;
     if (mode === Mode.Seeking) {
       const seek = changetype<Seek>(target);
-      if (changetype<Node>(trie + seek.node).highest <= best) continue;
-      start = seek.next(start, end);
-      if (start === end) continue;
+      const node = changetype<Node>(trie + seek.node);
+      if (node.highest <= best) continue;
+      start = node.labelSize > 0 ? seek.nextWithByte(start, end, load<u8>(node.label)) : seek.next(start, end);
+      if (start >= end) continue;
       // Lies under whatever this walk pushes, so later positions wait for it to finish.
       pushBranch(Mode.Seeking, target, start + 1, end);
-      target = trie + seek.node;
+      target = changetype<usize>(node);
     }
     best = walk(trie, changetype<Node>(target), start, end, mode === Mode.Backwards, best, below);
   }
@@ -73,8 +75,11 @@ function walk(trie: usize, node: Node, start: usize, end: usize, backwards: bool
     }
 
     if (start === end) break;
-    const edge = indexOfByte(node.edges, node.literalCount, load<u8>(backwards ? --end : start++));
-    if (edge >= node.literalCount) break;
+    const edges = node.edges;
+    const count: usize = node.literalCount;
+    const byte = load<u8>(backwards ? --end : start++);
+    const edge = inline.always(indexOfByte(edges, count, byte));
+    if (edge >= count) break;
     node = changetype<Node>(trie + load<u32>(node.slot(edge)));
   }
   return best;
@@ -103,22 +108,4 @@ function firstBelow(rules: usize, below: i32): i32 {
   let at = rules;
   while (load<i32>(at) >= below) at += 4;
   return load<i32>(at);
-}
-
-function equalBytes(left: usize, right: usize, size: usize): bool {
-  for (let i: usize = 0; i < size; i += 16) {
-    const different = i8x16.bitmask(i8x16.ne(v128.load(left + i), v128.load(right + i)));
-    if (different) return i + ctz(different) >= size;
-  }
-  return true;
-}
-
-/** Returns `count` or more if the byte is absent. */
-function indexOfByte(bytes: usize, count: usize, byte: u8): usize {
-  const wanted = i8x16.splat(byte);
-  for (let i: usize = 0; i < count; i += 16) {
-    const equal = i8x16.bitmask(i8x16.eq(v128.load(bytes + i), wanted));
-    if (equal) return i + ctz(equal);
-  }
-  return count;
 }

@@ -1,6 +1,8 @@
 // After a star, a node may begin anywhere in the value. Walking it from every position would be slow, so a filter
 // rules out most positions first: a bitmap of the hashes of the first few bytes of each program under the node.
 
+import { indexOfByte } from "./bytes";
+
 /** Leaves about one position in this many to be walked for nothing. */
 const BITS_PER_PROGRAM: u32 = 32;
 const MIN_LOG_BITS: u32 = 7;
@@ -38,11 +40,23 @@ export class Seek {
     const mask = this.mask;
     const shift = this.shift;
     let at = start;
-    for (; at < end; at++) {
-      const bit = hash(at, mask, shift);
-      if ((load<u32>(this.wordOf(bit)) >> bit) & 1) break;
-    }
+    while (at < end && !this.has(hash(at, mask, shift))) at++;
     return at;
+  }
+
+  /** `next` for programs that all begin with `byte`, which SIMD finds faster. Returns `end` or more if there is none. */
+  @inline
+  nextWithByte(start: usize, end: usize, byte: u8): usize {
+    for (let at = start; at < end; at++) {
+      at += inline.always(indexOfByte(at, end - at, byte));
+      if (at >= end || this.has(hash(at, this.mask, this.shift))) return at;
+    }
+    return end;
+  }
+
+  @inline
+  private has(bit: u32): bool {
+    return ((load<u32>(this.wordOf(bit)) >> bit) & 1) !== 0;
   }
 
   @inline

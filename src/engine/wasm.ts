@@ -23,6 +23,9 @@ type Exports = {
   recover(): void;
 };
 
+/** What `Buffer`'s `write` and `toString` call for UTF-16 in Node and Bun, once they have sorted their arguments. */
+type NativeBuffer = { ucs2Write(text: string): number; ucs2Slice(start: number, end: number): string };
+
 const MIN_INPUT_LENGTH = 1024;
 /** From this length on, one native copy is cheaper than a loop. */
 const NATIVE_COPY_LENGTH = 24;
@@ -30,9 +33,10 @@ const NATIVE_COPY_LENGTH = 24;
 const READ_CHUNK_LENGTH = 4096;
 
 let instance: Exports | undefined;
-/** Views of the input buffer. Their length drops to zero when memory grows. */
+// Views of memory, which are empty once it has grown. The length of `inputUnits` tells for all three.
 let inputUnits: Uint16Array = new Uint16Array(0);
-let inputBuffer: Buffer | undefined;
+let nativeInput: NativeBuffer | undefined;
+let nativeMemory: NativeBuffer | undefined;
 
 /**
  * Instantiates on first use. Chromium allows that on the main thread for modules of up to 8 MB.
@@ -56,7 +60,7 @@ export function recover(cause: unknown): Error {
 export function write(text: string): number {
   const length = text.length;
   if (length >= inputUnits.length) viewInput(Math.max(length, MIN_INPUT_LENGTH));
-  if (inputBuffer && length >= NATIVE_COPY_LENGTH) inputBuffer.write(text, "utf16le");
+  if (nativeInput && length >= NATIVE_COPY_LENGTH) nativeInput.ucs2Write(text);
   else {
     const units = inputUnits;
     for (let i = 0; i < length; i++) units[i] = text.charCodeAt(i);
@@ -67,7 +71,9 @@ export function write(text: string): number {
 /** The result of the last path call. `TextDecoder` is no use here: it would replace lone surrogates. */
 export function readResult(length: number): string {
   const { memory, resultEnd } = engine();
-  const units = new Uint16Array(memory.buffer, resultEnd() - length * 2, length);
+  const start = resultEnd() - length * 2;
+  if (nativeMemory && inputUnits.length > 0) return nativeMemory.ucs2Slice(start, start + length * 2);
+  const units = new Uint16Array(memory.buffer, start, length);
   let text = "";
   for (let i = 0; i < length; i += READ_CHUNK_LENGTH) {
     text += Reflect.apply(String.fromCharCode, undefined, units.subarray(i, i + READ_CHUNK_LENGTH));
@@ -79,7 +85,13 @@ function viewInput(length: number): void {
   const { memory, reserveInput } = engine();
   const address = reserveInput(length);
   inputUnits = new Uint16Array(memory.buffer, address, length);
-  inputBuffer = globalThis.Buffer?.from(memory.buffer, address, length * 2);
+  nativeInput = nativeView(memory.buffer, address, length * 2);
+  nativeMemory = nativeView(memory.buffer, 0, memory.buffer.byteLength);
+}
+
+function nativeView(memory: ArrayBuffer, address: number, size: number): NativeBuffer | undefined {
+  const buffer = globalThis.Buffer?.from(memory, address, size);
+  return buffer && "ucs2Write" in buffer && "ucs2Slice" in buffer ? (buffer as NativeBuffer) : undefined;
 }
 
 function decodeBase64(encoded: string): Uint8Array<ArrayBuffer> {

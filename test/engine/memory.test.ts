@@ -1,0 +1,96 @@
+import { setFlagsFromString } from "node:v8";
+import { runInNewContext } from "node:vm";
+import { expect, test, vi } from "vitest";
+import { SHAPES, workload } from "../../bench/workloads.js";
+
+const MEGABYTE = 2 ** 20;
+
+setFlagsFromString("--expose-gc");
+const collectGarbage: () => void = runInNewContext("gc");
+
+/** A new instance, so that free space from an earlier test cannot hide a leak. */
+async function freshEngine() {
+  vi.resetModules();
+  const { engine } = await import("../../src/engine/wasm.js");
+  return {
+    ...(await import("../../src/engine/wildcard.js")),
+    ...(await import("../../src/engine/path.js")),
+    memorySize: (): number => engine().memory.buffer.byteLength,
+  };
+}
+
+async function runFinalizers(): Promise<void> {
+  for (let i = 0; i < 3; i++) {
+    collectGarbage();
+    await new Promise((resolve) => setTimeout(resolve));
+  }
+}
+
+test.each(SHAPES)("100,000 rules of %s fit in 64 MB", async (shape) => {
+  const { compileWildcardSet, memorySize } = await freshEngine();
+  compileWildcardSet(workload(shape, 100_000).patterns);
+  expect(memorySize()).toBeLessThanOrEqual(64 * MEGABYTE);
+});
+
+test("10,000 small sets are alive at once in 4 MB, while memory grows under them", async () => {
+  const { compileWildcardSet, memorySize } = await freshEngine();
+  const sets = Array.from({ length: 10_000 }, (_, i) =>
+    compileWildcardSet(["*.env", `/a/long/enough/directory/${i}/*`]),
+  );
+  expect(sets.filter((set, i) => set.lastMatch(`/a/long/enough/directory/${i}/x`) !== 1)).toEqual([]);
+  expect(memorySize()).toBeLessThanOrEqual(4 * MEGABYTE);
+});
+
+test("a path comes back whole from a call that grows memory", async () => {
+  const { normalizePath } = await freshEngine();
+  for (let path = "/a"; path.length < MEGABYTE; path += path) expect(normalizePath(path, "linux")).toBe(path);
+});
+
+test("memory stays flat while sets are compiled and disposed of", async () => {
+  const { compileWildcardSet, memorySize } = await freshEngine();
+  const { patterns } = workload("paths", 2000);
+  const churn = (rounds: number): number => {
+    for (let i = 0; i < rounds; i++) compileWildcardSet(patterns.slice((i % 20) * 97)).dispose();
+    return memorySize();
+  };
+  const settled = churn(40);
+  expect(churn(400)).toBe(settled);
+});
+
+test("memory stays flat in one-off calls, failed ones included", async () => {
+  const { wildcardMatch, relativeWithin, memorySize } = await freshEngine();
+  const churn = (rounds: number): number => {
+    for (let i = 0; i < rounds; i++) {
+      wildcardMatch(`*a*${i}`, "banana");
+      relativeWithin(`/a/${i}`, "/a", "linux");
+      if (i % 50 === 0) expect(() => wildcardMatch("a".repeat(1000), null as never)).toThrow(TypeError);
+    }
+    return memorySize();
+  };
+  const settled = churn(100);
+  expect(churn(50_000)).toBe(settled);
+});
+
+test("a dropped set is freed once it is collected", async () => {
+  const { compileWildcardSet, memorySize } = await freshEngine();
+  const { patterns } = workload("paths", 2000);
+  const churn = async (rounds: number): Promise<number> => {
+    for (let round = 0; round < rounds; round++) {
+      for (let i = 0; i < 10; i++) compileWildcardSet(patterns);
+      await runFinalizers();
+    }
+    return memorySize();
+  };
+  const settled = await churn(2);
+  expect(await churn(10)).toBe(settled);
+});
+
+test("collection frees neither a set whose method is still held nor a disposed one again", async () => {
+  const { compileWildcardSet } = await freshEngine();
+  const { lastMatch } = compileWildcardSet(["a"]);
+  compileWildcardSet(["b"]).dispose();
+  const successor = compileWildcardSet(["c"]);
+  await runFinalizers();
+  for (let i = 0; i < 10; i++) compileWildcardSet(["d"]);
+  expect([lastMatch("a"), successor.lastMatch("c")]).toEqual([0, 0]);
+});
