@@ -1,0 +1,144 @@
+// The `permission` map, as ordered rules.
+import { CONFIG_LIMITS, TOO_LONG, TOO_MANY_RULES } from "./limits.js";
+import { didYouMean } from "./spelling.js";
+import { BUILT_IN_SURFACES, DIRECTED_GATES, isPathSurface } from "./surfaces.js";
+import { type Entry, entries, quote, type Reporter, type Tree } from "./tree.js";
+import { ACTIONS, type Action, type Rule } from "./types.js";
+
+/** `permission["*"]` is kept as a rule on this surface. It ranks below every other rule. */
+export const FALLBACK = "*";
+
+const LONGEST_REASON = 500;
+
+/** Names seen in public configs for a built-in surface. */
+const MISNAMED: ReadonlyMap<string, string> = new Map([
+  ["paths", "path"],
+  ["skills", "skill"],
+  ["external_directories", "external_directory"],
+  ["external-directory", "external_directory"],
+  ["externaldirectory", "external_directory"],
+]);
+
+type Verdict = { action: Action; reason?: string };
+
+const asAction = (value: unknown): Action | undefined =>
+  ACTIONS.find((action) => action === value) ?? ACTIONS.find((action) => action === String(value).trim().toLowerCase());
+
+/** JSON has no comments, so people write them as keys. */
+const isComment = ({ key, value }: Entry): boolean =>
+  /^([_$]+(comment|note|doc)|\/\/( |\d*$))/i.test(key) && value.type !== "object" && !asAction(value.value);
+
+export function readAction(tree: Tree, report: Reporter): Action | undefined {
+  const action = asAction(tree.value);
+  if (action) return action;
+  const expected = ' Use "allow", "ask" or "deny".';
+  const message =
+    tree.type === "string"
+      ? `Unknown action ${quote(tree.value)}.${didYouMean(tree.value, ACTIONS) || expected}`
+      : `Expected an action, not ${tree.type === "array" ? "a list" : (tree.value ?? tree.type)}.${expected}`;
+  report.error(tree.offset, "unknown-action", message);
+  return undefined;
+}
+
+function readVerdict(tree: Tree, report: Reporter): Verdict | undefined {
+  if (tree.type !== "object") {
+    const action = readAction(tree, report);
+    return action && { action };
+  }
+  const fields = entries(tree);
+  const verdict: Partial<Verdict> = {};
+  if (!fields.some(({ key }) => key === "action")) {
+    report.error(tree.offset, "unknown-action", 'Expected an action, as in {"action": "deny", "reason": "…"}.');
+  }
+  for (const { key, offset, value } of fields) {
+    if (key === "action") verdict.action = readAction(value, report);
+    else if (key !== "reason") report.warn(offset, "unknown-key", `Unknown key ${quote(key)} is ignored.`);
+    else if (value.type !== "string") report.warn(value.offset, "bad-value", "A reason must be a string.");
+    else {
+      if (value.value.length > LONGEST_REASON)
+        report.warn(value.offset, "bad-value", "A reason is cut at 500 characters.");
+      verdict.reason = value.value.slice(0, LONGEST_REASON);
+    }
+  }
+  return verdict.action && { ...verdict, action: verdict.action };
+}
+
+function patternFault(surface: string, pattern: string): [code: string, message: string] | undefined {
+  if (pattern === "") return ["empty-pattern", 'A pattern cannot be empty. Use "*" to match everything.'];
+  if (pattern.length > CONFIG_LIMITS.patternLength) return ["limit", TOO_LONG];
+  if (pattern.includes("\ufffd"))
+    return ["encoding", "This pattern has bytes that are not UTF-8. Save the file as UTF-8."];
+  if (isPathSurface(surface) && /[\b\f\n\r\t]/.test(pattern)) {
+    return ["backslash", "A backslash in this path became a control character, such as \\t. Write \\\\ or /."];
+  }
+  return undefined;
+}
+
+/** The surfaces that a key applies to. */
+function surfacesOf({ key, offset }: Entry, report: Reporter): string[] {
+  const lower = key.trim().toLowerCase();
+  if (BUILT_IN_SURFACES.includes(lower)) return [lower];
+  const meant = MISNAMED.get(lower);
+  if (meant) {
+    report.warn(offset, "misnamed-surface", `${quote(key)} is read as "${meant}". Rename it.`);
+    // A tool may really be called `skills`, so the key keeps its own meaning too.
+    return [key, meant];
+  }
+  if (/^(path|external_directory)_[^*?]*$/.test(lower)) {
+    const hint = didYouMean(key, DIRECTED_GATES);
+    report.warn(offset, "misnamed-surface", `${quote(key)} is taken for the name of a tool.${hint}`);
+  }
+  return [key];
+}
+
+function readSurface(entry: Entry, report: Reporter, rules: Rule[]): void {
+  const { key, offset, value } = entry;
+  const surfaces = surfacesOf(entry, report);
+  const fields = value.type === "object" ? entries(value) : undefined;
+  // `"bash": {"action": "deny"}` means the whole surface, not a command called `action`.
+  const isVerdict =
+    fields?.some((field) => field.key === "action") && fields.every((f) => /^(action|reason)$/.test(f.key));
+  const patterns = fields && !isVerdict ? fields : [{ key: "*", offset, value }];
+  if (key === FALLBACK && patterns === fields) {
+    report.warn(offset, "fallback-map", 'The fallback "*" takes an action, not patterns. It counts as "ask".');
+    rules.push({ surface: FALLBACK, pattern: "*", action: "ask", ...report.position(offset) });
+    return;
+  }
+  for (const field of patterns) {
+    if (isComment(field)) continue;
+    const fault = patternFault(surfaces.at(-1) ?? key, field.key) ?? patternFault("", key);
+    if (fault) report.error(field.offset, ...fault);
+    const verdict = readVerdict(field.value, report);
+    if (fault || !verdict) continue;
+    const { source, line, column } = report.position(field.offset);
+    for (const surface of surfaces) {
+      const rule: Rule = { surface, pattern: field.key, action: verdict.action, source, line, column };
+      if (verdict.reason !== undefined) rule.reason = verdict.reason;
+      rules.push(rule);
+    }
+  }
+}
+
+/** One source's rules in the order in which they rank. */
+export function readRules(permissions: readonly Tree[], report: Reporter): Rule[] {
+  const rules: Rule[] = [];
+  for (const permission of permissions) {
+    if (permission.type !== "object") {
+      report.error(permission.offset, "bad-value", '"permission" must be a map, as in {"*": "ask"}.');
+      continue;
+    }
+    for (const entry of entries(permission)) {
+      if (entry.key.startsWith("mcp__")) {
+        report.warn(entry.offset, "mcp-key", `${quote(entry.key)} is read as a final "mcp" rule. Move it under "mcp".`);
+      }
+      if (!isComment(entry)) readSurface(entry, report, rules);
+    }
+    if (rules.length > CONFIG_LIMITS.rules) report.error(permission.offset, "limit", TOO_MANY_RULES);
+  }
+  const ranksLast = ({ surface }: Rule): boolean => DIRECTED_GATES.includes(surface) || surface.startsWith("mcp__");
+  const asMcpRule = (rule: Rule): Rule =>
+    rule.surface.startsWith("mcp__") && rule.pattern === "*"
+      ? { ...rule, surface: "mcp", pattern: rule.surface }
+      : rule;
+  return rules.filter((rule) => !ranksLast(rule)).concat(rules.filter(ranksLast).map(asMcpRule));
+}

@@ -1,0 +1,180 @@
+// Every top-level key but `permission` and `tests`. Adding a setting is adding a row here and to schema.json.
+import { type Entry, isRecord, plainValue, quote, type Reporter } from "./tree.js";
+
+type Effects = "read" | "write" | ("read" | "write")[];
+export type CommandEffect = {
+  effects?: Effects;
+  unlessOption?: string[];
+  subcommands?: Record<string, CommandEffect | Effects>;
+};
+export type ShellTool = { commandArgument: string; workdirArgument?: string };
+
+const DIALOG_KEYS = { approve: "y", approveSession: "s", approveSessionBoth: "b", deny: "n", denyWithReason: "r" };
+export type DialogKeys = typeof DIALOG_KEYS;
+
+export type Settings = {
+  permissionReviewLog: boolean;
+  yoloMode: boolean;
+  doublePressToConfirm: boolean;
+  permissionDialogKeys: DialogKeys;
+  promptNotifications: ("bell" | "osc9" | "osc777")[];
+  forwardingTimeoutMs: number;
+  promptTimeoutMs: number | undefined;
+  promptMaxRows: number;
+  promptFieldMaxWidth: number;
+  reviewLogFieldMaxWidth: number;
+  piInfrastructureReadPaths: string[];
+  shellTools: Record<string, ShellTool>;
+  commandEffects: Record<string, CommandEffect>;
+  authorizerChain: string[];
+};
+
+type Test = (value: unknown) => boolean;
+type Shape = { test: Test; expected: string };
+
+const isName: Test = (value) => typeof value === "string" && value !== "";
+const oneOf =
+  (...choices: unknown[]): Test =>
+  (value) =>
+    choices.includes(value);
+const listOf =
+  (test: Test): Test =>
+  (value) =>
+    Array.isArray(value) && value.length <= 1000 && value.every(test);
+const mapOf =
+  (test: Test): Test =>
+  (value) =>
+    isRecord(value) && Object.values(value).every(test);
+const fields =
+  (tests: Record<string, Test>): Test =>
+  (value) =>
+    isRecord(value) && Object.entries(value).every(([key, field]) => Object.hasOwn(tests, key) && tests[key]?.(field));
+
+const isDirection = oneOf("read", "write");
+const isEffects: Test = (value) => isDirection(value) || listOf(isDirection)(value);
+const isCommandEffect: Test = fields({
+  effects: isEffects,
+  unlessOption: listOf(isName),
+  subcommands: mapOf((value) => isEffects(value) || isCommandEffect(value)),
+});
+const isShellTool: Test = (value) =>
+  fields({ commandArgument: isName, workdirArgument: isName })(value) && "commandArgument" in (value as object);
+
+const BOOLEAN: Shape = { test: oneOf(true, false), expected: "true or false" };
+const COUNT: Shape = {
+  test: (value) => Number.isInteger(value) && Number(value) >= 1,
+  expected: "a whole number from 1",
+};
+const NAMES: Shape = { test: listOf(isName), expected: "a list of at most 1,000 strings" };
+
+type Setting<Value> = Shape & {
+  initial: Value;
+  /** Ignoring a bad value would let calls through unchecked, so it is an error. */
+  guards?: true;
+  /** Drops the parts of a well-formed value that cannot be used. */
+  refine?: (value: Value, warn: (message: string) => void) => Value;
+};
+
+const SETTINGS: { [Key in keyof Settings]: Setting<Settings[Key]> } = {
+  permissionReviewLog: { ...BOOLEAN, initial: true },
+  yoloMode: { ...BOOLEAN, initial: false },
+  doublePressToConfirm: { ...BOOLEAN, initial: true },
+  permissionDialogKeys: {
+    test: fields(Object.fromEntries(Object.keys(DIALOG_KEYS).map((name) => [name, isName]))),
+    expected: `a map from ${Object.keys(DIALOG_KEYS).join(", ")} to a key`,
+    initial: DIALOG_KEYS,
+    refine: usableKeys,
+  },
+  promptNotifications: {
+    test: listOf(oneOf("bell", "osc9", "osc777")),
+    expected: 'a list of "bell", "osc9" and "osc777"',
+    initial: [],
+  },
+  forwardingTimeoutMs: { ...COUNT, initial: 600_000 },
+  promptTimeoutMs: { ...COUNT, initial: undefined },
+  promptMaxRows: { ...COUNT, initial: 24 },
+  promptFieldMaxWidth: { ...COUNT, initial: 400 },
+  reviewLogFieldMaxWidth: { ...COUNT, initial: 1000 },
+  piInfrastructureReadPaths: { ...NAMES, initial: [] },
+  shellTools: {
+    test: mapOf(isShellTool),
+    expected: 'a map such as {"exec": {"commandArgument": "cmd", "workdirArgument": "dir"}}',
+    initial: {},
+    guards: true,
+  },
+  commandEffects: {
+    test: mapOf(isCommandEffect),
+    expected: 'a map such as {"bat": {"effects": "read"}}',
+    initial: {},
+    refine: declarableEffects,
+  },
+  authorizerChain: { ...NAMES, initial: [] },
+};
+
+/** The incumbent's keys that change nothing here, and what to use instead. */
+const INERT: Record<string, string> = {
+  debugLog: 'Use "pi-permit explain" or the review log.',
+  toolInputPreviewMaxLength: 'Use "promptFieldMaxWidth".',
+  toolTextSummaryMaxLength: 'Use "promptFieldMaxWidth".',
+  authorizerTrust: "A link never approves a path or boundary ask.",
+};
+
+export const SETTING_KEYS: readonly string[] = [...Object.keys(SETTINGS), ...Object.keys(INERT)];
+
+const DEFAULTS = Object.fromEntries(Object.entries(SETTINGS).map(([key, { initial }]) => [key, initial])) as Settings;
+
+/** Gives each unusable hotkey its default back. One that does so may collide in turn, hence the repeat. */
+function usableKeys(wanted: Partial<DialogKeys>, warn: (message: string) => void): DialogKeys {
+  const keys = { ...DIALOG_KEYS, ...wanted };
+  const isUnusable = (name: keyof DialogKeys): boolean =>
+    keys[name] !== DIALOG_KEYS[name] &&
+    (!/^[^\p{C}\p{Z}\p{Lu}jk]$/u.test(keys[name]) ||
+      Object.values(keys).filter((key) => key === keys[name]).length > 1);
+  for (;;) {
+    const name = (Object.keys(keys) as (keyof DialogKeys)[]).find(isUnusable);
+    if (!name) return keys;
+    warn(
+      `The hotkey for "${name}" stays "${DIALOG_KEYS[name]}": use one lower-case character, not j, k or a duplicate.`,
+    );
+    keys[name] = DIALOG_KEYS[name];
+  }
+}
+
+/** What these do to files depends on their options or on another command, so a flat declaration would hide a write. */
+const UNDECLARABLE =
+  `: awk basename cat cd diff dirname echo egrep false fd fgrep find grep head ls pwd realpath rg sed sort stat
+  tail true wc which bash builtin command dash doas env eval exec flock ksh nice nohup parallel rush rust-parallel setsid sh
+  stdbuf sudo time timeout trap watch xargs zsh`.split(/\s+/);
+
+function declarableEffects(
+  effects: Settings["commandEffects"],
+  warn: (message: string) => void,
+): Settings["commandEffects"] {
+  const ignored = Object.keys(effects).filter((name) => UNDECLARABLE.includes(name));
+  for (const name of ignored)
+    warn(`The "commandEffects" entry for "${name}" is ignored: that program is already understood.`);
+  return Object.fromEntries(Object.entries(effects).filter(([name]) => !ignored.includes(name)));
+}
+
+/** Reads one of `SETTING_KEYS`. */
+export function readSetting({ key, offset, value: tree }: Entry, report: Reporter): Partial<Settings> {
+  const value = plainValue(tree);
+  if (Object.hasOwn(INERT, key)) {
+    if (value !== false)
+      report.warn(offset, "inert-setting", `${quote(key)} has no effect in pi-permit. ${INERT[key]}`);
+    return {};
+  }
+  const { test, expected, guards, refine } = SETTINGS[key as keyof Settings];
+  const complain = (message: string): void => (guards ? report.error : report.warn)(tree.offset, "bad-value", message);
+  if (test(value)) return { [key]: refine ? refine(value as never, complain) : value };
+  complain(`${quote(key)} is ignored: it must be ${expected}.`);
+  return {};
+}
+
+/** A later value replaces an earlier one whole, except that the two maps of programs merge by name. */
+export function mergeSettings(layers: readonly Partial<Settings>[]): Settings {
+  return Object.assign({}, DEFAULTS, ...layers, {
+    shellTools: Object.assign({}, ...layers.map(({ shellTools }) => shellTools)),
+    commandEffects: Object.assign({}, ...layers.map(({ commandEffects }) => commandEffects)),
+  });
+}

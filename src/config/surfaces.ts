@@ -1,0 +1,26 @@
+import type { ToolCall } from "./types.js";
+
+export const READ_TOOLS: readonly string[] = ["read", "grep", "find", "ls"];
+export const FILE_TOOLS: readonly string[] = [...READ_TOOLS, "write", "edit"];
+export const SHELL_TOOLS: readonly string[] = ["bash", "powershell"];
+
+/** The surfaces that judge a file whichever tool touches it. Each has a `_read` and a `_write` form. */
+export const GATES: readonly string[] = ["path", "external_directory"];
+export const DIRECTED_GATES: readonly string[] = GATES.flatMap((gate) => [`${gate}_read`, `${gate}_write`]);
+
+const PATH_SURFACES: ReadonlySet<string> = new Set([...GATES, ...DIRECTED_GATES, ...FILE_TOOLS]);
+
+export const BUILT_IN_SURFACES: readonly string[] = [...SHELL_TOOLS, ...PATH_SURFACES, "mcp", "skill"];
+
+export function isPathSurface(surface: string): boolean {
+  return PATH_SURFACES.has(surface);
+}
+
+/** The call that a tool and one value stand for, in `tests`, on the command line and in the playground. */
+export function callFor(tool: string, value: string): ToolCall {
+  const field = SHELL_TOOLS.includes(tool) ? "command" : tool === "skill" ? "name" : tool === "mcp" ? "tool" : "path";
+  return { tool, input: { [field]: value } };
+}
+
+/** Its input is one command or path, and a call means nothing without it. */
+export const takesValue = (tool: string): boolean => [...SHELL_TOOLS, "read", "write", "edit", "skill"].includes(tool);
