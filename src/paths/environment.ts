@@ -1,0 +1,37 @@
+import type { Platform } from "../engine/path.js";
+
+export type { Platform };
+
+export type EntryKind = "file" | "directory" | "link";
+
+/** What a decision may ask of a disk. Paths are absolute and normalised. No method throws. */
+export type DiskAccess = {
+  /** Does not follow a final link. */
+  kind(path: string): EntryKind | undefined;
+  readLink(path: string): string | undefined;
+  /** With every link followed and in the true letter case, if it exists. */
+  realPath(path: string): string | undefined;
+  list(directory: string): readonly string[];
+};
+
+declare const opaque: unique symbol;
+
+/** Opaque: get one from `memoryFileSystem`, or from `pi-permit/node`. */
+export type FileSystem = { readonly [opaque]: true };
+
+export const toFileSystem = (access: DiskAccess): FileSystem => access as unknown as FileSystem;
+export const accessOf = (fs: FileSystem): DiskAccess => fs as unknown as DiskAccess;
+
+export type Environment = {
+  platform: Platform;
+  home: string;
+  cwd: string;
+  /** Without one the disk is empty, so links and globs are not followed. */
+  fs?: FileSystem;
+  /** Defaults to `<home>/.pi/agent`. */
+  agentDir?: string;
+  /** Pi's own install directory, which the read tools may always read. */
+  piPackageDir?: string;
+  /** The `node_modules` folder that holds Pi's packages, which the read tools may always read. */
+  nodeModulesRoot?: string;
+};

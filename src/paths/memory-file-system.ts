@@ -1,0 +1,61 @@
+import { normalizePath } from "../engine/path.js";
+import { type EntryKind, type FileSystem, type Platform, toFileSystem } from "./environment.js";
+import { absolutePath, baseName, joinPath, parentPath, rootOf, splitPath } from "./syntax.js";
+
+type Entry = { path: string; kind: EntryKind; target?: string; names: string[] };
+
+const MOST_LINKS = 40;
+
+/**
+ * A pretend disk. The parents of every entry exist, and a name that ends in a separator is a directory. On win32 and
+ * darwin it ignores letter case, as their usual disks do.
+ */
+export function memoryFileSystem(spec: {
+  platform: Platform;
+  files?: readonly string[];
+  symlinks?: Record<string, string>;
+}): FileSystem {
+  const { platform } = spec;
+  const entries = new Map<string, Entry>();
+  const keyOf = (path: string): string => (platform === "win32" || platform === "darwin" ? path.toUpperCase() : path);
+
+  function add(path: string, kind: EntryKind): Entry {
+    const known = entries.get(keyOf(path));
+    if (known) return known.kind === "file" ? Object.assign(known, { kind }) : known;
+    if (!rootOf(path, platform))
+      throw new TypeError(`memoryFileSystem needs absolute ${platform} paths, not "${path}"`);
+    const parent = parentPath(path, platform);
+    const name = baseName(path, platform);
+    const directory = parent === path ? undefined : add(parent, "directory");
+    directory?.names.push(name);
+    const entry = { path: directory ? joinPath(directory.path, name, platform) : path, kind, names: [] };
+    entries.set(keyOf(path), entry);
+    return entry;
+  }
+
+  function find(path: string, followLast: boolean, links = { left: MOST_LINKS }): Entry | undefined {
+    const root = rootOf(path, platform);
+    const names = splitPath(path.slice(root.length), platform).filter((name) => name !== "" && name !== ".");
+    let entry = entries.get(keyOf(normalizePath(root, platform)));
+    for (const [index, name] of names.entries()) {
+      if (entry?.kind !== "directory") return undefined;
+      const directory = entry.path;
+      entry = entries.get(keyOf(name === ".." ? parentPath(directory, platform) : joinPath(directory, name, platform)));
+      if (entry?.target === undefined || (!followLast && index === names.length - 1)) continue;
+      entry = links.left-- > 0 ? find(absolutePath(entry.target, directory, platform), true, links) : undefined;
+    }
+    return entry;
+  }
+
+  for (const [path, target] of Object.entries(spec.symlinks ?? {}))
+    add(normalizePath(path, platform), "link").target = target;
+  for (const path of spec.files ?? []) {
+    add(normalizePath(path, platform), splitPath(path, platform).at(-1) === "" ? "directory" : "file");
+  }
+  return toFileSystem({
+    kind: (path) => find(path, false)?.kind,
+    readLink: (path) => find(path, false)?.target,
+    realPath: (path) => find(path, true)?.path,
+    list: (path) => find(path, true)?.names ?? [],
+  });
+}

@@ -1,0 +1,51 @@
+// Paths in bash commands. On win32 that is Git Bash, which has a POSIX namespace beside the drives.
+import { isPathWithinDirectory, normalizePath } from "../engine/path.js";
+import type { Disk } from "./disk.js";
+import type { Platform } from "./environment.js";
+import { locate, type Place, physicalPath, SAFE_DEVICES, textPlace } from "./place.js";
+import { absolutePath, fromDriveMount, hasDotDot, isAbsolute, joinPath, splitPath, UNKNOWN } from "./syntax.js";
+
+/**
+ * Where a token points from the directory `base`. The result is absolute, starts with UNKNOWN, or on win32 is a
+ * Git Bash path such as `/tmp/x`, whose place on the drives only Git Bash knows.
+ */
+export function shellPath(token: string, base: string, platform: Platform): string {
+  if (token.startsWith(UNKNOWN)) return token;
+  if (platform !== "win32" || isAbsolute(token, platform) || /^[a-z]:/i.test(token)) {
+    return absolutePath(token, base, platform);
+  }
+  if (!token.startsWith("/") && !base.startsWith("/")) return absolutePath(token, base, platform);
+  const posix = normalizePath(absolutePath(token.replaceAll("\\", "/"), base, "linux"), "linux");
+  const mounted = fromDriveMount(token) ?? fromDriveMount(posix);
+  return mounted === undefined ? posix : absolutePath(mounted, base, platform);
+}
+
+/** Takes a result of `shellPath`. */
+export function shellPlace(disk: Disk, path: string, typed?: string): Place {
+  const { platform } = disk;
+  if (path.startsWith(UNKNOWN)) {
+    // The unknown part may be the project, so the rest is matched as a relative path too.
+    const rest = splitPath(path, platform).slice(1).join("/");
+    if (rest === "") return textPlace(path, false);
+    const tidy = normalizePath(rest, platform);
+    return textPlace(path, hasDotDot(tidy, platform), tidy, joinPath(UNKNOWN, tidy, platform));
+  }
+  if (!isAbsolute(path, platform)) return textPlace(path, !SAFE_DEVICES.includes(path));
+  return locate(disk, physicalPath(disk, path), typed);
+}
+
+/** The directory that `cd` moves to. The shell drops the name before a `..`, unless that leads nowhere or it is told not to. */
+export function shellDirectory(disk: Disk, path: string, physical: boolean): { path: string; exists: boolean } {
+  const { platform } = disk;
+  if (!isAbsolute(path, platform)) return { path, exists: false };
+  const candidates = [physical ? disk.resolve(path).path : normalizePath(path, platform), physicalPath(disk, path)];
+  const found = candidates.find((candidate) => disk.resolve(candidate).kind === "directory");
+  return { path: found ?? normalizePath(path, platform), exists: found !== undefined };
+}
+
+/** A literal path's absolute spelling, if it lies outside the project. */
+export function spellingOutside(disk: Disk, path: string): string | undefined {
+  if (path.includes(UNKNOWN) || !isAbsolute(path, disk.platform)) return undefined;
+  const absolute = physicalPath(disk, path);
+  return isPathWithinDirectory(absolute, disk.cwd, disk.platform) ? undefined : absolute;
+}

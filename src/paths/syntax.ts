@@ -1,0 +1,69 @@
+// The platform's path language, as plain string operations. Normalising and containment are the engine's.
+import { normalizePath } from "../engine/path.js";
+import type { Platform } from "./environment.js";
+
+/** Stands in a path or a word for text that is only known at run time. No real path or argument can hold it. */
+export const UNKNOWN = "\0";
+
+export const separatorOf = (platform: Platform): string => (platform === "win32" ? "\\" : "/");
+
+export const splitPath = (path: string, platform: Platform): string[] =>
+  path.split(platform === "win32" ? /[\\/]/ : "/");
+
+/** `/`, `C:\` or `\\host\share\`; empty for a path that is not absolute. */
+export function rootOf(path: string, platform: Platform): string {
+  if (platform !== "win32") return path.startsWith("/") ? "/" : "";
+  return /^([a-z]:[\\/]|[\\/]{2}[^\\/]+[\\/]+[^\\/]+[\\/]?)/i.exec(path)?.[0] ?? "";
+}
+
+export const isAbsolute = (path: string, platform: Platform): boolean => rootOf(path, platform) !== "";
+
+/** Does not normalise, so that a `..` can still follow a link. */
+export function joinPath(directory: string, rest: string, platform: Platform): string {
+  const separator = separatorOf(platform);
+  return directory.endsWith(separator) ? directory + rest : directory + separator + rest;
+}
+
+export const childPath = (directory: string, rest: string, platform: Platform): string =>
+  normalizePath(joinPath(directory, rest, platform), platform);
+
+export const parentPath = (path: string, platform: Platform): string => childPath(path, "..", platform);
+
+export const baseName = (path: string, platform: Platform): string =>
+  splitPath(path, platform).findLast((name) => name !== "") ?? "";
+
+export const hasDotDot = (path: string, platform: Platform): boolean =>
+  path.includes("..") && splitPath(path, platform).includes("..");
+
+/** Windows opens the same file through a `\\?\` prefix, a trailing dot or space, and the default stream's name. */
+function plainWindowsPath(path: string): string {
+  const unprefixed = path.replace(/^[\\/]{2}[?.][\\/]UNC[\\/]/i, "\\\\").replace(/^[\\/]{2}[?.][\\/](?=[a-z]:)/i, "");
+  const plainName = (name: string): string =>
+    name.replace(/:(\$I30)?:\$(DATA|INDEX_ALLOCATION)$/i, "").replace(/(?<=[^. ])[. ]+$/, "");
+  return splitPath(unprefixed, "win32").map(plainName).join("\\");
+}
+
+/** Where the operating system would look for `path`, from the directory `base`. Not normalised. */
+export function absolutePath(path: string, base: string, platform: Platform): string {
+  if (platform !== "win32") return path.startsWith("/") ? path : joinPath(base, path, platform);
+  const plain = plainWindowsPath(path);
+  if (isAbsolute(plain, platform)) return plain;
+  if (plain.startsWith("\\")) return joinPath(rootOf(base, platform) || base, plain.slice(1), platform);
+  const drive = /^[a-z]:/i.exec(plain)?.[0];
+  if (drive === undefined) return joinPath(base, plain, platform);
+  return joinPath(base.toUpperCase().startsWith(drive.toUpperCase()) ? base : drive, plain.slice(2), platform);
+}
+
+/** Git Bash's `/c/x` as `C:\x`. */
+export function fromDriveMount(path: string): string | undefined {
+  const drive = /^\/([a-z])(\/|$)/i.exec(path)?.[1];
+  return drive && `${drive.toUpperCase()}:\\${path.slice(3)}`;
+}
+
+/** Replaces a leading `~`, `$HOME` or `${HOME}`. */
+export function expandHome(text: string, home: string, platform: Platform): string {
+  if (text[0] !== "~" && text[0] !== "$") return text;
+  const match = /^(?:~|\$HOME|\$\{HOME\})([\\/]|$)/.exec(text);
+  if (!match || (match[1] === "\\" && platform !== "win32")) return text;
+  return match[1] ? home.replace(/[\\/]$/, "") + text.slice(match[0].length - 1) : home;
+}
