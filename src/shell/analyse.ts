@@ -1,0 +1,47 @@
+// Command text to the commands that it runs and the files that it touches. Knows no rule.
+import type { Disk } from "../paths/disk.js";
+import { changeDirectory } from "./builtins.js";
+import { cannotRead, type Dialect, type Frame, OutOfBudget, pastLimit, type Reading, SHELL_LIMITS } from "./frame.js";
+import { ANY_MARK } from "./marks.js";
+import { readPowerShell } from "./powershell.js";
+import { after, type State } from "./state.js";
+import type { DeclaredEffect, ShellAnalysis } from "./types.js";
+import { readBash } from "./walk.js";
+
+export type ShellOptions = { dialect: Dialect; workdir?: string; declared?: DeclaredEffect };
+
+const READERS = { bash: readBash, powershell: readPowerShell };
+
+export function analyseShell(source: string, disk: Disk, { dialect, workdir, declared }: ShellOptions): ShellAnalysis {
+  const reading: Reading = {
+    commands: [],
+    files: [],
+    unreadable: [],
+    disk,
+    declared,
+    spent: { commands: 0, words: 0, steps: 0, characters: 0 },
+    counted: new Set(),
+    functions: new Map(),
+    jumps: [],
+    later: [],
+    readers: READERS,
+  };
+  const frame: Frame = { reading, dialect, source, origin: 0, depth: 0, parent: undefined };
+  const span = { start: 0, end: source.length };
+  if (source.length > SHELL_LIMITS.length) {
+    pastLimit(frame, span, "it is longer than the limit of 4 MB");
+    return reading;
+  }
+  if (source.includes("\0") || ANY_MARK.test(source)) cannotRead(frame, span, "it holds a character that is not text");
+  try {
+    let state: State = { variables: new Map([["HOME", [disk.home]]]), bases: [disk.cwd] };
+    if (workdir) state = changeDirectory({ text: workdir, raw: workdir, span: { start: 0, end: 0 } }, state, frame).ok;
+    const last = after(READERS[dialect](state, frame));
+    for (const read of reading.later) read(last);
+  } catch (error) {
+    // The parser recurses on some chains, such as `1+1+1…`, that are not nesting to the eye.
+    if (error instanceof RangeError) pastLimit(frame, span, "it is nested deeper than the limit of 64 levels");
+    else if (!(error instanceof OutOfBudget)) throw error;
+  }
+  return reading;
+}

@@ -1,0 +1,200 @@
+// The commands that change the shell itself: its directory, variables and options.
+import { shellDirectory } from "../paths/shell-path.js";
+import { UNKNOWN } from "../paths/syntax.js";
+import { addFile, cannotRead, type Frame } from "./frame.js";
+import { type Argument, isListed, parseArguments } from "./options.js";
+import {
+  blurred,
+  either,
+  joinOutcomes,
+  lookUp,
+  OPAQUE,
+  type Outcome,
+  type State,
+  TAINT,
+  UNKNOWN_VALUES,
+  WIDE_GLOBS,
+  withNote,
+  withValues,
+} from "./state.js";
+import type { Word } from "./types.js";
+import { assign, assignWord, checkSubscript, withParameters } from "./variables.js";
+
+/** Beside a real command, these need no rule of their own. */
+export const HARMLESS = "cd pushd popd export set read test [ true false : exit break continue return local shift";
+
+/** The operators of `test` whose operand is a file. */
+export const FILE_TEST = /^-([b-hkprsuwxGLNOS]|nt|ot|ef)$/;
+
+const DIRECTORY_STACK = "%pushed";
+
+/** `state` has one base. */
+type Builtin = (words: readonly Word[], state: State, frame: Frame) => Outcome;
+
+const parse = (words: readonly Word[], valued = ""): Argument[] =>
+  parseArguments(words, 1, (option) => (isListed(option, valued) ? "value" : undefined));
+const valuesOf = (parsed: readonly Argument[], wanted: string | undefined): Word[] =>
+  parsed.flatMap(({ option, value }) => (value && option === wanted ? [value] : []));
+const has = (parsed: readonly Argument[], list: string): boolean => parsed.some(({ option }) => isListed(option, list));
+
+export function changeDirectory(target: Word, state: State, frame: Frame, physical = false): Outcome {
+  const [base = UNKNOWN] = state.bases;
+  const searched = state.variables.has("CDPATH") && !/^[/.]/.test(target.text);
+  const { path, exists } = shellDirectory(frame.reading.disk, addFile(frame, target, base, "read"), physical);
+  const moved = withValues(withValues(state, "PWD", undefined), "OLDPWD", [base]);
+  const ok = { ...moved, bases: searched ? [path, UNKNOWN] : [path] };
+  return { ok, failed: exists ? ok : state };
+}
+
+function changeToAny(targets: readonly string[], at: Word, state: State, frame: Frame, physical = false): Outcome {
+  return targets.map((text) => changeDirectory({ ...at, text }, state, frame, physical)).reduce(joinOutcomes);
+}
+
+const cd: Builtin = (words, state, frame) => {
+  const parsed = parse(words);
+  const [operand] = valuesOf(parsed, undefined);
+  const targets = !operand ? lookUp(state, "HOME") : operand.text === "-" ? lookUp(state, "OLDPWD") : [operand.text];
+  const outcome = changeToAny(targets, operand ?? (words[0] as Word), state, frame, has(parsed, "-P"));
+  return valuesOf(parsed, undefined).length > 1 ? { ok: outcome.ok, failed: state } : outcome;
+};
+
+/** With options or no directory, `pushd` and `popd` shuffle the stack, and we lose track. */
+const lost = (state: State): Outcome =>
+  either({ ...withValues(state, DIRECTORY_STACK, undefined), bases: [...state.bases, UNKNOWN] });
+
+const pushd: Builtin = (words, state, frame) => {
+  if (words.length !== 2 || /^[-+]/.test(words[1]?.text ?? "")) return lost(state);
+  const { ok, failed } = cd(words, state, frame);
+  const pushed = withValues(
+    ok,
+    DIRECTORY_STACK,
+    lookUp(state, DIRECTORY_STACK).map((rest) => `${state.bases[0]}\n${rest}`),
+  );
+  return { ok: pushed, failed: failed === ok ? pushed : failed };
+};
+
+const popd: Builtin = (words, state) => {
+  const stacks = lookUp(state, DIRECTORY_STACK);
+  if (words.length > 1 || stacks.includes(UNKNOWN)) return lost(state);
+  const popped = withValues(
+    state,
+    DIRECTORY_STACK,
+    stacks.map((stack) => stack.slice(stack.indexOf("\n") + 1)),
+  );
+  return either({
+    ...withValues(popped, "OLDPWD", state.bases),
+    bases: stacks.flatMap((stack) => stack.split("\n", 1)),
+  });
+};
+
+/** Sets each variable that the words name. A computed name may be any variable. */
+function setNamed(names: readonly Word[], values: readonly string[], state: State, frame: Frame): State {
+  return names.reduce((next, { text, span }) => {
+    checkSubscript(text, span, frame);
+    const [name = ""] = text.split("[", 1);
+    return name.includes(UNKNOWN)
+      ? withNote(blurred(next), TAINT, "a computed name")
+      : assign(next, name, values, span, frame);
+  }, state);
+}
+
+const declare: Builtin = (words, state, frame) => {
+  const parsed = parse(words);
+  const program = words[0]?.text;
+  if (has(parsed, "-f -F -p")) return either(state);
+  // A name reference or a case or integer attribute changes what later assignments do.
+  let next = program !== "export" && has(parsed, "-n -i -l -u -c") ? withNote(state, OPAQUE) : state;
+  if (program !== "export" && has(parsed, "-n")) next = withNote(next, TAINT, "a name reference");
+  for (const word of valuesOf(parsed, undefined)) {
+    const name = word.text.replace(/\+?=.*/s, "");
+    checkSubscript(word.text, word.span, frame);
+    if (name !== word.text && !name.includes(UNKNOWN)) next = assignWord(next, word, frame);
+    else if (name.includes(UNKNOWN) || (program !== "export" && program !== "readonly")) {
+      next = setNamed([{ ...word, text: name }], UNKNOWN_VALUES, next, frame);
+    }
+    if (program === "readonly" || has(parsed, "-r")) next = withNote(next, `%readonly ${name}`);
+  }
+  return either(next);
+};
+
+/** For a builtin that stores what it reads in the variables named by its operands, or by one option. */
+const stores =
+  (valued: string, option: string | undefined, alsoOperands: boolean): Builtin =>
+  (words, state, frame) => {
+    const parsed = parse(words, valued);
+    if (has(parsed, "-C")) cannotRead(frame, (words[0] as Word).span, "it runs a callback");
+    const names = [...(option ? valuesOf(parsed, option) : []), ...(alsoOperands ? valuesOf(parsed, undefined) : [])];
+    return either(setNamed(names, UNKNOWN_VALUES, state, frame));
+  };
+
+const unset: Builtin = (words, state, frame) => {
+  const parsed = parse(words);
+  const names = valuesOf(parsed, undefined);
+  const next = names.reduce((current, { text }) => withValues(current, `%function ${text}`, undefined), state);
+  return either(has(parsed, "-f") ? next : setNamed(names, [""], next, frame));
+};
+
+const test: Builtin = (words, state, frame) => {
+  for (const [index, word] of words.entries()) {
+    const [before = "", following = ""] = [words[index - 1]?.text, words[index + 1]?.text];
+    if (before === "-v") checkSubscript(word.text, word.span, frame);
+    if (FILE_TEST.test(before) || /^-(nt|ot|ef)$/.test(following))
+      addFile(frame, word, state.bases[0] ?? UNKNOWN, "read");
+  }
+  return either(state);
+};
+
+/** Makes unknown what an arithmetic expression may assign to. */
+export function afterArithmetic(text: string, at: Word["span"], state: State, frame: Frame): State {
+  const names = new Set(text.match(/[a-z_]\w*/gi));
+  const values = [...names].flatMap((name) => state.variables.get(name) ?? []);
+  for (const value of values) checkSubscript(value, at, frame);
+  const assigns = /(?<![=!<>])=(?!=)|<<=|>>=|\+\+|--/;
+  if (values.some((value) => assigns.test(value))) return blurred(state);
+  return assigns.test(text)
+    ? [...names].reduce((next, name) => assign(next, name, UNKNOWN_VALUES, at, frame), state)
+    : state;
+}
+
+const jump: Builtin = (_, state, frame) => {
+  frame.reading.jumps.push(state);
+  return either(state);
+};
+
+const ROWS: Record<string, Builtin> = {
+  cd,
+  pushd,
+  popd,
+  "export declare typeset local readonly": declare,
+  unset,
+  "test [": test,
+  read: stores("-a -d -i -n -N -p -t -u", "-a", true),
+  "mapfile readarray": stores("-d -n -O -s -u -C -c", undefined, true),
+  getopts: stores("", undefined, true),
+  printf: stores("-v", "-v", false),
+  wait: stores("-p", "-p", false),
+  let: (words, state, frame) =>
+    either(
+      words.slice(1).reduce((next, { text, span }) => {
+        checkSubscript(text, span, frame);
+        return afterArithmetic(text, span, next, frame);
+      }, state),
+    ),
+  "set shift": (_, state) => either(withParameters(state, undefined)),
+  shopt: (words, state) => {
+    const onlyGlobs = words.slice(1).every(({ text }) => /^-|glob/.test(text));
+    return either(withNote(onlyGlobs ? state : withNote(state, OPAQUE), WIDE_GLOBS));
+  },
+  "source .": (_, state) => either(blurred(state)),
+  "hash enable": (words, state, frame) => {
+    if (has(parse(words), "-p -f -n"))
+      cannotRead(frame, (words[0] as Word).span, "it changes which program a name runs");
+    return either(state);
+  },
+  exit: (words, state) => either(words.length <= 2 ? { ...state, ended: true } : state),
+  "break continue return": jump,
+};
+
+export const BUILTINS: ReadonlyMap<string, Builtin> = new Map(
+  Object.entries(ROWS).flatMap(([names, builtin]) => names.split(" ").map((name) => [name, builtin] as const)),
+);

@@ -1,0 +1,129 @@
+// From the uses of a command's arguments to the files that it touches and the commands that it starts.
+import { spellingOutside } from "../paths/shell-path.js";
+import { baseName, expandHome, isAbsolute, UNKNOWN } from "../paths/syntax.js";
+import type { Usage, UsedWord } from "./arguments.js";
+import { addFile, cannotRead, type Frame, pathOf } from "./frame.js";
+import { sedEffects } from "./sed.js";
+import type { Direction, FileAccess, Word } from "./types.js";
+
+export type Touched = {
+  /** The absolute spelling of each operand outside the project. */
+  outside: Map<Word, string>;
+  scripts: Word[];
+};
+
+type Access = { text: string; direction: Direction; effect?: FileAccess["effect"] };
+
+const GIT_COMMAND_KEYS =
+  /^(core\.(pager|editor|sshcommand|fsmonitor|askpass)|diff\.external|sequence\.editor|pager\..*)$/i;
+
+function exists(frame: Frame, token: string, base: string): "file" | "directory" | "link" | undefined {
+  const { disk } = frame.reading;
+  const path = pathOf(frame, token, base);
+  if (!isAbsolute(path, disk.platform)) return undefined;
+  return /^[^\\/.][^\\/]*$/.test(token) ? disk.kind(path) : disk.resolve(path).kind;
+}
+
+function looksLikePath(frame: Frame, token: string, base: string): boolean {
+  const { platform, fs } = frame.reading.disk;
+  if (/^[a-z][a-z\d+.-]+:\/\//i.test(token)) return false;
+  if (token[0] === "/" && platform !== "win32") {
+    const first = /^\/+[^/]*/.exec(token)?.[0] ?? token;
+    // With no disk to look at, nothing rules a path out.
+    return !fs || first.includes(UNKNOWN) || exists(frame, first, base) !== undefined;
+  }
+  // Windows programs take switches such as /F, which Git Bash users also write as //F.
+  const isSwitch = platform === "win32" && /^\/([a-z?]|\/\w+)$/i.test(token);
+  const shape = platform === "win32" ? /^[~.]|^[a-z]:|[\\/]/i : /^[~.]|\//;
+  return (!isSwitch && shape.test(token)) || exists(frame, token, base) !== undefined;
+}
+
+function accessesOf({ word, use }: UsedWord, frame: Frame, base: string): Access[] {
+  const { text } = word;
+  const guessed = (token: string, direction: Direction): Access[] =>
+    looksLikePath(frame, token, base) ? [{ text: token, direction }] : [];
+  const read = (token: string | undefined): Access[] => (token ? [{ text: token, direction: "read" }] : []);
+  switch (use) {
+    case "read":
+    case "write":
+    case "both":
+      return [{ text, direction: use }];
+    case "remove":
+    case "move":
+      return [{ text, direction: use === "move" ? "both" : "write", effect: "removed" }];
+    case "guess":
+    case "peek":
+      return guessed(exists(frame, text, base) ? text : text.replace(/^\w+=/, ""), use === "peek" ? "read" : "both");
+    case "revision":
+      return /^([^:]{2,}|):[^(/!^]/.test(text) ? read(text.slice(text.indexOf(":") + 1)) : guessed(text, "read");
+    case "url":
+      return read(/^file:(?:\/\/[^/]*)?([^?#]*)/i.exec(text)?.[1]?.replace(/%([0-7][\da-f])/gi, decodeURIComponent));
+    case "data":
+      return read(/^(?:[\w[\]-]*=?@|[\w[\]-]+=<)([^;]*)/.exec(text)?.[1]);
+    case "sed":
+      return sedEffects(text).flatMap((effect): Access[] => {
+        if (effect.kind === "runs") cannotRead(frame, word.span, "its sed script runs a command");
+        else if (effect.kind === "read") return read(effect.file);
+        else return [{ text: effect.file, direction: "write", effect: "redirect" }];
+        return [];
+      });
+    default:
+      return [];
+  }
+}
+
+function scriptOf({ word, use }: UsedWord, frame: Frame): Word | undefined {
+  if (use !== "config") return use === "runs" ? word : undefined;
+  const [key = ""] = word.text.split("=", 1);
+  const value = word.text.slice(key.length + 1);
+  if (/^alias\./i.test(key)) return { ...word, text: value.startsWith("!") ? value.slice(1) : `git ${value}` };
+  if (key.includes(UNKNOWN)) cannotRead(frame, word.span, "a setting that it gives to git is computed");
+  return GIT_COMMAND_KEYS.test(key) && !/^(|cat|true|false|:)$/.test(value) ? { ...word, text: value } : undefined;
+}
+
+/** A copy into a directory creates each source's name there. */
+function addTarget(target: Word, usage: Usage, frame: Frame, base: string): void {
+  const { disk } = frame.reading;
+  const sources = usage.uses.filter(({ use, isOperand }) => isOperand && use !== "target");
+  const isDirectory =
+    sources.length > 1 || target.text.endsWith("/") || exists(frame, `${target.text}/`, base) === "directory";
+  addFile(frame, target, base, "write", isDirectory ? undefined : "created");
+  for (const { word } of isDirectory ? sources : []) {
+    const text = `${target.text.replace(/\/$/, "")}/${baseName(word.text, disk.platform)}`;
+    addFile(frame, { ...target, text }, base, "write", "created");
+  }
+}
+
+export function touchFiles(
+  usage: Usage,
+  declared: Direction | "none" | undefined,
+  startBase: string,
+  frame: Frame,
+): Touched {
+  const { disk } = frame.reading;
+  const touched: Touched = { outside: new Map(), scripts: [] };
+  let base = startBase;
+  for (const used of usage.uses) {
+    const { word, use, isOperand } = used;
+    if (use === "text" || word.text === "-" || (isOperand && declared === "none")) continue;
+    const script = scriptOf(used, frame);
+    if (script) touched.scripts.push(script);
+    else if (use === "target") addTarget(word, usage, frame, base);
+    else if (use === "directory") base = addFile(frame, word, base, usage.readOnly ? "read" : "both");
+    // The shell leaves `--file=~/x` alone, but many programs do not.
+    const expanded = isOperand
+      ? used
+      : { ...used, word: { ...word, text: expandHome(word.text, disk.home, disk.platform) } };
+    // `tar -C` moves its operands but not its archive, so an option's file is looked for in both places.
+    for (const from of isOperand || base === startBase ? [base] : [startBase, base]) {
+      for (const { text, direction, effect } of accessesOf(expanded, frame, from)) {
+        const overridden = isOperand && declared !== "none" ? declared : undefined;
+        addFile(frame, { ...word, text }, from, overridden ?? direction, effect);
+      }
+    }
+    const isWholePath = isOperand && frame.reading.files.at(-1)?.span === word.span && use !== "sed";
+    const absolute = isWholePath ? spellingOutside(disk, pathOf(frame, word.text, base)) : undefined;
+    if (absolute !== undefined && absolute !== word.text) touched.outside.set(word, absolute);
+  }
+  return touched;
+}

@@ -1,0 +1,126 @@
+// What one analysis has found and may still spend, and where in the text it stands.
+import type { Disk } from "../paths/disk.js";
+import { shellPath } from "../paths/shell-path.js";
+import { absolutePath, UNKNOWN } from "../paths/syntax.js";
+import type { Outcome, State } from "./state.js";
+import type { DeclaredEffect, Direction, FileAccess, ShellAnalysis, ShellCommand, Span, Word } from "./types.js";
+
+export type Dialect = "bash" | "powershell";
+
+export const SHELL_LIMITS = { length: 4 * 1024 * 1024, depth: 64 } as const;
+
+const EXPANSION = "its expansion passes the limit of 10,000 words";
+
+/** `steps` and `characters` bound the work of walking loops and wrappers again, which the other two do not see. */
+const BUDGETS = {
+  commands: { size: 10_000, detail: "it has more than the limit of 10,000 simple commands" },
+  words: { size: 10_000, detail: EXPANSION },
+  steps: { size: 40_000, detail: EXPANSION },
+  characters: { size: 4 * SHELL_LIMITS.length, detail: "its expansion passes the limit of 4 MB" },
+};
+
+type Budget = keyof typeof BUDGETS;
+
+export type Reading = ShellAnalysis & {
+  disk: Disk;
+  declared: DeclaredEffect | undefined;
+  spent: Record<Budget, number>;
+  /** The syntax nodes already counted as commands. */
+  counted: Set<object>;
+  /** Every body seen for each function name. */
+  functions: Map<string, Set<ShellFunction>>;
+  /** The states at each `break`, `continue` and `return` so far. */
+  jumps: State[];
+  /** Code that runs at some later time, to be read once the last state is known. */
+  later: ((last: State) => void)[];
+  readers: Record<Dialect, (state: State, frame: Frame) => Outcome>;
+};
+
+export type ShellFunction = { called: boolean; running: boolean; run(state: State, caller: Frame): State };
+
+export type Frame = {
+  reading: Reading;
+  dialect: Dialect;
+  /** The text being read: the call's own, or a script inside it. */
+  source: string;
+  /** Where `source` starts in the call's text; or, if it is not found there as it is, the span that stands for it all. */
+  origin: number | Span;
+  depth: number;
+  parent: ShellCommand | undefined;
+};
+
+/** Ends an analysis whose budget is gone. What it had found by then still counts. */
+export class OutOfBudget extends Error {}
+
+export function spanOf({ origin }: Frame, node: { pos: number; end: number }): Span {
+  return typeof origin === "number" ? { start: origin + node.pos, end: origin + node.end } : origin;
+}
+
+export function spanOver(words: readonly Word[], fallback: Span): Span {
+  return { start: (words[0]?.span ?? fallback).start, end: (words.at(-1)?.span ?? fallback).end };
+}
+
+export function cannotRead({ reading }: Frame, span: Span, detail: string): void {
+  reading.unreadable.push({ span, kind: "unreadable", detail });
+}
+
+export function pastLimit({ reading }: Frame, span: Span, detail: string): void {
+  if (!reading.unreadable.some((known) => known.detail === detail))
+    reading.unreadable.push({ span, kind: "limit", detail });
+}
+
+/** Says whether the budget still holds. */
+export function spend(frame: Frame, budget: Budget, amount: number, span: Span): boolean {
+  frame.reading.spent[budget] += amount;
+  const holds = frame.reading.spent[budget] <= BUDGETS[budget].size;
+  if (!holds) pastLimit(frame, span, BUDGETS[budget].detail);
+  return holds;
+}
+
+export function spendOrStop(frame: Frame, budget: Budget, amount: number, span: Span): void {
+  if (!spend(frame, budget, amount, span)) throw new OutOfBudget();
+}
+
+/** One level further in, or undefined past the limit. */
+export function deeper(frame: Frame, span: Span): Frame | undefined {
+  if (frame.depth < SHELL_LIMITS.depth) return { ...frame, depth: frame.depth + 1 };
+  pastLimit(frame, span, "it is nested deeper than the limit of 64 levels");
+  return undefined;
+}
+
+/** Reads text that a command hands to a shell. Its unknown parts are asked about, and the rest is still searched. */
+export function readScript(script: Word, state: State, outer: Frame, dialect: Dialect = "bash"): Outcome {
+  const { text, span } = script;
+  const frame = deeper(outer, span);
+  if (!frame) return { ok: state, failed: state };
+  spendOrStop(frame, "characters", text.length, span);
+  if (text.includes(UNKNOWN)) cannotRead(frame, span, "the script that it runs is computed");
+  const source = text.replaceAll(UNKNOWN, "${_}");
+  const offset =
+    typeof outer.origin === "number" && span.end - span.start === script.raw.length ? script.raw.indexOf(source) : -1;
+  return frame.reading.readers[dialect](state, {
+    ...frame,
+    dialect,
+    source,
+    origin: offset < 0 ? span : span.start + offset,
+  });
+}
+
+export function pathOf({ reading, dialect }: Frame, token: string, base: string): string {
+  const { platform } = reading.disk;
+  const isNative = dialect === "powershell" && !token.startsWith(UNKNOWN);
+  return isNative ? absolutePath(token, base, platform) : shellPath(token, base, platform);
+}
+
+export function addFile(
+  frame: Frame,
+  word: Word,
+  base: string,
+  direction: Direction,
+  effect?: FileAccess["effect"],
+): string {
+  const path = pathOf(frame, word.text, base);
+  const typed = base === frame.reading.disk.cwd || word.text.startsWith("/") ? word.text : undefined;
+  if (word.text !== "") frame.reading.files.push({ span: word.span, path, typed, direction, effect });
+  return path;
+}

@@ -1,0 +1,28 @@
+// While a word is expanded, the characters that are special to the shell are replaced by marks, so that the same
+// characters stay plain where they were quoted. The marks are Unicode noncharacters; a command that holds one is asked about.
+
+export const STAR = "\ufdd0";
+export const QUESTION = "\ufdd1";
+export const OPEN_BRACKET = "\ufdd2";
+export const CLOSE_BRACKET = "\ufdd3";
+export const OPEN_BRACE = "\ufdd4";
+export const COMMA = "\ufdd5";
+export const CLOSE_BRACE = "\ufdd6";
+export const TILDE = "\ufdd7";
+/** Between two arguments. */
+export const SPLIT = "\ufdd8";
+/** Where quotes stood, so that an empty word is still an argument. */
+export const QUOTED = "\ufdd9";
+/** Before an unknown that was not quoted. */
+export const LOOSE = "\ufdda";
+
+const PLAIN = "*?[]{,}~";
+const FIRST = STAR.charCodeAt(0);
+
+export const ANY_MARK = /[\ufdd0-\ufdda]/;
+export const GLOB_MARK = /[\ufdd0-\ufdd2]/;
+
+export const mark = (char: string): string => String.fromCharCode(FIRST + PLAIN.indexOf(char));
+
+export const unmark = (text: string): string =>
+  text.replace(/[\ufdd0-\ufdda]/g, (char) => (char === SPLIT ? " " : PLAIN.charAt(char.charCodeAt(0) - FIRST)));

@@ -1,0 +1,149 @@
+// Plain PowerShell commands joined by `;`, `|`, `&&` and `||`.
+import { expandHome, UNKNOWN } from "../paths/syntax.js";
+import type { UsedWord } from "./arguments.js";
+import { changeDirectory } from "./builtins.js";
+import { CMDLETS, type Cmdlet, OPAQUE_COMMANDS, PARAMETERS } from "./cmdlets.js";
+import { addCommand, NO_INPUT, runCommand } from "./command.js";
+import { touchFiles } from "./files.js";
+import { addFile, cannotRead, type Frame, readScript, spanOver, spendOrStop } from "./frame.js";
+import { expandGlob } from "./glob.js";
+import { COMMA, GLOB_MARK, unmark } from "./marks.js";
+import { isListed } from "./options.js";
+import { type Token, tokenize } from "./powershell-tokens.js";
+import { type Form, rmForms, spell, wordAt } from "./spellings.js";
+import { after, either, join, joinOutcomes, type Outcome, type State } from "./state.js";
+import type { Word } from "./types.js";
+
+const plain = (word: Word): Word => ({ ...word, text: unmark(word.text) });
+
+/** Pairs each argument with the parameter that it fills. */
+function bind(cmdlet: Cmdlet, words: readonly Word[]): { bound: [string, Word][]; switches: string[] } {
+  const bound: [string, Word][] = [];
+  const switches: string[] = [];
+  const unnamed: Word[] = [];
+  for (let index = 1; index < words.length; index++) {
+    const word = words[index] as Word;
+    const [, given, attached] = /^-([a-z]+)(?::(.*))?$/is.exec(word.raw[0] === "-" ? word.text : "") ?? [];
+    const lower = given?.toLowerCase() ?? "";
+    // One or two letters, as in `-r` and `-fo`, are far more often a switch.
+    const name = PARAMETERS.find(([full]) => full === lower || (lower.length > 2 && full.startsWith(lower)))?.[0];
+    if (given === undefined) unnamed.push(word);
+    else if (name === undefined) switches.push(lower);
+    const value = attached ? { ...word, text: attached } : name && words[++index];
+    if (value && !/^\$(true|false)$/.test(value.text)) bound.push([name ?? "path", value]);
+  }
+  const kindOf = (name: string): string => (name.endsWith("path") || name === "lp" ? "path" : name);
+  const free = cmdlet.positions.filter((position) => !bound.some(([name]) => kindOf(name) === position));
+  for (const [index, word] of unnamed.entries()) bound.push([free[index] ?? free.at(-1) ?? "path", word]);
+  return { bound, switches };
+}
+
+function runCmdlet(cmdlet: Cmdlet, marked: readonly Word[], state: State, frame: Frame): Outcome {
+  const { disk } = frame.reading;
+  const [base = UNKNOWN] = state.bases;
+  const { bound, switches } = bind(cmdlet, marked);
+  const uses: UsedWord[] = [];
+  let outcome = either(state);
+  for (const [name, word] of bound) {
+    const declared = PARAMETERS.find(([full]) => full === name)?.[1] ?? "guess";
+    const use = declared === "path" ? cmdlet.path : declared;
+    if (use === "text") continue;
+    for (const item of word.text.split(COMMA).filter(Boolean)) {
+      const path = expandHome(item, disk.home, disk.platform);
+      if (/^[\w.\\]{2,}:/.test(path)) cannotRead(frame, word.span, "it names a drive that is not on the disk");
+      for (const text of GLOB_MARK.test(path) ? expandGlob(frame, path, base, true, word.span) : [path]) {
+        if (use === "location")
+          outcome = changeDirectory({ ...word, text: /^[-+]$/.test(text) ? UNKNOWN : text }, state, frame);
+        else uses.push({ word: { ...word, text }, use, isOperand: true, index: 0 });
+      }
+    }
+  }
+  const words = marked.map(plain);
+  const [first, ...rest] = words as [Word, ...Word[]];
+  if (cmdlet.path === "location" && bound.length === 0)
+    outcome = changeDirectory({ ...first, text: disk.home }, state, frame);
+  touchFiles({ uses, globals: [], hoisted: [], readOnly: false }, undefined, base, frame);
+
+  let forms: Form[] = cmdlet.names.map((name) => ({ words: [wordAt(first, name), ...rest], exact: true }));
+  if (cmdlet.path === "remove") {
+    const has = (full: string): boolean =>
+      switches.some((given) => full.startsWith(given) || given === "rf" || given === "fr");
+    forms = forms.concat(
+      rmForms(
+        wordAt(first, "rm"),
+        has("recurse"),
+        has("force"),
+        bound.map(([, word]) => plain(word)),
+      ),
+    );
+  }
+  const written = words.map(({ raw }) => raw).join(" ");
+  addCommand(frame, state, spanOver(words, first.span), written, {
+    program: cmdlet.path === "remove" ? "rm" : first.text.toLowerCase(),
+    words: words.map(({ text }) => text),
+    role: cmdlet.path === "location" ? "harmless" : "command",
+    ...spell(written, forms, new Map(), disk.home),
+  });
+  return outcome;
+}
+
+function runWords(tokens: readonly Token[], state: State, frame: Frame): Outcome {
+  const { home, platform } = frame.reading.disk;
+  const all: Word[] = [];
+  for (const [index, token] of tokens.entries()) {
+    const previous = tokens[index - 1];
+    const isTarget = token.kind === "word" && previous?.kind === "redirect" && !previous.text.includes("&");
+    if (token.kind === "word" && !isTarget) all.push(token);
+    if (!isTarget || token.text === "$null") continue;
+    addFile(
+      frame,
+      { ...token, text: expandHome(unmark(token.text), home, platform) },
+      state.bases[0] ?? UNKNOWN,
+      "write",
+      "redirect",
+    );
+  }
+  // In `$out = git push` the command still runs.
+  const words = all[0]?.text.includes(UNKNOWN) && all[1]?.text === "=" ? all.slice(2) : all;
+  const [first, second] = words;
+  if (!first) return either(state);
+  // A module's name may come first, as in `Microsoft.PowerShell.Management\Remove-Item`.
+  const name = unmark(first.text)
+    .toLowerCase()
+    .replace(/^microsoft\.[\w.]+\\/, "");
+  if (isListed(name, OPAQUE_COMMANDS) || /^\[|=/.test(name)) {
+    cannotRead(frame, first.span, `"${first.raw.slice(0, 40)}" is beyond the PowerShell that is understood`);
+    if (second && isListed(name, "iex invoke-expression")) readScript(plain(second), state, frame, "powershell");
+  }
+  const cmdlet = CMDLETS.get(name);
+  if (cmdlet) return runCmdlet(cmdlet, words, state, frame);
+  const native = words.map(plain).map((word) => ({ ...word, text: expandHome(word.text, home, platform) }));
+  runCommand({ words: native, input: NO_INPUT }, state, frame);
+  return either(isListed(name, "pop-location popd") ? { ...state, bases: [frame.reading.disk.cwd, UNKNOWN] } : state);
+}
+
+export function readPowerShell(start: State, frame: Frame): Outcome {
+  let outcome = either(start);
+  let operator = ";";
+  let pending: Token[] = [];
+  function flush(): void {
+    if (!pending[0]) return;
+    spendOrStop(frame, "commands", 1, pending[0].span);
+    const state = operator === "&&" ? outcome.ok : after(outcome);
+    const next = state.bases.map((base) => runWords(pending, { ...state, bases: [base] }, frame)).reduce(joinOutcomes);
+    outcome = {
+      ok: operator === "||" ? join(outcome.ok, next.ok) : next.ok,
+      failed: operator === "&&" ? join(outcome.failed, next.failed) : next.failed,
+    };
+    pending = [];
+  }
+  for (const token of tokenize(frame, () => outcome.ok.bases[0] ?? UNKNOWN)) {
+    if (token.kind !== "separator") pending.push(token);
+    else if (pending.length > 0) {
+      flush();
+      operator = token.text;
+    }
+  }
+  flush();
+  return outcome;
+}

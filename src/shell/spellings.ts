@@ -1,0 +1,125 @@
+// The ways to write one command. The reductions compose: each is applied to every form that came before it.
+import type { Disk } from "../paths/disk.js";
+import { UNKNOWN } from "../paths/syntax.js";
+import type { Usage } from "./arguments.js";
+import { isListedOrAbbreviated, parseArguments } from "./options.js";
+import type { ShellCommand, Spelling, Word } from "./types.js";
+import { quoteWord } from "./words.js";
+
+export type ProgramName = {
+  /** Without its directory. */
+  base: string;
+  /** As the tables know it: also in lower case and without `.exe`, where the disk ignores those. */
+  known: string;
+  /** A bare name, or one in a system directory. Any other may be a different program that has the same name. */
+  trusted: boolean;
+};
+
+export type Form = { words: readonly Word[]; exact: boolean };
+
+const SYSTEM_BIN = /^(\/usr|\/usr\/local|\/opt\/homebrew)?\/s?bin\/$/;
+
+const RM_FLAGS = {
+  both: ["-rf", "-fr", "-Rf", "-fR", "-r -f", "-f -r", "-R -f", "--recursive --force", "--force --recursive"],
+  recursive: ["-r", "-R", "--recursive"],
+  force: ["-f", "--force"],
+};
+
+export function programName(text: string, { platform }: Disk): ProgramName {
+  const cut = Math.max(text.lastIndexOf("/"), platform === "win32" ? text.lastIndexOf("\\") : -1) + 1;
+  const base = text.slice(cut);
+  const known =
+    platform === "win32" || platform === "darwin" ? base.toLowerCase().replace(/\.(exe|cmd|bat|com)$/, "") : base;
+  return { base, known, trusted: cut === 0 || SYSTEM_BIN.test(text.slice(0, cut)) };
+}
+
+export const wordAt = (like: Word, text: string): Word => ({ text, raw: text, span: like.span });
+
+/** `rm` with the given flags in each usual form and order, then its operands. */
+export function rmForms(program: Word, recursive: boolean, force: boolean, operands: readonly Word[]): Form[] {
+  const spelled = [recursive && force && RM_FLAGS.both, recursive && RM_FLAGS.recursive, force && RM_FLAGS.force, [""]];
+  return spelled
+    .flatMap((forms) => forms || [])
+    .map((flags) => [program, ...(flags ? flags.split(" ") : []).map((flag) => wordAt(program, flag)), ...operands])
+    .map((words) => ({ words, exact: false }));
+}
+
+function reorderedRm(words: readonly Word[]): Form[] {
+  const parsed = parseArguments(words, 1, () => undefined);
+  const has = (forms: string[]): boolean => parsed.some(({ option }) => isListedOrAbbreviated(option, forms.join(" ")));
+  const operands = parsed.flatMap(({ option, value }) => (option === undefined && value ? [value] : []));
+  if (operands.length === words.length - 1) return [];
+  return rmForms(words[0] as Word, has(RM_FLAGS.recursive), has(RM_FLAGS.force), operands);
+}
+
+export function withoutGlobals(words: readonly Word[], usage: Usage, harmlessOnly: boolean): readonly Word[] {
+  const dropped = usage.globals.filter(({ harmless }) => harmless || !harmlessOnly);
+  if (dropped.length === 0) return words;
+  const indexes = new Set(dropped.flatMap(({ index, next }) => [index, next - 1]));
+  return words.filter((_, index) => !indexes.has(index));
+}
+
+export function formsOf(words: readonly Word[], name: ProgramName, usage: Usage): Form[] {
+  const program = words[0] as Word;
+  let forms: Form[] = [{ words, exact: true }];
+  if (usage.globals.length > 0) {
+    forms.push(
+      { words: withoutGlobals(words, usage, true), exact: true },
+      { words: withoutGlobals(words, usage, false), exact: false },
+    );
+  }
+  for (const option of usage.hoisted)
+    forms.push({ words: [program, wordAt(program, option), ...words.slice(1)], exact: false });
+  if (name.known === "rm") forms = forms.concat(reorderedRm(words));
+  const renamed = (text: string, exact: boolean): Form[] =>
+    forms.map((form) => ({ words: [wordAt(program, text), ...form.words.slice(1)], exact: exact && form.exact }));
+  return forms.concat(
+    name.base === program.text ? [] : renamed(name.base, name.trusted),
+    name.known === name.base ? [] : renamed(name.known, false),
+  );
+}
+
+const isUnknown = (word: Word): boolean => word.text.includes(UNKNOWN);
+const decoded = (word: Word): string => (isUnknown(word) ? word.raw : quoteWord(word.text));
+
+export function spell(
+  written: string,
+  forms: readonly Form[],
+  outside: ReadonlyMap<Word, string>,
+  home: string,
+): Pick<ShellCommand, "spellings" | "beforeUnknown"> {
+  const spellings: Spelling[] = [{ text: written, exact: true }];
+  const beforeUnknown: ShellCommand["beforeUnknown"] = [];
+  const absolute = (word: Word): string => (outside.has(word) ? quoteWord(outside.get(word) ?? "") : decoded(word));
+  for (const { words, exact } of forms) {
+    const add = (texts: string[], isExact: boolean): void => {
+      const text = texts.join(" ");
+      if (!spellings.some((known) => known.text === text && known.exact === isExact))
+        spellings.push({ text, exact: isExact });
+    };
+    add(words.map(decoded), exact);
+    if (words.some(({ raw, text }) => raw !== text))
+      add(
+        words.map(({ raw }) => raw),
+        exact,
+      );
+    if (outside.size > 0) add(words.map(absolute), exact);
+    // For a deny such as `rm -rf ~`, however the home directory was named.
+    const isAtHome = (text: string): boolean => text.startsWith(home) && /^([\\/]|$)/.test(text.slice(home.length));
+    if (words.some((word) => isAtHome(absolute(word)))) {
+      add(
+        words.map(absolute).map((text) => (isAtHome(text) ? `~${text.slice(home.length)}` : text)),
+        false,
+      );
+    }
+    const first = words.findIndex(isUnknown);
+    const unknown = words[first];
+    if (!unknown) continue;
+    // For an exact deny such as `git push`, since unknown words at the end may be no words at all.
+    add(words.slice(0, words.findLastIndex(({ text }) => text !== UNKNOWN) + 1).map(decoded), false);
+    const known = unknown.text.slice(0, unknown.text.indexOf(UNKNOWN));
+    const text = [...words.slice(0, first).map(decoded), known].join(" ");
+    beforeUnknown.push({ text, mayBeOption: Boolean(unknown.loose) || known !== "" });
+  }
+  return { spellings, beforeUnknown };
+}

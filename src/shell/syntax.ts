@@ -1,0 +1,3 @@
+// The one place that imports the parser.
+export type * as Syntax from "unbash";
+export { forEachChild, parse } from "unbash";

@@ -1,0 +1,75 @@
+// Setting a variable, and what that can set off.
+import { UNKNOWN } from "../paths/syntax.js";
+import { cannotRead, type Frame, readScript } from "./frame.js";
+import { SPLIT } from "./marks.js";
+import { isListed } from "./options.js";
+import {
+  blurred,
+  lookUp,
+  type State,
+  TAINT,
+  UNKNOWN_VALUES,
+  union,
+  type Values,
+  WIDE_GLOBS,
+  withNote,
+  withValues,
+} from "./state.js";
+import type { Span, Word } from "./types.js";
+
+const NAME_A_PROGRAM = `PAGER GIT_PAGER MANPAGER SYSTEMD_PAGER GH_PAGER EDITOR VISUAL GIT_EDITOR GIT_SEQUENCE_EDITOR SUDO_EDITOR
+  KUBE_EDITOR GIT_SSH GIT_SSH_COMMAND GIT_ASKPASS SSH_ASKPASS SUDO_ASKPASS GIT_EXTERNAL_DIFF GIT_PROXY_COMMAND RSYNC_RSH
+  BROWSER PROMPT_COMMAND`;
+
+const CHANGE_WHAT_RUNS = new RegExp(
+  `^(${[
+    "PATH|PATHEXT|LD_\\w+|DYLD_\\w+|BASH_ENV|ENV|ZDOTDIR|SHELLOPTS|BASHOPTS|BASH_FUNC_.*|BASH_CMDS|BASH_ALIASES|EXECIGNORE",
+    "NODE_OPTIONS|PYTHONSTARTUP|PYTHONHOME|PERL5OPT|PERL5LIB|RUBYOPT|RUBYLIB|JAVA_TOOL_OPTIONS|LESSOPEN|LESSCLOSE|TAR_OPTIONS",
+    "GIT_EXEC_PATH|GIT_CONFIG\\w*|RIPGREP_CONFIG_PATH",
+  ].join("|")})$`,
+);
+
+/** Bash changes these by itself. */
+const UNTRACKED =
+  /^(_|REPLY|RANDOM|SRANDOM|SECONDS|LINENO|OPTARG|OPTIND|MAPFILE|PIPESTATUS|FUNCNAME|BASH\w*|EPOCH\w+)$/;
+
+/** Bash runs the substitution in `a[$(…)]` whenever such text is used as a number or a name, quoted or not. */
+export function checkSubscript(text: string, span: Span, frame: Frame): void {
+  const subscript = text.search(/\w\[/);
+  if (subscript >= 0 && /\$[({]|`/.test(text.slice(subscript)))
+    cannotRead(frame, span, "an array subscript in it may run a command");
+}
+
+export function assign(state: State, name: string, values: Values, span: Span, frame: Frame): State {
+  let next = withValues(state, `${name}@`, undefined);
+  if (CHANGE_WHAT_RUNS.test(name)) next = withNote(next, TAINT, name);
+  if (name === "GLOBIGNORE") next = withNote(next, WIDE_GLOBS);
+  for (const text of values) {
+    if (name === "PS4" && /\$\(|`|\0/.test(text)) cannotRead(frame, span, "PS4 may run a command");
+    if (isListed(name, NAME_A_PROGRAM) && !/^(|cat|true|:)$/.test(text))
+      readScript({ text, raw: "", span }, blurred(state), frame);
+  }
+  if (UNTRACKED.test(name)) return next;
+  // Assigning to a read-only variable fails, and the script may go on.
+  return withValues(next, name, state.variables.has(`%readonly ${name}`) ? union(lookUp(state, name), values) : values);
+}
+
+export function append(state: State, name: string, values: Values): Values {
+  return lookUp(state, name)
+    .flatMap((old) => values.map((value) => old + value))
+    .reduce<Values>((all, value) => union(all, [value]), []);
+}
+
+/** Takes a word such as `name=value` or `name+=value`. */
+export function assignWord(state: State, { text, span }: Word, frame: Frame): State {
+  const [, name = "", subscript, plus, value = ""] = /^([^=[+]*)(\[.*?\])?(\+?)=(.*)$/s.exec(text) ?? [];
+  return assign(state, name, subscript ? UNKNOWN_VALUES : plus ? append(state, name, [value]) : [value], span, frame);
+}
+
+/** Sets `$1` to `$9` and `$@`, or makes them unknown. */
+export function withParameters(state: State, parameters: readonly Word[] | undefined): State {
+  const known = parameters?.some((word) => word.loose) ? undefined : parameters;
+  let next = withValues(state, "@", known && [known.map((word) => word.text).join(SPLIT)]);
+  for (let n = 1; n <= 9; n++) next = withValues(next, String(n), known?.[n - 1] && [known[n - 1]?.text ?? UNKNOWN]);
+  return next;
+}

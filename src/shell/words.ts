@@ -1,0 +1,202 @@
+// Written words to the arguments that a program gets. A word has several readings when a variable has several values.
+import { childPath, UNKNOWN } from "../paths/syntax.js";
+import { expandBraces } from "./braces.js";
+import { type Frame, spanOf, spend, spendOrStop } from "./frame.js";
+import { expandGlob } from "./glob.js";
+import { ANY_MARK, GLOB_MARK, LOOSE, mark, OPEN_BRACE, QUOTED, SPLIT, TILDE, unmark } from "./marks.js";
+import { lookUp, OPAQUE, type State, UNKNOWN_VALUES, union, type Values, WIDE_GLOBS } from "./state.js";
+import type { Syntax } from "./syntax.js";
+import type { Span, Word } from "./types.js";
+
+/** What a process substitution stands for: a pipe, like standard input. */
+export const PIPE = "/dev/stdin";
+
+const MOST_BRACE_WORDS = 10_000;
+
+type Scope = { state: State; frame: Frame; span: Span };
+
+/** Every way to take one from each list; undefined past the budget. */
+export function product<T>(lists: readonly (readonly T[])[], frame: Frame, span: Span): T[][] | undefined {
+  const count = lists.reduce((total, list) => total * list.length, 1);
+  if (count === 1) return [lists.map((list) => list[0] as T)];
+  if (!spend(frame, "words", count, span)) return undefined;
+  spendOrStop(frame, "characters", count * lists.length, span);
+  return Array.from({ length: count }, (_, index) => {
+    let rest = index;
+    return lists.map((list) => {
+      const choice = list[rest % list.length] as T;
+      rest = Math.floor(rest / list.length);
+      return choice;
+    });
+  });
+}
+
+function markUnquoted(text: string): string {
+  return text.replace(/\\(.)|[*?[\]{,}~]/gs, (char, escaped?: string) => {
+    if (escaped === undefined) return mark(char);
+    return escaped === "\n" ? "" : QUOTED + escaped;
+  });
+}
+
+/** An unquoted value is split at white space, and may hold globs. */
+function splitValues(values: Values, quoted: boolean, { variables }: State): Values {
+  if (quoted) return values;
+  const split = values.map((value) =>
+    value
+      .replace(/[ \t\n]+/g, SPLIT)
+      .replace(/[*?[\]]/g, mark)
+      .replaceAll(UNKNOWN, LOOSE + UNKNOWN),
+  );
+  return variables.has("IFS") || variables.has(OPAQUE) ? union(split, [LOOSE + UNKNOWN]) : split;
+}
+
+function parameterValues(part: Syntax.ParameterExpansionPart, scope: Scope): Values {
+  const { parameter, prefix, index, operation } = part;
+  if (prefix || (index && index.text !== "@")) return UNKNOWN_VALUES;
+  const values = lookUp(scope.state, index ? `${parameter}@` : parameter);
+  if (!operation) return values;
+  if (operation.type !== "Default") return UNKNOWN_VALUES;
+  if (operation.operator.endsWith("?")) return values;
+  const operand = expandText(operation.operand, scope.state, scope.frame);
+  if (operation.operator.endsWith("+")) return union([""], operand);
+  return values.some((value) => value === "" || value === UNKNOWN) ? union(values, operand) : values;
+}
+
+function markPart(part: Syntax.WordPart, quoted: boolean, scope: Scope): Values {
+  const around = (open: string, parts: readonly Syntax.WordPart[], close: string, inQuotes: boolean): Values =>
+    markParts(parts, inQuotes, scope).map((text) => open + text + close);
+  switch (part.type) {
+    case "Literal":
+      return [quoted ? part.value : markUnquoted(part.text)];
+    case "SingleQuoted":
+      return [QUOTED + part.value];
+    case "AnsiCQuoted":
+      return [QUOTED + (ANY_MARK.test(part.value) ? UNKNOWN : part.value.split("\0", 1)[0])];
+    case "DoubleQuoted":
+    case "LocaleString":
+      return around(QUOTED, part.parts, "", true);
+    case "Glob":
+    case "BraceExpansion":
+      if (!part.parts) return [markUnquoted(part.text)];
+      return around(mark(part.text.charAt(0)), part.parts, mark(part.text.slice(-1)), quoted);
+    case "SimpleExpansion":
+      return splitValues(lookUp(scope.state, part.text.slice(1)), quoted, scope.state);
+    case "ParameterExpansion":
+      return splitValues(parameterValues(part, scope), quoted, scope.state);
+    case "ArithmeticExpansion":
+      return UNKNOWN_VALUES;
+    case "ProcessSubstitution":
+      return [PIPE];
+    default:
+      return splitValues(UNKNOWN_VALUES, quoted, scope.state);
+  }
+}
+
+function markParts(parts: readonly Syntax.WordPart[], quoted: boolean, scope: Scope): Values {
+  const lists = parts.map((part, index) =>
+    // Braces expand first, so `$a{b,c}` reads the variables `ab` and `ac`.
+    part.type === "SimpleExpansion" && parts[index + 1]?.type === "BraceExpansion"
+      ? [LOOSE + UNKNOWN]
+      : markPart(part, quoted, scope),
+  );
+  return (product(lists, scope.frame, scope.span) ?? [UNKNOWN_VALUES]).map((pieces) => {
+    spendOrStop(
+      scope.frame,
+      "characters",
+      pieces.reduce((length, piece) => length + piece.length, 0),
+      scope.span,
+    );
+    return pieces.join("");
+  });
+}
+
+const markWord = (word: Syntax.Word, scope: Scope): Values =>
+  word.parts ? markParts(word.parts, false, scope) : [markUnquoted(word.text)];
+
+const TILDE_PREFIX = new RegExp(`^(\\w+=)?${TILDE}([\\w.+-]*)(?=/|$)`);
+
+/** The readings of a word that starts with `~`. Another user's home is taken to be beside ours. */
+function expandTilde(text: string, { state, frame }: Scope): Values {
+  const match = TILDE_PREFIX.exec(text);
+  if (!match) return [text];
+  const [whole, assignment = "", user = ""] = match;
+  const { home, platform } = frame.reading.disk;
+  const variable = user === "" ? "HOME" : user === "+" ? "PWD" : user === "-" ? "OLDPWD" : undefined;
+  const otherHome = (): string =>
+    user === "root" && platform === "linux" ? "/root" : childPath(home, `../${user}`, platform);
+  return (variable ? lookUp(state, variable) : [otherHome()]).map(
+    (path) => assignment + path + text.slice(whole.length),
+  );
+}
+
+/** The values of text that is neither split nor globbed: an assignment's value, a heredoc or a here-string. */
+export function expandText(node: Syntax.Word | Syntax.HereDocBody, state: State, frame: Frame): Values {
+  const scope = { state, frame, span: spanOf(frame, node) };
+  if (node.type === "HereDocBody") return node.parts ? markParts(node.parts, true, scope).map(unmark) : [node.text];
+  // Only the literal parts are unquoted here, for the sake of their escapes and tilde.
+  const lists = node.parts?.map((part) => markPart(part, part.type !== "Literal", scope)) ?? [
+    [markUnquoted(node.text)],
+  ];
+  return (product(lists, frame, scope.span) ?? [UNKNOWN_VALUES]).flatMap((pieces) => {
+    spendOrStop(
+      frame,
+      "characters",
+      pieces.reduce((length, piece) => length + piece.length, 0),
+      scope.span,
+    );
+    return expandTilde(pieces.join(""), scope).map(unmark);
+  });
+}
+
+export function quoteWord(text: string): string {
+  return text === "" || /\s/.test(text) ? `'${text.replaceAll("'", "'\\''")}'` : text;
+}
+
+function toWords(marked: readonly string[], raw: string, base: string, { state, frame, span }: Scope): Word[] {
+  const words = marked
+    .flatMap((text) => text.split(SPLIT))
+    .filter((field) => field !== "")
+    .flatMap((field): Word[] => {
+      const isGlob = GLOB_MARK.test(field) && !field.includes(UNKNOWN);
+      const wide = state.variables.has(WIDE_GLOBS);
+      const texts = isGlob ? expandGlob(frame, field.replaceAll(QUOTED, ""), base, wide, span) : [unmark(field)];
+      const loose = field[field.indexOf(UNKNOWN) - 1] === LOOSE;
+      return texts.map((text) => ({ text, raw: quoteWord(text.replaceAll(UNKNOWN, "$_")), span, loose }));
+    });
+  return words.length === 1 ? words.map((word) => ({ ...word, raw })) : words;
+}
+
+/** Each reading of one written word, as the arguments that it gives. */
+function expandWord(node: Syntax.CommandArgument, base: string, state: State, frame: Frame): Word[][] {
+  const span = spanOf(frame, node);
+  const raw = node.text;
+  if (node.type === "Assignment") {
+    const values = node.value.type === "Word" && !node.index ? expandText(node.value, state, frame) : UNKNOWN_VALUES;
+    return values.map((value) => [{ text: `${node.name}${node.append ? "+" : ""}=${value}`, raw, span }]);
+  }
+  if (!node.parts && !/[\\~]/.test(raw)) return [[{ text: raw, raw, span }]];
+  const scope = { state, frame, span };
+  return markWord(node, scope).flatMap((marked) => {
+    const onWork = (characters: number): void => spendOrStop(frame, "characters", characters, span);
+    let braced = marked.includes(OPEN_BRACE) ? expandBraces(marked, MOST_BRACE_WORDS, onWork) : [marked];
+    if (braced.length > 1 && !spend(frame, "words", braced.length, span)) braced = [LOOSE + UNKNOWN];
+    const readings = product(
+      braced.map((text) => expandTilde(text, scope)),
+      frame,
+      span,
+    ) ?? [UNKNOWN_VALUES];
+    return readings.map((texts) => toWords(texts, raw, base, scope));
+  });
+}
+
+/** Each reading of a list of written words. */
+export function expandWords(
+  nodes: readonly Syntax.CommandArgument[],
+  base: string,
+  state: State,
+  frame: Frame,
+): Word[][] {
+  const lists = nodes.map((node) => expandWord(node, base, state, frame));
+  const span = spanOf(frame, { pos: nodes[0]?.pos ?? 0, end: nodes.at(-1)?.end ?? 0 });
+  return (product(lists, frame, span) ?? [lists.map((readings) => readings[0] ?? [])]).map((reading) => reading.flat());
+}
