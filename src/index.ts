@@ -1,0 +1,14 @@
+// The public API. What is exported here is kept for good, so add to it sparingly.
+export type { Action, Diagnostic, PolicySource, Rule, ToolCall } from "./config/types.js";
+export { isPathWithinDirectory, type Platform } from "./engine/path.js";
+export {
+  compileWildcardPattern,
+  compileWildcardSet,
+  type MatchOptions,
+  type WildcardSet,
+  wildcardMatch,
+} from "./engine/wildcard.js";
+export type { Environment, FileSystem } from "./paths/environment.js";
+export { memoryFileSystem } from "./paths/memory-file-system.js";
+export { createPolicy } from "./policy/policy.js";
+export type { Approval, Cause, Check, Decision, Policy, PolicyOptions } from "./policy/types.js";

@@ -1,0 +1,106 @@
+// The checks on the simple commands of a shell call.
+import { isStricter } from "../config/types.js";
+import type { ShellCommand } from "../shell/types.js";
+import { type Finding, found } from "./finding.js";
+import { hasWildcard, isCatchAll } from "./patterns.js";
+import { lastCounting, type RuleTable } from "./rule-table.js";
+import { isDefault, type Rulebook, type Ruling, rulingAt } from "./rulebook.js";
+
+const NEVER = (): boolean => false;
+
+function names(pattern: string, program: string): boolean {
+  return program !== "" && pattern.split(/[\s"'*;&|()/]+/).includes(program);
+}
+
+const namesInner = (pattern: string, { children }: ShellCommand): boolean =>
+  children.some((inner) => (inner.role !== "wrapper" && names(pattern, inner.program)) || namesInner(pattern, inner));
+
+/** The rule that decides for a command's spellings, or -1. `counts` may rule out an allow other than `*`. */
+export function matchCommand(table: RuleTable, command: ShellCommand, counts?: (pattern: string) => boolean): number {
+  const allowCounts = (index: number): boolean => {
+    const pattern = table.patterns[index] ?? "";
+    return isCatchAll(pattern) || (command.taintedBy === undefined && (counts?.(pattern) ?? true));
+  };
+  let last = -1;
+  for (const { text, exact } of command.spellings)
+    if (exact) last = Math.max(last, lastCounting(table, text, allowCounts));
+  // One inexact spelling may say less than another (`rm -f` for `rm -rf`), so among them the strictest rule wins.
+  let inexact: number | undefined;
+  for (const { text, exact } of command.spellings) {
+    const index = exact ? -1 : lastCounting(table, text, NEVER);
+    const [rule, best] = [table.rules[index], table.rules[inexact ?? -1]];
+    if (rule && index >= last && (!best || isStricter(rule.action, best.action))) inexact = index;
+  }
+  return inexact ?? last;
+}
+
+/** A later allow on a wrapper that names the command takes the place of the command's own rule. */
+function throughWrappers(book: Rulebook, table: RuleTable, command: ShellCommand, own: number): number {
+  let best = own;
+  let isOnlyCommand = true;
+  for (let wrapper = command.parent; wrapper && command.taintedBy === undefined; wrapper = wrapper.parent) {
+    if (wrapper.role !== "wrapper" && wrapper.role !== "privileged") break;
+    isOnlyCommand &&= wrapper.children.length === 1;
+    const ruling = rulingAt(book, table, best);
+    // In `bash -c 'git status*` the wildcard may span a second command, whose own rule then stands.
+    const mayOverrule = (pattern: string): boolean => isOnlyCommand || isDefault(ruling) || !hasWildcard(pattern);
+    const elevates =
+      wrapper.role === "privileged" && ruling.action === "ask" && isDefault(ruling) ? wrapper.program : "";
+    const index = matchCommand(
+      table,
+      wrapper,
+      (pattern) => (names(pattern, command.program) && mayOverrule(pattern)) || names(pattern, elevates),
+    );
+    const candidate = rulingAt(book, table, index);
+    if (index > best && candidate.action === "allow" && !isDefault(candidate)) best = index;
+  }
+  return best;
+}
+
+/** A later ask or deny that an unknown word could bring about. A deny comes first, since yolo does not lift it. */
+function unknownWordRuling(table: RuleTable, command: ShellCommand, deciding: number): Ruling | undefined {
+  const rules = command.beforeUnknown
+    .flatMap(({ text, mayBeOption }) => table.guardsAfter(text).filter(({ rest }) => mayBeOption || rest[0] !== "-"))
+    .flatMap(({ index }) => (index > deciding ? (table.rules[index] ?? []) : []));
+  const rule = rules.find(({ action }) => action === "deny") ?? rules[0];
+  return rule && { action: "ask", cause: { kind: "unknown-word" }, rule };
+}
+
+function ruleCommand(book: Rulebook, table: RuleTable, command: ShellCommand, isAlone: boolean): Ruling | undefined {
+  const role =
+    isAlone && (command.role === "harmless" || command.children.length === 0) && command.role !== "privileged"
+      ? "command"
+      : command.role;
+  let counts: ((pattern: string) => boolean) | undefined;
+  if (role === "wrapper") counts = (pattern) => namesInner(pattern, command);
+  if (role === "privileged") counts = (pattern) => names(pattern, command.program);
+  const index = throughWrappers(book, table, command, matchCommand(table, command, counts));
+  const ruling = rulingAt(book, table, index);
+  if (ruling.action === "deny" && (role !== "wrapper" || !isDefault(ruling))) return ruling;
+
+  const unknown = command.beforeUnknown.length > 0 ? unknownWordRuling(table, command, index) : undefined;
+  if (unknown) return unknown;
+  if (role === "command" || !isDefault(ruling)) return ruling;
+  if (role === "privileged") return { action: "ask", cause: { kind: "privileged" } };
+  return role === "harmless" ? { action: "allow", cause: { kind: "harmless" } } : undefined;
+}
+
+export function checkCommands(
+  book: Rulebook,
+  surface: string,
+  commands: readonly ShellCommand[],
+  findings: Finding[],
+): void {
+  const table = book.table(surface);
+  // With no real command beside them, harmless parts and empty wrappers are all there is to judge.
+  const isAlone = commands.every(({ role }) => role === "harmless" || role === "wrapper");
+  for (const command of commands) {
+    const ruling = ruleCommand(book, table, command, isAlone);
+    if (ruling) findings.push(found({ surface, value: shownAs(command), span: command.span, command }, ruling));
+  }
+}
+
+/** As written, unless a variable hides which program it is. */
+function shownAs({ text, spellings }: ShellCommand): string {
+  return /^["']?\$/.test(text) ? (spellings[1]?.text ?? text) : text;
+}

@@ -1,0 +1,49 @@
+// The names under which `mcp` rules see a call. The last rule that matches any of them wins.
+
+/** Looking at what the servers offer. Any `mcp` allow implies these. */
+export const MCP_BASELINE: readonly string[] = ["mcp_status", "mcp_list", "mcp_search", "mcp_describe", "mcp_connect"];
+
+export const isMcpTool = (tool: string): boolean => tool === "mcp" || tool.startsWith("mcp__");
+
+const sanitised = (name: string): string => name.replace(/\W/g, "_");
+const longestFirst = (servers: readonly string[]): string[] => servers.toSorted((a, b) => b.length - a.length);
+const qualified = (server: string, tool: string): string[] => [`${server}:${tool}`, `${server}_${tool}`, server];
+
+function proxiedTool(name: string, given: string | undefined, servers: readonly string[]): string[] {
+  const [, prefix, rest] = /^([^:]+):(.+)$/s.exec(name) ?? [];
+  const named = given ?? prefix;
+  const server =
+    named ??
+    longestFirst(servers).find((candidate) => name.startsWith(`${candidate}_`)) ??
+    longestFirst(servers).find((candidate) => name.endsWith(`_${candidate}`));
+  if (server === undefined) return [name];
+  const tool = rest ?? (name.startsWith(`${server}_`) ? name.slice(server.length + 1) : name);
+  return [...qualified(server, tool), tool, name];
+}
+
+export function proxyTargets(input: Record<string, unknown>, servers: readonly string[]): string[] {
+  const [tool, server, connect, describe, search] = ["tool", "server", "connect", "describe", "search"].map((key) => {
+    const value = input[key];
+    return (typeof value === "string" && value.trim()) || undefined;
+  });
+  const ofServer = server ? [`mcp_server_${server}`, server] : [];
+  if (tool) return [...proxiedTool(tool, server, servers), "mcp_call", "mcp"];
+  if (connect) return [`mcp_connect_${connect}`, connect, "mcp_connect", "mcp"];
+  if (describe) return ["mcp_describe", ...proxiedTool(describe, server, servers), "mcp"];
+  if (search) return ["mcp_search", ...ofServer, search, "mcp"];
+  return server ? [...ofServer, "mcp_list", "mcp"] : ["mcp_status", "mcp"];
+}
+
+/** For Pi's own `mcp__server__tool`, in whose name every other character than a letter or digit has become `_`. */
+export function builtInTargets(name: string, servers: readonly string[]): string[] {
+  const rest = name.slice("mcp__".length);
+  const configured = longestFirst(servers).find((server) => rest.startsWith(`${sanitised(server)}__`));
+  const server = configured === undefined ? (rest.split("__", 1)[0] ?? rest) : sanitised(configured);
+  const tool = rest.slice(server.length + 2);
+  // Pi does not tell a tool's original name, which most often had hyphens.
+  const tools = [tool, tool.replaceAll("_", "-")];
+  const targets = [configured ?? server, server].flatMap((spelled) =>
+    tools.flatMap((each) => qualified(spelled, each)),
+  );
+  return [...new Set([name, ...targets, ...tools, "mcp_call"])];
+}

@@ -1,0 +1,35 @@
+// What a written pattern means on a surface and a machine.
+import { isPathSurface } from "../config/surfaces.js";
+import { normalizePath } from "../engine/path.js";
+import type { MatchOptions } from "../engine/wildcard.js";
+import type { Machine } from "../paths/disk.js";
+import type { Platform } from "../paths/environment.js";
+import { expandHome, fromDriveMount, joinPath, separatorOf } from "../paths/syntax.js";
+
+export const isCatchAll = (pattern: string): boolean => pattern[0] === "*" && /^\*+$/.test(pattern);
+
+export const hasWildcard = (pattern: string): boolean => /[*?]/.test(pattern);
+
+/** The text before the first wildcard. */
+export function leadingLiteral(pattern: string): string {
+  const wildcard = pattern.search(/[*?]/);
+  return wildcard < 0 ? pattern : pattern.slice(0, wildcard);
+}
+
+export function foldOf(surface: string, platform: Platform): MatchOptions {
+  if (surface === "powershell") return { caseInsensitive: true };
+  return platform === "win32" && isPathSurface(surface) ? { caseInsensitive: true, windowsSeparators: true } : {};
+}
+
+/** Expands the home directory. In a path, `./`, `../` and Git Bash's `/c/` also become the place that they name. */
+export function expandPattern(pattern: string, surface: string, { platform, home, cwd }: Machine): string {
+  const expanded = expandHome(pattern, home, platform);
+  if (!isPathSurface(surface)) return expanded;
+  if (platform === "win32" && pattern[0] === "/") return fromDriveMount(pattern) ?? pattern;
+  const isRelative = pattern[0] === "." && (platform === "win32" ? /^\.\.?[\\/]/ : /^\.\.?\//).test(pattern);
+  if (!isRelative && expanded === pattern) return pattern;
+  const anchored = isRelative ? joinPath(cwd, pattern, platform) : expanded;
+  const literal = leadingLiteral(anchored);
+  const cut = Math.max(literal.lastIndexOf("/"), literal.lastIndexOf(separatorOf(platform))) + 1;
+  return joinPath(normalizePath(anchored.slice(0, cut), platform), anchored.slice(cut), platform);
+}

@@ -1,0 +1,59 @@
+// The rules of one surface, compiled.
+import type { Rule } from "../config/types.js";
+import { compileMatcher } from "../engine/wildcard.js";
+import type { Machine } from "../paths/disk.js";
+import { expandPattern, foldOf, leadingLiteral } from "./patterns.js";
+
+export type RuleTable = {
+  rules: readonly Rule[];
+  /** The rules' patterns as they are matched. */
+  patterns: readonly string[];
+  /** The index of the last rule below `below` that matches, or -1. */
+  last(value: string, below?: number): number;
+  /** The ask and deny rules whose leading literal starts with `prefix` and goes on, each with what follows. */
+  guardsAfter(prefix: string): { index: number; rest: string }[];
+  dispose(): void;
+};
+
+export function compileTable(rules: readonly Rule[], surface: string, machine: Machine): RuleTable {
+  const fold = foldOf(surface, machine.platform);
+  const patterns = rules.map(({ pattern }) => expandPattern(pattern, surface, machine));
+  const matcher = rules.length > 0 ? compileMatcher(patterns, fold) : undefined;
+  const keyOf = (text: string): string => (fold.caseInsensitive ? text.toLowerCase() : text);
+  let guards: { index: number; literal: string }[] | undefined;
+
+  function guardsAfter(text: string): { index: number; rest: string }[] {
+    guards ??= rules
+      .flatMap(({ action }, index) =>
+        action === "allow" ? [] : [{ index, literal: keyOf(leadingLiteral(patterns[index] ?? "")) }],
+      )
+      .sort((a, b) => (a.literal < b.literal ? -1 : 1));
+    const prefix = keyOf(text);
+    let low = 0;
+    for (let high = guards.length; low < high; ) {
+      const middle = (low + high) >> 1;
+      if ((guards[middle]?.literal ?? "") <= prefix) low = middle + 1;
+      else high = middle;
+    }
+    const found = [];
+    for (let guard = guards[low]; guard?.literal.startsWith(prefix); guard = guards[++low]) {
+      found.push({ index: guard.index, rest: guard.literal.slice(prefix.length) });
+    }
+    return found;
+  }
+
+  return {
+    rules,
+    patterns,
+    guardsAfter,
+    last: (value, below) => matcher?.lastMatch(value, below) ?? -1,
+    dispose: () => matcher?.dispose(),
+  };
+}
+
+/** The last rule that matches, passing over each allow that does not count. */
+export function lastCounting(table: RuleTable, value: string, counts: (index: number) => boolean): number {
+  let index = table.last(value);
+  while (table.rules[index]?.action === "allow" && !counts(index)) index = table.last(value, index);
+  return index;
+}

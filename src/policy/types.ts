@@ -1,0 +1,57 @@
+import type { Action, Diagnostic, Rule, ToolCall } from "../config/types.js";
+import type { Direction, Span } from "../shell/types.js";
+
+/** Why a check came out as it did. More kinds may be added. */
+export type Cause =
+  /** The check's `rule` matched. */
+  | { kind: "rule" }
+  /** No rule matched. The position is that of `permission["*"]`, if it is written. */
+  | { kind: "fallback"; source?: string; line?: number }
+  /** A word that is only known at run time could make the check's `rule` match. */
+  | { kind: "unknown-word" }
+  | { kind: "unreadable" | "limit" | "error"; detail: string }
+  | { kind: "privileged" | "policy-file" | "broken-config" }
+  | { kind: "harmless" | "infrastructure" | "mcp-baseline" }
+  | { kind: "approval"; pattern: string }
+  | { kind: "yolo" | "auto-approve" };
+
+export type Check = {
+  surface: string;
+  value: string;
+  action: Action;
+  cause: Cause;
+  rule?: Rule;
+  /** On `path` and `external_directory`. */
+  direction?: Direction;
+  /** The part of a shell command that the check is about. */
+  span?: Span;
+};
+
+export type Decision = { action: Action; checks: readonly Check[] };
+
+/** Turns an ask into allow. With `exact`, `*` and `?` in the pattern are ordinary characters. */
+export type Approval = { surface: string; pattern: string; exact?: boolean };
+
+export type PolicyOptions = {
+  approvals?: readonly Approval[];
+  /** Answers asks as `yoloMode` does. */
+  autoApprove?: boolean;
+  /** The names of the configured MCP servers. */
+  mcpServers?: readonly string[];
+  /** Each skill's name and its `SKILL.md` or other file. */
+  skills?: readonly { name: string; path: string }[];
+  /** More absolute files and directories that control the policy. Writing to one is at least ask. */
+  policyFiles?: readonly string[];
+  /** The path in the input of a tool that is not Pi's own, for a tool that does not call it `path`. */
+  pathOf?: (call: ToolCall) => string | undefined;
+};
+
+export type Policy = {
+  diagnostics: readonly Diagnostic[];
+  /** The gate. It does not throw: an internal error is a deny. */
+  decide(call: ToolCall): Decision;
+  /** One lookup on one surface, with the platform's fold. It parses no command and looks at no file. */
+  evaluate(surface: string, value: string): { action: Action; rule?: Rule };
+  /** Optional to call. Frees the compiled rules at once. */
+  dispose(): void;
+};
