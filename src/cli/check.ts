@@ -1,0 +1,90 @@
+// `check` and `explain`.
+import { createInterface } from "node:readline";
+import { callFor, takesValue } from "../config/surfaces.js";
+import { isRecord } from "../config/tree.js";
+import { type Action, isStricter, type ToolCall } from "../config/types.js";
+import { messageOf } from "../node/read-file.js";
+import { shortenPath } from "../paths/place.js";
+import { overriddenRules } from "../policy/describe.js";
+import { explain } from "../policy/explain.js";
+import { toCheck } from "../policy/finding.js";
+import type { CompiledPolicy, Verdict } from "../policy/policy.js";
+import { EXIT, note, noteDiagnostics, paint, print, printJson } from "./output.js";
+import { openPolicy, type PolicyFlags } from "./policy-options.js";
+
+type Flags = PolicyFlags & { json?: boolean };
+type Show = (policy: CompiledPolicy, verdict: Verdict) => void;
+
+function callFromArguments(tool: string, value: string | undefined): ToolCall {
+  if (value === undefined && takesValue(tool))
+    throw new Error(`${tool} needs a value, as in: pi-permit check bash "git status"`);
+  if (value === undefined) return { tool, input: {} };
+  if (takesValue(tool) || !value.startsWith("{")) return callFor(tool, value);
+  try {
+    return { tool, input: JSON.parse(value) };
+  } catch (error) {
+    throw new Error(`the input for ${tool} is not valid JSON: ${messageOf(error)}`);
+  }
+}
+
+function callFromLine(line: string): ToolCall {
+  const call: unknown = JSON.parse(line);
+  if (isRecord(call) && typeof call.tool === "string") {
+    if (isRecord(call.input)) return { tool: call.tool, input: call.input };
+    if (typeof call.value === "string") return callFor(call.tool, call.value);
+  }
+  throw new Error('expected {"tool": "bash", "input": {"command": "ls"}}');
+}
+
+/** The strictest action, or undefined if a line could not be read. Every line gets an answer, so they stay in step. */
+async function decideAll(
+  tool: string,
+  value: string | undefined,
+  flags: Flags,
+  show: Show,
+): Promise<Action | undefined> {
+  if (tool === "-" && value !== undefined) throw new Error("with -, calls come from standard input and take no value");
+  const call = tool === "-" ? undefined : callFromArguments(tool, value);
+  const policy = openPolicy(flags);
+  noteDiagnostics(policy.diagnostics);
+  let strictest: Action = "allow";
+  const decide = (each: ToolCall): void => {
+    const verdict = policy.verdict(each);
+    if (isStricter(verdict.action, strictest)) strictest = verdict.action;
+    show(policy, verdict);
+  };
+  if (call) decide(call);
+  let number = 0;
+  let failed = false;
+  for await (const line of call ? [] : createInterface({ input: process.stdin, crlfDelay: Number.POSITIVE_INFINITY })) {
+    number++;
+    try {
+      if (line.trim() !== "") decide(callFromLine(line.trim()));
+    } catch (error) {
+      failed = true;
+      note(`<stdin>:${number}:1: error: ${messageOf(error)}`);
+      print(flags.json ? JSON.stringify({ error: messageOf(error) }) : "error");
+    }
+  }
+  return failed ? undefined : strictest;
+}
+
+export async function checkCommand(tool: string, value: string | undefined, flags: Flags): Promise<number> {
+  const action = await decideAll(tool, value, flags, (_, { action, findings }) =>
+    flags.json ? printJson({ action, checks: findings.map(toCheck) }) : print(paint(action, action)),
+  );
+  return action ? EXIT[action] : EXIT.usage;
+}
+
+export async function explainCommand(tool: string, value: string | undefined, flags: Flags): Promise<number> {
+  const action = await decideAll(tool, value, flags, (policy, verdict) => {
+    if (!flags.json)
+      return print(explain(policy, verdict, paint, (source) => shortenPath(source, policy.machine)).join("\n"));
+    const checks = verdict.findings.map((finding) => ({
+      ...toCheck(finding),
+      overrides: overriddenRules(policy, finding),
+    }));
+    return printJson({ action: verdict.action, checks });
+  });
+  return action ? EXIT.ok : EXIT.usage;
+}

@@ -1,0 +1,16 @@
+import { resolve } from "node:path";
+import { thisMachine } from "../node/environment.js";
+import { writeStarter } from "../node/starter-file.js";
+import { piFiles } from "../paths/pi-files.js";
+import { EXIT, note, print } from "./output.js";
+
+export function initCommand(flags: { config?: string; project?: boolean; cwd?: string; home?: string }): number {
+  const files = piFiles(thisMachine(flags));
+  const path = flags.config === undefined ? files[flags.project ? "project" : "global"].config : resolve(flags.config);
+  if (!writeStarter(path)) {
+    note(`${path} already exists, and was left as it is.`);
+    return EXIT.findings;
+  }
+  print(`Wrote the starter policy to ${path}`);
+  return EXIT.ok;
+}

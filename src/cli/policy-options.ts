@@ -1,0 +1,92 @@
+// The options that say which policy to read and which machine to judge for, shared by the commands.
+import { existsSync, realpathSync, statSync } from "node:fs";
+import { delimiter, dirname, join, resolve } from "node:path";
+import { type Command, Option } from "commander";
+import type { PolicySource } from "../config/types.js";
+import { findUp, thisMachine } from "../node/environment.js";
+import { type LoadedPolicy, livePolicy } from "../node/live-policy.js";
+import { messageOf, readTextFile } from "../node/read-file.js";
+import { savedTrust, type Trust } from "../node/trust.js";
+import { describeMachine, type Machine } from "../paths/disk.js";
+import type { Platform } from "../paths/environment.js";
+import { compilePolicy } from "../policy/policy.js";
+import { note } from "./output.js";
+
+export type MachineFlags = { cwd?: string; home?: string; platform?: Platform };
+export type PolicyFlags = MachineFlags & { config?: string; agent?: string; trust?: boolean };
+
+export function withMachineOptions(command: Command): Command {
+  return command
+    .option("--cwd <dir>", "the project directory (default: the current one)")
+    .option("--home <dir>", "the home directory (default: yours)")
+    .addOption(new Option("--platform <name>", "decide as on this platform").choices(["linux", "darwin", "win32"]));
+}
+
+export function withPolicyOptions(command: Command): Command {
+  return withMachineOptions(
+    command.option("--config <file>", "read this file alone, in place of the ones that Pi would"),
+  )
+    .option("--agent <name>", "also read this agent's frontmatter")
+    .option("--trust", "trust the project's files, whatever Pi has saved")
+    .option("--no-trust", "do not trust the project's files");
+}
+
+/** Pi tells the extension where it is installed. The CLI has to follow the `pi` on PATH. */
+function piOnPath(): string | undefined {
+  const program = (process.env.PATH ?? "")
+    .split(delimiter)
+    .map((directory) => join(directory, "pi"))
+    .find(existsSync);
+  return program && findUp(dirname(realpathSync(program)), (directory) => directory.endsWith("pi-coding-agent"));
+}
+
+/** `real` holds the files. `judged` is the same, unless paths of another kind make it a pretend machine with no disk. */
+export function machinesOf({ cwd, home, platform }: MachineFlags): { real: Machine; judged: Machine } {
+  const own = thisMachine({ piPackageDir: process.env.PI_PACKAGE_DIR ?? piOnPath() });
+  if (platform === undefined || (platform === "win32") === (own.platform === "win32")) {
+    if (cwd !== undefined && statSync(cwd, { throwIfNoEntry: false })?.isFile())
+      throw new Error(`--cwd ${cwd} is not a directory`);
+    const real = { ...thisMachine({ cwd, home, piPackageDir: own.piPackageDir }), platform: platform ?? own.platform };
+    return { real, judged: real };
+  }
+  const pretendHome = home ?? (platform === "win32" ? "C:\\Users\\user" : "/home/user");
+  try {
+    return {
+      real: own,
+      judged: describeMachine({ platform, home: pretendHome, cwd: cwd ?? `${pretendHome}/project` }),
+    };
+  } catch (error) {
+    throw new Error(`--${messageOf(error)}`);
+  }
+}
+
+export function readSourceFile(name: string): PolicySource {
+  const contents = readTextFile(name);
+  if (!contents) throw new Error(`${name}: no such file`);
+  return { scope: "global", name, ...contents };
+}
+
+function trustOf({ trust }: PolicyFlags, machine: Machine): Trust {
+  if (trust !== undefined) return { trusted: trust, because: trust ? "--trust" : "--no-trust" };
+  return savedTrust(machine) ?? { trusted: false, because: "Pi has no saved decision; pass --trust to override" };
+}
+
+export function openPolicy(flags: PolicyFlags): LoadedPolicy {
+  const { real, judged } = machinesOf(flags);
+  if (flags.config !== undefined) {
+    const sources = [readSourceFile(flags.config)];
+    return {
+      ...compilePolicy(sources, judged, { policyFiles: real === judged ? [resolve(flags.config)] : [] }),
+      sources,
+    };
+  }
+  const { trusted, because } = trustOf(flags, real);
+  const policy = livePolicy(real, judged)({ trusted, agent: flags.agent });
+  if (policy.sources.some(({ scope }) => scope.startsWith("project"))) {
+    note(`The project is ${trusted ? "trusted" : "untrusted, so its files can only tighten"} (${because}).`);
+  }
+  if (flags.agent !== undefined && !policy.sources.some(({ scope }) => scope.endsWith("agent"))) {
+    note(`No file was found for the agent "${flags.agent}".`);
+  }
+  return policy;
+}

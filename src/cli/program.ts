@@ -1,0 +1,35 @@
+// The commands and their flags.
+import { Command } from "commander";
+import manifest from "../../package.json" with { type: "json" };
+import { checkCommand, explainCommand } from "./check.js";
+import { initCommand } from "./init.js";
+import { withPolicyOptions } from "./policy-options.js";
+
+/** A command returns its exit code. */
+const run =
+  <Arguments extends unknown[]>(command: (...args: Arguments) => number | Promise<number>) =>
+  async (...args: Arguments): Promise<void> => {
+    process.exitCode = await command(...args);
+  };
+
+export function createProgram(): Command {
+  const program = new Command("pi-permit").description(manifest.description).version(manifest.version).exitOverride();
+  const onePolicy = (name: string, description: string): Command =>
+    withPolicyOptions(program.command(name).description(description)).option("--json", "print JSON");
+  const oneCall = (name: string, description: string): Command =>
+    onePolicy(name, description)
+      .argument("<tool>", "bash, read, write or any other tool; - reads calls as JSON lines")
+      .argument("[value]", "the command or path; for other tools, their input as JSON");
+
+  oneCall("check", "decide a call; exits 0 for allow, 1 for deny, 3 for ask").action(run(checkCommand));
+  oneCall("explain", "show every check of a call, and the rules behind it").action(run(explainCommand));
+  program
+    .command("init")
+    .description("write the starter policy; never overwrites a file")
+    .option("--project", "write the project's config, not the global one")
+    .option("--config <file>", "write this file")
+    .option("--cwd <dir>", "the project directory (default: the current one)")
+    .option("--home <dir>", "the home directory (default: yours)")
+    .action(run(initCommand));
+  return program;
+}

@@ -1,0 +1,58 @@
+// The policy as the files on disk have it now. It is compiled again only when something that it depends on has changed.
+import { isRecord } from "../config/tree.js";
+import type { PolicySource } from "../config/types.js";
+import { isPathWithinDirectory } from "../engine/path.js";
+import type { Machine } from "../paths/disk.js";
+import { piFiles } from "../paths/pi-files.js";
+import { type CompiledPolicy, compilePolicy } from "../policy/policy.js";
+import type { PolicyOptions } from "../policy/types.js";
+import { INSTALL_DIR } from "./environment.js";
+import { type Contents, jsonObjectIn } from "./read-file.js";
+import { legacyWarnings, type SourceQuery, watchSources } from "./sources.js";
+import { watchFile } from "./watch-file.js";
+
+export type PolicyQuery = SourceQuery & {
+  /** Compared by identity, so pass a new object to change them. */
+  options?: PolicyOptions;
+  /** Only an MCP call depends on the list of servers, so other calls need not look at its files. */
+  forMcp?: boolean;
+};
+
+export type LoadedPolicy = CompiledPolicy & { sources: readonly PolicySource[] };
+
+function serverNames(contents: Contents): string[] {
+  const config = jsonObjectIn(contents);
+  return [config?.mcpServers, config?.["mcp-servers"]].flatMap((servers) =>
+    isRecord(servers) ? Object.keys(servers) : [],
+  );
+}
+
+/** `judgedOn` is the machine that calls are decided for, if it is only pretend. */
+export function livePolicy(machine: Machine, judgedOn = machine): (query: PolicyQuery) => LoadedPolicy {
+  const files = piFiles(machine);
+  const readSources = watchSources(files);
+  const readServers = [files.global.mcp, files.project.mcp].map((path) => watchFile(path, serverNames));
+  const ownFiles = isPathWithinDirectory(machine.cwd, INSTALL_DIR, machine.platform) ? [] : [INSTALL_DIR];
+  let servers: string[][] = [];
+  let last: { inputs: unknown[]; policy: LoadedPolicy } | undefined;
+
+  return (query) => {
+    const { trusted, options = {}, forMcp = true } = query;
+    const sources = readSources(query);
+    if (forMcp) servers = readServers.slice(0, trusted ? 2 : 1).map((read) => read());
+    const inputs = [query.options, ...sources, ...servers];
+    if (last?.inputs.length === inputs.length && last.inputs.every((input, index) => input === inputs[index]))
+      return last.policy;
+
+    const policyFiles = judgedOn === machine ? [...ownFiles, ...sources.flatMap(({ name }) => name ?? [])] : [];
+    const compiled = compilePolicy(sources, judgedOn, {
+      ...options,
+      mcpServers: [...servers.flat(), ...(options.mcpServers ?? [])],
+      policyFiles: [...policyFiles, ...(options.policyFiles ?? [])],
+    });
+    const diagnostics = [...compiled.diagnostics, ...legacyWarnings(machine, files)];
+    // The old policy is left to the collector, since a prompt that is still open may hold it.
+    last = { inputs, policy: { ...compiled, diagnostics, sources } };
+    return last.policy;
+  };
+}

@@ -1,0 +1,50 @@
+import { closeSync, constants, fstatSync, lstatSync, openSync, readFileSync, statSync } from "node:fs";
+import { decodeText } from "../config/decode.js";
+import { CONFIG_LIMITS, TOO_LARGE } from "../config/limits.js";
+import { isRecord } from "../config/tree.js";
+
+/** Undefined for a file that does not exist. */
+export type Contents = { text: string; unreadable?: string } | undefined;
+
+const REASONS: Record<string, string> = {
+  EACCES: "permission is denied",
+  EPERM: "permission is denied",
+  ELOOP: "its links go round in a circle",
+  ENOENT: "it is a link to a file that does not exist",
+};
+
+export const codeOf = (error: unknown): string => (error as NodeJS.ErrnoException | undefined)?.code ?? "";
+
+export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
+
+/** Reads regular files only, so that a pipe or a device in a file's place cannot hang the caller. */
+export function readTextFile(path: string): Contents {
+  const refuse = (unreadable: string): Contents => ({ text: "", unreadable });
+  let descriptor: number | undefined;
+  try {
+    if (!lstatSync(path, { throwIfNoEntry: false })) return undefined;
+    let stats = statSync(path);
+    if (stats.isFile()) {
+      // It may be swapped for a pipe before it is opened.
+      descriptor = openSync(path, constants.O_RDONLY | (constants.O_NONBLOCK ?? 0));
+      stats = fstatSync(descriptor);
+    }
+    if (descriptor === undefined || !stats.isFile())
+      return refuse(stats.isDirectory() ? "it is a directory" : "it is not a regular file");
+    return stats.size > CONFIG_LIMITS.bytes ? refuse(TOO_LARGE) : { text: decodeText(readFileSync(descriptor)) };
+  } catch (error) {
+    return codeOf(error) === "ENOTDIR" ? undefined : refuse(REASONS[codeOf(error)] ?? messageOf(error));
+  } finally {
+    if (descriptor !== undefined) closeSync(descriptor);
+  }
+}
+
+/** For another program's JSON, which that program will complain about if it is damaged. */
+export function jsonObjectIn(contents: Contents): Record<string, unknown> | undefined {
+  try {
+    const value: unknown = contents && JSON.parse(contents.text);
+    return isRecord(value) ? value : undefined;
+  } catch {
+    return undefined;
+  }
+}

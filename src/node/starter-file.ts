@@ -1,0 +1,16 @@
+import { mkdirSync, writeFileSync } from "node:fs";
+import { dirname } from "node:path";
+import { STARTER_POLICY } from "../config/starter.js";
+import { codeOf } from "./read-file.js";
+
+/** Never overwrites: returns false if something is already there. */
+export function writeStarter(path: string): boolean {
+  mkdirSync(dirname(path), { recursive: true });
+  try {
+    writeFileSync(path, STARTER_POLICY, { flag: "wx" });
+    return true;
+  } catch (error) {
+    if (codeOf(error) === "EEXIST") return false;
+    throw error;
+  }
+}
