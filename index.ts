@@ -1,0 +1,25 @@
+// Pi's entry point. Pi runs on ungated when an extension fails to load, so this file is committed, registers its gate
+// before anything else, and cannot throw. It alone imports Pi, which lets the built bundle load without being transpiled.
+import * as sdk from "@earendil-works/pi-coding-agent";
+import type { Gate, Start } from "./src/pi/host.js";
+
+const BUNDLE = "./dist/pi.js";
+
+export default async function piPermit(pi: sdk.ExtensionAPI): Promise<void> {
+  let reason = "pi-permit is still starting.";
+  let gate: Gate = () => ({ block: true, reason });
+  pi.on("tool_call", (event, ctx) => gate(event, ctx));
+  try {
+    const { start }: { start: Start } = await import(BUNDLE);
+    gate = start(pi, {
+      agentDir: sdk.getAgentDir(),
+      packageDir: sdk.getPackageDir(),
+      // Older Pi has the second name only.
+      hasTrustInputs: sdk.hasTrustRequiringProjectResources ?? Reflect.get(sdk, "hasProjectTrustInputs"),
+    });
+  } catch (error) {
+    const cause = String(error).split("\n", 1)[0];
+    reason = `pi-permit could not load, so every tool call is blocked. If its build is missing, run "npm install" in its folder, then restart Pi. (${cause})`;
+    pi.on("session_start", (_, ctx) => (ctx.hasUI ? ctx.ui.notify(reason, "error") : console.error(reason)));
+  }
+}

@@ -1,0 +1,44 @@
+// What the user is told without having asked, each thing once.
+import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
+import { formatDiagnostic } from "../config/types.js";
+import type { LoadedPolicy } from "../node/live-policy.js";
+import { shortenPath } from "../paths/place.js";
+import { isTrusted } from "../policy/compose.js";
+import { visible } from "../policy/describe.js";
+
+export type Notice = { text: string; level: "info" | "warning" | "error" };
+
+const MOST_SHOWN = 8;
+
+export function tell(ctx: ExtensionContext, { text, level }: Notice): void {
+  if (ctx.hasUI) ctx.ui.notify(`pi-permit: ${visible(text)}`, level);
+  else process.stderr.write(`pi-permit: ${visible(text)}\n`);
+}
+
+export function noticesOf({ composition, diagnostics, sources, machine }: LoadedPolicy): Notice[] {
+  const notices: Notice[] = [];
+  const list = (severity: string): string =>
+    diagnostics
+      .filter((each) => each.severity === severity)
+      .slice(0, MOST_SHOWN)
+      .map(formatDiagnostic)
+      .join("\n");
+  if (composition.usesStarter) {
+    const text =
+      "You have no policy yet, so the starter policy applies: reading in the project is allowed, secret files are denied, and the rest asks. To get a copy to edit, run /permissions init.";
+    notices.push({ text, level: "info" });
+  }
+  const untrusted = sources.filter((source) => !isTrusted(source)).map(({ name = "" }) => shortenPath(name, machine));
+  if (untrusted.length > 0) {
+    const text = `This project is untrusted, so ${untrusted.join(" and ")} can only tighten the policy. To trust it, run /trust and restart Pi, or start Pi with --approve.`;
+    notices.push({ text, level: "warning" });
+  }
+  if (list("warning")) notices.push({ text: list("warning"), level: "warning" });
+  if (list("error")) {
+    notices.push({
+      text: `${list("error")}\nUntil this is mended, denies hold and everything else asks.`,
+      level: "error",
+    });
+  }
+  return notices;
+}
