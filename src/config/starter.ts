@@ -60,6 +60,7 @@ ${[
   .join("\n")}
 ${[
   "date",
+  "date +*",
   "whoami",
   "uniq",
   "uniq -c",

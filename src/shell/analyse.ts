@@ -1,7 +1,16 @@
 // Command text to the commands that it runs and the files that it touches. Knows no rule.
 import type { Disk } from "../paths/disk.js";
 import { changeDirectory } from "./builtins.js";
-import { cannotRead, type Dialect, type Frame, OutOfBudget, pastLimit, type Reading, SHELL_LIMITS } from "./frame.js";
+import {
+  cannotRead,
+  type Dialect,
+  type Frame,
+  OutOfBudget,
+  pastLimit,
+  type Reading,
+  SHELL_LIMITS,
+  TOO_DEEP,
+} from "./frame.js";
 import { ANY_MARK } from "./marks.js";
 import { readPowerShell } from "./powershell.js";
 import { after, type State } from "./state.js";
@@ -12,7 +21,10 @@ export type ShellOptions = { dialect: Dialect; workdir?: string; declared?: Decl
 
 const READERS = { bash: readBash, powershell: readPowerShell };
 
-export function analyseShell(source: string, disk: Disk, { dialect, workdir, declared }: ShellOptions): ShellAnalysis {
+/** Parsing megabytes of tiny commands or deep nesting takes seconds, so a long text's beginning is tried first. */
+const TRIAL_LENGTHS = [4096, 65_536, 524_288];
+
+function read(source: string, disk: Disk, { dialect, workdir, declared }: ShellOptions): ShellAnalysis {
   const reading: Reading = {
     commands: [],
     files: [],
@@ -28,20 +40,30 @@ export function analyseShell(source: string, disk: Disk, { dialect, workdir, dec
   };
   const frame: Frame = { reading, dialect, source, origin: 0, depth: 0, parent: undefined };
   const span = { start: 0, end: source.length };
-  if (source.length > SHELL_LIMITS.length) {
-    pastLimit(frame, span, "it is longer than the limit of 4 MB");
-    return reading;
-  }
   if (source.includes("\0") || ANY_MARK.test(source)) cannotRead(frame, span, "it holds a character that is not text");
   try {
     let state: State = { variables: new Map([["HOME", [disk.home]]]), bases: [disk.cwd] };
     if (workdir) state = changeDirectory({ text: workdir, raw: workdir, span: { start: 0, end: 0 } }, state, frame).ok;
     const last = after(READERS[dialect](state, frame));
-    for (const read of reading.later) read(last);
+    for (const readLater of reading.later) readLater(last);
   } catch (error) {
     // The parser recurses on some chains, such as `1+1+1…`, that are not nesting to the eye.
-    if (error instanceof RangeError) pastLimit(frame, span, "it is nested deeper than the limit of 64 levels");
+    if (error instanceof RangeError) pastLimit(frame, span, TOO_DEEP);
     else if (!(error instanceof OutOfBudget)) throw error;
   }
   return reading;
+}
+
+export function analyseShell(source: string, disk: Disk, options: ShellOptions): ShellAnalysis {
+  if (source.length > SHELL_LIMITS.length) {
+    const detail = "it is longer than the limit of 4 MB";
+    return { commands: [], files: [], unreadable: [{ span: { start: 0, end: source.length }, kind: "limit", detail }] };
+  }
+  for (const length of TRIAL_LENGTHS) {
+    if (source.length < 4 * length) break;
+    const trial = read(source.slice(0, length), disk, options);
+    const unreadable = trial.unreadable.filter(({ kind }) => kind === "limit");
+    if (unreadable.length > 0) return { ...trial, unreadable };
+  }
+  return read(source, disk, options);
 }

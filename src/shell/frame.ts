@@ -7,7 +7,9 @@ import type { DeclaredEffect, Direction, FileAccess, ShellAnalysis, ShellCommand
 
 export type Dialect = "bash" | "powershell";
 
-export const SHELL_LIMITS = { length: 4 * 1024 * 1024, depth: 64 } as const;
+export const SHELL_LIMITS = { length: 4 * 1024 * 1024, depth: 64, directories: 64 } as const;
+
+export const TOO_DEEP = "it is nested deeper than the limit of 64 levels";
 
 const EXPANSION = "its expansion passes the limit of 10,000 words";
 
@@ -15,7 +17,7 @@ const EXPANSION = "its expansion passes the limit of 10,000 words";
 const BUDGETS = {
   commands: { size: 10_000, detail: "it has more than the limit of 10,000 simple commands" },
   words: { size: 10_000, detail: EXPANSION },
-  steps: { size: 40_000, detail: EXPANSION },
+  steps: { size: 25_000, detail: EXPANSION },
   characters: { size: 4 * SHELL_LIMITS.length, detail: "its expansion passes the limit of 4 MB" },
 };
 
@@ -81,10 +83,17 @@ export function spendOrStop(frame: Frame, budget: Budget, amount: number, span: 
   if (!spend(frame, budget, amount, span)) throw new OutOfBudget();
 }
 
+/** Each `cd` that may fail doubles the directories that the shell may be in. */
+export function boundedBases(state: State, frame: Frame, span: Span): State {
+  if (state.bases.length <= SHELL_LIMITS.directories) return state;
+  pastLimit(frame, span, "it may be in more than the limit of 64 directories");
+  return { ...state, bases: [UNKNOWN] };
+}
+
 /** One level further in, or undefined past the limit. */
 export function deeper(frame: Frame, span: Span): Frame | undefined {
   if (frame.depth < SHELL_LIMITS.depth) return { ...frame, depth: frame.depth + 1 };
-  pastLimit(frame, span, "it is nested deeper than the limit of 64 levels");
+  pastLimit(frame, span, TOO_DEEP);
   return undefined;
 }
 

@@ -5,7 +5,7 @@ import { changeDirectory } from "./builtins.js";
 import { CMDLETS, type Cmdlet, OPAQUE_COMMANDS, PARAMETERS } from "./cmdlets.js";
 import { addCommand, NO_INPUT, runCommand } from "./command.js";
 import { touchFiles } from "./files.js";
-import { addFile, cannotRead, type Frame, readScript, spanOver, spendOrStop } from "./frame.js";
+import { addFile, boundedBases, cannotRead, type Frame, readScript, spanOver, spendOrStop } from "./frame.js";
 import { expandGlob } from "./glob.js";
 import { COMMA, GLOB_MARK, unmark } from "./marks.js";
 import { isListed } from "./options.js";
@@ -129,7 +129,7 @@ export function readPowerShell(start: State, frame: Frame): Outcome {
   function flush(): void {
     if (!pending[0]) return;
     spendOrStop(frame, "commands", 1, pending[0].span);
-    const state = operator === "&&" ? outcome.ok : after(outcome);
+    const state = boundedBases(operator === "&&" ? outcome.ok : after(outcome), frame, pending[0].span);
     const next = state.bases.map((base) => runWords(pending, { ...state, bases: [base] }, frame)).reduce(joinOutcomes);
     outcome = {
       ok: operator === "||" ? join(outcome.ok, next.ok) : next.ok,

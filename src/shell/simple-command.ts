@@ -1,7 +1,7 @@
 // A simple command as written: its assignments, its redirects, and each reading of its words.
 import { SAFE_DEVICES } from "../paths/place.js";
 import { addCommand, runCommand } from "./command.js";
-import { addFile, type Frame, spanOf, spendOrStop } from "./frame.js";
+import { addFile, boundedBases, type Frame, spanOf, spendOrStop } from "./frame.js";
 import { SPLIT } from "./marks.js";
 import {
   either,
@@ -100,7 +100,7 @@ export function simpleCommand(node: Syntax.Command, before: State, frame: Frame,
   if (counted.size < counted.add(node).size) spendOrStop(frame, "commands", 1, span);
   const assignments = node.prefix.filter((part) => part.type === "Assignment");
   const nodes = node.name ? [node.name, ...node.args] : [];
-  let state = before;
+  let state = boundedBases(before, frame, span);
   for (const part of nodes) if (part.type !== "Word" || part.parts) state = visit(part, state, frame);
   for (const redirect of node.redirects) state = visit(redirect, state, frame);
   const assigned = assignments.reduce((next, part) => assignNode(part, visit(part, next, frame), frame), state);

@@ -49,7 +49,9 @@ function reorderedRm(words: readonly Word[]): Form[] {
   const has = (forms: string[]): boolean => parsed.some(({ option }) => isListedOrAbbreviated(option, forms.join(" ")));
   const operands = parsed.flatMap(({ option, value }) => (option === undefined && value ? [value] : []));
   if (operands.length === words.length - 1) return [];
-  return rmForms(words[0] as Word, has(RM_FLAGS.recursive), has(RM_FLAGS.force), operands);
+  const program = words[0] as Word;
+  if (operands.some(({ text }) => text.startsWith("-"))) operands.unshift(wordAt(program, "--"));
+  return rmForms(program, has(RM_FLAGS.recursive), has(RM_FLAGS.force), operands);
 }
 
 export function withoutGlobals(words: readonly Word[], usage: Usage, harmlessOnly: boolean): readonly Word[] {

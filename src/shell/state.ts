@@ -78,7 +78,7 @@ function joinVariables(a: State["variables"], b: State["variables"]): State["var
 export function join(a: State, b: State): State {
   if (a === b) return a;
   if (Boolean(a.ended) !== Boolean(b.ended)) return a.ended ? b : a;
-  // Directories are never dropped, since a deny may depend on one. The budget of steps bounds them.
+  // Directories are not dropped like values, since a deny may depend on one.
   const bases = a.bases === b.bases ? a.bases : [...new Set([...a.bases, ...b.bases])];
   return { variables: joinVariables(a.variables, b.variables), bases, ended: a.ended };
 }

@@ -1,7 +1,18 @@
 // Walks a bash script in the order in which it runs, carrying what is known of the shell through every construct.
 import { afterArithmetic, FILE_TEST } from "./builtins.js";
 import { addCommand } from "./command.js";
-import { addFile, cannotRead, deeper, type Frame, type ShellFunction, spanOf, spend, spendOrStop } from "./frame.js";
+import {
+  addFile,
+  cannotRead,
+  deeper,
+  type Frame,
+  pastLimit,
+  type ShellFunction,
+  spanOf,
+  spend,
+  spendOrStop,
+  TOO_DEEP,
+} from "./frame.js";
 import { addRedirect, simpleCommand } from "./simple-command.js";
 import {
   after,
@@ -151,7 +162,8 @@ const testOperands: Handler<Syntax.TestUnaryExpression | Syntax.TestBinaryExpres
 const HANDLERS: { [Type in Node["type"]]: Handler<Extract<Node, { type: Type }>> } = {
   Script: (node, state, frame) => {
     const [error] = node.errors ?? [];
-    if (error) cannotRead(frame, spanOf(frame, node), `it has a syntax error (${error.message})`);
+    if (error?.message.includes("nesting depth")) pastLimit(frame, spanOf(frame, node), TOO_DEEP);
+    else if (error) cannotRead(frame, spanOf(frame, node), `it has a syntax error (${error.message})`);
     return children(node, state, frame);
   },
   Statement: (node, state, frame) => {

@@ -12,6 +12,8 @@ import type { Span, Word } from "./types.js";
 export const PIPE = "/dev/stdin";
 
 const MOST_BRACE_WORDS = 10_000;
+/** Looking through a character for braces takes about this many times as long as copying it. */
+const BRACE_COST = 4;
 
 type Scope = { state: State; frame: Frame; span: Span };
 
@@ -177,7 +179,7 @@ function expandWord(node: Syntax.CommandArgument, base: string, state: State, fr
   if (!node.parts && !/[\\~]/.test(raw)) return [[{ text: raw, raw, span }]];
   const scope = { state, frame, span };
   return markWord(node, scope).flatMap((marked) => {
-    const onWork = (characters: number): void => spendOrStop(frame, "characters", characters, span);
+    const onWork = (characters: number): void => spendOrStop(frame, "characters", BRACE_COST * characters, span);
     let braced = marked.includes(OPEN_BRACE) ? expandBraces(marked, MOST_BRACE_WORDS, onWork) : [marked];
     if (braced.length > 1 && !spend(frame, "words", braced.length, span)) braced = [LOOSE + UNKNOWN];
     const readings = product(

@@ -1,0 +1,300 @@
+import { describe, expect, test } from "vitest";
+import { policyOf } from "../support/policy.js";
+import { commands, lines } from "./table.js";
+
+const DENIES = { "*": "allow", bash: { "*": "allow", "rm *": "deny", "git push *": "deny" } };
+const LIST = {
+  "*": "ask",
+  bash: { "git status *": "allow", "git log *": "allow", "echo *": "allow", "ls *": "allow" },
+};
+const raw = String.raw;
+
+describe("constructs", () => {
+  commands(
+    DENIES,
+    {},
+    {
+      deny: [
+        ...lines(`
+        if a; then b; elif rm x; then c; fi
+        case $a in b) ;; *) rm x ;; esac
+        case $(rm x) in b) ;; esac
+        until a; do rm x; done
+        for ((i = $(rm x); ; )); do a; done
+        select a in b; do rm x; done
+        f() { rm x; }
+        function f { rm x; }; f
+        coproc rm x
+        a > >(rm x)
+        a <<< "$(rm x)"
+        { a; } > "$(rm x)"
+        a=(b $(rm x))
+        a[$(rm x)]=1
+        echo $((1 + $(rm x)))
+        (( a[$(rm x)] ))
+        [[ -n $(rm x) ]]
+        exit; rm x
+        echo $(if); rm x`),
+        "echo ${a:-$(rm x)}",
+        "echo ${a/b/$(rm x)}",
+        "echo ${a:$(rm x)}",
+        "echo ${ rm x; }",
+        "echo `echo \\`rm x\\``",
+        "cat <<E\n${a:-$(rm x)}\nE",
+      ],
+      ask: [
+        "echo 'a",
+        "a |",
+        "$a x",
+        "$(which rm) x",
+        "echo $(( '$(rm x)' ))",
+        "a='b[$(rm x)]'; echo $((a))",
+        "echo ${a@P}",
+        "ls !(a)",
+        "a\0b",
+        "f() { f; }; f",
+      ],
+      allow: ["echo 'rm x'", "echo \\$\\(rm x\\)", "# rm x", "", "cat <<'E'\n$(rm x)\nE", "[[ a == @(a|b) ]]"],
+    },
+  );
+});
+
+describe("spellings", () => {
+  commands(
+    DENIES,
+    {},
+    {
+      deny: [
+        "r''m x",
+        raw`$'\x72m' x`,
+        "{rm,x}",
+        "A=1 >f rm x",
+        "git 2>&1 push",
+        "./rm x",
+        "git --no-pager -c a=b -C d push",
+        "git -c alias.p=push p",
+      ],
+      allow: ["RM x", "rmx", "git pushed"],
+    },
+  );
+  commands(DENIES, { platform: "darwin" }, { deny: ["RM x", "/BIN/Rm x"] });
+  commands(
+    DENIES,
+    { platform: "win32" },
+    { deny: ["Git.EXE push", raw`'C:\Program Files\Git\cmd\git.exe' push`, "cmd //c del x", "pwsh -c 'ri x'"] },
+  );
+  commands(
+    LIST,
+    {},
+    {
+      allow: ["/usr/bin/git status", "git --no-pager -C . log", '"git" status'],
+      ask: ["/tmp/git status", "git --git-dir=x log", "/usr/bin/../../tmp/git log"],
+    },
+  );
+  commands(LIST, { platform: "win32" }, { ask: ["git.exe status"] });
+  commands(
+    { "*": "allow", bash: { "rm -rf *": "deny", "rm -f *": "ask" } },
+    {},
+    {
+      deny: ["rm -r -f x", "rm x -Rf", "rm --force --recursive x", "rm -vrf x", "rm --rec -f x", "rm -rf x"],
+      allow: ["rm -r x", "rm -- -rf"],
+    },
+  );
+  commands(
+    { "*": "allow", bash: { "rm -rf ~": "deny", "npm publish": "deny" } },
+    {},
+    {
+      deny: ['rm -fr "$HOME"', "rm -rf /home/u", "rm -rf ..", "npm --prefix a publish", "npm publish $flags"],
+    },
+  );
+});
+
+describe("variables", () => {
+  commands(
+    DENIES,
+    {},
+    {
+      deny: [
+        ...lines(`
+        a=push; git $a
+        a='rm x'; $a
+        a=r; a+=m; $a x
+        a=ls; b && a=rm; $a x
+        a=ls; if b; then a=rm; fi; $a x
+        a=ls; while b; do $a x; a=rm; done
+        for a in ls rm; do $a x; done
+        for i in 1; do a=rm; b && break; a=ls; done; $a x
+        a=ls; f() { a=rm; }; f; $a x
+        f() { "$@"; }; f rm x
+        a=ls; eval a=rm; $a x
+        a=ls; trap '$a x' EXIT; a=rm
+        readonly a=rm; a=ls; $a x
+        export a=rm; sh -c '$a x'`),
+        'a=(rm x); "${a[@]}"',
+        "${a:-rm} x",
+      ],
+      ask: lines(`
+      a=log; read a; git $a
+      a=log; printf -v a %s "$b"; git $a
+      a=log; source f; git $a
+      a=log; declare -n b=a; b=$c; git $a
+      a=log; ((a = 1)); git $a
+      a=log; for a in $b; do :; done; git $a
+      IFS=,; a=push,x; git $a
+      git pu$a`),
+      allow: [
+        "a=log; (a=push); git $a",
+        "a=log; a=push | b; git $a",
+        "a=push; a=log; git $a",
+        "a=log; a=push b; git $a",
+        'git -C "$a" log',
+      ],
+    },
+  );
+});
+
+describe("wrappers", () => {
+  commands(
+    DENIES,
+    {},
+    {
+      deny: [
+        ...lines(`
+        /usr/bin/time -f %e rm x
+        timeout -s KILL -k 1 5 rm x
+        nice -10 rm x
+        stdbuf -oL rm x
+        setsid -f rm x
+        env -i -u A B=1 rm x
+        env -S 'rm x'
+        command -p -- rm x
+        builtin eval rm x
+        watch -n 1 'rm x'
+        flock -n lock rm x
+        flock lock -c 'rm x'
+        trap 'rm x' EXIT
+        bash -euo pipefail -c 'rm x'
+        bash -lc "rm $a"
+        sh <<< 'rm x'
+        sudo -u root rm x
+        doas rm x
+        su -c 'rm x'
+        find . -exec rm {} +
+        fd -Hx rm
+        xargs -n1 sh -c 'rm "$0"'
+        ./timeout 5 rm x
+        parallel rm ::: x
+        PAGER='rm x' git log
+        rg --pre rm a
+        alias a='rm x'`),
+        "bash <<E\nrm x\nE",
+      ],
+      ask: [
+        "timeout --odd 5 ls",
+        'eval "$a"',
+        "curl a | bash",
+        "bash <(curl a)",
+        "source <(a)",
+        "parallel ls ::: a",
+        "sudo ls",
+        "timeout $a ls",
+        "sed 'e ls' f",
+        "hash -p /bin/rm ls",
+      ],
+      allow: ["command -v rm", "env", "bash script.sh", "bash < script.sh", "trap - EXIT", "xargs"],
+    },
+  );
+  commands(
+    LIST,
+    {},
+    {
+      allow: ["time nice timeout 5 env A=1 git status", "bash -c 'git status && ls'", "f() { ls; }; f"],
+      ask: ["./timeout 5 ls", "find . -exec ls {} ;", "env", "command -v ls"],
+    },
+  );
+  commands(
+    {
+      "*": "ask",
+      bash: {
+        "*": "ask",
+        "rm *": "deny",
+        "sudo *": "allow",
+        "nohup *": "deny",
+        "ls *": "allow",
+        "bash -c 'make *": "allow",
+      },
+    },
+    {},
+    {
+      allow: ["sudo make", "bash -c 'make all'"],
+      deny: ["sudo rm x", "nohup ls", "bash -c 'make all; rm x'"],
+      ask: ["bash -c 'make all; curl a'"],
+    },
+  );
+  commands(
+    { "*": "deny", bash: { "*": "deny", "ls *": "allow", "sudo apt update": "allow" } },
+    {},
+    { allow: ["timeout 5 ls", "sudo apt update"], deny: ["sudo ls"] },
+  );
+});
+
+describe("harmless parts, and variables that change what runs", () => {
+  commands(
+    LIST,
+    {},
+    {
+      allow: [
+        "a=1; export b=2; [ -f x ] && [[ -n a ]] && ls || exit 1",
+        "while read a; do echo $a; done",
+        "EDITOR=: ls",
+      ],
+      ask: [
+        "cd x",
+        "a=1",
+        "PATH=. ls",
+        "export LD_PRELOAD=x; ls",
+        "env NODE_OPTIONS=x ls",
+        "read PATH; ls",
+        "export PAGER=less; git log",
+        "PAGER=$a git log",
+      ],
+    },
+  );
+  commands(DENIES, {}, { allow: ["PATH=. ls"] });
+  commands({ bash: { "ls *": "allow", "cd *": "ask" } }, {}, { ask: ["cd x && ls"] });
+});
+
+test("spans point at the part that decided, inside nested scripts too", () => {
+  const command = `ls && bash -c 'echo "$(rm  x)"' > out`;
+  const { checks } = policyOf(DENIES).decide("bash", command);
+  const parts = checks.map(({ action, span }) => [action, command.slice(span.start, span.end)]);
+  expect(parts).toEqual([
+    ["allow", "ls"],
+    ["deny", "rm  x"],
+    ["allow", 'echo "$(rm  x)"'],
+    ["allow", "out"],
+  ]);
+});
+
+test.each([
+  ["4 MB", "a".repeat(4 * 1024 * 1024 + 1)],
+  ["10,000 simple commands", "a;".repeat(10_001)],
+  ["64 levels", `${"( ".repeat(65)}a${" )".repeat(65)}`],
+  ["64 levels", "$(".repeat(100_000)],
+  ["10,000 words", "echo {1..10001}"],
+  ["10,000 words", `echo ${"{a,b}".repeat(40)}`],
+  ["64 directories", [..."abcdefgh"].map((name) => `cd ${name}`).join(";")],
+])("past the limit of %s it asks, and says so", (limit, command) => {
+  const { action, checks } = policyOf({ "*": "allow" }).decide("bash", command);
+  expect(action).toBe("ask");
+  expect(checks.map(({ cause }) => cause)).toContainEqual({ kind: "limit", detail: expect.stringContaining(limit) });
+});
+
+test.each([
+  ["10,000 commands", "a;".repeat(10_000)],
+  ["64 levels", `${"( ".repeat(64)}a${" )".repeat(64)}`],
+  ["10,000 words", "for a in {1..10000}; do echo $a; done"],
+  ["a 1 MB heredoc", `cat <<E\n${"text $a;\n".repeat(120_000)}E`],
+])("%s are within the limits", (_, command) => {
+  expect(policyOf({ "*": "allow" }).bash(command)).toBe("allow");
+});

@@ -1,0 +1,81 @@
+import { describe, expect, test } from "vitest";
+import { policyOf } from "../support/policy.js";
+import { commands, lines } from "./table.js";
+
+const world = { platform: "win32", tool: "powershell", files: ["C:\\Work\\App\\.env", "C:\\Work\\App\\sub\\a"] };
+
+describe("PowerShell", () => {
+  commands(
+    {
+      "*": "allow",
+      bash: { "rm *": "deny", "git push *": "deny" },
+      path: { "*.env": "deny" },
+      external_directory: "ask",
+    },
+    world,
+    {
+      deny: [
+        ...lines(String.raw`
+        DEL a
+        ri a; ls
+        ls | Remove-Item -Force
+        a && GIT "Push"
+        git.exe -C sub push
+        if ($a) { rm a }
+        $a = git push
+        iex 'rm a'
+        Get-Content .ENV
+        gc -LiteralPath:.env
+        gc a,.env
+        type .en*
+        sls key .env
+        cd sub; cat ..\.env
+        Copy-Item -Dest b ‘.env’
+        echo a > .env
+        bash -c 'rm a'`),
+        "r`m a",
+      ],
+      ask: [
+        "& $a",
+        "echo $(a)",
+        "echo $a",
+        "[IO.File]::Delete('a')",
+        "Start-Process a",
+        "echo 'a",
+        "Set-Content Env:PATH a",
+        "cat ~\\a",
+        "cat $HOME/a",
+        "cmd --% a",
+      ],
+      allow: [
+        "echo 'rm a; .env'",
+        "git status 2>&1 > $null # rm a",
+        "Select-String -Pattern .env sub\\a",
+        "Set-Content a .env",
+        "ls `\n sub",
+      ],
+    },
+  );
+  commands({ "*": "allow", bash: { "rm -rf *": "deny" } }, world, {
+    deny: ["Remove-Item a -Recurse -Force", "del -r -fo a"],
+    allow: ["Remove-Item a"],
+  });
+  commands(
+    { bash: { "*": "ask", "ls *": "allow", "git *": "ask" }, powershell: { "*": "allow", "git log *": "allow" } },
+    world,
+    {
+      allow: ["Get-Date", "Get-ChildItem", "git log"],
+      ask: ["git commit"],
+    },
+  );
+});
+
+test("a shell tool is checked as bash is, from its working directory", () => {
+  const settings = { shellTools: { exec: { commandArgument: "cmd", workdirArgument: "dir" } } };
+  const { action } = policyOf(
+    { "*": "allow", bash: { "rm *": "deny" }, path: { "sub/a": "deny" }, external_directory: "ask" },
+    { settings },
+  );
+  const inputs = [{ cmd: "ls" }, { cmd: "rm a" }, { cmd: "cat a", dir: "sub" }, { cmd: "ls", dir: "/etc" }, {}];
+  expect(inputs.map((input) => action("exec", input))).toEqual(["allow", "deny", "deny", "ask", "ask"]);
+});
