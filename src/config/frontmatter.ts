@@ -16,7 +16,7 @@ const reveal = (text: string): string =>
 
 function disguise(line: string): string {
   return line
-    .replace(/^[ \t\u00a0]+/, (indent) => " ".repeat(indent.length))
+    .replace(/[\t\u00a0]/g, " ")
     .replace(/(?<=^ *)[@!&%`|>?[]/, hide)
     .replaceAll("*", hide);
 }

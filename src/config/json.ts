@@ -61,9 +61,14 @@ function prepare(text: string, report: Reporter): string | undefined {
   return prepared + text.slice(prepared.length);
 }
 
+/** A config pasted from a chat or a README keeps its Markdown fence. */
+function withoutFence(text: string): string {
+  return /^\s*```/.test(text) ? text.replace(/^\ufeff?```\w*/gm, (fence) => " ".repeat(fence.length)) : text;
+}
+
 /** As much of the tree as can be read. Only the first syntax error is reported, since the rest follow from it. */
 export function parseJson(text: string, report: Reporter): Tree | undefined {
-  const prepared = prepare(text, report);
+  const prepared = prepare(withoutFence(text), report);
   if (prepared === undefined) return undefined;
   const errors: ParseError[] = [];
   const tree = parseTree(prepared, errors, { allowTrailingComma: true, allowEmptyContent: true });

@@ -19,7 +19,7 @@ export type Config = {
 };
 
 function isMarkdown({ scope, name, text }: PolicySource): boolean {
-  return name?.endsWith(".md") || (scope.endsWith("agent") && !/^\s*[{/]/.test(text));
+  return /\.md$/i.test(name ?? "") || (scope.endsWith("agent") && !/^\s*[{/]/.test(text));
 }
 
 /** A misspelt `permission` would silently drop every deny, so it is an error, and its rules still hold. */

@@ -22,7 +22,8 @@ const MISNAMED: ReadonlyMap<string, string> = new Map([
 type Verdict = { action: Action; reason?: string };
 
 const asAction = (value: unknown): Action | undefined =>
-  ACTIONS.find((action) => action === value) ?? ACTIONS.find((action) => action === String(value).trim().toLowerCase());
+  ACTIONS.find((action) => action === value) ??
+  ACTIONS.find((action) => action === String(value).normalize("NFKC").trim().toLowerCase());
 
 /** JSON has no comments, so people write them as keys. */
 const isComment = ({ key, value }: Entry): boolean =>

@@ -3,6 +3,7 @@ import { setFlagsFromString } from "node:v8";
 import { expect, test } from "vitest";
 import { isPathWithinDirectory, normalizePath } from "../../src/engine/path.js";
 import { compileWildcardSet, type WildcardSet, wildcardMatch } from "../../src/engine/wildcard.js";
+import { policyOf } from "../support/policy.js";
 
 setFlagsFromString("--wasm-max-mem-pages=256");
 
@@ -50,4 +51,13 @@ test("live sets answer while memory is full, and disposing of them makes room", 
   expect(sets.filter((set) => set.lastMatch("7abc") !== 7)).toEqual([]);
   for (const set of sets) set.dispose();
   expect(compileWildcardSet(rules(10_000)).lastMatch("42abc")).toBe(42);
+});
+
+test("a policy blocks the call that ran out of memory, even under yolo, and decides the next", () => {
+  const { decide, bash } = policyOf({ bash: { "*": "allow", "*a*b": "deny" } }, { settings: { yoloMode: true } });
+  expect(decide("bash", "a".repeat(4_000_000))).toMatchObject({
+    action: "deny",
+    checks: [{ cause: { kind: "error" } }],
+  });
+  expect([bash("ls"), bash("ab")]).toEqual(["allow", "deny"]);
 });

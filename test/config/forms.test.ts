@@ -1,0 +1,157 @@
+import { describe, expect, test } from "vitest";
+import { decodeText } from "../../src/config/decode.js";
+import { createPolicy } from "../../src/index.js";
+import { environmentOf } from "../support/policy.js";
+
+const PLAIN = '{\n  "permission": {\n    "*": "allow",\n    "bash": { "rm *": "deny", "é *": "deny" }\n  }\n}\n';
+
+function load(text, source = {}) {
+  const policy = createPolicy([{ scope: "global", name: "c.json", text, ...source }], environmentOf());
+  const answers = ["ls", "rm x", "é"].map((command) => policy.decide({ tool: "bash", input: { command } }).action);
+  return { policy, answers: answers.join(" "), diagnostics: policy.diagnostics };
+}
+const WORKS = { answers: "allow deny deny", diagnostics: [] };
+
+const utf16 = (text) => Buffer.from(text, "utf16le");
+const utf32 = (text) => Buffer.from(Uint32Array.from(text, (char) => char.codePointAt(0)).buffer);
+
+describe("an ordinary file", () => {
+  test.each(
+    Object.entries({
+      "UTF-8 with a BOM": Buffer.from(`\ufeff${PLAIN}`),
+      "two BOMs": Buffer.from(`\ufeff\ufeff${PLAIN}`),
+      "UTF-16 LE": utf16(`\ufeff${PLAIN}`),
+      "UTF-16 LE with no BOM": utf16(PLAIN),
+      "UTF-16 BE": utf16(`\ufeff${PLAIN}`).swap16(),
+      "UTF-16 BE with no BOM": utf16(PLAIN).swap16(),
+      "UTF-32 LE": utf32(`\ufeff${PLAIN}`),
+      "UTF-32 BE": utf32(`\ufeff${PLAIN}`).swap32(),
+      "a comment in a legacy code page": Buffer.concat([Buffer.from("// caf\xe9\n", "latin1"), Buffer.from(PLAIN)]),
+    }),
+  )("saved as %s", (_, bytes) => {
+    expect(load(decodeText(bytes))).toMatchObject(WORKS);
+  });
+
+  test.each(
+    Object.entries({
+      CRLF: PLAIN.replaceAll("\n", "\r\n"),
+      "comments and trailing commas": PLAIN.replace(" }", ", /* a */ }, // b"),
+      "other letter cases": PLAIN.replace("allow", "Allow").replace("bash", "Bash").replaceAll("deny", "DENY "),
+      "no-break spaces": PLAIN.replaceAll("  ", "\u00a0\u00a0"),
+      "a Markdown fence": `\`\`\`json\n${PLAIN}\`\`\`\n`,
+      "comments as keys": PLAIN.replace("{", '{"_why": 1,').replace('"*"', '"_comment": "a note", "*"'),
+      "a surface written twice": PLAIN.replace('"deny", ', '"deny" }, "bash": { '),
+    }),
+  )("with %s", (_, text) => {
+    expect(load(text)).toMatchObject(WORKS);
+  });
+
+  test.each(["", " \n", "// nothing yet\n", "{}", '{"yoloMode": false}'])(
+    "%j leaves the starter policy in force",
+    (text) => {
+      const { policy, ...result } = load(text);
+      expect(result).toEqual({ answers: "allow ask ask", diagnostics: [] });
+      expect(policy.decide({ tool: "read", input: { path: ".env" } }).action).toBe("deny");
+    },
+  );
+
+  test("integer-like and duplicate keys keep their written order", () => {
+    const { policy } = load('{"permission": {"bash": {"a": "allow", "*": "ask", "42": "deny", "a": "deny"}}}');
+    expect(["42", "a"].map((value) => policy.evaluate("bash", value).action)).toEqual(["deny", "deny"]);
+  });
+});
+
+test.each([
+  ['"colour": 1', "unknown-key", /"colour" is ignored/],
+  ['"yolomode": true', "unknown-key", /Did you mean "yoloMode"/],
+  ['"bash": {}', "unknown-key", /Move it under "permission"/],
+  ['"yoloMode": "yes"', "bad-value", /true or false/],
+  ['"debugLog": true', "inert-setting", /no effect/],
+  ['"permissionDialogKeys": {"deny": "y"}', "bad-value", /stays "n"/],
+  ['"commandEffects": {"sed": {"effects": "read"}}', "bad-value", /"sed" is ignored/],
+  ['"tests": [{"tool": "bash"}]', "bad-test", /cannot run/],
+  ['"permission": {"paths": {}}', "misnamed-surface", /read as "path"/],
+  ['"permission": {"path_raed": {}}', "misnamed-surface", /Did you mean "path_read"/],
+])("%s is a warning, and the rules hold", (entry, code, message) => {
+  expect(load(PLAIN.replace("{", `{${entry},`))).toMatchObject({
+    answers: WORKS.answers,
+    diagnostics: [{ severity: "warning", code, line: 1, message: expect.stringMatching(message) }],
+  });
+});
+
+describe("a broken file keeps its denies and caps its allows", () => {
+  test.each([
+    ['"allow"', '"alow"', 3, 10, /Did you mean "allow"\?/],
+    ['"allow"', "true", 3, 10, /Expected an action/],
+    ['"allow",', '"allow"', 4, 5, /comma/],
+    ['"allow"', "'allow'", 3, 10, /straight double quotes/],
+    ['"permission"', '"permissions"', 2, 3, /Did you mean "permission"\?/],
+    ['"*": "allow"', '"path": {"C:\\Users\\*": "deny"}', 3, 14, /backslash must be doubled/],
+    ['"*": "allow"', '"path": {"C:\\temp": "deny"}', 3, 14, /control character/],
+    ['"*": "allow"', '"path": {"caf\ufffd": "deny"}', 3, 14, /Save the file as UTF-8/],
+    ['"*": "allow"', '"read": {"": "deny"}', 3, 14, /cannot be empty/],
+    ['"*": "allow"', `"read": {"${"a".repeat(4097)}": "deny"}`, 3, 14, /4,096 characters/],
+    ["  }\n}\n", "", 5, 1, /ends before/],
+    ["\n}\n", `,\n"_a": ${"[".repeat(100_000)}`, 6, 70, /64 levels/],
+  ])("case %#", (from, to, line, column, message) => {
+    expect(load(PLAIN.replace(from, to))).toMatchObject({
+      answers: "ask deny deny",
+      diagnostics: [{ severity: "error", source: "c.json", line, column, message: expect.stringMatching(message) }],
+    });
+  });
+
+  test.each([
+    ["32 MB", " ".repeat(32 * 1024 * 1024 + 1)],
+    ["200,000", `{"permission": {"bash": {${'"a": "allow",'.repeat(200_001)}}}}`],
+  ])("past the limit of %s, the last good denies hold", (limit, text) => {
+    expect(load(text, { lastGoodText: PLAIN })).toMatchObject({
+      answers: "ask deny deny",
+      diagnostics: [{ code: "limit", message: expect.stringContaining(limit) }],
+    });
+  });
+
+  test("a last good deny keeps its exceptions", () => {
+    const lastGoodText = '{"permission": {"bash": {"*": "deny", "ls": "allow"}}}';
+    expect(load("{", { lastGoodText }).answers).toBe("ask deny deny");
+  });
+});
+
+describe("frontmatter", () => {
+  const AGENT =
+    "---\ndescription: Reviews: [code\npermission:\n  *: allow\n  bash:\n    rm *: deny # why\n    'é *': \"deny\"\n  mcp:\n    exa:*: deny\n    @a/b: deny\nmodel: x\n---\npermission: no\n";
+  const agent = { scope: "agent", name: "a.md" };
+
+  test.each([
+    AGENT,
+    `\ufeff${AGENT.replaceAll("\n", "\r\n")}`,
+    AGENT.replaceAll("  ", "\t"),
+    AGENT.replaceAll(" ", "\u00a0"),
+  ])("loads form %#", (text) => {
+    const { policy, ...result } = load(text, agent);
+    expect(result).toEqual(WORKS);
+    expect(policy.evaluate("mcp", "exa:search").rule).toMatchObject({ pattern: "exa:*", line: 9 });
+  });
+
+  test("takes flow maps and reasons", () => {
+    const { policy } = load(
+      "---\npermission:\n  bash: { *: allow, rm *: { action: deny, reason: No. } }\n---\n",
+      agent,
+    );
+    expect(policy.evaluate("bash", "rm").rule).toMatchObject({ action: "deny", reason: "No." });
+  });
+
+  test.each([
+    ["*: allow", "*: alow", 4, /Did you mean "allow"/],
+    ["permission:\n", "permision:\n", 3, /Did you mean "permission"/],
+    ["    exa:*: deny", "    exa:* deny", 9, /indentation/],
+    ["---\npermission: no\n", "", 1, /no closing/],
+  ])("%j written as %j is an error", (from, to, line, message) => {
+    const { answers, diagnostics } = load(AGENT.replace(from, to), agent);
+    expect(answers).toBe("ask deny deny");
+    expect(diagnostics[0]).toMatchObject({ severity: "error", line, message: expect.stringMatching(message) });
+  });
+
+  test("a file with none is no source", () => {
+    expect(load("# Reviewer\npermission: nope", agent).diagnostics).toEqual([]);
+  });
+});
