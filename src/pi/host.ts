@@ -5,12 +5,21 @@ import type {
   ToolCallEvent,
   ToolCallEventResult,
 } from "@earendil-works/pi-coding-agent";
+import type * as Tui from "@earendil-works/pi-tui";
+
+/** The parts of Pi's terminal library that the dialog uses. Every supported Pi has them. */
+export type Toolkit = Pick<
+  typeof Tui,
+  "Input" | "decodeKittyPrintable" | "isKeyRelease" | "isKeyRepeat" | "matchesKey" | "truncateToWidth" | "visibleWidth"
+>;
 
 export type Host = {
   agentDir: string;
   packageDir: string;
   /** Whether Pi has anything to trust or distrust in a project. */
   hasTrustInputs: ((cwd: string) => boolean) | undefined;
+  /** Called when a dialog opens, so that it can neither slow nor break the start. */
+  loadToolkit: () => Promise<Toolkit>;
 };
 
 type Result = ToolCallEventResult | undefined;

@@ -1,0 +1,114 @@
+// The permission dialog as a component of Pi's terminal interface: its life, its timers and its input.
+import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
+import type { Settings } from "../../config/settings.js";
+import type { Host } from "../host.js";
+import type { Answer, Question } from "../question.js";
+import { createDraw } from "./draw.js";
+import { notifications } from "./notify.js";
+import { createState, press } from "./state.js";
+
+/** How long keys are ignored. Each ignored key starts the longer wait again, so that typing cannot outlast it. */
+const GUARDS = {
+  opening: { ms: 400, hint: "" },
+  typing: { ms: 800, hint: "Keys are ignored until you stop typing." },
+};
+
+/** `setTimeout` fires at once beyond this. */
+const LONGEST_DELAY = 2 ** 31 - 1;
+
+/** Pi's spinner and footer, and a row of the transcript. */
+const PI_ROWS = 5;
+
+export async function askInTerminal(
+  ctx: ExtensionContext,
+  question: Question,
+  settings: Settings,
+  host: Host,
+  signal: AbortSignal | undefined,
+): Promise<Answer> {
+  const kit = await host.loadToolkit();
+  if (signal?.aborted) return { kind: "abort" };
+  const state = createState(question, settings);
+  const timers: { guard?: NodeJS.Timeout; deadline?: NodeJS.Timeout } = {};
+  let abort = (): void => {};
+
+  const open: Parameters<typeof ctx.ui.custom<Answer>>[0] = (tui, theme, _keybindings, done) => {
+    const draw = createDraw(question, state, theme, kit);
+    let guard: keyof typeof GUARDS | undefined = "opening";
+    let timeoutMs = settings.promptTimeoutMs;
+    let isShown = false;
+    let isFocused = false;
+    abort = () => done({ kind: "abort" });
+    signal?.addEventListener("abort", abort);
+
+    function ignoreKeys(why: keyof typeof GUARDS): void {
+      guard = why;
+      clearTimeout(timers.guard);
+      timers.guard = setTimeout(() => {
+        guard = undefined;
+        tui.requestRender();
+      }, GUARDS[why].ms);
+    }
+
+    function expireIn(ms: number): void {
+      const next = (): void => (ms > LONGEST_DELAY ? expireIn(ms - LONGEST_DELAY) : done({ kind: "timeout" }));
+      timers.deadline = setTimeout(next, Math.min(ms, LONGEST_DELAY));
+    }
+
+    function onShown(): void {
+      isShown = true;
+      ignoreKeys(guard ?? "opening");
+      if (timeoutMs !== undefined) expireIn(timeoutMs);
+      const alert = notifications(settings.promptNotifications, question.title);
+      if (alert) tui.terminal.write(alert);
+    }
+
+    return {
+      // Otherwise Pi's full-screen mode takes the page keys for the transcript.
+      capturesViewportInput: true,
+      get focused(): boolean {
+        return isFocused;
+      },
+      set focused(value: boolean) {
+        // Coming back from under another dialog is as sudden as opening.
+        if (value && !isFocused && isShown) ignoreKeys("opening");
+        isFocused = value;
+      },
+      invalidate(): void {},
+      render(width: number): string[] {
+        if ("input" in state.step) state.step.input.focused = isFocused;
+        const lines = draw({
+          width,
+          height: tui.terminal.rows - PI_ROWS,
+          maxRows: settings.promptMaxRows,
+          waiting: guard && GUARDS[guard].hint,
+          deadline:
+            timeoutMs === undefined
+              ? undefined
+              : `Denied after ${Math.ceil(timeoutMs / 1000)} s unless you press a key`,
+        });
+        if (!isShown) onShown();
+        return lines;
+      },
+      handleInput(data: string): void {
+        if (kit.isKeyRelease(data)) return;
+        if (isShown) {
+          timeoutMs = undefined;
+          clearTimeout(timers.deadline);
+        }
+        const outcome = guard ? "stray" : press(state, data, kit);
+        if (outcome === "stray") ignoreKeys("typing");
+        else if (outcome) done(outcome);
+        tui.requestRender();
+      },
+    };
+  };
+
+  try {
+    return await ctx.ui.custom(open, { blocked: { kind: "permission", message: question.title } });
+  } finally {
+    clearTimeout(timers.guard);
+    clearTimeout(timers.deadline);
+    signal?.removeEventListener("abort", abort);
+  }
+}

@@ -1,0 +1,209 @@
+// Where the dialog stands, and what each key does to it.
+import type { Input, KeyId } from "@earendil-works/pi-tui";
+import type { Settings } from "../../config/settings.js";
+import { visible } from "../../policy/describe.js";
+import { bothDirections } from "../../policy/suggest.js";
+import type { Approval } from "../../policy/types.js";
+import type { Toolkit } from "../host.js";
+import { type Answer, type Choice, choicesFor, type Question, type Remember, remembers } from "../question.js";
+
+export type Option = { choice: Choice; label: string; key: string; approvals: Approval[] };
+
+export type Review = { name: "review"; option: Option; scope: Remember; approvals: Approval[]; index: number };
+
+export type Step =
+  { name: "choose" } | Review | { name: "edit"; review: Review; input: Input } | { name: "reason"; input: Input };
+
+/** A part that scrolls. Drawing sets its size and keeps `top` in range. */
+export type Pane = { top: number; height: number; length: number };
+
+export type PaneName = "source" | "items" | "patterns";
+
+export type State = {
+  options: Option[];
+  selected: number;
+  step: Step;
+  /** The option whose hotkey has been pressed once. */
+  armed: Option | undefined;
+  /** Why the last key was refused. */
+  problem: string | undefined;
+  panes: Record<PaneName, Pane>;
+  /** The pane that the user would like the page keys to move. */
+  preferred: PaneName;
+  needsTwoPresses: boolean;
+};
+
+/** `stray` is input that means nothing here, and so was probably meant for Pi's editor. */
+export type Outcome = Answer | "stray" | undefined;
+
+const PASTE_START = "\x1b[200~";
+const PASTE_END = "\x1b[201~";
+
+function optionsFor(question: Question, keys: Settings["permissionDialogKeys"]): Option[] {
+  const free = (candidates: string): string => [...candidates].find((key) => !Object.values(keys).includes(key)) ?? "";
+  const hotkeys: Record<Choice, string> = {
+    once: keys.approve,
+    session: keys.approveSession,
+    project: free("p12345"),
+    everywhere: free("e67890"),
+    deny: keys.deny,
+    reason: keys.denyWithReason,
+  };
+  const { approvals } = question;
+  const both = approvals.map(bothDirections);
+  const isWider = both.some(({ surface }, index) => surface !== approvals[index]?.surface);
+  return choicesFor(question).flatMap(({ choice, label }) => {
+    const option = { choice, label, key: hotkeys[choice], approvals };
+    if (choice !== "session" || !isWider) return [option];
+    const distinct = [...new Map(both.map((each) => [JSON.stringify(each), each])).values()];
+    return [
+      option,
+      { choice, label: `${label}, reading and writing`, key: keys.approveSessionBoth, approvals: distinct },
+    ];
+  });
+}
+
+export function createState(question: Question, settings: Settings): State {
+  const pane = (): Pane => ({ top: 0, height: 0, length: 0 });
+  return {
+    options: optionsFor(question, settings.permissionDialogKeys),
+    selected: 0,
+    step: { name: "choose" },
+    armed: undefined,
+    problem: undefined,
+    panes: { source: pane(), items: pane(), patterns: pane() },
+    preferred: "source",
+    needsTwoPresses: settings.doublePressToConfirm,
+  };
+}
+
+/** The panes that hide some of their rows, starting with the one that the page keys move. */
+export function scrollable({ panes, preferred, step }: State): PaneName[] {
+  const hidesRows = (name: PaneName): boolean => panes[name].length > panes[name].height;
+  if ((step.name === "review" || step.name === "edit") && hidesRows("patterns")) return ["patterns"];
+  const order: PaneName[] = preferred === "items" ? ["items", "source"] : ["source", "items"];
+  return order.filter(hidesRows);
+}
+
+/** A `*` that was literal in the suggestion stays so, unless the user adds a wildcard of their own. */
+function edited(suggested: Approval, pattern: string): Approval {
+  const wildcards = (text: string): number => text.replace(/[^*?]/g, "").length;
+  return wildcards(pattern) > wildcards(suggested.pattern)
+    ? { surface: suggested.surface, pattern }
+    : { ...suggested, pattern };
+}
+
+const SCROLLS: [KeyId, (pane: Pane) => number][] = [
+  ["pageUp", ({ top, height }) => top - Math.max(1, height - 1)],
+  ["pageDown", ({ top, height }) => top + Math.max(1, height - 1)],
+  ["home", () => 0],
+  ["end", ({ length }) => length],
+];
+
+const MOVES: [KeyId, number][] = [
+  ["up", -1],
+  ["k", -1],
+  ["down", 1],
+  ["j", 1],
+];
+
+/** Applies one key, or one paste. */
+export function press(state: State, data: string, kit: Toolkit): Outcome {
+  const { step, armed, options } = state;
+  const is = (key: KeyId): boolean => kit.matchesKey(data, key);
+  const typed = kit.decodeKittyPrintable(data) ?? data;
+  const isHotkey = ({ key }: Option): boolean => typed === key;
+  const isText = data.startsWith(PASTE_START) || /^\P{Cc}+$/u.test(typed);
+  // A held key may move and type, but never answers.
+  if (kit.isKeyRepeat(data) && (is("enter") || is("escape") || (!("input" in step) && options.some(isHotkey))))
+    return undefined;
+  state.armed = undefined;
+  state.problem = undefined;
+
+  function go(next: Step): undefined {
+    state.step = next;
+  }
+
+  function field(text: string): Input {
+    const input = new kit.Input();
+    // Unlike `setValue`, a paste leaves the cursor at the end in every Pi.
+    input.handleInput(PASTE_START + text + PASTE_END);
+    return input;
+  }
+
+  /** The field prints its value as it is, so nothing invisible may get in. */
+  function type(input: Input): undefined {
+    const text = typed.replace(PASTE_START, "").replace(PASTE_END, "");
+    const printable = visible(text.replace(/[\r\n\t]+/g, " "));
+    input.handleInput(isText && printable !== typed ? PASTE_START + printable + PASTE_END : data);
+  }
+
+  function move(index: number, count: number): number {
+    const by = MOVES.find(([key]) => is(key))?.[1] ?? 0;
+    return (index + by + count) % count;
+  }
+
+  function scroll(): Outcome {
+    const [name] = scrollable(state);
+    const to = SCROLLS.find(([key]) => is(key))?.[1];
+    if (name && to) state.panes[name].top = to(state.panes[name]);
+    return isText && !MOVES.some(([key]) => is(key)) ? "stray" : undefined;
+  }
+
+  function take(option: Option): Outcome {
+    const { choice, approvals } = option;
+    if (remembers(choice)) return go({ name: "review", option, scope: choice, approvals, index: 0 });
+    return choice === "reason" ? go({ name: "reason", input: field("") }) : { kind: choice };
+  }
+
+  function choose(): Outcome {
+    if (is("escape")) return { kind: "deny" };
+    const hot = options.find(isHotkey);
+    state.selected = hot ? options.indexOf(hot) : move(state.selected, options.length);
+    const option = options[state.selected];
+    if (is("tab")) state.preferred = scrollable(state)[1] ?? state.preferred;
+    if (!option || !(hot || is("enter"))) return scroll();
+    // A choice that remembers gets its second press once the patterns are shown.
+    if (!hot || !state.needsTwoPresses || armed === hot || remembers(hot.choice)) return take(option);
+    state.armed = hot;
+    return undefined;
+  }
+
+  function review(current: Review): Outcome {
+    const { option, scope, approvals, index } = current;
+    if (is("escape")) return go({ name: "choose" });
+    if (is("enter") || isHotkey(option)) return { kind: "remember", scope, approvals };
+    if (is("tab")) {
+      const pattern = approvals[index]?.pattern ?? "";
+      const fitsField = visible(pattern) === pattern && !pattern.includes("\n");
+      return go({ name: "edit", review: current, input: field(fitsField ? pattern : "") });
+    }
+    current.index = move(index, approvals.length);
+    return scroll();
+  }
+
+  function edit(back: Review, input: Input): Outcome {
+    if (is("escape")) return go(back);
+    if (!is("enter")) return type(input);
+    const { option, approvals, index } = back;
+    const value = input.getValue();
+    const suggested = option.approvals[index];
+    if (!suggested || value === approvals[index]?.pattern) return go(back);
+    if (value.trim()) return go({ ...back, approvals: approvals.with(index, edited(suggested, value.trim())) });
+    state.problem = "A pattern cannot be empty. Esc keeps the old one.";
+    return undefined;
+  }
+
+  function explain(input: Input): Outcome {
+    if (is("escape")) return go({ name: "choose" });
+    if (!is("enter")) return type(input);
+    const reason = input.getValue().trim();
+    return reason ? { kind: "deny", reason } : { kind: "deny" };
+  }
+
+  if (is("ctrl+c")) return { kind: "deny" };
+  if (step.name === "choose") return choose();
+  if (step.name === "review") return review(step);
+  if (is("pageUp") || is("pageDown")) return scroll();
+  return step.name === "edit" ? edit(step.review, step.input) : explain(step.input);
+}
