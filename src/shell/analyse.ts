@@ -31,7 +31,7 @@ function read(source: string, disk: Disk, { dialect, workdir, declared }: ShellO
     unreadable: [],
     disk,
     declared,
-    spent: { commands: 0, words: 0, steps: 0, characters: 0 },
+    spent: { commands: 0, words: 0, steps: 0, characters: 0, longBases: 0 },
     counted: new Set(),
     functions: new Map(),
     jumps: [],
@@ -42,7 +42,8 @@ function read(source: string, disk: Disk, { dialect, workdir, declared }: ShellO
   const span = { start: 0, end: source.length };
   if (source.includes("\0") || ANY_MARK.test(source)) cannotRead(frame, span, "it holds a character that is not text");
   try {
-    let state: State = { variables: new Map([["HOME", [disk.home]]]), bases: [disk.cwd] };
+    const homes = disk.platform === "win32" ? ["HOME", "USERPROFILE"] : ["HOME"];
+    let state: State = { variables: new Map(homes.map((name) => [name, [disk.home]])), bases: [disk.cwd] };
     if (workdir) state = changeDirectory({ text: workdir, raw: workdir, span: { start: 0, end: 0 } }, state, frame).ok;
     const last = after(READERS[dialect](state, frame));
     for (const readLater of reading.later) readLater(last);

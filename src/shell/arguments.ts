@@ -61,9 +61,11 @@ function readOwn(baseRow: Program, words: readonly Word[], start: number, usage:
 
   const options = optionUses(row, parsed);
   // BSD's `sed -i ''` has an empty suffix where the script would be.
-  const operands = parsed.filter(
-    ({ option, value }) => option === undefined && (value?.text !== "" || row.first !== "sed"),
-  );
+  const isSuffix = ({ value, index }: Argument): boolean =>
+    baseRow.first === "sed" && value?.text === "" && /^-[a-zE]*[iI]$/.test(words[index - 1]?.text ?? "");
+  const operands = parsed.filter((argument) => argument.option === undefined && !isSuffix(argument));
+  for (const text of row.defaults?.slice(operands.length) ?? [])
+    operands.push({ value: { ...(words[0] as Word), text }, index: 0, next: 1 });
   const uses = [...(row.first ? [row.first] : []), ...(row.operands ?? ["guess" as const])];
   const hasTarget = row.target && operands.length > 1 && !options.some(({ use }) => use === "target");
   usage.uses = usage.uses.concat(

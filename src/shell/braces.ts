@@ -1,6 +1,12 @@
+// Brace expansion, on a marked word.
+import { type Frame, pastLimit, SHELL_LIMITS, spend, spendOrStop, TOO_DEEP } from "./frame.js";
 import { CLOSE_BRACE, COMMA, OPEN_BRACE } from "./marks.js";
+import type { Span } from "./types.js";
 
-function sequence(body: string, most: number): string[] | undefined {
+/** Looking through a character for braces takes about this many times as long as copying it. */
+const SCAN_COST = 4;
+
+function sequence(body: string): string[] | undefined {
   const match = /^(?:([-+]?\d+)\.\.([-+]?\d+)|([a-z])\.\.([a-z]))(?:\.\.([-+]?\d+))?$/i.exec(body);
   if (!match) return undefined;
   const [, first = "", last = "", firstLetter, lastLetter = "", stride = "1"] = match;
@@ -11,14 +17,14 @@ function sequence(body: string, most: number): string[] | undefined {
   const width = [first, last].some((end) => /^-?0\d/.test(end)) ? Math.max(first.length, last.length) : 0;
   const padded = (n: number): string =>
     n < 0 ? `-${String(-n).padStart(width - 1, "0")}` : String(n).padStart(width, "0");
-  const length = Math.min(Math.floor((to - from) / step) + 1, most + 1);
+  const length = Math.min(Math.floor((to - from) / step) + 1, SHELL_LIMITS.words + 1);
   return Array.from({ length }, (_, i) =>
     firstLetter ? String.fromCharCode(from + i * step) : padded(from + i * step),
   );
 }
 
 /** The outermost group that expands, leftmost first. */
-function firstGroup(text: string, most: number): { start: number; end: number; items: string[] } | undefined {
+function firstGroup(text: string): { start: number; end: number; items: string[] } | undefined {
   const open: number[][] = [];
   let found: ReturnType<typeof firstGroup>;
   for (let at = 0; at < text.length && !(found && open.length === 0); at++) {
@@ -31,24 +37,38 @@ function firstGroup(text: string, most: number): { start: number; end: number; i
       const items =
         cuts.length > 1
           ? cuts.map((cut, i) => text.slice(cut + 1, cuts[i + 1] ?? at))
-          : sequence(text.slice(start + 1, at), most);
+          : sequence(text.slice(start + 1, at));
       if (items) found = { start, end: at + 1, items };
     }
   }
   return found;
 }
 
-/** Stops early once there are more than `most` words. `onWork` hears how much text each round reads. */
-export function expandBraces(text: string, most: number, onWork: (characters: number) => void): string[] {
+function isTooDeep(text: string): boolean {
+  let depth = 0;
+  for (const char of text) {
+    if (char === CLOSE_BRACE && depth > 0) depth--;
+    else if (char === OPEN_BRACE && ++depth > SHELL_LIMITS.depth) return true;
+  }
+  return false;
+}
+
+/** Undefined past a limit. */
+export function expandBraces(text: string, frame: Frame, span: Span): string[] | undefined {
+  if (isTooDeep(text)) {
+    pastLimit(frame, span, TOO_DEEP);
+    return undefined;
+  }
   const words: string[] = [];
   const pending = [text];
   for (let word = pending.pop(); word !== undefined; word = pending.pop()) {
-    onWork(word.length);
-    const group = firstGroup(word, most);
+    spendOrStop(frame, "characters", SCAN_COST * word.length, span);
+    const group = firstGroup(word);
     if (!group) words.push(word);
     else
       for (const item of group.items.reverse()) pending.push(word.slice(0, group.start) + item + word.slice(group.end));
-    if (words.length + pending.length > most) break;
+    if (words.length + pending.length > SHELL_LIMITS.words) break;
   }
-  return words.concat(pending);
+  const count = words.length + pending.length;
+  return count === 1 || spend(frame, "words", count, span) ? words : undefined;
 }

@@ -2,7 +2,8 @@
 import { shellDirectory } from "../paths/shell-path.js";
 import { UNKNOWN } from "../paths/syntax.js";
 import { addFile, cannotRead, type Frame } from "./frame.js";
-import { type Argument, isListed, parseArguments } from "./options.js";
+import { shifted, withParameters } from "./lists.js";
+import { type Argument, byName, isListed, parseArguments } from "./options.js";
 import {
   blurred,
   either,
@@ -18,10 +19,11 @@ import {
   withValues,
 } from "./state.js";
 import type { Word } from "./types.js";
-import { assign, assignWord, checkSubscript, withParameters } from "./variables.js";
+import { assign, assignWord, checkSubscript } from "./variables.js";
 
 /** Beside a real command, these need no rule of their own. */
-export const HARMLESS = "cd pushd popd export set read test [ true false : exit break continue return local shift";
+export const HARMLESS = `cd pushd popd export set read test [ true false : exit break continue return shift wait
+  local declare typeset readonly unset`;
 
 /** The operators of `test` whose operand is a file. */
 export const FILE_TEST = /^-([b-hkprsuwxGLNOS]|nt|ot|ef)$/;
@@ -101,7 +103,7 @@ function setNamed(names: readonly Word[], values: readonly string[], state: Stat
 const declare: Builtin = (words, state, frame) => {
   const parsed = parse(words);
   const program = words[0]?.text;
-  if (has(parsed, "-f -F -p")) return either(state);
+  if (has(parsed, "-f -F -p") || (program === "local" && !frame.inFunction)) return either(state);
   // A name reference or a case or integer attribute changes what later assignments do.
   let next = program !== "export" && has(parsed, "-n -i -l -u -c") ? withNote(state, OPAQUE) : state;
   if (program !== "export" && has(parsed, "-n")) next = withNote(next, TAINT, "a name reference");
@@ -132,6 +134,14 @@ const unset: Builtin = (words, state, frame) => {
   const names = valuesOf(parsed, undefined);
   const next = names.reduce((current, { text }) => withValues(current, `%function ${text}`, undefined), state);
   return either(has(parsed, "-f") ? next : setNamed(names, [""], next, frame));
+};
+
+/** Options alone leave the parameters as they are. */
+const set: Builtin = (words, state) => {
+  if (words[1]?.text === "--") return either(withParameters(state, words.slice(2)));
+  const isOption = ({ text }: Word, at: number): boolean =>
+    /^[-+]\w+$/.test(text) || /^[-+]\w*o$/.test(words[at]?.text ?? "");
+  return either(words.slice(1).every(isOption) ? state : withParameters(state, undefined));
 };
 
 const test: Builtin = (words, state, frame) => {
@@ -180,7 +190,11 @@ const ROWS: Record<string, Builtin> = {
         return afterArithmetic(text, span, next, frame);
       }, state),
     ),
-  "set shift": (_, state) => either(withParameters(state, undefined)),
+  set,
+  shift: (words, state) => {
+    const count = words[1]?.text ?? "1";
+    return either(/^\d+$/.test(count) ? shifted(state, Number(count)) : withParameters(state, undefined));
+  },
   shopt: (words, state) => {
     const onlyGlobs = words.slice(1).every(({ text }) => /^-|glob/.test(text));
     return either(withNote(onlyGlobs ? state : withNote(state, OPAQUE), WIDE_GLOBS));
@@ -195,6 +209,4 @@ const ROWS: Record<string, Builtin> = {
   "break continue return": jump,
 };
 
-export const BUILTINS: ReadonlyMap<string, Builtin> = new Map(
-  Object.entries(ROWS).flatMap(([names, builtin]) => names.split(" ").map((name) => [name, builtin] as const)),
-);
+export const BUILTINS = byName(ROWS);

@@ -59,7 +59,7 @@ export const PARAMETERS: readonly (readonly [name: string, use: Use | "path" | "
   ["infile", "read"],
   ["target", "both"],
   ...`value pattern filter include exclude encoding itemtype type totalcount tail head first last depth context erroraction
-    inputobject uri method body headers`
+    ea warningaction wa errorvariable ev outvariable ov delimiter readcount stream width inputobject uri method body headers`
     .split(/\s+/)
     .map((name) => [name, "text"] as const),
 ];

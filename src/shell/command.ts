@@ -4,6 +4,7 @@ import { readArguments } from "./arguments.js";
 import { BUILTINS, changeDirectory, HARMLESS } from "./builtins.js";
 import { touchFiles } from "./files.js";
 import { addFile, cannotRead, deeper, type Frame, readScript, spanOver, spendOrStop } from "./frame.js";
+import { LIST, withParameters } from "./lists.js";
 import { isListed } from "./options.js";
 import { programRow, UNKNOWN_PROGRAM } from "./programs.js";
 import { formsOf, programName, spell, withoutGlobals } from "./spellings.js";
@@ -18,9 +19,10 @@ import {
   type State,
   TAINT,
   withNote,
+  withValues,
 } from "./state.js";
 import type { ShellCommand, Span, Word } from "./types.js";
-import { assignWord, withParameters } from "./variables.js";
+import { assignWord } from "./variables.js";
 import { type Input, type Unwrapped, WRAPPERS } from "./wrappers.js";
 
 export type Invocation = {
@@ -88,9 +90,9 @@ function callFunctions(words: readonly Word[], state: State, frame: Frame): Stat
       cannotRead(frame, (words[0] as Word).span, "the function calls itself");
       return blurred(state);
     }
-    const end = body.run(withParameters(state, words.slice(1)), frame);
+    const end = withValues(body.run(withParameters(state, words.slice(1)), frame), LIST, state.variables.get(LIST));
     // The join stands for `local`, whose variables get their old values back.
-    return { ...withParameters(join(end, { ...state, ended: end.ended }), undefined), bases: end.bases };
+    return { ...join(end, { ...state, ended: end.ended }), bases: end.bases };
   });
 }
 
@@ -112,7 +114,9 @@ export function runCommand(invocation: Invocation, state: State, frame: Frame): 
   const own = !name.trusted || !unwrapped ? words : (unwrapped.own ?? [first]);
   const usage = readArguments(name.trusted ? programRow(name.known) : UNKNOWN_PROGRAM, isFunction ? [first] : own);
   const touched = touchFiles(usage, declared?.(words.map(({ text }) => text)), base, frame);
-  for (const file of unwrapped?.files ?? []) addFile(frame, file, base, "both");
+  for (const file of unwrapped?.reads ?? []) addFile(frame, file, base, "read");
+  // A wrapper needs no rule of its own, so what it writes is checked like a redirect.
+  for (const file of unwrapped?.writes ?? []) addFile(frame, file, base, "write", "redirect");
 
   let role = unwrapped?.role ?? (isFunction || isListed(first.text, HARMLESS) ? "harmless" : "command");
   if (role === "wrapper" && !name.trusted) role = "command";

@@ -3,8 +3,10 @@ import { spellingOutside } from "../paths/shell-path.js";
 import { baseName, expandHome, isAbsolute, UNKNOWN } from "../paths/syntax.js";
 import type { Usage, UsedWord } from "./arguments.js";
 import { addFile, cannotRead, type Frame, pathOf } from "./frame.js";
+import { isListed } from "./options.js";
 import { sedEffects } from "./sed.js";
 import type { Direction, FileAccess, Word } from "./types.js";
+import { RUNS_NOTHING } from "./variables.js";
 
 export type Touched = {
   /** The absolute spelling of each operand outside the project. */
@@ -14,8 +16,11 @@ export type Touched = {
 
 type Access = { text: string; direction: Direction; effect?: FileAccess["effect"] };
 
-const GIT_COMMAND_KEYS =
-  /^(core\.(pager|editor|sshcommand|fsmonitor|askpass)|diff\.external|sequence\.editor|pager\..*)$/i;
+/** The settings whose value is a command: git's, by their last part, and tar's `exec`. */
+const COMMAND_KEYS =
+  /^(exec|pager\..*)$|\.(pager|editor|sshcommand|fsmonitor|askpass|external|textconv|command|cmd|clean|smudge|program)$/i;
+
+const AWK_REDIRECT = /\b(?:printf?\b[^;{}\n>]{0,200}>>?|(getline)\b[^;{}\n<]{0,200}<) *"([^"\n]{1,4096})"/g;
 
 function exists(frame: Frame, token: string, base: string): "file" | "directory" | "link" | undefined {
   const { disk } = frame.reading;
@@ -38,7 +43,8 @@ function looksLikePath(frame: Frame, token: string, base: string): boolean {
   return (!isSwitch && shape.test(token)) || exists(frame, token, base) !== undefined;
 }
 
-function accessesOf({ word, use }: UsedWord, frame: Frame, base: string): Access[] {
+function accessesOf(used: UsedWord, frame: Frame, base: string): Access[] {
+  const { word, use } = used;
   const { text } = word;
   const guessed = (token: string, direction: Direction): Access[] =>
     looksLikePath(frame, token, base) ? [{ text: token, direction }] : [];
@@ -52,15 +58,36 @@ function accessesOf({ word, use }: UsedWord, frame: Frame, base: string): Access
     case "move":
       return [{ text, direction: use === "move" ? "both" : "write", effect: "removed" }];
     case "guess":
-    case "peek":
-      return guessed(exists(frame, text, base) ? text : text.replace(/^\w+=/, ""), use === "peek" ? "read" : "both");
-    case "revision":
-      return /^([^:]{2,}|):[^(/!^]/.test(text) ? read(text.slice(text.indexOf(":") + 1)) : guessed(text, "read");
+    case "peek": {
+      const direction = use === "peek" ? "read" : "both";
+      if (exists(frame, text, base)) return [{ text, direction }];
+      const value = text.replace(/^\w+=/, "");
+      // A file may also be named as `@file`, or before a colon as in `./data:/data`.
+      const inner = (/^\w*@(.+)/.exec(value) ?? /^([~./][^:]*):/.exec(value))?.[1];
+      const named = inner && exists(frame, inner, base) ? [{ text: inner, direction } as const] : [];
+      return [...named, ...guessed(value, direction)];
+    }
+    case "revision": {
+      const path = /^(?::\([^)]*\)|:\d:|(?:[^:]{2,}|@|):(?![(/!^]))(.+)/s.exec(text)?.[1];
+      return path && !/^:\([^)]*exclude/.test(text) ? read(path) : guessed(text, "read");
+    }
+    case "range":
+      return text.includes(":") ? read(text.slice(text.lastIndexOf(":") + 1)) : [];
     case "url":
       return read(/^file:(?:\/\/[^/]*)?([^?#]*)/i.exec(text)?.[1]?.replace(/%([0-7][\da-f])/gi, decodeURIComponent));
+    case "download": {
+      const [address = ""] = text.split(/[?#]/, 1);
+      const name = address.slice(address.lastIndexOf("/") + 1) || ".";
+      return [...accessesOf({ ...used, use: "url" }, frame, base), { text: name, direction: "write" }];
+    }
     case "data":
-      return read(/^(?:[\w[\]-]*=?@|[\w[\]-]+=<)([^;]*)/.exec(text)?.[1]);
+      return read(/^(?:[\w.[\]-]*=?@|[\w.[\]-]+=<)"?([^;"]*)/.exec(text)?.[1]);
+    case "awk":
+      return [...text.matchAll(AWK_REDIRECT)].flatMap(([, getline, file = ""]): Access[] =>
+        getline ? read(file) : [{ text: file, direction: "write", effect: "redirect" }],
+      );
     case "sed":
+      if (text === UNKNOWN) cannotRead(frame, word.span, "its sed script is computed");
       return sedEffects(text).flatMap((effect): Access[] => {
         if (effect.kind === "runs") cannotRead(frame, word.span, "its sed script runs a command");
         else if (effect.kind === "read") return read(effect.file);
@@ -76,9 +103,10 @@ function scriptOf({ word, use }: UsedWord, frame: Frame): Word | undefined {
   if (use !== "config") return use === "runs" ? word : undefined;
   const [key = ""] = word.text.split("=", 1);
   const value = word.text.slice(key.length + 1);
-  if (/^alias\./i.test(key)) return { ...word, text: value.startsWith("!") ? value.slice(1) : `git ${value}` };
+  if (value.startsWith("!")) return { ...word, text: value.slice(1) };
+  if (/^alias\./i.test(key)) return { ...word, text: `git ${value}` };
   if (key.includes(UNKNOWN)) cannotRead(frame, word.span, "a setting that it gives to git is computed");
-  return GIT_COMMAND_KEYS.test(key) && !/^(|cat|true|false|:)$/.test(value) ? { ...word, text: value } : undefined;
+  return COMMAND_KEYS.test(key) && !RUNS_NOTHING.test(value) ? { ...word, text: value } : undefined;
 }
 
 /** A copy into a directory creates each source's name there. */
@@ -121,7 +149,8 @@ export function touchFiles(
         addFile(frame, { ...word, text }, from, overridden ?? direction, effect);
       }
     }
-    const isWholePath = isOperand && frame.reading.files.at(-1)?.span === word.span && use !== "sed";
+    const isWholePath =
+      isOperand && frame.reading.files.at(-1)?.span === word.span && !isListed(use, "sed awk download");
     const absolute = isWholePath ? spellingOutside(disk, pathOf(frame, word.text, base)) : undefined;
     if (absolute !== undefined && absolute !== word.text) touched.outside.set(word, absolute);
   }

@@ -7,18 +7,21 @@ import type { DeclaredEffect, Direction, FileAccess, ShellAnalysis, ShellCommand
 
 export type Dialect = "bash" | "powershell";
 
-export const SHELL_LIMITS = { length: 4 * 1024 * 1024, depth: 64, directories: 64 } as const;
+export const SHELL_LIMITS = { length: 4 * 1024 * 1024, depth: 64, words: 10_000, directories: 64 } as const;
 
 export const TOO_DEEP = "it is nested deeper than the limit of 64 levels";
 
 const EXPANSION = "its expansion passes the limit of 10,000 words";
 
-/** `steps` and `characters` bound the work of walking loops and wrappers again, which the other two do not see. */
+const LONG_BASE = 1024;
+
+/** The last three bound work that the first two do not see: walking loops and wrappers again, and endless `cd`. */
 const BUDGETS = {
   commands: { size: 10_000, detail: "it has more than the limit of 10,000 simple commands" },
-  words: { size: 10_000, detail: EXPANSION },
+  words: { size: SHELL_LIMITS.words, detail: EXPANSION },
   steps: { size: 25_000, detail: EXPANSION },
   characters: { size: 4 * SHELL_LIMITS.length, detail: "its expansion passes the limit of 4 MB" },
+  longBases: { size: 500_000, detail: "it goes deeper into directories than can be followed" },
 };
 
 type Budget = keyof typeof BUDGETS;
@@ -48,6 +51,7 @@ export type Frame = {
   /** Where `source` starts in the call's text; or, if it is not found there as it is, the span that stands for it all. */
   origin: number | Span;
   depth: number;
+  inFunction?: boolean;
   parent: ShellCommand | undefined;
 };
 
@@ -128,6 +132,7 @@ export function addFile(
   direction: Direction,
   effect?: FileAccess["effect"],
 ): string {
+  if (base.length > LONG_BASE) spendOrStop(frame, "longBases", base.length, word.span);
   const path = pathOf(frame, word.text, base);
   const typed = base === frame.reading.disk.cwd || word.text.startsWith("/") ? word.text : undefined;
   if (word.text !== "") frame.reading.files.push({ span: word.span, path, typed, direction, effect });

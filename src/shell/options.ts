@@ -15,6 +15,13 @@ export function namesIn(list: string | undefined = ""): ReadonlySet<string> {
   return lists.get(list) as ReadonlySet<string>;
 }
 
+/** Several names may share a row of a table. */
+export function byName<Row>(rows: Record<string, Row>): ReadonlyMap<string, Row> {
+  return new Map(
+    Object.entries(rows).flatMap(([names, row]) => [...namesIn(names)].map((name) => [name, row] as const)),
+  );
+}
+
 export const isListed = (name: string | undefined, list: string | undefined): boolean =>
   Boolean(name && list) && namesIn(list).has(name ?? "");
 

@@ -12,8 +12,8 @@ const SKIPPED = /(?:[^\S\r\n]|`\r?\n|#[^\r\n]*|<#[\s\S]*?#>)+/y;
 const SEPARATOR = /&&|\|\||[;|\r\n]/y;
 const REDIRECT = /[1-6*]?>>?(&[12])?/y;
 const BEYOND = /[$@]?[({]|[)}&<]/y;
-const PIECE = /'((?:[^']|'')*)'|"((?:[^"`]|`[\s\S]|"")*)"|(?:\$\{[^}]*\}|`[^\r\n]|\$(?!\()|[^\s;|&(){}<>'"`$])+/y;
-const ESCAPE_OR_VARIABLE = /`([\s\S])|""|\$(?:\{([^}]*)\}|((?:env:)?[\w?^$]+)|\()/gi;
+const PIECE = /'((?:[^']|'')*)'|"((?:[^"`]|`[\s\S]|"")*)"|(?:\$\{[^{}]*\}|`[^\r\n]|\$(?!\()|[^\s;|&(){}<>'"`$])+/y;
+const ESCAPE_OR_VARIABLE = /`([\s\S])|""|\$(?:\{([^{}]*)\}|((?:env:)?[\w?^$]+)|[({])/gi;
 const ESCAPES: Record<string, string> = {
   n: "\n",
   r: "\r",
@@ -74,7 +74,7 @@ export function tokenize(frame: Frame, base: () => string): Iterable<Token> {
       if (at === pos) at++;
       const raw = source.slice(pos, at);
       const span = spanOf(frame, { pos, end: at });
-      const isBeyond = !kind && (text === undefined || text.includes(UNKNOWN) || /^(@|--%$)/.test(raw));
+      const isBeyond = !kind && (text === undefined || text.includes(UNKNOWN) || /^(@(?![\w-]+\/)|--%$)/.test(raw));
       if (isBeyond) cannotRead(frame, span, `"${raw.slice(0, 40)}" is beyond the PowerShell that is understood`);
       yield { kind: kind ?? (text === undefined ? "separator" : "word"), text: text ?? raw, raw, span };
     }

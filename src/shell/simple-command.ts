@@ -2,7 +2,7 @@
 import { SAFE_DEVICES } from "../paths/place.js";
 import { addCommand, runCommand } from "./command.js";
 import { addFile, boundedBases, type Frame, spanOf, spendOrStop } from "./frame.js";
-import { SPLIT } from "./marks.js";
+import { concatLists, itemAt, LIST, listOf } from "./lists.js";
 import {
   either,
   join,
@@ -67,14 +67,11 @@ function assignNode(node: Syntax.Assignment, state: State, frame: Frame): State 
     const values = index ? UNKNOWN_VALUES : expandText(value, state, frame);
     return assign(state, name, node.append ? append(state, name, values) : values, span, frame);
   }
-  const next = assign(state, name, UNKNOWN_VALUES, span, frame);
-  if (node.append || value.elements.some(({ text }) => text.startsWith("["))) return next;
-  const readings = state.bases.flatMap((base) => expandWords(value.elements, base, state, frame));
-  return withValues(
-    next,
-    `${name}@`,
-    readings.map((words) => words.map(({ text }) => text).join(SPLIT)),
-  );
+  if (value.elements.some(({ text }) => text.startsWith("["))) return assign(state, name, UNKNOWN_VALUES, span, frame);
+  const added = state.bases.flatMap((base) => expandWords(value.elements, base, state, frame)).map(listOf);
+  const lists = node.append ? append(state, name + LIST, added, concatLists) : added;
+  // Without a subscript, an array stands for its first item.
+  return withValues(assign(state, name, itemAt(lists, 0), span, frame), name + LIST, lists);
 }
 
 /** A prefix such as `A=1 cmd` lasts for that command, though a few builtins keep it. */
@@ -97,7 +94,8 @@ function writtenText(nodes: readonly Syntax.CommandArgument[], { redirects }: Sy
 export function simpleCommand(node: Syntax.Command, before: State, frame: Frame, visit: Visit): Outcome {
   const span = spanOf(frame, node);
   const { counted } = frame.reading;
-  if (counted.size < counted.add(node).size) spendOrStop(frame, "commands", 1, span);
+  // Functions that call each other multiply, so their commands count on every call.
+  if (frame.inFunction || counted.size < counted.add(node).size) spendOrStop(frame, "commands", 1, span);
   const assignments = node.prefix.filter((part) => part.type === "Assignment");
   const nodes = node.name ? [node.name, ...node.args] : [];
   let state = boundedBases(before, frame, span);

@@ -1,7 +1,6 @@
 // Setting a variable, and what that can set off.
-import { UNKNOWN } from "../paths/syntax.js";
-import { cannotRead, type Frame, readScript } from "./frame.js";
-import { SPLIT } from "./marks.js";
+import { addFile, cannotRead, type Frame, readScript } from "./frame.js";
+import { LIST } from "./lists.js";
 import { isListed } from "./options.js";
 import {
   blurred,
@@ -21,11 +20,18 @@ const NAME_A_PROGRAM = `PAGER GIT_PAGER MANPAGER SYSTEMD_PAGER GH_PAGER EDITOR V
   KUBE_EDITOR GIT_SSH GIT_SSH_COMMAND GIT_ASKPASS SSH_ASKPASS SUDO_ASKPASS GIT_EXTERNAL_DIFF GIT_PROXY_COMMAND RSYNC_RSH
   BROWSER PROMPT_COMMAND`;
 
+/** Values for those that switch the program off. */
+export const RUNS_NOTHING = /^(|cat|true|false|:)$/;
+
+/** Even a command that only reads writes to the file that one of these names. */
+const NAME_AN_OUTPUT = /^(GIT_TRACE\w*|GIT_INDEX_FILE|SSLKEYLOGFILE)$/;
+
 const CHANGE_WHAT_RUNS = new RegExp(
   `^(${[
-    "PATH|PATHEXT|LD_\\w+|DYLD_\\w+|BASH_ENV|ENV|ZDOTDIR|SHELLOPTS|BASHOPTS|BASH_FUNC_.*|BASH_CMDS|BASH_ALIASES|EXECIGNORE",
+    "PATH|PATHEXT|LD_\\w+|DYLD_\\w+|GCONV_PATH|BASH_ENV|ZDOTDIR|SHELLOPTS|BASHOPTS|BASH_FUNC_.*|BASH_CMDS|BASH_ALIASES|EXECIGNORE",
     "NODE_OPTIONS|PYTHONSTARTUP|PYTHONHOME|PERL5OPT|PERL5LIB|RUBYOPT|RUBYLIB|JAVA_TOOL_OPTIONS|LESSOPEN|LESSCLOSE|TAR_OPTIONS",
-    "GIT_EXEC_PATH|GIT_DIR|GIT_CONFIG\\w*|RIPGREP_CONFIG_PATH",
+    // These choose a config file, which may name programs.
+    "HOME|XDG_CONFIG_HOME|GIT_EXEC_PATH|GIT_DIR|GIT_COMMON_DIR|GIT_WORK_TREE|GIT_CONFIG\\w*|RIPGREP_CONFIG_PATH",
   ].join("|")})$`,
 );
 
@@ -41,22 +47,29 @@ export function checkSubscript(text: string, span: Span, frame: Frame): void {
 }
 
 export function assign(state: State, name: string, values: Values, span: Span, frame: Frame): State {
-  let next = withValues(state, `${name}@`, undefined);
+  let next = withValues(state, name + LIST, undefined);
   if (CHANGE_WHAT_RUNS.test(name)) next = withNote(next, TAINT, name);
   if (name === "GLOBIGNORE") next = withNote(next, WIDE_GLOBS);
   for (const text of values) {
     if (name === "PS4" && /\$\(|`|\0/.test(text)) cannotRead(frame, span, "PS4 may run a command");
-    if (isListed(name, NAME_A_PROGRAM) && !/^(|cat|true|:)$/.test(text))
+    if (isListed(name, NAME_A_PROGRAM) && !RUNS_NOTHING.test(text))
       readScript({ text, raw: "", span }, blurred(state), frame);
+    if (NAME_AN_OUTPUT.test(name) && !/^(\d|true|false)$/.test(text))
+      for (const base of state.bases) addFile(frame, { text, raw: text, span }, base, "write", "redirect");
   }
   if (UNTRACKED.test(name)) return next;
   // Assigning to a read-only variable fails, and the script may go on.
   return withValues(next, name, state.variables.has(`%readonly ${name}`) ? union(lookUp(state, name), values) : values);
 }
 
-export function append(state: State, name: string, values: Values): Values {
+export function append(
+  state: State,
+  name: string,
+  values: Values,
+  concat = (a: string, b: string): string => a + b,
+): Values {
   return lookUp(state, name)
-    .flatMap((old) => values.map((value) => old + value))
+    .flatMap((old) => values.map((value) => concat(old, value)))
     .reduce<Values>((all, value) => union(all, [value]), []);
 }
 
@@ -64,12 +77,4 @@ export function append(state: State, name: string, values: Values): Values {
 export function assignWord(state: State, { text, span }: Word, frame: Frame): State {
   const [, name = "", subscript, plus, value = ""] = /^([^=[+]*)(\[.*?\])?(\+?)=(.*)$/s.exec(text) ?? [];
   return assign(state, name, subscript ? UNKNOWN_VALUES : plus ? append(state, name, [value]) : [value], span, frame);
-}
-
-/** Sets `$1` to `$9` and `$@`, or makes them unknown. */
-export function withParameters(state: State, parameters: readonly Word[] | undefined): State {
-  const known = parameters?.some((word) => word.loose) ? undefined : parameters;
-  let next = withValues(state, "@", known && [known.map((word) => word.text).join(SPLIT)]);
-  for (let n = 1; n <= 9; n++) next = withValues(next, String(n), known?.[n - 1] && [known[n - 1]?.text ?? UNKNOWN]);
-  return next;
 }

@@ -13,6 +13,7 @@ import {
   spendOrStop,
   TOO_DEEP,
 } from "./frame.js";
+import { parameterWords, withParameters } from "./lists.js";
 import { addRedirect, simpleCommand } from "./simple-command.js";
 import {
   after,
@@ -28,7 +29,7 @@ import {
   withValues,
 } from "./state.js";
 import { forEachChild, parse, type Syntax } from "./syntax.js";
-import { assign, checkSubscript, withParameters } from "./variables.js";
+import { assign, checkSubscript } from "./variables.js";
 import { expandText, expandWords } from "./words.js";
 
 type Node = Syntax.SyntaxNode;
@@ -105,8 +106,12 @@ const forLoop: Handler<Syntax.For | Syntax.Select> = (node, before, frame) => {
     return visit(node.body, assign(top, node.name.value, values, span, frame), frame);
   };
   const { wordlist } = node;
-  const readings = wordlist ? state.bases.flatMap((base) => expandWords(wordlist, base, state, frame)) : [];
+  const readings = wordlist
+    ? state.bases.flatMap((base) => expandWords(wordlist, base, state, frame))
+    : parameterWords(state, span);
   const ends = readings.map((words) => {
+    // A body that never runs is still checked.
+    if (words.length === 0) round(state, UNKNOWN_VALUES);
     // Plain words are not yet counted, and in nested loops they multiply.
     const plain = frame.depth > 1 ? words.filter(({ raw, text }) => raw === text).length : 0;
     if (!spend(frame, "words", plain, span)) return round(state, UNKNOWN_VALUES);
@@ -117,7 +122,7 @@ const forLoop: Handler<Syntax.For | Syntax.Select> = (node, before, frame) => {
       }, state),
     );
   });
-  return ends.length > 0 ? either(ends.reduce(join)) : repeat(state, frame, (top) => round(top, UNKNOWN_VALUES));
+  return either(ends.reduce(join));
 };
 
 const defineFunction: Handler<Syntax.Function> = (node, state, frame) => {
@@ -129,7 +134,7 @@ const defineFunction: Handler<Syntax.Function> = (node, state, frame) => {
     run(start, caller) {
       Object.assign(body, { called: true, running: true });
       const end = withJumps(frame, () =>
-        visit(node.body, start, { ...frame, depth: caller.depth, parent: caller.parent }),
+        visit(node.body, start, { ...frame, depth: caller.depth, parent: caller.parent, inFunction: true }),
       );
       body.running = false;
       return end;
@@ -323,7 +328,7 @@ const HANDLERS: { [Type in Node["type"]]: Handler<Extract<Node, { type: Type }>>
   TestGroup: children,
 };
 
-export function walk(node: Node, state: State, frame: Frame): Outcome {
+function walk(node: Node, state: State, frame: Frame): Outcome {
   const handler = HANDLERS[node.type] as Handler<Node> | undefined;
   if (handler) return handler(node, state, frame);
   cannotRead(frame, spanOf(frame, node), `it has a construct that is not known (${node.type})`);

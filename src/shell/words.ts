@@ -3,6 +3,7 @@ import { childPath, UNKNOWN } from "../paths/syntax.js";
 import { expandBraces } from "./braces.js";
 import { type Frame, spanOf, spend, spendOrStop } from "./frame.js";
 import { expandGlob } from "./glob.js";
+import { lookUpParameter } from "./lists.js";
 import { ANY_MARK, GLOB_MARK, LOOSE, mark, OPEN_BRACE, QUOTED, SPLIT, TILDE, unmark } from "./marks.js";
 import { lookUp, OPAQUE, type State, UNKNOWN_VALUES, union, type Values, WIDE_GLOBS } from "./state.js";
 import type { Syntax } from "./syntax.js";
@@ -11,14 +12,10 @@ import type { Span, Word } from "./types.js";
 /** What a process substitution stands for: a pipe, like standard input. */
 export const PIPE = "/dev/stdin";
 
-const MOST_BRACE_WORDS = 10_000;
-/** Looking through a character for braces takes about this many times as long as copying it. */
-const BRACE_COST = 4;
-
 type Scope = { state: State; frame: Frame; span: Span };
 
 /** Every way to take one from each list; undefined past the budget. */
-export function product<T>(lists: readonly (readonly T[])[], frame: Frame, span: Span): T[][] | undefined {
+function product<T>(lists: readonly (readonly T[])[], frame: Frame, span: Span): T[][] | undefined {
   const count = lists.reduce((total, list) => total * list.length, 1);
   if (count === 1) return [lists.map((list) => list[0] as T)];
   if (!spend(frame, "words", count, span)) return undefined;
@@ -45,6 +42,7 @@ function splitValues(values: Values, quoted: boolean, { variables }: State): Val
   if (quoted) return values;
   const split = values.map((value) =>
     value
+      .replaceAll(QUOTED, "")
       .replace(/[ \t\n]+/g, SPLIT)
       .replace(/[*?[\]]/g, mark)
       .replaceAll(UNKNOWN, LOOSE + UNKNOWN),
@@ -54,14 +52,26 @@ function splitValues(values: Values, quoted: boolean, { variables }: State): Val
 
 function parameterValues(part: Syntax.ParameterExpansionPart, scope: Scope): Values {
   const { parameter, prefix, index, operation } = part;
-  if (prefix || (index && index.text !== "@")) return UNKNOWN_VALUES;
-  const values = lookUp(scope.state, index ? `${parameter}@` : parameter);
+  if (prefix) return UNKNOWN_VALUES;
+  const values = lookUpParameter(scope.state, parameter, index?.text);
   if (!operation) return values;
   if (operation.type !== "Default") return UNKNOWN_VALUES;
   if (operation.operator.endsWith("?")) return values;
   const operand = expandText(operation.operand, scope.state, scope.frame);
   if (operation.operator.endsWith("+")) return union([""], operand);
-  return values.some((value) => value === "" || value === UNKNOWN) ? union(values, operand) : values;
+  return values.some((value) => value === "" || value.endsWith(UNKNOWN)) ? union(values, operand) : values;
+}
+
+const isList = ({ type, text }: Syntax.WordPart): boolean =>
+  type !== "Literal" && /^\$(@|\{(@|\w+\[@\])\})$/.test(text);
+
+/** Every way to put a word's parts together. */
+function concatenations(lists: readonly Values[], { frame, span }: Scope): Values {
+  return (product(lists, frame, span) ?? [UNKNOWN_VALUES]).map((pieces) => {
+    const length = pieces.reduce((sum, piece) => sum + piece.length, 0);
+    spendOrStop(frame, "characters", length, span);
+    return pieces.join("");
+  });
 }
 
 function markPart(part: Syntax.WordPart, quoted: boolean, scope: Scope): Values {
@@ -76,13 +86,14 @@ function markPart(part: Syntax.WordPart, quoted: boolean, scope: Scope): Values 
       return [QUOTED + (ANY_MARK.test(part.value) ? UNKNOWN : part.value.split("\0", 1)[0])];
     case "DoubleQuoted":
     case "LocaleString":
-      return around(QUOTED, part.parts, "", true);
+      // An empty list gives no argument, even in quotes.
+      return around(part.parts.length > 0 && part.parts.every(isList) ? "" : QUOTED, part.parts, "", true);
     case "Glob":
     case "BraceExpansion":
       if (!part.parts) return [markUnquoted(part.text)];
       return around(mark(part.text.charAt(0)), part.parts, mark(part.text.slice(-1)), quoted);
     case "SimpleExpansion":
-      return splitValues(lookUp(scope.state, part.text.slice(1)), quoted, scope.state);
+      return splitValues(lookUpParameter(scope.state, part.text.slice(1)), quoted, scope.state);
     case "ParameterExpansion":
       return splitValues(parameterValues(part, scope), quoted, scope.state);
     case "ArithmeticExpansion":
@@ -101,15 +112,7 @@ function markParts(parts: readonly Syntax.WordPart[], quoted: boolean, scope: Sc
       ? [LOOSE + UNKNOWN]
       : markPart(part, quoted, scope),
   );
-  return (product(lists, scope.frame, scope.span) ?? [UNKNOWN_VALUES]).map((pieces) => {
-    spendOrStop(
-      scope.frame,
-      "characters",
-      pieces.reduce((length, piece) => length + piece.length, 0),
-      scope.span,
-    );
-    return pieces.join("");
-  });
+  return concatenations(lists, scope);
 }
 
 const markWord = (word: Syntax.Word, scope: Scope): Values =>
@@ -139,15 +142,7 @@ export function expandText(node: Syntax.Word | Syntax.HereDocBody, state: State,
   const lists = node.parts?.map((part) => markPart(part, part.type !== "Literal", scope)) ?? [
     [markUnquoted(node.text)],
   ];
-  return (product(lists, frame, scope.span) ?? [UNKNOWN_VALUES]).flatMap((pieces) => {
-    spendOrStop(
-      frame,
-      "characters",
-      pieces.reduce((length, piece) => length + piece.length, 0),
-      scope.span,
-    );
-    return expandTilde(pieces.join(""), scope).map(unmark);
-  });
+  return concatenations(lists, scope).flatMap((text) => expandTilde(text, scope).map(unmark));
 }
 
 export function quoteWord(text: string): string {
@@ -179,9 +174,7 @@ function expandWord(node: Syntax.CommandArgument, base: string, state: State, fr
   if (!node.parts && !/[\\~]/.test(raw)) return [[{ text: raw, raw, span }]];
   const scope = { state, frame, span };
   return markWord(node, scope).flatMap((marked) => {
-    const onWork = (characters: number): void => spendOrStop(frame, "characters", BRACE_COST * characters, span);
-    let braced = marked.includes(OPEN_BRACE) ? expandBraces(marked, MOST_BRACE_WORDS, onWork) : [marked];
-    if (braced.length > 1 && !spend(frame, "words", braced.length, span)) braced = [LOOSE + UNKNOWN];
+    const braced = marked.includes(OPEN_BRACE) ? (expandBraces(marked, frame, span) ?? [LOOSE + UNKNOWN]) : [marked];
     const readings = product(
       braced.map((text) => expandTilde(text, scope)),
       frame,

@@ -34,6 +34,8 @@ describe("constructs", () => {
         (( a[$(rm x)] ))
         [[ -n $(rm x) ]]
         exit; rm x
+        for a in; do rm x; done
+        f() { for a; do rm x; done; }; f
         echo $(if); rm x`),
         "echo ${a:-$(rm x)}",
         "echo ${a/b/$(rm x)}",
@@ -81,7 +83,15 @@ describe("spellings", () => {
   commands(
     DENIES,
     { platform: "win32" },
-    { deny: ["Git.EXE push", raw`'C:\Program Files\Git\cmd\git.exe' push`, "cmd //c del x", "pwsh -c 'ri x'"] },
+    {
+      deny: [
+        "Git.EXE push",
+        raw`'C:\Program Files\Git\cmd\git.exe' push`,
+        "cmd //c del x",
+        "pwsh -c 'ri x'",
+        "powershell -NoProfile -ExecutionPolicy Bypass ri x",
+      ],
+    },
   );
   commands(
     LIST,
@@ -129,7 +139,17 @@ describe("variables", () => {
         a=ls; eval a=rm; $a x
         a=ls; trap '$a x' EXIT; a=rm
         readonly a=rm; a=ls; $a x
+        a=rm; local a=ls; $a x
+        set -- rm x; "$@"
+        f() { git "$@" push; }; f
+        f() { set -eo pipefail; shift; git $*; }; f a push
+        f() { for a; do git $a; done; }; f log push
+        g() { :; }; f() { g; git "$1"; }; f push
+        a=(rm b); $a x
         export a=rm; sh -c '$a x'`),
+        'a=(); git "${a[@]}" push',
+        'a=(git); a+=(push); "${a[@]}"',
+        "a=(log push); git ${a[1]}",
         'a=(rm x); "${a[@]}"',
         "${a:-rm} x",
       ],
@@ -141,6 +161,9 @@ describe("variables", () => {
       a=log; ((a = 1)); git $a
       a=log; for a in $b; do :; done; git $a
       IFS=,; a=push,x; git $a
+      f() { git "$2"; }; f $a log
+      f() { shift; git "$@"; }; f "$@"
+      set -- pu sh; IFS=; git "$*"
       git pu$a`),
       allow: [
         "a=log; (a=push); git $a",
@@ -148,6 +171,8 @@ describe("variables", () => {
         "a=push; a=log; git $a",
         "a=log; a=push b; git $a",
         'git -C "$a" log',
+        'f() { git "$2"; }; f "$a" log',
+        'a=(""); git "${a[@]}" push',
       ],
     },
   );
@@ -179,6 +204,22 @@ describe("wrappers", () => {
         sudo -u root rm x
         doas rm x
         su -c 'rm x'
+        su root --command='rm x'
+        fish -c 'rm x'
+        script -qc 'rm x' /dev/null
+        gtimeout 5 rm x
+        chroot / rm x
+        git submodule --quiet foreach --recursive git push
+        git bisect run rm x
+        git rebase -x 'rm x' main
+        git fetch --upload-pack='rm x' .
+        git -c credential.helper='!rm x' fetch
+        git -c diff.a.textconv=rm diff
+        git --attr-source HEAD push
+        tar cf a --checkpoint-action=exec='rm x' b
+        rsync -e 'rm x' a b:c
+        find . -name -exec -o -exec rm {} +
+        fd -qx rm
         find . -exec rm {} +
         fd -Hx rm
         xargs -n1 sh -c 'rm "$0"'
@@ -195,6 +236,9 @@ describe("wrappers", () => {
         "curl a | bash",
         "bash <(curl a)",
         "source <(a)",
+        "a | . /dev/fd/0",
+        'sed "$a" f',
+        "git --config-env=alias.p=A p",
         "parallel ls ::: a",
         "sudo ls",
         "timeout $a ls",
@@ -247,11 +291,15 @@ describe("harmless parts, and variables that change what runs", () => {
         "a=1; export b=2; [ -f x ] && [[ -n a ]] && ls || exit 1",
         "while read a; do echo $a; done",
         "EDITOR=: ls",
+        "unset a; declare -a b; readonly c=1; ls & wait",
+        "ENV=prod GIT_TRACE=1 git status",
       ],
       ask: [
         "cd x",
         "a=1",
         "PATH=. ls",
+        "HOME=. git status",
+        "XDG_CONFIG_HOME=. git status",
         "export LD_PRELOAD=x; ls",
         "env NODE_OPTIONS=x ls",
         "read PATH; ls",
@@ -281,6 +329,12 @@ test.each([
   ["10,000 simple commands", "a;".repeat(10_001)],
   ["64 levels", `${"( ".repeat(65)}a${" )".repeat(65)}`],
   ["64 levels", "$(".repeat(100_000)],
+  ["64 levels", `echo ${"{a,".repeat(65)}${"}".repeat(65)}`],
+  [
+    "10,000 simple commands",
+    `f0() { a; }; ${Array.from({ length: 40 }, (_, n) => `f${n + 1}() { f${n}; f${n}; };`).join(" ")} f40`,
+  ],
+  ["deeper into directories", `${"cd a && ".repeat(5000)}b`],
   ["10,000 words", "echo {1..10001}"],
   ["10,000 words", `echo ${"{a,b}".repeat(40)}`],
   ["64 directories", [..."abcdefgh"].map((name) => `cd ${name}`).join(";")],

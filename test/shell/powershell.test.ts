@@ -27,6 +27,7 @@ describe("PowerShell", () => {
         Get-Content .ENV
         gc -LiteralPath:.env
         gc a,.env
+        Set-Content -ea Stop .env a
         type .en*
         sls key .env
         cd sub; cat ..\.env
@@ -52,6 +53,7 @@ describe("PowerShell", () => {
         "git status 2>&1 > $null # rm a",
         "Select-String -Pattern .env sub\\a",
         "Set-Content a .env",
+        "npm install @types/node",
         "ls `\n sub",
       ],
     },
