@@ -87,11 +87,15 @@ export function readArguments(row: Program, words: readonly Word[]): Usage {
     readOwn(row, row.bundled ? unbundle(row, words) : words, 1, usage);
     return usage;
   }
-  const parsed = parseArguments(words, 1, (option) => arityIn(row, option), true);
+  // A toolchain, as in `cargo +nightly`, comes before any option.
+  const toolchain: Argument[] = words[1]?.text.startsWith("+") ? [{ option: "+", index: 1, next: 2 }] : [];
+  const parsed = toolchain.concat(parseArguments(words, 1 + toolchain.length, (option) => arityIn(row, option), true));
   const options = parsed.filter(({ option }) => option !== undefined);
   const subcommand = parsed[options.length];
   usage.uses = optionUses(row, options);
   if (subcommand?.value) {
+    const { index } = subcommand;
+    if (words[index - 1]?.text === "--") options.push({ option: "--", index: index - 1, next: index });
     usage.globals = options.map((argument) => ({ ...argument, harmless: isListed(argument.option, row.harmless) }));
     readOwn(subcommandRow(row, subcommand.value.text), words, subcommand.next, usage);
   }

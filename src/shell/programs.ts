@@ -286,11 +286,15 @@ const ROWS: Record<string, Program> = {
   "bash sh dash zsh ksh ash": { ...INTERPRETER, text: "-o -O" },
 
   // Rows for the sake of their global options, so that a deny on a subcommand holds after one.
-  "docker podman": { subcommands: { exec: REMOTE }, text: "-H --host -c --context -l --log-level", peek: "--config" },
+  "docker podman": {
+    subcommands: { exec: REMOTE },
+    text: "-H --host -c --context -l --log-level",
+    peek: "--config --tlscacert --tlscert --tlskey",
+  },
   kubectl: {
     subcommands: { exec: REMOTE },
     text: "-v --as --token --request-timeout -n --namespace --context --cluster --user -s --server",
-    peek: "--kubeconfig",
+    peek: "--kubeconfig --cache-dir --certificate-authority --client-certificate --client-key",
   },
   "npm pnpm yarn": {
     subcommands: {},

@@ -41,8 +41,9 @@ export function lookUp(state: State, name: string): Values {
 }
 
 export function withValues(state: State, name: string, values: Values | undefined): State {
-  const isFull = state.variables.size >= MOST_VARIABLES && !state.variables.has(name);
-  if (values === undefined && !state.variables.has(name)) return state;
+  const old = state.variables.get(name);
+  if (old === values || (old?.length === 1 && values?.length === 1 && old[0] === values[0])) return state;
+  const isFull = state.variables.size >= MOST_VARIABLES && !old;
   if (isFull && name !== OPAQUE && name !== WIDE_GLOBS && name !== TAINT) return withNote(state, OPAQUE);
   const variables = new Map(state.variables);
   if (values === undefined) variables.delete(name);

@@ -101,6 +101,11 @@ describe("spellings", () => {
       ask: ["/tmp/git status", "git --git-dir=x log", "/usr/bin/../../tmp/git log"],
     },
   );
+  commands(
+    { "*": "allow", bash: { "cargo publish *": "deny", "docker rm *": "deny" } },
+    {},
+    { deny: ["cargo +nightly -q publish", "docker --tlscacert a rm b"] },
+  );
   commands(LIST, { platform: "win32" }, { ask: ["git.exe status"] });
   commands(
     { "*": "allow", bash: { "rm -rf *": "deny", "rm -f *": "ask" } },
@@ -114,7 +119,14 @@ describe("spellings", () => {
     { "*": "allow", bash: { "rm -rf ~": "deny", "npm publish": "deny" } },
     {},
     {
-      deny: ['rm -fr "$HOME"', "rm -rf /home/u", "rm -rf ..", "npm --prefix a publish", "npm publish $flags"],
+      deny: [
+        'rm -fr "$HOME"',
+        "rm -rf /home/u",
+        "rm -rf ..",
+        "npm --prefix a publish",
+        "npm -- publish",
+        "npm publish $flags",
+      ],
     },
   );
 });
