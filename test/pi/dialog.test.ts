@@ -35,7 +35,7 @@ const numbered = <Item>(length: number, item: (index: number) => Item) => Array.
 async function open(
   question: Partial<Question> = {},
   settings: Partial<Settings> = {},
-  { rows = 24, wait = 1000 } = {},
+  { rows = 24, wait = 1000, draft = "" } = {},
 ) {
   const controller = new AbortController();
   let component: kit.Component;
@@ -65,7 +65,7 @@ async function open(
       dialog.lines();
     });
   const host = { agentDir: "", packageDir: "", hasTrustInputs: undefined, loadToolkit: async () => kit };
-  const ctx = { ui: { custom } } as never;
+  const ctx = { ui: { custom, getEditorText: () => draft } } as never;
   void askInTerminal(ctx, { ...QUESTION, ...question }, mergeSettings([settings]), host, controller.signal);
   await vi.advanceTimersByTimeAsync(wait);
   return dialog;
@@ -122,6 +122,11 @@ describe("keys", () => {
     expect((await open()).screen()).not.toContain("reading and writing");
     const dialog = await open({ approvals: [{ surface: "path_read", pattern: "~/lib/*" }] });
     expect(dialog.keys("b", "b")).toEqual(remember("session", [{ surface: "path", pattern: "~/lib/*" }]));
+  });
+
+  test("an unsent draft lengthens the wait", async () => {
+    expect((await open({}, {}, { wait: 600 })).keys(ENTER)).toEqual({ kind: "once" });
+    expect((await open({}, {}, { wait: 600, draft: "and then" })).keys(ENTER)).toBeUndefined();
   });
 
   test("someone who keeps typing never answers", async () => {

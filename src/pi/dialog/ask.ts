@@ -34,7 +34,8 @@ export async function askInTerminal(
 
   const open: Parameters<typeof ctx.ui.custom<Answer>>[0] = (tui, theme, _keybindings, done) => {
     const draw = createDraw(question, state, theme, kit);
-    let guard: keyof typeof GUARDS | undefined = "opening";
+    // A draft in the editor means that an Enter may be on its way.
+    let guard: keyof typeof GUARDS | undefined = ctx.ui.getEditorText() ? "typing" : "opening";
     let timeoutMs = settings.promptTimeoutMs;
     let isShown = false;
     let isFocused = false;

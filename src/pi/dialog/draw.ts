@@ -25,9 +25,9 @@ const GUTTER = 4;
 /** The two rules, the hints and the line above them. */
 const FRAME_ROWS = 4;
 
-/** Divides rows between two panes: half each, and what one does not need goes to the other. */
+/** Divides rows between two panes: a third to the first, and what one does not need goes to the other. */
 function share(rows: number, first: number, second: number): [number, number] {
-  const forFirst = Math.min(first, Math.max(1, Math.ceil(rows / 2), rows - second));
+  const forFirst = Math.min(first, Math.max(1, Math.ceil(rows / 3), rows - second));
   return [forFirst, Math.min(second, Math.max(1, rows - forFirst))];
 }
 
@@ -139,7 +139,7 @@ export function createDraw(question: Question, state: State, theme: Theme, kit: 
     const { step } = state;
     const back: Hint = ["Esc", "back"];
     if (step.name === "choose") {
-      const choose: Hint = [`Enter or a hotkey${state.needsTwoPresses ? " twice" : ""}`, "choose"];
+      const choose: Hint = ["Enter", `choose (or press its key${state.needsTwoPresses ? " twice" : ""})`];
       return { lines: choices(room), hints: [["↑↓", "move"], choose, ["Esc", "deny"]] };
     }
     if (step.name === "review") {

@@ -80,7 +80,7 @@ export function createState(question: Question, settings: Settings): State {
 /** The panes that hide some of their rows, starting with the one that the page keys move. */
 export function scrollable({ panes, preferred, step }: State): PaneName[] {
   const hidesRows = (name: PaneName): boolean => panes[name].length > panes[name].height;
-  if ((step.name === "review" || step.name === "edit") && hidesRows("patterns")) return ["patterns"];
+  if (step.name === "review" && hidesRows("patterns")) return ["patterns"];
   const order: PaneName[] = preferred === "items" ? ["items", "source"] : ["source", "items"];
   return order.filter(hidesRows);
 }
