@@ -1,0 +1,67 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { expect, onTestFinished, test } from "vitest";
+import { openTui } from "../support/open-tui.js";
+import { describeWith } from "../support/programs.js";
+import { SCRIPT_DONE } from "../support/scripted-model.js";
+import { ROOT, workspace } from "../support/workspace.js";
+
+const bash = (command: string) => ({ tool: "bash", input: { command } });
+/** The key hints appear once the dialog takes keys. */
+const ready = (text: string) => new RegExp(`${text}.*Esc deny`, "s");
+
+describeWith(["node22", "bash", "tmux"], "the dialog in real Pi", () => {
+  test("scrolls a heredoc, edits a pattern, takes a reason and shows escapes", async () => {
+    const space = workspace();
+    space.write(space.globalConfig, { permission: { "*": "allow", bash: { "*": "ask", "cat *": "allow" } } });
+    const body = Array.from({ length: 70 }, (_, at) => `line ${at + 1} 漢字`).join("\n");
+    const tui = await openTui({
+      ...space,
+      columns: 80,
+      rows: 30,
+      extensions: [ROOT],
+      calls: [
+        bash(`cat <<'END'\n${body}\nEND\ntouch first`),
+        bash("mkdir one"),
+        bash("mkdir two"),
+        bash("touch second"),
+        bash("echo '\x1b[2J\u202e'"),
+      ],
+    });
+    onTestFinished(() => void tui.close());
+    await tui.waitFor(/scripted/);
+    await tui.type("go");
+
+    const opened = await tui.waitFor(ready("▶ touch first"));
+    expect(opened).toMatch(/Allow once.*this session.*this project.*everywhere.*Deny\n.*Deny with a reason/s);
+    expect(opened).not.toContain("│ line 1 ");
+    tui.keys(...Array(12).fill("PPage"));
+    await tui.waitFor(ready("│ line 1 漢字.*Allow once"));
+    tui.keys("y");
+    await tui.waitFor(/Press y again/);
+    tui.keys("y");
+
+    await tui.waitFor(ready("▶ mkdir one"));
+    tui.keys("s");
+    await tui.waitFor(/bash: mkdir \*/);
+    tui.keys("Tab", "BSpace", "t*", "Enter");
+    await tui.waitFor(/bash: mkdir t\*/);
+    tui.keys("Enter");
+
+    await tui.waitFor(ready("▶ touch second"));
+    tui.keys("r", "r");
+    await tui.type("Use the write tool");
+
+    await tui.waitFor(ready(String.raw`▶ echo '\\x1b\[2J\\u\{202e\}'`));
+    tui.keys("Escape");
+    await tui.waitFor(new RegExp(SCRIPT_DONE));
+    expect(tui.close().calls).toMatchObject([
+      { outcome: "ran" },
+      { outcome: "ran" },
+      { outcome: "ran" },
+      { outcome: "blocked", text: expect.stringContaining("Use the write tool") },
+      { outcome: "blocked" },
+    ]);
+    expect(existsSync(join(space.cwd, "second"))).toBe(false);
+  });
+});
