@@ -2,7 +2,7 @@
 import { isStricter } from "../config/types.js";
 import type { ShellCommand } from "../shell/types.js";
 import { type Finding, found } from "./finding.js";
-import { hasWildcard, isCatchAll } from "./patterns.js";
+import { hasWildcard, isCatchAll, leadingLiteral } from "./patterns.js";
 import { lastCounting, type RuleTable } from "./rule-table.js";
 import { isDefault, type Rulebook, type Ruling, rulingAt } from "./rulebook.js";
 
@@ -15,11 +15,24 @@ function names(pattern: string, program: string): boolean {
 const namesInner = (pattern: string, { children }: ShellCommand): boolean =>
   children.some((inner) => (inner.role !== "wrapper" && names(pattern, inner.program)) || namesInner(pattern, inner));
 
+/** `rm /tmp/*` names a directory, and does not mean `rm /tmp/../etc/x`. */
+function climbsOut(pattern: string, text: string): boolean {
+  if (!text.includes("..")) return false;
+  const literal = leadingLiteral(pattern);
+  const matched = text.slice(literal.lastIndexOf("/") + 1);
+  return (
+    literal !== pattern &&
+    literal.lastIndexOf("/") > literal.lastIndexOf(" ") &&
+    /(^|[\s/])\.\.($|[\s/])/.test(matched.replace(/["'\\]/g, ""))
+  );
+}
+
 /** The rule that decides for a command's spellings, or -1. `counts` may rule out an allow other than `*`. */
 export function matchCommand(table: RuleTable, command: ShellCommand, counts?: (pattern: string) => boolean): number {
-  const allowCounts = (index: number): boolean => {
+  const allowCounts = (index: number, text: string): boolean => {
     const pattern = table.patterns[index] ?? "";
-    return isCatchAll(pattern) || (command.taintedBy === undefined && (counts?.(pattern) ?? true));
+    if (isCatchAll(pattern)) return true;
+    return command.taintedBy === undefined && !climbsOut(pattern, text) && (counts?.(pattern) ?? true);
   };
   let last = -1;
   for (const { text, exact } of command.spellings)

@@ -52,8 +52,12 @@ export function compileTable(rules: readonly Rule[], surface: string, machine: M
 }
 
 /** The last rule that matches, passing over each allow that does not count. */
-export function lastCounting(table: RuleTable, value: string, counts: (index: number) => boolean): number {
+export function lastCounting(
+  table: RuleTable,
+  value: string,
+  counts: (index: number, value: string) => boolean,
+): number {
   let index = table.last(value);
-  while (table.rules[index]?.action === "allow" && !counts(index)) index = table.last(value, index);
+  while (table.rules[index]?.action === "allow" && !counts(index, value)) index = table.last(value, index);
   return index;
 }

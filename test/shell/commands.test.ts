@@ -364,3 +364,14 @@ test.each([
 ])("%s are within the limits", (_, command) => {
   expect(policyOf({ "*": "allow" }).bash(command)).toBe("allow");
 });
+
+describe("an allow on a directory", () => {
+  commands(
+    { "*": "allow", bash: { "rm *": "deny", "rm /tmp/*": "allow", "rm build/*": "allow" } },
+    {},
+    {
+      allow: ["rm /tmp/a", "rm /tmp/a/../b", "rm build/a..b"],
+      deny: ["rm /tmp/../etc/a", "rm build/'..'/a", "rm build/a ../b"],
+    },
+  );
+});
