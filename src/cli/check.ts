@@ -1,6 +1,6 @@
 // `check` and `explain`.
 import { createInterface } from "node:readline";
-import { callFor, takesValue } from "../config/surfaces.js";
+import { callFor, callFromText } from "../config/surfaces.js";
 import { isRecord } from "../config/tree.js";
 import { type Action, isStricter, type ToolCall } from "../config/types.js";
 import { messageOf } from "../node/read-file.js";
@@ -14,18 +14,6 @@ import { openPolicy, type PolicyFlags } from "./policy-options.js";
 
 type Flags = PolicyFlags & { json?: boolean };
 type Show = (policy: CompiledPolicy, verdict: Verdict) => void;
-
-function callFromArguments(tool: string, value: string | undefined): ToolCall {
-  if (value === undefined && takesValue(tool))
-    throw new Error(`${tool} needs a value, as in: pi-permit check bash "git status"`);
-  if (value === undefined) return { tool, input: {} };
-  if (takesValue(tool) || !value.startsWith("{")) return callFor(tool, value);
-  try {
-    return { tool, input: JSON.parse(value) };
-  } catch (error) {
-    throw new Error(`the input for ${tool} is not valid JSON: ${messageOf(error)}`);
-  }
-}
 
 function callFromLine(line: string): ToolCall {
   const call: unknown = JSON.parse(line);
@@ -44,7 +32,7 @@ async function decideAll(
   show: Show,
 ): Promise<Action | undefined> {
   if (tool === "-" && value !== undefined) throw new Error("with -, calls come from standard input and take no value");
-  const call = tool === "-" ? undefined : callFromArguments(tool, value);
+  const call = tool === "-" ? undefined : callFromText(tool, value);
   const policy = openPolicy(flags);
   noteDiagnostics(policy.diagnostics);
   let strictest: Action = "allow";

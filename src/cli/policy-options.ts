@@ -71,7 +71,7 @@ function trustOf({ trust }: PolicyFlags, machine: Machine): Trust {
   return savedTrust(machine) ?? { trusted: false, because: "Pi has no saved decision; pass --trust to override" };
 }
 
-export function openPolicy(flags: PolicyFlags): LoadedPolicy {
+export function openPolicy(flags: PolicyFlags): Omit<LoadedPolicy, "saved"> {
   const { real, judged } = machinesOf(flags);
   if (flags.config !== undefined) {
     const sources = [readSourceFile(flags.config)];

@@ -22,5 +22,15 @@ export function callFor(tool: string, value: string): ToolCall {
   return { tool, input: { [field]: value } };
 }
 
-/** Its input is one command or path, and a call means nothing without it. */
-export const takesValue = (tool: string): boolean => [...SHELL_TOOLS, "read", "write", "edit", "skill"].includes(tool);
+/** The same for what a person typed, where a tool that takes more than one value may have its input as JSON. */
+export function callFromText(tool: string, text: string | undefined): ToolCall {
+  const needsValue = [...SHELL_TOOLS, "read", "write", "edit", "skill"].includes(tool);
+  if (text === undefined && needsValue) throw new Error(`${tool} needs a value, as in: bash "git status"`);
+  if (text === undefined) return { tool, input: {} };
+  if (needsValue || !text.startsWith("{")) return callFor(tool, text);
+  try {
+    return { tool, input: JSON.parse(text) };
+  } catch (error) {
+    throw new Error(`the input for ${tool} is not valid JSON: ${(error as Error).message}`);
+  }
+}

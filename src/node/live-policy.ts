@@ -6,6 +6,7 @@ import type { Machine } from "../paths/disk.js";
 import { piFiles } from "../paths/pi-files.js";
 import { type CompiledPolicy, compilePolicy } from "../policy/policy.js";
 import type { PolicyOptions } from "../policy/types.js";
+import { approvalsFor, parseApprovals, type SavedApprovals } from "./approvals-file.js";
 import { INSTALL_DIR } from "./environment.js";
 import { type Contents, jsonObjectIn } from "./read-file.js";
 import { legacyWarnings, type SourceQuery, watchSources } from "./sources.js";
@@ -18,7 +19,7 @@ export type PolicyQuery = SourceQuery & {
   forMcp?: boolean;
 };
 
-export type LoadedPolicy = CompiledPolicy & { sources: readonly PolicySource[] };
+export type LoadedPolicy = CompiledPolicy & { sources: readonly PolicySource[]; saved: SavedApprovals };
 
 function serverNames(contents: Contents): string[] {
   const config = jsonObjectIn(contents);
@@ -32,6 +33,7 @@ export function livePolicy(machine: Machine, judgedOn = machine): (query: Policy
   const files = piFiles(machine);
   const readSources = watchSources(files);
   const readServers = [files.global.mcp, files.project.mcp].map((path) => watchFile(path, serverNames));
+  const readApprovals = watchFile(files.approvals, parseApprovals);
   const ownFiles = isPathWithinDirectory(machine.cwd, INSTALL_DIR, machine.platform) ? [] : [INSTALL_DIR];
   let servers: string[][] = [];
   let last: { inputs: unknown[]; policy: LoadedPolicy } | undefined;
@@ -40,19 +42,33 @@ export function livePolicy(machine: Machine, judgedOn = machine): (query: Policy
     const { trusted, options = {}, forMcp = true } = query;
     const sources = readSources(query);
     if (forMcp) servers = readServers.slice(0, trusted ? 2 : 1).map((read) => read());
-    const inputs = [query.options, ...sources, ...servers];
+    const approvals = readApprovals();
+    const inputs = [query.options, approvals, ...sources, ...servers];
     if (last?.inputs.length === inputs.length && last.inputs.every((input, index) => input === inputs[index]))
       return last.policy;
 
     const policyFiles = judgedOn === machine ? [...ownFiles, ...sources.flatMap(({ name }) => name ?? [])] : [];
+    const saved = approvalsFor(approvals, machine);
     const compiled = compilePolicy(sources, judgedOn, {
       ...options,
+      approvals: [...saved.everywhere, ...saved.project, ...(options.approvals ?? [])],
       mcpServers: [...servers.flat(), ...(options.mcpServers ?? [])],
       policyFiles: [...policyFiles, ...(options.policyFiles ?? [])],
     });
     const diagnostics = [...compiled.diagnostics, ...legacyWarnings(machine, files)];
+    if (typeof approvals === "string") {
+      const message = `Saved approvals are off until this file is mended or deleted: ${approvals}.`;
+      diagnostics.push({
+        severity: "warning",
+        code: "damaged-approvals",
+        message,
+        source: files.approvals,
+        line: 1,
+        column: 1,
+      });
+    }
     // The old policy is left to the collector, since a prompt that is still open may hold it.
-    last = { inputs, policy: { ...compiled, diagnostics, sources } };
+    last = { inputs, policy: { ...compiled, diagnostics, sources, saved } };
     return last.policy;
   };
 }

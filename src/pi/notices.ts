@@ -5,14 +5,16 @@ import type { LoadedPolicy } from "../node/live-policy.js";
 import { shortenPath } from "../paths/place.js";
 import { isTrusted } from "../policy/compose.js";
 import { visible } from "../policy/describe.js";
+import type { PolicyOptions } from "../policy/types.js";
 
 export type Notice = { text: string; level: "info" | "warning" | "error" };
 
 const MOST_SHOWN = 8;
 
 export function tell(ctx: ExtensionContext, { text, level }: Notice): void {
-  if (ctx.hasUI) ctx.ui.notify(`pi-permit: ${visible(text)}`, level);
-  else process.stderr.write(`pi-permit: ${visible(text)}\n`);
+  const message = visible(text.includes("pi-permit ") ? text : `pi-permit: ${text}`);
+  if (ctx.hasUI) ctx.ui.notify(message, level);
+  else process.stderr.write(`${message}\n`);
 }
 
 export function noticesOf({ composition, diagnostics, sources, machine }: LoadedPolicy): Notice[] {
@@ -41,4 +43,11 @@ export function noticesOf({ composition, diagnostics, sources, machine }: Loaded
     });
   }
   return notices;
+}
+
+export function showStatus(ctx: ExtensionContext, { composition }: LoadedPolicy, { autoApprove }: PolicyOptions): void {
+  const answering = autoApprove ? "auto-approve" : composition.settings.yoloMode ? "yolo" : undefined;
+  // Under the incumbent's key, which custom footers look for.
+  if (ctx.hasUI)
+    ctx.ui.setStatus("pi-permission-system", composition.broken ? "permissions: broken config" : answering);
 }

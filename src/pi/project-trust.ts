@@ -3,15 +3,12 @@
 import { savedTrust } from "../node/trust.js";
 import type { Machine } from "../paths/disk.js";
 import type { Host } from "./host.js";
-
-/** Kept for the whole process, because `/reload` and a new session load the extension again without asking anew. */
-const SLOT = Symbol.for("pi-permit:trust-decisions");
+import { processState } from "./process-state.js";
 
 export function hadTrustDecision(machine: Machine, host: Host): boolean {
-  const shared = globalThis as { [SLOT]?: Map<string, boolean> };
-  shared[SLOT] ??= new Map();
+  const { trustDecisions } = processState();
   const known =
-    shared[SLOT].get(machine.cwd) ?? (host.hasTrustInputs?.(machine.cwd) || savedTrust(machine) !== undefined);
-  shared[SLOT].set(machine.cwd, known);
+    trustDecisions.get(machine.cwd) ?? (host.hasTrustInputs?.(machine.cwd) || savedTrust(machine) !== undefined);
+  trustDecisions.set(machine.cwd, known);
   return known;
 }

@@ -1,64 +1,82 @@
 // What one Pi session knows: where it is, who is acting, and the policy as it stands now.
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
+import type { ToolCall } from "../config/types.js";
 import { thisMachine } from "../node/environment.js";
 import { type LoadedPolicy, livePolicy } from "../node/live-policy.js";
 import type { Machine } from "../paths/disk.js";
+import { type PiFiles, piFiles } from "../paths/pi-files.js";
 import { shortenPath } from "../paths/place.js";
+import type { Verdict } from "../policy/policy.js";
 import type { PolicyOptions } from "../policy/types.js";
-import { agentInPrompt, agentInSession } from "./active-agent.js";
+import { type AgentTracker, trackAgent } from "./active-agent.js";
 import type { Host } from "./host.js";
-import { type Notice, noticesOf, tell } from "./notices.js";
+import { type Notice, noticesOf, showStatus, tell } from "./notices.js";
+import { processState } from "./process-state.js";
 import { hadTrustDecision } from "./project-trust.js";
 
 export type Session = {
+  host: Host;
   machine: Machine;
+  files: PiFiles;
   /** Pi makes a new context for each event. This is the latest. */
   ctx: ExtensionContext;
   /** Replaced, never changed, so that the policy can tell. */
   options: PolicyOptions;
+  hiddenTools: string[];
+  last?: { policy: LoadedPolicy; call: ToolCall; verdict: Verdict };
   agent(): string | undefined;
-  /** The system prompt of the coming turn, which may name the agent. */
-  sawPrompt(prompt: string): void;
+  sawPrompt: AgentTracker["sawPrompt"];
   policy(forMcp?: boolean): LoadedPolicy;
+  setAutoApprove(on: boolean): void;
+  /** Pi stacks or replaces dialogs that open at once, so prompts take turns. */
+  inTurn<T>(task: () => Promise<T>): Promise<T>;
   tellOnce(notice: Notice): void;
   show(path: string): string;
 };
 
-export function openSession(ctx: ExtensionContext, host: Host): Session {
+export function openSession(ctx: ExtensionContext, host: Host, autoApproveFlag: boolean): Session {
   const machine = thisMachine({ cwd: ctx.cwd, agentDir: host.agentDir, piPackageDir: host.packageDir });
   const mayTrust = hadTrustDecision(machine, host);
   const current = livePolicy(machine);
+  const agents = trackAgent(ctx);
   const told = new Set<string>();
-  let last: { policy: LoadedPolicy; notices: Notice[] } | undefined;
-  let lastAgent: string | undefined;
-  let promptAgent = agentInPrompt(ctx.getSystemPrompt());
+  let announced: { policy: LoadedPolicy; notices: Notice[] } | undefined;
+  let queue: Promise<unknown> = Promise.resolve();
 
   function announce(policy: LoadedPolicy): void {
-    const notices = noticesOf(policy);
     // An error that was mended and comes back is news again.
-    for (const { text, level } of last?.notices ?? [])
+    for (const { text, level } of announced?.notices ?? [])
       if (level === "error" && !policy.composition.broken) told.delete(text);
-    for (const notice of notices) session.tellOnce(notice);
-    last = { policy, notices };
+    announced = { policy, notices: noticesOf(policy) };
+    for (const notice of announced.notices) session.tellOnce(notice);
+    showStatus(session.ctx, policy, session.options);
   }
 
   const session: Session = {
+    host,
     machine,
+    files: piFiles(machine),
     ctx,
-    options: {},
-    agent() {
-      const named = agentInSession(session.ctx);
-      lastAgent = named ?? promptAgent ?? (named === null ? undefined : lastAgent);
-      return lastAgent;
-    },
-    sawPrompt(prompt) {
-      promptAgent = agentInPrompt(prompt);
-    },
+    // A subagent in this process has no UI, and does not inherit what the user switched.
+    options: { autoApprove: (ctx.hasUI ? processState().autoApprove : undefined) ?? autoApproveFlag },
+    hiddenTools: [],
+    agent: () => agents.current(session.ctx),
+    sawPrompt: agents.sawPrompt,
     policy(forMcp = false) {
       const trusted = mayTrust && session.ctx.isProjectTrusted();
       const policy = current({ trusted, agent: session.agent(), options: session.options, forMcp });
-      if (policy !== last?.policy) announce(policy);
+      if (policy !== announced?.policy) announce(policy);
       return policy;
+    },
+    setAutoApprove(autoApprove) {
+      processState().autoApprove = autoApprove;
+      session.options = { ...session.options, autoApprove };
+      session.policy();
+    },
+    inTurn(task) {
+      const result = queue.then(task);
+      queue = result.catch(() => {});
+      return result;
     },
     tellOnce(notice) {
       if (told.size < told.add(notice.text).size) tell(session.ctx, notice);

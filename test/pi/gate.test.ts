@@ -2,10 +2,10 @@ import { copyFileSync, existsSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { drivePi } from "../support/drive-pi.js";
+import { bash } from "../support/gated.js";
 import { describePi } from "../support/programs.js";
 import { PI_DIR, ROOT, workspace } from "../support/workspace.js";
 
-const bash = (command: string, more = {}) => ({ tool: "bash", input: { command }, ...more });
 const read = (path: string) => ({ tool: "read", input: { path } });
 
 describePi("the gate in real Pi", () => {

@@ -2,13 +2,12 @@ import { readFileSync, truncateSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { drivePi } from "../support/drive-pi.js";
+import { bash, outcomes } from "../support/gated.js";
 import { describePi } from "../support/programs.js";
 import { ROOT, workspace } from "../support/workspace.js";
 
-const bash = (command: string, more = {}) => ({ tool: "bash", input: { command }, ...more });
 const GLOBAL = { permission: { "*": "allow", bash: { "touch *": "deny" } } };
 const LOOSE = { permission: { bash: { "touch *": "allow", pwd: "deny" } } };
-const outcomes = ({ calls }) => calls.map(({ outcome }) => outcome);
 const told = ({ notifications }, pattern) => notifications.filter(({ message }) => pattern.test(message));
 
 describePi("sources in real Pi", () => {

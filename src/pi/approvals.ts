@@ -1,0 +1,46 @@
+// The approvals that a session can see: its own, the project's, and those for everywhere.
+import { messageOf } from "../node/read-file.js";
+import { updateApprovals, withApprovals, withoutApprovals } from "../node/save-approvals.js";
+import type { Approval } from "../policy/types.js";
+import { tell } from "./notices.js";
+import type { Remember } from "./question.js";
+import type { Session } from "./session.js";
+
+export type Remembered = { scope: Remember; approval: Approval };
+
+async function update(
+  session: Session,
+  scope: Remember,
+  change: (list: readonly Approval[]) => Approval[],
+): Promise<void> {
+  if (scope === "session") session.options = { ...session.options, approvals: change(session.options.approvals ?? []) };
+  else await updateApprovals(session.machine, scope, change);
+}
+
+/** What cannot be saved is kept for the session. */
+export async function remember(session: Session, scope: Remember, approvals: readonly Approval[]): Promise<void> {
+  const add = (list: readonly Approval[]): Approval[] => withApprovals(list, approvals);
+  try {
+    await update(session, scope, add);
+  } catch (error) {
+    tell(session.ctx, {
+      text: `The approval could not be saved, so it lasts for this session: ${messageOf(error)}`,
+      level: "error",
+    });
+    await update(session, "session", add);
+  }
+}
+
+export function listApprovals(session: Session): Remembered[] {
+  const lists = { ...session.policy().saved, session: session.options.approvals ?? [] };
+  return (["everywhere", "project", "session"] as const).flatMap((scope) =>
+    lists[scope].map((approval) => ({ scope, approval })),
+  );
+}
+
+export async function revoke(session: Session, entries: readonly Remembered[]): Promise<void> {
+  for (const scope of new Set(entries.map((entry) => entry.scope))) {
+    const approvals = entries.filter((entry) => entry.scope === scope).map(({ approval }) => approval);
+    await update(session, scope, (list) => withoutApprovals(list, approvals));
+  }
+}

@@ -1,0 +1,72 @@
+// What goes into the review log for one call.
+import type { ToolCall } from "../config/types.js";
+import { messageOf } from "../node/read-file.js";
+import { appendReview } from "../node/review-log.js";
+import type { Verdict } from "../policy/policy.js";
+import { chiefFinding, type Resolution } from "./resolution.js";
+import type { Session } from "./session.js";
+
+export type Request = {
+  id: string;
+  source: "tool_call" | "skill_input";
+  call: ToolCall;
+  toolCallId?: string;
+  signal?: AbortSignal | undefined;
+};
+
+/** Plain allows are not logged. */
+const EVENTS: Record<string, string | undefined> = {
+  policy_allow: undefined,
+  user_denied: "denied",
+  authorizer_denied: "denied",
+  session_approved: "session_approved",
+  auto_approved: "auto_approved",
+  infrastructure_auto_allowed: "infrastructure_auto_allowed",
+};
+
+/** A log that cannot be written never changes a decision. */
+export function log(session: Session, event: string, fields: object): void {
+  try {
+    const { permissionReviewLog, reviewLogFieldMaxWidth } = session.policy().composition.settings;
+    if (permissionReviewLog) appendReview(session.files.logs, event, fields, reviewLogFieldMaxWidth);
+  } catch (error) {
+    session.tellOnce({ text: `The review log cannot be written: ${messageOf(error)}`, level: "warning" });
+  }
+}
+
+export function factsOf(
+  session: Session,
+  { id, source, call, toolCallId }: Request,
+  verdict: Verdict,
+): Record<string, unknown> {
+  const finding = chiefFinding(verdict);
+  const valueOn = (surface: string): string | undefined =>
+    verdict.findings.find((each) => each.surface === surface)?.value;
+  // What a file tool writes is not ours to copy into a log.
+  const hasOwnField = verdict.command !== undefined || ["write", "edit"].includes(call.tool);
+  return {
+    requestId: id,
+    source,
+    agentName: session.agent() ?? null,
+    surface: finding?.surface,
+    toolCallId,
+    toolName: call.tool,
+    skillName: valueOn("skill"),
+    path: finding?.place ? finding.value : undefined,
+    command: verdict.command,
+    executedUnit: finding?.command?.text,
+    target: valueOn("mcp"),
+    toolInputPreview: hasOwnField ? undefined : JSON.stringify(call.input),
+    matchedPattern: finding?.rule?.pattern,
+  };
+}
+
+/** Without a resolution, it records that the call is waiting for an answer. */
+export function review(session: Session, request: Request, verdict: Verdict, outcome?: Resolution): void {
+  const { resolution = "", decidedBy, denialReason, blockedBecause } = outcome ?? {};
+  const usual = !outcome ? "waiting" : blockedBecause === undefined ? "approved" : "blocked";
+  const event = resolution in EVENTS ? EVENTS[resolution] : usual;
+  if (!event) return;
+  const facts = factsOf(session, request, verdict);
+  log(session, `permission_request.${event}`, { ...facts, resolution: outcome?.resolution, denialReason, decidedBy });
+}

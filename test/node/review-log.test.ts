@@ -1,0 +1,61 @@
+import { execFileSync } from "node:child_process";
+import { existsSync, readFileSync, statSync, truncateSync } from "node:fs";
+import { expect, test } from "vitest";
+import { redact } from "../../src/node/redact.js";
+import { appendReview, reviewLogPath } from "../../src/node/review-log.js";
+import { workspace } from "../support/workspace.js";
+
+test.each([
+  "API_KEY=hunter2 make",
+  "export GITHUB_TOKEN='a hunter2'; make",
+  'A=1 PGPASSWORD="a \\" hunter2" make',
+  "bash -c 'DB_PASS=hunter2 make'",
+  'curl -H "Authorization: Bearer hunter2" make',
+  "curl -H 'X-Api-Key:hunter2' make",
+  "curl -H 'Cookie: a=b; c=hunter2' make",
+  "tool --password hunter2 make",
+  "tool --client-secret=hunter2 make",
+  "tool --env=TOKEN=hunter2 make",
+  "curl -u me:hunter2 make",
+  "mysql -uroot -phunter2 make",
+  "git clone https://me:p@hunter2@example.com/make",
+  "git clone https://hunter2@example.com/make",
+  "curl 'https://example.com/?access_token=hunter2&make'",
+  `curl -d '{"password": "a hunter2", "b": "make"}'`,
+  String.raw`curl -d "{\"token\":\"hunter2\"}" make`,
+])("masks %s", (text) => {
+  expect(redact(text)).not.toContain("hunter2");
+  expect(redact(text)).toMatch(/\[redacted\].*make/);
+});
+
+test.each(["git commit -m 'Fix the token parser'", "LANG=C sort -u a", "curl https://example.com/a@b"])(
+  "leaves %s",
+  (text) => {
+    expect(redact(text)).toBe(text);
+  },
+);
+
+test("the log is owner-only, cuts long values and rotates at 10 MB", () => {
+  const space = workspace();
+  const path = space.write(reviewLogPath(space.root), "");
+  appendReview(space.root, "a", { command: "x".repeat(50), input: { apiKey: 1 } }, 10);
+  expect(JSON.parse(readFileSync(path, "utf8"))).toMatchObject({
+    version: 1,
+    event: "a",
+    command: "xxxxxxxxxx…",
+    input: { apiKey: "[redacted]" },
+  });
+  expect(statSync(path).mode & 0o777).toBe(0o600);
+  truncateSync(path, 10 * 1024 * 1024 - 1000);
+  appendReview(space.root, "b", {}, 10);
+  expect(existsSync(`${path}.1`)).toBe(false);
+  appendReview(space.root, "c", { text: "x".repeat(1000) }, 1000);
+  appendReview(space.root, "d", {}, 10);
+  expect([JSON.parse(readFileSync(path, "utf8")).event, existsSync(`${path}.1`)]).toEqual(["d", true]);
+});
+
+test("a pipe in the log's place fails at once", () => {
+  const space = workspace();
+  execFileSync("mkfifo", [reviewLogPath(space.root)]);
+  expect(() => appendReview(space.root, "a", {}, 10)).toThrow(/ENXIO/);
+});
