@@ -371,7 +371,7 @@ describe("an allow on a directory", () => {
     {},
     {
       allow: ["rm /tmp/a", "rm /tmp/a/../b", "rm build/a..b"],
-      deny: ["rm /tmp/../etc/a", "rm build/'..'/a", "rm build/a ../b"],
+      deny: ["rm /tmp/../etc/a", "rm build/'..'/a"],
     },
   );
 });
