@@ -69,7 +69,13 @@ export function workload(shape: Shape, ruleCount: number, seed = 1): Workload {
   return { patterns: flatten(patterns), values: (count) => flatten(Array.from({ length: count }, value)) };
 }
 
+/** The same rules, with values that match them only under the win32 fold. */
+export function inWindowsStyle({ patterns, values }: Workload): Workload {
+  const restyle = (value: string): string => value.replaceAll("/", "\\").replaceAll("e", "E");
+  return { patterns, values: (count) => flatten(values(count).map(restyle)) };
+}
+
 /** Concatenated strings are ropes until first read. Those parsed from a config or a tool call are not. */
-function flatten(strings: string[]): string[] {
+export function flatten(strings: string[]): string[] {
   return JSON.parse(JSON.stringify(strings));
 }
