@@ -129,7 +129,7 @@ export async function measureHook(full: boolean): Promise<HookResult[]> {
         const firstHundredNs = await time(own, call, 100, 0);
         for (const hook of [own, theirs]) {
           if (!(await hook.blocks(CALLS[call]("src/.env", 0)))) throw new Error("A denied call was not blocked");
-          await time(hook, call, 1, 400);
+          await time(hook, call, 1, rules === 30 ? 1500 : 400);
         }
         const [ownNs, incumbentNs]: [number[], number[]] = [[], []];
         for (let round = 0; round < (full ? 3 * ROUNDS : ROUNDS); round++) {

@@ -12,12 +12,24 @@ const COMMON = {
   logLevel: "warning",
 };
 
-// Some bundled libraries are CommonJS and require Node's own modules.
+/** Most runs need neither, so Pi and the CLI load them from files of their own. */
+const ON_DEMAND = ["yaml", "proper-lockfile"];
+
+/** @type {import("esbuild").Plugin} */
+const onDemand = {
+  name: "on-demand",
+  setup(builder) {
+    const filter = new RegExp(`^(${ON_DEMAND.join("|")})$`);
+    builder.onResolve({ filter }, ({ path }) => ({ path: `./vendor/${path}.cjs`, external: true }));
+  },
+};
+
+// For `yaml`, and for the bundled CommonJS libraries that require Node's own modules.
 const REQUIRE =
   'import { createRequire as __createRequire } from "node:module"; const require = __createRequire(import.meta.url);';
 
 export async function buildBundles() {
-  rmSync("dist/chunks", { recursive: true, force: true });
+  for (const stale of ["dist/chunks", "dist/types"]) rmSync(stale, { recursive: true, force: true });
   await Promise.all([
     // The library's entries share chunks, so that a program which imports several has one engine.
     build({
@@ -32,7 +44,17 @@ export async function buildBundles() {
       ...COMMON,
       platform: "node",
       banner: { js: REQUIRE },
+      plugins: [onDemand],
+      // Less text to scan at every start.
+      minify: true,
       entryPoints: { cli: "src/cli/main.ts", pi: "src/pi/extension.ts" },
+    }),
+    build({
+      ...COMMON,
+      platform: "node",
+      format: "cjs",
+      outExtension: { ".js": ".cjs" },
+      entryPoints: Object.fromEntries(ON_DEMAND.map((name) => [`vendor/${name}`, name])),
     }),
   ]);
   execFileSync(process.execPath, ["node_modules/typescript/bin/tsc", "-p", "tsconfig.types.json"], {

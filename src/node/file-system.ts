@@ -1,4 +1,5 @@
-import { lstatSync, readdirSync, readlinkSync, realpathSync } from "node:fs";
+import { existsSync, lstatSync, readdirSync, readlinkSync, realpathSync } from "node:fs";
+import { sep } from "node:path";
 import { type EntryKind, type FileSystem, toFileSystem } from "../paths/environment.js";
 
 /** What cannot be looked at counts as absent: the tool that is about to run could not open it either. */
@@ -17,11 +18,20 @@ function kindOf(path: string): EntryKind | undefined {
   return stats && (stats.isSymbolicLink() ? "link" : stats.isDirectory() ? "directory" : "file");
 }
 
+/** Building a `Stats` costs several times the system call, and so does throwing. This does neither. */
+function kindIfReal(path: string): "file" | "directory" | undefined {
+  if (!existsSync(path) || realpathSync.native(path) !== path) return undefined;
+  // Windows drops a final separator before it looks.
+  const isDirectory = sep === "/" ? existsSync(`${path}/`) : kindOf(path) === "directory";
+  return isDirectory ? "directory" : "file";
+}
+
 const list = orAbsent((directory) => readdirSync(directory));
 
 /** The real disk, for an `Environment`. */
 export const nodeFileSystem: FileSystem = toFileSystem({
   kind: orAbsent(kindOf),
+  kindIfReal: orAbsent(kindIfReal),
   readLink: orAbsent((path) => readlinkSync(path)),
   // Only the native one gives the true letter case.
   realPath: orAbsent((path) => realpathSync.native(path)),

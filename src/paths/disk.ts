@@ -14,7 +14,7 @@ export type Resolved = {
   afterLink: number | undefined;
 };
 
-export type Disk = Machine & {
+export type Disk = Pick<Machine, "platform" | "home" | "cwd" | "fs"> & {
   kind(path: string): EntryKind | undefined;
   list(directory: string): readonly string[];
   /** Takes an absolute path. As in the kernel, `..` is applied after the link before it. */
@@ -24,6 +24,7 @@ export type Disk = Machine & {
 const MOST_LINKS = 40;
 const EMPTY: DiskAccess = {
   kind: () => undefined,
+  kindIfReal: () => undefined,
   readLink: () => undefined,
   realPath: () => undefined,
   list: () => [],
@@ -76,8 +77,8 @@ function followLinks(start: string, kindOf: Disk["kind"], access: DiskAccess, pl
 }
 
 export function openDisk(machine: Machine): Disk {
-  const { platform, home, cwd } = machine;
-  const access = machine.fs ? accessOf(machine.fs) : EMPTY;
+  const { platform, home, cwd, fs } = machine;
+  const access = fs ? accessOf(fs) : EMPTY;
   const kinds = new Map<string, EntryKind | undefined>();
   const resolved = new Map<string, Resolved>();
 
@@ -106,13 +107,12 @@ export function openDisk(machine: Machine): Disk {
   function resolve(path: string): Resolved {
     let result = resolved.get(path);
     if (result) return result;
-    const found = kind(path);
-    if (found && found !== "link" && access.realPath(path) === path)
-      result = { path, kind: found, afterLink: undefined };
-    else result = followLinks(path, kind, access, platform);
+    const found = isOffLimits(path) ? undefined : access.kindIfReal(path);
+    result = found ? { path, kind: found, afterLink: undefined } : followLinks(path, kind, access, platform);
     resolved.set(path, result);
     return result;
   }
 
-  return { ...machine, kind, resolve, list: (directory) => (isOffLimits(directory) ? [] : access.list(directory)) };
+  const list: Disk["list"] = (directory) => (isOffLimits(directory) ? [] : access.list(directory));
+  return { platform, home, cwd, fs, kind, resolve, list };
 }

@@ -8,6 +8,8 @@ export type EntryKind = "file" | "directory" | "link";
 export type DiskAccess = {
   /** Does not follow a final link. */
   kind(path: string): EntryKind | undefined;
+  /** The same, but only for a path that is its own real path. That is the usual case, and a disk can tell it fast. */
+  kindIfReal(path: string): "file" | "directory" | undefined;
   readLink(path: string): string | undefined;
   /** With every link followed and in the true letter case, if it exists. */
   realPath(path: string): string | undefined;

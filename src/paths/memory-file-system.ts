@@ -54,6 +54,8 @@ export function memoryFileSystem(spec: {
   }
   return toFileSystem({
     kind: (path) => find(path, false)?.kind,
+    // Speed does not matter here, so every path takes the long way.
+    kindIfReal: () => undefined,
     readLink: (path) => find(path, false)?.target,
     realPath: (path) => find(path, true)?.path,
     list: (path) => find(path, true)?.names ?? [],

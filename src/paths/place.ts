@@ -1,6 +1,7 @@
 // A file that a call touches, with every spelling that a rule may match.
 import { normalizePath, relativeWithin } from "../engine/path.js";
 import type { Disk } from "./disk.js";
+import type { Platform } from "./environment.js";
 import { childPath, hasDotDot, isAbsolute, joinPath, separatorOf, splitPath, UNKNOWN } from "./syntax.js";
 
 export type PathSpelling = {
@@ -27,11 +28,15 @@ export function textPlace(path: string, outside: boolean, ...others: string[]): 
   return { path, real: undefined, isDirectory: false, outside, spellings };
 }
 
+/** Both are normalised, so a literal prefix settles it without a trip to the engine. */
+function below(path: string, directory: string, platform: Platform): string | undefined {
+  const isPrefix = path[directory.length] === separatorOf(platform) && path.startsWith(directory);
+  return isPrefix ? path.slice(directory.length + 1) : relativeWithin(path, directory, platform);
+}
+
 /** A real path's part below `directory`. A prefix of a real path is real, so the disk is seldom asked. */
 export function relativeToReal(disk: Disk, real: string, directory: string): string | undefined {
-  return (
-    relativeWithin(real, directory, disk.platform) ?? relativeWithin(real, disk.resolve(directory).path, disk.platform)
-  );
+  return below(real, directory, disk.platform) ?? below(real, disk.resolve(directory).path, disk.platform);
 }
 
 /** `absolute` must be normalised. `typed` is the path as the call wrote it, if it means the same from the project. */
@@ -79,7 +84,7 @@ export function physicalPath(disk: Disk, path: string): string {
 }
 
 /** A path as people read it. */
-export const showPath = (path: string): string => path.replaceAll(UNKNOWN, "…");
+export const showPath = (path: string): string => (path.includes(UNKNOWN) ? path.replaceAll(UNKNOWN, "…") : path);
 
 /** With `~` for the home directory. */
 export function shortenPath(path: string, { home, platform }: Pick<Disk, "home" | "platform">): string {

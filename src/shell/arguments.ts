@@ -1,5 +1,5 @@
 // Applies a row of the table of programs to a command's words.
-import { type Argument, type Arity, isListed, isListedOrAbbreviated, parseArguments } from "./options.js";
+import { type Argument, type Arity, isListed, isListedOrAbbreviated, namesIn, parseArguments } from "./options.js";
 import { type Program, subcommandRow, USES, type Use } from "./programs.js";
 import type { Word } from "./types.js";
 
@@ -13,22 +13,32 @@ export type Usage = {
   readOnly: boolean;
 };
 
-/** An abbreviation is never taken for a text option, which would hide the file after it. */
-function useOfOption(row: Program, option: string): Use | undefined {
-  if (isListed(option, row.textPair)) return "text";
-  if (isListed(option, row.readPair)) return "read";
-  return (
-    USES.find((use) => isListed(option, row[use])) ??
-    (isListed(option, row.attached) ? "text" : undefined) ??
-    USES.find((use) => use !== "text" && isListedOrAbbreviated(option, row[use]))
-  );
+type Option = { use: Use; arity: Arity };
+
+const indexes = new WeakMap<Program, ReadonlyMap<string, Option>>();
+
+/** A row's options by name. Where two lists hold one, the first of `USES` wins. */
+function optionsOf(row: Program): ReadonlyMap<string, Option> {
+  const known = indexes.get(row);
+  if (known) return known;
+  const options = new Map<string, Option>();
+  const add = (list: string | undefined, arity: Arity, use?: Use): void => {
+    for (const name of list ? namesIn(list) : [])
+      options.set(name, { arity, use: use ?? options.get(name)?.use ?? "text" });
+  };
+  for (const use of USES.toReversed()) add(row[use], "value", use);
+  add(row.readPair, "pair", "read");
+  add(row.textPair, "pair", "text");
+  add(row.attached, "attached");
+  indexes.set(row, options);
+  return options;
 }
 
-function arityIn(row: Program, option: string): Arity | undefined {
-  if (isListed(option, row.attached)) return "attached";
-  if (isListed(option, row.textPair) || isListed(option, row.readPair)) return "pair";
-  return USES.some((use) => isListed(option, row[use])) ? "value" : undefined;
-}
+/** An abbreviation is never taken for a text option, which would hide the file after it. */
+const useOfOption = (row: Program, option: string): Use | undefined =>
+  optionsOf(row).get(option)?.use ?? USES.find((use) => use !== "text" && isListedOrAbbreviated(option, row[use]));
+
+const arityIn = (row: Program, option: string): Arity | undefined => optionsOf(row).get(option)?.arity;
 
 /** `tar cfz a b` as `tar -c -f a -z b`. */
 function unbundle(row: Program, words: readonly Word[]): readonly Word[] {
@@ -42,11 +52,13 @@ function unbundle(row: Program, words: readonly Word[]): readonly Word[] {
 }
 
 function optionUses(row: Program, parsed: readonly Argument[]): UsedWord[] {
-  return parsed.flatMap(({ option, value: word, next }): UsedWord[] => {
-    if (option === undefined || !word) return [];
+  const uses: UsedWord[] = [];
+  for (const { option, value: word, next } of parsed) {
+    if (option === undefined || !word) continue;
     const use = useOfOption(row, option) ?? (row.operands?.[0] === "text" ? "text" : "guess");
-    return [{ word, use: row.target && use === "write" ? "target" : use, isOperand: false, index: next - 1 }];
-  });
+    uses.push({ word, use: row.target && use === "write" ? "target" : use, isOperand: false, index: next - 1 });
+  }
+  return uses;
 }
 
 function readOwn(baseRow: Program, words: readonly Word[], start: number, usage: Usage): void {
@@ -66,18 +78,16 @@ function readOwn(baseRow: Program, words: readonly Word[], start: number, usage:
   const operands = parsed.filter((argument) => argument.option === undefined && !isSuffix(argument));
   for (const text of row.defaults?.slice(operands.length) ?? [])
     operands.push({ value: { ...(words[0] as Word), text }, index: 0, next: 1 });
-  const uses = [...(row.first ? [row.first] : []), ...(row.operands ?? ["guess" as const])];
+  const { first, operands: uses } = row;
+  const useAt = (position: number): Use =>
+    first && position === 0 ? first : (uses?.[first ? position - 1 : position] ?? uses?.at(-1) ?? "guess");
   const hasTarget = row.target && operands.length > 1 && !options.some(({ use }) => use === "target");
-  usage.uses = usage.uses.concat(
-    options,
-    operands.map(({ value, index }, position) => ({
-      word: value as Word,
-      use: hasTarget && position === operands.length - 1 ? "target" : (uses[position] ?? uses.at(-1) ?? "guess"),
-      isOperand: true,
-      index,
-    })),
-  );
-  usage.hoisted = (row.hoisted ?? []).filter(isGiven).map((forms) => forms.split(" ", 1).join(""));
+  for (const used of options) usage.uses.push(used);
+  operands.forEach(({ value, index }, position) => {
+    const use = hasTarget && position === operands.length - 1 ? "target" : useAt(position);
+    usage.uses.push({ word: value as Word, use, isOperand: true, index });
+  });
+  if (row.hoisted) usage.hoisted = row.hoisted.filter(isGiven).map((forms) => forms.split(" ", 1).join(""));
   usage.readOnly = Boolean(row.readOnly);
 }
 

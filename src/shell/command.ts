@@ -44,18 +44,25 @@ export function addCommand(
   fields: Partial<ShellCommand>,
 ): ShellCommand {
   const { parent, reading } = frame;
+  const {
+    program = "",
+    words = [],
+    role = "command",
+    spellings = [{ text, exact: true }],
+    beforeUnknown = [],
+  } = fields;
+  const taintedBy = state.variables.get(TAINT)?.find((name) => name !== UNKNOWN);
   const command: ShellCommand = {
     span,
     text,
-    program: "",
-    words: [],
-    role: "command",
-    spellings: [{ text, exact: true }],
-    beforeUnknown: [],
-    taintedBy: state.variables.get(TAINT)?.find((name) => name !== UNKNOWN),
+    program,
+    words,
+    role,
+    spellings,
+    beforeUnknown,
+    taintedBy,
     parent,
     children: [],
-    ...fields,
   };
   spendOrStop(frame, "steps", 1, span);
   spendOrStop(frame, "characters", text.length, span);
@@ -107,7 +114,7 @@ export function runCommand(invocation: Invocation, state: State, frame: Frame): 
   const name = programName(first.text, disk);
   if (first.text.includes(UNKNOWN)) cannotRead(frame, first.span, "the name of the program is computed");
 
-  const bodies = direct ? callFunctions(words, state, frame) : [];
+  const bodies = direct && frame.reading.functions.size > 0 ? callFunctions(words, state, frame) : [];
   const isFunction = bodies.length > 0 && state.variables.get(`%function ${first.text}`)?.includes(UNKNOWN) === false;
   const unwrapped = isFunction ? undefined : WRAPPERS.get(name.known)?.(words, invocation.input);
   // A program of unknown origin may treat its arguments in any way, so all of them are guessed at.
@@ -122,11 +129,13 @@ export function runCommand(invocation: Invocation, state: State, frame: Frame): 
   if (role === "wrapper" && !name.trusted) role = "command";
   const written = invocation.written ?? words.map(({ raw }) => raw).join(" ");
   const spelled = name.trusted ? usage : readArguments(programRow(name.known), words);
+  const { spellings, beforeUnknown } = spell(written, formsOf(words, name, spelled), touched.outside, disk.home);
   const command = addCommand(frame, state, span, written, {
     program: name.known,
     words: withoutGlobals(words, usage, true).map(({ text }) => text),
     role,
-    ...spell(written, formsOf(words, name, spelled), touched.outside, disk.home),
+    spellings,
+    beforeUnknown,
   });
 
   if (unwrapped?.doubt) cannotRead(frame, span, unwrapped.doubt);

@@ -11,8 +11,8 @@ const lists = new Map<string, ReadonlySet<string>>();
 
 /** The tables hold lists of names as one string, with spaces between. */
 export function namesIn(list: string | undefined = ""): ReadonlySet<string> {
-  if (!lists.has(list)) lists.set(list, new Set(list.split(/\s+/)));
-  return lists.get(list) as ReadonlySet<string>;
+  const known = lists.get(list);
+  return known ?? (lists.set(list, new Set(list.split(/\s+/))).get(list) as ReadonlySet<string>);
 }
 
 /** Several names may share a row of a table. */
@@ -28,7 +28,10 @@ export const isListed = (name: string | undefined, list: string | undefined): bo
 /** Also by a long option's abbreviation, as GNU programs accept. */
 export function isListedOrAbbreviated(name: string | undefined, list: string | undefined): boolean {
   if (!name || !list) return false;
-  return namesIn(list).has(name) || (/^--./.test(name) && [...namesIn(list)].some((full) => full.startsWith(name)));
+  return (
+    namesIn(list).has(name) ||
+    (name.length > 2 && name[1] === "-" && [...namesIn(list)].some((full) => full.startsWith(name)))
+  );
 }
 
 /** Reads from `words[start]`. With `untilOperand`, it stops after the first operand. */

@@ -73,6 +73,7 @@ export function formsOf(words: readonly Word[], name: ProgramName, usage: Usage)
   for (const option of usage.hoisted)
     forms.push({ words: [program, wordAt(program, option), ...words.slice(1)], exact: false });
   if (name.known === "rm") forms = forms.concat(reorderedRm(words));
+  if (name.known === program.text) return forms;
   const renamed = (text: string, exact: boolean): Form[] =>
     forms.map((form) => ({ words: [wordAt(program, text), ...form.words.slice(1)], exact: exact && form.exact }));
   return forms.concat(
@@ -93,6 +94,10 @@ export function spell(
   const spellings: Spelling[] = [{ text: written, exact: true }];
   const beforeUnknown: ShellCommand["beforeUnknown"] = [];
   const absolute = (word: Word): string => (outside.has(word) ? quoteWord(outside.get(word) ?? "") : decoded(word));
+  // Most commands are plain words with single spaces between, which spell only themselves.
+  const isPlain =
+    forms.length === 1 && outside.size === 0 && !/[^\w ./=:,+@%-]| {2}/.test(written) && !written.includes(home);
+  if (isPlain && forms[0]?.words.every(({ raw, text }) => raw === text)) return { spellings, beforeUnknown };
   for (const { words, exact } of forms) {
     const add = (texts: string[], isExact: boolean): void => {
       const text = texts.join(" ");

@@ -163,6 +163,9 @@ function toWords(marked: readonly string[], raw: string, base: string, { state, 
   return words.length === 1 ? words.map((word) => ({ ...word, raw })) : words;
 }
 
+const isPlain = (node: Syntax.CommandArgument): boolean =>
+  node.type === "Word" && !node.parts && !/[\\~]/.test(node.text);
+
 /** Each reading of one written word, as the arguments that it gives. */
 function expandWord(node: Syntax.CommandArgument, base: string, state: State, frame: Frame): Word[][] {
   const span = spanOf(frame, node);
@@ -171,7 +174,7 @@ function expandWord(node: Syntax.CommandArgument, base: string, state: State, fr
     const values = node.value.type === "Word" && !node.index ? expandText(node.value, state, frame) : UNKNOWN_VALUES;
     return values.map((value) => [{ text: `${node.name}${node.append ? "+" : ""}=${value}`, raw, span }]);
   }
-  if (!node.parts && !/[\\~]/.test(raw)) return [[{ text: raw, raw, span }]];
+  if (isPlain(node)) return [[{ text: raw, raw, span }]];
   const scope = { state, frame, span };
   return markWord(node, scope).flatMap((marked) => {
     const braced = marked.includes(OPEN_BRACE) ? (expandBraces(marked, frame, span) ?? [LOOSE + UNKNOWN]) : [marked];
@@ -191,6 +194,8 @@ export function expandWords(
   state: State,
   frame: Frame,
 ): Word[][] {
+  if (nodes.every(isPlain))
+    return [nodes.map((node) => ({ text: node.text, raw: node.text, span: spanOf(frame, node) }))];
   const lists = nodes.map((node) => expandWord(node, base, state, frame));
   const span = spanOf(frame, { pos: nodes[0]?.pos ?? 0, end: nodes.at(-1)?.end ?? 0 });
   return (product(lists, frame, span) ?? [lists.map((readings) => readings[0] ?? [])]).map((reading) => reading.flat());
