@@ -4,7 +4,7 @@
 // Groups wait on a stack rather than in recursive calls, so no pattern is too deep, and a child lands near its parent.
 
 import { ACCEPT, byteOf, code, EXACT, isLiteral, programs, ruleOf, SEEK, simplified, TAIL } from "./program";
-import { PADDING, Scratch } from "./scratch";
+import { Scratch } from "./scratch";
 import { MAX_WIDTH, Seek, seekSize } from "./seek";
 import { MAX_LABEL_SIZE, Node, Trie } from "./trie";
 
@@ -49,9 +49,7 @@ export function buildTrie(folds: u32): usize {
     store<u32>(block.data + group.slot, block.size);
     addNode(group.first, group.end, group.depth, group.backwards);
   }
-  const trie = heap.alloc(block.size + PADDING);
-  memory.copy(trie, block.data, block.size);
-  return trie;
+  return block.take();
 }
 
 function pushGroup(first: usize, end: usize, depth: usize, slot: usize, backwards: bool): void {

@@ -6,7 +6,7 @@ import { relativeLength } from "./containment";
 import { Path, UNIT } from "./path";
 import { addPrograms } from "./program";
 import { branches, search } from "./search";
-import { foldInput, input, text } from "./text";
+import { foldedSize, foldInput, input, text } from "./text";
 import { Trie } from "./trie";
 
 /** More than the allocator grants, and little enough that its size in bytes does not wrap around. */
@@ -26,9 +26,9 @@ export function beginSet(folds: u32): void {
   ruleCount = 0;
 }
 
-export function addPattern(units: usize): void {
-  foldInput(units, buildFolds);
-  addPrograms(text.data, text.size, ruleCount++);
+export function addPattern(length: i32): void {
+  const pattern = foldInput(0, length, buildFolds);
+  addPrograms(pattern, foldedSize, ruleCount++);
 }
 
 export function finishSet(): usize {
@@ -41,9 +41,10 @@ export function freeSet(trie: usize): void {
   heap.free(trie);
 }
 
-export function lastMatch(trie: usize, units: usize, below: i32): i32 {
-  foldInput(units, changetype<Trie>(trie).folds);
-  return search(trie, text.data, text.size, max(below, 0));
+export function lastMatch(trie: usize, offset: usize, length: i32, below: i32): i32 {
+  const folds = changetype<Trie>(trie).folds;
+  const value = inline.always(foldInput(offset, length, folds));
+  return search(trie, value, foldedSize, max(below, 0));
 }
 
 export function normalizePath(units: usize, windows: bool): usize {

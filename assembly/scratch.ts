@@ -2,7 +2,7 @@
 // allocates nothing, and one that traps halfway has nothing to leak.
 
 /** Bytes that may be read or written past the end of any allocation, so that SIMD loops need no remainder case. */
-export const PADDING: usize = 16;
+export const PADDING: usize = 32;
 
 /** A buffer up to this size is never given back: everyday calls keep working when memory is full. */
 const KEPT_CAPACITY: usize = 16384;
@@ -39,6 +39,21 @@ export class Scratch {
   clear(): void {
     this.size = 0;
     if (this.capacity > KEPT_CAPACITY) this.resize(KEPT_CAPACITY);
+  }
+
+  /** Returns the contents as an allocation that the caller frees. A large buffer is handed over rather than copied. */
+  take(): usize {
+    if (this.size <= KEPT_CAPACITY) {
+      const copy = heap.alloc(this.size + PADDING);
+      memory.copy(copy, this.data, this.size);
+      return copy;
+    }
+    const replacement = heap.alloc(KEPT_CAPACITY + PADDING);
+    const taken = heap.realloc(this.data, this.size + PADDING);
+    this.data = replacement;
+    this.capacity = KEPT_CAPACITY;
+    this.size = 0;
+    return taken;
   }
 
   private resize(capacity: usize): void {

@@ -8,7 +8,7 @@
 // So a node is walked at most once for each position in the value, and there is no backtracking to blow up.
 
 import { equalBytes, indexOfByte } from "./bytes";
-import { ACCEPT, ANY, EXACT, SEEK, TAIL } from "./program";
+import { ACCEPT, ANY, EXACT, SEEK } from "./program";
 import { Scratch } from "./scratch";
 import { Seek } from "./seek";
 import { nextCharacter, previousCharacter } from "./text";
@@ -36,34 +36,43 @@ let searchNumber: u64 = 0;
 export function search(trie: usize, value: usize, size: usize, below: i32): i32 {
   searchNumber++;
   branches.size = 0;
-  pushBranch(Mode.Forwards, trie + changetype<Trie>(trie).root, value, value + size);
+  let node = changetype<Node>(trie + changetype<Trie>(trie).root);
+  let start = value;
+  let end = value + size;
+  let backwards = false;
   let best = -1;
-  while (branches.size > 0) {
-    const branch = changetype<Branch>(branches.pop(offsetof<Branch>()));
-    const mode = branch.mode;
-    const end = branch.end;
-    let target = branch.target;
-    let start = branch.start;
-    if (mode === Mode.Seeking) {
-      const seek = changetype<Seek>(target);
-      const node = changetype<Node>(trie + seek.node);
+  while (true) {
+    best = inline.always(walk(trie, node, start, end, backwards, best, below));
+    // Finds the next place to walk from.
+    while (true) {
+      if (branches.size === 0) return best;
+      const branch = changetype<Branch>(branches.pop(offsetof<Branch>()));
+      start = branch.start;
+      end = branch.end;
+      backwards = branch.mode === Mode.Backwards;
+      if (branch.mode !== Mode.Seeking) {
+        node = changetype<Node>(branch.target);
+        break;
+      }
+      const seek = changetype<Seek>(branch.target);
+      node = changetype<Node>(trie + seek.node);
       if (node.highest <= best) continue;
       start = node.labelSize > 0 ? seek.nextWithByte(start, end, load<u8>(node.label)) : seek.next(start, end);
       if (start >= end) continue;
-      // Lies under whatever this walk pushes, so later positions wait for it to finish.
-      pushBranch(Mode.Seeking, target, start + 1, end);
-      target = changetype<usize>(node);
+      // Goes back under whatever this walk pushes, so later positions wait for it to finish.
+      branch.start = start + 1;
+      branches.size += offsetof<Branch>();
+      break;
     }
-    best = walk(trie, changetype<Node>(target), start, end, mode === Mode.Backwards, best, below);
   }
-  return best;
 }
 
 /** Follows literals as far as they agree with the value, and returns the new best rule. */
 function walk(trie: usize, node: Node, start: usize, end: usize, backwards: bool, best: i32, below: i32): i32 {
   while (node.highest > best) {
     const size: usize = node.labelSize;
-    if (size > end - start || !equalBytes(node.label, backwards ? end - size : start, size)) break;
+    const label = node.label;
+    if (size > end - start || !inline.always(equalBytes(label, backwards ? end - size : start, size))) break;
     if (backwards) end -= size;
     else start += size;
 
@@ -71,7 +80,7 @@ function walk(trie: usize, node: Node, start: usize, end: usize, backwards: bool
       const operation: u32 = load<u8>(node.edges + edge);
       const target = trie + load<u32>(node.slot(edge));
       if (operation === ACCEPT || (operation === EXACT && start === end)) best = max(best, firstBelow(target, below));
-      else if (start < end) startBranch(operation, target, start, end, backwards);
+      else if (operation !== EXACT && start < end) startBranch(operation, target, start, end, backwards);
     }
 
     if (start === end) break;
@@ -86,16 +95,17 @@ function walk(trie: usize, node: Node, start: usize, end: usize, backwards: bool
 }
 
 function startBranch(operation: u32, target: usize, start: usize, end: usize, backwards: bool): void {
-  if (operation === TAIL) pushBranch(Mode.Backwards, target, start, end);
-  else if (operation === ANY && backwards) pushBranch(Mode.Backwards, target, start, previousCharacter(end));
-  else if (operation === ANY) pushBranch(Mode.Forwards, target, nextCharacter(start), end);
-  else if (operation === SEEK && changetype<Seek>(target).visited !== searchNumber) {
+  let mode = Mode.Backwards;
+  if (operation === SEEK) {
+    if (changetype<Seek>(target).visited === searchNumber) return;
     changetype<Seek>(target).visited = searchNumber;
-    pushBranch(Mode.Seeking, target, start, end);
+    mode = Mode.Seeking;
+  } else if (operation === ANY && backwards) {
+    end = previousCharacter(end);
+  } else if (operation === ANY) {
+    start = nextCharacter(start);
+    mode = Mode.Forwards;
   }
-}
-
-function pushBranch(mode: Mode, target: usize, start: usize, end: usize): void {
   const branch = changetype<Branch>(branches.append(offsetof<Branch>()));
   branch.mode = mode;
   branch.target = target;

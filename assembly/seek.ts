@@ -1,8 +1,6 @@
 // After a star, a node may begin anywhere in the value. Walking it from every position would be slow, so a filter
 // rules out most positions first: a bitmap of the hashes of the first few bytes of each program under the node.
 
-import { indexOfByte } from "./bytes";
-
 /** Leaves about one position in this many to be walked for nothing. */
 const BITS_PER_PROGRAM: u32 = 32;
 const MIN_LOG_BITS: u32 = 7;
@@ -47,9 +45,12 @@ export class Seek {
   /** `next` for programs that all begin with `byte`, which SIMD finds faster. Returns `end` or more if there is none. */
   @inline
   nextWithByte(start: usize, end: usize, byte: u8): usize {
-    for (let at = start; at < end; at++) {
-      at += inline.always(indexOfByte(at, end - at, byte));
-      if (at >= end || this.has(hash(at, this.mask, this.shift))) return at;
+    const wanted = i8x16.splat(byte);
+    for (let block = start; block < end; block += 16) {
+      for (let found = i8x16.bitmask(i8x16.eq(v128.load(block), wanted)); found; found &= found - 1) {
+        const at = block + ctz(found);
+        if (this.has(hash(at, this.mask, this.shift))) return at;
+      }
     }
     return end;
   }

@@ -1,4 +1,4 @@
-// Strings arrive as UTF-16 in `input`. Patterns and values alike pass through `foldInput`, which folds them and
+// Strings arrive as ASCII or UTF-16 in `input`. Patterns and values alike pass through `foldInput`, which folds them and
 // encodes them as UTF-8, so the matcher compares plain bytes and cannot fold one side only.
 // A lone surrogate is encoded like any other code point, and so never equals half of a pair.
 
@@ -8,9 +8,23 @@ import { Scratch } from "./scratch";
 export const input = new Scratch();
 export const text = new Scratch();
 
-/** Replaces `text` with the first `units` UTF-16 units of `input`, folded. */
-export function foldInput(units: usize, folds: u32): void {
-  let from = input.data;
+/** The size in bytes of what `foldInput` last returned. */
+export let foldedSize: usize = 0;
+
+/** Folds `length` bytes of ASCII or, if it is negative, that many UTF-16 units. Returns the address of the result. */
+export function foldInput(offset: usize, length: i32, folds: u32): usize {
+  const start = input.data + offset;
+  if (length < 0) return foldUtf16(start, -length, folds);
+  // ASCII is UTF-8 already, and folds in place. A text that follows may get folded twice, which changes nothing.
+  foldedSize = length;
+  if (folds) {
+    for (let at = start; at < start + length; at += 16) v128.store(at, inline.always(foldAscii(v128.load(at), folds)));
+  }
+  return start;
+}
+
+function foldUtf16(start: usize, units: usize, folds: u32): usize {
+  let from = start;
   const end = from + units * 2;
   let to = text.reserve(units * 3);
   // Keeps what an earlier string left behind from sending the last block down the slow path.
@@ -27,7 +41,8 @@ export function foldInput(units: usize, folds: u32): void {
       from += 16;
     }
   }
-  text.size = to - text.data;
+  foldedSize = to - text.data;
+  return text.data;
 }
 
 export function codePointAt(at: usize, end: usize): u32 {

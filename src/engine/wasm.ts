@@ -2,17 +2,21 @@
 import { instantiateSync } from "@assemblyscript/loader";
 import { base64 } from "#engine-bytes";
 
+/** What `writeText` put in the input buffer: that many bytes of ASCII or, if negative, that many UTF-16 units. */
+type Text = number;
+
 /** The exports of assembly/index.ts. A length counts UTF-16 units of what `write` put in the input buffer. */
 type Exports = {
   memory: WebAssembly.Memory;
   /** Makes the input buffer hold at least this much, and returns its address. */
   reserveInput(length: number): number;
   beginSet(folds: number): void;
-  addPattern(length: number): void;
+  addPattern(text: Text): void;
   /** Returns the address of the compiled set. */
   finishSet(): number;
   freeSet(set: number): void;
-  lastMatch(set: number, length: number, below: number): number;
+  /** The value starts `offset` bytes into the input buffer. */
+  lastMatch(set: number, offset: number, text: Text, below: number): number;
   /** Returns the length of the result. */
   normalizePath(length: number, windows: boolean): number;
   /** Returns the length of the result, or a negative code. */
@@ -26,15 +30,20 @@ type Exports = {
 /** What `Buffer`'s `write` and `toString` call for UTF-16 in Node and Bun, once they have sorted their arguments. */
 type NativeBuffer = { ucs2Write(text: string): number; ucs2Slice(start: number, end: number): string };
 
-const MIN_INPUT_LENGTH = 1024;
-/** From this length on, one native copy is cheaper than a loop. */
+/** The input buffer always has room for less than this. */
+export const MIN_INPUT_LENGTH = 1024;
+/** From this length on, one native copy is cheaper than a loop: as UTF-16, and as ASCII. */
 const NATIVE_COPY_LENGTH = 24;
+const ENCODER_LENGTH = 20;
 /** Well under any engine's limit on the arguments of one call. */
 const READ_CHUNK_LENGTH = 4096;
 
+const encoder = new TextEncoder();
+
 let instance: Exports | undefined;
-// Views of memory, which are empty once it has grown. The length of `inputUnits` tells for all three.
+// Views of memory, which are empty once it has grown. The length of `inputUnits` tells for them all.
 let inputUnits: Uint16Array = new Uint16Array(0);
+let inputBytes: Uint8Array = new Uint8Array(0);
 let nativeInput: NativeBuffer | undefined;
 let nativeMemory: NativeBuffer | undefined;
 
@@ -43,7 +52,8 @@ let nativeMemory: NativeBuffer | undefined;
  * Calls into the result belong in a `try` whose `catch` throws `recover(error)`.
  */
 export function engine(): Exports {
-  instance ??= instantiateSync<Exports>(decodeBase64(base64), {}).exports;
+  // The loader's own `exports` wrap each function for optional arguments, which costs as much as a small lookup.
+  instance ??= instantiateSync(decodeBase64(base64), {}).instance.exports as Exports;
   return instance;
 }
 
@@ -54,6 +64,26 @@ export function recover(cause: unknown): Error {
   // The allocator reports that memory cannot grow by a bare trap.
   const reason = cause instanceof WebAssembly.RuntimeError ? "it is probably out of memory" : String(cause);
   return new Error(`The rule engine failed: ${reason}`, { cause });
+}
+
+/** Copies a pattern or a value to the input buffer, as bytes if it is ASCII, and returns a `Text` that says which. */
+export function writeText(text: string): Text {
+  const length = text.length;
+  if (length >= inputUnits.length) viewInput(Math.max(length, MIN_INPUT_LENGTH));
+  if (length >= ENCODER_LENGTH) {
+    // There is room for two bytes a unit, so only ASCII comes out at one.
+    if (encoder.encodeInto(text, inputBytes).written === length) return length;
+  } else {
+    const bytes = inputBytes;
+    let seen = 0;
+    for (let i = 0; i < length; i++) {
+      const unit = text.charCodeAt(i);
+      bytes[i] = unit;
+      seen |= unit;
+    }
+    if (seen < 0x80) return length;
+  }
+  return -write(text);
 }
 
 /** Copies a string to the start of the input buffer and returns its length. */
@@ -85,6 +115,7 @@ function viewInput(length: number): void {
   const { memory, reserveInput } = engine();
   const address = reserveInput(length);
   inputUnits = new Uint16Array(memory.buffer, address, length);
+  inputBytes = new Uint8Array(memory.buffer, address, length * 2);
   nativeInput = nativeView(memory.buffer, address, length * 2);
   nativeMemory = nativeView(memory.buffer, 0, memory.buffer.byteLength);
 }

@@ -1,7 +1,7 @@
 // Wildcard matching. A match is of the whole value: `*` is any run of characters, `?` is one code point, and a final
 // space and star are optional. assembly/program.ts is the place to start reading how.
 import { expectString, expectStrings } from "./arguments.js";
-import { engine, recover, write } from "./wasm.js";
+import { engine, MIN_INPUT_LENGTH, recover, writeText } from "./wasm.js";
 
 /** Each option is an equivalence that applies to patterns and values alike. Both are off by default. */
 export type MatchOptions = {
@@ -32,22 +32,39 @@ const FOLD_SEPARATORS = 2;
 
 const undisposed = new FinalizationRegistry<number>((address) => engine().freeSet(address));
 
+/** The collector watches this and not the object that a caller gets, because a method may outlive that object. */
+class CompiledSet {
+  readonly count: number;
+  private block: number;
+
+  constructor(patterns: readonly string[], options: MatchOptions | undefined) {
+    const checked = expectStrings(patterns, "patterns");
+    this.count = checked.length;
+    this.block = compile(checked, options);
+    undisposed.register(this, this.block, this);
+  }
+
+  address(): number {
+    if (this.block === 0) throw new Error("This wildcard set has been disposed of");
+    return this.block;
+  }
+
+  dispose(): void {
+    if (undisposed.unregister(this)) engine().freeSet(this.block);
+    this.block = 0;
+  }
+}
+
 /** Compiles patterns into one automaton that finds the last of them to match a value. */
 export function compileWildcardSet(patterns: readonly string[], options?: MatchOptions): WildcardSet {
-  const { lastMatch, dispose } = compileMatcher(patterns, options);
+  const set = new CompiledSet(patterns, options);
   return {
-    lastMatch: (value) => lastMatch(value),
+    lastMatch: (value) => search(set.address(), value, set.count),
     lastMatches(values) {
       const checked = expectStrings(values, "values");
-      // A disposed set throws even when there is nothing to match.
-      if (checked.length === 0) lastMatch("");
-      const matches = new Int32Array(checked.length);
-      checked.forEach((value, i) => {
-        matches[i] = lastMatch(value);
-      });
-      return matches;
+      return searchAll(set.address(), checked, set.count);
     },
-    dispose,
+    dispose: () => set.dispose(),
   };
 }
 
@@ -73,20 +90,10 @@ export function wildcardMatch(pattern: string, value: string, options?: MatchOpt
 }
 
 export function compileMatcher(patterns: readonly string[], options?: MatchOptions): Matcher {
-  const checked = expectStrings(patterns, "patterns");
-  const count = checked.length;
-  // The collector watches this object and not the matcher, because a method may outlive the matcher it came from.
-  const set = { address: compile(checked, options) };
-  undisposed.register(set, set.address, set);
+  const set = new CompiledSet(patterns, options);
   return {
-    lastMatch(value, below = count) {
-      if (set.address === 0) throw new Error("This wildcard set has been disposed of");
-      return search(set.address, value, Math.min(below, count));
-    },
-    dispose() {
-      if (undisposed.unregister(set)) engine().freeSet(set.address);
-      set.address = 0;
-    },
+    lastMatch: (value, below = set.count) => search(set.address(), value, Math.min(below, set.count)),
+    dispose: () => set.dispose(),
   };
 }
 
@@ -95,7 +102,7 @@ function compile(patterns: readonly string[], options: MatchOptions | undefined)
   const wasm = engine();
   try {
     wasm.beginSet(folds);
-    for (const pattern of patterns) wasm.addPattern(write(pattern));
+    for (const pattern of patterns) wasm.addPattern(writeText(pattern));
     return wasm.finishSet();
   } catch (error) {
     throw recover(error);
@@ -105,8 +112,33 @@ function compile(patterns: readonly string[], options: MatchOptions | undefined)
 function search(address: number, value: string, below: number): number {
   expectString(value, "value");
   try {
-    return engine().lastMatch(address, write(value), below);
+    return engine().lastMatch(address, 0, writeText(value), below);
   } catch (error) {
     throw recover(error);
   }
+}
+
+/** A copy into WASM costs much the same whatever its length, so neighbouring values cross together. */
+function searchAll(address: number, values: string[], below: number): Int32Array {
+  const matches = new Int32Array(values.length);
+  const wasm = engine();
+  try {
+    for (let next = 0; next < values.length; ) {
+      let joined = values[next] as string;
+      let end = next + 1;
+      while (end < values.length && joined.length + (values[end] as string).length < MIN_INPUT_LENGTH) {
+        joined += values[end++];
+      }
+      // Only in ASCII does a value's length tell where the next one starts.
+      const together = end - next > 1 && writeText(joined) >= 0;
+      for (let offset = 0; next < end; next++) {
+        const value = values[next] as string;
+        matches[next] = wasm.lastMatch(address, offset, together ? value.length : writeText(value), below);
+        if (together) offset += value.length;
+      }
+    }
+  } catch (error) {
+    throw recover(error);
+  }
+  return matches;
 }

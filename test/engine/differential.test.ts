@@ -17,6 +17,13 @@ function expectSameMatches(patterns: string[], values: string[], options?: Match
     if (found.join() !== expected.join()) expect({ value, found }).toEqual({ value, found: expected });
   }
   matcher.dispose();
+
+  const set = compileWildcardSet(patterns, options);
+  // One value beyond ASCII takes its neighbours off the joined copy, so the ASCII ones also go by themselves.
+  for (const batch of [values, values.filter((value) => /^\p{ASCII}*$/u.test(value))]) {
+    expect([...set.lastMatches(batch)].join()).toBe(batch.map((value) => set.lastMatch(value)).join());
+  }
+  set.dispose();
 }
 
 describe("exhaustively", () => {
@@ -52,6 +59,25 @@ describe("exhaustively", () => {
       const shapes = [literal, `${literal}*`, `*${literal}`, `*${literal}*`];
       expectSameMatches(shapes, [literal, `${literal}x`, `x${literal}`, literal.slice(0, -1), ...spoiled]);
     }
+  });
+});
+
+describe.each(ALL_OPTIONS)("the copy into WASM with %j", (options) => {
+  test("one odd character at each place of a value, across the copy thresholds", () => {
+    // U+0161 and U+0141 have the low bytes of "a" and "A".
+    const odd = ["A", "\\", "\x7f", "\x80", "é", "\u0161", "\u0141", "\ud800", "\ufffd", "😀"];
+    const patterns = ["a", "/", ...odd].map((character) => `*${character}*`);
+    for (let length = 0; length <= 34; length++) {
+      const around = (character: string): string[] =>
+        Array.from({ length: length + 1 }, (_, at) => "x".repeat(at) + character + "x".repeat(length - at));
+      expectSameMatches(patterns, odd.flatMap(around), options);
+    }
+  });
+
+  test("no value of a batch sees its neighbours", () => {
+    const long = [1022, 1023, 1024, 1025, 5000].flatMap((length) => ["B".repeat(length), "a", "", "é".repeat(length)]);
+    const values = [...allStrings(["a", "B", "\\"], 5), "\ud83d", "\ude00", ...long];
+    expectSameMatches(["", "a", "*b", "*aB*", "*/a*", "a?", "*a*a", "😀", "?"], values, options);
   });
 });
 

@@ -16,7 +16,7 @@ function loadWithoutNode<Module>(name: string): Module {
     globalName: "exported",
     write: false,
   });
-  return runInNewContext(`${outputFiles[0]?.text}; exported`, { atob, TextDecoder });
+  return runInNewContext(`${outputFiles[0]?.text}; exported`, { atob, TextDecoder, TextEncoder });
 }
 
 test("wildcards", () => {

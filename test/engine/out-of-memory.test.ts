@@ -23,7 +23,8 @@ function expectSurvivorToWork(): void {
 
 test.each<[string, () => unknown]>([
   ["copying a value in", () => survivor.lastMatch("a".repeat(20_000_000))],
-  ["folding a value", () => survivor.lastMatch("a".repeat(4_000_000))],
+  ["folding a value", () => survivor.lastMatch("é".repeat(4_000_000))],
+  ["a batch", () => survivor.lastMatches(["a", "b", "a".repeat(20_000_000)])],
   ["adding patterns", () => compileWildcardSet(Array(3000).fill("a".repeat(10_000)))],
   ["building the trie", () => compileWildcardSet(rules(100_000))],
   ["a one-off match", () => wildcardMatch("a".repeat(4_000_000), "a")],
@@ -55,7 +56,7 @@ test("live sets answer while memory is full, and disposing of them makes room", 
 
 test("a policy blocks the call that ran out of memory, even under yolo, and decides the next", () => {
   const { decide, bash } = policyOf({ bash: { "*": "allow", "*a*b": "deny" } }, { settings: { yoloMode: true } });
-  expect(decide("bash", "a".repeat(4_000_000))).toMatchObject({
+  expect(decide("bash", "é".repeat(4_000_000))).toMatchObject({
     action: "deny",
     checks: [{ cause: { kind: "error" } }],
   });
