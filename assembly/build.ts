@@ -3,7 +3,7 @@
 // Each byte of each program is looked at a fixed number of times, so the time is linear in the size of the patterns.
 // Groups wait on a stack rather than in recursive calls, so no pattern is too deep, and a child lands near its parent.
 
-import { ACCEPT, byteOf, code, EXACT, isLiteral, programs, ruleOf, SEEK, simplified, TAIL } from "./program";
+import { byteOf, code, isEnding, isLiteral, programs, ruleOf, SEEK, simplified, TAIL } from "./program";
 import { Scratch } from "./scratch";
 import { MAX_WIDTH, Seek, seekSize } from "./seek";
 import { MAX_LABEL_SIZE, Node, Trie } from "./trie";
@@ -89,7 +89,7 @@ function addNode(first: usize, end: usize, depth: usize, backwards: bool): void 
     parent.highest = max(parent.highest, ruleOf(load<u32>(groupEnd - 4)));
 
     const slot = parent.slot(edge) - block.data;
-    if (byte === ACCEPT || byte === EXACT) addRules(groupStart, groupEnd, slot);
+    if (isEnding(byte)) addRules(groupStart, groupEnd, slot);
     else if (byte === SEEK) addSeek(groupStart, groupEnd, split + 1, slot);
     else pushGroup(groupStart, groupEnd, split + 1, slot, backwards || byte === TAIL);
     groupStart = groupEnd;

@@ -3,10 +3,12 @@
 // The anchored ends come first, because each can be checked in one place only; what floats is sought between them.
 //
 //   git status       git status EXACT
+//   git log *        git log BOUNDARY
 //   src/*            src/ ACCEPT
 //   *.env            TAIL vne. ACCEPT
 //   src/*/test*.ts   src/ TAIL st. SEEK /test ACCEPT
 
+import { indexOfByte } from "./bytes";
 import { Scratch } from "./scratch";
 
 /** Consume one character, whatever it is. */
@@ -19,8 +21,10 @@ export const SEEK: u32 = 0xfa;
 export const ACCEPT: u32 = 0xfb;
 /** Match if nothing is left. */
 export const EXACT: u32 = 0xfc;
+/** Match if nothing is left, or if a space is next. */
+export const BOUNDARY: u32 = 0xfd;
 
-const SPACE: u32 = 0x20;
+export const SPACE: u32 = 0x20;
 const STAR: u32 = 0x2a;
 const QUESTION_MARK: u32 = 0x3f;
 
@@ -34,6 +38,10 @@ export function isLiteral(byte: u32): bool {
   return byte < ANY;
 }
 
+export function isEnding(byte: u32): bool {
+  return byte >= ACCEPT;
+}
+
 export function ruleOf(program: usize): i32 {
   return load<i32>(code.data + program - 4);
 }
@@ -42,14 +50,20 @@ export function byteOf(program: usize, index: usize): u32 {
   return load<u8>(code.data + program + index);
 }
 
-/** Adds the programs for a folded pattern: two if it ends in a space and a star, which are optional. */
+/** Adds the programs for a folded pattern. A final space and star are optional, which takes two after another star. */
 export function addPrograms(pattern: usize, size: usize, rule: i32): void {
   const end = pattern + size;
-  addProgram(pattern, end, rule);
-  if (size >= 2 && load<u8>(end - 2) === SPACE && load<u8>(end - 1) === STAR) addProgram(pattern, end - 2, rule);
+  const optionalEnd = size >= 2 && load<u8>(end - 2) === SPACE && load<u8>(end - 1) === STAR;
+  if (optionalEnd && indexOfByte(pattern, size, STAR as u8) === size - 1) {
+    addProgram(pattern, end - 2, rule, BOUNDARY);
+  } else {
+    addProgram(pattern, end, rule, EXACT);
+    if (optionalEnd) addProgram(pattern, end - 2, rule, EXACT);
+  }
 }
 
-function addProgram(pattern: usize, patternEnd: usize, rule: i32): void {
+/** `ending` is the last operation if the pattern has no star. */
+function addProgram(pattern: usize, patternEnd: usize, rule: i32, ending: u32): void {
   const start = simplified.reserve(patternEnd - pattern);
   const end = simplify(pattern, patternEnd, start);
   store<i32>(code.append(4), rule);
@@ -65,7 +79,7 @@ function addProgram(pattern: usize, patternEnd: usize, rule: i32): void {
     while (load<u8>(last) !== SEEK) store<u8>(to++, load<u8>(last--));
     for (let at = head; at < last; at++) store<u8>(to++, load<u8>(at));
   }
-  store<u8>(to++, head < end ? ACCEPT : EXACT);
+  store<u8>(to++, head < end ? ACCEPT : ending);
   code.size = to - code.data;
 }
 

@@ -8,7 +8,7 @@
 // So a node is walked at most once for each position in the value, and there is no backtracking to blow up.
 
 import { equalBytes, indexOfByte } from "./bytes";
-import { ACCEPT, ANY, EXACT, SEEK } from "./program";
+import { ACCEPT, ANY, BOUNDARY, isEnding, SEEK, SPACE } from "./program";
 import { Scratch } from "./scratch";
 import { Seek } from "./seek";
 import { nextCharacter, previousCharacter } from "./text";
@@ -79,8 +79,11 @@ function walk(trie: usize, node: Node, start: usize, end: usize, backwards: bool
     for (let edge: usize = node.literalCount; edge < node.edgeCount; edge++) {
       const operation: u32 = load<u8>(node.edges + edge);
       const target = trie + load<u32>(node.slot(edge));
-      if (operation === ACCEPT || (operation === EXACT && start === end)) best = max(best, firstBelow(target, below));
-      else if (operation !== EXACT && start < end) startBranch(operation, target, start, end, backwards);
+      if (!isEnding(operation)) {
+        if (start < end) startBranch(operation, target, start, end, backwards);
+      } else if (operation === ACCEPT || start === end || (operation === BOUNDARY && load<u8>(start) === SPACE)) {
+        best = max(best, firstBelow(target, below));
+      }
     }
 
     if (start === end) break;

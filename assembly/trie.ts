@@ -10,7 +10,7 @@ export class Trie {
 
 /**
  * Followed by its label, then one byte for each edge (literals first), then one offset for each edge.
- * A SEEK edge leads to a `Seek`; ACCEPT and EXACT lead to rule indexes, highest first and ended by -1;
+ * A SEEK edge leads to a `Seek`; ACCEPT, EXACT and BOUNDARY lead to rule indexes, highest first and ended by -1;
  * every other edge leads to a `Node`.
  */
 @unmanaged

@@ -11,20 +11,20 @@ const SERIES: [name: Name, stroke: string][] = [
   ["re2", 'stroke="#e69f00" stroke-width="2" stroke-dasharray="10 3 2 3"'],
   ["hyperscan", 'stroke="#009e73" stroke-width="2" stroke-dasharray="7 4"'],
 ];
-const TIMES = ["100 ns", "1 µs", "10 µs", "100 µs", "1 ms", "10 ms", "100 ms"];
+const TIMES = ["10 ns", "100 ns", "1 µs", "10 µs", "100 µs", "1 ms", "10 ms", "100 ms", "1 s"];
 const COUNTS = ["10", "100", "1k", "10k", "100k"];
 const [WIDTH, HEIGHT, LEFT, TOP, PANEL_WIDTH, PANEL_HEIGHT, GAP] = [900, 420, 72, 76, 240, 288, 40];
 
 export function chart(rows: Matching[]): string {
-  const y = (ns: number): number => Math.round(TOP + PANEL_HEIGHT * (1 - (Math.log10(ns) - 2) / (TIMES.length - 1)));
-  const parts = TIMES.map((label, i) => text(LEFT - 10, y(10 ** (i + 2)) + 4, label, "end"));
+  const y = (ns: number): number => Math.round(TOP + PANEL_HEIGHT * (1 - (Math.log10(ns) - 1) / (TIMES.length - 1)));
+  const parts = TIMES.map((label, i) => text(LEFT - 10, y(10 ** (i + 1)) + 4, label, "end"));
   SHAPES.forEach((shape, panel) => {
     const left = LEFT + panel * (PANEL_WIDTH + GAP);
     const x = (rules: number): number =>
       Math.round(left + (PANEL_WIDTH * (Math.log10(rules) - 1)) / (COUNTS.length - 1));
     parts.push(
       text(left + PANEL_WIDTH / 2, TOP - 12, `<tspan font-weight="bold">${shape}</tspan>`),
-      ...TIMES.map((_, i) => `<path d="M${left} ${y(10 ** (i + 2))}h${PANEL_WIDTH}" stroke="#dde1e6"/>`),
+      ...TIMES.map((_, i) => `<path d="M${left} ${y(10 ** (i + 1))}h${PANEL_WIDTH}" stroke="#dde1e6"/>`),
       ...COUNTS.map((label, i) => text(x(10 ** (i + 1)), TOP + PANEL_HEIGHT + 22, label)),
     );
     for (const [name, stroke] of SERIES.toReversed()) {

@@ -33,6 +33,7 @@ export async function measureMatching(which: Case, contenders: Contender[], full
       await step();
     } catch (error) {
       if (!(error instanceof GaveUp)) throw error;
+      entries.get(contender)?.compiled.dispose();
       entries.delete(contender);
       result.notes.push(`${LABELS[contender.name]}, ${which.rules} rules of ${which.shape}: ${error.message}.`);
     }
@@ -83,9 +84,11 @@ export async function measureMatching(which: Case, contenders: Contender[], full
     if (pending.length === 0) break;
     const other = workload(which.shape, which.rules, ++lastSeed).patterns;
     for (const [contender, { compiles }] of pending) {
-      const compiled = await contender.compile(other, which.fold);
-      compiles.push(compiled.compileMilliseconds);
-      compiled.dispose();
+      await unlessItGivesUp(contender, async () => {
+        const compiled = await contender.compile(other, which.fold);
+        compiles.push(compiled.compileMilliseconds);
+        compiled.dispose();
+      });
     }
   }
 

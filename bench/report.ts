@@ -73,7 +73,7 @@ function peerWins(rows: Matching[]): Cell[][] {
     (["freshNs", "repeatedNs"] as const).flatMap((cost) => {
       const wins = rows.flatMap(({ shape, rules, fold, costs }) => {
         const ratio = (costs.engine?.[cost] ?? Number.NaN) / (costs[peer]?.[cost] ?? Number.NaN);
-        const shown = ratio > 1 && !(fold && cost === "repeatedNs");
+        const shown = ratio >= 1.01 && !(fold && cost === "repeatedNs");
         return shown ? [`${shape} ${format(rules)}${fold ? " folded" : ""} (${format(ratio)}×)`] : [];
       });
       return wins.length > 0 ? [[LABELS[peer], cost === "freshNs" ? "fresh" : "repeated", wins.join(", ")]] : [];
