@@ -9,7 +9,7 @@ export type Target = {
   bound: number;
   unit: string;
   /** NaN where the run did not measure it. */
-  measured: { on: string; value: number; met: boolean }[];
+  measured: { on: string; value: number; met?: boolean }[];
 };
 
 const REALISTIC: Shape[] = ["commands", "paths"];
@@ -90,6 +90,7 @@ function target<On extends string>(
 ): Target {
   const measured = cases.map((on) => {
     const value = measure(on);
+    if (Number.isNaN(value)) return { on, value };
     return { on, value, met: direction === "at least" ? value >= bound : value <= bound };
   });
   return { what, direction, bound, unit: "×", measured };
