@@ -8,6 +8,7 @@ import { dirname, join, resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
 import { loadIncumbent, PI_DIR } from "./incumbent.js";
+import { median } from "./median.js";
 import { workload } from "./workloads.js";
 
 export type HookResult = {
@@ -106,8 +107,6 @@ async function time(hook: Hook, kind: HookResult["call"], least: number, ms: num
   }
   return (spent / count) * 1e6;
 }
-
-export const median = (values: number[]): number => values.toSorted((a, b) => a - b)[values.length >> 1] ?? Number.NaN;
 
 export async function measureHook(full: boolean): Promise<HookResult[]> {
   const home = realpathSync(mkdtempSync(join(tmpdir(), "pi-permit-bench-")));

@@ -1,11 +1,10 @@
 // The CPU time, user and system, of a real Pi that starts in RPC mode, answers one request and exits: with no extension,
-// with ours, and with the incumbent. They take turns, and the figure is the median. "Cold" gives each start an empty
+// with ours, and with the incumbent. They take turns, and the figure is the least, since noise only adds. "Cold" gives each start an empty
 // jiti cache, as after an install.
 import { spawnSync } from "node:child_process";
 import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
-import { median } from "./hook.js";
 import { INCUMBENT_DIR, PI_DIR } from "./incumbent.js";
 
 export type StartupResult = { cache: "warm" | "cold"; baseMs: number; ownMs: number; incumbentMs: number };
@@ -55,10 +54,10 @@ export async function measureStartup(full: boolean): Promise<StartupResult[] | s
     const extensions = [undefined, resolve("."), INCUMBENT_DIR];
     for (const extension of extensions) start(extension, "warm");
     return (["warm", "cold"] as const).map((cache) => {
-      const length = (cache === "warm" ? 5 : 1) * (full ? 3 : 1);
+      const length = (cache === "warm" ? 7 : 1) * (full ? 3 : 1);
       const rounds = Array.from({ length }, () => extensions.map((extension) => start(extension, cache)));
       const [baseMs = 0, ownMs = 0, incumbentMs = 0] = extensions.map((_, column) =>
-        median(rounds.map((round) => round[column] ?? 0)),
+        Math.min(...rounds.map((round) => round[column] ?? 0)),
       );
       return { cache, baseMs, ownMs, incumbentMs };
     });
