@@ -38,7 +38,7 @@ export async function buildBundles() {
       external: ["node:*"],
       splitting: true,
       chunkNames: "chunks/[hash]",
-      entryPoints: { index: "src/index.ts", node: "src/node/index.ts" },
+      entryPoints: { index: "src/index.ts", node: "src/node/index.ts", analysis: "src/analysis.ts" },
     }),
     build({
       ...COMMON,

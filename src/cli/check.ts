@@ -12,7 +12,6 @@ import type { CompiledPolicy, Verdict } from "../policy/policy.js";
 import { EXIT, note, noteDiagnostics, paint, print, printJson } from "./output.js";
 import { openPolicy, type PolicyFlags } from "./policy-options.js";
 
-type Flags = PolicyFlags & { json?: boolean };
 type Show = (policy: CompiledPolicy, verdict: Verdict) => void;
 
 function callFromLine(line: string): ToolCall {
@@ -28,7 +27,7 @@ function callFromLine(line: string): ToolCall {
 async function decideAll(
   tool: string,
   value: string | undefined,
-  flags: Flags,
+  flags: PolicyFlags,
   show: Show,
 ): Promise<Action | undefined> {
   if (tool === "-" && value !== undefined) throw new Error("with -, calls come from standard input and take no value");
@@ -57,14 +56,14 @@ async function decideAll(
   return failed ? undefined : strictest;
 }
 
-export async function checkCommand(tool: string, value: string | undefined, flags: Flags): Promise<number> {
+export async function checkCommand(tool: string, value: string | undefined, flags: PolicyFlags): Promise<number> {
   const action = await decideAll(tool, value, flags, (_, { action, findings }) =>
     flags.json ? printJson({ action, checks: findings.map(toCheck) }) : print(paint(action, action)),
   );
   return action ? EXIT[action] : EXIT.usage;
 }
 
-export async function explainCommand(tool: string, value: string | undefined, flags: Flags): Promise<number> {
+export async function explainCommand(tool: string, value: string | undefined, flags: PolicyFlags): Promise<number> {
   const action = await decideAll(tool, value, flags, (policy, verdict) => {
     if (!flags.json)
       return print(explain(policy, verdict, paint, (source) => shortenPath(source, policy.machine)).join("\n"));

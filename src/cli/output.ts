@@ -20,3 +20,5 @@ export const note = (text: string): void => void process.stderr.write(`${visible
 export function noteDiagnostics(diagnostics: readonly Diagnostic[]): void {
   for (const diagnostic of diagnostics) note(formatDiagnostic(diagnostic));
 }
+
+export const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? "" : "s"}`;

@@ -13,7 +13,7 @@ import { compilePolicy } from "../policy/policy.js";
 import { note } from "./output.js";
 
 export type MachineFlags = { cwd?: string; home?: string; platform?: Platform };
-export type PolicyFlags = MachineFlags & { config?: string; agent?: string; trust?: boolean };
+export type PolicyFlags = MachineFlags & { config?: string; agent?: string; trust?: boolean; json?: boolean };
 
 export function withMachineOptions(command: Command): Command {
   return command

@@ -1,9 +1,14 @@
 // The commands and their flags.
-import { Command } from "commander";
+import { Argument, Command, Option } from "commander";
 import manifest from "../../package.json" with { type: "json" };
 import { checkCommand, explainCommand } from "./check.js";
+import { diffCommand } from "./diff.js";
+import { importCommand } from "./import.js";
 import { initCommand } from "./init.js";
-import { withPolicyOptions } from "./policy-options.js";
+import { lintCommand } from "./lint.js";
+import { withMachineOptions, withPolicyOptions } from "./policy-options.js";
+import { replayCommand } from "./replay.js";
+import { testCommand } from "./test.js";
 
 /** A command returns its exit code. */
 const run =
@@ -31,5 +36,23 @@ export function createProgram(): Command {
     .option("--cwd <dir>", "the project directory (default: the current one)")
     .option("--home <dir>", "the home directory (default: yours)")
     .action(run(initCommand));
+  onePolicy("lint", "find rules that can never match, and the usual mistakes").action(run(lintCommand));
+  onePolicy("test", "run the config's tests").action(run(testCommand));
+  withMachineOptions(program.command("diff").description("say what changed in meaning between two configs"))
+    .argument("<old>")
+    .argument("<new>")
+    .option("--json", "print JSON")
+    .addOption(new Option("--fail-on <changes>", "which changes exit 1").choices(["any", "loosened"]).default("any"))
+    .action(run(diffCommand));
+  onePolicy("replay", "decide the calls of past Pi sessions, executing nothing")
+    .argument("[sessions...]", "session files or their folders (default: this project's)")
+    .action(run(replayCommand));
+  program
+    .command("import")
+    .description("print another agent's permissions as a config")
+    .addArgument(new Argument("<format>").choices(["claude", "opencode"]))
+    .argument("<file>")
+    .option("--json", "print JSON")
+    .action(run(importCommand));
   return program;
 }

@@ -27,6 +27,7 @@ export type Verdict = {
 export type CompiledPolicy = Pick<Policy, "diagnostics" | "evaluate" | "dispose"> & {
   composition: Composition;
   machine: Machine;
+  options: PolicyOptions;
   /** The trusted rules first, then all rules if some are untrusted. */
   books: readonly Rulebook[];
   verdict(call: ToolCall): Verdict;
@@ -157,7 +158,7 @@ export function compilePolicy(
     for (const compiled of [trusted, ...others, ...lastGood, approvals, infrastructure]) compiled?.dispose();
   }
 
-  return { diagnostics, composition, machine, books: [trusted, ...others], verdict, evaluate, dispose };
+  return { diagnostics, composition, machine, options, books: [trusted, ...others], verdict, evaluate, dispose };
 }
 
 export function publicPolicy({ diagnostics, verdict, evaluate, dispose }: CompiledPolicy): Policy {

@@ -1,0 +1,136 @@
+import { FALLBACK } from "../config/rules.js";
+import type { Settings } from "../config/settings.js";
+import { BUILT_IN_SURFACES, DIRECTED_GATES, GATES } from "../config/surfaces.js";
+import { type Action, isStricter, type PolicySource } from "../config/types.js";
+import { wildcardMatch } from "../engine/wildcard.js";
+import type { Environment } from "../paths/environment.js";
+import { foldOf } from "../policy/patterns.js";
+import { type CompiledPolicy, compilePolicy } from "../policy/policy.js";
+import { compileTable } from "../policy/rule-table.js";
+import type { Rulebook } from "../policy/rulebook.js";
+import { type Difference, differences, type Side } from "./differences.js";
+import { budget, OutOfSteps } from "./words.js";
+
+export type RuleChange = { surface: string; value: string; before: Action; after: Action };
+
+export type SettingChange = { setting: string; before: unknown; after: unknown; loosened: boolean };
+
+export type PolicyDiff = {
+  /** Loosened first. Each value is a witness: it has been looked up in both policies. */
+  changes: RuleChange[];
+  settings: SettingChange[];
+  /** The surfaces on which the search ran out of budget, so that there may be more changes. */
+  unknown: string[];
+};
+
+/** For each surface. They take some seconds. */
+const STEPS = 150_000_000;
+
+/** Stands for the tools that are not built in, whose names are what their rules match. */
+const OTHER_TOOLS = "other tools";
+
+/** The settings whose change may let more through. Any change to the last three may. */
+const LOOSENS: { [Key in keyof Settings]?: (before: Settings[Key], after: Settings[Key]) => boolean } = {
+  yoloMode: (_, after) => after,
+  piInfrastructureReadPaths: (before, after) => after.some((path) => !before.includes(path)),
+  authorizerChain: () => true,
+  shellTools: () => true,
+  commandEffects: () => true,
+};
+
+export const isLoosened = ({ before, after }: RuleChange): boolean => isStricter(before, after);
+
+function settingChanges(old: Settings, fresh: Settings): SettingChange[] {
+  const canonical = (value: unknown): string | undefined =>
+    JSON.stringify(value, (_, part) =>
+      part?.constructor === Object ? Object.fromEntries(Object.entries(part).sort()) : part,
+    );
+  return (Object.keys(old) as (keyof Settings)[])
+    .filter((setting) => canonical(old[setting]) !== canonical(fresh[setting]))
+    .map((setting) => {
+      const [before, after] = [old[setting], fresh[setting]];
+      return { setting, before, after, loosened: LOOSENS[setting]?.(before as never, after as never) ?? false };
+    });
+}
+
+function sideOf({ books, machine }: CompiledPolicy, surface: string): Side {
+  const book = books.at(-1) as Rulebook;
+  if (surface !== OTHER_TOOLS)
+    return { table: book.table(surface), otherwise: surface.startsWith("path") ? "allow" : book.fallback.action };
+  const rules = book.rules
+    .filter(
+      (rule) =>
+        rule.surface !== FALLBACK && !BUILT_IN_SURFACES.includes(rule.surface) && wildcardMatch(rule.pattern, "*"),
+    )
+    .map((rule) => ({ ...rule, pattern: rule.surface }));
+  return { table: compileTable(rules, surface, machine), otherwise: book.fallback.action };
+}
+
+/** A change that reading and writing share is shown once, on the bare surface. */
+function mergeDirections(changes: readonly RuleChange[]): RuleChange[] {
+  const keyOf = ({ surface, value, before, after }: RuleChange): string =>
+    JSON.stringify([surface, value, before, after]);
+  const all = new Set(changes.map(keyOf));
+  const merged = changes.map((change) => {
+    const gate = DIRECTED_GATES.includes(change.surface) ? change.surface.replace(/_[a-z]+$/, "") : undefined;
+    const isShared =
+      gate && ["read", "write"].every((direction) => all.has(keyOf({ ...change, surface: `${gate}_${direction}` })));
+    return isShared ? { ...change, surface: gate } : change;
+  });
+  return [...new Map(merged.map((change) => [keyOf(change), change])).values()];
+}
+
+export function diff(old: CompiledPolicy, fresh: CompiledPolicy): PolicyDiff {
+  // Without rules of its own, PowerShell would only repeat what bash shows.
+  const hasPowerShell = [old, fresh].some(({ books }) =>
+    books.at(-1)?.rules.some(({ surface }) => surface !== FALLBACK && wildcardMatch(surface, "powershell")),
+  );
+  const surfaces = BUILT_IN_SURFACES.filter(
+    (surface) => !GATES.includes(surface) && (surface !== "powershell" || hasPowerShell),
+  );
+  const changes: RuleChange[] = [];
+  const unknown: string[] = [];
+  for (const surface of [...surfaces, OTHER_TOOLS]) {
+    const asChange = ({ value, before, after }: Difference): RuleChange =>
+      surface === OTHER_TOOLS ? { surface: value, value: "*", before, after } : { surface, value, before, after };
+    try {
+      for (const found of differences(
+        sideOf(old, surface),
+        sideOf(fresh, surface),
+        foldOf(surface, old.machine.platform),
+        budget(STEPS),
+      )) {
+        changes.push(asChange(found));
+      }
+    } catch (error) {
+      // A pattern of thousands of characters can outrun the stack.
+      if (!(error instanceof OutOfSteps || error instanceof RangeError)) throw error;
+      unknown.push(surface);
+    }
+  }
+  return {
+    changes: mergeDirections(changes).sort((a, b) => Number(isLoosened(b)) - Number(isLoosened(a))),
+    settings: settingChanges(old.composition.settings, fresh.composition.settings),
+    unknown,
+  };
+}
+
+/** What changed in meaning, surface by surface. Every source is taken as trusted. */
+export function diffPolicies(
+  before: readonly PolicySource[],
+  after: readonly PolicySource[],
+  environment: Environment,
+): PolicyDiff {
+  const [old, fresh] = [before, after].map((sources) =>
+    compilePolicy(
+      sources.map((source) => ({ ...source, trusted: true })),
+      environment,
+    ),
+  ) as [CompiledPolicy, CompiledPolicy];
+  try {
+    return diff(old, fresh);
+  } finally {
+    old.dispose();
+    fresh.dispose();
+  }
+}

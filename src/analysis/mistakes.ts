@@ -1,0 +1,129 @@
+// Mistakes that people make in single rules. Adding a lint rule is adding a row.
+import { FALLBACK } from "../config/rules.js";
+import { BUILT_IN_SURFACES, isPathSurface, SHELL_TOOLS } from "../config/surfaces.js";
+import { quote } from "../config/tree.js";
+import type { Rule } from "../config/types.js";
+import { wildcardMatch } from "../engine/wildcard.js";
+import type { Disk, Machine } from "../paths/disk.js";
+import { SAFE_DEVICES } from "../paths/place.js";
+import { toolPlace } from "../paths/tool-path.js";
+import { surfacesOf } from "../policy/finding.js";
+import { expandPattern, hasWildcard, isCatchAll } from "../policy/patterns.js";
+import type { Rulebook } from "../policy/rulebook.js";
+import { analyseShell } from "../shell/analyse.js";
+import { WRAPPERS } from "../shell/wrappers.js";
+
+export type Problem = { problem: string; fix: string };
+
+export type Setting = { book: Rulebook; machine: Machine; disk: Disk };
+
+type Mistake = (rule: Rule, setting: Setting) => Problem | undefined;
+
+const KNOWN_DIRECTORY = /^(\.(ssh|aws|gnupg|git|config|kube|docker|pi)|node_modules|secrets)$/;
+const KNOWN_FILE = /^(config|credentials|passwd|shadow|hosts|known_hosts|authorized_keys|id_\w+|\w+file|[A-Z]+)$|\./;
+
+export const tablesOf = (surface: string): string[] =>
+  surfacesOf({ surface, direction: surface === "path" || surface === "external_directory" ? "both" : undefined });
+
+const directoryWithoutWildcard: Mistake = ({ surface, pattern }, { book, machine, disk }) => {
+  if (!isPathSurface(surface) || pattern.endsWith("*") || SAFE_DEVICES.includes(pattern)) return undefined;
+  const name = pattern.split(/[\\/]/).at(-1) ?? "";
+  const expanded = expandPattern(pattern, surface, machine);
+  const kind = hasWildcard(pattern) ? undefined : disk.resolve(toolPlace(disk, "", expanded).path).kind;
+  const isRooted = /^([~/$]|[a-z]:)/i.test(pattern);
+  const seemsDirectory =
+    name === "" || KNOWN_DIRECTORY.test(name) || (isRooted && !hasWildcard(name) && !KNOWN_FILE.test(name));
+  // These tools take a directory, so a rule on one alone makes sense.
+  if (!(kind ? kind === "directory" : seemsDirectory) || (name !== "" && ["ls", "find", "grep"].includes(surface)))
+    return undefined;
+  const inside = `${expanded.replace(/[\\/]$/, "")}/x`;
+  const table = book.table(tablesOf(surface)[0] ?? surface);
+  if (!isCatchAll(table.patterns[table.last(inside)] ?? "*")) return undefined;
+  return {
+    problem: `${quote(pattern)} matches the directory alone, and no file in it.`,
+    fix: `Write ${quote(`${pattern.replace(/[\\/]$/, "")}/*`)}.`,
+  };
+};
+
+const doubleStar: Mistake = ({ pattern }) => {
+  if (!/\*\*[\\/]/.test(pattern)) return undefined;
+  const [deep, flat] = [pattern.replace(/\*{2,}/g, "*"), pattern.replace(/\*{2,}[\\/]/g, "")];
+  return {
+    problem: '"**" is the same as "*" here, which already crosses directories, and the "/" after it is not optional.',
+    fix: /\*\*[\\/]\*/.test(pattern) ? `Write ${quote(flat)}.` : `Write two rules, ${quote(flat)} and ${quote(deep)}.`,
+  };
+};
+
+const shellOperator: Mistake = ({ surface, pattern }) => {
+  const operator = SHELL_TOOLS.includes(surface)
+    ? /&&|\|\|?|;|>>?/.exec(pattern.replace(/\\.|'[^']*'|"[^"]*"/g, ""))?.[0]
+    : undefined;
+  if (operator === undefined) return undefined;
+  return {
+    problem: `Rules see one simple command at a time, without its redirects, so "${operator}" only matches quoted text.`,
+    fix: operator[0] === ">" ? 'Guard the file with "path_write".' : "Write a rule for each command.",
+  };
+};
+
+const wrapperAllow: Mistake = ({ surface, pattern, action }, { disk }) => {
+  const program = /^\w+/.exec(pattern)?.[0] ?? "";
+  if (!SHELL_TOOLS.includes(surface) || action !== "allow" || !pattern.endsWith("*") || !WRAPPERS.has(program))
+    return undefined;
+  const sample = `${pattern.slice(0, -1).replace(/[*?]/g, "1")} anything anything`;
+  const inner = analyseShell(sample, disk, { dialect: "bash" }).commands.find(
+    (command) => command.program === "anything",
+  );
+  if (inner?.parent?.role === "privileged") {
+    return {
+      problem: `${quote(pattern)} lets any command that is not denied run as another user.`,
+      fix: `Name the command, as in "${program} apt update".`,
+    };
+  }
+  if (inner?.parent?.role !== "wrapper") return undefined;
+  return {
+    problem: `${quote(pattern)} allows nothing, since the command inside decides.`,
+    fix: "Remove it, and allow the inner commands.",
+  };
+};
+
+const secretReadableByShell: Mistake = ({ surface, pattern, action }, { book, machine }) => {
+  if (surface !== "read" || action !== "deny" || isCatchAll(pattern)) return undefined;
+  const [files, shell] = [book.table("path_read"), book.table("bash")];
+  const isShellShut =
+    (shell.rules[shell.last("*")] ?? book.fallback).action === "deny" &&
+    shell.rules.every((rule) => rule.action === "deny");
+  if (isShellShut || files.rules[files.last(expandPattern(pattern, surface, machine))]?.action === "deny")
+    return undefined;
+  return {
+    problem: `Only the read tool is denied ${quote(pattern)}: a shell command such as cat can still read it.`,
+    fix: 'Move the rule to "path".',
+  };
+};
+
+const openShell: Mistake = ({ surface, action, source, line }, { book }) => {
+  const { cause } = book.fallback;
+  const isInForce = cause.kind === "fallback" && cause.source === source && cause.line === line;
+  if (surface !== FALLBACK || action !== "allow" || !isInForce || book.table("bash").rules.length > 0) return undefined;
+  return {
+    problem: '"*": "allow" with no rule for bash lets every command run.',
+    fix: 'Add "bash": "ask", or "bash": "allow" if you mean it.',
+  };
+};
+
+const ignoredPattern: Mistake = ({ surface, pattern }) => {
+  if (BUILT_IN_SURFACES.includes(surface) || hasWildcard(surface) || wildcardMatch(pattern, "*")) return undefined;
+  return {
+    problem: `Patterns are not matched against the input of ${quote(surface)}, so this rule never applies.`,
+    fix: "Give the tool a plain action.",
+  };
+};
+
+export const MISTAKES: Record<string, Mistake> = {
+  "directory-without-wildcard": directoryWithoutWildcard,
+  "double-star": doubleStar,
+  "shell-operator": shellOperator,
+  "wrapper-allow": wrapperAllow,
+  "secret-readable-by-shell": secretReadableByShell,
+  "open-shell": openShell,
+  "ignored-pattern": ignoredPattern,
+};

@@ -1,0 +1,105 @@
+// What a policy would have done with the calls of past sessions. Nothing is executed.
+import type { Action, PolicySource, ToolCall } from "../config/types.js";
+import type { Environment } from "../paths/environment.js";
+import { isAbsolute } from "../paths/syntax.js";
+import { needsWholeCommand } from "../policy/approvals.js";
+import { hasWildcard } from "../policy/patterns.js";
+import { type CompiledPolicy, compilePolicy } from "../policy/policy.js";
+import { suggestApprovals } from "../policy/suggest.js";
+import type { PolicyOptions } from "../policy/types.js";
+import { readSessionLine } from "./session-file.js";
+
+/** An allow rule, and how many more prompts go once it joins the ones before it. */
+export type Suggestion = { surface: string; pattern: string; removes: number };
+
+export type ReplayReport = Record<Action, number> & { calls: number; damaged: number; suggestions: Suggestion[] };
+
+export type Session = { name: string; lines: AsyncIterable<string> | Iterable<string> };
+
+export type ReplayOptions = PolicyOptions & {
+  /** Decide every call in the environment's directory, not in the one that its session ran in. */
+  keepCwd?: boolean;
+  onDamaged?(name: string, line: number, error: unknown): void;
+  onProgress?(name: string, calls: number): void;
+};
+
+const MOST_SUGGESTIONS = 8;
+
+/** `needs` counts the prompts by the set of rules that would remove them. */
+function bestRules(needs: ReadonlyMap<string, number>): Suggestion[] {
+  let open = [...needs].map(([key, count]) => ({ rules: key.split("\n"), count }));
+  const chosen: Suggestion[] = [];
+  while (open.length > 0 && chosen.length < MOST_SUGGESTIONS) {
+    // A prompt that needs several rules gives each a share, or none of them would ever be picked.
+    const shares = new Map<string, number>();
+    for (const { rules, count } of open)
+      for (const rule of rules) shares.set(rule, (shares.get(rule) ?? 0) + count / rules.length);
+    const [best] = [...shares].reduce((a, b) => (b[1] > a[1] ? b : a));
+    const rest = open.map(({ rules, count }) => ({ rules: rules.filter((rule) => rule !== best), count }));
+    open = rest.filter(({ rules }) => rules.length > 0);
+    chosen.push({
+      ...JSON.parse(best),
+      removes: rest.reduce((sum, { rules, count }) => sum + (rules.length === 0 ? count : 0), 0),
+    });
+  }
+  return chosen.slice(0, chosen.findLastIndex(({ removes }) => removes > 0) + 1);
+}
+
+/** Reads each session once, line by line. */
+export async function replaySessions(
+  sources: readonly PolicySource[],
+  environment: Environment,
+  sessions: Iterable<Session>,
+  options: ReplayOptions = {},
+): Promise<ReplayReport> {
+  const report: ReplayReport = { calls: 0, allow: 0, ask: 0, deny: 0, damaged: 0, suggestions: [] };
+  const needs = new Map<string, number>();
+  const seen = new Set<string>();
+  let policy: CompiledPolicy = compilePolicy(sources, environment, options);
+
+  function moveTo(cwd: string): void {
+    if (options.keepCwd || cwd === policy.machine.cwd || !isAbsolute(cwd, environment.platform)) return;
+    policy.dispose();
+    policy = compilePolicy(sources, { ...environment, cwd }, options);
+  }
+
+  function count(call: ToolCall): void {
+    const verdict = policy.verdict(call);
+    report.calls++;
+    report[verdict.action]++;
+    if (
+      verdict.action !== "ask" ||
+      verdict.findings.some((finding) => finding.action === "ask" && needsWholeCommand(finding))
+    )
+      return;
+    const approvals = suggestApprovals(verdict, policy.machine);
+    // A rule cannot say that its `*` is an ordinary character.
+    if (approvals.length === 0 || approvals.some(({ exact, pattern }) => exact && hasWildcard(pattern))) return;
+    const key = approvals
+      .map(({ surface, pattern }) => JSON.stringify({ surface, pattern }))
+      .sort()
+      .join("\n");
+    needs.set(key, (needs.get(key) ?? 0) + 1);
+  }
+
+  for (const { name, lines } of sessions) {
+    let [number, isFork] = [0, false];
+    moveTo(environment.cwd);
+    for await (const line of lines) {
+      number++;
+      try {
+        if (line.trim() === "") continue;
+        const { header, id, calls } = readSessionLine(line.trim());
+        if (header) moveTo(header.cwd);
+        isFork ||= Boolean(header?.isFork);
+        if (calls.length > 0 && (seen.size < seen.add(id).size || !isFork)) calls.forEach(count);
+      } catch (error) {
+        report.damaged++;
+        options.onDamaged?.(name, number, error);
+      }
+      options.onProgress?.(name, report.calls);
+    }
+  }
+  policy.dispose();
+  return { ...report, suggestions: bestRules(needs) };
+}

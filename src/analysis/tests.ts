@@ -1,0 +1,18 @@
+import type { Action, PolicySource, PolicyTest } from "../config/types.js";
+import type { Environment } from "../paths/environment.js";
+import { compose } from "../policy/compose.js";
+import { createPolicy } from "../policy/policy.js";
+import type { Check } from "../policy/types.js";
+
+export type TestResult = PolicyTest & { passed: boolean; action: Action; checks: readonly Check[] };
+
+/** Runs the sources' `tests` against the sources alone, with no approvals. */
+export function testPolicy(sources: readonly PolicySource[], environment: Environment): TestResult[] {
+  const policy = createPolicy(sources, environment);
+  const results = compose(sources).tests.map((test) => {
+    const decision = policy.decide(test.call);
+    return { ...test, ...decision, passed: decision.action === test.expect };
+  });
+  policy.dispose();
+  return results;
+}

@@ -1,0 +1,52 @@
+// Claude Code's path rules, in which `*` stays within a directory, as ours, in which it does not.
+
+/** `anchor` ends in a separator. A bare name holds at any depth. */
+function split(spec: string, root: string): { anchor: string; rest: string; isBare: boolean } {
+  const [, start = "", rest = ""] =
+    /^(\/\/|~\/|\.\/|\/|)(.*)$/s.exec(spec === "~" || spec === "." ? `${spec}/` : spec) ?? [];
+  const anchor = { "//": "/", "/": `${root}/`, "": "./" }[start] ?? start;
+  return {
+    anchor,
+    rest: rest === "" || rest.endsWith("/") ? `${rest}**` : rest,
+    isBare: start === "" && !/\/./.test(rest),
+  };
+}
+
+/** Each `**` and its separator stand for no directory, or for some. */
+function spreadDepths(path: string): string[] {
+  const at = path.indexOf("**/");
+  if (at < 0) return [path.replace(/\*{2,}/g, "*")];
+  const tails = spreadDepths(path.slice(at + 3));
+  return tails
+    .flatMap((tail) => (tail.startsWith("*") ? [tail] : [tail, `*/${tail}`]))
+    .map((tail) => path.slice(0, at) + tail);
+}
+
+/** Patterns that match at least what `spec` does, for a deny or an ask. */
+export function widerPatterns(spec: string, root: string): string[] {
+  const { anchor, rest, isBare } = split(spec, root);
+  const plain = rest.replace(/\\(.)|\[.[^\]]*\]/gs, (_, escaped?: string) =>
+    escaped && escaped !== "*" ? escaped : "?",
+  );
+  const anyDepth = isBare || (anchor === "./" && /^[^/]+\/\*\*$/.test(plain));
+  // A rule on a directory covers what is in it.
+  const patterns = spreadDepths(anyDepth ? `**/${plain}` : plain).flatMap((path) =>
+    path.endsWith("*") ? [path] : [path, `${path}/*`],
+  );
+  return patterns.map((pattern) => anchor + pattern);
+}
+
+/** Patterns that match at most what `spec` does once `except` is taken out, for an allow. Undefined if there are none. */
+export function narrowerPatterns(spec: string, root: string): { patterns: string[]; except?: string } | undefined {
+  const { anchor, rest, isBare } = split(spec, root);
+  if (/[[\\]/.test(rest)) return undefined;
+  const path = isBare && rest !== "**" ? `**/${rest}` : rest;
+  // With no other wildcard, `**/*.ts` and a final `/**` cross directories as ours does.
+  if (!/[*?]/.test(path.replace(/(^|\/)\*\*(\/\*[^*?/]*)?$/, "").replace(/(^|\/)\*\*(?=\/)/g, ""))) {
+    return { patterns: spreadDepths(path).map((pattern) => anchor + pattern) };
+  }
+  const directory = path.slice(0, path.lastIndexOf("/") + 1);
+  return /[*?]/.test(directory)
+    ? undefined
+    : { patterns: [anchor + path.replace(/\*{2,}/g, "*")], except: `${anchor}${directory}*/*` };
+}

@@ -1,0 +1,99 @@
+import { expect, test } from "vitest";
+import { diffPolicies, lintPolicy, testPolicy } from "../../src/analysis.js";
+import { STARTER_POLICY } from "../../src/config/starter.js";
+import { environmentOf } from "../support/policy.js";
+
+const environment = environmentOf({ files: ["/home/u/app/build/a", "/home/u/notes"] });
+const sources = (permission, settings = {}) => [
+  { scope: "global", text: JSON.stringify({ ...settings, permission }, null, 1) },
+];
+const codes = (permission) => lintPolicy(sources(permission), environment).map(({ code }) => code);
+
+test.each([
+  [{ bash: { "ls *": "allow", "*": "ask" } }, ["shadowed-rule", "catch-all-last"]],
+  [{ path: { "*.env": "deny" }, path_write: "ask" }, ["catch-all-last"]],
+  [
+    { path: { "~/.ssh": "deny", build: "deny", "a/": "deny" }, external_directory: { "~/lib": "allow" } },
+    Array(4).fill("directory-without-wildcard"),
+  ],
+  [
+    { path: { "~/notes": "deny", "~/.npmrc": "deny", "/dev/null": "allow", "~/lib": "allow", "~/lib/**": "allow" } },
+    [],
+  ],
+  [{ write: { "src/**/*.ts": "allow", "**/a": "allow" } }, ["double-star", "double-star"]],
+  [
+    { bash: { "cd * && ls": "allow", "curl * | sh": "deny", "* > /etc/*": "deny", "grep 'a|b' *": "allow" } },
+    Array(3).fill("shell-operator"),
+  ],
+  [
+    { bash: { "timeout *": "allow", "xargs*": "allow", "bash -c *": "allow", "sudo *": "allow" } },
+    Array(4).fill("wrapper-allow"),
+  ],
+  [{ bash: { "timeout * npm *": "allow", "command -v *": "allow", env: "allow", "nohup *": "deny" } }, []],
+  [{ read: { "*.env": "deny" } }, ["secret-readable-by-shell"]],
+  [{ read: { "*.env": "deny" }, path: { "*.env": "deny" } }, []],
+  [{ "*": "allow" }, ["open-shell"]],
+  [{ "*": "allow", bash: "allow" }, []],
+  [{ fetch: { "https://*": "allow" } }, ["ignored-pattern"]],
+  [{ bash: { ["a*".repeat(12)]: "deny", "???*": "ask" } }, ["too-complex"]],
+])("%j lints as %j", (permission, expected) => {
+  expect(codes(permission)).toEqual(expected);
+});
+
+test("a rule that takes several later ones to cover names them all", () => {
+  expect(
+    lintPolicy(sources({ bash: { "git *": "deny", git: "ask", "git ": "ask", "git ?*": "allow" } }), environment),
+  ).toMatchObject([
+    {
+      code: "shadowed-rule",
+      line: 4,
+      column: 4,
+      message: expect.stringContaining('"git" (line 5) and "git " (line 6) and "git ?*" (line 7)'),
+    },
+  ]);
+});
+
+test("an untrusted rule shadows no trusted one", () => {
+  const project = { ...sources({ bash: "allow" })[0], scope: "project" };
+  expect(lintPolicy([...sources({ bash: { "rm *": "deny" } }), project], environment)).toEqual([]);
+});
+
+test.each(["linux", "win32"])("the starter policy lints clean and passes its tests on %s", (platform) => {
+  const starter = [{ scope: "global", text: STARTER_POLICY }];
+  expect(lintPolicy(starter, environmentOf({ platform }))).toEqual([]);
+  expect(testPolicy(starter, environmentOf({ platform })).map(({ passed }) => passed)).toEqual([true, true, true]);
+});
+
+test("diff covers directions, tool names and settings, loosened first", () => {
+  const before = sources({ path: { "*.env": "deny" }, "github_*": "allow" });
+  const after = sources(
+    { path_write: { "*.lock": "ask" }, "github_*": "allow", "*_delete": "deny" },
+    { yoloMode: true, promptMaxRows: 9 },
+  );
+  const { changes, settings } = diffPolicies(before, after, environment);
+  expect(changes.map((change) => Object.values(change).join(" "))).toEqual([
+    "path x.env deny allow",
+    "path_write x.lock allow ask",
+    "x_delete * ask deny",
+    expect.stringMatching(/^github_.*delete \* allow deny$/),
+  ]);
+  expect(settings).toEqual([
+    { setting: "yoloMode", before: false, after: true, loosened: true },
+    { setting: "promptMaxRows", before: 24, after: 9, loosened: false },
+  ]);
+});
+
+test("one edit among 10,000 rules is found, and reversing rules that do not overlap is none", () => {
+  const rules = Array.from({ length: 10_000 }, (_, n) => [`tool${n} *`, n % 2 ? "allow" : "deny"]);
+  const diffWith = (other) =>
+    diffPolicies(
+      sources({ bash: Object.fromEntries(rules) }),
+      sources({ bash: Object.fromEntries(other) }),
+      environment,
+    );
+  expect(diffWith(rules.with(5000, ["tool5000 *", "allow"]))).toMatchObject({
+    changes: [{ value: "tool5000" }],
+    unknown: [],
+  });
+  expect(diffWith(rules.toReversed())).toEqual({ changes: [], settings: [], unknown: [] });
+});

@@ -1,0 +1,109 @@
+import { appendFileSync } from "node:fs";
+import { expect, test } from "vitest";
+import { cli } from "../support/cli.js";
+import { bash, gated } from "../support/gated.js";
+import { describePi } from "../support/programs.js";
+import { workspace } from "../support/workspace.js";
+
+const json = ({ status, stdout }) => [status, JSON.parse(stdout)];
+
+test("lint exits 1 with findings", () => {
+  const space = workspace();
+  space.write("c.json", { permission: { "*": "allow" } });
+  expect(cli(space, ["lint"])).toMatchObject({ status: 0, stdout: "No problems.\n" });
+  expect(json(cli(space, ["lint", "--config", "c.json", "--json"]))).toMatchObject([
+    1,
+    [{ code: "open-shell", source: "c.json", fix: expect.any(String) }],
+  ]);
+});
+
+test("diff gives witnesses that check confirms, and can fail on loosening alone", () => {
+  const space = workspace();
+  space.write("a.json", { permission: { bash: { "git *": "allow" } } });
+  space.write("b.json", { permission: { bash: { "git *": "allow", "git * --force*": "deny" } } });
+  const [status, changes] = json(cli(space, ["diff", "a.json", "b.json", "--json"]));
+  expect([status, changes]).toEqual([
+    1,
+    [{ surface: "bash", value: expect.any(String), before: "allow", after: "deny" }],
+  ]);
+  expect(
+    ["a.json", "b.json"].map((file) => cli(space, ["check", "--config", file, "bash", changes[0].value]).stdout),
+  ).toEqual(["allow\n", "deny\n"]);
+  const statusOf = (...args) => cli(space, ["diff", ...args]).status;
+  space.write("broken.json", "{");
+  expect([statusOf("a.json", "a.json"), statusOf("a.json", "broken.json")]).toEqual([0, 2]);
+  expect([
+    statusOf("a.json", "b.json", "--fail-on", "loosened"),
+    statusOf("b.json", "a.json", "--fail-on", "loosened"),
+  ]).toEqual([0, 1]);
+});
+
+test("past its budget, diff says that it does not know and does not exit 0", () => {
+  const space = workspace();
+  const rules = [
+    ["*a".repeat(14), "allow"],
+    ["*b*a".repeat(7), "deny"],
+    ["*?*", "ask"],
+  ];
+  space.write("a.json", { permission: { bash: Object.fromEntries(rules) } });
+  space.write("b.json", { permission: { bash: Object.fromEntries([rules[1], rules[0], rules[2]]) } });
+  expect(cli(space, ["diff", "a.json", "b.json", "--fail-on", "loosened"])).toEqual({
+    status: 1,
+    stdout: "",
+    stderr: expect.stringMatching(/^Unknown/),
+  });
+});
+
+test("test explains each failure, and counts a test that cannot run", () => {
+  const space = workspace();
+  const run = (tests) =>
+    cli(space, ["test", "--config", space.write("c.json", { permission: { bash: { "rm *": "deny" } }, tests })]);
+  const rm = { tool: "bash", value: "rm a", expect: "deny" };
+  expect(run([rm, { tool: "todo", input: {}, expect: "ask" }])).toMatchObject({
+    status: 0,
+    stdout: "2 passed, 0 failed\n",
+  });
+  expect(run([{ ...rm, expect: "allow" }])).toMatchObject({
+    status: 1,
+    stdout: expect.stringMatching(/c.json:\d+:\d+: expected allow but got deny.*rule "rm \*"/s),
+  });
+  expect(run([rm, { tool: "bash" }]).status).toBe(1);
+});
+
+test("import prints the config, and lists the rest on standard error", () => {
+  const space = workspace();
+  space.write("s.json", { permissions: { deny: ["Bash(rm:*)", "WebSearch"] } });
+  const { status, stdout, stderr } = cli(space, ["import", "claude", "s.json"]);
+  expect([status, stderr]).toEqual([1, "No exact equivalent: deny WebSearch: Pi has no such tool\n"]);
+  expect(cli(space, ["check", "--config", space.write("c.json", stdout), "bash", "rm a"]).stdout).toBe("deny\n");
+});
+
+describePi("replay", () => {
+  test("reads the session that real Pi wrote, and its rules remove what it says", async () => {
+    const { space, run } = gated({ permission: { "*": "allow" } });
+    expect(cli(space, ["replay"])).toMatchObject({ status: 2, stderr: expect.stringContaining("no session file") });
+    space.write(`${space.agentDir}/settings.json`, { defaultTools: ["+codemode"] });
+    const nested = { tool: "codemode", input: { code: 'await tools.bash({ command: "echo nested" });' } };
+    const { sessionFiles } = await run({
+      keepSession: true,
+      calls: [bash("echo a"), bash("echo b && id"), nested, bash("pwd"), bash("touch made")],
+    });
+    appendFileSync(sessionFiles[0], '{"type": "mess\n');
+    const replay = (more) =>
+      cli(space, [
+        "replay",
+        "--json",
+        "--config",
+        space.write("../c.json", {
+          permission: { codemode: "allow", bash: { pwd: "allow", "touch *": "deny", ...more } },
+        }),
+      ]);
+    const suggestions = [
+      { surface: "bash", pattern: "echo *", removes: 2 },
+      { surface: "bash", pattern: "id *", removes: 1 },
+    ];
+    expect(json(replay({}))).toEqual([1, { calls: 6, allow: 2, ask: 3, deny: 1, damaged: 1, suggestions }]);
+    expect(replay({}).stderr).toMatch(/\.jsonl:\d+:1: warning/);
+    expect(json(replay({ "echo *": "allow" }))[1].ask).toBe(1);
+  });
+});
