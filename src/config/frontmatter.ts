@@ -17,7 +17,7 @@ const reveal = (text: string): string =>
 function disguise(line: string): string {
   return line
     .replace(/[\t\u00a0]/g, " ")
-    .replace(/(?<=^ *)[@!&%`|>?[]/, hide)
+    .replace(/^( *)([@!&%`|>?[])/, (_, indent, first) => indent + hide(first))
     .replaceAll("*", hide);
 }
 
@@ -48,7 +48,9 @@ export function parseFrontmatter(text: string, report: Reporter): Tree | undefin
   const yaml = require("yaml");
   const document = yaml.parseDocument(block, { schema: "failsafe", uniqueKeys: false, prettyErrors: false });
   const [first] = document.errors;
-  if (first) report.error(first.pos[0], "syntax", `${reveal(first.message)}. Check the indentation and the quotes.`);
+  if (first?.code === "RESOURCE_EXHAUSTION") report.error(first.pos[0], "limit", TOO_DEEP);
+  else if (first)
+    report.error(first.pos[0], "syntax", `${reveal(first.message)}. Check the indentation and the quotes.`);
 
   function convert(node: unknown, parentOffset: number, depth: number): Tree {
     const offset = (yaml.isNode(node) ? node.range?.[0] : undefined) ?? parentOffset;

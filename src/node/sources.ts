@@ -18,14 +18,18 @@ function isCutShort(source: PolicySource, lastGood: PolicySource | undefined): b
 
 export function watchSource(name: string, scope: Scope): WatchedSource {
   let lastGood: PolicySource | undefined;
+  let wasDeleted = false;
   const read = watchFile(name, (contents): { trusted?: PolicySource; untrusted?: PolicySource } => {
-    let source: PolicySource = { scope, name, trusted: true, text: "", ...contents };
-    if (contents && !parseSource(source).broken && isCutShort(source, lastGood)) {
+    // Some editors move a file away before they write it anew, so its last good version outlives its absence.
+    wasDeleted ||= !contents;
+    if (!contents) return {};
+    let source: PolicySource = { scope, name, trusted: true, ...contents };
+    if (!wasDeleted && !parseSource(source).broken && isCutShort(source, lastGood)) {
       source = { ...source, unreadable: "it was emptied or cut short. To drop its rules, delete the file" };
     }
     if (parseSource(source).broken) source.lastGoodText = lastGood?.text;
-    else lastGood = source;
-    return contents ? { trusted: source, untrusted: { ...source, trusted: false } } : {};
+    else [lastGood, wasDeleted] = [source, false];
+    return { trusted: source, untrusted: { ...source, trusted: false } };
   });
   return (trusted) => (trusted ? read().trusted : read().untrusted);
 }

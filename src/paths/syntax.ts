@@ -35,9 +35,12 @@ export const baseName = (path: string, platform: Platform): string =>
 export const hasDotDot = (path: string, platform: Platform): boolean =>
   path.includes("..") && splitPath(path, platform).includes("..");
 
-/** Windows opens the same file through a `\\?\` prefix, a trailing dot or space, and the default stream's name. */
+/** Windows opens the same file through `\\?\` or `\\localhost\C$`, a trailing dot or space, and the default stream. */
 function plainWindowsPath(path: string): string {
-  const unprefixed = path.replace(/^[\\/]{2}[?.][\\/]UNC[\\/]/i, "\\\\").replace(/^[\\/]{2}[?.][\\/](?=[a-z]:)/i, "");
+  const unprefixed = path
+    .replace(/^[\\/]{2}[?.][\\/]UNC[\\/]/i, "\\\\")
+    .replace(/^[\\/]{2}[?.][\\/](?=[a-z]:)/i, "")
+    .replace(/^[\\/]{2}(?:localhost|127\.0\.0\.1)[\\/]([a-z])\$(?:[\\/]|$)/i, "$1:\\");
   const plainName = (name: string): string =>
     name.replace(/:(\$I30)?:\$(DATA|INDEX_ALLOCATION)$/i, "").replace(/(?<=[^. ])[. ]+$/, "");
   return splitPath(unprefixed, "win32").map(plainName).join("\\");

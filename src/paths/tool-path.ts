@@ -31,15 +31,17 @@ export function toolPlace(disk: Disk, tool: string, input: string): Place {
   let path = typed;
   if (platform === "win32" && !path.includes("\\"))
     path = fromDriveMount(path.replace(/^\/(mnt|cygdrive)(?=\/)/i, "")) ?? path;
+  const isUrl = path.startsWith("file://");
   if (path.startsWith("~")) path = expandHome(path, home, platform);
-  else if (path.startsWith("file://")) path = fromFileUrl(path, platform);
+  else if (isUrl) path = fromFileUrl(path, platform);
   // Unlike the shell, Pi drops the name before a `..` without looking at the disk.
   const absolute = normalizePath(absolutePath(path, cwd, platform), platform);
   if (tool === "read" && disk.resolve(absolute).kind === undefined) {
     const found = lookalikes(absolute).find((other) => disk.resolve(other).kind !== undefined);
     if (found !== undefined) return locate(disk, found);
   }
-  return locate(disk, absolute, typed);
+  // A URL's query, fragment and escapes are no part of the file's name, so no allow may match on them.
+  return locate(disk, absolute, isUrl ? undefined : typed);
 }
 
 /** A path given to a tool that is not Pi's own, which may tidy it in any of the usual ways. */

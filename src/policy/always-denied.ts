@@ -21,5 +21,7 @@ export function isAlwaysDenied({ books, composition, verdict }: CompiledPolicy, 
       patterns.every((pattern, index) => rules[index]?.action === "deny" || denies(pattern))
     );
   };
-  return books.some(deniesAll);
+  const deniesAlias = (book: Rulebook): boolean =>
+    surface !== tool && ruleValues(book, tool, ["*"]).rule?.action === "deny";
+  return books.some(deniesAll) || books.some(deniesAlias);
 }

@@ -3,7 +3,7 @@ import type { Disk } from "../paths/disk.js";
 import { checkCommands } from "./command-checks.js";
 import { checkFile } from "./file-checks.js";
 import { type Finding, found } from "./finding.js";
-import { MCP_BASELINE } from "./mcp.js";
+import { MCP_BASELINE, MCP_SANITISED, sanitisedPattern } from "./mcp.js";
 import type { FileUse, Request } from "./request.js";
 import { isDefault, type Rulebook, type Ruling, rulingAt } from "./rulebook.js";
 import { checkSkillFile } from "./skills.js";
@@ -13,8 +13,13 @@ export type Context = { disk: Disk; isInfrastructure(use: FileUse): boolean; ski
 
 /** The last rule that matches any of the values. */
 export function ruleValues(book: Rulebook, surface: string, values: readonly string[]): Ruling {
-  const table = book.table(surface);
-  const index = values.reduce((last, value) => Math.max(last, table.last(value)), -1);
+  // Pi turns `my-server` into `my_server`, so a rule with the real name must be turned likewise.
+  const isPiTool = surface === "mcp" && values[0]?.startsWith("mcp__");
+  const table = book.table(isPiTool ? MCP_SANITISED : surface);
+  const index = (isPiTool ? values.map(sanitisedPattern) : values).reduce(
+    (last, value) => Math.max(last, table.last(value)),
+    -1,
+  );
   const isBaseline =
     surface === "mcp" &&
     index < 0 &&
@@ -34,6 +39,10 @@ export function judge(book: Rulebook, request: Request, { disk, isInfrastructure
     // A wildcard key such as `*delete*` names tools, Pi's MCP tools among them. It may tighten what `mcp` says.
     const ruling = ruleValues(book, value, ["*"]);
     if (ruling.rule && ruling.action !== "allow") findings.push(found({ surface: value, value: "*" }, ruling));
+  }
+  if (request.alias !== undefined) {
+    const ruling = ruleValues(book, request.alias, ["*"]);
+    if (ruling.rule?.action === "deny") findings.push(found({ surface: request.alias, value: "*" }, ruling));
   }
   if (shell) checkCommands(book, surface, shell.commands, findings);
   if (shell && unreadable.length > 0 && value === undefined) {

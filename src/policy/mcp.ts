@@ -5,6 +5,11 @@ export const MCP_BASELINE: readonly string[] = ["mcp_status", "mcp_list", "mcp_s
 
 export const isMcpTool = (tool: string): boolean => tool === "mcp" || tool.startsWith("mcp__");
 
+/** No config key: the `mcp` rules with their names spelled as Pi spells its own MCP tools. */
+export const MCP_SANITISED = "mcp\0";
+
+export const sanitisedPattern = (pattern: string): string => pattern.replace(/[^\w*?:]/g, "_");
+
 const sanitised = (name: string): string => name.replace(/\W/g, "_");
 const longestFirst = (servers: readonly string[]): string[] => servers.toSorted((a, b) => b.length - a.length);
 const qualified = (server: string, tool: string): string[] => [`${server}:${tool}`, `${server}_${tool}`, server];
@@ -12,12 +17,12 @@ const qualified = (server: string, tool: string): string[] => [`${server}:${tool
 function proxiedTool(name: string, given: string | undefined, servers: readonly string[]): string[] {
   const [, prefix, rest] = /^([^:]+):(.+)$/s.exec(name) ?? [];
   const named = given ?? prefix;
-  const server =
-    named ??
-    longestFirst(servers).find((candidate) => name.startsWith(`${candidate}_`)) ??
-    longestFirst(servers).find((candidate) => name.endsWith(`_${candidate}`));
+  // In a tool's name, the hyphens of its server's may have become `_`.
+  const isPrefix = (server: string): boolean => sanitised(name).startsWith(`${sanitised(server)}_`);
+  const isSuffix = (server: string): boolean => sanitised(name).endsWith(`_${sanitised(server)}`);
+  const server = named ?? longestFirst(servers).find(isPrefix) ?? longestFirst(servers).find(isSuffix);
   if (server === undefined) return [name];
-  const tool = rest ?? (name.startsWith(`${server}_`) ? name.slice(server.length + 1) : name);
+  const tool = rest ?? (isPrefix(server) ? name.slice(server.length + 1) : name);
   return [...qualified(server, tool), tool, name];
 }
 

@@ -5,6 +5,7 @@ import type { MatchOptions } from "../engine/wildcard.js";
 import type { Machine } from "../paths/disk.js";
 import type { Platform } from "../paths/environment.js";
 import { expandHome, fromDriveMount, joinPath, separatorOf } from "../paths/syntax.js";
+import { MCP_SANITISED, sanitisedPattern } from "./mcp.js";
 
 export const isCatchAll = (pattern: string): boolean => pattern[0] === "*" && /^\*+$/.test(pattern);
 
@@ -23,6 +24,7 @@ export function foldOf(surface: string, platform: Platform): MatchOptions {
 
 /** Expands the home directory. In a path, `./`, `../` and Git Bash's `/c/` also become the place that they name. */
 export function expandPattern(pattern: string, surface: string, { platform, home, cwd }: Machine): string {
+  if (surface === MCP_SANITISED) return sanitisedPattern(pattern);
   const expanded = expandHome(pattern, home, platform);
   if (!isPathSurface(surface)) return expanded;
   if (platform === "win32" && pattern[0] === "/") return fromDriveMount(pattern) ?? pattern;

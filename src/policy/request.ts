@@ -25,6 +25,8 @@ export type Request = {
   /** The call's own surface, and the values that its rules are matched against. */
   surface: string;
   values: string[];
+  /** The name of a tool that `shellTools` has checked as bash. A deny on that name still holds. */
+  alias?: string;
   shell?: { text: string; commands: ShellCommand[] };
   unreadable: (Omit<Unreadable, "span"> & { span?: Span })[];
 };
@@ -124,7 +126,8 @@ export function readCall(call: ToolCall, disk: Disk, context: RequestContext): R
   if (typeof tool !== "string") throw new TypeError("a call needs the name of its tool");
   const input = isRecord(call.input) ? call.input : {};
   if (FILE_TOOLS.includes(tool)) return fileToolRequest(tool, input, disk);
-  if (SHELL_TOOLS.includes(tool) || Object.hasOwn(context.settings.shellTools, tool))
-    return shellRequest(tool, input, disk, context);
+  if (SHELL_TOOLS.includes(tool)) return shellRequest(tool, input, disk, context);
+  if (Object.hasOwn(context.settings.shellTools, tool))
+    return { ...shellRequest(tool, input, disk, context), alias: tool };
   return otherRequest(call, input, disk, context);
 }

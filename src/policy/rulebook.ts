@@ -4,6 +4,7 @@ import { DIRECTED_GATES } from "../config/surfaces.js";
 import type { Action, Rule } from "../config/types.js";
 import { wildcardMatch } from "../engine/wildcard.js";
 import type { Machine } from "../paths/disk.js";
+import { MCP_SANITISED } from "./mcp.js";
 import { hasWildcard, isCatchAll } from "./patterns.js";
 import { compileTable, type RuleTable } from "./rule-table.js";
 import type { Cause } from "./types.js";
@@ -29,6 +30,7 @@ export function rulingAt(book: Rulebook, table: RuleTable, index: number): Rulin
 export const isDefault = ({ rule }: Ruling): boolean => !rule || isCatchAll(rule.pattern);
 
 export function rulesOf(rules: readonly Rule[], surface: string): Rule[] {
+  if (surface === MCP_SANITISED) return rulesOf(rules, "mcp");
   const bare = DIRECTED_GATES.includes(surface) ? surface.replace(/_[a-z]+$/, "") : surface;
   const applies = new Map<string, boolean>([[FALLBACK, false]]);
   const own = rules.filter(({ surface: key }) => {

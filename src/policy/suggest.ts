@@ -17,8 +17,8 @@ import type { Approval } from "./types.js";
 
 /** Their arguments are the whole risk, or are code. */
 const EXACT_ONLY = `rm rmdir shred dd mkfs chmod chown kill pkill killall ssh eval source . find fd xargs env sed awk gawk
-  sh bash zsh dash ksh fish pwsh powershell cmd node nodejs tsx ts-node python python2 python3 perl ruby php lua Rscript
-  java osascript`;
+  sh bash zsh dash ksh fish pwsh powershell cmd node nodejs tsx ts-node python perl ruby php lua Rscript
+  java osascript pypy luajit julia tclsh nu csh tcsh su pkexec chroot unlink truncate Stop-Process`;
 
 /** Their first argument says what they do. */
 const TWO_WORDS = `git hg svn jj npm npx pnpm pnpx yarn bun bunx deno pip pip3 pipx uv uvx poetry conda cargo rustup go gem
@@ -39,7 +39,7 @@ function commandPattern({ words, program, role, text }: ShellCommand): Pick<Appr
   const prefix = words.slice(0, count);
   const isPlain = (word: string, index: number): boolean =>
     /^[^\s*?\0-][^\s*?\0]*$/.test(word) || (runsModule && index === 1);
-  const isRisky = (name: string): boolean => isListed(name.replace(/(?<=^python3)\.\d+$/, ""), EXACT_ONLY);
+  const isRisky = (name: string): boolean => isListed(name.replace(/(?<=^mkfs)\..*|(?<![\d.])[\d.]+$/, ""), EXACT_ONLY);
   // `uv run python` is as bare as `python`.
   const endsRisky = !runsModule && (isRisky(program) || isRisky(prefix.at(-1) ?? ""));
   const isGeneral = role === "command" && prefix.length === count && prefix.every(isPlain) && !endsRisky;
@@ -81,7 +81,11 @@ function suggest(finding: Finding, whole: string | undefined, machine: Machine):
   for (let outer = command.parent; outer; outer = outer.parent) if (outer.role === "privileged") elevated = outer;
   const general = elevated ? { pattern: elevated.text, exact: true } : commandPattern(command);
   const isWider = isSingledOut && !general.exact && (finding.rule?.pattern.length ?? 0) > general.pattern.length;
-  return { surface, ...(isWider ? { pattern: command.text, exact: true } : general) };
+  if (!isWider && !general.exact) return { surface, ...general };
+  // `rm $f` or xargs's `rm {}` would stand for every rm, so they are approved with what fills them in.
+  const { text, words } = elevated ?? command;
+  const isOpen = /\$(?!\{?HOME\b)/.test(text.replace(/'[^']*'/g, "")) || words.some((word) => word.includes(UNKNOWN));
+  return { surface, pattern: (isOpen && whole) || text, exact: true };
 }
 
 /** One for each asking part. Empty if some part can only ever be allowed once. */

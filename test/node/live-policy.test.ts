@@ -46,6 +46,16 @@ test("a file that appears or goes is noticed, and an unchanged one is not compil
   }
 });
 
+test("a file that is moved away and then half written keeps its denies", () => {
+  const { space, answers } = live();
+  space.write(space.globalConfig, denying("rm"));
+  answers("rm");
+  rmSync(space.globalConfig);
+  expect(answers("rm")).toBe("ask");
+  space.write(space.globalConfig, '{"permission": {');
+  expect(answers("rm")).toBe("deny");
+});
+
 test("a file cut at any length keeps its denies, until it is mended", () => {
   const { space, answers } = live();
   space.write(space.globalConfig, denying("rm"));
