@@ -1,28 +1,38 @@
-// Masks the secrets that commands usually carry. A secret with no telling name beside it is not recognised.
+// Masks the secrets that commands usually carry. A secret with no telling name or prefix is not recognised.
 
 const MASK = "[redacted]";
 
 const SECRET_NAME =
-  /authorization|token|secret|passw(or)?d|passphrase|credential|cookie|(key|auth)$|(^|[_.-])(pass|pwd|sig|signature)$/i;
+  /authorization|token|secret|passw(or)?d|passphrase|credential|cookie|bearer|api.?key|(key|auth)[_\d]*$|(^|[_.-])(pat|pwd?|(pg|ssh)?pass|sig|signature)[_\d]*$/i;
 
 const NAME = String.raw`(?<![\w.-])([\w.-]{1,80})`;
 /** A string in escaped quotes, as in JSON inside a shell string. */
 const ESCAPED = String.raw`\\"(?:[^\\]|\\[^"])*(?:\\")?`;
+/** A quote that a space or an operator follows ends an enclosing string, and opens none. */
+const QUOTED = String.raw`"(?![\s;&|)])[^"]*"|'(?![\s;&|)])[^']*'`;
+/** What follows in the same word. */
+const REST = String.raw`(?:${QUOTED}|\\[^"]|[^\s"'&;|\\])*`;
 /** A shell word. */
-const VALUE = String.raw`${ESCAPED}|(?:\$?"(?:[^"\\]|\\[\s\S])*"?|\$?'[^']*'?|\\[\s\S]|[^\s"'&;|\\])(?:"[^"\s]*"|'[^'\s]*'|\\[^"]|[^\s"'&;|\\])*`;
+const VALUE = String.raw`${ESCAPED}|(?:\$?"(?:[^"\\]|\\[\s\S])*"?|\$?'[^']*'?|\$\([^)]*\)?|\\[\s\S]|[^\s"'&;|\\])${REST}`;
 
 /** Each has a name, then a separator; the value after them goes if the name tells of a secret. */
 const NAMED = [
   [String.raw`(\\?["']\s*:\s*)`, String.raw`${ESCAPED}|"(?:[^"\\]|\\.)*"?|'[^']*'?|[\w.+-]+`],
-  ["(=| = )", VALUE],
-  [String.raw`(:[ \t]*)(?!//)`, String.raw`[^"'\n]+`],
-  [String.raw`(?<=(?:^|[\s"'])--?[\w.-]+)([ \t]+)(?!-)`, VALUE],
+  [String.raw`(\]?[ \t]*\+?=(?:[ \t]+(?=["'])|(?<= =)[ \t]+)?)`, VALUE],
+  [String.raw`(:[ \t]*)(?!//)`, String.raw`(?:${QUOTED}|[^"'\n]+)${REST}`],
+  [String.raw`(?<=(?:^|[\s"'])--?[\w.-]+)(["']?(?:[ \t]|\\\n)+)(?!-)`, VALUE],
+  // As in `aws configure set aws_secret_access_key …`.
+  [String.raw`(?<=\b(?:set|setx|setenv) \S{1,200})([ \t]+)(?!-)`, VALUE],
 ].map(([separator, value]) => ({ name: new RegExp(NAME + separator, "g"), value: new RegExp(value ?? "", "y") }));
 
 const UNNAMED = [
   /(\b[a-z][a-z\d+]{1,20}:\/\/)[^\s/"']+(?=@)/gi,
-  /(\b(?:Bearer|Basic) +)[\w.~+/=-]{6,}/g,
-  /((?:^|\s)(?:-u ?|--user[ =]|--proxy-user[ =])["']?[^\s:"']{0,80}:)[^\s"']+/g,
+  /(\b[a-z][a-z\d+]{1,20}:\/\/[^\s/:"'@]{0,80}:)(?!\d+\/|\[redacted)[^\s"'@]{1,200}(?=@)/gi,
+  /((?:\b(?:Bearer|Basic)|: *bearer) +)[\w.~+/=-]{6,}/g,
+  /((?:^|\s)(?:-[a-zA-Z]{0,8}u ?|--user[ =]|--proxy-user[ =])["']?[^\s:"']{0,80}:)(?:(?<=["'][^\s"']*)[^"']+|[^\s"']+)/g,
+  /(\bcurl\b[^|;&\n]{0,200}? -b |\bredis-cli\b[^|;&\n]{0,200}? -a |\bgh secret\b[^|;&\n]{0,200}? (?:-b|--body) )(?:"[^"]*"?|'[^']*'?|\S+)/g,
+  // The prefixes that issuers give their tokens so that they can be recognised.
+  /\b(gh[pousr]_|github_pat_|glpat-|npm_(?!config)|sk-|[sr]k_live_|xox[abprs]-|AKIA|AIza)(?=[\w-]{0,40}[A-Z\d])[\w-]{16,}/g,
   /(\b(?:mysql\w*|mariadb|sshpass|docker login)\b[^|;&\n]{0,200}? -p ?)[^\s-]\S*/g,
 ];
 

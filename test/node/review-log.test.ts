@@ -23,17 +23,35 @@ test.each([
   "curl 'https://example.com/?access_token=hunter2&make'",
   `curl -d '{"password": "a hunter2", "b": "make"}'`,
   String.raw`curl -d "{\"token\":\"hunter2\"}" make`,
+  "aws configure set aws_secret_access_key hunter2; make",
+  "npm config set //r/:_authToken hunter2; make",
+  "GH_PAT=hunter2 API_KEY_2=hunter2 PGPASS=hunter2 TOKEN+=hunter2 make",
+  'TOKEN=$(echo hunter2) SECRET=a"b hunter2" make',
+  "$env:TOKEN= 'hunter2'; make",
+  "password  = hunter2\nmake",
+  'password: "hunter2"\nmake',
+  "curl -sSu me:hunter2 -u 'me:a hunter2' -b 'id=hunter2' --oauth2-bearer hunter2 make",
+  `curl -H 'Cookie: a="hunter2"' 'h?a[token]=hunter2' make`,
+  "psql postgres://me:a/hunter2@host/make",
+  "tool '--token' hunter2 --password \\\n hunter2 make",
+  "echo ghp_hunter2aaaaaaaaaaaaaaaaaaaaaa | make",
 ])("masks %s", (text) => {
   expect(redact(text)).not.toContain("hunter2");
-  expect(redact(text)).toMatch(/\[redacted\].*make/);
+  expect(redact(text)).toMatch(/\[redacted\].*make/s);
 });
 
-test.each(["git commit -m 'Fix the token parser'", "LANG=C sort -u a", "curl https://example.com/a@b"])(
-  "leaves %s",
-  (text) => {
-    expect(redact(text)).toBe(text);
-  },
-);
+test.each([
+  "git commit -m 'Fix the token parser'",
+  "LANG=C sort -u a",
+  "curl https://example.com/a@b",
+  "curl http://host:80/a@b",
+  "TOKEN= make",
+  "grep 'token:' a && rm 'b'",
+  "PATH=/bin make",
+  "ls sk-learn-examples-folder",
+])("leaves %s", (text) => {
+  expect(redact(text)).toBe(text);
+});
 
 test("the log is owner-only, cuts long values and rotates at 10 MB", () => {
   const space = workspace();
