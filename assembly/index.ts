@@ -9,6 +9,8 @@ import { branches, search } from "./search";
 import { foldedSize, foldInput, input, text } from "./text";
 import { Trie } from "./trie";
 
+export { fold } from "./fold";
+
 /** More than the allocator grants, and little enough that its size in bytes does not wrap around. */
 const TOO_MANY_UNITS: usize = 1 << 30;
 

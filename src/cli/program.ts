@@ -6,6 +6,7 @@ import { diffCommand } from "./diff.js";
 import { importCommand } from "./import.js";
 import { initCommand } from "./init.js";
 import { lintCommand } from "./lint.js";
+import { playgroundCommand } from "./playground.js";
 import { withMachineOptions, withPolicyOptions } from "./policy-options.js";
 import { replayCommand } from "./replay.js";
 import { testCommand } from "./test.js";
@@ -54,5 +55,8 @@ export function createProgram(): Command {
     .argument("<file>")
     .option("--json", "print JSON")
     .action(run(importCommand));
+  withPolicyOptions(program.command("playground").description("try your policy in the browser"))
+    .option("--out <file>", "only write the page, to this .html file")
+    .action(run(playgroundCommand));
   return program;
 }

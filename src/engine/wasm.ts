@@ -10,6 +10,8 @@ type Exports = {
   memory: WebAssembly.Memory;
   /** Makes the input buffer hold at least this much, and returns its address. */
   reserveInput(length: number): number;
+  /** The code point that stands for all that count as equal to this one. */
+  fold(point: number, folds: number): number;
   beginSet(folds: number): void;
   addPattern(text: Text): void;
   /** Returns the address of the compiled set. */

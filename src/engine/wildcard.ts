@@ -30,6 +30,9 @@ export type Matcher = {
 const FOLD_CASE = 1;
 const FOLD_SEPARATORS = 2;
 
+export const foldsOf = (options: MatchOptions | undefined): number =>
+  (options?.caseInsensitive ? FOLD_CASE : 0) | (options?.windowsSeparators ? FOLD_SEPARATORS : 0);
+
 const undisposed = new FinalizationRegistry<number>((address) => engine().freeSet(address));
 
 /** The collector watches this and not the object that a caller gets, because a method may outlive that object. */
@@ -98,7 +101,7 @@ export function compileMatcher(patterns: readonly string[], options?: MatchOptio
 }
 
 function compile(patterns: readonly string[], options: MatchOptions | undefined): number {
-  const folds = (options?.caseInsensitive ? FOLD_CASE : 0) | (options?.windowsSeparators ? FOLD_SEPARATORS : 0);
+  const folds = foldsOf(options);
   const wasm = engine();
   try {
     wasm.beginSet(folds);

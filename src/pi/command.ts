@@ -2,6 +2,8 @@
 import type { RegisteredCommand } from "@earendil-works/pi-coding-agent";
 import { BUILT_IN_SURFACES, callFromText, FILE_TOOLS, SHELL_TOOLS } from "../config/surfaces.js";
 import { formatDiagnostic, type Rule } from "../config/types.js";
+import { openInBrowser } from "../node/playground-browser.js";
+import { writePlayground } from "../node/playground-page.js";
 import { messageOf } from "../node/read-file.js";
 import { reviewLogPath } from "../node/review-log.js";
 import { writeStarter } from "../node/starter-file.js";
@@ -121,6 +123,11 @@ const SUBCOMMANDS: Record<string, Subcommand> = {
         ? `Wrote the starter policy to ${short(global.config)}`
         : `${short(global.config)} already exists, and was left as it is.`,
     ],
+  },
+  playground: {
+    usage: "",
+    about: "try the policy in force in your browser",
+    run: async (session) => [await openInBrowser(writePlayground(session.policy(true)))],
   },
   path: {
     usage: "",

@@ -8,6 +8,10 @@ const debian = (pkg: string, ...names: string[]) => ({ find: () => which(...name
 const PROGRAMS = {
   node22: { find: findPiNode, hint: "use Node 22.19 or later, point PI_NODE at one, or install micromamba" },
   bash: debian("bash", "bash"),
+  chromium: {
+    find: () => process.env.CHROMIUM || which("chromium", "chromium-browser"),
+    hint: "apt-get install chromium, or point CHROMIUM at one",
+  },
   tmux: debian("tmux", "tmux"),
   rg: debian("ripgrep", "rg"),
   // With fd 8.6 (Debian 12), Pi's find works only below a folder that holds `.git`.

@@ -1,0 +1,106 @@
+// A verdict on the page: the decision, the command's parts, and each check.
+import type { Action } from "../config/types.js";
+import { foldTogether } from "../engine/fold.js";
+import { wildcardMatch } from "../engine/wildcard.js";
+import { describeCause, oneLine, overriddenRules, type ShowSource, showRule, visible } from "../policy/describe.js";
+import { surfaceLabel } from "../policy/explain.js";
+import { type Finding, spellingsOf } from "../policy/finding.js";
+import { expandPattern, foldOf } from "../policy/patterns.js";
+import type { CompiledPolicy, Verdict } from "../policy/policy.js";
+import { ACTION_NAMES, badge, button, byId, type Child, element, fill, rows } from "./dom.js";
+import type { Place } from "./editor.js";
+import { partsOf } from "./parts.js";
+
+export type SourcePlace = Place & { source: string };
+
+/** How a view refers to the config, and what choosing one of its rows does. */
+export type Navigation = {
+  show: ShowSource;
+  jumpTo(place: SourcePlace): void;
+  tryCall(tool: string, value: string): void;
+};
+
+const MEANINGS: Record<Action, string> = {
+  allow: "Pi runs this call.",
+  ask: "Pi waits for your answer.",
+  deny: "Pi blocks this call.",
+};
+
+const MOST_PARTS = 500;
+
+function placeOf({ rule, cause }: Finding): SourcePlace | undefined {
+  return cause.kind === "fallback" && cause.source ? { source: cause.source, line: cause.line ?? 1 } : rule;
+}
+
+function folded({ machine }: CompiledPolicy, finding: Finding): Child {
+  const { rule, surface, value } = finding;
+  const options = foldOf(surface, machine.platform);
+  if (!rule || !options.windowsSeparators) return undefined;
+  const pattern = expandPattern(rule.pattern, surface, machine);
+  const spelling = spellingsOf(finding).find((text) => wildcardMatch(pattern, text, options)) ?? value;
+  const sides = Object.entries(foldTogether(pattern, spelling, options)).map(([side, text]) =>
+    element("div", "", element("dt", "", `Folded ${side}`), element("dd", "", oneLine(text, 500))),
+  );
+  return element("dl", "folded", ...sides);
+}
+
+function checkRow(policy: CompiledPolicy, finding: Finding, { show, jumpTo }: Navigation): Child[] {
+  const { action, value, place, rule } = finding;
+  const target = place?.real && place.real !== place.path ? ` → ${oneLine(place.real)}` : "";
+  const details = [
+    describeCause(finding, show),
+    ...(rule?.reason ? [`reason: ${oneLine(rule.reason, 500)}`] : []),
+    ...overriddenRules(policy, finding).map((earlier) => `overrides ${earlier.action} ${showRule(earlier, show)}`),
+  ];
+  const content = [
+    badge(action),
+    element(
+      "span",
+      "what",
+      element(
+        "span",
+        "",
+        element("code", "", oneLine(value) + target),
+        element("span", "surface", oneLine(surfaceLabel(finding))),
+      ),
+      ...details.map((detail) => element("span", "why", visible(detail))),
+    ),
+  ];
+  const origin = placeOf(finding);
+  return [
+    origin ? button("row", () => jumpTo(origin), ...content) : element("div", "row", ...content),
+    folded(policy, finding),
+  ];
+}
+
+function showDecision(action: Action | undefined, meaning: string): void {
+  const name = action ? ACTION_NAMES[action] : "No answer";
+  byId("verdict").className = action ?? "";
+  // Rewriting a live region makes a screen reader repeat it.
+  if (byId("decision").textContent !== name) fill(byId("decision"), name);
+  fill(byId("meaning"), meaning);
+}
+
+export function showVerdict(policy: CompiledPolicy, verdict: Verdict, navigation: Navigation): void {
+  const { action, findings, command = "" } = verdict;
+  showDecision(action, MEANINGS[action]);
+  const parts = partsOf(command, findings);
+  const shown = parts
+    .slice(0, MOST_PARTS)
+    .map(({ text, action }) =>
+      action
+        ? Object.assign(element("mark", `signed ${action}`, visible(text)), { title: ACTION_NAMES[action] })
+        : visible(text),
+    );
+  fill(byId("parts"), ...shown, parts.length > MOST_PARTS && "…");
+  fill(
+    byId("checks"),
+    rows(findings, (finding) => checkRow(policy, finding, navigation)),
+  );
+}
+
+export function showNoVerdict(reason: string): void {
+  showDecision(undefined, visible(reason));
+  fill(byId("parts"));
+  fill(byId("checks"));
+}

@@ -1,0 +1,99 @@
+// The CodeMirror editor, with our diagnostics in it.
+import { autocompletion, closeBrackets, closeBracketsKeymap } from "@codemirror/autocomplete";
+import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
+import { bracketMatching } from "@codemirror/language";
+import { lintGutter, lintKeymap, setDiagnostics } from "@codemirror/lint";
+import { searchKeymap } from "@codemirror/search";
+import { type ChangeSpec, EditorState, StateEffect, StateField, type Text } from "@codemirror/state";
+import {
+  Decoration,
+  type DecorationSet,
+  EditorView,
+  highlightActiveLine,
+  highlightSpecialChars,
+  keymap,
+  lineNumbers,
+} from "@codemirror/view";
+import type { Diagnostic } from "../config/types.js";
+import { complete } from "./completion.js";
+import { highlighting } from "./highlight.js";
+
+export type Place = { line: number; column?: number };
+
+export type Editor = {
+  /** Shows another file, with a fresh history. */
+  load(text: string): void;
+  text(): string;
+  edit(changes: ChangeSpec): void;
+  mark(diagnostics: readonly Diagnostic[]): void;
+  jumpTo(place: Place): void;
+};
+
+const SHADOWED = Decoration.mark({ class: "shadowed" });
+const setShadowed = StateEffect.define<DecorationSet>();
+
+const shadowed = StateField.define<DecorationSet>({
+  create: () => Decoration.none,
+  update: (marks, { effects, changes }) => effects.find((each) => each.is(setShadowed))?.value ?? marks.map(changes),
+  provide: (field) => EditorView.decorations.from(field),
+});
+
+/** A string, with its value if it is a key; else the rest of the line. */
+const ENTRY = /^\s*("(?:[^"\\]|\\.)*"(?:\s*:\s*(?:"(?:[^"\\]|\\.)*"|\{[^{}]*\}))?|.*)/;
+
+function rangeAt(doc: Text, { line, column = 1 }: Place): { from: number; to: number } {
+  const { from, to, text } = doc.line(Math.min(line, doc.lines));
+  const [whole = "", entry = ""] = ENTRY.exec(text.slice(column - 1)) ?? [];
+  const end = Math.min(from + column - 1 + whole.length, to);
+  return { from: end - entry.length, to: end };
+}
+
+export function createEditor(parent: HTMLElement, onChange: (text: string) => void): Editor {
+  const extensions = [
+    lineNumbers(),
+    lintGutter(),
+    history(),
+    highlightSpecialChars(),
+    highlightActiveLine(),
+    bracketMatching(),
+    closeBrackets(),
+    autocompletion({ override: [complete], icons: false }),
+    highlighting,
+    shadowed,
+    EditorView.lineWrapping,
+    // Tab is left unbound, so that the keyboard can leave the editor.
+    keymap.of([...closeBracketsKeymap, ...defaultKeymap, ...historyKeymap, ...searchKeymap, ...lintKeymap]),
+    EditorView.contentAttributes.of({ "aria-label": "Config" }),
+    EditorView.updateListener.of(({ docChanged, state }) => docChanged && onChange(state.doc.toString())),
+  ];
+  const view = new EditorView({ parent });
+
+  return {
+    load(doc) {
+      view.setState(EditorState.create({ doc, extensions }));
+      view.scrollDOM.scrollTop = 0;
+    },
+    text: () => view.state.doc.toString(),
+    edit: (changes) => view.dispatch({ changes }),
+    mark(diagnostics) {
+      const placed = diagnostics.map(({ severity, message, code, ...place }) => ({
+        ...rangeAt(view.state.doc, place),
+        severity,
+        message,
+        source: code,
+      }));
+      const dimmed = placed
+        .filter(({ source, from, to }) => source === "shadowed-rule" && from < to)
+        .map(({ from, to }) => SHADOWED.range(from, to));
+      view.dispatch(setDiagnostics(view.state, placed), { effects: setShadowed.of(Decoration.set(dimmed, true)) });
+    },
+    jumpTo(place) {
+      const { from, to } = rangeAt(view.state.doc, place);
+      view.dispatch({
+        selection: { anchor: from, head: to },
+        effects: EditorView.scrollIntoView(from, { y: "center" }),
+      });
+      view.focus();
+    },
+  };
+}

@@ -1,0 +1,35 @@
+// Colours for JSON with comments, which CodeMirror's own JSON grammar rejects. They are in style.css.
+import { HighlightStyle, StreamLanguage, syntaxHighlighting } from "@codemirror/language";
+import type { Extension } from "@codemirror/state";
+import { Tag } from "@lezer/highlight";
+
+const TOKENS = {
+  remark: /^\/\/.*/,
+  key: /^"(?:[^"\\]|\\.)*"(?=\s*:)/,
+  allow: /^"allow"/i,
+  ask: /^"ask"/i,
+  deny: /^"deny"/i,
+  value: /^(?:"(?:[^"\\]|\\.)*"?|[\w.-]+)/,
+};
+
+const tokenTable = Object.fromEntries(Object.keys(TOKENS).map((name) => [name, Tag.define()]));
+
+const language = StreamLanguage.define({
+  tokenTable,
+  languageData: { commentTokens: { line: "//" }, closeBrackets: { brackets: ["[", "{", '"'] } },
+  startState: () => ({ inComment: false }),
+  token(stream, state) {
+    if (state.inComment || stream.match("/*")) {
+      state.inComment = !stream.match(/^.*?\*\//);
+      if (state.inComment) stream.skipToEnd();
+      return "remark";
+    }
+    const name = Object.entries(TOKENS).find(([, pattern]) => stream.match(pattern))?.[0];
+    if (!name) stream.next();
+    return name ?? null;
+  },
+});
+
+const style = HighlightStyle.define(Object.entries(tokenTable).map(([name, tag]) => ({ tag, class: `token-${name}` })));
+
+export const highlighting: Extension = [language, syntaxHighlighting(style)];

@@ -1,0 +1,58 @@
+// A setup as a link's fragment: `#v1.` and gzipped JSON in base64url. Gzip's checksum tells when a link is damaged.
+import { CONFIG_LIMITS } from "../config/limits.js";
+import { baseName, editedSource, isSetup, type Setup, VERSION } from "./setup.js";
+
+export type Sharing = { otherFiles: boolean; machine: boolean };
+
+/** Built up rather than cut down, so that nothing is in a link unless it is named here. */
+export function shareable(setup: Setup, { otherFiles, machine }: Sharing): Setup {
+  const { platform, tool, value } = setup;
+  const sources = (otherFiles ? setup.sources : [editedSource(setup)]).map(({ scope, name, text, trusted }) => ({
+    scope,
+    name: machine ? name : `${scope}/${baseName(name)}`,
+    text,
+    trusted,
+  }));
+  return {
+    title: "Shared link",
+    sources,
+    editing: otherFiles ? setup.editing : 0,
+    platform,
+    machines: machine ? { [platform]: setup.machines[platform] } : {},
+    options: machine ? setup.options : {},
+    tool,
+    value,
+  };
+}
+
+export async function toFragment(setup: Setup): Promise<string> {
+  const packed = new Blob([JSON.stringify(setup)]).stream().pipeThrough(new CompressionStream("gzip"));
+  const bytes = new Uint8Array(await new Response(packed).arrayBuffer());
+  const base64 = btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
+  return `#v${VERSION}.${base64.replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "")}`;
+}
+
+async function unpack(base64url: string): Promise<unknown> {
+  const bytes = Uint8Array.from(atob(base64url.replaceAll("-", "+").replaceAll("_", "/")), (char) =>
+    char.charCodeAt(0),
+  );
+  const reader = new Blob([bytes])
+    .stream()
+    .pipeThrough(new DecompressionStream("gzip"))
+    .pipeThrough(new TextDecoderStream())
+    .getReader();
+  let json = "";
+  // A short link can unpack to gigabytes.
+  for (let chunk = await reader.read(); !chunk.done && json.length <= CONFIG_LIMITS.bytes; chunk = await reader.read())
+    json += chunk.value;
+  return JSON.parse(json);
+}
+
+/** Rejects with a message for the user. */
+export async function fromFragment(fragment: string): Promise<Setup> {
+  const [, version, payload = ""] = /^#v(\d+)\.(.*)$/s.exec(fragment) ?? [];
+  if (Number(version) > VERSION) throw new Error("This link was made by a newer version of the playground.");
+  const setup = await unpack(payload).catch(() => undefined);
+  if (!isSetup(setup)) throw new Error("This link is damaged, perhaps cut short.");
+  return setup;
+}

@@ -1,0 +1,7 @@
+// The page's one script also runs as its worker, so that the file holds the engine once.
+if (typeof document === "undefined") {
+  import("./worker.js");
+} else {
+  const script = document.currentScript?.textContent ?? "";
+  import("./page.js").then(({ startPage }) => startPage(script));
+}

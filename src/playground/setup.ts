@@ -1,0 +1,119 @@
+// All that the page shows, as plain data: what the CLI embeds, a link carries and the browser saves.
+import { isRecord } from "../config/tree.js";
+import type { PolicySource } from "../config/types.js";
+import type { PolicyOptions } from "../policy/types.js";
+
+export const PLATFORMS = ["linux", "darwin", "win32"] as const;
+export type System = (typeof PLATFORMS)[number];
+
+export type PretendMachine = {
+  home: string;
+  cwd: string;
+  /** As typed: a path a line, or `LINK -> TARGET`. */
+  disk: string;
+  agentDir?: string;
+  piPackageDir?: string;
+  nodeModulesRoot?: string;
+  policyFiles?: readonly string[];
+};
+
+export type Source = PolicySource & { name: string };
+
+export type Setup = {
+  title: string;
+  sources: readonly Source[];
+  /** The index of the source in the editor. */
+  editing: number;
+  platform: System;
+  /** One for each platform that was set up, so that switching back loses nothing. */
+  machines: Partial<Record<System, PretendMachine>>;
+  options: Pick<PolicyOptions, "approvals" | "autoApprove" | "mcpServers" | "skills">;
+  tool: string;
+  value: string;
+  /** It describes a real machine, which a link should not give away unasked. */
+  personal?: boolean;
+};
+
+/** Of the embedded setup, links and saved edits alike. */
+export const VERSION = 1;
+
+type Guard = (value: unknown) => boolean;
+
+const text: Guard = (value) => typeof value === "string";
+const flag: Guard = (value) => typeof value === "boolean";
+const oneOf =
+  (...values: unknown[]): Guard =>
+  (value) =>
+    values.includes(value);
+const maybe =
+  (guard: Guard): Guard =>
+  (value) =>
+    value === undefined || guard(value);
+const list =
+  (guard: Guard): Guard =>
+  (value) =>
+    Array.isArray(value) && value.every(guard);
+const shape =
+  (fields: Record<string, Guard>): Guard =>
+  (value) =>
+    isRecord(value) &&
+    Object.keys(value).every((key) => Object.hasOwn(fields, key)) &&
+    Object.entries(fields).every(([key, guard]) => guard(value[key]));
+
+const machine = shape({
+  home: text,
+  cwd: text,
+  disk: text,
+  agentDir: maybe(text),
+  piPackageDir: maybe(text),
+  nodeModulesRoot: maybe(text),
+  policyFiles: maybe(list(text)),
+});
+
+const hasShape = shape({
+  title: text,
+  sources: list(
+    shape({
+      scope: oneOf("global", "project", "agent", "project-agent"),
+      name: text,
+      text,
+      trusted: maybe(flag),
+      unreadable: maybe(text),
+      lastGoodText: maybe(text),
+    }),
+  ),
+  editing: Number.isInteger,
+  platform: oneOf(...PLATFORMS),
+  machines: shape(Object.fromEntries(PLATFORMS.map((platform) => [platform, maybe(machine)]))),
+  options: shape({
+    approvals: maybe(list(shape({ surface: text, pattern: text, exact: maybe(flag) }))),
+    autoApprove: maybe(flag),
+    mcpServers: maybe(list(text)),
+    skills: maybe(list(shape({ name: text, path: text }))),
+  }),
+  tool: text,
+  value: text,
+  personal: maybe(flag),
+});
+
+export const isSetup = (value: unknown): value is Setup =>
+  hasShape(value) && (value as Setup).editing in (value as Setup).sources;
+
+export const editedSource = ({ sources, editing }: Setup): Source => sources[editing] as Source;
+
+export const baseName = (path: string): string => path.split(/[\\/]/).at(-1) ?? path;
+
+/** A setup of one file, on the default machine. */
+export function setupOf(title: string, text: string, more: Partial<Setup> = {}, name = "config.json"): Setup {
+  return {
+    title,
+    sources: [{ scope: "global", name, text }],
+    editing: 0,
+    platform: "linux",
+    machines: {},
+    options: {},
+    tool: "bash",
+    value: "git status && npm test && cat .env",
+    ...more,
+  };
+}
