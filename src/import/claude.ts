@@ -1,6 +1,7 @@
 // Claude Code's settings.json. There any deny wins, then any ask, so allows are written first and denies last.
+import { CONFIG_LIMITS } from "../config/limits.js";
 import { READ_TOOLS } from "../config/surfaces.js";
-import { isRecord } from "../config/tree.js";
+import { isRecord, quote } from "../config/tree.js";
 import type { Action } from "../config/types.js";
 import { wildcardMatch } from "../engine/wildcard.js";
 import { addRules, type Draft } from "./draft.js";
@@ -97,8 +98,9 @@ function listOf(permissions: Record<string, unknown>, key: string): string[] {
 }
 
 function entryOf(text: string, action: Action): Entry {
+  if (text.length > CONFIG_LIMITS.patternLength) throw new Error(`the rule ${quote(text)} is too long`);
   const [, tool = text.trim(), spec] = /^([^(]+)\((.*)\)$/s.exec(text.trim()) ?? [];
-  if (tool.includes("(")) throw new Error(`the rule ${JSON.stringify(text)} has no closing bracket`);
+  if (tool.includes("(")) throw new Error(`the rule ${quote(text)} has no closing bracket`);
   return {
     text,
     tool,

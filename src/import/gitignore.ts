@@ -12,6 +12,11 @@ function split(spec: string, root: string): { anchor: string; rest: string; isBa
   };
 }
 
+/** Each doubles the number of patterns. */
+const MOST_DEPTHS = 6;
+
+const isTooDeep = (path: string): boolean => path.split("**/").length > MOST_DEPTHS + 1;
+
 /** Each `**` and its separator stand for no directory, or for some. */
 function spreadDepths(path: string): string[] {
   const at = path.indexOf("**/");
@@ -30,7 +35,8 @@ export function widerPatterns(spec: string, root: string): string[] {
   );
   const anyDepth = isBare || (anchor === "./" && /^[^/]+\/\*\*$/.test(plain));
   // A rule on a directory covers what is in it.
-  const patterns = spreadDepths(anyDepth ? `**/${plain}` : plain).flatMap((path) =>
+  const whole = anyDepth ? `**/${plain}` : plain;
+  const patterns = spreadDepths(isTooDeep(whole) ? whole.replaceAll("**/", "*") : whole).flatMap((path) =>
     path.endsWith("*") ? [path] : [path, `${path}/*`],
   );
   return patterns.map((pattern) => anchor + pattern);
@@ -39,7 +45,7 @@ export function widerPatterns(spec: string, root: string): string[] {
 /** Patterns that match at most what `spec` does once `except` is taken out, for an allow. Undefined if there are none. */
 export function narrowerPatterns(spec: string, root: string): { patterns: string[]; except?: string } | undefined {
   const { anchor, rest, isBare } = split(spec, root);
-  if (/[[\\]/.test(rest)) return undefined;
+  if (/[[\\]/.test(rest) || isTooDeep(rest)) return undefined;
   const path = isBare && rest !== "**" ? `**/${rest}` : rest;
   // With no other wildcard, `**/*.ts` and a final `/**` cross directories as ours does.
   if (!/[*?]/.test(path.replace(/(^|\/)\*\*(\/\*[^*?/]*)?$/, "").replace(/(^|\/)\*\*(?=\/)/g, ""))) {

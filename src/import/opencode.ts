@@ -20,9 +20,15 @@ const SURFACES: Record<string, string[]> = {
   external_directory: ["external_directory"],
 };
 
+/** OpenCode governs these tools by `edit`. As keys of `tools` they stand for it; as rules they cannot allow past it. */
+const EDIT_ALIASES = ["write", "patch", "multiedit"];
+
 const NO_COUNTERPART = "task subagent lsp question webfetch websearch codesearch doom_loop todowrite todoread".split(
   " ",
 );
+
+/** Our surfaces that nothing below writes out, where another tool's name or wildcard would have the last word. */
+const OURS_ONLY = ["powershell", "mcp", "external_directory_read", "external_directory_write"];
 
 function defaults(isV2: boolean): Entry[] {
   const secret = isV2 ? "ask" : "deny";
@@ -50,7 +56,9 @@ function written(key: string, tree: Tree): Entry[] {
   const each = (map: Tree): ReturnType<typeof entries> =>
     map.type === "object" ? entries(map) : [{ key: "*", offset: 0, value: map }];
   if (key === "tools")
-    return each(tree).map(({ key: tool, value }) => entryOf(tool, "*", value.value ? "allow" : "deny"));
+    return each(tree).map(({ key: tool, value }) =>
+      entryOf(EDIT_ALIASES.includes(tool) ? "edit" : tool, "*", value.value ? "allow" : "deny"),
+    );
   if (key === "permission")
     return each(tree).flatMap(({ key: tool, value }) =>
       each(value).map((rule) => entryOf(tool, rule.key, rule.value.value)),
@@ -62,7 +70,8 @@ function written(key: string, tree: Tree): Entry[] {
 }
 
 /** Our pattern for a rule on one surface, or undefined to leave it out. */
-function patternOn(surface: string, { pattern, action }: Entry, note: (why: string) => void): string | undefined {
+function patternOn(surface: string, { tool, pattern, action }: Entry, note: (why: string) => void): string | undefined {
+  if (action !== "deny" && EDIT_ALIASES.includes(tool)) return void note('"edit" governs this tool, so it is left out');
   if (pattern === "*" || surface === "bash" || surface === "skill") return pattern;
   if (surface === "grep" || surface === "find") {
     note(
@@ -99,6 +108,10 @@ export function fromOpenCode(root: Tree): Draft {
       noteOn(entry)(
         `patterns are not matched against this tool's input, so it ${action === "allow" ? "is left out" : "applies to every call"}`,
       );
+    if (action === "allow" && OURS_ONLY.some((surface) => wildcardMatch(tool, surface))) {
+      noteOn(entry)("here the name would also govern more than a tool, so it is left out");
+      continue;
+    }
     if (NO_COUNTERPART.includes(tool) || (pattern !== "*" && action === "allow")) continue;
     addRules(draft, [tool], ["*"], action, describe(entry));
     // An MCP tool is `<server>_<tool>` there, which is one of the names that our `mcp` rules see.

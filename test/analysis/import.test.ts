@@ -137,3 +137,18 @@ test.each([
 ])("%s %s is refused", (format, text, message) => {
   expect(() => importPolicy(format, text)).toThrow(message);
 });
+
+test.each([
+  [{ permission: { edit: "deny", write: "allow", patch: "allow" } }, { "write a": "deny", "edit a": "deny" }],
+  [{ tools: { write: false } }, { "write a": "deny", "edit a": "deny" }],
+  [{ permission: { "*": "ask", "p*": "allow" } }, { "powershell ls": "ask" }],
+])("in OpenCode's %j, another name lifts nothing", (config, expected) => {
+  expect(imported("opencode", config).answers(expected)).toEqual(expected);
+});
+
+test("many ** in one rule give few patterns, and the deny still holds", () => {
+  const rule = `Read(${"**/a/".repeat(40)}x)`;
+  const expected = { [`read ${"a/".repeat(40)}x`]: "deny" };
+  const { answers, notes } = imported("claude", { permissions: { allow: [rule], deny: [rule] } });
+  expect([answers(expected), notes.length]).toEqual([expected, 1]);
+});
