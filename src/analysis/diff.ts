@@ -1,11 +1,11 @@
 import { FALLBACK } from "../config/rules.js";
 import type { Settings } from "../config/settings.js";
-import { BUILT_IN_SURFACES, DIRECTED_GATES, GATES } from "../config/surfaces.js";
+import { BUILT_IN_SURFACES, callFor, DIRECTED_GATES, GATES } from "../config/surfaces.js";
 import { type Action, isStricter, type PolicySource } from "../config/types.js";
 import { wildcardMatch } from "../engine/wildcard.js";
 import type { Environment } from "../paths/environment.js";
 import { foldOf } from "../policy/patterns.js";
-import { type CompiledPolicy, compilePolicy } from "../policy/policy.js";
+import { type CompiledPolicy, compilePolicy, type Verdict } from "../policy/policy.js";
 import { compileTable } from "../policy/rule-table.js";
 import type { Rulebook } from "../policy/rulebook.js";
 import { type Difference, differences, type Side } from "./differences.js";
@@ -53,6 +53,13 @@ function settingChanges(old: Settings, fresh: Settings): SettingChange[] {
     });
 }
 
+/** One surface's answer for one value, as `diff` compares them: on `path`, no matching rule is no objection. */
+export function lookUp(policy: CompiledPolicy, surface: string, value: string): ReturnType<CompiledPolicy["evaluate"]> {
+  const answer = policy.evaluate(surface, value);
+  const isOpen = !answer.rule && surface.startsWith("path") && !policy.composition.broken;
+  return isOpen ? { action: "allow" } : answer;
+}
+
 function sideOf({ books, machine }: CompiledPolicy, surface: string): Side {
   const book = books.at(-1) as Rulebook;
   if (surface !== OTHER_TOOLS)
@@ -64,6 +71,36 @@ function sideOf({ books, machine }: CompiledPolicy, surface: string): Side {
     )
     .map((rule) => ({ ...rule, pattern: rule.surface }));
   return { table: compileTable(rules, surface, machine), otherwise: book.fallback.action };
+}
+
+/** What a rule lifts by naming it: each cause, a tool that runs into it, and such rules' surfaces and patterns. */
+const NAMED_ONLY = [
+  { cause: "privileged", tool: "bash", surfaces: ["bash"], names: /sudo|doas/ },
+  {
+    cause: "policy-file",
+    tool: "write",
+    surfaces: ["write", "path_write", "external_directory_write"],
+    names: /^[^*?]+$/,
+  },
+  { cause: "policy-file", tool: "edit", surfaces: ["edit"], names: /^[^*?]+$/ },
+  { cause: "infrastructure", tool: "read", surfaces: ["external_directory_read"], names: /[^*]/ },
+];
+
+/** Under `"*": "allow"`, adding `"sudo *": "allow"` changes no lookup and yet lets more through. Only the gate sees it. */
+function* namedChanges(old: CompiledPolicy, fresh: CompiledPolicy): Iterable<RuleChange> {
+  for (const { cause, tool, surfaces, names } of NAMED_ONLY) {
+    const tables = surfaces.flatMap((surface) => [old, fresh].map((policy) => sideOf(policy, surface).table));
+    const patterns = tables.flatMap(({ patterns }) => patterns).filter((pattern) => names.test(pattern));
+    for (const value of new Set(patterns.map((pattern) => pattern.replace(/[*?]+/g, "x")))) {
+      const [a, b] = [old, fresh].map((policy) => policy.verdict(callFor(tool, value))) as [Verdict, Verdict];
+      const [before, after] = [a, b].map(({ findings }) => findings.some((each) => each.cause.kind === cause));
+      const isSameLookup = surfaces.every(
+        (each) => lookUp(old, each, value).action === lookUp(fresh, each, value).action,
+      );
+      if (before !== after && a.action !== b.action && isSameLookup)
+        yield { surface: tool, value, before: a.action, after: b.action };
+    }
+  }
 }
 
 /** A change that reading and writing share is shown once, on the bare surface. */
@@ -109,7 +146,9 @@ export function diff(old: CompiledPolicy, fresh: CompiledPolicy): PolicyDiff {
     }
   }
   return {
-    changes: mergeDirections(changes).sort((a, b) => Number(isLoosened(b)) - Number(isLoosened(a))),
+    changes: mergeDirections([...changes, ...namedChanges(old, fresh)]).sort(
+      (a, b) => Number(isLoosened(b)) - Number(isLoosened(a)),
+    ),
     settings: settingChanges(old.composition.settings, fresh.composition.settings),
     unknown,
   };

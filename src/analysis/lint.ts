@@ -65,13 +65,14 @@ function lintOrder(book: Rulebook, rules: readonly Rule[]): LintDiagnostic[] {
       );
       continue;
     }
+    // Overriding is what a later file is for, and the rule still holds where that file does not apply.
+    const isOverridden = covering.some(({ source }) => source !== rule.source);
+    if (isOverridden && !covering.some(({ action }) => isStricter(rule.action, action))) continue;
     const problem = `No value reaches ${quote(rule.pattern)}: it is covered by the later ${covering.map((later) => refer(later, rule)).join(" and ")}.`;
     const isRedundant = covering.every(({ action }) => action === rule.action);
+    const move = isOverridden ? "repeat it there if it should hold" : "move it below";
     found.push(
-      at(rule, "shadowed-rule", {
-        problem,
-        fix: isRedundant ? "Remove it." : "The last match wins, so move it below.",
-      }),
+      at(rule, "shadowed-rule", { problem, fix: isRedundant ? "Remove it." : `The last match wins, so ${move}.` }),
     );
   }
   for (const [rule, count] of cancelled) {

@@ -5,10 +5,12 @@ import { quote } from "../config/tree.js";
 import type { Rule } from "../config/types.js";
 import { wildcardMatch } from "../engine/wildcard.js";
 import type { Disk, Machine } from "../paths/disk.js";
-import { SAFE_DEVICES } from "../paths/place.js";
+import { SAFE_DEVICES, shortenPath } from "../paths/place.js";
+import { isAbsolute } from "../paths/syntax.js";
 import { toolPlace } from "../paths/tool-path.js";
+import { rulePlace } from "../policy/file-checks.js";
 import { surfacesOf } from "../policy/finding.js";
-import { expandPattern, hasWildcard, isCatchAll } from "../policy/patterns.js";
+import { expandPattern, hasWildcard, isCatchAll, leadingLiteral } from "../policy/patterns.js";
 import type { Rulebook } from "../policy/rulebook.js";
 import { analyseShell } from "../shell/analyse.js";
 import { WRAPPERS } from "../shell/wrappers.js";
@@ -45,12 +47,40 @@ const directoryWithoutWildcard: Mistake = ({ surface, pattern }, { book, machine
   };
 };
 
-const doubleStar: Mistake = ({ pattern }) => {
-  if (!/\*\*[\\/]/.test(pattern)) return undefined;
+const denyThroughLink: Mistake = ({ surface, pattern, action }, { book, machine, disk }) => {
+  const expanded = expandPattern(pattern, surface, machine);
+  if (action !== "deny" || !isPathSurface(surface) || !isAbsolute(leadingLiteral(expanded), machine.platform))
+    return undefined;
+  const { path: real, afterLink } = disk.resolve(toolPlace(disk, "", expanded).path);
+  if (afterLink === undefined) return undefined;
+  const table = tablesOf(surface)[0] ?? surface;
+  if (rulePlace(book, table, toolPlace(disk, "", real)).rule?.action === "deny") return undefined;
+  return {
+    problem: `${quote(pattern)} leads through a link, and the same files are not denied by their real path.`,
+    fix: `Also deny ${JSON.stringify(shortenPath(real, machine))}.`,
+  };
+};
+
+const doubleStar: Mistake = ({ surface, pattern }) => {
+  // A leading one does what its author meant, since a path is also matched in its absolute form.
+  if (!/\*\*[\\/]/.test(pattern.slice(isPathSurface(surface) ? 1 : 0))) return undefined;
   const [deep, flat] = [pattern.replace(/\*{2,}/g, "*"), pattern.replace(/\*{2,}[\\/]/g, "")];
   return {
     problem: '"**" is the same as "*" here, which already crosses directories, and the "/" after it is not optional.',
     fix: /\*\*[\\/]\*/.test(pattern) ? `Write ${quote(flat)}.` : `Write two rules, ${quote(flat)} and ${quote(deep)}.`,
+  };
+};
+
+const unexpanded: Mistake = ({ surface, pattern }, { machine }) => {
+  if (!isPathSurface(surface)) return undefined;
+  const expanded = expandPattern(pattern, surface, machine);
+  const [variable] = /^(%\w+%|\$(env:)?\{?[A-Z_]+\}?(?=[\\/]|$))/.exec(expanded) ?? [];
+  const [choice] = /\{[^{},]*,[^{}]*\}|\[\w-\w\]/.exec(pattern) ?? [];
+  const text = variable ?? choice;
+  if (text === undefined) return undefined;
+  return {
+    problem: `${quote(text)} is not expanded, and only matches that very text.`,
+    fix: variable ? 'Write the directory out, or start from "~".' : "Write a rule for each choice.",
   };
 };
 
@@ -120,7 +150,9 @@ const ignoredPattern: Mistake = ({ surface, pattern }) => {
 
 export const MISTAKES: Record<string, Mistake> = {
   "directory-without-wildcard": directoryWithoutWildcard,
+  "deny-through-link": denyThroughLink,
   "double-star": doubleStar,
+  "unexpanded-syntax": unexpanded,
   "shell-operator": shellOperator,
   "wrapper-allow": wrapperAllow,
   "secret-readable-by-shell": secretReadableByShell,

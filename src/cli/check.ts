@@ -1,6 +1,7 @@
 // `check` and `explain`.
 import { createInterface } from "node:readline";
-import { callFor, callFromText } from "../config/surfaces.js";
+import { lookUp } from "../analysis/diff.js";
+import { callFor, callFromText, DIRECTED_GATES, GATES } from "../config/surfaces.js";
 import { isRecord } from "../config/tree.js";
 import { type Action, isStricter, type ToolCall } from "../config/types.js";
 import { messageOf } from "../node/read-file.js";
@@ -23,6 +24,17 @@ function callFromLine(line: string): ToolCall {
   throw new Error('expected {"tool": "bash", "input": {"command": "ls"}}');
 }
 
+/** `path` and its kin are no tools. Their rules are looked up alone, so that `diff`'s witnesses can be checked. */
+function verdictOn(policy: CompiledPolicy, call: ToolCall): Verdict {
+  const { tool: surface, input } = call;
+  const value = isRecord(input) ? input.path : undefined;
+  if (![...GATES, ...DIRECTED_GATES].includes(surface) || typeof value !== "string") return policy.verdict(call);
+  const { action, rule } = lookUp(policy, surface, value);
+  const cause = { kind: rule ? "rule" : policy.composition.broken ? "broken-config" : "fallback" } as const;
+  const findings = rule || action !== "allow" ? [{ surface, value, action, cause, rule }] : [];
+  return { action, findings, command: undefined };
+}
+
 /** The strictest action, or undefined if a line could not be read. Every line gets an answer, so they stay in step. */
 async function decideAll(
   tool: string,
@@ -36,7 +48,7 @@ async function decideAll(
   noteDiagnostics(policy.diagnostics);
   let strictest: Action = "allow";
   const decide = (each: ToolCall): void => {
-    const verdict = policy.verdict(each);
+    const verdict = verdictOn(policy, each);
     if (isStricter(verdict.action, strictest)) strictest = verdict.action;
     show(policy, verdict);
   };

@@ -20,7 +20,9 @@ test.each([
     { path: { "~/notes": "deny", "~/.npmrc": "deny", "/dev/null": "allow", "~/lib": "allow", "~/lib/**": "allow" } },
     [],
   ],
-  [{ write: { "src/**/*.ts": "allow", "**/a": "allow" } }, ["double-star", "double-star"]],
+  [{ write: { "src/**/*.ts": "allow", "**/a": "allow" } }, ["double-star"]],
+  [{ path: { "*.{pem,key}": "deny", "%APPDATA%/*": "deny", "$TMPDIR/*": "ask" } }, Array(3).fill("unexpanded-syntax")],
+  [{ path: { "$HOME/a/*": "deny", "app/[id]/*": "ask", "$Recycle.Bin/*": "deny" } }, []],
   [
     { bash: { "cd * && ls": "allow", "curl * | sh": "deny", "* > /etc/*": "deny", "grep 'a|b' *": "allow" } },
     Array(3).fill("shell-operator"),
@@ -96,4 +98,34 @@ test("one edit among 10,000 rules is found, and reversing rules that do not over
     unknown: [],
   });
   expect(diffWith(rules.toReversed())).toEqual({ changes: [], settings: [], unknown: [] });
+});
+
+test("a later file may repeat or tighten a rule, and is reported if it loosens one", () => {
+  const project = { ...sources({ read: "allow", write: "deny", bash: "allow" })[0], scope: "project", trusted: true };
+  const global = sources({ read: "allow", write: "ask", bash: { "rm *": "deny" } });
+  expect(lintPolicy([...global, project], environment)).toMatchObject([{ fix: expect.stringContaining("repeat it") }]);
+});
+
+test.each([
+  [{ bash: "allow" }, { bash: { "*": "allow", "sudo *": "allow" } }, "bash sudo x ask allow"],
+  [
+    { "*": "allow" },
+    { "*": "allow", path: { "~/.pi/agent/trust.json": "allow" } },
+    "write /home/u/.pi/agent/trust.json ask allow",
+  ],
+  [
+    { read: "allow", external_directory: { "*": "deny", "~/.pi/agent/skills/*": "deny" } },
+    { read: "allow", external_directory: "deny" },
+    "read /home/u/.pi/agent/skills/x deny allow",
+  ],
+])("diff sees what naming lifts, from %j to %j", (before, after, expected) => {
+  const { changes } = diffPolicies(sources(before), sources(after), environment);
+  expect(changes.map((change) => Object.values(change).join(" "))).toEqual([expected]);
+});
+
+test("a deny on a link is reported until its target is denied too", () => {
+  const linked = environmentOf({ files: ["/home/u/dots/ssh/a"], symlinks: { "/home/u/.ssh": "/home/u/dots/ssh" } });
+  const fixes = (path) => lintPolicy(sources({ path }), linked).map(({ fix }) => fix);
+  expect(fixes({ "~/.ssh/*": "deny" })).toEqual(['Also deny "~/dots/ssh/*".']);
+  expect(fixes({ "~/.ssh/*": "deny", "~/dots/ssh/*": "deny" })).toEqual([]);
 });

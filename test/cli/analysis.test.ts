@@ -107,3 +107,14 @@ describePi("replay", () => {
     expect(json(replay({ "echo *": "allow" }))[1].ask).toBe(1);
   });
 });
+
+test("check confirms witnesses on the surfaces that are no tools", () => {
+  const space = workspace();
+  space.write("a.json", { permission: { external_directory: { "/srv/*": "allow" } } });
+  space.write("b.json", { permission: { path: { "*.env": "deny" }, path_write: { "*.lock": "ask" } } });
+  const [, changes] = json(cli(space, ["diff", "a.json", "b.json", "--json"]));
+  const calls = changes.map(({ surface, value }) => JSON.stringify({ tool: surface, value })).join("\n");
+  const answers = (file) => cli(space, ["check", "--config", file, "-"], { input: calls }).stdout.trim().split("\n");
+  expect(answers("a.json")).toEqual(changes.map(({ before }) => before));
+  expect(answers("b.json")).toEqual(changes.map(({ after }) => after));
+});
