@@ -38,7 +38,12 @@ export async function buildBundles() {
       external: ["node:*"],
       splitting: true,
       chunkNames: "chunks/[hash]",
-      entryPoints: { index: "src/index.ts", node: "src/node/index.ts", analysis: "src/analysis.ts" },
+      entryPoints: {
+        index: "src/index.ts",
+        node: "src/node/index.ts",
+        analysis: "src/analysis.ts",
+        service: "src/service.ts",
+      },
     }),
     build({
       ...COMMON,

@@ -12,3 +12,10 @@ export type { Environment, FileSystem } from "./paths/environment.js";
 export { memoryFileSystem } from "./paths/memory-file-system.js";
 export { createPolicy } from "./policy/policy.js";
 export type { Approval, Cause, Check, Decision, Policy, PolicyOptions } from "./policy/types.js";
+// Also here, so that installing this package under the incumbent's name serves the extensions that import that.
+export {
+  getPermissionsService,
+  PERMISSIONS_DECISION_CHANNEL,
+  PERMISSIONS_READY_CHANNEL,
+  PERMISSIONS_UI_PROMPT_CHANNEL,
+} from "./service.js";

@@ -12,7 +12,7 @@ export type ApprovalsFile = { version: number; everywhere: Approval[]; projects:
 
 export type SavedApprovals = { project: Approval[]; everywhere: Approval[] };
 
-const isApproval = (value: unknown): boolean =>
+export const isApproval = (value: unknown): value is Approval =>
   isRecord(value) &&
   [value.surface, value.pattern].every((text) => typeof text === "string" && text !== "") &&
   (value.exact === undefined || typeof value.exact === "boolean");

@@ -12,17 +12,18 @@ import type { Session } from "./session.js";
 /** The longest delay that a timer takes. */
 const LONGEST_TIMER = 2 ** 31 - 1;
 
-export function questionFor(session: Session, call: ToolCall, verdict: Verdict): Question {
+export function questionFor(session: Session, call: ToolCall, verdict: Verdict, preview: string | undefined): Question {
   const { promptFieldMaxWidth } = session.policy().composition.settings;
   const asks = decidingFindings(verdict);
   const items = asks.map((finding) => ({
     subject: describeSubject(finding, promptFieldMaxWidth),
     why: visible(describeCause(finding, session.show)),
   }));
-  const text = verdict.command ?? JSON.stringify(call.input, null, 2);
+  const text = verdict.command ?? preview ?? JSON.stringify(call.input, null, 2);
   const highlights = verdict.findings.flatMap(({ action, span }) => (action === "ask" && span ? [span] : []));
   // An input of one field, such as a path, is already in the items.
-  const saysMore = verdict.command !== undefined || Object.keys(call.input ?? {}).some((key) => key !== "path");
+  const saysMore =
+    (verdict.command ?? preview) !== undefined || Object.keys(call.input ?? {}).some((key) => key !== "path");
   return {
     title: `Allow this ${oneLine(call.tool, 80)} call?`,
     source: saysMore ? { text, highlights } : undefined,

@@ -2,27 +2,37 @@
 import type { ExtensionContext, ToolCallEventResult } from "@earendil-works/pi-coding-agent";
 import { messageOf } from "../node/read-file.js";
 import { completeCommand, runCommand } from "./command.js";
-import { gate } from "./gate.js";
+import { type Connection, connect } from "./compat/connect.js";
 import { filterGrep } from "./grep-filter.js";
 import { hideSkills, hideTools, restoreTools } from "./hiding.js";
 import type { Start } from "./host.js";
 import { tell } from "./notices.js";
+import { newRequestId } from "./request.js";
 import type { Resolution } from "./resolution.js";
 import { openSession, type Session } from "./session.js";
-
-const newId = (): string => `perm-${crypto.randomUUID()}`;
 
 const toResult = ({ blockedBecause: reason }: Resolution): ToolCallEventResult | undefined =>
   reason === undefined ? undefined : { block: true, reason };
 
 export const start: Start = (pi, host) => {
-  let open: { cwd: string; session: Session } | undefined;
-  function sessionOf(ctx: ExtensionContext): Session {
-    if (open?.cwd !== ctx.cwd)
-      open = { cwd: ctx.cwd, session: openSession(ctx, host, pi.getFlag("auto-approve") === true) };
-    open.session.ctx = ctx;
-    return open.session;
+  let open: { cwd: string; session: Session; connection: Connection; hasRun: boolean } | undefined;
+
+  function close(): void {
+    open?.connection.close();
+    open = undefined;
   }
+
+  /** A host that embeds Pi may skip `session_start`, so any event opens the session. */
+  function opened(ctx: ExtensionContext): NonNullable<typeof open> {
+    if (open?.cwd !== ctx.cwd) {
+      close();
+      const session = openSession(ctx, host, pi.getFlag("auto-approve") === true);
+      open = { cwd: ctx.cwd, session, connection: connect(pi, session), hasRun: false };
+    }
+    open.session.ctx = ctx;
+    return open;
+  }
+  const sessionOf = (ctx: ExtensionContext): Session => opened(ctx).session;
 
   pi.registerFlag("auto-approve", {
     type: "boolean",
@@ -37,12 +47,20 @@ export const start: Start = (pi, host) => {
   }
 
   pi.on("session_start", (_, ctx) => {
-    open = undefined;
+    close();
     sessionOf(ctx).policy();
+    opened(ctx).connection.announce();
   });
-  pi.on("session_shutdown", () => open && restoreTools(pi, open.session));
+  pi.on("session_shutdown", () => {
+    const session = open?.session;
+    close();
+    if (session) restoreTools(pi, session);
+  });
   pi.on("before_agent_start", (event, ctx) => {
-    const session = sessionOf(ctx);
+    const { session, connection, hasRun } = opened(ctx);
+    // Again, for the extensions that were not yet listening at the start.
+    if (!hasRun) connection.announce();
+    opened(ctx).hasRun = true;
     session.sawPrompt(event.systemPrompt);
     hideTools(pi, session);
     return hideSkills(session, event);
@@ -56,7 +74,11 @@ export const start: Start = (pi, host) => {
     const name = /^\/skill:(\S+)/.exec(text)?.[1];
     if (name === undefined) return undefined;
     const ask = async (): Promise<Resolution> =>
-      gate(sessionOf(ctx), { id: newId(), source: "skill_input", call: { tool: "skill", input: { name } } });
+      opened(ctx).connection.gate({
+        id: newRequestId(),
+        source: "skill_input",
+        call: { tool: "skill", input: { name } },
+      });
     const refusal = await ask().then(({ blockedBecause }) => blockedBecause, messageOf);
     if (refusal === undefined) return undefined;
     tell(ctx, { text: `/skill:${name} was not run. ${refusal}`, level: "warning" });
@@ -75,8 +97,8 @@ export const start: Start = (pi, host) => {
   });
 
   return ({ toolName, toolCallId, input }, ctx) => {
-    const outcome = gate(sessionOf(ctx), {
-      id: newId(),
+    const outcome = opened(ctx).connection.gate({
+      id: newRequestId(),
       source: "tool_call",
       call: { tool: toolName, input },
       toolCallId,

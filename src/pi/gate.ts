@@ -3,54 +3,87 @@ import { isMcpTool } from "../policy/mcp.js";
 import type { Verdict } from "../policy/policy.js";
 import { remember } from "./approvals.js";
 import { askUser, questionFor } from "./ask.js";
+import type { Adapters, Request } from "./request.js";
 import { byPolicy, byUser, type Resolution, unavailable } from "./resolution.js";
-import { type Request, review } from "./review.js";
+import { review } from "./review.js";
 import type { Session } from "./session.js";
 
-function decide(session: Session, { call }: Request): Verdict {
-  const policy = session.policy(isMcpTool(call.tool));
-  session.last = { policy, call, verdict: policy.verdict(call) };
-  return session.last.verdict;
-}
-
-function conclude(
-  session: Session,
-  request: Request,
-  verdict: Verdict,
-  outcome = byPolicy(verdict, session.show),
-): Resolution {
-  review(session, request, verdict, outcome);
-  return outcome;
-}
-
-async function prompt(session: Session, request: Request, verdict: Verdict): Promise<Resolution> {
-  const { ctx } = session;
-  const question = questionFor(session, request.call, verdict);
-  if (!ctx.hasUI) {
-    const asks = question.items.slice(0, 3).map(({ subject, why }) => `${subject}: ${why}`);
-    return unavailable(`This call needs approval, and there is no UI to ask in. It asks for ${asks.join("; ")}.`);
-  }
-  if (request.signal?.aborted) return byUser({ kind: "abort" }, ctx.mode);
-  review(session, request, verdict);
-  const answer = await askUser(session, question, request.signal);
-  if (answer.kind === "remember") await remember(session, answer.scope, answer.approvals);
-  return byUser(answer, ctx.mode);
-}
-
-async function takeTurn(session: Session, request: Request): Promise<Resolution> {
-  // An answer to an earlier prompt may have settled this one.
-  const verdict = decide(session, request);
-  if (verdict.action !== "ask") return conclude(session, request, verdict);
-  const outcome = await prompt(session, request, verdict);
-  // A deny that was added, or a link that was made, while the prompt stood open still holds.
-  const now = outcome.blockedBecause === undefined ? session.policy(true).verdict(request.call) : verdict;
-  return now.action === "deny" ? conclude(session, request, now) : conclude(session, request, verdict, outcome);
-}
-
 /** Synchronous unless somebody has to be asked. */
-export function gate(session: Session, request: Request): Resolution | Promise<Resolution> {
-  const verdict = decide(session, request);
-  return verdict.action === "ask"
-    ? session.inTurn(() => takeTurn(session, request))
-    : conclude(session, request, verdict);
+export type Gatekeeper = (request: Request) => Resolution | Promise<Resolution>;
+
+export function gatekeeper(session: Session, adapters: Adapters): Gatekeeper {
+  /** Pi stacks or replaces dialogs that open at once, so asks take turns. */
+  let queue: Promise<unknown> = Promise.resolve();
+
+  function decide({ call, forwarded }: Request): Verdict {
+    const policy = session.policy(isMcpTool(call.tool));
+    session.last = { policy, call, verdict: forwarded ? forwarded.decide() : policy.verdict(call) };
+    return session.last.verdict;
+  }
+
+  function conclude(request: Request, verdict: Verdict, outcome = byPolicy(verdict, session.show)): Resolution {
+    review(session, request, verdict, outcome);
+    adapters.concluded(request, verdict, outcome);
+    return outcome;
+  }
+
+  /** Links come before auto-approve, so they may still refuse what it would allow. */
+  function isOpen({ action, findings }: Verdict): boolean {
+    if (action !== "allow" || !session.options.autoApprove) return action === "ask";
+    const hasLinks = session.policy().composition.settings.authorizerChain.length > 0;
+    return hasLinks && findings.some(({ cause }) => cause.kind === "auto-approve");
+  }
+
+  async function prompt(request: Request, verdict: Verdict): Promise<Resolution> {
+    const { ctx } = session;
+    const { call, forwarded, signal } = request;
+    const own = questionFor(session, call, verdict, adapters.preview(call));
+    if (!ctx.hasUI) {
+      const asks = own.items.slice(0, 3).map(({ subject, why }) => `${subject}: ${why}`);
+      return unavailable(`This call needs approval, and there is no UI to ask in. It asks for ${asks.join("; ")}.`);
+    }
+    if (signal?.aborted) return byUser({ kind: "abort" }, ctx.mode);
+    review(session, request, verdict);
+    adapters.prompted(request, verdict);
+    const question = forwarded?.reword(own) ?? own;
+    // While a config is broken approvals do not count, so none is offered.
+    const answer = await askUser(
+      session,
+      session.policy().composition.broken ? { ...question, approvals: [] } : question,
+      signal,
+    );
+    // A subagent keeps its own session's approvals.
+    if (answer.kind === "remember" && !(forwarded && answer.scope === "session"))
+      await remember(session, answer.scope, answer.approvals);
+    return byUser(answer, ctx.mode);
+  }
+
+  async function answer(request: Request, verdict: Verdict): Promise<Resolution> {
+    const relayed = verdict.action === "ask" ? adapters.relay(request, verdict) : undefined;
+    if (relayed) return relayed;
+    const rest = await adapters.authorize(request, verdict);
+    if ("resolution" in rest) return rest;
+    return rest.action === "ask" ? prompt(request, rest) : byPolicy(rest, session.show);
+  }
+
+  async function takeTurn(request: Request): Promise<Resolution> {
+    // An answer to an earlier prompt may have settled this one.
+    const verdict = decide(request);
+    if (!isOpen(verdict)) return conclude(request, verdict);
+    const outcome = await answer(request, verdict);
+    // A deny that was added, or a link that was made, while the prompt stood open still holds.
+    const { last } = session;
+    const now = outcome.blockedBecause === undefined ? decide(request) : verdict;
+    if (now.action === "deny") return conclude(request, now);
+    session.last = last;
+    return conclude(request, verdict, outcome);
+  }
+
+  return (request) => {
+    const verdict = decide(request);
+    if (!isOpen(verdict)) return conclude(request, verdict);
+    const outcome = queue.then(() => takeTurn(request));
+    queue = outcome.catch(() => {});
+    return outcome;
+  };
 }

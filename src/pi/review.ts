@@ -1,18 +1,15 @@
 // What goes into the review log for one call.
-import type { ToolCall } from "../config/types.js";
 import { messageOf } from "../node/read-file.js";
 import { appendReview } from "../node/review-log.js";
 import type { Verdict } from "../policy/policy.js";
+import type { Request } from "./request.js";
 import { chiefFinding, type Resolution } from "./resolution.js";
 import type { Session } from "./session.js";
 
-export type Request = {
-  id: string;
-  source: "tool_call" | "skill_input";
-  call: ToolCall;
-  toolCallId?: string;
-  signal?: AbortSignal | undefined;
-};
+export type Facts = { requestId: string; source: string; agentName: string | null; toolName: string } & Record<
+  string,
+  string | null | undefined
+>;
 
 /** Plain allows are not logged. */
 const EVENTS: Record<string, string | undefined> = {
@@ -36,9 +33,9 @@ export function log(session: Session, event: string, fields: object): void {
 
 export function factsOf(
   session: Session,
-  { id, source, call, toolCallId }: Request,
+  { id, source, call, toolCallId, forwarded }: Request,
   verdict: Verdict,
-): Record<string, unknown> {
+): Facts {
   const finding = chiefFinding(verdict);
   const valueOn = (surface: string): string | undefined =>
     verdict.findings.find((each) => each.surface === surface)?.value;
@@ -47,7 +44,8 @@ export function factsOf(
   return {
     requestId: id,
     source,
-    agentName: session.agent() ?? null,
+    agentName: (forwarded ? forwarded.agent : session.agent()) ?? null,
+    requesterSessionId: forwarded?.sessionId,
     surface: finding?.surface,
     toolCallId,
     toolName: call.tool,

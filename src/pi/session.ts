@@ -15,6 +15,7 @@ import { processState } from "./process-state.js";
 import { hadTrustDecision } from "./project-trust.js";
 
 export type Session = {
+  id: string;
   host: Host;
   machine: Machine;
   files: PiFiles;
@@ -27,9 +28,9 @@ export type Session = {
   agent(): string | undefined;
   sawPrompt: AgentTracker["sawPrompt"];
   policy(forMcp?: boolean): LoadedPolicy;
+  /** As it stands for another agent; by default for the active one. */
+  policyFor(agent: string | undefined): LoadedPolicy;
   setAutoApprove(on: boolean): void;
-  /** Pi stacks or replaces dialogs that open at once, so prompts take turns. */
-  inTurn<T>(task: () => Promise<T>): Promise<T>;
   tellOnce(notice: Notice): void;
   show(path: string): string;
 };
@@ -41,7 +42,7 @@ export function openSession(ctx: ExtensionContext, host: Host, autoApproveFlag: 
   const agents = trackAgent(ctx);
   const told = new Set<string>();
   let announced: { policy: LoadedPolicy; notices: Notice[] } | undefined;
-  let queue: Promise<unknown> = Promise.resolve();
+  const isTrusted = (): boolean => mayTrust && session.ctx.isProjectTrusted();
 
   function announce(policy: LoadedPolicy): void {
     // An error that was mended and comes back is news again.
@@ -53,6 +54,7 @@ export function openSession(ctx: ExtensionContext, host: Host, autoApproveFlag: 
   }
 
   const session: Session = {
+    id: ctx.sessionManager.getSessionId(),
     host,
     machine,
     files: piFiles(machine),
@@ -63,20 +65,15 @@ export function openSession(ctx: ExtensionContext, host: Host, autoApproveFlag: 
     agent: () => agents.current(session.ctx),
     sawPrompt: agents.sawPrompt,
     policy(forMcp = false) {
-      const trusted = mayTrust && session.ctx.isProjectTrusted();
-      const policy = current({ trusted, agent: session.agent(), options: session.options, forMcp });
+      const policy = current({ trusted: isTrusted(), agent: session.agent(), options: session.options, forMcp });
       if (policy !== announced?.policy) announce(policy);
       return policy;
     },
+    policyFor: (agent) => current({ trusted: isTrusted(), agent: agent ?? session.agent(), options: session.options }),
     setAutoApprove(autoApprove) {
       processState().autoApprove = autoApprove;
       session.options = { ...session.options, autoApprove };
       session.policy();
-    },
-    inTurn(task) {
-      const result = queue.then(task);
-      queue = result.catch(() => {});
-      return result;
     },
     tellOnce(notice) {
       if (told.size < told.add(notice.text).size) tell(session.ctx, notice);

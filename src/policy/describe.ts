@@ -11,6 +11,7 @@ const PLAIN_CAUSES: Partial<Record<Cause["kind"], string>> = {
   privileged: "it runs as another user, and no rule names it",
   "policy-file": "it changes a file that controls this policy",
   "broken-config": "a config file is broken, so nothing is allowed unasked",
+  forwarded: "the subagent's own policy asks",
   harmless: "harmless beside a real command",
   infrastructure: "one of Pi's own files",
   "mcp-baseline": "implied by an mcp allow",

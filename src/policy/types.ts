@@ -11,6 +11,8 @@ export type Cause =
   | { kind: "unknown-word" }
   | { kind: "unreadable" | "limit" | "error"; detail: string }
   | { kind: "privileged" | "policy-file" | "broken-config" }
+  /** A subagent asks, for a reason of its own. */
+  | { kind: "forwarded" }
   | { kind: "harmless" | "infrastructure" | "mcp-baseline" }
   | { kind: "approval"; pattern: string }
   | { kind: "yolo" | "auto-approve" };

@@ -1,0 +1,122 @@
+// Connects one session to the protocols of @gotgenes/pi-permission-system, which other extensions speak.
+import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
+import { isRecord } from "../../config/tree.js";
+import {
+  PERMISSIONS_DECISION_CHANNEL,
+  PERMISSIONS_READY_CHANNEL,
+  PERMISSIONS_UI_PROMPT_CHANNEL,
+  type PermissionDecisionEvent,
+  type PermissionsReadyEvent,
+  type PermissionUiPromptEvent,
+} from "../../service.js";
+import { type Gatekeeper, gatekeeper } from "../gate.js";
+import type { Adapters } from "../request.js";
+import { chiefFinding } from "../resolution.js";
+import { log } from "../review.js";
+import type { Session } from "../session.js";
+import { runChain } from "./chain.js";
+import { isChild } from "./family.js";
+import { serveInbox } from "./inbox.js";
+import { forwardingRoot } from "./mailbox.js";
+import { warnOfNeighbours } from "./neighbours.js";
+import { parentToAsk, relay } from "./relay.js";
+import { createService } from "./service.js";
+import { detailsOf, forwardingOf, originOf } from "./shapes.js";
+import { publish, slot } from "./slots.js";
+
+export type Connection = { gate: Gatekeeper; announce(): void; close(): void };
+
+/** What a spawner says about its children. They must be known before they start. */
+function hearChildren(pi: ExtensionAPI, session: Session): (() => void)[] {
+  const registry = slot("subagent-registry");
+  const on = (event: string, handle: (id: string, parent: unknown) => void): (() => void) =>
+    pi.events.on(`subagents:child:${event}`, (data) => {
+      if (isRecord(data) && typeof data.sessionId === "string") handle(data.sessionId, data.parentSessionId);
+    });
+  return [
+    on("session-created", (id, parent) =>
+      registry.register(id, { parentSessionId: typeof parent === "string" ? parent : undefined }),
+    ),
+    on("disposed", (id) => registry.unregister(id)),
+    on("bound", (id) => {
+      if (slot("session-services").has(id)) return;
+      log(session, "child_node_absent", { childSessionId: id });
+      session.tellOnce({
+        text: "A subagent started without pi-permit, so its calls are not checked.",
+        level: "warning",
+      });
+    }),
+  ];
+}
+
+export function connect(pi: ExtensionAPI, session: Session): Connection {
+  const service = createService(session);
+  const inputOf = (input: unknown): Record<string, unknown> => (isRecord(input) ? input : {});
+  session.options = {
+    ...session.options,
+    policyFiles: [forwardingRoot(session)],
+    pathOf: ({ tool, input }) => service.api.getToolAccessExtractor(tool)?.(inputOf(input)),
+  };
+
+  /** Neither a listener nor a formatter can change a decision by failing. */
+  function harmlessly<T>(act: () => T): T | undefined {
+    try {
+      return act();
+    } catch {
+      return undefined;
+    }
+  }
+  const emit = <Event>(channel: string, build: () => Event): void =>
+    void harmlessly(() => pi.events.emit(channel, build()));
+
+  const adapters: Adapters = {
+    relay: (request, verdict) => relay(session, request, verdict),
+    authorize: (request, verdict) => runChain(session, service, request, verdict),
+    preview: ({ tool, input }) =>
+      harmlessly(() => service.api.getToolInputFormatter(tool)?.(inputOf(input))?.toString()),
+    prompted: (request, verdict) =>
+      emit<PermissionUiPromptEvent>(PERMISSIONS_UI_PROMPT_CHANNEL, () => {
+        const { requestId, source, surface, value, agentName, message, payload } = detailsOf(session, request, verdict);
+        return {
+          requestId,
+          source,
+          surface,
+          value,
+          agentName,
+          message,
+          request: payload.request,
+          forwarding: forwardingOf(request),
+        };
+      }),
+    concluded: (request, verdict, { resolution, blockedBecause }) =>
+      emit<PermissionDecisionEvent>(PERMISSIONS_DECISION_CHANNEL, () => {
+        const finding = chiefFinding(verdict);
+        const policy = session.last?.policy ?? session.policy();
+        return {
+          requestId: request.id,
+          surface: finding?.surface ?? request.call.tool,
+          value: (finding?.place ? undefined : verdict.command) ?? finding?.value ?? "*",
+          result: blockedBecause === undefined ? "allow" : "deny",
+          resolution,
+          origin: originOf(policy, finding?.rule, finding?.cause.kind),
+          agentName: (request.forwarded ? request.forwarded.agent : session.agent()) ?? null,
+          matchedPattern: finding?.rule?.pattern ?? null,
+          forwarding: forwardingOf(request) ?? undefined,
+        };
+      }),
+  };
+
+  const gate = gatekeeper(session, adapters);
+  const closers = [publish(session.id, service.api, !isChild(session)), ...hearChildren(pi, session)];
+  if (session.ctx.hasUI || session.options.autoApprove) closers.push(serveInbox(session, gate));
+  harmlessly(() => warnOfNeighbours(pi, session));
+  return {
+    gate,
+    announce: () =>
+      emit<PermissionsReadyEvent>(PERMISSIONS_READY_CHANNEL, () => ({
+        sessionId: session.id,
+        adjudicatesLocally: parentToAsk(session) === undefined,
+      })),
+    close: () => closers.forEach(harmlessly),
+  };
+}

@@ -1,0 +1,49 @@
+// Whether a session is a subagent, and whose.
+import { join } from "node:path";
+import { isPathWithinDirectory } from "../../engine/path.js";
+import type { Session } from "../session.js";
+import { slot } from "./slots.js";
+
+const PARENT_VARIABLES = ["PI_AGENT_ROUTER_PARENT_SESSION_ID", "PI_SUBAGENT_PARENT_SESSION"];
+
+const CHILD_VARIABLES = [
+  ...["PI_IS_SUBAGENT", "PI_AGENT_ROUTER_SUBAGENT", ...PARENT_VARIABLES],
+  ..."SESSION_ID CHILD RUN_ID CHILD_AGENT DEPTH NAME ID SESSION ACTIVITY_FILE"
+    .split(" ")
+    .map((name) => `PI_SUBAGENT_${name}`),
+];
+
+/** Nearest first. */
+export function ancestorsOf({ id, ctx }: Session): string[] {
+  const registry = slot("subagent-registry");
+  const line = [id];
+  for (
+    let parent = registry.get(id)?.parentSessionId;
+    parent && !line.includes(parent);
+    parent = registry.get(parent)?.parentSessionId
+  ) {
+    line.push(parent);
+  }
+  const named = [...line, ...PARENT_VARIABLES.map((name) => process.env[name]?.trim() ?? "")].filter(
+    (each) => ![id, "", "unknown"].includes(each),
+  );
+  // Some spawners run a child in this process and announce nothing. With one session here that can ask, it is that one's.
+  const serving = slot("serving-registry")
+    .servingIds()
+    .filter((each) => each !== id);
+  return named.length === 0 && !ctx.hasUI && serving.length === 1 ? serving : named;
+}
+
+export function isChild(session: Session): boolean {
+  const { id, ctx, machine } = session;
+  return (
+    slot("subagent-registry").has(id) ||
+    CHILD_VARIABLES.some((name) => process.env[name]?.trim()) ||
+    isPathWithinDirectory(
+      ctx.sessionManager.getSessionDir() ?? "",
+      join(machine.agentDir, "subagent-sessions"),
+      machine.platform,
+    ) ||
+    ancestorsOf(session).length > 0
+  );
+}

@@ -1,0 +1,109 @@
+// A subagent's request file as a request to our own gate. It may be ours, the newer incumbent's, or the older one's.
+import { callFor, SHELL_TOOLS } from "../../config/surfaces.js";
+import { isRecord } from "../../config/tree.js";
+import { type Action, strictest, type ToolCall } from "../../config/types.js";
+import { isApproval } from "../../node/approvals-file.js";
+import { isAbsolute } from "../../paths/syntax.js";
+import { oneLine } from "../../policy/describe.js";
+import type { Finding } from "../../policy/finding.js";
+import { ruleValues } from "../../policy/judge.js";
+import { type CompiledPolicy, compilePolicy, type Verdict } from "../../policy/policy.js";
+import type { Approval } from "../../policy/types.js";
+import type { Question } from "../question.js";
+import type { Request } from "../request.js";
+import type { Session } from "../session.js";
+import { extrasOf } from "./relay.js";
+
+type Message = Record<string, unknown>;
+
+const text = (value: unknown): string | undefined => (typeof value === "string" && value !== "" ? value : undefined);
+const listOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
+const recordOf = (value: unknown): Message => (isRecord(value) ? value : {});
+
+export function grantsOf(message: Message): Approval[] {
+  const { grants, surface, patterns } = recordOf(message.sessionApproval);
+  return listOf(extrasOf(message).grants ?? grants ?? listOf(patterns).map((pattern) => ({ surface, pattern }))).filter(
+    isApproval,
+  );
+}
+
+/** The incumbent sends no call, only what it would show of one. */
+function callOf(message: Message): { call: ToolCall; isWhole: boolean } {
+  const { tool, input } = recordOf(extrasOf(message).call);
+  if (typeof tool === "string") return { call: { tool, input }, isWhole: true };
+  const intent = recordOf(message.accessIntent);
+  const value = text(message.value) ?? text(listOf(intent.matchValues)[0]);
+  const shown = text(message.surface) ?? text(intent.surface) ?? "unknown";
+  const name = /^(path|external_directory)/.test(shown) ? (shown.endsWith("_read") ? "read" : "edit") : shown;
+  return { call: value === undefined ? { tool: name, input: {} } : callFor(name, value), isWhole: false };
+}
+
+/** Our rules on the gate that asked in the child. Its paths are not resolved again. */
+function intentFindings(policy: CompiledPolicy, intent: Message): Finding[] {
+  const surface = text(intent.surface);
+  const values = listOf(intent.matchValues).flatMap((value) => text(value) ?? []);
+  if (surface === undefined || values[0] === undefined) return [];
+  if (SHELL_TOOLS.includes(surface)) {
+    const units = listOf(intent.askingUnits).flatMap((unit) => text(recordOf(unit).command) ?? []);
+    const findings = [values[0], ...units].flatMap((unit) => policy.verdict(callFor(surface, unit)).findings);
+    return findings.map((finding) => ({ ...finding, span: undefined }));
+  }
+  const surfaces = /^(path|external_directory)$/.test(surface) ? [`${surface}_read`, `${surface}_write`] : [surface];
+  const value = values[0];
+  return policy.books.flatMap((book) =>
+    surfaces.map((each) => ({ surface, value, values, ...ruleValues(book, each, values) })),
+  );
+}
+
+function judge(session: Session, message: Message, agent: string | undefined): Verdict {
+  const own = session.policyFor(agent);
+  const intent = recordOf(message.accessIntent);
+  const cwd = text(intent.requesterCwd) ?? own.machine.cwd;
+  const isElsewhere = cwd !== own.machine.cwd && isAbsolute(cwd, own.machine.platform);
+  const policy = isElsewhere ? compilePolicy(own.sources, { ...own.machine, cwd }, own.options) : own;
+  const { call, isWhole } = callOf(message);
+  const verdict = policy.verdict(call);
+  const gates = isWhole ? verdict.findings : intentFindings(policy, intent);
+  const holds = ({ action, cause }: Finding): boolean => action === "deny" || cause.kind === "policy-file";
+  const findings = isWhole ? [...gates] : [...gates, ...verdict.findings.filter(holds)];
+
+  // Our allow rules answer only for what they can see. The user's own approvals and auto-approve reach further.
+  const { broken, settings } = policy.composition;
+  const floor = text(intent.floor);
+  const isPersonal = broken || floor === "policy-file" || floor === "broken-config";
+  const isLifted = findings.some(({ cause }) => ["approval", "yolo", "auto-approve"].includes(cause.kind));
+  if (strictest(findings) === "allow" && (isPersonal || gates.length === 0 || (floor !== undefined && !isLifted))) {
+    // With no gate named, it might be a path, which no link may approve.
+    const surface = text(intent.surface) ?? "path";
+    findings.push({ surface, value: text(message.value) ?? "*", action: "ask", cause: { kind: "forwarded" } });
+  }
+  const answerAll = policy.options.autoApprove ? "auto-approve" : settings.yoloMode ? "yolo" : undefined;
+  const isPlain = ({ action, cause, command }: Finding): boolean =>
+    action === "ask" &&
+    !command &&
+    (["rule", "fallback"].includes(cause.kind) || (cause.kind === "forwarded" && floor === undefined));
+  const lift = (finding: Finding): Finding =>
+    answerAll && !isPersonal && isPlain(finding)
+      ? { ...finding, action: "allow" as Action, cause: { kind: answerAll } }
+      : finding;
+  const settled = findings.map(lift);
+  return { action: strictest(settled), findings: settled, command: verdict.command };
+}
+
+export function toRequest(session: Session, message: Message, signal: AbortSignal): Request {
+  const named = text(message.requesterAgentName);
+  const agent = named === "unknown" ? undefined : named;
+  const { call, isWhole } = callOf(message);
+  const sessionId = String(message.requesterSessionId);
+  const who = agent === undefined ? `A subagent (${oneLine(sessionId, 14)})` : `Subagent "${oneLine(agent, 60)}"`;
+  const evidence = listOf(recordOf(message.payload).evidence).map(recordOf);
+  const said = text(message.message) ?? evidence.map((each) => `${each.label}: ${each.text}`).join("\n");
+  const reword = (question: Question): Question => ({
+    title: `${who} asks: allow this ${oneLine(call.tool, 80)} call?`,
+    source: isWhole ? question.source : (question.source ?? (said === "" ? undefined : { text: said, highlights: [] })),
+    items: question.items,
+    approvals: grantsOf(message),
+  });
+  const forwarded = { agent, sessionId, decide: () => judge(session, message, agent), reword };
+  return { id: String(message.id), source: text(message.source) ?? "tool_call", call, signal, forwarded };
+}

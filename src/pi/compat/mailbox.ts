@@ -1,0 +1,72 @@
+// The files through which a subagent and its parent talk.
+import { mkdirSync, renameSync, rmdirSync, rmSync, writeFileSync } from "node:fs";
+import { dirname, join, resolve } from "node:path";
+import { codeOf, jsonObjectIn, readTextFile } from "../../node/read-file.js";
+import { expandHome } from "../../paths/syntax.js";
+import type { Session } from "../session.js";
+import { slot } from "./slots.js";
+
+export const POLL_MS = 250;
+
+/** The newest incumbent refreshes its heartbeat every 30 s. A parent that has died is known sooner, by its pid. */
+const STALE_MS = 90_000;
+
+export type Mailbox = { requests: string; responses: string; heartbeat: string };
+
+export function forwardingRoot({ files, machine }: Session): string {
+  const sessions = process.env.PI_CODING_AGENT_SESSION_DIR;
+  return sessions
+    ? resolve(expandHome(sessions, machine.home, machine.platform), "permission-forwarding")
+    : files.forwarding;
+}
+
+export function mailboxOf(session: Session, parentId: string): Mailbox {
+  const root = forwardingRoot(session);
+  const name = encodeURIComponent(parentId).replace(/^\.+$/, (dots) => "%2E".repeat(dots.length));
+  const folder = join(root, "sessions", name);
+  return {
+    requests: join(folder, "requests"),
+    responses: join(folder, "responses"),
+    heartbeat: join(root, "serving", `${name}.json`),
+  };
+}
+
+export const readMessage = (path: string): Record<string, unknown> | undefined => jsonObjectIn(readTextFile(path));
+
+export function writeMessage(path: string, message: object, retries = 3): void {
+  try {
+    mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+    writeFileSync(`${path}.tmp`, JSON.stringify(message), { mode: 0o600 });
+    renameSync(`${path}.tmp`, path);
+  } catch (error) {
+    // The other side removes a folder as soon as it is empty.
+    if (codeOf(error) !== "ENOENT" || retries === 0) throw error;
+    writeMessage(path, message, retries - 1);
+  }
+}
+
+/** Also removes the two folders above it, if that leaves them empty. */
+export function removeMessage(path: string): void {
+  try {
+    rmSync(path, { force: true });
+    rmdirSync(dirname(path));
+    rmdirSync(dirname(dirname(path)));
+  } catch {
+    // They are still in use.
+  }
+}
+
+export function isRunning(pid: unknown): boolean {
+  try {
+    // Signal 0 only asks.
+    return Number.isInteger(pid) && Number(pid) > 0 && process.kill(Number(pid), 0);
+  } catch (error) {
+    return codeOf(error) === "EPERM";
+  }
+}
+
+export function isServing(session: Session, parentId: string): boolean {
+  if (slot("serving-registry").isServing(parentId)) return true;
+  const { sessionId, pid, updatedAt } = readMessage(mailboxOf(session, parentId).heartbeat) ?? {};
+  return sessionId === parentId && Math.abs(Date.now() - Number(updatedAt)) < STALE_MS && isRunning(pid);
+}

@@ -1,0 +1,116 @@
+// A subagent's side of forwarding: leave a request, and wait for the answer as long as the parent lives.
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { isRecord } from "../../config/tree.js";
+import { isApproval } from "../../node/approvals-file.js";
+import { messageOf } from "../../node/read-file.js";
+import type { Verdict } from "../../policy/policy.js";
+import { suggestApprovals } from "../../policy/suggest.js";
+import type { Approval } from "../../policy/types.js";
+import { remember } from "../approvals.js";
+import type { Request } from "../request.js";
+import { byUser, type Resolution, unavailable } from "../resolution.js";
+import { review } from "../review.js";
+import type { Session } from "../session.js";
+import { ancestorsOf, isChild } from "./family.js";
+import { isServing, mailboxOf, POLL_MS, readMessage, removeMessage, writeMessage } from "./mailbox.js";
+import { detailsOf } from "./shapes.js";
+
+/** A parent that is starting or reloading gets this long to show up. */
+const UNSERVED_MS = 2000;
+
+/** The version of what we add to the incumbent's request and response, under `piPermit`. */
+export const EXTRAS_VERSION = 1;
+
+export const extrasOf = (message: Record<string, unknown>): Record<string, unknown> =>
+  isRecord(message.piPermit) && message.piPermit.version === EXTRAS_VERSION ? message.piPermit : {};
+
+function requestFile(
+  session: Session,
+  request: Request,
+  verdict: Verdict,
+  parent: string,
+  grants: Approval[],
+): Record<string, unknown> {
+  const { source, surface, value, message, payload, accessIntent, agentName } = detailsOf(session, request, verdict);
+  const requesterAgentName = agentName ?? "unknown";
+  const principal = { sessionId: session.id, agentName: requesterAgentName };
+  return {
+    ...{
+      id: request.id,
+      createdAt: Date.now(),
+      requesterSessionId: session.id,
+      targetSessionId: parent,
+      requesterAgentName,
+    },
+    ...{ source, surface, value, message, payload },
+    sessionApproval: grants.length > 0 && !grants.some(({ exact }) => exact) ? { grants } : undefined,
+    accessIntent: { ...accessIntent, requesterCwd: session.machine.cwd, principal },
+    piPermit: { version: EXTRAS_VERSION, call: request.call, grants, pid: process.pid },
+  };
+}
+
+async function accept(session: Session, response: Record<string, unknown>, suggested: Approval[]): Promise<Resolution> {
+  const { approved, state, denialReason, responderSessionId } = response;
+  const decidedBy = { kind: "forwarded", responderSessionId, decision: response.decidedBy };
+  if (approved !== true || (state !== "approved" && state !== "approved_for_session")) {
+    const reason = typeof denialReason === "string" ? denialReason : undefined;
+    const blockedBecause = `The parent session denied this call.${reason ? ` Reason: ${reason}` : ""}`;
+    return { resolution: "user_denied", decidedBy, blockedBecause, denialReason: reason };
+  }
+  if (state === "approved") return { resolution: "user_approved", decidedBy };
+  const { grants = suggested.some(({ exact }) => exact) ? [] : suggested } = extrasOf(response);
+  await remember(session, "session", Array.isArray(grants) ? grants.filter(isApproval) : []);
+  return { resolution: "user_approved_for_session", decidedBy };
+}
+
+async function askParent(session: Session, request: Request, verdict: Verdict, parent: string): Promise<Resolution> {
+  const { requests, responses } = mailboxOf(session, parent);
+  const [outgoing, incoming] = [join(requests, `${request.id}.json`), join(responses, `${request.id}.json`)];
+  const { forwardingTimeoutMs } = session.policy().composition.settings;
+  const grants = suggestApprovals(verdict, session.machine);
+  const started = Date.now();
+  const giveUp = (why: string): Resolution =>
+    unavailable(`This call needs approval from the parent session, but ${why}.`);
+  try {
+    review(session, request, verdict);
+    writeMessage(outgoing, requestFile(session, request, verdict, parent, grants));
+    for (let served = started; !existsSync(incoming); await sleep(POLL_MS)) {
+      if (request.signal?.aborted) return byUser({ kind: "abort" }, session.ctx.mode);
+      if (isServing(session, parent)) served = Date.now();
+      if (Date.now() - served >= UNSERVED_MS) return giveUp("that session is gone or is not answering");
+      if (Date.now() - started >= forwardingTimeoutMs) return giveUp("no answer came in time");
+    }
+    const response = readMessage(incoming);
+    const isOurs =
+      response?.responderSessionId === parent &&
+      typeof response.respondedAt === "number" &&
+      response.respondedAt >= started;
+    return isOurs ? await accept(session, response, grants) : giveUp("its answer was malformed or stale");
+  } catch (error) {
+    return giveUp(`the request failed: ${messageOf(error)}`);
+  } finally {
+    // The parent closes its prompt when the request goes.
+    removeMessage(outgoing);
+    removeMessage(incoming);
+  }
+}
+
+/** The session to ask instead of the user. A child with a UI of its own uses that once its parent is gone. */
+export function parentToAsk(session: Session): string | undefined {
+  const ancestors = ancestorsOf(session);
+  return ancestors.find((id) => isServing(session, id)) ?? (session.ctx.hasUI ? undefined : ancestors[0]);
+}
+
+export function relay(session: Session, request: Request, verdict: Verdict): Promise<Resolution> | undefined {
+  const parent = parentToAsk(session);
+  if (parent !== undefined) return askParent(session, request, verdict, parent);
+  const isOrphan =
+    !session.ctx.hasUI && isChild(session) && session.policy().composition.settings.authorizerChain.length === 0;
+  return isOrphan
+    ? Promise.resolve(
+        unavailable("This call needs approval, but this subagent has no UI and was not told its parent session."),
+      )
+    : undefined;
+}

@@ -1,0 +1,86 @@
+// The service that other extensions query, and the functions that they register with it.
+import { callFor, isPathSurface, SHELL_TOOLS } from "../../config/surfaces.js";
+import { isStricter } from "../../config/types.js";
+import type { LoadedPolicy } from "../../node/live-policy.js";
+import { isAlwaysDenied } from "../../policy/always-denied.js";
+import type { Finding } from "../../policy/finding.js";
+import {
+  type Authorize,
+  getPermissionsService,
+  type InputReader,
+  type PermissionCheckResult,
+  type PermissionsService,
+} from "../../service.js";
+import type { Session } from "../session.js";
+import { ancestorsOf } from "./family.js";
+import { originOf } from "./shapes.js";
+
+export type Service = { api: PermissionsService; links: ReadonlyMap<string, Authorize> };
+
+/** The tool whose call is checked on a path surface. */
+const toolFor = (surface: string): string =>
+  /^(path|external_directory)/.test(surface) ? (/_(read|write)$/.exec(surface)?.[1] ?? "edit") : surface;
+
+/** Commands and paths go through the gate's own analysis; only the checks on the surface that was asked about count. */
+function strictestOn(policy: LoadedPolicy, surface: string, value: string): Finding | undefined {
+  if (!SHELL_TOOLS.includes(surface) && !isPathSurface(surface)) return undefined;
+  const { findings } = policy.verdict(callFor(toolFor(surface), value));
+  return findings
+    .filter((finding) => finding.surface === surface.replace(/_(read|write)$/, "") || finding.cause.kind === "error")
+    .reduce<Finding | undefined>(
+      (best, finding) => (!best || isStricter(finding.action, best.action) ? finding : best),
+      undefined,
+    );
+}
+
+function check(policy: LoadedPolicy, surface: string, value: string | undefined): PermissionCheckResult {
+  const finding = value === undefined ? undefined : strictestOn(policy, surface, value);
+  const { action, rule } = finding ?? policy.evaluate(surface, value ?? "*");
+  const origin = originOf(policy, rule, finding?.cause.kind);
+  const kind = ["bash", "mcp", "skill"].includes(surface) ? surface : toolFor(surface) === surface ? "tool" : "special";
+  return {
+    toolName: surface,
+    state: action,
+    source: origin === "session" ? origin : kind === "tool" && !rule ? "default" : kind,
+    origin,
+    reason: rule?.reason,
+    matchedPattern: rule?.pattern,
+    command: finding?.command?.text,
+    target: surface === "mcp" ? value : undefined,
+  };
+}
+
+const registrar =
+  <T>(registry: Map<string, T>, what: string) =>
+  (name: string, entry: T): (() => void) => {
+    if (typeof entry !== "function") throw new TypeError(`The ${what} for "${name}" must be a function`);
+    if (registry.has(name)) throw new Error(`The ${what} for "${name}" is already registered`);
+    registry.set(name, entry);
+    let isLive = true;
+    return () => {
+      if (isLive) registry.delete(name);
+      isLive = false;
+    };
+  };
+
+export function createService(session: Session): Service {
+  const formatters = new Map<string, InputReader>([["mcp", () => undefined]]);
+  const extractors = new Map<string, InputReader>();
+  const links = new Map<string, Authorize>();
+  const parent = (): PermissionsService | undefined =>
+    ancestorsOf(session)
+      .map((id) => getPermissionsService(id))
+      .find(Boolean);
+  const api: PermissionsService = {
+    checkPermission: (surface, value, agent) => check(session.policyFor(agent), surface, value),
+    getToolPermission: (tool, agent) => session.policyFor(agent).evaluate(tool, "*").action,
+    isToolFullyDenied: (tool, agent) => isAlwaysDenied(session.policyFor(agent), tool),
+    registerToolInputFormatter: registrar(formatters, "formatter"),
+    registerToolAccessExtractor: registrar(extractors, "extractor"),
+    registerAuthorizer: registrar(links, "authorizer"),
+    // A child in the same process has its parent's, since the extension that registered them may not load in it.
+    getToolInputFormatter: (tool) => formatters.get(tool) ?? parent()?.getToolInputFormatter?.(tool),
+    getToolAccessExtractor: (tool) => extractors.get(tool) ?? parent()?.getToolAccessExtractor?.(tool),
+  };
+  return { api, links };
+}

@@ -1,0 +1,33 @@
+// One call on its way through the gate, and the points at which others may have a say in it.
+import type { ToolCall } from "../config/types.js";
+import type { Verdict } from "../policy/policy.js";
+import type { Question } from "./question.js";
+import type { Resolution } from "./resolution.js";
+
+export type Request = {
+  id: string;
+  source: string;
+  call: ToolCall;
+  toolCallId?: string;
+  signal?: AbortSignal | undefined;
+  /** For a subagent's call, which is judged and worded in its own way. */
+  forwarded?: {
+    agent: string | undefined;
+    sessionId: string;
+    decide(): Verdict;
+    reword(question: Question): Question;
+  };
+};
+
+/** What is implemented in compat/. */
+export type Adapters = {
+  /** The parent's answer, if this session is a subagent that must ask it. */
+  relay(request: Request, verdict: Verdict): Promise<Resolution> | undefined;
+  /** A link's answer, or what is still to be asked. */
+  authorize(request: Request, verdict: Verdict): Promise<Resolution | Verdict>;
+  preview(call: ToolCall): string | undefined;
+  prompted(request: Request, verdict: Verdict): void;
+  concluded(request: Request, verdict: Verdict, outcome: Resolution): void;
+};
+
+export const newRequestId = (): string => `perm-${crypto.randomUUID()}`;

@@ -1,0 +1,198 @@
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test, vi } from "vitest";
+import { bash, gated, outcomes } from "../support/gated.js";
+import { describePi } from "../support/programs.js";
+import { NO_ANSWER, type RunningPi } from "../support/script.js";
+
+const CONFIG = { permission: { "*": "allow", external_directory: "ask", bash: { "*": "ask", "ls *": "allow" } } };
+const until = (check) => vi.waitFor(check, { timeout: 30_000, interval: 25 });
+const rootOf = (space) => join(space.agentDir, "sessions", "permission-forwarding");
+
+/** Runs a parent with a UI, and `act` in the middle of its turn. */
+async function withParent({ run }, act, options = {}) {
+  let parent: RunningPi;
+  let acted: Promise<unknown>;
+  const before = async () => {
+    const { data } = await parent.rpc({ type: "get_state" });
+    acted = act(data.sessionId, parent);
+    await acted.catch(() => {});
+  };
+  const result = await run({ ...options, onStart: (pi) => (parent = pi), calls: [bash("ls", { before })] });
+  return [result, await acted];
+}
+
+const asChildOf = (id, calls, more = {}) => ({ mode: "json", env: { PI_SUBAGENT_PARENT_SESSION: id }, calls, ...more });
+
+describePi("a subagent in another process", () => {
+  test("is answered in its parent, whose denies hold", async () => {
+    const world = gated(CONFIG);
+    // Only the parent's project has this deny.
+    world.space.write(world.space.projectConfig, { permission: { bash: { "touch *": "deny" } } });
+    const calls = [bash("echo a"), bash("echo b"), bash("id"), bash("timeout 5 touch a")];
+    const args = ["--append-system-prompt", '<active_agent name="scout"/>'];
+    const [parent, child] = await withParent(
+      world,
+      (id) => world.run(asChildOf(id, calls, { cwd: world.space.root, args })),
+      {
+        answers: [/session/, /reason/, "Not you."],
+      },
+    );
+    expect(outcomes(child)).toEqual(["ran", "ran", "blocked", "blocked"]);
+    expect([child.calls[2].text, child.calls[3].text]).toEqual([
+      expect.stringContaining("Not you."),
+      expect.stringContaining('"touch *"'),
+    ]);
+    expect(parent.dialogs.map(({ title }) => title.split("\n")[0])).toEqual([
+      ...Array(2).fill('Subagent "scout" asks: allow this bash call?'),
+      expect.any(String),
+    ]);
+    expect(parent.timedOut).toBe(false);
+    expect(["sessions", "serving"].flatMap((folder) => readdirSync(join(rootOf(world.space), folder)))).toEqual([]);
+  });
+
+  test("is blocked when its parent is killed", async () => {
+    const world = gated(CONFIG);
+    const kill = (_, pi) => process.kill(pi.pid, "SIGKILL") && NO_ANSWER;
+    const [, child] = await withParent(world, (id) => world.run(asChildOf(id, [bash("id"), bash("ls")])), {
+      answers: [kill],
+    });
+    expect(outcomes(child)).toEqual(["blocked", "ran"]);
+    expect(child.calls[0].text).toContain("that session is gone");
+  });
+
+  test("takes no malformed or stale file for an approval", async () => {
+    const { space, run } = gated(CONFIG);
+    space.write(join(rootOf(space), "serving/p.json"), { sessionId: "p", pid: process.pid, updatedAt: Date.now() });
+    const good = () => ({ approved: true, state: "approved", responderSessionId: "p", respondedAt: Date.now() });
+    const responses = [
+      () => "{",
+      () => ({ ...good(), approved: "yes" }),
+      () => ({ ...good(), state: "denied" }),
+      () => ({ ...good(), respondedAt: 1 }),
+      () => ({ ...good(), responderSessionId: "q" }),
+      good,
+    ];
+    const child = run(
+      asChildOf(
+        "p",
+        responses.map(() => bash("id")),
+      ),
+    );
+    const seen = new Set();
+    for (const response of responses) {
+      const name = await until(
+        () =>
+          readdirSync(join(rootOf(space), "sessions/p/requests")).find(
+            (each) => each.endsWith(".json") && !seen.has(each),
+          ) ?? expect.fail(),
+      );
+      expect(JSON.parse(readFileSync(join(rootOf(space), "sessions/p/requests", name), "utf8"))).toMatchObject({
+        targetSessionId: "p",
+        message: expect.stringContaining("`id`"),
+        accessIntent: { surface: "bash", matchValues: ["id"], requesterCwd: space.cwd },
+      });
+      seen.add(name);
+      space.write(join(rootOf(space), "sessions/p/responses", name), response());
+    }
+    expect(outcomes(await child)).toEqual([...Array(5).fill("blocked"), "ran"]);
+  });
+});
+
+describePi("the incumbent's request files", () => {
+  test("are answered in both forms, and dropped if invalid", async () => {
+    const world = gated({
+      permission: {
+        ...CONFIG.permission,
+        bash: { ...CONFIG.permission.bash, "rm *": "deny" },
+        path: { "*.env": "deny" },
+      },
+    });
+    const intent = (surface, value, more) => ({
+      surface: "bash",
+      value,
+      accessIntent: { surface, matchValues: [value], ...more },
+    });
+    const requests = {
+      old: {
+        message: "Run make?",
+        surface: "bash",
+        value: "make",
+        sessionApproval: { surface: "bash", patterns: ["make *"] },
+      },
+      oldDenied: { message: "Run it?", surface: "bash", value: "/bin/rm a" },
+      bare: { message: "Something else?" },
+      allowed: intent("bash", "ls"),
+      floored: intent("bash", "ls", { floor: "<opaque-bash-wrapper>" }),
+      path: intent("path_read", "/srv/.env"),
+      stale: { ...intent("bash", "ls"), createdAt: 1 },
+      misaddressed: { ...intent("bash", "ls"), targetSessionId: "other" },
+    };
+    const [parent, states] = await withParent(
+      world,
+      async (session) => {
+        const states = {};
+        for (const [id, fields] of Object.entries(requests)) {
+          const [request, response] = ["requests", "responses"].map((box) =>
+            join(rootOf(world.space), "sessions", session, box, `${id}.json`),
+          );
+          world.space.write(request, {
+            id,
+            createdAt: Date.now(),
+            requesterSessionId: "c",
+            targetSessionId: session,
+            requesterAgentName: "a",
+            ...fields,
+          });
+          await until(() => expect(existsSync(request)).toBe(false));
+          states[id] = existsSync(response) ? JSON.parse(readFileSync(response, "utf8")).state : "dropped";
+        }
+        return states;
+      },
+      { answers: [/session \(bash: make \*\)/, 0, null] },
+    );
+    expect(Object.values(states)).toEqual([
+      "approved_for_session",
+      "denied_with_reason",
+      "approved",
+      "approved",
+      "denied",
+      "denied_with_reason",
+      "dropped",
+      "dropped",
+    ]);
+    expect(parent.dialogs.map(({ title }) => title)).toEqual(
+      [/make/, /Something else/, /ls/].map((text) => expect.stringMatching(text)),
+    );
+  });
+});
+
+describePi("a subagent in the same process", () => {
+  test.each([true, false])("is answered in its parent (announced: %s)", async (announced) => {
+    const { space, run } = gated(CONFIG);
+    const spawner = space.write(
+      "../spawner.ts",
+      `import { createAgentSession, DefaultResourceLoader, getAgentDir, SessionManager } from "@earendil-works/pi-coding-agent";
+      export default (pi) => pi.registerCommand("spawn", { handler: async (entry, ctx) => {
+        const resourceLoader = new DefaultResourceLoader({ cwd: ctx.cwd, agentDir: getAgentDir(), noExtensions: true, additionalExtensionPaths: [entry] });
+        await resourceLoader.reload();
+        const sessionManager = SessionManager.inMemory(ctx.cwd);
+        const ids = { sessionId: sessionManager.getSessionId(), parentSessionId: ctx.sessionManager.getSessionId() };
+        if (${announced}) pi.events.emit("subagents:child:session-created", ids);
+        const { session } = await createAgentSession({ cwd: ctx.cwd, resourceLoader, sessionManager });
+        await session.bindExtensions({});
+        for (const command of ["id", "pwd"]) {
+          const result = await session.extensionRunner.emitToolCall({ type: "tool_call", toolName: "bash", toolCallId: "c", input: { command } });
+          ctx.ui.notify(result?.block ? "blocked" : "ran");
+        }
+      } });`,
+    );
+    const result = await run({
+      extensions: [spawner],
+      before: [`/spawn ${join(import.meta.dirname, "../../index.ts")}`],
+      answers: [0, null],
+    });
+    expect(result.notifications.map(({ message }) => message)).toEqual(["ran", "blocked"]);
+    expect(result.dialogs[0].title).toMatch(/^A subagent/);
+  });
+});
