@@ -1,6 +1,7 @@
 // A verdict on the page: the decision, the command's parts, and each check.
 import type { Action } from "../config/types.js";
 import { foldTogether } from "../engine/fold.js";
+import { relativeWithin } from "../engine/path.js";
 import { wildcardMatch } from "../engine/wildcard.js";
 import { describeCause, oneLine, overriddenRules, type ShowSource, showRule, visible } from "../policy/describe.js";
 import { surfaceLabel } from "../policy/explain.js";
@@ -46,7 +47,9 @@ function folded({ machine }: CompiledPolicy, finding: Finding): Child {
 
 function checkRow(policy: CompiledPolicy, finding: Finding, { show, jumpTo }: Navigation): Child[] {
   const { action, value, place, rule } = finding;
-  const target = place?.real && place.real !== place.path ? ` → ${oneLine(place.real)}` : "";
+  // On Windows a real path may differ in letter case alone, which is not worth a second line.
+  const leadsElsewhere = place?.real && relativeWithin(place.real, place.path, policy.machine.platform) !== "";
+  const target = leadsElsewhere ? ` → ${oneLine(place.real ?? "")}` : "";
   const details = [
     describeCause(finding, show),
     ...(rule?.reason ? [`reason: ${oneLine(rule.reason, 500)}`] : []),

@@ -52,8 +52,10 @@ export function complete(context: CompletionContext): CompletionResult | null {
   const found = isAtPropertyKey ? schemasAt(path.slice(0, -1)).flatMap(keysOf) : schemasAt(path).flatMap(valuesOf);
   const rest = typed.text.startsWith('"') ? (/^[\w$*]*"/.exec(state.sliceDoc(pos, line.to))?.[0].length ?? 0) : 0;
   const options = [...new Map(found.map((option) => [option.label, option])).values()].map(
-    (option): Completion => ({
+    (option, index): Completion => ({
       ...option,
+      // In the schema's order.
+      boost: -index,
       apply(view, { label }, from, to) {
         const hasColon = /^\s*:/.test(view.state.sliceDoc(to + rest, to + rest + 10));
         const insert = isAtPropertyKey && !hasColon ? `${label}: ` : label;

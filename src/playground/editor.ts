@@ -60,7 +60,6 @@ export function createEditor(parent: HTMLElement, onChange: (text: string) => vo
     autocompletion({ override: [complete], icons: false }),
     highlighting,
     shadowed,
-    EditorView.lineWrapping,
     // Tab is left unbound, so that the keyboard can leave the editor.
     keymap.of([...closeBracketsKeymap, ...defaultKeymap, ...historyKeymap, ...searchKeymap, ...lintKeymap]),
     EditorView.contentAttributes.of({ "aria-label": "Config" }),

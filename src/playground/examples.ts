@@ -50,7 +50,8 @@ const DEV_NULL = `// Git Bash has /dev/null on Windows too, and a rule names it 
 // Remove that rule, and "path" asks.
 {
   "permission": {
-    "*": "allow",
+    "bash": { "echo *": "allow" },
+    "write": "allow",
     "path": {
       "*": "ask",
       "/dev/null": "allow"

@@ -4,7 +4,7 @@ import { isTrusted } from "../policy/compose.js";
 import { oneLine } from "../policy/describe.js";
 import { byId, counted, field, fill, setValue } from "./dom.js";
 import { machineOf } from "./machine.js";
-import { editedSource, PLATFORMS, type Setup, type Source } from "./setup.js";
+import { baseName, editedSource, PLATFORMS, type Setup, type Source } from "./setup.js";
 
 const TOOLS = [...SHELL_TOOLS, ...FILE_TOOLS, "mcp", "skill"];
 const OTHER = "other…";
@@ -15,9 +15,8 @@ const scopeOf = (source: Source): string =>
 
 export function bindForm(current: () => Setup, change: (changes: Partial<Setup>) => void): void {
   fill(byId("tool"), ...[...TOOLS, OTHER].map((tool) => new Option(tool)));
-  const readTool = (): void => change({ tool: field(field("tool").value === OTHER ? "tool-name" : "tool").value });
-  byId("tool").onchange = readTool;
-  byId("tool-name").oninput = readTool;
+  byId("tool").onchange = () => change({ tool: field("tool").value === OTHER ? "web_fetch" : field("tool").value });
+  byId("tool-name").oninput = () => change({ tool: field("tool-name").value });
   byId("value").oninput = () => change({ value: field("value").value });
   byId("source").onchange = () => change({ editing: Number(field("source").value) });
   for (const platform of PLATFORMS) byId(platform).onchange = () => change({ platform });
@@ -50,16 +49,16 @@ export function showForm(setup: Setup): void {
 }
 
 export function showFile(setup: Setup, show: (name: string) => string): void {
-  const { sources, editing, title, personal } = setup;
+  const { sources, editing, title } = setup;
   const source = editedSource(setup);
   const isSeveral = sources.length > 1;
   fill(byId("source"), ...sources.map(({ name }, index) => new Option(show(name), String(index))));
   setValue("source", String(editing));
   byId("source").hidden = !isSeveral;
-  fill(byId("title"), !isSeveral && oneLine(personal ? show(source.name) : title));
+  fill(byId("title"), !isSeveral && oneLine(title === source.name ? show(title) : title));
   fill(
     byId("origin"),
-    (personal || isSeveral || !isTrusted(source)) &&
-      `Editing a copy of ${oneLine(source.name, 500)} (${scopeOf(source)}).${isSeveral ? ` All ${sources.length} files count.` : ""}`,
+    (source.name !== baseName(source.name) || isSeveral || !isTrusted(source)) &&
+      `Editing a copy of ${oneLine(source.name, 500)} (${scopeOf(source)}).${isSeveral ? " The other files count too." : ""}`,
   );
 }

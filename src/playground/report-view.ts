@@ -2,7 +2,7 @@
 import { isLoosened, type RuleChange, type SettingChange } from "../analysis/diff.js";
 import type { LintDiagnostic } from "../analysis/lint.js";
 import type { TestResult } from "../analysis/tests.js";
-import { callFor } from "../config/surfaces.js";
+import { callFor, DIRECTED_GATES, GATES } from "../config/surfaces.js";
 import type { ToolCall } from "../config/types.js";
 import { oneLine, visible } from "../policy/describe.js";
 import type { Navigation } from "./call-view.js";
@@ -12,7 +12,7 @@ import type { Comparison, Report } from "./worker.js";
 const PANELS = ["problems", "tests", "changes"] as const;
 
 const NOT_COMPARED = {
-  unedited: ["No edits", "Edit the config to see which calls get another answer than when it was loaded."],
+  unedited: ["No edits", "Edit the config to see which answers change."],
   broken: ["Broken config", "Mend the errors to compare."],
   "loaded-broken": ["Broken config", "The config was broken when it was loaded, so there is nothing to compare with."],
 } as const;
@@ -68,11 +68,10 @@ function showTests(tests: readonly TestResult[], { tryCall }: Navigation): void 
 }
 
 /** A gate is no tool, so its witness is tried with one that reads or writes. */
-const toolFor = (surface: string): string =>
-  /^(?:path|external_directory)(?:_(read|write))?$/
-    .exec(surface)
-    ?.slice(1)
-    .map((tool) => tool ?? "read")[0] ?? surface;
+function toolFor(surface: string): string {
+  if (![...GATES, ...DIRECTED_GATES].includes(surface)) return surface;
+  return surface.endsWith("_write") ? "write" : "read";
+}
 
 function showChanges(comparison: Comparison, { tryCall }: Navigation): void {
   if (typeof comparison === "string") {

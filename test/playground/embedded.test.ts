@@ -1,0 +1,123 @@
+import { chmodSync, existsSync, readFileSync, statSync, symlinkSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { fileURLToPath, pathToFileURL } from "node:url";
+import { gunzipSync } from "node:zlib";
+import { expect, test } from "vitest";
+import { cli } from "../support/cli.js";
+import { gated } from "../support/gated.js";
+import { describePi, describeWith } from "../support/programs.js";
+import { type Workspace, workspace } from "../support/workspace.js";
+import { eventually, useChromium } from "./browser.js";
+
+const MAKE = { permission: { bash: { "make *": "deny" } } };
+const modeOf = (path: string) => statSync(path).mode & 0o777;
+
+/** A browser that only notes the address that it is given. */
+function pretendBrowser(space: Workspace) {
+  const script = space.write(join(space.root, "my browser"), '#!/bin/sh\nprintf %s "$1" > "$0.log"\n');
+  chmodSync(script, 0o755);
+  return {
+    env: { BROWSER: script, TMPDIR: space.root },
+    opened: () => fileURLToPath(readFileSync(`${script}.log`, "utf8")),
+  };
+}
+
+function writePage(space: Workspace, ...flags: string[]): string {
+  expect(cli(space, ["playground", "--out", "page.html", ...flags]).status).toBe(0);
+  return pathToFileURL(join(space.cwd, "page.html")).href;
+}
+
+describeWith(["bash"], "pi-permit playground", () => {
+  test("opens a page that only its owner can read, or says where it is", () => {
+    const space = workspace();
+    const { env, opened } = pretendBrowser(space);
+    expect(cli(space, ["playground"], { env }).stdout).toBe(`Opened ${opened()}\n`);
+    expect([modeOf(opened()), modeOf(dirname(opened()))]).toEqual([0o600, 0o700]);
+    const { status, stdout } = cli(space, ["playground"], { env: { ...env, BROWSER: "false:./missing" } });
+    expect([status, existsSync(stdout.replace("No browser could be started. Open ", "").trim())]).toEqual([0, true]);
+  });
+
+  test("--out only writes, and replaces nothing but a playground page", () => {
+    const space = workspace();
+    const { env, opened } = pretendBrowser(space);
+    const config = space.write(space.globalConfig, "{}");
+    symlinkSync(config, join(space.cwd, "link.html"));
+    const names = [config, "link.html", "new.json", "page.html", "page.html"];
+    expect(names.map((name) => cli(space, ["playground", "--out", name], { env }).status)).toEqual([2, 2, 2, 0, 0]);
+    expect(readFileSync(config, "utf8")).toBe("{}");
+    expect(opened).toThrow("ENOENT");
+  });
+});
+
+describePi("/permissions playground", () => {
+  test("opens the policy in force", async () => {
+    const { space, run } = gated(MAKE);
+    const { env, opened } = pretendBrowser(space);
+    const { notifications } = await run({ env, before: ["/permissions playground"] });
+    expect(notifications.at(-1).message).toContain(`Opened ${opened()}`);
+    expect(readFileSync(opened(), "utf8")).toContain("make *");
+  });
+});
+
+describeWith(["chromium"], "a page that holds the user's config", () => {
+  const visit = useChromium();
+
+  test("markup in a config stays text", async () => {
+    const space = workspace();
+    const reason = "</script><!-- <script> <img id=made src=x> $& $'";
+    space.write(space.globalConfig, { permission: { bash: { "make *": { action: "deny", reason } } } });
+    const { page, decide, text } = await visit(writePage(space));
+    expect(await decide("make '<b id=made>'")).toBe("Deny");
+    expect(await text("#checks")).toContain(reason);
+    expect(await page.locator("#made").count()).toBe(0);
+  });
+
+  test("every source counts as in Pi, and a link holds only what was asked for", async () => {
+    const space = workspace();
+    space.write(space.globalConfig, MAKE);
+    space.write(join(space.globalConfig, "../approvals.json"), {
+      version: 1,
+      everywhere: [{ surface: "bash", pattern: "whoami" }],
+    });
+    space.write(space.projectConfig, { permission: { bash: { "make *": "allow", "cargo *": "deny" } } });
+    space.write(join(space.agentDir, "agents", "scout.md"), "---\npermission:\n  bash:\n    uptime: allow\n---\n");
+    const { page, decide, text, region, press } = await visit(writePage(space, "--agent", "scout"));
+    const answers = [await decide("make"), await decide("whoami"), await decide("uptime"), await decide("cargo run")];
+    expect(answers).toEqual(["Deny", "Allow", "Allow", "Deny"]);
+    expect(await text("#origin")).toContain(space.globalConfig);
+    await region("Checks").getByRole("button").click();
+    expect(await text("#origin")).toContain(`${space.projectConfig} (project, untrusted`);
+
+    await press("Share");
+    async function shared() {
+      const link = () => page.getByRole("textbox", { name: "Link" }).inputValue();
+      await eventually(link).toContain("#v1.");
+      return String(gunzipSync(Buffer.from((await link()).split("#v1.")[1], "base64url")));
+    }
+    const secrets = [space.home, "whoami", "uptime"];
+    expect(await shared()).toContain("cargo *");
+    for (const secret of secrets) expect(await shared()).not.toContain(secret);
+    for (const box of await page.getByRole("checkbox").all()) await box.check();
+    for (const secret of secrets) expect(await shared()).toContain(secret);
+  });
+
+  test("with no config it holds the starter policy", async () => {
+    const { decide, text } = await visit(writePage(workspace()));
+    expect([await text("#title"), await decide("git status")]).toEqual(["starter policy", "Allow"]);
+  });
+
+  test("edits to an older version are offered, and do not replace the file", async () => {
+    const space = workspace();
+    space.write(space.globalConfig, MAKE);
+    const { page, write, decide, press } = await visit(writePage(space));
+    await write({ permission: { bash: "allow" } });
+    await page.reload();
+    expect(await decide("make")).toBe("Allow");
+    space.write(space.globalConfig, { permission: { bash: "ask" } });
+    writePage(space);
+    await page.reload();
+    expect(await decide("make")).toBe("Ask");
+    await press("Open those edits");
+    expect(await decide("make")).toBe("Allow");
+  });
+});
