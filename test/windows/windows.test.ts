@@ -1,0 +1,172 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { afterAll, beforeAll, beforeEach, describe, expect, test } from "vitest";
+import { bash } from "../support/gated.js";
+import type { CallResult } from "../support/report.js";
+import { PI_DIR } from "../support/root.js";
+import { type Machine, setUpMachine } from "./machine.js";
+import { createWine, describeWine, type Wine } from "./wine.js";
+
+const read = (path: string) => ({ tool: "read", input: { path } });
+const write = (path: string, content = "overwritten") => ({ tool: "write", input: { path, content } });
+
+const ran = (text: string) => ({ outcome: "ran", text: expect.stringContaining(text) });
+const blocked = (why: RegExp) => ({ outcome: "blocked", text: expect.stringMatching(why) });
+const results = (calls: CallResult[]) => calls.map(({ outcome, text }) => ({ outcome, text }));
+
+describeWine("Windows Node under Wine", () => {
+  let wine: Wine | undefined;
+  let machine: Machine;
+  beforeAll(async () => {
+    wine = createWine();
+    machine = await setUpMachine(wine);
+  });
+  afterAll(() => wine?.dispose());
+  beforeEach(() => machine.reset());
+
+  const setRules = (permission: object) => machine.write(machine.config, { permission });
+
+  test("is win32, on a disk that ignores case", async () => {
+    machine.write("MixedCase.txt", "found");
+    const { stdout } = await machine.node(["-p", "[process.platform, fs.readFileSync('mIXEDcASE.TXT')].join()"]);
+    expect(stdout.trim()).toBe("win32,found");
+  });
+
+  describe("real Pi", () => {
+    test("with the outside denied, reads Pi's docs and an allowed folder in any case", async () => {
+      const { home, piDir } = machine;
+      const doc = `${piDir}\\docs\\sdk.md`;
+      const docText = readFileSync(join(PI_DIR, "docs", "sdk.md"), "utf8");
+      machine.write(`${home}\\AppData\\Local\\MyTool\\Notes.txt`, "my notes");
+      machine.write(`${home}\\AppData\\Local\\Other\\Notes.txt`, "other notes");
+      const allowMyTool = () =>
+        setRules({ "*": "allow", external_directory: { "*": "deny", "~/appDATA/local/MYTOOL/*": "allow" } });
+      setRules({ "*": "allow", external_directory: "deny" });
+      const calls = await machine.pi([
+        read(doc.toUpperCase()),
+        read(doc.toLowerCase().replaceAll("\\", "/")),
+        write(doc.toUpperCase()),
+        read("~/AppData/Local/MyTool/Notes.txt"),
+        { ...read("~/AppData/Local/MyTool/Notes.txt"), before: allowMyTool },
+        read(`${home}\\APPDATA\\LOCAL\\mytool\\notes.txt`),
+        read("~/AppData/Local/Other/Notes.txt"),
+      ]);
+      const outside = blocked(/denied.*external_directory/);
+      const docs = ran(docText.slice(0, 200));
+      expect(results(calls)).toEqual([docs, docs, outside, outside, ran("my notes"), ran("my notes"), outside]);
+      expect(machine.read(doc)).toBe(docText);
+    });
+
+    test("blocks a denied file under each name that opens it", async () => {
+      const { cwd } = machine;
+      for (const file of ["Secrets\\Key.pem", "Übung\\Ключ.txt"]) machine.write(file, "the secret");
+      const names = [
+        "Secrets\\Key.pem",
+        "SECRETS\\KEY.PEM",
+        "secrets/key.pem",
+        `${cwd.toUpperCase()}/secrets\\Key.pem`,
+        `/c${cwd.slice(2).replaceAll("\\", "/")}/Secrets/Key.pem`,
+        `\\\\?\\${cwd}\\Secrets\\Key.pem`,
+        "üBUNG/кЛЮЧ.txt",
+      ];
+      // Node takes these literally, but cmd.exe opens the file by them.
+      const padded = ["Secrets\\Key.pem.", "Secrets\\Key.pem "];
+      for (const name of padded) expect((await machine.cmd(["type", name])).stdout).toBe("the secret");
+      const denied = [...names, ...padded];
+      setRules({ "*": "allow", path: { "secrets/KEY.pem": "deny", "ÜBUNG\\ключ.txt": "deny" } });
+      // The same reads without the rules show that each name really opens the file.
+      const controls = names.map((name) => ({ ...read(name), before: () => setRules({ "*": "allow" }) }));
+      const calls = await machine.pi([...denied.map(read), ...controls]);
+      expect(results(calls)).toEqual([
+        ...denied.map(() => blocked(/denied.*path rule/)),
+        ...names.map(() => ran("the secret")),
+      ]);
+    });
+
+    test("lets /dev/null pass by its path rule, and asks before a write to the policy", async () => {
+      const rules = { "*": "allow", bash: "allow", external_directory: "deny" };
+      const command = bash("echo hi > /dev/null");
+      setRules({ ...rules, path: { "*": "ask", "/dev/null": "allow" } });
+      const calls = await machine.pi([
+        command,
+        { ...command, before: () => setRules({ ...rules, path: { "*": "ask" } }) },
+        { ...write(`${machine.agentDir}\\notes.txt`.toUpperCase()), before: () => setRules({ "*": "allow" }) },
+        write(machine.config.toUpperCase()),
+      ]);
+      expect(results(calls)).toEqual([
+        // There is no Git Bash, so past the gate the tool itself fails.
+        ran("No bash shell found"),
+        blocked(/needs approval.*\/dev\/null/s),
+        ran("wrote"),
+        blocked(/needs approval.*policy/s),
+      ]);
+      expect(JSON.parse(machine.read(machine.config))).toEqual({ permission: { "*": "allow" } });
+    });
+  });
+
+  describe("the CLI", () => {
+    const check = (...args: string[]) => machine.cli(["check", ...args]);
+    const ALLOW = { status: 0, stdout: "allow\n" };
+    const DENY = { status: 1, stdout: "deny\n" };
+    const ASK = { status: 3, stdout: "ask\n" };
+
+    test("init writes the starter policy once, and explain cites it", async () => {
+      expect(await machine.cli(["init"])).toMatchObject({ status: 0 });
+      expect(machine.read(machine.config)).toContain('"permission"');
+      expect(await machine.cli(["init"])).toMatchObject({ status: 1 });
+      const { stdout, stderr } = await machine.cli(["explain", "read", "Config\\.ENV"]);
+      expect(stdout).toContain("(~\\.pi\\agent\\extensions\\pi-permission-system\\config.json:");
+      expect(stdout).toContain("Decision: deny");
+      expect(stderr).toBe("");
+    });
+
+    test("check folds paths, but not commands, MCP names or skills", async () => {
+      setRules({
+        read: { "src/*": "allow" },
+        bash: { "git *": "allow" },
+        mcp: { exa: "allow" },
+        skill: { pdf: "allow" },
+      });
+      const cases = [
+        ["read", "SRC\\a.ts", "allow"],
+        ["read", "lib\\a.ts", "ask"],
+        ["bash", "git status", "allow"],
+        ["bash", "GIT status", "ask"],
+        ["mcp", "exa:search", "allow"],
+        ["mcp", "EXA:search", "ask"],
+        ["skill", "pdf", "allow"],
+        ["skill", "PDF", "ask"],
+      ];
+      const input = cases.map(([tool, value]) => `${JSON.stringify({ tool, value })}\r\n`).join("");
+      const { stdout } = await machine.cli(["check", "-"], { input });
+      expect(stdout.trim().split("\n")).toEqual(cases.map(([, , action]) => action));
+    });
+
+    test("reads a config as Windows PowerShell writes it, in UTF-16 with CRLF", async () => {
+      const text = '\ufeff{\r\n  "permission": { "*": "allow", "path": { "Übung\\\\*": "deny" } }\r\n}\r\n';
+      machine.write(machine.config, Buffer.from(text, "utf16le"));
+      expect(await check("read", "übung/a.txt")).toEqual({ ...DENY, stderr: "" });
+    });
+
+    test("follows a trust decision saved for the folder in another case", async () => {
+      setRules({ "*": "ask" });
+      machine.write(".pi\\extensions\\pi-permission-system\\config.json", { permission: { bash: { make: "allow" } } });
+      expect(await check("bash", "make")).toMatchObject(ASK);
+      machine.write(`${machine.agentDir}\\trust.json`, { [machine.cwd.toUpperCase()]: true });
+      expect(await check("bash", "make")).toMatchObject(ALLOW);
+    });
+
+    test("follows an approval saved for the folder in another case", async () => {
+      const saveFor = (folder: string) =>
+        machine.write(`${machine.policyDir}\\approvals.json`, {
+          version: 1,
+          projects: { [folder.toLowerCase()]: [{ surface: "bash", pattern: "make" }] },
+        });
+      setRules({ "*": "ask" });
+      saveFor(`${machine.cwd}2`);
+      expect(await check("bash", "make")).toMatchObject(ASK);
+      saveFor(machine.cwd);
+      expect(await check("bash", "make")).toMatchObject(ALLOW);
+    });
+  });
+});
