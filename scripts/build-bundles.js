@@ -58,6 +58,7 @@ export async function buildBundles() {
       ...COMMON,
       platform: "node",
       format: "cjs",
+      minify: true,
       outExtension: { ".js": ".cjs" },
       entryPoints: Object.fromEntries(ON_DEMAND.map((name) => [`vendor/${name}`, name])),
     }),

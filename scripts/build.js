@@ -1,8 +1,8 @@
-// Builds dist/: the WASM engine, the bundles that embed it, the type declarations and the playground.
-import { buildBundles } from "./build-bundles.js";
-import { buildEngine } from "./build-engine.js";
-import { buildPlayground } from "./build-playground.js";
+import { spawnSync } from "node:child_process";
+import { borrowTools } from "./borrow-tools.js";
 
-await buildEngine();
-await buildBundles();
-await buildPlayground();
+const giveBack = borrowTools();
+// In a process of its own, because Windows cannot delete a tool that is still running.
+const { status } = spawnSync(process.execPath, ["scripts/build-steps.js"], { stdio: "inherit" });
+giveBack();
+process.exitCode = status ?? 1;

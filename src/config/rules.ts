@@ -29,12 +29,12 @@ const asAction = (value: unknown): Action | undefined =>
 const isComment = ({ key, value }: Entry): boolean =>
   /^([_$]+(comment|note|doc)|\/\/( |\d*$))/i.test(key) && value.type !== "object" && !asAction(value.value);
 
-export function readAction(tree: Tree, report: Reporter): Action | undefined {
+function readAction(tree: Tree, report: Reporter): Action | undefined {
   const action = asAction(tree.value);
   if (action) return action;
   const expected = ' Use "allow", "ask" or "deny".';
   const message =
-    tree.type === "string"
+    typeof tree.value === "string"
       ? `Unknown action ${quote(tree.value)}.${didYouMean(tree.value, ACTIONS) || expected}`
       : `Expected an action, not ${tree.type === "array" ? "a list" : (tree.value ?? tree.type)}.${expected}`;
   report.error(tree.offset, "unknown-action", message);
@@ -54,7 +54,7 @@ function readVerdict(tree: Tree, report: Reporter): Verdict | undefined {
   for (const { key, offset, value } of fields) {
     if (key === "action") verdict.action = readAction(value, report);
     else if (key !== "reason") report.warn(offset, "unknown-key", `Unknown key ${quote(key)} is ignored.`);
-    else if (value.type !== "string") report.warn(value.offset, "bad-value", "A reason must be a string.");
+    else if (typeof value.value !== "string") report.warn(value.offset, "bad-value", "A reason must be a string.");
     else {
       if (value.value.length > LONGEST_REASON)
         report.warn(value.offset, "bad-value", "A reason is cut at 500 characters.");

@@ -1,8 +1,13 @@
 // The syntax tree that JSON and frontmatter both become, and the diagnostics that point into it.
-import type { Node } from "jsonc-parser";
 import type { Diagnostic, Position } from "./types.js";
 
-export type Tree = Pick<Node, "type" | "offset" | "value"> & { children?: Tree[] };
+/** The shape of jsonc-parser's nodes, restated because the published types must not need that package. */
+export type Tree = {
+  type: "object" | "array" | "property" | "string" | "number" | "boolean" | "null";
+  offset: number;
+  value?: unknown;
+  children?: Tree[];
+};
 
 export type Entry = { key: string; offset: number; value: Tree };
 

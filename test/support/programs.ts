@@ -13,6 +13,9 @@ const PROGRAMS = {
     hint: "apt-get install chromium, or point CHROMIUM at one",
   },
   tmux: debian("tmux", "tmux"),
+  git: debian("git", "git"),
+  wine: debian("wine wine64", "wineserver"),
+  micromamba: { find: () => which("micromamba"), hint: "put conda-forge's build on PATH" },
   rg: debian("ripgrep", "rg"),
   // With fd 8.6 (Debian 12), Pi's find works only below a folder that holds `.git`.
   fd: debian("fd-find", "fd", "fdfind"),

@@ -148,6 +148,21 @@ describeWine("Windows Node under Wine", () => {
       expect(await check("read", "übung/a.txt")).toEqual({ ...DENY, stderr: "" });
     });
 
+    test("finds Pi's docs through npm's script on PATH", async () => {
+      const bin = `${machine.home}\\AppData\\Roaming\\npm`;
+      const args = ["check", "read", `${machine.piDir}\\docs\\sdk.md`];
+      setRules({ "*": "allow", external_directory: "deny" });
+      machine.write(`${bin}\\pi`, "#!/bin/sh\n");
+      expect(await machine.cli(args)).toMatchObject(DENY);
+      expect(await machine.cli(args, { env: { WINEPATH: bin } })).toMatchObject(ALLOW);
+    });
+
+    test("takes the project's name with a trailing dot for another folder, as Node does", async () => {
+      setRules({ "*": "allow", external_directory: "deny" });
+      expect(await check("write", "..\\Shop\\a.txt")).toMatchObject(ALLOW);
+      expect(await check("write", "..\\Shop.\\a.txt")).toMatchObject(DENY);
+    });
+
     test("follows a trust decision saved for the folder in another case", async () => {
       setRules({ "*": "ask" });
       machine.write(".pi\\extensions\\pi-permission-system\\config.json", { permission: { bash: { make: "allow" } } });

@@ -14,9 +14,8 @@ import {
 } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
-import { describe, test } from "vitest";
+import { describeWith } from "../support/programs.js";
 import { ROOT } from "../support/root.js";
-import { which } from "../support/which.js";
 
 const NODE = join(ROOT, ".cache", "node22-windows", "node.exe");
 
@@ -29,24 +28,9 @@ export interface RunOptions {
 
 export type Wine = ReturnType<typeof createWine>;
 
-/** A suite that needs Wine and Windows Node. Without them it is skipped, or under `CI` it fails. */
+/** A suite that needs Wine, and micromamba to fetch Windows Node once. */
 export function describeWine(name: string, body: () => void): void {
-  const missing = [
-    !(which("wine") && which("wineserver")) && "wine (apt-get install wine wine64)",
-    !existsSync(NODE) && !which("micromamba") && "micromamba (put conda-forge's build on PATH)",
-  ].filter(Boolean);
-  const needs = `needs ${missing.join(" and ")}`;
-  if (missing.length === 0) {
-    describe(name, body);
-  } else if (process.env.CI) {
-    test(name, () => {
-      throw new Error(`This suite ${needs}`);
-    });
-  } else {
-    // Not console, whose output vitest wraps in further lines.
-    process.stderr.write(`Skipped "${name}": ${needs}\n`);
-    describe.skip(name, body);
-  }
+  describeWith(existsSync(NODE) ? ["wine"] : ["wine", "micromamba"], name, body);
 }
 
 function installNode(): void {

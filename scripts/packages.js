@@ -1,0 +1,18 @@
+// The development dependencies that the build needs. The package has none at run time, since it bundles them.
+import { readFileSync } from "node:fs";
+
+const BUNDLED =
+  /^(@assemblyscript\/loader|@codemirror\/.*|@lezer\/.*|commander|jsonc-parser|proper-lockfile|unbash|yaml)$/;
+const TOOLS = /^(assemblyscript|esbuild|typescript|@types\/.*)$/;
+
+/**
+ * @param {string} directory
+ * @returns {{ name: string, version: string, dependencies?: Record<string, string>, devDependencies?: Record<string, string> }}
+ */
+export const manifestIn = (directory) => JSON.parse(readFileSync(`${directory}/package.json`, "utf8"));
+
+const development = Object.entries(manifestIn(".").devDependencies ?? {});
+
+export const bundledPackages = development.map(([name]) => name).filter((name) => BUNDLED.test(name));
+
+export const buildPackages = Object.fromEntries(development.filter(([name]) => BUNDLED.test(name) || TOOLS.test(name)));
