@@ -37,7 +37,11 @@ function piOnPath(): string | undefined {
     .split(delimiter)
     .map((directory) => join(directory, "pi"))
     .find(existsSync);
-  return program && findUp(dirname(realpathSync(program)), (directory) => directory.endsWith("pi-coding-agent"));
+  if (!program) return undefined;
+  // On Windows npm puts a script there, not a link, with the packages beside it.
+  const beside = join(dirname(program), "node_modules", "@earendil-works", "pi-coding-agent");
+  if (existsSync(beside)) return beside;
+  return findUp(dirname(realpathSync(program)), (directory) => directory.endsWith("pi-coding-agent"));
 }
 
 /** `real` holds the files. `judged` is the same, unless paths of another kind make it a pretend machine with no disk. */

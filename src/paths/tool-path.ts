@@ -3,7 +3,7 @@ import { normalizePath } from "../engine/path.js";
 import type { Disk } from "./disk.js";
 import type { Platform } from "./environment.js";
 import { locate, type Place, SAFE_DEVICES, textPlace } from "./place.js";
-import { absolutePath, expandHome, fromDriveMount } from "./syntax.js";
+import { absolutePath, expandHome, fromDriveMount, isAbsolute, joinPath } from "./syntax.js";
 
 function fromFileUrl(url: string, platform: Platform): string {
   try {
@@ -41,7 +41,12 @@ export function toolPlace(disk: Disk, tool: string, input: string): Place {
     if (found !== undefined) return locate(disk, found);
   }
   // A URL's query, fragment and escapes are no part of the file's name, so no allow may match on them.
-  return locate(disk, absolute, isUrl ? undefined : typed);
+  const place = locate(disk, absolute, isUrl ? undefined : typed);
+  if (platform !== "win32" || !/[^\\/. ][. ]+[\\/]/.test(path)) return place;
+  // Node keeps a folder's trailing dot or space, so `..\app.\x` is beside the project. Only denies see the plain name.
+  const literal = normalizePath(isAbsolute(path, platform) ? path : joinPath(cwd, path, platform), platform);
+  const spellings = place.spellings.map(({ text }) => ({ text, linked: Number.POSITIVE_INFINITY }));
+  return { ...place, path: literal, outside: true, spellings: [...spellings, { text: literal, linked: 0 }] };
 }
 
 /** A path given to a tool that is not Pi's own, which may tidy it in any of the usual ways. */

@@ -58,6 +58,16 @@ describe("win32", () => {
     );
   });
 
+  test("a folder with a trailing dot is neither the project nor an allowed folder", () => {
+    const { action } = policyOf({ "*": "allow", external_directory: { "*": "deny", "~/lib/*": "allow" } }, world);
+    expect(["..\\App.\\x", "~/lib./x", "~/lib/x", "~/lib/a./x"].map((path) => action("write", path))).toEqual([
+      "deny",
+      "deny",
+      "allow",
+      "allow",
+    ]);
+  });
+
   test("a share is outside", () => {
     expect(policyOf({ "*": "allow", external_directory: "ask" }, world).action("read", "\\\\host\\share\\a")).toBe(
       "ask",
