@@ -16,7 +16,7 @@ function isCutShort(source: PolicySource, lastGood: PolicySource | undefined): b
   return lastGood.text.trimStart().startsWith(source.text.replace(/\ufffd$/, "").trim());
 }
 
-export function watchSource(name: string, scope: Scope): WatchedSource {
+function watchSource(name: string, scope: Scope): WatchedSource {
   let lastGood: PolicySource | undefined;
   let wasDeleted = false;
   const read = watchFile(name, (contents): { trusted?: PolicySource; untrusted?: PolicySource } => {

@@ -1,5 +1,5 @@
 // The one function that decides: a call becomes a request, each list of rules checks it, and the strictest check wins.
-import { GATES, SHELL_TOOLS } from "../config/surfaces.js";
+import { GATES } from "../config/surfaces.js";
 import { type Action, isStricter, type PolicySource, type Rule, strictest, type ToolCall } from "../config/types.js";
 import { describeMachine, type Machine, openDisk } from "../paths/disk.js";
 import type { Environment } from "../paths/environment.js";
@@ -14,6 +14,7 @@ import { type Context, judge, ruleValues } from "./judge.js";
 import { checkPolicyFile, policyFiles } from "./policy-files.js";
 import { readCall } from "./request.js";
 import { createRulebook, type Rulebook, type Ruling } from "./rulebook.js";
+import { hidesDeny, settler } from "./settle.js";
 import type { Policy, PolicyOptions } from "./types.js";
 
 export type Verdict = {
@@ -33,8 +34,6 @@ export type CompiledPolicy = Pick<Policy, "diagnostics" | "evaluate" | "dispose"
   verdict(call: ToolCall): Verdict;
 };
 
-const BROKEN: Ruling = { action: "ask", cause: { kind: "broken-config" } };
-
 /** Another list's findings, where they are stricter and at least `floor`. */
 function tighten(findings: Finding[], others: readonly Finding[], floor: Action): void {
   const keyOf = ({ surface, direction, span, value }: Finding): string =>
@@ -48,14 +47,6 @@ function tighten(findings: Finding[], others: readonly Finding[], floor: Action)
       findings[index] = other;
   }
 }
-
-const hidesDeny = ({ cause, rule }: Finding): boolean => cause.kind === "unknown-word" && rule?.action === "deny";
-
-const GUARDING_SURFACES = [
-  ...SHELL_TOOLS,
-  ...GATES.flatMap((surface) => surfacesOf({ surface, direction: "both" })),
-  "write",
-];
 
 export function compilePolicy(
   sources: readonly PolicySource[],
@@ -73,31 +64,10 @@ export function compilePolicy(
   const files = piFiles(machine);
   const guarded = [...policyFiles(files), ...(options.policyFiles ?? [])];
   const requestContext = { settings, options, declared: declaredEffects(settings.commandEffects) };
-  const answerAll = options.autoApprove ? "auto-approve" : settings.yoloMode ? "yolo" : undefined;
+  const books = [trusted, ...others];
+  const settle = settler(composition, books, approvals, options.autoApprove);
   let infrastructure: Infrastructure | undefined;
-  let hasDeny: boolean | undefined;
   let disposed = false;
-
-  /** A command that we could not read may be the very one that is denied. */
-  function needsAPerson(finding: Finding): boolean {
-    if (finding.cause.kind === "policy-file" || hidesDeny(finding)) return true;
-    if (finding.cause.kind !== "unreadable" && finding.cause.kind !== "limit") return false;
-    const denies = (book: Rulebook): boolean =>
-      book.fallback.action === "deny" ||
-      GUARDING_SURFACES.some((surface) => book.table(surface).rules.some(({ action }) => action === "deny"));
-    hasDeny ??= [trusted, ...others].some(denies);
-    return hasDeny;
-  }
-
-  function settle(finding: Finding, command: string | undefined): Finding {
-    if (broken) return finding.action === "allow" ? found(finding, BROKEN) : finding;
-    if (finding.action !== "ask") return finding;
-    const pattern = approvals.covering(finding, command);
-    if (pattern !== undefined) return found(finding, { action: "allow", cause: { kind: "approval", pattern } });
-    return answerAll && !needsAPerson(finding)
-      ? found(finding, { action: "allow", cause: { kind: answerAll } })
-      : finding;
-  }
 
   function decide(call: ToolCall): Verdict {
     const disk = openDisk(machine);
@@ -146,7 +116,7 @@ export function compilePolicy(
       return surface === "path" && all.some(({ rule }) => rule) ? all.filter(({ rule }) => rule) : all;
     };
     const held = lastGood.flatMap(rulings).filter(({ action }) => action === "deny");
-    const { action, rule } = [...[trusted, ...others].flatMap(rulings), ...held].reduce((a, b) =>
+    const { action, rule } = [...books.flatMap(rulings), ...held].reduce((a, b) =>
       isStricter(b.action, a.action) ? b : a,
     );
     if (broken && action === "allow") return { action: "ask" };
@@ -155,10 +125,10 @@ export function compilePolicy(
 
   function dispose(): void {
     disposed = true;
-    for (const compiled of [trusted, ...others, ...lastGood, approvals, infrastructure]) compiled?.dispose();
+    for (const compiled of [...books, ...lastGood, approvals, infrastructure]) compiled?.dispose();
   }
 
-  return { diagnostics, composition, machine, options, books: [trusted, ...others], verdict, evaluate, dispose };
+  return { diagnostics, composition, machine, options, books, verdict, evaluate, dispose };
 }
 
 export function publicPolicy({ diagnostics, verdict, evaluate, dispose }: CompiledPolicy): Policy {

@@ -3,6 +3,7 @@ import { SAFE_DEVICES } from "../paths/place.js";
 import { addCommand, runCommand } from "./command.js";
 import { addFile, boundedBases, type Frame, spanOf, spendOrStop } from "./frame.js";
 import { concatLists, itemAt, LIST, listOf } from "./lists.js";
+import { isListed } from "./options.js";
 import {
   either,
   join,
@@ -74,7 +75,10 @@ function assignNode(node: Syntax.Assignment, state: State, frame: Frame): State 
   return withValues(assign(state, name, itemAt(lists, 0), span, frame), name + LIST, lists);
 }
 
-/** A prefix such as `A=1 cmd` lasts for that command, though a few builtins keep it. */
+/** After these a prefix may stay set: always for `A=1 export A`, and for all of them in a POSIX shell. */
+const KEEP_PREFIX = "export readonly declare typeset local : . source eval set shift trap unset";
+
+/** A prefix such as `A=1 cmd` lasts for that command. */
 function withoutPrefix(end: State, inner: State, outer: State, names: readonly string[]): State {
   if (end === inner) return outer;
   const isTaintKept = end.variables.get(TAINT) !== inner.variables.get(TAINT);
@@ -115,7 +119,8 @@ export function simpleCommand(node: Syntax.Command, before: State, frame: Frame,
       if (words.length === 0)
         addCommand(frame, outer, span, written || frame.source.slice(node.pos, node.end), { role: "harmless" });
       else result = runCommand({ words, written, input, direct: true }, inner, frame);
-      if (words.length > 0 && names.length > 0) {
+      if (names.length > 0 && isListed(words[0]?.text, KEEP_PREFIX)) result = joinOutcomes(result, either(outer));
+      else if (words.length > 0 && names.length > 0) {
         result = {
           ok: withoutPrefix(result.ok, inner, outer, names),
           failed: withoutPrefix(result.failed, inner, outer, names),

@@ -95,3 +95,28 @@ describe("what is not understood", () => {
     expect(() => createPolicy([{ scope: "user", text: "" }], environmentOf())).toThrow(/scope must be one of/);
   });
 });
+
+test("a command that cannot be parsed is still denied as a whole", () => {
+  const { bash } = policyOf({ "*": "allow", bash: { "*DROP TABLE*": "deny" } });
+  expect([bash("fi DROP TABLE"), bash("fi")]).toEqual(["deny", "ask"]);
+});
+
+test("evaluate is capped by a broken source, whose last good denies and shell tools hold", () => {
+  const lastGoodText = '{"shellTools": {"exec": {"commandArgument": "c"}}, "permission": {"bash": {"rm *": "deny"}}}';
+  const { policy, action } = policyOf({ "*": "allow" }, { sources: [{ scope: "global", text: "{", lastGoodText }] });
+  expect(["rm a", "ls"].map((value) => policy.evaluate("bash", value).action)).toEqual(["deny", "ask"]);
+  expect(action("exec", { c: "rm a" })).toBe("deny");
+});
+
+test("without a disk, links are not followed and any absolute argument is a path", () => {
+  const text = '{"permission": {"*": "allow", "external_directory": "deny"}}';
+  const policy = createPolicy([{ scope: "global", text }], { platform: "linux", home: "/h", cwd: "/h/a" });
+  expect(
+    ["other /etc/x", "cat *"].map((command) => policy.decide({ tool: "bash", input: { command } }).action),
+  ).toEqual(["deny", "allow"]);
+});
+
+test("input that a tool would refuse decides without an error", () => {
+  const { action } = policyOf({ "*": "allow", path: { "*.env": "deny" } });
+  expect([action("read", "file:///%zz/.env"), action("mcp", { tool: "a", args: "{" })]).toEqual(["deny", "allow"]);
+});

@@ -104,7 +104,7 @@ describe("the policy's own files, under yolo with everything allowed and approve
     settings: { yoloMode: true },
     files: ["/home/u/dots/pi.json"],
     symlinks: {
-      [`/home/u/.pi/agent/extensions/pi-permission-system/config.json`]: "/home/u/dots/pi.json",
+      "/home/u/.pi/agent/extensions/pi-permission-system/config.json": "/home/u/dots/pi.json",
       "/home/u/app/l": "/home/u/.pi",
     },
     options: { autoApprove: true, approvals: [{ surface: "path", pattern: "*" }], policyFiles: ["/opt/pi-permit"] },

@@ -310,6 +310,7 @@ describe("harmless parts, and variables that change what runs", () => {
         "cd x",
         "a=1",
         "PATH=. ls",
+        "PATH=. export PATH; ls",
         "HOME=. git status",
         "XDG_CONFIG_HOME=. git status",
         "export LD_PRELOAD=x; ls",
@@ -374,4 +375,25 @@ describe("an allow on a directory", () => {
       deny: ["rm /tmp/../etc/a", "rm build/'..'/a"],
     },
   );
+});
+
+describe("state that outlasts one command", () => {
+  commands(
+    DENIES,
+    {},
+    {
+      deny: ["a=ls; a=rm export a; $a x", "a=rm; a=ls read b; $a x", "sh <<< 'rm x' 3<f"],
+      ask: [
+        "a=log; let a=1; git $a",
+        "let 'a[$(b)]=1'",
+        "a=log; exec {a}>f; git $a",
+        "a=log; trap 'a=$b' DEBUG; git $a",
+        "PS4='$(a)' bash -xc ls",
+      ],
+    },
+  );
+});
+
+test("a chain too long for the parser's stack asks", () => {
+  expect(policyOf({ "*": "allow" }).bash(`echo $((${"1+".repeat(200_000)}1))`)).toBe("ask");
 });

@@ -219,3 +219,21 @@ describe("the starter policy", () => {
     },
   );
 });
+
+describe("globs and braces that reach a denied file", () => {
+  commands(
+    { "*": "allow", path: { "sub/deep/c": "deny", k03: "deny" } },
+    { files },
+    {
+      deny: [
+        "shopt -s globstar; cat **/c",
+        "shopt -s nocaseglob; cat SUB*/*/C*",
+        "cat */*/[[:alpha:]]",
+        "cat s*/deep/[!a]",
+        "cat k{01..05..2}",
+        "cat sub/deep/{a..d}",
+      ],
+      allow: ["cat **/c", "cat s*/deep/[!c]", "cat k{01..05..3}"],
+    },
+  );
+});
