@@ -121,7 +121,8 @@ export function spell(
     }
     const first = words.findIndex(isUnknown);
     const unknown = words[first];
-    if (!unknown) continue;
+    // An unknown program is unreadable, which says more than any one rule that it might match.
+    if (!unknown || first === 0) continue;
     // For an exact deny such as `git push`, since unknown words at the end may be no words at all.
     add(words.slice(0, words.findLastIndex(({ text }) => text !== UNKNOWN) + 1).map(decoded), false);
     const known = unknown.text.slice(0, unknown.text.indexOf(UNKNOWN));

@@ -397,3 +397,10 @@ describe("state that outlasts one command", () => {
 test("a chain too long for the parser's stack asks", () => {
   expect(policyOf({ "*": "allow" }).bash(`echo $((${"1+".repeat(200_000)}1))`)).toBe("ask");
 });
+
+test("a computed program is asked about once, as unreadable", () => {
+  const asks = policyOf(DENIES)
+    .decide("bash", "$a b")
+    .checks.filter(({ action }) => action === "ask");
+  expect(asks.map(({ cause }) => cause.kind)).toEqual(["unreadable"]);
+});
