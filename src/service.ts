@@ -47,12 +47,22 @@ export type AuthorizerDetails = {
   target?: string;
   skillName?: string;
   toolInputPreview?: string;
+  forwarding?: Forwarding;
+  /** What "allow for this session" would remember. */
+  sessionApproval?: { grants: { surface: string; pattern: string }[] };
   payload: {
     kind: string;
     request: PermissionRequest;
     evidence: { label: string; text: string; detail: string | null }[];
+    annotations: { source: string; text: string }[];
   };
-  accessIntent: { surface: string; matchValues: string[]; floor?: string; askingUnits?: { command: string }[] };
+  accessIntent: {
+    surface: string;
+    matchValues: string[];
+    boundaryValue: string | null;
+    floor?: string;
+    askingUnits?: { command: string }[];
+  };
 };
 
 export type AuthorizerVerdict =

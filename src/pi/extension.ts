@@ -1,10 +1,10 @@
 // Wires Pi's events to the session. This is the entry of the bundle that the root index.ts loads.
-import type { ExtensionContext, ToolCallEventResult } from "@earendil-works/pi-coding-agent";
+import type { ExtensionContext, InputEventResult, ToolCallEventResult } from "@earendil-works/pi-coding-agent";
 import { messageOf } from "../node/read-file.js";
 import { completeCommand, runCommand } from "./command.js";
 import { type Connection, connect } from "./compat/connect.js";
 import { filterGrep } from "./grep-filter.js";
-import { hideSkills, hideTools, restoreTools } from "./hiding.js";
+import { hideSkills, hideTools, learnSkills, restoreTools } from "./hiding.js";
 import type { Start } from "./host.js";
 import { tell } from "./notices.js";
 import { newRequestId } from "./request.js";
@@ -14,16 +14,37 @@ import { openSession, type Session } from "./session.js";
 const toResult = ({ blockedBecause: reason }: Resolution): ToolCallEventResult | undefined =>
   reason === undefined ? undefined : { block: true, reason };
 
-export const start: Start = (pi, host) => {
-  let open: { cwd: string; session: Session; connection: Connection; hasRun: boolean } | undefined;
+type Open = { cwd: string; session: Session; connection: Connection; hasRun: boolean };
 
-  function close(): void {
+/** Pi carries on when an `input` handler throws, so a failure to open the session is a refusal too. */
+async function gateSkill(name: string, ctx: ExtensionContext, open: () => Open): Promise<InputEventResult | undefined> {
+  let refusal: string | undefined;
+  try {
+    const call = { tool: "skill", input: { name } };
+    refusal = (await open().connection.gate({ id: newRequestId(), source: "skill_input", call })).blockedBecause;
+  } catch (error) {
+    refusal = messageOf(error);
+  }
+  if (refusal === undefined) return undefined;
+  try {
+    tell(ctx, { text: `/skill:${name} was not run. ${refusal}`, level: "warning" });
+  } catch {
+    // The session ended while the prompt was open.
+  }
+  return { action: "handled" };
+}
+
+export const start: Start = (pi, host) => {
+  let open: Open | undefined;
+
+  function close(isReplaced = true): void {
     open?.connection.close();
+    open?.session.end(isReplaced);
     open = undefined;
   }
 
   /** A host that embeds Pi may skip `session_start`, so any event opens the session. */
-  function opened(ctx: ExtensionContext): NonNullable<typeof open> {
+  function opened(ctx: ExtensionContext): Open {
     if (open?.cwd !== ctx.cwd) {
       close();
       const session = openSession(ctx, host, pi.getFlag("auto-approve") === true);
@@ -51,9 +72,9 @@ export const start: Start = (pi, host) => {
     sessionOf(ctx).policy();
     opened(ctx).connection.announce();
   });
-  pi.on("session_shutdown", () => {
+  pi.on("session_shutdown", ({ reason }) => {
     const session = open?.session;
-    close();
+    close(reason !== "quit");
     if (session) restoreTools(pi, session);
   });
   pi.on("before_agent_start", (event, ctx) => {
@@ -62,28 +83,29 @@ export const start: Start = (pi, host) => {
     if (!hasRun) connection.announce();
     opened(ctx).hasRun = true;
     session.sawPrompt(event.systemPrompt);
+    const skills = event.systemPromptOptions?.skills ?? [];
+    learnSkills(
+      pi,
+      session,
+      skills.map(({ name, filePath }) => ({ name, path: filePath })),
+    );
     hideTools(pi, session);
     return hideSkills(session, event);
   });
-  // A later extension may add the agent's tag, so the prompt is read again once it is final.
-  pi.on("agent_start", (_, ctx) => sessionOf(ctx).sawPrompt(ctx.getSystemPrompt()));
+  pi.on("agent_start", (_, ctx) => {
+    // A later extension may add the agent's tag, so the prompt is read again once it is final.
+    sessionOf(ctx).sawPrompt(ctx.getSystemPrompt());
+    // In older Pi, a run that an extension starts has no `before_agent_start`.
+    learnSkills(pi, sessionOf(ctx));
+  });
   pi.on("turn_end", (_, ctx) => hideTools(pi, sessionOf(ctx)));
 
-  // Pi carries on when these two throw, so each fails closed by itself.
-  pi.on("input", async ({ text }, ctx) => {
-    const name = /^\/skill:(\S+)/.exec(text)?.[1];
-    if (name === undefined) return undefined;
-    const ask = async (): Promise<Resolution> =>
-      opened(ctx).connection.gate({
-        id: newRequestId(),
-        source: "skill_input",
-        call: { tool: "skill", input: { name } },
-      });
-    const refusal = await ask().then(({ blockedBecause }) => blockedBecause, messageOf);
-    if (refusal === undefined) return undefined;
-    tell(ctx, { text: `/skill:${name} was not run. ${refusal}`, level: "warning" });
-    return { action: "handled" };
+  pi.on("input", ({ text }, ctx) => {
+    // Pi ends the name at a plain space only, so it may hold any other kind.
+    const name = /^\/skill:([^ \r\n]+)/.exec(text)?.[1];
+    return name === undefined ? undefined : gateSkill(name, ctx, () => opened(ctx));
   });
+  // Pi would hand on the unfiltered result if this threw.
   pi.on("tool_result", (event, ctx) => {
     try {
       return event.toolName === "grep" ? filterGrep(sessionOf(ctx).policy(), event) : undefined;

@@ -1,10 +1,12 @@
 // One call, from the policy's verdict to whether it runs.
+import { messageOf } from "../node/read-file.js";
 import { isMcpTool } from "../policy/mcp.js";
 import type { Verdict } from "../policy/policy.js";
+import { untilAborted } from "./abort.js";
 import { remember } from "./approvals.js";
 import { askUser, questionFor } from "./ask.js";
 import type { Adapters, Request } from "./request.js";
-import { byPolicy, byUser, type Resolution, unavailable } from "./resolution.js";
+import { byPolicy, byUser, failed, type Resolution, unavailable } from "./resolution.js";
 import { review } from "./review.js";
 import type { Session } from "./session.js";
 
@@ -59,7 +61,8 @@ export function gatekeeper(session: Session, adapters: Adapters): Gatekeeper {
   }
 
   async function answer(request: Request, verdict: Verdict): Promise<Resolution> {
-    const relayed = verdict.action === "ask" ? adapters.relay(request, verdict) : undefined;
+    if (request.signal?.aborted) return byUser({ kind: "abort" }, session.ctx.mode);
+    const relayed = verdict.action === "ask" ? await adapters.relay(request, verdict) : undefined;
     if (relayed) return relayed;
     const rest = await adapters.authorize(request, verdict);
     if ("resolution" in rest) return rest;
@@ -70,7 +73,9 @@ export function gatekeeper(session: Session, adapters: Adapters): Gatekeeper {
     // An answer to an earlier prompt may have settled this one.
     const verdict = decide(request);
     if (!isOpen(verdict)) return conclude(request, verdict);
-    const outcome = await answer(request, verdict);
+    const outcome = await answer(request, verdict).catch((error) =>
+      failed(`This call was blocked because pi-permit failed: ${messageOf(error)}`),
+    );
     // A deny that was added, or a link that was made, while the prompt stood open still holds.
     const { last } = session;
     const now = outcome.blockedBecause === undefined ? decide(request) : verdict;
@@ -82,8 +87,10 @@ export function gatekeeper(session: Session, adapters: Adapters): Gatekeeper {
   return (request) => {
     const verdict = decide(request);
     if (!isOpen(verdict)) return conclude(request, verdict);
-    const outcome = queue.then(() => takeTurn(request));
-    queue = outcome.catch(() => {});
+    const signal = AbortSignal.any(request.signal ? [request.signal, session.ended] : [session.ended]);
+    // An aborted call does not wait behind a subagent's prompt, which the abort leaves open.
+    const outcome = untilAborted(queue, signal).then(() => takeTurn({ ...request, signal }));
+    queue = Promise.allSettled([queue, outcome]).then(() => {});
     return outcome;
   };
 }

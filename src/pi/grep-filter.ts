@@ -1,7 +1,7 @@
 // `grep` on a directory is one allowed call, but its result would show the files in it that may not be read.
 import type { ToolResultEvent, ToolResultEventResult } from "@earendil-works/pi-coding-agent";
-import { openDisk } from "../paths/disk.js";
-import { childPath } from "../paths/syntax.js";
+import { type Disk, openDisk } from "../paths/disk.js";
+import { baseName, childPath, joinPath } from "../paths/syntax.js";
 import { toolPlace } from "../paths/tool-path.js";
 import type { CompiledPolicy } from "../policy/policy.js";
 
@@ -17,18 +17,57 @@ function isWithheld({ verdict }: CompiledPolicy, path: string): boolean {
   return deniesReading || verdict({ tool: "grep", input: { path } }).action === "deny";
 }
 
+/** Like the search itself, it follows no links. */
+function filesUnder(disk: Disk, path: string): string[] {
+  if (disk.kind(path) !== "directory") return [path];
+  return disk.list(path).flatMap((name) => filesUnder(disk, joinPath(path, name, disk.platform)));
+}
+
+/** Pi shows a backslash in a name as a slash. */
+function withBackslashes(disk: Disk, directory: string, shown: string): string[] {
+  return disk.list(directory).flatMap((name) => {
+    const [start, path] = [name.replaceAll("\\", "/"), joinPath(directory, name, disk.platform)];
+    if (shown === start) return [path];
+    return shown.startsWith(`${start}/`) ? withBackslashes(disk, path, shown.slice(start.length + 1)) : [];
+  });
+}
+
+/** Gives the files under `root` that Pi would show by a name. */
+function fileFinder(disk: Disk, root: string): (shown: string) => string[] {
+  let dotted: string[] | undefined;
+  return (shown) => {
+    const path = childPath(root, shown, disk.platform);
+    if (shown.includes("/")) return disk.kind(path) ? [path] : withBackslashes(disk, root, shown);
+    // Pi takes a path that starts with two dots for one outside the root, and shows its base name alone.
+    dotted ??= disk
+      .list(root)
+      .filter((name) => name.startsWith(".."))
+      .flatMap((name) => filesUnder(disk, joinPath(root, name, disk.platform)));
+    return [...(disk.kind(path) ? [path] : []), ...dotted.filter((each) => baseName(each, disk.platform) === shown)];
+  };
+}
+
 export function filterGrep(policy: CompiledPolicy, event: ToolResultEvent): ToolResultEventResult | undefined {
   const disk = openDisk(policy.machine);
   const root = toolPlace(disk, "grep", String(event.input.path ?? ""));
   const judged = new Map<string, boolean>();
+  const find = fileFinder(disk, root.path);
+  /** The lines since the last numbered one. They are the start of a name that holds line breaks. */
+  let unnumbered = "";
+
+  function filesOf(line: string): string[] {
+    // A name may itself look like a line number, so every reading of the line that names a file is judged.
+    const names = [...line.matchAll(LINE_NUMBER)].map(({ index }) => line.slice(0, index));
+    const start = unnumbered;
+    unnumbered = names.length === 0 ? `${start}${line}\n` : "";
+    if (names[0] === undefined) return [];
+    if (!root.isDirectory) return [root.path];
+    const files = (start === "" ? names : [...names, ...names.map((name) => start + name)]).flatMap(find);
+    return files.length > 0 ? files : [childPath(root.path, names[0], disk.platform)];
+  }
 
   function isKept(line: string): boolean {
-    // A name may itself look like a line number, so every reading of the line that names a file is judged.
-    const readings = [...line.matchAll(LINE_NUMBER)].map(({ index }) =>
-      root.isDirectory ? childPath(root.path, line.slice(0, index), disk.platform) : root.path,
-    );
-    const existing = readings.filter((path) => disk.kind(path));
-    return (existing.length > 0 ? existing : readings.slice(0, 1)).every((path) => {
+    return filesOf(line).every((path) => {
       if (!judged.has(path)) judged.set(path, isWithheld(policy, path));
       return !judged.get(path);
     });

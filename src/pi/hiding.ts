@@ -18,12 +18,22 @@ export function restoreTools(pi: ExtensionAPI, session: Session): void {
   if (session.hiddenTools.length > 0) pi.setActiveTools([...new Set([...pi.getActiveTools(), ...session.hiddenTools])]);
 }
 
+type Skill = { name: string; path: string };
+
+/** A skill's files share its rule, so the policy must know of it, even if it is not in the prompt. */
+export function learnSkills(pi: ExtensionAPI, session: Session, prompted: readonly Skill[] = []): void {
+  const loaded = pi
+    .getCommands()
+    .filter(({ source }) => source === "skill")
+    .map(({ name, sourceInfo }) => ({ name: name.replace(/^skill:/, ""), path: sourceInfo.path }));
+  const known = session.options.skills ?? [];
+  const skills = new Map([...known, ...loaded, ...prompted].map((skill) => [`${skill.name}\0${skill.path}`, skill]));
+  if (skills.size > known.length) session.options = { ...session.options, skills: [...skills.values()] };
+}
+
 export function hideSkills(session: Session, event: BeforeAgentStartEvent): BeforeAgentStartEventResult | undefined {
   const options = event.systemPromptOptions;
   const all = options?.skills ?? [];
-  const skills = all.map(({ name, filePath }) => ({ name, path: filePath }));
-  if (JSON.stringify(skills) !== JSON.stringify(session.options.skills ?? []))
-    session.options = { ...session.options, skills };
   const policy = session.policy();
   const denied = new Set(
     all.map(({ name }) => name).filter((name) => policy.evaluate("skill", name).action === "deny"),

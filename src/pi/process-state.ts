@@ -1,8 +1,20 @@
 // `/reload` and a new session load the extension afresh. What must outlast them is kept on the process.
+import type { livePolicy } from "../node/live-policy.js";
+import type { PolicyOptions } from "../policy/types.js";
+
+/** Where a session's project files are, and whether they may loosen the policy. */
+export type Project = { cwd: string; trusted: boolean };
+
+/** What a session leaves for the one that replaces it. The policy remembers each file's last good version. */
+type Handover = { id: string; current: ReturnType<typeof livePolicy>; approvals: PolicyOptions["approvals"] };
 
 type ProcessState = {
   /** For each project, whether Pi had a trust decision to make when it first came up. */
   trustDecisions: Map<string, boolean>;
+  /** By the paths of the global and the project's config. */
+  handovers: Map<string, Handover>;
+  /** By session id, for the subagents in this process. */
+  projects: Map<string, Project>;
   /** Set once the user has switched it, which overrides the flag. */
   autoApprove?: boolean;
 };
@@ -11,6 +23,6 @@ const SLOT = Symbol.for("pi-permit:state");
 
 export function processState(): ProcessState {
   const shared = globalThis as { [SLOT]?: ProcessState };
-  shared[SLOT] ??= { trustDecisions: new Map() };
+  shared[SLOT] ??= { trustDecisions: new Map(), handovers: new Map(), projects: new Map() };
   return shared[SLOT];
 }

@@ -22,7 +22,7 @@ export type Request = {
 /** What is implemented in compat/. */
 export type Adapters = {
   /** The parent's answer, if this session is a subagent that must ask it. */
-  relay(request: Request, verdict: Verdict): Promise<Resolution> | undefined;
+  relay(request: Request, verdict: Verdict): Promise<Resolution | undefined>;
   /** A link's answer, or what is still to be asked. */
   authorize(request: Request, verdict: Verdict): Promise<Resolution | Verdict>;
   preview(call: ToolCall): string | undefined;

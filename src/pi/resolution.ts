@@ -44,6 +44,12 @@ export const unavailable = (reason: string): Resolution => ({
   blockedBecause: reason,
 });
 
+export const failed = (reason: string): Resolution => ({
+  resolution: "gate_error",
+  decidedBy: { kind: "gate_error", reason },
+  blockedBecause: reason,
+});
+
 export function byUser(answer: Answer, via: string): Resolution {
   const decidedBy = { kind: "user", via };
   switch (answer.kind) {

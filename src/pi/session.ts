@@ -11,7 +11,7 @@ import type { PolicyOptions } from "../policy/types.js";
 import { type AgentTracker, trackAgent } from "./active-agent.js";
 import type { Host } from "./host.js";
 import { type Notice, noticesOf, showStatus, tell } from "./notices.js";
-import { processState } from "./process-state.js";
+import { type Project, processState } from "./process-state.js";
 import { hadTrustDecision } from "./project-trust.js";
 
 export type Session = {
@@ -25,6 +25,11 @@ export type Session = {
   options: PolicyOptions;
   hiddenTools: string[];
   last?: { policy: LoadedPolicy; call: ToolCall; verdict: Verdict };
+  /** Aborted when the session ends. */
+  ended: AbortSignal;
+  /** Adds what a subagent's parent forbids. It is set in compat/. */
+  inherit(policy: LoadedPolicy): LoadedPolicy;
+  project(): Project;
   agent(): string | undefined;
   sawPrompt: AgentTracker["sawPrompt"];
   policy(forMcp?: boolean): LoadedPolicy;
@@ -33,12 +38,21 @@ export type Session = {
   setAutoApprove(on: boolean): void;
   tellOnce(notice: Notice): void;
   show(path: string): string;
+  /** `isReplaced` if Pi goes on, with this session reloaded or with another. */
+  end(isReplaced: boolean): void;
 };
 
 export function openSession(ctx: ExtensionContext, host: Host, autoApproveFlag: boolean): Session {
   const machine = thisMachine({ cwd: ctx.cwd, agentDir: host.agentDir, piPackageDir: host.packageDir });
   const mayTrust = hadTrustDecision(machine, host);
-  const current = livePolicy(machine);
+  const id = ctx.sessionManager.getSessionId();
+  const files = piFiles(machine);
+  const { handovers } = processState();
+  const handoverKey = `${files.global.config}\0${files.project.config}`;
+  const previous = handovers.get(handoverKey);
+  handovers.delete(handoverKey);
+  const current = previous?.current ?? livePolicy(machine);
+  const ending = new AbortController();
   const agents = trackAgent(ctx);
   const told = new Set<string>();
   let announced: { policy: LoadedPolicy; notices: Notice[] } | undefined;
@@ -54,20 +68,26 @@ export function openSession(ctx: ExtensionContext, host: Host, autoApproveFlag: 
   }
 
   const session: Session = {
-    id: ctx.sessionManager.getSessionId(),
+    id,
     host,
     machine,
-    files: piFiles(machine),
+    files,
     ctx,
-    // A subagent in this process has no UI, and does not inherit what the user switched.
-    options: { autoApprove: (ctx.hasUI ? processState().autoApprove : undefined) ?? autoApproveFlag },
+    options: {
+      // A subagent in this process has no UI, and does not inherit what the user switched.
+      autoApprove: (ctx.hasUI ? processState().autoApprove : undefined) ?? autoApproveFlag,
+      approvals: previous?.id === id ? previous.approvals : undefined,
+    },
     hiddenTools: [],
+    ended: ending.signal,
+    inherit: (policy) => policy,
+    project: () => ({ cwd: machine.cwd, trusted: isTrusted() }),
     agent: () => agents.current(session.ctx),
     sawPrompt: agents.sawPrompt,
     policy(forMcp = false) {
       const policy = current({ trusted: isTrusted(), agent: session.agent(), options: session.options, forMcp });
       if (policy !== announced?.policy) announce(policy);
-      return policy;
+      return session.inherit(policy);
     },
     policyFor: (agent) => current({ trusted: isTrusted(), agent: agent ?? session.agent(), options: session.options }),
     setAutoApprove(autoApprove) {
@@ -79,6 +99,10 @@ export function openSession(ctx: ExtensionContext, host: Host, autoApproveFlag: 
       if (told.size < told.add(notice.text).size) tell(session.ctx, notice);
     },
     show: (path) => shortenPath(path, machine),
+    end(isReplaced) {
+      if (isReplaced) handovers.set(handoverKey, { id, current, approvals: session.options.approvals });
+      ending.abort();
+    },
   };
   return session;
 }

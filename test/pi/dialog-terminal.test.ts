@@ -64,4 +64,42 @@ describeWith(["node22", "bash", "tmux"], "the dialog in real Pi", () => {
     ]);
     expect(existsSync(join(space.cwd, "second"))).toBe(false);
   });
+
+  test("ignores someone who is typing, times out, and closes on an abort", async () => {
+    const space = workspace();
+    const config = { doublePressToConfirm: false, permission: { "*": "ask" } };
+    space.write(space.globalConfig, config);
+    const aborter = space.write(
+      "../aborter.mjs",
+      `export default (pi) => {
+        let ctx;
+        pi.on("turn_start", (_, latest) => { ctx = latest; });
+        pi.events.on("permissions:ui_prompt", ({ value }) => value === "pwd" && setTimeout(() => ctx.abort(), 500));
+        pi.events.on("permissions:decision", ({ resolution }) => ctx.ui.setStatus("heard", resolution));
+      };`,
+    );
+    const tui = await openTui({
+      ...space,
+      extensions: [ROOT, aborter],
+      calls: [
+        bash("touch typed"),
+        { ...bash("id"), before: () => space.write(space.globalConfig, { ...config, promptTimeoutMs: 200 }) },
+        { ...bash("pwd"), before: () => space.write(space.globalConfig, config) },
+      ],
+    });
+    onTestFinished(() => void tui.close());
+    await tui.waitFor(/scripted/);
+    await tui.type("go");
+    await tui.waitFor(/▶ touch typed/);
+    // The first key means nothing to the dialog, so those that would allow the call count as typing.
+    tui.keys("x", "y", "Enter");
+    await tui.waitFor(ready("▶ touch typed"));
+    tui.keys("Escape");
+    expect(await tui.waitFor(/confirmation_unavailable/)).not.toContain("Allow once");
+    expect(tui.close().calls).toMatchObject([
+      { ran: false },
+      { text: expect.stringContaining("in time") },
+      { ran: false },
+    ]);
+  });
 });

@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test, vi } from "vitest";
 import { bash, gated, outcomes } from "../support/gated.js";
@@ -51,6 +51,29 @@ describePi("a subagent in another process", () => {
     expect(["sessions", "serving"].flatMap((folder) => readdirSync(join(rootOf(world.space), folder)))).toEqual([]);
   });
 
+  test("meets its parent's denies where its own files allow, and under auto-approve", async () => {
+    const world = gated({ permission: { "*": "allow", bash: { "*": "allow", id: "ask" } } });
+    const { space } = world;
+    space.write(space.projectConfig, {
+      permission: { bash: { "touch *": "deny", id: "deny" }, path: { "secrets/*": "deny" } },
+    });
+    const secret = space.write("secrets/a", "SECRET");
+    const calls = [
+      bash("touch a"),
+      bash("id"),
+      bash(`cat ${secret}`),
+      { tool: "read", input: { path: secret } },
+      bash("pwd"),
+      bash("touch a", { before: () => space.write(space.projectConfig, {}) }),
+    ];
+    const [parent, child] = await withParent(world, (id) =>
+      world.run(asChildOf(id, calls, { cwd: space.root, args: ["--auto-approve"] })),
+    );
+    expect(outcomes(child)).toEqual([...Array(4).fill("blocked"), "ran", "ran"]);
+    expect(child.calls[0].text).toContain('"touch *"');
+    expect(parent.dialogs).toEqual([]);
+  });
+
   test("is blocked when its parent is killed", async () => {
     const world = gated(CONFIG);
     const kill = (_, pi) => process.kill(pi.pid, "SIGKILL") && NO_ANSWER;
@@ -71,6 +94,8 @@ describePi("a subagent in another process", () => {
       () => ({ ...good(), state: "denied" }),
       () => ({ ...good(), respondedAt: 1 }),
       () => ({ ...good(), responderSessionId: "q" }),
+      // The request is dropped unanswered.
+      undefined,
       good,
     ];
     const child = run(
@@ -93,9 +118,10 @@ describePi("a subagent in another process", () => {
         accessIntent: { surface: "bash", matchValues: ["id"], requesterCwd: space.cwd },
       });
       seen.add(name);
-      space.write(join(rootOf(space), "sessions/p/responses", name), response());
+      if (response) space.write(join(rootOf(space), "sessions/p/responses", name), response());
+      else rmSync(join(rootOf(space), "sessions/p/requests", name));
     }
-    expect(outcomes(await child)).toEqual([...Array(5).fill("blocked"), "ran"]);
+    expect(outcomes(await child)).toEqual([...Array(6).fill("blocked"), "ran"]);
   });
 });
 
@@ -125,6 +151,11 @@ describePi("the incumbent's request files", () => {
       allowed: intent("bash", "ls"),
       floored: intent("bash", "ls", { floor: "<opaque-bash-wrapper>" }),
       path: intent("path_read", "/srv/.env"),
+      // Only the child's extractor knows of this path, so our allow for the tool says nothing of it.
+      unseen: {
+        ...intent("external_directory", "/srv/a"),
+        piPermit: { version: 1, call: { tool: "fetch", input: {} } },
+      },
       stale: { ...intent("bash", "ls"), createdAt: 1 },
       misaddressed: { ...intent("bash", "ls"), targetSessionId: "other" },
     };
@@ -149,7 +180,7 @@ describePi("the incumbent's request files", () => {
         }
         return states;
       },
-      { answers: [/session \(bash: make \*\)/, 0, null] },
+      { answers: [/session \(bash: make \*\)/, 0, null, null] },
     );
     expect(Object.values(states)).toEqual([
       "approved_for_session",
@@ -158,12 +189,57 @@ describePi("the incumbent's request files", () => {
       "approved",
       "denied",
       "denied_with_reason",
+      "denied",
       "dropped",
       "dropped",
     ]);
     expect(parent.dialogs.map(({ title }) => title)).toEqual(
-      [/make/, /Something else/, /ls/].map((text) => expect.stringMatching(text)),
+      [/make/, /Something else/, /ls/, /fetch/].map((text) => expect.stringMatching(text)),
     );
+  });
+});
+
+describePi("a subagent's open prompt", () => {
+  const requestIn = (space, session) =>
+    space.write(join(rootOf(space), "sessions", session, "requests/r.json"), {
+      id: "r",
+      createdAt: Date.now(),
+      requesterSessionId: "c",
+      targetSessionId: session,
+      requesterAgentName: "a",
+      message: "May I?",
+    });
+
+  test("is asked again after a reload, and does not hold up an abort", async () => {
+    const { space, run } = gated(CONFIG);
+    const helper = space.write(
+      "../helper.mjs",
+      `export default (pi) => {
+        pi.registerCommand("again", { handler: (_, ctx) => ctx.reload() });
+        pi.registerCommand("wait", { handler: async (_, ctx) => void (await ctx.ui.confirm("Go on?", "")) });
+        pi.on("tool_execution_start", (_, ctx) => void setTimeout(() => ctx.abort(), 300));
+      };`,
+    );
+    let askedAgain: () => void;
+    const wasAskedAgain = new Promise<void>((resolve) => (askedAgain = resolve));
+    const start = async (_, pi) => {
+      requestIn(space, (await pi.rpc({ type: "get_state" })).data.sessionId);
+      await wasAskedAgain;
+      return true;
+    };
+    const reload = (_, pi) => pi.rpc({ type: "prompt", message: "/again" }).then(() => NO_ANSWER);
+    const leaveOpen = () => {
+      askedAgain();
+      return NO_ANSWER;
+    };
+    const result = await run({
+      extensions: [helper],
+      before: ["/wait"],
+      answers: [start, reload, leaveOpen],
+      calls: [bash("id")],
+    });
+    expect(result.dialogs.map(({ title }) => title.includes("May I?"))).toEqual([false, true, true]);
+    expect([result.calls[0].ran, result.timedOut]).toEqual([false, false]);
   });
 });
 

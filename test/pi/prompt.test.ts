@@ -109,6 +109,29 @@ describePi("prompts over RPC", () => {
     expect(result.timedOut).toBe(false);
   });
 
+  test("a reload keeps session approvals, a new session drops them, and both keep a broken file's denies", async () => {
+    const config = { permission: { skill: { a: "ask", b: "deny" } } };
+    const { space, run } = gated(config);
+    const helper = space.write(
+      "../helper.mjs",
+      `import { writeFileSync } from "node:fs";
+      export default (pi) => {
+        pi.registerCommand("again", { handler: (_, ctx) => ctx.reload() });
+        pi.registerCommand("break", { handler: (path) => writeFileSync(path, "{") });
+      };`,
+    );
+    const [list, renew] = ["/permissions approvals", { type: "new_session" }];
+    const result = await run({
+      extensions: [helper],
+      before: ["/skill:a", "/again", list, renew, list, `/break ${space.globalConfig}`, "/again", renew, "/skill:b"],
+      answers: [/session/],
+    });
+    expect(result.notifications.map(({ message }) => message).join()).toMatch(
+      /session +skill: a.*Nothing is approved.*denied the skill b/s,
+    );
+    expect(result.dialogs).toHaveLength(1);
+  });
+
   test("a damaged approvals file and a log that cannot be written change no decision", async () => {
     const { space, run } = gated(ASKING);
     const approvals = space.write(join(space.globalConfig, "../approvals.json"), "{oops");

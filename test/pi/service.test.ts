@@ -37,8 +37,9 @@ export default (pi) => {
     api.registerToolInputFormatter("fetch", (input) => "PREVIEW " + input.to);
     api.registerAuthorizer("unlisted", () => ({ kind: "allow" }));
     api.registerAuthorizer("second", ({ toolName }) => ({ kind: toolName === "fetch" ? "defer" : "allow" }));
-    api.registerAuthorizer("first", async ({ command }) => {
+    api.registerAuthorizer("first", async ({ command, sessionApproval }) => {
       say("link", command);
+      say("grants", sessionApproval?.grants);
       if (command === "whoami") throw new Error("boom");
       return command === "id" ? { kind: "deny", reason: "No ids." } : command === "pwd" ? { kind: "allow_units", units: ["pwd"] } : { kind: "defer" };
     });
@@ -74,6 +75,7 @@ describePi("another extension", () => {
     expect(outcomes(result)).toEqual(["ran", "blocked", "ran", "ran", ...Array(6).fill("blocked")]);
     expect(result.calls[4].text).toContain("No ids.");
     expect(heard(result, "link").slice(0, 2)).toEqual(["echo a", "pwd"]);
+    expect(heard(result, "grants")[0]).toEqual([{ surface: "bash", pattern: "echo *" }]);
     expect(heard(result, "query")).toMatchObject([
       [true, { state: "deny", matchedPattern: "touch *", origin: "global" }, "deny", "ask", true, false],
     ]);

@@ -1,11 +1,11 @@
 // The authorizer chain: other extensions' links, which may answer an ask before the user sees it.
-import { once } from "node:events";
 import { strictest } from "../../config/types.js";
 import { messageOf } from "../../node/read-file.js";
 import type { Verdict } from "../../policy/policy.js";
 import type { AuthorizerLog, AuthorizerVerdict } from "../../service.js";
+import { untilAborted } from "../abort.js";
 import type { Request } from "../request.js";
-import { byUser, type Resolution } from "../resolution.js";
+import { byUser, failed, type Resolution } from "../resolution.js";
 import { log } from "../review.js";
 import type { Session } from "../session.js";
 import type { Service } from "./service.js";
@@ -19,17 +19,6 @@ function withoutUnits(verdict: Verdict, units: unknown): Verdict {
   );
   const findings = verdict.findings.filter((finding) => !cleared.has(finding));
   return { ...verdict, findings, action: strictest(findings) };
-}
-
-/** A link has no time limit, but must not outlast an abort. */
-async function untilAborted<T>(work: T | Promise<T>, signal: AbortSignal | undefined): Promise<T | undefined> {
-  if (!signal || signal.aborted) return signal ? undefined : work;
-  const done = new AbortController();
-  const aborted = once(signal, "abort", { signal: done.signal }).then(
-    () => undefined,
-    () => undefined,
-  );
-  return Promise.race([work, aborted]).finally(() => done.abort());
 }
 
 export async function runChain(
@@ -55,10 +44,10 @@ export async function runChain(
     }
     let answer: AuthorizerVerdict | undefined;
     try {
+      // A link has no time limit, but must not outlast an abort.
       answer = await untilAborted(link(detailsOf(session, request, verdict), query, linkLog), request.signal);
     } catch (error) {
-      const reason = `The authorizer "${name}" failed, so this call was blocked: ${messageOf(error)}`;
-      return { resolution: "gate_error", decidedBy: { kind: "gate_error", reason }, blockedBecause: reason };
+      return failed(`The authorizer "${name}" failed, so this call was blocked: ${messageOf(error)}`);
     }
     if (request.signal?.aborted) return byUser({ kind: "abort" }, session.ctx.mode);
     const decidedBy = { kind: "authorizer", name, verdict: answer?.kind };

@@ -10,6 +10,7 @@ import {
   type PermissionUiPromptEvent,
 } from "../../service.js";
 import { type Gatekeeper, gatekeeper } from "../gate.js";
+import { processState } from "../process-state.js";
 import type { Adapters } from "../request.js";
 import { chiefFinding } from "../resolution.js";
 import { log } from "../review.js";
@@ -17,6 +18,7 @@ import type { Session } from "../session.js";
 import { runChain } from "./chain.js";
 import { isChild } from "./family.js";
 import { serveInbox } from "./inbox.js";
+import { inheritance } from "./inherit.js";
 import { forwardingRoot } from "./mailbox.js";
 import { warnOfNeighbours } from "./neighbours.js";
 import { parentToAsk, relay } from "./relay.js";
@@ -57,6 +59,10 @@ export function connect(pi: ExtensionAPI, session: Session): Connection {
     policyFiles: [forwardingRoot(session)],
     pathOf: ({ tool, input }) => service.api.getToolAccessExtractor(tool)?.(inputOf(input)),
   };
+
+  session.inherit = inheritance(session);
+  const { projects } = processState();
+  projects.set(session.id, session.project());
 
   /** Neither a listener nor a formatter can change a decision by failing. */
   function harmlessly<T>(act: () => T): T | undefined {
@@ -107,7 +113,11 @@ export function connect(pi: ExtensionAPI, session: Session): Connection {
   };
 
   const gate = gatekeeper(session, adapters);
-  const closers = [publish(session.id, service.api, !isChild(session)), ...hearChildren(pi, session)];
+  const closers = [
+    publish(session.id, service.api, !isChild(session)),
+    ...hearChildren(pi, session),
+    () => void projects.delete(session.id),
+  ];
   if (session.ctx.hasUI || session.options.autoApprove) closers.push(serveInbox(session, gate));
   harmlessly(() => warnOfNeighbours(pi, session));
   return {

@@ -1,7 +1,7 @@
 // A subagent's request file as a request to our own gate. It may be ours, the newer incumbent's, or the older one's.
 import { callFor, SHELL_TOOLS } from "../../config/surfaces.js";
 import { isRecord } from "../../config/tree.js";
-import { type Action, strictest, type ToolCall } from "../../config/types.js";
+import { strictest, type ToolCall } from "../../config/types.js";
 import { isApproval } from "../../node/approvals-file.js";
 import { isAbsolute } from "../../paths/syntax.js";
 import { oneLine } from "../../policy/describe.js";
@@ -12,9 +12,7 @@ import type { Approval } from "../../policy/types.js";
 import type { Question } from "../question.js";
 import type { Request } from "../request.js";
 import type { Session } from "../session.js";
-import { extrasOf } from "./relay.js";
-
-type Message = Record<string, unknown>;
+import { extrasOf, type Message } from "./mailbox.js";
 
 const text = (value: unknown): string | undefined => (typeof value === "string" && value !== "" ? value : undefined);
 const listOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
@@ -55,38 +53,48 @@ function intentFindings(policy: CompiledPolicy, intent: Message): Finding[] {
   );
 }
 
-function judge(session: Session, message: Message, agent: string | undefined): Verdict {
+/** Our files, with relative paths taken from where the child works. */
+function policyAt(session: Session, agent: string | undefined, cwd: string | undefined): CompiledPolicy {
   const own = session.policyFor(agent);
+  const isElsewhere = cwd !== undefined && cwd !== own.machine.cwd && isAbsolute(cwd, own.machine.platform);
+  return isElsewhere ? compilePolicy(own.sources, { ...own.machine, cwd }, own.options) : own;
+}
+
+/** The policy has answered its own asks under yolo or auto-approve. This does the same for those made in this file. */
+function answerAll(policy: CompiledPolicy, findings: Finding[], floor: string | undefined): Finding[] {
+  const { options, composition } = policy;
+  if (!options.autoApprove && !composition.settings.yoloMode) return findings;
+  const kind = options.autoApprove ? "auto-approve" : "yolo";
+  const plainCauses = floor === undefined ? ["rule", "fallback", "forwarded"] : ["rule", "fallback"];
+  return findings.map((finding) =>
+    finding.action === "ask" && !finding.command && plainCauses.includes(finding.cause.kind)
+      ? { ...finding, action: "allow", cause: { kind } }
+      : finding,
+  );
+}
+
+function judge(session: Session, message: Message, agent: string | undefined): Verdict {
   const intent = recordOf(message.accessIntent);
-  const cwd = text(intent.requesterCwd) ?? own.machine.cwd;
-  const isElsewhere = cwd !== own.machine.cwd && isAbsolute(cwd, own.machine.platform);
-  const policy = isElsewhere ? compilePolicy(own.sources, { ...own.machine, cwd }, own.options) : own;
+  const [gate, floor] = [text(intent.surface), text(intent.floor)];
+  const policy = policyAt(session, agent, text(intent.requesterCwd));
   const { call, isWhole } = callOf(message);
   const verdict = policy.verdict(call);
   const gates = isWhole ? verdict.findings : intentFindings(policy, intent);
-  const holds = ({ action, cause }: Finding): boolean => action === "deny" || cause.kind === "policy-file";
-  const findings = isWhole ? [...gates] : [...gates, ...verdict.findings.filter(holds)];
+  // A call that was pieced together may forbid, but not allow.
+  const forbids = ({ action, cause }: Finding): boolean => action === "deny" || cause.kind === "policy-file";
+  const findings = [...gates, ...(isWhole ? [] : verdict.findings.filter(forbids))];
 
-  // Our allow rules answer only for what they can see. The user's own approvals and auto-approve reach further.
-  const { broken, settings } = policy.composition;
-  const floor = text(intent.floor);
-  const isPersonal = broken || floor === "policy-file" || floor === "broken-config";
+  // The child may know of a path or a skill that we do not, and our allow rules answer only for what they saw.
+  const sawGate = gates.some(({ surface }) => !isWhole || gate === surface || gate?.startsWith(`${surface}_`));
+  // The user's own approvals and auto-approve reach below a floor, where a rule does not.
   const isLifted = findings.some(({ cause }) => ["approval", "yolo", "auto-approve"].includes(cause.kind));
-  if (strictest(findings) === "allow" && (isPersonal || gates.length === 0 || (floor !== undefined && !isLifted))) {
+  const needsAPerson = policy.composition.broken || floor === "policy-file" || floor === "broken-config";
+  if (strictest(findings) === "allow" && (needsAPerson || !sawGate || (floor !== undefined && !isLifted))) {
     // With no gate named, it might be a path, which no link may approve.
-    const surface = text(intent.surface) ?? "path";
-    findings.push({ surface, value: text(message.value) ?? "*", action: "ask", cause: { kind: "forwarded" } });
+    const value = text(message.value) ?? "*";
+    findings.push({ surface: gate ?? "path", value, action: "ask", cause: { kind: "forwarded" } });
   }
-  const answerAll = policy.options.autoApprove ? "auto-approve" : settings.yoloMode ? "yolo" : undefined;
-  const isPlain = ({ action, cause, command }: Finding): boolean =>
-    action === "ask" &&
-    !command &&
-    (["rule", "fallback"].includes(cause.kind) || (cause.kind === "forwarded" && floor === undefined));
-  const lift = (finding: Finding): Finding =>
-    answerAll && !isPersonal && isPlain(finding)
-      ? { ...finding, action: "allow" as Action, cause: { kind: answerAll } }
-      : finding;
-  const settled = findings.map(lift);
+  const settled = needsAPerson ? findings : answerAll(policy, findings, floor);
   return { action: strictest(settled), findings: settled, command: verdict.command };
 }
 

@@ -6,14 +6,21 @@ import type { Gatekeeper } from "../gate.js";
 import { type Resolution, unavailable } from "../resolution.js";
 import type { Session } from "../session.js";
 import { grantsOf, toRequest } from "./forwarded.js";
-import { isRunning, mailboxOf, POLL_MS, readMessage, removeMessage, writeMessage } from "./mailbox.js";
-import { EXTRAS_VERSION, extrasOf } from "./relay.js";
+import {
+  EXTRAS_VERSION,
+  extrasOf,
+  isRunning,
+  type Message,
+  mailboxOf,
+  POLL_MS,
+  readMessage,
+  removeMessage,
+  writeMessage,
+} from "./mailbox.js";
 import { slot } from "./slots.js";
 
 /** Some versions of the incumbent call a heartbeat stale after 5 s. */
 const HEARTBEAT_MS = 2000;
-
-type Message = Record<string, unknown>;
 
 function isValid(message: Message, name: string, session: Session): boolean {
   const { id, createdAt, targetSessionId, requesterSessionId, requesterAgentName } = message;
@@ -40,16 +47,12 @@ function responseTo(
     scope === "session" &&
     (extrasOf(message).call !== undefined || JSON.stringify(grants) === JSON.stringify(grantsOf(message)));
   const reason = resolution === "user_denied" ? denialReason : blockedBecause;
+  const approved = blockedBecause === undefined;
+  const approval = remembers ? "approved_for_session" : "approved";
+  const refusal = reason ? "denied_with_reason" : "denied";
   return {
-    approved: blockedBecause === undefined,
-    state:
-      blockedBecause === undefined
-        ? remembers
-          ? "approved_for_session"
-          : "approved"
-        : reason
-          ? "denied_with_reason"
-          : "denied",
+    approved,
+    state: approved ? approval : refusal,
     denialReason: reason,
     responderSessionId: session.id,
     respondedAt: Date.now(),
@@ -66,12 +69,25 @@ function sweepHeartbeats(folder: string): void {
   }
 }
 
+/** A host may dispose of a session without telling its extensions. Pi then throws at any use of its context. */
+function isDisposed({ ctx }: Session): boolean {
+  try {
+    void ctx.hasUI;
+    return false;
+  } catch {
+    return true;
+  }
+}
+
 /** Returns a function that stops serving. While idle it costs one `access` a poll and one small write a heartbeat. */
 export function serveInbox(session: Session, gate: Gatekeeper): () => void {
   const { requests, responses, heartbeat } = mailboxOf(session, session.id);
   const open = new Map<string, { closer: AbortController; pid: unknown }>();
-  const warn = (error: unknown): void =>
-    session.tellOnce({ text: `Subagents cannot be answered: ${messageOf(error)}`, level: "warning" });
+  let isStopped = false;
+  function warn(error: unknown): void {
+    if (!isDisposed(session))
+      session.tellOnce({ text: `Subagents cannot be answered: ${messageOf(error)}`, level: "warning" });
+  }
   let beaten = 0;
 
   async function take(name: string): Promise<void> {
@@ -82,13 +98,30 @@ export function serveInbox(session: Session, gate: Gatekeeper): () => void {
     open.set(name, { closer, pid: extrasOf(message).pid });
     const decide = async (): Promise<Resolution> => gate(toRequest(session, message, closer.signal));
     const outcome = await decide().catch((error) => unavailable(`The parent session failed: ${messageOf(error)}`));
-    if (!closer.signal.aborted) writeMessage(join(responses, name), responseTo(message, outcome, session));
-    removeMessage(path);
-    open.delete(name);
+    // After a reload the request is still there, and is asked again.
+    if (isStopped) return;
+    try {
+      if (!closer.signal.aborted) writeMessage(join(responses, name), responseTo(message, outcome, session));
+    } finally {
+      removeMessage(path);
+      open.delete(name);
+    }
+  }
+
+  function stop(): void {
+    isStopped = true;
+    clearInterval(timer);
+    for (const { closer } of open.values()) closer.abort();
+    slot("serving-registry").clearServing(session.id);
+    rmSync(heartbeat, { force: true });
   }
 
   function poll(): void {
     try {
+      if (isDisposed(session)) {
+        stop();
+        return;
+      }
       const names = existsSync(requests) ? readdirSync(requests).filter((name) => name.endsWith(".json")) : [];
       // Nobody is waiting for the answer any more.
       for (const [name, { closer, pid }] of open)
@@ -97,7 +130,8 @@ export function serveInbox(session: Session, gate: Gatekeeper): () => void {
       if (Math.abs(Date.now() - beaten) < HEARTBEAT_MS) return;
       const isFirst = beaten === 0;
       beaten = Date.now();
-      writeMessage(heartbeat, { sessionId: session.id, pid: process.pid, updatedAt: beaten });
+      const piPermit = { version: EXTRAS_VERSION, project: session.project() };
+      writeMessage(heartbeat, { sessionId: session.id, pid: process.pid, updatedAt: beaten, piPermit });
       if (isFirst) sweepHeartbeats(dirname(heartbeat));
     } catch (error) {
       if ((error as NodeJS.ErrnoException).code !== "ENOENT") warn(error);
@@ -105,12 +139,7 @@ export function serveInbox(session: Session, gate: Gatekeeper): () => void {
   }
 
   slot("serving-registry").markServing(session.id);
-  poll();
   const timer = setInterval(poll, POLL_MS).unref();
-  return () => {
-    clearInterval(timer);
-    for (const { closer } of open.values()) closer.abort();
-    slot("serving-registry").clearServing(session.id);
-    rmSync(heartbeat, { force: true });
-  };
+  poll();
+  return stop;
 }

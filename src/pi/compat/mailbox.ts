@@ -1,6 +1,7 @@
 // The files through which a subagent and its parent talk.
 import { mkdirSync, renameSync, rmdirSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
+import { isRecord } from "../../config/tree.js";
 import { codeOf, jsonObjectIn, readTextFile } from "../../node/read-file.js";
 import { expandHome } from "../../paths/syntax.js";
 import type { Session } from "../session.js";
@@ -10,6 +11,15 @@ export const POLL_MS = 250;
 
 /** The newest incumbent refreshes its heartbeat every 30 s. A parent that has died is known sooner, by its pid. */
 const STALE_MS = 90_000;
+
+/** The version of what we add to the incumbent's files, under `piPermit`. */
+export const EXTRAS_VERSION = 1;
+
+/** A file's contents. Another process wrote it, so no field can be relied on. */
+export type Message = Record<string, unknown>;
+
+export const extrasOf = ({ piPermit }: Message): Message =>
+  isRecord(piPermit) && piPermit.version === EXTRAS_VERSION ? piPermit : {};
 
 export type Mailbox = { requests: string; responses: string; heartbeat: string };
 
@@ -31,7 +41,7 @@ export function mailboxOf(session: Session, parentId: string): Mailbox {
   };
 }
 
-export const readMessage = (path: string): Record<string, unknown> | undefined => jsonObjectIn(readTextFile(path));
+export const readMessage = (path: string): Message | undefined => jsonObjectIn(readTextFile(path));
 
 export function writeMessage(path: string, message: object, retries = 3): void {
   try {

@@ -2,7 +2,6 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { isRecord } from "../../config/tree.js";
 import { isApproval } from "../../node/approvals-file.js";
 import { messageOf } from "../../node/read-file.js";
 import type { Verdict } from "../../policy/policy.js";
@@ -14,17 +13,21 @@ import { byUser, type Resolution, unavailable } from "../resolution.js";
 import { review } from "../review.js";
 import type { Session } from "../session.js";
 import { ancestorsOf, isChild } from "./family.js";
-import { isServing, mailboxOf, POLL_MS, readMessage, removeMessage, writeMessage } from "./mailbox.js";
+import {
+  EXTRAS_VERSION,
+  extrasOf,
+  isServing,
+  type Message,
+  mailboxOf,
+  POLL_MS,
+  readMessage,
+  removeMessage,
+  writeMessage,
+} from "./mailbox.js";
 import { detailsOf } from "./shapes.js";
 
 /** A parent that is starting or reloading gets this long to show up. */
 const UNSERVED_MS = 2000;
-
-/** The version of what we add to the incumbent's request and response, under `piPermit`. */
-export const EXTRAS_VERSION = 1;
-
-export const extrasOf = (message: Record<string, unknown>): Record<string, unknown> =>
-  isRecord(message.piPermit) && message.piPermit.version === EXTRAS_VERSION ? message.piPermit : {};
 
 function requestFile(
   session: Session,
@@ -32,26 +35,29 @@ function requestFile(
   verdict: Verdict,
   parent: string,
   grants: Approval[],
-): Record<string, unknown> {
-  const { source, surface, value, message, payload, accessIntent, agentName } = detailsOf(session, request, verdict);
+): Message {
+  const details = detailsOf(session, request, verdict);
+  const { source, surface, value, message, payload, sessionApproval, accessIntent, agentName } = details;
   const requesterAgentName = agentName ?? "unknown";
   const principal = { sessionId: session.id, agentName: requesterAgentName };
   return {
-    ...{
-      id: request.id,
-      createdAt: Date.now(),
-      requesterSessionId: session.id,
-      targetSessionId: parent,
-      requesterAgentName,
-    },
-    ...{ source, surface, value, message, payload },
-    sessionApproval: grants.length > 0 && !grants.some(({ exact }) => exact) ? { grants } : undefined,
+    id: request.id,
+    createdAt: Date.now(),
+    requesterSessionId: session.id,
+    targetSessionId: parent,
+    requesterAgentName,
+    source,
+    surface,
+    value,
+    message,
+    payload,
+    sessionApproval,
     accessIntent: { ...accessIntent, requesterCwd: session.machine.cwd, principal },
     piPermit: { version: EXTRAS_VERSION, call: request.call, grants, pid: process.pid },
   };
 }
 
-async function accept(session: Session, response: Record<string, unknown>, suggested: Approval[]): Promise<Resolution> {
+async function accept(session: Session, response: Message, suggested: Approval[]): Promise<Resolution> {
   const { approved, state, denialReason, responderSessionId } = response;
   const decidedBy = { kind: "forwarded", responderSessionId, decision: response.decidedBy };
   if (approved !== true || (state !== "approved" && state !== "approved_for_session")) {
@@ -65,7 +71,13 @@ async function accept(session: Session, response: Record<string, unknown>, sugge
   return { resolution: "user_approved_for_session", decidedBy };
 }
 
-async function askParent(session: Session, request: Request, verdict: Verdict, parent: string): Promise<Resolution> {
+/** Undefined if the parent has gone and this session can prompt by itself. */
+async function askParent(
+  session: Session,
+  request: Request,
+  verdict: Verdict,
+  parent: string,
+): Promise<Resolution | undefined> {
   const { requests, responses } = mailboxOf(session, parent);
   const [outgoing, incoming] = [join(requests, `${request.id}.json`), join(responses, `${request.id}.json`)];
   const { forwardingTimeoutMs } = session.policy().composition.settings;
@@ -79,7 +91,10 @@ async function askParent(session: Session, request: Request, verdict: Verdict, p
     for (let served = started; !existsSync(incoming); await sleep(POLL_MS)) {
       if (request.signal?.aborted) return byUser({ kind: "abort" }, session.ctx.mode);
       if (isServing(session, parent)) served = Date.now();
-      if (Date.now() - served >= UNSERVED_MS) return giveUp("that session is gone or is not answering");
+      if (Date.now() - served >= UNSERVED_MS)
+        return session.ctx.hasUI ? undefined : giveUp("that session is gone or is not answering");
+      // A parent writes its response before it removes the request.
+      if (!existsSync(outgoing) && !existsSync(incoming)) return giveUp("that session dropped the request");
       if (Date.now() - started >= forwardingTimeoutMs) return giveUp("no answer came in time");
     }
     const response = readMessage(incoming);
@@ -103,14 +118,12 @@ export function parentToAsk(session: Session): string | undefined {
   return ancestors.find((id) => isServing(session, id)) ?? (session.ctx.hasUI ? undefined : ancestors[0]);
 }
 
-export function relay(session: Session, request: Request, verdict: Verdict): Promise<Resolution> | undefined {
+export async function relay(session: Session, request: Request, verdict: Verdict): Promise<Resolution | undefined> {
   const parent = parentToAsk(session);
   if (parent !== undefined) return askParent(session, request, verdict, parent);
   const isOrphan =
     !session.ctx.hasUI && isChild(session) && session.policy().composition.settings.authorizerChain.length === 0;
   return isOrphan
-    ? Promise.resolve(
-        unavailable("This call needs approval, but this subagent has no UI and was not told its parent session."),
-      )
+    ? unavailable("This call needs approval, but this subagent has no UI and was not told its parent session.")
     : undefined;
 }

@@ -6,6 +6,7 @@ import type { LoadedPolicy } from "../../node/live-policy.js";
 import { describeCause, describeSubject } from "../../policy/describe.js";
 import { type Finding, spellingsOf } from "../../policy/finding.js";
 import type { Verdict } from "../../policy/policy.js";
+import { suggestApprovals } from "../../policy/suggest.js";
 import type { AuthorizerDetails, PermissionUiPromptEvent } from "../../service.js";
 import type { Request } from "../request.js";
 import { factsOf } from "../review.js";
@@ -53,6 +54,30 @@ function floorOf(session: Session, asks: readonly Finding[]): string | undefined
   );
 }
 
+function kindOf({ surface }: Finding, { call, forwarded }: Request, { command }: Verdict): string {
+  if (forwarded) return "forwarded";
+  if (surface === "external_directory" && command !== undefined) return "bash_external_directory";
+  if (surface === "skill" && call.tool !== "skill") return "skill_read";
+  return KINDS[surface] ?? "tool";
+}
+
+function intentOf(session: Session, chief: Finding, asks: readonly Finding[]): AuthorizerDetails["accessIntent"] {
+  const { surface, direction, place, command } = chief;
+  // The other side sees one gate, so with several its allow would cover too little. Commands count as one.
+  const hasOtherGates = asks.some((ask) => ask !== chief && !(ask.command && command));
+  const units = asks.flatMap((ask) =>
+    ask.command ? [{ command: ask.command.text, matchedPattern: ask.rule?.pattern }] : [],
+  );
+  return {
+    surface: direction && direction !== "both" ? `${surface}_${direction}` : surface,
+    // An inexact spelling must not meet an allow on the other side.
+    matchValues: command ? [command.text] : [...spellingsOf(chief)],
+    boundaryValue: place?.real ?? null,
+    floor: floorOf(session, asks) ?? (hasOtherGates ? "several-gates" : undefined),
+    askingUnits: command && units,
+  };
+}
+
 /** For a verdict with at least one ask. */
 export function detailsOf(
   session: Session,
@@ -61,56 +86,42 @@ export function detailsOf(
 ): AuthorizerDetails & { message: string } {
   const asks = asksOf(verdict);
   const chief = (asks.find(isCapped) ?? asks[0]) as Finding;
-  const { surface, direction, place, command, rule } = chief;
   const { forwarded, call } = request;
   const facts = factsOf(session, request, { ...verdict, action: chief.action, findings: [chief] });
-  const value = verdict.command ?? chief.value;
+  const kind = kindOf(chief, request, verdict);
   const evidence = asks.map((ask) => ({
     label: ask.surface,
     text: describeSubject(ask),
     detail: describeCause(ask, session.show),
   }));
-  const kind =
-    verdict.command !== undefined && surface === "external_directory"
-      ? "bash_external_directory"
-      : (KINDS[surface] ?? "tool");
   const about = {
     requester: {
       agentName: facts.agentName,
       forwarded: Boolean(forwarded),
       sessionId: forwarded?.sessionId ?? session.id,
     },
-    ...{
-      surface,
-      toolName: call.tool,
-      value: chief.value,
-      matchedPattern: rule?.pattern ?? null,
-      executedUnit: command?.text ?? null,
-    },
-    ...{ invokedToolName: null, matchedSpelling: null, commandContext: null, decidingPath: null },
+    surface: chief.surface,
+    toolName: call.tool,
+    value: chief.value,
+    matchedPattern: chief.rule?.pattern ?? null,
+    executedUnit: chief.command?.text ?? null,
+    invokedToolName: null,
+    matchedSpelling: null,
+    commandContext: null,
+    decidingPath: null,
   };
-  const accessIntent = {
-    surface: direction && direction !== "both" ? `${surface}_${direction}` : surface,
-    // An inexact spelling must not meet an allow on the other side.
-    matchValues: command ? [command.text] : [...spellingsOf(chief)],
-    boundaryValue: place?.real ?? null,
-    // The other side sees one gate, so with several its allow would cover too little.
-    floor:
-      floorOf(session, asks) ??
-      (asks.some((ask) => ask !== chief && !(ask.command && command)) ? "several-gates" : undefined),
-    askingUnits:
-      command &&
-      asks.flatMap((ask) => (ask.command ? [{ command: ask.command.text, matchedPattern: ask.rule?.pattern }] : [])),
-  };
-  const payload = { kind: forwarded ? "forwarded" : kind, request: about, evidence, annotations: [] };
-  const message = evidence.map(({ text, detail }) => `${text}: ${detail}`).join("\n");
+  // The incumbent has no exact approvals, and would read one as a wildcard.
+  const grants = suggestApprovals(verdict, session.machine);
+  const canGrant = grants.length > 0 && !grants.some(({ exact }) => exact);
   return {
     ...facts,
-    ...{ forwarding: forwardingOf(request) ?? undefined },
+    source: kind === "skill_read" ? kind : facts.source,
+    forwarding: forwardingOf(request) ?? undefined,
     surface: call.tool,
-    value,
-    message,
-    payload,
-    accessIntent,
+    value: verdict.command ?? chief.value,
+    message: evidence.map(({ text, detail }) => `${text}: ${detail}`).join("\n"),
+    payload: { kind, request: about, evidence, annotations: [] },
+    sessionApproval: canGrant ? { grants } : undefined,
+    accessIntent: intentOf(session, chief, asks),
   };
 }
