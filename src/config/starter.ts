@@ -51,7 +51,7 @@ export const STARTER_POLICY = `// pi-permit policy. Within a surface the LAST ma
       "*": "ask",
 ${[
   "basename, cat, cd, cmp, column, comm, cut, df, diff, dirname, du, echo, fd, file, find, grep, head, jq, ls, nl",
-  "od, paste, printf, pwd, readlink, realpath, rg, sed, seq, sleep, sort, stat, tac, tail, test, tr, true, uname, wc, which",
+  "od, paste, printf, pwd, readlink, realpath, rg, sed, seq, sleep, sort, stat, tac, tail, test, tr, tree, true, uname, wc, which",
   "command -v, git blame, git describe, git diff, git grep, git log, git ls-files, git ls-tree, git merge-base",
   "git rev-list, git rev-parse, git shortlog, git show, git stash list, git status",
 ]
@@ -80,6 +80,8 @@ ${[
       "sed -i *": "ask",
       "sed -f *": "ask",
       "sort -o *": "ask",
+      "tree -o *": "ask",
+      "tree -R *": "ask",
       "file *-C*": "ask",
       "find *-delete*": "ask",
       "find *-fprint*": "ask",

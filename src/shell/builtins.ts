@@ -1,7 +1,7 @@
 // The commands that change the shell itself: its directory, variables and options.
 import { shellDirectory } from "../paths/shell-path.js";
 import { UNKNOWN } from "../paths/syntax.js";
-import { addFile, cannotRead, type Frame } from "./frame.js";
+import { addFile, cannotRead, type Frame, readScript } from "./frame.js";
 import { shifted, withParameters } from "./lists.js";
 import { type Argument, byName, isListed, parseArguments } from "./options.js";
 import {
@@ -100,6 +100,9 @@ function setNamed(names: readonly Word[], values: readonly string[], state: Stat
   }, state);
 }
 
+/** Bash expands an array's list once more if it came in quotes, as in `declare -a 'a=($(…))'`. */
+const QUOTED_LIST = /^\w+\+?=\(.*(`|[$<>]\()/s;
+
 const declare: Builtin = (words, state, frame) => {
   const parsed = parse(words);
   const program = words[0]?.text;
@@ -110,6 +113,7 @@ const declare: Builtin = (words, state, frame) => {
   for (const word of valuesOf(parsed, undefined)) {
     const name = word.text.replace(/\+?=.*/s, "");
     checkSubscript(word.text, word.span, frame);
+    if (QUOTED_LIST.test(word.text)) readScript(word, next, frame);
     if (name !== word.text && !name.includes(UNKNOWN)) next = assignWord(next, word, frame);
     else if (name.includes(UNKNOWN) || (program !== "export" && program !== "readonly")) {
       next = setNamed([{ ...word, text: name }], UNKNOWN_VALUES, next, frame);
@@ -166,6 +170,13 @@ export function afterArithmetic(text: string, at: Word["span"], state: State, fr
     : state;
 }
 
+const unreadableWith =
+  (options: string, detail: string): Builtin =>
+  (words, state, frame) => {
+    if (has(parse(words), options)) cannotRead(frame, (words[0] as Word).span, detail);
+    return either(state);
+  };
+
 const jump: Builtin = (_, state, frame) => {
   frame.reading.jumps.push(state);
   return either(state);
@@ -200,11 +211,8 @@ const ROWS: Record<string, Builtin> = {
     return either(withNote(onlyGlobs ? state : withNote(state, OPAQUE), WIDE_GLOBS));
   },
   "source .": (_, state) => either(blurred(state)),
-  "hash enable": (words, state, frame) => {
-    if (has(parse(words), "-p -f -n"))
-      cannotRead(frame, (words[0] as Word).span, "it changes which program a name runs");
-    return either(state);
-  },
+  "hash enable": unreadableWith("-p -f -n", "it changes which program a name runs"),
+  compgen: unreadableWith("-C -F -W", "it may run a command"),
   exit: (words, state) => either(words.length <= 2 ? { ...state, ended: true } : state),
   "break continue return": jump,
 };

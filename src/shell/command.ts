@@ -36,6 +36,9 @@ export type Invocation = {
 
 export const NO_INPUT: Input = () => undefined;
 
+/** It may match by the time it runs, as in `touch rm; r? x`. */
+const UNMATCHED_GLOB = /[*?]|\[[^[]+\]/;
+
 export function addCommand(
   frame: Frame,
   state: State,
@@ -112,7 +115,8 @@ export function runCommand(invocation: Invocation, state: State, frame: Frame): 
   const [base = UNKNOWN] = state.bases;
   const span = spanOver(words, first.span);
   const name = programName(first.text, disk);
-  if (first.text.includes(UNKNOWN)) cannotRead(frame, first.span, "the name of the program is computed");
+  if (first.text.includes(UNKNOWN) || UNMATCHED_GLOB.test(first.text))
+    cannotRead(frame, first.span, "the name of the program is computed");
 
   const bodies = direct && frame.reading.functions.size > 0 ? callFunctions(words, state, frame) : [];
   const isFunction = bodies.length > 0 && state.variables.get(`%function ${first.text}`)?.includes(UNKNOWN) === false;

@@ -81,14 +81,28 @@ export const PREFIXES: Record<string, Prefix> = {
     assigns: true,
   },
   doas: { role: "privileged", flags: "-n", values: "-u" },
+  "pkexec run0": { role: "privileged", values: "-u --user" },
   // These do something of their own, so they need a rule as well as the command that they start.
   busybox: { role: "command" },
-  "winpty unbuffer chronic": { role: "command" },
+  "winpty unbuffer chronic fakeroot": { role: "command" },
   chroot: { role: "command", values: "--userspec --groups", operand: "text" },
   caffeinate: { role: "command", flags: "-d -i -m -s -u", values: "-t -w" },
   ionice: { role: "command", flags: "-t", values: "-c -n --class --classdata", idle: "-p" },
   taskset: { role: "command", flags: "-c -a --cpu-list", idle: "-p", operand: "text" },
-  strace: { role: "command", flags: "-f -c -t -T -y -q -v", values: "-e -s -p", write: "-o" },
+  chrt: { role: "command", flags: "-b -f -i -o -r -v", idle: "-p -m", operand: "text" },
+  unshare: {
+    role: "command",
+    flags: "-c -f -i -m -n -p -r -u -U --fork --map-root-user --mount-proc --net --pid --user",
+  },
+  nsenter: { role: "command", flags: "-a -i -m -n -p -u -U --all", values: "-t --target" },
+  "xvfb-run": { role: "command", flags: "-a --auto-servernum", values: "-n -s --server-num --server-args" },
+  wsl: {
+    role: "command",
+    flags: "-e --exec",
+    values: "-d -u --distribution --user",
+    idle: "-l -v --list --verbose --status --shutdown",
+  },
+  "strace ltrace": { role: "command", flags: "-f -c -t -T -y -q -v", values: "-e -s -p", write: "-o" },
 };
 
 export function joined(words: readonly Word[]): Word {

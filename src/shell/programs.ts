@@ -89,7 +89,7 @@ const ROWS: Record<string, Program> = {
   "head tail": { ...READER, text: "-n -c --lines --bytes --pid" },
   ls: { ...READER, text: "-I --ignore --hide --time-style" },
   du: { ...READER, text: "-d -B -t --max-depth --exclude", read: "-X --exclude-from --files0-from" },
-  tree: { ...READER, text: "-L -I -P", write: "-o" },
+  tree: { ...READER, text: "-L -I -P", write: "-o", hoisted: ["-o", "-R"] },
   stat: { ...READER, text: "-c --format --printf" },
   file: { ...READER, read: "-f -m --files-from" },
   cut: { ...READER, text: "-d -f -c -b --delimiter --fields --output-delimiter" },
@@ -248,6 +248,10 @@ const ROWS: Record<string, Program> = {
         read: "-S --contents",
       },
       "rebase difftool": { ...GIT_TEXT, operands: ["revision"], text: "", runs: "-x --exec --extcmd" },
+      "filter-branch": {
+        runs: `--setup --env-filter --tree-filter --index-filter --parent-filter --msg-filter --commit-filter
+          --tag-name-filter`,
+      },
       "clone ls-remote": { text: "-b --branch", runs: "-u --upload-pack", config: "-c --config" },
       "rev-parse merge-base describe check-ignore": { ...TEXT, readOnly: true },
       "branch tag switch merge cherry-pick revert fetch pull push remote notes": {
@@ -283,7 +287,7 @@ const ROWS: Record<string, Program> = {
   "python python2 python3": inline("-c -m", "-W -X"),
   "perl ruby": { ...inline("-e -E"), attached: "-i -I -M -m -F -r" },
   php: inline("-r", "-d"),
-  "bash sh dash zsh ksh ash": { ...INTERPRETER, text: "-o -O" },
+  "bash rbash sh dash zsh ksh ash": { ...INTERPRETER, text: "-o -O" },
 
   // Rows for the sake of their global options, so that a deny on a subcommand holds after one.
   "docker podman": {

@@ -1,8 +1,9 @@
 // A simple command as written: its assignments, its redirects, and each reading of its words.
 import { SAFE_DEVICES } from "../paths/place.js";
 import { addCommand, runCommand } from "./command.js";
-import { addFile, boundedBases, type Frame, spanOf, spendOrStop } from "./frame.js";
+import { addFile, boundedBases, cannotRead, type Frame, spanOf, spendOrStop } from "./frame.js";
 import { concatLists, itemAt, LIST, listOf } from "./lists.js";
+import { checkDescriptors } from "./misread.js";
 import { isListed } from "./options.js";
 import {
   either,
@@ -17,7 +18,7 @@ import {
 } from "./state.js";
 import type { Syntax } from "./syntax.js";
 import type { Direction } from "./types.js";
-import { append, assign, checkSubscript } from "./variables.js";
+import { append, assign } from "./variables.js";
 import { expandText, expandWords, PIPE } from "./words.js";
 import type { Input } from "./wrappers.js";
 
@@ -30,6 +31,7 @@ export function addRedirect({ operator, target }: Syntax.Redirect, state: State,
   const direction = DIRECTIONS[operator] ?? "write";
   for (const base of target ? state.bases : []) {
     for (const word of expandWords([target as Syntax.Word], base, state, frame).flat()) {
+      if (operator === ">&" && /[$`]/.test(word.text)) cannotRead(frame, word.span, "bash expands its target twice");
       const isDescriptor = operator.endsWith("&") && /^(\d+-?|-)$/.test(word.text);
       if (!isDescriptor) addFile(frame, word, base, direction, direction === "read" ? undefined : "redirect");
     }
@@ -58,12 +60,6 @@ function inputOf(node: Syntax.Command, state: State, frame: Frame): ReturnType<I
 function assignNode(node: Syntax.Assignment, state: State, frame: Frame): State {
   const { name, value, index } = node;
   const span = spanOf(frame, node);
-  if (index)
-    checkSubscript(
-      `${name}[${index.parts?.some((part) => part.type === "SingleQuoted") ? index.text : ""}`,
-      span,
-      frame,
-    );
   if (value.type === "Word") {
     const values = index ? UNKNOWN_VALUES : expandText(value, state, frame);
     return assign(state, name, node.append ? append(state, name, values) : values, span, frame);
@@ -103,8 +99,10 @@ export function simpleCommand(node: Syntax.Command, before: State, frame: Frame,
   const assignments = node.prefix.filter((part) => part.type === "Assignment");
   const nodes = node.name ? [node.name, ...node.args] : [];
   let state = boundedBases(before, frame, span);
-  for (const part of nodes) if (part.type !== "Word" || part.parts) state = visit(part, state, frame);
+  for (const part of nodes)
+    if (part.type !== "Word" || part.parts || /[$(]/.test(part.text)) state = visit(part, state, frame);
   for (const redirect of node.redirects) state = visit(redirect, state, frame);
+  if (node.redirects.length > 0) checkDescriptors(node, frame);
   const assigned = assignments.reduce((next, part) => assignNode(part, visit(part, next, frame), frame), state);
 
   const input: Input = () => inputOf(node, state, frame);

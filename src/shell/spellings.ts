@@ -73,6 +73,11 @@ export function formsOf(words: readonly Word[], name: ProgramName, usage: Usage)
   for (const option of usage.hoisted)
     forms.push({ words: [program, wordAt(program, option), ...words.slice(1)], exact: false });
   if (name.known === "rm") forms = forms.concat(reorderedRm(words));
+  // Git also installs each subcommand as a program, such as `git-push`.
+  if (name.known.startsWith("git-")) {
+    const subcommand = wordAt(program, name.known.slice("git-".length));
+    forms.push({ words: [wordAt(program, "git"), subcommand, ...words.slice(1)], exact: false });
+  }
   if (name.known === program.text) return forms;
   const renamed = (text: string, exact: boolean): Form[] =>
     forms.map((form) => ({ words: [wordAt(program, text), ...form.words.slice(1)], exact: exact && form.exact }));

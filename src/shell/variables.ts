@@ -5,6 +5,7 @@ import { isListed } from "./options.js";
 import {
   blurred,
   lookUp,
+  OPAQUE,
   type State,
   TAINT,
   UNKNOWN_VALUES,
@@ -50,7 +51,9 @@ export function assign(state: State, name: string, values: Values, span: Span, f
   let next = withValues(state, name + LIST, undefined);
   if (CHANGE_WHAT_RUNS.test(name)) next = withNote(next, TAINT, name);
   if (name === "GLOBIGNORE") next = withNote(next, WIDE_GLOBS);
+  const mayBeInteger = state.variables.has(OPAQUE) || UNTRACKED.test(name) || name === "HISTCMD";
   for (const text of values) {
+    if (mayBeInteger) checkSubscript(text, span, frame);
     if (name === "PS4" && /\$\(|`|\0/.test(text)) cannotRead(frame, span, "PS4 may run a command");
     if (isListed(name, NAME_A_PROGRAM) && !RUNS_NOTHING.test(text))
       readScript({ text, raw: "", span }, blurred(state), frame);

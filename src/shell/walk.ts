@@ -14,6 +14,7 @@ import {
   TOO_DEEP,
 } from "./frame.js";
 import { parameterWords, withParameters } from "./lists.js";
+import { checkPlain, checkQuotes, keyOf } from "./misread.js";
 import { addRedirect, simpleCommand } from "./simple-command.js";
 import {
   after,
@@ -73,6 +74,13 @@ const substitution: Handler<
 const arithmetic = (node: Node, state: State, frame: Frame): Outcome => {
   const text = frame.source.slice(node.pos, node.end);
   return either(afterArithmetic(text, spanOf(frame, node), after(children(node, state, frame)), frame));
+};
+
+const withoutQuoting: Handler<
+  Syntax.ArithmeticWord | Syntax.HereDocBody | Syntax.DoubleQuotedPart | Syntax.LocaleStringPart
+> = (node, state, frame) => {
+  checkQuotes(node, frame);
+  return children(node, state, frame);
 };
 
 /** Also the states in which a `break`, `continue` or `return` left `body`. */
@@ -256,19 +264,35 @@ const HANDLERS: { [Type in Node["type"]]: Handler<Extract<Node, { type: Type }>>
   ArithmeticCommandExpansion: substitution,
   ArithmeticCommand: nested(arithmetic),
   ArithmeticExpansion: nested(arithmetic),
-  Slice: arithmetic,
-  ArithmeticWord: (node, state, frame) => {
-    // Quotes do not stop a substitution in arithmetic, though the parser takes them to.
-    const quoted = node.parts?.some(
-      (part) => (part.type === "SingleQuoted" || part.type === "AnsiCQuoted") && /[$`]/.test(part.value),
-    );
-    if (quoted) cannotRead(frame, spanOf(frame, node), "quoted text in arithmetic may run a command");
+  Slice: (node, state, frame) => {
+    for (const bound of [node.offset, node.length]) checkQuotes(bound, frame);
+    return arithmetic(node, state, frame);
+  },
+  Word: (node, state, frame) => {
+    if (!node.parts) checkPlain(node, frame);
+    return children(node, state, frame);
+  },
+  Literal: (node, state, frame) => {
+    checkPlain(node, frame);
+    return either(state);
+  },
+  ArithmeticWord: withoutQuoting,
+  HereDocBody: withoutQuoting,
+  DoubleQuoted: withoutQuoting,
+  LocaleString: withoutQuoting,
+  Assignment: (node, state, frame) => {
+    checkQuotes(node.index, frame);
+    return children(node, state, frame);
+  },
+  ArrayValue: (node, state, frame) => {
+    for (const element of node.elements) checkQuotes(keyOf(element), frame);
     return children(node, state, frame);
   },
   ParameterExpansion: nested((node, before, frame) => {
     const { parameter, operation, index, prefix } = node;
     const span = spanOf(frame, node);
     let state = after(children(node, before, frame));
+    checkQuotes(index, frame);
     if (index) state = afterArithmetic(index.text, span, state, frame);
     if (prefix === "!") for (const value of lookUp(state, parameter)) checkSubscript(value, span, frame);
     if (operation?.type !== "Default" || !operation.operator.endsWith("=")) return either(state);
@@ -298,21 +322,14 @@ const HANDLERS: { [Type in Node["type"]]: Handler<Extract<Node, { type: Type }>>
   Elif: children,
   Time: children,
   Negation: children,
-  Assignment: children,
-  ArrayValue: children,
   HereDoc: children,
-  HereDocBody: children,
   HereDocDelimiter: children,
   HereString: children,
   FileDescriptor: children,
-  Word: children,
-  Literal: children,
   Glob: children,
   BraceExpansion: children,
   SingleQuoted: children,
-  DoubleQuoted: children,
   AnsiCQuoted: children,
-  LocaleString: children,
   SimpleExpansion: children,
   Default: children,
   Remove: children,

@@ -168,7 +168,7 @@ const SPECIAL: Record<string, Unwrap> = {
   xargs,
   find: searcher("find", "-exec -execdir -ok -okdir", /\{\}/g),
   "fd fdfind": searcher("fd", "-x -X --exec --exec-batch", /\{(\/|\/\/|\.|\/\.)?\}/g),
-  "bash sh dash zsh ksh ash": shell,
+  "bash rbash sh dash zsh ksh ash": shell,
   "source .": source,
   eval: (words) =>
     withoutDashes(words).length > 0
@@ -179,6 +179,10 @@ const SPECIAL: Record<string, Unwrap> = {
     return script && signal && !/^(-[lpP]*|\d*)$/.test(script.text)
       ? { role: "wrapper", runs: "later", scripts: [script] }
       : undefined;
+  },
+  jobs: (words) => {
+    const start = afterMatch(words, /^-\w*x/);
+    return start > 0 ? { role: "command", runs: "here", commands: [withoutDashes(words.slice(start - 1))] } : undefined;
   },
   alias: (words) => {
     const definitions = words.filter(({ text }) => text.includes("="));

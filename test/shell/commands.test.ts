@@ -61,6 +61,41 @@ describe("constructs", () => {
   );
 });
 
+describe("quoted text that bash expands all the same", () => {
+  commands(
+    DENIES,
+    {},
+    {
+      deny: ["declare -a 'a=($(rm x))'", "a=(); local 'b=1'; declare 'a+=(`rm x`)'", "echo \"${a:-'$(rm x)'}\""],
+      ask: [
+        "cat <<E\n${a:-${b:+'$(rm x)'}}\nE",
+        "echo ${a['$(rm x)']}",
+        "echo ${#a['`rm x`']}",
+        "echo ${a:'$(rm x)'}",
+        "echo ${a[@]:0:'$(rm x)'}",
+        "echo $(( ${a:-'$(rm x)'} ))",
+        "echo \"${a:-$'$(rm x)'}\"",
+        "a['$(rm x)']=1",
+        "a[$'$(rm x)']=1",
+        "a=(['$(rm x)']+=1)",
+        "declare a['$(rm x)']=1",
+        "declare -i a; a='b[$(rm x)]'",
+        "RANDOM='b[$(rm x)]'",
+        "echo a >& '$(rm x)'",
+        "compgen -W '$(rm x)'",
+      ],
+      allow: [
+        "echo ${a:-'$(rm x)'} ${a['b']}",
+        "echo \"${a//'$('/b}\"",
+        "a=([b]='$(rm x)' '$(rm x)')",
+        "declare 'a=(b|c)'",
+        "a='b[$(rm x)]'",
+        "compgen -c",
+      ],
+    },
+  );
+});
+
 describe("spellings", () => {
   commands(
     DENIES,
@@ -75,8 +110,20 @@ describe("spellings", () => {
         "./rm x",
         "git --no-pager -c a=b -C d push",
         "git -c alias.p=push p",
+        "/usr/lib/git-core/git-push origin",
       ],
-      allow: ["RM x", "rmx", "git pushed"],
+      ask: ["touch rm; r? x", "./r[m] x", "git {a['b']}>f push"],
+      allow: [
+        "RM x",
+        "rmx",
+        "git pushed",
+        "git-lfs push",
+        "[ a ]",
+        "a 2 \\\n>f",
+        "a 2&>f",
+        'a \\$\\( b$ "\\$\\\n"',
+        "echo ${a[0]}>f",
+      ],
     },
   );
   commands(DENIES, { platform: "darwin" }, { deny: ["RM x", "/BIN/Rm x"] });
@@ -221,6 +268,15 @@ describe("wrappers", () => {
         script -qc 'rm x' /dev/null
         gtimeout 5 rm x
         chroot / rm x
+        chrt -f 1 rm x
+        unshare -r rm x
+        nsenter -t 1 -m rm x
+        pkexec --user a rm x
+        xvfb-run -a rm x
+        wsl -d Debian -- rm x
+        jobs -x rm x
+        rbash -c 'rm x'
+        git filter-branch --tree-filter 'rm x' HEAD
         git submodule --quiet foreach --recursive git push
         git bisect run rm x
         git rebase -x 'rm x' main
@@ -257,7 +313,16 @@ describe("wrappers", () => {
         "sed 'e ls' f",
         "hash -p /bin/rm ls",
       ],
-      allow: ["command -v rm", "env", "bash script.sh", "bash < script.sh", "trap - EXIT", "xargs"],
+      allow: [
+        "command -v rm",
+        "env",
+        "bash script.sh",
+        "bash < script.sh",
+        "trap - EXIT",
+        "xargs",
+        "jobs -l",
+        "wsl -l -v",
+      ],
     },
   );
   commands(

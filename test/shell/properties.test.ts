@@ -81,6 +81,38 @@ test("a denied command is denied in any nesting, and another in its place is not
   fc.assert(property, { seed: 1, numRuns: 2000 });
 });
 
+const insertions = (text, piece) => [...`${text} `].map((_, at) => text.slice(0, at) + piece + text.slice(at));
+
+test.each([
+  "a=(b)c d=(e [1]=f) g[1]+=h i",
+  "let a=(b)+1",
+  "declare -A a=([b]=c) d[1]=e",
+  "a {b[0]}>c {d}<e 2>&1 {f,g} [h-i]* ~j/k",
+  "((a[1] = b ? c++ : 16#f))",
+  "[[ ! -f a && (b == c*[d] || e =~ ^(f|g){1}) ]]",
+  "case a in (b|c) d;; e) f;& esac",
+  "a ${b[1]:-c} ${#d} ${!e*} ${f:1:2} ${g/h/i} ${j^^k} $[1]",
+])("a denied substitution at any offset of %j is never allowed", (text) => {
+  const scripts = ["$(rm x)", '"$(rm x)"', "`rm x`"].flatMap((piece) => insertions(text, piece));
+  // `$$` is the shell's process id.
+  expect(scripts.filter((script) => !script.includes("$$") && action("bash", script) === "allow")).toEqual([]);
+});
+
+test.each([
+  "a=rm; $a x",
+  'ab=rm; "${ab}" x',
+  'a=.env; cat "$a"',
+  'cat $".env"',
+  "env 2>&1 {a}>b rm x",
+  "a && b || cat <(rm x)",
+  "a $((1 + $(rm x)))",
+  "cat <<EOF\n$(rm x)\nEOF",
+  "cat <<EOF\na\nEOF\nrm x",
+])("a line continuation at any offset of %j never gets it allowed", (text) => {
+  expect(action("bash", text)).toBe("deny");
+  expect(insertions(text, "\\\n").filter((script) => action("bash", script) === "allow")).toEqual([]);
+});
+
 const PIECES = [
   ..."'\"`$(){}[]<>|&;\\\n #*?~=!,-/.",
   ..."$( ${ (( )) [[ ]] << <<< && || ;; .. a 1 é \ud800 \0".split(" "),
