@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { bash, gated, outcomes } from "../support/gated.js";
@@ -92,6 +93,17 @@ describePi("another extension", () => {
     ]);
     expect(result.dialogs[2].title).toContain("PREVIEW a");
     expect(result.notifications.filter(({ message }) => message?.includes('"absent"'))).toHaveLength(1);
+  });
+
+  test("that is the example in the docs approves its command alone", async () => {
+    const { space, run } = gated({ authorizerChain: ["tests"], permission: PERMISSION });
+    const [, example] = /^```ts\n(.*?)^```/ms.exec(readFileSync(join(ROOT, "docs/extensions.md"), "utf8"));
+    const source = example.replace('"pi-permit/service"', JSON.stringify(join(ROOT, "dist/service.js")));
+    space.write("package.json", { scripts: { test: "true" } });
+    const calls = [bash("npm test"), bash("npm test -h")];
+    const env = { npm_config_update_notifier: "false" };
+    const result = await run({ extensions: [space.write("../example.ts", source)], calls, env });
+    expect([outcomes(result), result.dialogs.length]).toEqual([["ran", "blocked"], 1]);
   });
 
   test("may refuse what auto-approve would allow", async () => {
