@@ -1,4 +1,5 @@
 // Decisions in words, for the model, the prompt, the CLI and the playground alike.
+import { DIRECTED_GATES, GATES } from "../config/surfaces.js";
 import type { Rule } from "../config/types.js";
 import { type Finding, spellingsOf, surfacesOf } from "./finding.js";
 import type { CompiledPolicy, Verdict } from "./policy.js";
@@ -58,11 +59,13 @@ export function describeCause({ cause, rule, command, action }: Finding, show: S
 }
 
 /** What a check is about, as a noun phrase. */
-export function describeSubject({ surface, value, direction, place, span }: Finding, width?: number): string {
+export function describeSubject({ surface, value, direction, place, span, cause }: Finding, width?: number): string {
+  if (cause.kind === "forwarded") return "this call";
   const shown = oneLine(value, width);
   const target = place?.real && place.real !== place.path ? ` (which leads to ${oneLine(place.real, width)})` : "";
   if (direction) return `${DOING[direction]} ${shown}${target}${surface === "path" ? "" : " outside the project"}`;
   if (place) return `${span ? "redirecting to" : `the ${surface} tool on`} ${shown}${target}`;
+  if (GATES.includes(surface) || DIRECTED_GATES.includes(surface)) return `the path ${shown}`;
   if (surface === "bash" || surface === "powershell") return `the command \`${shown}\``;
   if (surface === "skill" || surface === "mcp") return `the ${surface === "mcp" ? "MCP call" : surface} ${shown}`;
   return `the ${oneLine(surface)} tool`;

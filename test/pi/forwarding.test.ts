@@ -156,6 +156,7 @@ describePi("the incumbent's request files", () => {
         ...intent("external_directory", "/srv/a"),
         piPermit: { version: 1, call: { tool: "fetch", input: {} } },
       },
+      outside: intent("external_directory_read", "/srv/b"),
       stale: { ...intent("bash", "ls"), createdAt: 1 },
       misaddressed: { ...intent("bash", "ls"), targetSessionId: "other" },
     };
@@ -180,7 +181,7 @@ describePi("the incumbent's request files", () => {
         }
         return states;
       },
-      { answers: [/session \(bash: make \*\)/, 0, null, null] },
+      { answers: [/session \(bash: make \*\)/, 0, null, null, null] },
     );
     expect(Object.values(states)).toEqual([
       "approved_for_session",
@@ -190,11 +191,14 @@ describePi("the incumbent's request files", () => {
       "denied",
       "denied_with_reason",
       "denied",
+      "denied",
       "dropped",
       "dropped",
     ]);
     expect(parent.dialogs.map(({ title }) => title)).toEqual(
-      [/make/, /Something else/, /ls/, /fetch/].map((text) => expect.stringMatching(text)),
+      [/make/, /Something else\?\n• this call:/, /ls/, /fetch/, /• the path \/srv\/b:/].map((text) =>
+        expect.stringMatching(text),
+      ),
     );
   });
 });
