@@ -115,7 +115,7 @@ export function runCommand(invocation: Invocation, state: State, frame: Frame): 
   const [base = UNKNOWN] = state.bases;
   const span = spanOver(words, first.span);
   const name = programName(first.text, disk);
-  if (first.text.includes(UNKNOWN) || UNMATCHED_GLOB.test(first.text))
+  if (first.text.includes(UNKNOWN) || UNMATCHED_GLOB.test(name.base))
     cannotRead(frame, first.span, "the name of the program is computed");
 
   const bodies = direct && frame.reading.functions.size > 0 ? callFunctions(words, state, frame) : [];

@@ -118,6 +118,7 @@ describe("spellings", () => {
         "rmx",
         "git pushed",
         "git-lfs push",
+        "app/[id]/run",
         "[ a ]",
         "a 2 \\\n>f",
         "a 2&>f",
