@@ -1,4 +1,5 @@
 import { FALLBACK } from "../config/rules.js";
+import { tablesOf } from "../config/surfaces.js";
 import { quote } from "../config/tree.js";
 import { type Diagnostic, isStricter, type PolicySource, type Rule } from "../config/types.js";
 import { openDisk } from "../paths/disk.js";
@@ -6,7 +7,7 @@ import type { Environment } from "../paths/environment.js";
 import { isCatchAll } from "../policy/patterns.js";
 import { type CompiledPolicy, compilePolicy } from "../policy/policy.js";
 import type { Rulebook } from "../policy/rulebook.js";
-import { MISTAKES, type Problem, tablesOf } from "./mistakes.js";
+import { MISTAKES, type Problem } from "./mistakes.js";
 import { coveringRules } from "./shadows.js";
 import { alphabetOf, budget, OutOfSteps } from "./words.js";
 

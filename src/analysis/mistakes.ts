@@ -1,6 +1,6 @@
 // Mistakes that people make in single rules. Adding a lint rule is adding a row.
 import { FALLBACK } from "../config/rules.js";
-import { BUILT_IN_SURFACES, isPathSurface, SHELL_TOOLS } from "../config/surfaces.js";
+import { BUILT_IN_SURFACES, isPathSurface, SHELL_TOOLS, tablesOf } from "../config/surfaces.js";
 import { quote } from "../config/tree.js";
 import type { Rule } from "../config/types.js";
 import { wildcardMatch } from "../engine/wildcard.js";
@@ -9,7 +9,6 @@ import { SAFE_DEVICES, shortenPath } from "../paths/place.js";
 import { isAbsolute } from "../paths/syntax.js";
 import { toolPlace } from "../paths/tool-path.js";
 import { rulePlace } from "../policy/file-checks.js";
-import { surfacesOf } from "../policy/finding.js";
 import { expandPattern, hasWildcard, isCatchAll, leadingLiteral } from "../policy/patterns.js";
 import type { Rulebook } from "../policy/rulebook.js";
 import { analyseShell } from "../shell/analyse.js";
@@ -23,9 +22,6 @@ type Mistake = (rule: Rule, setting: Setting) => Problem | undefined;
 
 const KNOWN_DIRECTORY = /^(\.(ssh|aws|gnupg|git|config|kube|docker|pi)|node_modules|secrets)$/;
 const KNOWN_FILE = /^(config|credentials|passwd|shadow|hosts|known_hosts|authorized_keys|id_\w+|\w+file|[A-Z]+)$|\./;
-
-export const tablesOf = (surface: string): string[] =>
-  surfacesOf({ surface, direction: surface === "path" || surface === "external_directory" ? "both" : undefined });
 
 const directoryWithoutWildcard: Mistake = ({ surface, pattern }, { book, machine, disk }) => {
   if (!isPathSurface(surface) || pattern.endsWith("*") || SAFE_DEVICES.includes(pattern)) return undefined;

@@ -1,7 +1,7 @@
 // `check` and `explain`.
 import { createInterface } from "node:readline";
 import { lookUp } from "../analysis/diff.js";
-import { callFor, callFromText, DIRECTED_GATES, GATES } from "../config/surfaces.js";
+import { callFor, callFromText, isGate } from "../config/surfaces.js";
 import { isRecord } from "../config/tree.js";
 import { type Action, isStricter, type ToolCall } from "../config/types.js";
 import { messageOf } from "../node/read-file.js";
@@ -28,7 +28,7 @@ function callFromLine(line: string): ToolCall {
 function verdictOn(policy: CompiledPolicy, call: ToolCall): Verdict {
   const { tool: surface, input } = call;
   const value = isRecord(input) ? input.path : undefined;
-  if (![...GATES, ...DIRECTED_GATES].includes(surface) || typeof value !== "string") return policy.verdict(call);
+  if (!isGate(surface) || typeof value !== "string") return policy.verdict(call);
   const { action, rule } = lookUp(policy, surface, value);
   const cause = { kind: rule ? "rule" : policy.composition.broken ? "broken-config" : "fallback" } as const;
   const findings = rule || action !== "allow" ? [{ surface, value, action, cause, rule }] : [];

@@ -8,6 +8,12 @@ export const SHELL_TOOLS: readonly string[] = ["bash", "powershell"];
 export const GATES: readonly string[] = ["path", "external_directory"];
 export const DIRECTED_GATES: readonly string[] = GATES.flatMap((gate) => [`${gate}_read`, `${gate}_write`]);
 
+export const isGate = (surface: string): boolean => GATES.includes(surface) || DIRECTED_GATES.includes(surface);
+
+/** The surfaces whose tables hold a surface's rules: a bare gate stands for both of its directions. */
+export const tablesOf = (surface: string): string[] =>
+  GATES.includes(surface) ? [`${surface}_read`, `${surface}_write`] : [surface];
+
 const PATH_SURFACES: ReadonlySet<string> = new Set([...GATES, ...DIRECTED_GATES, ...FILE_TOOLS]);
 
 export const BUILT_IN_SURFACES: readonly string[] = [...SHELL_TOOLS, ...PATH_SURFACES, "mcp", "skill"];

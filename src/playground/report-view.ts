@@ -2,7 +2,7 @@
 import { isLoosened, type RuleChange, type SettingChange } from "../analysis/diff.js";
 import type { LintDiagnostic } from "../analysis/lint.js";
 import type { TestResult } from "../analysis/tests.js";
-import { callFor, DIRECTED_GATES, GATES } from "../config/surfaces.js";
+import { callFor, isGate } from "../config/surfaces.js";
 import type { ToolCall } from "../config/types.js";
 import { oneLine, visible } from "../policy/describe.js";
 import type { Navigation } from "./call-view.js";
@@ -69,7 +69,7 @@ function showTests(tests: readonly TestResult[], { tryCall }: Navigation): void 
 
 /** A gate is no tool, so its witness is tried with one that reads or writes. */
 function toolFor(surface: string): string {
-  if (![...GATES, ...DIRECTED_GATES].includes(surface)) return surface;
+  if (!isGate(surface)) return surface;
   return surface.endsWith("_write") ? "write" : "read";
 }
 

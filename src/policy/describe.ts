@@ -1,5 +1,5 @@
 // Decisions in words, for the model, the prompt, the CLI and the playground alike.
-import { DIRECTED_GATES, GATES } from "../config/surfaces.js";
+import { isGate } from "../config/surfaces.js";
 import type { Rule } from "../config/types.js";
 import { type Finding, spellingsOf, surfacesOf } from "./finding.js";
 import type { CompiledPolicy, Verdict } from "./policy.js";
@@ -65,7 +65,7 @@ export function describeSubject({ surface, value, direction, place, span, cause 
   const target = place?.real && place.real !== place.path ? ` (which leads to ${oneLine(place.real, width)})` : "";
   if (direction) return `${DOING[direction]} ${shown}${target}${surface === "path" ? "" : " outside the project"}`;
   if (place) return `${span ? "redirecting to" : `the ${surface} tool on`} ${shown}${target}`;
-  if (GATES.includes(surface) || DIRECTED_GATES.includes(surface)) return `the path ${shown}`;
+  if (isGate(surface)) return `the path ${shown}`;
   if (surface === "bash" || surface === "powershell") return `the command \`${shown}\``;
   if (surface === "skill" || surface === "mcp") return `the ${surface === "mcp" ? "MCP call" : surface} ${shown}`;
   return `the ${oneLine(surface)} tool`;

@@ -1,5 +1,5 @@
 // The one function that decides: a call becomes a request, each list of rules checks it, and the strictest check wins.
-import { GATES } from "../config/surfaces.js";
+import { tablesOf } from "../config/surfaces.js";
 import { type Action, isStricter, type PolicySource, type Rule, strictest, type ToolCall } from "../config/types.js";
 import { describeMachine, type Machine, openDisk } from "../paths/disk.js";
 import type { Environment } from "../paths/environment.js";
@@ -8,7 +8,7 @@ import { expandHome } from "../paths/syntax.js";
 import { compileApprovals } from "./approvals.js";
 import { declaredEffects } from "./command-effects.js";
 import { type Composition, compose } from "./compose.js";
-import { type Finding, found, surfacesOf, toCheck } from "./finding.js";
+import { type Finding, found, toCheck } from "./finding.js";
 import { compileInfrastructure, type Infrastructure } from "./infrastructure.js";
 import { type Context, judge, ruleValues } from "./judge.js";
 import { checkPolicyFile, policyFiles } from "./policy-files.js";
@@ -110,7 +110,7 @@ export function compilePolicy(
   function evaluate(surface: string, value: string): { action: Action; rule?: Rule } {
     if (disposed) throw new Error("The policy has been disposed");
     const values = [expandHome(value, machine.home, machine.platform)];
-    const surfaces = surfacesOf({ surface, direction: GATES.includes(surface) ? "both" : undefined });
+    const surfaces = tablesOf(surface);
     const rulings = (book: Rulebook): Ruling[] => {
       const all = surfaces.map((each) => ruleValues(book, each, values));
       return surface === "path" && all.some(({ rule }) => rule) ? all.filter(({ rule }) => rule) : all;

@@ -1,8 +1,8 @@
 // What becomes of a check once the rules have spoken: a broken config caps it, or an approval or yolo answers its ask.
-import { GATES, SHELL_TOOLS } from "../config/surfaces.js";
+import { DIRECTED_GATES, SHELL_TOOLS } from "../config/surfaces.js";
 import type { Approvals } from "./approvals.js";
 import type { Composition } from "./compose.js";
-import { type Finding, found, surfacesOf } from "./finding.js";
+import { type Finding, found } from "./finding.js";
 import type { Rulebook, Ruling } from "./rulebook.js";
 
 /** `command` is the text of the shell call that the finding is part of. */
@@ -10,11 +10,7 @@ export type Settle = (finding: Finding, command: string | undefined) => Finding;
 
 const BROKEN: Ruling = { action: "ask", cause: { kind: "broken-config" } };
 
-const GUARDING_SURFACES = [
-  ...SHELL_TOOLS,
-  ...GATES.flatMap((surface) => surfacesOf({ surface, direction: "both" })),
-  "write",
-];
+const GUARDING_SURFACES = [...SHELL_TOOLS, ...DIRECTED_GATES, "write"];
 
 export const hidesDeny = ({ cause, rule }: Finding): boolean =>
   cause.kind === "unknown-word" && rule?.action === "deny";

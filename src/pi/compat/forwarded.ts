@@ -1,5 +1,5 @@
 // A subagent's request file as a request to our own gate. It may be ours, the newer incumbent's, or the older one's.
-import { callFor, SHELL_TOOLS } from "../../config/surfaces.js";
+import { callFor, SHELL_TOOLS, tablesOf } from "../../config/surfaces.js";
 import { isRecord } from "../../config/tree.js";
 import { strictest, type ToolCall } from "../../config/types.js";
 import { isApproval } from "../../node/approvals-file.js";
@@ -46,10 +46,9 @@ function intentFindings(policy: CompiledPolicy, intent: Message): Finding[] {
     const findings = [values[0], ...units].flatMap((unit) => policy.verdict(callFor(surface, unit)).findings);
     return findings.map((finding) => ({ ...finding, span: undefined }));
   }
-  const surfaces = /^(path|external_directory)$/.test(surface) ? [`${surface}_read`, `${surface}_write`] : [surface];
   const value = values[0];
   return policy.books.flatMap((book) =>
-    surfaces.map((each) => ({ surface, value, values, ...ruleValues(book, each, values) })),
+    tablesOf(surface).map((each) => ({ surface, value, values, ...ruleValues(book, each, values) })),
   );
 }
 
