@@ -8,6 +8,7 @@ import { foldOf } from "../policy/patterns.js";
 import { type CompiledPolicy, compilePolicy, type Verdict } from "../policy/policy.js";
 import { compileTable } from "../policy/rule-table.js";
 import type { Rulebook } from "../policy/rulebook.js";
+import { PRIVILEGED } from "../shell/wrappers.js";
 import { type Difference, differences, type Side } from "./differences.js";
 import { budget, OutOfSteps } from "./words.js";
 
@@ -75,7 +76,7 @@ function sideOf({ books, machine }: CompiledPolicy, surface: string): Side {
 
 /** What a rule lifts by naming it: each cause, a tool that runs into it, and such rules' surfaces and patterns. */
 const NAMED_ONLY = [
-  { cause: "privileged", tool: "bash", surfaces: ["bash"], names: /sudo|doas/ },
+  { cause: "privileged", tool: "bash", surfaces: ["bash"], names: new RegExp(PRIVILEGED.join("|")) },
   {
     cause: "policy-file",
     tool: "write",

@@ -210,3 +210,9 @@ export const WRAPPERS: ReadonlyMap<string, Unwrap> = new Map([
   ...[...byName(PREFIXES)].map(([name, prefix]): [string, Unwrap] => [name, (words) => readPrefix(prefix, words)]),
   ...byName(SPECIAL),
 ]);
+
+/** The programs that run a command as another user. */
+export const PRIVILEGED: readonly string[] = [
+  "su",
+  ...[...byName(PREFIXES)].flatMap(([name, { role }]) => (role === "privileged" ? [name] : [])),
+];

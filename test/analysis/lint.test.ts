@@ -108,6 +108,9 @@ test("a later file may repeat or tighten a rule, and is reported if it loosens o
 
 test.each([
   [{ bash: "allow" }, { bash: { "*": "allow", "sudo *": "allow" } }, "bash sudo x ask allow"],
+  [{ bash: "allow" }, { bash: { "*": "allow", "pkexec *": "allow" } }, "bash pkexec x ask allow"],
+  [{ bash: "allow" }, { bash: { "*": "allow", "run0 *": "allow" } }, "bash run0 x ask allow"],
+  [{ bash: "allow" }, { bash: { "*": "allow", "su -c *": "allow" } }, "bash su -c x ask allow"],
   [
     { "*": "allow" },
     { "*": "allow", path: { "~/.pi/agent/trust.json": "allow" } },
