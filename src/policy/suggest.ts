@@ -6,6 +6,7 @@ import { type Machine, openDisk } from "../paths/disk.js";
 import { type Place, relativeToReal, shortenPath } from "../paths/place.js";
 import { joinPath, parentPath, UNKNOWN } from "../paths/syntax.js";
 import { isListed } from "../shell/options.js";
+import { SHELLS } from "../shell/programs.js";
 import type { ShellCommand } from "../shell/types.js";
 import { needsWholeCommand } from "./approvals.js";
 import { oneLine } from "./describe.js";
@@ -17,7 +18,7 @@ import type { Approval } from "./types.js";
 
 /** Their arguments are the whole risk, or are code. */
 const EXACT_ONLY = `rm rmdir shred dd mkfs chmod chown kill pkill killall ssh eval source . find fd xargs env sed awk gawk
-  sh bash zsh dash ksh fish pwsh powershell cmd node nodejs tsx ts-node python perl ruby php lua Rscript
+  ${SHELLS} mksh fish pwsh powershell cmd node nodejs tsx ts-node python perl ruby php lua Rscript
   java osascript pypy luajit julia tclsh nu csh tcsh su pkexec chroot unlink truncate Stop-Process`;
 
 /** Their first argument says what they do. */

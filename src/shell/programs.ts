@@ -49,6 +49,9 @@ export type Program = { [U in Use]?: string } & {
   readOnly?: boolean;
 };
 
+/** The shells whose scripts are read as bash. */
+export const SHELLS = "bash rbash sh dash zsh ksh ash";
+
 const TEXT: Program = { operands: ["text"] };
 const READER: Program = { operands: ["read"] };
 const NO_FIRST: Program = { first: null };
@@ -287,7 +290,7 @@ const ROWS: Record<string, Program> = {
   "python python2 python3": inline("-c -m", "-W -X"),
   "perl ruby": { ...inline("-e -E"), attached: "-i -I -M -m -F -r" },
   php: inline("-r", "-d"),
-  "bash rbash sh dash zsh ksh ash": { ...INTERPRETER, text: "-o -O" },
+  [SHELLS]: { ...INTERPRETER, text: "-o -O" },
 
   // Rows for the sake of their global options, so that a deny on a subcommand holds after one.
   "docker podman": {

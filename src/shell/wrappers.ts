@@ -3,7 +3,7 @@ import { UNKNOWN } from "../paths/syntax.js";
 import type { Dialect } from "./frame.js";
 import { byName, isListed, parseArguments } from "./options.js";
 import { joined, PREFIXES, readPrefix, XARGS } from "./prefixes.js";
-import { programRow } from "./programs.js";
+import { programRow, SHELLS } from "./programs.js";
 import type { ShellCommand, Word } from "./types.js";
 
 /** The readings of a heredoc or here-string, `file` for a redirect from one, and undefined for a pipe or the like. */
@@ -168,7 +168,7 @@ const SPECIAL: Record<string, Unwrap> = {
   xargs,
   find: searcher("find", "-exec -execdir -ok -okdir", /\{\}/g),
   "fd fdfind": searcher("fd", "-x -X --exec --exec-batch", /\{(\/|\/\/|\.|\/\.)?\}/g),
-  "bash rbash sh dash zsh ksh ash": shell,
+  [SHELLS]: shell,
   "source .": source,
   eval: (words) =>
     withoutDashes(words).length > 0
