@@ -1,5 +1,5 @@
 // The tool calls in one line of a Pi session file.
-import { isRecord } from "../config/tree.js";
+import { isRecord } from "../basics/records.js";
 import type { ToolCall } from "../config/types.js";
 
 export type SessionLine = {

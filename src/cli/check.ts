@@ -1,10 +1,10 @@
 // `check` and `explain`.
 import { createInterface } from "node:readline";
 import { lookUp } from "../analysis/diff.js";
+import { messageOf } from "../basics/errors.js";
+import { isRecord } from "../basics/records.js";
 import { callFor, callFromText, isGate } from "../config/surfaces.js";
-import { isRecord } from "../config/tree.js";
 import { type Action, isStricter, type ToolCall } from "../config/types.js";
-import { messageOf } from "../node/read-file.js";
 import { shortenPath } from "../paths/place.js";
 import { overriddenRules } from "../policy/describe.js";
 import { explain } from "../policy/explain.js";

@@ -1,6 +1,6 @@
 #!/usr/bin/env node
 import { CommanderError } from "commander";
-import { codeOf, messageOf } from "../node/read-file.js";
+import { codeOf, messageOf } from "../basics/errors.js";
 import { EXIT, note } from "./output.js";
 import { createProgram } from "./program.js";
 

@@ -2,10 +2,11 @@
 import { existsSync, realpathSync, statSync } from "node:fs";
 import { delimiter, dirname, join, resolve } from "node:path";
 import { type Command, Option } from "commander";
+import { messageOf } from "../basics/errors.js";
 import type { PolicySource } from "../config/types.js";
 import { findUp, thisMachine } from "../node/environment.js";
 import { type LoadedPolicy, livePolicy } from "../node/live-policy.js";
-import { messageOf, readTextFile } from "../node/read-file.js";
+import { readTextFile } from "../node/read-file.js";
 import { savedTrust, type Trust } from "../node/trust.js";
 import { describeMachine, type Machine } from "../paths/disk.js";
 import type { Platform } from "../paths/environment.js";

@@ -1,5 +1,7 @@
 // Every top-level key but `permission` and `tests`. Adding a setting is adding a row here and to schema.json.
-import { type Entry, isRecord, plainValue, quote, type Reporter } from "./tree.js";
+
+import { isRecord } from "../basics/records.js";
+import { type Entry, plainValue, quote, type Reporter } from "./tree.js";
 
 type Effects = "read" | "write" | ("read" | "write")[];
 export type CommandEffect = {

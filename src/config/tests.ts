@@ -1,6 +1,8 @@
 // The `tests` key: calls with the answer that their author expects.
+
+import { isRecord } from "../basics/records.js";
 import { callFor } from "./surfaces.js";
-import { isRecord, plainValue, type Reporter, type Tree } from "./tree.js";
+import { plainValue, type Reporter, type Tree } from "./tree.js";
 import { ACTIONS, type PolicyTest } from "./types.js";
 
 const SHAPE = '{"tool": "bash", "value": "git push", "expect": "deny"}, or with "input" in place of "value"';

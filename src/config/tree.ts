@@ -38,10 +38,6 @@ export function plainValue(tree: Tree): unknown {
   return Object.fromEntries(entries(tree).map(({ key, value }) => [key, plainValue(value)]));
 }
 
-export function isRecord(value: unknown): value is Record<string, unknown> {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
-}
-
 export function quote(text: string): string {
   return JSON.stringify(text.length > 60 ? `${text.slice(0, 60)}…` : text);
 }

@@ -1,7 +1,9 @@
 // Claude Code's settings.json. There any deny wins, then any ask, so allows are written first and denies last.
+
+import { isRecord } from "../basics/records.js";
 import { CONFIG_LIMITS } from "../config/limits.js";
 import { READ_TOOLS } from "../config/surfaces.js";
-import { isRecord, quote } from "../config/tree.js";
+import { quote } from "../config/tree.js";
 import type { Action } from "../config/types.js";
 import { wildcardMatch } from "../engine/wildcard.js";
 import { addRules, type Draft } from "./draft.js";

@@ -1,6 +1,8 @@
 // OpenCode's two formats. Both are ordered, and the last match wins there too, but across tools: a later `*` overrides
 // an earlier `bash`. So each of our surfaces gets every rule whose tool matches it.
-import { entries, isRecord, plainValue, type Tree } from "../config/tree.js";
+
+import { isRecord } from "../basics/records.js";
+import { entries, plainValue, type Tree } from "../config/tree.js";
 import { ACTIONS, type Action } from "../config/types.js";
 import { wildcardMatch } from "../engine/wildcard.js";
 import { addRules, type Draft } from "./draft.js";

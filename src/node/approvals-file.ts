@@ -1,9 +1,11 @@
 // The format of approvals.json. It lives beside the global config, so that a repository cannot ship approvals.
-import { isRecord } from "../config/tree.js";
+
+import { messageOf } from "../basics/errors.js";
+import { isRecord } from "../basics/records.js";
 import { relativeWithin } from "../engine/path.js";
 import { type Machine, openDisk } from "../paths/disk.js";
 import type { Approval } from "../policy/types.js";
-import { type Contents, messageOf } from "./read-file.js";
+import type { Contents } from "./read-file.js";
 
 const VERSION = 1;
 

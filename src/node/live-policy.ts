@@ -1,5 +1,5 @@
 // The policy as the files on disk have it now. It is compiled again only when something that it depends on has changed.
-import { isRecord } from "../config/tree.js";
+import { isRecord } from "../basics/records.js";
 import type { PolicySource } from "../config/types.js";
 import { isPathWithinDirectory } from "../engine/path.js";
 import type { Machine } from "../paths/disk.js";

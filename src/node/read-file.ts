@@ -1,7 +1,8 @@
 import { closeSync, constants, fstatSync, lstatSync, openSync, readFileSync, statSync } from "node:fs";
+import { codeOf, messageOf } from "../basics/errors.js";
+import { isRecord } from "../basics/records.js";
 import { decodeText } from "../config/decode.js";
 import { CONFIG_LIMITS, TOO_LARGE } from "../config/limits.js";
-import { isRecord } from "../config/tree.js";
 
 /** Undefined for a file that does not exist. */
 export type Contents = { text: string; unreadable?: string } | undefined;
@@ -12,10 +13,6 @@ const REASONS: Record<string, string> = {
   ELOOP: "its links go round in a circle",
   ENOENT: "it is a link to a file that does not exist",
 };
-
-export const codeOf = (error: unknown): string => (error as NodeJS.ErrnoException | undefined)?.code ?? "";
-
-export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
 
 /** Reads regular files only, so that a pipe or a device in a file's place cannot hang the caller. */
 export function readTextFile(path: string): Contents {

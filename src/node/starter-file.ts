@@ -1,7 +1,7 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
+import { codeOf } from "../basics/errors.js";
 import { STARTER_POLICY } from "../config/starter.js";
-import { codeOf } from "./read-file.js";
 
 /** Never overwrites: returns false if something is already there. */
 export function writeStarter(path: string): boolean {

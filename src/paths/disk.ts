@@ -1,7 +1,9 @@
 // The disk as one decision sees it. Answers are remembered for that decision only, so none can go stale.
+
+import { UNKNOWN } from "../basics/unknown.js";
 import { isPathWithinDirectory, normalizePath } from "../engine/path.js";
 import { accessOf, type DiskAccess, type EntryKind, type Environment, type Platform } from "./environment.js";
-import { absolutePath, childPath, isAbsolute, joinPath, rootOf, separatorOf, splitPath, UNKNOWN } from "./syntax.js";
+import { absolutePath, childPath, isAbsolute, joinPath, rootOf, separatorOf, splitPath } from "./syntax.js";
 
 /** An environment with its defaults filled in and its directories normalised. */
 export type Machine = Environment & { agentDir: string };

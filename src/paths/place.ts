@@ -1,8 +1,10 @@
 // A file that a call touches, with every spelling that a rule may match.
+
+import { UNKNOWN } from "../basics/unknown.js";
 import { normalizePath, relativeWithin } from "../engine/path.js";
 import type { Disk } from "./disk.js";
 import type { Platform } from "./environment.js";
-import { childPath, hasDotDot, isAbsolute, joinPath, separatorOf, splitPath, UNKNOWN } from "./syntax.js";
+import { childPath, hasDotDot, isAbsolute, joinPath, separatorOf, splitPath } from "./syntax.js";
 
 export type PathSpelling = {
   text: string;

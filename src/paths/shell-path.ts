@@ -1,9 +1,11 @@
 // Paths in bash commands. On win32 that is Git Bash, which has a POSIX namespace beside the drives.
+
+import { UNKNOWN } from "../basics/unknown.js";
 import { isPathWithinDirectory, normalizePath } from "../engine/path.js";
 import type { Disk } from "./disk.js";
 import type { Platform } from "./environment.js";
 import { locate, type Place, physicalPath, SAFE_DEVICES, textPlace } from "./place.js";
-import { absolutePath, fromDriveMount, hasDotDot, isAbsolute, joinPath, splitPath, UNKNOWN } from "./syntax.js";
+import { absolutePath, fromDriveMount, hasDotDot, isAbsolute, joinPath, splitPath } from "./syntax.js";
 
 /**
  * Where a token points from the directory `base`. The result is absolute, starts with UNKNOWN, or on win32 is a

@@ -2,9 +2,6 @@
 import { normalizePath } from "../engine/path.js";
 import type { Platform } from "./environment.js";
 
-/** Stands in a path or a word for text that is only known at run time. No real path or argument can hold it. */
-export const UNKNOWN = "\0";
-
 export const separatorOf = (platform: Platform): string => (platform === "win32" ? "\\" : "/");
 
 export const splitPath = (path: string, platform: Platform): string[] =>

@@ -1,5 +1,5 @@
 // The approvals that a session can see: its own, the project's, and those for everywhere.
-import { messageOf } from "../node/read-file.js";
+import { messageOf } from "../basics/errors.js";
 import { updateApprovals, withApprovals, withoutApprovals } from "../node/save-approvals.js";
 import type { Approval } from "../policy/types.js";
 import { tell } from "./notices.js";

@@ -1,10 +1,10 @@
 // `/permissions`.
 import type { RegisteredCommand } from "@earendil-works/pi-coding-agent";
+import { messageOf } from "../basics/errors.js";
 import { BUILT_IN_SURFACES, callFromText, FILE_TOOLS, SHELL_TOOLS } from "../config/surfaces.js";
 import { formatDiagnostic, type Rule } from "../config/types.js";
 import { openInBrowser } from "../node/playground-browser.js";
 import { writePlayground } from "../node/playground-page.js";
-import { messageOf } from "../node/read-file.js";
 import { reviewLogPath } from "../node/review-log.js";
 import { writeStarter } from "../node/starter-file.js";
 import { isTrusted } from "../policy/compose.js";

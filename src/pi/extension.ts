@@ -1,6 +1,6 @@
 // Wires Pi's events to the session. This is the entry of the bundle that the root index.ts loads.
 import type { ExtensionContext, InputEventResult, ToolCallEventResult } from "@earendil-works/pi-coding-agent";
-import { messageOf } from "../node/read-file.js";
+import { messageOf } from "../basics/errors.js";
 import { completeCommand, runCommand } from "./command.js";
 import { type Connection, connect } from "./compat/connect.js";
 import { filterGrep } from "./grep-filter.js";

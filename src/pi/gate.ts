@@ -1,5 +1,5 @@
 // One call, from the policy's verdict to whether it runs.
-import { messageOf } from "../node/read-file.js";
+import { messageOf } from "../basics/errors.js";
 import { isMcpTool } from "../policy/mcp.js";
 import type { Verdict } from "../policy/policy.js";
 import { untilAborted } from "./abort.js";

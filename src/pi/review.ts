@@ -1,5 +1,5 @@
 // What goes into the review log for one call.
-import { messageOf } from "../node/read-file.js";
+import { messageOf } from "../basics/errors.js";
 import { appendReview } from "../node/review-log.js";
 import type { Verdict } from "../policy/policy.js";
 import type { Request } from "./request.js";

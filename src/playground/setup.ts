@@ -1,5 +1,5 @@
 // All that the page shows, as plain data: what the CLI embeds, a link carries and the browser saves.
-import { isRecord } from "../config/tree.js";
+import { isRecord } from "../basics/records.js";
 import type { PolicySource } from "../config/types.js";
 import type { PolicyOptions } from "../policy/types.js";
 

@@ -1,9 +1,10 @@
 // Denies mean little if the agent can edit them away, so a write to what controls the policy always asks.
+
+import { UNKNOWN } from "../basics/unknown.js";
 import { isPathWithinDirectory } from "../engine/path.js";
 import type { Disk } from "../paths/disk.js";
 import type { PiFiles } from "../paths/pi-files.js";
 import { showPath } from "../paths/place.js";
-import { UNKNOWN } from "../paths/syntax.js";
 import { rulePlace } from "./file-checks.js";
 import { type Finding, found } from "./finding.js";
 import { hasWildcard } from "./patterns.js";

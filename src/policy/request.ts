@@ -1,7 +1,8 @@
 // What a tool call would do, in the terms that rules speak of. No rule is looked at here.
+
+import { isRecord } from "../basics/records.js";
 import type { Settings } from "../config/settings.js";
 import { FILE_TOOLS, READ_TOOLS, SHELL_TOOLS } from "../config/surfaces.js";
-import { isRecord } from "../config/tree.js";
 import type { ToolCall } from "../config/types.js";
 import type { Disk } from "../paths/disk.js";
 import type { Place } from "../paths/place.js";

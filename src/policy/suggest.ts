@@ -1,10 +1,12 @@
 // The narrowest approvals that would let a call through next time.
+
+import { UNKNOWN } from "../basics/unknown.js";
 import { CONFIG_LIMITS } from "../config/limits.js";
 import { GATES } from "../config/surfaces.js";
 import { isPathWithinDirectory } from "../engine/path.js";
 import { type Machine, openDisk } from "../paths/disk.js";
 import { type Place, relativeToReal, shortenPath } from "../paths/place.js";
-import { joinPath, parentPath, UNKNOWN } from "../paths/syntax.js";
+import { joinPath, parentPath } from "../paths/syntax.js";
 import { isListed } from "../shell/options.js";
 import { SHELLS } from "../shell/programs.js";
 import type { ShellCommand } from "../shell/types.js";

@@ -1,6 +1,7 @@
 // The commands that change the shell itself: its directory, variables and options.
+
+import { UNKNOWN } from "../basics/unknown.js";
 import { shellDirectory } from "../paths/shell-path.js";
-import { UNKNOWN } from "../paths/syntax.js";
 import { addFile, cannotRead, type Frame, readScript } from "./frame.js";
 import { shifted, withParameters } from "./lists.js";
 import { type Argument, byName, isListed, parseArguments } from "./options.js";

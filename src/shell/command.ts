@@ -1,5 +1,5 @@
 // One simple command, once its words are known: what it is, what it touches, and what it starts.
-import { UNKNOWN } from "../paths/syntax.js";
+import { UNKNOWN } from "../basics/unknown.js";
 import { readArguments } from "./arguments.js";
 import { BUILTINS, changeDirectory, HARMLESS } from "./builtins.js";
 import { touchFiles } from "./files.js";

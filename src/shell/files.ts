@@ -1,6 +1,8 @@
 // From the uses of a command's arguments to the files that it touches and the commands that it starts.
+
+import { UNKNOWN } from "../basics/unknown.js";
 import { spellingOutside } from "../paths/shell-path.js";
-import { baseName, expandHome, isAbsolute, UNKNOWN } from "../paths/syntax.js";
+import { baseName, expandHome, isAbsolute } from "../paths/syntax.js";
 import type { Usage, UsedWord } from "./arguments.js";
 import { addFile, cannotRead, type Frame, pathOf } from "./frame.js";
 import { isListed } from "./options.js";

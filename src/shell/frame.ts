@@ -1,7 +1,9 @@
 // What one analysis has found and may still spend, and where in the text it stands.
+
+import { UNKNOWN } from "../basics/unknown.js";
 import type { Disk } from "../paths/disk.js";
 import { shellPath } from "../paths/shell-path.js";
-import { absolutePath, UNKNOWN } from "../paths/syntax.js";
+import { absolutePath } from "../paths/syntax.js";
 import type { Outcome, State } from "./state.js";
 import type { DeclaredEffect, Direction, FileAccess, ShellAnalysis, ShellCommand, Span, Word } from "./types.js";
 

@@ -1,6 +1,6 @@
 // Splits the simple subset of PowerShell into words and operators. Whatever lies beyond it is reported, and the text
 // around it is still split as well as it can be, so that a denied command inside a script block is found.
-import { UNKNOWN } from "../paths/syntax.js";
+import { UNKNOWN } from "../basics/unknown.js";
 import { cannotRead, type Frame, spanOf } from "./frame.js";
 import { COMMA, mark } from "./marks.js";
 import type { Word } from "./types.js";

@@ -1,5 +1,7 @@
 // Plain PowerShell commands joined by `;`, `|`, `&&` and `||`.
-import { expandHome, UNKNOWN } from "../paths/syntax.js";
+
+import { UNKNOWN } from "../basics/unknown.js";
+import { expandHome } from "../paths/syntax.js";
 import type { UsedWord } from "./arguments.js";
 import { changeDirectory } from "./builtins.js";
 import { CMDLETS, type Cmdlet, OPAQUE_COMMANDS, PARAMETERS } from "./cmdlets.js";

@@ -1,6 +1,7 @@
 // The ways to write one command. The reductions compose: each is applied to every form that came before it.
+
+import { UNKNOWN } from "../basics/unknown.js";
 import type { Disk } from "../paths/disk.js";
-import { UNKNOWN } from "../paths/syntax.js";
 import type { Usage } from "./arguments.js";
 import { isListedOrAbbreviated, parseArguments } from "./options.js";
 import type { ShellCommand, Spelling, Word } from "./types.js";

@@ -1,5 +1,5 @@
 // What is known of the shell at one point of a script. Where branches meet, a variable has all of their values.
-import { UNKNOWN } from "../paths/syntax.js";
+import { UNKNOWN } from "../basics/unknown.js";
 
 export type Values = readonly string[];
 

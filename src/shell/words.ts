@@ -1,5 +1,7 @@
 // Written words to the arguments that a program gets. A word has several readings when a variable has several values.
-import { childPath, UNKNOWN } from "../paths/syntax.js";
+
+import { UNKNOWN } from "../basics/unknown.js";
+import { childPath } from "../paths/syntax.js";
 import { expandBraces } from "./braces.js";
 import { type Frame, spanOf, spend, spendOrStop } from "./frame.js";
 import { expandGlob } from "./glob.js";

@@ -1,5 +1,5 @@
 // Programs that start other commands, and how to find those commands among their words.
-import { UNKNOWN } from "../paths/syntax.js";
+import { UNKNOWN } from "../basics/unknown.js";
 import type { Dialect } from "./frame.js";
 import { byName, isListed, parseArguments } from "./options.js";
 import { joined, PREFIXES, readPrefix, XARGS } from "./prefixes.js";

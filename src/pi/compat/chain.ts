@@ -1,6 +1,7 @@
 // The authorizer chain: other extensions' links, which may answer an ask before the user sees it.
+
+import { messageOf } from "../../basics/errors.js";
 import { strictest } from "../../config/types.js";
-import { messageOf } from "../../node/read-file.js";
 import type { Verdict } from "../../policy/policy.js";
 import type { AuthorizerLog, AuthorizerVerdict } from "../../service.js";
 import { untilAborted } from "../abort.js";

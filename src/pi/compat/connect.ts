@@ -1,6 +1,6 @@
 // Connects one session to the protocols of @gotgenes/pi-permission-system, which other extensions speak.
 import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
-import { isRecord } from "../../config/tree.js";
+import { isRecord } from "../../basics/records.js";
 import {
   PERMISSIONS_DECISION_CHANNEL,
   PERMISSIONS_READY_CHANNEL,

@@ -1,6 +1,7 @@
 // A subagent's request file as a request to our own gate. It may be ours, the newer incumbent's, or the older one's.
+
+import { isRecord } from "../../basics/records.js";
 import { callFor, SHELL_TOOLS, tablesOf } from "../../config/surfaces.js";
-import { isRecord } from "../../config/tree.js";
 import { strictest, type ToolCall } from "../../config/types.js";
 import { isApproval } from "../../node/approvals-file.js";
 import { isAbsolute } from "../../paths/syntax.js";

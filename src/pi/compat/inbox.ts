@@ -1,7 +1,7 @@
 // A parent's side of forwarding: keep a heartbeat, and put each request to the gate.
 import { existsSync, readdirSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { messageOf } from "../../node/read-file.js";
+import { messageOf } from "../../basics/errors.js";
 import type { Gatekeeper } from "../gate.js";
 import { type Resolution, unavailable } from "../resolution.js";
 import type { Session } from "../session.js";

@@ -1,5 +1,5 @@
 // A parent's denies, applied in its subagent. Only asks are forwarded, so the parent never sees what the child allows.
-import { isRecord } from "../../config/tree.js";
+import { isRecord } from "../../basics/records.js";
 import { strictest, type ToolCall } from "../../config/types.js";
 import { isPathWithinDirectory } from "../../engine/path.js";
 import { type LoadedPolicy, livePolicy } from "../../node/live-policy.js";

@@ -1,8 +1,9 @@
 // The files through which a subagent and its parent talk.
 import { mkdirSync, renameSync, rmdirSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
-import { isRecord } from "../../config/tree.js";
-import { codeOf, jsonObjectIn, readTextFile } from "../../node/read-file.js";
+import { codeOf } from "../../basics/errors.js";
+import { isRecord } from "../../basics/records.js";
+import { jsonObjectIn, readTextFile } from "../../node/read-file.js";
 import { expandHome } from "../../paths/syntax.js";
 import type { Session } from "../session.js";
 import { slot } from "./slots.js";

@@ -2,8 +2,8 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { messageOf } from "../../basics/errors.js";
 import { isApproval } from "../../node/approvals-file.js";
-import { messageOf } from "../../node/read-file.js";
 import type { Verdict } from "../../policy/policy.js";
 import { suggestApprovals } from "../../policy/suggest.js";
 import type { Approval } from "../../policy/types.js";
