@@ -1,13 +1,13 @@
 import { FALLBACK } from "../config/rules.js";
 import type { Settings } from "../config/settings.js";
-import { BUILT_IN_SURFACES, callFor, DIRECTED_GATES, GATES } from "../config/surfaces.js";
+import { BUILT_IN_SURFACES, CROSS_TOOL_SURFACES, callFor, DIRECTED_SURFACES } from "../config/surfaces.js";
 import { type Action, isStricter, type PolicySource } from "../config/types.js";
 import { wildcardMatch } from "../engine/wildcard.js";
 import type { Environment } from "../paths/environment.js";
 import { foldOf } from "../policy/patterns.js";
-import { type CompiledPolicy, compilePolicy, type Verdict } from "../policy/policy.js";
+import { type CompiledPolicy, compilePolicy, type FullDecision } from "../policy/policy.js";
+import type { RuleSet } from "../policy/rule-set.js";
 import { compileTable } from "../policy/rule-table.js";
-import type { Rulebook } from "../policy/rulebook.js";
 import { PRIVILEGED } from "../shell/wrappers.js";
 import { type Difference, differences, type Side } from "./differences.js";
 import { budget, OutOfSteps } from "./words.js";
@@ -61,17 +61,17 @@ export function lookUp(policy: CompiledPolicy, surface: string, value: string): 
   return isOpen ? { action: "allow" } : answer;
 }
 
-function sideOf({ books, machine }: CompiledPolicy, surface: string): Side {
-  const book = books.at(-1) as Rulebook;
+function sideOf({ ruleSets, machine }: CompiledPolicy, surface: string): Side {
+  const ruleSet = ruleSets.at(-1) as RuleSet;
   if (surface !== OTHER_TOOLS)
-    return { table: book.table(surface), otherwise: surface.startsWith("path") ? "allow" : book.fallback.action };
-  const rules = book.rules
+    return { table: ruleSet.table(surface), otherwise: surface.startsWith("path") ? "allow" : ruleSet.fallback.action };
+  const rules = ruleSet.rules
     .filter(
       (rule) =>
         rule.surface !== FALLBACK && !BUILT_IN_SURFACES.includes(rule.surface) && wildcardMatch(rule.pattern, "*"),
     )
     .map((rule) => ({ ...rule, pattern: rule.surface }));
-  return { table: compileTable(rules, surface, machine), otherwise: book.fallback.action };
+  return { table: compileTable(rules, surface, machine), otherwise: ruleSet.fallback.action };
 }
 
 /** What a rule lifts by naming it: each cause, a tool that runs into it, and such rules' surfaces and patterns. */
@@ -93,8 +93,8 @@ function* namedChanges(old: CompiledPolicy, fresh: CompiledPolicy): Iterable<Rul
     const tables = surfaces.flatMap((surface) => [old, fresh].map((policy) => sideOf(policy, surface).table));
     const patterns = tables.flatMap(({ patterns }) => patterns).filter((pattern) => names.test(pattern));
     for (const value of new Set(patterns.map((pattern) => pattern.replace(/[*?]+/g, "x")))) {
-      const [a, b] = [old, fresh].map((policy) => policy.verdict(callFor(tool, value))) as [Verdict, Verdict];
-      const [before, after] = [a, b].map(({ findings }) => findings.some((each) => each.cause.kind === cause));
+      const [a, b] = [old, fresh].map((policy) => policy.decide(callFor(tool, value))) as [FullDecision, FullDecision];
+      const [before, after] = [a, b].map(({ checks }) => checks.some((each) => each.cause.kind === cause));
       const isSameLookup = surfaces.every(
         (each) => lookUp(old, each, value).action === lookUp(fresh, each, value).action,
       );
@@ -110,7 +110,7 @@ function mergeDirections(changes: readonly RuleChange[]): RuleChange[] {
     JSON.stringify([surface, value, before, after]);
   const all = new Set(changes.map(keyOf));
   const merged = changes.map((change) => {
-    const gate = DIRECTED_GATES.includes(change.surface) ? change.surface.replace(/_[a-z]+$/, "") : undefined;
+    const gate = DIRECTED_SURFACES.includes(change.surface) ? change.surface.replace(/_[a-z]+$/, "") : undefined;
     const isShared =
       gate && ["read", "write"].every((direction) => all.has(keyOf({ ...change, surface: `${gate}_${direction}` })));
     return isShared ? { ...change, surface: gate } : change;
@@ -120,11 +120,11 @@ function mergeDirections(changes: readonly RuleChange[]): RuleChange[] {
 
 export function diff(old: CompiledPolicy, fresh: CompiledPolicy): PolicyDiff {
   // Without rules of its own, PowerShell would only repeat what bash shows.
-  const hasPowerShell = [old, fresh].some(({ books }) =>
-    books.at(-1)?.rules.some(({ surface }) => surface !== FALLBACK && wildcardMatch(surface, "powershell")),
+  const hasPowerShell = [old, fresh].some(({ ruleSets }) =>
+    ruleSets.at(-1)?.rules.some(({ surface }) => surface !== FALLBACK && wildcardMatch(surface, "powershell")),
   );
   const surfaces = BUILT_IN_SURFACES.filter(
-    (surface) => !GATES.includes(surface) && (surface !== "powershell" || hasPowerShell),
+    (surface) => !CROSS_TOOL_SURFACES.includes(surface) && (surface !== "powershell" || hasPowerShell),
   );
   const changes: RuleChange[] = [];
   const unknown: string[] = [];

@@ -6,7 +6,7 @@ import { openDisk } from "../paths/disk.js";
 import type { Environment } from "../paths/environment.js";
 import { isCatchAll } from "../policy/patterns.js";
 import { type CompiledPolicy, compilePolicy } from "../policy/policy.js";
-import type { Rulebook } from "../policy/rulebook.js";
+import type { RuleSet } from "../policy/rule-set.js";
 import { MISTAKES, type Problem } from "./mistakes.js";
 import { coveringRules } from "./shadows.js";
 import { alphabetOf, budget, OutOfSteps } from "./words.js";
@@ -25,8 +25,8 @@ const refer = (rule: Rule, from: Rule): string =>
   `${quote(rule.pattern)} (${rule.source === from.source ? "line " : `${rule.source}:`}${rule.line})`;
 
 /** For each rule of a table, what covers it: nothing if it can be reached, null if that is not known. */
-function shadowsIn(book: Rulebook, surface: string): Map<Rule, Rule[] | undefined | null> {
-  const table = book.table(surface);
+function shadowsIn(ruleSet: RuleSet, surface: string): Map<Rule, Rule[] | undefined | null> {
+  const table = ruleSet.table(surface);
   const alphabet = alphabetOf(table.patterns);
   const covering = (index: number): Rule[] | undefined | null => {
     try {
@@ -39,13 +39,13 @@ function shadowsIn(book: Rulebook, surface: string): Map<Rule, Rule[] | undefine
   return new Map(table.rules.map((rule, index) => [rule, covering(index)]));
 }
 
-function lintOrder(book: Rulebook, rules: readonly Rule[]): LintDiagnostic[] {
+function lintOrder(ruleSet: RuleSet, rules: readonly Rule[]): LintDiagnostic[] {
   const shadows = new Map<string, ReturnType<typeof shadowsIn>>();
   const cancelled = new Map<Rule, number>();
   const found: LintDiagnostic[] = [];
   for (const rule of rules.filter(({ surface }) => surface !== FALLBACK)) {
     const results = tablesOf(rule.surface).map((surface) => {
-      if (!shadows.has(surface)) shadows.set(surface, shadowsIn(book, surface));
+      if (!shadows.has(surface)) shadows.set(surface, shadowsIn(ruleSet, surface));
       return shadows.get(surface)?.get(rule);
     });
     const covering = [...new Set(results.flatMap((result) => result ?? []))];
@@ -83,19 +83,19 @@ function lintOrder(book: Rulebook, rules: readonly Rule[]): LintDiagnostic[] {
   return found;
 }
 
-export function lint({ books, machine, diagnostics, composition }: CompiledPolicy): LintDiagnostic[] {
+export function lint({ ruleSets, machine, diagnostics, composition }: CompiledPolicy): LintDiagnostic[] {
   const disk = openDisk(machine);
   const seen = new Set<Rule>();
   // An untrusted rule cannot shadow a trusted one, so each is linted in the first list that holds it.
-  const found = books.flatMap((book) => {
-    const rules = book.rules.filter((rule) => seen.size < seen.add(rule).size);
+  const found = ruleSets.flatMap((ruleSet) => {
+    const rules = ruleSet.rules.filter((rule) => seen.size < seen.add(rule).size);
     const mistakes = Object.entries(MISTAKES).flatMap(([code, find]) =>
       rules.flatMap((rule) => {
-        const problem = find(rule, { book, machine, disk });
+        const problem = find(rule, { ruleSet, machine, disk });
         return problem ? [at(rule, code, problem)] : [];
       }),
     );
-    return lintOrder(book, rules).concat(mistakes);
+    return lintOrder(ruleSet, rules).concat(mistakes);
   });
   const sources = [...new Set((composition.withUntrusted ?? composition.rules).map(({ source }) => source))];
   const rank = ({ source }: Diagnostic): number => sources.indexOf(source);

@@ -10,20 +10,20 @@ import { isAbsolute } from "../paths/syntax.js";
 import { toolPlace } from "../paths/tool-path.js";
 import { rulePlace } from "../policy/file-checks.js";
 import { expandPattern, hasWildcard, isCatchAll, leadingLiteral } from "../policy/patterns.js";
-import type { Rulebook } from "../policy/rulebook.js";
+import type { RuleSet } from "../policy/rule-set.js";
 import { analyseShell } from "../shell/analyse.js";
 import { WRAPPERS } from "../shell/wrappers.js";
 
 export type Problem = { problem: string; fix: string };
 
-export type Setting = { book: Rulebook; machine: Machine; disk: Disk };
+export type Setting = { ruleSet: RuleSet; machine: Machine; disk: Disk };
 
 type Mistake = (rule: Rule, setting: Setting) => Problem | undefined;
 
 const KNOWN_DIRECTORY = /^(\.(ssh|aws|gnupg|git|config|kube|docker|pi)|node_modules|secrets)$/;
 const KNOWN_FILE = /^(config|credentials|passwd|shadow|hosts|known_hosts|authorized_keys|id_\w+|\w+file|[A-Z]+)$|\./;
 
-const directoryWithoutWildcard: Mistake = ({ surface, pattern }, { book, machine, disk }) => {
+const directoryWithoutWildcard: Mistake = ({ surface, pattern }, { ruleSet, machine, disk }) => {
   if (!isPathSurface(surface) || pattern.endsWith("*") || SAFE_DEVICES.includes(pattern)) return undefined;
   const name = pattern.split(/[\\/]/).at(-1) ?? "";
   const expanded = expandPattern(pattern, surface, machine);
@@ -35,7 +35,7 @@ const directoryWithoutWildcard: Mistake = ({ surface, pattern }, { book, machine
   if (!(kind ? kind === "directory" : seemsDirectory) || (name !== "" && ["ls", "find", "grep"].includes(surface)))
     return undefined;
   const inside = `${expanded.replace(/[\\/]$/, "")}/x`;
-  const table = book.table(tablesOf(surface)[0] ?? surface);
+  const table = ruleSet.table(tablesOf(surface)[0] ?? surface);
   if (!isCatchAll(table.patterns[table.last(inside)] ?? "*")) return undefined;
   return {
     problem: `${quote(pattern)} matches the directory alone, and no file in it.`,
@@ -43,14 +43,14 @@ const directoryWithoutWildcard: Mistake = ({ surface, pattern }, { book, machine
   };
 };
 
-const denyThroughLink: Mistake = ({ surface, pattern, action }, { book, machine, disk }) => {
+const denyThroughLink: Mistake = ({ surface, pattern, action }, { ruleSet, machine, disk }) => {
   const expanded = expandPattern(pattern, surface, machine);
   if (action !== "deny" || !isPathSurface(surface) || !isAbsolute(leadingLiteral(expanded), machine.platform))
     return undefined;
   const { path: real, afterLink } = disk.resolve(toolPlace(disk, "", expanded).path);
   if (afterLink === undefined) return undefined;
   const table = tablesOf(surface)[0] ?? surface;
-  if (rulePlace(book, table, toolPlace(disk, "", real)).rule?.action === "deny") return undefined;
+  if (rulePlace(ruleSet, table, toolPlace(disk, "", real)).rule?.action === "deny") return undefined;
   return {
     problem: `${quote(pattern)} leads through a link, and the same files are not denied by their real path.`,
     fix: `Also deny ${JSON.stringify(shortenPath(real, machine))}.`,
@@ -112,11 +112,11 @@ const wrapperAllow: Mistake = ({ surface, pattern, action }, { disk }) => {
   };
 };
 
-const secretReadableByShell: Mistake = ({ surface, pattern, action }, { book, machine }) => {
+const secretReadableByShell: Mistake = ({ surface, pattern, action }, { ruleSet, machine }) => {
   if (surface !== "read" || action !== "deny" || isCatchAll(pattern)) return undefined;
-  const [files, shell] = [book.table("path_read"), book.table("bash")];
+  const [files, shell] = [ruleSet.table("path_read"), ruleSet.table("bash")];
   const isShellShut =
-    (shell.rules[shell.last("*")] ?? book.fallback).action === "deny" &&
+    (shell.rules[shell.last("*")] ?? ruleSet.fallback).action === "deny" &&
     shell.rules.every((rule) => rule.action === "deny");
   if (isShellShut || files.rules[files.last(expandPattern(pattern, surface, machine))]?.action === "deny")
     return undefined;
@@ -126,10 +126,11 @@ const secretReadableByShell: Mistake = ({ surface, pattern, action }, { book, ma
   };
 };
 
-const openShell: Mistake = ({ surface, action, source, line }, { book }) => {
-  const { cause } = book.fallback;
+const openShell: Mistake = ({ surface, action, source, line }, { ruleSet }) => {
+  const { cause } = ruleSet.fallback;
   const isInForce = cause.kind === "fallback" && cause.source === source && cause.line === line;
-  if (surface !== FALLBACK || action !== "allow" || !isInForce || book.table("bash").rules.length > 0) return undefined;
+  if (surface !== FALLBACK || action !== "allow" || !isInForce || ruleSet.table("bash").rules.length > 0)
+    return undefined;
   return {
     problem: '"*": "allow" with no rule for bash lets every command run.',
     fix: 'Add "bash": "ask", or "bash": "allow" if you mean it.',

@@ -64,15 +64,15 @@ export async function replaySessions(
   }
 
   function count(call: ToolCall): void {
-    const verdict = policy.verdict(call);
+    const decision = policy.decide(call);
     report.calls++;
-    report[verdict.action]++;
+    report[decision.action]++;
     if (
-      verdict.action !== "ask" ||
-      verdict.findings.some((finding) => finding.action === "ask" && needsWholeCommand(finding))
+      decision.action !== "ask" ||
+      decision.checks.some((check) => check.action === "ask" && needsWholeCommand(check))
     )
       return;
-    const approvals = suggestApprovals(verdict, policy.machine);
+    const approvals = suggestApprovals(decision, policy.machine);
     // A rule cannot say that its `*` is an ordinary character.
     if (approvals.length === 0 || approvals.some(({ exact, pattern }) => exact && hasWildcard(pattern))) return;
     const key = approvals

@@ -3,17 +3,17 @@ import { createInterface } from "node:readline";
 import { lookUp } from "../analysis/diff.js";
 import { messageOf } from "../basics/errors.js";
 import { isRecord } from "../basics/records.js";
-import { callFor, callFromText, isGate } from "../config/surfaces.js";
+import { callFor, callFromText, isCrossTool } from "../config/surfaces.js";
 import { type Action, isStricter, type ToolCall } from "../config/types.js";
 import { shortenPath } from "../paths/place.js";
-import { overriddenRules } from "../policy/describe.js";
-import { explain } from "../policy/explain.js";
-import { toCheck } from "../policy/finding.js";
-import type { CompiledPolicy, Verdict } from "../policy/policy.js";
+import { toCheck } from "../policy/check.js";
+import type { CompiledPolicy, FullDecision } from "../policy/policy.js";
+import { overriddenRules } from "../report/describe.js";
+import { explain } from "../report/explain.js";
 import { EXIT, note, noteDiagnostics, paint, print, printJson } from "./output.js";
 import { openPolicy, type PolicyFlags } from "./policy-options.js";
 
-type Show = (policy: CompiledPolicy, verdict: Verdict) => void;
+type Show = (policy: CompiledPolicy, decision: FullDecision) => void;
 
 function callFromLine(line: string): ToolCall {
   const call: unknown = JSON.parse(line);
@@ -25,14 +25,14 @@ function callFromLine(line: string): ToolCall {
 }
 
 /** `path` and its kin are no tools. Their rules are looked up alone, so that `diff`'s witnesses can be checked. */
-function verdictOn(policy: CompiledPolicy, call: ToolCall): Verdict {
+function decisionOn(policy: CompiledPolicy, call: ToolCall): FullDecision {
   const { tool: surface, input } = call;
   const value = isRecord(input) ? input.path : undefined;
-  if (!isGate(surface) || typeof value !== "string") return policy.verdict(call);
+  if (!isCrossTool(surface) || typeof value !== "string") return policy.decide(call);
   const { action, rule } = lookUp(policy, surface, value);
   const cause = { kind: rule ? "rule" : policy.composition.broken ? "broken-config" : "fallback" } as const;
-  const findings = rule || action !== "allow" ? [{ surface, value, action, cause, rule }] : [];
-  return { action, findings, command: undefined };
+  const checks = rule || action !== "allow" ? [{ surface, value, action, cause, rule }] : [];
+  return { action, checks, command: undefined };
 }
 
 /** The strictest action, or undefined if a line could not be read. Every line gets an answer, so they stay in step. */
@@ -48,9 +48,9 @@ async function decideAll(
   noteDiagnostics(policy.diagnostics);
   let strictest: Action = "allow";
   const decide = (each: ToolCall): void => {
-    const verdict = verdictOn(policy, each);
-    if (isStricter(verdict.action, strictest)) strictest = verdict.action;
-    show(policy, verdict);
+    const decision = decisionOn(policy, each);
+    if (isStricter(decision.action, strictest)) strictest = decision.action;
+    show(policy, decision);
   };
   if (call) decide(call);
   let number = 0;
@@ -69,21 +69,21 @@ async function decideAll(
 }
 
 export async function checkCommand(tool: string, value: string | undefined, flags: PolicyFlags): Promise<number> {
-  const action = await decideAll(tool, value, flags, (_, { action, findings }) =>
-    flags.json ? printJson({ action, checks: findings.map(toCheck) }) : print(paint(action, action)),
+  const action = await decideAll(tool, value, flags, (_, { action, checks }) =>
+    flags.json ? printJson({ action, checks: checks.map(toCheck) }) : print(paint(action, action)),
   );
   return action ? EXIT[action] : EXIT.usage;
 }
 
 export async function explainCommand(tool: string, value: string | undefined, flags: PolicyFlags): Promise<number> {
-  const action = await decideAll(tool, value, flags, (policy, verdict) => {
+  const action = await decideAll(tool, value, flags, (policy, decision) => {
     if (!flags.json)
-      return print(explain(policy, verdict, paint, (source) => shortenPath(source, policy.machine)).join("\n"));
-    const checks = verdict.findings.map((finding) => ({
-      ...toCheck(finding),
-      overrides: overriddenRules(policy, finding),
+      return print(explain(policy, decision, paint, (source) => shortenPath(source, policy.machine)).join("\n"));
+    const checks = decision.checks.map((check) => ({
+      ...toCheck(check),
+      overrides: overriddenRules(policy, check),
     }));
-    return printJson({ action: verdict.action, checks });
+    return printJson({ action: decision.action, checks });
   });
   return action ? EXIT.ok : EXIT.usage;
 }

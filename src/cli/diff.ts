@@ -1,6 +1,6 @@
 import { diff, isLoosened, type RuleChange, type SettingChange } from "../analysis/diff.js";
-import { oneLine } from "../policy/describe.js";
 import { type CompiledPolicy, compilePolicy } from "../policy/policy.js";
+import { oneLine } from "../report/printable.js";
 import { EXIT, note, noteDiagnostics, paint, print, printJson } from "./output.js";
 import { type MachineFlags, machinesOf, readSourceFile } from "./policy-options.js";
 

@@ -1,6 +1,6 @@
 import { lint } from "../analysis/lint.js";
 import { formatDiagnostic } from "../config/types.js";
-import { visible } from "../policy/describe.js";
+import { visible } from "../report/printable.js";
 import { counted, EXIT, print, printJson } from "./output.js";
 import { openPolicy, type PolicyFlags } from "./policy-options.js";
 

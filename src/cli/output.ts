@@ -1,6 +1,6 @@
 import { type Diagnostic, formatDiagnostic } from "../config/types.js";
-import { visible } from "../policy/describe.js";
-import { NO_PAINT, type Paint } from "../policy/explain.js";
+import { NO_PAINT, type Paint } from "../report/explain.js";
+import { visible } from "../report/printable.js";
 
 export const EXIT = { ok: 0, findings: 1, usage: 2, allow: 0, deny: 1, ask: 3 } as const;
 

@@ -8,7 +8,7 @@ import { jsonObjectIn, readTextFile } from "../node/read-file.js";
 import type { Machine } from "../paths/disk.js";
 import { piFiles } from "../paths/pi-files.js";
 import { expandHome } from "../paths/syntax.js";
-import { oneLine } from "../policy/describe.js";
+import { oneLine } from "../report/printable.js";
 import { counted, EXIT, note, noteDiagnostics, paint, print, printJson } from "./output.js";
 import { machinesOf, openPolicy, type PolicyFlags } from "./policy-options.js";
 

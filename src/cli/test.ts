@@ -1,8 +1,8 @@
 import { testPolicy } from "../analysis/tests.js";
 import { shortenPath } from "../paths/place.js";
-import { oneLine } from "../policy/describe.js";
-import { explain } from "../policy/explain.js";
 import { compilePolicy } from "../policy/policy.js";
+import { explain } from "../report/explain.js";
+import { oneLine } from "../report/printable.js";
 import { EXIT, note, noteDiagnostics, paint, print, printJson } from "./output.js";
 import { openPolicy, type PolicyFlags } from "./policy-options.js";
 
@@ -20,7 +20,7 @@ export function testCommand(flags: PolicyFlags): number {
       print(
         `${source}:${line}:${column}: expected ${expect} but got ${action}: ${oneLine(`${call.tool} ${JSON.stringify(call.input)}`)}`,
       );
-      const lines = explain(policy, policy.verdict(call), paint, (name) => shortenPath(name, machine));
+      const lines = explain(policy, policy.decide(call), paint, (name) => shortenPath(name, machine));
       print(
         lines
           .slice(0, -1)

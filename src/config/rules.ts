@@ -1,7 +1,7 @@
 // The `permission` map, as ordered rules.
 import { CONFIG_LIMITS, TOO_LONG, TOO_MANY_RULES } from "./limits.js";
 import { didYouMean } from "./spelling.js";
-import { BUILT_IN_SURFACES, DIRECTED_GATES, isPathSurface } from "./surfaces.js";
+import { BUILT_IN_SURFACES, DIRECTED_SURFACES, isPathSurface } from "./surfaces.js";
 import { type Entry, entries, quote, type Reporter, type Tree } from "./tree.js";
 import { ACTIONS, type Action, type Rule } from "./types.js";
 
@@ -19,7 +19,7 @@ const MISNAMED: ReadonlyMap<string, string> = new Map([
   ["externaldirectory", "external_directory"],
 ]);
 
-type Verdict = { action: Action; reason?: string };
+type RuleValue = { action: Action; reason?: string };
 
 const asAction = (value: unknown): Action | undefined =>
   ACTIONS.find((action) => action === value) ??
@@ -41,27 +41,27 @@ function readAction(tree: Tree, report: Reporter): Action | undefined {
   return undefined;
 }
 
-function readVerdict(tree: Tree, report: Reporter): Verdict | undefined {
+function readRuleValue(tree: Tree, report: Reporter): RuleValue | undefined {
   if (tree.type !== "object") {
     const action = readAction(tree, report);
     return action && { action };
   }
   const fields = entries(tree);
-  const verdict: Partial<Verdict> = {};
+  const ruleValue: Partial<RuleValue> = {};
   if (!fields.some(({ key }) => key === "action")) {
     report.error(tree.offset, "unknown-action", 'Expected an action, as in {"action": "deny", "reason": "…"}.');
   }
   for (const { key, offset, value } of fields) {
-    if (key === "action") verdict.action = readAction(value, report);
+    if (key === "action") ruleValue.action = readAction(value, report);
     else if (key !== "reason") report.warn(offset, "unknown-key", `Unknown key ${quote(key)} is ignored.`);
     else if (typeof value.value !== "string") report.warn(value.offset, "bad-value", "A reason must be a string.");
     else {
       if (value.value.length > LONGEST_REASON)
         report.warn(value.offset, "bad-value", "A reason is cut at 500 characters.");
-      verdict.reason = value.value.slice(0, LONGEST_REASON);
+      ruleValue.reason = value.value.slice(0, LONGEST_REASON);
     }
   }
-  return verdict.action && { ...verdict, action: verdict.action };
+  return ruleValue.action && { ...ruleValue, action: ruleValue.action };
 }
 
 function patternFault(surface: string, pattern: string): [code: string, message: string] | undefined {
@@ -86,7 +86,7 @@ function surfacesOf({ key, offset }: Entry, report: Reporter): string[] {
     return [key, meant];
   }
   if (/^(path|external_directory)_[^*?]*$/.test(lower)) {
-    const hint = didYouMean(key, DIRECTED_GATES);
+    const hint = didYouMean(key, DIRECTED_SURFACES);
     report.warn(offset, "misnamed-surface", `${quote(key)} is taken for the name of a tool.${hint}`);
   }
   return [key];
@@ -97,9 +97,9 @@ function readSurface(entry: Entry, report: Reporter, rules: Rule[]): void {
   const surfaces = surfacesOf(entry, report);
   const fields = value.type === "object" ? entries(value) : undefined;
   // `"bash": {"action": "deny"}` means the whole surface, not a command called `action`.
-  const isVerdict =
+  const isRuleValue =
     fields?.some((field) => field.key === "action") && fields.every((f) => /^(action|reason)$/.test(f.key));
-  const patterns = fields && !isVerdict ? fields : [{ key: "*", offset, value }];
+  const patterns = fields && !isRuleValue ? fields : [{ key: "*", offset, value }];
   if (key === FALLBACK && patterns === fields) {
     report.warn(offset, "fallback-map", 'The fallback "*" takes an action, not patterns. It counts as "ask".');
     rules.push({ surface: FALLBACK, pattern: "*", action: "ask", ...report.position(offset) });
@@ -109,12 +109,12 @@ function readSurface(entry: Entry, report: Reporter, rules: Rule[]): void {
     if (isComment(field)) continue;
     const fault = patternFault(surfaces.at(-1) ?? key, field.key) ?? patternFault("", key);
     if (fault) report.error(field.offset, ...fault);
-    const verdict = readVerdict(field.value, report);
-    if (fault || !verdict) continue;
+    const ruleValue = readRuleValue(field.value, report);
+    if (fault || !ruleValue) continue;
     const { source, line, column } = report.position(field.offset);
     for (const surface of surfaces) {
-      const rule: Rule = { surface, pattern: field.key, action: verdict.action, source, line, column };
-      if (verdict.reason !== undefined) rule.reason = verdict.reason;
+      const rule: Rule = { surface, pattern: field.key, action: ruleValue.action, source, line, column };
+      if (ruleValue.reason !== undefined) rule.reason = ruleValue.reason;
       rules.push(rule);
     }
   }
@@ -136,7 +136,7 @@ export function readRules(permissions: readonly Tree[], report: Reporter): Rule[
     }
     if (rules.length > CONFIG_LIMITS.rules) report.error(permission.offset, "limit", TOO_MANY_RULES);
   }
-  const ranksLast = ({ surface }: Rule): boolean => DIRECTED_GATES.includes(surface) || surface.startsWith("mcp__");
+  const ranksLast = ({ surface }: Rule): boolean => DIRECTED_SURFACES.includes(surface) || surface.startsWith("mcp__");
   const asMcpRule = (rule: Rule): Rule =>
     rule.surface.startsWith("mcp__") && rule.pattern === "*"
       ? { ...rule, surface: "mcp", pattern: rule.surface }

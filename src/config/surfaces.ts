@@ -5,16 +5,20 @@ export const FILE_TOOLS: readonly string[] = [...READ_TOOLS, "write", "edit"];
 export const SHELL_TOOLS: readonly string[] = ["bash", "powershell"];
 
 /** The surfaces that judge a file whichever tool touches it. Each has a `_read` and a `_write` form. */
-export const GATES: readonly string[] = ["path", "external_directory"];
-export const DIRECTED_GATES: readonly string[] = GATES.flatMap((gate) => [`${gate}_read`, `${gate}_write`]);
+export const CROSS_TOOL_SURFACES: readonly string[] = ["path", "external_directory"];
+export const DIRECTED_SURFACES: readonly string[] = CROSS_TOOL_SURFACES.flatMap((gate) => [
+  `${gate}_read`,
+  `${gate}_write`,
+]);
 
-export const isGate = (surface: string): boolean => GATES.includes(surface) || DIRECTED_GATES.includes(surface);
+export const isCrossTool = (surface: string): boolean =>
+  CROSS_TOOL_SURFACES.includes(surface) || DIRECTED_SURFACES.includes(surface);
 
 /** The surfaces whose tables hold a surface's rules: a bare gate stands for both of its directions. */
 export const tablesOf = (surface: string): string[] =>
-  GATES.includes(surface) ? [`${surface}_read`, `${surface}_write`] : [surface];
+  CROSS_TOOL_SURFACES.includes(surface) ? [`${surface}_read`, `${surface}_write`] : [surface];
 
-const PATH_SURFACES: ReadonlySet<string> = new Set([...GATES, ...DIRECTED_GATES, ...FILE_TOOLS]);
+const PATH_SURFACES: ReadonlySet<string> = new Set([...CROSS_TOOL_SURFACES, ...DIRECTED_SURFACES, ...FILE_TOOLS]);
 
 export const BUILT_IN_SURFACES: readonly string[] = [...SHELL_TOOLS, ...PATH_SURFACES, "mcp", "skill"];
 

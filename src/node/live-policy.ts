@@ -28,8 +28,8 @@ function serverNames(contents: Contents): string[] {
   );
 }
 
-/** `judgedOn` is the machine that calls are decided for, if it is only pretend. */
-export function livePolicy(machine: Machine, judgedOn = machine): (query: PolicyQuery) => LoadedPolicy {
+/** `decidedOn` is the machine that calls are decided for, if it is only pretend. */
+export function livePolicy(machine: Machine, decidedOn = machine): (query: PolicyQuery) => LoadedPolicy {
   const files = piFiles(machine);
   const readSources = watchSources(files);
   const readServers = [files.global.mcp, files.project.mcp].map((path) => watchFile(path, serverNames));
@@ -47,9 +47,9 @@ export function livePolicy(machine: Machine, judgedOn = machine): (query: Policy
     if (last?.inputs.length === inputs.length && last.inputs.every((input, index) => input === inputs[index]))
       return last.policy;
 
-    const policyFiles = judgedOn === machine ? [...ownFiles, ...sources.flatMap(({ name }) => name ?? [])] : [];
+    const policyFiles = decidedOn === machine ? [...ownFiles, ...sources.flatMap(({ name }) => name ?? [])] : [];
     const saved = approvalsFor(approvals, machine);
-    const compiled = compilePolicy(sources, judgedOn, {
+    const compiled = compilePolicy(sources, decidedOn, {
       ...options,
       approvals: [...saved.everywhere, ...saved.project, ...(options.approvals ?? [])],
       mcpServers: [...servers.flat(), ...(options.mcpServers ?? [])],

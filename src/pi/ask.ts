@@ -1,10 +1,11 @@
-// Puts a verdict's asks to the user, in the TUI or over RPC.
+// Puts a decision's asks to the user, in the TUI or over RPC.
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 import type { Settings } from "../config/settings.js";
 import type { ToolCall } from "../config/types.js";
-import { decidingFindings, describeCause, describeSubject, oneLine, visible } from "../policy/describe.js";
-import type { Verdict } from "../policy/policy.js";
-import { describeApproval, suggestApprovals } from "../policy/suggest.js";
+import type { FullDecision } from "../policy/policy.js";
+import { suggestApprovals } from "../policy/suggest.js";
+import { decidingChecks, describeApproval, describeCause, describeSubject } from "../report/describe.js";
+import { oneLine, visible } from "../report/printable.js";
 import { askInTerminal } from "./dialog/ask.js";
 import { type Answer, choicesFor, type Question, remembers } from "./question.js";
 import type { Session } from "./session.js";
@@ -12,23 +13,28 @@ import type { Session } from "./session.js";
 /** The longest delay that a timer takes. */
 const LONGEST_TIMER = 2 ** 31 - 1;
 
-export function questionFor(session: Session, call: ToolCall, verdict: Verdict, preview: string | undefined): Question {
+export function questionFor(
+  session: Session,
+  call: ToolCall,
+  decision: FullDecision,
+  preview: string | undefined,
+): Question {
   const { promptFieldMaxWidth } = session.policy().composition.settings;
-  const asks = decidingFindings(verdict);
-  const items = asks.map((finding) => ({
-    subject: describeSubject(finding, promptFieldMaxWidth),
-    why: visible(describeCause(finding, session.show)),
+  const asks = decidingChecks(decision);
+  const items = asks.map((check) => ({
+    subject: describeSubject(check, promptFieldMaxWidth),
+    why: visible(describeCause(check, session.show)),
   }));
-  const text = verdict.command ?? preview ?? JSON.stringify(call.input, null, 2);
-  const highlights = verdict.findings.flatMap(({ action, span }) => (action === "ask" && span ? [span] : []));
+  const text = decision.command ?? preview ?? JSON.stringify(call.input, null, 2);
+  const highlights = decision.checks.flatMap(({ action, span }) => (action === "ask" && span ? [span] : []));
   // An input of one field, such as a path, is already in the items.
   const saysMore =
-    (verdict.command ?? preview) !== undefined || Object.keys(call.input ?? {}).some((key) => key !== "path");
+    (decision.command ?? preview) !== undefined || Object.keys(call.input ?? {}).some((key) => key !== "path");
   return {
     title: `Allow this ${oneLine(call.tool, 80)} call?`,
     source: saysMore ? { text, highlights } : undefined,
     items,
-    approvals: suggestApprovals(verdict, session.machine),
+    approvals: suggestApprovals(decision, session.machine),
   };
 }
 

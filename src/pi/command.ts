@@ -8,9 +8,9 @@ import { writePlayground } from "../node/playground-page.js";
 import { reviewLogPath } from "../node/review-log.js";
 import { writeStarter } from "../node/starter-file.js";
 import { isTrusted } from "../policy/compose.js";
-import { oneLine } from "../policy/describe.js";
-import { explain, NO_PAINT } from "../policy/explain.js";
-import { describeApproval } from "../policy/suggest.js";
+import { describeApproval } from "../report/describe.js";
+import { explain, NO_PAINT } from "../report/explain.js";
+import { oneLine } from "../report/printable.js";
 import { listApprovals, revoke } from "./approvals.js";
 import { tell } from "./notices.js";
 import type { Session } from "./session.js";
@@ -50,12 +50,12 @@ function explainCall(session: Session, argument: string): string[] {
   if (tool === undefined) {
     const { last } = session;
     if (!last) return ["No call has been decided yet. Try: /permissions explain bash git push"];
-    return [`The last call, to ${last.call.tool}:`, ...explain(last.policy, last.verdict, NO_PAINT, session.show)];
+    return [`The last call, to ${last.call.tool}:`, ...explain(last.policy, last.decision, NO_PAINT, session.show)];
   }
   const policy = session.policy(true);
   // No shell takes the quotes off here, as it would for the CLI.
-  const verdict = policy.verdict(callFromText(tool, value?.replace(/^"([^"]*)"$|^'([^']*)'$/, "$1$2")));
-  return [`A call to ${tool}:`, ...explain(policy, verdict, NO_PAINT, session.show)];
+  const decision = policy.decide(callFromText(tool, value?.replace(/^"([^"]*)"$|^'([^']*)'$/, "$1$2")));
+  return [`A call to ${tool}:`, ...explain(policy, decision, NO_PAINT, session.show)];
 }
 
 const approvalLines = (session: Session): [string, string][] =>

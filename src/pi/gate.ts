@@ -1,7 +1,7 @@
-// One call, from the policy's verdict to whether it runs.
+// One call, from the policy's decision to whether it runs.
 import { messageOf } from "../basics/errors.js";
 import { isMcpTool } from "../policy/mcp.js";
-import type { Verdict } from "../policy/policy.js";
+import type { FullDecision } from "../policy/policy.js";
 import { untilAborted } from "./abort.js";
 import { remember } from "./approvals.js";
 import { askUser, questionFor } from "./ask.js";
@@ -17,36 +17,36 @@ export function gatekeeper(session: Session, adapters: Adapters): Gatekeeper {
   /** Pi stacks or replaces dialogs that open at once, so asks take turns. */
   let queue: Promise<unknown> = Promise.resolve();
 
-  function decide({ call, forwarded }: Request): Verdict {
+  function decide({ call, forwarded }: Request): FullDecision {
     const policy = session.policy(isMcpTool(call.tool));
-    session.last = { policy, call, verdict: forwarded ? forwarded.decide() : policy.verdict(call) };
-    return session.last.verdict;
+    session.last = { policy, call, decision: forwarded ? forwarded.decide() : policy.decide(call) };
+    return session.last.decision;
   }
 
-  function conclude(request: Request, verdict: Verdict, outcome = byPolicy(verdict, session.show)): Resolution {
-    review(session, request, verdict, outcome);
-    adapters.concluded(request, verdict, outcome);
+  function conclude(request: Request, decision: FullDecision, outcome = byPolicy(decision, session.show)): Resolution {
+    review(session, request, decision, outcome);
+    adapters.concluded(request, decision, outcome);
     return outcome;
   }
 
   /** Links come before auto-approve, so they may still refuse what it would allow. */
-  function isOpen({ action, findings }: Verdict): boolean {
+  function isOpen({ action, checks }: FullDecision): boolean {
     if (action !== "allow" || !session.options.autoApprove) return action === "ask";
     const hasLinks = session.policy().composition.settings.authorizerChain.length > 0;
-    return hasLinks && findings.some(({ cause }) => cause.kind === "auto-approve");
+    return hasLinks && checks.some(({ cause }) => cause.kind === "auto-approve");
   }
 
-  async function prompt(request: Request, verdict: Verdict): Promise<Resolution> {
+  async function prompt(request: Request, decision: FullDecision): Promise<Resolution> {
     const { ctx } = session;
     const { call, forwarded, signal } = request;
-    const own = questionFor(session, call, verdict, adapters.preview(call));
+    const own = questionFor(session, call, decision, adapters.preview(call));
     if (!ctx.hasUI) {
       const asks = own.items.slice(0, 3).map(({ subject, why }) => `${subject}: ${why}`);
       return unavailable(`This call needs approval, and there is no UI to ask in. It asks for ${asks.join("; ")}.`);
     }
     if (signal?.aborted) return byUser({ kind: "abort" }, ctx.mode);
-    review(session, request, verdict);
-    adapters.prompted(request, verdict);
+    review(session, request, decision);
+    adapters.prompted(request, decision);
     const question = forwarded?.reword(own) ?? own;
     // While a config is broken approvals do not count, so none is offered.
     const answer = await askUser(
@@ -60,33 +60,33 @@ export function gatekeeper(session: Session, adapters: Adapters): Gatekeeper {
     return byUser(answer, ctx.mode);
   }
 
-  async function answer(request: Request, verdict: Verdict): Promise<Resolution> {
+  async function answer(request: Request, decision: FullDecision): Promise<Resolution> {
     if (request.signal?.aborted) return byUser({ kind: "abort" }, session.ctx.mode);
-    const relayed = verdict.action === "ask" ? await adapters.relay(request, verdict) : undefined;
+    const relayed = decision.action === "ask" ? await adapters.relay(request, decision) : undefined;
     if (relayed) return relayed;
-    const rest = await adapters.authorize(request, verdict);
+    const rest = await adapters.authorize(request, decision);
     if ("resolution" in rest) return rest;
     return rest.action === "ask" ? prompt(request, rest) : byPolicy(rest, session.show);
   }
 
   async function takeTurn(request: Request): Promise<Resolution> {
     // An answer to an earlier prompt may have settled this one.
-    const verdict = decide(request);
-    if (!isOpen(verdict)) return conclude(request, verdict);
-    const outcome = await answer(request, verdict).catch((error) =>
+    const decision = decide(request);
+    if (!isOpen(decision)) return conclude(request, decision);
+    const outcome = await answer(request, decision).catch((error) =>
       failed(`This call was blocked because pi-permit failed: ${messageOf(error)}`),
     );
     // A deny that was added, or a link that was made, while the prompt stood open still holds.
     const { last } = session;
-    const now = outcome.blockedBecause === undefined ? decide(request) : verdict;
+    const now = outcome.blockedBecause === undefined ? decide(request) : decision;
     if (now.action === "deny") return conclude(request, now);
     session.last = last;
-    return conclude(request, verdict, outcome);
+    return conclude(request, decision, outcome);
   }
 
   return (request) => {
-    const verdict = decide(request);
-    if (!isOpen(verdict)) return conclude(request, verdict);
+    const decision = decide(request);
+    if (!isOpen(decision)) return conclude(request, decision);
     const signal = AbortSignal.any(request.signal ? [request.signal, session.ended] : [session.ended]);
     // An aborted call does not wait behind a subagent's prompt, which the abort leaves open.
     const outcome = untilAborted(queue, signal).then(() => takeTurn({ ...request, signal }));

@@ -8,13 +8,13 @@ import type { CompiledPolicy } from "../policy/policy.js";
 /** After the file's name: `:12: ` on a match, `-12- ` on a line of context. */
 const LINE_NUMBER = /:\d+: |-\d+- /g;
 
-function isWithheld({ verdict }: CompiledPolicy, path: string): boolean {
+function isWithheld({ decide }: CompiledPolicy, path: string): boolean {
   // Someone who allows `grep` and leaves `read` to a fallback of deny still means to search.
-  const { findings } = verdict({ tool: "read", input: { path } });
-  const deniesReading = findings.some(
+  const { checks } = decide({ tool: "read", input: { path } });
+  const deniesReading = checks.some(
     ({ action, cause, surface }) => action === "deny" && (cause.kind !== "fallback" || surface !== "read"),
   );
-  return deniesReading || verdict({ tool: "grep", input: { path } }).action === "deny";
+  return deniesReading || decide({ tool: "grep", input: { path } }).action === "deny";
 }
 
 /** Like the search itself, it follows no links. */

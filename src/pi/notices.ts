@@ -4,8 +4,8 @@ import { formatDiagnostic } from "../config/types.js";
 import type { LoadedPolicy } from "../node/live-policy.js";
 import { shortenPath } from "../paths/place.js";
 import { isTrusted } from "../policy/compose.js";
-import { visible } from "../policy/describe.js";
 import type { PolicyOptions } from "../policy/types.js";
+import { visible } from "../report/printable.js";
 
 export type Notice = { text: string; level: "info" | "warning" | "error" };
 

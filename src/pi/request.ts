@@ -1,6 +1,6 @@
 // One call on its way through the gate, and the points at which others may have a say in it.
 import type { ToolCall } from "../config/types.js";
-import type { Verdict } from "../policy/policy.js";
+import type { FullDecision } from "../policy/policy.js";
 import type { Question } from "./question.js";
 import type { Resolution } from "./resolution.js";
 
@@ -14,7 +14,7 @@ export type Request = {
   forwarded?: {
     agent: string | undefined;
     sessionId: string;
-    decide(): Verdict;
+    decide(): FullDecision;
     reword(question: Question): Question;
   };
 };
@@ -22,12 +22,12 @@ export type Request = {
 /** What is implemented in compat/. */
 export type Adapters = {
   /** The parent's answer, if this session is a subagent that must ask it. */
-  relay(request: Request, verdict: Verdict): Promise<Resolution | undefined>;
+  relay(request: Request, decision: FullDecision): Promise<Resolution | undefined>;
   /** A link's answer, or what is still to be asked. */
-  authorize(request: Request, verdict: Verdict): Promise<Resolution | Verdict>;
+  authorize(request: Request, decision: FullDecision): Promise<Resolution | FullDecision>;
   preview(call: ToolCall): string | undefined;
-  prompted(request: Request, verdict: Verdict): void;
-  concluded(request: Request, verdict: Verdict, outcome: Resolution): void;
+  prompted(request: Request, decision: FullDecision): void;
+  concluded(request: Request, decision: FullDecision, outcome: Resolution): void;
 };
 
 export const newRequestId = (): string => `perm-${crypto.randomUUID()}`;

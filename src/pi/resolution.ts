@@ -1,8 +1,9 @@
 // How a call ended, and what decided it, in the incumbent's words.
-import { describeDenial, type ShowSource } from "../policy/describe.js";
-import type { Finding } from "../policy/finding.js";
-import type { Verdict } from "../policy/policy.js";
+
+import type { FullCheck } from "../policy/check.js";
+import type { FullDecision } from "../policy/policy.js";
 import type { Cause } from "../policy/types.js";
+import { describeDenial, type ShowSource } from "../report/describe.js";
 import type { Answer } from "./question.js";
 
 export type Resolution = {
@@ -21,19 +22,19 @@ const LIFTS: Partial<Record<Cause["kind"], [resolution: string, kind: string]>> 
   infrastructure: ["infrastructure_auto_allowed", "infrastructure_read"],
 };
 
-/** The finding that best stands for a verdict. */
-export function chiefFinding({ action, findings }: Verdict): Finding | undefined {
-  const lifted = action === "allow" ? findings.find(({ cause }) => cause.kind in LIFTS) : undefined;
-  return lifted ?? findings.find((finding) => finding.action === action);
+/** The check that best stands for a decision. */
+export function chiefCheck({ action, checks }: FullDecision): FullCheck | undefined {
+  const lifted = action === "allow" ? checks.find(({ cause }) => cause.kind in LIFTS) : undefined;
+  return lifted ?? checks.find((check) => check.action === action);
 }
 
-/** For a verdict of allow or deny. */
-export function byPolicy(verdict: Verdict, show: ShowSource): Resolution {
-  const { cause, rule, surface } = chiefFinding(verdict) ?? {};
-  const blockedBecause = verdict.action === "allow" ? undefined : describeDenial(verdict, show);
+/** For a decision of allow or deny. */
+export function byPolicy(decision: FullDecision, show: ShowSource): Resolution {
+  const { cause, rule, surface } = chiefCheck(decision) ?? {};
+  const blockedBecause = decision.action === "allow" ? undefined : describeDenial(decision, show);
   if (cause?.kind === "error")
     return { resolution: "gate_error", decidedBy: { kind: "gate_error", reason: cause.detail }, blockedBecause };
-  const [resolution, kind] = (cause && LIFTS[cause.kind]) ?? [`policy_${verdict.action}`, "rule"];
+  const [resolution, kind] = (cause && LIFTS[cause.kind]) ?? [`policy_${decision.action}`, "rule"];
   const pattern = cause?.kind === "approval" ? cause.pattern : rule?.pattern;
   return { resolution, decidedBy: { kind, surface, pattern, file: rule?.source, line: rule?.line }, blockedBecause };
 }

@@ -1,9 +1,9 @@
 // What goes into the review log for one call.
 import { messageOf } from "../basics/errors.js";
 import { appendReview } from "../node/review-log.js";
-import type { Verdict } from "../policy/policy.js";
+import type { FullDecision } from "../policy/policy.js";
 import type { Request } from "./request.js";
-import { chiefFinding, type Resolution } from "./resolution.js";
+import { chiefCheck, type Resolution } from "./resolution.js";
 import type { Session } from "./session.js";
 
 export type Facts = { requestId: string; source: string; agentName: string | null; toolName: string } & Record<
@@ -34,37 +34,37 @@ export function log(session: Session, event: string, fields: object): void {
 export function factsOf(
   session: Session,
   { id, source, call, toolCallId, forwarded }: Request,
-  verdict: Verdict,
+  decision: FullDecision,
 ): Facts {
-  const finding = chiefFinding(verdict);
+  const check = chiefCheck(decision);
   const valueOn = (surface: string): string | undefined =>
-    verdict.findings.find((each) => each.surface === surface)?.value;
+    decision.checks.find((each) => each.surface === surface)?.value;
   // What a file tool writes is not ours to copy into a log.
-  const hasOwnField = verdict.command !== undefined || ["write", "edit"].includes(call.tool);
+  const hasOwnField = decision.command !== undefined || ["write", "edit"].includes(call.tool);
   return {
     requestId: id,
     source,
     agentName: (forwarded ? forwarded.agent : session.agent()) ?? null,
     requesterSessionId: forwarded?.sessionId,
-    surface: finding?.surface,
+    surface: check?.surface,
     toolCallId,
     toolName: call.tool,
     skillName: valueOn("skill"),
-    path: finding?.place ? finding.value : undefined,
-    command: verdict.command,
-    executedUnit: finding?.command?.text,
+    path: check?.place ? check.value : undefined,
+    command: decision.command,
+    executedUnit: check?.command?.text,
     target: valueOn("mcp"),
     toolInputPreview: hasOwnField ? undefined : JSON.stringify(call.input),
-    matchedPattern: finding?.rule?.pattern,
+    matchedPattern: check?.rule?.pattern,
   };
 }
 
 /** Without a resolution, it records that the call is waiting for an answer. */
-export function review(session: Session, request: Request, verdict: Verdict, outcome?: Resolution): void {
+export function review(session: Session, request: Request, decision: FullDecision, outcome?: Resolution): void {
   const { resolution = "", decidedBy, denialReason, blockedBecause } = outcome ?? {};
   const usual = !outcome ? "waiting" : blockedBecause === undefined ? "approved" : "blocked";
   const event = resolution in EVENTS ? EVENTS[resolution] : usual;
   if (!event) return;
-  const facts = factsOf(session, request, verdict);
+  const facts = factsOf(session, request, decision);
   log(session, `permission_request.${event}`, { ...facts, resolution: outcome?.resolution, denialReason, decidedBy });
 }

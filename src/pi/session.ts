@@ -6,7 +6,7 @@ import { type LoadedPolicy, livePolicy } from "../node/live-policy.js";
 import type { Machine } from "../paths/disk.js";
 import { type PiFiles, piFiles } from "../paths/pi-files.js";
 import { shortenPath } from "../paths/place.js";
-import type { Verdict } from "../policy/policy.js";
+import type { FullDecision } from "../policy/policy.js";
 import type { PolicyOptions } from "../policy/types.js";
 import { type AgentTracker, trackAgent } from "./active-agent.js";
 import type { Host } from "./host.js";
@@ -24,7 +24,7 @@ export type Session = {
   /** Replaced, never changed, so that the policy can tell. */
   options: PolicyOptions;
   hiddenTools: string[];
-  last?: { policy: LoadedPolicy; call: ToolCall; verdict: Verdict };
+  last?: { policy: LoadedPolicy; call: ToolCall; decision: FullDecision };
   /** Aborted when the session ends. */
   ended: AbortSignal;
   /** Adds what a subagent's parent forbids. It is set in compat/. */

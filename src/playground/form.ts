@@ -1,7 +1,7 @@
 // The fields that hold a setup: the file in the editor, the call, and the machine.
 import { FILE_TOOLS, SHELL_TOOLS } from "../config/surfaces.js";
 import { isTrusted } from "../policy/compose.js";
-import { oneLine } from "../policy/describe.js";
+import { oneLine } from "../report/printable.js";
 import { byId, counted, field, fill, setValue } from "./dom.js";
 import { machineOf } from "./machine.js";
 import { baseName, editedSource, PLATFORMS, type Setup, type Source } from "./setup.js";

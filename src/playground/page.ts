@@ -1,11 +1,11 @@
 // Holds the one draft on the page, and keeps the editor, the decision and the reports in step with it.
 import { callFor, callFromText, SHELL_TOOLS } from "../config/surfaces.js";
 import type { Diagnostic, ToolCall } from "../config/types.js";
-import { oneLine } from "../policy/describe.js";
 import { type CompiledPolicy, createPolicy } from "../policy/policy.js";
+import { oneLine } from "../report/printable.js";
 import { addTest } from "./add-test.js";
 import { createAnalyser } from "./analyser.js";
-import { type Navigation, showNoVerdict, showVerdict } from "./call-view.js";
+import { type Navigation, showDecision, showNoDecision } from "./call-view.js";
 import { byId } from "./dom.js";
 import { type Draft, isEdited, newDraft, save } from "./drafts.js";
 import { createEditor } from "./editor.js";
@@ -73,9 +73,9 @@ export function startPage(script: string): void {
   function decide(): void {
     try {
       policy ??= compileSetup(draft.setup);
-      showVerdict(policy, policy.verdict(callOf(draft.setup)), navigation);
+      showDecision(policy, policy.decide(callOf(draft.setup)), navigation);
     } catch (error) {
-      showNoVerdict((error as Error).message);
+      showNoDecision((error as Error).message);
     }
   }
 

@@ -2,9 +2,9 @@
 import { isLoosened, type RuleChange, type SettingChange } from "../analysis/diff.js";
 import type { LintDiagnostic } from "../analysis/lint.js";
 import type { TestResult } from "../analysis/tests.js";
-import { callFor, isGate } from "../config/surfaces.js";
+import { callFor, isCrossTool } from "../config/surfaces.js";
 import type { ToolCall } from "../config/types.js";
-import { oneLine, visible } from "../policy/describe.js";
+import { oneLine, visible } from "../report/printable.js";
 import type { Navigation } from "./call-view.js";
 import { badge, button, byId, type Child, counted, element, fill, hint, rows } from "./dom.js";
 import type { Comparison, Report } from "./worker.js";
@@ -69,7 +69,7 @@ function showTests(tests: readonly TestResult[], { tryCall }: Navigation): void 
 
 /** A gate is no tool, so its witness is tried with one that reads or writes. */
 function toolFor(surface: string): string {
-  if (!isGate(surface)) return surface;
+  if (!isCrossTool(surface)) return surface;
   return surface.endsWith("_write") ? "write" : "read";
 }
 

@@ -2,7 +2,7 @@
 import { decodeText } from "../config/decode.js";
 import { CONFIG_LIMITS, TOO_LARGE } from "../config/limits.js";
 import { type ImportFormat, importPolicy } from "../import/import.js";
-import { oneLine } from "../policy/describe.js";
+import { oneLine } from "../report/printable.js";
 import { button, byId, counted, element, field, fill, hint, rows } from "./dom.js";
 import { type Draft, forget, keptDrafts } from "./drafts.js";
 import { EXAMPLES } from "./examples.js";

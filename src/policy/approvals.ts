@@ -3,21 +3,21 @@ import { isPathSurface } from "../config/surfaces.js";
 import type { Rule } from "../config/types.js";
 import { relativeWithin } from "../engine/path.js";
 import type { Machine } from "../paths/disk.js";
+import { type FullCheck, spellingsOf, surfacesOf } from "./check.js";
 import { matchCommand } from "./command-checks.js";
 import { matchPlace } from "./file-checks.js";
-import { type Finding, spellingsOf, surfacesOf } from "./finding.js";
 import { expandPattern } from "./patterns.js";
-import { createRulebook, rulesOf } from "./rulebook.js";
+import { createRuleSet, rulesOf } from "./rule-set.js";
 import type { Approval } from "./types.js";
 
 export type Approvals = {
   /** The pattern that covers it. `whole` is the text of the shell call that it is part of. */
-  covering(finding: Finding, whole: string | undefined): string | undefined;
+  covering(check: FullCheck, whole: string | undefined): string | undefined;
   dispose(): void;
 };
 
 /** Asks that say nothing of what will run, so that only the very same command can have been approved. */
-export const needsWholeCommand = ({ cause, command }: Finding): boolean =>
+export const needsWholeCommand = ({ cause, command }: FullCheck): boolean =>
   cause.kind === "unreadable" || cause.kind === "unknown-word" || command?.taintedBy !== undefined;
 
 const asRule = ({ surface, pattern }: Approval): Rule => ({
@@ -30,7 +30,7 @@ const asRule = ({ surface, pattern }: Approval): Rule => ({
 });
 
 export function compileApprovals(approvals: readonly Approval[], machine: Machine): Approvals {
-  const book = createRulebook(approvals.filter(({ exact }) => !exact).map(asRule), machine);
+  const ruleSet = createRuleSet(approvals.filter(({ exact }) => !exact).map(asRule), machine);
   const exactRules = approvals.filter(({ exact }) => exact).map(asRule);
 
   function exactly(surface: string, values: readonly string[]): string | undefined {
@@ -41,12 +41,12 @@ export function compileApprovals(approvals: readonly Approval[], machine: Machin
     return rulesOf(exactRules, surface).find(({ pattern }) => values.some((value) => isSame(pattern, value)))?.pattern;
   }
 
-  function onSurface(surface: string, finding: Finding): string | undefined {
-    const { place, command } = finding;
-    const table = book.table(surface);
+  function onSurface(surface: string, check: FullCheck): string | undefined {
+    const { place, command } = check;
+    const table = ruleSet.table(surface);
     if (place) return table.rules[matchPlace(table, place)]?.pattern ?? exactly(surface, [place.real ?? place.path]);
     if (!command) {
-      const values = spellingsOf(finding);
+      const values = spellingsOf(check);
       return table.rules[Math.max(...values.map((value) => table.last(value)))]?.pattern ?? exactly(surface, values);
     }
     const own = table.rules[matchCommand(table, command)]?.pattern;
@@ -59,14 +59,14 @@ export function compileApprovals(approvals: readonly Approval[], machine: Machin
   }
 
   return {
-    covering(finding, whole) {
-      if (approvals.length === 0 || finding.cause.kind === "policy-file" || finding.cause.kind === "limit")
+    covering(check, whole) {
+      if (approvals.length === 0 || check.cause.kind === "policy-file" || check.cause.kind === "limit")
         return undefined;
-      const asWhole = whole !== undefined && !finding.place ? exactly(finding.surface, [whole]) : undefined;
-      if (asWhole !== undefined || needsWholeCommand(finding)) return asWhole;
-      const patterns = surfacesOf(finding).map((surface) => onSurface(surface, finding));
+      const asWhole = whole !== undefined && !check.place ? exactly(check.surface, [whole]) : undefined;
+      if (asWhole !== undefined || needsWholeCommand(check)) return asWhole;
+      const patterns = surfacesOf(check).map((surface) => onSurface(surface, check));
       return patterns.includes(undefined) ? undefined : patterns[0];
     },
-    dispose: book.dispose,
+    dispose: ruleSet.dispose,
   };
 }

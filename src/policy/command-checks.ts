@@ -1,10 +1,10 @@
 // The checks on the simple commands of a shell call.
 import { isStricter } from "../config/types.js";
 import type { ShellCommand } from "../shell/types.js";
-import { type Finding, found } from "./finding.js";
+import { type FullCheck, found } from "./check.js";
 import { hasWildcard, isCatchAll, leadingLiteral } from "./patterns.js";
+import { type CheckResult, isDefault, type RuleSet, resultAt } from "./rule-set.js";
 import { lastCounting, type RuleTable } from "./rule-table.js";
-import { isDefault, type Rulebook, type Ruling, rulingAt } from "./rulebook.js";
 
 const NEVER = (): boolean => false;
 
@@ -48,30 +48,30 @@ export function matchCommand(table: RuleTable, command: ShellCommand, counts?: (
 }
 
 /** A later allow on a wrapper that names the command takes the place of the command's own rule. */
-function throughWrappers(book: Rulebook, table: RuleTable, command: ShellCommand, own: number): number {
+function throughWrappers(ruleSet: RuleSet, table: RuleTable, command: ShellCommand, own: number): number {
   let best = own;
   let isOnlyCommand = true;
   for (let wrapper = command.parent; wrapper && command.taintedBy === undefined; wrapper = wrapper.parent) {
     if (wrapper.role !== "wrapper" && wrapper.role !== "privileged") break;
     isOnlyCommand &&= wrapper.children.length === 1;
-    const ruling = rulingAt(book, table, best);
+    const result = resultAt(ruleSet, table, best);
     // In `bash -c 'git status*` the wildcard may span a second command, whose own rule then stands.
-    const mayOverrule = (pattern: string): boolean => isOnlyCommand || isDefault(ruling) || !hasWildcard(pattern);
+    const mayOverrule = (pattern: string): boolean => isOnlyCommand || isDefault(result) || !hasWildcard(pattern);
     const elevates =
-      wrapper.role === "privileged" && ruling.action === "ask" && isDefault(ruling) ? wrapper.program : "";
+      wrapper.role === "privileged" && result.action === "ask" && isDefault(result) ? wrapper.program : "";
     const index = matchCommand(
       table,
       wrapper,
       (pattern) => (names(pattern, command.program) && mayOverrule(pattern)) || names(pattern, elevates),
     );
-    const candidate = rulingAt(book, table, index);
+    const candidate = resultAt(ruleSet, table, index);
     if (index > best && candidate.action === "allow" && !isDefault(candidate)) best = index;
   }
   return best;
 }
 
 /** A later ask or deny that an unknown word could bring about. A deny comes first, since yolo does not lift it. */
-function unknownWordRuling(table: RuleTable, command: ShellCommand, deciding: number): Ruling | undefined {
+function unknownWordResult(table: RuleTable, command: ShellCommand, deciding: number): CheckResult | undefined {
   const rules = command.beforeUnknown
     .flatMap(({ text, mayBeOption }) => table.guardsAfter(text).filter(({ rest }) => mayBeOption || rest[0] !== "-"))
     .flatMap(({ index }) => (index > deciding ? (table.rules[index] ?? []) : []));
@@ -79,7 +79,12 @@ function unknownWordRuling(table: RuleTable, command: ShellCommand, deciding: nu
   return rule && { action: "ask", cause: { kind: "unknown-word" }, rule };
 }
 
-function ruleCommand(book: Rulebook, table: RuleTable, command: ShellCommand, isAlone: boolean): Ruling | undefined {
+function ruleCommand(
+  ruleSet: RuleSet,
+  table: RuleTable,
+  command: ShellCommand,
+  isAlone: boolean,
+): CheckResult | undefined {
   const role =
     isAlone && (command.role === "harmless" || command.children.length === 0) && command.role !== "privileged"
       ? "command"
@@ -87,29 +92,29 @@ function ruleCommand(book: Rulebook, table: RuleTable, command: ShellCommand, is
   let counts: ((pattern: string) => boolean) | undefined;
   if (role === "wrapper") counts = (pattern) => namesInner(pattern, command);
   if (role === "privileged") counts = (pattern) => names(pattern, command.program);
-  const index = throughWrappers(book, table, command, matchCommand(table, command, counts));
-  const ruling = rulingAt(book, table, index);
-  if (ruling.action === "deny" && (role !== "wrapper" || !isDefault(ruling))) return ruling;
+  const index = throughWrappers(ruleSet, table, command, matchCommand(table, command, counts));
+  const result = resultAt(ruleSet, table, index);
+  if (result.action === "deny" && (role !== "wrapper" || !isDefault(result))) return result;
 
-  const unknown = command.beforeUnknown.length > 0 ? unknownWordRuling(table, command, index) : undefined;
+  const unknown = command.beforeUnknown.length > 0 ? unknownWordResult(table, command, index) : undefined;
   if (unknown) return unknown;
-  if (role === "command" || !isDefault(ruling)) return ruling;
+  if (role === "command" || !isDefault(result)) return result;
   if (role === "privileged") return { action: "ask", cause: { kind: "privileged" } };
   return role === "harmless" ? { action: "allow", cause: { kind: "harmless" } } : undefined;
 }
 
 export function checkCommands(
-  book: Rulebook,
+  ruleSet: RuleSet,
   surface: string,
   commands: readonly ShellCommand[],
-  findings: Finding[],
+  checks: FullCheck[],
 ): void {
-  const table = book.table(surface);
+  const table = ruleSet.table(surface);
   // With no real command beside them, harmless parts and empty wrappers are all there is to judge.
   const isAlone = commands.every(({ role }) => role === "harmless" || role === "wrapper");
   for (const command of commands) {
-    const ruling = ruleCommand(book, table, command, isAlone);
-    if (ruling) findings.push(found({ surface, value: shownAs(command), span: command.span, command }, ruling));
+    const result = ruleCommand(ruleSet, table, command, isAlone);
+    if (result) checks.push(found({ surface, value: shownAs(command), span: command.span, command }, result));
   }
 }
 

@@ -1,11 +1,11 @@
 // The checks on one file that a call touches.
 import { type Place, SAFE_DEVICES, showPath } from "../paths/place.js";
 import type { Direction } from "../shell/types.js";
-import { type Finding, found } from "./finding.js";
+import { type FullCheck, found } from "./check.js";
 import { leadingLiteral } from "./patterns.js";
 import type { FileUse } from "./request.js";
+import { type CheckResult, isDefault, type RuleSet, resultAt } from "./rule-set.js";
 import { lastCounting, type RuleTable } from "./rule-table.js";
-import { isDefault, type Rulebook, type Ruling, rulingAt } from "./rulebook.js";
 
 const GATE_SURFACES = {
   path: { read: "path_read", write: "path_write" },
@@ -24,50 +24,54 @@ export function matchPlace(table: RuleTable, place: Place): number {
   return last;
 }
 
-export function rulePlace(book: Rulebook, surface: string, place: Place): Ruling {
-  const table = book.table(surface);
-  return rulingAt(book, table, matchPlace(table, place));
+export function rulePlace(ruleSet: RuleSet, surface: string, place: Place): CheckResult {
+  const table = ruleSet.table(surface);
+  return resultAt(ruleSet, table, matchPlace(table, place));
 }
 
-function gate(book: Rulebook, name: keyof typeof GATE_SURFACES, { place, direction }: FileUse): [Direction, Ruling][] {
-  const read = direction === "write" ? undefined : rulePlace(book, GATE_SURFACES[name].read, place);
-  const write = direction === "read" ? undefined : rulePlace(book, GATE_SURFACES[name].write, place);
+function gate(
+  ruleSet: RuleSet,
+  name: keyof typeof GATE_SURFACES,
+  { place, direction }: FileUse,
+): [Direction, CheckResult][] {
+  const read = direction === "write" ? undefined : rulePlace(ruleSet, GATE_SURFACES[name].read, place);
+  const write = direction === "read" ? undefined : rulePlace(ruleSet, GATE_SURFACES[name].write, place);
   if (read && write && read.rule !== write.rule) {
     return [
       ["read", read],
       ["write", write],
     ];
   }
-  return [[direction, (read ?? write) as Ruling]];
+  return [[direction, (read ?? write) as CheckResult]];
 }
 
 export function checkFile(
-  book: Rulebook,
+  ruleSet: RuleSet,
   use: FileUse,
   isInfrastructure: (use: FileUse) => boolean,
-  findings: Finding[],
+  checks: FullCheck[],
 ): void {
   const { place, span, tool, effect } = use;
   const value = showPath(place.path);
   let isNamedForWriting = false;
-  const add = (surface: string, direction: Direction | undefined, ruling: Ruling): void => {
-    findings.push(found({ surface, value, direction, span, place }, ruling));
-    isNamedForWriting ||= direction !== "read" && ruling.action === "allow" && !isDefault(ruling);
+  const add = (surface: string, direction: Direction | undefined, result: CheckResult): void => {
+    checks.push(found({ surface, value, direction, span, place }, result));
+    isNamedForWriting ||= direction !== "read" && result.action === "allow" && !isDefault(result);
   };
 
   // The fallback has no say on `path`, or it would ask twice about every file.
-  for (const [direction, ruling] of gate(book, "path", use)) if (ruling.rule) add("path", direction, ruling);
-  for (const [direction, ruling] of place.outside ? gate(book, "external_directory", use) : []) {
-    const holds = ruling.action === "allow" || (ruling.action === "deny" && !isDefault(ruling));
+  for (const [direction, result] of gate(ruleSet, "path", use)) if (result.rule) add("path", direction, result);
+  for (const [direction, result] of place.outside ? gate(ruleSet, "external_directory", use) : []) {
+    const holds = result.action === "allow" || (result.action === "deny" && !isDefault(result));
     add(
       "external_directory",
       direction,
-      !holds && isInfrastructure(use) ? { action: "allow", cause: { kind: "infrastructure" } } : ruling,
+      !holds && isInfrastructure(use) ? { action: "allow", cause: { kind: "infrastructure" } } : result,
     );
   }
-  if (tool) add(tool, undefined, rulePlace(book, tool, place));
+  if (tool) add(tool, undefined, rulePlace(ruleSet, tool, place));
   else if (effect === "redirect" && !SAFE_DEVICES.includes(place.path)) {
-    const ruling = rulePlace(book, "write", place);
-    if (ruling.action !== "ask" || !isNamedForWriting) add("write", undefined, ruling);
+    const result = rulePlace(ruleSet, "write", place);
+    if (result.action !== "ask" || !isNamedForWriting) add("write", undefined, result);
   }
 }

@@ -1,21 +1,21 @@
 // Every check that one list of rules makes on a request.
 import type { Disk } from "../paths/disk.js";
+import { type FullCheck, found } from "./check.js";
 import { checkCommands } from "./command-checks.js";
 import { checkFile } from "./file-checks.js";
-import { type Finding, found } from "./finding.js";
 import { MCP_BASELINE, MCP_SANITISED, sanitisedPattern } from "./mcp.js";
 import type { FileUse, Request } from "./request.js";
-import { isDefault, type Rulebook, type Ruling, rulingAt } from "./rulebook.js";
+import { type CheckResult, isDefault, type RuleSet, resultAt } from "./rule-set.js";
 import { checkSkillFile } from "./skills.js";
 import type { PolicyOptions } from "./types.js";
 
 export type Context = { disk: Disk; isInfrastructure(use: FileUse): boolean; skills: PolicyOptions["skills"] };
 
 /** The last rule that matches any of the values. */
-export function ruleValues(book: Rulebook, surface: string, values: readonly string[]): Ruling {
+export function ruleValues(ruleSet: RuleSet, surface: string, values: readonly string[]): CheckResult {
   // Pi turns `my-server` into `my_server`, so a rule with the real name must be turned likewise.
   const isPiTool = surface === "mcp" && values[0]?.startsWith("mcp__");
-  const table = book.table(isPiTool ? MCP_SANITISED : surface);
+  const table = ruleSet.table(isPiTool ? MCP_SANITISED : surface);
   const index = (isPiTool ? values.map(sanitisedPattern) : values).reduce(
     (last, value) => Math.max(last, table.last(value)),
     -1,
@@ -27,33 +27,33 @@ export function ruleValues(book: Rulebook, surface: string, values: readonly str
     values.some((value) => MCP_BASELINE.includes(value));
   if (isBaseline && table.rules.some(({ action }) => action === "allow"))
     return { action: "allow", cause: { kind: "mcp-baseline" } };
-  return rulingAt(book, table, index);
+  return resultAt(ruleSet, table, index);
 }
 
-export function judge(book: Rulebook, request: Request, { disk, isInfrastructure, skills }: Context): Finding[] {
+export function judge(ruleSet: RuleSet, request: Request, { disk, isInfrastructure, skills }: Context): FullCheck[] {
   const { surface, values, shell, files, unreadable } = request;
-  const findings: Finding[] = [];
+  const checks: FullCheck[] = [];
   const [value] = values;
-  if (value !== undefined) findings.push(found({ surface, value, values }, ruleValues(book, surface, values)));
+  if (value !== undefined) checks.push(found({ surface, value, values }, ruleValues(ruleSet, surface, values)));
   if (value?.startsWith("mcp__") && surface === "mcp") {
     // A wildcard key such as `*delete*` names tools, Pi's MCP tools among them. It may tighten what `mcp` says.
-    const ruling = ruleValues(book, value, ["*"]);
-    if (ruling.rule && ruling.action !== "allow") findings.push(found({ surface: value, value: "*" }, ruling));
+    const result = ruleValues(ruleSet, value, ["*"]);
+    if (result.rule && result.action !== "allow") checks.push(found({ surface: value, value: "*" }, result));
   }
   if (request.alias !== undefined) {
-    const ruling = ruleValues(book, request.alias, ["*"]);
-    if (ruling.rule?.action === "deny") findings.push(found({ surface: request.alias, value: "*" }, ruling));
+    const result = ruleValues(ruleSet, request.alias, ["*"]);
+    if (result.rule?.action === "deny") checks.push(found({ surface: request.alias, value: "*" }, result));
   }
-  if (shell) checkCommands(book, surface, shell.commands, findings);
+  if (shell) checkCommands(ruleSet, surface, shell.commands, checks);
   if (shell && unreadable.length > 0 && value === undefined) {
     // What could not be taken apart may still be denied as a whole.
-    const ruling = ruleValues(book, surface, [shell.text]);
-    if (ruling.action === "deny" && !isDefault(ruling)) findings.push(found({ surface, value: shell.text }, ruling));
+    const result = ruleValues(ruleSet, surface, [shell.text]);
+    if (result.action === "deny" && !isDefault(result)) checks.push(found({ surface, value: shell.text }, result));
   }
   for (const use of files) {
-    checkFile(book, use, isInfrastructure, findings);
-    const skill = checkSkillFile(book, disk, use, skills);
-    if (skill) findings.push(skill);
+    checkFile(ruleSet, use, isInfrastructure, checks);
+    const skill = checkSkillFile(ruleSet, disk, use, skills);
+    if (skill) checks.push(skill);
   }
-  return findings;
+  return checks;
 }

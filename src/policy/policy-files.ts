@@ -5,11 +5,11 @@ import { isPathWithinDirectory } from "../engine/path.js";
 import type { Disk } from "../paths/disk.js";
 import type { PiFiles } from "../paths/pi-files.js";
 import { showPath } from "../paths/place.js";
+import { type FullCheck, found } from "./check.js";
 import { rulePlace } from "./file-checks.js";
-import { type Finding, found } from "./finding.js";
 import { hasWildcard } from "./patterns.js";
 import type { FileUse } from "./request.js";
-import type { Rulebook } from "./rulebook.js";
+import type { RuleSet } from "./rule-set.js";
 
 /** What a path with a computed start may still show. */
 const TELLTALE =
@@ -44,17 +44,17 @@ function touches(disk: Disk, { place, effect }: FileUse, guarded: readonly strin
   });
 }
 
-/** `book` holds the trusted rules, of which an allow that names the very file lifts the ask. */
+/** `ruleSet` holds the trusted rules, of which an allow that names the very file lifts the ask. */
 export function checkPolicyFile(
-  book: Rulebook,
+  ruleSet: RuleSet,
   disk: Disk,
   use: FileUse,
   guarded: readonly string[],
-): Finding | undefined {
+): FullCheck | undefined {
   const { place, span, direction, tool = "write" } = use;
   if (direction === "read" || !touches(disk, use, guarded)) return undefined;
   const isNamed = ["path_write", "external_directory_write", tool].some((surface) => {
-    const { rule } = rulePlace(book, surface, place);
+    const { rule } = rulePlace(ruleSet, surface, place);
     return rule?.action === "allow" && !hasWildcard(rule.pattern);
   });
   const subject = { surface: "path", value: showPath(place.path), direction: "write", span, place } as const;

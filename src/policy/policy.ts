@@ -6,21 +6,21 @@ import type { Environment } from "../paths/environment.js";
 import { piFiles } from "../paths/pi-files.js";
 import { expandHome } from "../paths/syntax.js";
 import { compileApprovals } from "./approvals.js";
+import { type FullCheck, found, toCheck } from "./check.js";
 import { declaredEffects } from "./command-effects.js";
 import { type Composition, compose } from "./compose.js";
-import { type Finding, found, toCheck } from "./finding.js";
 import { compileInfrastructure, type Infrastructure } from "./infrastructure.js";
 import { type Context, judge, ruleValues } from "./judge.js";
 import { checkPolicyFile, policyFiles } from "./policy-files.js";
 import { readCall } from "./request.js";
-import { createRulebook, type Rulebook, type Ruling } from "./rulebook.js";
+import { type CheckResult, createRuleSet, type RuleSet } from "./rule-set.js";
 import { hidesDeny, settler } from "./settle.js";
 import type { Policy, PolicyOptions } from "./types.js";
 
-export type Verdict = {
+export type FullDecision = {
   action: Action;
-  findings: Finding[];
-  /** The text that the findings' spans point into. */
+  checks: FullCheck[];
+  /** The text that the checks' spans point into. */
   command: string | undefined;
 };
 
@@ -30,21 +30,21 @@ export type CompiledPolicy = Pick<Policy, "diagnostics" | "evaluate" | "dispose"
   machine: Machine;
   options: PolicyOptions;
   /** The trusted rules first, then all rules if some are untrusted. */
-  books: readonly Rulebook[];
-  verdict(call: ToolCall): Verdict;
+  ruleSets: readonly RuleSet[];
+  decide(call: ToolCall): FullDecision;
 };
 
-/** Another list's findings, where they are stricter and at least `floor`. */
-function tighten(findings: Finding[], others: readonly Finding[], floor: Action): void {
-  const keyOf = ({ surface, direction, span, value }: Finding): string =>
+/** Another list's checks, where they are stricter and at least `floor`. */
+function tighten(checks: FullCheck[], others: readonly FullCheck[], floor: Action): void {
+  const keyOf = ({ surface, direction, span, value }: FullCheck): string =>
     `${surface} ${direction} ${span?.start} ${value}`;
   const stricter = others.filter(({ action }) => !isStricter(floor, action));
-  const indexes = new Map(stricter.length > 0 ? findings.map((finding, index) => [keyOf(finding), index]) : []);
+  const indexes = new Map(stricter.length > 0 ? checks.map((check, index) => [keyOf(check), index]) : []);
   for (const other of stricter) {
-    const index = indexes.get(keyOf(other)) ?? findings.length;
-    const known = findings[index];
+    const index = indexes.get(keyOf(other)) ?? checks.length;
+    const known = checks[index];
     if (!known || isStricter(other.action, known.action) || (known.action === "ask" && hidesDeny(other)))
-      findings[index] = other;
+      checks[index] = other;
   }
 }
 
@@ -57,19 +57,19 @@ export function compilePolicy(
   const composition = compose(sources);
   const { settings, broken, diagnostics } = composition;
   const [trusted, ...others] = [composition.rules, composition.withUntrusted].flatMap((rules) =>
-    rules ? [createRulebook(rules, machine)] : [],
-  ) as [Rulebook, ...Rulebook[]];
-  const lastGood = composition.lastGood.map((rules) => createRulebook(rules, machine));
+    rules ? [createRuleSet(rules, machine)] : [],
+  ) as [RuleSet, ...RuleSet[]];
+  const lastGood = composition.lastGood.map((rules) => createRuleSet(rules, machine));
   const approvals = compileApprovals(options.approvals ?? [], machine);
   const files = piFiles(machine);
   const guarded = [...policyFiles(files), ...(options.policyFiles ?? [])];
   const requestContext = { settings, options, declared: declaredEffects(settings.commandEffects) };
-  const books = [trusted, ...others];
-  const settle = settler(composition, books, approvals, options.autoApprove);
+  const ruleSets = [trusted, ...others];
+  const settle = settler(composition, ruleSets, approvals, options.autoApprove);
   let infrastructure: Infrastructure | undefined;
   let disposed = false;
 
-  function decide(call: ToolCall): Verdict {
+  function decideOrThrow(call: ToolCall): FullDecision {
     const disk = openDisk(machine);
     const request = readCall(call, disk, requestContext);
     const command = request.shell?.text;
@@ -78,30 +78,30 @@ export function compilePolicy(
       return infrastructure.covers(disk, use);
     };
     const context = { disk, isInfrastructure, skills: options.skills };
-    const findings = judge(trusted, request, context);
-    for (const book of others) tighten(findings, judge(book, request, context), "ask");
-    for (const book of lastGood) tighten(findings, judge(book, request, context), "deny");
+    const checks = judge(trusted, request, context);
+    for (const ruleSet of others) tighten(checks, judge(ruleSet, request, context), "ask");
+    for (const ruleSet of lastGood) tighten(checks, judge(ruleSet, request, context), "deny");
     for (const { kind, detail, span } of request.unreadable) {
       const value = command?.slice(span?.start, span?.end) ?? "*";
-      findings.push(found({ surface: request.surface, value, span }, { action: "ask", cause: { kind, detail } }));
+      checks.push(found({ surface: request.surface, value, span }, { action: "ask", cause: { kind, detail } }));
     }
     for (const use of request.files) {
-      const finding = checkPolicyFile(trusted, disk, use, guarded);
-      if (finding) findings.push(finding);
+      const check = checkPolicyFile(trusted, disk, use, guarded);
+      if (check) checks.push(check);
     }
-    const settled = findings.map((finding) => settle(finding, command));
-    return { action: strictest(settled), findings: settled, command };
+    const settled = checks.map((check) => settle(check, command));
+    return { action: strictest(settled), checks: settled, command };
   }
 
-  function verdict(call: ToolCall): Verdict {
+  function decide(call: ToolCall): FullDecision {
     try {
       if (disposed) throw new Error("the policy has been disposed");
-      return decide(call);
+      return decideOrThrow(call);
     } catch (error) {
       const cause = { kind: "error", detail: error instanceof Error ? error.message : String(error) } as const;
       return {
         action: "deny",
-        findings: [{ surface: String(call?.tool), value: "*", action: "deny", cause }],
+        checks: [{ surface: String(call?.tool), value: "*", action: "deny", cause }],
         command: undefined,
       };
     }
@@ -111,12 +111,12 @@ export function compilePolicy(
     if (disposed) throw new Error("The policy has been disposed");
     const values = [expandHome(value, machine.home, machine.platform)];
     const surfaces = tablesOf(surface);
-    const rulings = (book: Rulebook): Ruling[] => {
-      const all = surfaces.map((each) => ruleValues(book, each, values));
+    const results = (ruleSet: RuleSet): CheckResult[] => {
+      const all = surfaces.map((each) => ruleValues(ruleSet, each, values));
       return surface === "path" && all.some(({ rule }) => rule) ? all.filter(({ rule }) => rule) : all;
     };
-    const held = lastGood.flatMap(rulings).filter(({ action }) => action === "deny");
-    const { action, rule } = [...books.flatMap(rulings), ...held].reduce((a, b) =>
+    const held = lastGood.flatMap(results).filter(({ action }) => action === "deny");
+    const { action, rule } = [...ruleSets.flatMap(results), ...held].reduce((a, b) =>
       isStricter(b.action, a.action) ? b : a,
     );
     if (broken && action === "allow") return { action: "ask" };
@@ -125,18 +125,18 @@ export function compilePolicy(
 
   function dispose(): void {
     disposed = true;
-    for (const compiled of [...books, ...lastGood, approvals, infrastructure]) compiled?.dispose();
+    for (const compiled of [...ruleSets, ...lastGood, approvals, infrastructure]) compiled?.dispose();
   }
 
-  return { diagnostics, composition, machine, options, books, verdict, evaluate, dispose };
+  return { diagnostics, composition, machine, options, ruleSets, decide, evaluate, dispose };
 }
 
-export function publicPolicy({ diagnostics, verdict, evaluate, dispose }: CompiledPolicy): Policy {
-  function decide(call: ToolCall): ReturnType<Policy["decide"]> {
-    const { action, findings } = verdict(call);
-    return { action, checks: findings.map(toCheck) };
+export function publicPolicy({ diagnostics, decide, evaluate, dispose }: CompiledPolicy): Policy {
+  function publicDecide(call: ToolCall): ReturnType<Policy["decide"]> {
+    const { action, checks } = decide(call);
+    return { action, checks: checks.map(toCheck) };
   }
-  return { diagnostics, decide, evaluate, dispose };
+  return { diagnostics, decide: publicDecide, evaluate, dispose };
 }
 
 /** Throws only for wrong arguments. What is wrong with a source's text is in `diagnostics`. */

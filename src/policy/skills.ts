@@ -2,24 +2,24 @@
 import type { Disk } from "../paths/disk.js";
 import { relativeToReal } from "../paths/place.js";
 import { baseName, parentPath } from "../paths/syntax.js";
-import { type Finding, found } from "./finding.js";
+import { type FullCheck, found } from "./check.js";
 import type { FileUse } from "./request.js";
-import { type Rulebook, rulingAt } from "./rulebook.js";
+import { type RuleSet, resultAt } from "./rule-set.js";
 import type { PolicyOptions } from "./types.js";
 
 export function checkSkillFile(
-  book: Rulebook,
+  ruleSet: RuleSet,
   disk: Disk,
   use: FileUse,
   skills: PolicyOptions["skills"] = [],
-): Finding | undefined {
+): FullCheck | undefined {
   const { place, direction, tool, span } = use;
   const { real } = place;
   if (real === undefined || direction === "write" || skills.length === 0) return undefined;
-  const table = book.table("skill");
+  const table = ruleSet.table("skill");
   // Reading with `read` is how a skill is used. Any other tool is only stopped by a deny.
-  const judged = skills.map(({ name, path }) => ({ name, path, ruling: rulingAt(book, table, table.last(name)) }));
-  if (!judged.some(({ ruling }) => (tool === "read" ? ruling.action !== "allow" : ruling.action === "deny")))
+  const judged = skills.map(({ name, path }) => ({ name, path, result: resultAt(ruleSet, table, table.last(name)) }));
+  if (!judged.some(({ result }) => (tool === "read" ? result.action !== "allow" : result.action === "deny")))
     return undefined;
   const [deepest] = judged
     .map((skill) => ({
@@ -28,6 +28,6 @@ export function checkSkillFile(
     }))
     .filter(({ path }) => relativeToReal(disk, real, path) !== undefined)
     .sort((a, b) => b.path.length - a.path.length);
-  if (!deepest || (tool !== "read" && deepest.ruling.action !== "deny")) return undefined;
-  return found({ surface: "skill", value: deepest.name, span }, deepest.ruling);
+  if (!deepest || (tool !== "read" && deepest.result.action !== "deny")) return undefined;
+  return found({ surface: "skill", value: deepest.name, span }, deepest.result);
 }

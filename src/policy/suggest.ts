@@ -2,7 +2,7 @@
 
 import { UNKNOWN } from "../basics/unknown.js";
 import { CONFIG_LIMITS } from "../config/limits.js";
-import { GATES } from "../config/surfaces.js";
+import { CROSS_TOOL_SURFACES } from "../config/surfaces.js";
 import { isPathWithinDirectory } from "../engine/path.js";
 import { type Machine, openDisk } from "../paths/disk.js";
 import { type Place, relativeToReal, shortenPath } from "../paths/place.js";
@@ -11,11 +11,10 @@ import { isListed } from "../shell/options.js";
 import { SHELLS } from "../shell/programs.js";
 import type { ShellCommand } from "../shell/types.js";
 import { needsWholeCommand } from "./approvals.js";
-import { oneLine } from "./describe.js";
-import type { Finding } from "./finding.js";
+import type { FullCheck } from "./check.js";
 import { hasWildcard } from "./patterns.js";
-import type { Verdict } from "./policy.js";
-import { isDefault } from "./rulebook.js";
+import type { FullDecision } from "./policy.js";
+import { isDefault } from "./rule-set.js";
 import type { Approval } from "./types.js";
 
 /** Their arguments are the whole risk, or are code. */
@@ -64,26 +63,26 @@ function pathPattern({ path, real, isDirectory }: Place, machine: Machine): Pick
     : { pattern: joinPath(shortenPath(directory, machine), "*", platform) };
 }
 
-function suggest(finding: Finding, whole: string | undefined, machine: Machine): Approval | undefined {
-  const { surface, value, direction, place, command, cause } = finding;
+function suggest(check: FullCheck, whole: string | undefined, machine: Machine): Approval | undefined {
+  const { surface, value, direction, place, command, cause } = check;
   if (cause.kind === "policy-file" || cause.kind === "broken-config" || cause.kind === "limit") return undefined;
-  if (needsWholeCommand(finding)) return whole === undefined ? undefined : { surface, pattern: whole, exact: true };
+  if (needsWholeCommand(check)) return whole === undefined ? undefined : { surface, pattern: whole, exact: true };
   if (place?.path.includes(UNKNOWN)) return undefined;
   // A rule that asks about this in particular is not swept aside for all its neighbours.
-  const isSingledOut = !isDefault(finding);
+  const isSingledOut = !isDefault(check);
   if (place) {
     const directed = direction && direction !== "both" ? `${surface}_${direction}` : surface;
     const exact = { pattern: shortenPath(place.real ?? place.path, machine), exact: true };
     return {
       surface: directed,
-      ...(isSingledOut && hasWildcard(finding.rule?.pattern.slice(0, -1) ?? "") ? exact : pathPattern(place, machine)),
+      ...(isSingledOut && hasWildcard(check.rule?.pattern.slice(0, -1) ?? "") ? exact : pathPattern(place, machine)),
     };
   }
   if (!command) return value === "*" ? { surface, pattern: value } : { surface, pattern: value, exact: true };
   let elevated: ShellCommand | undefined;
   for (let outer = command.parent; outer; outer = outer.parent) if (outer.role === "privileged") elevated = outer;
   const general = elevated ? { pattern: elevated.text, exact: true } : commandPattern(command);
-  const isWider = isSingledOut && !general.exact && (finding.rule?.pattern.length ?? 0) > general.pattern.length;
+  const isWider = isSingledOut && !general.exact && (check.rule?.pattern.length ?? 0) > general.pattern.length;
   if (!isWider && !general.exact) return { surface, ...general };
   // `rm $f` or xargs's `rm {}` would stand for every rm, so they are approved with what fills them in.
   const { text, words } = elevated ?? command;
@@ -92,10 +91,8 @@ function suggest(finding: Finding, whole: string | undefined, machine: Machine):
 }
 
 /** One for each asking part. Empty if some part can only ever be allowed once. */
-export function suggestApprovals({ findings, command }: Verdict, machine: Machine): Approval[] {
-  const approvals = findings
-    .filter(({ action }) => action === "ask")
-    .map((finding) => suggest(finding, command, machine));
+export function suggestApprovals({ checks, command }: FullDecision, machine: Machine): Approval[] {
+  const approvals = checks.filter(({ action }) => action === "ask").map((check) => suggest(check, command, machine));
   const usable = approvals.filter(
     (each): each is Approval =>
       Boolean(each?.pattern) && (each?.pattern.length ?? 0) <= CONFIG_LIMITS.patternLength * 16,
@@ -107,9 +104,5 @@ export function suggestApprovals({ findings, command }: Verdict, machine: Machin
 /** The same approval for reading and writing, if it is for one of them. */
 export function bothDirections(approval: Approval): Approval {
   const gate = approval.surface.replace(/_(read|write)$/, "");
-  return GATES.includes(gate) ? { ...approval, surface: gate } : approval;
-}
-
-export function describeApproval({ surface, pattern, exact }: Approval, width?: number): string {
-  return `${oneLine(surface)}: ${oneLine(pattern, width)}${exact ? " (exact)" : ""}`;
+  return CROSS_TOOL_SURFACES.includes(gate) ? { ...approval, surface: gate } : approval;
 }

@@ -15,9 +15,7 @@ function live() {
   const space = workspace();
   const current = livePolicy(thisMachine(space));
   const answers = (...commands) =>
-    commands
-      .map((command) => current({ trusted: true }).verdict({ tool: "bash", input: { command } }).action)
-      .join(" ");
+    commands.map((command) => current({ trusted: true }).decide({ tool: "bash", input: { command } }).action).join(" ");
   return { space, current, answers };
 }
 

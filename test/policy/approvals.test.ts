@@ -2,7 +2,8 @@ import { expect, test } from "vitest";
 import { callFor } from "../../src/config/surfaces.js";
 import { isAlwaysDenied } from "../../src/policy/always-denied.js";
 import { compilePolicy } from "../../src/policy/policy.js";
-import { describeApproval, suggestApprovals } from "../../src/policy/suggest.js";
+import { suggestApprovals } from "../../src/policy/suggest.js";
+import { describeApproval } from "../../src/report/describe.js";
 import { environmentOf, policyOf } from "../support/policy.js";
 
 const RULES = {
@@ -15,7 +16,7 @@ const compile = (permission, world = { files }) =>
 
 function suggest(tool, value, permission = RULES, world = { files }) {
   const policy = compile(permission, world);
-  const approvals = suggestApprovals(policy.verdict(callFor(tool, value)), policy.machine);
+  const approvals = suggestApprovals(policy.decide(callFor(tool, value)), policy.machine);
   return {
     shown: approvals.map((each) => describeApproval(each)),
     ...policyOf(permission, { ...world, options: { approvals } }),

@@ -2,7 +2,7 @@
 
 import { messageOf } from "../../basics/errors.js";
 import { strictest } from "../../config/types.js";
-import type { Verdict } from "../../policy/policy.js";
+import type { FullDecision } from "../../policy/policy.js";
 import type { AuthorizerLog, AuthorizerVerdict } from "../../service.js";
 import { untilAborted } from "../abort.js";
 import type { Request } from "../request.js";
@@ -12,28 +12,28 @@ import type { Session } from "../session.js";
 import type { Service } from "./service.js";
 import { asksOf, detailsOf, isCapped } from "./shapes.js";
 
-function withoutUnits(verdict: Verdict, units: unknown): Verdict {
+function withoutUnits(decision: FullDecision, units: unknown): FullDecision {
   const cleared = new Set(
-    asksOf(verdict).filter(
+    asksOf(decision).filter(
       (ask) => ask.command && !isCapped(ask) && Array.isArray(units) && units.includes(ask.command.text),
     ),
   );
-  const findings = verdict.findings.filter((finding) => !cleared.has(finding));
-  return { ...verdict, findings, action: strictest(findings) };
+  const checks = decision.checks.filter((check) => !cleared.has(check));
+  return { ...decision, checks, action: strictest(checks) };
 }
 
 export async function runChain(
   session: Session,
   { api, links }: Service,
   request: Request,
-  start: Verdict,
-): Promise<Resolution | Verdict> {
+  start: FullDecision,
+): Promise<Resolution | FullDecision> {
   const query = { checkPermission: api.checkPermission, getToolPermission: api.getToolPermission };
   const linkLog: AuthorizerLog = {
     review: (event, details = {}) => log(session, String(event), details),
     debug: () => {},
   };
-  let verdict = start;
+  let decision = start;
   for (const name of session.policy().composition.settings.authorizerChain) {
     const link = links.get(name);
     if (!link) {
@@ -46,7 +46,7 @@ export async function runChain(
     let answer: AuthorizerVerdict | undefined;
     try {
       // A link has no time limit, but must not outlast an abort.
-      answer = await untilAborted(link(detailsOf(session, request, verdict), query, linkLog), request.signal);
+      answer = await untilAborted(link(detailsOf(session, request, decision), query, linkLog), request.signal);
     } catch (error) {
       return failed(`The authorizer "${name}" failed, so this call was blocked: ${messageOf(error)}`);
     }
@@ -62,10 +62,10 @@ export async function runChain(
         denialReason: reason,
       };
     }
-    if (answer?.kind === "allow_units") verdict = withoutUnits(verdict, answer.units);
-    const asks = asksOf(verdict);
+    if (answer?.kind === "allow_units") decision = withoutUnits(decision, answer.units);
+    const asks = asksOf(decision);
     if (asks.length === 0 || (answer?.kind === "allow" && !asks.some(isCapped)))
       return { resolution: "authorizer_allowed", decidedBy };
   }
-  return verdict;
+  return decision;
 }

@@ -12,7 +12,7 @@ import {
 import { type Gatekeeper, gatekeeper } from "../gate.js";
 import { processState } from "../process-state.js";
 import type { Adapters } from "../request.js";
-import { chiefFinding } from "../resolution.js";
+import { chiefCheck } from "../resolution.js";
 import { log } from "../review.js";
 import type { Session } from "../session.js";
 import { runChain } from "./chain.js";
@@ -76,13 +76,17 @@ export function connect(pi: ExtensionAPI, session: Session): Connection {
     void harmlessly(() => pi.events.emit(channel, build()));
 
   const adapters: Adapters = {
-    relay: (request, verdict) => relay(session, request, verdict),
-    authorize: (request, verdict) => runChain(session, service, request, verdict),
+    relay: (request, decision) => relay(session, request, decision),
+    authorize: (request, decision) => runChain(session, service, request, decision),
     preview: ({ tool, input }) =>
       harmlessly(() => service.api.getToolInputFormatter(tool)?.(inputOf(input))?.toString()),
-    prompted: (request, verdict) =>
+    prompted: (request, decision) =>
       emit<PermissionUiPromptEvent>(PERMISSIONS_UI_PROMPT_CHANNEL, () => {
-        const { requestId, source, surface, value, agentName, message, payload } = detailsOf(session, request, verdict);
+        const { requestId, source, surface, value, agentName, message, payload } = detailsOf(
+          session,
+          request,
+          decision,
+        );
         return {
           requestId,
           source,
@@ -94,19 +98,19 @@ export function connect(pi: ExtensionAPI, session: Session): Connection {
           forwarding: forwardingOf(request),
         };
       }),
-    concluded: (request, verdict, { resolution, blockedBecause }) =>
+    concluded: (request, decision, { resolution, blockedBecause }) =>
       emit<PermissionDecisionEvent>(PERMISSIONS_DECISION_CHANNEL, () => {
-        const finding = chiefFinding(verdict);
+        const check = chiefCheck(decision);
         const policy = session.last?.policy ?? session.policy();
         return {
           requestId: request.id,
-          surface: finding?.surface ?? request.call.tool,
-          value: (finding?.place ? undefined : verdict.command) ?? finding?.value ?? "*",
+          surface: check?.surface ?? request.call.tool,
+          value: (check?.place ? undefined : decision.command) ?? check?.value ?? "*",
           result: blockedBecause === undefined ? "allow" : "deny",
           resolution,
-          origin: originOf(policy, finding?.rule, finding?.cause.kind),
+          origin: originOf(policy, check?.rule, check?.cause.kind),
           agentName: (request.forwarded ? request.forwarded.agent : session.agent()) ?? null,
-          matchedPattern: finding?.rule?.pattern ?? null,
+          matchedPattern: check?.rule?.pattern ?? null,
           forwarding: forwardingOf(request) ?? undefined,
         };
       }),

@@ -5,11 +5,11 @@ import { callFor, SHELL_TOOLS, tablesOf } from "../../config/surfaces.js";
 import { strictest, type ToolCall } from "../../config/types.js";
 import { isApproval } from "../../node/approvals-file.js";
 import { isAbsolute } from "../../paths/syntax.js";
-import { oneLine } from "../../policy/describe.js";
-import type { Finding } from "../../policy/finding.js";
+import type { FullCheck } from "../../policy/check.js";
 import { ruleValues } from "../../policy/judge.js";
-import { type CompiledPolicy, compilePolicy, type Verdict } from "../../policy/policy.js";
+import { type CompiledPolicy, compilePolicy, type FullDecision } from "../../policy/policy.js";
 import type { Approval } from "../../policy/types.js";
+import { oneLine } from "../../report/printable.js";
 import type { Question } from "../question.js";
 import type { Request } from "../request.js";
 import type { Session } from "../session.js";
@@ -38,18 +38,18 @@ function callOf(message: Message): { call: ToolCall; isWhole: boolean } {
 }
 
 /** Our rules on the gate that asked in the child. Its paths are not resolved again. */
-function intentFindings(policy: CompiledPolicy, intent: Message): Finding[] {
+function intentChecks(policy: CompiledPolicy, intent: Message): FullCheck[] {
   const surface = text(intent.surface);
   const values = listOf(intent.matchValues).flatMap((value) => text(value) ?? []);
   if (surface === undefined || values[0] === undefined) return [];
   if (SHELL_TOOLS.includes(surface)) {
     const units = listOf(intent.askingUnits).flatMap((unit) => text(recordOf(unit).command) ?? []);
-    const findings = [values[0], ...units].flatMap((unit) => policy.verdict(callFor(surface, unit)).findings);
-    return findings.map((finding) => ({ ...finding, span: undefined }));
+    const checks = [values[0], ...units].flatMap((unit) => policy.decide(callFor(surface, unit)).checks);
+    return checks.map((check) => ({ ...check, span: undefined }));
   }
   const value = values[0];
-  return policy.books.flatMap((book) =>
-    tablesOf(surface).map((each) => ({ surface, value, values, ...ruleValues(book, each, values) })),
+  return policy.ruleSets.flatMap((ruleSet) =>
+    tablesOf(surface).map((each) => ({ surface, value, values, ...ruleValues(ruleSet, each, values) })),
   );
 }
 
@@ -61,41 +61,41 @@ function policyAt(session: Session, agent: string | undefined, cwd: string | und
 }
 
 /** The policy has answered its own asks under yolo or auto-approve. This does the same for those made in this file. */
-function answerAll(policy: CompiledPolicy, findings: Finding[], floor: string | undefined): Finding[] {
+function answerAll(policy: CompiledPolicy, checks: FullCheck[], floor: string | undefined): FullCheck[] {
   const { options, composition } = policy;
-  if (!options.autoApprove && !composition.settings.yoloMode) return findings;
+  if (!options.autoApprove && !composition.settings.yoloMode) return checks;
   const kind = options.autoApprove ? "auto-approve" : "yolo";
   const plainCauses = floor === undefined ? ["rule", "fallback", "forwarded"] : ["rule", "fallback"];
-  return findings.map((finding) =>
-    finding.action === "ask" && !finding.command && plainCauses.includes(finding.cause.kind)
-      ? { ...finding, action: "allow", cause: { kind } }
-      : finding,
+  return checks.map((check) =>
+    check.action === "ask" && !check.command && plainCauses.includes(check.cause.kind)
+      ? { ...check, action: "allow", cause: { kind } }
+      : check,
   );
 }
 
-function judge(session: Session, message: Message, agent: string | undefined): Verdict {
+function judge(session: Session, message: Message, agent: string | undefined): FullDecision {
   const intent = recordOf(message.accessIntent);
   const [gate, floor] = [text(intent.surface), text(intent.floor)];
   const policy = policyAt(session, agent, text(intent.requesterCwd));
   const { call, isWhole } = callOf(message);
-  const verdict = policy.verdict(call);
-  const gates = isWhole ? verdict.findings : intentFindings(policy, intent);
+  const decision = policy.decide(call);
+  const gates = isWhole ? decision.checks : intentChecks(policy, intent);
   // A call that was pieced together may forbid, but not allow.
-  const forbids = ({ action, cause }: Finding): boolean => action === "deny" || cause.kind === "policy-file";
-  const findings = [...gates, ...(isWhole ? [] : verdict.findings.filter(forbids))];
+  const forbids = ({ action, cause }: FullCheck): boolean => action === "deny" || cause.kind === "policy-file";
+  const checks = [...gates, ...(isWhole ? [] : decision.checks.filter(forbids))];
 
   // The child may know of a path or a skill that we do not, and our allow rules answer only for what they saw.
   const sawGate = gates.some(({ surface }) => !isWhole || gate === surface || gate?.startsWith(`${surface}_`));
   // The user's own approvals and auto-approve reach below a floor, where a rule does not.
-  const isLifted = findings.some(({ cause }) => ["approval", "yolo", "auto-approve"].includes(cause.kind));
+  const isLifted = checks.some(({ cause }) => ["approval", "yolo", "auto-approve"].includes(cause.kind));
   const needsAPerson = policy.composition.broken || floor === "policy-file" || floor === "broken-config";
-  if (strictest(findings) === "allow" && (needsAPerson || !sawGate || (floor !== undefined && !isLifted))) {
+  if (strictest(checks) === "allow" && (needsAPerson || !sawGate || (floor !== undefined && !isLifted))) {
     // With no gate named, it might be a path, which no link may approve.
     const value = text(message.value) ?? "*";
-    findings.push({ surface: gate ?? "path", value, action: "ask", cause: { kind: "forwarded" } });
+    checks.push({ surface: gate ?? "path", value, action: "ask", cause: { kind: "forwarded" } });
   }
-  const settled = needsAPerson ? findings : answerAll(policy, findings, floor);
-  return { action: strictest(settled), findings: settled, command: verdict.command };
+  const settled = needsAPerson ? checks : answerAll(policy, checks, floor);
+  return { action: strictest(settled), checks: settled, command: decision.command };
 }
 
 export function toRequest(session: Session, message: Message, signal: AbortSignal): Request {

@@ -5,8 +5,8 @@ import { isPathWithinDirectory } from "../../engine/path.js";
 import { type LoadedPolicy, livePolicy } from "../../node/live-policy.js";
 import { type Machine, openDisk } from "../../paths/disk.js";
 import { isAbsolute } from "../../paths/syntax.js";
+import type { FullCheck } from "../../policy/check.js";
 import { declaredEffects } from "../../policy/command-effects.js";
-import type { Finding } from "../../policy/finding.js";
 import { type FileUse, readCall } from "../../policy/request.js";
 import { type Project, processState } from "../process-state.js";
 import type { Session } from "../session.js";
@@ -14,7 +14,7 @@ import { ancestorsOf } from "./family.js";
 import { extrasOf, mailboxOf, readMessage } from "./mailbox.js";
 
 /** What a parent's files have against a call. */
-type Objections = (call: ToolCall) => Finding[];
+type Objections = (call: ToolCall) => FullCheck[];
 
 const TOOL_FOR = { read: "read", write: "write", both: "edit" };
 
@@ -33,14 +33,14 @@ function filesOf({ machine, options, composition: { settings } }: LoadedPolicy, 
 }
 
 /** A rule such as `secrets/*` also means the parent's own `secrets`, wherever the child works. */
-function objectionsToFile(parent: LoadedPolicy, { place, direction, tool }: FileUse): Finding[] {
+function objectionsToFile(parent: LoadedPolicy, { place, direction, tool }: FileUse): FullCheck[] {
   const { cwd, platform } = parent.machine;
   if (![place.path, place.real].some((path) => path && isPathWithinDirectory(path, cwd, platform))) return [];
-  const { findings } = parent.verdict({ tool: tool ?? TOOL_FOR[direction], input: { path: place.path } });
+  const { checks } = parent.decide({ tool: tool ?? TOOL_FOR[direction], input: { path: place.path } });
   // A catch-all has been applied from the child's directory, where the exceptions to it still match.
-  const namesFile = ({ action, rule, surface }: Finding): boolean =>
+  const namesFile = ({ action, rule, surface }: FullCheck): boolean =>
     action === "deny" && rule !== undefined && rule.pattern !== "*" && (surface === "path" || surface === tool);
-  return findings.filter((finding) => namesFile(finding) || finding.cause.kind === "policy-file");
+  return checks.filter((check) => namesFile(check) || check.cause.kind === "policy-file");
 }
 
 function objectionsOf(session: Session, { cwd, trusted }: Project): Objections {
@@ -50,11 +50,11 @@ function objectionsOf(session: Session, { cwd, trusted }: Project): Objections {
     const query = { trusted, agent: session.agent(), options: session.options };
     const policy = fromChild(query);
     // A broken file may have lost a deny, so its asks count too.
-    const holds = ({ action }: Finding): boolean => action === "deny" || policy.composition.broken;
-    const findings = policy.verdict(call).findings.filter(holds);
-    if (cwd === session.machine.cwd) return findings;
+    const holds = ({ action }: FullCheck): boolean => action === "deny" || policy.composition.broken;
+    const checks = policy.decide(call).checks.filter(holds);
+    if (cwd === session.machine.cwd) return checks;
     const parent = fromParent(query);
-    return [...findings, ...filesOf(policy, call).flatMap((use) => objectionsToFile(parent, use))];
+    return [...checks, ...filesOf(policy, call).flatMap((use) => objectionsToFile(parent, use))];
   };
 }
 
@@ -71,12 +71,12 @@ export function inheritance(session: Session): Session["inherit"] {
       parents.set(id, isSame ? "same files" : objectionsOf(session, project));
     }
     if (parents.size === 0) return own;
-    const verdict: LoadedPolicy["verdict"] = (call) => {
-      const ours = own.verdict(call);
+    const decide: LoadedPolicy["decide"] = (call) => {
+      const ours = own.decide(call);
       const theirs = [...parents.values()].flatMap((each) => (each === "same files" ? [] : each(call)));
-      const findings = [...ours.findings, ...theirs];
-      return { ...ours, findings, action: strictest(findings) };
+      const checks = [...ours.checks, ...theirs];
+      return { ...ours, checks, action: strictest(checks) };
     };
-    return { ...own, verdict };
+    return { ...own, decide };
   };
 }

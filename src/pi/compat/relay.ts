@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf } from "../../basics/errors.js";
 import { isApproval } from "../../node/approvals-file.js";
-import type { Verdict } from "../../policy/policy.js";
+import type { FullDecision } from "../../policy/policy.js";
 import { suggestApprovals } from "../../policy/suggest.js";
 import type { Approval } from "../../policy/types.js";
 import { remember } from "../approvals.js";
@@ -32,11 +32,11 @@ const UNSERVED_MS = 2000;
 function requestFile(
   session: Session,
   request: Request,
-  verdict: Verdict,
+  decision: FullDecision,
   parent: string,
   grants: Approval[],
 ): Message {
-  const details = detailsOf(session, request, verdict);
+  const details = detailsOf(session, request, decision);
   const { source, surface, value, message, payload, sessionApproval, accessIntent, agentName } = details;
   const requesterAgentName = agentName ?? "unknown";
   const principal = { sessionId: session.id, agentName: requesterAgentName };
@@ -75,19 +75,19 @@ async function accept(session: Session, response: Message, suggested: Approval[]
 async function askParent(
   session: Session,
   request: Request,
-  verdict: Verdict,
+  decision: FullDecision,
   parent: string,
 ): Promise<Resolution | undefined> {
   const { requests, responses } = mailboxOf(session, parent);
   const [outgoing, incoming] = [join(requests, `${request.id}.json`), join(responses, `${request.id}.json`)];
   const { forwardingTimeoutMs } = session.policy().composition.settings;
-  const grants = suggestApprovals(verdict, session.machine);
+  const grants = suggestApprovals(decision, session.machine);
   const started = Date.now();
   const giveUp = (why: string): Resolution =>
     unavailable(`This call needs approval from the parent session, but ${why}.`);
   try {
-    review(session, request, verdict);
-    writeMessage(outgoing, requestFile(session, request, verdict, parent, grants));
+    review(session, request, decision);
+    writeMessage(outgoing, requestFile(session, request, decision, parent, grants));
     for (let served = started; !existsSync(incoming); await sleep(POLL_MS)) {
       if (request.signal?.aborted) return byUser({ kind: "abort" }, session.ctx.mode);
       if (isServing(session, parent)) served = Date.now();
@@ -118,9 +118,13 @@ export function parentToAsk(session: Session): string | undefined {
   return ancestors.find((id) => isServing(session, id)) ?? (session.ctx.hasUI ? undefined : ancestors[0]);
 }
 
-export async function relay(session: Session, request: Request, verdict: Verdict): Promise<Resolution | undefined> {
+export async function relay(
+  session: Session,
+  request: Request,
+  decision: FullDecision,
+): Promise<Resolution | undefined> {
   const parent = parentToAsk(session);
-  if (parent !== undefined) return askParent(session, request, verdict, parent);
+  if (parent !== undefined) return askParent(session, request, decision, parent);
   const isOrphan =
     !session.ctx.hasUI && isChild(session) && session.policy().composition.settings.authorizerChain.length === 0;
   return isOrphan

@@ -3,7 +3,7 @@ import { callFor, isPathSurface, SHELL_TOOLS } from "../../config/surfaces.js";
 import { isStricter } from "../../config/types.js";
 import type { LoadedPolicy } from "../../node/live-policy.js";
 import { isAlwaysDenied } from "../../policy/always-denied.js";
-import type { Finding } from "../../policy/finding.js";
+import type { FullCheck } from "../../policy/check.js";
 import {
   type Authorize,
   getPermissionsService,
@@ -22,21 +22,21 @@ const toolFor = (surface: string): string =>
   /^(path|external_directory)/.test(surface) ? (/_(read|write)$/.exec(surface)?.[1] ?? "edit") : surface;
 
 /** Commands and paths go through the gate's own analysis; only the checks on the surface that was asked about count. */
-function strictestOn(policy: LoadedPolicy, surface: string, value: string): Finding | undefined {
+function strictestOn(policy: LoadedPolicy, surface: string, value: string): FullCheck | undefined {
   if (!SHELL_TOOLS.includes(surface) && !isPathSurface(surface)) return undefined;
-  const { findings } = policy.verdict(callFor(toolFor(surface), value));
-  return findings
-    .filter((finding) => finding.surface === surface.replace(/_(read|write)$/, "") || finding.cause.kind === "error")
-    .reduce<Finding | undefined>(
-      (best, finding) => (!best || isStricter(finding.action, best.action) ? finding : best),
+  const { checks } = policy.decide(callFor(toolFor(surface), value));
+  return checks
+    .filter((check) => check.surface === surface.replace(/_(read|write)$/, "") || check.cause.kind === "error")
+    .reduce<FullCheck | undefined>(
+      (best, check) => (!best || isStricter(check.action, best.action) ? check : best),
       undefined,
     );
 }
 
-function check(policy: LoadedPolicy, surface: string, value: string | undefined): PermissionCheckResult {
-  const finding = value === undefined ? undefined : strictestOn(policy, surface, value);
-  const { action, rule } = finding ?? policy.evaluate(surface, value ?? "*");
-  const origin = originOf(policy, rule, finding?.cause.kind);
+function checkPermission(policy: LoadedPolicy, surface: string, value: string | undefined): PermissionCheckResult {
+  const check = value === undefined ? undefined : strictestOn(policy, surface, value);
+  const { action, rule } = check ?? policy.evaluate(surface, value ?? "*");
+  const origin = originOf(policy, rule, check?.cause.kind);
   const kind = ["bash", "mcp", "skill"].includes(surface) ? surface : toolFor(surface) === surface ? "tool" : "special";
   return {
     toolName: surface,
@@ -45,7 +45,7 @@ function check(policy: LoadedPolicy, surface: string, value: string | undefined)
     origin,
     reason: rule?.reason,
     matchedPattern: rule?.pattern,
-    command: finding?.command?.text,
+    command: check?.command?.text,
     target: surface === "mcp" ? value : undefined,
   };
 }
@@ -72,7 +72,7 @@ export function createService(session: Session): Service {
       .map((id) => getPermissionsService(id))
       .find(Boolean);
   const api: PermissionsService = {
-    checkPermission: (surface, value, agent) => check(session.policyFor(agent), surface, value),
+    checkPermission: (surface, value, agent) => checkPermission(session.policyFor(agent), surface, value),
     getToolPermission: (tool, agent) => session.policyFor(agent).evaluate(tool, "*").action,
     isToolFullyDenied: (tool, agent) => isAlwaysDenied(session.policyFor(agent), tool),
     registerToolInputFormatter: registrar(formatters, "formatter"),

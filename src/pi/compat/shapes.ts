@@ -1,12 +1,12 @@
-// A verdict in the incumbent's shapes. It has one gate for each ask and we have one ask for each call, so the finding
+// A decision in the incumbent's shapes. It has one gate for each ask and we have one ask for each call, so the check
 // that needs the most care stands for the call, and the rest are its evidence.
-import { GATES } from "../../config/surfaces.js";
+import { CROSS_TOOL_SURFACES } from "../../config/surfaces.js";
 import type { Rule } from "../../config/types.js";
 import type { LoadedPolicy } from "../../node/live-policy.js";
-import { describeCause, describeSubject } from "../../policy/describe.js";
-import { type Finding, spellingsOf } from "../../policy/finding.js";
-import type { Verdict } from "../../policy/policy.js";
+import { type FullCheck, spellingsOf } from "../../policy/check.js";
+import type { FullDecision } from "../../policy/policy.js";
 import { suggestApprovals } from "../../policy/suggest.js";
+import { describeCause, describeSubject } from "../../report/describe.js";
 import type { AuthorizerDetails, PermissionUiPromptEvent } from "../../service.js";
 import type { Request } from "../request.js";
 import { factsOf } from "../review.js";
@@ -29,12 +29,12 @@ const KINDS: Record<string, string> = {
 };
 
 /** The asks, with those that auto-approve would answer. */
-export const asksOf = ({ findings }: Verdict): Finding[] =>
-  findings.filter(({ action, cause }) => action === "ask" || cause.kind === "auto-approve");
+export const asksOf = ({ checks }: FullDecision): FullCheck[] =>
+  checks.filter(({ action, cause }) => action === "ask" || cause.kind === "auto-approve");
 
 /** No link may approve it. */
-export const isCapped = ({ surface, cause }: Finding): boolean =>
-  GATES.some((gate) => surface.startsWith(gate)) || cause.kind === "broken-config";
+export const isCapped = ({ surface, cause }: FullCheck): boolean =>
+  CROSS_TOOL_SURFACES.some((gate) => surface.startsWith(gate)) || cause.kind === "broken-config";
 
 export function originOf({ sources }: LoadedPolicy, rule: Rule | undefined, cause = "rule"): string {
   return ORIGINS[cause] ?? sources.find(({ name }) => name === rule?.source)?.scope ?? "builtin";
@@ -44,7 +44,7 @@ export const forwardingOf = ({ forwarded }: Request): PermissionUiPromptEvent["f
   forwarded ? { requesterAgentName: forwarded.agent ?? null, requesterSessionId: forwarded.sessionId } : null;
 
 /** Why a plain allow rule elsewhere must not answer: the ask has another cause, or comes from this project's own rule. */
-function floorOf(session: Session, asks: readonly Finding[]): string | undefined {
+function floorOf(session: Session, asks: readonly FullCheck[]): string | undefined {
   const kinds: string[] = asks.map(({ cause, rule }) =>
     originOf(session.policy(), rule).startsWith("project") ? "project-rule" : cause.kind,
   );
@@ -54,14 +54,14 @@ function floorOf(session: Session, asks: readonly Finding[]): string | undefined
   );
 }
 
-function kindOf({ surface }: Finding, { call, forwarded }: Request, { command }: Verdict): string {
+function kindOf({ surface }: FullCheck, { call, forwarded }: Request, { command }: FullDecision): string {
   if (forwarded) return "forwarded";
   if (surface === "external_directory" && command !== undefined) return "bash_external_directory";
   if (surface === "skill" && call.tool !== "skill") return "skill_read";
   return KINDS[surface] ?? "tool";
 }
 
-function intentOf(session: Session, chief: Finding, asks: readonly Finding[]): AuthorizerDetails["accessIntent"] {
+function intentOf(session: Session, chief: FullCheck, asks: readonly FullCheck[]): AuthorizerDetails["accessIntent"] {
   const { surface, direction, place, command } = chief;
   // The other side sees one gate, so with several its allow would cover too little. Commands count as one.
   const hasOtherGates = asks.some((ask) => ask !== chief && !(ask.command && command));
@@ -78,17 +78,17 @@ function intentOf(session: Session, chief: Finding, asks: readonly Finding[]): A
   };
 }
 
-/** For a verdict with at least one ask. */
+/** For a decision with at least one ask. */
 export function detailsOf(
   session: Session,
   request: Request,
-  verdict: Verdict,
+  decision: FullDecision,
 ): AuthorizerDetails & { message: string } {
-  const asks = asksOf(verdict);
-  const chief = (asks.find(isCapped) ?? asks[0]) as Finding;
+  const asks = asksOf(decision);
+  const chief = (asks.find(isCapped) ?? asks[0]) as FullCheck;
   const { forwarded, call } = request;
-  const facts = factsOf(session, request, { ...verdict, action: chief.action, findings: [chief] });
-  const kind = kindOf(chief, request, verdict);
+  const facts = factsOf(session, request, { ...decision, action: chief.action, checks: [chief] });
+  const kind = kindOf(chief, request, decision);
   const evidence = asks.map((ask) => ({
     label: ask.surface,
     text: describeSubject(ask),
@@ -111,14 +111,14 @@ export function detailsOf(
     decidingPath: null,
   };
   // The incumbent has no exact approvals, and would read one as a wildcard.
-  const grants = suggestApprovals(verdict, session.machine);
+  const grants = suggestApprovals(decision, session.machine);
   const canGrant = grants.length > 0 && !grants.some(({ exact }) => exact);
   return {
     ...facts,
     source: kind === "skill_read" ? kind : facts.source,
     forwarding: forwardingOf(request) ?? undefined,
     surface: call.tool,
-    value: verdict.command ?? chief.value,
+    value: decision.command ?? chief.value,
     message: evidence.map(({ text, detail }) => `${text}: ${detail}`).join("\n"),
     payload: { kind, request: about, evidence, annotations: [] },
     sessionApproval: canGrant ? { grants } : undefined,

@@ -1,7 +1,7 @@
 // Turns the dialog's state into lines that fit the terminal.
 import type { Theme } from "@earendil-works/pi-coding-agent";
-import { oneLine, visible } from "../../policy/describe.js";
 import type { Approval } from "../../policy/types.js";
+import { oneLine, visible } from "../../report/printable.js";
 import type { Toolkit } from "../host.js";
 import type { Question } from "../question.js";
 import { type Option, type PaneName, type Review, type State, scrollable } from "./state.js";

@@ -1,6 +1,6 @@
 // Calls the user back to the terminal.
 import type { Settings } from "../../config/settings.js";
-import { oneLine } from "../../policy/describe.js";
+import { oneLine } from "../../report/printable.js";
 
 type Kinds = Settings["promptNotifications"];
 

@@ -1,9 +1,9 @@
 // Where the dialog stands, and what each key does to it.
 import type { Input, KeyId } from "@earendil-works/pi-tui";
 import type { Settings } from "../../config/settings.js";
-import { visible } from "../../policy/describe.js";
 import { bothDirections } from "../../policy/suggest.js";
 import type { Approval } from "../../policy/types.js";
+import { visible } from "../../report/printable.js";
 import type { Toolkit } from "../host.js";
 import { type Answer, type Choice, choicesFor, type Question, type Remember, remembers } from "../question.js";
 

@@ -1,5 +1,5 @@
 // Breaks text into rows. A row is only a pair of offsets, so a huge command is styled one screen at a time.
-import { visible } from "../../policy/describe.js";
+import { visible } from "../../report/printable.js";
 import type { Span } from "../../shell/types.js";
 import type { Toolkit } from "../host.js";
 

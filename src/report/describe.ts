@@ -1,9 +1,10 @@
 // Decisions in words, for the model, the prompt, the CLI and the playground alike.
-import { isGate } from "../config/surfaces.js";
+import { isCrossTool } from "../config/surfaces.js";
 import type { Rule } from "../config/types.js";
-import { type Finding, spellingsOf, surfacesOf } from "./finding.js";
-import type { CompiledPolicy, Verdict } from "./policy.js";
-import type { Cause } from "./types.js";
+import { type FullCheck, spellingsOf, surfacesOf } from "../policy/check.js";
+import type { CompiledPolicy, FullDecision } from "../policy/policy.js";
+import type { Approval, Cause } from "../policy/types.js";
+import { oneLine } from "./printable.js";
 
 /** How a source's name is shown, for example with `~` for the home directory. */
 export type ShowSource = (source: string) => string;
@@ -22,28 +23,11 @@ const PLAIN_CAUSES: Partial<Record<Cause["kind"], string>> = {
 
 const DOING = { read: "reading", write: "writing", both: "reading and writing" };
 
-/** Makes control characters, escape sequences and invisible marks show rather than act. Line breaks stay. */
-export function visible(text: string): string {
-  return text.replace(/[^\P{C}\n]|[\u2028\u2029\u115f\u1160\u3164\uffa0]/gu, (char) => {
-    const code = char.codePointAt(0) ?? 0;
-    return (
-      { "\t": "\\t", "\r": "\\r" }[char] ??
-      (code < 0x100 ? `\\x${code.toString(16).padStart(2, "0")}` : `\\u{${code.toString(16)}}`)
-    );
-  });
-}
-
-/** Visible, on one line, and at most `width` characters. */
-export function oneLine(text: string, width = 200): string {
-  const line = visible(text.slice(0, width + 1)).replaceAll("\n", "\\n");
-  return line.length > width ? `${line.slice(0, width - 1).replace(/[\ud800-\udbff]$/, "")}…` : line;
-}
-
 export const showRule = ({ pattern, source, line }: Rule, show: ShowSource = String): string =>
   `"${oneLine(pattern)}" (${show(source)}:${line})`;
 
 /** Why a check came out as it did, as a clause. */
-export function describeCause({ cause, rule, command, action }: Finding, show: ShowSource = String): string {
+export function describeCause({ cause, rule, command, action }: FullCheck, show: ShowSource = String): string {
   const taint =
     command?.taintedBy && action !== "allow" ? `; no other allow counts once ${command.taintedBy} is set` : "";
   if (cause.kind === "fallback") {
@@ -59,47 +43,47 @@ export function describeCause({ cause, rule, command, action }: Finding, show: S
 }
 
 /** What a check is about, as a noun phrase. */
-export function describeSubject({ surface, value, direction, place, span, cause }: Finding, width?: number): string {
+export function describeSubject({ surface, value, direction, place, span, cause }: FullCheck, width?: number): string {
   if (cause.kind === "forwarded") return "this call";
   const shown = oneLine(value, width);
   const target = place?.real && place.real !== place.path ? ` (which leads to ${oneLine(place.real, width)})` : "";
   if (direction) return `${DOING[direction]} ${shown}${target}${surface === "path" ? "" : " outside the project"}`;
   if (place) return `${span ? "redirecting to" : `the ${surface} tool on`} ${shown}${target}`;
-  if (isGate(surface)) return `the path ${shown}`;
+  if (isCrossTool(surface)) return `the path ${shown}`;
   if (surface === "bash" || surface === "powershell") return `the command \`${shown}\``;
   if (surface === "skill" || surface === "mcp") return `the ${surface === "mcp" ? "MCP call" : surface} ${shown}`;
   return `the ${oneLine(surface)} tool`;
 }
 
-/** The findings that gave a verdict its action, each once. */
-export function decidingFindings({ action, findings }: Verdict): Finding[] {
-  const deciding = findings.filter((finding) => finding.action === action);
+/** The checks that gave a decision its action, each once. */
+export function decidingChecks({ action, checks }: FullDecision): FullCheck[] {
+  const deciding = checks.filter((check) => check.action === action);
   const byKey = new Map(
     deciding.toReversed().map((each) => [`${each.surface} ${each.direction} ${each.cause.kind} ${each.value}`, each]),
   );
   const kept = new Set(byKey.values());
-  return deciding.filter((finding) => kept.has(finding));
+  return deciding.filter((check) => kept.has(check));
 }
 
 /** What the model is told about a denied call. */
-export function describeDenial(verdict: Verdict, show?: ShowSource): string {
-  const denials = decidingFindings(verdict);
-  const finding = denials.find(({ rule }) => rule?.reason) ?? denials[0];
-  if (!finding) return "pi-permit denied this call.";
-  if (finding.cause.kind === "error") return `This call was blocked because ${describeCause(finding)}.`;
-  const by = finding.rule ? ` by the ${describeCause(finding, show)}` : `: ${describeCause(finding, show)}`;
-  const reason = finding.rule?.reason ? ` Reason: ${finding.rule.reason}` : "";
-  return `pi-permit denied ${describeSubject(finding)}${by}.${reason}`;
+export function describeDenial(decision: FullDecision, show?: ShowSource): string {
+  const denials = decidingChecks(decision);
+  const check = denials.find(({ rule }) => rule?.reason) ?? denials[0];
+  if (!check) return "pi-permit denied this call.";
+  if (check.cause.kind === "error") return `This call was blocked because ${describeCause(check)}.`;
+  const by = check.rule ? ` by the ${describeCause(check, show)}` : `: ${describeCause(check, show)}`;
+  const reason = check.rule?.reason ? ` Reason: ${check.rule.reason}` : "";
+  return `pi-permit denied ${describeSubject(check)}${by}.${reason}`;
 }
 
 const MOST_OVERRIDDEN = 20;
 
 /** The earlier rules that also match, latest first. */
-export function overriddenRules({ books }: CompiledPolicy, finding: Finding): Rule[] {
-  const { rule, cause } = finding;
-  const table = books.at(-1)?.table(surfacesOf(finding)[0] ?? finding.surface);
+export function overriddenRules({ ruleSets }: CompiledPolicy, check: FullCheck): Rule[] {
+  const { rule, cause } = check;
+  const table = ruleSets.at(-1)?.table(surfacesOf(check)[0] ?? check.surface);
   if (!table || !rule || cause.kind !== "rule") return [];
-  const spellings = spellingsOf(finding);
+  const spellings = spellingsOf(check);
   const rules: Rule[] = [];
   for (let below = table.rules.indexOf(rule); below > 0 && rules.length < MOST_OVERRIDDEN; ) {
     const limit = below;
@@ -108,4 +92,8 @@ export function overriddenRules({ books }: CompiledPolicy, finding: Finding): Ru
     if (earlier) rules.push(earlier);
   }
   return rules;
+}
+
+export function describeApproval({ surface, pattern, exact }: Approval, width?: number): string {
+  return `${oneLine(surface)}: ${oneLine(pattern, width)}${exact ? " (exact)" : ""}`;
 }

@@ -1,6 +1,6 @@
 // An ordered list of rules, sorted into a table for each surface when that is first asked for.
 import { FALLBACK } from "../config/rules.js";
-import { DIRECTED_GATES } from "../config/surfaces.js";
+import { DIRECTED_SURFACES } from "../config/surfaces.js";
 import type { Action, Rule } from "../config/types.js";
 import { wildcardMatch } from "../engine/wildcard.js";
 import type { Machine } from "../paths/disk.js";
@@ -9,29 +9,29 @@ import { hasWildcard, isCatchAll } from "./patterns.js";
 import { compileTable, type RuleTable } from "./rule-table.js";
 import type { Cause } from "./types.js";
 
-export type Ruling = { action: Action; cause: Cause; rule?: Rule };
+export type CheckResult = { action: Action; cause: Cause; rule?: Rule };
 
-export type Rulebook = {
+export type RuleSet = {
   rules: readonly Rule[];
-  fallback: Ruling;
+  fallback: CheckResult;
   table(surface: string): RuleTable;
   dispose(): void;
 };
 
 const BY_RULE: Cause = { kind: "rule" };
 
-/** The ruling of the rule at `index`, or the fallback for -1. */
-export function rulingAt(book: Rulebook, table: RuleTable, index: number): Ruling {
+/** The result of the rule at `index`, or the fallback for -1. */
+export function resultAt(ruleSet: RuleSet, table: RuleTable, index: number): CheckResult {
   const rule = table.rules[index];
-  return rule ? { action: rule.action, cause: BY_RULE, rule } : book.fallback;
+  return rule ? { action: rule.action, cause: BY_RULE, rule } : ruleSet.fallback;
 }
 
 /** No rule in particular decided. */
-export const isDefault = ({ rule }: Ruling): boolean => !rule || isCatchAll(rule.pattern);
+export const isDefault = ({ rule }: CheckResult): boolean => !rule || isCatchAll(rule.pattern);
 
 export function rulesOf(rules: readonly Rule[], surface: string): Rule[] {
   if (surface === MCP_SANITISED) return rulesOf(rules, "mcp");
-  const bare = DIRECTED_GATES.includes(surface) ? surface.replace(/_[a-z]+$/, "") : surface;
+  const bare = DIRECTED_SURFACES.includes(surface) ? surface.replace(/_[a-z]+$/, "") : surface;
   const applies = new Map<string, boolean>([[FALLBACK, false]]);
   const own = rules.filter(({ surface: key }) => {
     if (!applies.has(key))
@@ -48,7 +48,7 @@ export function rulesOf(rules: readonly Rule[], surface: string): Rule[] {
   return bash.slice(0, specific).concat(own.slice(0, open + 1), bash.slice(specific), own.slice(open + 1));
 }
 
-export function createRulebook(rules: readonly Rule[], machine: Machine): Rulebook {
+export function createRuleSet(rules: readonly Rule[], machine: Machine): RuleSet {
   const tables = new Map<string, RuleTable>();
   const written = rules.findLast(({ surface }) => surface === FALLBACK);
   const position = written && { source: written.source, line: written.line };

@@ -1,20 +1,20 @@
 import type { Place } from "../paths/place.js";
 import type { ShellCommand } from "../shell/types.js";
-import type { Ruling } from "./rulebook.js";
+import type { CheckResult } from "./rule-set.js";
 import type { Check } from "./types.js";
 
 /** A check together with what it was made on, which approvals, prompts and `explain` need and the public API hides. */
-export type Finding = Check & { place?: Place; command?: ShellCommand; values?: readonly string[] };
+export type FullCheck = Check & { place?: Place; command?: ShellCommand; values?: readonly string[] };
 
-export type Subject = Omit<Finding, keyof Ruling>;
+export type Subject = Omit<FullCheck, keyof CheckResult>;
 
-/** Spelled out so that every finding has one shape, which keeps the code that reads them fast. */
-export function found(subject: Subject, { action, cause, rule }: Ruling): Finding {
+/** Spelled out so that every check has one shape, which keeps the code that reads them fast. */
+export function found(subject: Subject, { action, cause, rule }: CheckResult): FullCheck {
   const { surface, value, direction, span, place, command, values } = subject;
   return { surface, value, action, cause, rule, direction, span, place, command, values };
 }
 
-export function toCheck({ surface, value, action, cause, rule, direction, span }: Finding): Check {
+export function toCheck({ surface, value, action, cause, rule, direction, span }: FullCheck): Check {
   const check: Check = { surface, value, action, cause };
   if (rule) check.rule = rule;
   if (direction) check.direction = direction;
@@ -22,13 +22,13 @@ export function toCheck({ surface, value, action, cause, rule, direction, span }
   return check;
 }
 
-/** The surfaces whose rules a finding was made with. */
+/** The surfaces whose rules a check was made with. */
 export function surfacesOf({ surface, direction }: Pick<Check, "surface" | "direction">): string[] {
   if (!direction) return [surface];
   return (direction === "both" ? ["read", "write"] : [direction]).map((each) => `${surface}_${each}`);
 }
 
 /** Every text that the rules were matched against. */
-export function spellingsOf({ place, command, values, value }: Finding): readonly string[] {
+export function spellingsOf({ place, command, values, value }: FullCheck): readonly string[] {
   return (place ?? command)?.spellings.map(({ text }) => text) ?? values ?? [value];
 }
