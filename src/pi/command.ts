@@ -11,9 +11,9 @@ import { isTrusted } from "../policy/compose.js";
 import { describeApproval } from "../report/describe.js";
 import { explain, NO_PAINT } from "../report/explain.js";
 import { oneLine } from "../report/printable.js";
-import { listApprovals, revoke } from "./approvals.js";
-import { tell } from "./notices.js";
-import type { Session } from "./session.js";
+import { listApprovals, revoke } from "./session/approvals.js";
+import { tell } from "./session/notices.js";
+import type { Session } from "./session/session.js";
 
 type Subcommand = {
   usage: string;
@@ -26,7 +26,7 @@ type Subcommand = {
 const MOST_RULES = 150;
 
 function show(session: Session, surface: string): string[] {
-  const { composition, sources, diagnostics } = session.policy();
+  const { composition, sources, diagnostics } = session.refreshPolicy();
   const all = composition.withUntrusted ?? composition.rules;
   const rules = surface === "" ? all : all.filter((rule) => rule.surface === surface);
   const heading = ({ source }: Rule): string => {
@@ -52,7 +52,7 @@ function explainCall(session: Session, argument: string): string[] {
     if (!last) return ["No call has been decided yet. Try: /permissions explain bash git push"];
     return [`The last call, to ${last.call.tool}:`, ...explain(last.policy, last.decision, NO_PAINT, session.show)];
   }
-  const policy = session.policy(true);
+  const policy = session.refreshPolicy({ forMcp: true });
   // No shell takes the quotes off here, as it would for the CLI.
   const decision = policy.decide(callFromText(tool, value?.replace(/^"([^"]*)"$|^'([^']*)'$/, "$1$2")));
   return [`A call to ${tool}:`, ...explain(policy, decision, NO_PAINT, session.show)];
@@ -127,7 +127,7 @@ const SUBCOMMANDS: Record<string, Subcommand> = {
   playground: {
     usage: "",
     about: "try the policy in force in your browser",
-    run: async (session) => [await openInBrowser(writePlayground(session.policy(true)))],
+    run: async (session) => [await openInBrowser(writePlayground(session.refreshPolicy({ forMcp: true })))],
   },
   path: {
     usage: "",

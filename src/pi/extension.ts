@@ -3,13 +3,13 @@ import type { ExtensionContext, InputEventResult, ToolCallEventResult } from "@e
 import { messageOf } from "../basics/errors.js";
 import { completeCommand, runCommand } from "./command.js";
 import { type Connection, connect } from "./compat/connect.js";
-import { filterGrep } from "./grep-filter.js";
-import { hideSkills, hideTools, learnSkills, restoreTools } from "./hiding.js";
+import type { Resolution } from "./compat/resolution.js";
+import { newRequestId } from "./gate/call.js";
 import type { Start } from "./host.js";
-import { tell } from "./notices.js";
-import { newRequestId } from "./request.js";
-import type { Resolution } from "./resolution.js";
-import { openSession, type Session } from "./session.js";
+import { tell } from "./session/notices.js";
+import { openSession, type Session } from "./session/session.js";
+import { filterGrep } from "./visibility/grep-filter.js";
+import { hideSkills, hideTools, learnSkills, restoreTools } from "./visibility/hiding.js";
 
 const toResult = ({ blockedBecause: reason }: Resolution): ToolCallEventResult | undefined =>
   reason === undefined ? undefined : { block: true, reason };
@@ -69,7 +69,7 @@ export const start: Start = (pi, host) => {
 
   pi.on("session_start", (_, ctx) => {
     close();
-    sessionOf(ctx).policy();
+    sessionOf(ctx).refreshPolicy();
     opened(ctx).connection.announce();
   });
   pi.on("session_shutdown", ({ reason }) => {
@@ -108,7 +108,7 @@ export const start: Start = (pi, host) => {
   // Pi would hand on the unfiltered result if this threw.
   pi.on("tool_result", (event, ctx) => {
     try {
-      return event.toolName === "grep" ? filterGrep(sessionOf(ctx).policy(), event) : undefined;
+      return event.toolName === "grep" ? filterGrep(sessionOf(ctx).refreshPolicy(), event) : undefined;
     } catch (error) {
       return {
         content: [{ type: "text", text: `pi-permit could not check this result: ${messageOf(error)}` }],

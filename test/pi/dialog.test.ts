@@ -3,8 +3,8 @@ import { stripVTControlCharacters } from "node:util";
 import * as kit from "@earendil-works/pi-tui";
 import { afterEach, beforeEach, describe, expect, test, vi } from "vitest";
 import { mergeSettings, type Settings } from "../../src/config/settings.js";
-import { askInTerminal } from "../../src/pi/dialog/ask.js";
-import type { Answer, Question } from "../../src/pi/question.js";
+import type { Answer, Question } from "../../src/pi/prompt/question.js";
+import { askInTerminal } from "../../src/pi/prompt/terminal.js";
 
 const [ENTER, ESC, TAB, DOWN, UP, PAGE_DOWN, END, CLEAR] = [
   "\r",

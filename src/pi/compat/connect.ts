@@ -9,28 +9,28 @@ import {
   type PermissionsReadyEvent,
   type PermissionUiPromptEvent,
 } from "../../service.js";
-import { type Gatekeeper, gatekeeper } from "../gate.js";
-import { processState } from "../process-state.js";
-import type { Adapters } from "../request.js";
-import { chiefCheck } from "../resolution.js";
-import { log } from "../review.js";
-import type { Session } from "../session.js";
-import { runChain } from "./chain.js";
-import { isChild } from "./family.js";
-import { serveInbox } from "./inbox.js";
-import { inheritance } from "./inherit.js";
-import { forwardingRoot } from "./mailbox.js";
-import { warnOfNeighbours } from "./neighbours.js";
-import { parentToAsk, relay } from "./relay.js";
+import { runChain } from "../authorizers.js";
+import type { Adapters } from "../gate/call.js";
+import { type Gatekeeper, gatekeeper } from "../gate/gate.js";
+import { warnOfOtherExtensions } from "../other-extensions.js";
+import { log } from "../review-log.js";
+import { processState } from "../session/process-state.js";
+import type { Session } from "../session/session.js";
+import { isSubagent } from "../subagents/ancestors.js";
+import { parentToAsk, relay } from "../subagents/ask-parent.js";
+import { serveInbox } from "../subagents/inbox.js";
+import { inheritance } from "../subagents/inherit.js";
+import { forwardingRoot } from "../subagents/mailbox.js";
+import { detailsOf, forwardingOf, originOf } from "./details.js";
+import { publish, sharedGlobal } from "./globals.js";
+import { chiefCheck } from "./resolution.js";
 import { createService } from "./service.js";
-import { detailsOf, forwardingOf, originOf } from "./shapes.js";
-import { publish, slot } from "./slots.js";
 
 export type Connection = { gate: Gatekeeper; announce(): void; close(): void };
 
 /** What a spawner says about its children. They must be known before they start. */
 function hearChildren(pi: ExtensionAPI, session: Session): (() => void)[] {
-  const registry = slot("subagent-registry");
+  const registry = sharedGlobal("subagent-registry");
   const on = (event: string, handle: (id: string, parent: unknown) => void): (() => void) =>
     pi.events.on(`subagents:child:${event}`, (data) => {
       if (isRecord(data) && typeof data.sessionId === "string") handle(data.sessionId, data.parentSessionId);
@@ -41,7 +41,7 @@ function hearChildren(pi: ExtensionAPI, session: Session): (() => void)[] {
     ),
     on("disposed", (id) => registry.unregister(id)),
     on("bound", (id) => {
-      if (slot("session-services").has(id)) return;
+      if (sharedGlobal("session-services").has(id)) return;
       log(session, "child_node_absent", { childSessionId: id });
       session.tellOnce({
         text: "A subagent started without pi-permit, so its calls are not checked.",
@@ -101,7 +101,7 @@ export function connect(pi: ExtensionAPI, session: Session): Connection {
     concluded: (request, decision, { resolution, blockedBecause }) =>
       emit<PermissionDecisionEvent>(PERMISSIONS_DECISION_CHANNEL, () => {
         const check = chiefCheck(decision);
-        const policy = session.last?.policy ?? session.policy();
+        const policy = session.last?.policy ?? session.refreshPolicy();
         return {
           requestId: request.id,
           surface: check?.surface ?? request.call.tool,
@@ -118,12 +118,12 @@ export function connect(pi: ExtensionAPI, session: Session): Connection {
 
   const gate = gatekeeper(session, adapters);
   const closers = [
-    publish(session.id, service.api, !isChild(session)),
+    publish(session.id, service.api, !isSubagent(session)),
     ...hearChildren(pi, session),
     () => void projects.delete(session.id),
   ];
   if (session.ctx.hasUI || session.options.autoApprove) closers.push(serveInbox(session, gate));
-  harmlessly(() => warnOfNeighbours(pi, session));
+  harmlessly(() => warnOfOtherExtensions(pi, session));
   return {
     gate,
     announce: () =>

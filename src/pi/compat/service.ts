@@ -11,11 +11,11 @@ import {
   type PermissionCheckResult,
   type PermissionsService,
 } from "../../service.js";
-import type { Session } from "../session.js";
-import { ancestorsOf } from "./family.js";
-import { originOf } from "./shapes.js";
+import type { Session } from "../session/session.js";
+import { ancestorsOf } from "../subagents/ancestors.js";
+import { originOf } from "./details.js";
 
-export type Service = { api: PermissionsService; links: ReadonlyMap<string, Authorize> };
+export type Service = { api: PermissionsService; authorizers: ReadonlyMap<string, Authorize> };
 
 /** The tool whose call is checked on a path surface. */
 const toolFor = (surface: string): string =>
@@ -66,21 +66,21 @@ const registrar =
 export function createService(session: Session): Service {
   const formatters = new Map<string, InputReader>([["mcp", () => undefined]]);
   const extractors = new Map<string, InputReader>();
-  const links = new Map<string, Authorize>();
+  const authorizers = new Map<string, Authorize>();
   const parent = (): PermissionsService | undefined =>
     ancestorsOf(session)
       .map((id) => getPermissionsService(id))
       .find(Boolean);
   const api: PermissionsService = {
-    checkPermission: (surface, value, agent) => checkPermission(session.policyFor(agent), surface, value),
-    getToolPermission: (tool, agent) => session.policyFor(agent).evaluate(tool, "*").action,
-    isToolFullyDenied: (tool, agent) => isAlwaysDenied(session.policyFor(agent), tool),
+    checkPermission: (surface, value, agent) => checkPermission(session.loadPolicyFor(agent), surface, value),
+    getToolPermission: (tool, agent) => session.loadPolicyFor(agent).evaluate(tool, "*").action,
+    isToolFullyDenied: (tool, agent) => isAlwaysDenied(session.loadPolicyFor(agent), tool),
     registerToolInputFormatter: registrar(formatters, "formatter"),
     registerToolAccessExtractor: registrar(extractors, "extractor"),
-    registerAuthorizer: registrar(links, "authorizer"),
+    registerAuthorizer: registrar(authorizers, "authorizer"),
     // A child in the same process has its parent's, since the extension that registered them may not load in it.
     getToolInputFormatter: (tool) => formatters.get(tool) ?? parent()?.getToolInputFormatter?.(tool),
     getToolAccessExtractor: (tool) => extractors.get(tool) ?? parent()?.getToolAccessExtractor?.(tool),
   };
-  return { api, links };
+  return { api, authorizers };
 }

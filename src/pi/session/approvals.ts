@@ -1,9 +1,9 @@
 // The approvals that a session can see: its own, the project's, and those for everywhere.
-import { messageOf } from "../basics/errors.js";
-import { updateApprovals, withApprovals, withoutApprovals } from "../node/save-approvals.js";
-import type { Approval } from "../policy/types.js";
+import { messageOf } from "../../basics/errors.js";
+import { updateApprovals, withApprovals, withoutApprovals } from "../../node/save-approvals.js";
+import type { Approval } from "../../policy/types.js";
+import type { Remember } from "../prompt/question.js";
 import { tell } from "./notices.js";
-import type { Remember } from "./question.js";
 import type { Session } from "./session.js";
 
 export type Remembered = { scope: Remember; approval: Approval };
@@ -32,7 +32,7 @@ export async function remember(session: Session, scope: Remember, approvals: rea
 }
 
 export function listApprovals(session: Session): Remembered[] {
-  const lists = { ...session.policy().saved, session: session.options.approvals ?? [] };
+  const lists = { ...session.refreshPolicy().saved, session: session.options.approvals ?? [] };
   return (["everywhere", "project", "session"] as const).flatMap((scope) =>
     lists[scope].map((approval) => ({ scope, approval })),
   );

@@ -1,14 +1,14 @@
 // Puts a decision's asks to the user, in the TUI or over RPC.
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
-import type { Settings } from "../config/settings.js";
-import type { ToolCall } from "../config/types.js";
-import type { FullDecision } from "../policy/policy.js";
-import { suggestApprovals } from "../policy/suggest.js";
-import { decidingChecks, describeApproval, describeCause, describeSubject } from "../report/describe.js";
-import { oneLine, visible } from "../report/printable.js";
-import { askInTerminal } from "./dialog/ask.js";
+import type { Settings } from "../../config/settings.js";
+import type { ToolCall } from "../../config/types.js";
+import type { FullDecision } from "../../policy/policy.js";
+import { suggestApprovals } from "../../policy/suggest.js";
+import { decidingChecks, describeApproval, describeCause, describeSubject } from "../../report/describe.js";
+import { oneLine, visible } from "../../report/printable.js";
+import type { Session } from "../session/session.js";
 import { type Answer, choicesFor, type Question, remembers } from "./question.js";
-import type { Session } from "./session.js";
+import { askInTerminal } from "./terminal.js";
 
 /** The longest delay that a timer takes. */
 const LONGEST_TIMER = 2 ** 31 - 1;
@@ -19,7 +19,7 @@ export function questionFor(
   decision: FullDecision,
   preview: string | undefined,
 ): Question {
-  const { promptFieldMaxWidth } = session.policy().composition.settings;
+  const { promptFieldMaxWidth } = session.refreshPolicy().composition.settings;
   const asks = decidingChecks(decision);
   const items = asks.map((check) => ({
     subject: describeSubject(check, promptFieldMaxWidth),
@@ -77,7 +77,7 @@ async function askOverRpc(
 
 export function askUser(session: Session, question: Question, signal: AbortSignal | undefined): Promise<Answer> {
   const { ctx, host } = session;
-  const { settings } = session.policy().composition;
+  const { settings } = session.refreshPolicy().composition;
   return ctx.mode === "tui"
     ? askInTerminal(ctx, question, settings, host, signal)
     : askOverRpc(ctx, question, settings, signal);

@@ -1,15 +1,15 @@
 // What one Pi session knows: where it is, who is acting, and the policy as it stands now.
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
-import type { ToolCall } from "../config/types.js";
-import { thisMachine } from "../node/environment.js";
-import { type LoadedPolicy, livePolicy } from "../node/live-policy.js";
-import type { Machine } from "../paths/disk.js";
-import { type PiFiles, piFiles } from "../paths/pi-files.js";
-import { shortenPath } from "../paths/place.js";
-import type { FullDecision } from "../policy/policy.js";
-import type { PolicyOptions } from "../policy/types.js";
+import type { ToolCall } from "../../config/types.js";
+import { thisMachine } from "../../node/environment.js";
+import { type LoadedPolicy, livePolicy } from "../../node/live-policy.js";
+import type { Machine } from "../../paths/disk.js";
+import { type PiFiles, piFiles } from "../../paths/pi-files.js";
+import { shortenPath } from "../../paths/place.js";
+import type { FullDecision } from "../../policy/policy.js";
+import type { PolicyOptions } from "../../policy/types.js";
+import type { Host } from "../host.js";
 import { type AgentTracker, trackAgent } from "./active-agent.js";
-import type { Host } from "./host.js";
 import { type Notice, noticesOf, showStatus, tell } from "./notices.js";
 import { type Project, processState } from "./process-state.js";
 import { hadTrustDecision } from "./project-trust.js";
@@ -32,9 +32,9 @@ export type Session = {
   project(): Project;
   agent(): string | undefined;
   sawPrompt: AgentTracker["sawPrompt"];
-  policy(forMcp?: boolean): LoadedPolicy;
+  refreshPolicy(options?: { forMcp: boolean }): LoadedPolicy;
   /** As it stands for another agent; by default for the active one. */
-  policyFor(agent: string | undefined): LoadedPolicy;
+  loadPolicyFor(agent: string | undefined): LoadedPolicy;
   setAutoApprove(on: boolean): void;
   tellOnce(notice: Notice): void;
   show(path: string): string;
@@ -84,16 +84,17 @@ export function openSession(ctx: ExtensionContext, host: Host, autoApproveFlag: 
     project: () => ({ cwd: machine.cwd, trusted: isTrusted() }),
     agent: () => agents.current(session.ctx),
     sawPrompt: agents.sawPrompt,
-    policy(forMcp = false) {
+    refreshPolicy({ forMcp } = { forMcp: false }) {
       const policy = current({ trusted: isTrusted(), agent: session.agent(), options: session.options, forMcp });
       if (policy !== announced?.policy) announce(policy);
       return session.inherit(policy);
     },
-    policyFor: (agent) => current({ trusted: isTrusted(), agent: agent ?? session.agent(), options: session.options }),
+    loadPolicyFor: (agent) =>
+      current({ trusted: isTrusted(), agent: agent ?? session.agent(), options: session.options }),
     setAutoApprove(autoApprove) {
       processState().autoApprove = autoApprove;
       session.options = { ...session.options, autoApprove };
-      session.policy();
+      session.refreshPolicy();
     },
     tellOnce(notice) {
       if (told.size < told.add(notice.text).size) tell(session.ctx, notice);

@@ -7,12 +7,13 @@ import { isApproval } from "../../node/approvals-file.js";
 import type { FullDecision } from "../../policy/policy.js";
 import { suggestApprovals } from "../../policy/suggest.js";
 import type { Approval } from "../../policy/types.js";
-import { remember } from "../approvals.js";
-import type { Request } from "../request.js";
-import { byUser, type Resolution, unavailable } from "../resolution.js";
-import { review } from "../review.js";
-import type { Session } from "../session.js";
-import { ancestorsOf, isChild } from "./family.js";
+import { detailsOf } from "../compat/details.js";
+import { byUser, type Resolution, unavailable } from "../compat/resolution.js";
+import type { IncomingCall } from "../gate/call.js";
+import { review } from "../review-log.js";
+import { remember } from "../session/approvals.js";
+import type { Session } from "../session/session.js";
+import { ancestorsOf, isSubagent } from "./ancestors.js";
 import {
   EXTRAS_VERSION,
   extrasOf,
@@ -24,14 +25,13 @@ import {
   removeMessage,
   writeMessage,
 } from "./mailbox.js";
-import { detailsOf } from "./shapes.js";
 
 /** A parent that is starting or reloading gets this long to show up. */
 const UNSERVED_MS = 2000;
 
 function requestFile(
   session: Session,
-  request: Request,
+  request: IncomingCall,
   decision: FullDecision,
   parent: string,
   grants: Approval[],
@@ -74,13 +74,13 @@ async function accept(session: Session, response: Message, suggested: Approval[]
 /** Undefined if the parent has gone and this session can prompt by itself. */
 async function askParent(
   session: Session,
-  request: Request,
+  request: IncomingCall,
   decision: FullDecision,
   parent: string,
 ): Promise<Resolution | undefined> {
   const { requests, responses } = mailboxOf(session, parent);
   const [outgoing, incoming] = [join(requests, `${request.id}.json`), join(responses, `${request.id}.json`)];
-  const { forwardingTimeoutMs } = session.policy().composition.settings;
+  const { forwardingTimeoutMs } = session.refreshPolicy().composition.settings;
   const grants = suggestApprovals(decision, session.machine);
   const started = Date.now();
   const giveUp = (why: string): Resolution =>
@@ -120,13 +120,15 @@ export function parentToAsk(session: Session): string | undefined {
 
 export async function relay(
   session: Session,
-  request: Request,
+  request: IncomingCall,
   decision: FullDecision,
 ): Promise<Resolution | undefined> {
   const parent = parentToAsk(session);
   if (parent !== undefined) return askParent(session, request, decision, parent);
   const isOrphan =
-    !session.ctx.hasUI && isChild(session) && session.policy().composition.settings.authorizerChain.length === 0;
+    !session.ctx.hasUI &&
+    isSubagent(session) &&
+    session.refreshPolicy().composition.settings.authorizerChain.length === 0;
   return isOrphan
     ? unavailable("This call needs approval, but this subagent has no UI and was not told its parent session.")
     : undefined;

@@ -8,9 +8,9 @@ import type { FullDecision } from "../../policy/policy.js";
 import { suggestApprovals } from "../../policy/suggest.js";
 import { describeCause, describeSubject } from "../../report/describe.js";
 import type { AuthorizerDetails, PermissionUiPromptEvent } from "../../service.js";
-import type { Request } from "../request.js";
-import { factsOf } from "../review.js";
-import type { Session } from "../session.js";
+import type { IncomingCall } from "../gate/call.js";
+import { factsOf } from "../review-log.js";
+import type { Session } from "../session/session.js";
 
 const ORIGINS: Record<string, string> = {
   approval: "session",
@@ -40,13 +40,13 @@ export function originOf({ sources }: LoadedPolicy, rule: Rule | undefined, caus
   return ORIGINS[cause] ?? sources.find(({ name }) => name === rule?.source)?.scope ?? "builtin";
 }
 
-export const forwardingOf = ({ forwarded }: Request): PermissionUiPromptEvent["forwarding"] =>
+export const forwardingOf = ({ forwarded }: IncomingCall): PermissionUiPromptEvent["forwarding"] =>
   forwarded ? { requesterAgentName: forwarded.agent ?? null, requesterSessionId: forwarded.sessionId } : null;
 
 /** Why a plain allow rule elsewhere must not answer: the ask has another cause, or comes from this project's own rule. */
 function floorOf(session: Session, asks: readonly FullCheck[]): string | undefined {
   const kinds: string[] = asks.map(({ cause, rule }) =>
-    originOf(session.policy(), rule).startsWith("project") ? "project-rule" : cause.kind,
+    originOf(session.refreshPolicy(), rule).startsWith("project") ? "project-rule" : cause.kind,
   );
   return (
     ["policy-file", "broken-config"].find((kind) => kinds.includes(kind)) ??
@@ -54,7 +54,7 @@ function floorOf(session: Session, asks: readonly FullCheck[]): string | undefin
   );
 }
 
-function kindOf({ surface }: FullCheck, { call, forwarded }: Request, { command }: FullDecision): string {
+function kindOf({ surface }: FullCheck, { call, forwarded }: IncomingCall, { command }: FullDecision): string {
   if (forwarded) return "forwarded";
   if (surface === "external_directory" && command !== undefined) return "bash_external_directory";
   if (surface === "skill" && call.tool !== "skill") return "skill_read";
@@ -81,7 +81,7 @@ function intentOf(session: Session, chief: FullCheck, asks: readonly FullCheck[]
 /** For a decision with at least one ask. */
 export function detailsOf(
   session: Session,
-  request: Request,
+  request: IncomingCall,
   decision: FullDecision,
 ): AuthorizerDetails & { message: string } {
   const asks = asksOf(decision);

@@ -1,9 +1,9 @@
 // Warnings about other extensions that change what is checked.
 import { join } from "node:path";
 import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
-import { INSTALL_DIR } from "../../node/environment.js";
-import { jsonObjectIn, readTextFile } from "../../node/read-file.js";
-import type { Session } from "../session.js";
+import { INSTALL_DIR } from "../node/environment.js";
+import { jsonObjectIn, readTextFile } from "../node/read-file.js";
+import type { Session } from "./session/session.js";
 
 /** Both register `/permission-system`; only we register `/permissions` from the same file. */
 function incumbentIsLoaded(pi: ExtensionAPI): string | undefined {
@@ -30,7 +30,7 @@ function subagentsAreUngated(pi: ExtensionAPI, { ctx, files, show }: Session): s
   return `Foreground subagents of pi-subagents are not checked. To have them checked, add this to ${show(files.global.settings)}: "subagents": {"defaultSubagentOnlyExtensions": [${entry}]}`;
 }
 
-export function warnOfNeighbours(pi: ExtensionAPI, session: Session): void {
+export function warnOfOtherExtensions(pi: ExtensionAPI, session: Session): void {
   for (const text of [incumbentIsLoaded(pi), subagentsAreUngated(pi, session)])
     if (text) session.tellOnce({ text, level: "warning" });
 }

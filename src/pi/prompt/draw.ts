@@ -3,7 +3,7 @@ import type { Theme } from "@earendil-works/pi-coding-agent";
 import type { Approval } from "../../policy/types.js";
 import { oneLine, visible } from "../../report/printable.js";
 import type { Toolkit } from "../host.js";
-import type { Question } from "../question.js";
+import type { Question } from "./question.js";
 import { type Option, type PaneName, type Review, type State, scrollable } from "./state.js";
 import { createWrap, type Marked, mark, marksIn, paint, type Row } from "./wrap.js";
 

@@ -1,6 +1,6 @@
 // What a prompt shows and what it gives back, whichever way it is drawn.
-import type { Approval } from "../policy/types.js";
-import type { Span } from "../shell/types.js";
+import type { Approval } from "../../policy/types.js";
+import type { Span } from "../../shell/types.js";
 
 export type Question = {
   /** One line that says who wants which tool. Like `items`, it is already safe to print. */

@@ -1,8 +1,8 @@
 // Whether a session is a subagent, and whose.
 import { join } from "node:path";
 import { isPathWithinDirectory } from "../../engine/path.js";
-import type { Session } from "../session.js";
-import { slot } from "./slots.js";
+import { sharedGlobal } from "../compat/globals.js";
+import type { Session } from "../session/session.js";
 
 const PARENT_VARIABLES = ["PI_AGENT_ROUTER_PARENT_SESSION_ID", "PI_SUBAGENT_PARENT_SESSION"];
 
@@ -15,7 +15,7 @@ const CHILD_VARIABLES = [
 
 /** Nearest first. */
 export function ancestorsOf({ id, ctx }: Session): string[] {
-  const registry = slot("subagent-registry");
+  const registry = sharedGlobal("subagent-registry");
   const line = [id];
   for (
     let parent = registry.get(id)?.parentSessionId;
@@ -28,16 +28,16 @@ export function ancestorsOf({ id, ctx }: Session): string[] {
     (each) => ![id, "", "unknown"].includes(each),
   );
   // Some spawners run a child in this process and announce nothing. With one session here that can ask, it is that one's.
-  const serving = slot("serving-registry")
+  const serving = sharedGlobal("serving-registry")
     .servingIds()
     .filter((each) => each !== id);
   return named.length === 0 && !ctx.hasUI && serving.length === 1 ? serving : named;
 }
 
-export function isChild(session: Session): boolean {
+export function isSubagent(session: Session): boolean {
   const { id, ctx, machine } = session;
   return (
-    slot("subagent-registry").has(id) ||
+    sharedGlobal("subagent-registry").has(id) ||
     CHILD_VARIABLES.some((name) => process.env[name]?.trim()) ||
     isPathWithinDirectory(
       ctx.sessionManager.getSessionDir() ?? "",

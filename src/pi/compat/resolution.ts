@@ -1,10 +1,10 @@
 // How a call ended, and what decided it, in the incumbent's words.
 
-import type { FullCheck } from "../policy/check.js";
-import type { FullDecision } from "../policy/policy.js";
-import type { Cause } from "../policy/types.js";
-import { describeDenial, type ShowSource } from "../report/describe.js";
-import type { Answer } from "./question.js";
+import type { FullCheck } from "../../policy/check.js";
+import type { FullDecision } from "../../policy/policy.js";
+import type { Cause } from "../../policy/types.js";
+import { describeDenial, type ShowSource } from "../../report/describe.js";
+import type { Answer } from "../prompt/question.js";
 
 export type Resolution = {
   resolution: string;

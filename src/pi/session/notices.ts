@@ -1,11 +1,11 @@
 // What the user is told without having asked, each thing once.
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
-import { formatDiagnostic } from "../config/types.js";
-import type { LoadedPolicy } from "../node/live-policy.js";
-import { shortenPath } from "../paths/place.js";
-import { isTrusted } from "../policy/compose.js";
-import type { PolicyOptions } from "../policy/types.js";
-import { visible } from "../report/printable.js";
+import { formatDiagnostic } from "../../config/types.js";
+import type { LoadedPolicy } from "../../node/live-policy.js";
+import { shortenPath } from "../../paths/place.js";
+import { isTrusted } from "../../policy/compose.js";
+import type { PolicyOptions } from "../../policy/types.js";
+import { visible } from "../../report/printable.js";
 
 export type Notice = { text: string; level: "info" | "warning" | "error" };
 

@@ -2,9 +2,9 @@
 import { messageOf } from "../basics/errors.js";
 import { appendReview } from "../node/review-log.js";
 import type { FullDecision } from "../policy/policy.js";
-import type { Request } from "./request.js";
-import { chiefCheck, type Resolution } from "./resolution.js";
-import type { Session } from "./session.js";
+import { chiefCheck, type Resolution } from "./compat/resolution.js";
+import type { IncomingCall } from "./gate/call.js";
+import type { Session } from "./session/session.js";
 
 export type Facts = { requestId: string; source: string; agentName: string | null; toolName: string } & Record<
   string,
@@ -24,7 +24,7 @@ const EVENTS: Record<string, string | undefined> = {
 /** A log that cannot be written never changes a decision. */
 export function log(session: Session, event: string, fields: object): void {
   try {
-    const { permissionReviewLog, reviewLogFieldMaxWidth } = session.policy().composition.settings;
+    const { permissionReviewLog, reviewLogFieldMaxWidth } = session.refreshPolicy().composition.settings;
     if (permissionReviewLog) appendReview(session.files.logs, event, fields, reviewLogFieldMaxWidth);
   } catch (error) {
     session.tellOnce({ text: `The review log cannot be written: ${messageOf(error)}`, level: "warning" });
@@ -33,7 +33,7 @@ export function log(session: Session, event: string, fields: object): void {
 
 export function factsOf(
   session: Session,
-  { id, source, call, toolCallId, forwarded }: Request,
+  { id, source, call, toolCallId, forwarded }: IncomingCall,
   decision: FullDecision,
 ): Facts {
   const check = chiefCheck(decision);
@@ -60,7 +60,7 @@ export function factsOf(
 }
 
 /** Without a resolution, it records that the call is waiting for an answer. */
-export function review(session: Session, request: Request, decision: FullDecision, outcome?: Resolution): void {
+export function review(session: Session, request: IncomingCall, decision: FullDecision, outcome?: Resolution): void {
   const { resolution = "", decidedBy, denialReason, blockedBecause } = outcome ?? {};
   const usual = !outcome ? "waiting" : blockedBecause === undefined ? "approved" : "blocked";
   const event = resolution in EVENTS ? EVENTS[resolution] : usual;

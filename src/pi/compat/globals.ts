@@ -1,7 +1,7 @@
 // What the incumbent keeps on `globalThis`, where every session and extension in the process can find it.
 import type { PermissionsService } from "../../service.js";
 
-type Slots = {
+type Globals = {
   "session-services": Map<string, PermissionsService>;
   service: PermissionsService;
   "subagent-registry": {
@@ -18,7 +18,7 @@ type Slots = {
   };
 };
 
-const CREATE: { [Name in Exclude<keyof Slots, "service">]: () => Slots[Name] } = {
+const CREATE: { [Name in Exclude<keyof Globals, "service">]: () => Globals[Name] } = {
   "session-services": () => new Map(),
   "subagent-registry"() {
     const children = new Map<string, { parentSessionId?: string }>();
@@ -40,19 +40,19 @@ const CREATE: { [Name in Exclude<keyof Slots, "service">]: () => Slots[Name] } =
   },
 };
 
-const keyOf = (name: keyof Slots): symbol => Symbol.for(`@gotgenes/pi-permission-system:${name}`);
+const keyOf = (name: keyof Globals): symbol => Symbol.for(`@gotgenes/pi-permission-system:${name}`);
 
-export function slot<Name extends keyof typeof CREATE>(name: Name): Slots[Name] {
+export function sharedGlobal<Name extends keyof typeof CREATE>(name: Name): Globals[Name] {
   if (!Reflect.get(globalThis, keyOf(name))) Reflect.set(globalThis, keyOf(name), CREATE[name]());
   return Reflect.get(globalThis, keyOf(name));
 }
 
 /** Returns a function that withdraws the service from wherever it has not been replaced. */
 export function publish(sessionId: string, service: PermissionsService, isRoot: boolean): () => void {
-  slot("session-services").set(sessionId, service);
+  sharedGlobal("session-services").set(sessionId, service);
   if (isRoot) Reflect.set(globalThis, keyOf("service"), service);
   return () => {
-    if (slot("session-services").get(sessionId) === service) slot("session-services").delete(sessionId);
+    if (sharedGlobal("session-services").get(sessionId) === service) sharedGlobal("session-services").delete(sessionId);
     if (Reflect.get(globalThis, keyOf("service")) === service) Reflect.deleteProperty(globalThis, keyOf("service"));
   };
 }

@@ -2,9 +2,9 @@
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 import type { Settings } from "../../config/settings.js";
 import type { Host } from "../host.js";
-import type { Answer, Question } from "../question.js";
 import { createDraw } from "./draw.js";
 import { notifications } from "./notify.js";
+import type { Answer, Question } from "./question.js";
 import { createState, press } from "./state.js";
 
 /** How long keys are ignored. Each ignored key starts the longer wait again, so that typing cannot outlast it. */

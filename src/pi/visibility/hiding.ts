@@ -1,11 +1,11 @@
 // Keeps what is always denied out of the model's sight. This only saves wasted calls: the gate is what enforces.
 import type { BeforeAgentStartEvent, BeforeAgentStartEventResult, ExtensionAPI } from "@earendil-works/pi-coding-agent";
-import { isAlwaysDenied } from "../policy/always-denied.js";
-import type { Session } from "./session.js";
+import { isAlwaysDenied } from "../../policy/always-denied.js";
+import type { Session } from "../session/session.js";
 
 /** Only a tool that we hid is ever brought back. */
 export function hideTools(pi: ExtensionAPI, session: Session): void {
-  const policy = session.policy(true);
+  const policy = session.refreshPolicy({ forMcp: true });
   const active = pi.getActiveTools();
   const wanted = [...new Set([...active, ...session.hiddenTools])];
   session.hiddenTools = wanted.filter((tool) => isAlwaysDenied(policy, tool));
@@ -34,7 +34,7 @@ export function learnSkills(pi: ExtensionAPI, session: Session, prompted: readon
 export function hideSkills(session: Session, event: BeforeAgentStartEvent): BeforeAgentStartEventResult | undefined {
   const options = event.systemPromptOptions;
   const all = options?.skills ?? [];
-  const policy = session.policy();
+  const policy = session.refreshPolicy();
   const denied = new Set(
     all.map(({ name }) => name).filter((name) => policy.evaluate("skill", name).action === "deny"),
   );

@@ -1,16 +1,16 @@
 // The authorizer chain: other extensions' links, which may answer an ask before the user sees it.
 
-import { messageOf } from "../../basics/errors.js";
-import { strictest } from "../../config/types.js";
-import type { FullDecision } from "../../policy/policy.js";
-import type { AuthorizerLog, AuthorizerVerdict } from "../../service.js";
-import { untilAborted } from "../abort.js";
-import type { Request } from "../request.js";
-import { byUser, failed, type Resolution } from "../resolution.js";
-import { log } from "../review.js";
-import type { Session } from "../session.js";
-import type { Service } from "./service.js";
-import { asksOf, detailsOf, isCapped } from "./shapes.js";
+import { messageOf } from "../basics/errors.js";
+import { strictest } from "../config/types.js";
+import type { FullDecision } from "../policy/policy.js";
+import type { AuthorizerLog, AuthorizerVerdict } from "../service.js";
+import { asksOf, detailsOf, isCapped } from "./compat/details.js";
+import { byUser, failed, type Resolution } from "./compat/resolution.js";
+import type { Service } from "./compat/service.js";
+import { untilAborted } from "./gate/abort.js";
+import type { IncomingCall } from "./gate/call.js";
+import { log } from "./review-log.js";
+import type { Session } from "./session/session.js";
 
 function withoutUnits(decision: FullDecision, units: unknown): FullDecision {
   const cleared = new Set(
@@ -24,8 +24,8 @@ function withoutUnits(decision: FullDecision, units: unknown): FullDecision {
 
 export async function runChain(
   session: Session,
-  { api, links }: Service,
-  request: Request,
+  { api, authorizers }: Service,
+  request: IncomingCall,
   start: FullDecision,
 ): Promise<Resolution | FullDecision> {
   const query = { checkPermission: api.checkPermission, getToolPermission: api.getToolPermission };
@@ -34,8 +34,8 @@ export async function runChain(
     debug: () => {},
   };
   let decision = start;
-  for (const name of session.policy().composition.settings.authorizerChain) {
-    const link = links.get(name);
+  for (const name of session.refreshPolicy().composition.settings.authorizerChain) {
+    const link = authorizers.get(name);
     if (!link) {
       session.tellOnce({
         text: `"${name}" is in authorizerChain, but no extension has registered it.`,

@@ -5,8 +5,8 @@ import { codeOf } from "../../basics/errors.js";
 import { isRecord } from "../../basics/records.js";
 import { jsonObjectIn, readTextFile } from "../../node/read-file.js";
 import { expandHome } from "../../paths/syntax.js";
-import type { Session } from "../session.js";
-import { slot } from "./slots.js";
+import { sharedGlobal } from "../compat/globals.js";
+import type { Session } from "../session/session.js";
 
 export const POLL_MS = 250;
 
@@ -77,7 +77,7 @@ export function isRunning(pid: unknown): boolean {
 }
 
 export function isServing(session: Session, parentId: string): boolean {
-  if (slot("serving-registry").isServing(parentId)) return true;
+  if (sharedGlobal("serving-registry").isServing(parentId)) return true;
   const { sessionId, pid, updatedAt } = readMessage(mailboxOf(session, parentId).heartbeat) ?? {};
   return sessionId === parentId && Math.abs(Date.now() - Number(updatedAt)) < STALE_MS && isRunning(pid);
 }

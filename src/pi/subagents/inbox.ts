@@ -2,10 +2,11 @@
 import { existsSync, readdirSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { messageOf } from "../../basics/errors.js";
-import type { Gatekeeper } from "../gate.js";
-import { type Resolution, unavailable } from "../resolution.js";
-import type { Session } from "../session.js";
-import { grantsOf, toRequest } from "./forwarded.js";
+import { sharedGlobal } from "../compat/globals.js";
+import { type Resolution, unavailable } from "../compat/resolution.js";
+import type { Gatekeeper } from "../gate/gate.js";
+import type { Session } from "../session/session.js";
+import { grantsOf, toIncomingCall } from "./forwarded.js";
 import {
   EXTRAS_VERSION,
   extrasOf,
@@ -17,7 +18,6 @@ import {
   removeMessage,
   writeMessage,
 } from "./mailbox.js";
-import { slot } from "./slots.js";
 
 /** Some versions of the incumbent call a heartbeat stale after 5 s. */
 const HEARTBEAT_MS = 2000;
@@ -26,7 +26,7 @@ function isValid(message: Message, name: string, session: Session): boolean {
   const { id, createdAt, targetSessionId, requesterSessionId, requesterAgentName } = message;
   const isFresh =
     typeof createdAt === "number" &&
-    Math.abs(Date.now() - createdAt) < session.policy().composition.settings.forwardingTimeoutMs;
+    Math.abs(Date.now() - createdAt) < session.refreshPolicy().composition.settings.forwardingTimeoutMs;
   const isNamed = typeof id === "string" && /^[\w-]{1,128}$/.test(id) && name === `${id}.json`;
   return (
     isFresh &&
@@ -96,7 +96,7 @@ export function serveInbox(session: Session, gate: Gatekeeper): () => void {
     if (!message || !isValid(message, name, session)) return removeMessage(path);
     const closer = new AbortController();
     open.set(name, { closer, pid: extrasOf(message).pid });
-    const decide = async (): Promise<Resolution> => gate(toRequest(session, message, closer.signal));
+    const decide = async (): Promise<Resolution> => gate(toIncomingCall(session, message, closer.signal));
     const outcome = await decide().catch((error) => unavailable(`The parent session failed: ${messageOf(error)}`));
     // After a reload the request is still there, and is asked again.
     if (isStopped) return;
@@ -112,7 +112,7 @@ export function serveInbox(session: Session, gate: Gatekeeper): () => void {
     isStopped = true;
     clearInterval(timer);
     for (const { closer } of open.values()) closer.abort();
-    slot("serving-registry").clearServing(session.id);
+    sharedGlobal("serving-registry").clearServing(session.id);
     rmSync(heartbeat, { force: true });
   }
 
@@ -138,7 +138,7 @@ export function serveInbox(session: Session, gate: Gatekeeper): () => void {
     }
   }
 
-  slot("serving-registry").markServing(session.id);
+  sharedGlobal("serving-registry").markServing(session.id);
   const timer = setInterval(poll, POLL_MS).unref();
   poll();
   return stop;

@@ -1,6 +1,6 @@
 // Which agent is acting, as other extensions announce it: in the session, else in the system prompt.
 import type { ExtensionContext, SessionEntry } from "@earendil-works/pi-coding-agent";
-import { isRecord } from "../basics/records.js";
+import { isRecord } from "../../basics/records.js";
 
 export type AgentTracker = { current(ctx: ExtensionContext): string | undefined; sawPrompt(prompt: string): void };
 

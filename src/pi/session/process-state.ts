@@ -1,6 +1,6 @@
 // `/reload` and a new session load the extension afresh. What must outlast them is kept on the process.
-import type { livePolicy } from "../node/live-policy.js";
-import type { PolicyOptions } from "../policy/types.js";
+import type { livePolicy } from "../../node/live-policy.js";
+import type { PolicyOptions } from "../../policy/types.js";
 
 /** Where a session's project files are, and whether they may loosen the policy. */
 export type Project = { cwd: string; trusted: boolean };
@@ -19,10 +19,10 @@ type ProcessState = {
   autoApprove?: boolean;
 };
 
-const SLOT = Symbol.for("pi-permit:state");
+const KEY = Symbol.for("pi-permit:state");
 
 export function processState(): ProcessState {
-  const shared = globalThis as { [SLOT]?: ProcessState };
-  shared[SLOT] ??= { trustDecisions: new Map(), handovers: new Map(), projects: new Map() };
-  return shared[SLOT];
+  const shared = globalThis as { [KEY]?: ProcessState };
+  shared[KEY] ??= { trustDecisions: new Map(), handovers: new Map(), projects: new Map() };
+  return shared[KEY];
 }

@@ -1,29 +1,33 @@
 // One call, from the policy's decision to whether it runs.
-import { messageOf } from "../basics/errors.js";
-import { isMcpTool } from "../policy/mcp.js";
-import type { FullDecision } from "../policy/policy.js";
+import { messageOf } from "../../basics/errors.js";
+import { isMcpTool } from "../../policy/mcp.js";
+import type { FullDecision } from "../../policy/policy.js";
+import { byPolicy, byUser, failed, type Resolution, unavailable } from "../compat/resolution.js";
+import { askUser, questionFor } from "../prompt/ask-user.js";
+import { review } from "../review-log.js";
+import { remember } from "../session/approvals.js";
+import type { Session } from "../session/session.js";
 import { untilAborted } from "./abort.js";
-import { remember } from "./approvals.js";
-import { askUser, questionFor } from "./ask.js";
-import type { Adapters, Request } from "./request.js";
-import { byPolicy, byUser, failed, type Resolution, unavailable } from "./resolution.js";
-import { review } from "./review.js";
-import type { Session } from "./session.js";
+import type { Adapters, IncomingCall } from "./call.js";
 
 /** Synchronous unless somebody has to be asked. */
-export type Gatekeeper = (request: Request) => Resolution | Promise<Resolution>;
+export type Gatekeeper = (request: IncomingCall) => Resolution | Promise<Resolution>;
 
 export function gatekeeper(session: Session, adapters: Adapters): Gatekeeper {
   /** Pi stacks or replaces dialogs that open at once, so asks take turns. */
   let queue: Promise<unknown> = Promise.resolve();
 
-  function decide({ call, forwarded }: Request): FullDecision {
-    const policy = session.policy(isMcpTool(call.tool));
+  function decide({ call, forwarded }: IncomingCall): FullDecision {
+    const policy = session.refreshPolicy({ forMcp: isMcpTool(call.tool) });
     session.last = { policy, call, decision: forwarded ? forwarded.decide() : policy.decide(call) };
     return session.last.decision;
   }
 
-  function conclude(request: Request, decision: FullDecision, outcome = byPolicy(decision, session.show)): Resolution {
+  function conclude(
+    request: IncomingCall,
+    decision: FullDecision,
+    outcome = byPolicy(decision, session.show),
+  ): Resolution {
     review(session, request, decision, outcome);
     adapters.concluded(request, decision, outcome);
     return outcome;
@@ -32,11 +36,11 @@ export function gatekeeper(session: Session, adapters: Adapters): Gatekeeper {
   /** Links come before auto-approve, so they may still refuse what it would allow. */
   function isOpen({ action, checks }: FullDecision): boolean {
     if (action !== "allow" || !session.options.autoApprove) return action === "ask";
-    const hasLinks = session.policy().composition.settings.authorizerChain.length > 0;
+    const hasLinks = session.refreshPolicy().composition.settings.authorizerChain.length > 0;
     return hasLinks && checks.some(({ cause }) => cause.kind === "auto-approve");
   }
 
-  async function prompt(request: Request, decision: FullDecision): Promise<Resolution> {
+  async function prompt(request: IncomingCall, decision: FullDecision): Promise<Resolution> {
     const { ctx } = session;
     const { call, forwarded, signal } = request;
     const own = questionFor(session, call, decision, adapters.preview(call));
@@ -51,7 +55,7 @@ export function gatekeeper(session: Session, adapters: Adapters): Gatekeeper {
     // While a config is broken approvals do not count, so none is offered.
     const answer = await askUser(
       session,
-      session.policy().composition.broken ? { ...question, approvals: [] } : question,
+      session.refreshPolicy().composition.broken ? { ...question, approvals: [] } : question,
       signal,
     );
     // A subagent keeps its own session's approvals.
@@ -60,7 +64,7 @@ export function gatekeeper(session: Session, adapters: Adapters): Gatekeeper {
     return byUser(answer, ctx.mode);
   }
 
-  async function answer(request: Request, decision: FullDecision): Promise<Resolution> {
+  async function answer(request: IncomingCall, decision: FullDecision): Promise<Resolution> {
     if (request.signal?.aborted) return byUser({ kind: "abort" }, session.ctx.mode);
     const relayed = decision.action === "ask" ? await adapters.relay(request, decision) : undefined;
     if (relayed) return relayed;
@@ -69,7 +73,7 @@ export function gatekeeper(session: Session, adapters: Adapters): Gatekeeper {
     return rest.action === "ask" ? prompt(request, rest) : byPolicy(rest, session.show);
   }
 
-  async function takeTurn(request: Request): Promise<Resolution> {
+  async function takeTurn(request: IncomingCall): Promise<Resolution> {
     // An answer to an earlier prompt may have settled this one.
     const decision = decide(request);
     if (!isOpen(decision)) return conclude(request, decision);

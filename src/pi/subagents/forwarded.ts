@@ -10,9 +10,9 @@ import { ruleValues } from "../../policy/judge.js";
 import { type CompiledPolicy, compilePolicy, type FullDecision } from "../../policy/policy.js";
 import type { Approval } from "../../policy/types.js";
 import { oneLine } from "../../report/printable.js";
-import type { Question } from "../question.js";
-import type { Request } from "../request.js";
-import type { Session } from "../session.js";
+import type { IncomingCall } from "../gate/call.js";
+import type { Question } from "../prompt/question.js";
+import type { Session } from "../session/session.js";
 import { extrasOf, type Message } from "./mailbox.js";
 
 const text = (value: unknown): string | undefined => (typeof value === "string" && value !== "" ? value : undefined);
@@ -55,7 +55,7 @@ function intentChecks(policy: CompiledPolicy, intent: Message): FullCheck[] {
 
 /** Our files, with relative paths taken from where the child works. */
 function policyAt(session: Session, agent: string | undefined, cwd: string | undefined): CompiledPolicy {
-  const own = session.policyFor(agent);
+  const own = session.loadPolicyFor(agent);
   const isElsewhere = cwd !== undefined && cwd !== own.machine.cwd && isAbsolute(cwd, own.machine.platform);
   return isElsewhere ? compilePolicy(own.sources, { ...own.machine, cwd }, own.options) : own;
 }
@@ -98,7 +98,7 @@ function judge(session: Session, message: Message, agent: string | undefined): F
   return { action: strictest(settled), checks: settled, command: decision.command };
 }
 
-export function toRequest(session: Session, message: Message, signal: AbortSignal): Request {
+export function toIncomingCall(session: Session, message: Message, signal: AbortSignal): IncomingCall {
   const named = text(message.requesterAgentName);
   const agent = named === "unknown" ? undefined : named;
   const { call, isWhole } = callOf(message);

@@ -5,7 +5,7 @@ import { bothDirections } from "../../policy/suggest.js";
 import type { Approval } from "../../policy/types.js";
 import { visible } from "../../report/printable.js";
 import type { Toolkit } from "../host.js";
-import { type Answer, type Choice, choicesFor, type Question, type Remember, remembers } from "../question.js";
+import { type Answer, type Choice, choicesFor, type Question, type Remember, remembers } from "./question.js";
 
 export type Option = { choice: Choice; label: string; key: string; approvals: Approval[] };
 
