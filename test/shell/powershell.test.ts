@@ -14,41 +14,40 @@ describe("PowerShell", () => {
     },
     world,
     {
-      deny: [
-        ...lines(String.raw`
-        DEL a
-        ri a; ls
-        ls | Remove-Item -Force
-        a && GIT "Push"
-        git.exe -C sub push
-        if ($a) { rm a }
-        $a = git push
-        iex 'rm a'
-        Get-Content .ENV
-        gc -LiteralPath:.env
-        gc a,.env
-        Set-Content -ea Stop .env a
-        type .en*
-        sls key .env
-        cd sub; cat ..\.env
-        Copy-Item -Dest b ‘.env’
-        echo a > .env
-        bash -c 'rm a'`),
+      "deny: bash(rm *)": [
+        ...lines(`
+          DEL a
+          ri a; ls
+          ls | Remove-Item -Force
+          if ($a) { rm a }
+          iex 'rm a'
+          bash -c 'rm a'`),
         "r`m a",
       ],
-      ask: [
-        "& $a",
-        "echo $(a)",
-        "echo $a",
-        "[IO.File]::Delete('a')",
-        "Start-Process a",
-        "echo 'a",
-        "Set-Content Env:PATH a",
-        "cat ~\\a",
-        "cat $HOME/a",
-        "cmd --% a",
+      "deny: bash(git push *)": ['a && GIT "Push"', "git.exe -C sub push", "$a = git push"],
+      "deny: path(*.env)": [
+        ...lines(`
+          Get-Content .ENV
+          gc -LiteralPath:.env
+          gc a,.env
+          Set-Content -ea Stop .env a
+          type .en*
+          sls key .env
+          Copy-Item -Dest b ‘.env’
+          echo a > .env`),
+        "cd sub; cat ..\\.env",
       ],
-      allow: [
+      "ask: unreadable": lines(`
+        & $a
+        echo $(a)
+        echo $a
+        [IO.File]::Delete('a')
+        Start-Process a
+        echo 'a
+        Set-Content Env:PATH a
+        cmd --% a`),
+      "ask: external_directory(*)": ["cat ~\\a", "cat $HOME/a"],
+      "allow: fallback": [
         "echo 'rm a; .env'",
         "git status 2>&1 > $null # rm a",
         "Select-String -Pattern .env sub\\a",
@@ -59,15 +58,17 @@ describe("PowerShell", () => {
     },
   );
   commands({ "*": "allow", bash: { "rm -rf *": "deny" } }, world, {
-    deny: ["Remove-Item a -Recurse -Force", "del -r -fo a"],
-    allow: ["Remove-Item a"],
+    "deny: bash(rm -rf *)": ["Remove-Item a -Recurse -Force", "del -r -fo a"],
+    "allow: fallback": ["Remove-Item a"],
   });
   commands(
     { bash: { "*": "ask", "ls *": "allow", "git *": "ask" }, powershell: { "*": "allow", "git log *": "allow" } },
     world,
     {
-      allow: ["Get-Date", "Get-ChildItem", "git log"],
-      ask: ["git commit"],
+      "allow: powershell(*)": ["Get-Date"],
+      "allow: bash(ls *)": ["Get-ChildItem"],
+      "allow: powershell(git log *)": ["git log"],
+      "ask: bash(git *)": ["git commit"],
     },
   );
 });
