@@ -1,6 +1,6 @@
 // Arrays and the positional parameters. A list is kept as one value, so that branches join lists as they do any value.
 import { UNKNOWN } from "../basics/unknown.js";
-import { LOOSE, QUOTED, SPLIT } from "./marks.js";
+import { LOOSE, QUOTED, SPLIT } from "./expand/marks.js";
 import { lookUp, type State, UNKNOWN_VALUES, union, type Values, withValues } from "./state.js";
 import type { Span, Word } from "./types.js";
 

@@ -1,5 +1,5 @@
 // The wrappers that stand in front of their command, such as `timeout 5`. Adding one is adding a row.
-import { spanOver } from "./frame.js";
+import { spanOver } from "./context.js";
 import { type Argument, type Arity, isListed, parseArguments } from "./options.js";
 import type { ShellCommand, Word } from "./types.js";
 import type { Unwrapped } from "./wrappers.js";

@@ -7,12 +7,12 @@ export type State = {
   /** An absent variable is unknown. Names that start with `%` are our own notes, which no script can set. */
   variables: ReadonlyMap<string, Values>;
   /** The directories that the shell may be in. */
-  bases: Values;
+  directories: Values;
   /** The script has exited on this path. */
   ended?: boolean;
 };
 
-export type Outcome = { ok: State; failed: State };
+export type EndStates = { ok: State; failed: State };
 
 /** Variables may change behind the script's back: by a name reference, an attribute or a trap. */
 export const OPAQUE = "%opaque";
@@ -27,7 +27,7 @@ const MOST_VALUES = 32;
 const MOST_VARIABLES = 256;
 const LONGEST_VALUE = 65_536;
 
-export const either = (state: State): Outcome => ({ ok: state, failed: state });
+export const endsIn = (state: State): EndStates => ({ ok: state, failed: state });
 
 export function union(a: Values, b: Values): Values {
   if (a === b || b.every((value) => a.includes(value))) return a;
@@ -36,7 +36,7 @@ export function union(a: Values, b: Values): Values {
 }
 
 export function lookUp(state: State, name: string): Values {
-  const values = state.variables.get(name) ?? (name === "PWD" ? state.bases : UNKNOWN_VALUES);
+  const values = state.variables.get(name) ?? (name === "PWD" ? state.directories : UNKNOWN_VALUES);
   return state.variables.has(OPAQUE) ? union(values, UNKNOWN_VALUES) : values;
 }
 
@@ -60,7 +60,7 @@ export function withNote(state: State, note: string, value = ""): State {
 }
 
 /** For a new process or a sourced file, after which any variable may hold something else. HOME is taken to stay. */
-export function blurred(state: State): State {
+export function withUnsureVariables(state: State): State {
   const blur = ([name, values]: [string, Values]): [string, Values] => [
     name,
     name === "HOME" ? values : union(values, UNKNOWN_VALUES),
@@ -80,13 +80,14 @@ export function join(a: State, b: State): State {
   if (a === b) return a;
   if (Boolean(a.ended) !== Boolean(b.ended)) return a.ended ? b : a;
   // Directories are not dropped like values, since a deny may depend on one.
-  const bases = a.bases === b.bases ? a.bases : [...new Set([...a.bases, ...b.bases])];
-  return { variables: joinVariables(a.variables, b.variables), bases, ended: a.ended };
+  const directories =
+    a.directories === b.directories ? a.directories : [...new Set([...a.directories, ...b.directories])];
+  return { variables: joinVariables(a.variables, b.variables), directories, ended: a.ended };
 }
 
-export const after = ({ ok, failed }: Outcome): State => join(ok, failed);
+export const eitherEnd = ({ ok, failed }: EndStates): State => join(ok, failed);
 
-export const joinOutcomes = (a: Outcome, b: Outcome): Outcome => ({
+export const joinEnds = (a: EndStates, b: EndStates): EndStates => ({
   ok: join(a.ok, b.ok),
   failed: join(a.failed, b.failed),
 });
@@ -104,6 +105,6 @@ export function widen(before: State, round: State): State | undefined {
     return now.includes(UNKNOWN) ? now : [...now, UNKNOWN];
   };
   const variables = new Map([...joined.variables].map(([name, now]) => [name, grow(before.variables.get(name), now)]));
-  const bases = grow(before.bases, joined.bases);
-  return changed ? { ...joined, variables, bases } : undefined;
+  const directories = grow(before.directories, joined.directories);
+  return changed ? { ...joined, variables, directories } : undefined;
 }

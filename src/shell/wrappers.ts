@@ -1,6 +1,6 @@
 // Programs that start other commands, and how to find those commands among their words.
 import { UNKNOWN } from "../basics/unknown.js";
-import type { Dialect } from "./frame.js";
+import type { Dialect } from "./context.js";
 import { byName, isListed, parseArguments } from "./options.js";
 import { joined, PREFIXES, readPrefix, XARGS } from "./prefixes.js";
 import { programRow, SHELLS } from "./programs.js";

@@ -1,17 +1,17 @@
 // Where the parser reads text in another way than bash does. Each of these asks.
-import { cannotRead, type Frame, spanOf } from "./frame.js";
-import type { Syntax } from "./syntax.js";
+import { type Context, cannotRead, spanOf } from "../context.js";
+import type { Syntax } from "../syntax.js";
 
 type Text = { parts?: readonly Syntax.WordPart[] } | undefined;
 
 /** For where single quotes stop no substitution: arithmetic, a subscript, or the default in a heredoc's `${a:-…}`. */
-export function checkQuotes(text: Text, frame: Frame): void {
+export function reportIgnoredQuotes(text: Text, context: Context): void {
   for (const part of text?.parts ?? []) {
     if (part.type === "SingleQuoted" || part.type === "AnsiCQuoted") {
-      if (/[$`]/.test(part.value)) cannotRead(frame, spanOf(frame, part), "its quotes do not stop a command here");
-    } else if (part.type === "Glob" || part.type === "BraceExpansion") checkQuotes(part, frame);
+      if (/[$`]/.test(part.value)) cannotRead(context, spanOf(context, part), "its quotes do not stop a command here");
+    } else if (part.type === "Glob" || part.type === "BraceExpansion") reportIgnoredQuotes(part, context);
     else if (part.type === "ParameterExpansion" && part.operation?.type === "Default")
-      checkQuotes(part.operation.operand, frame);
+      reportIgnoredQuotes(part.operation.operand, context);
   }
 }
 
@@ -22,20 +22,20 @@ export function keyOf({ text, pos, parts }: Syntax.Word): Text {
 }
 
 /** For text that the parser calls plain. It says so of `a=($(b))c`, and of a `$` before a line continuation. */
-export function checkPlain(node: Syntax.Word | Syntax.LiteralPart, frame: Frame): void {
+export function reportHiddenExpansion(node: Syntax.Word | Syntax.LiteralPart, context: Context): void {
   const unescaped = node.text.replace(/\\[^\n]/g, "_");
   const hidden = node.type === "Word" ? /`|[$<>]\(|\$([{[]|\\\n)/ : /\$\\\n/;
-  if (hidden.test(unescaped)) cannotRead(frame, spanOf(frame, node), "an expansion in it could not be parsed");
+  if (hidden.test(unescaped)) cannotRead(context, spanOf(context, node), "an expansion in it could not be parsed");
 }
 
 /** The parser takes some descriptors for arguments: `{a['b']}>file`, or `2>file` with a line continuation in it. */
-export function checkDescriptors({ args, redirects }: Syntax.Command, frame: Frame): void {
+export function reportMisreadDescriptors({ args, redirects }: Syntax.Command, context: Context): void {
   const starts = new Set(redirects.map(({ pos }) => pos));
   for (const word of args) {
     let { end } = word;
-    while (frame.source.startsWith("\\\n", end)) end += 2;
-    const isBeforeRedirect = starts.has(end) && frame.source[end] !== "&";
+    while (context.source.startsWith("\\\n", end)) end += 2;
+    const isBeforeRedirect = starts.has(end) && context.source[end] !== "&";
     if (isBeforeRedirect && /^(\d+|\{\w+(\[.*\])?\})$/s.test(word.text.replaceAll("\\\n", "")))
-      cannotRead(frame, spanOf(frame, word), "the descriptor of a redirect could not be parsed");
+      cannotRead(context, spanOf(context, word), "the descriptor of a redirect could not be parsed");
   }
 }

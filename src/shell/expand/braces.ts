@@ -1,7 +1,7 @@
 // Brace expansion, on a marked word.
-import { type Frame, pastLimit, SHELL_LIMITS, spend, spendOrStop, TOO_DEEP } from "./frame.js";
+import { type Context, pastLimit, SHELL_LIMITS, spend, spendOrStop, TOO_DEEP } from "../context.js";
+import type { Span } from "../types.js";
 import { CLOSE_BRACE, COMMA, OPEN_BRACE } from "./marks.js";
-import type { Span } from "./types.js";
 
 /** Looking through a character for braces takes about this many times as long as copying it. */
 const SCAN_COST = 4;
@@ -54,15 +54,15 @@ function isTooDeep(text: string): boolean {
 }
 
 /** Undefined past a limit. */
-export function expandBraces(text: string, frame: Frame, span: Span): string[] | undefined {
+export function expandBraces(text: string, context: Context, span: Span): string[] | undefined {
   if (isTooDeep(text)) {
-    pastLimit(frame, span, TOO_DEEP);
+    pastLimit(context, span, TOO_DEEP);
     return undefined;
   }
   const words: string[] = [];
   const pending = [text];
   for (let word = pending.pop(); word !== undefined; word = pending.pop()) {
-    spendOrStop(frame, "characters", SCAN_COST * word.length, span);
+    spendOrStop(context, "characters", SCAN_COST * word.length, span);
     const group = firstGroup(word);
     if (!group) words.push(word);
     else
@@ -70,5 +70,5 @@ export function expandBraces(text: string, frame: Frame, span: Span): string[] |
     if (words.length + pending.length > SHELL_LIMITS.words) break;
   }
   const count = words.length + pending.length;
-  return count === 1 || spend(frame, "words", count, span) ? words : undefined;
+  return count === 1 || spend(context, "words", count, span) ? words : undefined;
 }

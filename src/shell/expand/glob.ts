@@ -1,8 +1,8 @@
 // Globs, against the disk.
-import { isAbsolute, joinPath } from "../paths/syntax.js";
-import { type Frame, pathOf, spend, spendOrStop } from "./frame.js";
+import { isAbsolute, joinPath } from "../../paths/syntax.js";
+import { type Context, pathOf, spend, spendOrStop } from "../context.js";
+import type { Span } from "../types.js";
 import { CLOSE_BRACKET, GLOB_MARK, OPEN_BRACKET, QUESTION, STAR, unmark } from "./marks.js";
-import type { Span } from "./types.js";
 
 /** Matches one character, or is a star. */
 type Token = typeof STAR | ((char: string) => boolean);
@@ -45,25 +45,25 @@ function matches(tokens: readonly Token[], name: string): boolean {
 }
 
 /** The names that a marked word matches, or the word itself if none does. `wide`: dot files, any case, and `**`. */
-export function expandGlob(frame: Frame, word: string, base: string, wide: boolean, span: Span): string[] {
-  const { disk } = frame.reading;
+export function expandGlob(context: Context, word: string, directory: string, wide: boolean, span: Span): string[] {
+  const { disk } = context.analysis;
   const onDisk = (path: string): string | undefined => {
-    const absolute = pathOf(frame, path || ".", base);
+    const absolute = pathOf(context, path || ".", directory);
     return isAbsolute(absolute, disk.platform) ? absolute : undefined;
   };
-  const namesIn = (directory: string): readonly string[] => {
-    spendOrStop(frame, "steps", 1, span);
-    const absolute = onDisk(directory);
+  const namesIn = (parent: string): readonly string[] => {
+    spendOrStop(context, "steps", 1, span);
+    const absolute = onDisk(parent);
     return absolute === undefined ? [] : disk.list(absolute);
   };
-  const withDescendants = (directory: string): string[] => [
-    directory,
-    ...namesIn(directory)
-      .filter((name) => disk.kind(joinPath(onDisk(directory) ?? "", name, disk.platform)) === "directory")
-      .flatMap((name) => withDescendants(`${directory}${name}/`)),
+  const withDescendants = (parent: string): string[] => [
+    parent,
+    ...namesIn(parent)
+      .filter((name) => disk.kind(joinPath(onDisk(parent) ?? "", name, disk.platform)) === "directory")
+      .flatMap((name) => withDescendants(`${parent}${name}/`)),
   ];
 
-  const segments = word.split(frame.dialect === "powershell" ? /[\\/]/ : "/");
+  const segments = word.split(context.dialect === "powershell" ? /[\\/]/ : "/");
   let found = [""];
   for (const [index, segment] of segments.entries()) {
     const ending = index < segments.length - 1 ? "/" : "";
@@ -78,13 +78,14 @@ export function expandGlob(frame: Frame, word: string, base: string, wide: boole
     const tokens = tokenize(wide ? segment.toLowerCase() : segment);
     const fits = (name: string): boolean =>
       wide ? matches(tokens, name.toLowerCase()) : (name[0] !== "." || segment[0] === ".") && matches(tokens, name);
-    found = found.flatMap((directory) =>
-      namesIn(directory)
+    found = found.flatMap((parent) =>
+      namesIn(parent)
         .filter(fits)
-        .map((name) => directory + name + ending),
+        .map((name) => parent + name + ending),
     );
   }
-  if (!spend(frame, "words", found.length, span)) return [unmark(word)];
-  if (!GLOB_MARK.test(segments.at(-1) ?? "")) found = found.filter((path) => disk.resolve(onDisk(path) ?? base).kind);
+  if (!spend(context, "words", found.length, span)) return [unmark(word)];
+  if (!GLOB_MARK.test(segments.at(-1) ?? ""))
+    found = found.filter((path) => disk.resolve(onDisk(path) ?? directory).kind);
   return found.length > 0 ? found.sort() : [unmark(word)];
 }

@@ -1,9 +1,9 @@
 // Splits the simple subset of PowerShell into words and operators. Whatever lies beyond it is reported, and the text
 // around it is still split as well as it can be, so that a denied command inside a script block is found.
-import { UNKNOWN } from "../basics/unknown.js";
-import { cannotRead, type Frame, spanOf } from "./frame.js";
-import { COMMA, mark } from "./marks.js";
-import type { Word } from "./types.js";
+import { UNKNOWN } from "../../basics/unknown.js";
+import { type Context, cannotRead, spanOf } from "../context.js";
+import { COMMA, mark } from "../expand/marks.js";
+import type { Word } from "../types.js";
 
 /** A word's text has marks for its wildcards and its unquoted commas. */
 export type Token = Word & { kind: "word" | "separator" | "redirect" };
@@ -27,13 +27,13 @@ const ESCAPES: Record<string, string> = {
   u: UNKNOWN,
 };
 
-export function tokenize(frame: Frame, base: () => string): Iterable<Token> {
+export function tokenize(context: Context, directory: () => string): Iterable<Token> {
   // PowerShell takes typographic quotes and dashes for the plain ones.
-  const source = frame.source
+  const source = context.source
     .replace(/[‘’‚‛]/g, "'")
     .replace(/[“”„]/g, '"')
     .replace(/[–—―]/g, "-");
-  const { home } = frame.reading.disk;
+  const { home } = context.analysis.disk;
   let at = 0;
   const take = (pattern: RegExp): RegExpExecArray | null => {
     pattern.lastIndex = at;
@@ -48,7 +48,7 @@ export function tokenize(frame: Frame, base: () => string): Iterable<Token> {
       if (whole === '""') return '"';
       const name = (braced ?? plain ?? "").toLowerCase();
       if (name === "home" || name === "env:userprofile" || name === "env:home") return home;
-      return name === "pwd" ? base() : /^(null|true|false)$/.test(name) ? `$${name}` : UNKNOWN;
+      return name === "pwd" ? directory() : /^(null|true|false)$/.test(name) ? `$${name}` : UNKNOWN;
     });
 
   function readWord(): string | undefined {
@@ -73,9 +73,9 @@ export function tokenize(frame: Frame, base: () => string): Iterable<Token> {
         kind || (source[at + 1] !== "{" || source[at] !== "$" ? take(BEYOND) : null) ? undefined : readWord();
       if (at === pos) at++;
       const raw = source.slice(pos, at);
-      const span = spanOf(frame, { pos, end: at });
+      const span = spanOf(context, { pos, end: at });
       const isBeyond = !kind && (text === undefined || text.includes(UNKNOWN) || /^(@(?![\w-]+\/)|--%$)/.test(raw));
-      if (isBeyond) cannotRead(frame, span, `"${raw.slice(0, 40)}" is beyond the PowerShell that is understood`);
+      if (isBeyond) cannotRead(context, span, `"${raw.slice(0, 40)}" is beyond the PowerShell that is understood`);
       yield { kind: kind ?? (text === undefined ? "separator" : "word"), text: text ?? raw, raw, span };
     }
   }

@@ -1,11 +1,11 @@
 // The ways to write one command. The reductions compose: each is applied to every form that came before it.
 
-import { UNKNOWN } from "../basics/unknown.js";
-import type { Disk } from "../paths/disk.js";
-import type { Usage } from "./arguments.js";
-import { isListedOrAbbreviated, parseArguments } from "./options.js";
-import type { ShellCommand, Spelling, Word } from "./types.js";
-import { quoteWord } from "./words.js";
+import { UNKNOWN } from "../../basics/unknown.js";
+import type { Disk } from "../../paths/disk.js";
+import type { Usage } from "../arguments.js";
+import { quoteWord } from "../expand/words.js";
+import { isListedOrAbbreviated, parseArguments } from "../options.js";
+import type { ShellCommand, Spelling, Word } from "../types.js";
 
 export type ProgramName = {
   /** Without its directory. */

@@ -1,20 +1,28 @@
 // Plain PowerShell commands joined by `;`, `|`, `&&` and `||`.
 
-import { UNKNOWN } from "../basics/unknown.js";
-import { expandHome } from "../paths/syntax.js";
-import type { UsedWord } from "./arguments.js";
-import { changeDirectory } from "./builtins.js";
-import { CMDLETS, type Cmdlet, OPAQUE_COMMANDS, PARAMETERS } from "./cmdlets.js";
-import { addCommand, NO_INPUT, runCommand } from "./command.js";
-import { touchFiles } from "./files.js";
-import { addFile, boundedBases, cannotRead, type Frame, readScript, spanOver, spendOrStop } from "./frame.js";
-import { expandGlob } from "./glob.js";
-import { COMMA, GLOB_MARK, unmark } from "./marks.js";
-import { isListed } from "./options.js";
-import { type Token, tokenize } from "./powershell-tokens.js";
-import { type Form, rmForms, spell, wordAt } from "./spellings.js";
-import { after, either, join, joinOutcomes, type Outcome, type State } from "./state.js";
-import type { Word } from "./types.js";
+import { UNKNOWN } from "../../basics/unknown.js";
+import { expandHome } from "../../paths/syntax.js";
+import type { UsedWord } from "../arguments.js";
+import { CMDLETS, type Cmdlet, OPAQUE_COMMANDS, PARAMETERS } from "../cmdlets.js";
+import {
+  addFile,
+  type Context,
+  cannotRead,
+  interpretScript,
+  spanOver,
+  spendOrStop,
+  withinDirectoryLimit,
+} from "../context.js";
+import { expandGlob } from "../expand/glob.js";
+import { COMMA, GLOB_MARK, unmark } from "../expand/marks.js";
+import { changeDirectory } from "../invocation/builtins.js";
+import { addCommand, NO_INPUT, runCommand } from "../invocation/command.js";
+import { touchFiles } from "../invocation/files.js";
+import { type Form, rmForms, spell, wordAt } from "../invocation/spellings.js";
+import { isListed } from "../options.js";
+import { type EndStates, eitherEnd, endsIn, join, joinEnds, type State } from "../state.js";
+import type { Word } from "../types.js";
+import { type Token, tokenize } from "./tokens.js";
 
 const plain = (word: Word): Word => ({ ...word, text: unmark(word.text) });
 
@@ -40,22 +48,22 @@ function bind(cmdlet: Cmdlet, words: readonly Word[]): { bound: [string, Word][]
   return { bound, switches };
 }
 
-function runCmdlet(cmdlet: Cmdlet, marked: readonly Word[], state: State, frame: Frame): Outcome {
-  const { disk } = frame.reading;
-  const [base = UNKNOWN] = state.bases;
+function runCmdlet(cmdlet: Cmdlet, marked: readonly Word[], state: State, context: Context): EndStates {
+  const { disk } = context.analysis;
+  const [directory = UNKNOWN] = state.directories;
   const { bound, switches } = bind(cmdlet, marked);
   const uses: UsedWord[] = [];
-  let outcome = either(state);
+  let ends = endsIn(state);
   for (const [name, word] of bound) {
     const declared = PARAMETERS.find(([full]) => full === name)?.[1] ?? "guess";
     const use = declared === "path" ? cmdlet.path : declared;
     if (use === "text") continue;
     for (const item of word.text.split(COMMA).filter(Boolean)) {
       const path = expandHome(item, disk.home, disk.platform);
-      if (/^[\w.\\]{2,}:/.test(path)) cannotRead(frame, word.span, "it names a drive that is not on the disk");
-      for (const text of GLOB_MARK.test(path) ? expandGlob(frame, path, base, true, word.span) : [path]) {
+      if (/^[\w.\\]{2,}:/.test(path)) cannotRead(context, word.span, "it names a drive that is not on the disk");
+      for (const text of GLOB_MARK.test(path) ? expandGlob(context, path, directory, true, word.span) : [path]) {
         if (use === "location")
-          outcome = changeDirectory({ ...word, text: /^[-+]$/.test(text) ? UNKNOWN : text }, state, frame);
+          ends = changeDirectory({ ...word, text: /^[-+]$/.test(text) ? UNKNOWN : text }, state, context);
         else uses.push({ word: { ...word, text }, use, isOperand: true, index: 0 });
       }
     }
@@ -63,8 +71,8 @@ function runCmdlet(cmdlet: Cmdlet, marked: readonly Word[], state: State, frame:
   const words = marked.map(plain);
   const [first, ...rest] = words as [Word, ...Word[]];
   if (cmdlet.path === "location" && bound.length === 0)
-    outcome = changeDirectory({ ...first, text: disk.home }, state, frame);
-  touchFiles({ uses, globals: [], hoisted: [], readOnly: false }, undefined, base, frame);
+    ends = changeDirectory({ ...first, text: disk.home }, state, context);
+  touchFiles({ uses, globals: [], hoisted: [], readOnly: false }, undefined, directory, context);
 
   let forms: Form[] = cmdlet.names.map((name) => ({ words: [wordAt(first, name), ...rest], exact: true }));
   if (cmdlet.path === "remove") {
@@ -80,17 +88,17 @@ function runCmdlet(cmdlet: Cmdlet, marked: readonly Word[], state: State, frame:
     );
   }
   const written = words.map(({ raw }) => raw).join(" ");
-  addCommand(frame, state, spanOver(words, first.span), written, {
+  addCommand(context, state, spanOver(words, first.span), written, {
     program: cmdlet.path === "remove" ? "rm" : first.text.toLowerCase(),
     words: words.map(({ text }) => text),
     role: cmdlet.path === "location" ? "harmless" : "command",
     ...spell(written, forms, new Map(), disk.home),
   });
-  return outcome;
+  return ends;
 }
 
-function runWords(tokens: readonly Token[], state: State, frame: Frame): Outcome {
-  const { home, platform } = frame.reading.disk;
+function runWords(tokens: readonly Token[], state: State, context: Context): EndStates {
+  const { home, platform } = context.analysis.disk;
   const all: Word[] = [];
   for (const [index, token] of tokens.entries()) {
     const previous = tokens[index - 1];
@@ -98,9 +106,9 @@ function runWords(tokens: readonly Token[], state: State, frame: Frame): Outcome
     if (token.kind === "word" && !isTarget) all.push(token);
     if (!isTarget || token.text === "$null") continue;
     addFile(
-      frame,
+      context,
       { ...token, text: expandHome(unmark(token.text), home, platform) },
-      state.bases[0] ?? UNKNOWN,
+      state.directories[0] ?? UNKNOWN,
       "write",
       "redirect",
     );
@@ -108,38 +116,42 @@ function runWords(tokens: readonly Token[], state: State, frame: Frame): Outcome
   // In `$out = git push` the command still runs.
   const words = all[0]?.text.includes(UNKNOWN) && all[1]?.text === "=" ? all.slice(2) : all;
   const [first, second] = words;
-  if (!first) return either(state);
+  if (!first) return endsIn(state);
   // A module's name may come first, as in `Microsoft.PowerShell.Management\Remove-Item`.
   const name = unmark(first.text)
     .toLowerCase()
     .replace(/^microsoft\.[\w.]+\\/, "");
   if (isListed(name, OPAQUE_COMMANDS) || /^\[|=/.test(name)) {
-    cannotRead(frame, first.span, `"${first.raw.slice(0, 40)}" is beyond the PowerShell that is understood`);
-    if (second && isListed(name, "iex invoke-expression")) readScript(plain(second), state, frame, "powershell");
+    cannotRead(context, first.span, `"${first.raw.slice(0, 40)}" is beyond the PowerShell that is understood`);
+    if (second && isListed(name, "iex invoke-expression")) interpretScript(plain(second), state, context, "powershell");
   }
   const cmdlet = CMDLETS.get(name);
-  if (cmdlet) return runCmdlet(cmdlet, words, state, frame);
+  if (cmdlet) return runCmdlet(cmdlet, words, state, context);
   const native = words.map(plain).map((word) => ({ ...word, text: expandHome(word.text, home, platform) }));
-  runCommand({ words: native, input: NO_INPUT }, state, frame);
-  return either(isListed(name, "pop-location popd") ? { ...state, bases: [frame.reading.disk.cwd, UNKNOWN] } : state);
+  runCommand({ words: native, input: NO_INPUT }, state, context);
+  return endsIn(
+    isListed(name, "pop-location popd") ? { ...state, directories: [context.analysis.disk.cwd, UNKNOWN] } : state,
+  );
 }
 
-export function readPowerShell(start: State, frame: Frame): Outcome {
-  let outcome = either(start);
+export function interpretPowerShell(start: State, context: Context): EndStates {
+  let ends = endsIn(start);
   let operator = ";";
   let pending: Token[] = [];
   function flush(): void {
     if (!pending[0]) return;
-    spendOrStop(frame, "commands", 1, pending[0].span);
-    const state = boundedBases(operator === "&&" ? outcome.ok : after(outcome), frame, pending[0].span);
-    const next = state.bases.map((base) => runWords(pending, { ...state, bases: [base] }, frame)).reduce(joinOutcomes);
-    outcome = {
-      ok: operator === "||" ? join(outcome.ok, next.ok) : next.ok,
-      failed: operator === "&&" ? join(outcome.failed, next.failed) : next.failed,
+    spendOrStop(context, "commands", 1, pending[0].span);
+    const state = withinDirectoryLimit(operator === "&&" ? ends.ok : eitherEnd(ends), context, pending[0].span);
+    const next = state.directories
+      .map((directory) => runWords(pending, { ...state, directories: [directory] }, context))
+      .reduce(joinEnds);
+    ends = {
+      ok: operator === "||" ? join(ends.ok, next.ok) : next.ok,
+      failed: operator === "&&" ? join(ends.failed, next.failed) : next.failed,
     };
     pending = [];
   }
-  for (const token of tokenize(frame, () => outcome.ok.bases[0] ?? UNKNOWN)) {
+  for (const token of tokenize(context, () => ends.ok.directories[0] ?? UNKNOWN)) {
     if (token.kind !== "separator") pending.push(token);
     else if (pending.length > 0) {
       flush();
@@ -147,5 +159,5 @@ export function readPowerShell(start: State, frame: Frame): Outcome {
     }
   }
   flush();
-  return outcome;
+  return ends;
 }

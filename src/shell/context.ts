@@ -4,7 +4,7 @@ import { UNKNOWN } from "../basics/unknown.js";
 import type { Disk } from "../paths/disk.js";
 import { shellPath } from "../paths/shell-path.js";
 import { absolutePath } from "../paths/syntax.js";
-import type { Outcome, State } from "./state.js";
+import type { EndStates, State } from "./state.js";
 import type { DeclaredEffect, Direction, FileAccess, ShellAnalysis, ShellCommand, Span, Word } from "./types.js";
 
 export type Dialect = "bash" | "powershell";
@@ -15,7 +15,7 @@ export const TOO_DEEP = "it is nested deeper than the limit of 64 levels";
 
 const EXPANSION = "its expansion passes the limit of 10,000 words";
 
-const LONG_BASE = 1024;
+const LONG_DIRECTORY = 1024;
 
 /** The last three bound work that the first two do not see: walking loops and wrappers again, and endless `cd`. */
 const BUDGETS = {
@@ -23,12 +23,12 @@ const BUDGETS = {
   words: { size: SHELL_LIMITS.words, detail: EXPANSION },
   steps: { size: 25_000, detail: EXPANSION },
   characters: { size: 4 * SHELL_LIMITS.length, detail: "its expansion passes the limit of 4 MB" },
-  longBases: { size: 500_000, detail: "it goes deeper into directories than can be followed" },
+  longDirectories: { size: 500_000, detail: "it goes deeper into directories than can be followed" },
 };
 
 type Budget = keyof typeof BUDGETS;
 
-export type Reading = ShellAnalysis & {
+export type Analysis = ShellAnalysis & {
   disk: Disk;
   declared: DeclaredEffect | undefined;
   spent: Record<Budget, number>;
@@ -40,13 +40,13 @@ export type Reading = ShellAnalysis & {
   jumps: State[];
   /** Code that runs at some later time, to be read once the last state is known. */
   later: ((last: State) => void)[];
-  readers: Record<Dialect, (state: State, frame: Frame) => Outcome>;
+  interpreters: Record<Dialect, (state: State, context: Context) => EndStates>;
 };
 
-export type ShellFunction = { called: boolean; running: boolean; run(state: State, caller: Frame): State };
+export type ShellFunction = { called: boolean; running: boolean; run(state: State, caller: Context): State };
 
-export type Frame = {
-  reading: Reading;
+export type Context = {
+  analysis: Analysis;
   dialect: Dialect;
   /** The text being read: the call's own, or a script inside it. */
   source: string;
@@ -60,7 +60,7 @@ export type Frame = {
 /** Ends an analysis whose budget is gone. What it had found by then still counts. */
 export class OutOfBudget extends Error {}
 
-export function spanOf({ origin }: Frame, node: { pos: number; end: number }): Span {
+export function spanOf({ origin }: Context, node: { pos: number; end: number }): Span {
   return typeof origin === "number" ? { start: origin + node.pos, end: origin + node.end } : origin;
 }
 
@@ -68,75 +68,75 @@ export function spanOver(words: readonly Word[], fallback: Span): Span {
   return { start: (words[0]?.span ?? fallback).start, end: (words.at(-1)?.span ?? fallback).end };
 }
 
-export function cannotRead({ reading }: Frame, span: Span, detail: string): void {
-  reading.unreadable.push({ span, kind: "unreadable", detail });
+export function cannotRead({ analysis }: Context, span: Span, detail: string): void {
+  analysis.unreadable.push({ span, kind: "unreadable", detail });
 }
 
-export function pastLimit({ reading }: Frame, span: Span, detail: string): void {
-  if (!reading.unreadable.some((known) => known.detail === detail))
-    reading.unreadable.push({ span, kind: "limit", detail });
+export function pastLimit({ analysis }: Context, span: Span, detail: string): void {
+  if (!analysis.unreadable.some((known) => known.detail === detail))
+    analysis.unreadable.push({ span, kind: "limit", detail });
 }
 
 /** Says whether the budget still holds. */
-export function spend(frame: Frame, budget: Budget, amount: number, span: Span): boolean {
-  frame.reading.spent[budget] += amount;
-  const holds = frame.reading.spent[budget] <= BUDGETS[budget].size;
-  if (!holds) pastLimit(frame, span, BUDGETS[budget].detail);
+export function spend(context: Context, budget: Budget, amount: number, span: Span): boolean {
+  context.analysis.spent[budget] += amount;
+  const holds = context.analysis.spent[budget] <= BUDGETS[budget].size;
+  if (!holds) pastLimit(context, span, BUDGETS[budget].detail);
   return holds;
 }
 
-export function spendOrStop(frame: Frame, budget: Budget, amount: number, span: Span): void {
-  if (!spend(frame, budget, amount, span)) throw new OutOfBudget();
+export function spendOrStop(context: Context, budget: Budget, amount: number, span: Span): void {
+  if (!spend(context, budget, amount, span)) throw new OutOfBudget();
 }
 
 /** Each `cd` that may fail doubles the directories that the shell may be in. */
-export function boundedBases(state: State, frame: Frame, span: Span): State {
-  if (state.bases.length <= SHELL_LIMITS.directories) return state;
-  pastLimit(frame, span, "it may be in more than the limit of 64 directories");
-  return { ...state, bases: [UNKNOWN] };
+export function withinDirectoryLimit(state: State, context: Context, span: Span): State {
+  if (state.directories.length <= SHELL_LIMITS.directories) return state;
+  pastLimit(context, span, "it may be in more than the limit of 64 directories");
+  return { ...state, directories: [UNKNOWN] };
 }
 
 /** One level further in, or undefined past the limit. */
-export function deeper(frame: Frame, span: Span): Frame | undefined {
-  if (frame.depth < SHELL_LIMITS.depth) return { ...frame, depth: frame.depth + 1 };
-  pastLimit(frame, span, TOO_DEEP);
+export function deeper(context: Context, span: Span): Context | undefined {
+  if (context.depth < SHELL_LIMITS.depth) return { ...context, depth: context.depth + 1 };
+  pastLimit(context, span, TOO_DEEP);
   return undefined;
 }
 
 /** Reads text that a command hands to a shell. Its unknown parts are asked about, and the rest is still searched. */
-export function readScript(script: Word, state: State, outer: Frame, dialect: Dialect = "bash"): Outcome {
+export function interpretScript(script: Word, state: State, outer: Context, dialect: Dialect = "bash"): EndStates {
   const { text, span } = script;
-  const frame = deeper(outer, span);
-  if (!frame) return { ok: state, failed: state };
-  spendOrStop(frame, "characters", text.length, span);
-  if (text.includes(UNKNOWN)) cannotRead(frame, span, "the script that it runs is computed");
+  const context = deeper(outer, span);
+  if (!context) return { ok: state, failed: state };
+  spendOrStop(context, "characters", text.length, span);
+  if (text.includes(UNKNOWN)) cannotRead(context, span, "the script that it runs is computed");
   const source = text.replaceAll(UNKNOWN, "${_}");
   const offset =
     typeof outer.origin === "number" && span.end - span.start === script.raw.length ? script.raw.indexOf(source) : -1;
-  return frame.reading.readers[dialect](state, {
-    ...frame,
+  return context.analysis.interpreters[dialect](state, {
+    ...context,
     dialect,
     source,
     origin: offset < 0 ? span : span.start + offset,
   });
 }
 
-export function pathOf({ reading, dialect }: Frame, token: string, base: string): string {
-  const { platform } = reading.disk;
+export function pathOf({ analysis, dialect }: Context, token: string, directory: string): string {
+  const { platform } = analysis.disk;
   const isNative = dialect === "powershell" && !token.startsWith(UNKNOWN);
-  return isNative ? absolutePath(token, base, platform) : shellPath(token, base, platform);
+  return isNative ? absolutePath(token, directory, platform) : shellPath(token, directory, platform);
 }
 
 export function addFile(
-  frame: Frame,
+  context: Context,
   word: Word,
-  base: string,
+  directory: string,
   direction: Direction,
   effect?: FileAccess["effect"],
 ): string {
-  if (base.length > LONG_BASE) spendOrStop(frame, "longBases", base.length, word.span);
-  const path = pathOf(frame, word.text, base);
-  const typed = base === frame.reading.disk.cwd || word.text.startsWith("/") ? word.text : undefined;
-  if (word.text !== "") frame.reading.files.push({ span: word.span, path, typed, direction, effect });
+  if (directory.length > LONG_DIRECTORY) spendOrStop(context, "longDirectories", directory.length, word.span);
+  const path = pathOf(context, word.text, directory);
+  const typed = directory === context.analysis.disk.cwd || word.text.startsWith("/") ? word.text : undefined;
+  if (word.text !== "") context.analysis.files.push({ span: word.span, path, typed, direction, effect });
   return path;
 }

@@ -1,9 +1,8 @@
 // Setting a variable, and what that can set off.
-import { addFile, cannotRead, type Frame, readScript } from "./frame.js";
+import { addFile, type Context, cannotRead, interpretScript } from "./context.js";
 import { LIST } from "./lists.js";
 import { isListed } from "./options.js";
 import {
-  blurred,
   lookUp,
   OPAQUE,
   type State,
@@ -13,6 +12,7 @@ import {
   type Values,
   WIDE_GLOBS,
   withNote,
+  withUnsureVariables,
   withValues,
 } from "./state.js";
 import type { Span, Word } from "./types.js";
@@ -41,24 +41,25 @@ const UNTRACKED =
   /^(_|REPLY|RANDOM|SRANDOM|SECONDS|LINENO|OPTARG|OPTIND|MAPFILE|PIPESTATUS|FUNCNAME|BASH\w*|EPOCH\w+)$/;
 
 /** Bash runs the substitution in `a[$(…)]` whenever such text is used as a number or a name, quoted or not. */
-export function checkSubscript(text: string, span: Span, frame: Frame): void {
+export function reportCommandInSubscript(text: string, span: Span, context: Context): void {
   const subscript = text.search(/\w\[/);
   if (subscript >= 0 && /\$[({]|`/.test(text.slice(subscript)))
-    cannotRead(frame, span, "an array subscript in it may run a command");
+    cannotRead(context, span, "an array subscript in it may run a command");
 }
 
-export function assign(state: State, name: string, values: Values, span: Span, frame: Frame): State {
+export function assign(state: State, name: string, values: Values, span: Span, context: Context): State {
   let next = withValues(state, name + LIST, undefined);
   if (CHANGE_WHAT_RUNS.test(name)) next = withNote(next, TAINT, name);
   if (name === "GLOBIGNORE") next = withNote(next, WIDE_GLOBS);
   const mayBeInteger = state.variables.has(OPAQUE) || UNTRACKED.test(name) || name === "HISTCMD";
   for (const text of values) {
-    if (mayBeInteger) checkSubscript(text, span, frame);
-    if (name === "PS4" && /\$\(|`|\0/.test(text)) cannotRead(frame, span, "PS4 may run a command");
+    if (mayBeInteger) reportCommandInSubscript(text, span, context);
+    if (name === "PS4" && /\$\(|`|\0/.test(text)) cannotRead(context, span, "PS4 may run a command");
     if (isListed(name, NAME_A_PROGRAM) && !RUNS_NOTHING.test(text))
-      readScript({ text, raw: "", span }, blurred(state), frame);
+      interpretScript({ text, raw: "", span }, withUnsureVariables(state), context);
     if (NAME_AN_OUTPUT.test(name) && !/^(\d|true|false)$/.test(text))
-      for (const base of state.bases) addFile(frame, { text, raw: text, span }, base, "write", "redirect");
+      for (const directory of state.directories)
+        addFile(context, { text, raw: text, span }, directory, "write", "redirect");
   }
   if (UNTRACKED.test(name)) return next;
   // Assigning to a read-only variable fails, and the script may go on.
@@ -77,7 +78,7 @@ export function append(
 }
 
 /** Takes a word such as `name=value` or `name+=value`. */
-export function assignWord(state: State, { text, span }: Word, frame: Frame): State {
+export function assignWord(state: State, { text, span }: Word, context: Context): State {
   const [, name = "", subscript, plus, value = ""] = /^([^=[+]*)(\[.*?\])?(\+?)=(.*)$/s.exec(text) ?? [];
-  return assign(state, name, subscript ? UNKNOWN_VALUES : plus ? append(state, name, [value]) : [value], span, frame);
+  return assign(state, name, subscript ? UNKNOWN_VALUES : plus ? append(state, name, [value]) : [value], span, context);
 }
