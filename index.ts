@@ -1,17 +1,17 @@
-// Pi's entry point. Pi runs on ungated when an extension fails to load, so this file is committed, registers its gate
-// before anything else, and cannot throw. It alone imports Pi, which lets the built bundle load without being transpiled.
+// Pi's entry point. Pi runs on ungated when an extension fails to load, so this file is committed, blocks every call
+// until the gate is ready, and cannot throw. It alone imports Pi, which lets the bundle load without being transpiled.
 import * as sdk from "@earendil-works/pi-coding-agent";
-import type { Gate, Start } from "./src/pi/host.js";
+import type { Start, ToolCallHandler } from "./src/pi/host.js";
 
 const BUNDLE = "./dist/pi.js";
 
 export default async function piPermit(pi: sdk.ExtensionAPI): Promise<void> {
   let reason = "pi-permit is still starting.";
-  let gate: Gate = () => ({ block: true, reason });
-  pi.on("tool_call", (event, ctx) => gate(event, ctx));
+  let handle: ToolCallHandler = () => ({ block: true, reason });
+  pi.on("tool_call", (event, ctx) => handle(event, ctx));
   try {
     const { start }: { start: Start } = await import(BUNDLE);
-    gate = start(pi, {
+    handle = start(pi, {
       agentDir: sdk.getAgentDir(),
       packageDir: sdk.getPackageDir(),
       // Older Pi has the second name only.

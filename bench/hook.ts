@@ -55,12 +55,12 @@ function configOf(rules: number): string {
   return JSON.stringify({ permission }, null, 2);
 }
 
-/** `install` returns the gate, unless the extension registers it. */
+/** `install` returns the `tool_call` handler, unless the extension registers it. */
 async function openHook(cwd: string, install: (pi: object) => unknown): Promise<Hook> {
   const handlers = new Map<string, Handler>();
   const tools = ["read", "bash"];
   const ignore = (): void => {};
-  const gate = install({
+  const returned = install({
     on: (name: string, handler: Handler) => handlers.set(name, handler),
     events: { on: () => ignore, emit: ignore },
     getAllTools: () => tools.map((name) => ({ name })),
@@ -83,7 +83,7 @@ async function openHook(cwd: string, install: (pi: object) => unknown): Promise<
     isProjectTrusted: () => true,
     getSystemPrompt: () => "",
   };
-  const toolCall = (gate ?? handlers.get("tool_call")) as Handler;
+  const toolCall = (returned ?? handlers.get("tool_call")) as Handler;
   await handlers.get("session_start")?.({ type: "session_start", reason: "startup" }, ctx);
   return {
     blocks: async (call) => Boolean(((await toolCall(call, ctx)) as { block?: boolean } | undefined)?.block),

@@ -1,71 +1,64 @@
-// The authorizer chain: other extensions' links, which may answer an ask before the user sees it.
-
+// Authorizers are other extensions that may answer an ask before the user sees it. `authorizerChain` gives their order.
 import { messageOf } from "../basics/errors.js";
 import { strictest } from "../config/types.js";
 import type { FullDecision } from "../policy/policy.js";
 import type { AuthorizerLog, AuthorizerVerdict } from "../service.js";
 import { asksOf, detailsOf, isCapped } from "./compat/details.js";
-import { byUser, failed, type Resolution } from "./compat/resolution.js";
 import type { Service } from "./compat/service.js";
 import { untilAborted } from "./gate/abort.js";
-import type { IncomingCall } from "./gate/call.js";
-import { log } from "./review-log.js";
+import type { DecidedCall } from "./gate/call.js";
+import type { Approver, Pass } from "./gate/gate.js";
+import type { Answer, AnsweredBy } from "./gate/outcome.js";
+import { writeToLog } from "./review-log.js";
 import type { Session } from "./session/session.js";
 
-function withoutUnits(decision: FullDecision, units: unknown): FullDecision {
-  const cleared = new Set(
+/** An authorizer may allow some commands of a call, such as `npm test` in `npm test && git push`. The rest still ask. */
+function withoutCommands(decision: FullDecision, allowed: unknown): FullDecision {
+  const answered = new Set(
     asksOf(decision).filter(
-      (ask) => ask.command && !isCapped(ask) && Array.isArray(units) && units.includes(ask.command.text),
+      (ask) => ask.command && !isCapped(ask) && Array.isArray(allowed) && allowed.includes(ask.command.text),
     ),
   );
-  const checks = decision.checks.filter((check) => !cleared.has(check));
+  const checks = decision.checks.filter((check) => !answered.has(check));
   return { ...decision, checks, action: strictest(checks) };
 }
 
-export async function runChain(
-  session: Session,
-  { api, authorizers }: Service,
-  request: IncomingCall,
-  start: FullDecision,
-): Promise<Resolution | FullDecision> {
+const namesIn = ({ policy }: DecidedCall): readonly string[] => policy.composition.settings.authorizerChain;
+
+async function askEach(session: Session, { api, authorizers }: Service, decided: DecidedCall): Promise<Answer | Pass> {
   const query = { checkPermission: api.checkPermission, getToolPermission: api.getToolPermission };
-  const linkLog: AuthorizerLog = {
-    review: (event, details = {}) => log(session, String(event), details),
+  const log: AuthorizerLog = {
+    review: (event, details = {}) => writeToLog(session, String(event), details),
     debug: () => {},
   };
-  let decision = start;
-  for (const name of session.refreshPolicy().composition.settings.authorizerChain) {
-    const link = authorizers.get(name);
-    if (!link) {
-      session.tellOnce({
-        text: `"${name}" is in authorizerChain, but no extension has registered it.`,
-        level: "warning",
-      });
+  let { decision } = decided;
+  for (const name of namesIn(decided)) {
+    const authorize = authorizers.get(name);
+    if (!authorize) {
+      const text = `"${name}" is in authorizerChain, but no extension has registered it.`;
+      session.tellOnce({ text, level: "warning" });
       continue;
     }
-    let answer: AuthorizerVerdict | undefined;
+    let reply: AuthorizerVerdict | undefined;
     try {
-      // A link has no time limit, but must not outlast an abort.
-      answer = await untilAborted(link(detailsOf(session, request, decision), query, linkLog), request.signal);
+      // An authorizer has no time limit, but an abort ends the wait for it.
+      reply = await untilAborted(authorize(detailsOf(session, { ...decided, decision }), query, log), decided.signal);
     } catch (error) {
-      return failed(`The authorizer "${name}" failed, so this call was blocked: ${messageOf(error)}`);
+      const message = `The authorizer "${name}" failed, so this call was blocked: ${messageOf(error)}`;
+      return { kind: "failed", message };
     }
-    if (request.signal?.aborted) return byUser({ kind: "abort" }, session.ctx.mode);
-    const decidedBy = { kind: "authorizer", name, verdict: answer?.kind };
-    if (answer?.kind === "deny") {
-      const { reason } = answer;
-      const blockedBecause = `The authorizer "${name}" denied this call.${reason ? ` Reason: ${reason}` : ""}`;
-      return {
-        resolution: "authorizer_denied",
-        decidedBy: { ...decidedBy, reason },
-        blockedBecause,
-        denialReason: reason,
-      };
-    }
-    if (answer?.kind === "allow_units") decision = withoutUnits(decision, answer.units);
+    if (decided.signal?.aborted) return { kind: "aborted" };
+    const by: AnsweredBy = { kind: "authorizer", name, said: reply?.kind };
+    if (reply?.kind === "deny") return { kind: "refused", by, reason: reply.reason };
+    if (reply?.kind === "allow_units") decision = withoutCommands(decision, reply.units);
     const asks = asksOf(decision);
-    if (asks.length === 0 || (answer?.kind === "allow" && !asks.some(isCapped)))
-      return { resolution: "authorizer_allowed", decidedBy };
+    if (asks.length === 0 || (reply?.kind === "allow" && !asks.some(isCapped))) return { kind: "approved", by };
   }
-  return decision;
+  return { kind: "pass", decision };
 }
+
+/** Authorizers also see the asks that auto-approve has lifted, so that they can still refuse them. */
+export const authorizersApprover = (session: Session, service: Service): Approver => ({
+  wants: (decided) => namesIn(decided).length > 0 && asksOf(decided.decision).length > 0,
+  answer: (decided) => askEach(session, service, decided),
+});

@@ -31,7 +31,7 @@ function show(session: Session, surface: string): string[] {
   const rules = surface === "" ? all : all.filter((rule) => rule.surface === surface);
   const heading = ({ source }: Rule): string => {
     const isUntrusted = sources.some((each) => each.name === source && !isTrusted(each));
-    return `${session.show(source)}${isUntrusted ? " (untrusted: can only tighten)" : ""}`;
+    return `${session.shortPath(source)}${isUntrusted ? " (untrusted: can only tighten)" : ""}`;
   };
   const lines = rules
     .slice(0, MOST_RULES)
@@ -50,12 +50,15 @@ function explainCall(session: Session, argument: string): string[] {
   if (tool === undefined) {
     const { last } = session;
     if (!last) return ["No call has been decided yet. Try: /permissions explain bash git push"];
-    return [`The last call, to ${last.call.tool}:`, ...explain(last.policy, last.decision, NO_PAINT, session.show)];
+    return [
+      `The last call, to ${last.call.tool}:`,
+      ...explain(last.policy, last.decision, NO_PAINT, session.shortPath),
+    ];
   }
   const policy = session.refreshPolicy({ forMcp: true });
   // No shell takes the quotes off here, as it would for the CLI.
   const decision = policy.decide(callFromText(tool, value?.replace(/^"([^"]*)"$|^'([^']*)'$/, "$1$2")));
-  return [`A call to ${tool}:`, ...explain(policy, decision, NO_PAINT, session.show)];
+  return [`A call to ${tool}:`, ...explain(policy, decision, NO_PAINT, session.shortPath)];
 }
 
 const approvalLines = (session: Session): [string, string][] =>
@@ -118,10 +121,10 @@ const SUBCOMMANDS: Record<string, Subcommand> = {
   init: {
     usage: "",
     about: "write the starter policy to your global config",
-    run: ({ files: { global }, show: short }) => [
+    run: ({ files: { global }, shortPath }) => [
       writeStarter(global.config)
-        ? `Wrote the starter policy to ${short(global.config)}`
-        : `${short(global.config)} already exists, and was left as it is.`,
+        ? `Wrote the starter policy to ${shortPath(global.config)}`
+        : `${shortPath(global.config)} already exists, and was left as it is.`,
     ],
   },
   playground: {

@@ -1,36 +1,88 @@
-// Wires Pi's events to the session. This is the entry of the bundle that the root index.ts loads.
-import type { ExtensionContext, InputEventResult, ToolCallEventResult } from "@earendil-works/pi-coding-agent";
+// Builds a gate for each session, and wires Pi's events to it. This is the entry of the bundle that index.ts loads.
+import type {
+  ExtensionAPI,
+  ExtensionContext,
+  InputEventResult,
+  ToolCallEventResult,
+} from "@earendil-works/pi-coding-agent";
 import { messageOf } from "../basics/errors.js";
+import { isMcpTool } from "../policy/mcp.js";
+import { authorizersApprover } from "./authorizers.js";
 import { completeCommand, runCommand } from "./command.js";
-import { type Connection, connect } from "./compat/connect.js";
-import type { Resolution } from "./compat/resolution.js";
-import { newRequestId } from "./gate/call.js";
+import { emitReady, eventObserver } from "./compat/events.js";
+import { publishService } from "./compat/globals.js";
+import { createService, type Service } from "./compat/service.js";
+import { newCallId } from "./gate/call.js";
+import { createGate, type Gate, type Observer } from "./gate/gate.js";
+import { type Outcome, whyBlocked } from "./gate/outcome.js";
 import type { Start } from "./host.js";
+import { ignoringErrors } from "./ignoring-errors.js";
+import { warnOfOtherExtensions } from "./other-extensions.js";
+import { userApprover } from "./prompt/ask-user.js";
+import { logObserver } from "./review-log.js";
 import { tell } from "./session/notices.js";
 import { openSession, type Session } from "./session/session.js";
+import { ancestorsOf, isSubagent } from "./subagents/ancestors.js";
+import { parentApprover, parentToAsk } from "./subagents/ask-parent.js";
+import { trackChildren } from "./subagents/children.js";
+import { serveInbox } from "./subagents/inbox.js";
+import { inheritance } from "./subagents/inherit.js";
+import { forwardingRoot } from "./subagents/mailbox.js";
 import { filterGrep } from "./visibility/grep-filter.js";
-import { hideSkills, hideTools, learnSkills, restoreTools } from "./visibility/hiding.js";
+import { hideSkills, learnSkills } from "./visibility/skills.js";
+import { hideTools, restoreTools } from "./visibility/tools.js";
 
-const toResult = ({ blockedBecause: reason }: Resolution): ToolCallEventResult | undefined =>
-  reason === undefined ? undefined : { block: true, reason };
+type Open = { cwd: string; session: Session; gate: Gate; cleanups: (() => void)[]; hasRun: boolean };
 
-type Open = { cwd: string; session: Session; connection: Connection; hasRun: boolean };
+function buildGate(pi: ExtensionAPI, session: Session, service: Service): Gate {
+  const keepForExplain: Observer = {
+    decided(decided) {
+      session.last = decided;
+    },
+  };
+  return createGate({
+    loadPolicy: ({ tool }) => session.refreshPolicy({ forMcp: isMcpTool(tool) }),
+    approvers: [
+      parentApprover(session),
+      authorizersApprover(session, service),
+      userApprover(session, service.previewOf),
+    ],
+    observers: [keepForExplain, logObserver(session), eventObserver(pi, session)],
+    closed: session.ended,
+  });
+}
 
-/** Pi carries on when an `input` handler throws, so a failure to open the session is a refusal too. */
+/** Gives a new session its gate, and makes it known to other extensions and to subagents. */
+function setUp(pi: ExtensionAPI, session: Session): Pick<Open, "gate" | "cleanups"> {
+  const service = createService(session, () => ancestorsOf(session));
+  // A call that could write to the forwarding folder could answer its own asks.
+  session.options = { ...session.options, policyFiles: [forwardingRoot(session)], pathOf: service.pathOf };
+  session.inherit = inheritance(session);
+  const gate = buildGate(pi, session, service);
+  const cleanups = [publishService(session.id, service.api, !isSubagent(session)), ...trackChildren(pi, session)];
+  if (session.ctx.hasUI || session.options.autoApprove) cleanups.push(serveInbox(session, gate));
+  ignoringErrors(() => warnOfOtherExtensions(pi, session));
+  return { gate, cleanups };
+}
+
+function toResult(outcome: Outcome, session: Session): ToolCallEventResult | undefined {
+  const reason = whyBlocked(outcome, session.shortPath);
+  return reason === undefined ? undefined : { block: true, reason };
+}
+
+/** For `/skill:NAME`. Pi carries on when an `input` handler throws, so a failure to open the session blocks it too. */
 async function gateSkill(name: string, ctx: ExtensionContext, open: () => Open): Promise<InputEventResult | undefined> {
-  let refusal: string | undefined;
+  let reason: string | undefined;
   try {
-    const call = { tool: "skill", input: { name } };
-    refusal = (await open().connection.gate({ id: newRequestId(), source: "skill_input", call })).blockedBecause;
+    const { session, gate } = open();
+    const outcome = await gate({ id: newCallId(), source: "skill_input", call: { tool: "skill", input: { name } } });
+    reason = whyBlocked(outcome, session.shortPath);
   } catch (error) {
-    refusal = messageOf(error);
+    reason = messageOf(error);
   }
-  if (refusal === undefined) return undefined;
-  try {
-    tell(ctx, { text: `/skill:${name} was not run. ${refusal}`, level: "warning" });
-  } catch {
-    // The session ended while the prompt was open.
-  }
+  if (reason === undefined) return undefined;
+  // Pi throws here if the session ended while the prompt was open.
+  ignoringErrors(() => tell(ctx, { text: `/skill:${name} was not run. ${reason}`, level: "warning" }));
   return { action: "handled" };
 }
 
@@ -38,7 +90,7 @@ export const start: Start = (pi, host) => {
   let open: Open | undefined;
 
   function close(isReplaced = true): void {
-    open?.connection.close();
+    open?.cleanups.forEach(ignoringErrors);
     open?.session.end(isReplaced);
     open = undefined;
   }
@@ -48,12 +100,13 @@ export const start: Start = (pi, host) => {
     if (open?.cwd !== ctx.cwd) {
       close();
       const session = openSession(ctx, host, pi.getFlag("auto-approve") === true);
-      open = { cwd: ctx.cwd, session, connection: connect(pi, session), hasRun: false };
+      open = { cwd: ctx.cwd, session, ...setUp(pi, session), hasRun: false };
     }
     open.session.ctx = ctx;
     return open;
   }
   const sessionOf = (ctx: ExtensionContext): Session => opened(ctx).session;
+  const announce = (session: Session): void => emitReady(pi, session.id, () => parentToAsk(session) !== undefined);
 
   pi.registerFlag("auto-approve", {
     type: "boolean",
@@ -70,7 +123,7 @@ export const start: Start = (pi, host) => {
   pi.on("session_start", (_, ctx) => {
     close();
     sessionOf(ctx).refreshPolicy();
-    opened(ctx).connection.announce();
+    announce(sessionOf(ctx));
   });
   pi.on("session_shutdown", ({ reason }) => {
     const session = open?.session;
@@ -78,9 +131,9 @@ export const start: Start = (pi, host) => {
     if (session) restoreTools(pi, session);
   });
   pi.on("before_agent_start", (event, ctx) => {
-    const { session, connection, hasRun } = opened(ctx);
+    const { session, hasRun } = opened(ctx);
     // Again, for the extensions that were not yet listening at the start.
-    if (!hasRun) connection.announce();
+    if (!hasRun) announce(session);
     opened(ctx).hasRun = true;
     session.sawPrompt(event.systemPrompt);
     const skills = event.systemPromptOptions?.skills ?? [];
@@ -119,13 +172,14 @@ export const start: Start = (pi, host) => {
   });
 
   return ({ toolName, toolCallId, input }, ctx) => {
-    const outcome = opened(ctx).connection.gate({
-      id: newRequestId(),
+    const { session, gate } = opened(ctx);
+    const outcome = gate({
+      id: newCallId(),
       source: "tool_call",
       call: { tool: toolName, input },
       toolCallId,
       signal: ctx.signal,
     });
-    return outcome instanceof Promise ? outcome.then(toResult) : toResult(outcome);
+    return outcome instanceof Promise ? outcome.then((ended) => toResult(ended, session)) : toResult(outcome, session);
   };
 };

@@ -24,6 +24,7 @@ export type Host = {
 
 type Result = ToolCallEventResult | undefined;
 
-export type Gate = (event: ToolCallEvent, ctx: ExtensionContext) => Result | Promise<Result>;
+export type ToolCallHandler = (event: ToolCallEvent, ctx: ExtensionContext) => Result | Promise<Result>;
 
-export type Start = (pi: ExtensionAPI, host: Host) => Gate;
+/** Sets the extension up, and returns the handler that puts each tool call to the gate. */
+export type Start = (pi: ExtensionAPI, host: Host) => ToolCallHandler;

@@ -19,7 +19,7 @@ function incumbentIsLoaded(pi: ExtensionAPI): string | undefined {
 }
 
 /** The foreground children of `pi-subagents` load only the extensions that its settings name. */
-function subagentsAreUngated(pi: ExtensionAPI, { ctx, files, show }: Session): string | undefined {
+function subagentsAreUngated(pi: ExtensionAPI, { ctx, files, shortPath }: Session): string | undefined {
   const path = pi.getAllTools().find(({ name }) => name === "subagent")?.sourceInfo?.path ?? "";
   if (!ctx.hasUI || !/(?<!@gotgenes)[\\/]pi-subagents[\\/]/.test(path)) return undefined;
   const entry = JSON.stringify(join(INSTALL_DIR, "index.ts"));
@@ -27,7 +27,7 @@ function subagentsAreUngated(pi: ExtensionAPI, { ctx, files, show }: Session): s
     [files.global, files.project].map((scope) => jsonObjectIn(readTextFile(scope.settings))?.subagents),
   );
   if (settings.includes(entry) || /pi-permit|pi-permission-system/.test(settings)) return undefined;
-  return `Foreground subagents of pi-subagents are not checked. To have them checked, add this to ${show(files.global.settings)}: "subagents": {"defaultSubagentOnlyExtensions": [${entry}]}`;
+  return `Foreground subagents of pi-subagents are not checked. To have them checked, add this to ${shortPath(files.global.settings)}: "subagents": {"defaultSubagentOnlyExtensions": [${entry}]}`;
 }
 
 export function warnOfOtherExtensions(pi: ExtensionAPI, session: Session): void {

@@ -3,7 +3,7 @@ import { stripVTControlCharacters } from "node:util";
 import * as kit from "@earendil-works/pi-tui";
 import { afterEach, beforeEach, describe, expect, test, vi } from "vitest";
 import { mergeSettings, type Settings } from "../../src/config/settings.js";
-import type { Answer, Question } from "../../src/pi/prompt/question.js";
+import type { Question, UserAnswer } from "../../src/pi/prompt/question.js";
 import { askInTerminal } from "../../src/pi/prompt/terminal.js";
 
 const [ENTER, ESC, TAB, DOWN, UP, PAGE_DOWN, END, CLEAR] = [
@@ -40,7 +40,7 @@ async function open(
   const controller = new AbortController();
   let component: kit.Component;
   const dialog = {
-    answer: undefined as Answer | undefined,
+    answer: undefined as UserAnswer | undefined,
     written: "",
     options: undefined as unknown,
     abort: () => controller.abort(),
@@ -58,7 +58,7 @@ async function open(
   const custom = (factory: (...args: unknown[]) => kit.Component, options: unknown) =>
     new Promise((resolve) => {
       dialog.options = options;
-      component = factory(tui, THEME, undefined, (answer: Answer) => {
+      component = factory(tui, THEME, undefined, (answer: UserAnswer) => {
         dialog.answer ??= answer;
         resolve(answer);
       });

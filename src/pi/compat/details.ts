@@ -1,5 +1,5 @@
-// A decision in the incumbent's shapes. It has one gate for each ask and we have one ask for each call, so the check
-// that needs the most care stands for the call, and the rest are its evidence.
+// An ask in the incumbent's shapes, as authorizers, the prompt event and a parent get it. The incumbent asks about one
+// surface at a time, and we ask once for a call. So one of our asks stands for the call, and all are listed as evidence.
 import { CROSS_TOOL_SURFACES } from "../../config/surfaces.js";
 import type { Rule } from "../../config/types.js";
 import type { LoadedPolicy } from "../../node/live-policy.js";
@@ -8,9 +8,9 @@ import type { FullDecision } from "../../policy/policy.js";
 import { suggestApprovals } from "../../policy/suggest.js";
 import { describeCause, describeSubject } from "../../report/describe.js";
 import type { AuthorizerDetails, PermissionUiPromptEvent } from "../../service.js";
-import type { IncomingCall } from "../gate/call.js";
-import { factsOf } from "../review-log.js";
+import type { DecidedCall } from "../gate/call.js";
 import type { Session } from "../session/session.js";
+import { callFields } from "./call-fields.js";
 
 const ORIGINS: Record<string, string> = {
   approval: "session",
@@ -40,13 +40,13 @@ export function originOf({ sources }: LoadedPolicy, rule: Rule | undefined, caus
   return ORIGINS[cause] ?? sources.find(({ name }) => name === rule?.source)?.scope ?? "builtin";
 }
 
-export const forwardingOf = ({ forwarded }: IncomingCall): PermissionUiPromptEvent["forwarding"] =>
+export const forwardingOf = ({ forwarded }: DecidedCall): PermissionUiPromptEvent["forwarding"] =>
   forwarded ? { requesterAgentName: forwarded.agent ?? null, requesterSessionId: forwarded.sessionId } : null;
 
 /** Why a plain allow rule elsewhere must not answer: the ask has another cause, or comes from this project's own rule. */
-function floorOf(session: Session, asks: readonly FullCheck[]): string | undefined {
+function floorOf(policy: LoadedPolicy, asks: readonly FullCheck[]): string | undefined {
   const kinds: string[] = asks.map(({ cause, rule }) =>
-    originOf(session.refreshPolicy(), rule).startsWith("project") ? "project-rule" : cause.kind,
+    originOf(policy, rule).startsWith("project") ? "project-rule" : cause.kind,
   );
   return (
     ["policy-file", "broken-config"].find((kind) => kinds.includes(kind)) ??
@@ -54,57 +54,58 @@ function floorOf(session: Session, asks: readonly FullCheck[]): string | undefin
   );
 }
 
-function kindOf({ surface }: FullCheck, { call, forwarded }: IncomingCall, { command }: FullDecision): string {
+function kindOf({ surface }: FullCheck, { call, forwarded, decision: { command } }: DecidedCall): string {
   if (forwarded) return "forwarded";
   if (surface === "external_directory" && command !== undefined) return "bash_external_directory";
   if (surface === "skill" && call.tool !== "skill") return "skill_read";
   return KINDS[surface] ?? "tool";
 }
 
-function intentOf(session: Session, chief: FullCheck, asks: readonly FullCheck[]): AuthorizerDetails["accessIntent"] {
-  const { surface, direction, place, command } = chief;
-  // The other side sees one gate, so with several its allow would cover too little. Commands count as one.
-  const hasOtherGates = asks.some((ask) => ask !== chief && !(ask.command && command));
+function intentOf(
+  policy: LoadedPolicy,
+  main: FullCheck,
+  asks: readonly FullCheck[],
+): AuthorizerDetails["accessIntent"] {
+  const { surface, direction, place, command } = main;
+  // A parent that runs the incumbent checks only this ask, so its allow rule must not answer for the others too.
+  // Several commands count as one ask, since `askingUnits` lists them all.
+  const hasOtherAsks = asks.some((ask) => ask !== main && !(ask.command && command));
   const units = asks.flatMap((ask) =>
     ask.command ? [{ command: ask.command.text, matchedPattern: ask.rule?.pattern }] : [],
   );
   return {
     surface: direction && direction !== "both" ? `${surface}_${direction}` : surface,
-    // An inexact spelling must not meet an allow on the other side.
-    matchValues: command ? [command.text] : [...spellingsOf(chief)],
+    // A command's other spellings, such as `rm` for `./rm`, serve deny rules only. The parent would match allows with them.
+    matchValues: command ? [command.text] : [...spellingsOf(main)],
     boundaryValue: place?.real ?? null,
-    floor: floorOf(session, asks) ?? (hasOtherGates ? "several-gates" : undefined),
+    floor: floorOf(policy, asks) ?? (hasOtherAsks ? "several-gates" : undefined),
     askingUnits: command && units,
   };
 }
 
 /** For a decision with at least one ask. */
-export function detailsOf(
-  session: Session,
-  request: IncomingCall,
-  decision: FullDecision,
-): AuthorizerDetails & { message: string } {
+export function detailsOf(session: Session, decided: DecidedCall): AuthorizerDetails & { message: string } {
+  const { call, forwarded, policy, decision } = decided;
   const asks = asksOf(decision);
-  const chief = (asks.find(isCapped) ?? asks[0]) as FullCheck;
-  const { forwarded, call } = request;
-  const facts = factsOf(session, request, { ...decision, action: chief.action, checks: [chief] });
-  const kind = kindOf(chief, request, decision);
+  const main = (asks.find(isCapped) ?? asks[0]) as FullCheck;
+  const fields = callFields(session, { ...decided, decision: { ...decision, action: main.action, checks: [main] } });
+  const kind = kindOf(main, decided);
   const evidence = asks.map((ask) => ({
     label: ask.surface,
     text: describeSubject(ask),
-    detail: describeCause(ask, session.show),
+    detail: describeCause(ask, session.shortPath),
   }));
   const about = {
     requester: {
-      agentName: facts.agentName,
+      agentName: fields.agentName,
       forwarded: Boolean(forwarded),
       sessionId: forwarded?.sessionId ?? session.id,
     },
-    surface: chief.surface,
+    surface: main.surface,
     toolName: call.tool,
-    value: chief.value,
-    matchedPattern: chief.rule?.pattern ?? null,
-    executedUnit: chief.command?.text ?? null,
+    value: main.value,
+    matchedPattern: main.rule?.pattern ?? null,
+    executedUnit: main.command?.text ?? null,
     invokedToolName: null,
     matchedSpelling: null,
     commandContext: null,
@@ -114,14 +115,14 @@ export function detailsOf(
   const grants = suggestApprovals(decision, session.machine);
   const canGrant = grants.length > 0 && !grants.some(({ exact }) => exact);
   return {
-    ...facts,
-    source: kind === "skill_read" ? kind : facts.source,
-    forwarding: forwardingOf(request) ?? undefined,
+    ...fields,
+    source: kind === "skill_read" ? kind : fields.source,
+    forwarding: forwardingOf(decided) ?? undefined,
     surface: call.tool,
-    value: decision.command ?? chief.value,
+    value: decision.command ?? main.value,
     message: evidence.map(({ text, detail }) => `${text}: ${detail}`).join("\n"),
     payload: { kind, request: about, evidence, annotations: [] },
     sessionApproval: canGrant ? { grants } : undefined,
-    accessIntent: intentOf(session, chief, asks),
+    accessIntent: intentOf(policy, main, asks),
   };
 }

@@ -42,13 +42,14 @@ const CREATE: { [Name in Exclude<keyof Globals, "service">]: () => Globals[Name]
 
 const keyOf = (name: keyof Globals): symbol => Symbol.for(`@gotgenes/pi-permission-system:${name}`);
 
+/** The first extension to need one creates it, so it may be the incumbent's own object. */
 export function sharedGlobal<Name extends keyof typeof CREATE>(name: Name): Globals[Name] {
   if (!Reflect.get(globalThis, keyOf(name))) Reflect.set(globalThis, keyOf(name), CREATE[name]());
   return Reflect.get(globalThis, keyOf(name));
 }
 
 /** Returns a function that withdraws the service from wherever it has not been replaced. */
-export function publish(sessionId: string, service: PermissionsService, isRoot: boolean): () => void {
+export function publishService(sessionId: string, service: PermissionsService, isRoot: boolean): () => void {
   sharedGlobal("session-services").set(sessionId, service);
   if (isRoot) Reflect.set(globalThis, keyOf("service"), service);
   return () => {

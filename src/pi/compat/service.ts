@@ -1,6 +1,8 @@
 // The service that other extensions query, and the functions that they register with it.
+
+import { isRecord } from "../../basics/records.js";
 import { callFor, isPathSurface, SHELL_TOOLS } from "../../config/surfaces.js";
-import { isStricter } from "../../config/types.js";
+import { isStricter, type ToolCall } from "../../config/types.js";
 import type { LoadedPolicy } from "../../node/live-policy.js";
 import { isAlwaysDenied } from "../../policy/always-denied.js";
 import type { FullCheck } from "../../policy/check.js";
@@ -11,11 +13,18 @@ import {
   type PermissionCheckResult,
   type PermissionsService,
 } from "../../service.js";
+import { ignoringErrors } from "../ignoring-errors.js";
 import type { Session } from "../session/session.js";
-import { ancestorsOf } from "../subagents/ancestors.js";
 import { originOf } from "./details.js";
 
-export type Service = { api: PermissionsService; authorizers: ReadonlyMap<string, Authorize> };
+export type Service = {
+  api: PermissionsService;
+  authorizers: ReadonlyMap<string, Authorize>;
+  /** The path that a call to another extension's tool would use, by that extension's extractor. */
+  pathOf(call: ToolCall): string | undefined;
+  /** Such a call in words, by that extension's formatter. Undefined if the formatter fails. */
+  previewOf(call: ToolCall): string | undefined;
+};
 
 /** The tool whose call is checked on a path surface. */
 const toolFor = (surface: string): string =>
@@ -63,12 +72,13 @@ const registrar =
     };
   };
 
-export function createService(session: Session): Service {
+/** `ancestorIds` gives the sessions above this one, nearest first. */
+export function createService(session: Session, ancestorIds: () => string[]): Service {
   const formatters = new Map<string, InputReader>([["mcp", () => undefined]]);
   const extractors = new Map<string, InputReader>();
   const authorizers = new Map<string, Authorize>();
   const parent = (): PermissionsService | undefined =>
-    ancestorsOf(session)
+    ancestorIds()
       .map((id) => getPermissionsService(id))
       .find(Boolean);
   const api: PermissionsService = {
@@ -82,5 +92,12 @@ export function createService(session: Session): Service {
     getToolInputFormatter: (tool) => formatters.get(tool) ?? parent()?.getToolInputFormatter?.(tool),
     getToolAccessExtractor: (tool) => extractors.get(tool) ?? parent()?.getToolAccessExtractor?.(tool),
   };
-  return { api, authorizers };
+  const asRecord = (input: unknown): Record<string, unknown> => (isRecord(input) ? input : {});
+  return {
+    api,
+    authorizers,
+    pathOf: ({ tool, input }) => api.getToolAccessExtractor(tool)?.(asRecord(input)),
+    previewOf: ({ tool, input }) =>
+      ignoringErrors(() => api.getToolInputFormatter(tool)?.(asRecord(input))?.toString()),
+  };
 }

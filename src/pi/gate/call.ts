@@ -1,33 +1,35 @@
-// One call on its way through the gate, and the points at which others may have a say in it.
+// A call on its way through the gate.
 import type { ToolCall } from "../../config/types.js";
+import type { LoadedPolicy } from "../../node/live-policy.js";
 import type { FullDecision } from "../../policy/policy.js";
-import type { Resolution } from "../compat/resolution.js";
-import type { Question } from "../prompt/question.js";
+import type { Approval } from "../../policy/types.js";
+
+/** What is known of a call that a subagent has sent to this session for an answer. */
+export type Forwarded = {
+  agent: string | undefined;
+  sessionId: string;
+  /** The subagent's own account of the call, if it did not send the call itself. */
+  description: string | undefined;
+  /** What the subagent would remember if the user allowed the call for the session. */
+  approvals: Approval[];
+  /** Our rules, applied for the subagent's name and directory in place of this session's. */
+  decide(): FullDecision;
+};
 
 export type IncomingCall = {
   id: string;
+  /** What brought the call, such as `tool_call`, or `skill_input` for a `/skill:` command. */
   source: string;
   call: ToolCall;
-  toolCallId?: string;
+  toolCallId?: string | undefined;
   signal?: AbortSignal | undefined;
-  /** For a subagent's call, which is judged and worded in its own way. */
-  forwarded?: {
-    agent: string | undefined;
-    sessionId: string;
-    decide(): FullDecision;
-    reword(question: Question): Question;
-  };
+  forwarded?: Forwarded | undefined;
 };
 
-/** What is implemented in compat/. */
-export type Adapters = {
-  /** The parent's answer, if this session is a subagent that must ask it. */
-  relay(request: IncomingCall, decision: FullDecision): Promise<Resolution | undefined>;
-  /** A link's answer, or what is still to be asked. */
-  authorize(request: IncomingCall, decision: FullDecision): Promise<Resolution | FullDecision>;
-  preview(call: ToolCall): string | undefined;
-  prompted(request: IncomingCall, decision: FullDecision): void;
-  concluded(request: IncomingCall, decision: FullDecision, outcome: Resolution): void;
-};
+/**
+ * A call with its decision, and the policy as it stood when the decision was made. Approvers and observers take their
+ * settings from this snapshot, so that the prompt, the log and the events all speak of the same policy.
+ */
+export type DecidedCall = IncomingCall & { policy: LoadedPolicy; decision: FullDecision };
 
-export const newRequestId = (): string => `perm-${crypto.randomUUID()}`;
+export const newCallId = (): string => `perm-${crypto.randomUUID()}`;

@@ -1,99 +1,109 @@
-// One call, from the policy's decision to whether it runs.
+// The gate lets a call run or blocks it. The policy decides, approvers answer what it asks, and observers are told.
 import { messageOf } from "../../basics/errors.js";
-import { isMcpTool } from "../../policy/mcp.js";
+import type { ToolCall } from "../../config/types.js";
+import type { LoadedPolicy } from "../../node/live-policy.js";
 import type { FullDecision } from "../../policy/policy.js";
-import { byPolicy, byUser, failed, type Resolution, unavailable } from "../compat/resolution.js";
-import { askUser, questionFor } from "../prompt/ask-user.js";
-import { review } from "../review-log.js";
-import { remember } from "../session/approvals.js";
-import type { Session } from "../session/session.js";
 import { untilAborted } from "./abort.js";
-import type { Adapters, IncomingCall } from "./call.js";
+import type { DecidedCall, IncomingCall } from "./call.js";
+import { type Answer, letsRun, type Outcome } from "./outcome.js";
 
 /** Synchronous unless somebody has to be asked. */
-export type Gatekeeper = (request: IncomingCall) => Resolution | Promise<Resolution>;
+export type Gate = (incoming: IncomingCall) => Outcome | Promise<Outcome>;
 
-export function gatekeeper(session: Session, adapters: Adapters): Gatekeeper {
+/** Leaves the call to the next approver. The decision lacks any asks that this approver has answered. */
+export type Pass = { kind: "pass"; decision: FullDecision };
+
+export type WaitingFor = "user" | "parent";
+
+export type Approver = {
+  /** Whether it has a say in this call. It is never offered one that the policy denies. */
+  wants(decided: DecidedCall): boolean;
+  /** It calls `onWait` just before it puts the call to a person. */
+  answer(decided: DecidedCall, onWait: (who: WaitingFor) => void): Promise<Answer | Pass>;
+};
+
+export type Observer = {
+  /** A call that waited for its turn is decided again, so this may come more than once. */
+  decided?(decided: DecidedCall): void;
+  waiting?(decided: DecidedCall, who: WaitingFor): void;
+  ended?(decided: DecidedCall, outcome: Outcome): void;
+};
+
+export type GateParts = {
+  /** Gives the policy as it stands now. It is called once for each decision. */
+  loadPolicy(call: ToolCall): LoadedPolicy;
+  /** In the order in which they are asked. The first answer ends the call. */
+  approvers: readonly Approver[];
+  observers: readonly Observer[];
+  /** Aborts every call that is still waiting. */
+  closed: AbortSignal;
+};
+
+/** An ask that no approver has answered blocks the call, as a deny does. */
+const byPolicy = (decision: FullDecision): Outcome => ({
+  kind: decision.action === "allow" ? "allowed" : "denied",
+  decision,
+});
+
+export function createGate({ loadPolicy, approvers, observers, closed }: GateParts): Gate {
   /** Pi stacks or replaces dialogs that open at once, so asks take turns. */
   let queue: Promise<unknown> = Promise.resolve();
 
-  function decide({ call, forwarded }: IncomingCall): FullDecision {
-    const policy = session.refreshPolicy({ forMcp: isMcpTool(call.tool) });
-    session.last = { policy, call, decision: forwarded ? forwarded.decide() : policy.decide(call) };
-    return session.last.decision;
+  function decide({ id, source, call, toolCallId, signal, forwarded }: IncomingCall): DecidedCall {
+    const policy = loadPolicy(call);
+    const decision = forwarded ? forwarded.decide() : policy.decide(call);
+    return { id, source, call, toolCallId, signal, forwarded, policy, decision };
   }
 
-  function conclude(
-    request: IncomingCall,
-    decision: FullDecision,
-    outcome = byPolicy(decision, session.show),
-  ): Resolution {
-    review(session, request, decision, outcome);
-    adapters.concluded(request, decision, outcome);
+  function announce(decided: DecidedCall): DecidedCall {
+    for (const observer of observers) observer.decided?.(decided);
+    return decided;
+  }
+
+  function end(decided: DecidedCall, outcome = byPolicy(decided.decision)): Outcome {
+    for (const observer of observers) observer.ended?.(decided, outcome);
     return outcome;
   }
 
-  /** Links come before auto-approve, so they may still refuse what it would allow. */
-  function isOpen({ action, checks }: FullDecision): boolean {
-    if (action !== "allow" || !session.options.autoApprove) return action === "ask";
-    const hasLinks = session.refreshPolicy().composition.settings.authorizerChain.length > 0;
-    return hasLinks && checks.some(({ cause }) => cause.kind === "auto-approve");
-  }
+  const needsAnswer = (decided: DecidedCall): boolean =>
+    decided.decision.action !== "deny" && approvers.some((approver) => approver.wants(decided));
 
-  async function prompt(request: IncomingCall, decision: FullDecision): Promise<Resolution> {
-    const { ctx } = session;
-    const { call, forwarded, signal } = request;
-    const own = questionFor(session, call, decision, adapters.preview(call));
-    if (!ctx.hasUI) {
-      const asks = own.items.slice(0, 3).map(({ subject, why }) => `${subject}: ${why}`);
-      return unavailable(`This call needs approval, and there is no UI to ask in. It asks for ${asks.join("; ")}.`);
+  async function askApprovers(decided: DecidedCall): Promise<Outcome> {
+    if (decided.signal?.aborted) return { kind: "aborted" };
+    let rest = decided;
+    for (const approver of approvers) {
+      if (!approver.wants(rest)) continue;
+      const reply = await approver.answer(rest, (who) => {
+        for (const observer of observers) observer.waiting?.(rest, who);
+      });
+      if (reply.kind !== "pass") return reply;
+      rest = { ...rest, decision: reply.decision };
     }
-    if (signal?.aborted) return byUser({ kind: "abort" }, ctx.mode);
-    review(session, request, decision);
-    adapters.prompted(request, decision);
-    const question = forwarded?.reword(own) ?? own;
-    // While a config is broken approvals do not count, so none is offered.
-    const answer = await askUser(
-      session,
-      session.refreshPolicy().composition.broken ? { ...question, approvals: [] } : question,
-      signal,
+    return byPolicy(rest.decision);
+  }
+
+  async function takeTurn(incoming: IncomingCall): Promise<Outcome> {
+    // While this call waited, the user may have approved its pattern at an earlier prompt.
+    const decided = announce(decide(incoming));
+    if (!needsAnswer(decided)) return end(decided);
+    const outcome = await askApprovers(decided).catch(
+      (error): Outcome => ({
+        kind: "failed",
+        message: `This call was blocked because pi-permit failed: ${messageOf(error)}`,
+      }),
     );
-    // A subagent keeps its own session's approvals.
-    if (answer.kind === "remember" && !(forwarded && answer.scope === "session"))
-      await remember(session, answer.scope, answer.approvals);
-    return byUser(answer, ctx.mode);
+    if (!letsRun(outcome)) return end(decided, outcome);
+    // While the prompt was open, a deny may have been added, or the path may have become a link to a denied file.
+    const now = decide(incoming);
+    return now.decision.action === "deny" ? end(announce(now)) : end(decided, outcome);
   }
 
-  async function answer(request: IncomingCall, decision: FullDecision): Promise<Resolution> {
-    if (request.signal?.aborted) return byUser({ kind: "abort" }, session.ctx.mode);
-    const relayed = decision.action === "ask" ? await adapters.relay(request, decision) : undefined;
-    if (relayed) return relayed;
-    const rest = await adapters.authorize(request, decision);
-    if ("resolution" in rest) return rest;
-    return rest.action === "ask" ? prompt(request, rest) : byPolicy(rest, session.show);
-  }
-
-  async function takeTurn(request: IncomingCall): Promise<Resolution> {
-    // An answer to an earlier prompt may have settled this one.
-    const decision = decide(request);
-    if (!isOpen(decision)) return conclude(request, decision);
-    const outcome = await answer(request, decision).catch((error) =>
-      failed(`This call was blocked because pi-permit failed: ${messageOf(error)}`),
-    );
-    // A deny that was added, or a link that was made, while the prompt stood open still holds.
-    const { last } = session;
-    const now = outcome.blockedBecause === undefined ? decide(request) : decision;
-    if (now.action === "deny") return conclude(request, now);
-    session.last = last;
-    return conclude(request, decision, outcome);
-  }
-
-  return (request) => {
-    const decision = decide(request);
-    if (!isOpen(decision)) return conclude(request, decision);
-    const signal = AbortSignal.any(request.signal ? [request.signal, session.ended] : [session.ended]);
-    // An aborted call does not wait behind a subagent's prompt, which the abort leaves open.
-    const outcome = untilAborted(queue, signal).then(() => takeTurn({ ...request, signal }));
+  return (incoming) => {
+    const decided = announce(decide(incoming));
+    if (!needsAnswer(decided)) return end(decided);
+    const signal = AbortSignal.any(incoming.signal ? [incoming.signal, closed] : [closed]);
+    // An abort ends the wait at once, since the prompt ahead may be a subagent's, which the abort does not close.
+    const outcome = untilAborted(queue, signal).then(() => takeTurn({ ...incoming, signal }));
     queue = Promise.allSettled([queue, outcome]).then(() => {});
     return outcome;
   };

@@ -1,84 +1,88 @@
-// Puts a decision's asks to the user, in the TUI or over RPC.
-import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
-import type { Settings } from "../../config/settings.js";
+// The user as an approver: puts a call's asks in one prompt, and remembers what the user chose to.
 import type { ToolCall } from "../../config/types.js";
-import type { FullDecision } from "../../policy/policy.js";
 import { suggestApprovals } from "../../policy/suggest.js";
-import { decidingChecks, describeApproval, describeCause, describeSubject } from "../../report/describe.js";
+import { decidingChecks, describeCause, describeSubject } from "../../report/describe.js";
 import { oneLine, visible } from "../../report/printable.js";
+import type { DecidedCall } from "../gate/call.js";
+import type { Approver } from "../gate/gate.js";
+import type { Answer, AnsweredBy } from "../gate/outcome.js";
+import { remember } from "../session/approvals.js";
 import type { Session } from "../session/session.js";
-import { type Answer, choicesFor, type Question, remembers } from "./question.js";
+import type { Question, UserAnswer } from "./question.js";
+import { askOverRpc } from "./rpc.js";
 import { askInTerminal } from "./terminal.js";
 
-/** The longest delay that a timer takes. */
-const LONGEST_TIMER = 2 ** 31 - 1;
+function titleOf({ call, forwarded }: DecidedCall): string {
+  const tool = oneLine(call.tool, 80);
+  if (!forwarded) return `Allow this ${tool} call?`;
+  const { agent, sessionId } = forwarded;
+  const who = agent === undefined ? `A subagent (${oneLine(sessionId, 14)})` : `Subagent "${oneLine(agent, 60)}"`;
+  return `${who} asks: allow this ${tool} call?`;
+}
 
-export function questionFor(
-  session: Session,
-  call: ToolCall,
-  decision: FullDecision,
-  preview: string | undefined,
-): Question {
-  const { promptFieldMaxWidth } = session.refreshPolicy().composition.settings;
-  const asks = decidingChecks(decision);
-  const items = asks.map((check) => ({
-    subject: describeSubject(check, promptFieldMaxWidth),
-    why: visible(describeCause(check, session.show)),
-  }));
-  const text = decision.command ?? preview ?? JSON.stringify(call.input, null, 2);
+function sourceOf({ call, decision, forwarded }: DecidedCall, preview: string | undefined): Question["source"] {
   const highlights = decision.checks.flatMap(({ action, span }) => (action === "ask" && span ? [span] : []));
-  // An input of one field, such as a path, is already in the items.
-  const saysMore =
-    (decision.command ?? preview) !== undefined || Object.keys(call.input ?? {}).some((key) => key !== "path");
+  const text = decision.command ?? preview;
+  if (text !== undefined) return { text, highlights };
+  // An input that holds only a path would repeat what the items say.
+  if (Object.keys(call.input ?? {}).some((key) => key !== "path"))
+    return { text: JSON.stringify(call.input, null, 2), highlights };
+  return forwarded?.description ? { text: forwarded.description, highlights: [] } : undefined;
+}
+
+function questionFor(session: Session, decided: DecidedCall, preview: string | undefined): Question {
+  const { policy, decision, forwarded } = decided;
+  const { settings, broken } = policy.composition;
   return {
-    title: `Allow this ${oneLine(call.tool, 80)} call?`,
-    source: saysMore ? { text, highlights } : undefined,
-    items,
-    approvals: suggestApprovals(decision, session.machine),
+    title: titleOf(decided),
+    source: sourceOf(decided, preview),
+    items: decidingChecks(decision).map((check) => ({
+      subject: describeSubject(check, settings.promptFieldMaxWidth),
+      why: visible(describeCause(check, session.shortPath)),
+    })),
+    // While a config is broken approvals do not count, so none is offered.
+    approvals: broken ? [] : (forwarded?.approvals ?? suggestApprovals(decision, session.machine)),
   };
 }
 
-/** One `select`, since a client may have no richer dialog. */
-async function askOverRpc(
-  { ui }: ExtensionContext,
-  question: Question,
-  settings: Settings,
-  abort: AbortSignal | undefined,
-): Promise<Answer> {
-  const { title, source, items, approvals } = question;
-  const { promptTimeoutMs, promptFieldMaxWidth } = settings;
-  const patterns = approvals.map((approval) => describeApproval(approval, promptFieldMaxWidth)).join(", ");
-  const choices = choicesFor(question).map(({ choice, label }) => ({
-    choice,
-    label: remembers(choice) ? `${label} (${patterns})` : label,
-  }));
-  const lines = [
-    title,
-    ...(source ? [oneLine(source.text, promptFieldMaxWidth)] : []),
-    ...items.map(({ subject, why }) => `• ${subject}: ${why}`),
-  ];
-  const timeout = promptTimeoutMs && Math.min(promptTimeoutMs, LONGEST_TIMER);
-  const timer = timeout ? AbortSignal.timeout(timeout) : undefined;
-  const signal = AbortSignal.any([abort, timer].filter((each) => each !== undefined));
-  const picked = await ui.select(
-    lines.join("\n"),
-    choices.map(({ label }) => label),
-    { signal, timeout, blockedKind: "permission" },
-  );
-  if (signal.aborted) return { kind: abort?.aborted ? "abort" : "timeout" };
-  const choice = choices.find(({ label }) => label === picked)?.choice ?? "deny";
-  if (remembers(choice)) return { kind: "remember", scope: choice, approvals };
-  if (choice !== "reason") return { kind: choice };
-  return {
-    kind: "deny",
-    reason: (await ui.input("Why not? The model will see this.", undefined, { signal: abort }))?.trim(),
-  };
+function withoutUi({ items }: Question): Answer {
+  const asks = items.slice(0, 3).map(({ subject, why }) => `${subject}: ${why}`);
+  const message = `This call needs approval, and there is no UI to ask in. It asks for ${asks.join("; ")}.`;
+  return { kind: "unavailable", message };
 }
 
-export function askUser(session: Session, question: Question, signal: AbortSignal | undefined): Promise<Answer> {
-  const { ctx, host } = session;
-  const { settings } = session.refreshPolicy().composition;
-  return ctx.mode === "tui"
-    ? askInTerminal(ctx, question, settings, host, signal)
-    : askOverRpc(ctx, question, settings, signal);
+function toAnswer(chosen: UserAnswer, by: AnsweredBy): Answer {
+  switch (chosen.kind) {
+    case "once":
+      return { kind: "approved", by };
+    case "remember":
+      return { kind: "approved", by, remembered: { scope: chosen.scope, approvals: chosen.approvals } };
+    case "deny":
+      return { kind: "refused", by, reason: chosen.reason || undefined };
+    case "timeout":
+      return { kind: "timed-out" };
+    case "abort":
+      return { kind: "aborted" };
+  }
 }
+
+/** `previewOf` gives another extension's own wording of a call to its tool. */
+export const userApprover = (session: Session, previewOf: (call: ToolCall) => string | undefined): Approver => ({
+  wants: ({ decision }) => decision.action === "ask",
+  async answer(decided, onWait) {
+    const { ctx, host } = session;
+    const { call, signal, forwarded, policy } = decided;
+    const question = questionFor(session, decided, previewOf(call));
+    if (!ctx.hasUI) return withoutUi(question);
+    if (signal?.aborted) return { kind: "aborted" };
+    onWait("user");
+    const { settings } = policy.composition;
+    const chosen = await (ctx.mode === "tui"
+      ? askInTerminal(ctx, question, settings, host, signal)
+      : askOverRpc(ctx, question, settings, signal));
+    // On a subagent's call, "for this session" means the subagent's session, and it remembers that itself.
+    if (chosen.kind === "remember" && !(forwarded && chosen.scope === "session"))
+      await remember(session, chosen.scope, chosen.approvals);
+    return toAnswer(chosen, { kind: "user", via: ctx.mode });
+  },
+});

@@ -7,14 +7,14 @@ import type { Question } from "./question.js";
 import { type Option, type PaneName, type Review, type State, scrollable } from "./state.js";
 import { createWrap, type Marked, mark, marksIn, paint, type Row } from "./wrap.js";
 
-export type Frame = {
+export type DrawOptions = {
   width: number;
   height: number;
   /** The most rows for the source and the items together. */
   maxRows: number;
   /** Replaces the key hints while keys are ignored. */
   waiting: string | undefined;
-  /** Goes in the bottom rule. */
+  /** Goes in the bottom border. */
   deadline: string | undefined;
 };
 
@@ -22,8 +22,8 @@ type Hint = [keys: string, action: string];
 
 /** The columns that a row loses to its marker and the margins. */
 const GUTTER = 4;
-/** The two rules, the hints and the line above them. */
-const FRAME_ROWS = 4;
+/** The two borders, the hints and the line above them. */
+const FIXED_ROWS = 4;
 
 /** Divides rows between two panes: a third to the first, and what one does not need goes to the other. */
 function share(rows: number, first: number, second: number): [number, number] {
@@ -47,7 +47,12 @@ function markApproval({ surface, pattern, exact }: Approval): Marked {
   return { text: `${before}${shown}${exact ? " (exact)" : ""}`, marks };
 }
 
-export function createDraw(question: Question, state: State, theme: Theme, kit: Toolkit): (frame: Frame) => string[] {
+export function createDraw(
+  question: Question,
+  state: State,
+  theme: Theme,
+  kit: Toolkit,
+): (options: DrawOptions) => string[] {
   const { panes } = state;
   const wrap = createWrap(kit);
   const source = question.source && mark(question.source.text, question.source.highlights);
@@ -155,7 +160,7 @@ export function createDraw(question: Question, state: State, theme: Theme, kit: 
     return { lines: [` ${theme.bold(plain(heading))}`, ...field], hints: [["Enter", action], back] };
   }
 
-  function rule(label: string | undefined, width: number): string {
+  function border(label: string | undefined, width: number): string {
     const text = label ? ` ${kit.truncateToWidth(label, Math.max(1, width - 6), "…")} ` : "";
     const rest = "─".repeat(Math.max(0, width - 2 - kit.visibleWidth(text)));
     return theme.fg("border", "──") + text + theme.fg("border", rest);
@@ -173,19 +178,19 @@ export function createDraw(question: Question, state: State, theme: Theme, kit: 
     const [code, items] = [sourceRows(width), itemRows(width)];
     const paneCount = [code, items].filter(({ length }) => length > 0).length;
     // Each pane has at least one row, and a line below it.
-    const room = height - FRAME_ROWS - paneCount;
+    const room = height - FIXED_ROWS - paneCount;
     const { lines, hints } = controls(width, Math.max(1, room - paneCount));
     const [codeHeight, itemsHeight] = share(Math.min(maxRows, room - lines.length), code.length, items.length);
     const codeLines = inView("source", code, codeHeight, sourceLine);
     const itemLines = inView("items", items, itemsHeight, itemLine);
     return [
-      rule(theme.bold(accent(question.title)), width),
+      border(theme.bold(accent(question.title)), width),
       ...(code.length > 0 ? [...codeLines, position("source")] : []),
       ...(items.length > 0 ? [...itemLines, position("items")] : []),
       ...lines,
       state.step.name === "review" ? position("patterns") : "",
       ` ${status(hints, waiting)}`,
-      rule(deadline && warning(deadline), width),
+      border(deadline && warning(deadline), width),
     ].map((line) => (kit.visibleWidth(line) > width ? kit.truncateToWidth(line, width, "…") : line));
   };
 }

@@ -1,6 +1,7 @@
 // What a prompt shows and what it gives back, whichever way it is drawn.
 import type { Approval } from "../../policy/types.js";
 import type { Span } from "../../shell/types.js";
+import type { ApprovalScope } from "../gate/outcome.js";
 
 export type Question = {
   /** One line that says who wants which tool. Like `items`, it is already safe to print. */
@@ -12,15 +13,13 @@ export type Question = {
   approvals: Approval[];
 };
 
-export type Remember = "session" | "project" | "everywhere";
-
-export type Answer =
+export type UserAnswer =
   | { kind: "once" }
-  | { kind: "remember"; scope: Remember; approvals: Approval[] }
+  | { kind: "remember"; scope: ApprovalScope; approvals: Approval[] }
   | { kind: "deny"; reason?: string }
   | { kind: "timeout" | "abort" };
 
-export type Choice = "once" | Remember | "deny" | "reason";
+export type Choice = "once" | ApprovalScope | "deny" | "reason";
 
 const LABELS: Record<Choice, string> = {
   once: "Allow once",
@@ -31,7 +30,7 @@ const LABELS: Record<Choice, string> = {
   reason: "Deny with a reason",
 };
 
-export const remembers = (choice: Choice): choice is Remember =>
+export const remembers = (choice: Choice): choice is ApprovalScope =>
   choice === "session" || choice === "project" || choice === "everywhere";
 
 export function choicesFor({ approvals }: Question): { choice: Choice; label: string }[] {

@@ -4,12 +4,13 @@ import type { Settings } from "../../config/settings.js";
 import { bothDirections } from "../../policy/suggest.js";
 import type { Approval } from "../../policy/types.js";
 import { visible } from "../../report/printable.js";
+import type { ApprovalScope } from "../gate/outcome.js";
 import type { Toolkit } from "../host.js";
-import { type Answer, type Choice, choicesFor, type Question, type Remember, remembers } from "./question.js";
+import { type Choice, choicesFor, type Question, remembers, type UserAnswer } from "./question.js";
 
 export type Option = { choice: Choice; label: string; key: string; approvals: Approval[] };
 
-export type Review = { name: "review"; option: Option; scope: Remember; approvals: Approval[]; index: number };
+export type Review = { name: "review"; option: Option; scope: ApprovalScope; approvals: Approval[]; index: number };
 
 export type Step =
   { name: "choose" } | Review | { name: "edit"; review: Review; input: Input } | { name: "reason"; input: Input };
@@ -33,8 +34,11 @@ export type State = {
   needsTwoPresses: boolean;
 };
 
-/** `stray` is input that means nothing here, and so was probably meant for Pi's editor. */
-export type Outcome = Answer | "stray" | undefined;
+/**
+ * An answer closes the dialog, and undefined leaves it open. `stray` is input that means nothing here, and so was
+ * probably meant for Pi's editor.
+ */
+export type KeyResult = UserAnswer | "stray" | undefined;
 
 const PASTE_START = "\x1b[200~";
 const PASTE_END = "\x1b[201~";
@@ -108,7 +112,7 @@ const MOVES: [KeyId, number][] = [
 ];
 
 /** Applies one key, or one paste. */
-export function press(state: State, data: string, kit: Toolkit): Outcome {
+export function press(state: State, data: string, kit: Toolkit): KeyResult {
   const { step, armed, options } = state;
   const is = (key: KeyId): boolean => kit.matchesKey(data, key);
   const typed = kit.decodeKittyPrintable(data) ?? data;
@@ -143,33 +147,33 @@ export function press(state: State, data: string, kit: Toolkit): Outcome {
     return (index + by + count) % count;
   }
 
-  function scroll(): Outcome {
+  function scroll(): KeyResult {
     const [name] = scrollable(state);
     const to = SCROLLS.find(([key]) => is(key))?.[1];
     if (name && to) state.panes[name].top = to(state.panes[name]);
     return isText && !MOVES.some(([key]) => is(key)) ? "stray" : undefined;
   }
 
-  function take(option: Option): Outcome {
+  function take(option: Option): KeyResult {
     const { choice, approvals } = option;
     if (remembers(choice)) return go({ name: "review", option, scope: choice, approvals, index: 0 });
     return choice === "reason" ? go({ name: "reason", input: field("") }) : { kind: choice };
   }
 
-  function choose(): Outcome {
+  function choose(): KeyResult {
     if (is("escape")) return { kind: "deny" };
     const hot = options.find(isHotkey);
     state.selected = hot ? options.indexOf(hot) : move(state.selected, options.length);
     const option = options[state.selected];
     if (is("tab")) state.preferred = scrollable(state)[1] ?? state.preferred;
     if (!option || !(hot || is("enter"))) return scroll();
-    // A choice that remembers gets its second press once the patterns are shown.
+    // A choice that remembers needs no second press here, because the next step shows its patterns and asks again.
     if (!hot || !state.needsTwoPresses || armed === hot || remembers(hot.choice)) return take(option);
     state.armed = hot;
     return undefined;
   }
 
-  function review(current: Review): Outcome {
+  function review(current: Review): KeyResult {
     const { option, scope, approvals, index } = current;
     if (is("escape")) return go({ name: "choose" });
     if (is("enter") || isHotkey(option)) return { kind: "remember", scope, approvals };
@@ -182,7 +186,7 @@ export function press(state: State, data: string, kit: Toolkit): Outcome {
     return scroll();
   }
 
-  function edit(back: Review, input: Input): Outcome {
+  function edit(back: Review, input: Input): KeyResult {
     if (is("escape")) return go(back);
     if (!is("enter")) return type(input);
     const { option, approvals, index } = back;
@@ -194,7 +198,7 @@ export function press(state: State, data: string, kit: Toolkit): Outcome {
     return undefined;
   }
 
-  function explain(input: Input): Outcome {
+  function giveReason(input: Input): KeyResult {
     if (is("escape")) return go({ name: "choose" });
     if (!is("enter")) return type(input);
     const reason = input.getValue().trim();
@@ -205,5 +209,5 @@ export function press(state: State, data: string, kit: Toolkit): Outcome {
   if (step.name === "choose") return choose();
   if (step.name === "review") return review(step);
   if (is("pageUp") || is("pageDown")) return scroll();
-  return step.name === "edit" ? edit(step.review, step.input) : explain(step.input);
+  return step.name === "edit" ? edit(step.review, step.input) : giveReason(step.input);
 }

@@ -4,7 +4,7 @@ import type { Settings } from "../../config/settings.js";
 import type { Host } from "../host.js";
 import { createDraw } from "./draw.js";
 import { notifications } from "./notify.js";
-import type { Answer, Question } from "./question.js";
+import type { Question, UserAnswer } from "./question.js";
 import { createState, press } from "./state.js";
 
 /** How long keys are ignored. Each ignored key starts the longer wait again, so that typing cannot outlast it. */
@@ -25,16 +25,16 @@ export async function askInTerminal(
   settings: Settings,
   host: Host,
   signal: AbortSignal | undefined,
-): Promise<Answer> {
+): Promise<UserAnswer> {
   const kit = await host.loadToolkit();
   if (signal?.aborted) return { kind: "abort" };
   const state = createState(question, settings);
   const timers: { guard?: NodeJS.Timeout; deadline?: NodeJS.Timeout } = {};
   let abort = (): void => {};
 
-  const open: Parameters<typeof ctx.ui.custom<Answer>>[0] = (tui, theme, _keybindings, done) => {
+  const open: Parameters<typeof ctx.ui.custom<UserAnswer>>[0] = (tui, theme, _keybindings, done) => {
     const draw = createDraw(question, state, theme, kit);
-    // A draft in the editor means that an Enter may be on its way.
+    // With a draft in Pi's editor the user may be about to press Enter, which would allow the call.
     let guard: keyof typeof GUARDS | undefined = ctx.ui.getEditorText() ? "typing" : "opening";
     let timeoutMs = settings.promptTimeoutMs;
     let isShown = false;
@@ -71,7 +71,7 @@ export async function askInTerminal(
         return isFocused;
       },
       set focused(value: boolean) {
-        // Coming back from under another dialog is as sudden as opening.
+        // When a dialog on top of this one closes, keys that were meant for it may still be arriving.
         if (value && !isFocused && isShown) ignoreKeys("opening");
         isFocused = value;
       },
@@ -97,9 +97,9 @@ export async function askInTerminal(
           timeoutMs = undefined;
           clearTimeout(timers.deadline);
         }
-        const outcome = guard ? "stray" : press(state, data, kit);
-        if (outcome === "stray") ignoreKeys("typing");
-        else if (outcome) done(outcome);
+        const result = guard ? "stray" : press(state, data, kit);
+        if (result === "stray") ignoreKeys("typing");
+        else if (result) done(result);
         tui.requestRender();
       },
     };

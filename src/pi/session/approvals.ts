@@ -2,15 +2,15 @@
 import { messageOf } from "../../basics/errors.js";
 import { updateApprovals, withApprovals, withoutApprovals } from "../../node/save-approvals.js";
 import type { Approval } from "../../policy/types.js";
-import type { Remember } from "../prompt/question.js";
+import type { ApprovalScope } from "../gate/outcome.js";
 import { tell } from "./notices.js";
 import type { Session } from "./session.js";
 
-export type Remembered = { scope: Remember; approval: Approval };
+export type ScopedApproval = { scope: ApprovalScope; approval: Approval };
 
 async function update(
   session: Session,
-  scope: Remember,
+  scope: ApprovalScope,
   change: (list: readonly Approval[]) => Approval[],
 ): Promise<void> {
   if (scope === "session") session.options = { ...session.options, approvals: change(session.options.approvals ?? []) };
@@ -18,7 +18,7 @@ async function update(
 }
 
 /** What cannot be saved is kept for the session. */
-export async function remember(session: Session, scope: Remember, approvals: readonly Approval[]): Promise<void> {
+export async function remember(session: Session, scope: ApprovalScope, approvals: readonly Approval[]): Promise<void> {
   const add = (list: readonly Approval[]): Approval[] => withApprovals(list, approvals);
   try {
     await update(session, scope, add);
@@ -31,14 +31,14 @@ export async function remember(session: Session, scope: Remember, approvals: rea
   }
 }
 
-export function listApprovals(session: Session): Remembered[] {
+export function listApprovals(session: Session): ScopedApproval[] {
   const lists = { ...session.refreshPolicy().saved, session: session.options.approvals ?? [] };
   return (["everywhere", "project", "session"] as const).flatMap((scope) =>
     lists[scope].map((approval) => ({ scope, approval })),
   );
 }
 
-export async function revoke(session: Session, entries: readonly Remembered[]): Promise<void> {
+export async function revoke(session: Session, entries: readonly ScopedApproval[]): Promise<void> {
   for (const scope of new Set(entries.map((entry) => entry.scope))) {
     const approvals = entries.filter((entry) => entry.scope === scope).map(({ approval }) => approval);
     await update(session, scope, (list) => withoutApprovals(list, approvals));

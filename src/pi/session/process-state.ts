@@ -5,8 +5,8 @@ import type { PolicyOptions } from "../../policy/types.js";
 /** Where a session's project files are, and whether they may loosen the policy. */
 export type Project = { cwd: string; trusted: boolean };
 
-/** What a session leaves for the one that replaces it. The policy remembers each file's last good version. */
-type Handover = { id: string; current: ReturnType<typeof livePolicy>; approvals: PolicyOptions["approvals"] };
+/** What a session leaves for the one that replaces it. `loadPolicy` remembers each file's last good version. */
+type Handover = { id: string; loadPolicy: ReturnType<typeof livePolicy>; approvals: PolicyOptions["approvals"] };
 
 type ProcessState = {
   /** For each project, whether Pi had a trust decision to make when it first came up. */

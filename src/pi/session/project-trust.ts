@@ -1,5 +1,5 @@
-// Pi calls a project trusted when it had nothing to trust at start, and goes on saying so after the agent has written
-// a config there. So its word counts only if there was a decision to make, or the user had saved one.
+// Pi calls a project trusted when it found nothing there to trust at the start, and goes on saying so after the agent has
+// written a config into it. So we believe Pi only if the project had such files at the start, or the user saved a choice.
 import { savedTrust } from "../../node/trust.js";
 import type { Machine } from "../../paths/disk.js";
 import type { Host } from "../host.js";

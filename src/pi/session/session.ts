@@ -21,23 +21,29 @@ export type Session = {
   files: PiFiles;
   /** Pi makes a new context for each event. This is the latest. */
   ctx: ExtensionContext;
-  /** Replaced, never changed, so that the policy can tell. */
+  /** Replace the object to change them, because the policy is compiled again only when its identity changes. */
   options: PolicyOptions;
   hiddenTools: string[];
+  /** The latest decision, for `/permissions explain`. */
   last?: { policy: LoadedPolicy; call: ToolCall; decision: FullDecision };
   /** Aborted when the session ends. */
   ended: AbortSignal;
-  /** Adds what a subagent's parent forbids. It is set in compat/. */
+  /** Adds what a subagent's parent forbids. extension.ts sets it. */
   inherit(policy: LoadedPolicy): LoadedPolicy;
   project(): Project;
   agent(): string | undefined;
   sawPrompt: AgentTracker["sawPrompt"];
+  /**
+   * Reads the config files that have changed, tells the user what is new in them, and updates the status line. The MCP
+   * servers' files are looked at only with `forMcp`.
+   */
   refreshPolicy(options?: { forMcp: boolean }): LoadedPolicy;
-  /** As it stands for another agent; by default for the active one. */
+  /** Reads the files for another agent, by default the active one, and tells the user nothing. */
   loadPolicyFor(agent: string | undefined): LoadedPolicy;
   setAutoApprove(on: boolean): void;
   tellOnce(notice: Notice): void;
-  show(path: string): string;
+  /** A path as it is shown to people, such as `~/.pi/agent`. */
+  shortPath(path: string): string;
   /** `isReplaced` if Pi goes on, with this session reloaded or with another. */
   end(isReplaced: boolean): void;
 };
@@ -51,19 +57,19 @@ export function openSession(ctx: ExtensionContext, host: Host, autoApproveFlag: 
   const handoverKey = `${files.global.config}\0${files.project.config}`;
   const previous = handovers.get(handoverKey);
   handovers.delete(handoverKey);
-  const current = previous?.current ?? livePolicy(machine);
+  const loadPolicy = previous?.loadPolicy ?? livePolicy(machine);
   const ending = new AbortController();
   const agents = trackAgent(ctx);
   const told = new Set<string>();
-  let announced: { policy: LoadedPolicy; notices: Notice[] } | undefined;
+  let reported: { policy: LoadedPolicy; notices: Notice[] } | undefined;
   const isTrusted = (): boolean => mayTrust && session.ctx.isProjectTrusted();
 
-  function announce(policy: LoadedPolicy): void {
-    // An error that was mended and comes back is news again.
-    for (const { text, level } of announced?.notices ?? [])
+  function reportChange(policy: LoadedPolicy): void {
+    // Forget the errors that were mended, so that the user is told again if one comes back.
+    for (const { text, level } of reported?.notices ?? [])
       if (level === "error" && !policy.composition.broken) told.delete(text);
-    announced = { policy, notices: noticesOf(policy) };
-    for (const notice of announced.notices) session.tellOnce(notice);
+    reported = { policy, notices: noticesOf(policy) };
+    for (const notice of reported.notices) session.tellOnce(notice);
     showStatus(session.ctx, policy, session.options);
   }
 
@@ -85,23 +91,25 @@ export function openSession(ctx: ExtensionContext, host: Host, autoApproveFlag: 
     agent: () => agents.current(session.ctx),
     sawPrompt: agents.sawPrompt,
     refreshPolicy({ forMcp } = { forMcp: false }) {
-      const policy = current({ trusted: isTrusted(), agent: session.agent(), options: session.options, forMcp });
-      if (policy !== announced?.policy) announce(policy);
+      const policy = loadPolicy({ trusted: isTrusted(), agent: session.agent(), options: session.options, forMcp });
+      if (policy !== reported?.policy) reportChange(policy);
       return session.inherit(policy);
     },
     loadPolicyFor: (agent) =>
-      current({ trusted: isTrusted(), agent: agent ?? session.agent(), options: session.options }),
+      loadPolicy({ trusted: isTrusted(), agent: agent ?? session.agent(), options: session.options }),
     setAutoApprove(autoApprove) {
       processState().autoApprove = autoApprove;
       session.options = { ...session.options, autoApprove };
       session.refreshPolicy();
     },
     tellOnce(notice) {
-      if (told.size < told.add(notice.text).size) tell(session.ctx, notice);
+      if (told.has(notice.text)) return;
+      told.add(notice.text);
+      tell(session.ctx, notice);
     },
-    show: (path) => shortenPath(path, machine),
+    shortPath: (path) => shortenPath(path, machine),
     end(isReplaced) {
-      if (isReplaced) handovers.set(handoverKey, { id, current, approvals: session.options.approvals });
+      if (isReplaced) handovers.set(handoverKey, { id, loadPolicy, approvals: session.options.approvals });
       ending.abort();
     },
   };

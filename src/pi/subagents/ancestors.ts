@@ -16,18 +16,19 @@ const CHILD_VARIABLES = [
 /** Nearest first. */
 export function ancestorsOf({ id, ctx }: Session): string[] {
   const registry = sharedGlobal("subagent-registry");
-  const line = [id];
+  const lineage = [id];
   for (
     let parent = registry.get(id)?.parentSessionId;
-    parent && !line.includes(parent);
+    parent && !lineage.includes(parent);
     parent = registry.get(parent)?.parentSessionId
   ) {
-    line.push(parent);
+    lineage.push(parent);
   }
-  const named = [...line, ...PARENT_VARIABLES.map((name) => process.env[name]?.trim() ?? "")].filter(
+  const named = [...lineage, ...PARENT_VARIABLES.map((name) => process.env[name]?.trim() ?? "")].filter(
     (each) => ![id, "", "unknown"].includes(each),
   );
-  // Some spawners run a child in this process and announce nothing. With one session here that can ask, it is that one's.
+  // Some extensions run a subagent in this process and announce nothing. If this session has no UI, and just one other
+  // session in the process takes requests, that one must be its parent.
   const serving = sharedGlobal("serving-registry")
     .servingIds()
     .filter((each) => each !== id);

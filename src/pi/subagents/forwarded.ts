@@ -9,11 +9,9 @@ import type { FullCheck } from "../../policy/check.js";
 import { ruleValues } from "../../policy/judge.js";
 import { type CompiledPolicy, compilePolicy, type FullDecision } from "../../policy/policy.js";
 import type { Approval } from "../../policy/types.js";
-import { oneLine } from "../../report/printable.js";
+import { extrasOf, type Message } from "../compat/forwarding-files.js";
 import type { IncomingCall } from "../gate/call.js";
-import type { Question } from "../prompt/question.js";
 import type { Session } from "../session/session.js";
-import { extrasOf, type Message } from "./mailbox.js";
 
 const text = (value: unknown): string | undefined => (typeof value === "string" && value !== "" ? value : undefined);
 const listOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
@@ -103,15 +101,10 @@ export function toIncomingCall(session: Session, message: Message, signal: Abort
   const agent = named === "unknown" ? undefined : named;
   const { call, isWhole } = callOf(message);
   const sessionId = String(message.requesterSessionId);
-  const who = agent === undefined ? `A subagent (${oneLine(sessionId, 14)})` : `Subagent "${oneLine(agent, 60)}"`;
   const evidence = listOf(recordOf(message.payload).evidence).map(recordOf);
   const said = text(message.message) ?? evidence.map((each) => `${each.label}: ${each.text}`).join("\n");
-  const reword = (question: Question): Question => ({
-    title: `${who} asks: allow this ${oneLine(call.tool, 80)} call?`,
-    source: isWhole ? question.source : (question.source ?? (said === "" ? undefined : { text: said, highlights: [] })),
-    items: question.items,
-    approvals: grantsOf(message),
-  });
-  const forwarded = { agent, sessionId, decide: () => judge(session, message, agent), reword };
+  const description = isWhole ? undefined : said;
+  const approvals = grantsOf(message);
+  const forwarded = { agent, sessionId, description, approvals, decide: () => judge(session, message, agent) };
   return { id: String(message.id), source: text(message.source) ?? "tool_call", call, signal, forwarded };
 }

@@ -2,22 +2,13 @@
 import { existsSync, readdirSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { messageOf } from "../../basics/errors.js";
+import { EXTRAS_VERSION, extrasOf, type Message, responseFile } from "../compat/forwarding-files.js";
 import { sharedGlobal } from "../compat/globals.js";
-import { type Resolution, unavailable } from "../compat/resolution.js";
-import type { Gatekeeper } from "../gate/gate.js";
+import type { Gate } from "../gate/gate.js";
+import type { Outcome } from "../gate/outcome.js";
 import type { Session } from "../session/session.js";
 import { grantsOf, toIncomingCall } from "./forwarded.js";
-import {
-  EXTRAS_VERSION,
-  extrasOf,
-  isRunning,
-  type Message,
-  mailboxOf,
-  POLL_MS,
-  readMessage,
-  removeMessage,
-  writeMessage,
-} from "./mailbox.js";
+import { isRunning, mailboxOf, POLL_MS, readMessage, removeMessage, writeMessage } from "./mailbox.js";
 
 /** Some versions of the incumbent call a heartbeat stale after 5 s. */
 const HEARTBEAT_MS = 2000;
@@ -34,31 +25,6 @@ function isValid(message: Message, name: string, session: Session): boolean {
     targetSessionId === session.id &&
     [requesterSessionId, requesterAgentName].every((each) => typeof each === "string")
   );
-}
-
-function responseTo(
-  message: Message,
-  { blockedBecause, denialReason, resolution, decidedBy }: Resolution,
-  session: Session,
-): object {
-  const { scope, approvals: grants } = decidedBy;
-  // The incumbent's child remembers the patterns that it sent, whatever the user made of them.
-  const remembers =
-    scope === "session" &&
-    (extrasOf(message).call !== undefined || JSON.stringify(grants) === JSON.stringify(grantsOf(message)));
-  const reason = resolution === "user_denied" ? denialReason : blockedBecause;
-  const approved = blockedBecause === undefined;
-  const approval = remembers ? "approved_for_session" : "approved";
-  const refusal = reason ? "denied_with_reason" : "denied";
-  return {
-    approved,
-    state: approved ? approval : refusal,
-    denialReason: reason,
-    responderSessionId: session.id,
-    respondedAt: Date.now(),
-    decidedBy,
-    piPermit: { version: EXTRAS_VERSION, grants },
-  };
 }
 
 /** A session that was killed leaves its heartbeat behind. */
@@ -80,7 +46,7 @@ function isDisposed({ ctx }: Session): boolean {
 }
 
 /** Returns a function that stops serving. While idle it costs one `access` a poll and one small write a heartbeat. */
-export function serveInbox(session: Session, gate: Gatekeeper): () => void {
+export function serveInbox(session: Session, gate: Gate): () => void {
   const { requests, responses, heartbeat } = mailboxOf(session, session.id);
   const open = new Map<string, { closer: AbortController; pid: unknown }>();
   let isStopped = false;
@@ -88,7 +54,7 @@ export function serveInbox(session: Session, gate: Gatekeeper): () => void {
     if (!isDisposed(session))
       session.tellOnce({ text: `Subagents cannot be answered: ${messageOf(error)}`, level: "warning" });
   }
-  let beaten = 0;
+  let lastHeartbeat = 0;
 
   async function take(name: string): Promise<void> {
     const path = join(requests, name);
@@ -96,12 +62,15 @@ export function serveInbox(session: Session, gate: Gatekeeper): () => void {
     if (!message || !isValid(message, name, session)) return removeMessage(path);
     const closer = new AbortController();
     open.set(name, { closer, pid: extrasOf(message).pid });
-    const decide = async (): Promise<Resolution> => gate(toIncomingCall(session, message, closer.signal));
-    const outcome = await decide().catch((error) => unavailable(`The parent session failed: ${messageOf(error)}`));
+    const putToGate = async (): Promise<Outcome> => gate(toIncomingCall(session, message, closer.signal));
+    const outcome = await putToGate().catch(
+      (error): Outcome => ({ kind: "unavailable", message: `The parent session failed: ${messageOf(error)}` }),
+    );
     // After a reload the request is still there, and is asked again.
     if (isStopped) return;
     try {
-      if (!closer.signal.aborted) writeMessage(join(responses, name), responseTo(message, outcome, session));
+      if (!closer.signal.aborted)
+        writeMessage(join(responses, name), responseFile(session, message, grantsOf(message), outcome));
     } finally {
       removeMessage(path);
       open.delete(name);
@@ -123,15 +92,15 @@ export function serveInbox(session: Session, gate: Gatekeeper): () => void {
         return;
       }
       const names = existsSync(requests) ? readdirSync(requests).filter((name) => name.endsWith(".json")) : [];
-      // Nobody is waiting for the answer any more.
+      // Close the prompt of a subagent that has withdrawn its request or died.
       for (const [name, { closer, pid }] of open)
         if (!names.includes(name) || (pid !== undefined && !isRunning(pid))) closer.abort();
       for (const name of names) if (!open.has(name)) take(name).catch(warn);
-      if (Math.abs(Date.now() - beaten) < HEARTBEAT_MS) return;
-      const isFirst = beaten === 0;
-      beaten = Date.now();
+      if (Math.abs(Date.now() - lastHeartbeat) < HEARTBEAT_MS) return;
+      const isFirst = lastHeartbeat === 0;
+      lastHeartbeat = Date.now();
       const piPermit = { version: EXTRAS_VERSION, project: session.project() };
-      writeMessage(heartbeat, { sessionId: session.id, pid: process.pid, updatedAt: beaten, piPermit });
+      writeMessage(heartbeat, { sessionId: session.id, pid: process.pid, updatedAt: lastHeartbeat, piPermit });
       if (isFirst) sweepHeartbeats(dirname(heartbeat));
     } catch (error) {
       if ((error as NodeJS.ErrnoException).code !== "ENOENT") warn(error);

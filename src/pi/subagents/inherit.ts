@@ -8,10 +8,11 @@ import { isAbsolute } from "../../paths/syntax.js";
 import type { FullCheck } from "../../policy/check.js";
 import { declaredEffects } from "../../policy/command-effects.js";
 import { type FileUse, readCall } from "../../policy/request.js";
+import { extrasOf } from "../compat/forwarding-files.js";
 import { type Project, processState } from "../session/process-state.js";
 import type { Session } from "../session/session.js";
 import { ancestorsOf } from "./ancestors.js";
-import { extrasOf, mailboxOf, readMessage } from "./mailbox.js";
+import { mailboxOf, readMessage } from "./mailbox.js";
 
 /** What a parent's files have against a call. */
 type Objections = (call: ToolCall) => FullCheck[];

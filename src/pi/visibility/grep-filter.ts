@@ -50,13 +50,13 @@ function fileFinder(disk: Disk, root: string): (shown: string) => string[] {
 export function filterGrep(policy: CompiledPolicy, event: ToolResultEvent): ToolResultEventResult | undefined {
   const disk = openDisk(policy.machine);
   const root = toolPlace(disk, "grep", String(event.input.path ?? ""));
-  const judged = new Map<string, boolean>();
+  const withheld = new Map<string, boolean>();
   const find = fileFinder(disk, root.path);
   /** The lines since the last numbered one. They are the start of a name that holds line breaks. */
   let unnumbered = "";
 
   function filesOf(line: string): string[] {
-    // A name may itself look like a line number, so every reading of the line that names a file is judged.
+    // A name may hold what looks like a line number, as `a:1: b.txt` does, so every file that the line could name counts.
     const names = [...line.matchAll(LINE_NUMBER)].map(({ index }) => line.slice(0, index));
     const start = unnumbered;
     unnumbered = names.length === 0 ? `${start}${line}\n` : "";
@@ -68,15 +68,15 @@ export function filterGrep(policy: CompiledPolicy, event: ToolResultEvent): Tool
 
   function isKept(line: string): boolean {
     return filesOf(line).every((path) => {
-      if (!judged.has(path)) judged.set(path, isWithheld(policy, path));
-      return !judged.get(path);
+      if (!withheld.has(path)) withheld.set(path, isWithheld(policy, path));
+      return !withheld.get(path);
     });
   }
 
   const content = event.content.map((part) =>
     part.type === "text" ? { ...part, text: part.text.split("\n").filter(isKept).join("\n") } : part,
   );
-  const count = [...judged.values()].filter(Boolean).length;
+  const count = [...withheld.values()].filter(Boolean).length;
   if (count === 0) return undefined;
   const text = `[pi-permit withheld the matches in ${count} ${count === 1 ? "file" : "files"} that the policy denies reading.]`;
   // The details hold a copy of the unfiltered text.

@@ -1,26 +1,10 @@
-// Keeps what is always denied out of the model's sight. This only saves wasted calls: the gate is what enforces.
+// Tells the policy which skills there are, and keeps those that it denies out of the system prompt.
 import type { BeforeAgentStartEvent, BeforeAgentStartEventResult, ExtensionAPI } from "@earendil-works/pi-coding-agent";
-import { isAlwaysDenied } from "../../policy/always-denied.js";
 import type { Session } from "../session/session.js";
-
-/** Only a tool that we hid is ever brought back. */
-export function hideTools(pi: ExtensionAPI, session: Session): void {
-  const policy = session.refreshPolicy({ forMcp: true });
-  const active = pi.getActiveTools();
-  const wanted = [...new Set([...active, ...session.hiddenTools])];
-  session.hiddenTools = wanted.filter((tool) => isAlwaysDenied(policy, tool));
-  const offered = wanted.filter((tool) => !session.hiddenTools.includes(tool));
-  if (offered.join() !== active.join()) pi.setActiveTools(offered);
-}
-
-/** After a reload nobody would remember which tools to bring back. */
-export function restoreTools(pi: ExtensionAPI, session: Session): void {
-  if (session.hiddenTools.length > 0) pi.setActiveTools([...new Set([...pi.getActiveTools(), ...session.hiddenTools])]);
-}
 
 type Skill = { name: string; path: string };
 
-/** A skill's files share its rule, so the policy must know of it, even if it is not in the prompt. */
+/** A skill's rule also covers reading its files, so the policy must know every skill, even one not in the prompt. */
 export function learnSkills(pi: ExtensionAPI, session: Session, prompted: readonly Skill[] = []): void {
   const loaded = pi
     .getCommands()
@@ -39,7 +23,8 @@ export function hideSkills(session: Session, event: BeforeAgentStartEvent): Befo
     all.map(({ name }) => name).filter((name) => policy.evaluate("skill", name).action === "deny"),
   );
   if (denied.size === 0) return undefined;
-  // Returning a prompt would freeze it and drop later sections, so that is left for the Pi that has none.
+  // Newer Pi builds the prompt from sections, and a prompt that we returned would drop those that are added after us.
+  // So there we change the list of skills, and only in older Pi do we cut them out of the text.
   const hasSections: boolean = "sections" in options;
   if (hasSections) {
     options.skills = all.filter(({ name }) => !denied.has(name));

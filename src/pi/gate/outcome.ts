@@ -1,0 +1,58 @@
+// How a call can end, and what the model is told when it is blocked.
+import type { FullDecision } from "../../policy/policy.js";
+import type { Approval } from "../../policy/types.js";
+import { describeDenial, type ShowSource } from "../../report/describe.js";
+
+/** How far a remembered approval holds. */
+export type ApprovalScope = "session" | "project" | "everywhere";
+
+export type AnsweredBy =
+  /** `via` is Pi's mode, such as `tui` or `rpc`. */
+  | { kind: "user"; via: string }
+  /** `said` is the kind of the authorizer's reply, such as `allow_units`. */
+  | { kind: "authorizer"; name: string; said: string | undefined }
+  /** `account` is the parent's own record of who answered there. It is logged and never read. */
+  | { kind: "parent"; sessionId: string; account: unknown };
+
+/** What came of asking an approver. */
+export type Answer =
+  | { kind: "approved"; by: AnsweredBy; remembered?: { scope: ApprovalScope; approvals: Approval[] } }
+  | { kind: "refused"; by: AnsweredBy; reason: string | undefined }
+  | { kind: "timed-out" }
+  | { kind: "aborted" }
+  /** There was nobody to ask, as in a run with no UI. */
+  | { kind: "unavailable"; message: string }
+  /** An approver threw. */
+  | { kind: "failed"; message: string };
+
+/** The policy allowed or denied the call, or else an approver's answer ended it. */
+export type Outcome = { kind: "allowed" | "denied"; decision: FullDecision } | Answer;
+
+export const letsRun = ({ kind }: Outcome): boolean => kind === "allowed" || kind === "approved";
+
+export const ABORTED_MESSAGE = "The run was aborted before this call was approved.";
+
+function nameOf(by: AnsweredBy): string {
+  if (by.kind === "authorizer") return `The authorizer "${by.name}"`;
+  return by.kind === "user" ? "The user" : "The parent session";
+}
+
+/** Undefined if the call may run. */
+export function whyBlocked(outcome: Outcome, shortPath: ShowSource): string | undefined {
+  switch (outcome.kind) {
+    case "allowed":
+    case "approved":
+      return undefined;
+    case "denied":
+      return describeDenial(outcome.decision, shortPath);
+    case "refused":
+      return `${nameOf(outcome.by)} denied this call.${outcome.reason ? ` Reason: ${outcome.reason}` : ""}`;
+    case "timed-out":
+      return "Nobody answered the prompt for this call in time.";
+    case "aborted":
+      return ABORTED_MESSAGE;
+    case "unavailable":
+    case "failed":
+      return outcome.message;
+  }
+}
