@@ -3,15 +3,40 @@ import { defineConfig } from "vitest/config";
 // Generous, because some tests start Pi or a browser. No test measures speed.
 const timeouts = { testTimeout: 120_000, hookTimeout: 600_000 };
 
+const withPi = { ...timeouts, globalSetup: "test/support/global-setup.ts" };
+
+/** These need the package registry and Wine, so each has a script of its own. */
+const SEPARATE = "test/{install,windows}/**";
+
+/** These start Pi, a browser, bash or the built CLI, or take long. Any other test is a unit test. */
+const NOT_UNIT = [
+  "test/{cli,pi}/**",
+  "test/{arrows,compare-decisions,docs}.test.ts",
+  "test/node/{approvals,live-policy,review-log}.test.ts",
+  "test/playground/{embedded,page}.test.ts",
+  "test/release-1/programs.test.ts",
+  "test/shell/properties.test.ts",
+];
+
+const include = ["test/**/*.test.ts"];
+
 export default defineConfig({
   test: {
-    globalSetup: "test/support/global-setup.ts",
     coverage: { include: ["src/**/*.ts"] },
-    // The last two need the package registry and Wine, so each has a script of its own.
     projects: [
-      { test: { ...timeouts, name: "main", include: ["test/**/*.test.ts"], exclude: ["test/{install,windows}/**"] } },
-      { test: { ...timeouts, name: "install", include: ["test/install/*.test.ts"], testTimeout: 600_000 } },
-      { test: { ...timeouts, name: "windows", include: ["test/windows/*.test.ts"] } },
+      { test: { ...withPi, name: "main", include, exclude: [SEPARATE] } },
+      // A part of "main", which needs nothing built but the engine.
+      {
+        test: {
+          ...timeouts,
+          name: "unit",
+          include,
+          exclude: [SEPARATE, ...NOT_UNIT],
+          globalSetup: "test/support/unit-setup.ts",
+        },
+      },
+      { test: { ...withPi, name: "install", include: ["test/install/*.test.ts"], testTimeout: 600_000 } },
+      { test: { ...withPi, name: "windows", include: ["test/windows/*.test.ts"] } },
     ],
   },
 });
