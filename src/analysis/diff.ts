@@ -1,9 +1,10 @@
 import { FALLBACK } from "../config/rules.js";
 import type { Settings } from "../config/settings.js";
-import { BUILT_IN_SURFACES, CROSS_TOOL_SURFACES, callFor, DIRECTED_SURFACES } from "../config/surfaces.js";
+import { BUILT_IN_SURFACES, callFor, surfaceNamed, tablesOf, undirected } from "../config/surfaces.js";
 import { type Action, isStricter, type PolicySource } from "../config/types.js";
 import { wildcardMatch } from "../engine/wildcard.js";
 import type { Environment } from "../paths/environment.js";
+import { decideOnSurface } from "../policy/look-up.js";
 import { foldOf } from "../policy/patterns.js";
 import { type CompiledPolicy, compilePolicy, type FullDecision } from "../policy/policy.js";
 import type { RuleSet } from "../policy/rule-set.js";
@@ -54,17 +55,13 @@ function settingChanges(old: Settings, fresh: Settings): SettingChange[] {
     });
 }
 
-/** One surface's answer for one value, as `diff` compares them: on `path`, no matching rule is no objection. */
-export function lookUp(policy: CompiledPolicy, surface: string, value: string): ReturnType<CompiledPolicy["evaluate"]> {
-  const answer = policy.evaluate(surface, value);
-  const isOpen = !answer.rule && surface.startsWith("path") && !policy.composition.broken;
-  return isOpen ? { action: "allow" } : answer;
-}
-
 function sideOf({ ruleSets, machine }: CompiledPolicy, surface: string): Side {
   const ruleSet = ruleSets.at(-1) as RuleSet;
   if (surface !== OTHER_TOOLS)
-    return { table: ruleSet.table(surface), otherwise: surface.startsWith("path") ? "allow" : ruleSet.fallback.action };
+    return {
+      table: ruleSet.table(surface),
+      otherwise: surfaceNamed(surface).fallbackApplies ? ruleSet.fallback.action : "allow",
+    };
   const rules = ruleSet.rules
     .filter(
       (rule) =>
@@ -87,7 +84,7 @@ const NAMED_ONLY = [
   { cause: "infrastructure", tool: "read", surfaces: ["external_directory_read"], names: /[^*]/ },
 ];
 
-/** Under `"*": "allow"`, adding `"sudo *": "allow"` changes no lookup and yet lets more through. Only the gate sees it. */
+/** Under `"*": "allow"`, adding `"sudo *": "allow"` changes no lookup and yet lets more through. Only a call shows it. */
 function* namedChanges(old: CompiledPolicy, fresh: CompiledPolicy): Iterable<RuleChange> {
   for (const { cause, tool, surfaces, names } of NAMED_ONLY) {
     const tables = surfaces.flatMap((surface) => [old, fresh].map((policy) => sideOf(policy, surface).table));
@@ -96,7 +93,7 @@ function* namedChanges(old: CompiledPolicy, fresh: CompiledPolicy): Iterable<Rul
       const [a, b] = [old, fresh].map((policy) => policy.decide(callFor(tool, value))) as [FullDecision, FullDecision];
       const [before, after] = [a, b].map(({ checks }) => checks.some((each) => each.cause.kind === cause));
       const isSameLookup = surfaces.every(
-        (each) => lookUp(old, each, value).action === lookUp(fresh, each, value).action,
+        (each) => decideOnSurface(old, each, value).action === decideOnSurface(fresh, each, value).action,
       );
       if (before !== after && a.action !== b.action && isSameLookup)
         yield { surface: tool, value, before: a.action, after: b.action };
@@ -110,10 +107,9 @@ function mergeDirections(changes: readonly RuleChange[]): RuleChange[] {
     JSON.stringify([surface, value, before, after]);
   const all = new Set(changes.map(keyOf));
   const merged = changes.map((change) => {
-    const gate = DIRECTED_SURFACES.includes(change.surface) ? change.surface.replace(/_[a-z]+$/, "") : undefined;
-    const isShared =
-      gate && ["read", "write"].every((direction) => all.has(keyOf({ ...change, surface: `${gate}_${direction}` })));
-    return isShared ? { ...change, surface: gate } : change;
+    const bare = undirected(change.surface);
+    const isShared = tablesOf(bare).every((surface) => all.has(keyOf({ ...change, surface })));
+    return isShared ? { ...change, surface: bare } : change;
   });
   return [...new Map(merged.map((change) => [keyOf(change), change])).values()];
 }
@@ -124,7 +120,7 @@ export function diff(old: CompiledPolicy, fresh: CompiledPolicy): PolicyDiff {
     ruleSets.at(-1)?.rules.some(({ surface }) => surface !== FALLBACK && wildcardMatch(surface, "powershell")),
   );
   const surfaces = BUILT_IN_SURFACES.filter(
-    (surface) => !CROSS_TOOL_SURFACES.includes(surface) && (surface !== "powershell" || hasPowerShell),
+    (surface) => !surfaceNamed(surface).directions && (surface !== "powershell" || hasPowerShell),
   );
   const changes: RuleChange[] = [];
   const unknown: string[] = [];

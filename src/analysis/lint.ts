@@ -97,7 +97,7 @@ export function lint({ ruleSets, machine, diagnostics, composition }: CompiledPo
     );
     return lintOrder(ruleSet, rules).concat(mistakes);
   });
-  const sources = [...new Set((composition.withUntrusted ?? composition.rules).map(({ source }) => source))];
+  const sources = [...new Set(composition.allRules.map(({ source }) => source))];
   const rank = ({ source }: Diagnostic): number => sources.indexOf(source);
   return [...diagnostics, ...found].sort((a, b) => rank(a) - rank(b) || a.line - b.line || a.column - b.column);
 }

@@ -8,7 +8,7 @@ import type { Disk, Machine } from "../paths/disk.js";
 import { SAFE_DEVICES, shortenPath } from "../paths/place.js";
 import { isAbsolute } from "../paths/syntax.js";
 import { toolPlace } from "../paths/tool-path.js";
-import { rulePlace } from "../policy/file-checks.js";
+import { resultForPlace } from "../policy/file-checks.js";
 import { expandPattern, hasWildcard, isCatchAll, leadingLiteral } from "../policy/patterns.js";
 import type { RuleSet } from "../policy/rule-set.js";
 import { analyseShell } from "../shell/analyse.js";
@@ -50,7 +50,7 @@ const denyThroughLink: Mistake = ({ surface, pattern, action }, { ruleSet, machi
   const { path: real, afterLink } = disk.resolve(toolPlace(disk, "", expanded).path);
   if (afterLink === undefined) return undefined;
   const table = tablesOf(surface)[0] ?? surface;
-  if (rulePlace(ruleSet, table, toolPlace(disk, "", real)).rule?.action === "deny") return undefined;
+  if (resultForPlace(ruleSet, table, toolPlace(disk, "", real)).rule?.action === "deny") return undefined;
   return {
     problem: `${quote(pattern)} leads through a link, and the same files are not denied by their real path.`,
     fix: `Also deny ${JSON.stringify(shortenPath(real, machine))}.`,

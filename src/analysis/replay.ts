@@ -2,7 +2,7 @@
 import type { Action, PolicySource, ToolCall } from "../config/types.js";
 import type { Environment } from "../paths/environment.js";
 import { isAbsolute } from "../paths/syntax.js";
-import { needsWholeCommand } from "../policy/approvals.js";
+import { needsWholeCommand } from "../policy/lifts.js";
 import { hasWildcard } from "../policy/patterns.js";
 import { type CompiledPolicy, compilePolicy } from "../policy/policy.js";
 import { suggestApprovals } from "../policy/suggest.js";

@@ -1,12 +1,12 @@
 // `check` and `explain`.
 import { createInterface } from "node:readline";
-import { lookUp } from "../analysis/diff.js";
 import { messageOf } from "../basics/errors.js";
 import { isRecord } from "../basics/records.js";
 import { callFor, callFromText, isCrossTool } from "../config/surfaces.js";
 import { type Action, isStricter, type ToolCall } from "../config/types.js";
 import { shortenPath } from "../paths/place.js";
 import { toCheck } from "../policy/check.js";
+import { decideOnSurface } from "../policy/look-up.js";
 import type { CompiledPolicy, FullDecision } from "../policy/policy.js";
 import { overriddenRules } from "../report/describe.js";
 import { explain } from "../report/explain.js";
@@ -24,15 +24,13 @@ function callFromLine(line: string): ToolCall {
   throw new Error('expected {"tool": "bash", "input": {"command": "ls"}}');
 }
 
-/** `path` and its kin are no tools. Their rules are looked up alone, so that `diff`'s witnesses can be checked. */
+/** A surface such as `path` is no tool. Its rules are looked up alone, so that `diff`'s witnesses can be checked. */
 function decisionOn(policy: CompiledPolicy, call: ToolCall): FullDecision {
   const { tool: surface, input } = call;
   const value = isRecord(input) ? input.path : undefined;
-  if (!isCrossTool(surface) || typeof value !== "string") return policy.decide(call);
-  const { action, rule } = lookUp(policy, surface, value);
-  const cause = { kind: rule ? "rule" : policy.composition.broken ? "broken-config" : "fallback" } as const;
-  const checks = rule || action !== "allow" ? [{ surface, value, action, cause, rule }] : [];
-  return { action, checks, command: undefined };
+  return isCrossTool(surface) && typeof value === "string"
+    ? decideOnSurface(policy, surface, value)
+    : policy.decide(call);
 }
 
 /** The strictest action, or undefined if a line could not be read. Every line gets an answer, so they stay in step. */

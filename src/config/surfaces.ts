@@ -1,40 +1,111 @@
+// The surfaces: the keys of `permission`. All that is known of one is in its row, and the lists below derive from the rows.
 import type { ToolCall } from "./types.js";
 
-export const READ_TOOLS: readonly string[] = ["read", "grep", "find", "ls"];
-export const FILE_TOOLS: readonly string[] = [...READ_TOOLS, "write", "edit"];
-export const SHELL_TOOLS: readonly string[] = ["bash", "powershell"];
+type Way = "read" | "write";
 
-/** The surfaces that judge a file whichever tool touches it. Each has a `_read` and a `_write` form. */
-export const CROSS_TOOL_SURFACES: readonly string[] = ["path", "external_directory"];
-export const DIRECTED_SURFACES: readonly string[] = CROSS_TOOL_SURFACES.flatMap((gate) => [
-  `${gate}_read`,
-  `${gate}_write`,
-]);
+export type Surface = {
+  /** What its patterns are matched against. `nothing` is for a tool that only has a plain action. */
+  matches: "command" | "path" | "mcp-name" | "skill-name" | "nothing";
+  /** When letter case is ignored. On Windows, `/` and `\` are then the same too. */
+  folds: "always" | "on-windows" | "never";
+  /** Whether `permission["*"]` decides when none of its rules match. If not, there is no check. */
+  fallbackApplies: boolean;
+  /** The tool of the same name. A surface without one applies across tools, as `path` does. */
+  tool?: {
+    /** The field of its input that holds the value. */
+    field: string;
+    /** A call means nothing without that field. */
+    needsValue: boolean;
+    /** What it does to the file that it names. */
+    direction?: Way | "both";
+  };
+  /** The surfaces that split it by direction, as `path_read` and `path_write` split `path`. */
+  directions?: Record<Way, string>;
+  /** The reverse of `directions`. */
+  partOf?: { surface: string; direction: Way };
+  /** Another surface whose rules also apply to this one. */
+  follows?: string;
+};
 
-export const isCrossTool = (surface: string): boolean =>
-  CROSS_TOOL_SURFACES.includes(surface) || DIRECTED_SURFACES.includes(surface);
+const SHELL = {
+  matches: "command",
+  folds: "never",
+  fallbackApplies: true,
+  tool: { field: "command", needsValue: true },
+} as const;
 
-/** The surfaces whose tables hold a surface's rules: a bare gate stands for both of its directions. */
-export const tablesOf = (surface: string): string[] =>
-  CROSS_TOOL_SURFACES.includes(surface) ? [`${surface}_read`, `${surface}_write`] : [surface];
+const PATHS = { matches: "path", folds: "on-windows", fallbackApplies: true } as const;
+/** Every file is also checked on its tool's surface, so a fallback here would ask twice about each. */
+const ANY_FILE = { ...PATHS, fallbackApplies: false } as const;
+const NAMES = { folds: "never", fallbackApplies: true } as const;
 
-const PATH_SURFACES: ReadonlySet<string> = new Set([...CROSS_TOOL_SURFACES, ...DIRECTED_SURFACES, ...FILE_TOOLS]);
+const ROWS: Record<string, Surface> = {
+  bash: SHELL,
+  powershell: { ...SHELL, folds: "always", follows: "bash" },
+  path: { ...ANY_FILE, directions: { read: "path_read", write: "path_write" } },
+  external_directory: { ...PATHS, directions: { read: "external_directory_read", write: "external_directory_write" } },
+  path_read: { ...ANY_FILE, partOf: { surface: "path", direction: "read" } },
+  path_write: { ...ANY_FILE, partOf: { surface: "path", direction: "write" } },
+  external_directory_read: { ...PATHS, partOf: { surface: "external_directory", direction: "read" } },
+  external_directory_write: { ...PATHS, partOf: { surface: "external_directory", direction: "write" } },
+  read: { ...PATHS, tool: { field: "path", needsValue: true, direction: "read" } },
+  grep: { ...PATHS, tool: { field: "path", needsValue: false, direction: "read" } },
+  find: { ...PATHS, tool: { field: "path", needsValue: false, direction: "read" } },
+  ls: { ...PATHS, tool: { field: "path", needsValue: false, direction: "read" } },
+  write: { ...PATHS, tool: { field: "path", needsValue: true, direction: "write" } },
+  edit: { ...PATHS, tool: { field: "path", needsValue: true, direction: "both" } },
+  mcp: { ...NAMES, matches: "mcp-name", tool: { field: "tool", needsValue: false } },
+  skill: { ...NAMES, matches: "skill-name", tool: { field: "name", needsValue: true } },
+};
 
-export const BUILT_IN_SURFACES: readonly string[] = [...SHELL_TOOLS, ...PATH_SURFACES, "mcp", "skill"];
+/** Any other key is the name of some extension's tool. */
+const OTHER_TOOL: Surface = { ...NAMES, matches: "nothing", tool: { field: "path", needsValue: false } };
 
-export function isPathSurface(surface: string): boolean {
-  return PATH_SURFACES.has(surface);
+const SURFACES: ReadonlyMap<string, Surface> = new Map(Object.entries(ROWS));
+
+export const surfaceNamed = (name: string): Surface => SURFACES.get(name) ?? OTHER_TOOL;
+
+const namesWhere = (test: (surface: Surface) => unknown): readonly string[] =>
+  [...SURFACES].flatMap(([name, surface]) => (test(surface) ? [name] : []));
+
+export const BUILT_IN_SURFACES: readonly string[] = [...SURFACES.keys()];
+export const SHELL_TOOLS = namesWhere(({ matches }) => matches === "command");
+export const FILE_TOOLS = namesWhere(({ tool }) => tool?.direction);
+export const READ_TOOLS = namesWhere(({ tool }) => tool?.direction === "read");
+export const CROSS_TOOL_SURFACES = namesWhere(({ tool }) => !tool);
+export const DIRECTED_SURFACES = namesWhere(({ partOf }) => partOf);
+
+export const isCrossTool = (name: string): boolean => !surfaceNamed(name).tool;
+
+export const isPathSurface = (name: string): boolean => surfaceNamed(name).matches === "path";
+
+/** `path` for `path_read`. Any other surface is its own. */
+export const undirected = (name: string): string => surfaceNamed(name).partOf?.surface ?? name;
+
+/** `path_read` for `path` and reading. With no single direction, the surface itself. */
+export const directed = (name: string, direction: Way | "both" | undefined): string =>
+  (direction && direction !== "both" && surfaceNamed(name).directions?.[direction]) || name;
+
+/** The surfaces whose tables hold a surface's rules: `path` stands for `path_read` and `path_write`. */
+export function tablesOf(name: string): string[] {
+  const { directions } = surfaceNamed(name);
+  return directions ? [directions.read, directions.write] : [name];
+}
+
+/** A tool whose calls are checked on a surface. For `path` that is `edit`, which both reads and writes. */
+export function toolCheckedOn(name: string): string {
+  const { tool, partOf } = surfaceNamed(name);
+  return tool ? name : (partOf?.direction ?? "edit");
 }
 
 /** The call that a tool and one value stand for, in `tests`, on the command line and in the playground. */
 export function callFor(tool: string, value: string): ToolCall {
-  const field = SHELL_TOOLS.includes(tool) ? "command" : tool === "skill" ? "name" : tool === "mcp" ? "tool" : "path";
-  return { tool, input: { [field]: value } };
+  return { tool, input: { [surfaceNamed(tool).tool?.field ?? "path"]: value } };
 }
 
 /** The same for what a person typed, where a tool that takes more than one value may have its input as JSON. */
 export function callFromText(tool: string, text: string | undefined): ToolCall {
-  const needsValue = [...SHELL_TOOLS, "read", "write", "edit", "skill"].includes(tool);
+  const needsValue = surfaceNamed(tool).tool?.needsValue;
   if (text === undefined && needsValue) throw new Error(`${tool} needs a value, as in: bash "git status"`);
   if (text === undefined) return { tool, input: {} };
   if (needsValue || !text.startsWith("{")) return callFor(tool, text);

@@ -1,9 +1,10 @@
 // Authorizers are other extensions that may answer an ask before the user sees it. `authorizerChain` gives their order.
 import { messageOf } from "../basics/errors.js";
 import { strictest } from "../config/types.js";
+import { authorizerMayLift } from "../policy/lifts.js";
 import type { FullDecision } from "../policy/policy.js";
 import type { AuthorizerLog, AuthorizerVerdict } from "../service.js";
-import { asksOf, detailsOf, isCapped } from "./compat/details.js";
+import { asksOf, detailsOf } from "./compat/details.js";
 import type { Service } from "./compat/service.js";
 import { untilAborted } from "./gate/abort.js";
 import type { DecidedCall } from "./gate/call.js";
@@ -16,7 +17,7 @@ import type { Session } from "./session/session.js";
 function withoutCommands(decision: FullDecision, allowed: unknown): FullDecision {
   const answered = new Set(
     asksOf(decision).filter(
-      (ask) => ask.command && !isCapped(ask) && Array.isArray(allowed) && allowed.includes(ask.command.text),
+      (ask) => ask.command && authorizerMayLift(ask) && Array.isArray(allowed) && allowed.includes(ask.command.text),
     ),
   );
   const checks = decision.checks.filter((check) => !answered.has(check));
@@ -52,7 +53,8 @@ async function askEach(session: Session, { api, authorizers }: Service, decided:
     if (reply?.kind === "deny") return { kind: "refused", by, reason: reply.reason };
     if (reply?.kind === "allow_units") decision = withoutCommands(decision, reply.units);
     const asks = asksOf(decision);
-    if (asks.length === 0 || (reply?.kind === "allow" && !asks.some(isCapped))) return { kind: "approved", by };
+    if (asks.length === 0 || (reply?.kind === "allow" && asks.every(authorizerMayLift)))
+      return { kind: "approved", by };
   }
   return { kind: "pass", decision };
 }

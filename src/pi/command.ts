@@ -27,7 +27,7 @@ const MOST_RULES = 150;
 
 function show(session: Session, surface: string): string[] {
   const { composition, sources, diagnostics } = session.refreshPolicy();
-  const all = composition.withUntrusted ?? composition.rules;
+  const all = composition.allRules;
   const rules = surface === "" ? all : all.filter((rule) => rule.surface === surface);
   const heading = ({ source }: Rule): string => {
     const isUntrusted = sources.some((each) => each.name === source && !isTrusted(each));

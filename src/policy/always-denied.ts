@@ -1,17 +1,17 @@
-import { FILE_TOOLS, SHELL_TOOLS } from "../config/surfaces.js";
-import { ruleValues } from "./judge.js";
+import { isCrossTool, surfaceNamed } from "../config/surfaces.js";
+import { matchValues } from "./name-checks.js";
 import type { CompiledPolicy } from "./policy.js";
 import type { RuleSet } from "./rule-set.js";
 
 /** Whether no call of a tool can get through, so that the model need not be offered it. */
 export function isAlwaysDenied({ ruleSets, composition, decide }: CompiledPolicy, tool: string): boolean {
   const surface = Object.hasOwn(composition.settings.shellTools, tool) ? "bash" : tool;
-  if (![...FILE_TOOLS, ...SHELL_TOOLS, "mcp", "skill"].includes(surface)) {
+  if (surfaceNamed(surface).matches === "nothing" || isCrossTool(surface)) {
     return decide({ tool, input: {} }).checks.some(({ action, cause }) => action === "deny" && cause.kind !== "error");
   }
-  // A pattern, taken as a value, is the likeliest value to reach its own rule.
+  // To see whether the allow `git *` can still be reached, we look up the text "git *" itself.
   const deniesAll = (ruleSet: RuleSet): boolean => {
-    const denies = (value: string): boolean => ruleValues(ruleSet, surface, [value]).action === "deny";
+    const denies = (value: string): boolean => matchValues(ruleSet, surface, [value]).action === "deny";
     const { rules, patterns } = ruleSet.table(surface);
     return (
       denies("*") &&
@@ -20,6 +20,6 @@ export function isAlwaysDenied({ ruleSets, composition, decide }: CompiledPolicy
     );
   };
   const deniesAlias = (ruleSet: RuleSet): boolean =>
-    surface !== tool && ruleValues(ruleSet, tool, ["*"]).rule?.action === "deny";
+    surface !== tool && matchValues(ruleSet, tool, ["*"]).rule?.action === "deny";
   return ruleSets.some(deniesAll) || ruleSets.some(deniesAlias);
 }

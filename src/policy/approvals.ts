@@ -4,10 +4,12 @@ import type { Rule } from "../config/types.js";
 import { relativeWithin } from "../engine/path.js";
 import type { Machine } from "../paths/disk.js";
 import { type FullCheck, spellingsOf, surfacesOf } from "./check.js";
-import { matchCommand } from "./command-checks.js";
+import { matchCommand } from "./command-match.js";
 import { matchPlace } from "./file-checks.js";
+import { isApprovable, needsWholeCommand } from "./lifts.js";
 import { expandPattern } from "./patterns.js";
 import { createRuleSet, rulesOf } from "./rule-set.js";
+import { allowRule, lastOfAny } from "./rule-table.js";
 import type { Approval } from "./types.js";
 
 export type Approvals = {
@@ -16,18 +18,7 @@ export type Approvals = {
   dispose(): void;
 };
 
-/** Asks that say nothing of what will run, so that only the very same command can have been approved. */
-export const needsWholeCommand = ({ cause, command }: FullCheck): boolean =>
-  cause.kind === "unreadable" || cause.kind === "unknown-word" || command?.taintedBy !== undefined;
-
-const asRule = ({ surface, pattern }: Approval): Rule => ({
-  surface,
-  pattern,
-  action: "allow",
-  source: "",
-  line: 0,
-  column: 0,
-});
+const asRule = ({ surface, pattern }: Approval): Rule => allowRule(surface, pattern);
 
 export function compileApprovals(approvals: readonly Approval[], machine: Machine): Approvals {
   const ruleSet = createRuleSet(approvals.filter(({ exact }) => !exact).map(asRule), machine);
@@ -47,7 +38,7 @@ export function compileApprovals(approvals: readonly Approval[], machine: Machin
     if (place) return table.rules[matchPlace(table, place)]?.pattern ?? exactly(surface, [place.real ?? place.path]);
     if (!command) {
       const values = spellingsOf(check);
-      return table.rules[Math.max(...values.map((value) => table.last(value)))]?.pattern ?? exactly(surface, values);
+      return table.rules[lastOfAny(table, values)]?.pattern ?? exactly(surface, values);
     }
     const own = table.rules[matchCommand(table, command)]?.pattern;
     if (own !== undefined) return own;
@@ -60,8 +51,7 @@ export function compileApprovals(approvals: readonly Approval[], machine: Machin
 
   return {
     covering(check, whole) {
-      if (approvals.length === 0 || check.cause.kind === "policy-file" || check.cause.kind === "limit")
-        return undefined;
+      if (approvals.length === 0 || !isApprovable(check)) return undefined;
       const asWhole = whole !== undefined && !check.place ? exactly(check.surface, [whole]) : undefined;
       if (asWhole !== undefined || needsWholeCommand(check)) return asWhole;
       const patterns = surfacesOf(check).map((surface) => onSurface(surface, check));

@@ -1,18 +1,42 @@
+// Checks and decisions as we hold them. The public `Check` and `Decision` leave out what they were made on.
+import { directed, tablesOf } from "../config/surfaces.js";
+import { type Action, isStricter, type Rule, strictest } from "../config/types.js";
 import type { Place } from "../paths/place.js";
 import type { ShellCommand } from "../shell/types.js";
-import type { CheckResult } from "./rule-set.js";
-import type { Check } from "./types.js";
+import type { Cause, Check } from "./types.js";
 
-/** A check together with what it was made on, which approvals, prompts and `explain` need and the public API hides. */
+/** How a check came out, and why. */
+export type CheckResult = { action: Action; cause: Cause; rule?: Rule };
+
+/** A check together with what it was made on, which approvals, prompts and `explain` need. */
 export type FullCheck = Check & { place?: Place; command?: ShellCommand; values?: readonly string[] };
 
-export type Subject = Omit<FullCheck, keyof CheckResult>;
+export type FullDecision = {
+  action: Action;
+  checks: FullCheck[];
+  /** The text that the checks' spans point into. */
+  command: string | undefined;
+};
 
-/** Spelled out so that every check has one shape, which keeps the code that reads them fast. */
-export function found(subject: Subject, { action, cause, rule }: CheckResult): FullCheck {
+/** Every field is spelled out so that all checks have one shape, which keeps the code that reads them fast. */
+export function makeCheck(
+  subject: Omit<FullCheck, keyof CheckResult>,
+  { action, cause, rule }: CheckResult,
+): FullCheck {
   const { surface, value, direction, span, place, command, values } = subject;
   return { surface, value, action, cause, rule, direction, span, place, command, values };
 }
+
+/** A call gets the strictest action among its checks. */
+export const decisionOf = (checks: FullCheck[], command?: string): FullDecision => ({
+  action: strictest(checks),
+  checks,
+  command,
+});
+
+/** The first of the strictest. The list must not be empty. */
+export const strictestOf = <T extends { action: Action }>(results: readonly T[]): T =>
+  results.reduce((best, result) => (isStricter(result.action, best.action) ? result : best));
 
 export function toCheck({ surface, value, action, cause, rule, direction, span }: FullCheck): Check {
   const check: Check = { surface, value, action, cause };
@@ -24,8 +48,7 @@ export function toCheck({ surface, value, action, cause, rule, direction, span }
 
 /** The surfaces whose rules a check was made with. */
 export function surfacesOf({ surface, direction }: Pick<Check, "surface" | "direction">): string[] {
-  if (!direction) return [surface];
-  return (direction === "both" ? ["read", "write"] : [direction]).map((each) => `${surface}_${each}`);
+  return direction === "both" ? tablesOf(surface) : [directed(surface, direction)];
 }
 
 /** Every text that the rules were matched against. */

@@ -1,13 +1,40 @@
-// The checks on the simple commands of a shell call.
-import { isStricter } from "../config/types.js";
+// The check on one simple command of a shell call.
+//
+// A rule is "specific" unless it is `*` or the fallback, which are the "default". The first case that fits decides:
+//
+//   case              role         rules                     example                  result
+//   specific deny     any          `rm *` deny               rm x                     deny
+//   default deny      not wrapper  `*` deny                  cd src                   deny
+//   unknown word      any          `git push *` ask or deny  git $1                   ask
+//   specific rule     any          `sudo make` allow         sudo make                that rule's action
+//   plain command     command      `*` allow or ask          make                     the default's action
+//   unnamed elevation privileged   `*` allow or ask          sudo make                ask, for sudo
+//   harmless          harmless     `*` allow or ask          cd src && make           allow, for cd
+//   wrapper           wrapper      `*` anything              timeout 5 make           no check: make decides
 import type { ShellCommand } from "../shell/types.js";
-import { type FullCheck, found } from "./check.js";
-import { hasWildcard, isCatchAll, leadingLiteral } from "./patterns.js";
-import { type CheckResult, isDefault, type RuleSet, resultAt } from "./rule-set.js";
-import { lastCounting, type RuleTable } from "./rule-table.js";
+import type { CommandAccess } from "./accesses.js";
+import { type CheckResult, type FullCheck, makeCheck } from "./check.js";
+import { matchCommand } from "./command-match.js";
+import { hasWildcard } from "./patterns.js";
+import { isDefault, type RuleSet, resultAt } from "./rule-set.js";
+import type { RuleTable } from "./rule-table.js";
 
-const NEVER = (): boolean => false;
+type Role = ShellCommand["role"];
 
+/** The last four cases: what each role gets when no rule is specific to the command. */
+const BY_DEFAULT: Record<Role, (byDefault: CheckResult) => CheckResult | undefined> = {
+  command: (byDefault) => byDefault,
+  privileged: () => ({ action: "ask", cause: { kind: "privileged" } }),
+  harmless: () => ({ action: "allow", cause: { kind: "harmless" } }),
+  wrapper: () => undefined,
+};
+
+/** `cd src` or a bare `env` counts as a plain command when it is all that the call does, or nothing would be checked. */
+function roleOf({ command: { role, children }, hasRealCommand }: CommandAccess): Role {
+  return !hasRealCommand && (role === "harmless" || children.length === 0) ? "command" : role;
+}
+
+/** Whether the program is one of the pattern's words, as `make` is in `sudo make *`. */
 function names(pattern: string, program: string): boolean {
   return program !== "" && pattern.split(/[\s"'*;&|()/]+/).includes(program);
 }
@@ -15,55 +42,32 @@ function names(pattern: string, program: string): boolean {
 const namesInner = (pattern: string, { children }: ShellCommand): boolean =>
   children.some((inner) => (inner.role !== "wrapper" && names(pattern, inner.program)) || namesInner(pattern, inner));
 
-/** `rm /tmp/*` names a directory, and does not mean `rm /tmp/../etc/x`. */
-function climbsOut(pattern: string, text: string): boolean {
-  if (!text.includes("..")) return false;
-  const literal = leadingLiteral(pattern);
-  const matched = text.slice(literal.lastIndexOf("/") + 1);
-  return (
-    literal !== pattern &&
-    literal.lastIndexOf("/") > literal.lastIndexOf(" ") &&
-    /(^|[\s/])\.\.($|[\s/])/.test(matched.replace(/["'\\]/g, ""))
-  );
+/** The rule that matches the command itself. An allow has to name what it lets run. */
+function ownRule(table: RuleTable, command: ShellCommand, role: Role): number {
+  // `timeout * make` is an allow for `timeout 5 make`, and `timeout *` is not.
+  if (role === "wrapper") return matchCommand(table, command, (pattern) => namesInner(pattern, command));
+  // `sudo make` is an allow for `sudo make`, and `* make` is not.
+  if (role === "privileged") return matchCommand(table, command, (pattern) => names(pattern, command.program));
+  return matchCommand(table, command);
 }
 
-/** The rule that decides for a command's spellings, or -1. `counts` may rule out an allow other than `*`. */
-export function matchCommand(table: RuleTable, command: ShellCommand, counts?: (pattern: string) => boolean): number {
-  const allowCounts = (index: number, text: string): boolean => {
-    const pattern = table.patterns[index] ?? "";
-    if (isCatchAll(pattern)) return true;
-    return command.taintedBy === undefined && !climbsOut(pattern, text) && (counts?.(pattern) ?? true);
-  };
-  let last = -1;
-  for (const { text, exact } of command.spellings)
-    if (exact) last = Math.max(last, lastCounting(table, text, allowCounts));
-  // One inexact spelling may say less than another (`rm -f` for `rm -rf`), so among them the strictest rule wins.
-  let inexact: number | undefined;
-  for (const { text, exact } of command.spellings) {
-    const index = exact ? -1 : lastCounting(table, text, NEVER);
-    const [rule, best] = [table.rules[index], table.rules[inexact ?? -1]];
-    if (rule && index >= last && (!best || isStricter(rule.action, best.action))) inexact = index;
-  }
-  return inexact ?? last;
-}
-
-/** A later allow on a wrapper that names the command takes the place of the command's own rule. */
-function throughWrappers(ruleSet: RuleSet, table: RuleTable, command: ShellCommand, own: number): number {
+/** A later allow on a wrapper takes the place of the command's own rule: `xargs rm *` after `rm *`, for the `rm`. */
+function ruleThroughWrappers(ruleSet: RuleSet, table: RuleTable, command: ShellCommand, own: number): number {
+  if (command.taintedBy !== undefined) return own;
   let best = own;
   let isOnlyCommand = true;
-  for (let wrapper = command.parent; wrapper && command.taintedBy === undefined; wrapper = wrapper.parent) {
-    if (wrapper.role !== "wrapper" && wrapper.role !== "privileged") break;
-    isOnlyCommand &&= wrapper.children.length === 1;
-    const result = resultAt(ruleSet, table, best);
-    // In `bash -c 'git status*` the wildcard may span a second command, whose own rule then stands.
-    const mayOverrule = (pattern: string): boolean => isOnlyCommand || isDefault(result) || !hasWildcard(pattern);
-    const elevates =
-      wrapper.role === "privileged" && result.action === "ask" && isDefault(result) ? wrapper.program : "";
-    const index = matchCommand(
-      table,
-      wrapper,
-      (pattern) => (names(pattern, command.program) && mayOverrule(pattern)) || names(pattern, elevates),
-    );
+  for (let wrapper = command.parent; wrapper; wrapper = wrapper.parent) {
+    const { role, program, children } = wrapper;
+    if (role !== "wrapper" && role !== "privileged") break;
+    isOnlyCommand &&= children.length === 1;
+    const soFar = resultAt(ruleSet, table, best);
+    // In `bash -c 'git status*` the wildcard may span a second command, whose own specific rule then stands.
+    const namesCommand = (pattern: string): boolean =>
+      names(pattern, command.program) && (isOnlyCommand || isDefault(soFar) || !hasWildcard(pattern));
+    // `sudo *` allows a command inside that would only have been asked about by default.
+    const namesElevation = (pattern: string): boolean =>
+      role === "privileged" && soFar.action === "ask" && isDefault(soFar) && names(pattern, program);
+    const index = matchCommand(table, wrapper, (pattern) => namesCommand(pattern) || namesElevation(pattern));
     const candidate = resultAt(ruleSet, table, index);
     if (index > best && candidate.action === "allow" && !isDefault(candidate)) best = index;
   }
@@ -72,6 +76,7 @@ function throughWrappers(ruleSet: RuleSet, table: RuleTable, command: ShellComma
 
 /** A later ask or deny that an unknown word could bring about. A deny comes first, since yolo does not lift it. */
 function unknownWordResult(table: RuleTable, command: ShellCommand, deciding: number): CheckResult | undefined {
+  if (command.beforeUnknown.length === 0) return undefined;
   const rules = command.beforeUnknown
     .flatMap(({ text, mayBeOption }) => table.guardsAfter(text).filter(({ rest }) => mayBeOption || rest[0] !== "-"))
     .flatMap(({ index }) => (index > deciding ? (table.rules[index] ?? []) : []));
@@ -79,46 +84,25 @@ function unknownWordResult(table: RuleTable, command: ShellCommand, deciding: nu
   return rule && { action: "ask", cause: { kind: "unknown-word" }, rule };
 }
 
-function ruleCommand(
-  ruleSet: RuleSet,
-  table: RuleTable,
-  command: ShellCommand,
-  isAlone: boolean,
-): CheckResult | undefined {
-  const role =
-    isAlone && (command.role === "harmless" || command.children.length === 0) && command.role !== "privileged"
-      ? "command"
-      : command.role;
-  let counts: ((pattern: string) => boolean) | undefined;
-  if (role === "wrapper") counts = (pattern) => namesInner(pattern, command);
-  if (role === "privileged") counts = (pattern) => names(pattern, command.program);
-  const index = throughWrappers(ruleSet, table, command, matchCommand(table, command, counts));
-  const result = resultAt(ruleSet, table, index);
-  if (result.action === "deny" && (role !== "wrapper" || !isDefault(result))) return result;
-
-  const unknown = command.beforeUnknown.length > 0 ? unknownWordResult(table, command, index) : undefined;
-  if (unknown) return unknown;
-  if (role === "command" || !isDefault(result)) return result;
-  if (role === "privileged") return { action: "ask", cause: { kind: "privileged" } };
-  return role === "harmless" ? { action: "allow", cause: { kind: "harmless" } } : undefined;
-}
-
-export function checkCommands(
-  ruleSet: RuleSet,
-  surface: string,
-  commands: readonly ShellCommand[],
-  checks: FullCheck[],
-): void {
+function resultFor(ruleSet: RuleSet, access: CommandAccess): CheckResult | undefined {
+  const { surface, command } = access;
   const table = ruleSet.table(surface);
-  // With no real command beside them, harmless parts and empty wrappers are all there is to judge.
-  const isAlone = commands.every(({ role }) => role === "harmless" || role === "wrapper");
-  for (const command of commands) {
-    const result = ruleCommand(ruleSet, table, command, isAlone);
-    if (result) checks.push(found({ surface, value: shownAs(command), span: command.span, command }, result));
-  }
+  const role = roleOf(access);
+  const index = ruleThroughWrappers(ruleSet, table, command, ownRule(table, command, role));
+  const matched = resultAt(ruleSet, table, index);
+  const isSpecific = !isDefault(matched);
+
+  if (matched.action === "deny" && (isSpecific || role !== "wrapper")) return matched;
+  return unknownWordResult(table, command, index) ?? (isSpecific ? matched : BY_DEFAULT[role](matched));
 }
 
 /** As written, unless a variable hides which program it is. */
 function shownAs({ text, spellings }: ShellCommand): string {
   return /^["']?\$/.test(text) ? (spellings[1]?.text ?? text) : text;
+}
+
+export function checkCommand(ruleSet: RuleSet, access: CommandAccess): FullCheck | undefined {
+  const { surface, command } = access;
+  const result = resultFor(ruleSet, access);
+  return result && makeCheck({ surface, value: shownAs(command), span: command.span, command }, result);
 }

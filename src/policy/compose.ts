@@ -1,16 +1,18 @@
-// Sources to the rule lists that judge a call, and the settings.
+// Sources to layers of rules, and the settings.
 import { type Config, parseSource } from "../config/parse.js";
 import { mergeSettings, type Settings } from "../config/settings.js";
 import { STARTER_POLICY } from "../config/starter.js";
 import type { Diagnostic, PolicySource, PolicyTest, Rule, Scope } from "../config/types.js";
 
+import type { Standing } from "./layers.js";
+
+type WrittenLayer = Standing & { rules: Rule[] };
+
 export type Composition = {
-  /** The trusted rules. */
-  rules: Rule[];
-  /** All the rules, if some are untrusted. They count only where they are stricter. */
-  withUntrusted: Rule[] | undefined;
-  /** The same lists with each broken source as it last loaded. Only their denies count. */
-  lastGood: Rule[][];
+  /** The trusted layer comes first. */
+  layers: WrittenLayer[];
+  /** The rules of every source as it is now, trusted or not. */
+  allRules: Rule[];
   settings: Settings;
   tests: PolicyTest[];
   diagnostics: Diagnostic[];
@@ -30,43 +32,44 @@ function validate(source: PolicySource): PolicySource {
   return source;
 }
 
-function ruleLists(sources: readonly PolicySource[]): Pick<Composition, "rules" | "withUntrusted" | "usesStarter"> {
+function currentLayers(sources: readonly PolicySource[]): Pick<Composition, "layers" | "allRules" | "usesStarter"> {
   const trusted = sources.filter(isTrusted).map(parseSource);
   const usesStarter = !trusted.some(({ hasPermission, broken }) => hasPermission || broken);
-  const flatten = (configs: Config[]): Rule[] =>
+  const rulesIn = (configs: Config[]): Rule[] =>
     (usesStarter ? parseSource(STARTER).rules : []).concat(...configs.map(({ rules }) => rules));
+  const rules = rulesIn(trusted);
+  const layers: WrittenLayer[] = [{ origin: "trusted", counts: "in-full", rules }];
   const hasUntrusted = sources.some((source) => !isTrusted(source) && parseSource(source).rules.length > 0);
-  return {
-    rules: flatten(trusted),
-    withUntrusted: hasUntrusted ? flatten(sources.map(parseSource)) : undefined,
-    usesStarter,
-  };
+  const allRules = hasUntrusted ? rulesIn(sources.map(parseSource)) : rules;
+  if (hasUntrusted) layers.push({ origin: "untrusted", counts: "where-stricter", rules: allRules });
+  return { layers, allRules, usesStarter };
 }
 
-function lastGoodLists(sources: readonly PolicySource[]): Rule[][] {
+/** The layers as they were before a source broke, so that a typo does not take its denies away. */
+function lastGoodLayers(sources: readonly PolicySource[]): WrittenLayer[] {
   const restored = sources.map((source) =>
     parseSource(source).broken && source.lastGoodText !== undefined
       ? { ...source, text: source.lastGoodText, unreadable: undefined }
       : source,
   );
   if (restored.every((source, index) => source === sources[index])) return [];
-  const { rules, withUntrusted } = ruleLists(restored);
-  return withUntrusted ? [rules, withUntrusted] : [rules];
+  return currentLayers(restored).layers.map(({ rules }) => ({ origin: "last-good", counts: "denies-only", rules }));
 }
 
 export function compose(given: readonly PolicySource[]): Composition {
   const sources = given.map(validate).sort((a, b) => SCOPES.indexOf(a.scope) - SCOPES.indexOf(b.scope));
   const configs = sources.map(parseSource);
-  // A broken file's shell tools stay gated, like its denies.
+  // A broken file's `shellTools` are still checked as bash, or its denies would not reach them.
   const settingsOf = (source: PolicySource): Partial<Settings>[] => {
     const { broken, settings } = parseSource(source);
     const lastGood =
       broken && source.lastGoodText ? parseSource({ scope: source.scope, text: source.lastGoodText }) : undefined;
     return [{ shellTools: lastGood?.settings.shellTools }, settings];
   };
+  const current = currentLayers(sources);
   return {
-    ...ruleLists(sources),
-    lastGood: lastGoodLists(sources),
+    ...current,
+    layers: [...current.layers, ...lastGoodLayers(sources)],
     settings: mergeSettings(sources.filter(isTrusted).flatMap(settingsOf)),
     tests: configs.flatMap(({ tests }) => tests),
     diagnostics: configs.flatMap(({ diagnostics }) => diagnostics),

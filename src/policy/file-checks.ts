@@ -1,18 +1,19 @@
-// The checks on one file that a call touches.
+// The checks on one file that a call touches: on `path`, on `external_directory`, and on the tool that opens it.
+import { directed, surfaceNamed } from "../config/surfaces.js";
 import { type Place, SAFE_DEVICES, showPath } from "../paths/place.js";
 import type { Direction } from "../shell/types.js";
-import { type FullCheck, found } from "./check.js";
+import type { FileAccess } from "./accesses.js";
+import { type CheckResult, type FullCheck, makeCheck } from "./check.js";
 import { leadingLiteral } from "./patterns.js";
-import type { FileUse } from "./request.js";
-import { type CheckResult, isDefault, type RuleSet, resultAt } from "./rule-set.js";
+import { isDefault, type RuleSet, resultAt } from "./rule-set.js";
 import { lastCounting, type RuleTable } from "./rule-table.js";
 
-const GATE_SURFACES = {
-  path: { read: "path_read", write: "path_write" },
-  external_directory: { read: "external_directory_read", write: "external_directory_write" },
-} as const;
+const INFRASTRUCTURE: CheckResult = { action: "allow", cause: { kind: "infrastructure" } };
 
-/** The last rule that matches any spelling. An allow does not reach through a link that its author did not name. */
+/**
+ * The last rule that matches any spelling. An allow does not reach through a link that its author did not name:
+ * `src/*` does not allow `src/link/x` if the link leads elsewhere, and `src/link/*` does.
+ */
 export function matchPlace(table: RuleTable, place: Place): number {
   let last = -1;
   if (table.rules.length === 0) return last;
@@ -24,18 +25,16 @@ export function matchPlace(table: RuleTable, place: Place): number {
   return last;
 }
 
-export function rulePlace(ruleSet: RuleSet, surface: string, place: Place): CheckResult {
+export function resultForPlace(ruleSet: RuleSet, surface: string, place: Place): CheckResult {
   const table = ruleSet.table(surface);
   return resultAt(ruleSet, table, matchPlace(table, place));
 }
 
-function gate(
-  ruleSet: RuleSet,
-  name: keyof typeof GATE_SURFACES,
-  { place, direction }: FileUse,
-): [Direction, CheckResult][] {
-  const read = direction === "write" ? undefined : rulePlace(ruleSet, GATE_SURFACES[name].read, place);
-  const write = direction === "read" ? undefined : rulePlace(ruleSet, GATE_SURFACES[name].write, place);
+/** Reading and writing share one result, unless different rules decide them. */
+function resultsByDirection(ruleSet: RuleSet, surface: string, file: FileAccess): [Direction, CheckResult][] {
+  const { place, direction } = file;
+  const read = direction === "write" ? undefined : resultForPlace(ruleSet, directed(surface, "read"), place);
+  const write = direction === "read" ? undefined : resultForPlace(ruleSet, directed(surface, "write"), place);
   if (read && write && read.rule !== write.rule) {
     return [
       ["read", read],
@@ -47,31 +46,29 @@ function gate(
 
 export function checkFile(
   ruleSet: RuleSet,
-  use: FileUse,
-  isInfrastructure: (use: FileUse) => boolean,
+  file: FileAccess,
+  isInfrastructure: () => boolean,
   checks: FullCheck[],
 ): void {
-  const { place, span, tool, effect } = use;
+  const { place, span, tool, effect } = file;
   const value = showPath(place.path);
   let isNamedForWriting = false;
   const add = (surface: string, direction: Direction | undefined, result: CheckResult): void => {
-    checks.push(found({ surface, value, direction, span, place }, result));
+    if (result.cause.kind === "fallback" && !surfaceNamed(surface).fallbackApplies) return;
+    checks.push(makeCheck({ surface, value, direction, span, place }, result));
     isNamedForWriting ||= direction !== "read" && result.action === "allow" && !isDefault(result);
   };
 
-  // The fallback has no say on `path`, or it would ask twice about every file.
-  for (const [direction, result] of gate(ruleSet, "path", use)) if (result.rule) add("path", direction, result);
-  for (const [direction, result] of place.outside ? gate(ruleSet, "external_directory", use) : []) {
-    const holds = result.action === "allow" || (result.action === "deny" && !isDefault(result));
-    add(
-      "external_directory",
-      direction,
-      !holds && isInfrastructure(use) ? { action: "allow", cause: { kind: "infrastructure" } } : result,
-    );
+  for (const [direction, result] of resultsByDirection(ruleSet, "path", file)) add("path", direction, result);
+  for (const [direction, result] of place.outside ? resultsByDirection(ruleSet, "external_directory", file) : []) {
+    // Pi's own files may be read unless a specific rule denies them.
+    const stands = result.action === "allow" || (result.action === "deny" && !isDefault(result));
+    add("external_directory", direction, !stands && isInfrastructure() ? INFRASTRUCTURE : result);
   }
-  if (tool) add(tool, undefined, rulePlace(ruleSet, tool, place));
+  if (tool) add(tool, undefined, resultForPlace(ruleSet, tool, place));
   else if (effect === "redirect" && !SAFE_DEVICES.includes(place.path)) {
-    const result = rulePlace(ruleSet, "write", place);
+    // `> x` does what the `write` tool does. Its ask is spared where a rule such as `path_write: /tmp/*` allows the file.
+    const result = resultForPlace(ruleSet, "write", place);
     if (result.action !== "ask" || !isNamedForWriting) add("write", undefined, result);
   }
 }

@@ -1,13 +1,17 @@
 // The names under which `mcp` rules see a call. The last rule that matches any of them wins.
 
 /** Looking at what the servers offer. Any `mcp` allow implies these. */
-export const MCP_BASELINE: readonly string[] = ["mcp_status", "mcp_list", "mcp_search", "mcp_describe", "mcp_connect"];
+const BASELINE: readonly string[] = ["mcp_status", "mcp_list", "mcp_search", "mcp_describe", "mcp_connect"];
 
-export const isMcpTool = (tool: string): boolean => tool === "mcp" || tool.startsWith("mcp__");
+export const isMcpBaseline = (names: readonly string[]): boolean =>
+  !names.includes("mcp_call") && names.some((name) => BASELINE.includes(name));
 
-/** No config key: the `mcp` rules with their names spelled as Pi spells its own MCP tools. */
-export const MCP_SANITISED = "mcp\0";
+/** Pi's own MCP tools are named `mcp__server__tool`. The `mcp` tool is an extension's proxy for all servers. */
+export const isPiMcpTool = (tool: string): boolean => tool.startsWith("mcp__");
 
+export const isMcpTool = (tool: string): boolean => tool === "mcp" || isPiMcpTool(tool);
+
+/** Pi turns `my-server` into `my_server`, so a rule with the real name must be turned likewise. */
 export const sanitisedPattern = (pattern: string): string => pattern.replace(/[^\w*?:]/g, "_");
 
 const sanitised = (name: string): string => name.replace(/\W/g, "_");

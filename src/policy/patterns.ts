@@ -1,11 +1,10 @@
 // What a written pattern means on a surface and a machine.
-import { isPathSurface } from "../config/surfaces.js";
+import { isPathSurface, surfaceNamed } from "../config/surfaces.js";
 import { normalizePath } from "../engine/path.js";
 import type { MatchOptions } from "../engine/wildcard.js";
 import type { Machine } from "../paths/disk.js";
 import type { Platform } from "../paths/environment.js";
 import { expandHome, fromDriveMount, joinPath, separatorOf } from "../paths/syntax.js";
-import { MCP_SANITISED, sanitisedPattern } from "./mcp.js";
 
 export const isCatchAll = (pattern: string): boolean => pattern[0] === "*" && /^\*+$/.test(pattern);
 
@@ -18,13 +17,13 @@ export function leadingLiteral(pattern: string): string {
 }
 
 export function foldOf(surface: string, platform: Platform): MatchOptions {
-  if (surface === "powershell") return { caseInsensitive: true };
-  return platform === "win32" && isPathSurface(surface) ? { caseInsensitive: true, windowsSeparators: true } : {};
+  const { folds } = surfaceNamed(surface);
+  if (folds === "always") return { caseInsensitive: true };
+  return folds === "on-windows" && platform === "win32" ? { caseInsensitive: true, windowsSeparators: true } : {};
 }
 
 /** Expands the home directory. In a path, `./`, `../` and Git Bash's `/c/` also become the place that they name. */
 export function expandPattern(pattern: string, surface: string, { platform, home, cwd }: Machine): string {
-  if (surface === MCP_SANITISED) return sanitisedPattern(pattern);
   const expanded = expandHome(pattern, home, platform);
   if (!isPathSurface(surface)) return expanded;
   if (platform === "win32" && pattern[0] === "/") return fromDriveMount(pattern) ?? pattern;

@@ -5,13 +5,13 @@ import { isPathWithinDirectory } from "../engine/path.js";
 import type { Disk } from "../paths/disk.js";
 import type { PiFiles } from "../paths/pi-files.js";
 import { showPath } from "../paths/place.js";
-import { type FullCheck, found } from "./check.js";
-import { rulePlace } from "./file-checks.js";
+import type { FileAccess } from "./accesses.js";
+import { type FullCheck, makeCheck } from "./check.js";
+import { resultForPlace } from "./file-checks.js";
 import { hasWildcard } from "./patterns.js";
-import type { FileUse } from "./request.js";
 import type { RuleSet } from "./rule-set.js";
 
-/** What a path with a computed start may still show. */
+/** The start of `$dir/.pi/settings.json` is unknown, but its end still gives it away. */
 const TELLTALE =
   /(^|[\\/])(pi-permission-system|permission-forwarding|\.pi[\\/](agent[\\/])?(agents|settings\.json|trust\.json))([\\/]|$)/i;
 
@@ -27,7 +27,7 @@ export function policyFiles({ global, project, approvals, trust, forwarding }: P
   return [...scopes, approvals, trust, forwarding];
 }
 
-function touches(disk: Disk, { place, effect }: FileUse, guarded: readonly string[]): boolean {
+function touches(disk: Disk, { place, effect }: FileAccess, guarded: readonly string[]): boolean {
   if (place.real === undefined) return place.path.startsWith(UNKNOWN) && TELLTALE.test(place.path);
   // The disk gives the true letter case only for what exists, and macOS would open `.PI` as `.pi`.
   const within = (child: string, parent: string): boolean =>
@@ -44,19 +44,19 @@ function touches(disk: Disk, { place, effect }: FileUse, guarded: readonly strin
   });
 }
 
-/** `ruleSet` holds the trusted rules, of which an allow that names the very file lifts the ask. */
+/** There is no ask if one of the trusted rules, in `ruleSet`, allows this very file with no wildcard. */
 export function checkPolicyFile(
   ruleSet: RuleSet,
   disk: Disk,
-  use: FileUse,
+  access: FileAccess,
   guarded: readonly string[],
 ): FullCheck | undefined {
-  const { place, span, direction, tool = "write" } = use;
-  if (direction === "read" || !touches(disk, use, guarded)) return undefined;
+  const { place, span, direction, tool = "write" } = access;
+  if (direction === "read" || !touches(disk, access, guarded)) return undefined;
   const isNamed = ["path_write", "external_directory_write", tool].some((surface) => {
-    const { rule } = rulePlace(ruleSet, surface, place);
+    const { rule } = resultForPlace(ruleSet, surface, place);
     return rule?.action === "allow" && !hasWildcard(rule.pattern);
   });
   const subject = { surface: "path", value: showPath(place.path), direction: "write", span, place } as const;
-  return isNamed ? undefined : found(subject, { action: "ask", cause: { kind: "policy-file" } });
+  return isNamed ? undefined : makeCheck(subject, { action: "ask", cause: { kind: "policy-file" } });
 }

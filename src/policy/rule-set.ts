@@ -1,20 +1,21 @@
 // An ordered list of rules, sorted into a table for each surface when that is first asked for.
 import { FALLBACK } from "../config/rules.js";
-import { DIRECTED_SURFACES } from "../config/surfaces.js";
-import type { Action, Rule } from "../config/types.js";
+import { surfaceNamed, undirected } from "../config/surfaces.js";
+import type { Rule } from "../config/types.js";
 import { wildcardMatch } from "../engine/wildcard.js";
 import type { Machine } from "../paths/disk.js";
-import { MCP_SANITISED } from "./mcp.js";
+import type { CheckResult } from "./check.js";
+import { sanitisedPattern } from "./mcp.js";
 import { hasWildcard, isCatchAll } from "./patterns.js";
 import { compileTable, type RuleTable } from "./rule-table.js";
 import type { Cause } from "./types.js";
-
-export type CheckResult = { action: Action; cause: Cause; rule?: Rule };
 
 export type RuleSet = {
   rules: readonly Rule[];
   fallback: CheckResult;
   table(surface: string): RuleTable;
+  /** The `mcp` rules, with their patterns spelled as Pi spells the names of its own MCP tools. */
+  piMcpTable(): RuleTable;
   dispose(): void;
 };
 
@@ -26,30 +27,36 @@ export function resultAt(ruleSet: RuleSet, table: RuleTable, index: number): Che
   return rule ? { action: rule.action, cause: BY_RULE, rule } : ruleSet.fallback;
 }
 
-/** No rule in particular decided. */
+/** The fallback or a `*` rule decided, and so no rule that is specific to the value. */
 export const isDefault = ({ rule }: CheckResult): boolean => !rule || isCatchAll(rule.pattern);
 
 export function rulesOf(rules: readonly Rule[], surface: string): Rule[] {
-  if (surface === MCP_SANITISED) return rulesOf(rules, "mcp");
-  const bare = DIRECTED_SURFACES.includes(surface) ? surface.replace(/_[a-z]+$/, "") : surface;
+  const bare = undirected(surface);
   const applies = new Map<string, boolean>([[FALLBACK, false]]);
   const own = rules.filter(({ surface: key }) => {
     if (!applies.has(key))
       applies.set(key, key === surface || key === bare || (hasWildcard(key) && wildcardMatch(key, surface)));
     return applies.get(key);
   });
-  if (surface !== "powershell") return own;
+  const { follows } = surfaceNamed(surface);
+  return follows === undefined ? own : following(rulesOf(rules, follows), own);
+}
 
-  // PowerShell's rules follow bash's, except that its catch-all allow only replaces bash's catch-all.
-  const bash = rulesOf(rules, "bash");
-  const open = own.findLastIndex(({ pattern, action }) => action === "allow" && isCatchAll(pattern));
-  const specific = bash.findLastIndex(({ pattern }) => isCatchAll(pattern)) + 1;
-  if (open < 0) return bash.concat(own);
-  return bash.slice(0, specific).concat(own.slice(0, open + 1), bash.slice(specific), own.slice(open + 1));
+/**
+ * PowerShell's rules come after bash's, except that its catch-all allow only replaces bash's catch-all. So
+ * `"powershell": "allow"` does not cancel a bash deny on `git push *`.
+ */
+function following(base: Rule[], own: Rule[]): Rule[] {
+  const afterOwnAllow = own.findLastIndex(({ pattern, action }) => action === "allow" && isCatchAll(pattern)) + 1;
+  const afterCatchAll = base.findLastIndex(({ pattern }) => isCatchAll(pattern)) + 1;
+  return base
+    .slice(0, afterCatchAll)
+    .concat(own.slice(0, afterOwnAllow), base.slice(afterCatchAll), own.slice(afterOwnAllow));
 }
 
 export function createRuleSet(rules: readonly Rule[], machine: Machine): RuleSet {
   const tables = new Map<string, RuleTable>();
+  let piMcp: RuleTable | undefined;
   const written = rules.findLast(({ surface }) => surface === FALLBACK);
   const position = written && { source: written.source, line: written.line };
   return {
@@ -60,7 +67,13 @@ export function createRuleSet(rules: readonly Rule[], machine: Machine): RuleSet
       tables.set(surface, table);
       return table;
     },
+    piMcpTable() {
+      piMcp ??= compileTable(rulesOf(rules, "mcp"), "mcp", machine, sanitisedPattern);
+      return piMcp;
+    },
     dispose() {
+      piMcp?.dispose();
+      piMcp = undefined;
       for (const table of tables.values()) table.dispose();
       tables.clear();
     },

@@ -10,14 +10,30 @@ export type RuleTable = {
   patterns: readonly string[];
   /** The index of the last rule below `below` that matches, or -1. */
   last(value: string, below?: number): number;
-  /** The ask and deny rules whose leading literal starts with `prefix` and goes on, each with what follows. */
+  /** The ask and deny rules that go on from `prefix`. For `git ` that includes `git push *`, with the rest `push `. */
   guardsAfter(prefix: string): { index: number; rest: string }[];
   dispose(): void;
 };
 
-export function compileTable(rules: readonly Rule[], surface: string, machine: Machine): RuleTable {
+/** A rule that is in no file, for matching approvals and the like as rules are matched. */
+export const allowRule = (surface: string, pattern: string): Rule => ({
+  surface,
+  pattern,
+  action: "allow",
+  source: "",
+  line: 0,
+  column: 0,
+});
+
+/** `spell` gives the form in which a written pattern is matched. */
+export function compileTable(
+  rules: readonly Rule[],
+  surface: string,
+  machine: Machine,
+  spell = (pattern: string): string => expandPattern(pattern, surface, machine),
+): RuleTable {
   const fold = foldOf(surface, machine.platform);
-  const patterns = rules.map(({ pattern }) => expandPattern(pattern, surface, machine));
+  const patterns = rules.map(({ pattern }) => spell(pattern));
   const matcher = rules.length > 0 ? compileMatcher(patterns, fold) : undefined;
   const keyOf = (text: string): string => (fold.caseInsensitive ? text.toLowerCase() : text);
   let guards: { index: number; literal: string }[] | undefined;
@@ -50,6 +66,10 @@ export function compileTable(rules: readonly Rule[], surface: string, machine: M
     dispose: () => matcher?.dispose(),
   };
 }
+
+/** The last rule that matches any of the values, or -1. */
+export const lastOfAny = (table: RuleTable, values: readonly string[]): number =>
+  values.reduce((last, value) => Math.max(last, table.last(value)), -1);
 
 /** The last rule that matches, passing over each allow that does not count. */
 export function lastCounting(

@@ -2,7 +2,7 @@
 
 import { UNKNOWN } from "../basics/unknown.js";
 import { CONFIG_LIMITS } from "../config/limits.js";
-import { CROSS_TOOL_SURFACES } from "../config/surfaces.js";
+import { directed, undirected } from "../config/surfaces.js";
 import { isPathWithinDirectory } from "../engine/path.js";
 import { type Machine, openDisk } from "../paths/disk.js";
 import { type Place, relativeToReal, shortenPath } from "../paths/place.js";
@@ -10,8 +10,8 @@ import { joinPath, parentPath } from "../paths/syntax.js";
 import { isListed } from "../shell/options.js";
 import { SHELLS } from "../shell/programs.js";
 import type { ShellCommand } from "../shell/types.js";
-import { needsWholeCommand } from "./approvals.js";
 import type { FullCheck } from "./check.js";
+import { isApprovable, needsWholeCommand } from "./lifts.js";
 import { hasWildcard } from "./patterns.js";
 import type { FullDecision } from "./policy.js";
 import { isDefault } from "./rule-set.js";
@@ -64,17 +64,16 @@ function pathPattern({ path, real, isDirectory }: Place, machine: Machine): Pick
 }
 
 function suggest(check: FullCheck, whole: string | undefined, machine: Machine): Approval | undefined {
-  const { surface, value, direction, place, command, cause } = check;
-  if (cause.kind === "policy-file" || cause.kind === "broken-config" || cause.kind === "limit") return undefined;
+  const { surface, value, direction, place, command } = check;
+  if (!isApprovable(check)) return undefined;
   if (needsWholeCommand(check)) return whole === undefined ? undefined : { surface, pattern: whole, exact: true };
   if (place?.path.includes(UNKNOWN)) return undefined;
-  // A rule that asks about this in particular is not swept aside for all its neighbours.
+  // If a rule asks about `git push --force *` in particular, an approval for all of `git push *` would undo it.
   const isSingledOut = !isDefault(check);
   if (place) {
-    const directed = direction && direction !== "both" ? `${surface}_${direction}` : surface;
     const exact = { pattern: shortenPath(place.real ?? place.path, machine), exact: true };
     return {
-      surface: directed,
+      surface: directed(surface, direction),
       ...(isSingledOut && hasWildcard(check.rule?.pattern.slice(0, -1) ?? "") ? exact : pathPattern(place, machine)),
     };
   }
@@ -103,6 +102,5 @@ export function suggestApprovals({ checks, command }: FullDecision, machine: Mac
 
 /** The same approval for reading and writing, if it is for one of them. */
 export function bothDirections(approval: Approval): Approval {
-  const gate = approval.surface.replace(/_(read|write)$/, "");
-  return CROSS_TOOL_SURFACES.includes(gate) ? { ...approval, surface: gate } : approval;
+  return { ...approval, surface: undirected(approval.surface) };
 }

@@ -50,7 +50,7 @@ export type PolicyOptions = {
 
 export type Policy = {
   diagnostics: readonly Diagnostic[];
-  /** The gate. It does not throw: an internal error is a deny. */
+  /** It does not throw: an internal error is a deny. */
   decide(call: ToolCall): Decision;
   /** One lookup on one surface, with the platform's fold. It parses no command and looks at no file. */
   evaluate(surface: string, value: string): { action: Action; rule?: Rule };

@@ -1,5 +1,5 @@
 // Decisions in words, for the model, the prompt, the CLI and the playground alike.
-import { isCrossTool } from "../config/surfaces.js";
+import { isCrossTool, surfaceNamed } from "../config/surfaces.js";
 import type { Rule } from "../config/types.js";
 import { type FullCheck, spellingsOf, surfacesOf } from "../policy/check.js";
 import type { CompiledPolicy, FullDecision } from "../policy/policy.js";
@@ -50,7 +50,7 @@ export function describeSubject({ surface, value, direction, place, span, cause 
   if (direction) return `${DOING[direction]} ${shown}${target}${surface === "path" ? "" : " outside the project"}`;
   if (place) return `${span ? "redirecting to" : `the ${surface} tool on`} ${shown}${target}`;
   if (isCrossTool(surface)) return `the path ${shown}`;
-  if (surface === "bash" || surface === "powershell") return `the command \`${shown}\``;
+  if (surfaceNamed(surface).matches === "command") return `the command \`${shown}\``;
   if (surface === "skill" || surface === "mcp") return `the ${surface === "mcp" ? "MCP call" : surface} ${shown}`;
   return `the ${oneLine(surface)} tool`;
 }

@@ -4,6 +4,7 @@ import { expect, test, vi } from "vitest";
 import { bash, gated, outcomes } from "../support/gated.js";
 import { describePi } from "../support/programs.js";
 import { NO_ANSWER, type RunningPi } from "../support/script.js";
+import { ROOT } from "../support/workspace.js";
 
 const CONFIG = { permission: { "*": "allow", external_directory: "ask", bash: { "*": "ask", "ls *": "allow" } } };
 const until = (check) => vi.waitFor(check, { timeout: 30_000, interval: 25 });
@@ -72,6 +73,33 @@ describePi("a subagent in another process", () => {
     expect(outcomes(child)).toEqual([...Array(4).fill("blocked"), "ran", "ran"]);
     expect(child.calls[0].text).toContain('"touch *"');
     expect(parent.dialogs).toEqual([]);
+  });
+
+  test("tells other extensions of its parent's denies, as its gate would", async () => {
+    const world = gated({ permission: { "*": "allow" } });
+    const { space } = world;
+    space.write(space.projectConfig, {
+      permission: { bash: { "touch *": "deny" }, path: { "secrets/*": "deny" }, skill: { deploy: "deny" }, ls: "deny" },
+    });
+    const secret = space.write("secrets/a", "SECRET");
+    const answers = join(space.root, "answers.json");
+    const extension = space.write(
+      join(space.root, "asker.js"),
+      `import { writeFileSync } from "node:fs";
+      import { getPermissionsService } from ${JSON.stringify(join(ROOT, "dist/service.js"))};
+      export default (pi) => pi.on("agent_start", (_, ctx) => {
+        const api = getPermissionsService(ctx.sessionManager.getSessionId());
+        const asked = [["bash", "touch a"], ["path", ${JSON.stringify(secret)}], ["bash", "pwd"], ["skill", "deploy"]];
+        const states = asked.map(([surface, value]) => api.checkPermission(surface, value).state);
+        writeFileSync(${JSON.stringify(answers)}, JSON.stringify([...states, api.getToolPermission("ls")]));
+      });`,
+    );
+    const calls = [bash("touch a"), { tool: "read", input: { path: secret } }, bash("pwd")];
+    const [, child] = await withParent(world, (id) =>
+      world.run(asChildOf(id, calls, { cwd: space.root, args: ["-e", extension] })),
+    );
+    expect(outcomes(child)).toEqual(["blocked", "blocked", "ran"]);
+    expect(JSON.parse(readFileSync(answers, "utf8"))).toEqual(["deny", "deny", "allow", "deny", "deny"]);
   });
 
   test("is blocked when its parent is killed", async () => {

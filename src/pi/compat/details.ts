@@ -1,9 +1,10 @@
 // An ask in the incumbent's shapes, as authorizers, the prompt event and a parent get it. The incumbent asks about one
 // surface at a time, and we ask once for a call. So one of our asks stands for the call, and all are listed as evidence.
-import { CROSS_TOOL_SURFACES } from "../../config/surfaces.js";
+
 import type { Rule } from "../../config/types.js";
 import type { LoadedPolicy } from "../../node/live-policy.js";
 import { type FullCheck, spellingsOf } from "../../policy/check.js";
+import { authorizerMayLift, needsAPerson, parentRuleMayLift } from "../../policy/lifts.js";
 import type { FullDecision } from "../../policy/policy.js";
 import { suggestApprovals } from "../../policy/suggest.js";
 import { describeCause, describeSubject } from "../../report/describe.js";
@@ -32,10 +33,6 @@ const KINDS: Record<string, string> = {
 export const asksOf = ({ checks }: FullDecision): FullCheck[] =>
   checks.filter(({ action, cause }) => action === "ask" || cause.kind === "auto-approve");
 
-/** No link may approve it. */
-export const isCapped = ({ surface, cause }: FullCheck): boolean =>
-  CROSS_TOOL_SURFACES.some((gate) => surface.startsWith(gate)) || cause.kind === "broken-config";
-
 export function originOf({ sources }: LoadedPolicy, rule: Rule | undefined, cause = "rule"): string {
   return ORIGINS[cause] ?? sources.find(({ name }) => name === rule?.source)?.scope ?? "builtin";
 }
@@ -48,10 +45,7 @@ function floorOf(policy: LoadedPolicy, asks: readonly FullCheck[]): string | und
   const kinds: string[] = asks.map(({ cause, rule }) =>
     originOf(policy, rule).startsWith("project") ? "project-rule" : cause.kind,
   );
-  return (
-    ["policy-file", "broken-config"].find((kind) => kinds.includes(kind)) ??
-    kinds.find((kind) => kind !== "rule" && kind !== "fallback")
-  );
+  return kinds.find(needsAPerson) ?? kinds.find((kind) => !parentRuleMayLift(kind));
 }
 
 function kindOf({ surface }: FullCheck, { call, forwarded, decision: { command } }: DecidedCall): string {
@@ -87,7 +81,7 @@ function intentOf(
 export function detailsOf(session: Session, decided: DecidedCall): AuthorizerDetails & { message: string } {
   const { call, forwarded, policy, decision } = decided;
   const asks = asksOf(decision);
-  const main = (asks.find(isCapped) ?? asks[0]) as FullCheck;
+  const main = (asks.find((ask) => !authorizerMayLift(ask)) ?? asks[0]) as FullCheck;
   const fields = callFields(session, { ...decided, decision: { ...decision, action: main.action, checks: [main] } });
   const kind = kindOf(main, decided);
   const evidence = asks.map((ask) => ({

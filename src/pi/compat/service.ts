@@ -1,11 +1,12 @@
 // The service that other extensions query, and the functions that they register with it.
 
 import { isRecord } from "../../basics/records.js";
-import { callFor, isPathSurface, SHELL_TOOLS } from "../../config/surfaces.js";
-import { isStricter, type ToolCall } from "../../config/types.js";
+import { callFor, isCrossTool, surfaceNamed, toolCheckedOn, undirected } from "../../config/surfaces.js";
+import type { ToolCall } from "../../config/types.js";
 import type { LoadedPolicy } from "../../node/live-policy.js";
 import { isAlwaysDenied } from "../../policy/always-denied.js";
-import type { FullCheck } from "../../policy/check.js";
+import { type FullCheck, strictestOf } from "../../policy/check.js";
+import { evaluate } from "../../policy/look-up.js";
 import {
   type Authorize,
   getPermissionsService,
@@ -26,27 +27,20 @@ export type Service = {
   previewOf(call: ToolCall): string | undefined;
 };
 
-/** The tool whose call is checked on a path surface. */
-const toolFor = (surface: string): string =>
-  /^(path|external_directory)/.test(surface) ? (/_(read|write)$/.exec(surface)?.[1] ?? "edit") : surface;
-
-/** Commands and paths go through the gate's own analysis; only the checks on the surface that was asked about count. */
+/** A command or a path is decided as a call. Of its checks, only those on the surface that was asked about count. */
 function strictestOn(policy: LoadedPolicy, surface: string, value: string): FullCheck | undefined {
-  if (!SHELL_TOOLS.includes(surface) && !isPathSurface(surface)) return undefined;
-  const { checks } = policy.decide(callFor(toolFor(surface), value));
-  return checks
-    .filter((check) => check.surface === surface.replace(/_(read|write)$/, "") || check.cause.kind === "error")
-    .reduce<FullCheck | undefined>(
-      (best, check) => (!best || isStricter(check.action, best.action) ? check : best),
-      undefined,
-    );
+  const { matches } = surfaceNamed(surface);
+  if (matches !== "command" && matches !== "path") return undefined;
+  const { checks } = policy.decide(callFor(toolCheckedOn(surface), value));
+  const own = checks.filter((check) => check.surface === undirected(surface) || check.cause.kind === "error");
+  return own.length > 0 ? strictestOf(own) : undefined;
 }
 
 function checkPermission(policy: LoadedPolicy, surface: string, value: string | undefined): PermissionCheckResult {
   const check = value === undefined ? undefined : strictestOn(policy, surface, value);
-  const { action, rule } = check ?? policy.evaluate(surface, value ?? "*");
+  const { action, rule } = check ?? evaluate(policy, surface, value ?? "*");
   const origin = originOf(policy, rule, check?.cause.kind);
-  const kind = ["bash", "mcp", "skill"].includes(surface) ? surface : toolFor(surface) === surface ? "tool" : "special";
+  const kind = ["bash", "mcp", "skill"].includes(surface) ? surface : isCrossTool(surface) ? "special" : "tool";
   return {
     toolName: surface,
     state: action,
@@ -81,10 +75,12 @@ export function createService(session: Session, ancestorIds: () => string[]): Se
     ancestorIds()
       .map((id) => getPermissionsService(id))
       .find(Boolean);
+  // With the parents' rules, so that in a subagent the answers agree with the gate.
+  const policyFor = (agent: string | undefined): LoadedPolicy => session.inherit(session.loadPolicyFor(agent), agent);
   const api: PermissionsService = {
-    checkPermission: (surface, value, agent) => checkPermission(session.loadPolicyFor(agent), surface, value),
-    getToolPermission: (tool, agent) => session.loadPolicyFor(agent).evaluate(tool, "*").action,
-    isToolFullyDenied: (tool, agent) => isAlwaysDenied(session.loadPolicyFor(agent), tool),
+    checkPermission: (surface, value, agent) => checkPermission(policyFor(agent), surface, value),
+    getToolPermission: (tool, agent) => evaluate(policyFor(agent), tool, "*").action,
+    isToolFullyDenied: (tool, agent) => isAlwaysDenied(policyFor(agent), tool),
     registerToolInputFormatter: registrar(formatters, "formatter"),
     registerToolAccessExtractor: registrar(extractors, "extractor"),
     registerAuthorizer: registrar(authorizers, "authorizer"),

@@ -29,7 +29,7 @@ export type Session = {
   /** Aborted when the session ends. */
   ended: AbortSignal;
   /** Adds what a subagent's parent forbids. extension.ts sets it. */
-  inherit(policy: LoadedPolicy): LoadedPolicy;
+  inherit(policy: LoadedPolicy, agent?: string): LoadedPolicy;
   project(): Project;
   agent(): string | undefined;
   sawPrompt: AgentTracker["sawPrompt"];

@@ -1,5 +1,6 @@
 // Tells the policy which skills there are, and keeps those that it denies out of the system prompt.
 import type { BeforeAgentStartEvent, BeforeAgentStartEventResult, ExtensionAPI } from "@earendil-works/pi-coding-agent";
+import { evaluate } from "../../policy/look-up.js";
 import type { Session } from "../session/session.js";
 
 type Skill = { name: string; path: string };
@@ -20,7 +21,7 @@ export function hideSkills(session: Session, event: BeforeAgentStartEvent): Befo
   const all = options?.skills ?? [];
   const policy = session.refreshPolicy();
   const denied = new Set(
-    all.map(({ name }) => name).filter((name) => policy.evaluate("skill", name).action === "deny"),
+    all.map(({ name }) => name).filter((name) => evaluate(policy, "skill", name).action === "deny"),
   );
   if (denied.size === 0) return undefined;
   // Newer Pi builds the prompt from sections, and a prompt that we returned would drop those that are added after us.

@@ -1,0 +1,155 @@
+// A tool call as a list of accesses: the things that it would do, in the terms that rules speak of. No rule is looked at here.
+import { isRecord } from "../basics/records.js";
+import type { Settings } from "../config/settings.js";
+import { surfaceNamed } from "../config/surfaces.js";
+import type { ToolCall } from "../config/types.js";
+import type { Disk } from "../paths/disk.js";
+import type { Place } from "../paths/place.js";
+import { shellPlace } from "../paths/shell-path.js";
+import { expandHome } from "../paths/syntax.js";
+import { foreignPlace, toolPlace } from "../paths/tool-path.js";
+import { analyseShell } from "../shell/analyse.js";
+import type {
+  DeclaredEffect,
+  Direction,
+  ShellCommand,
+  FileAccess as ShellFile,
+  Span,
+  Unreadable,
+} from "../shell/types.js";
+import { builtInTargets, isPiMcpTool, proxyTargets } from "./mcp.js";
+import type { PolicyOptions } from "./types.js";
+
+/** One simple command of a shell call. */
+export type CommandAccess = {
+  kind: "command";
+  surface: string;
+  command: ShellCommand;
+  /** Whether the call runs anything besides wrappers and harmless commands such as `cd`. */
+  hasRealCommand: boolean;
+};
+
+export type FileAccess = {
+  kind: "file";
+  place: Place;
+  direction: Direction;
+  /** The file tool that opens it, if one does. */
+  tool?: string;
+  /** These two are for a file that a shell command names. */
+  span?: Span;
+  effect?: ShellFile["effect"];
+};
+
+export type Access =
+  | CommandAccess
+  | FileAccess
+  /** The whole text of a shell call: one that has no command (`x=1`), or else one that is partly unreadable. */
+  | { kind: "script"; surface: string; text: string; hasCommands: boolean }
+  /** A call to an MCP server, under every name that a rule may know it by. */
+  | { kind: "mcp"; names: readonly string[] }
+  | { kind: "skill"; name: string }
+  /** The use of a tool, whatever its input. */
+  | { kind: "tool"; name: string }
+  /** The use of a tool that the `shellTools` setting has us check as bash. */
+  | { kind: "shell-tool"; name: string }
+  /** A part of the call that may do anything. */
+  | { kind: "unreadable"; surface: string; text: string; span?: Span; cause: Omit<Unreadable, "span"> };
+
+export type CallAccesses = {
+  accesses: Access[];
+  /** The text of a shell call, which the spans point into. */
+  command?: string;
+};
+
+export type CallContext = { settings: Settings; options: PolicyOptions; declared: DeclaredEffect | undefined };
+
+type Input = Record<string, unknown>;
+
+/** Where tools other than Pi's own put their paths. */
+const PATH_FIELDS = ["path", "paths", "file_path", "filePath"];
+
+const missingField = (surface: string, field: string): Access => ({
+  kind: "unreadable",
+  surface,
+  text: "*",
+  cause: { kind: "unreadable", detail: `its "${field}" is not a string` },
+});
+
+function shellAccesses(tool: string, input: Input, disk: Disk, context: CallContext): CallAccesses {
+  const { commandArgument = "command", workdirArgument } = context.settings.shellTools[tool] ?? {};
+  const surface = tool === "powershell" ? tool : "bash";
+  const ownName: Access[] = tool === surface ? [] : [{ kind: "shell-tool", name: tool }];
+  const text = input[commandArgument];
+  if (typeof text !== "string")
+    return { accesses: [{ kind: "tool", name: surface }, ...ownName, missingField(surface, commandArgument)] };
+
+  const directory = workdirArgument && input[workdirArgument];
+  const workdir = typeof directory === "string" ? expandHome(directory, disk.home, disk.platform) : undefined;
+  const { declared } = context;
+  const { commands, files, unreadable } = analyseShell(text, disk, { dialect: surface, workdir, declared });
+  const hasCommands = commands.length > 0;
+  const hasRealCommand = commands.some(({ role }) => role !== "harmless" && role !== "wrapper");
+
+  const script: Access = { kind: "script", surface, text, hasCommands };
+  const accesses: Access[] = hasCommands ? ownName : [script, ...ownName];
+  for (const command of commands) accesses.push({ kind: "command", surface, command, hasRealCommand });
+  if (hasCommands && unreadable.length > 0) accesses.push(script);
+  for (const { kind, detail, span } of unreadable)
+    accesses.push({
+      kind: "unreadable",
+      surface,
+      text: text.slice(span.start, span.end),
+      span,
+      cause: { kind, detail },
+    });
+  for (const { path, typed, span, direction, effect } of files)
+    accesses.push({ kind: "file", place: shellPlace(disk, path, typed), direction, span, effect });
+  return { accesses, command: text };
+}
+
+function fileToolAccesses(tool: string, direction: Direction, input: Input, disk: Disk): Access[] {
+  // Without a path, the tools that search start from the working directory.
+  const path = input.path ?? (surfaceNamed(tool).tool?.needsValue ? undefined : "");
+  if (typeof path !== "string") return [{ kind: "tool", name: tool }, missingField(tool, "path")];
+  return [{ kind: "file", place: toolPlace(disk, tool, path), direction, tool }];
+}
+
+/** The `mcp` tool is a proxy, which carries the real tool's input as an object or as JSON. */
+function proxyArguments({ arguments: given, args }: Input): unknown {
+  const value = given ?? args;
+  try {
+    return typeof value === "string" ? JSON.parse(value) : value;
+  } catch {
+    // The proxy refuses such a call too.
+    return undefined;
+  }
+}
+
+/** We cannot tell what somebody else's tool does with a path, so it counts as reading and writing. */
+function filesInInput(call: ToolCall, input: Input, disk: Disk, { pathOf }: PolicyOptions): Access[] {
+  const fields = call.tool === "mcp" ? proxyArguments(input) : input;
+  const paths = pathOf?.(call) ?? (isRecord(fields) ? PATH_FIELDS.flatMap((field) => fields[field]) : []);
+  return [paths]
+    .flat()
+    .filter((path): path is string => typeof path === "string" && path.trim() !== "")
+    .map((path) => ({ kind: "file", place: foreignPlace(disk, path), direction: "both" }));
+}
+
+function namedAccess(tool: string, input: Input, { mcpServers = [] }: PolicyOptions): Access {
+  if (tool === "mcp") return { kind: "mcp", names: proxyTargets(input, mcpServers) };
+  if (isPiMcpTool(tool)) return { kind: "mcp", names: builtInTargets(tool, mcpServers) };
+  if (tool === "skill" && typeof input.name === "string") return { kind: "skill", name: input.name };
+  return { kind: "tool", name: tool };
+}
+
+export function listAccesses(call: ToolCall, disk: Disk, context: CallContext): CallAccesses {
+  const { tool } = call;
+  if (typeof tool !== "string") throw new TypeError("a call needs the name of its tool");
+  const { settings, options } = context;
+  const input = isRecord(call.input) ? call.input : {};
+  const surface = surfaceNamed(tool);
+  if (surface.tool?.direction) return { accesses: fileToolAccesses(tool, surface.tool.direction, input, disk) };
+  if (surface.matches === "command" || Object.hasOwn(settings.shellTools, tool))
+    return shellAccesses(tool, input, disk, context);
+  return { accesses: [namedAccess(tool, input, options), ...filesInInput(call, input, disk, options)] };
+}

@@ -1,0 +1,89 @@
+// What may lift an ask, that is, allow it without a person being asked. Nothing lifts a deny.
+import { CROSS_TOOL_SURFACES, DIRECTED_SURFACES, SHELL_TOOLS } from "../config/surfaces.js";
+import type { FullCheck } from "./check.js";
+import type { RuleSet } from "./rule-set.js";
+import type { Cause } from "./types.js";
+
+type Lifts = {
+  /** An approval whose pattern matches what was checked, such as `git push *`. */
+  approval: boolean;
+  /** An exact approval of the whole shell call. */
+  wholeCommand: boolean;
+  /** `yoloMode` and auto-approve. They stop short wherever the ask may stand in for a deny. */
+  yolo: boolean | "unless-its-rule-denies" | "unless-any-rule-denies";
+  /** Another extension's authorizer. */
+  authorizer: boolean;
+  /** An allow rule of the parent, when a subagent forwards the ask. */
+  parentRule: boolean;
+};
+
+const ANYTHING: Lifts = { approval: true, wholeCommand: true, yolo: true, authorizer: true, parentRule: true };
+const ONLY_A_PERSON: Lifts = {
+  approval: false,
+  wholeCommand: false,
+  yolo: false,
+  authorizer: false,
+  parentRule: false,
+};
+/** For the causes of an allow or a deny. */
+const NEVER_ASKS: Lifts = { ...ONLY_A_PERSON };
+
+const LIFTS: Record<Cause["kind"], Lifts> = {
+  rule: ANYTHING,
+  fallback: ANYTHING,
+  // `sudo make`: a parent's `"*": "allow"` does not name it either.
+  privileged: { ...ANYTHING, parentRule: false },
+  forwarded: { ...ANYTHING, parentRule: false },
+  // `git $x` under a rule for `git push *`: the text does not say what will run, so no pattern can vouch for it.
+  "unknown-word": { ...ANYTHING, approval: false, yolo: "unless-its-rule-denies", parentRule: false },
+  // `eval "$x"` may be the very command that some rule denies.
+  unreadable: { ...ANYTHING, approval: false, yolo: "unless-any-rule-denies", parentRule: false },
+  // A command that is too large to check.
+  limit: { ...ONLY_A_PERSON, yolo: "unless-any-rule-denies", authorizer: true },
+  "policy-file": ONLY_A_PERSON,
+  "broken-config": ONLY_A_PERSON,
+  // Authorizers come before auto-approve, so they still see what it has lifted.
+  "auto-approve": { ...ONLY_A_PERSON, authorizer: true },
+  yolo: NEVER_ASKS,
+  approval: NEVER_ASKS,
+  harmless: NEVER_ASKS,
+  infrastructure: NEVER_ASKS,
+  "mcp-baseline": NEVER_ASKS,
+  error: NEVER_ASKS,
+};
+
+export const isApprovable = ({ cause }: FullCheck): boolean => LIFTS[cause.kind].wholeCommand;
+
+/** Only the very same call can have been approved. That also goes for `PATH=x make`, where `make` may be any program. */
+export const needsWholeCommand = (check: FullCheck): boolean =>
+  (isApprovable(check) && !LIFTS[check.cause.kind].approval) || check.command?.taintedBy !== undefined;
+
+/** Whatever the cause, an authorizer has no say on `path`, `external_directory`, or a form of them that a subagent names. */
+export const authorizerMayLift = ({ surface, cause }: FullCheck): boolean =>
+  LIFTS[cause.kind].authorizer && !CROSS_TOOL_SURFACES.some((name) => surface.startsWith(name));
+
+// These two take a cause as a subagent wrote it down, which may be a word that we do not know.
+const liftsOf = (cause: string): Lifts | undefined =>
+  Object.hasOwn(LIFTS, cause) ? LIFTS[cause as Cause["kind"]] : undefined;
+
+export const parentRuleMayLift = (cause: string): boolean => liftsOf(cause)?.parentRule ?? false;
+
+export const needsAPerson = (cause: string): boolean => liftsOf(cause) === ONLY_A_PERSON;
+
+/** The check asks because a word that is only known at run time could match a deny rule. */
+export const hidesDeny = ({ cause, rule }: FullCheck): boolean =>
+  LIFTS[cause.kind].yolo === "unless-its-rule-denies" && rule?.action === "deny";
+
+/** Where a rule can deny a shell command, or a file that one touches. A redirect meets the `write` rules. */
+const SHELL_SURFACES = [...SHELL_TOOLS, ...DIRECTED_SURFACES, "write"];
+
+export const deniesSomeCommand = (ruleSet: RuleSet): boolean =>
+  ruleSet.fallback.action === "deny" ||
+  SHELL_SURFACES.some((surface) => ruleSet.table(surface).rules.some(({ action }) => action === "deny"));
+
+export function yoloMayLift(check: FullCheck, anyRuleDenies: () => boolean): boolean {
+  const { yolo } = LIFTS[check.cause.kind];
+  if (yolo === "unless-its-rule-denies") return !hidesDeny(check);
+  if (yolo === "unless-any-rule-denies") return !anyRuleDenies();
+  return yolo;
+}

@@ -1,0 +1,42 @@
+// The checks on what is matched as plain text: a tool, a skill, an MCP call, or one value that is looked up.
+import { surfaceNamed, tablesOf } from "../config/surfaces.js";
+import { type CheckResult, type FullCheck, makeCheck, strictestOf } from "./check.js";
+import { isMcpBaseline, isPiMcpTool, sanitisedPattern } from "./mcp.js";
+import { type RuleSet, resultAt } from "./rule-set.js";
+import { lastOfAny } from "./rule-table.js";
+
+function matchMcpNames(ruleSet: RuleSet, names: readonly string[]): CheckResult {
+  const isPiTool = isPiMcpTool(names[0] ?? "");
+  const table = isPiTool ? ruleSet.piMcpTable() : ruleSet.table("mcp");
+  const index = lastOfAny(table, isPiTool ? names.map(sanitisedPattern) : names);
+  if (index < 0 && isMcpBaseline(names) && table.rules.some(({ action }) => action === "allow"))
+    return { action: "allow", cause: { kind: "mcp-baseline" } };
+  return resultAt(ruleSet, table, index);
+}
+
+/** The last rule that matches any of the values, or else the fallback. */
+export function matchValues(ruleSet: RuleSet, surface: string, values: readonly string[]): CheckResult {
+  if (surfaceNamed(surface).matches === "mcp-name") return matchMcpNames(ruleSet, values);
+  const table = ruleSet.table(surface);
+  return resultAt(ruleSet, table, lastOfAny(table, values));
+}
+
+/** `values` are the names of one thing. The first is the one that is shown. */
+export function checkValues(ruleSet: RuleSet, surface: string, values: readonly string[]): FullCheck {
+  return makeCheck({ surface, value: values[0] ?? "*", values }, matchValues(ruleSet, surface, values));
+}
+
+/** A question about one surface that comes with no call. No command is parsed and no file is looked at. */
+export type LookUp = {
+  surface: string;
+  /** The spellings of one value. */
+  values: readonly string[];
+  /** On `path`, a rule for one direction is enough: with only `path_read` allowing, the answer is allow. */
+  eitherDirection: boolean;
+};
+
+export function checkLookUp(ruleSet: RuleSet, { surface, values, eitherDirection }: LookUp): FullCheck {
+  const results = tablesOf(surface).map((table) => matchValues(ruleSet, table, values));
+  const byRule = eitherDirection && !surfaceNamed(surface).fallbackApplies ? results.filter(({ rule }) => rule) : [];
+  return makeCheck({ surface, value: values[0] ?? "*", values }, strictestOf(byRule.length > 0 ? byRule : results));
+}
