@@ -1,21 +1,15 @@
 // Command text to the commands that it runs and the files that it touches. Knows no rule.
+
 import type { Disk } from "../paths/disk.js";
-import {
-  type Analysis,
-  type Context,
-  cannotRead,
-  type Dialect,
-  OutOfBudget,
-  pastLimit,
-  SHELL_LIMITS,
-  TOO_DEEP,
-} from "./context.js";
-import { ANY_MARK } from "./expand/marks.js";
-import { interpretBash } from "./interpret/bash.js";
-import { changeDirectory } from "./invocation/builtins.js";
+import { Budgets, OutOfBudget, SHELL_LIMITS, TOO_DEEP } from "./budgets.js";
+import { type Analysis, type Context, cannotRead } from "./context.js";
+import { holdsReservedCharacter } from "./expand/marks.js";
+import { HANDLERS, interpretBash } from "./interpret/bash.js";
+import { changeDirectory } from "./invocation/directories.js";
 import { interpretPowerShell } from "./powershell/interpret.js";
-import { eitherEnd, type State } from "./state.js";
-import type { DeclaredEffect, ShellAnalysis } from "./types.js";
+import { eitherEnd } from "./state/end-states.js";
+import { initialState } from "./state/state.js";
+import type { DeclaredEffect, Dialect, ShellAnalysis } from "./types.js";
 
 export type ShellOptions = { dialect: Dialect; workdir?: string; declared?: DeclaredEffect };
 
@@ -24,34 +18,42 @@ const INTERPRETERS = { bash: interpretBash, powershell: interpretPowerShell };
 /** Parsing megabytes of tiny commands or deep nesting takes seconds, so a long text's beginning is tried first. */
 const TRIAL_LENGTHS = [4096, 65_536, 524_288];
 
-function read(source: string, disk: Disk, { dialect, workdir, declared }: ShellOptions): ShellAnalysis {
+function interpretAll(source: string, disk: Disk, { dialect, workdir, declared }: ShellOptions): ShellAnalysis {
   const analysis: Analysis = {
     commands: [],
     files: [],
     unreadable: [],
-    disk,
     declared,
-    spent: { commands: 0, words: 0, steps: 0, characters: 0, longDirectories: 0 },
-    counted: new Set(),
+    seen: new Set(),
     functions: new Map(),
     jumps: [],
     later: [],
     interpreters: INTERPRETERS,
+    handlers: HANDLERS,
   };
-  const context: Context = { analysis, dialect, source, origin: 0, depth: 0, parent: undefined };
+  const budgets = new Budgets(analysis.unreadable);
+  const context: Context = {
+    analysis,
+    disk,
+    budgets,
+    dialect,
+    source,
+    origin: 0,
+    depth: 0,
+    inFunction: false,
+    parent: undefined,
+  };
   const span = { start: 0, end: source.length };
-  if (source.includes("\0") || ANY_MARK.test(source))
-    cannotRead(context, span, "it holds a character that is not text");
+  if (holdsReservedCharacter(source)) cannotRead(context, span, "it holds a character that is not text");
   try {
-    const homes = disk.platform === "win32" ? ["HOME", "USERPROFILE"] : ["HOME"];
-    let state: State = { variables: new Map(homes.map((name) => [name, [disk.home]])), directories: [disk.cwd] };
+    let state = initialState(disk);
     if (workdir)
       state = changeDirectory({ text: workdir, raw: workdir, span: { start: 0, end: 0 } }, state, context).ok;
     const last = eitherEnd(INTERPRETERS[dialect](state, context));
-    for (const readLater of analysis.later) readLater(last);
+    for (const interpretLater of analysis.later) interpretLater(last);
   } catch (error) {
-    // The parser recurses on some chains, such as `1+1+1…`, that are not nesting to the eye.
-    if (error instanceof RangeError) pastLimit(context, span, TOO_DEEP);
+    // The parser overflows the stack on some long chains, such as `1+1+1…`, though they do not look nested.
+    if (error instanceof RangeError) budgets.reportLimit(span, TOO_DEEP);
     else if (!(error instanceof OutOfBudget)) throw error;
   }
   return analysis;
@@ -64,9 +66,9 @@ export function analyseShell(source: string, disk: Disk, options: ShellOptions):
   }
   for (const length of TRIAL_LENGTHS) {
     if (source.length < 4 * length) break;
-    const trial = read(source.slice(0, length), disk, options);
+    const trial = interpretAll(source.slice(0, length), disk, options);
     const unreadable = trial.unreadable.filter(({ kind }) => kind === "limit");
     if (unreadable.length > 0) return { ...trial, unreadable };
   }
-  return read(source, disk, options);
+  return interpretAll(source, disk, options);
 }

@@ -1,32 +1,34 @@
 // Setting a variable, and what that can set off.
+
 import { addFile, type Context, cannotRead, interpretScript } from "./context.js";
-import { LIST } from "./lists.js";
 import { isListed } from "./options.js";
+import { type Alternatives, UNKNOWN_VALUES, VALUES, type Values } from "./state/alternatives.js";
+import { itemAt, LISTS, type List } from "./state/lists.js";
 import {
   lookUp,
-  OPAQUE,
+  lookUpArray,
   type State,
-  TAINT,
-  UNKNOWN_VALUES,
-  union,
-  type Values,
-  WIDE_GLOBS,
-  withNote,
+  variableOf,
+  withArray,
+  withTaint,
   withUnsureVariables,
   withValues,
-} from "./state.js";
+  withWideGlobs,
+} from "./state/state.js";
 import type { Span, Word } from "./types.js";
 
+/** Programs run the value of these as a command. */
 const NAME_A_PROGRAM = `PAGER GIT_PAGER MANPAGER SYSTEMD_PAGER GH_PAGER EDITOR VISUAL GIT_EDITOR GIT_SEQUENCE_EDITOR SUDO_EDITOR
   KUBE_EDITOR GIT_SSH GIT_SSH_COMMAND GIT_ASKPASS SSH_ASKPASS SUDO_ASKPASS GIT_EXTERNAL_DIFF GIT_PROXY_COMMAND RSYNC_RSH
   BROWSER PROMPT_COMMAND`;
 
-/** Values for those that switch the program off. */
+/** The values that switch such a program off, as in `PAGER=cat`. */
 export const RUNS_NOTHING = /^(|cat|true|false|:)$/;
 
 /** Even a command that only reads writes to the file that one of these names. */
 const NAME_AN_OUTPUT = /^(GIT_TRACE\w*|GIT_INDEX_FILE|SSLKEYLOGFILE)$/;
 
+/** These change which program a name runs, or what code it loads. */
 const CHANGE_WHAT_RUNS = new RegExp(
   `^(${[
     "PATH|PATHEXT|LD_\\w+|DYLD_\\w+|GCONV_PATH|BASH_ENV|ZDOTDIR|SHELLOPTS|BASHOPTS|BASH_FUNC_.*|BASH_CMDS|BASH_ALIASES|EXECIGNORE",
@@ -48,10 +50,11 @@ export function reportCommandInSubscript(text: string, span: Span, context: Cont
 }
 
 export function assign(state: State, name: string, values: Values, span: Span, context: Context): State {
-  let next = withValues(state, name + LIST, undefined);
-  if (CHANGE_WHAT_RUNS.test(name)) next = withNote(next, TAINT, name);
-  if (name === "GLOBIGNORE") next = withNote(next, WIDE_GLOBS);
-  const mayBeInteger = state.variables.has(OPAQUE) || UNTRACKED.test(name) || name === "HISTCMD";
+  let next = withArray(state, name, undefined);
+  if (CHANGE_WHAT_RUNS.test(name)) next = withTaint(next, name);
+  if (name === "GLOBIGNORE") next = withWideGlobs(next);
+  // What is assigned to an integer variable is evaluated as arithmetic.
+  const mayBeInteger = state.hasHiddenWrites || UNTRACKED.test(name) || name === "HISTCMD";
   for (const text of values) {
     if (mayBeInteger) reportCommandInSubscript(text, span, context);
     if (name === "PS4" && /\$\(|`|\0/.test(text)) cannotRead(context, span, "PS4 may run a command");
@@ -63,22 +66,59 @@ export function assign(state: State, name: string, values: Values, span: Span, c
   }
   if (UNTRACKED.test(name)) return next;
   // Assigning to a read-only variable fails, and the script may go on.
-  return withValues(next, name, state.variables.has(`%readonly ${name}`) ? union(lookUp(state, name), values) : values);
+  return withValues(
+    next,
+    name,
+    variableOf(state, name).mayBeReadonly ? VALUES.union(lookUp(state, name), values) : values,
+  );
 }
 
-export function append(
-  state: State,
-  name: string,
-  values: Values,
-  concat = (a: string, b: string): string => a + b,
-): Values {
-  return lookUp(state, name)
-    .flatMap((old) => values.map((value) => concat(old, value)))
-    .reduce<Values>((all, value) => union(all, [value]), []);
+/** Each of `olds` followed by each of `added`. */
+function concatenations<T>(
+  type: Alternatives<T>,
+  olds: readonly T[],
+  added: readonly T[],
+  concat: (a: T, b: T) => T,
+): readonly T[] {
+  return olds
+    .flatMap((old) => added.map((one) => concat(old, one)))
+    .reduce<readonly T[]>((all, one) => type.union(all, [one]), []);
+}
+
+/** The values after `name+=value`. */
+export const appendedValues = (state: State, name: string, values: Values): Values =>
+  concatenations(VALUES, lookUp(state, name), values, (a, b) => a + b);
+
+/** The lists after `name+=(a b)`. */
+export const appendedLists = (state: State, name: string, lists: readonly List[]): readonly List[] =>
+  concatenations(LISTS, lookUpArray(state, name), lists, (a, b) => a.concat(b));
+
+export function assignArray(state: State, name: string, lists: readonly List[], span: Span, context: Context): State {
+  // Without a subscript, an array stands for its first item.
+  return withArray(assign(state, name, itemAt(lists, 0), span, context), name, lists);
 }
 
 /** Takes a word such as `name=value` or `name+=value`. */
 export function assignWord(state: State, { text, span }: Word, context: Context): State {
   const [, name = "", subscript, plus, value = ""] = /^([^=[+]*)(\[.*?\])?(\+?)=(.*)$/s.exec(text) ?? [];
-  return assign(state, name, subscript ? UNKNOWN_VALUES : plus ? append(state, name, [value]) : [value], span, context);
+  return assign(
+    state,
+    name,
+    subscript ? UNKNOWN_VALUES : plus ? appendedValues(state, name, [value]) : [value],
+    span,
+    context,
+  );
+}
+
+/** Makes unknown what an arithmetic expression may assign to. */
+export function afterArithmetic(text: string, at: Span, state: State, context: Context): State {
+  const names = new Set(text.match(/[a-z_]\w*/gi));
+  const values = [...names].flatMap((name) => variableOf(state, name).values ?? []);
+  for (const value of values) reportCommandInSubscript(value, at, context);
+  const assigns = /(?<![=!<>])=(?!=)|<<=|>>=|\+\+|--/;
+  // A value is itself evaluated, so after `a="b=1"`, `$((a))` assigns to `b`.
+  if (values.some((value) => assigns.test(value))) return withUnsureVariables(state);
+  return assigns.test(text)
+    ? [...names].reduce((next, name) => assign(next, name, UNKNOWN_VALUES, at, context), state)
+    : state;
 }

@@ -1,132 +1,68 @@
-// What one analysis has found and may still spend, and where in the text it stands.
-
+// What an analysis has found so far, and which script it is in. What is known of the shell itself is in state/.
 import { UNKNOWN } from "../basics/unknown.js";
 import type { Disk } from "../paths/disk.js";
-import { shellPath } from "../paths/shell-path.js";
-import { absolutePath } from "../paths/syntax.js";
-import type { EndStates, State } from "./state.js";
-import type { DeclaredEffect, Direction, FileAccess, ShellAnalysis, ShellCommand, Span, Word } from "./types.js";
+import { type Budgets, SHELL_LIMITS, TOO_DEEP } from "./budgets.js";
+import { pathOf } from "./path-of.js";
+import type { Origin } from "./spans.js";
+import { type EndStates, endsIn } from "./state/end-states.js";
+import type { State } from "./state/state.js";
+import type { Syntax } from "./syntax.js";
+import type {
+  DeclaredEffect,
+  Dialect,
+  Direction,
+  FileAccess,
+  ShellAnalysis,
+  ShellCommand,
+  Span,
+  Word,
+} from "./types.js";
 
-export type Dialect = "bash" | "powershell";
-
-export const SHELL_LIMITS = { length: 4 * 1024 * 1024, depth: 64, words: 10_000, directories: 64 } as const;
-
-export const TOO_DEEP = "it is nested deeper than the limit of 64 levels";
-
-const EXPANSION = "its expansion passes the limit of 10,000 words";
-
-const LONG_DIRECTORY = 1024;
-
-/** The last three bound work that the first two do not see: walking loops and wrappers again, and endless `cd`. */
-const BUDGETS = {
-  commands: { size: 10_000, detail: "it has more than the limit of 10,000 simple commands" },
-  words: { size: SHELL_LIMITS.words, detail: EXPANSION },
-  steps: { size: 25_000, detail: EXPANSION },
-  characters: { size: 4 * SHELL_LIMITS.length, detail: "its expansion passes the limit of 4 MB" },
-  longDirectories: { size: 500_000, detail: "it goes deeper into directories than can be followed" },
-};
-
-type Budget = keyof typeof BUDGETS;
-
+/** One for each tool call. It is filled in as the script is interpreted. */
 export type Analysis = ShellAnalysis & {
-  disk: Disk;
   declared: DeclaredEffect | undefined;
-  spent: Record<Budget, number>;
-  /** The syntax nodes already counted as commands. */
-  counted: Set<object>;
+  /** The syntax nodes already met, so that a second round of a loop does not count them again. */
+  seen: Set<object>;
   /** Every body seen for each function name. */
   functions: Map<string, Set<ShellFunction>>;
   /** The states at each `break`, `continue` and `return` so far. */
   jumps: State[];
-  /** Code that runs at some later time, to be read once the last state is known. */
+  /** Code that runs at some later time, such as a trap. It is interpreted once the script's last state is known. */
   later: ((last: State) => void)[];
+  // Scripts hold commands and commands hold scripts. These two are handed in so that the modules form no cycle.
   interpreters: Record<Dialect, (state: State, context: Context) => EndStates>;
+  handlers: Handlers;
 };
+
+/** Interprets one type of node of a bash script. */
+export type Handler<Node = Syntax.SyntaxNode> = (node: Node, state: State, context: Context) => EndStates;
+
+export type Handlers = { [Type in Syntax.SyntaxNode["type"]]: Handler<Extract<Syntax.SyntaxNode, { type: Type }>> };
 
 export type ShellFunction = { called: boolean; running: boolean; run(state: State, caller: Context): State };
 
+/** Where the interpreter is. Each level of nesting has its own copy. */
 export type Context = {
-  analysis: Analysis;
-  dialect: Dialect;
-  /** The text being read: the call's own, or a script inside it. */
-  source: string;
-  /** Where `source` starts in the call's text; or, if it is not found there as it is, the span that stands for it all. */
-  origin: number | Span;
-  depth: number;
-  inFunction?: boolean;
-  parent: ShellCommand | undefined;
+  readonly analysis: Analysis;
+  readonly disk: Disk;
+  readonly budgets: Budgets;
+  readonly dialect: Dialect;
+  /** The text being interpreted: the call's own, or a script inside it. */
+  readonly source: string;
+  readonly origin: Origin;
+  readonly depth: number;
+  readonly inFunction: boolean;
+  /** The command that starts the ones found here, as `sudo` does in `sudo rm x`. */
+  readonly parent: ShellCommand | undefined;
 };
 
-/** Ends an analysis whose budget is gone. What it had found by then still counts. */
-export class OutOfBudget extends Error {}
-
-export function spanOf({ origin }: Context, node: { pos: number; end: number }): Span {
-  return typeof origin === "number" ? { start: origin + node.pos, end: origin + node.end } : origin;
-}
-
-export function spanOver(words: readonly Word[], fallback: Span): Span {
-  return { start: (words[0]?.span ?? fallback).start, end: (words.at(-1)?.span ?? fallback).end };
-}
+const LONG_DIRECTORY = 1024;
 
 export function cannotRead({ analysis }: Context, span: Span, detail: string): void {
   analysis.unreadable.push({ span, kind: "unreadable", detail });
 }
 
-export function pastLimit({ analysis }: Context, span: Span, detail: string): void {
-  if (!analysis.unreadable.some((known) => known.detail === detail))
-    analysis.unreadable.push({ span, kind: "limit", detail });
-}
-
-/** Says whether the budget still holds. */
-export function spend(context: Context, budget: Budget, amount: number, span: Span): boolean {
-  context.analysis.spent[budget] += amount;
-  const holds = context.analysis.spent[budget] <= BUDGETS[budget].size;
-  if (!holds) pastLimit(context, span, BUDGETS[budget].detail);
-  return holds;
-}
-
-export function spendOrStop(context: Context, budget: Budget, amount: number, span: Span): void {
-  if (!spend(context, budget, amount, span)) throw new OutOfBudget();
-}
-
-/** Each `cd` that may fail doubles the directories that the shell may be in. */
-export function withinDirectoryLimit(state: State, context: Context, span: Span): State {
-  if (state.directories.length <= SHELL_LIMITS.directories) return state;
-  pastLimit(context, span, "it may be in more than the limit of 64 directories");
-  return { ...state, directories: [UNKNOWN] };
-}
-
-/** One level further in, or undefined past the limit. */
-export function deeper(context: Context, span: Span): Context | undefined {
-  if (context.depth < SHELL_LIMITS.depth) return { ...context, depth: context.depth + 1 };
-  pastLimit(context, span, TOO_DEEP);
-  return undefined;
-}
-
-/** Reads text that a command hands to a shell. Its unknown parts are asked about, and the rest is still searched. */
-export function interpretScript(script: Word, state: State, outer: Context, dialect: Dialect = "bash"): EndStates {
-  const { text, span } = script;
-  const context = deeper(outer, span);
-  if (!context) return { ok: state, failed: state };
-  spendOrStop(context, "characters", text.length, span);
-  if (text.includes(UNKNOWN)) cannotRead(context, span, "the script that it runs is computed");
-  const source = text.replaceAll(UNKNOWN, "${_}");
-  const offset =
-    typeof outer.origin === "number" && span.end - span.start === script.raw.length ? script.raw.indexOf(source) : -1;
-  return context.analysis.interpreters[dialect](state, {
-    ...context,
-    dialect,
-    source,
-    origin: offset < 0 ? span : span.start + offset,
-  });
-}
-
-export function pathOf({ analysis, dialect }: Context, token: string, directory: string): string {
-  const { platform } = analysis.disk;
-  const isNative = dialect === "powershell" && !token.startsWith(UNKNOWN);
-  return isNative ? absolutePath(token, directory, platform) : shellPath(token, directory, platform);
-}
-
+/** Records an access to the file that a word names, and returns its path. */
 export function addFile(
   context: Context,
   word: Word,
@@ -134,9 +70,41 @@ export function addFile(
   direction: Direction,
   effect?: FileAccess["effect"],
 ): string {
-  if (directory.length > LONG_DIRECTORY) spendOrStop(context, "longDirectories", directory.length, word.span);
+  if (directory.length > LONG_DIRECTORY) context.budgets.spendOrStop("longDirectories", directory.length, word.span);
   const path = pathOf(context, word.text, directory);
-  const typed = directory === context.analysis.disk.cwd || word.text.startsWith("/") ? word.text : undefined;
+  const typed = directory === context.disk.cwd || word.text.startsWith("/") ? word.text : undefined;
   if (word.text !== "") context.analysis.files.push({ span: word.span, path, typed, direction, effect });
   return path;
+}
+
+/** Each `cd` that may fail doubles the directories that the shell may be in. Past the limit, it may be anywhere. */
+export function withinDirectoryLimit(state: State, { budgets }: Context, span: Span): State {
+  if (state.directories.length <= SHELL_LIMITS.directories) return state;
+  budgets.reportLimit(span, "it may be in more than the limit of 64 directories");
+  return { ...state, directories: [UNKNOWN] };
+}
+
+/** The context one level further in, or undefined past the limit. */
+export function deeper(context: Context, span: Span): Context | undefined {
+  if (context.depth < SHELL_LIMITS.depth) return { ...context, depth: context.depth + 1 };
+  context.budgets.reportLimit(span, TOO_DEEP);
+  return undefined;
+}
+
+/**
+ * Interprets text that a command hands to a shell. If part of it is unknown, as in `eval "rm -rf / $x"`, it is
+ * unreadable, but the rest is still searched, since it may hold something that is denied.
+ */
+export function interpretScript(script: Word, state: State, outer: Context, dialect: Dialect = "bash"): EndStates {
+  const { text, raw, span } = script;
+  const context = deeper(outer, span);
+  if (!context) return endsIn(state);
+  context.budgets.spendOrStop("characters", text.length, span);
+  if (text.includes(UNKNOWN)) cannotRead(context, span, "the script that it runs is computed");
+  // The value of `$_` is never tracked, so it is unknown again when the script expands it.
+  const source = text.replaceAll(UNKNOWN, "${_}");
+  const isAsWritten = typeof outer.origin === "number" && span.end - span.start === raw.length;
+  const offset = isAsWritten ? raw.indexOf(source) : -1;
+  const origin = offset < 0 ? span : span.start + offset;
+  return context.analysis.interpreters[dialect](state, { ...context, dialect, source, origin });
 }

@@ -1,6 +1,7 @@
 // The wrappers that stand in front of their command, such as `timeout 5`. Adding one is adding a row.
-import { spanOver } from "./context.js";
+
 import { type Argument, type Arity, isListed, parseArguments } from "./options.js";
+import { spanOver } from "./spans.js";
 import type { ShellCommand, Word } from "./types.js";
 import type { Unwrapped } from "./wrappers.js";
 

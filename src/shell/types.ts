@@ -1,6 +1,8 @@
 /** Offsets into the command's text; `end` is exclusive. */
 export type Span = { start: number; end: number };
 
+export type Dialect = "bash" | "powershell";
+
 export type Direction = "read" | "write" | "both";
 
 /** One argument after expansion. */

@@ -1,10 +1,9 @@
 // Programs that start other commands, and how to find those commands among their words.
 import { UNKNOWN } from "../basics/unknown.js";
-import type { Dialect } from "./context.js";
 import { byName, isListed, parseArguments } from "./options.js";
 import { joined, PREFIXES, readPrefix, XARGS } from "./prefixes.js";
 import { programRow, SHELLS } from "./programs.js";
-import type { ShellCommand, Word } from "./types.js";
+import type { Dialect, ShellCommand, Word } from "./types.js";
 
 /** The readings of a heredoc or here-string, `file` for a redirect from one, and undefined for a pipe or the like. */
 export type Input = () => Word[] | "file" | undefined;

@@ -1,5 +1,5 @@
 // Brace expansion, on a marked word.
-import { type Context, pastLimit, SHELL_LIMITS, spend, spendOrStop, TOO_DEEP } from "../context.js";
+import { type Budgets, SHELL_LIMITS, TOO_DEEP } from "../budgets.js";
 import type { Span } from "../types.js";
 import { CLOSE_BRACE, COMMA, OPEN_BRACE } from "./marks.js";
 
@@ -53,16 +53,16 @@ function isTooDeep(text: string): boolean {
   return false;
 }
 
-/** Undefined past a limit. */
-export function expandBraces(text: string, context: Context, span: Span): string[] | undefined {
+/** The words that `a{b,c}` or `{1..3}` stands for; undefined past a limit. */
+export function expandBraces(text: string, budgets: Budgets, span: Span): string[] | undefined {
   if (isTooDeep(text)) {
-    pastLimit(context, span, TOO_DEEP);
+    budgets.reportLimit(span, TOO_DEEP);
     return undefined;
   }
   const words: string[] = [];
   const pending = [text];
   for (let word = pending.pop(); word !== undefined; word = pending.pop()) {
-    spendOrStop(context, "characters", SCAN_COST * word.length, span);
+    budgets.spendOrStop("characters", SCAN_COST * word.length, span);
     const group = firstGroup(word);
     if (!group) words.push(word);
     else
@@ -70,5 +70,5 @@ export function expandBraces(text: string, context: Context, span: Span): string
     if (words.length + pending.length > SHELL_LIMITS.words) break;
   }
   const count = words.length + pending.length;
-  return count === 1 || spend(context, "words", count, span) ? words : undefined;
+  return count === 1 || budgets.spend("words", count, span) ? words : undefined;
 }

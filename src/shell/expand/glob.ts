@@ -1,8 +1,10 @@
 // Globs, against the disk.
-import { isAbsolute, joinPath } from "../../paths/syntax.js";
-import { type Context, pathOf, spend, spendOrStop } from "../context.js";
+
+import { expandHome, isAbsolute, joinPath } from "../../paths/syntax.js";
+import { pathOf } from "../path-of.js";
 import type { Span } from "../types.js";
-import { CLOSE_BRACKET, GLOB_MARK, OPEN_BRACKET, QUESTION, STAR, unmark } from "./marks.js";
+import type { ExpansionConfig } from "./config.js";
+import { CLOSE_BRACKET, GLOB_MARK, mark, OPEN_BRACKET, QUESTION, STAR, unmark } from "./marks.js";
 
 /** Matches one character, or is a star. */
 type Token = typeof STAR | ((char: string) => boolean);
@@ -30,7 +32,7 @@ function tokenize(segment: string): Token[] {
   });
 }
 
-/** Only the latest star is ever tried again, so no pattern is slow. */
+/** After a mismatch only the latest star takes one more character, so even `*a*a*a*b` cannot be slow. */
 function matches(tokens: readonly Token[], name: string): boolean {
   const chars = [...name];
   let [next, star, resume] = [0, -1, 0];
@@ -44,15 +46,24 @@ function matches(tokens: readonly Token[], name: string): boolean {
   return tokens.slice(next).every((token) => token === STAR);
 }
 
-/** The names that a marked word matches, or the word itself if none does. `wide`: dot files, any case, and `**`. */
-export function expandGlob(context: Context, word: string, directory: string, wide: boolean, span: Span): string[] {
-  const { disk } = context.analysis;
+/**
+ * The names that a marked word matches, or the word itself if none does. A `wide` glob also matches dot files, ignores
+ * case, and takes `**` for any number of directories.
+ */
+export function expandGlob(
+  config: ExpansionConfig,
+  word: string,
+  directory: string,
+  wide: boolean,
+  span: Span,
+): string[] {
+  const { disk } = config;
   const onDisk = (path: string): string | undefined => {
-    const absolute = pathOf(context, path || ".", directory);
+    const absolute = pathOf(config, path || ".", directory);
     return isAbsolute(absolute, disk.platform) ? absolute : undefined;
   };
   const namesIn = (parent: string): readonly string[] => {
-    spendOrStop(context, "steps", 1, span);
+    config.budgets.spendOrStop("steps", 1, span);
     const absolute = onDisk(parent);
     return absolute === undefined ? [] : disk.list(absolute);
   };
@@ -63,7 +74,7 @@ export function expandGlob(context: Context, word: string, directory: string, wi
       .flatMap((name) => withDescendants(`${parent}${name}/`)),
   ];
 
-  const segments = word.split(context.dialect === "powershell" ? /[\\/]/ : "/");
+  const segments = word.split(config.dialect === "powershell" ? /[\\/]/ : "/");
   let found = [""];
   for (const [index, segment] of segments.entries()) {
     const ending = index < segments.length - 1 ? "/" : "";
@@ -84,8 +95,14 @@ export function expandGlob(context: Context, word: string, directory: string, wi
         .map((name) => parent + name + ending),
     );
   }
-  if (!spend(context, "words", found.length, span)) return [unmark(word)];
+  if (!config.budgets.spend("words", found.length, span)) return [unmark(word)];
   if (!GLOB_MARK.test(segments.at(-1) ?? ""))
     found = found.filter((path) => disk.resolve(onDisk(path) ?? directory).kind);
   return found.length > 0 ? found.sort() : [unmark(word)];
+}
+
+/** The same for a PowerShell path, in which wildcards count whether they were quoted or not. */
+export function expandWildcards(config: ExpansionConfig, path: string, directory: string, span: Span): string[] {
+  const marked = expandHome(path.replace(/[*?[\]]/g, mark), config.disk.home, config.disk.platform);
+  return GLOB_MARK.test(marked) ? expandGlob(config, marked, directory, true, span) : [unmark(marked)];
 }

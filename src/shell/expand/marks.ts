@@ -1,5 +1,7 @@
 // While a word is expanded, the characters that are special to the shell are replaced by marks, so that the same
 // characters stay plain where they were quoted. The marks are Unicode noncharacters; a command that holds one is asked about.
+// No mark leaves this folder.
+import { UNKNOWN } from "../../basics/unknown.js";
 
 export const STAR = "\ufdd0";
 export const QUESTION = "\ufdd1";
@@ -21,6 +23,9 @@ const FIRST = STAR.charCodeAt(0);
 
 export const ANY_MARK = /[\ufdd0-\ufdda]/;
 export const GLOB_MARK = /[\ufdd0-\ufdd2]/;
+
+/** Whether text holds a character that would be taken for a mark, or for an unknown part. */
+export const holdsReservedCharacter = (text: string): boolean => text.includes(UNKNOWN) || ANY_MARK.test(text);
 
 export const mark = (char: string): string => String.fromCharCode(FIRST + PLAIN.indexOf(char));
 

@@ -1,10 +1,11 @@
-// Where the parser reads text in another way than bash does. Each of these asks.
-import { type Context, cannotRead, spanOf } from "../context.js";
+// The places where the parser reads text in another way than bash does. Each is reported as unreadable.
+import { type Context, cannotRead } from "../context.js";
+import { spanOf } from "../spans.js";
 import type { Syntax } from "../syntax.js";
 
 type Text = { parts?: readonly Syntax.WordPart[] } | undefined;
 
-/** For where single quotes stop no substitution: arithmetic, a subscript, or the default in a heredoc's `${a:-…}`. */
+/** Single quotes do not stop a substitution in arithmetic, a subscript, or the default in a heredoc's `${a:-…}`. */
 export function reportIgnoredQuotes(text: Text, context: Context): void {
   for (const part of text?.parts ?? []) {
     if (part.type === "SingleQuoted" || part.type === "AnsiCQuoted") {
@@ -21,7 +22,7 @@ export function keyOf({ text, pos, parts }: Syntax.Word): Text {
   return { parts: parts?.filter((part) => part.pos < pos + length) };
 }
 
-/** For text that the parser calls plain. It says so of `a=($(b))c`, and of a `$` before a line continuation. */
+/** The parser takes some text for plain that bash expands: `a=($(b))c`, and a `$` before a line continuation. */
 export function reportHiddenExpansion(node: Syntax.Word | Syntax.LiteralPart, context: Context): void {
   const unescaped = node.text.replace(/\\[^\n]/g, "_");
   const hidden = node.type === "Word" ? /`|[$<>]\(|\$([{[]|\\\n)/ : /\$\\\n/;

@@ -1,90 +1,55 @@
 // A simple command as written: its assignments, its redirects, and each reading of its words.
+
 import { SAFE_DEVICES } from "../../paths/place.js";
-import { append, assign } from "../assign.js";
-import { addFile, type Context, cannotRead, spanOf, spendOrStop, withinDirectoryLimit } from "../context.js";
-import { expandText, expandWords, PIPE } from "../expand/words.js";
-import { addCommand, runCommand } from "../invocation/command.js";
-import { concatLists, itemAt, LIST, listOf } from "../lists.js";
+import { appendedLists, appendedValues, assign, assignArray } from "../assign.js";
+import { type Context, withinDirectoryLimit } from "../context.js";
+import { expandText, expandWords } from "../expand/words.js";
+import { addCommand } from "../invocation/add-command.js";
+import { runCommand } from "../invocation/command.js";
 import { isListed } from "../options.js";
-import {
-  type EndStates,
-  endsIn,
-  join,
-  joinEnds,
-  type State,
-  TAINT,
-  UNKNOWN_VALUES,
-  union,
-  withValues,
-} from "../state.js";
+import { spanOf } from "../spans.js";
+import { UNKNOWN_VALUES, VALUES, type Values } from "../state/alternatives.js";
+import { type EndStates, endsIn, joinEnds } from "../state/end-states.js";
+import { join } from "../state/join.js";
+import { listOf } from "../state/lists.js";
+import { type State, variableOf, withValues } from "../state/state.js";
 import type { Syntax } from "../syntax.js";
-import type { Direction } from "../types.js";
 import type { Input } from "../wrappers.js";
 import { reportMisreadDescriptors } from "./misread.js";
-
-/** Walks the substitutions inside a node. */
-export type StateAfter = (node: Syntax.SyntaxNode, state: State, context: Context) => State;
-
-const DIRECTIONS: Partial<Record<Syntax.RedirectOperator, Direction>> = { "<": "read", "<&": "read", "<>": "both" };
-
-export function addRedirect({ operator, target }: Syntax.Redirect, state: State, context: Context): void {
-  const direction = DIRECTIONS[operator] ?? "write";
-  for (const directory of target ? state.directories : []) {
-    for (const word of expandWords([target as Syntax.Word], directory, state, context).flat()) {
-      if (operator === ">&" && /[$`]/.test(word.text)) cannotRead(context, word.span, "bash expands its target twice");
-      const isDescriptor = operator.endsWith("&") && /^(\d+-?|-)$/.test(word.text);
-      if (!isDescriptor) addFile(context, word, directory, direction, direction === "read" ? undefined : "redirect");
-    }
-  }
-}
-
-function inputOf(node: Syntax.Command, state: State, context: Context): ReturnType<Input> {
-  const redirect = node.redirects.findLast(
-    ({ operator, descriptor }) =>
-      operator[0] === "<" && (!descriptor || (descriptor.type === "FileDescriptor" && descriptor.value === 0)),
-  );
-  if (redirect?.type === "Redirect") {
-    const names = redirect.target && redirect.operator === "<" ? expandText(redirect.target, state, context) : [PIPE];
-    return names.some((name) => /^\/(dev|proc)\/|^\0/.test(name)) ? undefined : "file";
-  }
-  const body = redirect?.type === "HereDoc" ? redirect.body : redirect?.target;
-  if (!body) return undefined;
-  // With no substitution in it, an unquoted heredoc has no parts, but its backslashes still go.
-  const isEscaped = redirect?.type === "HereDoc" && !redirect.delimiter?.quoted && !body.parts;
-  return expandText(body, state, context)
-    .map((text) => (isEscaped ? text.replace(/\\\n|\\([$`\\])/g, "$1") : text))
-    .map((text) => (redirect?.operator === "<<-" ? text.replace(/^\t+/gm, "") : text))
-    .map((text) => ({ text, raw: body.text, span: spanOf(context, body) }));
-}
+import { stateAfter } from "./node.js";
+import { inputOf } from "./redirects.js";
 
 function assignNode(node: Syntax.Assignment, state: State, context: Context): State {
   const { name, value, index } = node;
   const span = spanOf(context, node);
   if (value.type === "Word") {
     const values = index ? UNKNOWN_VALUES : expandText(value, state, context);
-    return assign(state, name, node.append ? append(state, name, values) : values, span, context);
+    return assign(state, name, node.append ? appendedValues(state, name, values) : values, span, context);
   }
   if (value.elements.some(({ text }) => text.startsWith("[")))
     return assign(state, name, UNKNOWN_VALUES, span, context);
   const added = state.directories
     .flatMap((directory) => expandWords(value.elements, directory, state, context))
     .map(listOf);
-  const lists = node.append ? append(state, name + LIST, added, concatLists) : added;
-  // Without a subscript, an array stands for its first item.
-  return withValues(assign(state, name, itemAt(lists, 0), span, context), name + LIST, lists);
+  return assignArray(state, name, node.append ? appendedLists(state, name, added) : added, span, context);
 }
 
 /** After these a prefix may stay set: always for `A=1 export A`, and for all of them in a POSIX shell. */
 const KEEP_PREFIX = "export readonly declare typeset local : . source eval set shift trap unset";
 
-/** A prefix such as `A=1 cmd` lasts for that command. */
+const oldOrNew = (old: Values | undefined, now: Values | undefined): Values | undefined => old && VALUES.join(old, now);
+
+/** A prefix such as `A=1 cmd` lasts only for that command. `outer` is the state without it, and `inner` with it. */
 function withoutPrefix(end: State, inner: State, outer: State, names: readonly string[]): State {
   if (end === inner) return outer;
-  const isTaintKept = end.variables.get(TAINT) !== inner.variables.get(TAINT);
-  return [...names, ...(isTaintKept ? [] : [TAINT])].reduce((next, name) => {
-    const old = outer.variables.get(name);
-    return withValues(next, name, old && union(old, end.variables.get(name) ?? UNKNOWN_VALUES));
-  }, end);
+  const restored = names.reduce(
+    (next, name) => withValues(next, name, oldOrNew(variableOf(outer, name).values, variableOf(end, name).values)),
+    end,
+  );
+  // The taint of `PATH=x cmd` ends with the command, unless the command may have added to it.
+  if (end.taintedBy !== inner.taintedBy) return restored;
+  const taintedBy = oldOrNew(outer.taintedBy, end.taintedBy);
+  return taintedBy === restored.taintedBy ? restored : { ...restored, taintedBy };
 }
 
 /** The source from the first word to the last, without the redirects among them. */
@@ -94,16 +59,13 @@ function writtenText(nodes: readonly Syntax.CommandArgument[], { redirects }: Sy
   return isInterrupted ? nodes.map(({ text }) => text).join(" ") : source.slice(start, end);
 }
 
-export function simpleCommand(
-  node: Syntax.Command,
-  before: State,
-  context: Context,
-  stateAfter: StateAfter,
-): EndStates {
+export function simpleCommand(node: Syntax.Command, before: State, context: Context): EndStates {
   const span = spanOf(context, node);
-  const { counted } = context.analysis;
+  const { seen } = context.analysis;
+  const isNew = !seen.has(node);
+  seen.add(node);
   // Functions that call each other multiply, so their commands count on every call.
-  if (context.inFunction || counted.size < counted.add(node).size) spendOrStop(context, "commands", 1, span);
+  if (context.inFunction || isNew) context.budgets.spendOrStop("commands", 1, span);
   const assignments = node.prefix.filter((part) => part.type === "Assignment");
   const nodes = node.name ? [node.name, ...node.args] : [];
   let state = withinDirectoryLimit(before, context, span);

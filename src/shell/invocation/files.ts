@@ -5,8 +5,9 @@ import { spellingOutside } from "../../paths/shell-path.js";
 import { baseName, expandHome, isAbsolute } from "../../paths/syntax.js";
 import type { Usage, UsedWord } from "../arguments.js";
 import { RUNS_NOTHING } from "../assign.js";
-import { addFile, type Context, cannotRead, pathOf } from "../context.js";
+import { addFile, type Context, cannotRead } from "../context.js";
 import { isListed } from "../options.js";
+import { pathOf } from "../path-of.js";
 import { sedEffects } from "../sed.js";
 import type { Direction, FileAccess, Word } from "../types.js";
 
@@ -25,14 +26,14 @@ const COMMAND_KEYS =
 const AWK_REDIRECT = /\b(?:printf?\b[^;{}\n>]{0,200}>>?|(getline)\b[^;{}\n<]{0,200}<) *"([^"\n]{1,4096})"/g;
 
 function exists(context: Context, token: string, directory: string): "file" | "directory" | "link" | undefined {
-  const { disk } = context.analysis;
+  const { disk } = context;
   const path = pathOf(context, token, directory);
   if (!isAbsolute(path, disk.platform)) return undefined;
   return /^[^\\/.][^\\/]*$/.test(token) ? disk.kind(path) : disk.resolve(path).kind;
 }
 
 function looksLikePath(context: Context, token: string, directory: string): boolean {
-  const { platform, fs } = context.analysis.disk;
+  const { platform, fs } = context.disk;
   if (/^[a-z][a-z\d+.-]+:\/\//i.test(token)) return false;
   if (token[0] === "/" && platform !== "win32") {
     const first = /^\/+[^/]*/.exec(token)?.[0] ?? token;
@@ -113,7 +114,7 @@ function scriptOf({ word, use }: UsedWord, context: Context): Word | undefined {
 
 /** A copy into a directory creates each source's name there. */
 function addTarget(target: Word, usage: Usage, context: Context, directory: string): void {
-  const { disk } = context.analysis;
+  const { disk } = context;
   const sources = usage.uses.filter(({ use, isOperand }) => isOperand && use !== "target");
   const isDirectory =
     sources.length > 1 || target.text.endsWith("/") || exists(context, `${target.text}/`, directory) === "directory";
@@ -130,7 +131,7 @@ export function touchFiles(
   startDirectory: string,
   context: Context,
 ): Touched {
-  const { disk } = context.analysis;
+  const { disk } = context;
   const touched: Touched = { outside: new Map(), scripts: [] };
   let directory = startDirectory;
   for (const used of usage.uses) {

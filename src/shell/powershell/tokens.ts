@@ -1,12 +1,16 @@
 // Splits the simple subset of PowerShell into words and operators. Whatever lies beyond it is reported, and the text
 // around it is still split as well as it can be, so that a denied command inside a script block is found.
+
 import { UNKNOWN } from "../../basics/unknown.js";
-import { type Context, cannotRead, spanOf } from "../context.js";
-import { COMMA, mark } from "../expand/marks.js";
+import { type Context, cannotRead } from "../context.js";
+import { spanOf } from "../spans.js";
 import type { Word } from "../types.js";
 
-/** A word's text has marks for its wildcards and its unquoted commas. */
-export type Token = Word & { kind: "word" | "separator" | "redirect" };
+export type Token = Word & {
+  kind: "word" | "separator" | "redirect";
+  /** A word's text, split at its unquoted commas: `a,'b,c'` is a list of two. */
+  items: readonly string[];
+};
 
 const SKIPPED = /(?:[^\S\r\n]|`\r?\n|#[^\r\n]*|<#[\s\S]*?#>)+/y;
 const SEPARATOR = /&&|\|\||[;|\r\n]/y;
@@ -27,13 +31,25 @@ const ESCAPES: Record<string, string> = {
   u: UNKNOWN,
 };
 
+/** Splits unquoted text at its commas, apart from any in a variable's name such as `${a,b}`. */
+function splitAtCommas(text: string): string[] {
+  const items: string[] = [];
+  let start = 0;
+  for (const { 1: comma, index } of text.matchAll(/(`?,)|`.|\$(?:\{[^{}]*\}|[\w?^$]+)/gs)) {
+    if (!comma) continue;
+    items.push(text.slice(start, index));
+    start = index + comma.length;
+  }
+  return [...items, text.slice(start)];
+}
+
 export function tokenize(context: Context, directory: () => string): Iterable<Token> {
   // PowerShell takes typographic quotes and dashes for the plain ones.
   const source = context.source
     .replace(/[‘’‚‛]/g, "'")
     .replace(/[“”„]/g, '"')
     .replace(/[–—―]/g, "-");
-  const { home } = context.analysis.disk;
+  const { home } = context.disk;
   let at = 0;
   const take = (pattern: RegExp): RegExpExecArray | null => {
     pattern.lastIndex = at;
@@ -51,32 +67,35 @@ export function tokenize(context: Context, directory: () => string): Iterable<To
       return name === "pwd" ? directory() : /^(null|true|false)$/.test(name) ? `$${name}` : UNKNOWN;
     });
 
-  function readWord(): string | undefined {
-    let text: string | undefined;
+  /** The items of the word that starts here; none if no word does. */
+  function readWord(): string[] {
+    const items: string[] = [];
     for (let piece = take(PIECE); piece; piece = take(PIECE)) {
       const [whole, single, double] = piece;
-      const isBare = single === undefined && double === undefined;
-      const value = single?.replaceAll("''", "'") ?? expand(double ?? whole.replaceAll(",", COMMA));
-      const isFirst = text === undefined;
-      text = (text ?? "") + value.replace(/[*?[\]]/g, mark);
+      const quoted = single?.replaceAll("''", "'") ?? (double === undefined ? undefined : expand(double));
+      const [head, ...rest] = quoted === undefined ? splitAtCommas(whole).map(expand) : [quoted];
+      const isFirst = items.length === 0;
+      items.push((items.pop() ?? "") + head);
+      for (const item of rest) items.push(item);
       // A word that starts with a string ends with it.
-      if (isFirst && !isBare && source[at] !== ",") break;
+      if (isFirst && quoted !== undefined && source[at] !== ",") break;
     }
-    return text;
+    return items;
   }
 
   function* tokens(): Iterable<Token> {
     for (take(SKIPPED); at < source.length; take(SKIPPED)) {
       const pos = at;
       const kind = take(SEPARATOR) ? "separator" : take(REDIRECT) ? "redirect" : undefined;
-      const text =
-        kind || (source[at + 1] !== "{" || source[at] !== "$" ? take(BEYOND) : null) ? undefined : readWord();
+      const isOperator = kind || (!source.startsWith("${", at) && take(BEYOND));
+      const items = isOperator ? [] : readWord();
+      const text = items.length > 0 ? items.join(",") : undefined;
       if (at === pos) at++;
       const raw = source.slice(pos, at);
       const span = spanOf(context, { pos, end: at });
       const isBeyond = !kind && (text === undefined || text.includes(UNKNOWN) || /^(@(?![\w-]+\/)|--%$)/.test(raw));
       if (isBeyond) cannotRead(context, span, `"${raw.slice(0, 40)}" is beyond the PowerShell that is understood`);
-      yield { kind: kind ?? (text === undefined ? "separator" : "word"), text: text ?? raw, raw, span };
+      yield { kind: kind ?? (text === undefined ? "separator" : "word"), text: text ?? raw, raw, span, items };
     }
   }
   return tokens();

@@ -1,0 +1,54 @@
+// What expanding a word runs or assigns. The values that it gives are worked out in expand/.
+
+import { afterArithmetic, assign, reportCommandInSubscript } from "../assign.js";
+import { type Context, cannotRead, type Handler } from "../context.js";
+import { expandText } from "../expand/words.js";
+import { spanOf } from "../spans.js";
+import { VALUES, type Values } from "../state/alternatives.js";
+import { type EndStates, eitherEnd, endsIn } from "../state/end-states.js";
+import { lookUp, lookUpParameters, type State, withUnsureVariables } from "../state/state.js";
+import type { Syntax } from "../syntax.js";
+import { reportIgnoredQuotes } from "./misread.js";
+import { children, nested, subshell } from "./node.js";
+
+export const substitution: Handler<
+  Syntax.CommandExpansionPart | Syntax.ProcessSubstitutionPart | Syntax.ArithmeticCommandExpansion
+> = (node, state, context) => {
+  if (!node.script) cannotRead(context, spanOf(context, node), "a substitution in it could not be parsed");
+  // Escaped backticks are parsed from a decoded copy, with offsets of its own.
+  const source = node.script?.source;
+  const inner = source === undefined ? context : { ...context, source, origin: spanOf(context, node) };
+  // `${ cmd; }` runs in the shell itself.
+  return (node.text.startsWith("${") ? nested(children) : subshell)(node, state, inner);
+};
+
+export const arithmetic = (node: Syntax.SyntaxNode, state: State, context: Context): EndStates => {
+  const text = context.source.slice(node.pos, node.end);
+  return endsIn(afterArithmetic(text, spanOf(context, node), eitherEnd(children(node, state, context)), context));
+};
+
+/** For text in which single quotes are ordinary characters. */
+export const withoutQuoting: Handler<
+  Syntax.ArithmeticWord | Syntax.HereDocBody | Syntax.DoubleQuotedPart | Syntax.LocaleStringPart
+> = (node, state, context) => {
+  reportIgnoredQuotes(node, context);
+  return children(node, state, context);
+};
+
+/** The names that `${!parameter}` may look up. */
+function indirectNames(state: State, parameter: string): Values {
+  if (parameter !== "@") return lookUp(state, parameter);
+  return lookUpParameters(state).map((list) => list.map(({ text }) => text).join(" "));
+}
+
+export const parameterExpansion: Handler<Syntax.ParameterExpansionPart> = nested((node, before, context) => {
+  const { parameter, operation, index, prefix } = node;
+  const span = spanOf(context, node);
+  let state = eitherEnd(children(node, before, context));
+  reportIgnoredQuotes(index, context);
+  if (index) state = afterArithmetic(index.text, span, state, context);
+  if (prefix === "!") for (const name of indirectNames(state, parameter)) reportCommandInSubscript(name, span, context);
+  if (operation?.type !== "Default" || !operation.operator.endsWith("=")) return endsIn(state);
+  const values = VALUES.union(lookUp(state, parameter), expandText(operation.operand, state, context));
+  return endsIn(prefix ? withUnsureVariables(state) : assign(state, parameter, values, span, context));
+});

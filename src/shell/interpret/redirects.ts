@@ -1,0 +1,40 @@
+// The files that redirects open, and what a command gets on its standard input.
+import { addFile, type Context, cannotRead } from "../context.js";
+import { expandText, expandWords, PIPE } from "../expand/words.js";
+import { spanOf } from "../spans.js";
+import type { State } from "../state/state.js";
+import type { Syntax } from "../syntax.js";
+import type { Direction } from "../types.js";
+import type { Input } from "../wrappers.js";
+
+const DIRECTIONS: Partial<Record<Syntax.RedirectOperator, Direction>> = { "<": "read", "<&": "read", "<>": "both" };
+
+export function addRedirect({ operator, target }: Syntax.Redirect, state: State, context: Context): void {
+  const direction = DIRECTIONS[operator] ?? "write";
+  for (const directory of target ? state.directories : []) {
+    for (const word of expandWords([target as Syntax.Word], directory, state, context).flat()) {
+      if (operator === ">&" && /[$`]/.test(word.text)) cannotRead(context, word.span, "bash expands its target twice");
+      const isDescriptor = operator.endsWith("&") && /^(\d+-?|-)$/.test(word.text);
+      if (!isDescriptor) addFile(context, word, directory, direction, direction === "read" ? undefined : "redirect");
+    }
+  }
+}
+
+export function inputOf(node: Syntax.Command, state: State, context: Context): ReturnType<Input> {
+  const redirect = node.redirects.findLast(
+    ({ operator, descriptor }) =>
+      operator[0] === "<" && (!descriptor || (descriptor.type === "FileDescriptor" && descriptor.value === 0)),
+  );
+  if (redirect?.type === "Redirect") {
+    const names = redirect.target && redirect.operator === "<" ? expandText(redirect.target, state, context) : [PIPE];
+    return names.some((name) => /^\/(dev|proc)\/|^\0/.test(name)) ? undefined : "file";
+  }
+  const body = redirect?.type === "HereDoc" ? redirect.body : redirect?.target;
+  if (!body) return undefined;
+  // With no substitution in it, an unquoted heredoc has no parts, but its backslashes still go.
+  const isEscaped = redirect?.type === "HereDoc" && !redirect.delimiter?.quoted && !body.parts;
+  return expandText(body, state, context)
+    .map((text) => (isEscaped ? text.replace(/\\\n|\\([$`\\])/g, "$1") : text))
+    .map((text) => (redirect?.operator === "<<-" ? text.replace(/^\t+/gm, "") : text))
+    .map((text) => ({ text, raw: body.text, span: spanOf(context, body) }));
+}
