@@ -1,15 +1,21 @@
+import picocolors from "picocolors";
 import { type Diagnostic, formatDiagnostic } from "../config/types.js";
-import { NO_PAINT, type Paint } from "../report/explain.js";
+import type { Paint } from "../report/explain.js";
 import { visible } from "../report/printable.js";
 
 export const EXIT = { ok: 0, findings: 1, usage: 2, allow: 0, deny: 1, ask: 3 } as const;
 
-const STYLES = { allow: "1;32", ask: "1;33", deny: "1;31", dim: "2", bold: "1" };
-
+// picocolors' own test would also colour a pipe on Windows and in CI, where a script may be reading the answer.
 const { NO_COLOR, FORCE_COLOR, TERM } = process.env;
 const hasColour = !NO_COLOR && (FORCE_COLOR ? FORCE_COLOR !== "0" : process.stdout.isTTY && TERM !== "dumb");
 
-export const paint: Paint = hasColour ? (style, text) => `\x1b[${STYLES[style]}m${text}\x1b[0m` : NO_PAINT;
+const { bold, dim, green, red, yellow } = picocolors.createColors(Boolean(hasColour));
+
+const strong = (colour: (text: string) => string) => (text: string) => bold(colour(text));
+
+const STYLES = { allow: strong(green), ask: strong(yellow), deny: strong(red), dim, bold };
+
+export const paint: Paint = (style, text) => STYLES[style](text);
 
 export const print = (text: string): void => void process.stdout.write(`${text}\n`);
 

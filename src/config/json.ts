@@ -1,4 +1,4 @@
-import { type ParseError, parseTree, printParseErrorCode } from "jsonc-parser";
+import { createScanner, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser";
 import { CONFIG_LIMITS, TOO_DEEP, TOO_MANY_RULES } from "./limits.js";
 import type { Reporter, Tree } from "./tree.js";
 
@@ -22,41 +22,46 @@ const SYNTAX_FIXES: Record<string, string> = {
 };
 
 /** What editors, web pages and DOS leave between tokens. */
-const INVISIBLE = /[\u00a0\u2000-\u200d\u202f\u2060\u3000\ufeff\f\v\cZ]/;
+const INVISIBLE = /[\u00a0\u2000-\u200d\u202f\u2060\u3000\ufeff\f\v\cZ]/g;
 
-/** The offset of the last character of the string or comment that starts at `start`. */
-function skip(text: string, start: number): number {
-  if (text[start] === "/" && text[start + 1] === "*") return text.indexOf("*/", start + 2) + 1 || text.length;
-  const inString = text[start] === '"';
-  if (!inString && text[start + 1] !== "/") return start;
-  let at = start + 1;
-  for (; at < text.length; at++) {
-    const char = text[at];
-    if (char === "\n" || char === "\r" || (inString && char === '"')) break;
-    if (inString && char === "\\") at++;
-  }
-  return at;
+/** The scanner's `SyntaxKind`s. They are a `const enum`, which a file that is compiled on its own cannot import. */
+const TOKEN = { openBrace: 1, closeBrace: 2, openBracket: 3, closeBracket: 4, colon: 6, unknown: 16, end: 17 };
+
+/** A pattern is a key three objects deep: `{ "permission": { "bash": { "git *": …`. */
+const PATTERN_DEPTH = 3;
+
+/** Most files need no scan: they have nothing invisible, and too few brackets and colons to pass a limit. */
+function needsScan(text: string): boolean {
+  const hasMore = (mark: RegExp | string, limit: number): boolean => text.split(mark, limit + 2).length > limit + 1;
+  return text.search(INVISIBLE) >= 0 || hasMore(/[{[]/, CONFIG_LIMITS.depth) || hasMore(":", CONFIG_LIMITS.rules);
 }
 
-/** Enforces the limits ahead of the parser, which recurses and builds a node per token, and blanks what is invisible. */
+/**
+ * Enforces the limits ahead of the parser, which recurses and builds a node per token. Invisible characters outside
+ * strings and comments become spaces, so that every offset stays as it is.
+ */
 function prepare(text: string, report: Reporter): string | undefined {
-  const closers: string[] = [];
+  if (!needsScan(text)) return text;
+  const scanner = createScanner(text);
+  const closers: number[] = [];
   let prepared = "";
   let patterns = 0;
-  for (let at = 0; at < text.length; at++) {
-    const char = text.charAt(at);
-    if (char === " " || char === "\n" || char === ",") continue;
-    if (char === '"' || char === "/") at = skip(text, at);
-    else if (char === "{" || char === "[") {
-      if (closers.push(char === "{" ? "}" : "]") <= CONFIG_LIMITS.depth) continue;
-      report.error(at, "limit", TOO_DEEP);
-      return prepared + text.slice(prepared.length, at);
-    } else if (char === closers.at(-1)) closers.pop();
-    else if (char === ":") {
-      if (closers.length !== 3 || ++patterns <= CONFIG_LIMITS.rules) continue;
+  for (let token: number = scanner.scan(); token !== TOKEN.end; token = scanner.scan()) {
+    const at = scanner.getTokenOffset();
+    if (token === TOKEN.openBrace || token === TOKEN.openBracket) {
+      closers.push(token === TOKEN.openBrace ? TOKEN.closeBrace : TOKEN.closeBracket);
+      if (closers.length > CONFIG_LIMITS.depth) {
+        report.error(at, "limit", TOO_DEEP);
+        return prepared + text.slice(prepared.length, at);
+      }
+    } else if (token === closers.at(-1)) {
+      closers.pop();
+    } else if (token === TOKEN.colon && closers.length === PATTERN_DEPTH && ++patterns > CONFIG_LIMITS.rules) {
       report.error(at, "limit", TOO_MANY_RULES);
       return undefined;
-    } else if (INVISIBLE.test(char)) prepared += `${text.slice(prepared.length, at)} `;
+    } else if (token === TOKEN.unknown) {
+      prepared += text.slice(prepared.length, at) + scanner.getTokenValue().replace(INVISIBLE, " ");
+    }
   }
   return prepared + text.slice(prepared.length);
 }

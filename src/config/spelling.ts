@@ -1,27 +1,31 @@
-/** Edits between two words, where swapping neighbours is one edit. */
-function distance(a: string, b: string): number {
-  let before: number[] = [];
-  let previous = Array.from({ length: b.length + 1 }, (_, j) => j);
-  for (let i = 1; i <= a.length; i++) {
-    const row = [i];
-    for (let j = 1; j <= b.length; j++) {
-      const replace = (previous[j - 1] ?? 0) + (a[i - 1] === b[j - 1] ? 0 : 1);
-      const swap = a[i - 1] === b[j - 2] && a[i - 2] === b[j - 1] ? (before[j - 2] ?? i) + 1 : replace;
-      row.push(Math.min(replace, swap, (previous[j] ?? 0) + 1, (row[j - 1] ?? 0) + 1));
-    }
-    [before, previous] = [previous, row];
+import { distance } from "fastest-levenshtein";
+
+const MOST_EDITS = 2;
+
+/**
+ * The edits between two words, exact up to `most`. Swapping neighbours, as in "dney", is one slip of the fingers but
+ * two edits to the library, so each swap is tried as well.
+ */
+function edits(word: string, candidate: string, most: number): number {
+  let fewest = distance(word, candidate);
+  if (fewest > 2 * most) return fewest;
+  for (let at = 1; at < word.length && fewest > 1; at++) {
+    const pair = word.charAt(at) + word.charAt(at - 1);
+    if (!candidate.includes(pair)) continue;
+    const swapped = word.slice(0, at - 1) + pair + word.slice(at + 1);
+    fewest = Math.min(fewest, 1 + edits(swapped, candidate, most - 1));
   }
-  return previous[b.length] ?? 0;
+  return fewest;
 }
 
 /** The candidate that `word` is most likely a typo of. */
 export function nearest(word: string, candidates: readonly string[]): string | undefined {
   let best: string | undefined;
-  let fewest = 3;
+  let fewest = MOST_EDITS + 1;
   for (const candidate of candidates) {
     if (Math.abs(candidate.length - word.length) >= fewest) continue;
-    const edits = distance(word.toLowerCase(), candidate.toLowerCase());
-    if (edits < fewest) [best, fewest] = [candidate, edits];
+    const count = edits(word.toLowerCase(), candidate.toLowerCase(), MOST_EDITS);
+    if (count < fewest) [best, fewest] = [candidate, count];
   }
   return best;
 }

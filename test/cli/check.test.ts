@@ -81,7 +81,7 @@ test("explain shows the rule and what it overrode, in colour only when asked", (
     stdout:
       'deny   bash: git push\n       bash rule "git push *" (c.json:6)\n       overrides allow "git *" (c.json:5)\n\nDecision: deny\n',
   });
-  expect(cli(space, args, { env: { FORCE_COLOR: "1" } }).stdout).toContain("\x1b[1;31mdeny");
+  expect(cli(space, args, { env: { FORCE_COLOR: "1" } }).stdout).toContain("\x1b[1m\x1b[31mdeny");
 });
 
 test("init writes the starter policy once", () => {
