@@ -2,10 +2,10 @@
 
 const MASK = "[redacted]";
 
-const SECRET_NAME =
+const SECRET_KEY =
   /authorization|token|secret|passw(or)?d|passphrase|credential|cookie|bearer|api.?key|(key|auth)[_\d]*$|(^|[_.-])(pat|pwd?|(pg|ssh)?pass|sig|signature)[_\d]*$/i;
 
-const NAME = String.raw`(?<![\w.-])([\w.-]{1,80})`;
+const KEY = String.raw`(?<![\w.-])([\w.-]{1,80})`;
 /** A string in escaped quotes, as in JSON inside a shell string. */
 const ESCAPED = String.raw`\\"(?:[^\\]|\\[^"])*(?:\\")?`;
 /** A quote that a space or an operator follows ends an enclosing string, and opens none. */
@@ -15,34 +15,97 @@ const REST = String.raw`(?:${QUOTED}|\\[^"]|[^\s"'&;|\\])*`;
 /** A shell word. */
 const VALUE = String.raw`${ESCAPED}|(?:\$?"(?:[^"\\]|\\[\s\S])*"?|\$?'[^']*'?|\$\([^)]*\)?|\\[\s\S]|[^\s"'&;|\\])${REST}`;
 
-/** Each has a name, then a separator; the value after them goes if the name tells of a secret. */
-const NAMED = [
-  [String.raw`(\\?["']\s*:\s*)`, String.raw`${ESCAPED}|"(?:[^"\\]|\\.)*"?|'[^']*'?|[\w.+-]+`],
-  [String.raw`(\]?[ \t]*\+?=(?:[ \t]+(?=["'])|(?<= =)[ \t]+)?)`, VALUE],
-  [String.raw`(:[ \t]*)(?!//)`, String.raw`(?:${QUOTED}|[^"'\n]+)${REST}`],
-  [String.raw`(?<=(?:^|[\s"'])--?[\w.-]+)(["']?(?:[ \t]|\\\n)+)(?!-)`, VALUE],
-  // As in `aws configure set aws_secret_access_key …`.
-  [String.raw`(?<=\b(?:set|setx|setenv) \S{1,200})([ \t]+)(?!-)`, VALUE],
-].map(([separator, value]) => ({ name: new RegExp(NAME + separator, "g"), value: new RegExp(value ?? "", "y") }));
+/** `example` holds a secret, marked «so», that no other pattern finds. The tests run each one. */
+type Described = { name: string; example: string };
 
-const UNNAMED = [
-  /(\b[a-z][a-z\d+]{1,20}:\/\/)[^\s/"']+(?=@)/gi,
-  /(\b[a-z][a-z\d+]{1,20}:\/\/[^\s/:"'@]{0,80}:)(?!\d+\/|\[redacted)[^\s"'@]{1,200}(?=@)/gi,
-  /((?:\b(?:Bearer|Basic)|: *bearer) +)[\w.~+/=-]{6,}/g,
-  /((?:^|\s)(?:-[a-zA-Z]{0,8}u ?|--user[ =]|--proxy-user[ =])["']?[^\s:"']{0,80}:)(?:(?<=["'][^\s"']*)[^"']+|[^\s"']+)/g,
-  /(\bcurl\b[^|;&\n]{0,200}? -b |\bredis-cli\b[^|;&\n]{0,200}? -a |\bgh secret\b[^|;&\n]{0,200}? (?:-b|--body) )(?:"[^"]*"?|'[^']*'?|\S+)/g,
-  // The prefixes that issuers give their tokens so that they can be recognised.
-  /\b(gh[pousr]_|github_pat_|glpat-|npm_(?!config)|sk-|[sr]k_live_|xox[abprs]-|AKIA|AIza)(?=[\w-]{0,40}[A-Z\d])[\w-]{16,}/g,
-  /(\b(?:mysql\w*|mariadb|sshpass|docker login)\b[^|;&\n]{0,200}? -p ?)[^\s-]\S*/g,
+/** A key, a separator, then a value, which is masked if the key tells of a secret. */
+export const KEYED_SECRETS: readonly (Described & { separator: string; value: string })[] = [
+  {
+    name: "a property in JSON",
+    example: '{"token": «"hunter2"», "a": 1}',
+    separator: String.raw`(\\?["']\s*:\s*)`,
+    value: String.raw`${ESCAPED}|"(?:[^"\\]|\\.)*"?|'[^']*'?|[\w.+-]+`,
+  },
+  {
+    name: "an assignment",
+    example: "API_KEY=«hunter2» make",
+    separator: String.raw`(\]?[ \t]*\+?=(?:[ \t]+(?=["'])|(?<= =)[ \t]+)?)`,
+    value: VALUE,
+  },
+  {
+    name: "a header, or a line of YAML",
+    example: "curl -H 'Cookie: «id hunter2»' example.com",
+    separator: String.raw`(:[ \t]*)(?!//)`,
+    value: String.raw`(?:${QUOTED}|[^"'\n]+)${REST}`,
+  },
+  {
+    name: "an option, with its value in the next word",
+    example: "deploy --password «hunter2» now",
+    separator: String.raw`(?<=(?:^|[\s"'])--?[\w.-]+)(["']?(?:[ \t]|\\\n)+)(?!-)`,
+    value: VALUE,
+  },
+  {
+    name: "a setting, with its value in the next word",
+    example: "aws configure set aws_secret_access_key «hunter2»",
+    separator: String.raw`(?<=\b(?:set|setx|setenv) \S{1,200})([ \t]+)(?!-)`,
+    value: VALUE,
+  },
 ];
 
-function maskNamed(text: string, { name, value }: (typeof NAMED)[number]): string {
+/** Secrets known by where they stand or how they start. The first group is kept, and the rest of the match is masked. */
+export const BARE_SECRETS: readonly (Described & { pattern: RegExp })[] = [
+  {
+    name: "the user and password in a URL",
+    example: "git clone https://«hunter2»@example.com/a",
+    pattern: /(\b[a-z][a-z\d+]{1,20}:\/\/)[^\s/"']+(?=@)/gi,
+  },
+  {
+    name: "a password with a slash in a URL",
+    example: "psql postgres://kim:«hunter/2»@example.com/a",
+    pattern: /(\b[a-z][a-z\d+]{1,20}:\/\/[^\s/:"'@]{0,80}:)(?!\d+\/|\[redacted)[^\s"'@]{1,200}(?=@)/gi,
+  },
+  {
+    name: "HTTP credentials after their scheme",
+    example: "echo Bearer «hunter2»",
+    pattern: /((?:\b(?:Bearer|Basic)|: *bearer) +)[\w.~+/=-]{6,}/g,
+  },
+  {
+    name: "the password in a user option",
+    example: "curl -u kim:«hunter2» example.com",
+    pattern:
+      /((?:^|\s)(?:-[a-zA-Z]{0,8}u ?|--user[ =]|--proxy-user[ =])["']?[^\s:"']{0,80}:)(?:(?<=["'][^\s"']*)[^"']+|[^\s"']+)/g,
+  },
+  {
+    name: "curl's cookies, Redis's password and the body of a GitHub secret",
+    example: "redis-cli -a «hunter2» ping",
+    pattern:
+      /(\bcurl\b[^|;&\n]{0,200}? -b |\bredis-cli\b[^|;&\n]{0,200}? -a |\bgh secret\b[^|;&\n]{0,200}? (?:-b|--body) )(?:"[^"]*"?|'[^']*'?|\S+)/g,
+  },
+  {
+    name: "a token with its issuer's prefix",
+    example: "echo ghp_«hunter2hunter2hunter2»",
+    pattern:
+      /\b(gh[pousr]_|github_pat_|glpat-|npm_(?!config)|sk-|[sr]k_live_|xox[abprs]-|AKIA|AIza)(?=[\w-]{0,40}[A-Z\d])[\w-]{16,}/g,
+  },
+  {
+    name: "-p, for the programs where it is a password",
+    example: "mysql -p«hunter2» shop",
+    pattern: /(\b(?:mysql\w*|mariadb|sshpass|docker login)\b[^|;&\n]{0,200}? -p ?)[^\s-]\S*/g,
+  },
+];
+
+const KEYED_PATTERNS = KEYED_SECRETS.map(({ separator, value }) => ({
+  key: new RegExp(KEY + separator, "g"),
+  value: new RegExp(value, "y"),
+}));
+
+function maskKeyed(text: string, { key, value }: { key: RegExp; value: RegExp }): string {
   let masked = "";
   let copied = 0;
-  for (const match of text.matchAll(name)) {
+  for (const match of text.matchAll(key)) {
     const start = match.index + match[0].length;
     value.lastIndex = start;
-    if (match.index < copied || !SECRET_NAME.test(match[1] ?? "") || !value.test(text)) continue;
+    if (match.index < copied || !SECRET_KEY.test(match[1] ?? "") || !value.test(text)) continue;
     masked += text.slice(copied, start) + MASK;
     copied = value.lastIndex;
   }
@@ -50,16 +113,14 @@ function maskNamed(text: string, { name, value }: (typeof NAMED)[number]): strin
 }
 
 export function redact(text: string): string {
-  return NAMED.reduce(
-    maskNamed,
-    UNNAMED.reduce((masked, pattern) => masked.replace(pattern, `$1${MASK}`), text),
-  );
+  const withoutBare = BARE_SECRETS.reduce((masked, { pattern }) => masked.replace(pattern, `$1${MASK}`), text);
+  return KEYED_PATTERNS.reduce(maskKeyed, withoutBare);
 }
 
 /** A replacer for `JSON.stringify` that masks secrets and cuts each string to `width`. */
 export function redacting(width: number): (key: string, value: unknown) => unknown {
   return (key, value) => {
-    if (SECRET_NAME.test(key) && value !== undefined && value !== null) return MASK;
+    if (SECRET_KEY.test(key) && value !== undefined && value !== null) return MASK;
     if (typeof value !== "string") return value;
     // The margin keeps the end of a secret that straddles the cut in view of its pattern.
     const masked = redact(value.slice(0, width + 4096));
