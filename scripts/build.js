@@ -1,8 +1,8 @@
-import { spawnSync } from "node:child_process";
-import { borrowTools } from "./borrow-tools.js";
+import { existsSync } from "node:fs";
+import { buildStaged } from "./build-staged.js";
+import { buildPackages } from "./packages.js";
 
-const giveBack = borrowTools();
-// In a process of its own, because Windows cannot delete a tool that is still running.
-const { status } = spawnSync(process.execPath, ["scripts/build-steps.js"], { stdio: "inherit" });
-giveBack();
-process.exitCode = status ?? 1;
+const hasTools = Object.keys(buildPackages).every((name) => existsSync(`node_modules/${name}`));
+
+if (hasTools) await import("./build-steps.js");
+else buildStaged();

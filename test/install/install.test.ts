@@ -140,6 +140,26 @@ describeWith(["node22", "bash", "git"], "installing", () => {
     await expectToGate(space, piCommand());
   });
 
+  test("a build that is killed leaves nothing in node_modules, and the next one succeeds", async () => {
+    const { cwd } = workspace();
+    await run(cwd, "git", ["clone", "-q", repository, "."]);
+    // In a group of its own, so that its children are killed with it.
+    const build = spawn(process.execPath, ["scripts/build.js"], {
+      cwd,
+      env: CLEAN_ENV,
+      detached: true,
+      stdio: "ignore",
+    });
+    const closed = once(build, "close");
+    await expect.poll(() => existsSync(join(cwd, ".cache/stage/dist")), { timeout: 300_000, interval: 10 }).toBe(true);
+    process.kill(-build.pid, "SIGKILL");
+    await closed;
+    const present = () => ["node_modules", "dist/pi.js", ".cache/stage"].filter((path) => existsSync(join(cwd, path)));
+    expect(present()).toEqual([".cache/stage"]);
+    await run(cwd, process.execPath, ["scripts/build.js"]);
+    expect(present()).toEqual(["dist/pi.js"]);
+  });
+
   test("Pi 0.79.1 installs and gates, from the tarball and from git", async () => {
     const host = join(scratch, "old-pi");
     mkdirSync(host);

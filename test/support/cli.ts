@@ -2,7 +2,7 @@ import { spawnSync } from "node:child_process";
 import { join } from "node:path";
 import { ROOT, type workspace } from "./workspace.js";
 
-export const CLI = join(ROOT, "dist", "cli.js");
+const CLI = join(ROOT, "dist", "cli.js");
 
 /** Runs the built CLI in a scratch project, with a scratch home. */
 export function cli(
