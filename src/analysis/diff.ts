@@ -4,9 +4,10 @@ import { BUILT_IN_SURFACES, callFor, surfaceNamed, tablesOf, undirected } from "
 import { type Action, isStricter, type PolicySource } from "../config/types.js";
 import { wildcardMatch } from "../engine/wildcard.js";
 import type { Environment } from "../paths/environment.js";
+import type { FullDecision } from "../policy/check.js";
 import { decideOnSurface } from "../policy/look-up.js";
 import { foldOf } from "../policy/patterns.js";
-import { type CompiledPolicy, compilePolicy, type FullDecision } from "../policy/policy.js";
+import { type CompiledPolicy, compilePolicy } from "../policy/policy.js";
 import type { RuleSet } from "../policy/rule-set.js";
 import { compileTable } from "../policy/rule-table.js";
 import { PRIVILEGED } from "../shell/wrappers.js";

@@ -1,4 +1,4 @@
-// The options that say which policy to read and which machine to judge for, shared by the commands.
+// The options that say which policy to read and which machine to decide for, shared by the commands.
 import { existsSync, realpathSync, statSync } from "node:fs";
 import { delimiter, dirname, join, resolve } from "node:path";
 import { type Command, Option } from "commander";
@@ -45,20 +45,20 @@ function piOnPath(): string | undefined {
   return findUp(dirname(realpathSync(program)), (directory) => directory.endsWith("pi-coding-agent"));
 }
 
-/** `real` holds the files. `judged` is the same, unless paths of another kind make it a pretend machine with no disk. */
-export function machinesOf({ cwd, home, platform }: MachineFlags): { real: Machine; judged: Machine } {
+/** `real` holds the files. `decidedOn` is the same, unless paths of another kind make it a pretend machine with no disk. */
+export function machinesOf({ cwd, home, platform }: MachineFlags): { real: Machine; decidedOn: Machine } {
   const own = thisMachine({ piPackageDir: process.env.PI_PACKAGE_DIR ?? piOnPath() });
   if (platform === undefined || (platform === "win32") === (own.platform === "win32")) {
     if (cwd !== undefined && statSync(cwd, { throwIfNoEntry: false })?.isFile())
       throw new Error(`--cwd ${cwd} is not a directory`);
     const real = { ...thisMachine({ cwd, home, piPackageDir: own.piPackageDir }), platform: platform ?? own.platform };
-    return { real, judged: real };
+    return { real, decidedOn: real };
   }
   const pretendHome = home ?? (platform === "win32" ? "C:\\Users\\user" : "/home/user");
   try {
     return {
       real: own,
-      judged: describeMachine({ platform, home: pretendHome, cwd: cwd ?? `${pretendHome}/project` }),
+      decidedOn: describeMachine({ platform, home: pretendHome, cwd: cwd ?? `${pretendHome}/project` }),
     };
   } catch (error) {
     throw new Error(`--${messageOf(error)}`);
@@ -77,16 +77,16 @@ function trustOf({ trust }: PolicyFlags, machine: Machine): Trust {
 }
 
 export function openPolicy(flags: PolicyFlags): Omit<LoadedPolicy, "saved"> {
-  const { real, judged } = machinesOf(flags);
+  const { real, decidedOn } = machinesOf(flags);
   if (flags.config !== undefined) {
     const sources = [readSourceFile(flags.config)];
     return {
-      ...compilePolicy(sources, judged, { policyFiles: real === judged ? [resolve(flags.config)] : [] }),
+      ...compilePolicy(sources, decidedOn, { policyFiles: real === decidedOn ? [resolve(flags.config)] : [] }),
       sources,
     };
   }
   const { trusted, because } = trustOf(flags, real);
-  const policy = livePolicy(real, judged)({ trusted, agent: flags.agent });
+  const policy = livePolicy(real, decidedOn)({ trusted, agent: flags.agent });
   if (policy.sources.some(({ scope }) => scope.startsWith("project"))) {
     note(`The project is ${trusted ? "trusted" : "untrusted, so its files can only tighten"} (${because}).`);
   }

@@ -1,8 +1,8 @@
 // Authorizers are other extensions that may answer an ask before the user sees it. `authorizerChain` gives their order.
 import { messageOf } from "../basics/errors.js";
 import { strictest } from "../config/types.js";
+import type { FullDecision } from "../policy/check.js";
 import { authorizerMayLift } from "../policy/lifts.js";
-import type { FullDecision } from "../policy/policy.js";
 import type { AuthorizerLog, AuthorizerVerdict } from "../service.js";
 import { asksOf, detailsOf } from "./compat/details.js";
 import type { Service } from "./compat/service.js";

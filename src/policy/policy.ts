@@ -20,8 +20,6 @@ import { createResolver, type Resolver } from "./resolve.js";
 import { createRuleSet, type RuleSet } from "./rule-set.js";
 import type { Decision, Policy, PolicyOptions } from "./types.js";
 
-export type { FullDecision };
-
 /** What the extension, the CLI and the playground need beyond the public API. */
 export type CompiledPolicy = Pick<Policy, "diagnostics" | "dispose"> & {
   composition: Composition;

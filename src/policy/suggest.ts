@@ -10,10 +10,9 @@ import { joinPath, parentPath } from "../paths/syntax.js";
 import { isListed } from "../shell/options.js";
 import { SHELLS } from "../shell/programs.js";
 import type { ShellCommand } from "../shell/types.js";
-import type { FullCheck } from "./check.js";
+import type { FullCheck, FullDecision } from "./check.js";
 import { isApprovable, needsWholeCommand } from "./lifts.js";
 import { hasWildcard } from "./patterns.js";
-import type { FullDecision } from "./policy.js";
 import { isDefault } from "./rule-set.js";
 import type { Approval } from "./types.js";
 

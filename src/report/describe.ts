@@ -1,8 +1,9 @@
 // Decisions in words, for the model, the prompt, the CLI and the playground alike.
 import { isCrossTool, surfaceNamed } from "../config/surfaces.js";
 import type { Rule } from "../config/types.js";
+import type { FullDecision } from "../policy/check.js";
 import { type FullCheck, spellingsOf, surfacesOf } from "../policy/check.js";
-import type { CompiledPolicy, FullDecision } from "../policy/policy.js";
+import type { CompiledPolicy } from "../policy/policy.js";
 import type { Approval, Cause } from "../policy/types.js";
 import { oneLine } from "./printable.js";
 

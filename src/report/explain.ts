@@ -1,7 +1,7 @@
 // A decision laid out for a person: every check, its rule, and the rules that it overrode.
 import type { Action } from "../config/types.js";
-import type { FullCheck } from "../policy/check.js";
-import type { CompiledPolicy, FullDecision } from "../policy/policy.js";
+import type { FullCheck, FullDecision } from "../policy/check.js";
+import type { CompiledPolicy } from "../policy/policy.js";
 import { describeCause, overriddenRules, type ShowSource, showRule } from "./describe.js";
 import { oneLine } from "./printable.js";
 

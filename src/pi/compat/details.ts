@@ -3,9 +3,9 @@
 
 import type { Rule } from "../../config/types.js";
 import type { LoadedPolicy } from "../../node/live-policy.js";
+import type { FullDecision } from "../../policy/check.js";
 import { type FullCheck, spellingsOf } from "../../policy/check.js";
 import { authorizerMayLift, needsAPerson, parentRuleMayLift } from "../../policy/lifts.js";
-import type { FullDecision } from "../../policy/policy.js";
 import { suggestApprovals } from "../../policy/suggest.js";
 import { describeCause, describeSubject } from "../../report/describe.js";
 import type { AuthorizerDetails, PermissionUiPromptEvent } from "../../service.js";

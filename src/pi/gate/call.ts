@@ -1,7 +1,7 @@
 // A call on its way through the gate.
 import type { ToolCall } from "../../config/types.js";
 import type { LoadedPolicy } from "../../node/live-policy.js";
-import type { FullDecision } from "../../policy/policy.js";
+import type { FullDecision } from "../../policy/check.js";
 import type { Approval } from "../../policy/types.js";
 
 /** What is known of a call that a subagent has sent to this session for an answer. */

@@ -2,7 +2,7 @@
 import { messageOf } from "../../basics/errors.js";
 import type { ToolCall } from "../../config/types.js";
 import type { LoadedPolicy } from "../../node/live-policy.js";
-import type { FullDecision } from "../../policy/policy.js";
+import type { FullDecision } from "../../policy/check.js";
 import { untilAborted } from "./abort.js";
 import type { DecidedCall, IncomingCall } from "./call.js";
 import { type Answer, letsRun, type Outcome } from "./outcome.js";

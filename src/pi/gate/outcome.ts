@@ -1,5 +1,5 @@
 // How a call can end, and what the model is told when it is blocked.
-import type { FullDecision } from "../../policy/policy.js";
+import type { FullDecision } from "../../policy/check.js";
 import type { Approval } from "../../policy/types.js";
 import { describeDenial, type ShowSource } from "../../report/describe.js";
 

@@ -6,7 +6,7 @@ import { type LoadedPolicy, livePolicy } from "../../node/live-policy.js";
 import type { Machine } from "../../paths/disk.js";
 import { type PiFiles, piFiles } from "../../paths/pi-files.js";
 import { shortenPath } from "../../paths/place.js";
-import type { FullDecision } from "../../policy/policy.js";
+import type { FullDecision } from "../../policy/check.js";
 import type { PolicyOptions } from "../../policy/types.js";
 import type { Host } from "../host.js";
 import { type AgentTracker, trackAgent } from "./active-agent.js";
