@@ -8,8 +8,8 @@ const withPi = { ...timeouts, globalSetup: "test/support/global-setup.ts" };
 /** These need the package registry and Wine, so each has a script of its own. */
 const SEPARATE = "test/{install,windows}/**";
 
-/** These start Pi, a browser, bash or the built CLI, or take long. Any other test is a unit test. */
-const NOT_UNIT = [
+/** These start Pi, a browser, bash or the built CLI. */
+const WITH_PROGRAMS = [
   "test/{cli,pi}/**",
   "test/{arrows,compare-decisions,docs}.test.ts",
   "test/node/{approvals,live-policy,review-log}.test.ts",
@@ -17,6 +17,9 @@ const NOT_UNIT = [
   "test/release-1/programs.test.ts",
   "test/shell/properties.test.ts",
 ];
+
+/** These try thousands of generated inputs, or fill the engine's memory. */
+const SLOW = ["test/**/{brute-force,differential,memory,out-of-memory,properties}.test.ts"];
 
 const include = ["test/**/*.test.ts"];
 
@@ -31,7 +34,7 @@ export default defineConfig({
           ...timeouts,
           name: "unit",
           include,
-          exclude: [SEPARATE, ...NOT_UNIT],
+          exclude: [SEPARATE, ...WITH_PROGRAMS, ...SLOW],
           globalSetup: "test/support/unit-setup.ts",
         },
       },
