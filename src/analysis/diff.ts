@@ -10,7 +10,7 @@ import { foldOf } from "../policy/patterns.js";
 import { type CompiledPolicy, compilePolicy } from "../policy/policy.js";
 import type { RuleSet } from "../policy/rule-set.js";
 import { compileTable } from "../policy/rule-table.js";
-import { PRIVILEGED } from "../shell/wrappers.js";
+import { privilegedPrograms } from "../programs/catalog.js";
 import { type Difference, differences, type Side } from "./differences.js";
 import { budget, OutOfSteps } from "./words.js";
 
@@ -74,7 +74,7 @@ function sideOf({ ruleSets, machine }: CompiledPolicy, surface: string): Side {
 
 /** What a rule lifts by naming it: each cause, a tool that runs into it, and such rules' surfaces and patterns. */
 const NAMED_ONLY = [
-  { cause: "privileged", tool: "bash", surfaces: ["bash"], names: new RegExp(PRIVILEGED.join("|")) },
+  { cause: "privileged", tool: "bash", surfaces: ["bash"], names: new RegExp(privilegedPrograms().join("|")) },
   {
     cause: "policy-file",
     tool: "write",

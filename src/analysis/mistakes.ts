@@ -11,8 +11,8 @@ import { toolPlace } from "../paths/tool-path.js";
 import { resultForPlace } from "../policy/file-checks.js";
 import { expandPattern, hasWildcard, isCatchAll, leadingLiteral } from "../policy/patterns.js";
 import type { RuleSet } from "../policy/rule-set.js";
+import { findProgram } from "../programs/catalog.js";
 import { analyseShell } from "../shell/analyse.js";
-import { WRAPPERS } from "../shell/wrappers.js";
 
 export type Problem = { problem: string; fix: string };
 
@@ -93,7 +93,7 @@ const shellOperator: Mistake = ({ surface, pattern }) => {
 
 const wrapperAllow: Mistake = ({ surface, pattern, action }, { disk }) => {
   const program = /^\w+/.exec(pattern)?.[0] ?? "";
-  if (!SHELL_TOOLS.includes(surface) || action !== "allow" || !pattern.endsWith("*") || !WRAPPERS.has(program))
+  if (!SHELL_TOOLS.includes(surface) || action !== "allow" || !pattern.endsWith("*") || !findProgram(program))
     return undefined;
   const sample = `${pattern.slice(0, -1).replace(/[*?]/g, "1")} anything anything`;
   const inner = analyseShell(sample, disk, { dialect: "bash" }).commands.find(

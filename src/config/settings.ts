@@ -1,14 +1,10 @@
 // Every top-level key but `permission` and `tests`. Adding a setting is adding a row here and to schema.json.
 
 import { isRecord } from "../basics/records.js";
+import { findProgram } from "../programs/catalog.js";
+import { type Declarations, isDeclarable } from "../programs/declared.js";
 import { type Entry, plainValue, quote, type Reporter } from "./tree.js";
 
-type Effects = "read" | "write" | ("read" | "write")[];
-export type CommandEffect = {
-  effects?: Effects;
-  unlessOption?: string[];
-  subcommands?: Record<string, CommandEffect | Effects>;
-};
 export type ShellTool = { commandArgument: string; workdirArgument?: string };
 
 const DIALOG_KEYS = { approve: "y", approveSession: "s", approveSessionBoth: "b", deny: "n", denyWithReason: "r" };
@@ -27,7 +23,7 @@ export type Settings = {
   reviewLogFieldMaxWidth: number;
   piInfrastructureReadPaths: string[];
   shellTools: Record<string, ShellTool>;
-  commandEffects: Record<string, CommandEffect>;
+  commandEffects: Declarations;
   authorizerChain: string[];
 };
 
@@ -142,17 +138,17 @@ function usableKeys(wanted: Partial<DialogKeys>, warn: (message: string) => void
   }
 }
 
-/** What these do to files depends on their options or on another command, so a flat declaration would hide a write. */
-const UNDECLARABLE =
-  `: awk basename cat cd diff dirname echo egrep false fd fgrep find grep head ls pwd realpath rg sed sort stat
-  tail true wc which bash builtin command dash doas env eval exec flock ksh nice nohup parallel rush rust-parallel setsid sh
-  stdbuf sudo time timeout trap watch xargs zsh`.split(/\s+/);
+/** The table already says what such a program does with every argument. */
+function isUnderstood(name: string): boolean {
+  const row = findProgram(name)?.command;
+  return row !== undefined && !row.subcommands && !isDeclarable(row);
+}
 
 function declarableEffects(
   effects: Settings["commandEffects"],
   warn: (message: string) => void,
 ): Settings["commandEffects"] {
-  const ignored = Object.keys(effects).filter((name) => UNDECLARABLE.includes(name));
+  const ignored = Object.keys(effects).filter(isUnderstood);
   for (const name of ignored)
     warn(`The "commandEffects" entry for "${name}" is ignored: that program is already understood.`);
   return Object.fromEntries(Object.entries(effects).filter(([name]) => !ignored.includes(name)));

@@ -9,14 +9,7 @@ import { shellPlace } from "../paths/shell-path.js";
 import { expandHome } from "../paths/syntax.js";
 import { foreignPlace, toolPlace } from "../paths/tool-path.js";
 import { analyseShell } from "../shell/analyse.js";
-import type {
-  DeclaredEffect,
-  Direction,
-  ShellCommand,
-  FileAccess as ShellFile,
-  Span,
-  Unreadable,
-} from "../shell/types.js";
+import type { Direction, ShellCommand, FileAccess as ShellFile, Span, Unreadable } from "../shell/types.js";
 import { builtInTargets, isPiMcpTool, proxyTargets } from "./mcp.js";
 import type { PolicyOptions } from "./types.js";
 
@@ -61,7 +54,7 @@ export type CallAccesses = {
   command?: string;
 };
 
-export type CallContext = { settings: Settings; options: PolicyOptions; declared: DeclaredEffect | undefined };
+export type CallContext = { settings: Settings; options: PolicyOptions };
 
 type Input = Record<string, unknown>;
 
@@ -85,7 +78,7 @@ function shellAccesses(tool: string, input: Input, disk: Disk, context: CallCont
 
   const directory = workdirArgument && input[workdirArgument];
   const workdir = typeof directory === "string" ? expandHome(directory, disk.home, disk.platform) : undefined;
-  const { declared } = context;
+  const declared = context.settings.commandEffects;
   const { commands, files, unreadable } = analyseShell(text, disk, { dialect: surface, workdir, declared });
   const hasCommands = commands.length > 0;
   const hasRealCommand = commands.some(({ role }) => role !== "harmless" && role !== "wrapper");

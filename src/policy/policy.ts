@@ -9,7 +9,6 @@ import { type Access, type FileAccess, listAccesses } from "./accesses.js";
 import { compileApprovals } from "./approvals.js";
 import { decisionOf, type FullCheck, type FullDecision, strictestOf, toCheck } from "./check.js";
 import { checkAccesses } from "./checkers.js";
-import { declaredEffects } from "./command-effects.js";
 import { type Composition, compose } from "./compose.js";
 import { compileInfrastructure, type Infrastructure } from "./infrastructure.js";
 import { checkLayers, type Layer } from "./layers.js";
@@ -52,7 +51,7 @@ export function compilePolicy(
   const { resolve, askIfBroken, applyYolo } = createResolver(composition, ruleSets, approvals, options.autoApprove);
   const files = piFiles(machine);
   const guarded = [...policyFiles(files), ...(options.policyFiles ?? [])];
-  const callContext = { settings, options, declared: declaredEffects(settings.commandEffects) };
+  const callContext = { settings, options };
   let infrastructure: Infrastructure | undefined;
   let disposed = false;
 

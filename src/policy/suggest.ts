@@ -7,8 +7,6 @@ import { isPathWithinDirectory } from "../engine/path.js";
 import { type Machine, openDisk } from "../paths/disk.js";
 import { type Place, relativeToReal, shortenPath } from "../paths/place.js";
 import { joinPath, parentPath } from "../paths/syntax.js";
-import { isListed } from "../shell/options.js";
-import { SHELLS } from "../shell/programs.js";
 import type { ShellCommand } from "../shell/types.js";
 import type { FullCheck, FullDecision } from "./check.js";
 import { isApprovable, needsWholeCommand } from "./lifts.js";
@@ -16,34 +14,12 @@ import { hasWildcard } from "./patterns.js";
 import { isDefault } from "./rule-set.js";
 import type { Approval } from "./types.js";
 
-/** Their arguments are the whole risk, or are code. */
-const EXACT_ONLY = `rm rmdir shred dd mkfs chmod chown kill pkill killall ssh eval source . find fd xargs env sed awk gawk
-  ${SHELLS} mksh fish pwsh powershell cmd node nodejs tsx ts-node python perl ruby php lua Rscript
-  java osascript pypy luajit julia tclsh nu csh tcsh su pkexec chroot unlink truncate Stop-Process`;
-
-/** Their first argument says what they do. */
-const TWO_WORDS = `git hg svn jj npm npx pnpm pnpx yarn bun bunx deno pip pip3 pipx uv uvx poetry conda cargo rustup go gem
-  bundle composer dotnet mvn gradle make just docker podman kubectl helm gh fly vercel wrangler bazel terraform tofu pulumi
-  systemctl service brew apt apt-get yum dnf`;
-
-const THREE_WORDS = new RegExp(
-  `^(${[
-    "aws|az|gcloud|gh",
-    "(npm|pnpm|yarn|bun) (run|run-script|exec|dlx|x)|deno (run|task|compile)|uv (run|pip|tool)|(go|poetry|pipx|conda) run",
-    "bundle exec|(docker|podman) (compose|container|image|network|volume|system)|git (stash|remote|worktree|submodule)",
-  ].join("|")})( |$)`,
-);
-
-function commandPattern({ words, program, role, text }: ShellCommand): Pick<Approval, "pattern" | "exact"> {
-  const runsModule = /^python[\d.]*$/.test(program) && words[1] === "-m";
-  const count = runsModule || THREE_WORDS.test(`${program} ${words[1]}`) ? 3 : isListed(program, TWO_WORDS) ? 2 : 1;
-  const prefix = words.slice(0, count);
+function commandPattern({ words, approvalWidth, role, text }: ShellCommand): Pick<Approval, "pattern" | "exact"> {
+  const prefix = words.slice(0, approvalWidth);
+  // An option in the prefix would leave the subcommand open, except for the `-m` of `python -m pytest`.
   const isPlain = (word: string, index: number): boolean =>
-    /^[^\s*?\0-][^\s*?\0]*$/.test(word) || (runsModule && index === 1);
-  const isRisky = (name: string): boolean => isListed(name.replace(/(?<=^mkfs)\..*|(?<![\d.])[\d.]+$/, ""), EXACT_ONLY);
-  // `uv run python` is as bare as `python`.
-  const endsRisky = !runsModule && (isRisky(program) || isRisky(prefix.at(-1) ?? ""));
-  const isGeneral = role === "command" && prefix.length === count && prefix.every(isPlain) && !endsRisky;
+    /^[^\s*?\0-][^\s*?\0]*$/.test(word) || (word === "-m" && index === 1 && /^python/.test(words[0] ?? ""));
+  const isGeneral = role === "command" && prefix.length === approvalWidth && prefix.every(isPlain);
   return isGeneral ? { pattern: `${prefix.join(" ")} *` } : { pattern: text, exact: true };
 }
 

@@ -1,6 +1,7 @@
 // Command text to the commands that it runs and the files that it touches. Knows no rule.
 
 import type { Disk } from "../paths/disk.js";
+import type { Declarations } from "../programs/declared.js";
 import { Budgets, OutOfBudget, SHELL_LIMITS, TOO_DEEP } from "./budgets.js";
 import { type Analysis, type Context, cannotRead } from "./context.js";
 import { holdsReservedCharacter } from "./expand/marks.js";
@@ -9,9 +10,9 @@ import { changeDirectory } from "./invocation/directories.js";
 import { interpretPowerShell } from "./powershell/interpret.js";
 import { eitherEnd } from "./state/end-states.js";
 import { initialState } from "./state/state.js";
-import type { DeclaredEffect, Dialect, ShellAnalysis } from "./types.js";
+import type { Dialect, ShellAnalysis } from "./types.js";
 
-export type ShellOptions = { dialect: Dialect; workdir?: string; declared?: DeclaredEffect };
+export type ShellOptions = { dialect: Dialect; workdir?: string; declared?: Declarations };
 
 const INTERPRETERS = { bash: interpretBash, powershell: interpretPowerShell };
 

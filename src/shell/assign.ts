@@ -1,7 +1,7 @@
 // Setting a variable, and what that can set off.
 
+import { RUNS_NOTHING } from "../programs/languages/git.js";
 import { addFile, type Context, cannotRead, interpretScript } from "./context.js";
-import { isListed } from "./options.js";
 import { type Alternatives, UNKNOWN_VALUES, VALUES, type Values } from "./state/alternatives.js";
 import { itemAt, LISTS, type List } from "./state/lists.js";
 import {
@@ -18,12 +18,29 @@ import {
 import type { Span, Word } from "./types.js";
 
 /** Programs run the value of these as a command. */
-const NAME_A_PROGRAM = `PAGER GIT_PAGER MANPAGER SYSTEMD_PAGER GH_PAGER EDITOR VISUAL GIT_EDITOR GIT_SEQUENCE_EDITOR SUDO_EDITOR
-  KUBE_EDITOR GIT_SSH GIT_SSH_COMMAND GIT_ASKPASS SSH_ASKPASS SUDO_ASKPASS GIT_EXTERNAL_DIFF GIT_PROXY_COMMAND RSYNC_RSH
-  BROWSER PROMPT_COMMAND`;
-
-/** The values that switch such a program off, as in `PAGER=cat`. */
-export const RUNS_NOTHING = /^(|cat|true|false|:)$/;
+const NAME_A_PROGRAM = new Set([
+  "PAGER",
+  "GIT_PAGER",
+  "MANPAGER",
+  "SYSTEMD_PAGER",
+  "GH_PAGER",
+  "EDITOR",
+  "VISUAL",
+  "GIT_EDITOR",
+  "GIT_SEQUENCE_EDITOR",
+  "SUDO_EDITOR",
+  "KUBE_EDITOR",
+  "GIT_SSH",
+  "GIT_SSH_COMMAND",
+  "GIT_ASKPASS",
+  "SSH_ASKPASS",
+  "SUDO_ASKPASS",
+  "GIT_EXTERNAL_DIFF",
+  "GIT_PROXY_COMMAND",
+  "RSYNC_RSH",
+  "BROWSER",
+  "PROMPT_COMMAND",
+]);
 
 /** Even a command that only reads writes to the file that one of these names. */
 const NAME_AN_OUTPUT = /^(GIT_TRACE\w*|GIT_INDEX_FILE|SSLKEYLOGFILE)$/;
@@ -58,7 +75,7 @@ export function assign(state: State, name: string, values: Values, span: Span, c
   for (const text of values) {
     if (mayBeInteger) reportCommandInSubscript(text, span, context);
     if (name === "PS4" && /\$\(|`|\0/.test(text)) cannotRead(context, span, "PS4 may run a command");
-    if (isListed(name, NAME_A_PROGRAM) && !RUNS_NOTHING.test(text))
+    if (NAME_A_PROGRAM.has(name) && !RUNS_NOTHING.test(text))
       interpretScript({ text, raw: "", span }, withUnsureVariables(state), context);
     if (NAME_AN_OUTPUT.test(name) && !/^(\d|true|false)$/.test(text))
       for (const directory of state.directories)

@@ -1,26 +1,19 @@
 // What an analysis has found so far, and which script it is in. What is known of the shell itself is in state/.
+
 import { UNKNOWN } from "../basics/unknown.js";
 import type { Disk } from "../paths/disk.js";
+import type { Declarations } from "../programs/declared.js";
 import { type Budgets, SHELL_LIMITS, TOO_DEEP } from "./budgets.js";
 import { pathOf } from "./path-of.js";
 import type { Origin } from "./spans.js";
 import { type EndStates, endsIn } from "./state/end-states.js";
 import type { State } from "./state/state.js";
 import type { Syntax } from "./syntax.js";
-import type {
-  DeclaredEffect,
-  Dialect,
-  Direction,
-  FileAccess,
-  ShellAnalysis,
-  ShellCommand,
-  Span,
-  Word,
-} from "./types.js";
+import type { Dialect, Direction, FileAccess, ShellAnalysis, ShellCommand, Span, Word } from "./types.js";
 
 /** One for each tool call. It is filled in as the script is interpreted. */
 export type Analysis = ShellAnalysis & {
-  declared: DeclaredEffect | undefined;
+  declared: Declarations | undefined;
   /** The syntax nodes already met, so that a second round of a loop does not count them again. */
   seen: Set<object>;
   /** Every body seen for each function name. */

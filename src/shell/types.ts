@@ -1,20 +1,11 @@
-/** Offsets into the command's text; `end` is exclusive. */
-export type Span = { start: number; end: number };
+import type { Role } from "../programs/spec.js";
+import type { Span } from "../programs/word.js";
+
+export type { Span, Word } from "../programs/word.js";
 
 export type Dialect = "bash" | "powershell";
 
 export type Direction = "read" | "write" | "both";
-
-/** One argument after expansion. */
-export type Word = {
-  /** Decoded. What is only known at run time is UNKNOWN. */
-  text: string;
-  /** As written, where one written word gave one argument. */
-  raw: string;
-  span: Span;
-  /** Its unknown part is unquoted, so it may turn into options or several words. */
-  loose?: boolean;
-};
 
 /** `exact`: known to mean the same as what was written, so that an allow may count on it. */
 export type Spelling = { text: string; exact: boolean };
@@ -27,8 +18,10 @@ export type ShellCommand = {
   program: string;
   /** Decoded, and without harmless global options. */
   words: string[];
-  /** A wrapper only starts other commands; a privileged one does so as another user. */
-  role: "command" | "harmless" | "wrapper" | "privileged";
+  /** How many of those words a suggested approval names. Undefined if it must name the very command. */
+  approvalWidth: number | undefined;
+  /** A harmless one, such as `cd`, needs no rule beside a real command. */
+  role: Role | "harmless";
   spellings: Spelling[];
   /** Each spelling's text before the first unknown word. */
   beforeUnknown: { text: string; mayBeOption: boolean }[];
@@ -55,6 +48,3 @@ export type FileAccess = {
 export type Unreadable = { span: Span; kind: "unreadable" | "limit"; detail: string };
 
 export type ShellAnalysis = { commands: ShellCommand[]; files: FileAccess[]; unreadable: Unreadable[] };
-
-/** What the user's config says that a program does to its operands, if anything. */
-export type DeclaredEffect = (words: readonly string[]) => Direction | "none" | undefined;

@@ -1,11 +1,12 @@
 // The files that redirects open, and what a command gets on its standard input.
+
+import type { Input } from "../../programs/spec.js";
 import { addFile, type Context, cannotRead } from "../context.js";
 import { expandText, expandWords, PIPE } from "../expand/words.js";
 import { spanOf } from "../spans.js";
 import type { State } from "../state/state.js";
 import type { Syntax } from "../syntax.js";
 import type { Direction } from "../types.js";
-import type { Input } from "../wrappers.js";
 
 const DIRECTIONS: Partial<Record<Syntax.RedirectOperator, Direction>> = { "<": "read", "<&": "read", "<>": "both" };
 

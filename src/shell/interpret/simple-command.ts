@@ -1,12 +1,12 @@
 // A simple command as written: its assignments, its redirects, and each reading of its words.
 
 import { SAFE_DEVICES } from "../../paths/place.js";
+import type { Input } from "../../programs/spec.js";
 import { appendedLists, appendedValues, assign, assignArray } from "../assign.js";
 import { type Context, withinDirectoryLimit } from "../context.js";
 import { expandText, expandWords } from "../expand/words.js";
 import { addCommand } from "../invocation/add-command.js";
 import { runCommand } from "../invocation/command.js";
-import { isListed } from "../options.js";
 import { spanOf } from "../spans.js";
 import { UNKNOWN_VALUES, VALUES, type Values } from "../state/alternatives.js";
 import { type EndStates, endsIn, joinEnds } from "../state/end-states.js";
@@ -14,7 +14,6 @@ import { join } from "../state/join.js";
 import { listOf } from "../state/lists.js";
 import { type State, variableOf, withValues } from "../state/state.js";
 import type { Syntax } from "../syntax.js";
-import type { Input } from "../wrappers.js";
 import { reportMisreadDescriptors } from "./misread.js";
 import { stateAfter } from "./node.js";
 import { inputOf } from "./redirects.js";
@@ -35,7 +34,21 @@ function assignNode(node: Syntax.Assignment, state: State, context: Context): St
 }
 
 /** After these a prefix may stay set: always for `A=1 export A`, and for all of them in a POSIX shell. */
-const KEEP_PREFIX = "export readonly declare typeset local : . source eval set shift trap unset";
+const KEEP_PREFIX: ReadonlySet<string> = new Set([
+  "export",
+  "readonly",
+  "declare",
+  "typeset",
+  "local",
+  ":",
+  ".",
+  "source",
+  "eval",
+  "set",
+  "shift",
+  "trap",
+  "unset",
+]);
 
 const oldOrNew = (old: Values | undefined, now: Values | undefined): Values | undefined => old && VALUES.join(old, now);
 
@@ -90,7 +103,7 @@ export function simpleCommand(node: Syntax.Command, before: State, context: Cont
       if (words.length === 0)
         addCommand(context, outer, span, written || context.source.slice(node.pos, node.end), { role: "harmless" });
       else result = runCommand({ words, written, input, direct: true }, inner, context);
-      if (names.length > 0 && isListed(words[0]?.text, KEEP_PREFIX)) result = joinEnds(result, endsIn(outer));
+      if (names.length > 0 && KEEP_PREFIX.has(words[0]?.text ?? "")) result = joinEnds(result, endsIn(outer));
       else if (words.length > 0 && names.length > 0) {
         result = {
           ok: withoutPrefix(result.ok, inner, outer, names),

@@ -25,6 +25,7 @@ export function addCommand(
     text,
     program,
     words,
+    approvalWidth: fields.approvalWidth,
     role,
     spellings,
     beforeUnknown,

@@ -1,7 +1,9 @@
 // What the builtins share: their type, and how they read their arguments.
 
+import { findProgram } from "../../programs/catalog.js";
+import { isNamed } from "../../programs/given.js";
+import { type Line, NO_ROW, readLine } from "../../programs/line.js";
 import type { Context } from "../context.js";
-import { type Argument, isListed, parseArguments } from "../options.js";
 import type { EndStates } from "../state/end-states.js";
 import type { State } from "../state/state.js";
 import type { Word } from "../types.js";
@@ -9,14 +11,15 @@ import type { Word } from "../types.js";
 /** `state` has one directory. */
 export type Builtin = (words: readonly Word[], state: State, context: Context) => EndStates;
 
-/** `valued` lists the options that take a value. */
-export const parseBuiltin = (words: readonly Word[], valued = ""): Argument[] =>
-  parseArguments(words, 1, (option) => (isListed(option, valued) ? "value" : undefined));
+export function parseBuiltin(words: readonly Word[]): Line {
+  const name = words[0]?.text ?? "";
+  return readLine(findProgram(name) ?? { name, command: NO_ROW }, words);
+}
 
-export const valuesOf = (parsed: readonly Argument[], wanted: string | undefined): Word[] =>
-  parsed.flatMap(({ option, value }) => (value && option === wanted ? [value] : []));
+export const valuesOf = ({ options }: Line, name: string): Word[] =>
+  options.flatMap((option) => (option.value && isNamed(option, [name]) ? [option.value] : []));
 
-export const operandsOf = (parsed: readonly Argument[]): Word[] => valuesOf(parsed, undefined);
+export const operandsOf = ({ operands }: Line): Word[] => operands.map(({ word }) => word);
 
-export const hasOption = (parsed: readonly Argument[], list: string): boolean =>
-  parsed.some(({ option }) => isListed(option, list));
+export const hasOption = ({ options }: Line, ...names: string[]): boolean =>
+  options.some((option) => isNamed(option, names));

@@ -1,9 +1,9 @@
 // The commands that change the shell itself: its directory, variables and options.
 
 import { UNKNOWN } from "../../basics/unknown.js";
+import { each } from "../../programs/spec.js";
 import { afterArithmetic, reportCommandInSubscript } from "../assign.js";
 import { addFile, cannotRead } from "../context.js";
-import { byName } from "../options.js";
 import { endsIn } from "../state/end-states.js";
 import { listOf, shifted } from "../state/lists.js";
 import {
@@ -19,8 +19,30 @@ import { declare, stores, unset } from "./declarations.js";
 import { cd, popd, pushd } from "./directories.js";
 
 /** Beside a real command, these need no rule of their own. */
-export const HARMLESS = `cd pushd popd export set read test [ true false : exit break continue return shift wait
-  local declare typeset readonly unset`;
+export const HARMLESS: ReadonlySet<string> = new Set([
+  "cd",
+  "pushd",
+  "popd",
+  "export",
+  "set",
+  "read",
+  "test",
+  "[",
+  "true",
+  "false",
+  ":",
+  "exit",
+  "break",
+  "continue",
+  "return",
+  "shift",
+  "wait",
+  "local",
+  "declare",
+  "typeset",
+  "readonly",
+  "unset",
+]);
 
 /** The operators of `test` whose operand is a file. */
 export const FILE_TEST = /^-([b-hkprsuwxGLNOS]|nt|ot|ef)$/;
@@ -44,9 +66,9 @@ const test: Builtin = (words, state, context) => {
 };
 
 const unreadableWith =
-  (options: string, detail: string): Builtin =>
+  (options: readonly string[], detail: string): Builtin =>
   (words, state, context) => {
-    if (hasOption(parseBuiltin(words), options)) cannotRead(context, (words[0] as Word).span, detail);
+    if (hasOption(parseBuiltin(words), ...options)) cannotRead(context, (words[0] as Word).span, detail);
     return endsIn(state);
   };
 
@@ -59,14 +81,14 @@ const ROWS: Record<string, Builtin> = {
   cd,
   pushd,
   popd,
-  "export declare typeset local readonly": declare,
+  ...each(["export", "declare", "typeset", "local", "readonly"], declare),
   unset,
-  "test [": test,
-  read: stores("-a -d -i -n -N -p -t -u", "-a", true),
-  "mapfile readarray": stores("-d -n -O -s -u -C -c", undefined, true),
-  getopts: stores("", undefined, true),
-  printf: stores("-v", "-v", false),
-  wait: stores("-p", "-p", false),
+  ...each(["test", "["], test),
+  read: stores("-a", true),
+  ...each(["mapfile", "readarray"], stores(undefined, true)),
+  getopts: stores(undefined, true),
+  printf: stores("-v", false),
+  wait: stores("-p", false),
   let: (words, state, context) =>
     endsIn(
       words.slice(1).reduce((next, { text, span }) => {
@@ -85,11 +107,11 @@ const ROWS: Record<string, Builtin> = {
     const onlyGlobs = words.slice(1).every(({ text }) => /^-|glob/.test(text));
     return endsIn(withWideGlobs(onlyGlobs ? state : withHiddenWrites(state)));
   },
-  "source .": (_, state) => endsIn(withUnsureVariables(state)),
-  "hash enable": unreadableWith("-p -f -n", "it changes which program a name runs"),
-  compgen: unreadableWith("-C -F -W", "it may run a command"),
+  ...each<Builtin>(["source", "."], (_, state) => endsIn(withUnsureVariables(state))),
+  ...each(["hash", "enable"], unreadableWith(["-p", "-f", "-n"], "it changes which program a name runs")),
+  compgen: unreadableWith(["-C", "-F", "-W"], "it may run a command"),
   exit: (words, state) => endsIn(words.length <= 2 ? { ...state, ended: true } : state),
-  "break continue return": jump,
+  ...each(["break", "continue", "return"], jump),
 };
 
-export const BUILTINS = byName(ROWS);
+export const BUILTINS: ReadonlyMap<string, Builtin> = new Map(Object.entries(ROWS));

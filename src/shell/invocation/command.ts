@@ -1,6 +1,8 @@
 // One simple command, once its words are known: what it is, what it touches, and what it starts.
 
 import { UNKNOWN } from "../../basics/unknown.js";
+import { type Reading, readCommand } from "../../programs/reading.js";
+import type { Started } from "../../programs/spec.js";
 import { assignWord } from "../assign.js";
 import { type Context, cannotRead, deeper, interpretScript } from "../context.js";
 import { type EndStates, eitherEnd, endsIn, joinEnds } from "../state/end-states.js";
@@ -8,7 +10,6 @@ import { join } from "../state/join.js";
 import { listOf } from "../state/lists.js";
 import { type State, withHiddenWrites, withParameters, withUnsureVariables } from "../state/state.js";
 import type { Word } from "../types.js";
-import { type Input, type Unwrapped, WRAPPERS } from "../wrappers.js";
 import { BUILTINS } from "./builtins.js";
 import { callFunctions } from "./call-function.js";
 import { changeDirectory } from "./directories.js";
@@ -16,13 +17,11 @@ import { recordProgram } from "./program.js";
 import { programName } from "./spellings.js";
 import type { Callee, Invocation } from "./types.js";
 
-export const NO_INPUT: Input = () => undefined;
-
 /** A glob that matches nothing now may match by the time it runs, as in `touch rm; r? x`. */
 const UNMATCHED_GLOB = /[*?]|\[[^[]+\]/;
 
 /** Queues the scripts of `trap`, which may run in any state from here to the end of the script. */
-function setTrap({ scripts = [] }: Unwrapped, words: readonly Word[], state: State, context: Context): EndStates {
+function setTrap({ scripts = [] }: Started, words: readonly Word[], state: State, context: Context): EndStates {
   for (const script of scripts)
     context.analysis.later.push((last) =>
       interpretScript(script, join(state, { ...last, ended: state.ended }), context),
@@ -31,40 +30,42 @@ function setTrap({ scripts = [] }: Unwrapped, words: readonly Word[], state: Sta
   return endsIn(words.some(({ text }) => /^(DEBUG|ERR|RETURN)$/i.test(text)) ? withHiddenWrites(state) : state);
 }
 
-/** The state in which a wrapper's inner commands start, as after the options of `env -C dir A=1 cmd`. */
-function innerState(unwrapped: Unwrapped, outer: State, context: Context): State {
-  const { runs, scripts = [], assignments = [], directory, parameters } = unwrapped;
-  const isNewShell = runs !== "here" && scripts.length > 0;
-  let state = isNewShell
-    ? withParameters(withUnsureVariables(outer), parameters && [listOf(parameters.slice(1))])
-    : outer;
-  for (const word of assignments) state = assignWord(state, word, context);
-  return directory ? changeDirectory(directory, state, context, true).ok : state;
+/** The state in which the inner commands start, as after the options of `env -C dir A=1 cmd`. */
+function innerState({ usage, started }: Reading, isNewShell: boolean, outer: State, context: Context): State {
+  const parameters = started?.parameters && [listOf(started.parameters.slice(1))];
+  let state = isNewShell ? withParameters(withUnsureVariables(outer), parameters) : outer;
+  for (const word of started?.assignments ?? []) state = assignWord(state, word, context);
+  for (const { word, use } of usage.files)
+    if (use === "directory") state = changeDirectory(word, state, context, true).ok;
+  return state;
 }
 
-/** Runs the scripts and commands that a wrapper starts. Only those that run in this shell change its state. */
-function runWrapped(unwrapped: Unwrapped, { words, input }: Invocation, outer: State, context: Context): EndStates {
-  const { runs, scripts = [], commands = [], dialect } = unwrapped;
-  if (runs === "later") return setTrap(unwrapped, words, outer, context);
-  const state = innerState(unwrapped, outer, context);
-  const allEnds = scripts.map((script) => interpretScript(script, state, context, dialect));
-  for (const inner of commands) {
+/** Runs the scripts and commands that a program starts. Only those that run in this shell change its state. */
+function runStarted(reading: Reading, { words, input }: Invocation, outer: State, context: Context): EndStates {
+  const { started, usage } = reading;
+  if (started?.runs === "later") return setTrap(started, words, outer, context);
+  const isHere = started?.runs === "here";
+  const scripts = [...usage.scripts, ...(started?.scripts ?? [])];
+  const state = innerState(reading, !isHere && scripts.length > 0, outer, context);
+  const allEnds = scripts.map((script) => interpretScript(script, state, context, started?.dialect));
+  for (const inner of started?.commands ?? []) {
     const innerContext = inner[0] && deeper(context, inner[0].span);
     if (innerContext) allEnds.push(runCommand({ words: inner, input }, state, innerContext));
   }
-  return runs === "here" && allEnds.length > 0 ? allEnds.reduce(joinEnds) : endsIn(outer);
+  return isHere && allEnds.length > 0 ? allEnds.reduce(joinEnds) : endsIn(outer);
 }
 
-/** Records the command, then follows what it starts and what it does to the shell. */
+/** Records the command, then follows what it starts, or what it does to the shell. */
 function runProgram(invocation: Invocation, callee: Callee, state: State, context: Context): EndStates {
-  const { words } = invocation;
-  const { first, unwrapped, isFunction } = callee;
-  const { command, scripts } = recordProgram(invocation, callee, state, context);
-  if (unwrapped?.doubt) cannotRead(context, command.span, unwrapped.doubt);
-  for (const script of scripts) interpretScript(script, withUnsureVariables(state), { ...context, parent: command });
-  if (unwrapped) return runWrapped(unwrapped, invocation, state, { ...context, parent: command });
-  const builtin = isFunction ? undefined : BUILTINS.get(first.text);
-  return builtin ? builtin(words, state, context) : endsIn(state);
+  const { first, reading } = callee;
+  const command = recordProgram(invocation, callee, state, context);
+  if (!reading) return endsIn(state);
+  const { started, usage } = reading;
+  for (const { meaning, word } of usage.meanings) if (meaning.doubt) cannotRead(context, word.span, meaning.doubt);
+  if (started?.doubt) cannotRead(context, command.span, started.doubt);
+  if (started || usage.scripts.length > 0)
+    return runStarted(reading, invocation, state, { ...context, parent: command });
+  return BUILTINS.get(first.text)?.(invocation.words, state, context) ?? endsIn(state);
 }
 
 /** `state` has one directory. */
@@ -78,8 +79,8 @@ export function runCommand(invocation: Invocation, state: State, context: Contex
 
   const functionEnds = direct && context.analysis.functions.size > 0 ? callFunctions(words, state, context) : [];
   const isFunction = functionEnds.length > 0 && state.functions.get(first.text) === "certainly";
-  const unwrapped = isFunction ? undefined : WRAPPERS.get(name.known)?.(words, input);
-  const ends = runProgram(invocation, { first, name, isFunction, unwrapped }, state, context);
+  const reading = isFunction ? undefined : readCommand(name.known, words, input, context.analysis.declared);
+  const ends = runProgram(invocation, { first, name, reading }, state, context);
   if (functionEnds.length === 0) return ends;
   // Where the function may not be defined, the program of that name may have run instead.
   return endsIn((isFunction ? functionEnds : [eitherEnd(ends), ...functionEnds]).reduce(join));

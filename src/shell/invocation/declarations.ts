@@ -33,9 +33,9 @@ const QUOTED_LIST = /^\w+\+?=\(.*(`|[$<>]\()/s;
 export const declare: Builtin = (words, state, context) => {
   const parsed = parseBuiltin(words);
   const program = words[0]?.text;
-  if (hasOption(parsed, "-f -F -p") || (program === "local" && !context.inFunction)) return endsIn(state);
+  if (hasOption(parsed, "-f", "-F", "-p") || (program === "local" && !context.inFunction)) return endsIn(state);
   // A name reference or a case or integer attribute changes what later assignments do.
-  let next = program !== "export" && hasOption(parsed, "-n -i -l -u -c") ? withHiddenWrites(state) : state;
+  let next = program !== "export" && hasOption(parsed, "-n", "-i", "-l", "-u", "-c") ? withHiddenWrites(state) : state;
   if (program !== "export" && hasOption(parsed, "-n")) next = withTaint(next, "a name reference");
   for (const word of operandsOf(parsed)) {
     const name = word.text.replace(/\+?=.*/s, "");
@@ -52,9 +52,9 @@ export const declare: Builtin = (words, state, context) => {
 
 /** For a builtin that stores what it reads in the variables named by its operands, or by one option. */
 export const stores =
-  (valued: string, option: string | undefined, alsoOperands: boolean): Builtin =>
+  (option: string | undefined, alsoOperands: boolean): Builtin =>
   (words, state, context) => {
-    const parsed = parseBuiltin(words, valued);
+    const parsed = parseBuiltin(words);
     if (hasOption(parsed, "-C")) cannotRead(context, (words[0] as Word).span, "it runs a callback");
     const names = [...(option ? valuesOf(parsed, option) : []), ...(alsoOperands ? operandsOf(parsed) : [])];
     return endsIn(setNamed(names, UNKNOWN_VALUES, state, context));

@@ -2,9 +2,10 @@
 
 import { UNKNOWN } from "../../basics/unknown.js";
 import type { Disk } from "../../paths/disk.js";
-import type { Usage } from "../arguments.js";
+import { isNamed } from "../../programs/given.js";
+import type { Line } from "../../programs/line.js";
+import { wordAt } from "../../programs/word.js";
 import { quoteWord } from "../expand/words.js";
-import { isListedOrAbbreviated, parseArguments } from "../options.js";
 import type { ShellCommand, Spelling, Word } from "../types.js";
 
 export type ProgramName = {
@@ -34,8 +35,6 @@ export function programName(text: string, { platform }: Disk): ProgramName {
   return { base, known, trusted: cut === 0 || SYSTEM_BIN.test(text.slice(0, cut)) };
 }
 
-export const wordAt = (like: Word, text: string): Word => ({ text, raw: text, span: like.span });
-
 /** `rm` with the given flags in each usual form and order, then its operands. */
 export function rmForms(program: Word, recursive: boolean, force: boolean, operands: readonly Word[]): Form[] {
   const spelled = [recursive && force && RM_FLAGS.both, recursive && RM_FLAGS.recursive, force && RM_FLAGS.force, [""]];
@@ -45,35 +44,42 @@ export function rmForms(program: Word, recursive: boolean, force: boolean, opera
     .map((words) => ({ words, exact: false }));
 }
 
-function reorderedRm(words: readonly Word[]): Form[] {
-  const parsed = parseArguments(words, 1, () => undefined);
-  const has = (forms: string[]): boolean => parsed.some(({ option }) => isListedOrAbbreviated(option, forms.join(" ")));
-  const operands = parsed.flatMap(({ option, value }) => (option === undefined && value ? [value] : []));
+function reorderedRm({ words, options, operands: given }: Line): Form[] {
+  const has = (name: string): boolean => options.some((option) => isNamed(option, [name]));
+  const operands = given.map(({ word }) => word);
   if (operands.length === words.length - 1) return [];
   const program = words[0] as Word;
   if (operands.some(({ text }) => text.startsWith("-"))) operands.unshift(wordAt(program, "--"));
-  return rmForms(program, has(RM_FLAGS.recursive), has(RM_FLAGS.force), operands);
+  return rmForms(program, has("-r"), has("-f"), operands);
 }
 
-export function withoutGlobals(words: readonly Word[], usage: Usage, harmlessOnly: boolean): readonly Word[] {
-  const dropped = usage.globals.filter(({ harmless }) => harmless || !harmlessOnly);
-  if (dropped.length === 0) return words;
-  const indexes = new Set(dropped.flatMap(({ index, next }) => [index, next - 1]));
-  return words.filter((_, index) => !indexes.has(index));
+/** Without what stands between the program and its subcommand, as `-C dir` does in `git -C dir push`. */
+export function withoutGlobals(
+  words: readonly Word[],
+  { levels, options }: Line,
+  transparentOnly: boolean,
+): readonly Word[] {
+  const subcommand = levels[1]?.at ?? 1;
+  if (subcommand === 1) return words;
+  const isTransparent = (at: number): boolean =>
+    options.some(({ known, start, end }) => known?.transparent && start <= at && at < end);
+  return words.filter((_, at) => at === 0 || at >= subcommand || (transparentOnly && !isTransparent(at)));
 }
 
-export function formsOf(words: readonly Word[], name: ProgramName, usage: Usage): Form[] {
+export function formsOf(words: readonly Word[], name: ProgramName, line: Line | undefined): Form[] {
   const program = words[0] as Word;
   let forms: Form[] = [{ words, exact: true }];
-  if (usage.globals.length > 0) {
+  if (line && (line.levels[1]?.at ?? 1) > 1) {
     forms.push(
-      { words: withoutGlobals(words, usage, true), exact: true },
-      { words: withoutGlobals(words, usage, false), exact: false },
+      { words: withoutGlobals(words, line, true), exact: true },
+      { words: withoutGlobals(words, line, false), exact: false },
     );
   }
-  for (const option of usage.hoisted)
-    forms.push({ words: [program, wordAt(program, option), ...words.slice(1)], exact: false });
-  if (name.known === "rm") forms = forms.concat(reorderedRm(words));
+  for (const { known } of line?.options ?? []) {
+    if (known?.hoisted)
+      forms.push({ words: [program, wordAt(program, known.names[0] ?? ""), ...words.slice(1)], exact: false });
+  }
+  if (line && name.known === "rm") forms = forms.concat(reorderedRm(line));
   // Git also installs each subcommand as a program, such as `git-push`.
   if (name.known.startsWith("git-")) {
     const subcommand = wordAt(program, name.known.slice("git-".length));

@@ -1,5 +1,6 @@
+import type { Reading } from "../../programs/reading.js";
+import type { Input } from "../../programs/spec.js";
 import type { Word } from "../types.js";
-import type { Input, Unwrapped } from "../wrappers.js";
 import type { ProgramName } from "./spellings.js";
 
 export type Invocation = {
@@ -15,8 +16,6 @@ export type Invocation = {
 export type Callee = {
   first: Word;
   name: ProgramName;
-  /** It is certainly a function of the script, so nothing that we know of a program with that name applies. */
-  isFunction: boolean;
-  /** What it starts, if it is a wrapper. */
-  unwrapped: Unwrapped | undefined;
+  /** What the table says of it. Undefined for what is certainly a function of the script. */
+  reading: Reading | undefined;
 };

@@ -2,15 +2,22 @@
 
 import { UNKNOWN } from "../../basics/unknown.js";
 import { expandHome } from "../../paths/syntax.js";
-import { CMDLETS, OPAQUE_COMMANDS } from "../cmdlets.js";
+import { findCmdlet } from "../../programs/catalog.js";
+import { NO_INPUT } from "../../programs/reading.js";
 import { addFile, type Context, cannotRead, interpretScript, withinDirectoryLimit } from "../context.js";
-import { NO_INPUT, runCommand } from "../invocation/command.js";
-import { isListed } from "../options.js";
+import { runCommand } from "../invocation/command.js";
 import { type EndStates, eitherEnd, endsIn, joinEnds } from "../state/end-states.js";
 import { join } from "../state/join.js";
 import type { State } from "../state/state.js";
 import { runCmdlet } from "./cmdlet.js";
 import { type Token, tokenize } from "./tokens.js";
+
+/** Keywords, and the commands that run code or change what a name means. */
+const NOT_FOLLOWED: ReadonlySet<string> = new Set(
+  `. invoke-expression iex invoke-command icm invoke-item ii start-process start saps start-job sajb
+  set-alias sal new-alias nal set-variable set sv new-variable nv set-item si add-type import-module ipmo new-psdrive
+  foreach-object foreach % if for while do switch try trap function filter class using param return throw`.split(/\s+/),
+);
 
 function runWords(tokens: readonly Token[], state: State, context: Context): EndStates {
   const { home, platform } = context.disk;
@@ -34,15 +41,17 @@ function runWords(tokens: readonly Token[], state: State, context: Context): End
   if (!first) return endsIn(state);
   // A module's name may come first, as in `Microsoft.PowerShell.Management\Remove-Item`.
   const name = first.text.toLowerCase().replace(/^microsoft\.[\w.]+\\/, "");
-  if (isListed(name, OPAQUE_COMMANDS) || /^\[|=/.test(name)) {
+  if (NOT_FOLLOWED.has(name) || /^\[|=/.test(name)) {
     cannotRead(context, first.span, `"${first.raw.slice(0, 40)}" is beyond the PowerShell that is understood`);
-    if (second && isListed(name, "iex invoke-expression")) interpretScript(second, state, context, "powershell");
+    if (second && ["iex", "invoke-expression"].includes(name)) interpretScript(second, state, context, "powershell");
   }
-  const cmdlet = CMDLETS.get(name);
+  const cmdlet = findCmdlet(name);
   if (cmdlet) return runCmdlet(cmdlet, words, state, context);
   const native = words.map((word) => ({ ...word, text: expandHome(word.text, home, platform) }));
   runCommand({ words: native, input: NO_INPUT }, state, context);
-  return endsIn(isListed(name, "pop-location popd") ? { ...state, directories: [context.disk.cwd, UNKNOWN] } : state);
+  return endsIn(
+    ["pop-location", "popd"].includes(name) ? { ...state, directories: [context.disk.cwd, UNKNOWN] } : state,
+  );
 }
 
 export function interpretPowerShell(start: State, context: Context): EndStates {

@@ -1,6 +1,6 @@
 // A sed script can read files, write them and run commands. This finds where it does.
-
-export type SedEffect = { kind: "read" | "write"; file: string } | { kind: "runs" };
+import { UNKNOWN } from "../../basics/unknown.js";
+import type { FileUse, Meaning } from "../spec.js";
 
 /** The offset just past the next unescaped `delimiter`. In a regular expression, brackets may hold one. */
 function skipDelimited(script: string, start: number, delimiter: string, isRegex: boolean): number {
@@ -14,8 +14,9 @@ function skipDelimited(script: string, start: number, delimiter: string, isRegex
   return script.length;
 }
 
-export function sedEffects(script: string): SedEffect[] {
-  const effects: SedEffect[] = [];
+export function sedScript(script: string): Meaning {
+  const files: { name: string; use: FileUse }[] = [];
+  let doubt = script === UNKNOWN ? "its sed script is computed" : undefined;
   let at = 0;
   const take = (pattern: RegExp): string => {
     pattern.lastIndex = at;
@@ -33,12 +34,12 @@ export function sedEffects(script: string): SedEffect[] {
       at = skipDelimited(script, skipDelimited(script, at + 1, delimiter, command === "s"), delimiter, false);
       // A `w` or `e` flag is left for the next round, which reads it as the command of that name.
       take(/[gpiImM\d]*/y);
-    } else if (command === "e") effects.push({ kind: "runs" });
+    } else if (command === "e") doubt = "its sed script runs a command";
     else if ("rRwW".includes(command))
-      effects.push({ kind: /r/i.test(command) ? "read" : "write", file: restOfLine() });
+      files.push({ name: restOfLine(), use: /r/i.test(command) ? "read" : "redirect" });
     else if ("aic".includes(command)) while (restOfLine().endsWith("\\")) at++;
     else if (command === "#") restOfLine();
     else if (":btT".includes(command)) take(/[ \t]*[^\s;]*/y);
   }
-  return effects;
+  return { files, doubt };
 }

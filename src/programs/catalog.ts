@@ -1,0 +1,25 @@
+// Looks a program up in the table.
+import { findRow, type NamedRow } from "./names.js";
+import type { Family } from "./spec.js";
+import { CMDLETS, FAMILIES } from "./table/index.js";
+
+let programs: Family | undefined;
+let cmdlets: Family | undefined;
+
+export function allPrograms(): Family {
+  programs ??= Object.assign({}, ...Object.values(FAMILIES)) as Family;
+  return programs;
+}
+
+/** `name` has no directory. */
+export const findProgram = (name: string): NamedRow | undefined => findRow(allPrograms(), name);
+
+/** In any letter case. The names that come back are in lower case. */
+export function findCmdlet(name: string): NamedRow | undefined {
+  cmdlets ??= Object.fromEntries(Object.entries(CMDLETS).map(([names, row]) => [names.toLowerCase(), row]));
+  return findRow(cmdlets, name.toLowerCase());
+}
+
+/** The programs that run a command as another user. */
+export const privilegedPrograms = (): string[] =>
+  Object.entries(allPrograms()).flatMap(([names, { role }]) => (role === "privileged" ? names.split(" ") : []));

@@ -1,0 +1,20 @@
+// A line as the rows' own functions see it.
+import type { Line } from "./line.js";
+import type { GivenOption } from "./read-option.js";
+import type { Given, Input } from "./spec.js";
+
+export const isNamed = ({ name, known }: GivenOption, names: readonly string[]): boolean =>
+  names.some((wanted) => (known ? known.names.includes(wanted) || known.sameAs?.includes(wanted) : name === wanted));
+
+export function givenIn({ options, operands }: Line, input: Input): Given {
+  return {
+    has: (...names) => options.some((option) => isNamed(option, names)),
+    values: (...names) =>
+      options.flatMap((option) => (option.value && isNamed(option, names) ? option.value.text : [])),
+    operands: operands.map(({ word }) => word.text),
+    input() {
+      const readings = input();
+      return Array.isArray(readings) ? readings.map(({ text }) => text) : undefined;
+    },
+  };
+}

@@ -1,0 +1,31 @@
+// Finds the row for a name, among programs or among the subcommands of one.
+import type { Command, Family } from "./spec.js";
+
+/** `name` is the first of the row's names, or the one that was asked for if a `*` matched it. */
+export type NamedRow = { name: string; names: readonly string[]; command: Command };
+
+type Index = { exact: Map<string, NamedRow>; wildcards: { pattern: RegExp; row: NamedRow }[] };
+
+const indexes = new WeakMap<Family, Index>();
+
+const toPattern = (name: string): RegExp => new RegExp(`^${name.replace(/[^\w*]/g, "\\$&").replaceAll("*", ".*")}$`);
+
+function buildIndex(rows: Family): Index {
+  const index: Index = { exact: new Map(), wildcards: [] };
+  for (const [key, command] of Object.entries(rows)) {
+    const names = key.split(" ");
+    const row = { name: names[0] ?? key, names, command };
+    for (const name of names) {
+      if (name.includes("*")) index.wildcards.push({ pattern: toPattern(name), row });
+      else index.exact.set(name, row);
+    }
+  }
+  indexes.set(rows, index);
+  return index;
+}
+
+export function findRow(rows: Family, name: string): NamedRow | undefined {
+  const { exact, wildcards } = indexes.get(rows) ?? buildIndex(rows);
+  const row = exact.get(name) ?? wildcards.find(({ pattern }) => pattern.test(name))?.row;
+  return row?.name.includes("*") ? { ...row, name } : row;
+}

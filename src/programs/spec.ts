@@ -1,0 +1,204 @@
+// The shape of what we know of a program. The rows are in table/.
+//
+// Wherever a key or an item holds several names with spaces between, as in "-r -R --recursive" or "list ls", they are
+// names for one and the same thing, and a deny on one holds for the others. To share a row, use `each`.
+import type { Word } from "./word.js";
+
+export type Effect = "read" | "remote-read" | "write" | "run" | "remote-write" | "secret" | "destructive";
+
+/** `unknown` says that the command may do more than its other effects tell. */
+export type Effects = Effect | "unknown" | readonly (Effect | "unknown")[];
+
+export type FileUse =
+  | "read"
+  | "write"
+  | "both"
+  /** Written by a wrapper or a script. The user's rule for the program says nothing of it, so `write` rules apply. */
+  | "redirect"
+  | "remove"
+  /** Removed with all that it holds. */
+  | "remove-tree"
+  | "move"
+  /** The file or directory that the operands are copied or moved to. */
+  | "destination"
+  /** Where the program goes first. */
+  | "directory"
+  /** A file only if it exists or has a path's shape. Then `peek` is read, `poke` is written, and `guess` is both. */
+  | "peek"
+  | "poke"
+  | "guess";
+
+/** These take the word, and all the words after it. */
+export type RestUse =
+  /** A program and its arguments. */
+  | "command"
+  /** Joined with spaces and given to a shell, as by `watch` and `ssh`. */
+  | "joined";
+
+/** What an argument is to the program. A function reads a small language, such as a sed script or curl's `@file`. */
+export type Use =
+  | "text"
+  | FileUse
+  | RestUse
+  /** A line for a shell. */
+  | "script"
+  /** An address, with or without its scheme. A `file:` URL is a file that is read. */
+  | "url"
+  /** A machine, as in `user@example.com`. */
+  | "host"
+  | ((text: string) => Meaning | undefined);
+
+/** What an option, a value or a whole line adds to the command. */
+export type Meaning = {
+  /** Besides the command's own effects. */
+  effect?: Effects;
+  /** In place of the command's own effects, as for `--dry-run`. If several are given, they all count. */
+  instead?: Effects;
+  /** Options that this brings about, so that a deny on one holds: `+main` implies `--force` in `git push`. */
+  implies?: readonly string[];
+  files?: readonly { name: string; use: FileUse }[];
+  /** Each is a URL, or a machine's name. */
+  hosts?: readonly string[];
+  scripts?: readonly string[];
+  /** Why it may run a command that we cannot find. It then asks even where everything is allowed. */
+  doubt?: string;
+};
+
+/** The part of a row that an option can change. */
+export type Operands = {
+  /** The use of each operand; the last one repeats. Without this, each is a `guess`. */
+  operands?: readonly Use[];
+  /** The use of an operand that comes before those, such as a pattern or a script. Null takes it away again. */
+  first?: Use | null;
+  /** The use of the last operand, if there are at least two and no option names the destination. */
+  last?: Use | null;
+  /** The use of the operands after `--`, where that differs. */
+  afterDashes?: Use;
+  /** What stands for the operands that are left out. */
+  defaults?: readonly string[];
+};
+
+export type Option = Pick<Meaning, "effect" | "instead" | "implies" | "doubt"> & {
+  /** The use of its value. Without this it is a flag. */
+  value?: Use;
+  /** The value is optional, and counts only in the same word, as in `-i.bak` and `--color=auto`. */
+  attached?: true;
+  /** The value is optional, and the next word is the value only if it fits, as in BSD's `sed -i ''`. */
+  takesNext?: RegExp;
+  /** A name comes before the value, as in jq's `--arg name value`. */
+  pair?: true;
+  /** Where a `command` value ends, if the program's own arguments go on after it. `+` counts only after `{}`. */
+  until?: readonly string[];
+  /** No options follow it, as after Python's `-c code`. */
+  endsOptions?: true;
+  /** The options that it is short for: `git branch -D` is `--delete --force`. */
+  sameAs?: readonly string[];
+  /** It comes before a subcommand and does not change what that means, so an allow still counts without it. */
+  transparent?: true;
+  /** Where several options change one thing, the one that is listed last wins. `uses` gives other options' values a new use. */
+  changes?: Operands & { uses?: Readonly<Record<string, Use>> };
+  /** The command is also spelled with this option first, so that a rule such as `sed -i *` holds. */
+  hoisted?: true;
+};
+
+/** A command line, for the rows that need more than a table. Any text in it may hold UNKNOWN. */
+export type Given = {
+  /** Whether any of these options is given. One name of an option stands for all its names. */
+  has(...names: string[]): boolean;
+  /** The values of these options, in order. */
+  values(...names: string[]): string[];
+  operands: readonly string[];
+  /** Each reading of a heredoc or here-string. Undefined if the input is anything else. */
+  input(): readonly string[] | undefined;
+};
+
+/** The readings of a heredoc or here-string, `file` for a redirect from one, and undefined for a pipe or the like. */
+export type Input = () => Word[] | "file" | undefined;
+
+export type Role =
+  /** It needs a rule of its own, and so does any command that it starts. */
+  | "command"
+  /** It only starts another command, which decides. */
+  | "wrapper"
+  /** It starts another command as another user. */
+  | "privileged";
+
+/** What a program starts. */
+export type Started = {
+  role: Role;
+  commands?: Word[][];
+  scripts?: Word[];
+  dialect?: "bash" | "powershell";
+  /** The script's `$0`, `$1` and so on. */
+  parameters?: Word[];
+  assignments?: Word[];
+  /** In this shell, or in it at some later time. Without this, in a new process. */
+  runs?: "here" | "later";
+  doubt?: string;
+};
+
+/** A program, or one of its subcommands. */
+export type Command = Operands & {
+  /** Of this command when no subcommand follows. Without it, the effects are unknown. */
+  effect?: Effects;
+
+  /** Options that change nothing we care about: those that stand alone, and those whose value is plain text. */
+  flags?: readonly string[];
+  values?: readonly string[];
+  /** The other options. `-NUM` stands for `-5` and its like, `+` for any word that starts so, and `if=` for dd's kind. */
+  options?: Readonly<Record<string, Option>>;
+  /** No option but those that are listed can change its effects. Without this, an unlisted option makes them unknown. */
+  otherOptions?: "harmless";
+
+  /** A name may hold `*`. A word that is none of them is an operand if the row has `operands`, and unknown if not. */
+  subcommands?: Readonly<Record<string, Command>>;
+  /** Its options may also come after its subcommands. */
+  sharesOptions?: true;
+  /** The usual name of the same command, program first: `docker container rm` is `docker rm`. */
+  sameAs?: string;
+
+  /**
+   * How options are written. Subcommands inherit it.
+   * - `clusters`, the default: `-rf` is `-r -f`.
+   * - `gnu`: the same, and `--rec` is `--recursive`. List every long option of such a row that starts like another.
+   * - `words`: no clusters, as in `find -name`.
+   * - `go`: no clusters, and one dash is as good as two.
+   * - `powershell`: any letter case, any unambiguous start, and `-Name:value`.
+   */
+  style?: "clusters" | "gnu" | "words" | "go" | "powershell";
+  /** Options end at the first operand, as for an interpreter, whose script gets the rest. */
+  optionsFirst?: true;
+  /** In PowerShell, the options that unnamed arguments fill, in order. The last one repeats. */
+  positions?: readonly string[];
+  /** Rewrites words that no option reader could take as they are, such as tar's `cfz`. */
+  prepare?: (words: readonly Word[]) => readonly Word[];
+  /** What follows from the line as a whole, as when `git config` reads with one operand and writes with two. */
+  refine?: (given: Given) => Meaning | undefined;
+
+  /** How it stands to the commands that it starts. */
+  role?: Role;
+  /** `NAME=value` words may come before the command that it starts. */
+  assigns?: true;
+  /** The command runs in this very shell. */
+  runs?: "here";
+  /** It fills in arguments of the command that it starts: where this text stands, or else at the end. */
+  fills?: (given: Given) => string | RegExp | undefined;
+  /** For a program that starts commands in a way that no use describes. If this gives anything, the operands are not files. */
+  starts?: (
+    line: { words: readonly Word[]; operands: readonly Word[]; given: Given; stranger: string | undefined },
+    input: Input,
+  ) => Started | undefined;
+
+  /** How many operands a suggested approval names after the subcommand: 1 for `npm run build *`. Subcommands inherit `exact`. */
+  approval?: "exact" | 1 | 2;
+
+  /** Whole command lines, by their effects joined with `+`, as in `remote-write+destructive`. They run as tests. */
+  examples?: Readonly<Record<string, readonly string[]>>;
+};
+
+/** Rows by name. */
+export type Family = Readonly<Record<string, Command>>;
+
+/** The same row for several commands that are not the same command. */
+export const each = <Row>(names: readonly string[], row: Row): Record<string, Row> =>
+  Object.fromEntries(names.map((name) => [name, row]));

@@ -1,0 +1,41 @@
+// Every family of programs, under the heading that it has in the docs.
+import type { Family } from "../spec.js";
+import { ARCHIVES } from "./archives.js";
+import { BUILTINS } from "./builtins.js";
+import { CLOUD } from "./cloud.js";
+import { CONTAINERS } from "./containers.js";
+import { COREUTILS } from "./coreutils.js";
+import { FORGES } from "./forges.js";
+import { GIT } from "./git.js";
+import { INTERPRETERS } from "./interpreters.js";
+import { JAVASCRIPT } from "./javascript.js";
+import { NETWORK } from "./network.js";
+import { PYTHON } from "./python.js";
+import { SEARCH } from "./search.js";
+import { SHELLS } from "./shells.js";
+import { SYSTEM } from "./system.js";
+import { TEXT } from "./text.js";
+import { TOOLCHAINS } from "./toolchains.js";
+import { WRAPPERS } from "./wrappers.js";
+
+export { CMDLETS } from "./powershell.js";
+
+export const FAMILIES: Readonly<Record<string, Family>> = {
+  "Shell builtins": BUILTINS,
+  Shells: SHELLS,
+  Wrappers: WRAPPERS,
+  Coreutils: COREUTILS,
+  Searching: SEARCH,
+  Text: TEXT,
+  Archives: ARCHIVES,
+  Git: GIT,
+  "Forges and other version control": FORGES,
+  JavaScript: JAVASCRIPT,
+  Python: PYTHON,
+  "Other interpreters": INTERPRETERS,
+  "Other toolchains": TOOLCHAINS,
+  Containers: CONTAINERS,
+  Cloud: CLOUD,
+  Network: NETWORK,
+  System: SYSTEM,
+};

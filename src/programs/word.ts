@@ -1,0 +1,27 @@
+/** Offsets into the command's text; `end` is exclusive. */
+export type Span = { start: number; end: number };
+
+/** One argument after expansion. */
+export type Word = {
+  /** Decoded. What is only known at run time is UNKNOWN. */
+  text: string;
+  /** As written, where one written word gave one argument. */
+  raw: string;
+  span: Span;
+  /** Its unknown part is unquoted, so it may turn into options or several words. */
+  loose?: boolean;
+};
+
+/** A word that was not written, but stands where `like` does. */
+export const wordAt = (like: Word, text: string): Word => ({ text, raw: text, span: like.span });
+
+/** Takes at least one word. */
+export function joinWords(words: readonly Word[]): Word {
+  const [first, last] = [words[0] as Word, words.at(-1) as Word];
+  if (words.length === 1) return first;
+  return {
+    text: words.map(({ text }) => text).join(" "),
+    raw: words.map(({ raw }) => raw).join(" "),
+    span: { start: first.span.start, end: last.span.end },
+  };
+}
