@@ -6,7 +6,7 @@ import { CMDLETS, FAMILIES } from "./table/index.js";
 let programs: Family | undefined;
 let cmdlets: Family | undefined;
 
-export function allPrograms(): Family {
+function allPrograms(): Family {
   programs ??= Object.assign({}, ...Object.values(FAMILIES)) as Family;
   return programs;
 }
