@@ -21,6 +21,9 @@ const WITH_PROGRAMS = [
 /** These try thousands of generated inputs, or fill the engine's memory. */
 const SLOW = ["test/**/{brute-force,differential,memory,out-of-memory,properties}.test.ts"];
 
+/** These replace a module with `vi.mock`. Unit tests share their modules, which halves the time that they take. */
+const WITH_MOCKS = ["test/shell/unknown-node.test.ts"];
+
 const include = ["test/**/*.test.ts"];
 
 export default defineConfig({
@@ -34,7 +37,8 @@ export default defineConfig({
           ...timeouts,
           name: "unit",
           include,
-          exclude: [SEPARATE, ...WITH_PROGRAMS, ...SLOW],
+          exclude: [SEPARATE, ...WITH_PROGRAMS, ...SLOW, ...WITH_MOCKS],
+          isolate: false,
           globalSetup: "test/support/unit-setup.ts",
         },
       },
