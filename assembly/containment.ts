@@ -5,9 +5,9 @@ import { FOLD_CASE, fold } from "./fold";
 import { Path, startsWithDrive, UNIT } from "./path";
 import { codePointAt, utf16Size } from "./text";
 
-export const OUTSIDE: i32 = -1;
+const OUTSIDE: i32 = -1;
 /** Inside, but the way down passes through the unknown base of two relative paths, as from `..` to `a`. */
-export const INSIDE_UNNAMED: i32 = -2;
+const INSIDE_UNNAMED: i32 = -2;
 
 /** The number of units at the end of `child` that are its path relative to `parent`, or one of the above. */
 export function relativeLength(child: Path, parent: Path): i32 {

@@ -4,7 +4,7 @@
 import { CASE_RUNS } from "./case-table";
 
 export const FOLD_CASE: u32 = 1;
-export const FOLD_SEPARATORS: u32 = 2;
+const FOLD_SEPARATORS: u32 = 2;
 
 export const SLASH: u32 = 0x2f;
 export const BACKSLASH: u32 = 0x5c;

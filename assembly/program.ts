@@ -20,7 +20,7 @@ export const SEEK: u32 = 0xfa;
 /** Match: a star takes whatever is left. */
 export const ACCEPT: u32 = 0xfb;
 /** Match if nothing is left. */
-export const EXACT: u32 = 0xfc;
+const EXACT: u32 = 0xfc;
 /** Match if nothing is left, or if a space is next. */
 export const BOUNDARY: u32 = 0xfd;
 
