@@ -2,7 +2,7 @@
 
 import { isRecord } from "../basics/records.js";
 import { findProgram } from "../programs/catalog.js";
-import { type Declarations, isDeclarable } from "../programs/declared.js";
+import { type Declarations, isOverruled } from "../programs/declared.js";
 import { type Entry, plainValue, quote, type Reporter } from "./tree.js";
 
 export type ShellTool = { commandArgument: string; workdirArgument?: string };
@@ -52,6 +52,7 @@ const isDirection = oneOf("read", "write");
 const isEffects: Test = (value) => isDirection(value) || listOf(isDirection)(value);
 const isCommandEffect: Test = fields({
   effects: isEffects,
+  wraps: oneOf(true, false),
   unlessOption: listOf(isName),
   subcommands: mapOf((value) => isEffects(value) || isCommandEffect(value)),
 });
@@ -138,17 +139,14 @@ function usableKeys(wanted: Partial<DialogKeys>, warn: (message: string) => void
   }
 }
 
-/** The table already says what such a program does with every argument. */
-function isUnderstood(name: string): boolean {
-  const row = findProgram(name)?.command;
-  return row !== undefined && !row.subcommands && !isDeclarable(row);
-}
-
 function declarableEffects(
   effects: Settings["commandEffects"],
   warn: (message: string) => void,
 ): Settings["commandEffects"] {
-  const ignored = Object.keys(effects).filter(isUnderstood);
+  const ignored = Object.entries(effects).flatMap(([name, declaration]) => {
+    const row = findProgram(name)?.command;
+    return row && isOverruled(declaration, row) ? [name] : [];
+  });
   for (const name of ignored)
     warn(`The "commandEffects" entry for "${name}" is ignored: that program is already understood.`);
   return Object.fromEntries(Object.entries(effects).filter(([name]) => !ignored.includes(name)));

@@ -1,6 +1,6 @@
 // The machine that this process runs on. This is the one place that reads the platform.
 import { existsSync } from "node:fs";
-import { homedir } from "node:os";
+import { homedir, tmpdir } from "node:os";
 import { basename, dirname, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { describeMachine, type Machine } from "../paths/disk.js";
@@ -45,6 +45,7 @@ export function thisMachine(given: Directories): Machine {
     home,
     cwd: resolve(given.cwd ?? ""),
     fs: nodeFileSystem,
+    tmpDir: resolve(tmpdir()),
     agentDir: directory(given.agentDir ?? process.env.PI_CODING_AGENT_DIR),
     piPackageDir: directory(given.piPackageDir ?? process.env.PI_PACKAGE_DIR),
     nodeModulesRoot: findUp(INSTALL_DIR, (each) => basename(each) === "node_modules") ?? resolve(globalNodeModules()),

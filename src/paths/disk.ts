@@ -16,7 +16,7 @@ export type Resolved = {
   afterLink: number | undefined;
 };
 
-export type Disk = Pick<Machine, "platform" | "home" | "cwd" | "fs"> & {
+export type Disk = Pick<Machine, "platform" | "home" | "cwd" | "fs" | "tmpDir"> & {
   kind(path: string): EntryKind | undefined;
   list(directory: string): readonly string[];
   /** Takes an absolute path. As in the kernel, `..` is applied after the link before it. */
@@ -34,14 +34,15 @@ const EMPTY: DiskAccess = {
 
 export function describeMachine(environment: Environment): Machine {
   const { platform } = environment;
-  const directory = (name: "home" | "cwd" | "agentDir", path: unknown): string => {
+  const directory = (name: "home" | "cwd" | "agentDir" | "tmpDir", path: unknown): string => {
     const plain = typeof path === "string" && isAbsolute(path, platform) ? absolutePath(path, "", platform) : undefined;
     if (plain) return normalizePath(plain, platform);
     throw new TypeError(`${name} must be an absolute ${platform} path, not ${JSON.stringify(path)}`);
   };
   const home = directory("home", environment.home);
   const agentDir = directory("agentDir", environment.agentDir ?? childPath(home, ".pi/agent", platform));
-  return { ...environment, home, agentDir, cwd: directory("cwd", environment.cwd) };
+  const tmpDir = environment.tmpDir === undefined ? undefined : directory("tmpDir", environment.tmpDir);
+  return { ...environment, home, agentDir, tmpDir, cwd: directory("cwd", environment.cwd) };
 }
 
 function followLinks(start: string, kindOf: Disk["kind"], access: DiskAccess, platform: Platform): Resolved {
@@ -79,7 +80,7 @@ function followLinks(start: string, kindOf: Disk["kind"], access: DiskAccess, pl
 }
 
 export function openDisk(machine: Machine): Disk {
-  const { platform, home, cwd, fs } = machine;
+  const { platform, home, cwd, fs, tmpDir } = machine;
   const access = fs ? accessOf(fs) : EMPTY;
   const kinds = new Map<string, EntryKind | undefined>();
   const resolved = new Map<string, Resolved>();
@@ -116,5 +117,5 @@ export function openDisk(machine: Machine): Disk {
   }
 
   const list: Disk["list"] = (directory) => (isOffLimits(directory) ? [] : access.list(directory));
-  return { platform, home, cwd, fs, kind, resolve, list };
+  return { platform, home, cwd, fs, tmpDir, kind, resolve, list };
 }

@@ -32,6 +32,8 @@ export type Environment = {
   fs?: FileSystem;
   /** Defaults to `<home>/.pi/agent`. */
   agentDir?: string;
+  /** The temporary directory. */
+  tmpDir?: string;
   /** Pi's own install directory, which the read tools may always read. */
   piPackageDir?: string;
   /** The `node_modules` folder that holds Pi's packages, which the read tools may always read. */

@@ -1,7 +1,7 @@
 // Paths in bash commands. On win32 that is Git Bash, which has a POSIX namespace beside the drives.
 
 import { UNKNOWN } from "../basics/unknown.js";
-import { isPathWithinDirectory, normalizePath } from "../engine/path.js";
+import { normalizePath } from "../engine/path.js";
 import type { Disk } from "./disk.js";
 import type { Platform } from "./environment.js";
 import { locate, type Place, physicalPath, SAFE_DEVICES, textPlace } from "./place.js";
@@ -45,9 +45,7 @@ export function shellDirectory(disk: Disk, path: string, physical: boolean): { p
   return { path: found ?? normalizePath(path, platform), exists: found !== undefined };
 }
 
-/** A literal path's absolute spelling, if it lies outside the project. */
-export function spellingOutside(disk: Disk, path: string): string | undefined {
-  if (path.includes(UNKNOWN) || !isAbsolute(path, disk.platform)) return undefined;
-  const absolute = physicalPath(disk, path);
-  return isPathWithinDirectory(absolute, disk.cwd, disk.platform) ? undefined : absolute;
+/** A literal path's absolute spelling. */
+export function absoluteSpelling(disk: Disk, path: string): string | undefined {
+  return path.includes(UNKNOWN) || !isAbsolute(path, disk.platform) ? undefined : physicalPath(disk, path);
 }

@@ -1,4 +1,5 @@
 import { isCrossTool, surfaceNamed } from "../config/surfaces.js";
+import { splitEffect } from "./effect-rules.js";
 import { matchValues } from "./name-checks.js";
 import type { CompiledPolicy } from "./policy.js";
 import type { RuleSet } from "./rule-set.js";
@@ -12,11 +13,16 @@ export function isAlwaysDenied({ ruleSets, composition, decide }: CompiledPolicy
   // To see whether the allow `git *` can still be reached, we look up the text "git *" itself.
   const deniesAll = (ruleSet: RuleSet): boolean => {
     const denies = (value: string): boolean => matchValues(ruleSet, surface, [value]).action === "deny";
-    const { rules, patterns } = ruleSet.table(surface);
+    const table = ruleSet.table(surface);
+    const { rules, patterns } = table;
+    const isUnreachable = (written: string): boolean => {
+      const { effect, pattern } = splitEffect(written);
+      return effect ? rules[table.forEffect(effect).last(pattern)]?.action === "deny" : denies(written);
+    };
     return (
       denies("*") &&
       denies("") &&
-      patterns.every((pattern, index) => rules[index]?.action === "deny" || denies(pattern))
+      patterns.every((pattern, index) => rules[index]?.action === "deny" || isUnreachable(pattern))
     );
   };
   const deniesAlias = (ruleSet: RuleSet): boolean =>

@@ -1,8 +1,10 @@
 // Whether something that the user approved earlier covers an ask.
+
 import { isPathSurface } from "../config/surfaces.js";
 import type { Rule } from "../config/types.js";
 import { relativeWithin } from "../engine/path.js";
 import type { Machine } from "../paths/disk.js";
+import type { ShellCommand } from "../shell/types.js";
 import { type FullCheck, spellingsOf, surfacesOf } from "./check.js";
 import { matchCommand } from "./command-match.js";
 import { matchPlace } from "./file-checks.js";
@@ -17,6 +19,10 @@ export type Approvals = {
   covering(check: FullCheck, whole: string | undefined): string | undefined;
   dispose(): void;
 };
+
+/** Whether its words leave open what it does, because its input is a script or a heredoc. */
+export const dependsOnInput = (command: ShellCommand): boolean =>
+  command.approvalLimits().dependsOnInput || command.children.some(dependsOnInput);
 
 const asRule = ({ surface, pattern }: Approval): Rule => allowRule(surface, pattern);
 
@@ -40,8 +46,12 @@ export function compileApprovals(approvals: readonly Approval[], machine: Machin
       const values = spellingsOf(check);
       return table.rules[lastOfAny(table, values)]?.pattern ?? exactly(surface, values);
     }
-    const own = table.rules[matchCommand(table, command)]?.pattern;
-    if (own !== undefined) return own;
+    const patterns = (check.askingEffects ?? command.effects).map(
+      (effect) => table.rules[matchCommand(table.forEffect(effect), command).index]?.pattern,
+    );
+    if (patterns[0] !== undefined && !patterns.includes(undefined)) return patterns[0];
+    // `python3 -` says nothing of the script, so only an approval of the whole call covers that.
+    if (dependsOnInput(command)) return undefined;
     // Approving `sudo make install` as it stands approves the command inside it.
     const texts = command.spellings.flatMap(({ text, exact }) => (exact ? [text] : []));
     for (let outer = command.parent; outer; outer = outer.parent)

@@ -1,7 +1,9 @@
 // Checks and decisions as we hold them. The public `Check` and `Decision` leave out what they were made on.
+
 import { directed, tablesOf } from "../config/surfaces.js";
 import { type Action, isStricter, type Rule, strictest } from "../config/types.js";
 import type { Place } from "../paths/place.js";
+import type { EffectOrUnknown } from "../programs/effects.js";
 import type { ShellCommand } from "../shell/types.js";
 import type { Cause, Check } from "./types.js";
 
@@ -9,7 +11,15 @@ import type { Cause, Check } from "./types.js";
 export type CheckResult = { action: Action; cause: Cause; rule?: Rule };
 
 /** A check together with what it was made on, which approvals, prompts and `explain` need. */
-export type FullCheck = Check & { place?: Place; command?: ShellCommand; values?: readonly string[] };
+export type FullCheck = Omit<Check, "effects"> & {
+  place?: Place;
+  command?: ShellCommand;
+  values?: readonly string[];
+  /** The spelling of the command that its rule matched. */
+  spelling?: string;
+  /** The command's effects for which the rules ask. An approval must cover each of them. */
+  askingEffects?: readonly EffectOrUnknown[];
+};
 
 export type FullDecision = {
   action: Action;
@@ -23,8 +33,8 @@ export function makeCheck(
   subject: Omit<FullCheck, keyof CheckResult>,
   { action, cause, rule }: CheckResult,
 ): FullCheck {
-  const { surface, value, direction, span, place, command, values } = subject;
-  return { surface, value, action, cause, rule, direction, span, place, command, values };
+  const { surface, value, direction, span, place, command, values, spelling, askingEffects } = subject;
+  return { surface, value, action, cause, rule, direction, span, place, command, values, spelling, askingEffects };
 }
 
 /** A call gets the strictest action among its checks. */
@@ -38,11 +48,12 @@ export const decisionOf = (checks: FullCheck[], command?: string): FullDecision 
 export const strictestOf = <T extends { action: Action }>(results: readonly T[]): T =>
   results.reduce((best, result) => (isStricter(result.action, best.action) ? result : best));
 
-export function toCheck({ surface, value, action, cause, rule, direction, span }: FullCheck): Check {
+export function toCheck({ surface, value, action, cause, rule, direction, span, command }: FullCheck): Check {
   const check: Check = { surface, value, action, cause };
   if (rule) check.rule = rule;
   if (direction) check.direction = direction;
   if (span) check.span = span;
+  if (command?.effects.length) check.effects = [...command.effects];
   return check;
 }
 

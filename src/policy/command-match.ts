@@ -1,10 +1,14 @@
-// Which rule a simple command matches. The last match wins, but an allow must really mean this command.
+// Which rule a simple command matches. The last match wins, but an allow must really mean this command, and an ask or
+// a deny also matches a command that only means the same.
 import { isStricter } from "../config/types.js";
-import type { ShellCommand } from "../shell/types.js";
+import type { Machine } from "../paths/disk.js";
+import { expandHome } from "../paths/syntax.js";
+import type { ShellCommand, Spelling } from "../shell/types.js";
 import { isCatchAll, leadingLiteral } from "./patterns.js";
-import { lastCounting, type RuleTable } from "./rule-table.js";
+import type { RuleTable } from "./rule-table.js";
 
-const NO_ALLOW_COUNTS = (): boolean => false;
+/** `index` is -1 if no rule matches. `spelling` is the text that did. */
+export type CommandMatch = { index: number; spelling: string };
 
 /** `rm /tmp/*` names a directory, and does not mean `rm /tmp/../etc/x`. */
 function climbsOut(pattern: string, text: string): boolean {
@@ -16,31 +20,87 @@ function climbsOut(pattern: string, text: string): boolean {
 }
 
 /**
- * The ask or deny, from rule `from` on, that an inexact spelling matches. One such spelling may say less than another
- * (`rm -f` for `rm -rf`), so among them the strictest rule wins, not the last.
+ * Whether a rule may match a spelling in which we made a relative path absolute. Every such path starts with `/`, so
+ * `rm -rf /*` would deny `rm -rf build`, and so would `rm -rf ~/*` in any project below the home directory.
  */
-function matchInexact(table: RuleTable, { spellings }: ShellCommand, from: number): number | undefined {
-  let strictest: number | undefined;
-  for (const { text, exact } of spellings) {
-    if (exact) continue;
-    const index = lastCounting(table, text, NO_ALLOW_COUNTS);
-    const [rule, best] = [table.rules[index], table.rules[strictest ?? -1]];
-    if (rule && index >= from && (!best || isStricter(rule.action, best.action))) strictest = index;
-  }
-  return strictest;
+function meetsAbsolute(pattern: string, { madeAbsolute }: Spelling, { home, cwd, platform }: Machine): boolean {
+  if (!madeAbsolute) return true;
+  if (madeAbsolute === "outside") return !/(^|\s)([a-z]:)?[\\/]\*/i.test(pattern);
+  const plain = (path: string): string => (platform === "win32" ? path.replaceAll("\\", "/").toLowerCase() : path);
+  return pattern.split(" ").some((word) => {
+    const directory = plain(leadingLiteral(expandHome(word.replace(/^["']/, ""), home, platform)));
+    const holdsHome = `${plain(home)}/`.startsWith(directory) && directory !== `${plain(cwd)}/`;
+    return /^(\/|[a-z]:\/)/.test(directory) && !holdsHome;
+  });
 }
 
-/** The index of the rule that decides, or -1. `meansIt` may rule out an allow other than `*`. */
-export function matchCommand(table: RuleTable, command: ShellCommand, meansIt?: (pattern: string) => boolean): number {
+/** The last rule that matches the spelling and counts. */
+function lastFor(table: RuleTable, spelling: Spelling, allowCounts: (index: number, text: string) => boolean): number {
+  const { text } = spelling;
+  const counts = (index: number): boolean =>
+    meetsAbsolute(table.patterns[index] ?? "", spelling, table.machine) &&
+    (table.rules[index]?.action !== "allow" || allowCounts(index, text));
+  let index = table.last(text);
+  while (index >= 0 && !counts(index)) index = table.last(text, index);
+  return index;
+}
+
+const NO_ALLOW_COUNTS = (): boolean => false;
+
+/** The asks and denies that the command's meaning matches, with or without the options that they name. */
+export function matchesByMeaning(
+  table: RuleTable,
+  command: ShellCommand,
+): { index: number; hasOptions: boolean; mayHaveOptions: boolean }[] {
+  if (!table.hasSpecificGuards()) return [];
+  return command.byMeaning().readings.flatMap((reading) =>
+    table
+      .matchMeaning(reading)
+      .filter(({ index, spelling }) => meetsAbsolute(table.patterns[index] ?? "", spelling, table.machine))
+      .map(({ index, hasOptions }) => ({ index, hasOptions, mayHaveOptions: reading.mayHaveMoreOptions })),
+  );
+}
+
+/** The asks and denies that match what is not known to be the very same command. */
+function inexactMatches(table: RuleTable, command: ShellCommand): CommandMatch[] {
+  if (!table.hasSpecificGuards()) return [];
+  const { spellings } = command.byMeaning();
+  const bySpelling = [...command.spellings.filter(({ exact }) => !exact), ...spellings].map((spelling) => ({
+    index: lastFor(table, spelling, NO_ALLOW_COUNTS),
+    spelling: spelling.text,
+  }));
+  const canonical = spellings[0]?.text ?? command.text;
+  const byMeaning = matchesByMeaning(table, command).flatMap(({ index, hasOptions }) =>
+    hasOptions ? [{ index, spelling: canonical }] : [],
+  );
+  return [...bySpelling, ...byMeaning];
+}
+
+/** `meansIt` may rule out an allow other than `*`. */
+export function matchCommand(
+  table: RuleTable,
+  command: ShellCommand,
+  meansIt?: (pattern: string) => boolean,
+): CommandMatch {
   const allowCounts = (index: number, text: string): boolean => {
-    const pattern = table.patterns[index] ?? "";
-    if (isCatchAll(pattern)) return true;
+    if (isCatchAll(table.rules[index]?.pattern ?? "")) return true;
     // After `PATH=/tmp`, `ls` need not be the program that `ls *` allows.
     if (command.taintedBy !== undefined) return false;
+    const pattern = table.patterns[index] ?? "";
     return !climbsOut(pattern, text) && (meansIt?.(pattern) ?? true);
   };
-  let last = -1;
-  for (const { text, exact } of command.spellings)
-    if (exact) last = Math.max(last, lastCounting(table, text, allowCounts));
-  return matchInexact(table, command, last) ?? last;
+  let best: CommandMatch = { index: -1, spelling: command.text };
+  for (const spelling of command.spellings) {
+    const index = spelling.exact ? lastFor(table, spelling, allowCounts) : -1;
+    if (index > best.index) best = { index, spelling: spelling.text };
+  }
+  // An inexact match may say less than another (`rm -f *` for `rm -rf x`), so among the later ones the strictest wins.
+  const exact = best.index;
+  for (const match of inexactMatches(table, command)) {
+    const [rule, soFar] = [table.rules[match.index], table.rules[best.index]];
+    if (!rule || match.index <= exact) continue;
+    const isLater = soFar?.action === rule.action && match.index > best.index;
+    if (!soFar || isLater || isStricter(rule.action, soFar.action)) best = match;
+  }
+  return best;
 }

@@ -43,7 +43,12 @@ export function addLayer(checks: FullCheck[], { origin, counts }: Standing, made
   for (const check of counting) {
     const index = indexes.get(subjectOf(check)) ?? checks.length;
     const known = checks[index];
-    if (!known || outranks(check, known)) checks[index] = check;
+    const winner = !known || outranks(check, known) ? check : known;
+    // Two layers may ask about different effects of one command.
+    const isShared = known?.askingEffects && check.askingEffects;
+    checks[index] = isShared
+      ? { ...winner, askingEffects: [...new Set([known, check].flatMap((each) => each.askingEffects ?? []))] }
+      : winner;
   }
   return checks;
 }

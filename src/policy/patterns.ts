@@ -22,8 +22,15 @@ export function foldOf(surface: string, platform: Platform): MatchOptions {
   return folds === "on-windows" && platform === "win32" ? { caseInsensitive: true, windowsSeparators: true } : {};
 }
 
+/** White space around and between a command's words means nothing, except inside quotes. */
+function tidySpaces(pattern: string): string {
+  if (!/^\s|\s$|\s\s|\t/.test(pattern)) return pattern;
+  return pattern.trim().replace(/('[^']*'|"[^"]*")|[ \t]+/g, (_, quoted?: string) => quoted ?? " ");
+}
+
 /** Expands the home directory. In a path, `./`, `../` and Git Bash's `/c/` also become the place that they name. */
 export function expandPattern(pattern: string, surface: string, { platform, home, cwd }: Machine): string {
+  if (surfaceNamed(surface).matches === "command") return expandHome(tidySpaces(pattern), home, platform);
   const expanded = expandHome(pattern, home, platform);
   if (!isPathSurface(surface)) return expanded;
   if (platform === "win32" && pattern[0] === "/") return fromDriveMount(pattern) ?? pattern;

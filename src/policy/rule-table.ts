@@ -1,17 +1,30 @@
 // The rules of one surface, compiled.
+import { surfaceNamed } from "../config/surfaces.js";
 import type { Rule } from "../config/types.js";
-import { compileMatcher } from "../engine/wildcard.js";
+import { compileMatcher, type MatchOptions } from "../engine/wildcard.js";
 import type { Machine } from "../paths/disk.js";
-import { expandPattern, foldOf, leadingLiteral } from "./patterns.js";
+import type { EffectOrUnknown } from "../programs/effects.js";
+import type { Effect } from "../programs/spec.js";
+import type { CommandReading } from "../shell/types.js";
+import { splitEffect } from "./effect-rules.js";
+import { compileMeanings, type MeaningIndex, type MeaningMatch } from "./meaning-index.js";
+import { expandPattern, foldOf, isCatchAll, leadingLiteral } from "./patterns.js";
 
 export type RuleTable = {
   rules: readonly Rule[];
-  /** The rules' patterns as they are matched. */
+  machine: Machine;
+  /** The rules' patterns as they are matched. A rule on an effect keeps its `@name`, except in that effect's table. */
   patterns: readonly string[];
   /** The index of the last rule below `below` that matches, or -1. */
   last(value: string, below?: number): number;
   /** The ask and deny rules that go on from `prefix`. For `git ` that includes `git push *`, with the rest `push `. */
   guardsAfter(prefix: string): { index: number; rest: string }[];
+  /** Whether any ask or deny is more specific than `*`. */
+  hasSpecificGuards(): boolean;
+  /** The asks and denies that match one reading of a command by its meaning. */
+  matchMeaning(reading: CommandReading): MeaningMatch[];
+  /** The same rules, where those on this effect match too. In the table itself, no rule on an effect matches. */
+  forEffect(effect: EffectOrUnknown): RuleTable;
   dispose(): void;
 };
 
@@ -25,25 +38,17 @@ export const allowRule = (surface: string, pattern: string): Rule => ({
   column: 0,
 });
 
-/** `spell` gives the form in which a written pattern is matched. */
-export function compileTable(
-  rules: readonly Rule[],
-  surface: string,
-  machine: Machine,
-  spell = (pattern: string): string => expandPattern(pattern, surface, machine),
-): RuleTable {
-  const fold = foldOf(surface, machine.platform);
-  const patterns = rules.map(({ pattern }) => spell(pattern));
-  const matcher = rules.length > 0 ? compileMatcher(patterns, fold) : undefined;
+/** Finds the asks and denies by their leading text. */
+function guardFinder(
+  indexes: readonly number[],
+  patterns: readonly string[],
+  fold: MatchOptions,
+): RuleTable["guardsAfter"] {
   const keyOf = (text: string): string => (fold.caseInsensitive ? text.toLowerCase() : text);
-  let guards: { index: number; literal: string }[] | undefined;
-
-  function guardsAfter(text: string): { index: number; rest: string }[] {
-    guards ??= rules
-      .flatMap(({ action }, index) =>
-        action === "allow" ? [] : [{ index, literal: keyOf(leadingLiteral(patterns[index] ?? "")) }],
-      )
-      .sort((a, b) => (a.literal < b.literal ? -1 : 1));
+  const guards = indexes
+    .map((index) => ({ index, literal: keyOf(leadingLiteral(patterns[index] ?? "")) }))
+    .sort((a, b) => (a.literal < b.literal ? -1 : 1));
+  return (text) => {
     const prefix = keyOf(text);
     let low = 0;
     for (let high = guards.length; low < high; ) {
@@ -56,15 +61,72 @@ export function compileTable(
       found.push({ index: guard.index, rest: guard.literal.slice(prefix.length) });
     }
     return found;
-  }
-
-  return {
-    rules,
-    patterns,
-    guardsAfter,
-    last: (value, below) => matcher?.lastMatch(value, below) ?? -1,
-    dispose: () => matcher?.dispose(),
   };
+}
+
+/** `spell` gives the form in which a written pattern is matched. */
+export function compileTable(
+  rules: readonly Rule[],
+  surface: string,
+  machine: Machine,
+  spell = (pattern: string): string => expandPattern(pattern, surface, machine),
+): RuleTable {
+  const fold = foldOf(surface, machine.platform);
+  const spelled = rules.map(({ pattern }) => spell(pattern));
+  const patterns = [...spelled];
+  const effects = new Map<number, Effect>();
+  for (const [index, written] of surfaceNamed(surface).matches === "command" ? spelled.entries() : []) {
+    const { effect, pattern } = splitEffect(written);
+    if (!effect) continue;
+    patterns[index] = spell(pattern);
+    effects.set(index, effect);
+  }
+  // One automaton serves every effect. Each effect's table passes over the rules on the others.
+  const matcher = rules.length > 0 ? compileMatcher(patterns, fold) : undefined;
+  const named = new Set<EffectOrUnknown>(effects.values());
+  const tables = new Map<EffectOrUnknown, RuleTable>();
+  let guardsAfter: RuleTable["guardsAfter"] | undefined;
+  let meanings: MeaningIndex | undefined;
+  let hasGuards: boolean | undefined;
+  const isGuard = (index: number): boolean => rules[index]?.action !== "allow" && !isCatchAll(patterns[index] ?? "");
+
+  function tableFor(effect: EffectOrUnknown): RuleTable {
+    const applies = (index: number): boolean => (effects.get(index) ?? effect) === effect;
+    return {
+      rules,
+      machine,
+      patterns: named.has(effect)
+        ? spelled.map((written, index) => (applies(index) ? (patterns[index] ?? "") : written))
+        : spelled,
+      last(value, below) {
+        let index = matcher?.lastMatch(value, below) ?? -1;
+        while (effects.size > 0 && !applies(index)) index = matcher?.lastMatch(value, index) ?? -1;
+        return index;
+      },
+      guardsAfter(prefix) {
+        guardsAfter ??= guardFinder([...rules.keys()].filter(isGuard), patterns, fold);
+        return guardsAfter(prefix).filter(({ index }) => applies(index));
+      },
+      hasSpecificGuards() {
+        hasGuards ??= rules.some((_, index) => isGuard(index));
+        return hasGuards;
+      },
+      matchMeaning(reading) {
+        meanings ??= compileMeanings(rules, patterns, fold);
+        return meanings.matches(reading).filter(({ index }) => applies(index));
+      },
+      forEffect(other) {
+        if (!named.has(other)) return plain;
+        return tables.get(other) ?? (tables.set(other, tableFor(other)).get(other) as RuleTable);
+      },
+      dispose() {
+        matcher?.dispose();
+        meanings?.dispose();
+      },
+    };
+  }
+  const plain = tableFor("unknown");
+  return plain;
 }
 
 /** The last rule that matches any of the values, or -1. */

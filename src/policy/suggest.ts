@@ -7,21 +7,12 @@ import { isPathWithinDirectory } from "../engine/path.js";
 import { type Machine, openDisk } from "../paths/disk.js";
 import { type Place, relativeToReal, shortenPath } from "../paths/place.js";
 import { joinPath, parentPath } from "../paths/syntax.js";
-import type { ShellCommand } from "../shell/types.js";
 import type { FullCheck, FullDecision } from "./check.js";
 import { isApprovable, needsWholeCommand } from "./lifts.js";
 import { hasWildcard } from "./patterns.js";
 import { isDefault } from "./rule-set.js";
+import { suggestForCommand } from "./suggest-command.js";
 import type { Approval } from "./types.js";
-
-function commandPattern({ words, approvalWidth, role, text }: ShellCommand): Pick<Approval, "pattern" | "exact"> {
-  const prefix = words.slice(0, approvalWidth);
-  // An option in the prefix would leave the subcommand open, except for the `-m` of `python -m pytest`.
-  const isPlain = (word: string, index: number): boolean =>
-    /^[^\s*?\0-][^\s*?\0]*$/.test(word) || (word === "-m" && index === 1 && /^python/.test(words[0] ?? ""));
-  const isGeneral = role === "command" && prefix.length === approvalWidth && prefix.every(isPlain);
-  return isGeneral ? { pattern: `${prefix.join(" ")} *` } : { pattern: text, exact: true };
-}
 
 function pathPattern({ path, real, isDirectory }: Place, machine: Machine): Pick<Approval, "pattern" | "exact"> {
   const { platform, home, cwd } = machine;
@@ -38,41 +29,28 @@ function pathPattern({ path, real, isDirectory }: Place, machine: Machine): Pick
     : { pattern: joinPath(shortenPath(directory, machine), "*", platform) };
 }
 
-function suggest(check: FullCheck, whole: string | undefined, machine: Machine): Approval | undefined {
+function suggest(check: FullCheck, whole: string | undefined, machine: Machine): Approval[] {
   const { surface, value, direction, place, command } = check;
-  if (!isApprovable(check)) return undefined;
-  if (needsWholeCommand(check)) return whole === undefined ? undefined : { surface, pattern: whole, exact: true };
-  if (place?.path.includes(UNKNOWN)) return undefined;
-  // If a rule asks about `git push --force *` in particular, an approval for all of `git push *` would undo it.
-  const isSingledOut = !isDefault(check);
+  if (!isApprovable(check)) return [];
+  if (needsWholeCommand(check)) return whole === undefined ? [] : [{ surface, pattern: whole, exact: true }];
+  if (place?.path.includes(UNKNOWN)) return [];
   if (place) {
     const exact = { pattern: shortenPath(place.real ?? place.path, machine), exact: true };
-    return {
-      surface: directed(surface, direction),
-      ...(isSingledOut && hasWildcard(check.rule?.pattern.slice(0, -1) ?? "") ? exact : pathPattern(place, machine)),
-    };
+    // If a rule asks about `*.sql` in particular, an approval for the whole folder would undo it.
+    const isSingledOut = !isDefault(check) && hasWildcard(check.rule?.pattern.slice(0, -1) ?? "");
+    return [{ surface: directed(surface, direction), ...(isSingledOut ? exact : pathPattern(place, machine)) }];
   }
-  if (!command) return value === "*" ? { surface, pattern: value } : { surface, pattern: value, exact: true };
-  let elevated: ShellCommand | undefined;
-  for (let outer = command.parent; outer; outer = outer.parent) if (outer.role === "privileged") elevated = outer;
-  const general = elevated ? { pattern: elevated.text, exact: true } : commandPattern(command);
-  const isWider = isSingledOut && !general.exact && (check.rule?.pattern.length ?? 0) > general.pattern.length;
-  if (!isWider && !general.exact) return { surface, ...general };
-  // `rm $f` or xargs's `rm {}` would stand for every rm, so they are approved with what fills them in.
-  const { text, words } = elevated ?? command;
-  const isOpen = /\$(?!\{?HOME\b)/.test(text.replace(/'[^']*'/g, "")) || words.some((word) => word.includes(UNKNOWN));
-  return { surface, pattern: (isOpen && whole) || text, exact: true };
+  if (!command) return [value === "*" ? { surface, pattern: value } : { surface, pattern: value, exact: true }];
+  return suggestForCommand(check, command, whole);
 }
 
-/** One for each asking part. Empty if some part can only ever be allowed once. */
+/** At least one for each asking part. Empty if some part can only ever be allowed once. */
 export function suggestApprovals({ checks, command }: FullDecision, machine: Machine): Approval[] {
   const approvals = checks.filter(({ action }) => action === "ask").map((check) => suggest(check, command, machine));
-  const usable = approvals.filter(
-    (each): each is Approval =>
-      Boolean(each?.pattern) && (each?.pattern.length ?? 0) <= CONFIG_LIMITS.patternLength * 16,
-  );
-  if (usable.length < approvals.length) return [];
-  return [...new Map(usable.map((approval) => [JSON.stringify(approval), approval])).values()];
+  const isUsable = ({ pattern }: Approval): boolean =>
+    pattern !== "" && pattern.length <= CONFIG_LIMITS.patternLength * 16;
+  if (!approvals.every((list) => list.length > 0 && list.every(isUsable))) return [];
+  return [...new Map(approvals.flat().map((approval) => [JSON.stringify(approval), approval])).values()];
 }
 
 /** The same approval for reading and writing, if it is for one of them. */

@@ -27,6 +27,8 @@ export type Check = {
   direction?: Direction;
   /** The part of a shell command that the check is about. */
   span?: Span;
+  /** What the command does, such as `["remote-write", "destructive"]`. With `"unknown"` among them, it may do more. */
+  effects?: readonly string[];
 };
 
 export type Decision = { action: Action; checks: readonly Check[] };

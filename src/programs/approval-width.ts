@@ -8,14 +8,14 @@ function isExactOnly(name: string): boolean {
 }
 
 /** How many of its first words stand for the command, as `npm run build` does. Undefined if only all of them do. */
-export function approvalWidth({ levels, options, words }: Line, program: string): number | undefined {
-  // A module is a program of its own, as in `python -m pytest`.
-  if (options[0]?.name === "-m" && options[0].start === 1 && levels[0]?.name === "python") return 3;
+export function approvalWidth({ levels, words }: Line, program: string): number | undefined {
   if (isExactOnly(program) || levels.some(({ command }) => command.approval === "exact")) return undefined;
+  // A program that has subcommands is never approved without one.
   const widths = levels.map(
     ({ command }, depth) => depth + 1 + Number(command.approval ?? (command.subcommands ? 1 : 0)),
   );
   const width = Math.max(...widths);
-  // `uv run python` is as bare as `python`.
-  return isExactOnly(words[(levels.at(-1)?.at ?? 0) + width - levels.length]?.text ?? "") ? undefined : width;
+  // `conda run python` is as bare as `python`.
+  const lastWord = words[(levels.at(-1)?.at ?? 0) + width - levels.length];
+  return width > levels.length && isExactOnly(lastWord?.text ?? "") ? undefined : width;
 }

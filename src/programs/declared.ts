@@ -1,12 +1,14 @@
-// The config's `commandEffects`, as rows.
-
-import type { Command } from "./spec.js";
+// The config's `commandEffects`. A declaration adds to the table, and takes nothing away from it.
+import { type Line, readLine } from "./line.js";
+import type { Command, Use } from "./spec.js";
 import type { Word } from "./word.js";
 
 type Directions = "read" | "write" | ("read" | "write")[];
 
 export type Declaration = {
   effects?: Directions;
+  /** It only starts the command that follows. */
+  wraps?: boolean;
   unlessOption?: string[];
   subcommands?: Record<string, Declaration | Directions>;
 };
@@ -23,26 +25,65 @@ function couldGive(word: string, option: string): boolean {
   return option.length === 2 ? /^-[^-]/.test(word) && word.includes(option.charAt(1)) : name === option;
 }
 
-function rowFor(effects: Directions): Command {
-  const directions = [effects].flat();
-  const [reads, writes] = [directions.includes("read"), directions.includes("write")];
-  if (writes) return { operands: [reads ? "guess" : "poke"] };
-  return { operands: [reads ? "peek" : "text"] };
-}
+type Found = Declaration & { depth: number; hasExceptions: boolean };
 
-/** The row that the user's declarations give to these words. A subcommand must come straight after its program. */
-export function declaredRow(declarations: Declarations, words: readonly Word[]): Command | undefined {
-  let effects: Directions | undefined;
+/** The declaration for these words. A subcommand must come straight after its program. */
+function declarationFor(declarations: Declarations, words: readonly Word[]): Found | undefined {
+  let found: Found | undefined;
   let entry = own(declarations, words[0]?.text);
-  for (let next = 1; entry; next++) {
+  for (let depth = 0; entry; depth++) {
     if (entry.unlessOption?.some((option) => words.some(({ text }) => couldGive(text, option)))) return undefined;
-    effects = entry.effects;
-    const below: Declaration | Directions | undefined = own(entry.subcommands, words[next]?.text);
+    found = { ...entry, depth, hasExceptions: Boolean(found?.hasExceptions || entry.unlessOption?.length) };
+    const below: Declaration | Directions | undefined = own(entry.subcommands, words[depth + 1]?.text);
     entry = typeof below === "string" || Array.isArray(below) ? { effects: below } : below;
   }
-  return effects && rowFor(effects);
+  return found;
 }
 
-/** A declaration adds to the table, and takes nothing away from it. */
-export const isDeclarable = ({ effect, first, operands = [], role, starts }: Command): boolean =>
+/** Whether the table leaves open what a command does. */
+const isOpen = ({ effect, first, operands = [], role, starts }: Command): boolean =>
   !(effect ?? first ?? role ?? starts) && operands.every((use) => use === "guess");
+
+/** Whether a declaration for this row would change nothing, because the table knows better. */
+export function isOverruled({ effects = [], wraps, subcommands }: Declaration, row: Command): boolean {
+  if (subcommands || row.subcommands || isOpen(row) || effects.includes("write")) return false;
+  const agrees = wraps ? mayWrap(row) : effects.length > 0 && row.effect === "read" && !row.first;
+  return !agrees;
+}
+
+const mayWrap = ({ operands, role, elsewhere }: Command): boolean =>
+  Boolean(operands?.includes("command")) && role !== "privileged" && !elsewhere;
+
+function asWrapper(line: Line, depth: number): Line {
+  const { command, levels, words } = line;
+  if (mayWrap(command)) return { ...line, command: { ...command, role: "wrapper" } };
+  if (!isOpen(command)) return line;
+  const operands: Use[] = [...Array<Use>(depth).fill("text"), "command"];
+  return readLine({ name: levels[0]?.name ?? "", command: { role: "wrapper", operands } }, words);
+}
+
+export function withDeclaration(line: Line, declarations: Declarations): Line {
+  const found = declarationFor(declarations, line.words);
+  if (found?.wraps) return asWrapper(line, found.depth);
+  if (!found?.effects) return line;
+  const [reads, writes] = [found.effects.includes("read"), found.effects.includes("write")];
+  const { command } = line;
+  if (!isOpen(command)) {
+    const refine: Command["refine"] = (given) => {
+      const known = command.refine?.(given);
+      const files = given.operands.map((name) => ({ name, use: "poke" }) as const);
+      return {
+        ...known,
+        effect: [known?.effect ?? [], "write" as const].flat(),
+        files: [...(known?.files ?? []), ...files],
+      };
+    };
+    return writes ? { ...line, command: { ...command, refine } } : line;
+  }
+  const declared: Command = writes
+    ? { effect: "write", operands: [reads ? "guess" : "poke"] }
+    : { effect: reads ? "read" : undefined, operands: [reads ? "peek" : "text"] };
+  // With exceptions, a word that is only known at run time may be one of them. A `refine` says that options matter.
+  const refine = command.refine ?? (found.hasExceptions ? () => undefined : undefined);
+  return { ...line, command: { ...command, ...declared, otherOptions: "harmless", refine } };
+}

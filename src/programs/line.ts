@@ -12,6 +12,8 @@ export type Operand = { word: Word; at: number; isAfterDashes: boolean };
 
 export type Line = {
   words: readonly Word[];
+  /** Whether the program is in the table. */
+  isKnown: boolean;
   /** The program, then each subcommand. */
   levels: Level[];
   /** The last level's row. */
@@ -54,12 +56,24 @@ function fillPositions(line: Line, positions: readonly string[]): void {
   }
 }
 
-/** `words[0]` is the program. */
-export function readLine(program: Pick<NamedRow, "name" | "command">, written: readonly Word[]): Line {
+/** `written[0]` is the program. `valued` says where an unlisted option is to be read as taking a value. */
+export function readLine(
+  program: Pick<NamedRow, "name" | "command">,
+  written: readonly Word[],
+  valued: readonly number[] = [],
+): Line {
   let { command } = program;
   const words = command.prepare?.(written) ?? written;
   const levels: Level[] = [{ name: program.name, command, at: 0 }];
-  const line: Line = { words, levels, command, options: [], operands: [], rest: undefined };
+  const line: Line = {
+    words,
+    isKnown: command !== NO_ROW,
+    levels,
+    command,
+    options: [],
+    operands: [],
+    rest: undefined,
+  };
   let scope = [command];
   let style: Style = command.style ?? "clusters";
   let takesOptions = true;
@@ -90,6 +104,7 @@ export function readLine(program: Pick<NamedRow, "name" | "command">, written: r
     const options = takesOptions ? readOption(scope, style, words, at) : undefined;
     const last = options?.at(-1);
     if (options && last) {
+      if (valued.includes(at)) Object.assign(last, { value: words[at + 1], end: at + 2 });
       for (const option of options) line.options.push(option);
       if (last.known?.endsOptions) takesOptions = false;
       at = last.end - 1;

@@ -15,7 +15,8 @@ export type GivenOption = {
   end: number;
 };
 
-export const takesRest = (use: Use | null | undefined): boolean => use === "command" || use === "joined";
+export const takesRest = (use: Use | null | undefined): boolean =>
+  use === "command" || use === "package" || use === "joined";
 
 function restOf(option: KnownOption, words: readonly Word[], start: number): { rest: Word[]; end: number } {
   const isEnd = ({ text }: Word, at: number): boolean =>

@@ -32,6 +32,8 @@ export type FileUse =
 export type RestUse =
   /** A program and its arguments. */
   | "command"
+  /** The same, where the program may be named as a package is: `prettier@3`, `@scope/tool` or `ruff==0.5`. */
+  | "package"
   /** Joined with spaces and given to a shell, as by `watch` and `ssh`. */
   | "joined";
 
@@ -54,6 +56,8 @@ export type Meaning = {
   effect?: Effects;
   /** In place of the command's own effects, as for `--dry-run`. If several are given, they all count. */
   instead?: Effects;
+  /** What a `destructive` effect loses, for the prompt. It follows the command, as in "rewrites remote history". */
+  harm?: string;
   /** Options that this brings about, so that a deny on one holds: `+main` implies `--force` in `git push`. */
   implies?: readonly string[];
   files?: readonly { name: string; use: FileUse }[];
@@ -74,11 +78,11 @@ export type Operands = {
   last?: Use | null;
   /** The use of the operands after `--`, where that differs. */
   afterDashes?: Use;
-  /** What stands for the operands that are left out. */
+  /** What stands for the operands that are left out, after the `first`. */
   defaults?: readonly string[];
 };
 
-export type Option = Pick<Meaning, "effect" | "instead" | "implies" | "doubt"> & {
+export type Option = Pick<Meaning, "effect" | "instead" | "harm" | "implies" | "doubt"> & {
   /** The use of its value. Without this it is a flag. */
   value?: Use;
   /** The value is optional, and counts only in the same word, as in `-i.bak` and `--color=auto`. */
@@ -97,8 +101,6 @@ export type Option = Pick<Meaning, "effect" | "instead" | "implies" | "doubt"> &
   transparent?: true;
   /** Where several options change one thing, the one that is listed last wins. `uses` gives other options' values a new use. */
   changes?: Operands & { uses?: Readonly<Record<string, Use>> };
-  /** The command is also spelled with this option first, so that a rule such as `sed -i *` holds. */
-  hoisted?: true;
 };
 
 /** A command line, for the rows that need more than a table. Any text in it may hold UNKNOWN. */
@@ -121,7 +123,9 @@ export type Role =
   /** It only starts another command, which decides. */
   | "wrapper"
   /** It starts another command as another user. */
-  | "privileged";
+  | "privileged"
+  /** It needs a rule of its own, which also allows the command that it starts, unless a rule names that one. Its effect is `run`. */
+  | "runner";
 
 /** What a program starts. */
 export type Started = {
@@ -129,6 +133,7 @@ export type Started = {
   commands?: Word[][];
   scripts?: Word[];
   dialect?: "bash" | "powershell";
+  elsewhere?: boolean;
   /** The script's `$0`, `$1` and so on. */
   parameters?: Word[];
   assignments?: Word[];
@@ -141,6 +146,7 @@ export type Started = {
 export type Command = Operands & {
   /** Of this command when no subcommand follows. Without it, the effects are unknown. */
   effect?: Effects;
+  harm?: Meaning["harm"];
 
   /** Options that change nothing we care about: those that stand alone, and those whose value is plain text. */
   flags?: readonly string[];
@@ -177,6 +183,10 @@ export type Command = Operands & {
 
   /** How it stands to the commands that it starts. */
   role?: Role;
+  /** The command that it starts runs on another machine or in a container, so its paths are not ours. */
+  elsewhere?: true;
+  /** It runs its input as code, unless it is given a script or a command. The script is its `first` operand. */
+  runsInput?: true;
   /** `NAME=value` words may come before the command that it starts. */
   assigns?: true;
   /** The command runs in this very shell. */
@@ -189,10 +199,15 @@ export type Command = Operands & {
     input: Input,
   ) => Started | undefined;
 
+  /** Alone on the line, these only print something. The default is `--help` and `--version`. Subcommands inherit it. */
+  help?: readonly string[];
+  /** On a program: the environment variables that can make it do something else. Once the script sets one, its effects are unknown. */
+  variables?: RegExp;
+
   /** How many operands a suggested approval names after the subcommand: 1 for `npm run build *`. Subcommands inherit `exact`. */
   approval?: "exact" | 1 | 2;
 
-  /** Whole command lines, by their effects joined with `+`, as in `remote-write+destructive`. They run as tests. */
+  /** Whole command lines, by their effects joined with `+`, as in `remote-write+destructive`. A test checks each. */
   examples?: Readonly<Record<string, readonly string[]>>;
 };
 

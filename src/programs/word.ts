@@ -10,6 +10,10 @@ export type Word = {
   span: Span;
   /** Its unknown part is unquoted, so it may turn into options or several words. */
   loose?: boolean;
+  /** It starts with a name that `find` or its like fills in, which is a path and never an option. */
+  isPath?: boolean;
+  /** It is one of the names that a lone `*` gave. */
+  fromStar?: boolean;
 };
 
 /** A word that was not written, but stands where `like` does. */

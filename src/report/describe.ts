@@ -1,10 +1,14 @@
 // Decisions in words, for the model, the prompt, the CLI and the playground alike.
+
 import { isCrossTool, surfaceNamed } from "../config/surfaces.js";
 import type { Rule } from "../config/types.js";
 import type { FullDecision } from "../policy/check.js";
 import { type FullCheck, spellingsOf, surfacesOf } from "../policy/check.js";
+import { splitEffect } from "../policy/effect-rules.js";
 import type { CompiledPolicy } from "../policy/policy.js";
 import type { Approval, Cause } from "../policy/types.js";
+import type { EffectOrUnknown } from "../programs/effects.js";
+import type { ShellCommand } from "../shell/types.js";
 import { oneLine } from "./printable.js";
 
 /** How a source's name is shown, for example with `~` for the home directory. */
@@ -23,6 +27,24 @@ const PLAIN_CAUSES: Partial<Record<Cause["kind"], string>> = {
 };
 
 const DOING = { read: "reading", write: "writing", both: "reading and writing" };
+
+const EFFECT_WORDS: Record<EffectOrUnknown, string> = {
+  read: "only reads",
+  "remote-read": "reads from a service",
+  write: "changes files",
+  run: "runs code or changes the system",
+  "remote-write": "changes a service",
+  secret: "prints credentials",
+  destructive: "loses what cannot be got back",
+  unknown: "has effects that are not known",
+};
+
+/** What a command does, as a clause that lacks its subject. Empty if it does nothing of its own. */
+export function describeEffects({ effects, harm }: ShellCommand): string {
+  const words = effects.map((effect) => (effect === "destructive" && harm) || EFFECT_WORDS[effect]);
+  if (effects.length > 1 && effects.includes("unknown")) words[effects.indexOf("unknown")] = "may do more";
+  return new Intl.ListFormat("en-GB").format(words);
+}
 
 export const showRule = ({ pattern, source, line }: Rule, show: ShowSource = String): string =>
   `"${oneLine(pattern)}" (${show(source)}:${line})`;
@@ -82,7 +104,12 @@ const MOST_OVERRIDDEN = 20;
 /** The earlier rules that also match, latest first. */
 export function overriddenRules({ ruleSets }: CompiledPolicy, check: FullCheck): Rule[] {
   const { rule, cause } = check;
-  const table = ruleSets.at(-1)?.table(surfacesOf(check)[0] ?? check.surface);
+  const effect =
+    splitEffect(rule?.pattern.trim() ?? "").effect ?? check.askingEffects?.[0] ?? check.command?.effects[0];
+  const table = ruleSets
+    .at(-1)
+    ?.table(surfacesOf(check)[0] ?? check.surface)
+    .forEffect(effect ?? "unknown");
   if (!table || !rule || cause.kind !== "rule") return [];
   const spellings = spellingsOf(check);
   const rules: Rule[] = [];

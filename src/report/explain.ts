@@ -2,7 +2,7 @@
 import type { Action } from "../config/types.js";
 import type { FullCheck, FullDecision } from "../policy/check.js";
 import type { CompiledPolicy } from "../policy/policy.js";
-import { describeCause, overriddenRules, type ShowSource, showRule } from "./describe.js";
+import { describeCause, describeEffects, overriddenRules, type ShowSource, showRule } from "./describe.js";
 import { oneLine } from "./printable.js";
 
 export type Paint = (style: Action | "dim" | "bold", text: string) => string;
@@ -16,10 +16,12 @@ export const surfaceLabel = ({ surface, direction }: FullCheck): string =>
 
 export function explain(policy: CompiledPolicy, decision: FullDecision, paint: Paint, show: ShowSource): string[] {
   const lines = decision.checks.slice(0, MOST_CHECKS).map((check) => {
-    const { action, value, rule, place } = check;
+    const { action, value, rule, place, command, spelling } = check;
     const target = place?.real && place.real !== place.path ? ` -> ${oneLine(place.real)}` : "";
     const details = [
       describeCause(check, show),
+      ...(rule && spelling !== undefined && spelling !== value ? [`matched as: ${oneLine(spelling)}`] : []),
+      ...(command?.effects.length ? [`effects: ${command.effects.join(", ")} (it ${describeEffects(command)})`] : []),
       ...(rule?.reason ? [`reason: ${oneLine(rule.reason, 500)}`] : []),
       ...overriddenRules(policy, check).map((earlier) =>
         paint("dim", `overrides ${earlier.action} ${showRule(earlier, show)}`),

@@ -25,6 +25,7 @@ function interpretAll(source: string, disk: Disk, { dialect, workdir, declared }
     files: [],
     unreadable: [],
     declared,
+    hasExpandedSecret: false,
     seen: new Set(),
     functions: new Map(),
     jumps: [],
@@ -42,6 +43,7 @@ function interpretAll(source: string, disk: Disk, { dialect, workdir, declared }
     origin: 0,
     depth: 0,
     inFunction: false,
+    isElsewhere: false,
     parent: undefined,
   };
   const span = { start: 0, end: source.length };

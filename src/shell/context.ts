@@ -14,6 +14,8 @@ import type { Dialect, Direction, FileAccess, ShellAnalysis, ShellCommand, Span,
 /** One for each tool call. It is filled in as the script is interpreted. */
 export type Analysis = ShellAnalysis & {
   declared: Declarations | undefined;
+  /** Whether the value of a variable such as `API_KEY` has been taken from the environment. */
+  hasExpandedSecret: boolean;
   /** The syntax nodes already met, so that a second round of a loop does not count them again. */
   seen: Set<object>;
   /** Every body seen for each function name. */
@@ -45,6 +47,8 @@ export type Context = {
   readonly origin: Origin;
   readonly depth: number;
   readonly inFunction: boolean;
+  /** The script runs on another machine or in a container, so its paths are not ours. */
+  readonly isElsewhere: boolean;
   /** The command that starts the ones found here, as `sudo` does in `sudo rm x`. */
   readonly parent: ShellCommand | undefined;
 };
@@ -66,7 +70,8 @@ export function addFile(
   if (directory.length > LONG_DIRECTORY) context.budgets.spendOrStop("longDirectories", directory.length, word.span);
   const path = pathOf(context, word.text, directory);
   const typed = directory === context.disk.cwd || word.text.startsWith("/") ? word.text : undefined;
-  if (word.text !== "") context.analysis.files.push({ span: word.span, path, typed, direction, effect });
+  if (word.text !== "" && !context.isElsewhere)
+    context.analysis.files.push({ span: word.span, path, typed, direction, effect });
   return path;
 }
 

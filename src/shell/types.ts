@@ -1,3 +1,5 @@
+import type { CanonicalOption } from "../programs/canonical.js";
+import type { EffectOrUnknown } from "../programs/effects.js";
 import type { Role } from "../programs/spec.js";
 import type { Span } from "../programs/word.js";
 
@@ -7,8 +9,35 @@ export type Dialect = "bash" | "powershell";
 
 export type Direction = "read" | "write" | "both";
 
-/** `exact`: known to mean the same as what was written, so that an allow may count on it. */
-export type Spelling = { text: string; exact: boolean };
+export type Spelling = {
+  text: string;
+  /** Known to mean the same as what was written, so that an allow may count on it. */
+  exact: boolean;
+  /** A relative path in it was made absolute, and lies inside the project or outside it. */
+  madeAbsolute?: "inside" | "outside";
+};
+
+/** One way to read a command of a known program. */
+export type CommandReading = {
+  /** The usual names of its program. */
+  programs: string[];
+  options: CanonicalOption[];
+  withoutOptions: Spelling[];
+  /** It has an unquoted unknown word, which may hold options. */
+  mayHaveMoreOptions: boolean;
+};
+
+/** Only asks and denies are matched against these. The first spelling of a known program is the canonical one. */
+export type ByMeaning = { spellings: Spelling[]; readings: CommandReading[] };
+
+export type ApprovalLimits = {
+  /** How many words a suggested approval names; for a runner, before its command. Undefined if it must name them all. */
+  width: number | undefined;
+  /** Other arguments could give the same subcommand a further effect. */
+  hasWorseForms: boolean;
+  /** It has a heredoc, or runs what it reads, so its words do not say what it does. */
+  dependsOnInput: boolean;
+};
 
 export type ShellCommand = {
   span: Span;
@@ -18,15 +47,22 @@ export type ShellCommand = {
   program: string;
   /** Decoded, and without harmless global options. */
   words: string[];
-  /** How many of those words a suggested approval names. Undefined if it must name the very command. */
-  approvalWidth: number | undefined;
+  /** Empty for a wrapper, and for a call of the script's own function. */
+  effects: readonly EffectOrUnknown[];
+  /** What it loses, in words, if it is destructive. */
+  harm: string | undefined;
+  /** Worked out only when an ask needs it. */
+  approvalLimits(): ApprovalLimits;
   /** A harmless one, such as `cd`, needs no rule beside a real command. */
   role: Role | "harmless";
   spellings: Spelling[];
+  byMeaning(): ByMeaning;
   /** Each spelling's text before the first unknown word. */
   beforeUnknown: { text: string; mayBeOption: boolean }[];
   /** A variable was set that changes which program a name runs, or what it loads. */
   taintedBy: string | undefined;
+  /** It runs on another machine or in a container. */
+  isElsewhere: boolean;
   /** The command that starts this one. */
   parent: ShellCommand | undefined;
   /** The commands that this one starts directly. */

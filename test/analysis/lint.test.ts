@@ -44,7 +44,7 @@ test.each([
 
 test("a rule that takes several later ones to cover names them all", () => {
   expect(
-    lintPolicy(sources({ bash: { "git *": "deny", git: "ask", "git ": "ask", "git ?*": "allow" } }), environment),
+    lintPolicy(sources({ skill: { "git *": "deny", git: "ask", "git ": "ask", "git ?*": "allow" } }), environment),
   ).toMatchObject([
     {
       code: "shadowed-rule",

@@ -34,8 +34,17 @@ describe("rules", () => {
           action: "allow",
           cause: { kind: "fallback", source: "a.json", line: 2 },
           span: { start: 0, end: 3 },
+          effects: ["read"],
         },
-        { surface: "bash", value: "rm x", action: "deny", cause: { kind: "rule" }, rule, span: { start: 5, end: 9 } },
+        {
+          surface: "bash",
+          value: "rm x",
+          action: "deny",
+          cause: { kind: "rule" },
+          rule,
+          span: { start: 5, end: 9 },
+          effects: ["write"],
+        },
       ],
     });
   });

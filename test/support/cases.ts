@@ -4,6 +4,7 @@ import {
   createPolicy,
   memoryFileSystem,
   type Platform,
+  type PolicyOptions,
   type PolicySource,
   type ToolCall,
 } from "../../src/index.js";
@@ -16,20 +17,34 @@ export type Case = {
   cwd: string;
   files: string[];
   symlinks: Record<string, string>;
-  config: unknown;
+  /** Without it, the starter policy applies. */
+  config?: unknown;
   projectConfig?: unknown;
   projectTrusted?: boolean;
   piPackageDir?: string;
+  tmpDir?: string;
+  options?: PolicyOptions;
   call: ToolCall;
   expect: Action | "not-allow";
 };
 
-export function decideCase({ platform, home, cwd, files, symlinks, piPackageDir, call, ...given }: Case): Action {
-  const sources: PolicySource[] = [{ scope: "global", text: JSON.stringify(given.config) }];
+export function decideCase({
+  platform,
+  home,
+  cwd,
+  files,
+  symlinks,
+  piPackageDir,
+  tmpDir,
+  call,
+  ...given
+}: Case): Action {
+  const sources: PolicySource[] = given.config ? [{ scope: "global", text: JSON.stringify(given.config) }] : [];
   if (given.projectConfig)
     sources.push({ scope: "project", text: JSON.stringify(given.projectConfig), trusted: given.projectTrusted });
   const fs = memoryFileSystem({ platform, files, symlinks });
-  const { action, checks } = createPolicy(sources, { platform, home, cwd, fs, piPackageDir }).decide(call);
+  const policy = createPolicy(sources, { platform, home, cwd, fs, piPackageDir, tmpDir }, given.options);
+  const { action, checks } = policy.decide(call);
   const failure = checks.find(({ cause }) => cause.kind === "error");
   if (failure) throw new Error(JSON.stringify(failure.cause));
   return action;

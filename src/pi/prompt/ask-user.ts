@@ -1,7 +1,7 @@
 // The user as an approver: puts a call's asks in one prompt, and remembers what the user chose to.
 import type { ToolCall } from "../../config/types.js";
 import { suggestApprovals } from "../../policy/suggest.js";
-import { decidingChecks, describeCause, describeSubject } from "../../report/describe.js";
+import { decidingChecks, describeCause, describeEffects, describeSubject } from "../../report/describe.js";
 import { oneLine, visible } from "../../report/printable.js";
 import type { DecidedCall } from "../gate/call.js";
 import type { Approver } from "../gate/gate.js";
@@ -37,7 +37,9 @@ function questionFor(session: Session, decided: DecidedCall, preview: string | u
     title: titleOf(decided),
     source: sourceOf(decided, preview),
     items: decidingChecks(decision).map((check) => ({
-      subject: describeSubject(check, settings.promptFieldMaxWidth),
+      subject: [describeSubject(check, settings.promptFieldMaxWidth), check.command && describeEffects(check.command)]
+        .filter(Boolean)
+        .join(" "),
       why: visible(describeCause(check, session.shortPath)),
     })),
     // While a config is broken approvals do not count, so none is offered.

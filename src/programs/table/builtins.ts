@@ -20,10 +20,11 @@ function alias(words: readonly Word[]): Started {
 
 export const BUILTINS: Family = {
   ...each([
-    "echo", "true", "false", ":", "type", "pwd", "exit", "return", "break", "continue", "shift",
+    "echo", "true", "false", ":", "type", "exit", "return", "break", "continue", "shift",
     "export", "declare", "typeset", "local", "readonly", "unset", "set", "shopt", "let", "getopts",
     "unalias", "hash", "umask", "ulimit", "cd", "pushd", "popd", "test", "[",
   ], { operands: ["text"] }),
+  pwd: { effect: "read", operands: ["text"], flags: ["-L", "-P"] },
   printf: { operands: ["text"], values: ["-v"] },
   wait: { operands: ["text"], values: ["-p"] },
   read: { operands: ["text"], values: ["-a", "-d", "-i", "-n", "-N", "-p", "-t", "-u"] },

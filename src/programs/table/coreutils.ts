@@ -55,7 +55,7 @@ export const COREUTILS: Family = {
     values: ["-k --key", "-t --field-separator", "-S"],
     options: {
       "--files0-from": { value: "read" },
-      "-o --output": { value: "write", hoisted: true },
+      "-o --output": { value: "write" },
       "-T": { value: "write" },
       "--compress-program": { value: "script" },
     },
@@ -77,7 +77,7 @@ export const COREUTILS: Family = {
   touch: TOUCH,
   truncate: { ...TOUCH, approval: "exact" },
   mktemp: { operands: ["guess"], values: ["-t"], options: { "-p": { value: "write" } } },
-  rm: { ...REMOVER, flags: ["-r -R --recursive", "-f --force"] },
+  rm: { ...REMOVER, effect: "write", flags: ["-r -R --recursive", "-f --force"] },
   ...each(["rmdir", "unlink", "shred"], REMOVER),
   cp: COPY,
   install: {

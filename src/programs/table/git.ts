@@ -59,7 +59,6 @@ export const GIT: Family = {
         first: "text",
         values: ["-A", "-B", "-m --max-count", "--max-depth"],
         options: {
-          ...HISTORY_OPTIONS,
           "-C --context": { value: "text" },
           "-e": { value: "text", changes: { first: null } },
           "-f": { value: "read", changes: { first: null } },

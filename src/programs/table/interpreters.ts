@@ -2,7 +2,7 @@
 import { type Command, each, type Family, type Option } from "../spec.js";
 
 /** What follows the script is the script's own, and may be anything. */
-export const INTERPRETER: Command = { optionsFirst: true, first: "peek", approval: "exact" };
+export const INTERPRETER: Command = { optionsFirst: true, first: "peek", runsInput: true, approval: "exact" };
 
 /** With code from an option, no operand is the script. */
 export const INLINE_CODE: Option = { value: "text", changes: { first: null } };

@@ -5,8 +5,10 @@ import { type Command, each, type Family, type Option, type Use } from "../spec.
 const cmdlet = (path: Use, positions: readonly string[] = ["-Path"]): Command => ({
   style: "powershell",
   positions,
-  flags: ["-Recurse", "-Force", "-rf -fr"],
   options: {
+    "-Recurse": { sameAs: ["--recursive"] },
+    "-Force": { sameAs: ["--force"] },
+    "-rf -fr": { sameAs: ["--recursive", "--force"] },
     "-Path -LiteralPath -LP -PSPath -FilePath": { value: path },
     "-Destination": { value: "destination" },
     "-NewName": { value: "write" },

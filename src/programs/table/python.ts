@@ -3,7 +3,7 @@ import { type Command, each, type Family } from "../spec.js";
 import { INLINE_CODE, INTERPRETER } from "./interpreters.js";
 
 export const PYTHON: Family = {
-  "python python2 python3 python3.*": { ...INTERPRETER, values: ["-W", "-X"], options: each(["-c", "-m"], INLINE_CODE) },
+  "python python2 python3 python3.*": { ...INTERPRETER, role: "runner", values: ["-W", "-X"], options: { "-c": INLINE_CODE, "-m": { value: "command" } } },
   pypy: { approval: "exact" },
   "pip pip3": { approval: 1 },
   uvx: { approval: 1 },

@@ -74,6 +74,6 @@ export const SEARCH: Family = {
   tree: {
     operands: ["read"],
     values: ["-L", "-I", "-P"],
-    options: { "-o": { value: "write", hoisted: true }, "-R": { hoisted: true } },
+    options: { "-o": { value: "write" }, "-R": { effect: "write" } },
   },
 };

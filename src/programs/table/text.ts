@@ -31,9 +31,9 @@ export const TEXT: Family = {
     values: ["-l"],
     options: {
       "-e --expression": { ...NO_SCRIPT, value: sedScript },
-      "-f --file": { ...NO_SCRIPT, value: "read", hoisted: true },
+      "-f --file": { ...NO_SCRIPT, value: "read" },
       // BSD's sed takes the suffix from the next word, which is usually empty.
-      "-i -I --in-place": { value: "text", takesNext: /^$/, changes: { operands: ["both"] }, hoisted: true },
+      "-i -I --in-place": { value: "text", takesNext: /^$/, changes: { operands: ["both"] } },
     },
   },
   sd: { first: "text", operands: ["text", "both"], values: ["-f --flags", "-n"] },

@@ -11,7 +11,7 @@ import type { Span, Word } from "../types.js";
 import { expandBraces } from "./braces.js";
 import type { ExpansionConfig } from "./config.js";
 import { expandGlob } from "./glob.js";
-import { ANY_MARK, GLOB_MARK, LOOSE, mark, OPEN_BRACE, QUOTED, SPLIT, TILDE, unmark } from "./marks.js";
+import { ANY_MARK, GLOB_MARK, LOOSE, mark, OPEN_BRACE, QUOTED, SPLIT, STAR, TILDE, unmark } from "./marks.js";
 import { lookUpParameter } from "./parameters.js";
 
 /** What a process substitution stands for: a pipe, like standard input. */
@@ -169,7 +169,8 @@ function toWords(
       const wide = state.hasWideGlobs;
       const texts = isGlob ? expandGlob(config, field.replaceAll(QUOTED, ""), directory, wide, span) : [unmark(field)];
       const loose = field[field.indexOf(UNKNOWN) - 1] === LOOSE;
-      return texts.map((text) => ({ text, raw: quoteWord(text.replaceAll(UNKNOWN, "$_")), span, loose }));
+      const fromStar = isGlob && (field === STAR || field.endsWith(`/${STAR}`));
+      return texts.map((text) => ({ text, raw: quoteWord(text.replaceAll(UNKNOWN, "$_")), span, loose, fromStar }));
     });
   return words.length === 1 ? words.map((word) => ({ ...word, raw })) : words;
 }

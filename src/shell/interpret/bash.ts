@@ -10,7 +10,7 @@ import { join } from "../state/join.js";
 import type { State } from "../state/state.js";
 import { parse } from "../syntax.js";
 import { andOr, caseClause, ifClause, testCommand, testOperands } from "./conditions.js";
-import { arithmetic, parameterExpansion, substitution, withoutQuoting } from "./expansions.js";
+import { arithmetic, parameterExpansion, simpleExpansion, substitution, withoutQuoting } from "./expansions.js";
 import { defineFunction } from "./functions.js";
 import { arithmeticForLoop, forLoop, whileLoop } from "./loops.js";
 import { keyOf, reportHiddenExpansion, reportIgnoredQuotes } from "./misread.js";
@@ -91,6 +91,7 @@ export const HANDLERS: Handlers = {
     for (const element of node.elements) reportIgnoredQuotes(keyOf(element), context);
     return children(node, state, context);
   },
+  SimpleExpansion: simpleExpansion,
   ParameterExpansion: parameterExpansion,
   Transform: (node, state, context) => {
     if (node.operand.text === "P")
@@ -123,7 +124,6 @@ export const HANDLERS: Handlers = {
   BraceExpansion: children,
   SingleQuoted: children,
   AnsiCQuoted: children,
-  SimpleExpansion: children,
   Default: children,
   Remove: children,
   Replace: children,

@@ -1,12 +1,13 @@
 // What expanding a word runs or assigns. The values that it gives are worked out in expand/.
 
+import { isSecretName } from "../../basics/secret-name.js";
 import { afterArithmetic, assign, reportCommandInSubscript } from "../assign.js";
 import { type Context, cannotRead, type Handler } from "../context.js";
 import { expandText } from "../expand/words.js";
 import { spanOf } from "../spans.js";
 import { VALUES, type Values } from "../state/alternatives.js";
 import { type EndStates, eitherEnd, endsIn } from "../state/end-states.js";
-import { lookUp, lookUpParameters, type State, withUnsureVariables } from "../state/state.js";
+import { lookUp, lookUpParameters, type State, wasAssigned, withUnsureVariables } from "../state/state.js";
 import type { Syntax } from "../syntax.js";
 import { reportIgnoredQuotes } from "./misread.js";
 import { children, nested, subshell } from "./node.js";
@@ -41,12 +42,26 @@ function indirectNames(state: State, parameter: string): Values {
   return lookUpParameters(state).map((list) => list.map(({ text }) => text).join(" "));
 }
 
+/** A variable that the script has set holds whatever it was given, which has been looked at already. */
+function noteSecret(name: string, state: State, { analysis }: Context): void {
+  analysis.hasExpandedSecret ||= isSecretName(name) && !wasAssigned(state, name);
+}
+
+export const simpleExpansion: Handler<Syntax.SimpleExpansionPart> = (node, state, context) => {
+  noteSecret(node.text.slice(1), state, context);
+  return endsIn(state);
+};
+
 export const parameterExpansion: Handler<Syntax.ParameterExpansionPart> = nested((node, before, context) => {
   const { parameter, operation, index, prefix } = node;
   const span = spanOf(context, node);
   let state = eitherEnd(children(node, before, context));
   reportIgnoredQuotes(index, context);
   if (index) state = afterArithmetic(index.text, span, state, context);
+  // `${#A}` and `${A:+set}` tell that there is a value, but not what it is. `${!a}` may be any variable.
+  if (prefix === "!" && !index) context.analysis.hasExpandedSecret = true;
+  else if (prefix !== "#" && !(operation?.type === "Default" && operation.operator.endsWith("+")))
+    noteSecret(parameter, state, context);
   if (prefix === "!") for (const name of indirectNames(state, parameter)) reportCommandInSubscript(name, span, context);
   if (operation?.type !== "Default" || !operation.operator.endsWith("=")) return endsIn(state);
   const values = VALUES.union(lookUp(state, parameter), expandText(operation.operand, state, context));

@@ -12,8 +12,9 @@ import { UNKNOWN_VALUES, VALUES, type Values } from "../state/alternatives.js";
 import { type EndStates, endsIn, joinEnds } from "../state/end-states.js";
 import { join } from "../state/join.js";
 import { listOf } from "../state/lists.js";
-import { type State, variableOf, withValues } from "../state/state.js";
+import { lookUp, type State, variableOf, withValues } from "../state/state.js";
 import type { Syntax } from "../syntax.js";
+import type { Word } from "../types.js";
 import { reportMisreadDescriptors } from "./misread.js";
 import { stateAfter } from "./node.js";
 import { inputOf } from "./redirects.js";
@@ -65,6 +66,12 @@ function withoutPrefix(end: State, inner: State, outer: State, names: readonly s
   return taintedBy === restored.taintedBy ? restored : { ...restored, taintedBy };
 }
 
+/** An assignment as a word, for a rule such as `RAILS_ENV=production *`: once for each value that it may have. */
+function prefixWords(node: Syntax.Assignment, assigned: State, context: Context): Word[] {
+  const span = spanOf(context, node);
+  return lookUp(assigned, node.name).map((value) => ({ text: `${node.name}=${value}`, raw: node.text, span }));
+}
+
 /** The source from the first word to the last, without the redirects among them. */
 function writtenText(nodes: readonly Syntax.CommandArgument[], { redirects }: Syntax.Command, source: string): string {
   const [start, end] = [nodes[0]?.pos ?? 0, nodes.at(-1)?.end ?? 0];
@@ -94,6 +101,7 @@ export function simpleCommand(node: Syntax.Command, before: State, context: Cont
   const input: Input = () => inputOf(node, state, context);
   const written = writtenText(node.name ? nodes : assignments, node, context.source);
   const names = assignments.map(({ name }) => name);
+  const prefix = assignments.flatMap((part) => prefixWords(part, assigned, context));
   let ends: EndStates | undefined;
   for (const directory of state.directories) {
     const inner = state.directories.length === 1 ? assigned : { ...assigned, directories: [directory] };
@@ -102,7 +110,7 @@ export function simpleCommand(node: Syntax.Command, before: State, context: Cont
       let result = endsIn(inner);
       if (words.length === 0)
         addCommand(context, outer, span, written || context.source.slice(node.pos, node.end), { role: "harmless" });
-      else result = runCommand({ words, written, input, direct: true }, inner, context);
+      else result = runCommand({ words, written, input, prefix, direct: true }, inner, context);
       if (names.length > 0 && KEEP_PREFIX.has(words[0]?.text ?? "")) result = joinEnds(result, endsIn(outer));
       else if (words.length > 0 && names.length > 0) {
         result = {

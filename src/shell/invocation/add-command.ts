@@ -1,9 +1,13 @@
 import { UNKNOWN } from "../../basics/unknown.js";
 import type { Context } from "../context.js";
 import type { State } from "../state/state.js";
-import type { ShellCommand, Span } from "../types.js";
+import type { ApprovalLimits, ByMeaning, ShellCommand, Span } from "../types.js";
 
-/** Records a command that the script may run. By default its text is its only spelling. */
+const READ = ["read"] as const;
+const ONLY_EXACTLY: ApprovalLimits = { width: undefined, hasWorseForms: false, dependsOnInput: false };
+const NO_MEANING: ByMeaning = { spellings: [], readings: [] };
+
+/** Records a command that the script may run. By default it changes nothing, and its text is its only spelling. */
 export function addCommand(
   context: Context,
   state: State,
@@ -25,11 +29,15 @@ export function addCommand(
     text,
     program,
     words,
-    approvalWidth: fields.approvalWidth,
+    effects: fields.effects ?? READ,
+    harm: fields.harm,
+    approvalLimits: fields.approvalLimits ?? (() => ONLY_EXACTLY),
     role,
     spellings,
+    byMeaning: fields.byMeaning ?? (() => NO_MEANING),
     beforeUnknown,
     taintedBy,
+    isElsewhere: context.isElsewhere,
     parent,
     children: [],
   };

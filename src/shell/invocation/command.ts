@@ -13,8 +13,8 @@ import type { Word } from "../types.js";
 import { BUILTINS } from "./builtins.js";
 import { callFunctions } from "./call-function.js";
 import { changeDirectory } from "./directories.js";
+import { programName } from "./forms.js";
 import { recordProgram } from "./program.js";
-import { programName } from "./spellings.js";
 import type { Callee, Invocation } from "./types.js";
 
 /** A glob that matches nothing now may match by the time it runs, as in `touch rm; r? x`. */
@@ -34,6 +34,7 @@ function setTrap({ scripts = [] }: Started, words: readonly Word[], state: State
 function innerState({ usage, started }: Reading, isNewShell: boolean, outer: State, context: Context): State {
   const parameters = started?.parameters && [listOf(started.parameters.slice(1))];
   let state = isNewShell ? withParameters(withUnsureVariables(outer), parameters) : outer;
+  if (started?.elsewhere) state = { ...state, directories: [UNKNOWN] };
   for (const word of started?.assignments ?? []) state = assignWord(state, word, context);
   for (const { word, use } of usage.files)
     if (use === "directory") state = changeDirectory(word, state, context, true).ok;
@@ -41,16 +42,20 @@ function innerState({ usage, started }: Reading, isNewShell: boolean, outer: Sta
 }
 
 /** Runs the scripts and commands that a program starts. Only those that run in this shell change its state. */
-function runStarted(reading: Reading, { words, input }: Invocation, outer: State, context: Context): EndStates {
+function runStarted(reading: Reading, { words, input }: Invocation, outer: State, own: Context): EndStates {
   const { started, usage } = reading;
+  const context = started?.elsewhere ? { ...own, isElsewhere: true } : own;
   if (started?.runs === "later") return setTrap(started, words, outer, context);
   const isHere = started?.runs === "here";
-  const scripts = [...usage.scripts, ...(started?.scripts ?? [])];
-  const state = innerState(reading, !isHere && scripts.length > 0, outer, context);
-  const allEnds = scripts.map((script) => interpretScript(script, state, context, started?.dialect));
+  const { scripts = [], elsewhere, dialect } = started ?? {};
+  const state = innerState(reading, !isHere && scripts.length + usage.scripts.length > 0, outer, context);
+  // A script in an option runs on this machine, as ssh's `ProxyCommand` does.
+  for (const script of usage.scripts) interpretScript(script, elsewhere ? withUnsureVariables(outer) : state, own);
+  const allEnds = scripts.map((script) => interpretScript(script, state, context, dialect));
   for (const inner of started?.commands ?? []) {
     const innerContext = inner[0] && deeper(context, inner[0].span);
-    if (innerContext) allEnds.push(runCommand({ words: inner, input }, state, innerContext));
+    if (innerContext)
+      allEnds.push(runCommand({ words: inner, input, prefix: started?.assignments }, state, innerContext));
   }
   return isHere && allEnds.length > 0 ? allEnds.reduce(joinEnds) : endsIn(outer);
 }

@@ -1,13 +1,15 @@
 // From the files that a command's arguments name to accesses. This is where the disk settles a guess.
 
 import { UNKNOWN } from "../../basics/unknown.js";
-import { spellingOutside } from "../../paths/shell-path.js";
-import { baseName, expandHome, isAbsolute } from "../../paths/syntax.js";
+import { isPathWithinDirectory } from "../../engine/path.js";
+import type { Disk } from "../../paths/disk.js";
+import { absoluteSpelling } from "../../paths/shell-path.js";
+import { baseName, expandHome, isAbsolute, rootOf } from "../../paths/syntax.js";
 import type { FileUse } from "../../programs/spec.js";
 import type { UsedFile } from "../../programs/usage.js";
 import { addFile, type Context } from "../context.js";
 import { pathOf } from "../path-of.js";
-import type { Direction, FileAccess, Word } from "../types.js";
+import type { Direction, FileAccess, Spelling, Word } from "../types.js";
 
 type Handling = { direction: Direction; effect?: FileAccess["effect"]; isGuess?: true };
 
@@ -69,15 +71,23 @@ function addDestination(target: Word, files: readonly UsedFile[], context: Conte
   }
 }
 
-/** Returns the absolute spelling of each operand that is a file outside the project. */
+/** The absolute spelling of each operand that is a file, where that is not how it was written. */
+export type Absolutes = Map<Word, { path: string; madeAbsolute: Spelling["madeAbsolute"] }>;
+
+function whereMadeAbsolute(written: string, path: string, { cwd, platform }: Disk): Spelling["madeAbsolute"] {
+  if (isAbsolute(written, platform) || path === rootOf(path, platform)) return undefined;
+  return isPathWithinDirectory(path, cwd, platform) ? "inside" : "outside";
+}
+
 export function touchFiles(
   files: readonly UsedFile[],
   onlyReads: boolean,
   startDirectory: string,
   context: Context,
-): Map<Word, string> {
+): Absolutes {
   const { disk, analysis } = context;
-  const outside = new Map<Word, string>();
+  const absolutes: Absolutes = new Map();
+  if (context.isElsewhere) return absolutes;
   let directory = startDirectory;
   for (const { word, name, use, isOperand } of files) {
     const before = analysis.files.length;
@@ -90,12 +100,13 @@ export function touchFiles(
       // `tar -C` moves its operands but not its archive, so an option's file is looked for in both places.
       for (const from of isOperand || directory === startDirectory ? [directory] : [startDirectory, directory]) {
         for (const text of isGuess ? guessFiles(context, named.text, from) : [named.text])
-          addFile(context, { ...word, text }, from, direction, effect);
+          addFile(context, { ...word, text }, from, onlyReads && use === "guess" ? "read" : direction, effect);
       }
     }
     if (!isOperand || name !== word.text || analysis.files.length === before) continue;
-    const absolute = spellingOutside(disk, pathOf(context, name, directory));
-    if (absolute !== undefined && absolute !== name) outside.set(word, absolute);
+    const path = absoluteSpelling(disk, pathOf(context, name, directory));
+    if (path !== undefined && path !== name)
+      absolutes.set(word, { path, madeAbsolute: whereMadeAbsolute(name, path, disk) });
   }
-  return outside;
+  return absolutes;
 }

@@ -1,13 +1,15 @@
 import type { Reading } from "../../programs/reading.js";
 import type { Input } from "../../programs/spec.js";
 import type { Word } from "../types.js";
-import type { ProgramName } from "./spellings.js";
+import type { ProgramName } from "./forms.js";
 
 export type Invocation = {
   words: readonly Word[];
   /** The text as written, if it is not just the words' own with spaces between. */
   written?: string;
   input: Input;
+  /** The assignments before it, as in `A=1 make`. */
+  prefix?: readonly Word[];
   /** The shell looks the name up among its functions first. A wrapper does not. */
   direct?: boolean;
 };

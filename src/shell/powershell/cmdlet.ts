@@ -1,19 +1,22 @@
 // One call of a cmdlet that we know: the files that it touches, and its spellings.
 
 import { UNKNOWN } from "../../basics/unknown.js";
-import { isNamed } from "../../programs/given.js";
+import { combineEffects, hasWorseForms, onlyReads } from "../../programs/effects.js";
 import { readLine } from "../../programs/line.js";
 import type { NamedRow } from "../../programs/names.js";
 import { optionsOf } from "../../programs/option-index.js";
-import { NO_INPUT } from "../../programs/reading.js";
-import { type UsedFile, usageOf } from "../../programs/usage.js";
+import { NO_INPUT, readingOf } from "../../programs/reading.js";
+import type { UsedFile } from "../../programs/usage.js";
 import { wordAt } from "../../programs/word.js";
 import { type Context, cannotRead } from "../context.js";
 import { expandWildcards } from "../expand/glob.js";
 import { addCommand } from "../invocation/add-command.js";
+import { byMeaning } from "../invocation/by-meaning.js";
 import { changeDirectory } from "../invocation/directories.js";
+import { effectsOfRemoving } from "../invocation/effects.js";
 import { touchFiles } from "../invocation/files.js";
-import { type Form, rmForms, spell } from "../invocation/spellings.js";
+import type { Form } from "../invocation/forms.js";
+import { spell } from "../invocation/spellings.js";
 import { spanOver } from "../spans.js";
 import { type EndStates, endsIn } from "../state/end-states.js";
 import type { State } from "../state/state.js";
@@ -39,31 +42,34 @@ function expandFile(file: UsedFile, words: readonly Token[], directory: string, 
 export function runCmdlet(cmdlet: NamedRow, words: readonly Token[], state: State, context: Context): EndStates {
   const [directory = UNKNOWN] = state.directories;
   const [first, ...rest] = words as [Token, ...Token[]];
-  const line = readLine(cmdlet, words);
-  const usage = usageOf(line, NO_INPUT);
+  const reading = readingOf(readLine(cmdlet, words), NO_INPUT);
+  const { line, usage } = reading;
   const files = usage.files.flatMap((file) => expandFile(file, words, directory, context));
+  const effects = combineEffects(reading.effects, effectsOfRemoving(files, directory, context));
   const changesDirectory = optionsOf(cmdlet.command).get("-Path")?.value === "directory";
   let ends = endsIn(state);
   if (changesDirectory) {
     // `-` and `+` go back and forth through the history, and no argument at all goes home.
     const { word = first, name = usage.words.length > 0 ? "-" : context.disk.home } = files.at(-1) ?? {};
     ends = changeDirectory({ ...word, text: /^[-+]$/.test(name) ? UNKNOWN : name }, state, context);
-  } else touchFiles(files, false, directory, context);
+  } else touchFiles(files, onlyReads(effects), directory, context);
 
   const forms: Form[] = cmdlet.names.map((name) => ({ words: [wordAt(first, name), ...rest], exact: true }));
   const { sameAs, approval } = cmdlet.command;
-  if (sameAs === "rm") {
-    const has = (name: string): boolean => line.options.some((option) => isNamed(option, [name, "-rf"]));
-    const operands = usage.words.map(({ word }) => word);
-    forms.push(...rmForms(wordAt(first, "rm"), has("-Recurse"), has("-Force"), operands));
-  }
   const written = words.map(({ raw }) => raw).join(" ");
+  const { home } = context.disk;
   addCommand(context, state, spanOver(words, first.span), written, {
     program: sameAs ?? first.text.toLowerCase(),
     words: words.map(({ text }) => text),
-    approvalWidth: approval === "exact" ? undefined : 1,
+    effects,
+    approvalLimits: () => ({
+      width: approval === "exact" ? undefined : 1,
+      hasWorseForms: hasWorseForms(line, effects),
+      dependsOnInput: false,
+    }),
     role: changesDirectory ? "harmless" : "command",
-    ...spell(written, forms, new Map(), context.disk.home),
+    ...spell(written, forms, new Map(), home),
+    byMeaning: byMeaning(forms, reading, new Map(), home),
   });
   return ends;
 }

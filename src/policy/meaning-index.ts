@@ -1,0 +1,83 @@
+// The asks and denies on known programs, compiled so that a command can be matched by its meaning.
+import type { Rule } from "../config/types.js";
+import { compileMatcher, type Matcher, type MatchOptions, wildcardMatch } from "../engine/wildcard.js";
+import type { CanonicalOption } from "../programs/canonical.js";
+import { findCmdlet, findProgram } from "../programs/catalog.js";
+import type { NamedRow } from "../programs/names.js";
+import { isWantedOption, type RuleMeaning, readRuleMeaning, type WantedOption } from "../programs/rule-meaning.js";
+import type { CommandReading, Spelling } from "../shell/types.js";
+
+/** `hasOptions`: the command has all of the rule's options. If not, only the rest of the rule matches. */
+export type MeaningMatch = { index: number; spelling: Spelling; hasOptions: boolean };
+
+export type MeaningIndex = { matches(reading: CommandReading): MeaningMatch[]; dispose(): void };
+
+type Written = { index: number; row: NamedRow };
+type Compiled = { rules: (RuleMeaning & { index: number })[]; matcher: Matcher };
+
+/** The rules by their program. Reading each of 100,000 rules would take long, so that waits until its program is run. */
+function groupByProgram(
+  rules: readonly Rule[],
+  patterns: readonly string[],
+  fold: MatchOptions,
+): Map<string, Written[]> {
+  const groups = new Map<string, Written[]>();
+  for (const [index, pattern] of patterns.entries()) {
+    if (rules[index]?.action === "allow") continue;
+    const [name = ""] = pattern.split(" ", 1);
+    // Only PowerShell's rules ignore letter case.
+    const rows = fold.caseInsensitive ? [findProgram(name.toLowerCase()), findCmdlet(name)] : [findProgram(name)];
+    for (const row of rows) {
+      if (!row || /[*?]/.test(name)) continue;
+      const [program = row.name] = row.command.sameAs?.split(" ", 1) ?? [];
+      if (!groups.get(program)?.push({ index, row })) groups.set(program, [{ index, row }]);
+    }
+  }
+  return groups;
+}
+
+export function compileMeanings(rules: readonly Rule[], patterns: readonly string[], fold: MatchOptions): MeaningIndex {
+  const groups = groupByProgram(rules, patterns, fold);
+  const compiled = new Map<string, Compiled>();
+
+  function compiledFor(program: string): Compiled | undefined {
+    const group = groups.get(program);
+    if (!group || compiled.has(program)) return compiled.get(program);
+    const meanings = group.flatMap(({ index, row }) => {
+      const meaning = readRuleMeaning(patterns[index] ?? "", row);
+      return meaning ? [{ ...meaning, index }] : [];
+    });
+    const matcher = compileMatcher(
+      meanings.map(({ withoutOptions }) => withoutOptions),
+      fold,
+    );
+    return compiled.set(program, { rules: meanings, matcher }).get(program);
+  }
+
+  const isGiven = (wanted: WantedOption, options: readonly CanonicalOption[]): boolean =>
+    options.some(
+      (given) =>
+        isWantedOption(wanted, given) &&
+        (wanted.value === undefined || wildcardMatch(wanted.value, given.value ?? "", fold)),
+    );
+
+  function matches({ programs, options, withoutOptions }: CommandReading): MeaningMatch[] {
+    const found: MeaningMatch[] = [];
+    for (const { rules: own, matcher } of programs.flatMap((program) => compiledFor(program) ?? [])) {
+      for (const spelling of withoutOptions) {
+        for (let at = matcher.lastMatch(spelling.text); at >= 0; at = matcher.lastMatch(spelling.text, at)) {
+          const { index, options: wanted } = own[at] as Compiled["rules"][number];
+          found.push({ index, spelling, hasOptions: wanted.every((option) => isGiven(option, options)) });
+        }
+      }
+    }
+    return found;
+  }
+
+  return {
+    matches,
+    dispose() {
+      for (const { matcher } of compiled.values()) matcher.dispose();
+    },
+  };
+}

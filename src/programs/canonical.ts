@@ -1,0 +1,84 @@
+// A command by its meaning: the same subcommand and options have the same form, however they were written.
+
+import { findProgram } from "./catalog.js";
+import { isNamed } from "./given.js";
+import { type Line, readLine, shapeOf } from "./line.js";
+import { otherLines } from "./other-lines.js";
+import type { Meaning, Use } from "./spec.js";
+import { type Word, wordAt } from "./word.js";
+
+export type CanonicalOption = {
+  /** Every name that it goes by. */
+  names: readonly string[];
+  value: string | undefined;
+  /** An option that the table does not list may be an abbreviation of any other. */
+  isListed: boolean;
+};
+
+export type Canonical = {
+  /** The program and its subcommands, by their usual names. A second path follows if the rows give one with `sameAs`. */
+  paths: string[][];
+  options: CanonicalOption[];
+  operands: Word[];
+  /** Each operand is one more thing to do the same to, so that `rm a b` is also `rm b`. */
+  isList: boolean;
+};
+
+const LIST_USES: readonly Use[] = ["read", "write", "both", "remove", "remove-tree"];
+
+function pathsOf({ levels }: Line): string[][] {
+  const own = levels.map(({ name }) => name);
+  const renamed = levels.findLastIndex(({ command }) => command.sameAs);
+  const usual = levels[renamed]?.command.sameAs?.split(" ");
+  return usual ? [own, [...usual, ...own.slice(renamed + 1)]] : [own];
+}
+
+/** In PowerShell, `-Path a` is the operand `a`. */
+function positionalValues({ command, options }: Line): Word[] {
+  return (command.positions ?? []).flatMap((name) =>
+    options.flatMap((option) => (option.value && isNamed(option, [name]) ? [option.value] : [])),
+  );
+}
+
+/** `meanings` are those of the line's usage, which may imply options. */
+export function canonicalOf(line: Line, meanings: readonly Meaning[]): Canonical {
+  const options = line.options.map(({ name, known, value, rest }): CanonicalOption => {
+    // `-NUM` stands for many names, of which only the written one is meant.
+    const names = known && known.names[0] !== "-NUM" ? known.names : [name];
+    return { names, value: rest?.map(({ text }) => text).join(" ") ?? value?.text, isListed: known !== undefined };
+  });
+  const implied = [
+    ...line.options.flatMap(({ known }) => [...(known?.sameAs ?? []), ...(known?.implies ?? [])]),
+    ...meanings.flatMap(({ implies }) => implies ?? []),
+  ];
+  for (const name of new Set(implied)) options.push({ names: [name], value: undefined, isListed: true });
+  const { first, last, operands: [use, other] = [] } = shapeOf(line);
+  return {
+    paths: pathsOf(line),
+    options,
+    operands: [...line.operands.map(({ word }) => word), ...(line.rest?.words ?? []), ...positionalValues(line)],
+    isList: !first && !last && !other && use !== undefined && LIST_USES.includes(use),
+  };
+}
+
+/** One for each way to read the line. Empty for a program that is not in the table. */
+export function canonicalForms(line: Line, meanings: readonly Meaning[]): Canonical[] {
+  const [program, ...rest] = line.words as [Word, ...Word[]];
+  const name = line.levels[0]?.name ?? "";
+  const git = findProgram("git");
+  // Git also installs each subcommand as a program, such as `git-push`.
+  if (git && name.startsWith("git-"))
+    return canonicalForms(readLine(git, [program, wordAt(program, name.slice("git-".length)), ...rest]), meanings);
+  return line.isKnown ? [line, ...otherLines(line)].map((each) => canonicalOf(each, meanings)) : [];
+}
+
+/** The words of the canonical spelling: every option by its long name, before the operands. */
+export function canonicalWords({ paths, options, operands }: Canonical, like: Word): Word[] {
+  const spelled = options.flatMap(({ names, value }) => [
+    names.find((name) => name.startsWith("--")) ?? names[0] ?? "",
+    ...(value === undefined ? [] : [value]),
+  ]);
+  // Without `--`, the file in `rm -- -rf` would pass for an option.
+  if (operands.some(({ text }) => text[0] === "-")) spelled.push("--");
+  return [...[...(paths.at(-1) ?? []), ...spelled].map((text) => wordAt(like, text)), ...operands];
+}

@@ -1,0 +1,156 @@
+// What a line does, in the seven words that rules can name. A wrong `read` runs unasked, so any doubt means `unknown`.
+
+import { UNKNOWN } from "../basics/unknown.js";
+import { type Line, NO_ROW, shapeOf } from "./line.js";
+import { optionsOf } from "./option-index.js";
+import { takesRest } from "./read-option.js";
+import type { Command, Effect, Effects, FileUse, Meaning, Option, Started, Use } from "./spec.js";
+import type { Usage } from "./usage.js";
+
+/** In the order in which they are shown. */
+export const EFFECTS: readonly Effect[] = [
+  "read",
+  "remote-read",
+  "write",
+  "run",
+  "remote-write",
+  "secret",
+  "destructive",
+];
+
+export type EffectOrUnknown = Effect | "unknown";
+
+const WRITING_USES: ReadonlySet<Use> = new Set<FileUse>([
+  "write",
+  "both",
+  "redirect",
+  "remove",
+  "remove-tree",
+  "move",
+  "destination",
+]);
+
+/** Writing to these changes no file, as in `curl -o /dev/null`. */
+const NO_FILE = /^(-|\/dev\/(null|stdout|stderr))$/;
+
+const listed = (effects: Effects | undefined): readonly EffectOrUnknown[] =>
+  typeof effects === "string" ? [effects] : (effects ?? []);
+
+/** `read` means that there is no other effect, so it goes when another comes. */
+export function combineEffects(...lists: readonly (readonly EffectOrUnknown[])[]): EffectOrUnknown[] {
+  const all = lists.flat();
+  const others = [...EFFECTS.slice(1), "unknown" as const].filter((effect) => all.includes(effect));
+  return others.length === 0 && all.length > 0 ? ["read"] : others;
+}
+
+export const onlyReads = (effects: readonly EffectOrUnknown[]): boolean =>
+  effects.length > 0 && effects.every((effect) => effect === "read" || effect === "remote-read" || effect === "secret");
+
+/** As in `git commit --help`. Beside anything else the option may be a script's own, or be ignored. */
+function asksForHelp({ levels, options, operands, rest, command }: Line): boolean {
+  const [only, other] = options;
+  if (!only || other || only.value || operands.length > 0 || rest || command === NO_ROW) return false;
+  const own = levels.findLast((level) => level.command.help)?.command.help;
+  if (levels.length === 1) return (own ?? ["--help", "--version"]).includes(only.name);
+  // After a subcommand, `-v` and `--version` often mean something else.
+  return only.start > (levels.at(-1)?.at ?? 0) && (own ?? ["--help"]).includes(only.name) && !/^-+v/i.test(only.name);
+}
+
+const canActOn = (use: Use | null | undefined): boolean =>
+  typeof use === "function" || use === "script" || takesRest(use) || WRITING_USES.has(use ?? "text");
+
+const canAct = ({ effect, instead, changes, doubt, value }: Option): boolean =>
+  Boolean(effect ?? instead ?? doubt) || canActOn(value) || Boolean(changes?.operands?.some(canActOn));
+
+/** The rows whose options count at the end of the line. */
+const rowsInForce = ({ levels, command }: Line): Command[] =>
+  levels.flatMap((level) => (level.command === command || level.command.sharesOptions ? [level.command] : []));
+
+/** Whether an option that we cannot see could change the effects. */
+function dependsOnOptions(line: Line): boolean {
+  const { otherOptions, refine } = line.command;
+  return (
+    !otherOptions || refine !== undefined || rowsInForce(line).some((row) => [...optionsOf(row).values()].some(canAct))
+  );
+}
+
+function hasUnlistedOption({ options, levels, command }: Line): boolean {
+  const lastName = levels.at(-1)?.at ?? 0;
+  // Before a subcommand it may take that word for its value, and then the subcommand is another.
+  return options.some(({ known, start }) => !known && (start < lastName || !command.otherOptions));
+}
+
+/** Whether an unknown word may be an option, as `$x` may be `-delete` in `find . $x`. */
+function mayHideOption({ options, operands, command }: Line): boolean {
+  const early = command.optionsFirst ? operands.slice(0, 1) : operands;
+  return (
+    options.some(({ value, rest }) => value?.loose && !rest) ||
+    early.some(
+      ({ word, isAfterDashes }) => !isAfterDashes && (word.loose || (word.text[0] === UNKNOWN && !word.isPath)),
+    )
+  );
+}
+
+/** Whether an unknown word may be an operand that matters, or several: `uniq $x` writes to the second. */
+function mayHideOperand(line: Line, usage: Usage): boolean {
+  const { refine, subcommands } = line.command;
+  const isCounted = Boolean(refine ?? subcommands) || Boolean(shapeOf(line).operands?.some(canActOn));
+  return isCounted && usage.words.some(({ word, isOperand }) => word.loose || (isOperand && word.text[0] === UNKNOWN));
+}
+
+/** Whether a word that is only known at run time could change the effects. */
+function hasTellingUnknown(line: Line, usage: Usage): boolean {
+  if (!line.words.some(({ text }) => text.includes(UNKNOWN))) return false;
+  const isInLanguage = usage.words.some(({ word, use }) => typeof use === "function" && word.text.includes(UNKNOWN));
+  return isInLanguage || mayHideOperand(line, usage) || (mayHideOption(line) && dependsOnOptions(line));
+}
+
+/** A flag such as Go's `--dry-run=false` may be switched off by its value. */
+const isSwitchedByValue = ({ options }: Line): boolean =>
+  options.some(
+    ({ known, value }) =>
+      known !== undefined && !known.value && value !== undefined && Boolean(known.instead ?? known.changes),
+  );
+
+/** Empty for a wrapper, which does nothing of its own. */
+export function effectsOf(line: Line, usage: Usage, started: Started | undefined): EffectOrUnknown[] {
+  if (started?.role === "wrapper") return [];
+  if (asksForHelp(line)) return ["read"];
+  const meanings: Meaning[] = [
+    ...line.options.flatMap(({ known }) => known ?? []),
+    ...usage.meanings.map(({ meaning }) => meaning),
+  ];
+  const replaced = meanings.flatMap(({ instead }) => listed(instead));
+  const isSwitched = isSwitchedByValue(line);
+  const effects = [...replaced, ...meanings.flatMap(({ effect }) => listed(effect))];
+  if (replaced.length === 0 || isSwitched)
+    effects.push(...listed(line.command.effect ?? (started?.role === "runner" ? "run" : "unknown")));
+  if (usage.files.some(({ name, use }) => WRITING_USES.has(use) && !NO_FILE.test(name))) effects.push("write");
+  const isRunner = started?.role === "runner" && replaced.length === 0;
+  if (usage.scripts.length > 0 || isRunner || started?.role === "privileged") effects.push("run");
+  const isInDoubt = started?.doubt !== undefined || meanings.some(({ doubt }) => doubt !== undefined);
+  if (isInDoubt || isSwitched || hasUnlistedOption(line) || hasTellingUnknown(line, usage)) effects.push("unknown");
+  return combineEffects(effects);
+}
+
+/** Whether the same subcommand could have an effect beyond these, as `git push` has with `--force`. */
+export function hasWorseForms({ command }: Line, effects: readonly EffectOrUnknown[]): boolean {
+  const isWorse = (effect: EffectOrUnknown): boolean =>
+    effect !== "read" && effect !== "remote-read" && !effects.includes(effect);
+  const options = [...optionsOf(command).values()];
+  const uses = [command.first, ...(command.operands ?? []), ...options.map(({ value }) => value)];
+  const possible = [command.effect, ...options.flatMap(({ effect, instead }) => [effect, instead])].flatMap(listed);
+  if (uses.includes("script")) possible.push("run");
+  if (onlyReads(effects) && uses.some((use) => WRITING_USES.has(use ?? "text"))) possible.push("write");
+  return (
+    Boolean(command.refine ?? command.subcommands) ||
+    uses.some((use) => typeof use === "function") ||
+    possible.some(isWorse)
+  );
+}
+
+/** What the line loses, in words, if a row says. */
+export function harmOf({ options, command }: Line, { meanings }: Usage): string | undefined {
+  const sources = [...meanings.map(({ meaning }) => meaning), ...options.map(({ known }) => known), command];
+  return sources.find((source) => source?.harm)?.harm;
+}

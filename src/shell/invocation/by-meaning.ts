@@ -1,0 +1,46 @@
+// What an ask or a deny is matched against besides a command's own spellings.
+
+import { type Canonical, canonicalForms, canonicalWords } from "../../programs/canonical.js";
+import type { Reading } from "../../programs/reading.js";
+import { wordAt } from "../../programs/word.js";
+import type { ByMeaning, Spelling, Word } from "../types.js";
+import type { Absolutes } from "./files.js";
+import type { Form } from "./forms.js";
+import { inexactSpellings } from "./spellings.js";
+
+function withoutOptions({ paths, operands, isList }: Canonical, like: Word): Word[][] {
+  const lists = isList && operands.length > 1 ? [operands, ...operands.map((operand) => [operand])] : [operands];
+  return paths.flatMap((path) => lists.map((list) => [...path.map((name) => wordAt(like, name)), ...list]));
+}
+
+/** Most policies have no rule that needs this, so it is worked out on first use. */
+export function byMeaning(
+  forms: readonly Form[],
+  reading: Pick<Reading, "line" | "usage"> | undefined,
+  absolutes: Absolutes,
+  home: string,
+): () => ByMeaning {
+  let known: ByMeaning | undefined;
+  const spell = (lists: readonly (readonly Word[])[]): Spelling[] => inexactSpellings(lists, absolutes, home);
+
+  function workOut(): ByMeaning {
+    const like = forms[0]?.words[0] as Word;
+    const meanings = reading?.usage.meanings.map(({ meaning }) => meaning) ?? [];
+    const canonicals = reading ? canonicalForms(reading.line, meanings) : [];
+    const asWritten = absolutes.size > 0 ? forms.map(({ words }) => words) : [];
+    return {
+      spellings: spell([...canonicals.map((canonical) => canonicalWords(canonical, like)), ...asWritten]),
+      readings: canonicals.map((canonical) => ({
+        programs: [...new Set(canonical.paths.map(([program = ""]) => program))],
+        options: canonical.options,
+        withoutOptions: spell(withoutOptions(canonical, like)),
+        mayHaveMoreOptions:
+          reading?.line.operands.some(({ word, isAfterDashes }) => word.loose && !isAfterDashes) ?? false,
+      })),
+    };
+  }
+  return () => {
+    known ??= workOut();
+    return known;
+  };
+}

@@ -1,0 +1,75 @@
+// The lists of words that stand for one command. The reductions compose: each applies to every form before it.
+
+import type { Disk } from "../../paths/disk.js";
+import type { Line } from "../../programs/line.js";
+import { wordAt } from "../../programs/word.js";
+import type { Word } from "../types.js";
+
+export type ProgramName = {
+  /** Without its directory. */
+  base: string;
+  /** As the table knows it: also in lower case and without `.exe`, where the disk ignores those. */
+  known: string;
+  /** A bare name, or one in a system directory. Any other may be a different program that has the same name. */
+  trusted: boolean;
+};
+
+/** `exact`: known to mean the same as what was written. */
+export type Form = { words: readonly Word[]; exact: boolean };
+
+const SYSTEM_BIN = /^(\/usr|\/usr\/local|\/opt\/homebrew)?\/s?bin\/$/;
+
+export function programName(text: string, { platform }: Disk): ProgramName {
+  const cut = Math.max(text.lastIndexOf("/"), platform === "win32" ? text.lastIndexOf("\\") : -1) + 1;
+  const base = text.slice(cut);
+  const known =
+    platform === "win32" || platform === "darwin" ? base.toLowerCase().replace(/\.(exe|cmd|bat|com)$/, "") : base;
+  return { base, known, trusted: cut === 0 || SYSTEM_BIN.test(text.slice(0, cut)) };
+}
+
+/** Without what stands between the program and its subcommand, as `-C dir` does in `git -C dir push`. */
+export function withoutGlobals(
+  words: readonly Word[],
+  { levels, options }: Line,
+  transparentOnly: boolean,
+): readonly Word[] {
+  const subcommand = levels[1]?.at ?? 1;
+  if (subcommand === 1) return words;
+  const isTransparent = (at: number): boolean =>
+    options.some(({ known, start, end }) => known?.transparent && start <= at && at < end);
+  return words.filter((_, at) => at === 0 || at >= subcommand || (transparentOnly && !isTransparent(at)));
+}
+
+function underOtherNames(forms: readonly Form[], program: Word, name: ProgramName): Form[] {
+  const renamed = (text: string, exact: boolean): Form[] =>
+    forms.map((form) => ({ words: [wordAt(program, text), ...form.words.slice(1)], exact: exact && form.exact }));
+  return [
+    ...(name.base === program.text ? [] : renamed(name.base, name.trusted)),
+    ...(name.known === name.base ? [] : renamed(name.known, false)),
+  ];
+}
+
+/** A rule such as `RAILS_ENV=production *` is about one assignment, wherever it stands among the others. */
+function withPrefix(forms: readonly Form[], prefix: readonly Word[]): Form[] {
+  const prefixes = prefix.length > 1 ? [prefix, ...prefix.map((word) => [word])] : [prefix];
+  return prefixes.flatMap((words) => forms.map((form) => ({ words: [...words, ...form.words], exact: false })));
+}
+
+/** `prefix` holds the assignments before the command. */
+export function formsOf(
+  words: readonly Word[],
+  name: ProgramName,
+  line: Line | undefined,
+  prefix: readonly Word[],
+): Form[] {
+  const program = words[0] as Word;
+  const forms: Form[] = [{ words, exact: true }];
+  if (line && (line.levels[1]?.at ?? 1) > 1) {
+    forms.push(
+      { words: withoutGlobals(words, line, true), exact: true },
+      { words: withoutGlobals(words, line, false), exact: false },
+    );
+  }
+  if (name.known !== program.text) forms.push(...underOtherNames(forms, program, name));
+  return prefix.length > 0 ? forms.concat(withPrefix(forms, prefix)) : forms;
+}
