@@ -1,7 +1,6 @@
-// The clients of code hosts, and version control other than git.
-import { type Command, each, type Family } from "../spec.js";
+// The clients of code hosts.
+import type { Family } from "../spec.js";
+import { GH } from "./forges/gh.js";
+import { GLAB } from "./forges/glab.js";
 
-export const FORGES: Family = {
-  gh: { subcommands: {}, approval: 2, values: ["-R --repo"] },
-  ...each<Command>(["hg", "svn", "jj"], { approval: 1 }),
-};
+export const FORGES: Family = { gh: GH, glab: GLAB, hg: { approval: 1 }, svn: { approval: 1 }, jj: { approval: 1 } };

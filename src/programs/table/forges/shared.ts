@@ -1,0 +1,94 @@
+// What the clients of code hosts have in common.
+import { UNKNOWN } from "../../../basics/unknown.js";
+import { type Command, each, type Given, type Meaning, type Option } from "../../spec.js";
+
+type Rows = Record<string, Command>;
+
+/** A jq filter can print the environment, where the token is. */
+const filter = (text: string): Meaning | undefined =>
+  /(?<![.\w])env\b|\$ENV/.test(text) ? { effect: "secret" } : undefined;
+
+export const JQ: Record<string, Option> = { "-q --jq": { value: filter } };
+export const LOCAL: Command = { effect: "read", operands: ["text"], otherOptions: "harmless" };
+export const VIEW: Command = {
+  effect: "remote-read", operands: ["text"], otherOptions: "harmless",
+  values: ["-R --repo", "--json", "--template", "--limit", "--search"],
+  options: { ...JQ, "-w --web": { effect: "run" } },
+};
+export const CHANGE: Command = {
+  effect: "remote-write", operands: ["text"], otherOptions: "harmless",
+  values: ["-R --repo", "--title", "--body", "--notes", "--description", "--message"],
+  options: {
+    "-F --body-file --notes-file": { value: "peek" }, "--env-file": { value: "read" },
+    "--web": { effect: "run" }, "--editor": { effect: "run" },
+  },
+};
+export const UPLOAD: Command = { ...CHANGE, operands: ["peek"] };
+export const RUN: Command = { effect: "run", operands: ["text"], otherOptions: "harmless" };
+export const WRITE: Command = { ...RUN, effect: "write" };
+export const SECRET: Command = { ...VIEW, effect: ["remote-read", "secret"] };
+export const DELETE: Command = {
+  ...CHANGE, effect: ["remote-write", "destructive"], harm: "deletes it from the server for good", flags: ["-y --yes"],
+};
+export const DOWNLOAD: Command = {
+  ...VIEW, effect: ["remote-read", "write"],
+  options: { "-D --dir": { value: "write" }, "-O --output": { value: "write" } },
+};
+export const CLONE: Command = { effect: ["remote-read", "write"], operands: ["text", "write"], afterDashes: "guess" };
+export const AUTH_STATUS: Command = { ...VIEW, options: { ...JQ, "-t --show-token": { effect: "secret" } } };
+export const CONFIG_GET: Command = {
+  ...LOCAL, values: ["-h --host"], operands: [(key) => (/token|secret/i.test(key) ? { effect: "secret" } : undefined)],
+};
+
+export const withOptions = (row: Command, options: Record<string, Option>): Command =>
+  ({ ...row, options: { ...row.options, ...options } });
+
+/** Alone, a group prints its help. */
+export const group = (subcommands: Rows): Command =>
+  ({ effect: "read", values: ["-R --repo"], sharesOptions: true, subcommands });
+
+export const changes = (verbs: string): Rows => each(verbs.split(" "), CHANGE);
+export const views = (verbs: string): Rows => each(verbs.split(" "), VIEW);
+export const LIST: Rows = { "list ls": VIEW };
+
+const FIELDS = ["--raw-field", "--field", "--form"];
+
+function graphql(given: Given): Meaning {
+  const queries = given.values(...FIELDS).filter((field) => field.startsWith("query="));
+  const texts = given.has("--input") ? given.input() : queries.flatMap((query) => (query === "query=@-" ? given.input() ?? query : query));
+  if (texts?.some((text) => /\bmutation\b/.test(text))) return { instead: "remote-write" };
+  // JSON can spell `mutation` with escapes.
+  const isHidden = (text: string): boolean => text.includes(UNKNOWN) || /^query=@|\\u/.test(text);
+  const isFromFile = given.values("--input").some((name) => name !== "-");
+  return { instead: texts?.length && !isFromFile && !texts.some(isHidden) ? "remote-read" : ["remote-write", "unknown"] };
+}
+
+/** GitLab answers these with the values of CI variables, or with tokens. */
+const SECRET_PATH = /\/variables\b|\/(triggers|secure_files)\b/;
+
+function request(given: Given): Meaning | undefined {
+  const [path = ""] = given.operands;
+  const hasBody = given.has(...FIELDS, "--input");
+  const method = given.values("--method").at(-1)?.toUpperCase() ?? (hasBody ? "POST" : "GET");
+  if (given.values("--header").some((header) => /method-override/i.test(header))) return { instead: "remote-write" };
+  if (method === "DELETE") return { instead: ["remote-write", "destructive"], harm: "deletes it from the server" };
+  if (/^\/?graphql$/.test(path) && hasBody) return graphql(given);
+  if (method !== "GET" && method !== "HEAD") return { instead: "remote-write" };
+  if (path.includes("://")) return { hosts: [path] };
+  return SECRET_PATH.test(path) && !/^\/?(repos|orgs)\//.test(path) ? { effect: "secret" } : undefined;
+}
+
+function field(text: string): Meaning | undefined {
+  const name = /^[^=]*=@(.+)/.exec(text)?.[1];
+  return name && name !== "-" ? { files: [{ name, use: "read" }] } : undefined;
+}
+
+export const API: Command = {
+  effect: "remote-read", operands: ["text"], refine: request,
+  flags: ["-i --include", "--paginate", "--slurp", "--silent", "--verbose"],
+  values: ["-X --method", "-f --raw-field", "-H --header", "-p --preview", "-t --template", "--cache", "--output"],
+  options: {
+    ...JQ, "-F --field": { value: field }, "--form": { value: field }, "--input": { value: "read" },
+    "--hostname": { value: "host" },
+  },
+};
