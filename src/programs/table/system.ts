@@ -5,5 +5,5 @@ export const SYSTEM: Family = {
   ...each<Command>(["ps", "pgrep"], { operands: ["text"] }),
   ...each<Command>(["kill", "pkill"], { operands: ["text"], approval: "exact" }),
   ...each<Command>(["killall", "mkfs mkfs.*"], { approval: "exact" }),
-  ...each<Command>(["systemctl", "service", "brew", "apt", "apt-get", "yum", "dnf"], { approval: 1 }),
+  ...each<Command>(["systemctl", "service"], { approval: 1 }),
 };
