@@ -14,6 +14,8 @@ import { PYTHON } from "./python.js";
 import { SEARCH } from "./search.js";
 import { SHELLS } from "./shells.js";
 import { SYSTEM } from "./system.js";
+import { SYSTEM_PACKAGES } from "./system-packages.js";
+import { TASK_RUNNERS } from "./task-runners.js";
 import { TEXT } from "./text.js";
 import { TOOLCHAINS } from "./toolchains.js";
 import { WRAPPERS } from "./wrappers.js";
@@ -38,4 +40,6 @@ export const FAMILIES: Readonly<Record<string, Family>> = {
   Cloud: CLOUD,
   Network: NETWORK,
   System: SYSTEM,
+  "System packages": SYSTEM_PACKAGES,
+  "Task and environment runners": TASK_RUNNERS,
 };

@@ -1,0 +1,112 @@
+// Programs that run a project's tasks, or run a command in a project's environment.
+import type { Command, Family, Option } from "../spec.js";
+import { all, fetches, list, PRINTS, prints, RUNS, WRITES } from "./shorthand.js";
+
+const STARTS: Command = { role: "runner", optionsFirst: true, operands: ["command"] };
+const TASK: Command = { ...RUNS, approval: 1 };
+const MISE_LIST = prints("-J --json, --no-header, -x --extended, --hidden, -g --global, -l --local, -a --all", "--sort");
+
+export const TASK_RUNNERS: Family = {
+  // Even a dry run expands `$(shell …)` and remakes the makefile.
+  "make gmake": {
+    ...TASK, style: "gnu", help: ["-h", "--help", "-v", "--version"], variables: /^(GNU)?MAKE(FLAGS|FILES)$/,
+    flags: list("-n --dry-run --just-print --recon, -B --always-make, -k --keep-going, -s --silent --quiet"),
+    options: {
+      "-C --directory": { value: "directory" }, "-f --file --makefile": { value: "read" },
+      "-j --jobs": { value: "text", takesNext: /^\d+$/ }, "-E --eval": { value: "text" },
+    },
+    examples: { read: ["make --version"], run: ["make -j 4 test", "make -n"] },
+  },
+  just: {
+    effect: "run", approval: 1, optionsFirst: true, help: ["-h", "--help", "-V", "--version"],
+    flags: list("-u --unsorted, --unstable, --no-aliases, --list-submodules, -n --dry-run, -q --quiet, -v --verbose, --yes"),
+    values: list("--color, --dump-format, --list-heading, --list-prefix"),
+    options: {
+      ...all<Option>("-l --list, --summary, --dump, --variables, --groups, -s --show", { instead: "read" }),
+      ...all<Option>("--evaluate, --choose, -e --edit", { effect: "run" }),
+      "-f --justfile": { value: "read" }, "-d --working-directory": { value: "directory" },
+      "-c --command": { value: "command", effect: "run" }, "--set": { value: "text", pair: true },
+    },
+    examples: { read: ["just --list", "just --show build"], run: ["just test", "just test --list", "just --evaluate"] },
+  },
+  // Listing the tasks can run the `sh:` commands of the file's variables.
+  task: {
+    ...TASK, help: ["-h", "--help", "--version"], flags: list("-f --force, -l --list, -a --list-all, -n --dry"),
+    options: { "-d --dir": { value: "directory" }, "-t --taskfile": { value: "read" } },
+    examples: { run: ["task build"] },
+  },
+  mise: {
+    help: ["-h", "--help", "-V", "--version"], sharesOptions: true, approval: 1,
+    flags: list("-q --quiet, -v --verbose, -y --yes, --silent, --raw"), values: list("-E --env, -j --jobs"),
+    options: { "-C --cd": { value: "directory" } }, variables: /^MISE_.*(FILE|FILENAMES|DIR|PATHS)$/,
+    subcommands: {
+      "run r": { ...TASK, optionsFirst: true }, ...all("watch w, install i, use u, upgrade up, uninstall, prune", RUNS),
+      ...all("trust, reshim, self-update, implode, activate, deactivate, shell sh, link, unuse", RUNS),
+      "exec x": {
+        role: "runner", operands: ["text"], afterDashes: "command", options: { "-c --command": { value: "script" } },
+      },
+      "ls list": prints("-c --current, -g --global, -l --local, -i --installed, -m --missing, -J --json, --no-header"),
+      ...all("help, version v, current, where, bin-paths, registry, search", prints("-J --json")),
+      which: prints("--plugin, --version", "-t --tool"), "doctor dr": prints("-J --json"),
+      ...all("ls-remote, latest, outdated", fetches("--all, -J --json, -l --bump, -i --installed")),
+      "env e": { effect: "secret", flags: list("-J --json, -D --dotenv"), values: ["-s --shell"] },
+      "tasks t task": { ...MISE_LIST, operands: [() => ({ effect: "unknown" })], subcommands: {
+        ...all("ls, info, deps", MISE_LIST), "run r": { ...TASK, optionsFirst: true, sameAs: "mise run" },
+        edit: RUNS, add: WRITES,
+      } },
+      "config cfg": { effect: "read", subcommands: { "ls list": MISE_LIST, set: WRITES } },
+      settings: { effect: "read", subcommands: { ...all("ls list, get", MISE_LIST), ...all("set, add, unset", WRITES) } },
+      "plugins p": { effect: "read", subcommands: {
+        "ls list": prints("-u --urls, -c --core"), "ls-remote": fetches("-u --urls"),
+        ...all("install i add, uninstall rm remove, update, link", RUNS),
+      } },
+    },
+    examples: { read: ["mise ls", "mise tasks"], run: ["mise run lint"], secret: ["mise env"], unknown: ["mise lint"] },
+  },
+  asdf: {
+    subcommands: {
+      ...all("current, where, which, version, info, shimversions", PRINTS), latest: fetches("--all"),
+      list: { ...PRINTS, subcommands: { all: fetches() } }, exec: STARTS,
+      plugin: { subcommands: {
+        list: { ...prints("--urls, --refs"), subcommands: { all: fetches() } }, ...all("add, remove, update", RUNS),
+      } },
+      ...all("install, uninstall, reshim, update", RUNS), ...all("set, local, global", WRITES),
+      env: { ...STARTS, effect: ["run", "secret"], first: "text" },
+    },
+    examples: { read: ["asdf current"], run: ["asdf install"] },
+  },
+  direnv: {
+    subcommands: {
+      ...all("status, version, help, stdlib, hook", prints("--json")), exec: { ...STARTS, first: "peek" },
+      ...all("allow permit grant, deny block revoke, reload, edit, prune", RUNS),
+      export: { effect: ["run", "secret"] }, ...all("dump, dotenv", { effect: "secret" }),
+    },
+    examples: { read: ["direnv status"], run: ["direnv allow", "direnv exec . ls"] },
+  },
+  rtk: {
+    ...STARTS, flags: list("-v --verbose, -u --ultra-compact, --skip-env"),
+    subcommands: {
+      ...all("proxy, err, test, summary", { role: "runner", optionsFirst: true, operands: ["joined"] }),
+      gain: prints("--graph, --history, --daily, --weekly, --monthly, --all", "--format"),
+      read: { effect: "read", operands: ["read"], values: list("-l --level, -m --max-lines") },
+    },
+    examples: { run: ["rtk git status"], read: ["rtk gain"] },
+  },
+  dotenv: {
+    ...STARTS, flags: list("-o --override, --no-override, --no-expand, --debug"), values: ["-v"],
+    options: {
+      "-e -f --file": { value: "read" }, "-c": { value: "text", takesNext: /^[^-]/ },
+      "-p": { value: "text", effect: "secret" },
+    },
+    subcommands: { run: STARTS, ...all("list, get", { effect: "secret" }), ...all("set, unset", WRITES) },
+    examples: { run: ["dotenv -- ls"], secret: ["dotenv list"] },
+  },
+  devbox: {
+    subcommands: {
+      ...all("version, list ls", PRINTS), ...all("search, info", fetches("--show-all")), init: WRITES,
+      run: { ...STARTS, values: ["-e --env"], options: { "-c --config": { value: "read" } } },
+      ...all("add, rm, install, update, shell, services", RUNS), shellenv: { effect: ["run", "secret"] },
+    },
+    examples: { read: ["devbox version"], run: ["devbox add go"] },
+  },
+};

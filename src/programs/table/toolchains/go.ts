@@ -1,0 +1,88 @@
+// Go and its usual tools.
+import type { Command, Family, Option } from "../../spec.js";
+import { all, INSTALLS, list, PRINTS, prints, RUNS, WRITES } from "../shorthand.js";
+
+const BUILDS: Command = {
+  ...RUNS, operands: ["peek"],
+  values: list("-tags, -ldflags, -gcflags, -mod, -p, -run, -skip, -bench, -count, -timeout, -parallel, -coverpkg"),
+  options: {
+    ...all<Option>("-o, -coverprofile, -cpuprofile, -memprofile, -trace", { value: "write" }),
+    ...all<Option>("-exec, -toolexec, -vettool", { value: "script" }), "-C": { value: "directory" },
+  },
+};
+const FORMATS: Command = {
+  effect: "read", style: "go", operands: ["read"], help: ["-h", "-help", "--help", "-version", "--version"],
+  flags: list("-l, -d, -e, -s, -v, -extra, -format-only"), values: list("-r, -local, -lang, -modpath"),
+  options: { "-w": { effect: "write", changes: { operands: ["both"] } }, "-cpuprofile": { value: "write" } },
+};
+
+export const GO: Family = {
+  go: {
+    effect: "read", style: "go", help: ["-h", "-help", "--help"], options: { "-C": { value: "directory" } },
+    variables: /^(GO(FLAGS|ENV|ROOT|TOOLCHAIN|CACHEPROG|AUTH|PROXY)|CC|CXX|GCCGO|PKG_CONFIG)$/,
+    subcommands: {
+      help: PRINTS, version: { ...prints("-m, -v, -json"), operands: ["read"] },
+      doc: prints("-all, -c, -cmd, -short, -src, -u"),
+      env: {
+        ...prints("-json, -changed"), options: all<Option>("-w, -u", { effect: "write" }),
+        refine: ({ operands }) => (operands.includes("GOAUTH") ? { effect: "secret" } : undefined),
+      },
+      list: {
+        ...prints("-m, -json, -deps, -e, -find, -test", "-f, -tags"),
+        options: {
+          ...all<Option>("-u, -versions, -retracted", { effect: "remote-read" }),
+          ...all<Option>("-export, -compiled", { effect: "run" }),
+          "-mod": { value: (mode) => (/^(readonly|vendor)$/.test(mode) ? undefined : { effect: "write" }) },
+        },
+      },
+      ...all("build, test, vet, install, generate, get, fix", BUILDS),
+      run: { ...BUILDS, optionsFirst: true, operands: ["guess"], approval: 1 },
+      fmt: { ...WRITES, flags: ["-x"], options: { "-n": { instead: "read" } } },
+      clean: { ...WRITES, flags: list("-cache, -testcache, -modcache, -fuzzcache, -i, -r, -x, -n") },
+      mod: { subcommands: {
+        graph: prints("-x", "-go"), why: prints("-m, -vendor"), verify: PRINTS,
+        tidy: { ...WRITES, flags: list("-v, -e, -x"), values: list("-go, -compat"), options: { "-diff": { instead: "read" } } },
+        edit: {
+          ...WRITES, flags: ["-fmt"], options: all<Option>("-json, -print", { instead: "read" }),
+          values: list("-go, -module, -toolchain, -require, -droprequire, -replace, -dropreplace, -exclude, -retract"),
+        },
+        ...all("init, vendor, download", { ...WRITES, flags: list("-x, -v, -e, -json") }),
+      } },
+      work: { subcommands: all("init, use, sync, edit, vendor", WRITES) },
+      tool: { effect: "read", approval: 1, subcommands: {
+        dist: { subcommands: { list: prints("-json, -broken") } },
+        cover: { effect: "read", options: {
+          "-func": { value: "read" }, "-html": { value: "read", effect: "run" }, "-o": { value: "write" },
+        } },
+        nm: { ...prints("-n, -size, -type", "-sort"), operands: ["read"] },
+        objdump: { ...prints("-S, -gnu", "-s"), operands: ["read"] },
+        ...all("pprof, trace, compile, link, vet", RUNS),
+      } },
+    },
+    examples: {
+      read: ["go version", "go env GOPATH", "go doc fmt.Println"], "remote-read": ["go list -m -u all"],
+      write: ["go env -w GOFLAGS=-v", "go mod tidy", "go list -mod=mod all"], run: ["go test -run X ./..."],
+      unknown: ["go list -toolexec x ."],
+    },
+  },
+  gofmt: { ...FORMATS, examples: { read: ["gofmt -l ."], write: ["gofmt -s -w ."] } },
+  goimports: { ...FORMATS, examples: { read: ["goimports -d ."], write: ["goimports -w ."] } },
+  gofumpt: { ...FORMATS, examples: { read: ["gofumpt -l ."], write: ["gofumpt -w ."] } },
+  // Its config can load plugins, and can switch fixes on.
+  "golangci-lint": {
+    help: ["-h", "--help", "--version"],
+    subcommands: {
+      run: { ...INSTALLS, options: { "--fix": { effect: "write" }, "-c --config": { value: "read" } } },
+      ...all("linters, formatters, custom", RUNS), ...all("fmt, migrate", WRITES),
+      ...all("help, version", prints("--json, --short, --debug")),
+      cache: { subcommands: { status: PRINTS, clean: WRITES } }, config: { subcommands: { path: PRINTS } },
+    },
+    examples: { read: ["golangci-lint version"], run: ["golangci-lint run ./..."] },
+  },
+  // It compiles the packages, and with them any C that they hold.
+  staticcheck: {
+    effect: "run", style: "go", help: ["-h", "--help", "-version", "--version", "-list-checks"],
+    values: list("-checks, -f, -tags, -go"), options: { "-explain": { value: "text", instead: "read" } },
+    examples: { read: ["staticcheck -explain SA1000"], run: ["staticcheck ./..."] },
+  },
+};
