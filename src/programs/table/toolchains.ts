@@ -1,10 +1,9 @@
-// The build tools and package managers of other languages.
-import { type Command, each, type Family } from "../spec.js";
+// The build tools, package managers and checkers of other languages.
+import type { Family } from "../spec.js";
+import { CHECKERS } from "./toolchains/checkers.js";
 import { GO } from "./toolchains/go.js";
+import { MANAGED } from "./toolchains/managed.js";
+import { NATIVE } from "./toolchains/native.js";
+import { RUST } from "./toolchains/rust.js";
 
-export const TOOLCHAINS: Family = {
-  ...GO,
-  cargo: { subcommands: {}, values: ["+", "--color", "-Z"], options: { "--config": { value: "peek" } } },
-  bundle: { operands: ["guess"], subcommands: { exec: { approval: 1 } } },
-  ...each<Command>(["rustup", "gem", "composer", "dotnet", "mvn", "gradle", "bazel"], { approval: 1 }),
-};
+export const TOOLCHAINS: Family = { ...GO, ...RUST, ...MANAGED, ...NATIVE, ...CHECKERS };

@@ -1,0 +1,52 @@
+// Linters and formatters. One is a `read` only if its config is data that can load no code.
+import type { Command, Family, Option } from "../../spec.js";
+import { all, INSTALLS, list, prints } from "../shorthand.js";
+
+const checks = (flags: string, values: string, options: Record<string, Option> = {}): Command =>
+  ({ ...prints(flags, values), operands: ["read"], options });
+const IN_PLACE: Option = { effect: "write", changes: { operands: ["both"] } };
+const FILE: Option = { value: "read" };
+
+export const CHECKERS: Family = {
+  shellcheck: {
+    ...checks("-x --external-sources, -a --check-sourced, --norc, --list-optional, -V --version",
+      "-e --exclude, -i --include, -f --format, -s --shell, -S --severity, -o --enable, -P --source-path, -W --wiki-link-count",
+      { "--rcfile": FILE, "-C --color": { value: "text", attached: true } }),
+    examples: { read: ["shellcheck -s bash a.txt"] },
+  },
+  shfmt: {
+    ...checks(`-l --list, -d --diff, -s --simplify, -mn --minify, -p --posix, -bn --binary-next-line, -ci --case-indent,
+      -sr --space-redirects, -kp --keep-padding, -fn --func-next-line, -f --find, --to-json`,
+    "-i --indent, -ln --language-dialect, --filename", { "-w --write": IN_PLACE }),
+    style: "go", examples: { read: ["shfmt -d a.txt"], write: ["shfmt -i 2 -w a.sh"] },
+  },
+  hadolint: {
+    ...checks("--no-fail, --no-color, -V --verbose, -v --version, --strict-labels",
+      "-f --format, --ignore, --error, --warning, --info, --style, -t --failure-threshold, --trusted-registry", { "-c --config": FILE }),
+    examples: { read: ["hadolint a.txt"] },
+  },
+  yamllint: {
+    ...checks("-s --strict, --no-warnings, --list-files, -v --version", "-f --format, -d --config-data", { "-c --config-file": FILE }),
+    examples: { read: ["yamllint data.yaml"] },
+  },
+  actionlint: {
+    ...checks("-color, -no-color, -oneline, -verbose, -version", "-format, -ignore",
+      { "-config-file": FILE, ...all<Option>("-shellcheck, -pyflakes", { value: "script" }) }),
+    style: "go", examples: { read: ["actionlint data.yaml"] },
+  },
+  "clang-format": {
+    ...checks("-n --dry-run, --Werror, --dump-config, --verbose, --output-replacements-xml",
+      "--style, --fallback-style, --lines, --assume-filename", { "-i": IN_PLACE }),
+    style: "go", examples: { read: ["clang-format -n src/main.c"], write: ["clang-format -i a.c"] },
+  },
+  stylua: {
+    ...checks("-v --verbose", "--indent-type, --indent-width, --column-width", {
+      "-c --check": { instead: "read", changes: { operands: ["read"] } },
+    }),
+    effect: "write", operands: ["both"], examples: { read: ["stylua --check a.txt"], write: ["stylua ."] },
+  },
+  // These can load code that the project or its config names.
+  ...Object.fromEntries(list("markdownlint, markdownlint-cli2, clang-tidy, swiftlint, phpstan, phpunit, luacheck, tflint").map(
+    (name) => [name, { ...INSTALLS, examples: { run: [`${name} src`] } }],
+  )),
+};

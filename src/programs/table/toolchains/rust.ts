@@ -1,0 +1,71 @@
+// Rust. Whatever compiles a crate also runs its build script and its macros.
+import type { Command, Family, Option } from "../../spec.js";
+import { all, fetches, INSTALLS, list, PRINTS, prints, PUBLISHES, RUNS, WRITES } from "../shorthand.js";
+
+const help = list("-h, --help, -V, --version");
+const MANIFEST: Record<string, Option> = { "--manifest-path": { value: "read" } };
+const query = (flags: string, values: string): Command => ({
+  ...prints(`--workspace, --all-features, --no-default-features, ${flags}`, `-p --package, -F --features, ${values}`),
+  options: MANIFEST,
+});
+const BUILDS: Command = {
+  ...INSTALLS, flags: list("-r --release, -f --force"), options: { ...MANIFEST, "--target-dir": { value: "write" } },
+  values: list("-p --package, -F --features, --bin, --example, --test, --target, --profile, -j --jobs"),
+};
+const MANAGES: Command = {
+  subcommands: { list: prints("--installed, -v --verbose", "--toolchain"), ...all("add install, remove uninstall, link, set, unset", RUNS) },
+};
+
+export const RUST: Family = {
+  cargo: {
+    help: [...help, "--list", "-vV"], sharesOptions: true, values: ["--color"],
+    flags: list("-q --quiet, -v --verbose, --locked, --offline, --frozen"),
+    variables: /^(RUSTC.*|RUSTFMT|RUSTFLAGS|RUSTUP_(HOME|TOOLCHAIN)|CARGO_(HOME|BUILD_.*|ALIAS_.*|TARGET_.*|REGISTR.*))$/,
+    options: {
+      ...all<Option>("--config, -Z", { value: "peek", effect: "unknown" }), "-C": { value: "directory" },
+      "--explain": { value: "text", instead: "read" },
+      // A toolchain may be given by its path, and then it is any program.
+      "+": { value: (name) => (name.includes("/") ? { effect: "unknown" } : undefined) },
+    },
+    subcommands: {
+      ...all("version, help", PRINTS),
+      tree: query("-d --duplicates, --no-dedupe", "-i --invert, -e --edges, --depth, --prefix, -f --format, --target, --prune, --charset"),
+      metadata: query("--no-deps", "--format-version, --filter-platform"),
+      ...all("pkgid, locate-project, read-manifest, verify-project", query("--all", "--message-format")),
+      ...all("search, info", fetches(undefined, "--limit, --registry")),
+      ...all("build b, check c, test t, run r, bench, clippy, doc d, fix, rustc, nextest, package, uninstall", BUILDS),
+      install: { effect: "run", flags: list("-f --force"), values: list("--version, --git, --path"), options: { "--list": { instead: "read" } } },
+      fmt: {
+        ...WRITES, flags: ["--all"], values: ["-p --package"], options: { ...MANIFEST, "--check": { instead: "read" } },
+        afterDashes: (word) => (word === "--check" ? { instead: "read" } : { effect: "unknown" }),
+      },
+      ...all("add, remove rm, update, new, init, clean, fetch, vendor, generate-lockfile, login, logout", WRITES),
+      ...all("publish, yank, owner", { ...PUBLISHES, effect: ["run", "remote-write"] }),
+    },
+    examples: {
+      read: ["cargo --version", "cargo fmt --all -- --check", "cargo tree -d"], write: ["cargo fmt"],
+      run: ["cargo +nightly test"], unknown: ["cargo tree --config a=b"],
+    },
+  },
+  rustup: {
+    help, subcommands: {
+      show: PRINTS, which: prints(undefined, "--toolchain"), check: fetches(),
+      ...all("toolchain, target, component, override", MANAGES), ...all("update, install, uninstall, self, set, doc", RUNS),
+      default: { effect: "read", operands: [() => ({ effect: "run" })] },
+      run: { role: "runner", optionsFirst: true, flags: ["--install"], first: "text", operands: ["command"] },
+    },
+    examples: { read: ["rustup toolchain list"], run: ["rustup default nightly"] },
+  },
+  rustc: {
+    help: [...help, "-vV"], effect: "run", values: list("--target, --edition"), flags: ["-v --verbose"],
+    options: { "-o": { value: "write" }, "--explain": { value: "text", instead: "read" }, "-V --version": { instead: "read" },
+      "--print": { value: (what) => (/^(sysroot|cfg|host-tuple|target-[a-z]+)$/.test(what) ? { instead: "read" } : undefined) } },
+    refine: ({ operands }) => (operands.length > 0 ? { effect: "run" } : undefined),
+    examples: { read: ["rustc --print sysroot"], run: ["rustc a.rs"] },
+  },
+  rustfmt: {
+    help, ...WRITES, operands: ["both"], values: ["--edition"], flags: list("-l --files-with-diff, -q --quiet, -v --verbose"),
+    options: { "--check": { instead: "read", changes: { operands: ["read"] } }, "--config-path": { value: "read" } },
+    examples: { read: ["rustfmt --check a.txt"], write: ["rustfmt a.rs"] },
+  },
+};
