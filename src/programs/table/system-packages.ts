@@ -1,25 +1,32 @@
 // The managers of the system's packages. Their options for config, such as apt's `-o`, can run commands, so are unlisted.
-import type { Command, Family, Option } from "../spec.js";
+import type { Command, Family, Option, Use } from "../spec.js";
 import { all, fetches, INSTALLS, list, PRINTS, prints, RUNS, WRITES } from "./shorthand.js";
 
 const READ: Option = { instead: "read" };
 const BREW_KINDS = "--formula --formulae, --cask --casks, -v --verbose, -q --quiet, --json, --installed";
 /** Homebrew loads a formula that is named by its path or URL, and that is Ruby. */
+const formula: Use = (name) => (/\.rb$|:|^[./]/.test(name) ? { effect: "run" } : undefined);
 const brewQuery = (flags: string, effect: "read" | "remote-read" = "read"): Command => ({
   ...prints(`${BREW_KINDS}, ${flags}`), effect,
-  operands: [(name) => (/\.rb$|:|\/.*\//.test(name) ? { effect: "run" } : undefined)],
+  operands: [formula],
 });
-const APT_QUERY = prints(`--installed, --upgradable --upgradeable, --manual-installed, -a --all-versions, -n --names-only,
+const APT_QUERY = prints(`--installed, --upgradable --upgradeable, --manual-installed, -a --all-versions,
+  -n --names-only,
   -f --full, --recurse, -i --important, --no-recommends, --no-suggests, --no-conflicts, --no-breaks, --no-replaces,
   --no-enhances, --no-all-versions, -v --verbose`);
+const SIMULATE = { "-s --simulate --dry-run --just-print --no-act --recon": READ };
 const APT_CHANGES = all("install, reinstall, remove, purge, autoremove, autopurge, upgrade, full-upgrade, dist-upgrade, build-dep", {
   effect: "run", operands: ["peek"], values: ["-t --target-release"],
   flags: list("-y --yes --assume-yes, -f --fix-broken, --purge, --no-install-recommends, --reinstall, --only-upgrade"),
-  options: { "-s --simulate --dry-run --just-print --no-act --recon": READ },
+  options: SIMULATE,
 });
-const APT: Command = { help: ["-h", "--help", "-v", "--version"], sharesOptions: true, flags: list("-q --quiet, -y"), variables: /^APT_CONFIG$/ };
+const APT: Command = { help: ["-h", "--help", "-v", "--version"], sharesOptions: true, flags: list("-q --quiet, -y"),
+  variables: /^APT_CONFIG$/ };
 const APT_COMMON = {
-  ...APT_CHANGES, ...all("update, clean, autoclean, edit-sources", RUNS), ...all("download, source", WRITES),
+  ...APT_CHANGES, ...all("clean, autoclean", RUNS),
+  // These are not simulated, whatever the options say.
+  ...all("update, edit-sources", { ...RUNS, refine: () => ({ effect: "run" }) }),
+  ...all("download, source", { ...WRITES, refine: () => ({ effect: "write" }) }),
   changelog: fetches(), help: PRINTS,
 };
 const DPKG_QUERIES = "-l --list, -L --listfiles, -s --status, -S --search, -p --print-avail";
@@ -28,9 +35,11 @@ const dnf = (name: string): Command => ({
   values: list("--enablerepo, --disablerepo, --repo"),
   subcommands: {
     ...all("list ls, info, search, provides whatprovides, repolist, repoinfo, repoquery, check-update, deplist, updateinfo",
-      fetches("--installed, --available, --all, --upgrades, --showduplicates, --enabled, -l --list, --requires", "--whatrequires")),
+      fetches("--installed, --available, --all, --upgrades, --showduplicates, --enabled, -l --list, --requires",
+        "--whatrequires")),
     history: { effect: "read", subcommands: { ...all("list, info", PRINTS), ...all("undo, redo, rollback", RUNS) } },
-    ...all("install in, reinstall, remove rm erase, upgrade update up, downgrade, autoremove, clean, makecache", INSTALLS),
+    ...all("install in, reinstall, remove rm erase, upgrade update up, downgrade, autoremove, clean, makecache",
+      INSTALLS),
   },
   examples: { "remote-read": [`${name} search jq`], run: [`${name} -y install jq`] },
 });
@@ -44,32 +53,44 @@ export const SYSTEM_PACKAGES: Family = {
     help: list("-h, --help, -v, --version"), variables: /^HOMEBREW_.*(PATH|EDITOR|BROWSER|REMOTE|DOMAIN)$/,
     // An option after an unknown subcommand is that subcommand's own.
     optionsFirst: true,
-    operands: ["text"], options: all<Option>("--prefix, --cellar, --repository --repo, --cache, --caskroom", READ),
+    operands: [formula], flags: ["--installed"],
+    options: all<Option>("--prefix, --cellar, --repository --repo, --cache, --caskroom", READ),
     subcommands: {
       "list ls": brewQuery("--versions, --pinned, --full-name, --multiple, -1, -l, -r, -t, --installed-on-request"),
       "info abv": brewQuery("--analytics"), desc: brewQuery("-s --search, -n --name, -d --description"),
       ...all("deps, uses", brewQuery("--tree, --recursive, --include-build, --include-optional, --direct -1, --for-each, --annotate")),
       leaves: prints("-r --installed-on-request, -p --installed-as-dependency"), outdated: brewQuery("-g --greedy"),
-      ...all("missing, options, cat, tap-info", brewQuery("--compact")), search: brewQuery("--desc", "remote-read"),
+      ...all("missing, options, cat, tap-info", brewQuery("--compact")),
+      search: { ...brewQuery("--desc", "remote-read"), operands: ["text"] },
+      log: { ...brewQuery("--oneline, -p --patch, --stat, -1"), values: ["-n --max-count"] },
+      livecheck: brewQuery("--newer-only", "remote-read"),
+      cask: { subcommands: all("list, info, outdated", brewQuery("--versions")) },
       ...all("config, doctor dr, commands, help, shellenv, formulae, casks", PRINTS),
       tap: { effect: "read", operands: [() => ({ effect: "run" })] },
-      ...all("cleanup, autoremove", { effect: "run", flags: ["-s"], values: ["--prune"], options: { "-n --dry-run": READ } }),
+      ...all("cleanup, autoremove",
+        { effect: "run", flags: ["-s"], values: ["--prune"], options: { "-n --dry-run": READ } }),
       ...all("install, reinstall, upgrade, update up, uninstall remove rm, link ln, unlink, pin, unpin, untap, edit, home, fetch",
         { ...INSTALLS, flags: ["-f --force"] }),
       services: { effect: "read", subcommands: {
         ...all("list ls, info", prints("--json, --all")), ...all("start, stop, restart, run, kill, cleanup", RUNS),
       } },
       // A Brewfile is Ruby, so even `check` runs the project's code.
-      bundle: { ...RUNS, subcommands: { exec: { role: "runner", optionsFirst: true, operands: ["command"] } }, operands: ["text"] },
+      bundle: { ...RUNS, subcommands: { exec: { role: "runner", optionsFirst: true, operands: ["command"] } },
+        operands: ["text"] },
       analytics: { effect: "read", subcommands: { state: PRINTS, ...all("on, off", RUNS) } },
     },
-    examples: { read: ["brew list --versions", "brew --prefix go", "brew tap"], run: ["brew tap a/b", "brew info ./x.rb"] },
+    examples: { read: ["brew list --versions", "brew --prefix go", "brew tap"],
+      run: ["brew tap a/b", "brew info ./x.rb"] },
   },
   apt: {
-    ...APT, subcommands: { ...APT_COMMON, ...all("list, search, show, showsrc, policy, depends, rdepends", APT_QUERY) },
+    ...APT, options: SIMULATE,
+    subcommands: { ...APT_COMMON, ...all("list, search, show, showsrc, policy, depends, rdepends", APT_QUERY) },
     examples: { read: ["apt list --installed"], run: ["apt install -y jq"], unknown: ["apt list -o A=b"] },
   },
-  "apt-get": { ...APT, subcommands: APT_COMMON, examples: { read: ["apt-get install -s jq"], run: ["apt-get update"] } },
+  "apt-get": {
+    ...APT, options: SIMULATE, subcommands: APT_COMMON,
+    examples: { read: ["apt-get -s install jq"], run: ["apt-get update", "apt-get -s update"] },
+  },
   "apt-cache": {
     ...APT, examples: { read: ["apt-cache policy jq"] },
     subcommands: all("search, show, showpkg, showsrc, policy, depends, rdepends, madison, pkgnames, stats, unmet, dump", APT_QUERY),
@@ -81,19 +102,28 @@ export const SYSTEM_PACKAGES: Family = {
   dpkg: {
     operands: ["peek"], flags: ["--no-pager"], examples: { read: ["dpkg -l"], run: ["dpkg -i a.deb"] },
     options: {
-      ...all<Option>(`${DPKG_QUERIES}, --get-selections, --print-architecture, --print-foreign-architectures, -C --audit,
+      ...all<Option>(`${DPKG_QUERIES}, --get-selections, --print-architecture, --print-foreign-architectures,
+        -C --audit,
         -V --verify, --compare-versions, -c --contents, -I --info, -f --field`, READ),
-      ...all<Option>("-i --install, -r --remove, -P --purge, --configure, --unpack, --set-selections", { instead: "run" }),
+      ...all<Option>("-i --install, -r --remove, -P --purge, --configure, --unpack, --set-selections",
+        { instead: "run" }),
     },
   },
-  "dpkg-query": { ...prints(`${DPKG_QUERIES}, -W --show, --no-pager`, "-f --showformat"), examples: { read: ["dpkg-query -W"] } },
+  "dpkg-query": { ...prints(`${DPKG_QUERIES}, -W --show, --no-pager`, "-f --showformat"),
+    examples: { read: ["dpkg-query -W"] } },
+  "dpkg-deb": {
+    operands: ["read"], options: all<Option>("-c --contents, -I --info, -f --field, -W --show", READ),
+    examples: { unknown: ["dpkg-deb -x a.deb out"] },
+  },
   pacman: {
     operands: ["peek"], help: list("-h, --help, -V, --version"),
-    flags: list(`-S --sync, -s --search, -i --info, -l --list, -q --quiet, -e --explicit, -d --deps, -t --unrequired, -m --foreign,
+    flags: list(`-S --sync, -s --search, -i --info, -l --list, -q --quiet, -e --explicit, -d --deps, -t --unrequired,
+      -m --foreign,
       -n --native, -o --owns, -k --check, -g --groups, -u --upgrades --sysupgrade, -p --file, --noconfirm, --needed`),
     options: {
       ...all<Option>("-Q --query, -F --files, -T --deptest", READ),
-      ...all<Option>("-R --remove, -U --upgrade, -D --database, -y --refresh, -c --clean, -w --downloadonly", { instead: "run" }),
+      ...all<Option>("-R --remove, -U --upgrade, -D --database, -y --refresh, -c --clean, -w --downloadonly",
+        { instead: "run" }),
     },
     refine: ({ has }) => (has("-S") ? { instead: has("-s", "-i", "-l", "-g") ? "read" : "run" } : undefined),
     examples: { read: ["pacman -Qi jq", "pacman -Ss jq"], run: ["pacman -Syu", "pacman -Rns jq", "pacman -Sys jq"] },
@@ -102,9 +132,11 @@ export const SYSTEM_PACKAGES: Family = {
   rpm: {
     // A macro such as `%(…)` in a name runs a shell.
     operands: ["peek"], values: list("--qf --queryformat"),
-    flags: list(`-a --all, -i --info, -l --list, -f --file, -p --package, -R --requires, -c --configfiles, -d --docfiles, -v, -h,
+    flags: list(`-a --all, -i --info, -l --list, -f --file, -p --package, -R --requires, -c --configfiles,
+      -d --docfiles, -v, -h,
       --provides, --whatprovides, --whatrequires, --scripts, --changelog, --last`),
-    options: { "-q --query": READ, ...all<Option>("--install, -U --upgrade, -F --freshen, -e --erase", { instead: "run" }) },
+    options: { "-q --query": READ,
+      ...all<Option>("--install, -U --upgrade, -F --freshen, -e --erase", { instead: "run" }) },
     refine: ({ operands, values }) =>
       [...operands, ...values("--qf")].some((text) => /%[([]|%\{lua|:expand/.test(text)) ? { effect: "unknown" } : undefined,
     examples: { read: ["rpm -qa"], run: ["rpm -e jq"] },
@@ -112,7 +144,8 @@ export const SYSTEM_PACKAGES: Family = {
   apk: {
     sharesOptions: true, flags: list("-q --quiet, -v --verbose"), examples: { read: ["apk info"], run: ["apk add jq"] },
     subcommands: {
-      ...all("info, list, search, policy, stats, version", prints("-a --all, -e, -L, -R, -r, -d, -s, -W --who-owns, -I --installed, -u")),
+      ...all("info, list, search, policy, stats, version",
+        prints("-a --all, -e, -L, -R, -r, -d, -s, -W --who-owns, -I --installed, -u")),
       ...all("add, del, update, upgrade, fix, cache", INSTALLS),
     },
   },
@@ -138,7 +171,8 @@ export const SYSTEM_PACKAGES: Family = {
       ...all("develop, shell", NIX_RUNNER), run: { ...RUNS, approval: 1 }, search: fetches("--json"),
       ...all("build, eval, repl, fmt, copy", RUNS),
       flake: { subcommands: { ...all("update, lock, init, new", WRITES), ...all("check, show", RUNS) } },
-      ...all("profile, registry", { subcommands: { ...all("list, history", prints("--json")), ...all("install add, remove, upgrade", RUNS) } }),
+      ...all("profile, registry",
+        { subcommands: { ...all("list, history", prints("--json")), ...all("install add, remove, upgrade", RUNS) } }),
     },
     examples: { read: ["nix profile list"], run: ["nix develop -c ls"] },
   },
@@ -148,7 +182,8 @@ export const SYSTEM_PACKAGES: Family = {
   },
   "nix-env": {
     operands: ["text"], flags: list("-a --available, -P --attr-path, --installed, --json, --description"),
-    options: { ...all<Option>("-q --query, --list-generations", READ), ...all<Option>("-i --install, -e --uninstall, -u --upgrade", { instead: "run" }) },
+    options: { ...all<Option>("-q --query, --list-generations", READ),
+      ...all<Option>("-i --install, -e --uninstall, -u --upgrade", { instead: "run" }) },
     examples: { read: ["nix-env -q"], run: ["nix-env -e jq"] },
   },
   "nix-store": {

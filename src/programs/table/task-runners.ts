@@ -4,7 +4,8 @@ import { all, fetches, list, PRINTS, prints, RUNS, WRITES } from "./shorthand.js
 
 const STARTS: Command = { role: "runner", optionsFirst: true, operands: ["command"] };
 const TASK: Command = { ...RUNS, approval: 1 };
-const MISE_LIST = prints("-J --json, --no-header, -x --extended, --hidden, -g --global, -l --local, -a --all", "--sort");
+const MISE_LIST = prints("-J --json, --no-header, -x --extended, --hidden, -g --global, -l --local, -a --all",
+  "--sort");
 
 export const TASK_RUNNERS: Family = {
   // Even a dry run expands `$(shell …)` and remakes the makefile.
@@ -55,7 +56,8 @@ export const TASK_RUNNERS: Family = {
         edit: RUNS, add: WRITES,
       } },
       "config cfg": { effect: "read", subcommands: { "ls list": MISE_LIST, set: WRITES } },
-      settings: { effect: "read", subcommands: { ...all("ls list, get", MISE_LIST), ...all("set, add, unset", WRITES) } },
+      settings: { effect: "read",
+        subcommands: { ...all("ls list, get", MISE_LIST), ...all("set, add, unset", WRITES) } },
       "plugins p": { effect: "read", subcommands: {
         "ls list": prints("-u --urls, -c --core"), "ls-remote": fetches("-u --urls"),
         ...all("install i add, uninstall rm remove, update, link", RUNS),

@@ -22,11 +22,13 @@ export const CHECKERS: Family = {
   },
   hadolint: {
     ...checks("--no-fail, --no-color, -V --verbose, -v --version, --strict-labels",
-      "-f --format, --ignore, --error, --warning, --info, --style, -t --failure-threshold, --trusted-registry", { "-c --config": FILE }),
+      "-f --format, --ignore, --error, --warning, --info, --style, -t --failure-threshold, --trusted-registry",
+      { "-c --config": FILE }),
     examples: { read: ["hadolint a.txt"] },
   },
   yamllint: {
-    ...checks("-s --strict, --no-warnings, --list-files, -v --version", "-f --format, -d --config-data", { "-c --config-file": FILE }),
+    ...checks("-s --strict, --no-warnings, --list-files, -v --version", "-f --format, -d --config-data",
+      { "-c --config-file": FILE }),
     examples: { read: ["yamllint data.yaml"] },
   },
   actionlint: {

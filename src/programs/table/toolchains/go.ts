@@ -41,7 +41,8 @@ export const GO: Family = {
       clean: { ...WRITES, flags: list("-cache, -testcache, -modcache, -fuzzcache, -i, -r, -x, -n") },
       mod: { subcommands: {
         graph: prints("-x", "-go"), why: prints("-m, -vendor"), verify: PRINTS,
-        tidy: { ...WRITES, flags: list("-v, -e, -x"), values: list("-go, -compat"), options: { "-diff": { instead: "read" } } },
+        tidy: { ...WRITES, flags: list("-v, -e, -x"), values: list("-go, -compat"),
+          options: { "-diff": { instead: "read" } } },
         edit: {
           ...WRITES, flags: ["-fmt"], options: all<Option>("-json, -print", { instead: "read" }),
           values: list("-go, -module, -toolchain, -require, -droprequire, -replace, -dropreplace, -exclude, -retract"),
@@ -74,7 +75,7 @@ export const GO: Family = {
     subcommands: {
       run: { ...INSTALLS, options: { "--fix": { effect: "write" }, "-c --config": { value: "read" } } },
       ...all("linters, formatters, custom", RUNS), ...all("fmt, migrate", WRITES),
-      ...all("help, version", prints("--json, --short, --debug")),
+      ...all("help, version", prints("--json, --short, --debug, -v --verbose", "--format")),
       cache: { subcommands: { status: PRINTS, clean: WRITES } }, config: { subcommands: { path: PRINTS } },
     },
     examples: { read: ["golangci-lint version"], run: ["golangci-lint run ./..."] },

@@ -1,6 +1,6 @@
 // Ruby, PHP, Java and .NET. A Gemfile, a Rakefile and a Gradle build are code, so what loads one is `run`.
 import type { Command, Family, Option } from "../../spec.js";
-import { all, fetches, INSTALLS, list, PRINTS, prints, PUBLISHES, RUNS, WRITES } from "../shorthand.js";
+import { all, fetches, INSTALLS, list, PRINTS, PUBLISHES, prints, RUNS, WRITES } from "../shorthand.js";
 
 const tasks = (publishes: RegExp): Command => ({
   ...RUNS, approval: 1, help: list("-v, --version, -version, -h, --help"),
@@ -24,16 +24,20 @@ export const MANAGED: Family = {
     subcommands: {
       ...all("list, info, contents, which, dependency, specification, help", GEM_QUERY), "environment env": PRINTS,
       ...all("search, outdated", { ...GEM_QUERY, effect: "remote-read" }),
-      ...all("install i, uninstall, update, cleanup, pristine, build, exec", INSTALLS), ...all("push, yank, owner", PUBLISHES),
+      ...all("install i, uninstall, update, cleanup, pristine, build, exec", INSTALLS),
+      ...all("push, yank, owner", PUBLISHES),
     },
     examples: { read: ["gem list"], run: ["gem install rake"], "remote-write": ["gem push a.gem"] },
   },
   "bundle bundler": {
     effect: "run", help: list("-h, --help, -v, --version"), variables: /^(BUNDLE_.*|RUBYOPT|RUBYLIB)$/,
     subcommands: {
-      version: PRINTS, ...all("install, update, add, remove, check, list, show, info, outdated, lock, clean, open", RUNS),
-      "exec e": { role: "runner", optionsFirst: true, operands: ["command"], approval: 1, options: { "--gemfile": { value: "read" } } },
-      config: { effect: "secret", subcommands: { ...all("list, get", { effect: "secret" }), ...all("set, unset", WRITES) } },
+      version: PRINTS, ...all("install, update, add, remove, check, list, show, info, outdated, lock, clean, open",
+        RUNS),
+      "exec e": { role: "runner", optionsFirst: true, operands: ["command"], approval: 1,
+        options: { "--gemfile": { value: "read" } } },
+      config: { effect: "secret",
+        subcommands: { ...all("list, get", { effect: "secret" }), ...all("set, unset", WRITES) } },
     },
     examples: { read: ["bundle --version"], run: ["bundle install"] },
   },
@@ -45,7 +49,8 @@ export const MANAGED: Family = {
     examples: { run: ["rubocop"], "write+run": ["rubocop -A"] },
   },
   composer: {
-    help: list("-h, --help, -V, --version"), sharesOptions: true, options: { "-d --working-dir": { value: "directory" } },
+    help: list("-h, --help, -V, --version"), sharesOptions: true,
+    options: { "-d --working-dir": { value: "directory" } },
     flags: list("-n --no-interaction, -q --quiet, --no-ansi, --no-plugins, --no-scripts"),
     subcommands: {
       ...all("show info, licenses, depends why, prohibits why-not, validate, check-platform-reqs",
@@ -57,14 +62,17 @@ export const MANAGED: Family = {
     examples: { read: ["composer show"], run: ["composer install"] },
   },
   mvn: { ...tasks(/^(deploy|release:)/), examples: { run: ["mvn test"], "run+remote-write": ["mvn deploy"] } },
-  gradle: { ...tasks(/(^|:)publish(?!.*ToMavenLocal)/), examples: { run: ["gradle tasks"], read: ["gradle --version"] } },
+  gradle: { ...tasks(/(^|:)publish(?!.*ToMavenLocal)/),
+    examples: { run: ["gradle tasks"], read: ["gradle --version"] } },
   dotnet: {
-    help: list("-h, --help, --version, --info, --list-sdks, --list-runtimes"), variables: /^DOTNET_(STARTUP_HOOKS|ROOT)$/,
+    help: list("-h, --help, --version, --info, --list-sdks, --list-runtimes"),
+    variables: /^DOTNET_(STARTUP_HOOKS|ROOT)$/,
     subcommands: {
       ...all("build, test, run, restore, publish, pack, clean, watch, format, msbuild, add, remove, list, ef", RUNS),
       new: { ...RUNS, operands: ["text"], subcommands: { list: PRINTS, search: fetches() } },
       ...all("tool, workload", { subcommands: {
-        list: prints("-g --global, --local"), search: fetches(), ...all("install, update, uninstall, restore, run", RUNS),
+        list: prints("-g --global, --local"), search: fetches(),
+        ...all("install, update, uninstall, restore, run", RUNS),
       } }),
       nuget: { subcommands: { list: PRINTS, ...all("push, delete", PUBLISHES) } },
       "user-secrets": { subcommands: { list: { effect: "secret" }, ...all("set, remove, clear, init", WRITES) } },

@@ -10,25 +10,31 @@ const compiler = (name: string): Command => ({
 
 export const NATIVE: Family = {
   ...Object.fromEntries(list("gcc, g++, cc, c++, clang, clang++, swiftc").map((name) => [name, compiler(name)])),
-  cmake: { ...RUNS, style: "words", help: list("-h, --help, --version, -version"), examples: { run: ["cmake --build build"] } },
+  cmake: { ...RUNS, style: "words", help: list("-h, --help, --version, -version"),
+    examples: { run: ["cmake --build build"] } },
   ctest: { ...RUNS, examples: { run: ["ctest"] } },
   ninja: { ...RUNS, approval: 1, options: { "-C": { value: "directory" } }, examples: { run: ["ninja -C build"] } },
   "pkg-config pkgconf": {
-    ...prints(`--cflags, --libs, --modversion, --exists, --list-all, --static, --cflags-only-I, --libs-only-l, --libs-only-L,
-      --print-requires, --print-requires-private, --print-provides, --print-variables, --print-errors, --silence-errors`,
+    ...prints(`--cflags, --libs, --modversion, --exists, --list-all, --static, --cflags-only-I, --libs-only-l,
+      --libs-only-L,
+      --print-requires, --print-requires-private, --print-provides, --print-variables, --print-errors,
+        --silence-errors`,
     "--variable, --atleast-version, --exact-version, --max-version, --define-variable"),
     examples: { read: ["pkg-config --list-all"] },
   },
   // Even a query loads the workspace's rules, which can fetch and run.
   "bazel bazelisk": { ...RUNS, approval: 1, examples: { run: ["bazel query //..."] } },
   swift: { ...RUNS, approval: 1, examples: { run: ["swift build"] } },
-  xcodebuild: { ...RUNS, style: "words", help: list("-help, -version, -showsdks"), examples: { run: ["xcodebuild test"] } },
+  xcodebuild: { ...RUNS, style: "words", help: list("-help, -version, -showsdks"),
+    examples: { run: ["xcodebuild test"] } },
   xcrun: {
     role: "runner", style: "go", optionsFirst: true, operands: ["command"], values: list("--sdk, --toolchain"),
     options: {
       "-f --find": { instead: "read", changes: { operands: ["text"] } },
-      ...all<Option>("--show-sdk-path, --show-sdk-version, --show-sdk-platform-path, --show-sdk-build-version", { instead: "read" }),
+      ...all<Option>("--show-sdk-path, --show-sdk-version, --show-sdk-platform-path, --show-sdk-build-version", {
+        instead: "read", changes: { operands: [() => ({ effect: "unknown" })] },
+      }),
     },
-    examples: { read: ["xcrun --show-sdk-path"] },
+    examples: { read: ["xcrun --show-sdk-path"], unknown: ["xcrun --show-sdk-path rm a"] },
   },
 };

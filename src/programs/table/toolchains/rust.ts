@@ -1,6 +1,6 @@
 // Rust. Whatever compiles a crate also runs its build script and its macros.
 import type { Command, Family, Option } from "../../spec.js";
-import { all, fetches, INSTALLS, list, PRINTS, prints, PUBLISHES, RUNS, WRITES } from "../shorthand.js";
+import { all, fetches, INSTALLS, list, PRINTS, PUBLISHES, prints, RUNS, WRITES } from "../shorthand.js";
 
 const help = list("-h, --help, -V, --version");
 const MANIFEST: Record<string, Option> = { "--manifest-path": { value: "read" } };
@@ -13,7 +13,8 @@ const BUILDS: Command = {
   values: list("-p --package, -F --features, --bin, --example, --test, --target, --profile, -j --jobs"),
 };
 const MANAGES: Command = {
-  subcommands: { list: prints("--installed, -v --verbose", "--toolchain"), ...all("add install, remove uninstall, link, set, unset", RUNS) },
+  subcommands: { list: prints("--installed, -v --verbose", "--toolchain"),
+    ...all("add install, remove uninstall, link, set, unset", RUNS) },
 };
 
 export const RUST: Family = {
@@ -29,12 +30,14 @@ export const RUST: Family = {
     },
     subcommands: {
       ...all("version, help", PRINTS),
-      tree: query("-d --duplicates, --no-dedupe", "-i --invert, -e --edges, --depth, --prefix, -f --format, --target, --prune, --charset"),
+      tree: query("-d --duplicates, --no-dedupe",
+        "-i --invert, -e --edges, --depth, --prefix, -f --format, --target, --prune, --charset"),
       metadata: query("--no-deps", "--format-version, --filter-platform"),
       ...all("pkgid, locate-project, read-manifest, verify-project", query("--all", "--message-format")),
       ...all("search, info", fetches(undefined, "--limit, --registry")),
       ...all("build b, check c, test t, run r, bench, clippy, doc d, fix, rustc, nextest, package, uninstall", BUILDS),
-      install: { effect: "run", flags: list("-f --force"), values: list("--version, --git, --path"), options: { "--list": { instead: "read" } } },
+      install: { effect: "run", flags: list("-f --force"), values: list("--version, --git, --path"),
+        options: { "--list": { instead: "read" } } },
       fmt: {
         ...WRITES, flags: ["--all"], values: ["-p --package"], options: { ...MANIFEST, "--check": { instead: "read" } },
         afterDashes: (word) => (word === "--check" ? { instead: "read" } : { effect: "unknown" }),
@@ -49,8 +52,9 @@ export const RUST: Family = {
   },
   rustup: {
     help, subcommands: {
-      show: PRINTS, which: prints(undefined, "--toolchain"), check: fetches(),
-      ...all("toolchain, target, component, override", MANAGES), ...all("update, install, uninstall, self, set, doc", RUNS),
+      show: prints("-v --verbose"), which: prints(undefined, "--toolchain"), check: fetches(),
+      ...all("toolchain, target, component, override", MANAGES),
+      ...all("update, install, uninstall, self, set, doc", RUNS),
       default: { effect: "read", operands: [() => ({ effect: "run" })] },
       run: { role: "runner", optionsFirst: true, flags: ["--install"], first: "text", operands: ["command"] },
     },
@@ -58,13 +62,15 @@ export const RUST: Family = {
   },
   rustc: {
     help: [...help, "-vV"], effect: "run", values: list("--target, --edition"), flags: ["-v --verbose"],
-    options: { "-o": { value: "write" }, "--explain": { value: "text", instead: "read" }, "-V --version": { instead: "read" },
+    options: { "-o": { value: "write" }, "--explain": { value: "text", instead: "read" },
+      "-V --version": { instead: "read" },
       "--print": { value: (what) => (/^(sysroot|cfg|host-tuple|target-[a-z]+)$/.test(what) ? { instead: "read" } : undefined) } },
     refine: ({ operands }) => (operands.length > 0 ? { effect: "run" } : undefined),
     examples: { read: ["rustc --print sysroot"], run: ["rustc a.rs"] },
   },
   rustfmt: {
-    help, ...WRITES, operands: ["both"], values: ["--edition"], flags: list("-l --files-with-diff, -q --quiet, -v --verbose"),
+    help, ...WRITES, operands: ["both"], values: ["--edition"],
+    flags: list("-l --files-with-diff, -q --quiet, -v --verbose"),
     options: { "--check": { instead: "read", changes: { operands: ["read"] } }, "--config-path": { value: "read" } },
     examples: { read: ["rustfmt --check a.txt"], write: ["rustfmt a.rs"] },
   },
