@@ -174,11 +174,11 @@ export const SYSTEM_PACKAGES: Family = {
       ...all("profile, registry",
         { subcommands: { ...all("list, history", prints("--json")), ...all("install add, remove, upgrade", RUNS) } }),
     },
-    examples: { read: ["nix profile list"], run: ["nix develop -c ls"] },
+    examples: { read: ["nix profile list"], run: ["nix develop -c make"] },
   },
   "nix-shell": {
     role: "runner", operands: ["peek"], flags: list("-p --packages, --pure"), values: list("-A --attr, -I"),
-    options: all<Option>("--run, --command", { value: "script" }), examples: { run: ["nix-shell -p jq --run ls"] },
+    options: all<Option>("--run, --command", { value: "script" }), examples: { run: ["nix-shell -p jq --run make"] },
   },
   "nix-env": {
     operands: ["text"], flags: list("-a --available, -P --attr-path, --installed, --json, --description"),

@@ -83,7 +83,7 @@ export const TASK_RUNNERS: Family = {
       ...all("allow permit grant, deny block revoke, reload, edit, prune", RUNS),
       export: { effect: ["run", "secret"] }, ...all("dump, dotenv", { effect: "secret" }),
     },
-    examples: { read: ["direnv status"], run: ["direnv allow", "direnv exec . ls"] },
+    examples: { read: ["direnv status"], run: ["direnv allow", "direnv exec . make"] },
   },
   rtk: {
     ...STARTS, flags: list("-v --verbose, -u --ultra-compact, --skip-env"),
@@ -101,7 +101,7 @@ export const TASK_RUNNERS: Family = {
       "-p": { value: "text", effect: "secret" },
     },
     subcommands: { run: STARTS, ...all("list, get", { effect: "secret" }), ...all("set, unset", WRITES) },
-    examples: { run: ["dotenv -- ls"], secret: ["dotenv list"] },
+    examples: { run: ["dotenv -- make"], secret: ["dotenv list"] },
   },
   devbox: {
     subcommands: {
