@@ -1,6 +1,7 @@
 // The shell's own commands, as far as their arguments go. What they do to the shell's state is in src/shell/.
-import { each, type Family, type Started } from "../spec.js";
+import { type Command, each, type Family, type Option, type Started } from "../spec.js";
 import { joinWords, type Word } from "../word.js";
+import { printsVariables } from "./coreutils/printing.js";
 import { STREAM } from "./shells.js";
 
 const argumentsOf = (words: readonly Word[]): Word[] => words.slice(words[1]?.text === "--" ? 2 : 1);
@@ -18,18 +19,60 @@ function alias(words: readonly Word[]): Started {
   return { role: "command", scripts };
 }
 
+/** It prints something, or changes only the shell's own state. */
+const plain = (example: string, row: Command = {}): Command => ({
+  effect: "read", operands: ["text"], otherOptions: "harmless",
+  ...row,
+  examples: { read: [example], ...row.examples },
+});
+
+/** With no operand it lists the variables with their values, and `-p` shows those that are named. */
+const declaration = (name: string): Command => plain(`${name} A=1`, {
+  flags: ["-p", "-f", "-F"],
+  refine: (given) => (!given.has("-f", "-F") && (given.has("-p") || given.operands.length === 0) ? printsVariables(given) : undefined),
+  examples: { secret: [name, `${name} -p`] },
+});
+
+const SETTING: Option = { instead: "read" };
+
 export const BUILTINS: Family = {
-  ...each([
-    "echo", "true", "false", ":", "type", "exit", "return", "break", "continue", "shift",
-    "export", "declare", "typeset", "local", "readonly", "unset", "set", "shopt", "let", "getopts",
-    "unalias", "hash", "umask", "ulimit", "cd", "pushd", "popd", "test", "[",
-  ], { operands: ["text"] }),
-  pwd: { effect: "read", operands: ["text"], flags: ["-L", "-P"] },
-  printf: { operands: ["text"], values: ["-v"] },
-  wait: { operands: ["text"], values: ["-p"] },
-  read: { operands: ["text"], values: ["-a", "-d", "-i", "-n", "-N", "-p", "-t", "-u"] },
-  "mapfile readarray": { operands: ["text"], values: ["-d", "-n", "-O", "-s", "-u", "-C", "-c"] },
+  ...Object.fromEntries([
+    "echo hello", "true", "false", ":", "type ls", "exit 0", "return", "break", "continue", "shift", "unset A", "let 1+1",
+    "shopt -s nullglob", "getopts ab name", "unalias -a", "umask", "ulimit -n", "cd src", "pushd src", "popd", "dirs -v", "pwd -P",
+    "test -f a.txt", "[ -d src ]", "help cd", "times", "caller",
+  ].map((example) => [example.replace(/ .*/, ""), plain(example)])),
+  ...Object.fromEntries(["export", "declare", "typeset", "local", "readonly"].map((name) => [name, declaration(name)])),
+  set: {
+    effect: "secret", operands: ["text"], optionsFirst: true,
+    // `-k` is left out: it turns a later command's `NAME=value` arguments into its environment.
+    options: {
+      ...each([..."abefhmnptuvxBCEHPT"].map((letter) => `-${letter}`), SETTING),
+      "-o": { ...SETTING, value: (name) => (name === "keyword" ? { effect: "unknown" } : undefined), takesNext: /^[^-+]/ },
+      "+": { ...SETTING, value: "text", attached: true },
+    },
+    refine: ({ operands }) => (operands.length > 0 ? { instead: "read" } : undefined),
+    examples: { read: ["set -euo pipefail", "set +x", "set -o", "set -- a b"], secret: ["set"] },
+  },
+  hash: { effect: "read", operands: ["text"], flags: ["-r", "-l", "-t", "-d"], examples: { read: ["hash -r"] } },
+  history: {
+    effect: "read", operands: ["text"],
+    options: each<Option>(["-c", "-d", "-a", "-w"], { effect: "write", changes: { operands: ["poke"] } }),
+    examples: { read: ["history 10"], write: ["history -c"] },
+  },
+  // `-C`, `-F` and `-W` run or expand their values.
+  compgen: {
+    effect: "read", operands: ["text"], flags: [..."abcdefgjksuv"].map((letter) => `-${letter}`), values: ["-A"],
+    examples: { read: ["compgen -c git"], unknown: ["compgen -C ./x a"] },
+  },
+  printf: plain("printf '%s' a", { optionsFirst: true, values: ["-v"] }),
+  wait: plain("wait", { values: ["-p"] }),
+  read: plain("read -r -t 0 line", { values: ["-a", "-d", "-i", "-n", "-N", "-p", "-t", "-u"] }),
+  "mapfile readarray": plain("mapfile -t lines", {
+    values: ["-d", "-n", "-O", "-s", "-u", "-c"], options: { "-C": { value: "text", effect: "run" } },
+  }),
   "source .": {
+    effect: "run",
+    examples: { run: ["source a.txt"] },
     optionsFirst: true,
     first: "read",
     approval: "exact",
@@ -37,20 +80,29 @@ export const BUILTINS: Family = {
       STREAM.test(operands[0]?.text ?? "") ? { role: "command", doubt: "it reads its commands from a pipe" } : undefined,
   },
   eval: {
+    examples: { read: ["eval ls"] },
     approval: "exact",
     starts: ({ words }) =>
       argumentsOf(words).length > 0 ? { role: "wrapper", runs: "here", scripts: [joinWords(argumentsOf(words))] } : undefined,
   },
-  trap: { starts: ({ words }) => trap(words) },
-  alias: { operands: ["text"], starts: ({ words }) => alias(words) },
-  jobs: { runs: "here", flags: ["-l", "-n", "-p", "-r", "-s"], options: { "-x": { changes: { operands: ["command"] } } } },
+  trap: plain("trap -p", { otherOptions: undefined, flags: ["-l", "-p", "-P"], starts: ({ words }) => trap(words) }),
+  alias: plain("alias -p", {
+    starts: ({ words }) => alias(words),
+    refine: ({ operands }) => (operands.some((text) => text.includes("=")) ? { instead: "unknown" } : undefined),
+  }),
+  jobs: {
+    effect: "read", runs: "here", flags: ["-l", "-n", "-p", "-r", "-s"], options: { "-x": { changes: { operands: ["command"] } } },
+    examples: { read: ["jobs -l"] },
+  },
   command: {
+    effect: "read",
     role: "wrapper",
     runs: "here",
     operands: ["command"],
     flags: ["-p"],
-    options: each(["-v", "-V"], { changes: { operands: ["guess"] } }),
+    options: each(["-v", "-V"], { changes: { operands: ["text"] } }),
+    examples: { read: ["command -v rm"], write: ["command rm a.txt"] },
   },
-  builtin: { role: "wrapper", runs: "here", operands: ["command"] },
-  exec: { role: "wrapper", operands: ["command"], flags: ["-c", "-l"], values: ["-a"] },
+  builtin: { role: "wrapper", runs: "here", operands: ["command"], examples: { read: ["builtin echo a"] } },
+  exec: { effect: "read", role: "wrapper", operands: ["command"], flags: ["-c", "-l"], values: ["-a"], examples: { write: ["exec rm a.txt"] } },
 };

@@ -1,45 +1,141 @@
 // PowerShell's cmdlets, with their aliases.
-import { type Command, each, type Family, type Option, type Use } from "../spec.js";
+import { type Command, each, type Family, type Meaning, type Option, type Use } from "../spec.js";
+
+const list = (text: string): string[] => text.split(" ").filter(Boolean).map((names) => names.replaceAll("|", " "));
+
+/** A value that may be a script block. A function as a use makes the effects unknown unless the value is plain text. */
+const PROPERTY: Option = { value: (text) => (/[{}]/.test(text) ? { effect: "unknown" } : undefined) };
+
+/** `flags` and `values` are lists with spaces between, in which `|` joins the names of one parameter. */
+function cmdlet(effect: Command["effect"], positions: string, flags = "", values = "", options: Command["options"] = {}): Command {
+  return {
+    effect, style: "powershell", positions: list(positions),
+    flags: list(flags),
+    options: {
+      ...options,
+      ...each<Option>(list(values), { value: "text" }),
+      ...each<Option>(list("-Verbose|-vb -Debug|-db"), {}),
+      ...each<Option>(list("-ErrorAction|-ea -WarningAction|-wa -InformationAction -ProgressAction -ErrorVariable|-ev -OutVariable|-ov"), { value: "text" }),
+    },
+  };
+}
+
+/** Of the drives that are not on the disk, these hold the environment and the shell's variables. */
+const listsSecrets: Command["refine"] = ({ values }) =>
+  values("-Path").some((path) => /(^|[,\\])(env|environment|variable):/i.test(path)) ? { effect: "secret" } : undefined;
 
 /** `path` is what it does to its `-Path`. */
-const cmdlet = (path: Use, positions: readonly string[] = ["-Path"]): Command => ({
-  style: "powershell",
-  positions,
-  options: {
+function onFiles(path: Use, positions = "-Path", flags = "", values = "", options: Command["options"] = {}): Command {
+  const reads = path === "read" || path === "directory";
+  const row = cmdlet(reads ? "read" : "write", positions, flags, `-Filter -Include -Exclude -Encoding -Stream ${values}`, {
     "-Recurse": { sameAs: ["--recursive"] },
     "-Force": { sameAs: ["--force"] },
-    "-rf -fr": { sameAs: ["--recursive", "--force"] },
     "-Path -LiteralPath -LP -PSPath -FilePath": { value: path },
-    "-Destination": { value: "destination" },
-    "-NewName": { value: "write" },
-    "-Name": { value: "guess" },
-    "-OutFile": { value: "write" },
-    "-InFile": { value: "read" },
-    "-Target": { value: "both" },
-    ...each<Option>([
-      "-Value", "-Pattern", "-Filter", "-Include", "-Exclude", "-Encoding", "-ItemType -Type", "-TotalCount", "-Tail", "-Head",
-      "-First", "-Last", "-Depth", "-Context", "-ErrorAction -ea", "-WarningAction -wa", "-ErrorVariable -ev",
-      "-OutVariable -ov", "-Delimiter", "-ReadCount", "-Stream", "-Width", "-InputObject", "-Uri", "-Method", "-Body", "-Headers",
-    ], { value: "text" }),
-  },
+    ...each<Option>(["-PassThru", "-Confirm", "-WhatIf"], {}),
+    ...options,
+  });
+  return reads ? { ...row, refine: listsSecrets } : row;
+}
+
+/** It works on the objects that are piped to it. */
+const filter = (flags = "", values = "", properties = ""): Command =>
+  cmdlet("read", "-Property", flags, `-InputObject ${values}`, each(list(`-Property ${properties}`), PROPERTY));
+
+const query = (flags = "", values = ""): Command => cmdlet("read", "-Name", flags, `-Name ${values}`);
+
+const TREE: Option["changes"] = { uses: { "-Path": "remove-tree" } };
+const DESTINATION: Command["options"] = { "-Destination": { value: "destination" } };
+const NEW_ITEM = onFiles("write", "-Path", "", "-ItemType|-Type", {
+  "-Name": { value: "guess" }, "-Target": { value: "both" }, "-Value": { value: "text" },
 });
+const COMPARISONS = ["EQ", "NE", "GT", "GE", "LT", "LE", "Like", "NotLike", "Match", "NotMatch", "Contains", "NotContains", "In", "NotIn"]
+  .map((name) => `-${name} -C${name}`).join(" ");
+
+const byMethod = (method: string): Meaning | undefined => (/^(get|head|options)$/i.test(method) ? undefined : { instead: "remote-write" });
+
+const REQUEST = cmdlet(
+  "remote-read", "-Uri", "-UseBasicParsing -SkipCertificateCheck -SkipHttpErrorCheck -PassThru -DisableKeepAlive -NoProxy",
+  "-ContentType -UserAgent -TimeoutSec -MaximumRedirection -MaximumRetryCount -RetryIntervalSec",
+  {
+    "-Uri": { value: "url" },
+    "-Method -CustomMethod": { value: byMethod },
+    "-Headers": PROPERTY,
+    "-OutFile": { value: "write" },
+    "-InFile": { value: "read", instead: "remote-write" },
+    ...each<Option>(["-Body", "-Form"], { value: "text", instead: "remote-write" }),
+  },
+);
 
 export const CMDLETS: Family = {
-  "Remove-Item rm del erase rd ri rmdir": { ...cmdlet("remove"), sameAs: "rm", approval: "exact" },
-  "Copy-Item cp copy cpi": cmdlet("read", ["-Path", "-Destination"]),
-  "Move-Item mv move mi": cmdlet("move", ["-Path", "-Destination"]),
-  "Rename-Item ren rni": cmdlet("move", ["-Path", "-NewName"]),
-  "Get-ChildItem ls dir gci": cmdlet("read", ["-Path", "-Filter"]),
-  ...each(["Get-Content cat gc type", "Get-Item gi", "Test-Path"], cmdlet("read")),
-  "Select-String sls": cmdlet("read", ["-Pattern", "-Path"]),
-  ...each(["Set-Content", "Add-Content ac"], cmdlet("write", ["-Path", "-Value"])),
-  "Out-File": cmdlet("write", ["-Path", "-Encoding"]),
-  ...each(["Clear-Content clc", "Tee-Object tee", "New-Item ni", "mkdir md"], cmdlet("write")),
-  ...each(["Set-Location cd chdir sl", "Push-Location pushd"], cmdlet("directory")),
-  ...each([
-    "Get-Location pwd gl", "Write-Output echo write", "Write-Host", "Select-Object select", "Sort-Object sort",
-    "Measure-Object measure", "Get-Process ps gps", "Start-Sleep sleep",
-  ], cmdlet("text")),
-  "Stop-Process kill spps": { ...cmdlet("text"), approval: "exact" },
-  ...each(["Invoke-WebRequest iwr", "Invoke-RestMethod irm"], cmdlet("text", ["-Uri"])),
+  "Remove-Item rm del erase rd ri rmdir": {
+    ...onFiles("remove", "-Path", "", "", {
+      "-Recurse": { sameAs: ["--recursive"], changes: TREE },
+      "-rf -fr": { sameAs: ["--recursive", "--force"], changes: TREE },
+    }),
+    sameAs: "rm",
+    approval: "exact",
+  },
+  "Copy-Item cp copy cpi": { ...onFiles("read", "-Path -Destination", "-Container", "", DESTINATION), effect: "write" },
+  "Move-Item mv move mi": onFiles("move", "-Path -Destination", "", "", DESTINATION),
+  "Rename-Item ren rni": onFiles("move", "-Path -NewName", "", "", { "-NewName": { value: "write" } }),
+  ...each(["Set-Content", "Add-Content ac"], onFiles("write", "-Path -Value", "-NoNewline -AsByteStream", "-Value")),
+  "Out-File": onFiles("write", "-Path -Encoding", "-Append -NoClobber -NoNewline", "-Width -InputObject"),
+  "Export-Csv epcsv": onFiles("write", "-Path", "-Append -NoClobber -NoTypeInformation", "-Delimiter -InputObject"),
+  ...each(["Clear-Content clc", "Tee-Object tee"], onFiles("write", "-Path", "-Append", "-InputObject")),
+  ...each(["New-Item ni", "mkdir md"], NEW_ITEM),
+  ...each(["Set-Location cd chdir sl", "Push-Location pushd"], onFiles("directory")),
+
+  "Get-ChildItem ls dir gci": onFiles(
+    "read", "-Path -Filter", "-Name -File|-af -Directory|-ad -Hidden|-ah -ReadOnly -System -FollowSymlink", "-Depth -Attributes",
+  ),
+  "Get-Content cat gc type": onFiles("read", "-Path", "-Raw -Wait -AsByteStream", "-TotalCount|-Head|-First -Tail|-Last -ReadCount -Delimiter"),
+  ...each(["Get-Item gi", "Get-Acl", "Convert-Path cvpa"], onFiles("read")),
+  ...each(["Get-ItemProperty gp", "Get-ItemPropertyValue gpv"], onFiles("read", "-Path -Name", "", "-Name")),
+  "Test-Path": onFiles("read", "-Path", "-IsValid", "-PathType|-Type -NewerThan -OlderThan"),
+  "Resolve-Path rvpa": onFiles("read", "-Path", "-Relative", "-RelativeBasePath"),
+  "Get-FileHash": onFiles("read", "-Path -Algorithm", "", "-Algorithm"),
+  "Format-Hex fhx": onFiles("read", "-Path", "", "-Count -Offset"),
+  "Import-Csv ipcsv": onFiles("read", "-Path -Delimiter", "-UseCulture", "-Delimiter -Header"),
+  "Select-String sls": onFiles(
+    "read", "-Pattern -Path", "-SimpleMatch -CaseSensitive -Quiet -List -NotMatch -AllMatches -Raw -NoEmphasis", "-Pattern -Context -InputObject",
+  ),
+  "Split-Path": cmdlet("read", "-Path", "-Parent -Leaf -LeafBase -Extension -Qualifier -NoQualifier -IsAbsolute -Resolve", "-Path|-LiteralPath"),
+  "Join-Path": cmdlet("read", "-Path -ChildPath", "-Resolve", "-Path -ChildPath -AdditionalChildPath"),
+
+  "Select-Object select": filter("-Unique -Wait", "-First -Last -Skip -SkipLast -Index -ExcludeProperty", "-ExpandProperty"),
+  "Sort-Object sort": filter("-Descending -Unique -CaseSensitive -Stable", "-Top -Bottom -Culture"),
+  "Measure-Object measure": filter("-Line -Word -Character -Sum -Average -Maximum -Minimum -AllStats -StandardDeviation -IgnoreWhiteSpace"),
+  "Group-Object group": filter("-NoElement -AsHashTable -AsString -CaseSensitive"),
+  "Where-Object where ?": { ...filter(`${COMPARISONS} -Is -IsNot -Not`, "-Value", "-FilterScript"), positions: ["-Property", "-Value"] },
+  "Format-Table ft": filter("-AutoSize -Wrap -HideTableHeaders -RepeatHeader -Force", "-View", "-GroupBy"),
+  "Format-List fl": filter("-Force", "-View", "-GroupBy"),
+  "Format-Wide fw": filter("-AutoSize", "-Column", "-GroupBy"),
+  "Compare-Object compare": filter("-IncludeEqual -ExcludeDifferent -CaseSensitive -PassThru", "-ReferenceObject -DifferenceObject"),
+  "Get-Unique gu": filter("-AsString -OnType"),
+  "Get-Member gm": filter("-Static -Force", "-Name -MemberType"),
+  "ConvertTo-Json": filter("-Compress -AsArray -EnumsAsStrings", "-Depth"),
+  "ConvertFrom-Json": filter("-AsHashtable -NoEnumerate", "-Depth"),
+  ...each(["ConvertTo-Csv", "ConvertFrom-Csv"], filter("-NoTypeInformation -UseCulture", "-Delimiter -Header")),
+  ...each(["Out-String", "Out-Null", "Out-Host oh"], filter("-Stream -NoNewline", "-Width")),
+  "Write-Output echo write": cmdlet("read", "-InputObject", "-NoEnumerate", "-InputObject"),
+  "Write-Host": cmdlet("read", "-Object", "-NoNewline", "-Object -Separator -ForegroundColor -BackgroundColor"),
+  ...each(["Write-Warning", "Write-Error", "Write-Verbose"], cmdlet("read", "-Message", "", "-Message")),
+
+  "Get-Location pwd gl": query("-Stack", "-PSProvider -PSDrive"),
+  "Get-Process ps gps": query("-IncludeUserName -Module -FileVersionInfo", "-Id|-PID"),
+  "Get-Service gsv": query("-DependentServices -RequiredServices", "-DisplayName -Include -Exclude"),
+  "Get-Command gcm": query("-All -Syntax -ListImported", "-CommandType -Module -Verb -Noun -TotalCount"),
+  "Get-Help": query("-Full -Detailed -Examples", "-Parameter"),
+  "Get-Alias gal": query("", "-Definition"),
+  "Get-Module gmo": query("-ListAvailable -All"),
+  "Get-PSDrive gdr": query("", "-PSProvider"),
+  "Get-Date": query("-AsUTC", "-Date -Format -UFormat -Year -Month -Day -DisplayHint"),
+  "Get-ExecutionPolicy": query("-List", "-Scope"),
+  ...each(["Get-Host", "Get-Culture", "Get-TimeZone", "Get-Uptime", "Get-ComputerInfo", "Get-Volume", "Get-PSProvider"], query()),
+  "Get-NetTCPConnection": query("", "-LocalPort -RemotePort -LocalAddress -RemoteAddress -State -OwningProcess"),
+  "Start-Sleep sleep": cmdlet("read", "-Seconds", "", "-Seconds|-s -Milliseconds|-ms|-m"),
+  "Stop-Process kill spps": {
+    ...cmdlet("run", "-Id", "-PassThru", "-Id -Name -InputObject", { "-Force": { sameAs: ["--force"] } }), approval: "exact",
+  },
+  ...each(["Invoke-WebRequest iwr", "Invoke-RestMethod irm"], REQUEST),
 };

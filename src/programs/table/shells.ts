@@ -1,5 +1,5 @@
 // Programs that take a script: from `-c`, from a file, or from their input.
-import { type Command, each, type Family, type Started } from "../spec.js";
+import { type Command, type Family, type Given, type Started } from "../spec.js";
 import { joinWords, type Word } from "../word.js";
 
 export const STREAM = /^\/(dev\/(stdin|fd\/)|proc\/)/;
@@ -10,10 +10,16 @@ function asGetopt(words: readonly Word[]): Word[] {
   return words.map((word, at) => {
     isInOptions &&= at === 0 || /^[-+]/.test(word.text) || /^[-+]\w*[oO]|^--(rc|init-)file$/.test(words[at - 1]?.text ?? "");
     if (!isInOptions || !/^[-+][a-z]+$/i.test(word.text)) return word;
-    const letters = word.text.slice(1);
+    // `+n` undoes `-n`, so its plus stays, as an option that we do not know.
+    const letters = /^\+.*n/.test(word.text) ? word.text : word.text.slice(1);
     return { ...word, text: `-${letters.includes("o") ? `${letters.replace("o", "")}o` : letters}` };
   });
 }
+
+/** With `-n` a shell only checks the syntax. `+o noexec` would undo that. */
+const onlyChecks = ({ has }: Given): boolean => has("-n") && !has("-o", "-O", "-l", "--login", "--rcfile");
+
+const FROM_PIPE: Started = { role: "command", doubt: "the shell reads its commands from a pipe" };
 
 const startsBash: Command["starts"] = ({ operands, given, stranger }, input) => {
   const strange = stranger ?? ["-O", "--rcfile", "--init-file"].find((name) => given.has(name));
@@ -24,11 +30,23 @@ const startsBash: Command["starts"] = ({ operands, given, stranger }, input) => 
   }
   if (given.has("--version", "--help")) return undefined;
   if (operand?.loose) return { role: "command", doubt: "its options are computed" };
+  if (onlyChecks(given) && !stranger) return undefined;
   const isStream = operand !== undefined && STREAM.test(operand.text);
   if (operand && operand.text !== "-" && !isStream && !given.has("-s")) return undefined;
   const scripts = isStream ? undefined : input();
   if (scripts === "file") return undefined;
-  return scripts ? { role: "wrapper", scripts, doubt } : { role: "command", doubt: "the shell reads its commands from a pipe" };
+  return scripts ? { role: "wrapper", scripts, doubt } : FROM_PIPE;
+};
+
+/** Its language is not bash, so what we find in its script can only add to the rule that the shell itself needs. */
+const startsOtherShell: Command["starts"] = ({ operands, given, stranger }, input) => {
+  if (given.has("-c", "--version", "--help")) return undefined;
+  const [operand] = operands;
+  const isStream = operand !== undefined && (STREAM.test(operand.text) || Boolean(operand.loose));
+  if (operand && operand.text !== "-" && !isStream && !stranger) return undefined;
+  const scripts = isStream ? undefined : input();
+  if (scripts === "file") return undefined;
+  return scripts ? { role: "command", scripts } : FROM_PIPE;
 };
 
 const afterMatch = (words: readonly Word[], pattern: RegExp): number => words.findIndex(({ text }) => pattern.test(text)) + 1;
@@ -39,7 +57,7 @@ function powerShellFrom(words: readonly Word[], start: number): Started | undefi
   return { role: "command", dialect: "powershell", scripts: [joinWords(words.slice(start))] };
 }
 
-const startsPowerShell: Command["starts"] = ({ words }) => {
+const startsPowerShell: Command["starts"] = ({ words }, input) => {
   // Windows PowerShell also takes its first operand for a command.
   const isOperand = ({ text }: Word, at: number): boolean =>
     at > 0 && text[0] !== "-" && !/^-(e[xp]|w|v|[io])/i.test(words[at - 1]?.text ?? "");
@@ -47,23 +65,40 @@ const startsPowerShell: Command["starts"] = ({ words }) => {
   const options = start < 0 ? words : words.slice(0, start);
   if (afterMatch(options, /^-e(c|n\w*)?$/i)) return { role: "command", doubt: "its script is encoded" };
   const isFile = afterMatch(options, /^-f(i\w*)?$/i) || (!afterMatch(options, /^-c/i) && /\.ps1$/i.test(words[start]?.text ?? ""));
-  return isFile ? undefined : powerShellFrom(words, start);
+  const readsInput = words.at(-1)?.text === "-" || (start < 0 && !isFile && !afterMatch(words, /^--?(v|h|\?)/i));
+  if (!readsInput) return isFile ? undefined : powerShellFrom(words, start);
+  const scripts = input();
+  if (scripts === "file") return undefined;
+  return scripts ? { role: "command", dialect: "powershell", scripts } : FROM_PIPE;
 };
+
+const shells = (names: readonly string[], row: Command): Family =>
+  Object.fromEntries(names.map((name) => [name, { effect: "run", approval: "exact", examples: { run: [`${name} a.txt`] }, ...row }]));
 
 export const SHELLS: Family = {
   // Their scripts are read as bash.
-  ...each<Command>(["bash", "rbash", "sh", "dash", "zsh", "ksh", "ash"], {
+  ...shells(["bash", "rbash", "sh", "dash", "zsh", "ksh", "ash", "mksh", "ksh93", "yash", "posh"], {
+    refine: (given) => (onlyChecks(given) ? { instead: "read" } : undefined),
     prepare: asGetopt,
     optionsFirst: true,
     first: "peek",
     flags: ["-c", "-s", "-l", "-e", "-u", "-x", "-v", "-n", "-f", "--login", "--noprofile", "--norc", "--posix"],
     values: ["-o", "-O"],
     options: { "--rcfile --init-file": { value: "guess" } },
-    approval: "exact",
     starts: startsBash,
   }),
-  ...each<Command>(["fish", "csh", "tcsh", "mksh"], { approval: "exact", options: { "-c --command": { value: "script" } } }),
-  nu: { approval: "exact" },
-  "pwsh powershell": { approval: "exact", starts: startsPowerShell },
-  cmd: { approval: "exact", starts: ({ words }) => powerShellFrom(words, afterMatch(words, /^\/\/?[ck]$/i)) },
+  ...shells(["fish", "csh", "tcsh", "nu", "elvish", "xonsh"], {
+    optionsFirst: true,
+    first: "peek",
+    flags: ["-l --login", "-f", "-e", "-x", "-v", "-N --no-config"],
+    options: { "-c --command --commands": { value: "script" }, "-C --init-command": { value: "script" } },
+    starts: startsOtherShell,
+  }),
+  "pwsh powershell": { effect: "run", approval: "exact", starts: startsPowerShell, examples: { run: ["pwsh a.ps1"] } },
+  cmd: {
+    effect: "run",
+    approval: "exact",
+    starts: ({ words }) => powerShellFrom(words, afterMatch(words, /^\/\/?[ck]$/i)) ?? FROM_PIPE,
+    examples: { run: ["cmd /c dir"] },
+  },
 };

@@ -2,12 +2,16 @@
 import { type Command, each, type Family, type Option } from "../spec.js";
 import { joinWords } from "../word.js";
 
-const WRAPPER: Command = { role: "wrapper", operands: ["command"] };
-const PRIVILEGED: Command = { role: "privileged", operands: ["command"] };
+/** Its effect counts only when it is given no command. */
+const WRAPPER: Command = { role: "wrapper", effect: "read", style: "gnu", operands: ["command"] };
+const PRIVILEGED: Command = { role: "privileged", effect: "run", style: "gnu", operands: ["command"] };
 /** It does something of its own, so it needs a rule as well as the command that it starts. */
-const PREFIX: Command = { operands: ["command"] };
+const PREFIX: Command = { effect: "run", operands: ["command"] };
+/** The same, where its own part does no harm. */
+const MILD_PREFIX: Command = { ...PREFIX, effect: "read" };
 /** With such an option it starts nothing. */
-const IDLE: Option = { changes: { operands: ["guess"] } };
+const IDLE: Option = { changes: { operands: ["text"] } };
+const ATTACHED: Option = { value: "text", attached: true };
 
 const startsInParallel: Command["starts"] = ({ words }) => {
   const start = words.findIndex(({ text }, index) => index > 0 && !/^(-|\d+$)/.test(text));
@@ -16,50 +20,60 @@ const startsInParallel: Command["starts"] = ({ words }) => {
   return { role: "command", scripts: command.length > 0 ? [joinWords(command)] : [], doubt: "it builds its commands at run time" };
 };
 
-export const WRAPPERS: Family = {
-  time: {
+const ROWS: Family = {
+  "time gtime": {
     ...WRAPPER,
-    flags: ["-p --portability", "-v --verbose", "-q --quiet", "-l", "-a --append"],
+    flags: ["-p --portability", "-v --verbose", "-q --quiet", "-l", "-h", "-a --append"],
     values: ["-f --format"],
     options: { "-o --output": { value: "redirect" } },
   },
   "timeout gtimeout": {
     ...WRAPPER,
+    examples: { read: ["timeout -k 1 5 ls"] },
     operands: ["text", "command"],
     flags: ["-v --verbose", "-f --foreground", "-p --preserve-status"],
     values: ["-k --kill-after", "-s --signal"],
   },
-  nice: { ...WRAPPER, flags: ["-NUM"], values: ["-n --adjustment"] },
-  nohup: WRAPPER,
-  stdbuf: { ...WRAPPER, values: ["-i --input", "-o --output", "-e --error"] },
+  "nice gnice": { ...WRAPPER, flags: ["-NUM"], values: ["-n --adjustment"] },
+  "nohup gnohup": WRAPPER,
+  "stdbuf gstdbuf": { ...WRAPPER, values: ["-i --input", "-o --output", "-e --error"] },
   setsid: { ...WRAPPER, flags: ["-c --ctty", "-f --fork", "-w --wait"] },
-  env: {
+  "env genv": {
     ...WRAPPER,
+    effect: "secret",
+    examples: { secret: ["env", "env -0", "env A=1"], read: ["env -u A LC_ALL=C ls"] },
     assigns: true,
     approval: "exact",
-    flags: ["-i - --ignore-environment", "-0 --null", "-v --debug"],
+    flags: ["-i - --ignore-environment", "-0 --null", "-v --debug", "--list-signal-handling"],
     values: ["-u --unset"],
-    options: { "-C --chdir": { value: "directory" }, "-S --split-string": { value: "joined" } },
+    options: {
+      "-C --chdir": { value: "directory" }, "-S --split-string": { value: "joined" },
+      ...each(["--block-signal", "--default-signal", "--ignore-signal"], ATTACHED),
+    },
   },
   watch: {
     ...WRAPPER,
     operands: ["joined"],
-    flags: ["-b", "-c --color", "-e", "-g", "-p", "-t --no-title", "-w", "-x --exec"],
-    values: ["-n --interval"],
+    flags: ["-b --beep", "-c --color", "-C --no-color", "-e --errexit", "-g --chgexit", "-p --precise", "-r --no-rerun",
+      "-t --no-title", "-w --no-wrap", "-x --exec"],
+    values: ["-n --interval", "-q --equexit"],
     options: { "-d --differences": { value: "text", attached: true } },
   },
   flock: {
     ...WRAPPER,
+    effect: "write",
+    examples: { read: ["flock --version"] },
     operands: ["redirect", "command"],
-    flags: ["-s --shared", "-x -e --exclusive", "-u --unlock", "-n --nonblock", "-o --close", "-F --no-fork", "--verbose"],
-    values: ["-w --wait --timeout", "-E"],
+    flags: ["-s --shared", "-x -e --exclusive", "-u --unlock", "-n --nb --nonblock", "-o --close", "-F --no-fork", "--verbose"],
+    values: ["-w --wait --timeout", "-E --conflict-exit-code"],
     options: { "-c --command": { value: "joined" } },
   },
-  xargs: {
+  "xargs gxargs": {
     ...WRAPPER,
     approval: "exact",
-    flags: ["-0 --null", "-r --no-run-if-empty", "-t --verbose", "-p --interactive", "-x --exit", "-o --open-tty"],
-    values: ["-n --max-args", "-P --max-procs", "-I", "-J", "-L", "-s --max-chars", "-d --delimiter", "-E"],
+    flags: ["-0 --null", "-r --no-run-if-empty", "-t --verbose", "-p --interactive", "-x --exit", "-o --open-tty",
+      "--show-limits"],
+    values: ["-n --max-args", "-P --max-procs", "-I", "-J", "-L", "-R", "-S", "-s --max-chars", "-d --delimiter", "-E"],
     options: {
       ...each<Option>(["-i --replace", "-l --max-lines", "-e --eof"], { value: "text", attached: true }),
       "-a --arg-file": { value: "read" },
@@ -70,8 +84,9 @@ export const WRAPPERS: Family = {
   sudo: {
     ...PRIVILEGED,
     assigns: true,
-    flags: ["-A", "-b --background", "-E", "-H --set-home", "-k", "-n --non-interactive", "-P", "-S --stdin"],
-    values: ["-u --user", "-g --group", "-p --prompt", "-C", "-T"],
+    flags: ["-A --askpass", "-b --background", "-B --bell", "-E", "-H --set-home", "-k --reset-timestamp", "-n --non-interactive",
+      "-N --no-update", "-P --preserve-groups", "-S --stdin"],
+    values: ["-u --user", "-g --group", "-p --prompt", "-C --close-from", "-T --command-timeout"],
     options: {
       "--preserve-env": { value: "text", attached: true },
       "-D --chdir": { value: "directory" },
@@ -83,6 +98,7 @@ export const WRAPPERS: Family = {
   run0: { ...PRIVILEGED, values: ["-u --user"] },
   su: {
     role: "privileged",
+    effect: "run",
     approval: "exact",
     operands: ["text"],
     flags: ["-l - --login", "-m -p --preserve-environment", "-f --fast", "-P --pty"],
@@ -90,12 +106,36 @@ export const WRAPPERS: Family = {
     options: { "-c --command --session-command": { value: "script" } },
   },
 
-  ...each(["busybox", "winpty", "unbuffer", "chronic", "fakeroot"], PREFIX),
-  chroot: { operands: ["text", "command"], approval: "exact", values: ["--userspec", "--groups"] },
-  caffeinate: { ...PREFIX, flags: ["-d", "-i", "-m", "-s", "-u"], values: ["-t", "-w"] },
-  ionice: { ...PREFIX, flags: ["-t"], values: ["-c --class", "-n --classdata"], options: { "-p": IDLE } },
-  taskset: { operands: ["text", "command"], flags: ["-c --cpu-list", "-a"], options: { "-p": IDLE } },
-  chrt: { operands: ["text", "command"], flags: ["-b", "-f", "-i", "-o", "-r", "-v"], options: each(["-p", "-m"], IDLE) },
+  ...each(["winpty", "fakeroot"], PREFIX),
+  busybox: { ...MILD_PREFIX, flags: ["--list", "--list-full"] },
+  unbuffer: { ...MILD_PREFIX, flags: ["-p"] },
+  chronic: { ...MILD_PREFIX, flags: ["-e", "-v"] },
+  // On macOS it runs a command for the architecture that is named.
+  arch: { ...MILD_PREFIX, style: "words", flags: ["-arm64", "-arm64e", "-x86_64", "-i386", "-32", "-64"], values: ["-arch"] },
+  "sandbox-exec": { ...PREFIX, values: ["-n", "-p", "-D"], options: { "-f": { value: "read" } } },
+  chroot: {
+    ...PREFIX, operands: ["text", "command"], approval: "exact", flags: ["--skip-chdir"], values: ["--userspec", "--groups"],
+    examples: { run: ["chroot /mnt ls"] },
+  },
+  caffeinate: { ...MILD_PREFIX, flags: ["-d", "-i", "-m", "-s", "-u"], values: ["-t", "-w"] },
+  ionice: {
+    ...MILD_PREFIX, flags: ["-t --ignore"], values: ["-c --class", "-n --classdata"],
+    options: each(["-p --pid", "-P --pgid", "-u --uid"], IDLE),
+    refine: ({ has }) => (has("-p", "-P", "-u") && has("-c", "-n") ? { effect: "run" } : undefined),
+    examples: { read: ["ionice -p 1"], run: ["ionice -c 3 -p 1"] },
+  },
+  taskset: {
+    ...MILD_PREFIX, operands: ["text", "command"], flags: ["-c --cpu-list", "-a --all-tasks"], options: { "-p --pid": IDLE },
+    refine: ({ has, operands }) => (has("-p") && operands.length > 1 ? { effect: "run" } : undefined),
+    examples: { read: ["taskset -p 1"], run: ["taskset -p 3 1"] },
+  },
+  chrt: {
+    ...PREFIX, operands: ["text", "command"],
+    flags: ["-b --batch", "-f --fifo", "-i --idle", "-o --other", "-r --rr", "-v --verbose"], options: each(["-p --pid", "-m --max"], IDLE),
+    refine: ({ has, operands }) =>
+      has("-m") || (has("-p") && operands.length === 1 && !has("-b", "-f", "-i", "-o", "-r")) ? { instead: "read" } : undefined,
+    examples: { read: ["chrt -m"], run: ["chrt -f -p 10 1"] },
+  },
   unshare: {
     ...PREFIX,
     flags: ["-c", "-f --fork", "-i", "-m", "-n --net", "-p --pid", "-r --map-root-user", "-u", "-U --user", "--mount-proc"],
@@ -110,10 +150,33 @@ export const WRAPPERS: Family = {
   },
   ...each<Command>(["strace", "ltrace"], {
     ...PREFIX,
-    flags: ["-f", "-c", "-t", "-T", "-y", "-q", "-v"],
+    flags: ["-f", "-c", "-C", "-t", "-T", "-y", "-q", "-v", "-r", "-x", "-i", "-k", "-w", "-z", "-Z"],
     values: ["-e", "-s", "-p"],
     options: { "-o": { value: "redirect" } },
   }),
-  script: { options: { "-c --command": { value: "script" } } },
-  ...each<Command>(["parallel", "rust-parallel", "rush"], { starts: startsInParallel }),
+  // BSD's takes a command after the file.
+  script: {
+    ...PREFIX, operands: ["redirect", "command"], defaults: ["typescript"],
+    flags: ["-q --quiet", "-a --append", "-e --return", "-f --flush", "-F", "-k"],
+    options: { "-c --command": { value: "script" }, ...each<Option>(["-O --log-out", "-I --log-in", "-B --log-io", "-T --log-timing"], { value: "redirect" }) },
+    examples: { run: ["script -q /dev/null ls"] },
+  },
+  hyperfine: {
+    effect: "run", operands: ["script"], approval: "exact",
+    flags: ["-N", "-i --ignore-failure", "--show-output"],
+    values: ["-w --warmup", "-r --runs", "-m --min-runs", "-M --max-runs", "-n --command-name", "-u --time-unit", "--style", "--sort"],
+    options: {
+      ...each<Option>(["-p --prepare", "-s --setup", "-c --cleanup", "-C --conclude", "--reference", "-S --shell"], { value: "script" }),
+      ...each<Option>(["--export-json", "--export-csv", "--export-markdown", "--export-asciidoc", "--export-orgmode", "--output"], { value: "redirect" }),
+      ...each<Option>(["-L --parameter-list", "-P --parameter-scan"], { value: "text", pair: true, doubt: "it builds its commands at run time" }),
+      "--input": { value: "read" },
+    },
+  },
+  ...each<Command>(["parallel", "rust-parallel", "rush"], { effect: "run", starts: startsInParallel, examples: { "run+unknown": ["parallel ls ::: src"] } }),
 };
+
+/** A row with no examples of its own is tried in front of `ls`. */
+const withExample = (names: string, row: Command): Command =>
+  ({ examples: { [String(row.effect)]: [`${names.replace(/ .*/, "")} ls`] }, ...row });
+
+export const WRAPPERS: Family = Object.fromEntries(Object.entries(ROWS).map(([names, row]) => [names, withExample(names, row)]));
