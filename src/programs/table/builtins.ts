@@ -29,7 +29,8 @@ const plain = (example: string, row: Command = {}): Command => ({
 /** With no operand it lists the variables with their values, and `-p` shows those that are named. */
 const declaration = (name: string): Command => plain(`${name} A=1`, {
   flags: ["-p", "-f", "-F"],
-  refine: (given) => (!given.has("-f", "-F") && (given.has("-p") || given.operands.length === 0) ? printsVariables(given) : undefined),
+  refine: (given) => (!given.has("-f", "-F") && (given.has("-p") || given.operands.length === 0)
+    ? printsVariables(given) : undefined),
   examples: { secret: [name, `${name} -p`] },
 });
 
@@ -37,8 +38,10 @@ const SETTING: Option = { instead: "read" };
 
 export const BUILTINS: Family = {
   ...Object.fromEntries([
-    "echo hello", "true", "false", ":", "type ls", "exit 0", "return", "break", "continue", "shift", "unset A", "let 1+1",
-    "shopt -s nullglob", "getopts ab name", "unalias -a", "umask", "ulimit -n", "cd src", "pushd src", "popd", "dirs -v", "pwd -P",
+    "echo hello", "true", "false", ":", "type ls", "exit 0", "return", "break", "continue", "shift", "unset A",
+      "let 1+1",
+    "shopt -s nullglob", "getopts ab name", "unalias -a", "umask", "ulimit -n", "cd src", "pushd src", "popd",
+      "dirs -v", "pwd -P",
     "test -f a.txt", "[ -d src ]", "help cd", "times", "caller",
   ].map((example) => [example.replace(/ .*/, ""), plain(example)])),
   ...Object.fromEntries(["export", "declare", "typeset", "local", "readonly"].map((name) => [name, declaration(name)])),
@@ -47,7 +50,8 @@ export const BUILTINS: Family = {
     // `-k` is left out: it turns a later command's `NAME=value` arguments into its environment.
     options: {
       ...each([..."abefhmnptuvxBCEHPT"].map((letter) => `-${letter}`), SETTING),
-      "-o": { ...SETTING, value: (name) => (name === "keyword" ? { effect: "unknown" } : undefined), takesNext: /^[^-+]/ },
+      "-o": { ...SETTING, value: (name) => (name === "keyword" ? { effect: "unknown" } : undefined),
+        takesNext: /^[^-+]/ },
       "+": { ...SETTING, value: "text", attached: true },
     },
     refine: ({ operands }) => (operands.length > 0 ? { instead: "read" } : undefined),
@@ -77,13 +81,15 @@ export const BUILTINS: Family = {
     first: "read",
     approval: "exact",
     starts: ({ operands }) =>
-      STREAM.test(operands[0]?.text ?? "") ? { role: "command", doubt: "it reads its commands from a pipe" } : undefined,
+      STREAM.test(operands[0]?.text ?? "") ? { role: "command",
+        doubt: "it reads its commands from a pipe" } : undefined,
   },
   eval: {
     examples: { read: ["eval ls"] },
     approval: "exact",
     starts: ({ words }) =>
-      argumentsOf(words).length > 0 ? { role: "wrapper", runs: "here", scripts: [joinWords(argumentsOf(words))] } : undefined,
+      argumentsOf(words).length > 0 ? { role: "wrapper", runs: "here",
+        scripts: [joinWords(argumentsOf(words))] } : undefined,
   },
   trap: plain("trap -p", { otherOptions: undefined, flags: ["-l", "-p", "-P"], starts: ({ words }) => trap(words) }),
   alias: plain("alias -p", {
@@ -91,7 +97,8 @@ export const BUILTINS: Family = {
     refine: ({ operands }) => (operands.some((text) => text.includes("=")) ? { instead: "unknown" } : undefined),
   }),
   jobs: {
-    effect: "read", runs: "here", flags: ["-l", "-n", "-p", "-r", "-s"], options: { "-x": { changes: { operands: ["command"] } } },
+    effect: "read", runs: "here", flags: ["-l", "-n", "-p", "-r", "-s"],
+      options: { "-x": { changes: { operands: ["command"] } } },
     examples: { read: ["jobs -l"] },
   },
   command: {
@@ -104,5 +111,6 @@ export const BUILTINS: Family = {
     examples: { read: ["command -v rm"], write: ["command rm a.txt"] },
   },
   builtin: { role: "wrapper", runs: "here", operands: ["command"], examples: { read: ["builtin echo a"] } },
-  exec: { effect: "read", role: "wrapper", operands: ["command"], flags: ["-c", "-l"], values: ["-a"], examples: { write: ["exec rm a.txt"] } },
+  exec: { effect: "read", role: "wrapper", operands: ["command"], flags: ["-c", "-l"], values: ["-a"],
+    examples: { write: ["exec rm a.txt"] } },
 };

@@ -7,7 +7,8 @@ const list = (text: string): string[] => text.split(" ").filter(Boolean).map((na
 const PROPERTY: Option = { value: (text) => (/[{}]/.test(text) ? { effect: "unknown" } : undefined) };
 
 /** `flags` and `values` are lists with spaces between, in which `|` joins the names of one parameter. */
-function cmdlet(effect: Command["effect"], positions: string, flags = "", values = "", options: Command["options"] = {}): Command {
+function cmdlet(effect: Command["effect"], positions: string, flags = "", values = "",
+  options: Command["options"] = {}): Command {
   return {
     effect, style: "powershell", positions: list(positions),
     flags: list(flags),
@@ -27,7 +28,8 @@ const listsSecrets: Command["refine"] = ({ values }) =>
 /** `path` is what it does to its `-Path`. */
 function onFiles(path: Use, positions = "-Path", flags = "", values = "", options: Command["options"] = {}): Command {
   const reads = path === "read" || path === "directory";
-  const row = cmdlet(reads ? "read" : "write", positions, flags, `-Filter -Include -Exclude -Encoding -Stream ${values}`, {
+  const row = cmdlet(reads ? "read" : "write", positions, flags,
+    `-Filter -Include -Exclude -Encoding -Stream ${values}`, {
     "-Recurse": { sameAs: ["--recursive"] },
     "-Force": { sameAs: ["--force"] },
     "-Path -LiteralPath -LP -PSPath -FilePath": { value: path },
@@ -48,13 +50,16 @@ const DESTINATION: Command["options"] = { "-Destination": { value: "destination"
 const NEW_ITEM = onFiles("write", "-Path", "", "-ItemType|-Type", {
   "-Name": { value: "guess" }, "-Target": { value: "both" }, "-Value": { value: "text" },
 });
-const COMPARISONS = ["EQ", "NE", "GT", "GE", "LT", "LE", "Like", "NotLike", "Match", "NotMatch", "Contains", "NotContains", "In", "NotIn"]
+const COMPARISONS = ["EQ", "NE", "GT", "GE", "LT", "LE", "Like", "NotLike", "Match", "NotMatch", "Contains",
+  "NotContains", "In", "NotIn"]
   .map((name) => `-${name} -C${name}`).join(" ");
 
-const byMethod = (method: string): Meaning | undefined => (/^(get|head|options)$/i.test(method) ? undefined : { instead: "remote-write" });
+const byMethod = (method: string): Meaning | undefined =>
+  (/^(get|head|options)$/i.test(method) ? undefined : { instead: "remote-write" });
 
 const REQUEST = cmdlet(
-  "remote-read", "-Uri", "-UseBasicParsing -SkipCertificateCheck -SkipHttpErrorCheck -PassThru -DisableKeepAlive -NoProxy",
+  "remote-read", "-Uri",
+    "-UseBasicParsing -SkipCertificateCheck -SkipHttpErrorCheck -PassThru -DisableKeepAlive -NoProxy",
   "-ContentType -UserAgent -TimeoutSec -MaximumRedirection -MaximumRetryCount -RetryIntervalSec",
   {
     "-Uri": { value: "url" },
@@ -86,9 +91,11 @@ export const CMDLETS: Family = {
   ...each(["Set-Location cd chdir sl", "Push-Location pushd"], onFiles("directory")),
 
   "Get-ChildItem ls dir gci": onFiles(
-    "read", "-Path -Filter", "-Name -File|-af -Directory|-ad -Hidden|-ah -ReadOnly -System -FollowSymlink", "-Depth -Attributes",
+    "read", "-Path -Filter", "-Name -File|-af -Directory|-ad -Hidden|-ah -ReadOnly -System -FollowSymlink",
+      "-Depth -Attributes",
   ),
-  "Get-Content cat gc type": onFiles("read", "-Path", "-Raw -Wait -AsByteStream", "-TotalCount|-Head|-First -Tail|-Last -ReadCount -Delimiter"),
+  "Get-Content cat gc type": onFiles("read", "-Path", "-Raw -Wait -AsByteStream",
+    "-TotalCount|-Head|-First -Tail|-Last -ReadCount -Delimiter"),
   ...each(["Get-Item gi", "Get-Acl", "Convert-Path cvpa"], onFiles("read")),
   ...each(["Get-ItemProperty gp", "Get-ItemPropertyValue gpv"], onFiles("read", "-Path -Name", "", "-Name")),
   "Test-Path": onFiles("read", "-Path", "-IsValid", "-PathType|-Type -NewerThan -OlderThan"),
@@ -97,20 +104,25 @@ export const CMDLETS: Family = {
   "Format-Hex fhx": onFiles("read", "-Path", "", "-Count -Offset"),
   "Import-Csv ipcsv": onFiles("read", "-Path -Delimiter", "-UseCulture", "-Delimiter -Header"),
   "Select-String sls": onFiles(
-    "read", "-Pattern -Path", "-SimpleMatch -CaseSensitive -Quiet -List -NotMatch -AllMatches -Raw -NoEmphasis", "-Pattern -Context -InputObject",
+    "read", "-Pattern -Path", "-SimpleMatch -CaseSensitive -Quiet -List -NotMatch -AllMatches -Raw -NoEmphasis",
+      "-Pattern -Context -InputObject",
   ),
-  "Split-Path": cmdlet("read", "-Path", "-Parent -Leaf -LeafBase -Extension -Qualifier -NoQualifier -IsAbsolute -Resolve", "-Path|-LiteralPath"),
+  "Split-Path": cmdlet("read", "-Path",
+    "-Parent -Leaf -LeafBase -Extension -Qualifier -NoQualifier -IsAbsolute -Resolve", "-Path|-LiteralPath"),
   "Join-Path": cmdlet("read", "-Path -ChildPath", "-Resolve", "-Path -ChildPath -AdditionalChildPath"),
 
-  "Select-Object select": filter("-Unique -Wait", "-First -Last -Skip -SkipLast -Index -ExcludeProperty", "-ExpandProperty"),
+  "Select-Object select": filter("-Unique -Wait", "-First -Last -Skip -SkipLast -Index -ExcludeProperty",
+    "-ExpandProperty"),
   "Sort-Object sort": filter("-Descending -Unique -CaseSensitive -Stable", "-Top -Bottom -Culture"),
   "Measure-Object measure": filter("-Line -Word -Character -Sum -Average -Maximum -Minimum -AllStats -StandardDeviation -IgnoreWhiteSpace"),
   "Group-Object group": filter("-NoElement -AsHashTable -AsString -CaseSensitive"),
-  "Where-Object where ?": { ...filter(`${COMPARISONS} -Is -IsNot -Not`, "-Value", "-FilterScript"), positions: ["-Property", "-Value"] },
+  "Where-Object where ?": { ...filter(`${COMPARISONS} -Is -IsNot -Not`, "-Value", "-FilterScript"),
+    positions: ["-Property", "-Value"] },
   "Format-Table ft": filter("-AutoSize -Wrap -HideTableHeaders -RepeatHeader -Force", "-View", "-GroupBy"),
   "Format-List fl": filter("-Force", "-View", "-GroupBy"),
   "Format-Wide fw": filter("-AutoSize", "-Column", "-GroupBy"),
-  "Compare-Object compare": filter("-IncludeEqual -ExcludeDifferent -CaseSensitive -PassThru", "-ReferenceObject -DifferenceObject"),
+  "Compare-Object compare": filter("-IncludeEqual -ExcludeDifferent -CaseSensitive -PassThru",
+    "-ReferenceObject -DifferenceObject"),
   "Get-Unique gu": filter("-AsString -OnType"),
   "Get-Member gm": filter("-Static -Force", "-Name -MemberType"),
   "ConvertTo-Json": filter("-Compress -AsArray -EnumsAsStrings", "-Depth"),
@@ -131,11 +143,13 @@ export const CMDLETS: Family = {
   "Get-PSDrive gdr": query("", "-PSProvider"),
   "Get-Date": query("-AsUTC", "-Date -Format -UFormat -Year -Month -Day -DisplayHint"),
   "Get-ExecutionPolicy": query("-List", "-Scope"),
-  ...each(["Get-Host", "Get-Culture", "Get-TimeZone", "Get-Uptime", "Get-ComputerInfo", "Get-Volume", "Get-PSProvider"], query()),
+  ...each(["Get-Host", "Get-Culture", "Get-TimeZone", "Get-Uptime", "Get-ComputerInfo", "Get-Volume",
+    "Get-PSProvider"], query()),
   "Get-NetTCPConnection": query("", "-LocalPort -RemotePort -LocalAddress -RemoteAddress -State -OwningProcess"),
   "Start-Sleep sleep": cmdlet("read", "-Seconds", "", "-Seconds|-s -Milliseconds|-ms|-m"),
   "Stop-Process kill spps": {
-    ...cmdlet("run", "-Id", "-PassThru", "-Id -Name -InputObject", { "-Force": { sameAs: ["--force"] } }), approval: "exact",
+    ...cmdlet("run", "-Id", "-PassThru", "-Id -Name -InputObject", { "-Force": { sameAs: ["--force"] } }),
+      approval: "exact",
   },
   ...each(["Invoke-WebRequest iwr", "Invoke-RestMethod irm"], REQUEST),
 };

@@ -26,7 +26,8 @@ const startsBash: Command["starts"] = ({ operands, given, stranger }, input) => 
   const doubt = strange && `the option ${strange} is not known`;
   const [operand, ...parameters] = operands;
   if (given.has("-c")) {
-    return { role: "wrapper", scripts: operands.slice(0, 1), parameters, doubt: operand ? doubt : "its script is missing" };
+    return { role: "wrapper", scripts: operands.slice(0, 1), parameters, doubt: operand
+      ? doubt : "its script is missing" };
   }
   if (given.has("--version", "--help")) return undefined;
   if (operand?.loose) return { role: "command", doubt: "its options are computed" };
@@ -49,7 +50,8 @@ const startsOtherShell: Command["starts"] = ({ operands, given, stranger }, inpu
   return scripts ? { role: "command", scripts } : FROM_PIPE;
 };
 
-const afterMatch = (words: readonly Word[], pattern: RegExp): number => words.findIndex(({ text }) => pattern.test(text)) + 1;
+const afterMatch = (words: readonly Word[], pattern: RegExp): number =>
+  words.findIndex(({ text }) => pattern.test(text)) + 1;
 
 /** The words from `start` on are a script. */
 function powerShellFrom(words: readonly Word[], start: number): Started | undefined {
@@ -64,7 +66,8 @@ const startsPowerShell: Command["starts"] = ({ words }, input) => {
   const start = afterMatch(words, /^-c(om\w*)?$/i) || words.findIndex(isOperand);
   const options = start < 0 ? words : words.slice(0, start);
   if (afterMatch(options, /^-e(c|n\w*)?$/i)) return { role: "command", doubt: "its script is encoded" };
-  const isFile = afterMatch(options, /^-f(i\w*)?$/i) || (!afterMatch(options, /^-c/i) && /\.ps1$/i.test(words[start]?.text ?? ""));
+  const isFile = afterMatch(options, /^-f(i\w*)?$/i) || (!afterMatch(options,
+    /^-c/i) && /\.ps1$/i.test(words[start]?.text ?? ""));
   const readsInput = words.at(-1)?.text === "-" || (start < 0 && !isFile && !afterMatch(words, /^--?(v|h|\?)/i));
   if (!readsInput) return isFile ? undefined : powerShellFrom(words, start);
   const scripts = input();
@@ -73,7 +76,8 @@ const startsPowerShell: Command["starts"] = ({ words }, input) => {
 };
 
 const shells = (names: readonly string[], row: Command): Family =>
-  Object.fromEntries(names.map((name) => [name, { effect: "run", approval: "exact", examples: { run: [`${name} a.txt`] }, ...row }]));
+  Object.fromEntries(names.map((name) => [name,
+    { effect: "run", approval: "exact", examples: { run: [`${name} a.txt`] }, ...row }]));
 
 export const SHELLS: Family = {
   // Their scripts are read as bash.

@@ -17,7 +17,8 @@ const startsInParallel: Command["starts"] = ({ words }) => {
   const start = words.findIndex(({ text }, index) => index > 0 && !/^(-|\d+$)/.test(text));
   const end = words.findIndex(({ text }) => text.startsWith(":::"));
   const command = start < 0 ? [] : words.slice(start, end < 0 ? undefined : end);
-  return { role: "command", scripts: command.length > 0 ? [joinWords(command)] : [], doubt: "it builds its commands at run time" };
+  return { role: "command", scripts: command.length > 0 ? [joinWords(command)] : [],
+    doubt: "it builds its commands at run time" };
 };
 
 const ROWS: Family = {
@@ -64,7 +65,8 @@ const ROWS: Family = {
     effect: "write",
     examples: { read: ["flock --version"] },
     operands: ["redirect", "command"],
-    flags: ["-s --shared", "-x -e --exclusive", "-u --unlock", "-n --nb --nonblock", "-o --close", "-F --no-fork", "--verbose"],
+    flags: ["-s --shared", "-x -e --exclusive", "-u --unlock", "-n --nb --nonblock", "-o --close", "-F --no-fork",
+      "--verbose"],
     values: ["-w --wait --timeout", "-E --conflict-exit-code"],
     options: { "-c --command": { value: "joined" } },
   },
@@ -84,7 +86,8 @@ const ROWS: Family = {
   sudo: {
     ...PRIVILEGED,
     assigns: true,
-    flags: ["-A --askpass", "-b --background", "-B --bell", "-E", "-H --set-home", "-k --reset-timestamp", "-n --non-interactive",
+    flags: ["-A --askpass", "-b --background", "-B --bell", "-E", "-H --set-home", "-k --reset-timestamp",
+      "-n --non-interactive",
       "-N --no-update", "-P --preserve-groups", "-S --stdin"],
     values: ["-u --user", "-g --group", "-p --prompt", "-C --close-from", "-T --command-timeout"],
     options: {
@@ -111,10 +114,12 @@ const ROWS: Family = {
   unbuffer: { ...MILD_PREFIX, flags: ["-p"] },
   chronic: { ...MILD_PREFIX, flags: ["-e", "-v"] },
   // On macOS it runs a command for the architecture that is named.
-  arch: { ...MILD_PREFIX, style: "words", flags: ["-arm64", "-arm64e", "-x86_64", "-i386", "-32", "-64"], values: ["-arch"] },
+  arch: { ...MILD_PREFIX, style: "words", flags: ["-arm64", "-arm64e", "-x86_64", "-i386", "-32", "-64"],
+    values: ["-arch"] },
   "sandbox-exec": { ...PREFIX, values: ["-n", "-p", "-D"], options: { "-f": { value: "read" } } },
   chroot: {
-    ...PREFIX, operands: ["text", "command"], approval: "exact", flags: ["--skip-chdir"], values: ["--userspec", "--groups"],
+    ...PREFIX, operands: ["text", "command"], approval: "exact", flags: ["--skip-chdir"],
+      values: ["--userspec", "--groups"],
     examples: { run: ["chroot /mnt ls"] },
   },
   caffeinate: { ...MILD_PREFIX, flags: ["-d", "-i", "-m", "-s", "-u"], values: ["-t", "-w"] },
@@ -125,20 +130,24 @@ const ROWS: Family = {
     examples: { read: ["ionice -p 1"], run: ["ionice -c 3 -p 1"] },
   },
   taskset: {
-    ...MILD_PREFIX, operands: ["text", "command"], flags: ["-c --cpu-list", "-a --all-tasks"], options: { "-p --pid": IDLE },
+    ...MILD_PREFIX, operands: ["text", "command"], flags: ["-c --cpu-list", "-a --all-tasks"],
+      options: { "-p --pid": IDLE },
     refine: ({ has, operands }) => (has("-p") && operands.length > 1 ? { effect: "run" } : undefined),
     examples: { read: ["taskset -p 1"], run: ["taskset -p 3 1"] },
   },
   chrt: {
     ...PREFIX, operands: ["text", "command"],
-    flags: ["-b --batch", "-f --fifo", "-i --idle", "-o --other", "-r --rr", "-v --verbose"], options: each(["-p --pid", "-m --max"], IDLE),
+    flags: ["-b --batch", "-f --fifo", "-i --idle", "-o --other", "-r --rr", "-v --verbose"],
+      options: each(["-p --pid", "-m --max"], IDLE),
     refine: ({ has, operands }) =>
-      has("-m") || (has("-p") && operands.length === 1 && !has("-b", "-f", "-i", "-o", "-r")) ? { instead: "read" } : undefined,
+      has("-m") || (has("-p") && operands.length === 1 && !has("-b", "-f", "-i", "-o", "-r"))
+        ? { instead: "read" } : undefined,
     examples: { read: ["chrt -m"], run: ["chrt -f -p 10 1"] },
   },
   unshare: {
     ...PREFIX,
-    flags: ["-c", "-f --fork", "-i", "-m", "-n --net", "-p --pid", "-r --map-root-user", "-u", "-U --user", "--mount-proc"],
+    flags: ["-c", "-f --fork", "-i", "-m", "-n --net", "-p --pid", "-r --map-root-user", "-u", "-U --user",
+      "--mount-proc"],
   },
   nsenter: { ...PREFIX, flags: ["-a --all", "-i", "-m", "-n", "-p", "-u", "-U"], values: ["-t --target"] },
   "xvfb-run": { ...PREFIX, flags: ["-a --auto-servernum"], values: ["-n --server-num", "-s --server-args"] },
@@ -158,25 +167,32 @@ const ROWS: Family = {
   script: {
     ...PREFIX, operands: ["redirect", "command"], defaults: ["typescript"],
     flags: ["-q --quiet", "-a --append", "-e --return", "-f --flush", "-F", "-k"],
-    options: { "-c --command": { value: "script" }, ...each<Option>(["-O --log-out", "-I --log-in", "-B --log-io", "-T --log-timing"], { value: "redirect" }) },
+    options: { "-c --command": { value: "script" },
+      ...each<Option>(["-O --log-out", "-I --log-in", "-B --log-io", "-T --log-timing"], { value: "redirect" }) },
     examples: { run: ["script -q /dev/null ls"] },
   },
   hyperfine: {
     effect: "run", operands: ["script"], approval: "exact",
     flags: ["-N", "-i --ignore-failure", "--show-output"],
-    values: ["-w --warmup", "-r --runs", "-m --min-runs", "-M --max-runs", "-n --command-name", "-u --time-unit", "--style", "--sort"],
+    values: ["-w --warmup", "-r --runs", "-m --min-runs", "-M --max-runs", "-n --command-name", "-u --time-unit",
+      "--style", "--sort"],
     options: {
-      ...each<Option>(["-p --prepare", "-s --setup", "-c --cleanup", "-C --conclude", "--reference", "-S --shell"], { value: "script" }),
-      ...each<Option>(["--export-json", "--export-csv", "--export-markdown", "--export-asciidoc", "--export-orgmode", "--output"], { value: "redirect" }),
-      ...each<Option>(["-L --parameter-list", "-P --parameter-scan"], { value: "text", pair: true, doubt: "it builds its commands at run time" }),
+      ...each<Option>(["-p --prepare", "-s --setup", "-c --cleanup", "-C --conclude", "--reference", "-S --shell"],
+        { value: "script" }),
+      ...each<Option>(["--export-json", "--export-csv", "--export-markdown", "--export-asciidoc", "--export-orgmode",
+        "--output"], { value: "redirect" }),
+      ...each<Option>(["-L --parameter-list", "-P --parameter-scan"],
+        { value: "text", pair: true, doubt: "it builds its commands at run time" }),
       "--input": { value: "read" },
     },
   },
-  ...each<Command>(["parallel", "rust-parallel", "rush"], { effect: "run", starts: startsInParallel, examples: { "run+unknown": ["parallel ls ::: src"] } }),
+  ...Object.fromEntries(["parallel", "rust-parallel", "rush"].map((name): [string, Command] =>
+    [name, { effect: "run", starts: startsInParallel, examples: { "run+unknown": [`${name} ls ::: src`] } }])),
 };
 
 /** A row with no examples of its own is tried in front of `ls`. */
 const withExample = (names: string, row: Command): Command =>
   ({ examples: { [String(row.effect)]: [`${names.replace(/ .*/, "")} ls`] }, ...row });
 
-export const WRAPPERS: Family = Object.fromEntries(Object.entries(ROWS).map(([names, row]) => [names, withExample(names, row)]));
+export const WRAPPERS: Family = Object.fromEntries(Object.entries(ROWS).map(([names, row]) =>
+  [names, withExample(names, row)]));

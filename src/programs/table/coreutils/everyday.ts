@@ -7,8 +7,10 @@ import { reader } from "./reading.js";
 const MANUAL: Command = {
   effect: "read", style: "gnu", operands: ["peek"], help: ["--help", "--version", "-h", "-V"],
   variables: /^(MAN(PAGER|OPT|ROFFOPT|LESS)|PAGER|LESS\w*|GROFF_\w+)$/,
-  flags: ["-a --all", "-f --whatis", "-k --apropos", "-K --global-apropos", "-w --where --path --location", "-W --where-cat",
-    "-i --ignore-case", "-I --match-case", "--regex", "--wildcard", "--names-only", "--nh --no-hyphenation", "--nj --no-justification", "-7 --ascii"],
+  flags: ["-a --all", "-f --whatis", "-k --apropos", "-K --global-apropos", "-w --where --path --location",
+    "-W --where-cat",
+    "-i --ignore-case", "-I --match-case", "--regex", "--wildcard", "--names-only", "--nh --no-hyphenation",
+      "--nj --no-justification", "-7 --ascii"],
   values: ["-s -S --sections", "-L --locale", "-E --encoding"],
 };
 const DIGEST: Command = { style: "clusters", values: ["-s", "-c"] };
@@ -50,7 +52,8 @@ export const EVERYDAY: Family = {
   jot: printer("jot 5"),
   hostname: {
     effect: "read", style: "gnu", operands: [() => ({ effect: "run" })], help: ["--help", "--version", "-h", "-V"],
-    flags: ["-a --alias", "-A --all-fqdns", "-d --domain", "-f --fqdn --long", "-i --ip-address", "-I --all-ip-addresses",
+    flags: ["-a --alias", "-A --all-fqdns", "-d --domain", "-f --fqdn --long", "-i --ip-address",
+      "-I --all-ip-addresses",
       "-s --short", "-y --yp --nis", "-v --verbose"],
     options: { "-F --file": { value: "read", effect: "run" }, "-b --boot": { effect: "run" } },
     examples: { read: ["hostname -s"], run: ["hostname box", "hostname -F a.txt"] },

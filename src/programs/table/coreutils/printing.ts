@@ -8,7 +8,8 @@ export const printer = (example: string, row: Command = {}): Command => reader(e
 
 /** With no name, every variable is printed. */
 export const printsVariables = ({ operands }: Given): Meaning | undefined =>
-  operands.length === 0 || operands.some((name) => isSecretName(name) || name.includes(UNKNOWN)) ? { effect: "secret" } : undefined;
+  operands.length === 0 || operands.some((name) => isSecretName(name) || name.includes(UNKNOWN))
+    ? { effect: "secret" } : undefined;
 
 export const PRINTING: Family = {
   basename: printer("basename src/main.c .c"),
@@ -33,7 +34,8 @@ export const PRINTING: Family = {
   uptime: reader("uptime", { operands: ["peek"] }),
   users: reader("users"),
   who: reader("who am i", { operands: ["peek"] }),
-  printenv: printer("printenv HOME", { refine: printsVariables, examples: { secret: ["printenv", "printenv -0", "printenv GITHUB_TOKEN"] } }),
+  printenv: printer("printenv HOME", { refine: printsVariables,
+    examples: { secret: ["printenv", "printenv -0", "printenv GITHUB_TOKEN"] } }),
   date: {
     effect: "read", style: "gnu", operands: ["text"],
     flags: ["-u --utc --universal", "-R --rfc-email --rfc-2822 --rfc-822", "-j", "-n", "--debug", "--resolution"],
@@ -45,8 +47,10 @@ export const PRINTING: Family = {
       "-s --set": { value: "text", effect: "run" },
     },
     // An operand that is no format is the new time, unless BSD's `-j` says not to set it.
-    refine: ({ has, operands }) => (!has("-j") && operands.some((text) => text[0] !== "+") ? { effect: "run" } : undefined),
-    examples: { read: ["date -u +%F", "date -d yesterday -Iseconds"], run: ["date -s 12:00", "date 010112002030", "date --se=now"] },
+    refine: ({ has, operands }) => (!has("-j") && operands.some((text) => text[0] !== "+")
+      ? { effect: "run" } : undefined),
+    examples: { read: ["date -u +%F", "date -d yesterday -Iseconds"],
+      run: ["date -s 12:00", "date 010112002030", "date --se=now"] },
   },
   stty: {
     effect: "read", operands: ["text"], flags: ["-a --all", "-g --save", "-e"], values: ["-F -f --file"],

@@ -14,7 +14,8 @@ export const reader = (example: string, row: Command = {}): Command => ({
 
 const LISTING: Command = {
   flags: ["-R --recursive", "-a --all", "-A --almost-all"],
-  values: ["-I --ignore", "--hide", "--time-style", "--sort", "--time", "--format", "--block-size", "--width", "--tabsize",
+  values: ["-I --ignore", "--hide", "--time-style", "--sort", "--time", "--format", "--block-size", "--width",
+    "--tabsize",
     "--quoting-style", "--indicator-style"],
   options: { "--color": ATTACHED },
 };
@@ -33,7 +34,8 @@ export const READING: Family = {
   wc: reader("wc -l a.txt", { options: { "--files0-from": FILE } }),
   comm: reader("comm -12 a.txt a.txt", { values: ["--output-delimiter"] }),
   realpath: reader("realpath --relative-to=src a.txt", { values: ["--relative-to", "--relative-base"] }),
-  df: reader("df -h .", { values: ["-B --block-size", "--type", "-x --exclude-type"], options: { "--output": ATTACHED } }),
+  df: reader("df -h .", { values: ["-B --block-size", "--type", "-x --exclude-type"],
+    options: { "--output": ATTACHED } }),
   expand: reader("expand -t 4 a.txt", { values: ["-t --tabs"] }),
   unexpand: reader("unexpand -a a.txt", { values: ["-t --tabs"] }),
   fmt: reader("fmt -w 60 a.txt", { values: ["-w --width", "-g --goal", "--prefix"] }),
@@ -44,7 +46,8 @@ export const READING: Family = {
   }),
   ptx: reader("ptx a.txt", {
     values: ["-F", "-M", "-S", "-W", "-g", "-w"],
-    options: { "-b --break-file": FILE, "-i --ignore-file": FILE, "-o --only-file": FILE, "-G --traditional": { effect: "unknown" } },
+    options: { "-b --break-file": FILE, "-i --ignore-file": FILE, "-o --only-file": FILE,
+      "-G --traditional": { effect: "unknown" } },
     // The traditional form writes to its second operand.
     examples: { unknown: ["ptx -G a.txt b.txt"] },
   }),
@@ -61,11 +64,13 @@ export const READING: Family = {
     options: { "-X --exclude-from": FILE, "--files0-from": FILE, "--time": ATTACHED },
   }),
   stat: reader("stat -c %s a.txt", { values: ["-c --format", "--printf", "--cached"] }),
-  cut: reader("cut -d, -f1 data.csv", { values: ["-d --delimiter", "-f --fields", "-c --characters", "-b --bytes", "--output-delimiter"] }),
+  cut: reader("cut -d, -f1 data.csv", { values: ["-d --delimiter", "-f --fields", "-c --characters", "-b --bytes",
+    "--output-delimiter"] }),
   paste: reader("paste -sd, a.txt", { values: ["-d --delimiters"] }),
   nl: reader("nl -ba a.txt", { values: ["-b", "-d", "-f", "-h", "-i", "-l", "-n", "-s", "-v", "-w"] }),
   join: reader("join -o 1.1 a.txt a.txt", { values: ["-t", "-1", "-2", "-j", "-o", "-e", "-a", "-v"] }),
-  od: reader("od -An -tx1 a.txt", { values: ["-A --address-radix", "-j --skip-bytes", "-N --read-bytes", "-t --format", "-S"] }),
+  od: reader("od -An -tx1 a.txt", { values: ["-A --address-radix", "-j --skip-bytes", "-N --read-bytes", "-t --format",
+    "-S"] }),
   dircolors: reader("dircolors -b"),
   base64: reader("base64 -w0 a.txt", { ...ENCODER, examples: { write: ["base64 -i a.txt -o b.txt"] } }),
   base32: reader("base32 a.txt", ENCODER),

@@ -9,7 +9,8 @@ const writer = (example: string, row: Command = {}): Command => ({
 
 const REMOVER: Command = { operands: ["remove"], approval: "exact" };
 const REFERENCE: Option = { value: "read", changes: { first: null } };
-const OWNER: Command = { first: "text", flags: ["-R --recursive"], values: ["--from"], options: { "--reference": REFERENCE } };
+const OWNER: Command = { first: "text", flags: ["-R --recursive"], values: ["--from"],
+  options: { "--reference": REFERENCE } };
 const COPY: Command = {
   operands: ["read"],
   last: "destination",
@@ -24,8 +25,10 @@ export const WRITING: Family = {
   mkdir: writer("mkdir -p a/b", { flags: ["-p --parents"], values: ["-m --mode"] }),
   mkfifo: writer("mkfifo pipe", { values: ["-m --mode"] }),
   mknod: writer("mknod pipe p", { operands: ["write", "text"], values: ["-m --mode"] }),
-  touch: writer("touch a.txt", { values: ["-d --date", "-t", "-A", "--time"], options: { "-r --reference": { value: "read" } } }),
-  truncate: writer("truncate -s 0 a.txt", { approval: "exact", values: ["-s --size"], options: { "-r --reference": { value: "read" } } }),
+  touch: writer("touch a.txt", { values: ["-d --date", "-t", "-A", "--time"],
+    options: { "-r --reference": { value: "read" } } }),
+  truncate: writer("truncate -s 0 a.txt", { approval: "exact", values: ["-s --size"],
+    options: { "-r --reference": { value: "read" } } }),
   mktemp: writer("mktemp -d", {
     operands: ["guess"],
     values: ["--suffix"],
@@ -35,11 +38,13 @@ export const WRITING: Family = {
   split: writer("split -l 100 a.txt part", {
     operands: ["read", "write"],
     defaults: ["-", "xaa"],
-    values: ["-a --suffix-length", "-b --bytes", "-C --line-bytes", "-l --lines", "-n --number", "-t --separator", "-p", "--additional-suffix"],
+    values: ["-a --suffix-length", "-b --bytes", "-C --line-bytes", "-l --lines", "-n --number", "-t --separator",
+      "-p", "--additional-suffix"],
     options: { "--filter": { value: "script" } },
   }),
   csplit: writer("csplit a.txt /x/", {
-    operands: ["read", "text"], values: ["-b --suffix-format", "-n --digits"], options: { "-f --prefix": { value: "write" } },
+    operands: ["read", "text"], values: ["-b --suffix-format", "-n --digits"],
+      options: { "-f --prefix": { value: "write" } },
   }),
   rm: writer("rm -rf build", {
     ...REMOVER,
@@ -50,15 +55,18 @@ export const WRITING: Family = {
   rmdir: writer("rmdir build", { ...REMOVER, flags: ["-p --parents"] }),
   unlink: writer("unlink a.txt", REMOVER),
   shred: {
-    ...REMOVER, effect: ["write", "destructive"], harm: "overwrites files for good", style: "gnu", otherOptions: "harmless",
-    flags: ["-f --force", "-u --remove", "-z --zero"], values: ["-n --iterations", "-s --size"], options: { "--random-source": { value: "read" } },
+    ...REMOVER, effect: ["write", "destructive"], harm: "overwrites files for good", style: "gnu",
+      otherOptions: "harmless",
+    flags: ["-f --force", "-u --remove", "-z --zero"], values: ["-n --iterations", "-s --size"],
+      options: { "--random-source": { value: "read" } },
     examples: { "write+destructive": ["shred -u a.txt"] },
   },
   cp: writer("cp -r src copy", { ...COPY, flags: [...(COPY.flags ?? []), "-r -R --recursive", "-a --archive"] }),
   install: writer("install -m 755 a.txt bin/a", {
     ...COPY,
     values: ["-m --mode", "-o --owner", "-g --group", "-S --suffix"],
-    options: { ...COPY.options, "-d --directory": { changes: { operands: ["write"], last: null } }, "--strip-program": { value: "script" } },
+    options: { ...COPY.options, "-d --directory": { changes: { operands: ["write"], last: null } },
+      "--strip-program": { value: "script" } },
   }),
   // Whoever can write through a link can write its target.
   ln: writer("ln -s a.txt link", { ...COPY, operands: ["both"], flags: ["-s --symbolic", "-f --force"] }),
@@ -66,14 +74,18 @@ export const WRITING: Family = {
   mv: writer("mv a.txt b.txt", { ...COPY, operands: ["move"] }),
   chown: writer("chown -R me src", { ...OWNER, approval: "exact" }),
   chgrp: writer("chgrp staff a.txt", OWNER),
-  chcon: writer("chcon -t tmp_t a.txt", { ...OWNER, first: "guess", values: ["-u --user", "-r --role", "-t --type", "-l --range"] }),
+  chcon: writer("chcon -t tmp_t a.txt", { ...OWNER, first: "guess",
+    values: ["-u --user", "-r --role", "-t --type", "-l --range"] }),
   // A mode such as `-x` looks like an option, so the mode is told from the files by looking.
   chmod: writer("chmod +x a.txt", { ...OWNER, first: "guess", approval: "exact" }),
   dd: {
     effect: "read", operands: [() => ({ effect: "unknown" })], approval: "exact",
-    values: ["bs=", "ibs=", "obs=", "cbs=", "count=", "skip= iseek=", "seek= oseek=", "conv=", "iflag=", "oflag=", "status="],
+    values: ["bs=", "ibs=", "obs=", "cbs=", "count=", "skip= iseek=", "seek= oseek=", "conv=", "iflag=", "oflag=",
+      "status="],
     options: { "if=": { value: "read" }, "of=": { value: "write" } },
-    refine: ({ values }) => (values("of=").some((name) => DISK.test(name)) ? { effect: "destructive", harm: "overwrites a disk" } : undefined),
-    examples: { read: ["dd if=a.txt bs=1 count=4"], write: ["dd if=a.txt of=b.txt"], "write+destructive": ["dd if=a.img of=/dev/sda"] },
+    refine: ({ values }) => (values("of=").some((name) => DISK.test(name))
+      ? { effect: "destructive", harm: "overwrites a disk" } : undefined),
+    examples: { read: ["dd if=a.txt bs=1 count=4"], write: ["dd if=a.txt of=b.txt"],
+      "write+destructive": ["dd if=a.img of=/dev/sda"] },
   },
 };
