@@ -3,7 +3,7 @@ import type { Family } from "../spec.js";
 import { ARCHIVES } from "./archives.js";
 import { BUILTINS } from "./builtins.js";
 import { CLOUD } from "./cloud.js";
-import { CONTAINERS } from "./containers.js";
+import { CONTAINERS } from "./containers/index.js";
 import { COREUTILS } from "./coreutils.js";
 import { FORGES } from "./forges.js";
 import { GIT } from "./git.js";

@@ -1,0 +1,123 @@
+// Docker, and Podman, which has the same commands and a few more.
+import type { Command, Family } from "../../spec.js";
+import { ASKS, group, list, loses, opts, plain, READS, RUNS, rows } from "../verbs.js";
+import { COMPOSE } from "./compose.js";
+import { BUILD, copied, DOCKER_VARIABLES, EXEC, RUN } from "./starting.js";
+
+type Rows = Record<string, Command>;
+
+const LISTS = plain("read", "-f --filter, --format, -n --last, --since, --until");
+const INSPECTS = plain("read", "-f --format, --type");
+const LOGS: Command = { ...plain("read", "-n --tail, --since, --until"), flags: ["-f --follow"] };
+const CHANGES: Command = { ...plain("run"), flags: ["-f --force", "-a --all"] };
+const SENDS = plain("remote-write");
+const removes = (what: string): Command =>
+  ({ ...loses(`deletes ${what}`), flags: ["-f --force", "-a --all", "-v --volumes"], values: ["--filter"] });
+const SAVES: Command = { ...plain("write"), options: { "-o --output": { value: "write" } } };
+const LOOKS: Rows = { "ls list": LISTS, inspect: INSPECTS, exists: READS };
+const EDITS: Rows = rows("create, update, rm remove", CHANGES);
+const SWARM_EDITS: Rows = rows("create, update, scale, rollback, promote, demote, deploy up", SENDS);
+const SWARM_REMOVES = loses("deletes it from the swarm", "remote-write");
+
+const CONTAINER: Rows = {
+  logs: LOGS, top: READS, port: READS, diff: READS, wait: READS, stats: plain("read", "--format"),
+  exec: EXEC, run: RUN, create: RUN, export: SAVES,
+  cp: { ...RUNS, operands: [copied("read"), copied("write")] },
+  ...rows("start, stop, restart, kill, pause, unpause, rename, update, attach, commit", CHANGES),
+};
+const IMAGE: Rows = {
+  history: plain("read", "--format"), build: BUILD, save: SAVES, pull: CHANGES, tag: CHANGES, import: RUNS,
+  load: { ...RUNS, options: { "-i --input": { value: "read" } } }, push: { ...SENDS, flags: ["-a --all-tags"] },
+};
+const SYSTEM: Rows = { info: INSPECTS, events: LISTS };
+const REMOVES_CONTAINER = removes("containers and the files in them");
+
+const BUILDX: Command = {
+  effect: "read", values: ["--builder"], flags: ["-D --debug"],
+  subcommands: {
+    ...rows("ls, du, version", LISTS), "build b": BUILD, "bake f": BUILD,
+    inspect: { ...READS, options: { "--bootstrap": { effect: "run" } } },
+    ...rows("create, rm, stop, use, prune, install, uninstall", CHANGES),
+    imagetools: group({ inspect: ASKS, create: SENDS }),
+    history: group({ ...rows("ls, inspect, logs", READS), rm: CHANGES }),
+  },
+};
+
+function engine(name: string, more: Rows, examples: NonNullable<Command["examples"]>): Command {
+  const same = (short: Rows): Rows =>
+    Object.fromEntries(Object.entries(short).map(([verb, row]) => [verb, { ...row, sameAs: `${name} ${verb}` }]));
+  return {
+    effect: "read",
+    help: ["--help", "--version", "-v"],
+    variables: DOCKER_VARIABLES,
+    flags: list("-D --debug, --tls, --tlsverify"),
+    values: ["-l --log-level"],
+    options: {
+      "-H --host --url": { value: (text) => (text.startsWith("unix:") ? {} : { effect: "remote-read", hosts: [text] }) },
+      "-c --context --connection": { value: "text", effect: "remote-read" }, "-r --remote": { effect: "remote-read" },
+      // The folder names the plugins and credential helpers that are started.
+      "--config": { value: "read", effect: "unknown" },
+      ...opts("--tlscacert, --tlscert, --tlskey", { value: "read" }),
+    },
+    subcommands: {
+      ...CONTAINER, ...IMAGE, ...SYSTEM,
+      ps: LISTS, images: LISTS, inspect: INSPECTS, version: INSPECTS, help: READS, search: ASKS,
+      rm: REMOVES_CONTAINER, rmi: CHANGES, ...rows("login, logout, init, debug", CHANGES),
+      container: group({
+        ...same(CONTAINER), "ls list ps": { ...LISTS, sameAs: `${name} ps` }, inspect: INSPECTS, exists: READS,
+        "rm remove": { ...REMOVES_CONTAINER, sameAs: `${name} rm` }, prune: removes("every stopped container"),
+      }),
+      image: group({
+        ...same(IMAGE), ...LOOKS, "ls list": { ...LISTS, sameAs: `${name} images` }, tree: READS,
+        "rm remove rmi": { ...CHANGES, sameAs: `${name} rmi` }, prune: removes("unused images"),
+      }),
+      system: group({
+        ...same(SYSTEM), df: LISTS, ...rows("prune, reset", removes("unused containers, images and data")),
+        connection: group({ "ls list": LISTS }),
+      }),
+      volume: group({ ...LOOKS, ...EDITS, ...rows("rm remove, prune", removes("the data in volumes")) }),
+      network: group({ ...LOOKS, ...EDITS, ...rows("connect, disconnect, prune", CHANGES) }),
+      context: group({ ...LOOKS, ...EDITS, show: READS, use: CHANGES, import: RUNS, export: plain(["write", "secret"]) }),
+      manifest: group({ inspect: ASKS, push: SENDS, ...rows("create, annotate, add, rm", CHANGES) }),
+      secret: group({
+        ...LOOKS, create: RUNS, "rm remove": removes("a secret"),
+        inspect: { ...INSPECTS, options: { "--showsecret": { effect: "secret" } } },
+      }),
+      compose: COMPOSE, "buildx builder": BUILDX,
+      ...more,
+    },
+    examples,
+  };
+}
+
+export const ENGINES: Family = {
+  docker: engine("docker", {
+    plugin: group({ ...LOOKS, ...EDITS, ...rows("install, enable, disable, set, upgrade", CHANGES), push: SENDS }),
+    ...rows("service, node, config, stack", group({
+      ...LOOKS, ...SWARM_EDITS, ps: LISTS, services: LISTS, logs: LOGS, "rm remove down": SWARM_REMOVES,
+      config: { ...READS, options: { "-c --compose-file": { value: "read" } } },
+    })),
+    swarm: group({
+      ...rows("init, join, leave, update, unlock, ca", CHANGES),
+      ...rows("join-token, unlock-key", { ...plain("secret"), options: { "--rotate": { effect: "remote-write" } } }),
+    }),
+    trust: group({ inspect: ASKS, ...rows("sign, revoke, signer", SENDS), key: RUNS }),
+    checkpoint: group({ ...LOOKS, ...EDITS }),
+  }, {
+    read: ["docker ps -a", "docker container ls", "docker logs --tail 5 web", "docker compose -f data.yaml config"],
+    "remote-read": ["docker manifest inspect alpine", "docker -H tcp://example.com ps"],
+    run: ["docker run --rm -v ./src:/src:ro alpine ls", "docker buildx inspect --bootstrap", "docker compose up -d"],
+    write: ["docker compose config -o all.yaml"],
+    "remote-write": ["docker image push app"],
+    "run+destructive": ["docker volume rm data", "docker system prune -af", "docker compose down -v"],
+    secret: ["docker swarm join-token worker"],
+    unknown: ["docker --config . ps"],
+  }),
+  podman: engine("podman", {
+    pod: group({
+      ...LOOKS, ...EDITS, ...rows("ps, top, stats", LISTS), logs: LOGS, ...rows("start, stop, restart, kill", CHANGES),
+    }),
+    machine: group({ ...LOOKS, info: READS, ...rows("init, start, stop, set", CHANGES), rm: removes("a machine") }),
+    login: { ...CHANGES, options: { "--get-login": { instead: "read" } } },
+  }, { read: ["podman pod ps"], secret: ["podman secret inspect --showsecret db"] }),
+};

@@ -1,0 +1,145 @@
+// kubectl.
+import type { Command, Given, Meaning, Option } from "../../spec.js";
+import { ASKS, group, list, loses, opts, plain, READS, RUNS, rows } from "../verbs.js";
+import { copied, INSIDE } from "./starting.js";
+
+/** A kubeconfig can name a program to run for credentials, so only those in the usual places are trusted. */
+export const KUBECONFIG: Option = {
+  value: (name) => {
+    const isUsual = /^((~|\/root|\/(home|Users)\/[^/]+)\/\.kube|\/etc)\//.test(name) && !name.includes("..");
+    return { files: [{ name, use: "read" }], effect: isUsual ? [] : "unknown" };
+  },
+};
+
+export const FILE_OR_URL: Option = {
+  value: (name) =>
+    /^\w+:\/\//.test(name) ? { effect: "remote-read", hosts: [name] } : { files: [{ name, use: "read" }] },
+};
+
+/** Kustomize clones a folder that is given as an address. */
+export const KUSTOMIZE: Command = {
+  effect: "read",
+  operands: [(name) =>
+    /:|^[\w-]+\.\w+\//.test(name) ? { effect: "remote-read", hosts: [name] } : { files: [{ name, use: "read" }] }],
+  values: ["--load-restrictor", "--reorder"],
+  options: {
+    "-o --output": { value: "write" }, "--helm-command": { value: "script" },
+    ...opts("--enable-alpha-plugins, --enable-exec, --enable-helm", { effect: "run" }),
+  },
+};
+
+const MANIFESTS = { "-f --filename": FILE_OR_URL, "-k --kustomize": FILE_OR_URL };
+const VALUES = `-l --selector, --field-selector, --sort-by, -L --label-columns, --chunk-size, --subresource,
+  -c --container, --since, --since-time, --tail, --timeout, --for, --revision, --types, --api-group, --verbs`;
+
+const OUTPUT: Option = {
+  value: (text) => {
+    const name = /^[\w-]+file=(.+)/.exec(text)?.[1];
+    return name ? { files: [{ name, use: "read" }] } : undefined;
+  },
+};
+const LOOKS: Command = {
+  ...plain("remote-read", VALUES),
+  flags: ["-A --all-namespaces", "-w --watch"],
+  options: { ...MANIFESTS, "-o --output": OUTPUT, "--template": { value: "peek" } },
+};
+
+/** As in `secrets`, `Secret/db`, `cm,secret` and `secrets.v1`. */
+const SECRETS = /(^|,)secrets?([.,/]|$)/i;
+
+function findsSecrets({ operands, has, values }: Given): Meaning | undefined {
+  const kinds = operands.filter((text, at) => at === 0 || text.includes("/"));
+  if (kinds.some((text) => SECRETS.test(text))) return { effect: "secret" };
+  const paths = values("--raw");
+  if (paths.some((path) => /secrets/i.test(path))) return { effect: "secret" };
+  if (paths.some((path) => /%|\/(proxy|exec|attach|portforward)\b/.test(path))) return { effect: "unknown" };
+  // A manifest may name a secret.
+  return has("-f", "-k") && has("-o") ? { effect: "unknown" } : undefined;
+}
+
+const CHANGES: Command = {
+  ...plain("remote-write", `${VALUES}, -p --patch, --type, --replicas, --image, --from-literal, --grace-period`),
+  flags: ["-A --all-namespaces", "--all", "--force"],
+  options: {
+    ...MANIFESTS, "-o --output": OUTPUT, "--dry-run": { value: "text", attached: true },
+    ...opts("--patch-file, --from-env-file, --cert, --key", { value: "read" }),
+    "--from-file": { value: (text) => ({ files: [{ name: text.replace(/^[^=]*=/, ""), use: "read" }] }) },
+    "--prune": { effect: "destructive", harm: "deletes the resources that the manifests leave out" },
+    ...opts("--edit, --output-directory", { effect: "run" }),
+  },
+  refine(given) {
+    const isDry = /^(client|server)$/.test(given.values("--dry-run").at(-1) ?? "") && !given.has("--raw");
+    if (!isDry) return undefined;
+    return { instead: "remote-read", ...findsSecrets(given) };
+  },
+};
+
+const STARTS: Command = {
+  ...INSIDE,
+  afterDashes: "command",
+  flags: list("-i --stdin, -t --tty, -q --quiet, --rm, --command, --attach, --privileged, --share-processes, --expose"),
+  values: list(`-c --container, --pod-running-timeout, --image, --restart, --env, --port, -l --labels, --overrides,
+    --image-pull-policy, --annotations, --target, --copy-to, --set-image, --profile, -o --output`),
+  options: { ...MANIFESTS, "--dry-run": { value: "text", attached: true } },
+};
+
+export const KUBECTL: Command = {
+  effect: "read",
+  help: ["--help", "-h"],
+  variables: /^(KUBECONFIG|KUBERC|KUBECTL_(EXTERNAL_DIFF|KUBERC)|KUBE_EDITOR)$/,
+  sharesOptions: true,
+  flags: list("--insecure-skip-tls-verify, --match-server-version, --warnings-as-errors, --disable-compression"),
+  values: list(`-n --namespace, --context, --cluster, --user, --as, --as-group, --as-uid, --token, --request-timeout,
+    --username, --password, --tls-server-name`),
+  options: {
+    // From level 8 on, the log holds whole requests and answers.
+    "-v --v": { value: (level) => (/^[0-7]$/.test(level) ? undefined : { effect: "secret" }) },
+    "-s --server": { value: "url" }, "--kubeconfig": KUBECONFIG, "--kuberc": { value: "read", effect: "unknown" },
+    ...opts("--cache-dir, --profile-output, --log-file, --log-dir", { value: "write" }),
+    "--profile": { value: "text", effect: "write" },
+    ...opts("--certificate-authority, --client-certificate, --client-key", { value: "read" }),
+  },
+  subcommands: {
+    ...rows("get, describe", { ...LOOKS, values: [...list(VALUES), "--raw"], refine: findsSecrets }),
+    ...rows("top, events, explain, api-resources, api-versions, wait", LOOKS),
+    diff: { ...LOOKS, flags: ["--server-side", "-R --recursive"] },
+    logs: { ...plain("remote-read", VALUES), flags: ["-f --follow", "-p --previous"] },
+    version: { ...plain("remote-read", "-o --output"), options: { "--client": { instead: "read" } } },
+    "cluster-info": { effect: "remote-read", subcommands: {
+      dump: { ...ASKS, options: { "--output-directory": { value: "write" } } } } },
+    ...rows("help, options, completion", READS),
+    plugin: group({ list: READS }),
+    kustomize: KUSTOMIZE,
+    auth: group({ "can-i": LOOKS, whoami: LOOKS, reconcile: CHANGES }),
+    rollout: group({ status: LOOKS, history: LOOKS, ...rows("restart, undo, pause, resume", CHANGES) }),
+    config: group({
+      view: { ...READS, options: { ...opts("--raw, --flatten", { effect: "secret" }), "-o --output": OUTPUT } },
+      ...rows("current-context, get-contexts, get-clusters, get-users", READS),
+      ...rows(`use-context use, set, unset, set-context, set-cluster, set-credentials, rename-context, delete-context,
+        delete-cluster, delete-user`, plain("write")),
+    }),
+    ...rows("patch, replace, scale, autoscale, expose, cordon, uncordon, taint, drain, certificate", CHANGES),
+    ...rows("label, annotate, set", CHANGES),
+    apply: { ...CHANGES, subcommands: {
+      "view-last-applied": { ...LOOKS, refine: findsSecrets }, "edit-last-applied": plain(["run", "remote-write"]) } },
+    create: { ...CHANGES, subcommands: { token: plain(["remote-write", "secret"]) } },
+    delete: { ...CHANGES, ...loses("deletes resources from the cluster", "remote-write"), values: list(VALUES) },
+    edit: plain(["run", "remote-write"]),
+    exec: STARTS,
+    ...rows("run, debug", { ...STARTS, effect: ["run", "remote-write"] }),
+    ...rows("attach, port-forward, proxy", plain("run")),
+    cp: { ...RUNS, operands: [copied("read"), copied("write")], values: ["-c --container", "--retries"] },
+  },
+  examples: {
+    read: ["kubectl config current-context", "kubectl version --client"],
+    "remote-read": ["kubectl -n web get pods -o wide", "kubectl logs -f web", "kubectl get cm secret",
+      "kubectl apply -f data.yaml --dry-run=client"],
+    "remote-read+secret": ["kubectl get -n web cm,Secrets", "kubectl get secret/db", "kubectl get --raw /api/v1/secrets"],
+    secret: ["kubectl config view --raw"],
+    "remote-write": ["kubectl apply -f data.yaml --dry-run=none"],
+    "remote-write+secret": ["kubectl create token default"],
+    "remote-write+destructive": ["kubectl delete ns web"],
+    run: ["kubectl exec -it web -c app -- ls"],
+    "remote-read+unknown": ["kubectl --kubeconfig data.yaml get pods"],
+  },
+};

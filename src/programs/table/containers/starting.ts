@@ -1,0 +1,70 @@
+// Building images and starting commands in containers, as Docker, Podman and Compose all do.
+import type { Command, Meaning } from "../../spec.js";
+import { list, opts, RUNS } from "../verbs.js";
+
+export const DOCKER_VARIABLES = /^(DOCKER_(CONFIG|HOST|CLI_PLUGIN.*)|CONTAINERS?_.*|(PODMAN_)?COMPOSE_PROVIDER)$/;
+
+const mounted = (name: string, isReadOnly: boolean): Meaning =>
+  ({ files: [{ name, use: isReadOnly ? "read" : "guess" }] });
+
+/** `./src:/app:ro` mounts a path of ours. `data:/app` and `/app` are volumes. */
+function volume(text: string): Meaning | undefined {
+  const [source = "", target, modes = ""] = text.split(":");
+  return target !== undefined && /^[.~]|\//.test(source) ? mounted(source, modes.split(",").includes("ro")) : undefined;
+}
+
+function mount(text: string): Meaning | undefined {
+  const source = /(?:^|,)(?:source|src)=([^,]+)/.exec(text)?.[1];
+  if (!source || /(^|,)type=volume/.test(text)) return undefined;
+  return mounted(source, /(^|,)(ro|readonly)(=true|=1)?(,|$)/.test(text));
+}
+
+/** In `cp`, `box:/a` is inside the container. */
+export const copied = (use: "read" | "write") => (name: string): Meaning | undefined =>
+  /^[^.:][^:]*:/.test(name) && name[0] !== "/" ? undefined : { files: [{ name, use }] };
+
+export const INSIDE: Command = { effect: "run", role: "runner", elsewhere: true, operands: ["text", "command"] };
+
+export const EXEC: Command = {
+  ...INSIDE,
+  flags: list("-d --detach, -i --interactive, -t --tty, -T --no-TTY --no-tty, --privileged"),
+  values: list("-e --env, -u --user, -w --workdir, --detach-keys, --index, --preserve-fds"),
+  options: { "--env-file": { value: "read" } },
+};
+
+export const RUN: Command = {
+  ...INSIDE,
+  flags: list(`-d --detach, -i --interactive, -t --tty, -T --no-TTY --no-tty, --privileged, --rm, --init, --read-only,
+    -P --publish-all --service-ports, -q --quiet, --no-healthcheck, --oom-kill-disable, --sig-proxy, --replace, --rmi,
+    --disable-content-trust, --use-api-socket, --no-deps, --build, --remove-orphans, --use-aliases, --quiet-pull`),
+  values: list(`-e --env, -u --user, -w --workdir, -p --publish, -a --attach, -c --cpu-shares, -h --hostname,
+    -l --label, -m --memory, --name, --network --net, --network-alias --net-alias, --add-host, --annotation,
+    --blkio-weight, --blkio-weight-device, --cap-add, --cap-drop, --cgroup-parent, --cgroupns, --cpu-count,
+    --cpu-percent, --cpu-period, --cpu-quota, --cpu-rt-period, --cpu-rt-runtime, --cpus, --cpuset-cpus, --cpuset-mems,
+    --detach-keys, --device, --device-cgroup-rule, --device-read-bps, --device-read-iops, --device-write-bps,
+    --device-write-iops, --dns, --dns-option --dns-opt, --dns-search, --domainname, --expose, --gpus, --group-add,
+    --health-cmd, --health-interval, --health-retries, --health-start-interval, --health-start-period,
+    --health-timeout, --ip, --ip6, --ipc, --isolation, --kernel-memory, --link, --link-local-ip, --log-driver,
+    --log-opt, --mac-address, --memory-reservation, --memory-swap, --memory-swappiness, --oom-score-adj, --pid,
+    --pids-limit, --platform, --pull, --restart, --runtime, --security-opt, --shm-size, --stop-signal, --stop-timeout,
+    --storage-opt, --sysctl, --tmpfs, --ulimit, --userns, --uts, --volume-driver, --volumes-from, --pod, --secret,
+    --arch, --os, --uidmap, --gidmap, --tz, --umask, --timeout, --systemd, --entrypoint`),
+  options: {
+    "-v --volume": { value: volume }, "--mount": { value: mount }, "--cidfile": { value: "write" },
+    ...opts("--env-file, --env-from-file, --label-file", { value: "read" }),
+  },
+};
+
+export const BUILD: Command = {
+  ...RUNS,
+  operands: ["peek"],
+  flags: ["--no-cache", "--pull"],
+  values: list("-t --tag, --build-arg, --target, --platform, --label, --network, --progress, --cache-from, --builder"),
+  options: {
+    "-f --file": { value: "read" }, "--push": { effect: "remote-write" }, "--secret": { value: mount },
+    ...opts("--iidfile, --metadata-file", { value: "write" }),
+    ...opts("-o --output, --cache-to", {
+      value: (text) => ({ effect: /type=registry|push=true/.test(text) ? "remote-write" : "write" }),
+    }),
+  },
+};
