@@ -9,11 +9,12 @@ import { FORGES } from "./forges.js";
 import { GIT } from "./git.js";
 import { INTERPRETERS } from "./interpreters.js";
 import { JAVASCRIPT } from "./javascript.js";
+import { MACOS } from "./macos.js";
 import { NETWORK } from "./network.js";
 import { PYTHON } from "./python.js";
 import { SEARCH } from "./search.js";
 import { SHELLS } from "./shells.js";
-import { SYSTEM } from "./system.js";
+import { SYSTEM } from "./system/index.js";
 import { SYSTEM_PACKAGES } from "./system-packages.js";
 import { TASK_RUNNERS } from "./task-runners.js";
 import { TEXT } from "./text.js";
@@ -40,6 +41,7 @@ export const FAMILIES: Readonly<Record<string, Family>> = {
   Cloud: CLOUD,
   Network: NETWORK,
   System: SYSTEM,
+  macOS: MACOS,
   "System packages": SYSTEM_PACKAGES,
   "Task and environment runners": TASK_RUNNERS,
 };

@@ -19,3 +19,11 @@ export const opts = (names: string, option: Option): Record<string, Option> => e
 
 /** Alone, it prints its subcommands. */
 export const group = (subcommands: Record<string, Command>): Command => ({ effect: "read", subcommands });
+
+/** Programs that only report, whatever their options, each from an example of its use. */
+export const reporters = (lines: string, row: Command = READS): Record<string, Command> =>
+  Object.fromEntries(list(lines).map((line) => [line.split(" ")[0], { ...row, examples: { read: [line] } }]));
+
+/** For a `refine`: the command reads, but changes the system once it has more operands than this. */
+export const setsBeyond = (count: number): NonNullable<Command["refine"]> => ({ operands }) =>
+  operands.length > count ? { effect: "run" } : undefined;

@@ -1,0 +1,172 @@
+// The programs that come with macOS.
+import type { Command, Family } from "../spec.js";
+import { group, list, loses, opts, plain, READS, RUNS, reporters, rows, setsBeyond } from "./verbs.js";
+
+const READS_FILES: Command = { effect: "read", operands: ["read"], otherOptions: "harmless" };
+const WORDS: Command = { style: "words", operands: ["text"] };
+/** Options that each pick something to print, in a program that otherwise changes things. */
+const queries = (names: string) => opts(names, { instead: "read" });
+const changes = (names: string) => opts(names, { effect: "run" });
+const LISTS = group({ list: READS });
+
+export const MACOS: Family = {
+  ...reporters("sw_vers, system_profiler SPHardwareDataType, mdfind -name a.txt, mdls a.txt, ioreg -l, vm_stat, pbpaste"),
+  pbcopy: { ...RUNS, examples: { run: ["pbcopy"] } },
+  open: { ...RUNS, values: ["-a", "-b"], approval: "exact", examples: { run: ["open -a Safari a.txt"] } },
+  say: {
+    ...plain("run", "-v --voice, -r --rate"),
+    options: { "-f --input-file": { value: "read" }, "-o --output-file": { value: "write" } },
+    examples: { run: ["say done"] },
+  },
+  defaults: {
+    style: "words", flags: ["-currentHost"], values: ["-host"],
+    subcommands: {
+      ...rows("read, read-type", { ...READS, operands: ["peek", "text"] }), ...rows("domains, find, help", READS),
+      export: { effect: "read", operands: ["peek", "write"] }, ...rows("write, delete, rename, import", RUNS),
+    },
+    examples: { read: ["defaults read -g"], run: ["defaults write com.apple.dock autohide -bool true"] },
+  },
+  launchctl: {
+    subcommands: {
+      ...rows("list, print, print-cache, print-disabled, blame, version, help, error, managername, manageruid", READS),
+      ...rows("getenv, export", plain("secret")), limit: { ...READS, refine: setsBeyond(1) },
+      ...rows(`load, unload, start, stop, bootstrap, bootout, enable, disable, kickstart, kill, remove, submit, setenv,
+        unsetenv, reboot`, RUNS),
+    },
+    examples: { read: ["launchctl list"], run: ["launchctl limit maxfiles 1 2"] },
+  },
+  diskutil: {
+    style: "words",
+    subcommands: {
+      ...rows("list, info information, activity, listFilesystems", READS), ...rows("cs coreStorage, appleRAID", LISTS),
+      apfs: group({
+        ...rows("list, listSnapshots, listUsers, listVolumeGroups", READS),
+        ...rows("deleteVolume, deleteContainer, eraseVolume, deleteSnapshot", loses("erases what is on the volume")),
+      }),
+      ...rows("mount, mountDisk, unmount, unmountDisk, eject, rename, repairVolume, repairDisk", RUNS),
+      ...rows("eraseDisk, eraseVolume, reformat, partitionDisk, zeroDisk, randomDisk, secureErase",
+        loses("erases what is on the disk")),
+    },
+    examples: { read: ["diskutil apfs list"], "run+destructive": ["diskutil eraseDisk APFS x disk2"] },
+  },
+  security: {
+    subcommands: {
+      ...rows("find-generic-password, find-internet-password",
+        { ...plain("read", "-a, -s, -l, -c, -C, -D, -j"), options: opts("-w, -g", { effect: "secret" }) }),
+      ...rows("dump-keychain, export", { effect: "secret", otherOptions: "harmless", options: { "-o": { value: "write" } } }),
+      ...rows("find-certificate, find-identity, show-keychain-info, dump-trust-settings, help, error", READS),
+      ...rows("list-keychains, default-keychain, login-keychain", { ...READS, options: changes("-s") }),
+      ...rows("add-*, set-*, create-*, import, lock-keychain, unlock-keychain", RUNS),
+      "delete-*": loses("deletes from the keychain"),
+    },
+    examples: { read: ["security find-identity -v"], secret: ["security find-generic-password -s db -w"] },
+  },
+  networksetup: {
+    ...WORDS, effect: "run",
+    options: queries(`-listallnetworkservices, -listallhardwareports, -listnetworkserviceorder, -getinfo, -getdnsservers,
+      -getsearchdomains, -getmacaddress, -getcomputername, -getairportnetwork, -getairportpower, -getwebproxy, -getMTU,
+      -getsecurewebproxy, -getsocksfirewallproxy, -getautoproxyurl, -getproxybypassdomains, -listlocations,
+      -getcurrentlocation, -listpreferredwirelessnetworks, -getnetworkserviceenabled, -version, -help`),
+    // It also takes its verbs without the dash.
+    refine: ({ operands }) =>
+      operands.some((text) => /^(set|create|remove|delete|add)/i.test(text)) ? { effect: "run" } : undefined,
+    examples: { read: ["networksetup -getinfo Wi-Fi"] },
+  },
+  plutil: {
+    style: "words", effect: "read", operands: ["read"], flags: list("-p, -lint, -s, -r, -n, -help"),
+    values: list("-type, -expect, -convert"),
+    options: { "-extract": { value: "text", pair: true }, "-o": { value: "write" },
+      ...opts("-insert, -replace, -remove, -create", { value: "text", effect: "write", changes: { operands: ["guess"] } }) },
+    // Without `-o`, the result takes the place of the file, unless it is a raw value.
+    refine: ({ has, values, operands }) =>
+      !has("-o") && (has("-convert") || (has("-extract") && !values("-extract").includes("raw")))
+        ? { files: operands.map((name) => ({ name, use: "both" })) } : undefined,
+    examples: { read: ["plutil -p data.json", "plutil -convert xml1 -o - data.json"], write: ["plutil -convert xml1 a.txt"] },
+  },
+  xattr: {
+    effect: "read", operands: ["peek"], flags: list("-l, -p, -r, -s, -v, -x"),
+    options: opts("-w, -d, -c", { effect: "write", changes: { operands: ["poke"] } }),
+    examples: { read: ["xattr -l a.txt"], write: ["xattr -cr src"] },
+  },
+  pmset: { ...WORDS, effect: "run", options: queries("-g"), examples: { read: ["pmset -g batt"], run: ["pmset sleepnow"] } },
+  scutil: {
+    ...WORDS, effect: "run", options: { ...queries("--get, --dns, --proxy, --nwi, -r"), ...changes("--set") },
+    examples: { read: ["scutil --dns"], run: ["scutil --set HostName web"] },
+  },
+  dscl: {
+    ...WORDS, effect: "run", flags: ["-plist", "-q"],
+    options: { ...queries("-read, -readall, -list, -ls, -search"), ...changes("-create, -delete, -append, -passwd") },
+    refine: ({ operands }) => {
+      if (operands.some((text) => /ShadowHash|Password|KerberosKeys/i.test(text))) return { effect: "secret" };
+      // A verb needs no dash, so anything but a path after the data source may be one.
+      return operands[1]?.startsWith("/") === false ? { effect: "run" } : undefined;
+    },
+    examples: { read: ["dscl . -list /Users"], run: ["dscl . -delete /Users/web"] },
+  },
+  codesign: {
+    effect: "unknown", operands: ["read"], flags: list("--deep, --strict, -f --force, --xml"),
+    options: {
+      ...queries("-d --display, -v --verify"), "--verbose": { value: "text", attached: true },
+      "-s --sign": { value: "text", instead: "write", changes: { operands: ["both"] } },
+      "--remove-signature": { instead: "write", changes: { operands: ["both"] } },
+      ...opts("--entitlements, -r --requirements",
+        { value: (name) => (/^:?-$/.test(name) ? undefined : { effect: "write", files: [{ name, use: "guess" }] }) }),
+    },
+    examples: { read: ["codesign -dvv a.txt"], write: ["codesign -v -s - a.txt"] },
+  },
+  spctl: {
+    effect: "run", operands: ["read"], flags: ["-v --verbose", "--raw"], values: ["-t --type", "--context"],
+    options: { ...queries("-a --assess, --status, --list"), ...changes("--add, --remove, --master-disable, --disable") },
+    examples: { read: ["spctl --status"], run: ["spctl --master-disable"] },
+  },
+  csrutil: { subcommands: { status: READS, ...rows("enable, disable, clear", RUNS) }, examples: { read: ["csrutil status"] } },
+  pkgutil: {
+    effect: "run", operands: ["peek"], flags: list("--only-files, --only-dirs, -v --verbose"), values: ["--volume"],
+    options: {
+      ...queries(`--packages, --pkgs-plist, --files, --pkg-info, --pkg-info-plist, --file-info, --groups,
+        --check-signature, --payload-files`),
+      "--pkgs": { value: "text", attached: true, instead: "read" }, ...changes("--forget, --expand, --flatten"),
+    },
+    examples: { read: ["pkgutil --pkgs"], run: ["pkgutil --forget x"] },
+  },
+  hdiutil: {
+    style: "words",
+    subcommands: {
+      ...rows("info, imageinfo, isencrypted, plugins, help", READS_FILES),
+      ...rows("attach mount, detach eject, create, convert, resize, burn", RUNS),
+    },
+    examples: { read: ["hdiutil info"], run: ["hdiutil attach a.dmg"] },
+  },
+  tmutil: {
+    subcommands: {
+      ...rows(`status, version, listbackups, latestbackup, listlocalsnapshots, listlocalsnapshotdates, destinationinfo,
+        isexcluded, machinedirectory, compare`, READS),
+      ...rows("enable, disable, startbackup, stopbackup, localsnapshot, addexclusion, removeexclusion, restore", RUNS),
+      ...rows("delete, deletelocalsnapshots, thinlocalsnapshots", loses("deletes backups")),
+    },
+    examples: { read: ["tmutil status"], "run+destructive": ["tmutil deletelocalsnapshots /"] },
+  },
+  sips: {
+    effect: "write", style: "words", flags: ["-1 --oneLine"],
+    options: {
+      "-g --getProperty": { value: "text", instead: "read", changes: { operands: ["read"] } },
+      "-o --out": { value: "write" }, "-Z": { value: "text", effect: "write", changes: { operands: ["both"] } },
+      ...opts("-s --setProperty, -z", { value: "text", pair: true, effect: "write", changes: { operands: ["both"] } }),
+    },
+    examples: { read: ["sips -g pixelWidth a.txt"], write: ["sips -Z 64 a.png"] },
+  },
+  lipo: {
+    effect: "write", style: "words", operands: ["read"], flags: ["-create"], values: list("-thin, -extract, -remove"),
+    options: { ...queries("-info, -detailed_info, -archs, -verify_arch"), "-output -o": { value: "write" } },
+    examples: { read: ["lipo -info a.txt"], write: ["lipo -create a b -output c"] },
+  },
+  log: {
+    subcommands: { ...rows("show, stream, stats, help", READS), ...rows("collect, config", RUNS), erase: loses("deletes logs") },
+    examples: { read: ["log show --last 1m"] },
+  },
+  softwareupdate: {
+    effect: "run", flags: ["-a --all"],
+    options: { "-l --list": { instead: "remote-read" }, ...queries("--history"), ...changes("-i --install") },
+    examples: { "remote-read": ["softwareupdate -l"], run: ["softwareupdate -ia"] },
+  },
+};

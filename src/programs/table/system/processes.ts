@@ -1,0 +1,87 @@
+// Processes, logins and terminal sessions.
+import type { Command, Family } from "../../spec.js";
+import { list, opts, plain, READS, RUNS, reporters, rows } from "../verbs.js";
+
+const KILLS: Command = { ...plain("run"), approval: "exact" };
+const TMUX_SHOWS: Command = {
+  ...plain("read", "-t, -S, -E, -b"),
+  options: opts("-F, -f", { value: format }),
+  operands: [format],
+};
+
+/** In a tmux format, `#(…)` is a shell command, and `E:` and `T:` expand a value that may hold one. */
+function format(text: string) {
+  return /#\(|[{;][ET][:;]/.test(text) ? { effect: "run" as const, doubt: "a tmux format can run a command" } : undefined;
+}
+
+export const PROCESSES: Family = {
+  ps: {
+    ...plain("read", `-o --format, -O, -p --pid, --ppid, -u --user, -U --User, -C, -G --Group, -t --tty, -q, --sort,
+      --cols, --width`),
+    // `ps auxe`, and `ps -E` on macOS, print each process's environment.
+    options: { "-E": { effect: "secret" } },
+    refine: ({ operands, values }) => {
+      const letters = operands.filter((_, at) => !/^[a-zA-Z]*[oOkU]$/.test(operands[at - 1] ?? ""));
+      const shows = letters.some((text) => /^[a-zA-Z]*e[a-zA-Z]*$/.test(text));
+      return shows || [...operands, ...values("-o", "-O")].some((text) => /environ/.test(text))
+        ? { effect: "secret" } : undefined;
+    },
+    examples: { read: ["ps aux", "ps -ef", "ps axo user"], secret: ["ps auxe", "ps eww 1"] },
+  },
+  pgrep: { ...READS, options: { "-F --pidfile": { value: "read" } }, examples: { read: ["pgrep -fl node"] } },
+  ...reporters(`pidof sh, pstree -p, top -b -n 1, free -h, vmstat -s, iostat -x, mpstat, pmap 1, pwdx 1, w -h, ipcs -a,
+    lsns, lslocks, lsipc, lslogins, getconf PAGESIZE, locale -a`),
+  pidstat: { ...READS, options: { "-e": { value: "command", effect: "run" } }, examples: { read: ["pidstat -d"] } },
+  ...reporters("last -n 3, lastb -n 3", { ...READS, options: { "-f --file": { value: "read" } } }),
+  lastlog: { ...READS, style: "gnu", options: opts("-C --clear, -S --set", { effect: "run" }),
+    examples: { read: ["lastlog -u root"] } },
+  lsof: {
+    ...plain("read", "-p, -u, -c, -d"),
+    options: { "-D": { value: "text", effect: "unknown" }, "-i": { value: "text", attached: true },
+      "-s": { value: "text", attached: true }, "-F": { value: "text", attached: true } },
+    examples: { read: ["lsof -nP -iUDP", "lsof -ti :3000"] },
+  },
+  fuser: { ...plain("read", "-n --namespace"), style: "gnu", options: { "-k --kill": { effect: "run" } },
+    examples: { read: ["fuser -v a.txt"], run: ["fuser -vk 3000/tcp"] } },
+  kill: {
+    effect: "run", operands: ["text"], approval: "exact", style: "words",
+    // Signal 0 only asks whether the process is there.
+    options: {
+      ...opts("-l --list, -L --table, -0", { instead: "read" }),
+      ...opts("-NUM, -KILL, -TERM, -INT, -HUP, -QUIT, -STOP, -CONT, -USR1, -USR2, -SIGKILL, -SIGTERM", { effect: "run" }),
+      "-s -n --signal": { value: "text", effect: "run" },
+    },
+    examples: { read: ["kill -l"], run: ["kill -9 123", "kill -0 -s KILL 123"] },
+  },
+  pkill: { ...KILLS, examples: { run: ["pkill -f node"] } },
+  killall: { ...KILLS, examples: { run: ["killall node"] } },
+  renice: { ...RUNS, examples: { run: ["renice 5 123"] } },
+  getent: {
+    ...plain("read", "-s --service"),
+    refine: ({ operands: [database = ""] }) => (/shadow/.test(database) ? { effect: "secret" } : undefined),
+    examples: { read: ["getent passwd root"], secret: ["getent shadow"] },
+  },
+  tmux: {
+    effect: "run", help: ["-V"], flags: list("-2, -u, -N"), values: ["-L", "-S"],
+    options: { "-c": { value: "script" }, "-f": { value: "read", effect: "run" } },
+    subcommands: {
+      ...rows(`list-sessions ls, list-windows lsw, list-panes lsp, list-clients lsc, list-buffers lsb, has-session has,
+        show-options show, show-window-options showw, show-buffer showb, show-messages showmsgs,
+        display-message display, capture-pane capturep`, {
+        ...TMUX_SHOWS, options: { ...TMUX_SHOWS.options, "-I": { effect: "run" } },
+        // A word that ends in `;` starts another tmux command.
+        refine: ({ operands, values }) =>
+          [...operands, ...values("-t", "-S", "-E", "-b", "-F", "-f")].some((text) => text.endsWith(";"))
+            ? { effect: "unknown" } : undefined,
+      }),
+      "show-environment showenv": { effect: "secret", flags: ["-g", "-s"], values: ["-t"] },
+      ...rows("new-session new, new-window neww, split-window splitw, run-shell run", {
+        effect: "run", operands: ["joined"], optionsFirst: true, approval: "exact",
+        flags: list("-d, -A, -P, -h, -v, -b"), values: list("-s, -n, -t, -c, -e, -x, -y, -l, -F"),
+      }),
+      ...rows("send-keys send, attach-session attach a, kill-session, kill-server, kill-window, kill-pane",
+        { ...plain("run", "-t"), approval: "exact" }),
+    },
+    examples: { read: ["tmux ls"], run: ["tmux kill-server"], "run+unknown": ["tmux ls -F '#(id)'"] },
+  },
+};

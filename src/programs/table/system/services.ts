@@ -1,0 +1,87 @@
+// Services, logs, scheduled jobs and the settings of the running system.
+import type { Command, Family } from "../../spec.js";
+import { list, loses, opts, plain, READS, RUNS, reporters, rows, setsBeyond } from "../verbs.js";
+
+/** One of systemd's programs. Each shows its status when it has no subcommand. */
+const control = (example: string, reads: string, changes: string, more: Command["subcommands"] = {}): Command => ({
+  effect: "read", style: "gnu", sharesOptions: true, help: ["--help", "-h", "--version"],
+  variables: /^(SYSTEMD_(PAGER|LESS|EDITOR)|PAGER)$/,
+  flags: list(`--user, --system, --global, --no-pager, --no-legend, --no-ask-password, -a --all, -l --full, -q --quiet,
+    --failed, --plain, --value, --now, -f --force, --reverse, -r --recursive, --static, --transient, --pretty`),
+  values: list("-t --type, --state, -p --property, -P, -n --lines, -o --output, -M --machine, --json, -s --signal"),
+  options: { "-H --host": { value: "host", effect: "remote-read" }, "--image": { value: "read", effect: "run" } },
+  subcommands: { ...rows(reads, READS), ...rows(changes, plain("run")), ...more },
+  examples: { read: [example] },
+});
+
+/** `hostnamectl hostname` prints the name, and `hostnamectl hostname web` sets it. */
+const GETS_OR_SETS: Command = { ...READS, refine: setsBeyond(0) };
+
+export const SERVICES: Family = {
+  systemctl: control("systemctl --user status web",
+    `status, show, cat, help, list-units, list-unit-files, list-sockets, list-timers, list-jobs, list-dependencies,
+    list-machines, list-paths, list-automounts, is-active, is-enabled, is-failed, is-system-running, get-default`,
+    `start, stop, restart, reload, try-restart, reload-or-restart, enable, disable, reenable, mask, unmask, kill, edit,
+    daemon-reload, daemon-reexec, reset-failed, isolate, set-default, set-property, set-environment, link, revert,
+    reboot, poweroff, halt, suspend, hibernate, rescue, emergency`,
+    { "show-environment": plain("secret"), ...rows("log-level, log-target", GETS_OR_SETS) }),
+  timedatectl: control("timedatectl status", "status, show, list-timezones, timesync-status, show-timesync",
+    "set-time, set-timezone, set-local-rtc, set-ntp"),
+  hostnamectl: control("hostnamectl status", "status", "set-hostname, set-icon-name, set-chassis, set-location",
+    rows("hostname, icon-name, chassis, deployment, location", GETS_OR_SETS)),
+  localectl: control("localectl status", "status, list-locales, list-keymaps", "set-locale, set-keymap"),
+  loginctl: control("loginctl list-users",
+    "list-sessions, list-users, list-seats, session-status, user-status, show-session, show-user, show-seat",
+    "terminate-session, terminate-user, kill-session, kill-user, lock-session, enable-linger, disable-linger"),
+  resolvectl: control("resolvectl status", "status, statistics", "flush-caches, revert", { query: plain("remote-read") }),
+  "systemd-analyze": control("systemd-analyze blame", "time, blame, critical-chain, security, calendar, cat-config",
+    "set-log-level"),
+  service: {
+    effect: "run", operands: ["text"], approval: 1, options: { "--status-all": { instead: "read" } },
+    refine: ({ operands: [name = "", verb, more] }) => {
+      if (verb === "status" && more === undefined && !name.includes("/")) return { instead: "read" };
+      return name ? { effect: "run" } : undefined;
+    },
+    examples: { read: ["service cron status"], run: ["service cron stop"] },
+  },
+  journalctl: {
+    ...plain("read", `-u --unit, --user-unit, -S --since, -U --until, -p --priority, -o --output, -g --grep,
+      -t --identifier, -F --field, -c --cursor, --after-cursor, --facility, --output-fields, -M --machine`),
+    style: "gnu", variables: /^(SYSTEMD_(PAGER|LESS)|PAGER)$/, flags: list("--user, --system, -f --follow, --verify"),
+    options: {
+      ...opts("--vacuum-size, --vacuum-time, --vacuum-files",
+        { value: "text", effect: ["run", "destructive"], harm: "deletes old logs" }),
+      ...opts("--rotate, --flush, --sync, --relinquish-var, --smart-relinquish-var, --update-catalog", { effect: "run" }),
+      "--setup-keys": { effect: ["run", "secret"] }, "--cursor-file": { value: "write" },
+      "--image": { value: "read", effect: "run" }, ...opts("-i --file, -D --directory, --root", { value: "read" }),
+    },
+    examples: { read: ["journalctl -u web -n 5 --no-pager"], "run+destructive": ["journalctl --vacuum-t=1d"] },
+  },
+  dmesg: {
+    ...plain("read", "-l --level, -f --facility, -s --buffer-size, --since, --until, --time-format"), style: "gnu",
+    options: {
+      ...opts("-C --clear, -c --read-clear, -D --console-off, -E --console-on", { effect: "run" }),
+      "-n --console-level": { value: "text", effect: "run" }, ...opts("-F --file, -K --kmsg-file", { value: "read" }),
+    },
+    examples: { read: ["dmesg -T"], run: ["dmesg -Tc"] },
+  },
+  sysctl: {
+    ...plain("read", "-r --pattern"), style: "gnu",
+    options: opts("-w --write, -p -f --load, --system", { effect: "run" }),
+    refine: ({ operands }) => (operands.some((text) => text.includes("=")) ? { effect: "run" } : undefined),
+    examples: { read: ["sysctl -n kernel.ostype"], run: ["sysctl vm.swappiness=1", "sysctl -p"] },
+  },
+  crontab: {
+    effect: "run", operands: ["read"], values: ["-u"], flags: ["-i"], approval: "exact",
+    options: {
+      "-l": { instead: "read" }, "-e": { effect: "run" },
+      "-r": { effect: ["run", "destructive"], harm: "deletes every scheduled job" },
+    },
+    refine: setsBeyond(0),
+    examples: { read: ["crontab -l"], run: ["crontab a.txt"], "run+destructive": ["crontab -r"] },
+  },
+  ...reporters("atq, runlevel, systemd-detect-virt, systemd-cgls, lsb_release -a, getenforce, sestatus"),
+  ...Object.fromEntries(list("shutdown, reboot, halt, poweroff, modprobe, rmmod, insmod, useradd, usermod, groupadd")
+    .map((name): [string, Command] => [name, { ...RUNS, approval: "exact", examples: { run: [`${name} -f`] } }])),
+  userdel: { ...loses("deletes an account"), approval: "exact", examples: { "run+destructive": ["userdel -r web"] } },
+};
