@@ -106,7 +106,7 @@ export const ENGINES: Family = {
   }, {
     read: ["docker ps -a", "docker container ls", "docker logs --tail 5 web", "docker compose -f data.yaml config"],
     "remote-read": ["docker manifest inspect alpine", "docker -H tcp://example.com ps"],
-    run: ["docker run --rm -v ./src:/src:ro alpine ls", "docker buildx inspect --bootstrap", "docker compose up -d"],
+    run: ["docker run --rm -v ./src:/src:ro alpine", "docker buildx inspect --bootstrap", "docker compose up -d"],
     write: ["docker compose config -o all.yaml"],
     "remote-write": ["docker image push app"],
     "run+destructive": ["docker volume rm data", "docker system prune -af", "docker compose down -v"],

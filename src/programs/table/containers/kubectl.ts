@@ -139,7 +139,7 @@ export const KUBECTL: Command = {
     "remote-write": ["kubectl apply -f data.yaml --dry-run=none"],
     "remote-write+secret": ["kubectl create token default"],
     "remote-write+destructive": ["kubectl delete ns web"],
-    run: ["kubectl exec -it web -c app -- ls"],
+    run: ["kubectl exec -it web -c app -- kill 1"],
     "remote-read+unknown": ["kubectl --kubeconfig data.yaml get pods"],
   },
 };
