@@ -1,53 +1,47 @@
 // Programs that connect to other machines.
-import { each, type Family, type Meaning, type Option } from "../spec.js";
-import { fileInUrl } from "../usage.js";
+import { type Command, each, type Family, type Option } from "../spec.js";
+import { CURL } from "./network/curl.js";
+import { names } from "./network/http.js";
+import { SSH } from "./network/ssh.js";
+import { HTTPIE, WGET } from "./network/wget.js";
 
-/** A URL that is saved under its last part. */
-function download(url: string): Meaning {
-  const [address = ""] = url.split(/[?#]/, 1);
-  const name = address.slice(address.lastIndexOf("/") + 1) || ".";
-  return { hosts: [url], files: [...(fileInUrl(url)?.files ?? []), { name, use: "write" }] };
-}
-
-/** curl reads a file for `@file`, `name=@file` and `name=<file`. */
-function data(text: string): Meaning | undefined {
-  const name = /^(?:[\w.[\]-]*=?@|[\w.[\]-]+=<)"?([^;"]*)/.exec(text)?.[1];
-  return name ? { files: [{ name, use: "read" }] } : undefined;
-}
+const LOOKUP: Command = { effect: "remote-read", operands: ["text"], otherOptions: "harmless" };
+const PROBE: Command = { ...LOOKUP, operands: ["host"] };
+/** It sends each line of the file to a server. */
+const BATCH: Option = { value: "read", effect: "unknown" };
 
 export const NETWORK: Family = {
-  curl: {
-    operands: ["url"],
-    values: [
-      "-X --request", "-u --user", "-A --user-agent", "-e --referer", "-x --proxy", "-m --max-time", "--connect-timeout",
-      "--retry", "-r", "--data-raw", "--form-string", "--resolve",
-    ],
-    options: {
-      "--url": { value: "url" },
-      ...each<Option>([
-        "-d --data", "--data-binary", "--data-ascii", "--data-urlencode", "--json", "-F --form", "-H --header",
-        "-w --write-out", "--url-query", "--variable",
-      ], { value: data }),
-      ...each<Option>(["-T --upload-file", "-K --config", "--cacert", "-E --cert", "--key", "--netrc-file"], { value: "read" }),
-      "-b --cookie": { value: "peek" },
-      ...each<Option>([
-        "-o --output", "--output-dir", "-D --dump-header", "-c --cookie-jar", "--trace", "--trace-ascii", "--stderr",
-        "--etag-save", "--libcurl",
-      ], { value: "write" }),
-      ...each<Option>(["-O --remote-name", "--remote-name-all"], { changes: { operands: [download], uses: { "--url": download } } }),
-    },
+  curl: CURL, wget: WGET, ...each(["http", "https", "xh", "xhs"], HTTPIE), ...SSH,
+  dig: {
+    ...LOOKUP, help: ["-h", "-v"], values: names("-b -c -p -q -t -x -y"), options: { "-f": BATCH, "-k": { value: "read" } },
+    examples: { "remote-read": ["dig +short MX example.com"], "remote-read+unknown": ["dig -f a.txt"] },
   },
-  wget: {
-    style: "gnu",
-    operands: [download],
-    values: ["-U --user-agent", "--header", "--post-data", "-t --tries", "-T --timeout", "-e"],
-    options: {
-      ...each<Option>(["-i --input-file", "--post-file", "--body-file"], { value: "read" }),
-      ...each<Option>(["-o --output-file", "-a"], { value: "write" }),
-      "-O --output-document": { value: "write", changes: { operands: ["text"] } },
-      "--spider": { changes: { operands: ["text"] } },
-      "-P --directory-prefix": { value: "directory" },
-    },
+  nslookup: { ...LOOKUP, style: "words", examples: { "remote-read": ["nslookup -type=mx example.com"] } },
+  host: { ...LOOKUP, values: names("-c -N -p -R -t -W -m"), examples: { "remote-read": ["host -t txt example.com"] } },
+  whois: {
+    ...LOOKUP, options: { "-h --host": { value: "host" }, "-p --port": { value: "text", effect: "unknown" } },
+    examples: { "remote-read": ["whois example.com"] },
   },
-  ssh: { approval: "exact" },
+  ...each<Command>(["ping", "ping6"], {
+    ...PROBE, help: ["-V", "-h", "--help"], values: names("-c -i -I -m -M -p -Q -s -S -t -T -w -W"),
+    options: { "-f --flood": { effect: "run" }, "-l --preload": { value: "text", effect: "run" } },
+    examples: { "remote-read": ["ping -c 3 example.com"], "remote-read+run": ["ping -f example.com"] },
+  }),
+  ...each<Command>(["traceroute", "traceroute6", "tracepath"], {
+    ...PROBE, values: names("-f -g -i -m -N -p -q -s -t -w -z"), examples: { "remote-read": ["traceroute -m 5 example.com"] },
+  }),
+  mtr: {
+    ...PROBE, style: "gnu", values: names("-c,--report-cycles -i,--interval -m,--max-ttl -P,--port -s,--psize -o,--order"),
+    options: { "-F --filename": BATCH }, examples: { "remote-read": ["mtr -rc 5 example.com"] },
+  },
+  // Without `-z` it sends its input, which may mean anything to the server.
+  ...each<Command>(["nc", "netcat", "ncat"], {
+    effect: "remote-write", operands: ["host", "text"], approval: "exact", help: ["-h", "--help", "--version"],
+    flags: names("-4 -6 -v,--verbose -n,--nodns -u,--udp -N -d -k -C -U"), values: names("-w,--wait -i -p -s -q -G -x -X"),
+    options: {
+      "-z": { instead: "remote-read" }, "-l --listen": { effect: "run" }, "-o --output": { value: "write" },
+      ...each<Option>(["-e --exec", "-c --sh-exec"], { value: "script" }),
+    },
+    examples: { "remote-read": ["nc -zv -w 2 example.com 443"], "remote-write": ["nc example.com 80"], "run+remote-write": ["nc -l 8000"] },
+  }),
 };

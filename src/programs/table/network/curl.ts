@@ -1,0 +1,84 @@
+import { type Command, each, type Given, type Meaning, type Option } from "../../spec.js";
+import { download, fetching, isSafeMethod, names, SENDS } from "./http.js";
+
+/** curl reads a file for `@file`, `name=@file` and `name=<file`, and sends what it holds. */
+function data(text: string): Meaning | undefined {
+  const name = /^(?:[^=@:\s"]*=?@|[^=]+=<)"?([^;"]*)/.exec(text)?.[1];
+  return name ? { effect: "remote-write", files: name === "-" ? [] : [{ name, use: "read" }] } : undefined;
+}
+
+/** `%output{file}` sends the rest of the format to a file. */
+function format(text: string): Meaning {
+  if (text[0] === "@") return { effect: "unknown", files: [{ name: text.slice(1), use: "read" }] };
+  return { files: [...text.matchAll(/%output\{(?:>>)?([^}]*)/g)].map(([, name = ""]) => ({ name, use: "write" })) };
+}
+
+function request(given: Given): Meaning | undefined {
+  const methods = given.values("--request");
+  if (!methods.every(isSafeMethod) || given.has("--form", "--form-string", "--upload-file", "--quote", "--mail-rcpt")) return SENDS;
+  // After `--next` a new request starts, to which an earlier `-G` does not apply.
+  const staysGet = (given.has("--get") || methods.length > 0) && !given.has("--next");
+  if (given.has("--data", "--data-ascii", "--data-binary", "--data-raw", "--data-urlencode", "--json") && !staysGet) return SENDS;
+  const urls = [...given.operands, ...given.values("--url")];
+  const isLocal = urls.length > 0 && urls.every((url) => /^file:[^{[]*$/i.test(url));
+  if (isLocal) return { instead: "read" };
+  return urls.some((url) => /^file:.*[{[]/i.test(url)) ? { effect: "unknown" } : fetching(urls, given.values("--header"));
+}
+
+export const CURL: Command = {
+  effect: "remote-read", operands: ["url"], refine: request, style: "gnu", help: ["--help", "-h", "--version", "-V", "--manual", "-M"],
+  variables: /^(CURL_HOME|SSLKEYLOGFILE|QLOGDIR)$/,
+  flags: names(`
+    --anyauth -a,--append --basic --ca-native --cert-status --compressed --compressed-ssh --create-dirs --crlf --digest
+    -q,--disable --disable-eprt --disable-epsv --disallow-username-in-url --doh-cert-status --doh-insecure -f,--fail
+    --fail-early --fail-with-body --false-start --follow --form-escape --ftp-pasv --ftp-pret --ftp-skip-pasv-ip
+    --ftp-ssl-ccc --ftp-ssl-control -G,--get -g,--globoff --haproxy-protocol -I,--head -h,--help --http0.9 -0,--http1.0
+    --http1.1 --http2 --http2-prior-knowledge --http3 --http3-only --ignore-content-length -i,--include,--show-headers
+    -k,--insecure -4,--ipv4 -6,--ipv6 -j,--junk-session-cookies -l,--list-only -L,--location --location-trusted
+    -M,--manual --mptcp --negotiate -n,--netrc --netrc-optional -:,--next --no-alpn -N,--no-buffer --no-clobber
+    --no-keepalive --no-npn --no-progress-meter --no-sessionid --ntlm --out-null -Z,--parallel --parallel-immediate
+    --path-as-is --post301 --post302 --post303 -#,--progress-bar --proxy-anyauth --proxy-basic --proxy-ca-native
+    --proxy-digest --proxy-http2 --proxy-insecure --proxy-negotiate --proxy-ntlm --proxy-tlsv1 -p,--proxytunnel --raw
+    -J,--remote-header-name -R,--remote-time --remove-on-error --retry-all-errors --retry-connrefused --sasl-ir
+    -S,--show-error -s,--silent --skip-existing --socks5-basic --socks5-gssapi --ssl --ssl-allow-beast --ssl-no-revoke
+    --ssl-reqd --ssl-revoke-best-effort -2,--sslv2 -3,--sslv3 --styled-output --no-styled-output
+    --suppress-connect-headers --tcp-fastopen --tcp-nodelay -1,--tlsv1 --tlsv1.0 --tlsv1.1 --tlsv1.2 --tlsv1.3
+    --tr-encoding --trace-ids --trace-time -B,--use-ascii -v,--verbose -V,--version --xattr`),
+  values: names(`
+    --aws-sigv4 --cert-type --ciphers --connect-timeout --connect-to -C,--continue-at --create-file-mode --curves
+    --data-raw --delegation --dns-interface --dns-ipv4-addr --dns-ipv6-addr --dns-servers --ech --expect100-timeout
+    --form-string --ftp-account --ftp-method -P,--ftp-port --happy-eyeballs-timeout-ms --hostpubmd5 --hostpubsha256
+    --interface --ip-tos --keepalive-cnt --keepalive-time --key-type --krb --limit-rate --local-port --login-options
+    --mail-auth --mail-from --mail-rcpt --max-filesize --max-redirs -m,--max-time --noproxy --oauth2-bearer
+    --parallel-max --pass --pinnedpubkey --proto --proxy-cert-type --proxy-ciphers --proxy-key-type --proxy-pass
+    -U,--proxy-user -Q,--quote -r,--range --rate -e,--referer -X,--request --resolve --retry --retry-delay
+    --retry-max-time --sasl-authzid --service-name -Y,--speed-limit -y,--speed-time --tls-max --tls13-ciphers
+    --tlsauthtype --tlspassword --tlsuser --trace-config -u,--user -A,--user-agent`),
+  options: {
+    ...each<Option>(["--url", "--doh-url"], { value: "url" }),
+    ...each<Option>(names("-x,--proxy --preproxy --proxy1.0 --socks4 --socks4a --socks5 --socks5-hostname"), { value: "host" }),
+    ...each<Option>(names(`
+      -d,--data --data-binary --data-ascii --data-urlencode --json -F,--form -H,--header --proxy-header --url-query`), { value: data }),
+    "-w --write-out": { value: format },
+    "--variable": { value: data, effect: "unknown" },
+    ...each<Option>(names(`
+      -T,--upload-file --cacert --capath -E,--cert --key --pubkey --crlfile --netrc-file --etag-compare --proxy-cacert
+      --proxy-capath --proxy-cert --proxy-key --proxy-crlfile`), { value: "read" }),
+    "-K --config": { value: "read", effect: "unknown" },
+    ...each<Option>(names(`
+      --engine --proto-default --proto-redir --request-target -t,--telnet-option --ftp-alternative-to-user`), { value: "text", effect: "unknown" }),
+    ...each<Option>(names("-b,--cookie -z,--time-cond --unix-socket --abstract-unix-socket"), { value: "peek" }),
+    ...each<Option>(names(`
+      -o,--output --output-dir -D,--dump-header -c,--cookie-jar --trace --trace-ascii --stderr --etag-save --libcurl
+      --alt-svc --hsts --ssl-sessions`), { value: "write" }),
+    ...each<Option>(["-O --remote-name", "--remote-name-all"], { changes: { operands: [download], uses: { "--url": download } } }),
+  },
+  examples: {
+    read: ["curl -V"],
+    "remote-read": ["curl -fsSL https://example.com", "curl -so /dev/null -w '%{http_code}' example.com", "curl -G -d q=1 example.com"],
+    "remote-read+write": ["curl -O https://example.com/a", "curl -w '%output{x}y' example.com"],
+    "remote-write": ["curl -d a=1 example.com", "curl -XPUT example.com", "curl -G example.com -: -d a=1 example.com"],
+    "remote-read+remote-write": ["curl -H @a.txt example.com"],
+    "remote-read+unknown": ["curl -K a.txt", "curl gopher://example.com/_x"],
+  },
+};

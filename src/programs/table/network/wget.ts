@@ -1,0 +1,70 @@
+// wget and HTTPie.
+import { type Command, each, type Given, type Meaning, type Option } from "../../spec.js";
+import { download, fetching, isSafeMethod, names, SENDS } from "./http.js";
+
+export const WGET: Command = {
+  style: "gnu", effect: "remote-read", operands: [download], help: ["--help", "-h", "--version", "-V"],
+  variables: /^(SYSTEM_)?WGETRC$/,
+  refine: (given) =>
+    given.has("--post-data", "--post-file", "--body-data", "--body-file") || !given.values("--method").every(isSafeMethod)
+      ? SENDS
+      : fetching(given.operands, given.values("--header")),
+  flags: names(`
+    -q,--quiet -v,--verbose --no-verbose -d,--debug -S,--server-response -c,--continue -N,--timestamping --no-clobber
+    -4,--inet4-only -6,--inet6-only --no-check-certificate --no-cache --no-cookies --no-proxy --no-dns-cache --no-hsts
+    --no-config --no-netrc --no-http-keep-alive --show-progress --content-on-error --content-disposition --https-only
+    --retry-connrefused --auth-no-challenge --save-headers --ignore-length --random-wait --no-parent --no-directories
+    --no-host-directories -H,--span-hosts -L,--relative -E,--adjust-extension --keep-session-cookies --trust-server-names`),
+  // `-nv`, `-nc` and `-np` are `-n` with a value.
+  values: names(`
+    -n -U,--user-agent --header --post-data --body-data --method -t,--tries -T,--timeout --connect-timeout --read-timeout
+    --dns-timeout -w,--wait --waitretry --limit-rate --max-redirect --user --password --http-user --http-password
+    --proxy-user --proxy-password --referer --progress --secure-protocol --compression -l,--level -A,--accept -R,--reject
+    -D,--domains -I,--include-directories -X,--exclude-directories -Q,--quota --cut-dirs --bind-address --retry-on-http-error`),
+  options: {
+    ...each<Option>(names("--post-file --body-file --load-cookies --ca-certificate --certificate --private-key"), { value: "read" }),
+    ...each<Option>(["-i --input-file", "--config"], { value: "read", effect: "unknown" }),
+    ...each<Option>(names("-o,--output-file -a,--append-output --save-cookies --warc-file --hsts-file --rejected-log"), { value: "write" }),
+    ...each<Option>(names("-r,--recursive -m,--mirror -p,--page-requisites -k,--convert-links -b,--background"), { effect: "write" }),
+    "-e --execute": { value: "text", effect: "unknown" },
+    "--use-askpass": { value: "script" },
+    "-O --output-document": { value: "write", changes: { operands: ["url"] } },
+    "--spider": { changes: { operands: ["url"] } },
+    "-P --directory-prefix": { value: "directory" },
+  },
+  examples: {
+    "remote-read": ["wget -qO- example.com", "wget -nv --spider example.com"],
+    "remote-read+write": ["wget https://example.com/a"],
+    "remote-write": ["wget -O- --post-data a=1 example.com"],
+  },
+};
+
+/** `name==value` is a query and `Name:value` a header. Any other item is a body, which makes the default method POST. */
+function httpieRequest(given: Given): Meaning | undefined {
+  const [first = "", second] = given.operands;
+  const hasMethod = second !== undefined && /^[a-z]+$/i.test(first);
+  const [url = "", ...items] = given.operands.slice(hasMethod ? 1 : 0);
+  const files = items.flatMap((item) => /^[^=:@]*(?::=|==|=|:)?@([^;]+)/.exec(item)?.[1] ?? []);
+  const named: Meaning = { hosts: [url], files: files.map((name) => ({ name, use: "read" })) };
+  const hasBody = given.has("--raw") || given.input() !== undefined || items.some((item) => !/^[^=:@\\]+(==|:(?!=))/.test(item));
+  const sends = files.length > 0 || (hasMethod ? !isSafeMethod(first) : hasBody);
+  return { ...named, ...(sends ? SENDS : fetching([url], items)) };
+}
+
+export const HTTPIE: Command = {
+  style: "gnu", effect: "remote-read", operands: ["text"], refine: httpieRequest, variables: /^(HTTPIE|XH)_CONFIG_DIR$/,
+  flags: names(`
+    -j,--json -f,--form --multipart -h,--headers -b,--body -m,--meta -v,--verbose --all -S,--stream -q,--quiet -F,--follow
+    --check-status -I,--ignore-stdin --ignore-netrc --path-as-is --chunked --sorted --unsorted -c,--continue --offline`),
+  values: names(`
+    -p,--print --pretty -s,--style --format-options -a,--auth -A,--auth-type --timeout --max-redirects --proxy --verify
+    --ssl --raw --default-scheme --response-charset --response-mime`),
+  options: {
+    "-o --output": { value: "write" }, "-d --download": { effect: "write" }, "--session": { value: "poke", effect: "write" },
+    ...each<Option>(["--cert", "--cert-key"], { value: "read" }), "--session-read-only": { value: "peek" },
+  },
+  examples: {
+    "remote-read": ["http GET example.com q==1 Accept:text/plain"],
+    "remote-write": ["http example.com a=1", "http example.com n:=1", "http DELETE example.com"],
+  },
+};

@@ -1,0 +1,52 @@
+// The client of Redis and Valkey.
+import { type Command, each, type Given, type Meaning, type Option } from "../spec.js";
+import { names } from "./network/http.js";
+
+/** A comma stands between a command and its subcommand. */
+const READS = new Set(names(`
+  ping echo info time dbsize lastsave role select keys scan randomkey exists type ttl pttl expiretime pexpiretime dump get mget
+  strlen getrange getbit bitcount bitpos lcs hget hmget hgetall hkeys hvals hlen hexists hstrlen hscan hrandfield httl lrange
+  llen lindex lpos smembers scard sismember smismember srandmember sscan sinter sintercard sunion sdiff zrange zrevrange
+  zrangebyscore zrevrangebyscore zrangebylex zrevrangebylex zcard zcount zlexcount zscore zmscore zrank zrevrank zscan
+  zrandmember zinter zunion zdiff xrange xrevrange xlen xread xpending xinfo pfcount geopos geodist geohash geosearch sort_ro
+  object command pubsub json.get json.mget json.type json.objkeys ft.search ft.info ft._list ts.get ts.range ts.info
+  memory,usage memory,stats memory,doctor client,list client,info client,id client,getname slowlog,get slowlog,len
+  latency,latest latency,history latency,doctor cluster,info cluster,nodes cluster,slots cluster,shards cluster,keyslot
+  cluster,myid acl,whoami acl,users acl,cat module,list function,list script,exists`));
+
+function judge(words: readonly string[]): Meaning {
+  const [name = "", second = "", ...rest] = words.map((word) => word.toLowerCase());
+  const pair = `${name} ${second}`;
+  if (READS.has(name) || READS.has(pair)) return { instead: "remote-read" };
+  const showsPassword = pair === "config get" && rest.some((key) => /pass|auth|^[*?[]|^(req|mas|pri|tls).*[*?[]|^.{1,3}[*?[]/.test(key));
+  if (showsPassword || pair === "acl list" || pair === "acl getuser" || name === "monitor") return { instead: ["remote-read", "secret"] };
+  if (pair === "config get") return { instead: "remote-read" };
+  if (name === "flushall" || name === "flushdb") return { instead: ["remote-write", "destructive"], harm: "deletes every key" };
+  return { instead: "remote-write" };
+}
+
+const SURVEYS = names("--scan --bigkeys --memkeys --hotkeys --keystats --stat --latency --latency-history --latency-dist");
+
+function request(given: Given): Meaning {
+  if (given.operands.length > 0) return judge(given.operands);
+  if (given.has(...SURVEYS)) return { instead: "remote-read" };
+  const lines = given.input()?.flatMap((text) => text.split("\n").filter((line) => line.trim()));
+  if (!lines?.length || lines.some((line) => line.includes("\0"))) return { instead: "unknown" };
+  const meanings = lines.map((line) => judge(line.trim().split(/\s+/)));
+  return { instead: meanings.flatMap(({ instead }) => instead ?? []), harm: meanings.find(({ harm }) => harm)?.harm };
+}
+
+export const REDIS: Command = {
+  style: "words", optionsFirst: true, operands: ["text"], refine: request, help: ["--help", "--version", "-v"], approval: 1,
+  flags: [...SURVEYS, ...names("-c -e -2 -3 -4 -6 --raw --no-raw --csv --json --tls --insecure --no-auth-warning --verbose")],
+  values: names("-p -s -a,--pass --user -n -r -i -t -d -D --sni --pattern --count --memkeys-samples"),
+  options: {
+    "-h": { value: "host" }, "-u": { value: "url" }, ...each<Option>(["--cacert", "--cert", "--key"], { value: "read" }),
+    "--rdb": { value: "write" }, "--eval": { value: "read", effect: "remote-write" }, "--pipe": { effect: "remote-write" },
+  },
+  examples: {
+    "remote-read": ["redis-cli -n 1 LRANGE jobs 0 -1", "redis-cli --scan --pattern 'a:*'", "redis-cli config get maxmemory"],
+    "remote-read+secret": ["redis-cli config get '*'"], "remote-write": ["redis-cli set a 1"],
+    "remote-write+destructive": ["redis-cli FLUSHALL"],
+  },
+};

@@ -1,0 +1,39 @@
+import { expect, test } from "vitest";
+import { readClientScript } from "../../src/programs/languages/sql-clients.js";
+
+test.each([
+  ["sqlite", "select 'drop table t; --' from t /* ; delete */", ""],
+  ["sqlite", "select json_extract(a, '$.b[0]') from t", ""],
+  ["sqlite", ".mode csv\nselect 1;\n.schema t", ""],
+  ["sqlite", "select 1; delete from t where a = 1", "write"],
+  ["sqlite", "delete from t", "write+destructive"],
+  ["sqlite", "pragma main.table_info(t); pragma journal_mode", ""],
+  ["sqlite", "pragma journal_mode(wal)", "write+unknown"],
+  ["sqlite", "select writefile('a', 'b')", "unknown"],
+  ["sqlite", "select \"writefile\"('a', 'b')", "unknown"],
+  ["sqlite", "select 1 as [']; drop table t; --']", "unknown"],
+  ["sqlite", ".load x", "unknown"],
+  ["postgres", "with d as (delete from t returning *) select * from d", "remote-write"],
+  ["postgres", "select * into u from t", "remote-write"],
+  ["postgres", "explain delete from t", ""],
+  ["postgres", "explain (analyze, buffers) delete from t", "remote-write"],
+  ["postgres", "select app.count(1)", "unknown"],
+  ["postgres", "select $$'$$; drop table t; --'", "unknown"],
+  ["postgres", "select E'\\''; drop table t; --'", "unknown"],
+  ["postgres", "select 'drop table t' \\gexec", "unknown"],
+  ["postgres", "\\d+ t", ""],
+  ["postgres", "\\echo `id`", "unknown"],
+  ["postgres", "select * from pg_shadow", "secret"],
+  ["mysql", "select 1 /*! into outfile 'a' */", "unknown"],
+  ["mysql", "select 1--1; drop table t", "unknown"],
+  ["mysql", "show create table `t`\\G", ""],
+  ["duckdb", "select * from read_text('.e' || 'nv')", "unknown"],
+])("%s: %s", (dialect, sql, effects) => {
+  expect([readClientScript(sql, dialect).effect].flat().join("+")).toBe(effects);
+});
+
+test("finds the files and scripts that a query names", () => {
+  expect(readClientScript("select * from read_csv('a.env')", "duckdb").files).toEqual([{ name: "a.env", use: "peek" }]);
+  expect(readClientScript(".once out.csv", "sqlite").files).toEqual([{ name: "out.csv", use: "write" }]);
+  expect(readClientScript(".shell rm a", "sqlite").scripts).toEqual(["rm a"]);
+});
