@@ -14,8 +14,15 @@ function readDot(line: string): Meaning {
   if (name === "shell" || name === "system") return { scripts: [rest] };
   const file = rest.replace(/^(['"])(.*)\1$/, "$2");
   if (/^(output|once)$/.test(name) && file[0] === "|") return { scripts: [file.slice(1)] };
-  if (/^(output|once|backup|save|clone)$/.test(name) && /^[\w./~][^\s]*$/.test(file)) return { files: [{ name: file, use: "write" }] };
-  return { effect: "unknown", files: rest.split(/\s+/).filter(Boolean).map((word) => ({ name: word, use: "peek" })) };
+  if (/^(output|once|backup|save|clone)$/.test(name) && /^[\w./~][^\s]*$/.test(file))
+    return { files: [{ name: file, use: "write" }] };
+  return {
+    effect: "unknown",
+    files: rest
+      .split(/\s+/)
+      .filter(Boolean)
+      .map((word) => ({ name: word, use: "peek" })),
+  };
 }
 
 function readBackslash(line: string): Meaning {
@@ -38,7 +45,8 @@ export function readClientScript(text: string, dialect: Dialect): Meaning {
     const sql = readSql(text.replace(/\\G/g, ";"), dialect);
     return hasCommand ? mergeMeanings([sql, { effect: "unknown" }]) : sql;
   }
-  const [commandLine, readCommand] = dialect === "postgres" ? [/^[ \t]*(\\.*)$/m, readBackslash] : [/^[ \t]*(\..*)$/m, readDot];
+  const [commandLine, readCommand] =
+    dialect === "postgres" ? [/^[ \t]*(\\.*)$/m, readBackslash] : [/^[ \t]*(\..*)$/m, readDot];
   // If such a line is really inside a string, the SQL before it has an open quote, and is unknown.
   const parts = text.split(commandLine);
   const meanings = parts.map((part, at) => (at % 2 ? readCommand(part.trim()) : readSql(part, dialect)));

@@ -14,7 +14,7 @@ const TOKEN = /\s+|--[^\n\r]*|\/\*[\s\S]*?\*\/|'(?:[^']|'')*'|"(?:[^"]|"")*"|`[^
 function isAmbiguous(text: string, dialect: Dialect): boolean {
   // A comment may nest, and MySQL runs what is in `/*! … */`.
   if (text.startsWith("/*")) return /^\/\*(M?!|\+)|^\/\*.*\/\*/s.test(text);
-  if (text.startsWith("--")) return (dialect === "mysql" && /^--\S/.test(text));
+  if (text.startsWith("--")) return dialect === "mysql" && /^--\S/.test(text);
   if (text[0] === "`" && dialect !== "mysql" && dialect !== "sqlite") return true;
   if (/^['"`]/.test(text)) return text.length === 1 || (dialect !== "sqlite" && /\\['"]/.test(text));
   return "\\$".includes(text) || (text === "#" && dialect === "mysql") || (text === "[" && dialect === "sqlite");
@@ -26,7 +26,8 @@ function statementsIn(sql: string, dialect: Dialect): Token[][] | undefined {
   for (const [text] of sql.matchAll(TOKEN)) {
     if (isAmbiguous(text, dialect)) return undefined;
     if (text === ";") statements.push([]);
-    else if (text[0] === "'") statements.at(-1)?.push({ kind: "string", text: text.slice(1, -1).replaceAll("''", "'") });
+    else if (text[0] === "'")
+      statements.at(-1)?.push({ kind: "string", text: text.slice(1, -1).replaceAll("''", "'") });
     else if (/^["`]/.test(text)) statements.at(-1)?.push({ kind: "name", text: text.slice(1, -1) });
     else if (!/^(\s|--|\/\*)/.test(text))
       statements.at(-1)?.push({ kind: /^[\w\u0080-\uffff]/.test(text) ? "word" : "mark", text: text.toLowerCase() });
@@ -35,12 +36,16 @@ function statementsIn(sql: string, dialect: Dialect): Token[][] | undefined {
 }
 
 const QUERIES = /^(select|with|values|table|from|show|describe|desc|explain|summarize|pivot|unpivot|\()$/;
-const CHANGES = /^(insert|update|delete|replace|merge|create|alter|grant|revoke|vacuum|reindex|analyze|comment|rename|refresh)$/;
+const CHANGES =
+  /^(insert|update|delete|replace|merge|create|alter|grant|revoke|vacuum|reindex|analyze|comment|rename|refresh)$/;
 const REACHES_OUT = /\b(function|procedure|extension|trigger|system|vacuum into|writefile|load_extension|edit)\b/i;
 const HARMLESS = /^(begin|commit|end|rollback|use \w*|start transaction( read only)?|begin (transaction|read only))$/;
-const SESSION = /^set (local |session )?(search_path|statement_timeout|lock_timeout|time zone|timezone|names|transaction read only)\b[^@]*$/;
-const CREDENTIALS = /^(pg_shadow|pg_authid|pg_user_mappings?|pg_subscription|authentication_string|global_priv|passwords?|password_hash|passwd|api_keys?|secrets?)$/i;
-const FILE_READERS = /^(read_(csv|csv_auto|json|json_auto|ndjson|parquet|text|blob)|parquet_(scan|schema|metadata)|sniff_csv|readfile)$/;
+const SESSION =
+  /^set (local |session )?(search_path|statement_timeout|lock_timeout|time zone|timezone|names|transaction read only)\b[^@]*$/;
+const CREDENTIALS =
+  /^(pg_shadow|pg_authid|pg_user_mappings?|pg_subscription|authentication_string|global_priv|passwords?|password_hash|passwd|api_keys?|secrets?)$/i;
+const FILE_READERS =
+  /^(read_(csv|csv_auto|json|json_auto|ndjson|parquet|text|blob)|parquet_(scan|schema|metadata)|sniff_csv|readfile)$/;
 
 function hasUnknownCall(tokens: readonly Token[], dialect: Dialect): boolean {
   return tokens.some(({ kind, text }, at) => {
@@ -48,7 +53,11 @@ function hasUnknownCall(tokens: readonly Token[], dialect: Dialect): boolean {
     const [before, schema] = [tokens[at - 1], tokens[at - 2]];
     if (kind !== "word" || (before?.text === "." && schema?.text !== "pg_catalog")) return true;
     // These name columns, as in `AS t(a, b)` and `WITH t(a) AS`.
-    if (before?.kind === "word" && (before.text === "as" || before.text === "recursive" || (at === 1 && before.text === "with"))) return false;
+    if (
+      before?.kind === "word" &&
+      (before.text === "as" || before.text === "recursive" || (at === 1 && before.text === "with"))
+    )
+      return false;
     // A path that is computed could be any file.
     if (FILE_READERS.test(text) && (dialect === "duckdb" || dialect === "sqlite"))
       return tokens[at + 2]?.kind !== "string" || !/^[,)]$/.test(tokens[at + 3]?.text ?? "");
@@ -70,14 +79,27 @@ function judge(tokens: readonly Token[], dialect: Dialect): Verdict[] {
   if (HARMLESS.test(line) || (SESSION.test(line) && (dialect !== "mysql" || !words.includes(",")))) return calls;
   const empties = /^(drop|truncate)\b|^alter .* drop /.test(line) || (verb === "delete" && !words.includes("where"));
   if (empties) return ["write", "destructive"];
-  if (CHANGES.test(verb)) return REACHES_OUT.test(line) || tokens.some(({ kind, text }) => kind === "name" && REACHES_OUT.test(text)) ? ["write", "unknown"] : ["write"];
+  if (CHANGES.test(verb))
+    return REACHES_OUT.test(line) || tokens.some(({ kind, text }) => kind === "name" && REACHES_OUT.test(text))
+      ? ["write", "unknown"]
+      : ["write"];
   if (!QUERIES.test(verb)) return ["unknown"];
   // Without ANALYZE, the statement is planned and not run.
-  const isPlan = verb === "explain" && !/\b(analy[sz]e|pragma)\b/.test(line) && tokens.every(({ kind }, at) => kind !== "name" || at > words.indexOf(")") );
-  const writes = /\b(insert(?! \()|update|delete|merge|into|create|drop|alter|copy|execute|refresh|pragma|lock in|for (key )?share|next value|nextval)\b/.test(line);
-  if (writes && verb !== "show" && !isPlan) return ["write", ...(/\b(outfile|dumpfile|copy)\b/.test(line) ? ["unknown" as const] : calls)];
-  if (verb === "explain" && dialect === "duckdb" && !isPlan && !/^explain analy[sz]e (select|with|from) /.test(line)) return ["unknown"];
-  const isSecret = tokens.some(({ kind, text }) => kind !== "string" && CREDENTIALS.test(text)) || /\* from mysql \. user\b|^show create user/.test(line);
+  const isPlan =
+    verb === "explain" &&
+    !/\b(analy[sz]e|pragma)\b/.test(line) &&
+    tokens.every(({ kind }, at) => kind !== "name" || at > words.indexOf(")"));
+  const writes =
+    /\b(insert(?! \()|update|delete|merge|into|create|drop|alter|copy|execute|refresh|pragma|lock in|for (key )?share|next value|nextval)\b/.test(
+      line,
+    );
+  if (writes && verb !== "show" && !isPlan)
+    return ["write", ...(/\b(outfile|dumpfile|copy)\b/.test(line) ? ["unknown" as const] : calls)];
+  if (verb === "explain" && dialect === "duckdb" && !isPlan && !/^explain analy[sz]e (select|with|from) /.test(line))
+    return ["unknown"];
+  const isSecret =
+    tokens.some(({ kind, text }) => kind !== "string" && CREDENTIALS.test(text)) ||
+    /\* from mysql \. user\b|^show create user/.test(line);
   return isSecret ? ["secret", ...calls] : calls;
 }
 

@@ -2,7 +2,7 @@
 import type { Dialect } from "../languages/sql.js";
 import { mergeMeanings, readClientScript } from "../languages/sql-clients.js";
 import { type Command, each, type Family, type Given, type Meaning, type Option } from "../spec.js";
-import { names } from "./network/http.js";
+import { alike, names } from "./network/http.js";
 import { REDIS } from "./redis.js";
 
 const script = (dialect: Dialect) => (text: string): Meaning => readClientScript(text, dialect);
@@ -72,7 +72,7 @@ export const DATABASES: Family = {
     examples: {
       read: ["sqlite3 :memory: 'select 1'", "sqlite3 -header --csv :memory: .tables"],
       write: ["sqlite3 a.db 'insert into t values (1)'"], "write+destructive": ["sqlite3 a.db <<< 'drop table t'"],
-      run: ["sqlite3 a.db '.shell true'"], "write+unknown": ["sqlite3 a.db"],
+      run: ["sqlite3 a.db '.shell curl -V'"], "write+unknown": ["sqlite3 a.db"],
     },
   },
   duckdb: {
@@ -106,10 +106,10 @@ export const DATABASES: Family = {
     examples: { read: ["pg_restore -l a.txt"], "remote-write": ["pg_restore -d app a.dump"] },
   },
   pg_isready: { ...POSTGRES, effect: "remote-read", otherOptions: "harmless", examples: { "remote-read": ["pg_isready -q"] } },
-  ...each<Command>(["createdb", "createuser", "vacuumdb", "reindexdb"], {
+  ...alike(["createdb", "createuser", "vacuumdb", "reindexdb"], {
     ...POSTGRES, effect: "remote-write", examples: { "remote-write": ["createdb app"] },
   }),
-  ...each<Command>(["dropdb", "dropuser"], {
+  ...alike(["dropdb", "dropuser"], {
     ...POSTGRES, effect: ["remote-write", "destructive"], harm: "deletes it from the server",
     examples: { "remote-write+destructive": ["dropdb app"] },
   }),

@@ -5,6 +5,7 @@ import { BUILTINS } from "./builtins.js";
 import { CLOUD } from "./cloud.js";
 import { CONTAINERS } from "./containers/index.js";
 import { COREUTILS } from "./coreutils.js";
+import { DATABASES } from "./databases.js";
 import { FORGES } from "./forges.js";
 import { GIT } from "./git.js";
 import { INTERPRETERS } from "./interpreters.js";
@@ -39,6 +40,7 @@ export const FAMILIES: Readonly<Record<string, Family>> = {
   "Other toolchains": TOOLCHAINS,
   Containers: CONTAINERS,
   Cloud: CLOUD,
+  Databases: DATABASES,
   Network: NETWORK,
   System: SYSTEM,
   macOS: MACOS,

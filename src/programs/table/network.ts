@@ -1,7 +1,7 @@
 // Programs that connect to other machines.
 import { type Command, each, type Family, type Option } from "../spec.js";
 import { CURL } from "./network/curl.js";
-import { names } from "./network/http.js";
+import { alike, names } from "./network/http.js";
 import { SSH } from "./network/ssh.js";
 import { HTTPIE, WGET } from "./network/wget.js";
 
@@ -11,7 +11,7 @@ const PROBE: Command = { ...LOOKUP, operands: ["host"] };
 const BATCH: Option = { value: "read", effect: "unknown" };
 
 export const NETWORK: Family = {
-  curl: CURL, wget: WGET, ...each(["http", "https", "xh", "xhs"], HTTPIE), ...SSH,
+  curl: CURL, wget: WGET, ...alike(["http", "https", "xh", "xhs"], HTTPIE), ...SSH,
   dig: {
     ...LOOKUP, help: ["-h", "-v"], values: names("-b -c -p -q -t -x -y"), options: { "-f": BATCH, "-k": { value: "read" } },
     examples: { "remote-read": ["dig +short MX example.com"], "remote-read+unknown": ["dig -f a.txt"] },
@@ -22,12 +22,12 @@ export const NETWORK: Family = {
     ...LOOKUP, options: { "-h --host": { value: "host" }, "-p --port": { value: "text", effect: "unknown" } },
     examples: { "remote-read": ["whois example.com"] },
   },
-  ...each<Command>(["ping", "ping6"], {
+  ...alike(["ping", "ping6"], {
     ...PROBE, help: ["-V", "-h", "--help"], values: names("-c -i -I -m -M -p -Q -s -S -t -T -w -W"),
     options: { "-f --flood": { effect: "run" }, "-l --preload": { value: "text", effect: "run" } },
     examples: { "remote-read": ["ping -c 3 example.com"], "remote-read+run": ["ping -f example.com"] },
   }),
-  ...each<Command>(["traceroute", "traceroute6", "tracepath"], {
+  ...alike(["traceroute", "traceroute6", "tracepath"], {
     ...PROBE, values: names("-f -g -i -m -N -p -q -s -t -w -z"), examples: { "remote-read": ["traceroute -m 5 example.com"] },
   }),
   mtr: {
@@ -35,7 +35,7 @@ export const NETWORK: Family = {
     options: { "-F --filename": BATCH }, examples: { "remote-read": ["mtr -rc 5 example.com"] },
   },
   // Without `-z` it sends its input, which may mean anything to the server.
-  ...each<Command>(["nc", "netcat", "ncat"], {
+  ...alike(["nc", "netcat", "ncat"], {
     effect: "remote-write", operands: ["host", "text"], approval: "exact", help: ["-h", "--help", "--version"],
     flags: names("-4 -6 -v,--verbose -n,--nodns -u,--udp -N -d -k -C -U"), values: names("-w,--wait -i -p -s -q -G -x -X"),
     options: {

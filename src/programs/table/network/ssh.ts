@@ -41,7 +41,7 @@ export const SSH: Family = {
       ...CONNECTION, "-E": { value: "write" }, "-I": { value: "text", effect: "unknown" },
       "-G": { instead: "read" }, "-Q": { value: "text", instead: "read" },
     },
-    examples: { read: ["ssh -V", "ssh -Q cipher"], run: ["ssh -p 22 example.com uptime", "ssh example.com -o ProxyCommand=true"] },
+    examples: { read: ["ssh -V", "ssh -Q cipher"], run: ["ssh -p 22 example.com gh --version", "ssh example.com -o ProxyCommand='curl -V'"] },
   },
   scp: {
     ...COPYING, effect: [], operands: [copied("read")], last: copied("destination"), approval: "exact",
