@@ -1,0 +1,45 @@
+// Node and its kin, with their package managers and tools.
+import { type Command, each, type Family, type Option } from "../../spec.js";
+import { INLINE_CODE, INTERPRETER } from "../interpreters.js";
+import { ASKS, CODE, INPUT, RUNS, SENDS, SHOWS, WRITES } from "../plain-rows.js";
+import { MANAGERS } from "./managers.js";
+import { NPM } from "./npm.js";
+import { TOOLS } from "./tools.js";
+
+const NODE: Command = {
+  ...INTERPRETER, help: ["--help", "-h", "--version", "-v", "--v8-options"], variables: /^NODE_(OPTIONS|PATH|V8_COVERAGE)$/,
+  flags: ["--no-warnings", "--enable-source-maps", "--experimental-strip-types", "--trace-warnings", "--expose-gc"],
+  values: ["--input-type", "-C --conditions", "--max-old-space-size", "--test-name-pattern"],
+  options: { ...each(["-e --eval", "-p --print", "--run"], INLINE_CODE), "--env-file": INPUT,
+    ...each(["-r --require", "--import", "--loader --experimental-loader", "--test-reporter"], CODE),
+    "--test": { effect: "run", changes: { first: null } } },
+};
+
+/** `--check` only parses the script. */
+const CHECK: Option = { instead: "read", changes: { first: null, operands: ["read"] } };
+
+const DENO_RUN: Command = { ...RUNS, approval: 1, optionsFirst: true, options: { "-c --config": INPUT } };
+
+export const JAVASCRIPT: Family = {
+  "node nodejs": { ...NODE, options: { ...NODE.options, "-c --check": CHECK },
+    examples: { read: ["node -v"], run: ["node a.js --version", "node -e 1", "node -r ./a.js --check b.js"] } },
+  tsx: { ...NODE, examples: { run: ["tsx a.ts"] } },
+  "ts-node": { ...NODE, examples: { run: ["ts-node a.ts"] } },
+  deno: {
+    effect: "run", operands: ["guess"], help: ["--help", "-h", "--version", "-V", "-v"], flags: ["-q --quiet", "-A --allow-all"],
+    subcommands: {
+      ...each(["run", "task", "compile", "serve", "x"], DENO_RUN), ...each<Command>(["eval", "repl"], { ...RUNS, approval: "exact" }),
+      ...each(["test", "bench", "lint", "install i", "uninstall", "add", "remove", "upgrade", "cache", "check", "doc",
+        "bundle", "init", "jupyter", "coverage"], RUNS),
+      ...each(["help", "types", "completions"], SHOWS), clean: WRITES, publish: SENDS,
+      // Given a module, it downloads what that imports.
+      info: { effect: "read", flags: ["--json"], refine: ({ operands }) => (operands.length ? { effect: "unknown" } : undefined) },
+      outdated: { ...ASKS, otherOptions: undefined, flags: ["--compatible", "--latest", "-r --recursive"],
+        options: { "-u --update": { effect: "run" } } },
+      fmt: { effect: "write", flags: ["-q --quiet"], values: ["--ext", "--line-width", "--ignore"],
+        options: { "--check": { instead: "read", changes: { operands: ["read"] } } } },
+    },
+    examples: { read: ["deno --version"], write: ["deno fmt"], run: ["deno run -A a.ts", "deno task build"] },
+  },
+  ...NPM, ...MANAGERS, ...TOOLS,
+};

@@ -1,0 +1,120 @@
+// The other package managers, and the programs that choose a version of Node.
+import { type Command, each, type Family } from "../../spec.js";
+import { ADDRESS, ASKS, CODE, FOLDER, INPUT, OUTPUT, REVEALS, RUNNER, RUNS, SENDS, SHOWS, SHOWS_SETTING, WRITES }
+  from "../plain-rows.js";
+import { listsOr, REGISTRY_COMMANDS } from "./npm.js";
+
+const HELP = ["--help", "-h", "--version", "-v"];
+const DLX: Command = { ...RUNNER, operands: ["package"], flags: ["-q --quiet", "-s --silent", "--bun"],
+  values: ["-p --package", "--allow-build"], options: { "-c --shell-mode": { changes: { operands: ["joined"] } } } };
+const SETTINGS: Family = { get: SHOWS_SETTING, "list ls": REVEALS, ...each(["set", "delete unset"], WRITES) };
+
+export const MANAGERS: Family = {
+  // A word that is no subcommand is a script of the project, or else a program.
+  pnpm: {
+    ...RUNNER, help: HELP, sharesOptions: true, variables: /^p?npm_config_/i,
+    flags: ["-r --recursive", "-w --workspace-root", "-g --global", "-s --silent", "-f --force", "--json", "--long",
+      "--parallel", "--stream", "--if-present", "-P --prod", "-D --dev", "--parseable", "--no-optional"],
+    values: ["-F --filter", "--filter-prod", "--loglevel", "--reporter", "--depth", "--tag", "--otp", "--access",
+      "--workspace-concurrency", "--audit-level", "--resume-from", "--format", "--location"],
+    options: { "-C --dir --prefix": FOLDER, "--registry": ADDRESS, "--userconfig": INPUT,
+      ...each(["--store-dir", "--cache", "--logs-dir"], OUTPUT), "-c --shell-mode": { changes: { operands: ["joined"] } },
+      ...each(["--pnpmfile", "--global-pnpmfile", "--use-node-version", "--npm-path", "--find-by"], CODE) },
+    subcommands: {
+      ...REGISTRY_COMMANDS,
+      ...each(["list ls ll la", "why", "help", "ignored-builds", "cat-index", "cat-file", "find-hash"], SHOWS),
+      "run run-script": listsOr({ ...RUNS, approval: 1 }), exec: RUNNER, dlx: DLX, create: { ...RUNS, approval: 1 },
+      ...each(["install i", "add", "remove rm uninstall un", "update up upgrade", "link ln", "unlink", "rebuild rb",
+        "prune", "dedupe", "fetch", "import", "test t tst", "start", "pack", "deploy", "patch", "patch-commit",
+        "patch-remove", "setup", "self-update", "approve-builds", "version", "install-test it"], RUNS),
+      init: WRITES, get: SHOWS_SETTING, set: WRITES, "config c": { subcommands: SETTINGS },
+      audit: { effect: "remote-read", flags: ["--ignore-registry-errors"],
+        options: each(["--fix", "--ignore", "--ignore-unfixable"], { effect: "write" }) },
+      licenses: { subcommands: { "list ls": SHOWS } },
+      store: { subcommands: { path: SHOWS, status: SHOWS, add: RUNS, prune: WRITES } },
+      cache: { subcommands: { ...each(["list", "list-registries", "view"], SHOWS), delete: WRITES } },
+      env: { subcommands: { "list ls": { ...SHOWS, options: { "--remote": { effect: "remote-read" } } },
+        ...each(["use", "add", "remove rm"], RUNS) } },
+    },
+    examples: { read: ["pnpm -r ls --depth 0", "pnpm store path"], "remote-read": ["pnpm outdated", "pnpm audit"],
+      run: ["pnpm eslint .", "pnpm --filter a exec vitest"], "remote-read+write": ["pnpm audit --fix"] },
+  },
+  pnpx: { ...DLX, examples: { run: ["pnpx eslint ."] } },
+  // One row for Yarn 1 and the later ones.
+  "yarn yarnpkg": {
+    ...RUNNER, help: HELP, sharesOptions: true, variables: /^YARN_/,
+    flags: ["-s --silent", "--json", "--verbose", "--offline", "--non-interactive", "--no-progress", "-f --force"],
+    values: ["--depth", "--pattern", "--level", "--groups", "--tag", "--access", "--otp", "--fields", "--severity"],
+    options: { "--cwd": FOLDER, "--registry": ADDRESS, "--use-yarnrc": CODE, "--cache-folder": OUTPUT },
+    subcommands: {
+      ...each(["list", "why", "bin", "help", "versions"], SHOWS), ...each(["info", "outdated", "audit"], ASKS),
+      ...each(["install", "add", "remove", "upgrade up", "upgrade-interactive", "dedupe", "link", "unlink", "pack",
+        "rebuild", "version", "init", "import", "autoclean", "patch", "patch-commit", "unplug", "set", "test"], RUNS),
+      ...each(["publish", "login", "logout"], SENDS),
+      run: RUNNER, exec: { ...RUNNER, operands: ["joined"] }, dlx: DLX, create: { ...RUNS, approval: 1 },
+      // `yarn workspace a publish` is `yarn publish` in that workspace.
+      workspace: { ...RUNS, approval: 2, role: "runner",
+        starts: ({ words, operands: [name] }) =>
+          name && { role: "runner", commands: [[...words.slice(0, 1), ...words.slice(words.indexOf(name) + 1)]] } },
+      workspaces: { subcommands: { list: SHOWS, info: SHOWS, focus: RUNS, run: RUNNER, foreach: { ...RUNS, approval: "exact" } } },
+      config: { subcommands: SETTINGS }, licenses: { subcommands: { "list ls": SHOWS, "generate-disclaimer": SHOWS } },
+      cache: { subcommands: { "list ls": SHOWS, dir: SHOWS, clean: WRITES } },
+      global: { subcommands: { ...each(["list ls", "bin", "dir"], SHOWS), ...each(["add", "remove", "upgrade"], RUNS) } },
+      plugin: { subcommands: { list: ASKS, runtime: SHOWS, import: RUNS, remove: WRITES } },
+      explain: { ...SHOWS, subcommands: { "peer-requirements": SHOWS } },
+      ...each<Command>(["tag", "owner"], { subcommands: { "list ls": ASKS, add: SENDS, "remove rm": SENDS } }),
+      npm: { subcommands: { ...each(["info", "audit", "whoami"], ASKS), ...each(["login", "logout"], SENDS),
+        publish: { ...SENDS, sameAs: "yarn publish" }, tag: { subcommands: { list: ASKS, add: SENDS, remove: SENDS } } } },
+    },
+    examples: { read: ["yarn --version"], "remote-read": ["yarn npm info react"], run: ["yarn", "yarn eslint ."],
+      secret: ["yarn config get npmAuthToken"], "run+remote-write": ["yarn workspace a publish"] },
+  },
+  bun: {
+    ...RUNNER, help: [...HELP, "--revision"], sharesOptions: true, variables: /^BUN_/,
+    flags: ["-b --bun", "--watch", "--hot", "--silent", "--smol", "-g --global", "-f --force", "--json"],
+    values: ["-F --filter", "--port", "-d --define", "--conditions"],
+    options: { "--cwd": FOLDER, "--env-file": INPUT, "-r --preload": CODE, "--registry": ADDRESS,
+      "-c --config": { ...CODE, attached: true },
+      ...each(["-e --eval", "-p --print"], { value: "text", effect: "run", changes: { operands: ["guess"] } } as const) },
+    subcommands: {
+      run: RUNNER, x: DLX, exec: { ...RUNNER, operands: ["joined"] }, "create c": { ...RUNS, approval: 1 },
+      ...each(["install i", "add a", "remove rm", "update", "link", "unlink", "test", "build", "init", "upgrade", "patch",
+        "repl"], RUNS),
+      ...each(["outdated", "info"], ASKS), audit: { effect: "remote-read", flags: ["--prod"], values: ["--audit-level"] },
+      ...each(["why", "help"], SHOWS), publish: SENDS,
+      pm: { subcommands: { ...each(["ls list", "bin", "hash", "hash-string", "hash-print", "untrusted", "default-trusted",
+        "why"], SHOWS), ...each(["view", "whoami"], ASKS), ...each(["trust", "pack", "version", "migrate"], RUNS),
+        cache: { effect: "read", subcommands: { rm: WRITES } }, pkg: REGISTRY_COMMANDS.pkg as Command } },
+    },
+    examples: { read: ["bun --version"], write: ["bun pm cache rm"], run: ["bun test", "bun x eslint"] },
+  },
+  bunx: { ...DLX, examples: { run: ["bunx --bun vite"] } },
+  corepack: {
+    help: HELP,
+    subcommands: { ...each(["enable", "disable", "install", "prepare", "use", "up", "pack", "hydrate", "cache"], RUNS) },
+    ...RUNNER, operands: ["package"], examples: { run: ["corepack enable", "corepack pnpm@9 install"] },
+  },
+  nvm: {
+    help: HELP,
+    subcommands: { ...each(["ls list", "current", "which", "version", "help"], SHOWS),
+      ...each(["ls-remote list-remote", "version-remote"], ASKS),
+      ...each(["install i", "uninstall", "use", "unalias", "deactivate", "reinstall-packages"], RUNS),
+      alias: { ...SHOWS, refine: ({ operands }) => (operands.length > 1 ? { effect: "write" } : undefined) },
+      cache: { subcommands: { dir: SHOWS, clear: WRITES } }, run: { ...RUNS, approval: "exact" },
+      exec: { ...RUNNER, flags: ["--silent"], first: "text", approval: 2,
+        options: { "--lts": { value: "text", attached: true, changes: { first: null } } } } },
+    examples: { read: ["nvm ls"], write: ["nvm alias default 22"], run: ["nvm exec 22 npm test"] },
+  },
+  fnm: {
+    subcommands: { ...each(["list ls", "current", "help"], SHOWS), "list-remote ls-remote": ASKS,
+      ...each(["install i", "uninstall", "use", "alias", "unalias", "default", "env"], RUNS),
+      exec: { ...RUNNER, values: ["--using"] } },
+    examples: { read: ["fnm current"], run: ["fnm exec --using 22 npm test"] },
+  },
+  volta: {
+    help: HELP,
+    subcommands: { ...each(["list ls", "which", "help"], SHOWS), ...each(["install", "uninstall", "pin", "fetch", "setup"], RUNS),
+      run: { ...RUNNER, values: ["--node", "--npm", "--pnpm", "--yarn", "--env"], flags: ["--bundled-npm", "--no-yarn"] } },
+    examples: { read: ["volta list"], run: ["volta run --node 22 npm test"] },
+  },
+};

@@ -1,0 +1,100 @@
+// npm and npx. The logs and the cache that npm keeps for itself do not count as writing.
+import { type Command, each, type Family } from "../../spec.js";
+import type { Word } from "../../word.js";
+import { ADDRESS, ASKS, CODE, FOLDER, INPUT, OUTPUT, RUNNER, RUNS, SENDS, SHOWS, SHOWS_SETTING, WRITES }
+  from "../plain-rows.js";
+
+const CONFIG: Command = {
+  flags: ["-g --global", "-f --force", "-y --yes", "--no", "-s --silent", "-q --quiet", "-d", "--verbose", "--json",
+    "-l --long", "-p --parseable", "-a --all", "-ws --ws --workspaces", "--include-workspace-root", "--if-present",
+    "--offline", "--prefer-offline", "--prefer-online", "--ignore-scripts", "--dry-run", "-D --save-dev", "-S --save",
+    "-E --save-exact", "--no-save", "--legacy-peer-deps", "--production", "--no-color", "--no-install", "--link",
+    "--package-lock-only"],
+  values: ["-w --workspace", "--loglevel", "--tag", "--otp", "--access", "--depth", "--omit", "--include", "--scope",
+    "-L --location", "--audit-level", "--before", "-m --message", "--preid", "--sbom-format", "--sbom-type"],
+  options: {
+    "-C --prefix": FOLDER, "--registry": ADDRESS,
+    ...each(["--userconfig", "--globalconfig", "--cafile"], INPUT),
+    ...each(["--cache", "--logs-dir", "--pack-destination"], OUTPUT),
+    ...each(["--git", "--script-shell", "--shell", "--editor", "--browser", "--viewer", "--node-options"], CODE),
+  },
+};
+
+const EXEC: Command = {
+  ...RUNNER, operands: ["package"], flags: CONFIG.flags?.filter((names) => !names.startsWith("-p ")),
+  values: [...(CONFIG.values ?? []), "-p --package"], options: { ...CONFIG.options, "-c --call": { value: "script" } },
+};
+
+/** In `npm exec tool -- a` the dashes are npm's, and the tool runs as `tool a`. */
+function withoutExecDashes(words: readonly Word[]): readonly Word[] {
+  const exec = words.findIndex(({ text }) => text === "exec" || text === "x");
+  const dashes = words.findIndex(({ text }) => text === "--");
+  const isAfterTool = exec > 0 && dashes > exec && words.slice(exec + 1, dashes).some(({ text }) => text[0] !== "-");
+  return isAfterTool ? words.filter((_, at) => at !== dashes) : words;
+}
+
+/** With no operand it only lists. */
+export const listsOr = (row: Command): Command => ({
+  ...row, refine: ({ operands }) => (operands.length === 0 ? { instead: "read" } : undefined),
+});
+
+/** The commands about a registry, which pnpm hands to npm. */
+export const REGISTRY_COMMANDS: Family = {
+  ...each(["view info show v", "search find s se", "outdated", "ping", "whoami", "stars"], ASKS),
+  ...each(["publish", "deprecate", "undeprecate", "star", "unstar", "login adduser add-user", "logout"], SENDS),
+  unpublish: { ...SENDS, effect: ["remote-write", "destructive"], harm: "removes a published package for good" },
+  "dist-tag dist-tags": { ...ASKS, operands: undefined,
+    subcommands: { "ls list l sl": ASKS, "add a set s": SENDS, "rm remove r del d": SENDS } },
+  "owner author": { subcommands: { "ls list": ASKS, add: SENDS, "rm remove": SENDS } },
+  access: { subcommands: { ...each(["list ls", "get", "ls-packages", "ls-collaborators"], ASKS),
+    ...each(["set", "grant", "revoke", "public", "restricted"], SENDS) } },
+  team: { subcommands: { "ls list": ASKS, ...each(["create", "destroy", "add", "rm"], SENDS) } },
+  org: { subcommands: { ls: ASKS, "set add": SENDS, rm: SENDS } },
+  profile: { subcommands: { get: ASKS, ...each(["set", "enable-2fa", "disable-2fa"], SENDS) } },
+  token: { subcommands: { "list ls": ASKS, create: { ...SENDS, effect: ["remote-write", "secret"] },
+    "revoke rm delete remove": SENDS } },
+  pkg: { subcommands: { get: SHOWS, ...each(["set", "delete", "fix"], WRITES) } },
+  ...each(["docs home", "repo", "bugs issues", "edit"], RUNS),
+  ...each(["root", "prefix", "bin"], SHOWS),
+};
+
+/** npm hides credentials when it lists its config. */
+const GET: Command = { ...SHOWS, refine: (given) => (given.operands.length ? SHOWS_SETTING.refine?.(given) : undefined) };
+
+export const NPM: Family = {
+  npm: {
+    ...CONFIG, style: "gnu", sharesOptions: true, prepare: withoutExecDashes,
+    help: ["--help", "-h", "--version", "-v", "--versions", "-l"],
+    variables: /^(npm_config_(?!loglevel|color|fund|progress|update_notifier)|NODE_OPTIONS$|NODE_PATH$)/i,
+    subcommands: {
+      ...REGISTRY_COMMANDS,
+      ...each(["ls list la ll", "explain why", "query", "help", "help-search", "completion", "sbom"], SHOWS),
+      "version verison": listsOr(RUNS),
+      "run run-script rum urn": listsOr({ ...RUNS, approval: 1 }),
+      "exec x": EXEC,
+      explore: { ...RUNNER, first: "text", operands: ["joined"] },
+      "init create innit": { ...RUNS, approval: 1 },
+      ...each(["install i add in ins inst insta instal isnt isnta isntal isntall", "install-test it", "link ln",
+        "ci clean-install ic install-clean isntall-clean", "install-ci-test cit clean-install-test sit", "prune",
+        "uninstall remove rm r un unlink", "update up upgrade udpate", "dedupe ddp", "rebuild rb", "test t tst",
+        "start", "stop", "restart", "pack", "diff", "doctor"], RUNS),
+      "find-dupes": ASKS, shrinkwrap: WRITES, get: GET, set: WRITES,
+      // With a package's name it opens a browser.
+      fund: { ...SHOWS, refine: ({ operands }) => (operands.length > 0 ? { effect: "run" } : undefined) },
+      audit: { ...ASKS, operands: undefined, subcommands: { fix: RUNS, signatures: ASKS } },
+      "config c": { subcommands: { get: GET, "list ls": SHOWS, edit: RUNS,
+        ...each(["set", "delete rm del", "fix"], WRITES) } },
+      cache: { subcommands: { ls: SHOWS, add: RUNS, ...each(["clean clear rm", "verify check"], WRITES),
+        npx: { subcommands: { ls: SHOWS, info: SHOWS, rm: WRITES } } } },
+    },
+    examples: {
+      read: ["npm ls --depth 0", "npm -v", "npm run", "npm version", "npm pkg get name", "npm config get registry"],
+      "remote-read": ["npm view react version", "npm audit --json", "npm dist-tag ls react"],
+      run: ["npm audit fix", "npm version patch", "npm run build", "npm fund react", "npm pack --dry-run"],
+      write: ["npm pkg set a=b", "npm ls --logs-dir logs"], secret: ["npm config get //example.com/:_authToken"],
+      "remote-write": ["npm --tag next publish"], "remote-write+destructive": ["npm unpublish a@1"],
+    },
+  },
+  npx: { ...EXEC, help: ["--help", "-h", "--version", "-v"],
+    examples: { read: ["npx --version"], run: ["npx -y prettier@3 --check .", "npx -c 'eslint .'"] } },
+};

@@ -1,0 +1,64 @@
+// Compilers, checkers and test runners. Most load a config that is JavaScript, and so they run the project's code.
+import { type Command, each, type Family, type Option } from "../../spec.js";
+import { CODE, FOLDER, INPUT, OUTPUT, RUNS, SHOWS, WRITES } from "../plain-rows.js";
+
+const ONLY_READS: Option = { instead: "read" };
+
+const TSC: Command = {
+  effect: "write", style: "go", operands: ["read"], help: ["--help", "-h", "--version", "-v", "--all"],
+  flags: ["--strict", "--skipLibCheck", "--esModuleInterop", "--allowJs", "--checkJs", "--noImplicitAny", "--listFiles",
+    "--strictNullChecks", "--noUnusedLocals", "--noUnusedParameters", "--resolveJsonModule", "--isolatedModules",
+    "--explainFiles", "--traceResolution", "--diagnostics", "--extendedDiagnostics", "--noErrorTruncation", "-w --watch",
+    "--allowImportingTsExtensions", "--experimentalDecorators", "--noUncheckedIndexedAccess", "-d --declaration"],
+  values: ["-t --target", "-m --module", "--moduleResolution", "--lib", "--jsx", "--types", "--locale"],
+  options: {
+    // The build info that an incremental project keeps is tsc's own cache, and is passed over.
+    ...each(["--noEmit", "--showConfig", "--listFilesOnly"], ONLY_READS),
+    "-p --project": FOLDER, "--pretty": { value: "text", takesNext: /^(true|false)$/ },
+    ...each<Option>(["-b --build", "--init", "-i --incremental", "--clean"], { effect: "write" }),
+    ...each(["--outDir", "--outFile", "--declarationDir", "--tsBuildInfoFile", "--generateTrace", "--generateCpuProfile"], OUTPUT),
+  },
+  // `--noEmit false` emits, and `@file` holds more options.
+  refine: ({ operands }) => (operands.some((text) => /^(false$|null$|@)/.test(text)) ? { effect: "unknown" } : undefined),
+};
+
+const BIOME_CHECK: Command = {
+  effect: "read", operands: ["read"],
+  flags: ["--verbose", "--staged", "--changed", "--error-on-warnings", "--no-errors-on-unmatched", "--unsafe"],
+  values: ["--reporter", "--max-diagnostics", "--diagnostic-level", "--colors", "--only", "--skip", "--since", "--log-level",
+    "--stdin-file-path", "--formatter-enabled", "--linter-enabled", "--indent-style", "--indent-width", "--line-width",
+    "--files-ignore-unknown"],
+  options: { "--config-path": FOLDER, ...each<Option>(["--write --fix --apply", "--apply-unsafe", "--suppress"],
+    { effect: "write", changes: { operands: ["both"] } }) },
+};
+
+const FIX: Option = { effect: "write", changes: { operands: ["guess"] } };
+const CONFIGURED: Command = { ...RUNS, help: ["--help", "-h", "--version", "-v", "-V"] };
+const runs = (names: readonly string[], row: Command): Family =>
+  Object.fromEntries(names.map((name) => [name, { ...row, examples: { run: [`${name} src`] } }]));
+
+export const TOOLS: Family = {
+  tsc: { ...TSC, examples: { read: ["tsc --version"], write: ["tsc", "tsc -b --noEmit"], unknown: ["tsc --noEmit false"] } },
+  tsgo: { ...TSC, examples: { write: ["tsgo -p ."] } },
+  biome: {
+    help: ["--help", "-h", "--version", "-V"],
+    subcommands: { ...each(["check", "lint", "format", "ci"], BIOME_CHECK), ...each(["version", "explain"], SHOWS),
+      ...each(["init", "clean"], WRITES), ...each(["migrate", "start", "stop", "lsp-proxy"], RUNS) },
+    examples: { read: ["biome version"], write: ["biome check --write ."] },
+  },
+  eslint: { ...CONFIGURED, operands: ["peek"], values: ["--ext", "--rule", "--max-warnings", "--ignore-pattern"],
+    options: { "--fix": FIX, "-c --config": CODE, "-o --output-file": OUTPUT, "-f --format": CODE },
+    examples: { run: ["eslint ."], "write+run": ["eslint --fix ."] } },
+  prettier: { ...CONFIGURED, operands: ["peek"], flags: ["-c --check", "-l --list-different"],
+    values: ["--parser", "--log-level", "--stdin-filepath"],
+    options: { "-w --write": FIX, "--config": CODE, "--plugin": CODE, "--ignore-path": INPUT },
+    examples: { run: ["prettier --check ."], "write+run": ["prettier -w ."] } },
+  ...runs(["oxlint", "stylelint", "markdownlint", "markdownlint-cli2", "standard", "xo", "knip"],
+    { ...CONFIGURED, options: { "--fix": FIX } }),
+  ...runs(["jest", "vitest"], { ...CONFIGURED, flags: ["-u --update --updateSnapshot"],
+    values: ["-t --testNamePattern", "--project"], options: { "-c --config": CODE, "--outputFile": OUTPUT } }),
+  ...runs(["mocha", "ava", "c8", "nyc", "webpack", "rollup", "esbuild", "tsup", "swc", "babel", "vue-tsc", "svelte-check",
+    "typedoc", "lint-staged", "husky"], CONFIGURED),
+  ...runs(["playwright", "cypress", "vite", "next", "nuxt", "astro", "turbo", "nx", "lerna", "ng", "storybook"],
+    { ...CONFIGURED, approval: 1 }),
+};

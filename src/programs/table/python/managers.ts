@@ -1,0 +1,77 @@
+// The other managers of Python's packages, environments and versions.
+import { type Command, each, type Family, type Option } from "../../spec.js";
+import { ADDRESS, ASKS, CODE, FOLDER, OUTPUT, REVEALS, RUNNER, RUNS, SENDS, SHOWS, SHOWS_SETTING, WRITES } from "../plain-rows.js";
+
+const HELP = ["--help", "-h", "--version", "-V"];
+const REMOTE: Option = { effect: "remote-read" };
+const RUNNING: Option = { effect: "run" };
+/** It prints a setting, or changes it if given an operand. */
+const SHOWS_OR_SETS: Command = { effect: "read", operands: [() => ({ effect: "write" })] };
+
+const CONDA: Command = {
+  style: "gnu", help: HELP, variables: /^(CONDARC|MAMBARC)$/,
+  subcommands: {
+    list: { ...SHOWS, values: ["-n --name"], options: { "-p --prefix": FOLDER, "--no-remove-auth --auth": { effect: "secret" } } },
+    info: { ...SHOWS, options: each<Option>(["--unsafe-channels", "-a --all", "-s --system"], { effect: "secret" }) },
+    search: { ...ASKS, values: ["-c --channel"] }, compare: { ...SHOWS, operands: ["read"], values: ["-n --name"] },
+    ...each(["install", "create", "update upgrade", "remove uninstall", "clean", "init", "activate", "deactivate", "rename", "build"], RUNS),
+    run: { ...RUNNER, values: ["-n --name"], flags: ["--no-capture-output --live-stream", "-v --verbose"],
+      options: each(["-p --prefix", "--cwd"], FOLDER) },
+    env: { subcommands: { list: SHOWS, export: { ...SHOWS, values: ["-n --name"], options: { "-f --file": OUTPUT } },
+      ...each(["create", "update", "remove"], RUNS) } },
+    config: { effect: "write", operands: ["text"], flags: ["--json"], subcommands: { list: { effect: "read" } },
+      options: { ...each<Option>(["--show", "--show-sources", "--get", "--describe", "--validate"], { instead: "read" }),
+        ...each<Option>(["--set", "--add --prepend", "--append", "--remove", "--remove-key"], { effect: "write" }) } },
+  },
+};
+
+export const MANAGERS: Family = {
+  poetry: {
+    help: HELP, sharesOptions: true, flags: ["-q --quiet", "-v --verbose", "-n --no-interaction", "--no-ansi", "--ansi", "--no-plugins"],
+    options: each(["-C --directory", "-P --project"], FOLDER),
+    subcommands: {
+      run: RUNNER, ...each(["about", "list", "help", "check"], SHOWS), search: ASKS, publish: SENDS, ...each(["init", "new"], WRITES),
+      ...each(["install", "sync", "add", "remove", "update", "lock", "build", "shell", "export"], RUNS),
+      show: { ...SHOWS, options: each(["-o --outdated", "-l --latest"], REMOTE) },
+      version: { ...SHOWS_OR_SETS, flags: ["-s --short"] },
+      config: { effect: "read", operands: ["text"], flags: ["--list", "--local"], options: { "--unset": { effect: "write" } },
+        refine: (given) => (given.operands.length > 1 ? { effect: "write" } : given.operands[0] ? SHOWS_SETTING.refine?.(given) : undefined) },
+      env: { subcommands: { ...each(["info", "list"], SHOWS), ...each(["use", "remove", "activate"], RUNS) } },
+      cache: { subcommands: { list: SHOWS, clear: WRITES } }, debug: { subcommands: { info: SHOWS, resolve: RUNS } },
+      source: { subcommands: { show: SHOWS, add: WRITES, remove: WRITES } },
+      self: { subcommands: { show: SHOWS, ...each(["add", "remove", "update", "install", "lock"], RUNS) } },
+    },
+    examples: { read: ["poetry --version"], write: ["poetry version patch", "poetry config a b"], run: ["poetry run pytest"] },
+  },
+  pipenv: { help: ["--help", "-h", "--version", "--venv", "--where", "--py"],
+    subcommands: { run: RUNNER, ...each(["graph", "requirements", "verify", "scripts"], SHOWS),
+      ...each(["install", "uninstall", "sync", "lock", "update", "upgrade", "clean", "shell", "open", "check"], RUNS) },
+    examples: { run: ["pipenv run pytest"] } },
+  pipx: { style: "gnu",
+    subcommands: { ...each(["list", "environment", "completions"], SHOWS),
+      run: { ...RUNNER, operands: ["package"], flags: ["--no-cache", "-q --quiet"], values: ["--spec", "--pip-args"],
+        options: { "--python": CODE, "-i --index-url": ADDRESS } },
+      ...each(["install", "uninstall", "uninstall-all", "upgrade", "upgrade-all", "inject", "reinstall", "ensurepath", "runpip"], RUNS) },
+    examples: { run: ["pipx run --spec a pytest"] } },
+  // Both load plugins that the project names.
+  pdm: { help: HELP, subcommands: { run: RUNNER, publish: SENDS, config: { ...RUNS, effect: ["run", "secret"] },
+    ...each(["install", "add", "remove", "update", "sync", "lock", "build", "list", "info", "show", "export", "use", "init"], RUNS) },
+    examples: { run: ["pdm run pytest"] } },
+  hatch: { values: ["-e --env"], subcommands: { run: RUNNER, publish: SENDS,
+    ...each(["build", "test", "fmt", "shell", "env", "version", "clean", "new"], RUNS) }, examples: { run: ["hatch run pytest"] } },
+  conda: { ...CONDA, examples: { read: ["conda --version"], run: ["conda run -n a pytest"], write: ["conda env export -f a.yml"] } },
+  "mamba micromamba": { ...CONDA, examples: { run: ["mamba install a"] } },
+  pyenv: { help: [...HELP, "-v"], variables: /^PYENV_(ROOT|HOOK_PATH)$/,
+    subcommands: { ...each(["versions", "version", "version-name", "version-origin", "which", "whence", "prefix", "root", "shims",
+      "commands", "help", "virtualenvs", "latest"], SHOWS), ...each(["local", "global"], SHOWS_OR_SETS), exec: RUNNER,
+      install: { effect: "run", flags: ["-f --force", "-s --skip-existing"], options: { "-l --list": { instead: "read" } } },
+      ...each(["uninstall", "rehash", "shell", "init", "virtualenv"], RUNS) },
+    examples: { read: ["pyenv versions"], write: ["pyenv local 3.12"] } },
+  twine: { subcommands: { upload: SENDS, register: SENDS, check: { ...SHOWS, operands: ["read"] } },
+    examples: { "remote-write": ["twine upload a.whl"] } },
+  pipdeptree: { effect: "read", flags: ["-j --json", "--json-tree", "-r --reverse", "-a --all", "-f --freeze", "-l --local-only"],
+    values: ["-p --packages", "-e --exclude", "-d --depth"], options: { "--python": CODE, "-w --warn": { value: "text" } },
+    examples: { run: ["pipdeptree --python ./a"] } },
+  keyring: { subcommands: { get: REVEALS, ...each(["set", "del"], RUNS) }, examples: { secret: ["keyring get a b"] },
+    options: { "-b --keyring-backend": { ...RUNNING, value: "text" } } },
+};

@@ -1,0 +1,48 @@
+// Python's checkers, formatters and test runners. The caches that ruff and black keep for themselves are passed over.
+import { type Command, each, type Family, type Option } from "../../spec.js";
+import { CODE, INPUT, OUTPUT, RUNS, SHOWS, WRITES } from "../plain-rows.js";
+
+const CHECKS: Option = { instead: "read", changes: { operands: ["read"] } };
+const FORMATTER: Command = { effect: "write", operands: ["both"] };
+const RUFF_VALUES = ["--exclude", "--extend-exclude", "--target-version", "--line-length", "--stdin-filename", "--output-format"];
+const runs = (names: readonly string[], row: Command): Family =>
+  Object.fromEntries(names.map((name) => [name, { ...row, examples: { run: [`${name} src`] } }]));
+
+export const TOOLS: Family = {
+  ruff: {
+    help: ["--help", "-h", "--version", "-V"], sharesOptions: true, variables: /^RUFF_(OUTPUT_FILE|CACHE_DIR)$/,
+    flags: ["-q --quiet", "-v --verbose", "-s --silent", "--isolated", "-n --no-cache", "--preview", "--no-preview", "--force-exclude"],
+    // The value is a file or a setting, such as `fix = true`.
+    options: { "--cache-dir": OUTPUT,
+      "--config": { value: (text) => (text.includes("=") ? { effect: "unknown" } : { files: [{ name: text, use: "read" }] }) } },
+    subcommands: {
+      check: { effect: "read", operands: ["read"],
+        flags: ["--no-fix", "--diff", "--statistics", "--show-files", "--show-settings", "--show-fixes", "-e --exit-zero",
+          "--unsafe-fixes", "--ignore-noqa", "--no-respect-gitignore", "-w --watch"],
+        values: [...RUFF_VALUES, "--select", "--ignore", "--extend-select", "--extend-ignore", "--per-file-ignores"],
+        options: { "-o --output-file": OUTPUT,
+          ...each<Option>(["--fix", "--fix-only", "--add-noqa"], { effect: "write", changes: { operands: ["both"] } }) } },
+      format: { ...FORMATTER, values: [...RUFF_VALUES, "--range"], options: each(["--check", "--diff"], CHECKS) },
+      ...each(["rule", "config", "linter", "version", "help"], SHOWS), clean: WRITES, server: RUNS,
+    },
+    examples: { read: ["ruff version", "ruff check --no-cache ."], write: ["ruff check --fix", "ruff format"],
+      unknown: ["ruff check --config fix=true"] },
+  },
+  black: { ...FORMATTER, flags: ["-q --quiet", "-v --verbose", "--color", "--fast", "--preview", "-S --skip-string-normalization", "-C"],
+    values: ["-l --line-length", "-t --target-version", "--include", "--exclude", "--extend-exclude"],
+    options: { ...each(["--check", "--diff"], CHECKS), "--config": INPUT },
+    examples: { read: ["black --version"], write: ["black ."] } },
+  isort: { ...FORMATTER, flags: ["-q --quiet", "-v --verbose", "--color"], values: ["--profile", "-l --line-length", "-s --skip"],
+    options: each(["-c --check --check-only", "--diff --df", "--show-config", "--show-files"], CHECKS),
+    examples: { read: ["isort --version"], write: ["isort ."] } },
+  ...each<Command>(["pyflakes", "pycodestyle"], { effect: "read", operands: ["read"], flags: ["--statistics", "--count", "--show-source"],
+    values: ["--max-line-length", "--select", "--ignore", "--exclude"], examples: { read: ["pyflakes a.txt"] } }),
+  // It loads conftest.py even to print its help.
+  "pytest py.test": { ...RUNS, help: ["--version"], values: ["-k", "-m", "-n", "--tb", "--maxfail", "-W"], flags: ["-x --exitfirst"],
+    options: { "-c": CODE, "-p": CODE, "--junitxml --junit-xml": OUTPUT, "--basetemp": { value: "remove-tree" } },
+    examples: { run: ["pytest --collect-only", "pytest --help"] } },
+  // These load plugins that the project's config names, or start its interpreter.
+  ...runs(["mypy", "pyright", "basedpyright", "sphinx-build", "pip-compile", "pip-sync", "virtualenv"], RUNS),
+  ...runs(["flake8", "pylint", "tox", "nox"], { ...RUNS, help: ["--version"] }),
+  ...runs(["pre-commit", "coverage", "mkdocs", "jupyter", "alembic", "django-admin"], { ...RUNS, approval: 1 }),
+};
