@@ -11,7 +11,7 @@ export const INLINE_CODE: Option = { value: "text", effect: "run", changes: { fi
 const ATTACHED: Option = { value: "text", attached: true };
 const IN_PLACE: Option = { ...ATTACHED, effect: "write", changes: { operands: ["both"] } };
 const PRINTS: Option = { instead: "read", changes: { first: null } };
-const LUA: Command = { ...INTERPRETER, help: ["-v"], flags: ["-i", "-E", "-W"], variables: /^LUA_/,
+const LUA: Command = { ...INTERPRETER, help: ["-v"], flags: ["-i", "-E", "-W", "-v"], variables: /^LUA_/,
   options: { "-e": INLINE_CODE, "-l": CODE } };
 
 export const INTERPRETERS: Family = {

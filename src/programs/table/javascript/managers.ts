@@ -2,17 +2,19 @@
 import { type Command, each, type Family } from "../../spec.js";
 import { ADDRESS, ASKS, CODE, FOLDER, INPUT, OUTPUT, REVEALS, RUNNER, RUNS, SENDS, SHOWS, SHOWS_SETTING, WRITES }
   from "../plain-rows.js";
-import { listsOr, REGISTRY_COMMANDS } from "./npm.js";
+import { bareRunAsHelp, REGISTRY_COMMANDS } from "./npm.js";
 
 const HELP = ["--help", "-h", "--version", "-v"];
 const DLX: Command = { ...RUNNER, operands: ["package"], flags: ["-q --quiet", "-s --silent", "--bun"],
   values: ["-p --package", "--allow-build"], options: { "-c --shell-mode": { changes: { operands: ["joined"] } } } };
+/** Its options go to a script of the project, `--help` too. */
+const SCRIPT: Command = { ...RUNS, help: [] };
 const SETTINGS: Family = { get: SHOWS_SETTING, "list ls": REVEALS, ...each(["set", "delete unset"], WRITES) };
 
 export const MANAGERS: Family = {
   // A word that is no subcommand is a script of the project, or else a program.
   pnpm: {
-    ...RUNNER, help: HELP, sharesOptions: true, variables: /^p?npm_config_/i,
+    ...RUNNER, help: HELP, sharesOptions: true, prepare: bareRunAsHelp, variables: /^p?npm_config_/i,
     flags: ["-r --recursive", "-w --workspace-root", "-g --global", "-s --silent", "-f --force", "--json", "--long",
       "--parallel", "--stream", "--if-present", "-P --prod", "-D --dev", "--parseable", "--no-optional"],
     values: ["-F --filter", "--filter-prod", "--loglevel", "--reporter", "--depth", "--tag", "--otp", "--access",
@@ -23,10 +25,11 @@ export const MANAGERS: Family = {
     subcommands: {
       ...REGISTRY_COMMANDS,
       ...each(["list ls ll la", "why", "help", "ignored-builds", "cat-index", "cat-file", "find-hash"], SHOWS),
-      "run run-script": listsOr({ ...RUNS, approval: 1 }), exec: RUNNER, dlx: DLX, create: { ...RUNS, approval: 1 },
+      "run run-script": { ...RUNS, approval: 1 }, exec: RUNNER, dlx: DLX, create: { ...RUNS, approval: 1 },
       ...each(["install i", "add", "remove rm uninstall un", "update up upgrade", "link ln", "unlink", "rebuild rb",
-        "prune", "dedupe", "fetch", "import", "test t tst", "start", "pack", "deploy", "patch", "patch-commit",
+        "prune", "dedupe", "fetch", "import", "pack", "deploy", "patch", "patch-commit",
         "patch-remove", "setup", "self-update", "approve-builds", "version", "install-test it"], RUNS),
+      ...each(["test t tst", "start"], SCRIPT),
       init: WRITES, get: SHOWS_SETTING, set: WRITES, "config c": { subcommands: SETTINGS },
       audit: { effect: "remote-read", flags: ["--ignore-registry-errors"],
         options: each(["--fix", "--ignore", "--ignore-unfixable"], { effect: "write" }) },
@@ -49,7 +52,8 @@ export const MANAGERS: Family = {
     subcommands: {
       ...each(["list", "why", "bin", "help", "versions"], SHOWS), ...each(["info", "outdated", "audit"], ASKS),
       ...each(["install", "add", "remove", "upgrade up", "upgrade-interactive", "dedupe", "link", "unlink", "pack",
-        "rebuild", "version", "init", "import", "autoclean", "patch", "patch-commit", "unplug", "set", "test"], RUNS),
+        "rebuild", "version", "init", "import", "autoclean", "patch", "patch-commit", "unplug", "set"], RUNS),
+      test: SCRIPT,
       ...each(["publish", "login", "logout"], SENDS),
       run: RUNNER, exec: { ...RUNNER, operands: ["joined"] }, dlx: DLX, create: { ...RUNS, approval: 1 },
       // `yarn workspace a publish` is `yarn publish` in that workspace.
@@ -66,7 +70,7 @@ export const MANAGERS: Family = {
       npm: { subcommands: { ...each(["info", "audit", "whoami"], ASKS), ...each(["login", "logout"], SENDS),
         publish: { ...SENDS, sameAs: "yarn publish" }, tag: { subcommands: { list: ASKS, add: SENDS, remove: SENDS } } } },
     },
-    examples: { read: ["yarn --version"], "remote-read": ["yarn npm info react"], run: ["yarn", "yarn eslint ."],
+    examples: { read: ["yarn --version"], "remote-read": ["yarn npm info react"], run: ["yarn", "yarn test --help", "yarn eslint ."],
       secret: ["yarn config get npmAuthToken"], "run+remote-write": ["yarn workspace a publish"] },
   },
   bun: {

@@ -1,6 +1,6 @@
 // npm and npx. The logs and the cache that npm keeps for itself do not count as writing.
 import { type Command, each, type Family } from "../../spec.js";
-import type { Word } from "../../word.js";
+import { type Word, wordAt } from "../../word.js";
 import { ADDRESS, ASKS, CODE, FOLDER, INPUT, OUTPUT, RUNNER, RUNS, SENDS, SHOWS, SHOWS_SETTING, WRITES }
   from "../plain-rows.js";
 
@@ -33,10 +33,11 @@ function withoutExecDashes(words: readonly Word[]): readonly Word[] {
   return isAfterTool ? words.filter((_, at) => at !== dashes) : words;
 }
 
-/** With no operand it only lists. */
-export const listsOr = (row: Command): Command => ({
-  ...row, refine: ({ operands }) => (operands.length === 0 ? { instead: "read" } : undefined),
-});
+/** A bare `run` only lists the scripts, so it is read as a call for help. A `refine` would narrow every script's approval. */
+export function bareRunAsHelp(words: readonly Word[]): readonly Word[] {
+  const [, only, other] = words;
+  return only && !other && /^run(-script)?$/.test(only.text) ? [...words, wordAt(only, "--help")] : words;
+}
 
 /** The commands about a registry, which pnpm hands to npm. */
 export const REGISTRY_COMMANDS: Family = {
@@ -51,7 +52,8 @@ export const REGISTRY_COMMANDS: Family = {
   team: { subcommands: { "ls list": ASKS, ...each(["create", "destroy", "add", "rm"], SENDS) } },
   org: { subcommands: { ls: ASKS, "set add": SENDS, rm: SENDS } },
   profile: { subcommands: { get: ASKS, ...each(["set", "enable-2fa", "disable-2fa"], SENDS) } },
-  token: { subcommands: { "list ls": ASKS, create: { ...SENDS, effect: ["remote-write", "secret"] },
+  token: { subcommands: { "list ls": { ...ASKS, effect: ["remote-read", "secret"] },
+    create: { ...SENDS, effect: ["remote-write", "secret"] },
     "revoke rm delete remove": SENDS } },
   pkg: { subcommands: { get: SHOWS, ...each(["set", "delete", "fix"], WRITES) } },
   ...each(["docs home", "repo", "bugs issues", "edit"], RUNS),
@@ -63,14 +65,14 @@ const GET: Command = { ...SHOWS, refine: (given) => (given.operands.length ? SHO
 
 export const NPM: Family = {
   npm: {
-    ...CONFIG, style: "gnu", sharesOptions: true, prepare: withoutExecDashes,
+    ...CONFIG, style: "gnu", sharesOptions: true, prepare: (words) => bareRunAsHelp(withoutExecDashes(words)),
     help: ["--help", "-h", "--version", "-v", "--versions", "-l"],
     variables: /^(npm_config_(?!loglevel|color|fund|progress|update_notifier)|NODE_OPTIONS$|NODE_PATH$)/i,
     subcommands: {
       ...REGISTRY_COMMANDS,
       ...each(["ls list la ll", "explain why", "query", "help", "help-search", "completion", "sbom"], SHOWS),
-      "version verison": listsOr(RUNS),
-      "run run-script rum urn": listsOr({ ...RUNS, approval: 1 }),
+      "version verison": { ...RUNS, refine: ({ operands }) => (operands.length === 0 ? { instead: "read" } : undefined) },
+      "run run-script rum urn": { ...RUNS, approval: 1 },
       "exec x": EXEC,
       explore: { ...RUNNER, first: "text", operands: ["joined"] },
       "init create innit": { ...RUNS, approval: 1 },

@@ -16,6 +16,7 @@ export const TOOLS: Family = {
     options: { "--cache-dir": OUTPUT,
       "--config": { value: (text) => (text.includes("=") ? { effect: "unknown" } : { files: [{ name: text, use: "read" }] }) } },
     subcommands: {
+      // A project can set `fix = true` in its own config, which the line does not show.
       check: { effect: "read", operands: ["read"],
         flags: ["--no-fix", "--diff", "--statistics", "--show-files", "--show-settings", "--show-fixes", "-e --exit-zero",
           "--unsafe-fixes", "--ignore-noqa", "--no-respect-gitignore", "-w --watch"],
@@ -35,8 +36,9 @@ export const TOOLS: Family = {
   isort: { ...FORMATTER, flags: ["-q --quiet", "-v --verbose", "--color"], values: ["--profile", "-l --line-length", "-s --skip"],
     options: each(["-c --check --check-only", "--diff --df", "--show-config", "--show-files"], CHECKS),
     examples: { read: ["isort --version"], write: ["isort ."] } },
-  ...each<Command>(["pyflakes", "pycodestyle"], { effect: "read", operands: ["read"], flags: ["--statistics", "--count", "--show-source"],
-    values: ["--max-line-length", "--select", "--ignore", "--exclude"], examples: { read: ["pyflakes a.txt"] } }),
+  pyflakes: { effect: "read", operands: ["read"], examples: { read: ["pyflakes a.txt"] } },
+  pycodestyle: { effect: "read", operands: ["read"], flags: ["--statistics", "--count", "--show-source"],
+    values: ["--max-line-length", "--select", "--ignore", "--exclude"], examples: { read: ["pycodestyle a.txt"] } },
   // It loads conftest.py even to print its help.
   "pytest py.test": { ...RUNS, help: ["--version"], values: ["-k", "-m", "-n", "--tb", "--maxfail", "-W"], flags: ["-x --exitfirst"],
     options: { "-c": CODE, "-p": CODE, "--junitxml --junit-xml": OUTPUT, "--basetemp": { value: "remove-tree" } },
