@@ -53,7 +53,7 @@ export const TOOLS: Family = {
     values: ["--parser", "--log-level", "--stdin-filepath"],
     options: { "-w --write": FIX, "--config": CODE, "--plugin": CODE, "--ignore-path": INPUT },
     examples: { run: ["prettier --check ."], "write+run": ["prettier -w ."] } },
-  ...runs(["oxlint", "stylelint", "markdownlint", "markdownlint-cli2", "standard", "xo", "knip"],
+  ...runs(["oxlint", "stylelint", "standard", "xo", "knip"],
     { ...CONFIGURED, options: { "--fix": FIX } }),
   ...runs(["jest", "vitest"], { ...CONFIGURED, flags: ["-u --update --updateSnapshot"],
     values: ["-t --testNamePattern", "--project"], options: { "-c --config": CODE, "--outputFile": OUTPUT } }),
