@@ -32,7 +32,9 @@ export const HELM: Command = {
   },
   subcommands: {
     ...rows("version, env, help, completion", READS),
-    ...rows("template, lint, verify", RENDERS),
+    ...rows("lint, verify", RENDERS),
+    template: { ...RENDERS, options: { ...CHART_OPTIONS,
+      "--dry-run": { value: (kind) => (kind === "server" ? { effect: "remote-read" } : undefined), attached: true } } },
     ...rows("list ls, status, history hist", LOOKS),
     get: group(rows("values, manifest, notes, hooks, metadata, all", LOOKS)),
     "show inspect": group(rows("all, chart, values, readme, crds", RENDERS)),
@@ -55,7 +57,7 @@ export const HELM: Command = {
   },
   examples: {
     read: ["helm version --short", "helm repo list"],
-    "remote-read": ["helm list -A", "helm upgrade web ./chart --dry-run"],
+    "remote-read": ["helm list -A", "helm template . --dry-run=server", "helm upgrade web ./chart --dry-run"],
     write: ["helm template web . --output-dir out"],
     "remote-write": ["helm install web ./chart --dry-run=none"],
     "remote-write+destructive": ["helm delete web"],

@@ -19,18 +19,20 @@ export const PROCESSES: Family = {
     ...plain("read", `-o --format, -O, -p --pid, --ppid, -u --user, -U --User, -C, -G --Group, -t --tty, -q, --sort,
       --cols, --width`),
     // `ps auxe`, and `ps -E` on macOS, print each process's environment.
-    options: { "-E": { effect: "secret" } },
-    refine: ({ operands, values }) => {
+    flags: ["-e", "-x"], options: { "-E": { effect: "secret" } },
+    refine: ({ operands, values, has }) => {
+      // Linux reads `-axe` and `-auxe` as if they had no dash.
+      if ((has("-e") && has("-x")) || values("-u").some((text) => /^x[fw]*e[fw]*$/.test(text))) return { effect: "secret" };
       const letters = operands.filter((_, at) => !/^[a-zA-Z]*[oOkU]$/.test(operands[at - 1] ?? ""));
       const shows = letters.some((text) => /^[a-zA-Z]*e[a-zA-Z]*$/.test(text));
       return shows || [...operands, ...values("-o", "-O")].some((text) => /environ/.test(text))
         ? { effect: "secret" } : undefined;
     },
-    examples: { read: ["ps aux", "ps -ef", "ps axo user"], secret: ["ps auxe", "ps eww 1"] },
+    examples: { read: ["ps aux", "ps -ef", "ps axo user"], secret: ["ps auxe", "ps eww 1", "ps -auxe", "ps -axeww"] },
   },
   pgrep: { ...READS, options: { "-F --pidfile": { value: "read" } }, examples: { read: ["pgrep -fl node"] } },
   ...reporters(`pidof sh, pstree -p, top -b -n 1, free -h, vmstat -s, iostat -x, mpstat, pmap 1, pwdx 1, w -h, ipcs -a,
-    lsns, lslocks, lsipc, lslogins, getconf PAGESIZE, locale -a`),
+    lsns, lslocks, lsipc, lslogins`),
   pidstat: { ...READS, options: { "-e": { value: "command", effect: "run" } }, examples: { read: ["pidstat -d"] } },
   ...reporters("last -n 3, lastb -n 3", { ...READS, options: { "-f --file": { value: "read" } } }),
   lastlog: { ...READS, style: "gnu", options: opts("-C --clear, -S --set", { effect: "run" }),
