@@ -48,6 +48,8 @@ function httpieRequest(given: Given): Meaning | undefined {
   const named: Meaning = { hosts: [url], files: files.map((name) => ({ name, use: "read" })) };
   const hasBody = given.has("--raw") || given.input() !== undefined || items.some((item) => !/^[^=:@\\]+(==|:(?!=))/.test(item));
   const sends = files.length > 0 || (hasMethod ? !isSafeMethod(first) : hasBody);
+  // Piped input is a body too, and a row cannot see whether there is any.
+  if (!sends && !hasMethod && !given.has("--ignore-stdin")) return { ...named, effect: "unknown" };
   return { ...named, ...(sends ? SENDS : fetching([url], items)) };
 }
 
@@ -64,7 +66,8 @@ export const HTTPIE: Command = {
     ...each<Option>(["--cert", "--cert-key"], { value: "read" }), "--session-read-only": { value: "peek" },
   },
   examples: {
-    "remote-read": ["http GET example.com q==1 Accept:text/plain"],
+    "remote-read": ["http GET example.com q==1 Accept:text/plain", "http -I example.com"],
+    "remote-read+unknown": ["http example.com < a.txt"],
     "remote-write": ["http example.com a=1", "http example.com n:=1", "http DELETE example.com"],
   },
 };
