@@ -1,5 +1,5 @@
 // Programs that take a script: from `-c`, from a file, or from their input.
-import { type Command, type Family, type Given, type Started } from "../spec.js";
+import type { Command, Family, Given, Started } from "../spec.js";
 import { joinWords, type Word } from "../word.js";
 
 export const STREAM = /^\/(dev\/(stdin|fd\/)|proc\/)/;
