@@ -108,6 +108,7 @@ export const ENGINES: Family = {
     "remote-read": ["docker manifest inspect alpine", "docker -H tcp://example.com ps"],
     run: ["docker run --rm -v ./src:/src:ro alpine", "docker buildx inspect --bootstrap", "docker compose up -d"],
     write: ["docker compose config -o all.yaml"],
+    "write+run": ["docker run -v ./src:/src alpine"],
     "remote-write": ["docker image push app"],
     "run+destructive": ["docker volume rm data", "docker system prune -af", "docker compose down -v"],
     secret: ["docker swarm join-token worker"],

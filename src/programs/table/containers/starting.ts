@@ -5,7 +5,7 @@ import { list, opts, RUNS } from "../verbs.js";
 export const DOCKER_VARIABLES = /^(DOCKER_(CONFIG|HOST|CLI_PLUGIN.*)|CONTAINERS?_.*|(PODMAN_)?COMPOSE_PROVIDER)$/;
 
 const mounted = (name: string, isReadOnly: boolean): Meaning =>
-  ({ files: [{ name, use: isReadOnly ? "read" : "guess" }] });
+  ({ files: [{ name, use: isReadOnly ? "read" : "both" }] });
 
 /** `./src:/app:ro` mounts a path of ours. `data:/app` and `/app` are volumes. */
 function volume(text: string): Meaning | undefined {
