@@ -14,19 +14,71 @@ export const lineRange = (text: string): Meaning => ({
   files: text.includes(":") ? [{ name: text.slice(text.lastIndexOf(":") + 1), use: "read" }] : [],
 });
 
-/** The settings whose value is a command, by their last part. */
-const COMMAND_KEYS =
-  /^pager\.|\.(pager|editor|sshcommand|fsmonitor|askpass|external|textconv|command|cmd|clean|smudge|program)$/i;
+/** A remote's name, a URL, `host:path` or a directory. */
+export function repository(text: string): Meaning | undefined {
+  if (text.startsWith("ext::")) return { scripts: [text.slice("ext::".length).replaceAll("% ", " ")] };
+  if (/^file:\/\//i.test(text)) return { files: [{ name: text.replace(/^file:\/\/[^/]*/i, ""), use: "read" }] };
+  if (/^(https?|ftps?|ssh|git|git\+ssh|ssh\+git):\/\//.test(text)) return { hosts: [text] };
+  // For any other scheme, git starts the program `git-remote-SCHEME`.
+  if (/^[\w+.-]+:(:|\/\/)/.test(text)) return { effect: "run" };
+  const host = /^([^/:]{2,}):/.exec(text)?.[1];
+  if (host) return { hosts: [host] };
+  return /^[.~]|\//.test(text) ? { files: [{ name: text, use: "peek" }] } : undefined;
+}
+
+/** In a push, `+main` forces and `:main` deletes. A lone `:` pushes the matching branches. */
+export function pushedRef(text: string): Meaning | undefined {
+  if (/^\+?:./.test(text)) return { implies: text[0] === "+" ? ["--delete", "--force"] : ["--delete"] };
+  return text[0] === "+" ? { implies: ["--force"] } : undefined;
+}
+
+const anyOf = (...patterns: string[]): RegExp => new RegExp(`^(${patterns.join("|")})$`, "is");
+
+/** The settings whose value is a command. */
+const COMMAND_KEYS = anyOf(
+  "pager\\..+|imap\\.tunnel|interactive\\.difffilter|uploadpack\\.packobjectshook|instaweb\\.httpd",
+  "core\\.(gitproxy|alternaterefscommand)|(diff|merge)tool\\..+\\.path|(browser|man|lfs\\.customtransfer)\\..+\\.path",
+  ".+\\.(pager|editor|sshcommand|fsmonitor|askpass|external|textconv|command|cmd|clean|smudge|process|program)",
+  ".+\\.(driver|uploadpack|receivepack|defaultkeycommand|tocmd|cccmd|headercmd|sendmailcmd|recentobjectshook)",
+);
+
+/** The settings that choose code in some other way: by a directory, a file of settings, or a tool's name. */
+const CODE_KEYS = anyOf(
+  "core\\.hookspath|init\\.templatedir|include(if\\..+)?\\.path|credential\\.(.+\\.)?helper|protocol\\.(.+\\.)?allow",
+  "(diff|merge)\\.(gui)?tool|(web|help)\\.browser|man\\.viewer|remote\\..+\\.vcs|sendemail\\.smtpserver",
+);
+
+/** The settings that change only what is shown, or the details of what the command does anyway. */
+const HARMLESS_KEYS = anyOf(
+  "(color|advice|column|i18n|grep|status|pretty|versionsort|author|committer|pack|index|feature)\\..+",
+  "user\\.(name|email|useconfigonly)|init\\.defaultbranch|(commit|tag)\\.gpgsign|(branch|tag)\\.sort|format\\.pretty",
+  "core\\.(quotepath|abbrev|autocrlf|safecrlf|eol|filemode|ignorecase|longpaths|whitespace|precomposeunicode)",
+  "core\\.(preloadindex|untrackedcache|symlinks|commentchar|commitgraph|fscache|trustctime|checkstat)",
+  "log\\.(date|decorate|abbrevcommit|follow|mailmap|showroot|showsignature|diffmerges|graphcolors|excludedecoration)",
+  "diff\\.(algorithm|renames|renamelimit|context|interhunkcontext|noprefix|mnemonicprefix|srcprefix|dstprefix)",
+  "diff\\.(relative|colormoved|colormovedws|indentheuristic|submodule|ignoresubmodules|wordregex|wserrorhighlight)",
+  "diff\\.(statgraphwidth|statnamewidth|suppressblankempty|dirstat)|blame\\.(date|coloring|showemail|showroot)",
+  "merge\\.(conflictstyle|ff|renamelimit)|pull\\.(rebase|ff)|rebase\\.(autostash|autosquash)|rerere\\.enabled",
+  "gc\\.auto|maintenance\\.auto|protocol\\.version|http\\.(version|postbuffer|lowspeedlimit|lowspeedtime)",
+);
 
 /** The values that switch such a command off. */
 export const RUNS_NOTHING = /^(|cat|true|false|:)$/;
 
+/** What git may run once a key has this value. Undefined if the key is not known to choose code. */
+export function codeInSetting(key: string, value: string): Meaning | undefined {
+  if (HARMLESS_KEYS.test(key)) return undefined;
+  if (value.startsWith("!")) return { scripts: [value.slice(1)] };
+  if (/^alias\./i.test(key)) return { scripts: [`git ${value}`] };
+  if (COMMAND_KEYS.test(key)) return RUNS_NOTHING.test(value) ? {} : { scripts: [value] };
+  if (CODE_KEYS.test(key)) return /^(|\/dev\/null|never)$/.test(value) ? {} : { effect: "run" };
+  return undefined;
+}
+
 /** As in `-c key=value`. */
 export function setting(text: string): Meaning | undefined {
   const [key = ""] = text.split("=", 1);
-  const value = text.slice(key.length + 1);
-  if (value.startsWith("!")) return { scripts: [value.slice(1)] };
-  if (/^alias\./i.test(key)) return { scripts: [`git ${value}`] };
-  if (key.includes(UNKNOWN)) return { doubt: "a setting that it gives to git is computed" };
-  return COMMAND_KEYS.test(key) && !RUNS_NOTHING.test(value) ? { scripts: [value] } : undefined;
+  const code = codeInSetting(key, text.slice(key.length + 1));
+  if (key.includes(UNKNOWN)) return { ...code, doubt: "a setting that it gives to git is computed" };
+  return code ?? (HARMLESS_KEYS.test(key) ? undefined : { effect: "unknown" });
 }

@@ -7,7 +7,7 @@ import { CONTAINERS } from "./containers/index.js";
 import { COREUTILS } from "./coreutils.js";
 import { DATABASES } from "./databases.js";
 import { FORGES } from "./forges.js";
-import { GIT } from "./git.js";
+import { GIT } from "./git/index.js";
 import { INTERPRETERS } from "./interpreters.js";
 import { JAVASCRIPT } from "./javascript/index.js";
 import { MACOS } from "./macos.js";

@@ -1,0 +1,43 @@
+// Git's own options. Its subcommands are in the files beside this one.
+import { setting } from "../../languages/git.js";
+import { each, type Family, type Meaning, type Option } from "../../spec.js";
+import { CHANGES } from "./changes.js";
+import { SETTINGS } from "./config.js";
+import { HISTORY } from "./history.js";
+import { PLUMBING } from "./plumbing.js";
+import { REFS } from "./refs.js";
+import { REMOTES } from "./remotes.js";
+import { list } from "./shared.js";
+
+/** A repository's settings can run commands. A project can ship such a directory under any name but `.git`. */
+const gitDirectory = (name: string): Meaning => ({
+  files: [{ name, use: "guess" }],
+  effect: /(^|\/)\.git\/?$/.test(name) ? undefined : "unknown",
+});
+
+export const GIT: Family = {
+  git: {
+    effect: "read",
+    style: "gnu",
+    help: ["--help", "-h", "--version", "-v"],
+    flags: list(`--no-replace-objects --no-lazy-fetch --glob-pathspecs --noglob-pathspecs --icase-pathspecs --html-path
+      --man-path --info-path`),
+    values: ["--namespace", "--attr-source", "--super-prefix", "--list-cmds"],
+    options: {
+      "-C": { value: "directory", transparent: true },
+      "-c": { value: setting },
+      "--config-env": { value: "text", doubt: "a setting that it gives to git is computed" },
+      "--git-dir": { value: gitDirectory },
+      "--work-tree": { value: "guess" },
+      "--exec-path": { value: (name) => ({ effect: "run", files: [{ name, use: "read" }] }), attached: true },
+      "-p --paginate": { effect: "run" },
+      ...each<Option>(["-P --no-pager", "--no-optional-locks", "--literal-pathspecs", "--no-advice"], { transparent: true }),
+    },
+    subcommands: { ...HISTORY, ...REFS, ...CHANGES, ...REMOTES, ...SETTINGS, ...PLUMBING },
+    examples: {
+      read: ["git -C src status", "git -c color.ui=never -c core.pager=cat log -1", "git --git-dir=.git log -1", "git --exec-path"],
+      run: ["git -c core.fsmonitor=ls status", "git -c include.path=x log", "git --exec-path=x status", "git -p log"],
+      unknown: ["git -c a.b=c status", "git --git-dir=x status", "git st"],
+    },
+  },
+};

@@ -1,0 +1,141 @@
+// Branches, tags, stashes and the other named things, which one subcommand both lists and changes.
+import { type Command, each, type Family, type Given, type Meaning } from "../../spec.js";
+import { LOG } from "./history.js";
+import { CHANGE, DISCARDS, DRY_RUN, list, loses, OPTIONAL, PATHS_FROM_FILE, QUERY, QUIET, READ_FILE } from "./shared.js";
+
+const WRITES = { effect: "write" } as const;
+const FILTERS = list("--contains --no-contains --merged --no-merged --points-at");
+const LISTING = {
+  flags: ["-l --list", "-i --ignore-case", "--no-color", "--no-column", "--omit-empty"],
+  values: [...FILTERS, "--sort", "--format"],
+  options: each(["--color", "--column"], OPTIONAL),
+};
+
+/** An operand is a new name, unless an option makes it something to look for. */
+const createsUnless = (...looking: string[]) => ({ has, operands }: Given): Meaning | undefined =>
+  operands.length > 0 && !has("--list", ...FILTERS, ...looking) ? WRITES : undefined;
+
+const STASH_PUSH = [
+  "-p --patch", "-S --staged", "-k --keep-index", "--no-keep-index", "-u --include-untracked", "-a --all", "-q --quiet",
+];
+const STASHING: Command = { ...CHANGE, operands: ["guess"], flags: STASH_PUSH, values: ["-m --message"], options: PATHS_FROM_FILE };
+const FORGETS: Command = {
+  effect: ["write", "destructive"],
+  harm: "forgets the commits that only the reflog keeps",
+  operands: ["text"],
+  flags: list("--all --single-worktree --rewrite --updateref --stale-fix --verbose"),
+  values: ["--expire", "--expire-unreachable"],
+  options: { "-n --dry-run": DRY_RUN },
+};
+
+export const REFS: Family = {
+  branch: {
+    effect: "read",
+    operands: ["text"],
+    flags: [...LISTING.flags, "-a --all", "-r --remotes", "-v --verbose", "-q --quiet", "--show-current", "--no-abbrev"],
+    values: LISTING.values,
+    options: {
+      ...LISTING.options,
+      ...each(["-d --delete", "-m --move", "-c --copy", "-f --force", "--unset-upstream", "--no-track", "--create-reflog",
+        "--recurse-submodules"], WRITES),
+      "--abbrev": OPTIONAL,
+      "-t --track": { ...OPTIONAL, ...WRITES },
+      "-u --set-upstream-to": { value: "text", ...WRITES },
+      "--edit-description": { effect: ["write", "run"] },
+      "-D": { ...WRITES, sameAs: ["--delete", "--force"] },
+      "-M": { ...WRITES, sameAs: ["--move", "--force"] },
+      "-C": { ...WRITES, sameAs: ["--copy", "--force"] },
+    },
+    refine: (given) =>
+      given.has("--delete") && given.has("--force") ? loses("deletes a branch that may not be merged") : createsUnless()(given),
+    examples: {
+      read: ["git branch -avv", "git branch --list 'f*'", "git branch --contains HEAD", "git branch --show-current"],
+      write: ["git branch x", "git branch -v x", "git branch --sort=refname x", "git branch -d x", "git branch --unset-upstream"],
+      "write+destructive": ["git branch -D x", "git branch -df x"],
+      unknown: ["git branch --list --no-list x"],
+    },
+  },
+  tag: {
+    effect: "read",
+    operands: ["text"],
+    flags: [...LISTING.flags, "-v --verify"],
+    values: LISTING.values,
+    options: {
+      ...LISTING.options,
+      ...each(["-a --annotate", "-s --sign", "--no-sign", "-f --force", "-d --delete", "-e --edit", "--create-reflog"], WRITES),
+      ...each(["-m --message", "-u --local-user", "--cleanup", "--trailer"], { value: "text", ...WRITES } as const),
+      "-F --file": { ...READ_FILE, ...WRITES },
+      "-n": OPTIONAL,
+    },
+    refine: createsUnless("-n", "--verify"),
+    examples: { read: ["git tag", "git tag -n5 'v*'", "git tag --sort=-v:refname"], write: ["git tag v1", "git tag -d v1"] },
+  },
+  stash: {
+    effect: "write",
+    operands: ["guess"],
+    // After one of these, `list` is a file to stash.
+    options: { ...each(STASH_PUSH, WRITES), "-m --message": { value: "text", ...WRITES } },
+    subcommands: {
+      ...each(["list", "show"], LOG),
+      push: STASHING,
+      save: { ...STASHING, operands: ["text"] },
+      ...each(list("pop apply branch create store export import"), CHANGE),
+      ...each<Command>(["drop", "clear"], { ...CHANGE, effect: ["write", "destructive"], harm: "deletes stashed changes" }),
+    },
+    examples: { read: ["git stash list"], write: ["git stash", "git stash -p list"], "write+destructive": ["git stash drop"] },
+  },
+  reflog: {
+    ...LOG,
+    subcommands: { show: LOG, ...each(["list", "exists"], QUERY), ...each(["expire", "delete", "drop"], FORGETS), write: CHANGE },
+    examples: { read: ["git reflog -5", "git reflog show HEAD"], "write+destructive": ["git reflog expire --expire=now --all"] },
+  },
+  notes: {
+    effect: "read",
+    values: ["--ref"],
+    subcommands: {
+      ...each(["list", "show", "get-ref"], QUERY),
+      ...each<Command>(list("add append copy edit merge remove"), { ...CHANGE, values: ["-m --message"], options: { "-F --file": READ_FILE } }),
+      prune: { effect: "write", flags: QUIET, options: { "-n --dry-run": DRY_RUN } },
+    },
+  },
+  worktree: {
+    subcommands: {
+      list: QUERY,
+      add: { ...CHANGE, operands: ["write", "text"], flags: ["-f --force", "-d --detach"], values: ["-b", "-B", "--reason"] },
+      remove: { effect: "write", operands: ["poke"], options: { "-f --force": DISCARDS } },
+      move: { ...CHANGE, operands: ["move"], last: "destination" },
+      prune: { effect: "write", flags: QUIET, values: ["--expire"], options: { "-n --dry-run": DRY_RUN } },
+      ...each(["lock", "unlock", "repair"], CHANGE),
+    },
+  },
+  "symbolic-ref": {
+    effect: "read",
+    operands: ["text"],
+    flags: ["-q --quiet", "--short", "--recurse", "--no-recurse"],
+    values: ["-m"],
+    options: { "-d --delete": WRITES },
+    refine: ({ operands }) => (operands.length > 1 ? WRITES : undefined),
+    examples: { read: ["git symbolic-ref --short HEAD"], write: ["git symbolic-ref HEAD refs/heads/x"] },
+  },
+  "update-ref": { ...CHANGE, values: ["-m"], options: each(["-d", "--stdin"], loses("can delete a branch with its reflog")) },
+  replace: {
+    effect: "read",
+    operands: ["text"],
+    flags: ["-l --list"],
+    values: ["--format"],
+    options: each(["-d --delete", "-f --force", "-g --graft", "-e --edit", "--convert-graft-file"], WRITES),
+    refine: createsUnless(),
+  },
+  refs: { subcommands: { ...each(["verify", "list", "exists"], QUERY), ...each(["migrate", "optimize"], CHANGE) } },
+  bisect: {
+    // Some of its subcommands act whatever follows them.
+    help: [],
+    subcommands: {
+      ...each(["log", "terms", "help"], QUERY),
+      ...each(list("start good bad old new skip next reset"), CHANGE),
+      replay: { ...CHANGE, operands: ["read"] },
+      "visualize view": { effect: "run" },
+      run: { effect: ["write", "run"], operands: ["joined"] },
+    },
+  },
+};

@@ -1,0 +1,139 @@
+// The subcommands that talk to other repositories.
+import { pushedRef, repository, setting } from "../../languages/git.js";
+import { type Command, each, type Family, type Given, type Meaning } from "../../spec.js";
+import { CHANGE, DISCARDS, list, loses, OPTIONAL, QUERY, QUIET, SCRIPT, SIGNING, STRATEGY, WRITE_FILE } from "./shared.js";
+
+const DOWNLOAD: Command = { ...CHANGE, effect: ["remote-read", "write"] };
+const DEPTH = list("--depth --deepen --shallow-since --shallow-exclude --filter");
+const FETCH: Command = {
+  ...DOWNLOAD,
+  operands: [repository, "text"],
+  flags: ["-f --force", "-p --prune", "-t --tags", "-a --append", "--all"],
+  values: [...DEPTH, "-o --server-option", "--refmap", "--negotiation-tip"],
+  options: { "--upload-pack": SCRIPT, "-j --jobs": OPTIONAL },
+};
+
+function pushing({ has, operands }: Given): Meaning | undefined {
+  // A dry run still runs the pre-push hook.
+  if (has("--dry-run")) return { instead: has("--no-verify") ? "remote-read" : ["remote-read", "run"] };
+  const implied = operands.flatMap((operand) => pushedRef(operand)?.implies ?? []);
+  if (has("--force", "--force-with-lease", "--mirror") || implied.includes("--force")) return loses("rewrites remote history");
+  return has("--delete", "--prune") || implied.includes("--delete") ? loses("deletes remote branches or tags") : undefined;
+}
+
+export const REMOTES: Family = {
+  fetch: { ...FETCH, examples: { "remote-read+write": ["git fetch --all --prune", "git pull --rebase origin main"] } },
+  pull: { ...FETCH, options: { ...FETCH.options, ...STRATEGY, ...SIGNING, "-r --rebase": OPTIONAL } },
+  clone: {
+    ...DOWNLOAD,
+    operands: [repository, "write"],
+    values: [...DEPTH, "-b --branch", "-o --origin", "-j --jobs", "--revision", "--server-option", "--ref-format"],
+    options: {
+      "-u --upload-pack": SCRIPT,
+      "-c --config": { value: setting },
+      "--template": { value: "read", effect: "run" },
+      "--separate-git-dir": WRITE_FILE,
+      ...each(["--reference", "--reference-if-able"], { value: "read" } as const),
+    },
+  },
+  "ls-remote": {
+    effect: "remote-read",
+    operands: [repository, "text"],
+    flags: ["-h --heads", "-b --branches", "-t --tags", "-q --quiet", ...list("--refs --symref --exit-code")],
+    values: ["--sort", "-o --server-option"],
+    options: { "--upload-pack --exec": SCRIPT, "--get-url": { instead: "read" } },
+    // An option after the repository is a pattern.
+    optionsFirst: true,
+    help: ["--help"],
+    examples: {
+      "remote-read": ["git ls-remote --tags origin", "git ls-remote git@example.com:a/b.git"],
+      "remote-read+run": ["git ls-remote ext::ls", "git ls-remote --upload-pack=ls .", "git ls-remote x://a"],
+    },
+  },
+  push: {
+    effect: "remote-write",
+    operands: [repository, pushedRef],
+    flags: [...QUIET, "-f --force", "-d --delete", "-n --dry-run", "-u --set-upstream", "--all --branches", "-4 --ipv4",
+      "-6 --ipv6", ...list(`--mirror --prune --tags --follow-tags --no-follow-tags --atomic --no-atomic --porcelain --thin
+        --no-thin --no-verify --force-if-includes --no-force-if-includes --no-force-with-lease --no-signed`)],
+    values: ["-o --push-option", "--recurse-submodules"],
+    options: {
+      ...each(["--force-with-lease", "--signed"], OPTIONAL),
+      "--repo": { value: repository },
+      "--receive-pack --exec": SCRIPT,
+    },
+    refine: pushing,
+    examples: {
+      "remote-write": ["git push -u origin main", "git push origin a:b"],
+      "remote-write+destructive": ["git push -f", "git push origin +main", "git push origin :x", "git push --force-with-lease"],
+      "remote-read+run": ["git push --dry-run"],
+    },
+  },
+  remote: {
+    effect: "read",
+    flags: ["-v --verbose"],
+    subcommands: {
+      "get-url": QUERY,
+      show: {
+        effect: "remote-read",
+        operands: [repository],
+        flags: ["-n"],
+        refine: ({ has, operands }) => (has("-n") || operands.length === 0 ? { instead: "read" } : undefined),
+      },
+      add: { ...CHANGE, operands: ["text", repository], values: ["-t --track", "-m --master"], options: { "-f --fetch": { effect: "remote-read" } } },
+      "set-url": { ...CHANGE, operands: ["text", repository] },
+      ...each(["remove rm", "rename", "set-branches", "set-head"], CHANGE),
+      update: DOWNLOAD,
+      prune: { effect: ["remote-read", "write"], operands: [repository], options: { "-n --dry-run": { instead: "remote-read" } } },
+    },
+    examples: { read: ["git remote -v"], "remote-read": ["git remote show origin"], write: ["git remote -v rm origin"] },
+  },
+  submodule: {
+    effect: "read",
+    flags: ["-q --quiet", "--cached"],
+    subcommands: {
+      ...each(["status", "summary"], QUERY),
+      ...each(list("init sync set-branch set-url absorbgitdirs"), CHANGE),
+      add: { ...DOWNLOAD, operands: [repository, "write"], values: ["-b --branch", "--name", "--depth", "--reference"] },
+      update: { ...DOWNLOAD, options: { "-f --force": DISCARDS } },
+      deinit: { ...CHANGE, options: { "-f --force": DISCARDS } },
+      foreach: { effect: "run", operands: ["joined"], flags: ["--recursive", "-q --quiet"] },
+    },
+  },
+  subtree: {
+    values: ["-P --prefix", "-m --message", "-b --branch"],
+    flags: ["--squash", "--rejoin", "-q --quiet"],
+    sharesOptions: true,
+    subcommands: {
+      ...each<Command>(["add", "pull"], { ...DOWNLOAD, operands: [repository, "text"] }),
+      ...each(["merge", "split"], CHANGE),
+      push: { effect: ["write", "remote-write"], operands: [repository, pushedRef], refine: pushing },
+    },
+  },
+  ...each<Command>(["send-email", "imap-send", "send-pack", "http-push"], { effect: ["remote-write", "unknown"] }),
+  lfs: {
+    effect: "read",
+    subcommands: {
+      ...each(list("version env status ls-files help"), QUERY),
+      ext: { effect: "read", subcommands: { list: QUERY } },
+      logs: { effect: "read", subcommands: { ...each(["last", "show"], QUERY), clear: CHANGE } },
+      track: {
+        ...CHANGE,
+        refine: ({ operands }) => (operands.length === 0 ? { instead: "read" } : undefined),
+      },
+      pointer: { effect: "read", flags: list("--check --strict --no-strict --stdin"), options: each(["-f --file", "-p --pointer"], { value: "read" } as const) },
+      locks: { ...QUERY, effect: "remote-read" },
+      ...each(list("untrack checkout install uninstall update dedup fsck"), CHANGE),
+      ...each(["fetch", "pull"], DOWNLOAD),
+      ...each<Command>(["push", "lock", "unlock"], { ...CHANGE, effect: "remote-write" }),
+      prune: { effect: ["write", "destructive"], harm: "deletes local copies of large files", options: { "-d --dry-run": { instead: "read" } } },
+      migrate: {
+        subcommands: {
+          // It fetches the remote's refs first.
+          info: DOWNLOAD,
+          ...each<Command>(["import", "export"], { ...CHANGE, effect: ["write", "destructive"], harm: "rewrites the repository's history" }),
+        },
+      },
+    },
+  },
+};
