@@ -20,6 +20,7 @@ import { SYSTEM_PACKAGES } from "./system-packages.js";
 import { TASK_RUNNERS } from "./task-runners.js";
 import { TEXT } from "./text.js";
 import { TOOLCHAINS } from "./toolchains.js";
+import { VERSION_CONTROL } from "./version-control.js";
 import { WRAPPERS } from "./wrappers.js";
 
 export { CMDLETS } from "./powershell.js";
@@ -33,7 +34,8 @@ export const FAMILIES: Readonly<Record<string, Family>> = {
   Text: TEXT,
   Archives: ARCHIVES,
   Git: GIT,
-  "Forges and other version control": FORGES,
+  "Other version control": VERSION_CONTROL,
+  Forges: FORGES,
   JavaScript: JAVASCRIPT,
   Python: PYTHON,
   "Other interpreters": INTERPRETERS,
