@@ -3,4 +3,4 @@ import type { Family } from "../spec.js";
 import { GH } from "./forges/gh.js";
 import { GLAB } from "./forges/glab.js";
 
-export const FORGES: Family = { gh: GH, glab: GLAB, hg: { approval: 1 }, svn: { approval: 1 }, jj: { approval: 1 } };
+export const FORGES: Family = { gh: GH, glab: GLAB };
