@@ -38,13 +38,19 @@ describePi("the review log", () => {
         bash("cat .env"),
       ],
     });
+    // The suggestion now names its effect, since some forms of `git checkout` are destructive.
+    const withEffect = (sample: string) => sample.replaceAll("git checkout *", "@write git checkout *");
     const text = readFileSync(log, "utf8");
     expect(text.slice(0, old.length)).toBe(old);
     expect(entriesOf(text.slice(old.length).replaceAll(space.home, "/home/u"))).toMatchObject(
-      entriesOf(old).map((entry) => ({ ...entry, timestamp: expect.any(String), requestId: expect.any(String) })),
+      entriesOf(withEffect(old)).map((entry) => ({
+        ...entry,
+        timestamp: expect.any(String),
+        requestId: expect.any(String),
+      })),
     );
     const approvals = readFileSync(join(space.globalConfig, "../approvals.json"), "utf8");
-    expect(JSON.parse(approvals)).toEqual(JSON.parse(storedApprovals(space)));
+    expect(JSON.parse(approvals)).toEqual(JSON.parse(withEffect(storedApprovals(space))));
   });
 });
 
