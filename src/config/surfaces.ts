@@ -8,7 +8,7 @@ export type Surface = {
   matches: "command" | "path" | "mcp-name" | "skill-name" | "nothing";
   /** When letter case is ignored. On Windows, `/` and `\` are then the same too. */
   folds: "always" | "on-windows" | "never";
-  /** Whether `permission["*"]` decides when none of its rules match. If not, there is no check. */
+  /** Whether `permission["*"]` decides when none of its rules match. If not, its checker must drop such a check. */
   fallbackApplies: boolean;
   /** The tool of the same name. A surface without one applies across tools, as `path` does. */
   tool?: {
@@ -72,10 +72,12 @@ export const BUILT_IN_SURFACES: readonly string[] = [...SURFACES.keys()];
 export const SHELL_TOOLS = namesWhere(({ matches }) => matches === "command");
 export const FILE_TOOLS = namesWhere(({ tool }) => tool?.direction);
 export const READ_TOOLS = namesWhere(({ tool }) => tool?.direction === "read");
-export const CROSS_TOOL_SURFACES = namesWhere(({ tool }) => !tool);
 export const DIRECTED_SURFACES = namesWhere(({ partOf }) => partOf);
 
 export const isCrossTool = (name: string): boolean => !surfaceNamed(name).tool;
+
+/** `path`, `external_directory` and their directions. */
+export const isAnyFileSurface = (name: string): boolean => isCrossTool(name) && isPathSurface(name);
 
 export const isPathSurface = (name: string): boolean => surfaceNamed(name).matches === "path";
 
@@ -94,8 +96,7 @@ export function tablesOf(name: string): string[] {
 
 /** A tool whose calls are checked on a surface. For `path` that is `edit`, which both reads and writes. */
 export function toolCheckedOn(name: string): string {
-  const { tool, partOf } = surfaceNamed(name);
-  return tool ? name : (partOf?.direction ?? "edit");
+  return isAnyFileSurface(name) ? (surfaceNamed(name).partOf?.direction ?? "edit") : name;
 }
 
 /** The call that a tool and one value stand for, in `tests`, on the command line and in the playground. */

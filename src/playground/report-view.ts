@@ -2,7 +2,7 @@
 import { isLoosened, type RuleChange, type SettingChange } from "../analysis/diff.js";
 import type { LintDiagnostic } from "../analysis/lint.js";
 import type { TestResult } from "../analysis/tests.js";
-import { callFor, isCrossTool, surfaceNamed } from "../config/surfaces.js";
+import { callFor, isAnyFileSurface, surfaceNamed } from "../config/surfaces.js";
 import type { ToolCall } from "../config/types.js";
 import { oneLine, visible } from "../report/printable.js";
 import type { Navigation } from "./call-view.js";
@@ -69,7 +69,7 @@ function showTests(tests: readonly TestResult[], { tryCall }: Navigation): void 
 
 /** A surface such as `path` is no tool, so its witness is tried with one that reads or writes. */
 function toolFor(surface: string): string {
-  if (!isCrossTool(surface)) return surface;
+  if (!isAnyFileSurface(surface)) return surface;
   return surfaceNamed(surface).partOf?.direction ?? "read";
 }
 

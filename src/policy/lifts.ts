@@ -1,5 +1,5 @@
 // What may lift an ask, that is, allow it without a person being asked. Nothing lifts a deny.
-import { CROSS_TOOL_SURFACES, DIRECTED_SURFACES, SHELL_TOOLS } from "../config/surfaces.js";
+import { DIRECTED_SURFACES, isAnyFileSurface, SHELL_TOOLS } from "../config/surfaces.js";
 import type { FullCheck } from "./check.js";
 import type { RuleSet } from "./rule-set.js";
 import type { Cause } from "./types.js";
@@ -58,9 +58,9 @@ export const isApprovable = ({ cause }: FullCheck): boolean => LIFTS[cause.kind]
 export const needsWholeCommand = (check: FullCheck): boolean =>
   (isApprovable(check) && !LIFTS[check.cause.kind].approval) || check.command?.taintedBy !== undefined;
 
-/** Whatever the cause, an authorizer has no say on `path`, `external_directory`, or a form of them that a subagent names. */
+/** Whatever the cause, an authorizer has no say on `path`, `external_directory` or their directions. */
 export const authorizerMayLift = ({ surface, cause }: FullCheck): boolean =>
-  LIFTS[cause.kind].authorizer && !CROSS_TOOL_SURFACES.some((name) => surface.startsWith(name));
+  LIFTS[cause.kind].authorizer && !isAnyFileSurface(surface);
 
 // These two take a cause as a subagent wrote it down, which may be a word that we do not know.
 const liftsOf = (cause: string): Lifts | undefined =>

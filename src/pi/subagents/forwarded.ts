@@ -1,7 +1,7 @@
 // A subagent's request file as a call to our own gate. It may be ours, the newer incumbent's, or the older one's.
 
 import { isRecord } from "../../basics/records.js";
-import { callFor, isCrossTool, toolCheckedOn } from "../../config/surfaces.js";
+import { callFor, isAnyFileSurface, toolCheckedOn } from "../../config/surfaces.js";
 import type { ToolCall } from "../../config/types.js";
 import { isApproval } from "../../node/approvals-file.js";
 import { isAbsolute } from "../../paths/syntax.js";
@@ -32,7 +32,7 @@ function callOf(message: Message): { call: ToolCall; isWhole: boolean } {
   const value = text(message.value) ?? text(listOf(intent.matchValues)[0]);
   const shown = text(message.surface) ?? text(intent.surface) ?? "unknown";
   // What asked on `path_write` may read the file too, so it is taken for an edit.
-  const name = isCrossTool(shown) && toolCheckedOn(shown) !== "read" ? "edit" : toolCheckedOn(shown);
+  const name = isAnyFileSurface(shown) && toolCheckedOn(shown) !== "read" ? "edit" : toolCheckedOn(shown);
   return { call: value === undefined ? { tool: name, input: {} } : callFor(name, value), isWhole: false };
 }
 
