@@ -14,6 +14,7 @@ const WITH_PROGRAMS = [
   "test/{arrows,compare-decisions,docs}.test.ts",
   "test/node/{approvals,live-policy,review-log}.test.ts",
   "test/playground/{embedded,page}.test.ts",
+  "test/programs/real-*.test.ts",
   "test/release-1/programs.test.ts",
   "test/shell/properties.test.ts",
 ];

@@ -24,6 +24,24 @@ const onDemand = {
   },
 };
 
+const TABLE = "src/programs/table/index.ts";
+
+/**
+ * The table of programs is large, so Pi loads it with the first command and not at its start.
+ * @type {import("esbuild").Plugin}
+ */
+const tableOnDemand = {
+  name: "table-on-demand",
+  setup(builder) {
+    const getter = (/** @type {string} */ name) => `get ${name}() { return require("./vendor/programs.cjs").${name}; }`;
+    builder.onResolve({ filter: /^\.\/vendor\// }, () => ({ external: true }));
+    builder.onLoad({ filter: /./, namespace: "table" }, () => ({
+      contents: `module.exports = { ${["FAMILIES", "CMDLETS"].map(getter).join(", ")} };`,
+    }));
+    builder.onResolve({ filter: /^\.\/table\/index\.js$/ }, () => ({ path: TABLE, namespace: "table" }));
+  },
+};
+
 // For `yaml`, and for the bundled CommonJS libraries that require Node's own modules.
 const REQUIRE =
   'import { createRequire as __createRequire } from "node:module"; const require = __createRequire(import.meta.url);';
@@ -49,7 +67,7 @@ export async function buildBundles() {
       ...COMMON,
       platform: "node",
       banner: { js: REQUIRE },
-      plugins: [onDemand],
+      plugins: [onDemand, tableOnDemand],
       // Less text to scan at every start.
       minify: true,
       entryPoints: { cli: "src/cli/main.ts", pi: "src/pi/extension.ts" },
@@ -60,7 +78,10 @@ export async function buildBundles() {
       format: "cjs",
       minify: true,
       outExtension: { ".js": ".cjs" },
-      entryPoints: Object.fromEntries(ON_DEMAND.map((name) => [`vendor/${name}`, name])),
+      entryPoints: {
+        "vendor/programs": TABLE,
+        ...Object.fromEntries(ON_DEMAND.map((name) => [`vendor/${name}`, name])),
+      },
     }),
   ]);
   execFileSync(process.execPath, ["node_modules/typescript/bin/tsc", "-p", "tsconfig.types.json"], {

@@ -2,15 +2,17 @@ import { FALLBACK } from "../config/rules.js";
 import type { Settings } from "../config/settings.js";
 import { BUILT_IN_SURFACES, callFor, surfaceNamed, tablesOf, undirected } from "../config/surfaces.js";
 import { type Action, isStricter, type PolicySource } from "../config/types.js";
-import { wildcardMatch } from "../engine/wildcard.js";
+import { type MatchOptions, wildcardMatch } from "../engine/wildcard.js";
 import type { Environment } from "../paths/environment.js";
 import type { FullDecision } from "../policy/check.js";
+import { withEffect } from "../policy/effect-rules.js";
 import { decideOnSurface } from "../policy/look-up.js";
 import { foldOf } from "../policy/patterns.js";
 import { type CompiledPolicy, compilePolicy } from "../policy/policy.js";
 import type { RuleSet } from "../policy/rule-set.js";
 import { compileTable } from "../policy/rule-table.js";
 import { privilegedPrograms } from "../programs/catalog.js";
+import { EFFECTS } from "../programs/effects.js";
 import { type Difference, differences, type Side } from "./differences.js";
 import { budget, OutOfSteps } from "./words.js";
 
@@ -115,6 +117,25 @@ function mergeDirections(changes: readonly RuleChange[]): RuleChange[] {
   return [...new Map(merged.map((change) => [keyOf(change), change])).values()];
 }
 
+/** A change that only commands with some effect see has that effect before its witness, as in `@destructive git x`. */
+function* differencesByEffect(before: Side, after: Side, fold: MatchOptions): Iterable<Difference> {
+  const spend = budget(STEPS);
+  const answerOf = ({ table, otherwise }: Side, value: string): Action =>
+    table.rules[table.last(value)]?.action ?? otherwise;
+  yield* differences(before, after, fold, spend);
+  for (const effect of EFFECTS) {
+    const [old, fresh] = [before, after].map((side) => ({ ...side, table: side.table.forEffect(effect) })) as [
+      Side,
+      Side,
+    ];
+    if (old.table === before.table && fresh.table === after.table) continue;
+    for (const found of differences(old, fresh, fold, spend)) {
+      const isPlain = answerOf(before, found.value) === found.before && answerOf(after, found.value) === found.after;
+      if (!isPlain) yield { ...found, value: withEffect(effect, found.value).trim() };
+    }
+  }
+}
+
 export function diff(old: CompiledPolicy, fresh: CompiledPolicy): PolicyDiff {
   // Without rules of its own, PowerShell would only repeat what bash shows.
   const hasPowerShell = [old, fresh].some(({ ruleSets }) =>
@@ -129,14 +150,9 @@ export function diff(old: CompiledPolicy, fresh: CompiledPolicy): PolicyDiff {
     const asChange = ({ value, before, after }: Difference): RuleChange =>
       surface === OTHER_TOOLS ? { surface: value, value: "*", before, after } : { surface, value, before, after };
     try {
-      for (const found of differences(
-        sideOf(old, surface),
-        sideOf(fresh, surface),
-        foldOf(surface, old.machine.platform),
-        budget(STEPS),
-      )) {
+      const fold = foldOf(surface, old.machine.platform);
+      for (const found of differencesByEffect(sideOf(old, surface), sideOf(fresh, surface), fold))
         changes.push(asChange(found));
-      }
     } catch (error) {
       // A pattern of thousands of characters can outrun the stack.
       if (!(error instanceof OutOfSteps || error instanceof RangeError)) throw error;

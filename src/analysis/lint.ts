@@ -4,6 +4,7 @@ import { quote } from "../config/tree.js";
 import { type Diagnostic, isStricter, type PolicySource, type Rule } from "../config/types.js";
 import { openDisk } from "../paths/disk.js";
 import type { Environment } from "../paths/environment.js";
+import { splitEffect } from "../policy/effect-rules.js";
 import { isCatchAll } from "../policy/patterns.js";
 import { type CompiledPolicy, compilePolicy } from "../policy/policy.js";
 import type { RuleSet } from "../policy/rule-set.js";
@@ -29,8 +30,10 @@ function shadowsIn(ruleSet: RuleSet, surface: string): Map<Rule, Rule[] | undefi
   const table = ruleSet.table(surface);
   const alphabet = alphabetOf(table.patterns);
   const covering = (index: number): Rule[] | undefined | null => {
+    // A plain rule is still reached by the commands whose effects are unknown, whatever rules on effects follow it.
+    const { effect = "unknown" } = splitEffect(table.patterns[index] ?? "");
     try {
-      return coveringRules(table, index, alphabet, budget(STEPS));
+      return coveringRules(table.forEffect(effect), index, alphabet, budget(STEPS));
     } catch (error) {
       if (error instanceof OutOfSteps) return null;
       throw error;

@@ -1,5 +1,7 @@
 // Mistakes that people make in single rules. Adding a lint rule is adding a row.
+
 import { FALLBACK } from "../config/rules.js";
+import { nearest } from "../config/spelling.js";
 import { BUILT_IN_SURFACES, isPathSurface, SHELL_TOOLS, tablesOf } from "../config/surfaces.js";
 import { quote } from "../config/tree.js";
 import type { Rule } from "../config/types.js";
@@ -12,6 +14,7 @@ import { resultForPlace } from "../policy/file-checks.js";
 import { expandPattern, hasWildcard, isCatchAll, leadingLiteral } from "../policy/patterns.js";
 import type { RuleSet } from "../policy/rule-set.js";
 import { findProgram } from "../programs/catalog.js";
+import { EFFECTS } from "../programs/effects.js";
 import { analyseShell } from "../shell/analyse.js";
 
 export type Problem = { problem: string; fix: string };
@@ -145,12 +148,23 @@ const ignoredPattern: Mistake = ({ surface, pattern }) => {
   };
 };
 
+const misspeltEffect: Mistake = ({ surface, pattern }) => {
+  const name = SHELL_TOOLS.includes(surface) ? /^\s*@([\w-]+)(\s|$)/.exec(pattern)?.[1] : undefined;
+  if (name === undefined || EFFECTS.some((effect) => effect === name)) return undefined;
+  const meant = nearest(name, EFFECTS);
+  return {
+    problem: `${quote(`@${name}`)} is no effect, so it only matches a program of that name.`,
+    fix: meant ? `Write "@${meant}".` : `The effects are ${EFFECTS.map((effect) => `@${effect}`).join(", ")}.`,
+  };
+};
+
 export const MISTAKES: Record<string, Mistake> = {
   "directory-without-wildcard": directoryWithoutWildcard,
   "deny-through-link": denyThroughLink,
   "double-star": doubleStar,
   "unexpanded-syntax": unexpanded,
   "shell-operator": shellOperator,
+  "unknown-effect": misspeltEffect,
   "wrapper-allow": wrapperAllow,
   "secret-readable-by-shell": secretReadableByShell,
   "open-shell": openShell,

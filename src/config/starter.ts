@@ -45,48 +45,12 @@ export const STARTER_POLICY = `// pi-permit policy. Within a surface the LAST ma
       "*.env.template": "allow"
     },
 
-    // Read-only commands. Each command of a chain is checked on its own, and so is
-    // each file that it names or redirects to.
+    // "@read" is any command that is known only to read and print, on this machine.
+    // Add "@remote-read": "allow" for the likes of "gh pr view" and "curl URL". Each
+    // command of a chain is checked on its own, and so is each file that it names.
     "bash": {
       "*": "ask",
-${[
-  "basename, cat, cd, cmp, column, comm, cut, df, diff, dirname, du, echo, fd, file, find, grep, head, jq, ls, nl",
-  "od, paste, printf, pwd, readlink, realpath, rg, sed, seq, sleep, sort, stat, tac, tail, test, tr, tree, true, uname, wc, which",
-  "command -v, git blame, git describe, git diff, git grep, git log, git ls-files, git ls-tree, git merge-base",
-  "git rev-list, git rev-parse, git shortlog, git show, git stash list, git status",
-]
-  .flatMap((line) => line.split(", "))
-  .map((command) => `      "${command} *": "allow",`)
-  .join("\n")}
-${[
-  "date",
-  "date +*",
-  "whoami",
-  "uniq",
-  "uniq -c",
-  "uniq -d",
-  "git branch",
-  "git branch -a",
-  "git branch -r",
-  "git branch -v",
-  "git branch -vv",
-  "git branch --show-current",
-  "git remote -v",
-  "git tag",
-]
-  .map((command) => `      "${command}": "allow",`)
-  .join("\n")}
-      // The forms of those that write, or run another program.
-      "sed -i *": "ask",
-      "sed -f *": "ask",
-      "sort -o *": "ask",
-      "tree -o *": "ask",
-      "tree -R *": "ask",
-      "file *-C*": "ask",
-      "find *-delete*": "ask",
-      "find *-fprint*": "ask",
-      "find *-fls*": "ask",
-      "git * --output*": "ask"
+      "@read": "allow"
     }
   },
 

@@ -1,6 +1,9 @@
 // The platform's path language, as plain string operations. Normalising and containment are the engine's.
-import { normalizePath } from "../engine/path.js";
+import { isPathWithinDirectory, normalizePath } from "../engine/path.js";
 import type { Platform } from "./environment.js";
+
+/** Whether a path is a directory or lies under it, for the folders that do not know the engine. */
+export const isWithin = isPathWithinDirectory;
 
 export const separatorOf = (platform: Platform): string => (platform === "win32" ? "\\" : "/");
 

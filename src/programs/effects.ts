@@ -126,7 +126,8 @@ export function effectsOf(line: Line, usage: Usage, started: Started | undefined
   if (replaced.length === 0 || isSwitched)
     effects.push(...listed(line.command.effect ?? (started?.role === "runner" ? "run" : "unknown")));
   if (usage.files.some(({ name, use }) => WRITING_USES.has(use) && !NO_FILE.test(name))) effects.push("write");
-  const isRunner = started?.role === "runner" && replaced.length === 0;
+  // No option makes a runner a read, since an allow on it also allows the command that it starts.
+  const isRunner = started?.role === "runner";
   if (usage.scripts.length > 0 || isRunner || started?.role === "privileged") effects.push("run");
   const isInDoubt = started?.doubt !== undefined || meanings.some(({ doubt }) => doubt !== undefined);
   if (isInDoubt || isSwitched || hasUnlistedOption(line) || hasTellingUnknown(line, usage)) effects.push("unknown");

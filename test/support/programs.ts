@@ -12,6 +12,8 @@ const PROGRAMS = {
     find: () => process.env.CHROMIUM || which("chromium", "chromium-browser"),
     hint: "apt-get install chromium, or point CHROMIUM at one",
   },
+  bwrap: debian("bubblewrap", "bwrap"),
+  strace: debian("strace", "strace"),
   tmux: debian("tmux", "tmux"),
   git: debian("git", "git"),
   wine: debian("wine wine64", "wineserver"),

@@ -1,10 +1,9 @@
 // A command's effects: those that the table gives, and those that depend on the shell's state or on the disk.
 
 import { UNKNOWN } from "../../basics/unknown.js";
-import { isPathWithinDirectory } from "../../engine/path.js";
 import type { Disk } from "../../paths/disk.js";
 import { shellPlace } from "../../paths/shell-path.js";
-import { parentPath, splitPath } from "../../paths/syntax.js";
+import { isWithin, parentPath, splitPath } from "../../paths/syntax.js";
 import { isTemporary } from "../../paths/temporary.js";
 import { combineEffects, type EffectOrUnknown } from "../../programs/effects.js";
 import type { Reading } from "../../programs/reading.js";
@@ -23,8 +22,8 @@ function isIrreplaceable(disk: Disk, path: string, { word }: UsedFile): boolean 
   const removed = (isLink ? undefined : place.real) ?? place.path;
   const projects = [disk.cwd, disk.resolve(disk.cwd).path];
   const isEveryEntry = word.fromStar && projects.includes(parentPath(removed, platform));
-  if (isEveryEntry || projects.some((project) => isPathWithinDirectory(project, removed, platform))) return true;
-  if (projects.some((project) => isPathWithinDirectory(removed, project, platform)))
+  if (isEveryEntry || projects.some((project) => isWithin(project, removed, platform))) return true;
+  if (projects.some((project) => isWithin(removed, project, platform)))
     return splitPath(removed, platform).includes(".git");
   return !isTemporary(disk, removed);
 }

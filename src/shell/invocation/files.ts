@@ -1,10 +1,9 @@
 // From the files that a command's arguments name to accesses. This is where the disk settles a guess.
 
 import { UNKNOWN } from "../../basics/unknown.js";
-import { isPathWithinDirectory } from "../../engine/path.js";
 import type { Disk } from "../../paths/disk.js";
 import { absoluteSpelling } from "../../paths/shell-path.js";
-import { baseName, expandHome, isAbsolute, rootOf } from "../../paths/syntax.js";
+import { baseName, expandHome, isAbsolute, isWithin, rootOf } from "../../paths/syntax.js";
 import type { FileUse } from "../../programs/spec.js";
 import type { UsedFile } from "../../programs/usage.js";
 import { addFile, type Context } from "../context.js";
@@ -76,7 +75,7 @@ export type Absolutes = Map<Word, { path: string; madeAbsolute: Spelling["madeAb
 
 function whereMadeAbsolute(written: string, path: string, { cwd, platform }: Disk): Spelling["madeAbsolute"] {
   if (isAbsolute(written, platform) || path === rootOf(path, platform)) return undefined;
-  return isPathWithinDirectory(path, cwd, platform) ? "inside" : "outside";
+  return isWithin(path, cwd, platform) ? "inside" : "outside";
 }
 
 export function touchFiles(
