@@ -28,7 +28,7 @@ test.each([
   ["gh auth token", EXACT, "gh auth token", ["gh auth token -u a"]],
   ["mawk -f a", EXACT, "mawk -f a", ["mawk -f b"]],
   ["fdfind a", EXACT, "fdfind a", ["fdfind b"]],
-  ["npx vitest run", ["npx vitest run *"], "npx vitest run a", ["npx rimraf a"]],
+  ["npx vitest run", ["npx vitest *"], "npx vitest run a", ["npx rimraf a"]],
   ["uv run pytest -q", ["uv run pytest *"], "uv run pytest a", ["uv run python a.py"]],
   ["rtk git push", EXACT, "rtk git push", ["rtk git push -f"]],
   ["docker exec db ls", ["docker exec db ls *"], "docker exec db ls /", ["docker exec db rm a"]],

@@ -176,7 +176,8 @@ describe("absolute spellings", () => {
     denying("rm -rf /*", "rm -rf ~/*", "cat *app*", "touch ~/app/src/*"),
     {},
     {
-      "allow: bash(*)": ["rm -rf build", "cd /tmp/x && rm -fr build", "cat a.txt", "touch test/a"],
+      "allow: bash(*)": ["rm -rf build", "cat a.txt", "touch test/a"],
+      "allow: bash(*), harmless": ["cd /tmp/x && rm -fr build"],
       "deny: bash(rm -rf /*)": ["rm -rf /usr", "cd / && rm -r -f ."],
       "deny: bash(rm -rf ~/*)": ["rm -rf ../other"],
       "deny: bash(touch ~/app/src/*)": ["touch src/a", "cd src && touch -c b a"],

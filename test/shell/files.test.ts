@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { describe } from "vitest";
 import { commands, lines } from "./table.js";
 
@@ -187,6 +188,37 @@ describe("the starter policy", () => {
     undefined,
     { files },
     {
+      "allow: bash(@read)": [
+        "git status && git diff | head -20",
+        "find . -name '*.ts' | xargs grep -l x | sort | uniq -c",
+        "sed -n 1,5p a",
+        "cat .env.example",
+        "ls 2>/dev/null",
+        "tree -L 2",
+      ],
+      "ask: bash(*)": [
+        "sed -n -Ei p a",
+        "sort -ro b a",
+        "tree -aR -L 1",
+        "find . -name a -delete",
+        "find . -exec rm {} +",
+        "git branch -D a",
+        "uniq a b",
+        "git diff --output=b",
+      ],
+      "ask: fallback": ["echo a > b", "/usr/bin/time -o b ls", "flock b ls"],
+      "ask: external_directory(*)": ["cat /etc/hosts"],
+      "deny: path(*.env)": ["cat .env"],
+    },
+  );
+});
+
+describe("the policy that the first release's init wrote", () => {
+  const text = readFileSync(new URL("../release-1/stored/config.json", import.meta.url), "utf8");
+  commands(
+    undefined,
+    { files, sources: [{ scope: "global", text }] },
+    {
       "allow: bash(git diff *), bash(git status *), bash(head *)": ["git status && git diff | head -20"],
       "allow: bash(find *), bash(grep *), bash(sort *), bash(uniq -c)": [
         "find . -name '*.ts' | xargs grep -l x | sort | uniq -c",
@@ -196,7 +228,7 @@ describe("the starter policy", () => {
       "allow: bash(ls *)": ["ls 2>/dev/null"],
       "allow: bash(column *)": ["column -t -s / a"],
       "allow: bash(tree *)": ["tree -L 2"],
-      "ask: bash(sed -i *)": ["sed -n -Ei p a", "sed --in-place p a"],
+      "ask: bash(sed -i *)": ["sed -n -Ei p a", "sed --in-place p a", "sed -n p a --in-pl"],
       "ask: fallback": [
         "sed 'w b' a",
         "echo a > b",
@@ -210,6 +242,8 @@ describe("the starter policy", () => {
       "ask: bash(find *-delete*)": ["find . -name a -delete"],
       "ask: bash(*)": ["find . -exec rm {} +", "git branch -D a", "uniq a b"],
       "ask: bash(git * --output*)": ["git diff --output=b"],
+      "ask: bash(file *-C*)": ["file --compile -m a", "file -bC -m a"],
+      "ask: unreadable": ["sed --expr '1e a' a"],
       "ask: external_directory(*)": ["cat /etc/hosts"],
       "deny: path(*.env)": ["cat .env"],
       "deny: path(*.env.*)": ["cat sub/.env.local"],
