@@ -2,7 +2,7 @@
 import type { Family } from "../spec.js";
 import { ARCHIVES } from "./archives.js";
 import { BUILTINS } from "./builtins.js";
-import { CLOUD } from "./cloud.js";
+import { CLOUD } from "./cloud/index.js";
 import { CONTAINERS } from "./containers/index.js";
 import { COREUTILS } from "./coreutils.js";
 import { DATABASES } from "./databases.js";
