@@ -3,5 +3,7 @@ import type { Family } from "../../spec.js";
 import { AWS } from "./aws.js";
 import { AZURE } from "./azure.js";
 import { GOOGLE } from "./google.js";
+import { PLATFORMS } from "./platforms.js";
+import { PROVISIONING } from "./provisioning.js";
 
-export const CLOUD: Family = { ...AWS, ...GOOGLE, ...AZURE };
+export const CLOUD: Family = { ...AWS, ...GOOGLE, ...AZURE, ...PROVISIONING, ...PLATFORMS };
