@@ -1,6 +1,6 @@
 // Google Cloud's gcloud, gsutil and bq.
 import { type Command, each, type Family } from "../../spec.js";
-import { all, CHANGE, DELETE, DEPLOY, DOWNLOAD, FETCH, INPUT, LOCAL_SECRET, list, matching, NOT_KNOWN, OUTPUT,
+import { all, CHANGE, DELETE, DEPLOY, DOWNLOAD, FETCH, INPUT, list, matching, NOT_KNOWN, OUTPUT,
   open, READ, REVEALS, RUN, SECRET, transfer, WRITE, withVerbs } from "./rows.js";
 
 const GET = open("remote-read", {

@@ -1,5 +1,5 @@
 // The clients of hosting platforms and of secret stores.
-import { type Command, type Family } from "../../spec.js";
+import type { Command, Family } from "../../spec.js";
 import { all, CHANGE, DELETE, DEPLOY, DOWNLOAD, FETCH, list, OUTPUT, open, READ, RUN, SECRET } from "./rows.js";
 
 const CHANGES: Family = {

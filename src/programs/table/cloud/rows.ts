@@ -1,6 +1,6 @@
 // The rows and builders that the cloud programs share.
 import { UNKNOWN } from "../../../basics/unknown.js";
-import { type Command, each, type Effects, type Family, type Meaning, type Option } from "../../spec.js";
+import { type Command, type Effects, each, type Family, type Meaning, type Option } from "../../spec.js";
 
 export const list = (names: string): string[] => names.trim().split(/\s+/);
 
