@@ -1,79 +1,253 @@
 // Programs that look through files and directories.
-import { each, type Family, type Option } from "../spec.js";
+import { type Command, each, type Family, type Meaning, type Option } from "../spec.js";
+import type { Word } from "../word.js";
 
 /** With a pattern or a list from an option, the first operand is a file like the rest. */
 const NO_PATTERN: Option = { changes: { first: null } };
+const READS: Option = { value: "read" };
+const SCRIPT: Option = { value: "script" };
+const OPTIONAL: Option = { value: "text", attached: true };
+const READER: Command = { effect: "read", operands: ["read"], otherOptions: "harmless" };
+const CONTEXT = ["-m --max-count", "-A --after-context", "-B --before-context", "-C --context"];
+
+export const GREP: Command = {
+  ...READER,
+  style: "gnu",
+  first: "text",
+  variables: /^GREP_OPTIONS$/,
+  flags: [
+    "--binary", "-r --recursive", "-R --dereference-recursive", "-l --files-with-matches", "-L --files-without-match",
+    "-c --count", "-q --quiet --silent", "-i --ignore-case", "-v --invert-match", "-n --line-number", "-NUM",
+  ],
+  values: [
+    ...CONTEXT, "-d --directories", "-D --devices", "--include", "--include-dir", "--exclude", "--exclude-dir",
+    "--label", "--binary-files", "--group-separator",
+  ],
+  options: {
+    "-e --regexp": { ...NO_PATTERN, value: "text" },
+    "-f --file": { ...NO_PATTERN, value: "read" },
+    "--exclude-from": READS,
+    "--color --colour": OPTIONAL,
+  },
+};
+
+/** `--` ends only find's leading options: `find -- . -delete` deletes. `-P` is the default, and so changes nothing. */
+function withoutDashes(words: readonly Word[]): readonly Word[] {
+  const at = words.findIndex(({ text }) => /^(--|-exec(dir)?|-ok(dir)?)$/.test(text));
+  return words.map((word, index) => (index === at && word.text === "--" ? { ...word, text: "-P" } : word));
+}
+
+/** Each of tree's letters takes its value from the next free word: `-Lo 1 out` is `-L 1 -o out`. */
+function splitClusters(words: readonly Word[]): readonly Word[] {
+  const split: Word[] = [];
+  for (let at = 0; at < words.length; at++) {
+    const word = words[at] as Word;
+    if (word.text === "--") return [...split, ...words.slice(at)];
+    const letters = /^-[A-Za-z\d]+$/.test(word.text) ? word.text.match(/L\d+|[^-]/g) : undefined;
+    if (!letters) split.push(word);
+    for (const letter of letters ?? []) {
+      split.push({ ...word, text: `-${letter}` });
+      if (/^[LPIoHT]$/.test(letter)) split.push(...words.slice(++at, at + 1));
+    }
+  }
+  return split;
+}
+
+/** An action with an argument, as in `enter:execute(vim {})`, mostly holds a command. */
+function fzfBindings(text: string): Meaning | undefined {
+  const isPlain = text.split(",").every((binding) => /^[\w?/-]+(:[a-z+-]+)?$/.test(binding));
+  return isPlain && !/execute|become|transform|reload/.test(text)
+    ? undefined
+    : { effect: "run", doubt: "its key bindings may run a command" };
+}
+
+const TIMES = [..."aBcm"];
 
 export const SEARCH: Family = {
-  "grep egrep fgrep": {
-    style: "gnu",
-    first: "text",
-    operands: ["read"],
-    flags: ["--binary"],
-    values: [
-      "-m --max-count", "-A --after-context", "-B --before-context", "-C --context", "-d --directories", "-D --devices",
-      "--include", "--exclude", "--exclude-dir", "--label", "--binary-files", "--group-separator",
-    ],
-    options: {
-      "-e --regexp": { ...NO_PATTERN, value: "text" },
-      "-f --file": { ...NO_PATTERN, value: "read" },
-      "--exclude-from": { value: "read" },
-    },
-  },
+  "grep egrep fgrep ggrep": { ...GREP, examples: { read: ["grep -rn --include '*.c' main .", "grep -3 -e a a.txt"] } },
   rg: {
+    ...READER,
     first: "text",
-    operands: ["read"],
+    variables: /^RIPGREP_CONFIG_PATH$/,
+    flags: [
+      "-. --hidden", "--no-hidden", "-u --unrestricted", "--no-ignore", "--no-ignore-vcs", "--no-ignore-dot",
+      "--no-ignore-parent", "--no-ignore-global", "--no-ignore-exclude", "--no-ignore-files", "--no-require-git",
+      "-L --follow", "-l --files-with-matches", "--files-without-match", "-c --count", "--count-matches", "-q --quiet",
+      "--glob-case-insensitive", "-z --search-zip", "--type-list",
+    ],
     values: [
-      "-g --glob", "--iglob", "-t --type", "-T --type-not", "--type-add", "-m --max-count", "-A --after-context",
-      "-B --before-context", "-C --context", "-r --replace", "-j --threads", "-M --max-columns", "-E --encoding",
-      "-d --max-depth", "--sort", "--sortr", "--color", "--colors", "--max-filesize", "--context-separator",
-      "--path-separator", "--engine", "--pre-glob",
+      ...CONTEXT, "-g --glob", "--iglob", "-t --type", "-T --type-not", "--type-add", "--type-clear", "-r --replace",
+      "-j --threads", "-M --max-columns", "-E --encoding", "-d --max-depth --maxdepth", "--sort", "--sortr", "--color",
+      "--colors", "--max-filesize", "--context-separator", "--path-separator", "--engine", "--pre-glob", "--generate",
+      "--field-context-separator", "--field-match-separator", "--dfa-size-limit", "--regex-size-limit",
+      "--hyperlink-format",
     ],
     options: {
       "-e --regexp": { ...NO_PATTERN, value: "text" },
       "-f --file": { ...NO_PATTERN, value: "read" },
       "--files": NO_PATTERN,
-      "--ignore-file": { value: "read" },
-      ...each<Option>(["--pre", "--hostname-bin"], { value: "script" }),
+      "--ignore-file": READS,
+      ...each(["--pre", "--hostname-bin"], SCRIPT),
     },
+    examples: { read: ["rg -n -g '*.c' main .", "rg --files src"], run: ["rg --pre cat a"] },
   },
-  find: {
-    style: "words",
-    operands: ["read"],
-    approval: "exact",
-    flags: ["(", ")", "!", ","],
-    values: [
-      "-name", "-iname", "-path -wholename", "-ipath -iwholename", "-lname", "-ilname", "-regex", "-iregex", "-regextype",
-      "-type", "-xtype", "-size", "-perm", "-user", "-group", "-uid", "-gid", "-links", "-inum", "-fstype", "-mtime",
-      "-atime", "-ctime", "-mmin", "-amin", "-cmin", "-newermt", "-newerct", "-newerat", "-maxdepth", "-mindepth", "-printf",
-    ],
+  ag: {
+    ...READER,
+    style: "gnu",
+    first: "text",
+    flags: ["--hidden", "-u --unrestricted", "-U --skip-vcs-ignores", "-f --follow", "-l --files-with-matches"],
+    values: ["-G --file-search-regex", "--ignore", "--ignore-dir", "--depth", "-m --max-count", "-W --width", "--workers"],
     options: {
-      ...each<Option>(["-newer", "-anewer", "-cnewer", "-samefile", "-files0-from"], { value: "read" }),
-      ...each<Option>(["-fprint", "-fprint0", "-fprintf", "-fls"], { value: "write" }),
-      ...each<Option>(["-exec", "-execdir", "-ok", "-okdir"], { value: "command", until: [";", "+"] }),
-      "-delete": { changes: { operands: ["both"], defaults: ["."] } },
+      ...each<Option>(["-A --after", "-B --before", "-C --context"], { value: "text", takesNext: /^\d+$/ }),
+      "-g --filename-pattern": { ...NO_PATTERN, value: "text" },
+      "-p --path-to-ignore": READS,
+      "--pager": SCRIPT,
     },
-    fills: () => "{}",
+    examples: { read: ["ag -C 2 main src"], run: ["ag --pager cat a"] },
   },
-  "fd fdfind": {
+  "ack ack-grep": {
     effect: "read",
     first: "text",
     operands: ["read"],
+    variables: /^(ACKRC|ACK_(OPTIONS|PAGER|PAGER_COLOR))$/,
+    flags: [
+      "-i --ignore-case", "-I", "-v --invert-match", "-w --word-regexp", "-Q --literal", "-l --files-with-matches",
+      "-L --files-without-matches", "-c --count", "-o", "-H --with-filename", "-h --no-filename", "-r -R --recurse",
+      "-n --no-recurse", "-k --known-types", "-g", "-s", "-1", "-S --smart-case", "--column", "--color", "--nocolor",
+      "--group", "--nogroup", "--heading", "--noheading", "--break", "--nobreak", "--sort-files", "--show-types",
+      "--follow", "--noenv", "--nopager", "--passthru", "--print0", "--help-types", "--python", "--js", "--ts", "--perl",
+      "--ruby", "--go", "--rust", "--java", "--cc", "--cpp", "--php", "--html", "--css", "--json", "--yaml", "--shell",
+    ],
+    values: ["-m --max-count", "-t --type", "-T", "--ignore-dir --ignore-directory", "--ignore-file"],
+    options: {
+      ...each<Option>(CONTEXT.slice(1), { value: "text", takesNext: /^\d+$/ }),
+      "--match": { ...NO_PATTERN, value: "text" },
+      "-f": NO_PATTERN,
+      "--pager": SCRIPT,
+    },
+    examples: { read: ["ack -i main src"], unknown: ["ack --ackrc=x a", "ack --output=x a"] },
+  },
+  "find gfind": {
+    effect: "read",
+    style: "words",
+    operands: ["read"],
     approval: "exact",
+    prepare: withoutDashes,
+    flags: [
+      "(", ")", "!", ",", "-not", "-a -and", "-o -or", "-H", "-L", "-P", "-E", "-X", "-d", "-s", "-x", "-O0", "-O1", "-O2",
+      "-O3", "-print", "-print0", "-ls", "-prune", "-quit", "-true", "-false", "-empty", "-readable", "-writable",
+      "-executable", "-nouser", "-nogroup", "-daystart", "-follow", "-xdev -mount", "-noleaf", "-warn", "-nowarn",
+      "-ignore_readdir_race", "-noignore_readdir_race", "-acl", "-xattr", "-sparse", "-help", "-version",
+    ],
     values: [
-      "-e --extension", "-t --type", "-E --exclude", "-d --max-depth", "-S --size", "-c --color", "-j", "-o",
-      "--changed-within", "--changed-before",
+      "-name", "-iname", "-path -wholename", "-ipath -iwholename", "-lname", "-ilname", "-regex", "-iregex", "-regextype",
+      "-type", "-xtype", "-size", "-perm", "-user", "-group", "-uid", "-gid", "-links", "-inum", "-fstype", "-used",
+      "-maxdepth", "-mindepth", "-printf", "-context", "-flags", "-xattrname", "-D",
+      ...TIMES.flatMap((time) => [`-${time}time`, `-${time}min`, `-newer${time}t`]),
     ],
     options: {
-      ...each<Option>(["--search-path", "--ignore-file"], { value: "read" }),
+      ...each(["-newer", "-samefile", "-files0-from", "-f"], READS),
+      ...each(TIMES.flatMap((time) => [`-${time}newer`, ...TIMES.map((other) => `-newer${time}${other}`)]), READS),
+      "-depth": { value: "text", takesNext: /^[+-]?\d+$/ },
+      ...each<Option>(["-fprint", "-fprint0", "-fprintf", "-fls"], { value: "write" }),
+      ...each<Option>(["-exec", "-execdir", "-ok", "-okdir"], { value: "command", until: [";", "+"] }),
+      "-delete": { effect: "write", changes: { operands: ["both"], defaults: ["."] } },
+    },
+    fills: () => "{}",
+    examples: {
+      read: ["find . -name -delete", "find src -type f -mtime -1 -print0"],
+      write: ["find . -delete", "find -- . -delete", "find . -fprint out"],
+      unknown: ["find . $flags"],
+    },
+  },
+  "fd fdfind": {
+    ...READER,
+    first: "text",
+    approval: "exact",
+    flags: ["-H --hidden", "-I --no-ignore", "--no-ignore-vcs", "-u --unrestricted", "-g --glob", "-p --full-path", "-L --follow"],
+    values: [
+      "-e --extension", "-t --type", "-E --exclude", "-d --max-depth --maxdepth", "--min-depth", "--exact-depth",
+      "-S --size", "-c --color", "-j --threads", "-o --owner", "--changed-within --changed-after --newer", "--and",
+      "--changed-before --older", "--max-results", "--format", "--batch-size", "--path-separator",
+    ],
+    options: {
+      ...each(["--search-path", "--ignore-file"], READS),
       "-C --base-directory": { value: "directory" },
       ...each<Option>(["-x --exec", "-X --exec-batch"], { value: "command", until: [";"] }),
     },
     fills: () => /\{(\/|\/\/|\.|\/\.)?\}/g,
+    examples: { read: ["fd -H -e c . src"] },
+  },
+  fzf: {
+    effect: "read",
+    operands: ["text"],
+    variables: /^(FZF_|SHELL$)/,
+    flags: [
+      "-e --exact", "-i --ignore-case", "+", "-m --multi", "--no-sort", "--tac", "--reverse", "--ansi", "--cycle",
+      "-1 --select-1", "-0 --exit-0", "--read0", "--print0", "--print-query", "--sync", "--literal", "-x --extended",
+      "--bash", "--zsh", "--fish",
+    ],
+    values: [
+      "-f --filter", "-q --query", "-d --delimiter", "-n --nth", "--with-nth", "--tiebreak", "--algo", "--scheme",
+      "--height", "--layout", "--prompt", "--header", "--header-lines", "--preview-window", "--expect", "--tail",
+    ],
+    options: {
+      ...each(["--border", "--color", "--info"], OPTIONAL),
+      ...each(["--preview", "--info-command", "--with-shell"], SCRIPT),
+      "--bind": { value: fzfBindings },
+      "--history": { value: "both" },
+      ...each<Option>(["--listen", "--listen-unsafe", "--tmux"], { ...OPTIONAL, effect: "run" }),
+    },
+    examples: { read: ["fzf --version"], "run+unknown": ["fzf --bind 'start:execute(ls)'"], run: ["fzf --preview ls"] },
   },
   tree: {
+    ...READER,
+    prepare: splitClusters,
+    values: ["-L", "-I", "-P", "-H", "-T", "--charset", "--filelimit", "--timefmt", "--sort"],
+    options: {
+      ...each(["--gitfile", "--infofile", "--hintro", "--houtro"], READS),
+      "-o": { value: "write" },
+      "-R": { effect: "write" },
+    },
+    examples: { read: ["tree -aL 2 -I dist"], write: ["tree -Lo 1 out", "tree -R -L 1 -H ."] },
+  },
+  "locate plocate mlocate": {
+    ...READER,
+    operands: ["text"],
+    values: ["-l -n --limit", "--regexp"],
+    options: { "-d --database": READS },
+    examples: { read: ["locate --version"] },
+  },
+  mdfind: { ...READER, style: "words", operands: ["text"], options: { "-onlyin": READS }, examples: { read: ["mdfind a"] } },
+  "eza exa": {
+    ...READER,
+    values: ["-L --level", "-I --ignore-glob", "-s --sort", "-t --time", "-w --width", "--time-style"],
+    examples: { read: ["eza -T -L 2"] },
+  },
+  lsd: { ...READER, values: ["--depth", "-I --ignore-glob", "--sort", "--color"], examples: { read: ["lsd -l"] } },
+  tokei: {
+    ...READER,
+    values: ["-e --exclude", "-o --output", "-s --sort", "-t --type --types", "-c --columns"],
+    options: { "-i --input": READS },
+    examples: { read: ["tokei -o json src"] },
+  },
+  cloc: {
+    effect: "read",
+    style: "go",
     operands: ["read"],
-    values: ["-L", "-I", "-P"],
-    options: { "-o": { value: "write" }, "-R": { effect: "write" } },
+    flags: [
+      "--by-file", "--by-file-by-lang", "--json", "--yaml", "--csv", "--xml", "--md", "--quiet", "--hide-rate", "--sum-one",
+      "--fullpath", "--no-recurse", "--follow-links", "--skip-uniqueness", "--show-lang", "--show-ext",
+    ],
+    values: [
+      "--exclude-dir", "--exclude-ext", "--exclude-lang", "--include-ext", "--include-lang", "--match-f", "--not-match-f",
+      "--match-d", "--not-match-d", "--max-file-size", "--timeout", "--by-percent",
+    ],
+    options: {
+      "--vcs": { value: (text) => (text === "git" ? undefined : { scripts: [text] }) },
+      "--extract-with": SCRIPT,
+      ...each<Option>(["--out --report-file", "--ignored", "--found", "--counted", "--sql"], { value: "write" }),
+    },
+    examples: { read: ["cloc --by-file src"], write: ["cloc --out=a src"], run: ["cloc --vcs=ls"] },
   },
 };

@@ -1,64 +1,254 @@
 // Programs that show, compare and edit text.
 import { awkProgram } from "../languages/awk.js";
+import { jqFilter } from "../languages/jq.js";
 import { sedScript } from "../languages/sed.js";
-import { type Command, each, type Family, type Option } from "../spec.js";
+import { type Command, each, type Family, type Meaning, type Option } from "../spec.js";
 
-const READER: Command = { operands: ["read"] };
+const STRICT: Command = { effect: "read", operands: ["read"] };
+const READER: Command = { ...STRICT, style: "gnu", otherOptions: "harmless" };
+const READS: Option = { value: "read" };
+const WRITES: Option = { value: "write" };
+const OPTIONAL: Option = { value: "text", attached: true };
 /** With a script from an option, the first operand is a file like the rest. */
 const NO_SCRIPT: Option = { changes: { first: null } };
+const SCRIPT_FILE: Option = { ...NO_SCRIPT, value: "read", effect: "run" };
+const IN_PLACE: Option = { effect: "write", changes: { operands: ["both"] } };
+
+const letters = (text: string): string[] => [...text].map((letter) => `-${letter}`);
+const reader = (example: string, row: Command = {}): Command => ({ ...READER, examples: { read: [example] }, ...row });
+
+/** `+G`, `+10` and `+/text` only move. Other keys may start a shell, as `+!ls` does. */
+const pagerKeys = (text: string): Meaning | undefined =>
+  /^(\d*[GgF]?|[/?][ -~]*)$/.test(text) ? undefined : { doubt: "it is given keys that may run a command" };
+
+/** Go's yq takes its first operand for a file if there is one of that name. */
+function yqFirst(text: string): Meaning {
+  const { effect, files = [] } = jqFilter(text);
+  return /^[\w./~-]+\.(ya?ml|json|toml|xml|properties)$/.test(text) && !/^\.\w/.test(text)
+    ? { files: [{ name: text, use: "peek" }] }
+    : { effect, files: /^[\w./~-]+$/.test(text) ? [{ name: text, use: "peek" }] : files };
+}
+
+const JQ_VARIABLES: Readonly<Record<string, Option>> = {
+  ...each<Option>(["--arg", "--argjson"], { value: "text", pair: true }),
+  ...each<Option>(["--slurpfile", "--rawfile"], { value: "read", pair: true }),
+};
+
+const YQ: Command = {
+  ...STRICT,
+  first: yqFirst,
+  flags: [
+    "-r --unwrapScalar --raw-output", "-P --prettyPrint", "-C --colors", "-M --no-colors", "-N --no-doc", "-n --null-input",
+    "-e --exit-status", "-j --tojson", "-y --yaml-output", "-Y --yaml-roundtrip", "-c --compact-output", "-S --sort-keys",
+    "-0 --nul-output", "-v --verbose", "-V", "--slurp", "--header-preprocess", "--csv-auto-parse",
+  ],
+  values: ["-o --output-format", "-p --input-format", "-I --indent", "-w --width", "--csv-separator", "--xml-attribute-prefix"],
+  options: {
+    ...JQ_VARIABLES,
+    "--expression": { ...NO_SCRIPT, value: jqFilter },
+    "--from-file": { ...SCRIPT_FILE, effect: "unknown" },
+    // To Python's yq, `-f` names a file that holds the filter.
+    "-f --front-matter": { value: (text) => (/^=?(extract|process)$/.test(text) ? undefined : { effect: "unknown" }) },
+    ...each<Option>(["-s --split-exp", "--split-exp-file"], { value: "text", effect: "write" }),
+    "-i --inplace --in-place": IN_PLACE,
+  },
+};
+
+/** The binary tools load a plugin if told to, and take more options from `@file`. */
+const BINARY_READER: Command = {
+  options: { "--plugin": { value: "read", effect: "run" } },
+  refine: ({ operands }) => (operands.some((text) => text[0] === "@") ? { effect: "unknown" } : undefined),
+};
 
 export const TEXT: Family = {
-  ...each(["cmp", "more", "strings", "hexdump"], READER),
-  less: { ...READER, options: { "-o -O --log-file": { value: "write" } } },
-  file: { ...READER, options: each(["-f --files-from", "-m"], { value: "read" }) },
-  column: { ...READER, values: ["-c", "-s --separator", "-o --output-separator", "-N"] },
-  diff: {
-    ...READER,
-    style: "gnu",
-    values: ["-x --exclude", "-I", "-U", "-C", "-L --label"],
-    options: each(["-X --exclude-from", "--from-file", "--to-file"], { value: "read" }),
-  },
-  xxd: {
-    operands: ["read", "write"],
-    values: ["-c -cols", "-g", "-l -len", "-n -name", "-o", "-s -seek"],
-    options: each(["-p", "-u", "-r", "-i", "-b"], { value: "text", attached: true }),
-  },
-  sed: {
-    ...READER,
+  "sed gsed": {
+    ...STRICT,
     style: "gnu",
     first: sedScript,
     approval: "exact",
-    values: ["-l"],
+    flags: [
+      "-n --quiet --silent", "-E -r --regexp-extended", "-s --separate", "-u --unbuffered", "-b --binary", "-a", "--posix",
+      "-z --null-data --zero-terminated", "--debug", "--sandbox", "--follow-symlinks",
+    ],
     options: {
       "-e --expression": { ...NO_SCRIPT, value: sedScript },
-      "-f --file": { ...NO_SCRIPT, value: "read" },
+      "-f --file": SCRIPT_FILE,
+      // BSD's `-l` takes no value, so there the word is the script.
+      "-l --line-length": { value: (text) => (/^\d+$/.test(text) ? undefined : sedScript(text)) },
       // BSD's sed takes the suffix from the next word, which is usually empty.
-      "-i -I --in-place": { value: "text", takesNext: /^$/, changes: { operands: ["both"] } },
+      "-i -I --in-place": { ...IN_PLACE, value: "text", takesNext: /^(\.bak|\.orig)?$/ },
+    },
+    examples: {
+      read: ["sed -n 1,5p a.txt", "sed 's/[/]/w/;/e/d' a.txt", "sed ':a;N;$!ba;s/\\n/ /g' a.txt"],
+      write: ["sed -Ei.bak s/a/b/ a", "sed -n 's/a/b/w out' a"],
+      run: ["sed -f script a"],
+      "run+unknown": ["sed s/a/b/e a", "sed --expr '1e ls' a"],
     },
   },
-  sd: { first: "text", operands: ["text", "both"], values: ["-f --flags", "-n"] },
   "awk gawk nawk mawk": {
-    ...READER,
+    ...STRICT,
     style: "gnu",
+    optionsFirst: true,
     first: awkProgram,
     approval: "exact",
+    variables: /^AWK(LIB)?PATH$/,
+    help: ["--help", "--version", "-V", "-version"],
+    flags: [
+      "-b --characters-as-bytes", "-c --traditional", "-P --posix", "-r --re-interval", "-M --bignum", "-S --sandbox",
+      "-n --non-decimal-data", "-N --use-lc-numeric", "-O --optimize", "-k --csv", "--lint",
+    ],
     values: ["-F --field-separator", "-v --assign"],
     options: {
       "-e --source": { ...NO_SCRIPT, value: awkProgram },
-      ...each<Option>(["-f --file", "-E --exec"], { ...NO_SCRIPT, value: "read" }),
-      "-i --include": { value: "text", changes: { operands: ["both"] } },
+      ...each(["-f --file", "-E --exec"], SCRIPT_FILE),
+      "-l --load": { value: "text", effect: "run" },
+      "-i --include": { ...IN_PLACE, value: (text) => (text === "inplace" ? undefined : { effect: "run" }) },
+      ...each<Option>(["-o --pretty-print", "-p --profile", "-d --dump-variables"], { ...WRITES, attached: true, effect: "write" }),
+    },
+    examples: {
+      read: ["awk '$1 > 3 {print $2}' a.txt", "awk '/a|b/' a.txt", "awk '{print ($1 > 2), \"a|b\"}' a.txt"],
+      write: ["awk '{print > \"out\"}' a", "gawk -i inplace 1 a"],
+      secret: ["awk 'BEGIN{for (k in ENVIRON) print ENVIRON[k]}'"],
+      "run+unknown": ["awk 'BEGIN{system(\"ls\")}'", "awk '{print | \"sh\"}'"],
     },
   },
-  jq: {
-    ...READER,
+  sd: {
+    effect: "read",
     first: "text",
+    operands: ["text", "both"],
+    flags: ["-F -s --fixed-strings --string-mode", "-A --across"],
+    values: ["-f --flags", "-n --max-replacements"],
+    options: { "-p --preview": { changes: { operands: ["text", "read"] } } },
+    examples: { read: ["sd -p a b a.txt"], write: ["sd a b a.txt"] },
+  },
+  "jq gojq": {
+    ...STRICT,
+    otherOptions: "harmless",
+    first: jqFilter,
     values: ["--indent"],
     options: {
-      "-L": { value: "read" },
-      ...each<Option>(["--arg", "--argjson"], { value: "text", pair: true }),
-      ...each<Option>(["--slurpfile", "--rawfile"], { value: "read", pair: true }),
-      "-f --from-file": { changes: { first: "read" } },
+      ...JQ_VARIABLES,
+      "-L --library-path": READS,
+      ...each<Option>(["-f --from-file", "--run-tests"], { effect: "unknown", changes: { first: "read" } }),
       ...each<Option>(["--args", "--jsonargs"], { changes: { operands: ["peek"] } }),
     },
+    examples: {
+      read: ["jq -r '.env | select(.a == \"env\")' data.json", "jq -n env.HOME"],
+      secret: ["jq -n env", "jq -n '$ENV.TOKEN'", "jq -n '\"\\(env)\"'"],
+      unknown: ["jq -f filter a", "jq -n 'import \"a\" as $a; $a'"],
+    },
   },
+  yq: {
+    ...YQ,
+    sharesOptions: true,
+    subcommands: each(["eval e", "eval-all ea"], YQ),
+    examples: { read: ["yq .a data.yaml"], write: ["yq -i .a=1 a.yml", "yq e -s .a a.yml"], secret: ["yq -n 'env(KEY)'"] },
+  },
+  xmllint: {
+    ...STRICT,
+    style: "go",
+    operands: [(name) => (/^\w+:\/\//.test(name) ? { effect: "unknown" } : { files: name === "-" ? [] : [{ name, use: "read" }] })],
+    flags: [
+      "--noout", "--format", "--html", "--xmlout", "--recover", "--noblanks", "--nonet", "--nowarning", "--quiet", "--c14n",
+      "--exc-c14n", "--huge", "--stream", "--nocdata", "--nsclean", "--dropdtd", "--debug", "--valid", "--timing",
+    ],
+    values: ["--xpath", "--encode", "--pretty", "--pattern"],
+    options: { ...each(["--schema", "--relaxng", "--dtdvalid", "--schematron"], READS), "-o --output": WRITES },
+    examples: { read: ["xmllint --noout a.txt"], write: ["xmllint -o b a"], unknown: ["xmllint --shell a"] },
+  },
+  diff: reader("diff -ru a.txt b.txt", {
+    flags: ["-r --recursive", "-q --brief", "-N --new-file"],
+    values: [
+      "-x --exclude", "-I --ignore-matching-lines", "-U", "-C", "-L --label", "-W --width", "-F --show-function-line",
+      "-D --ifdef", "-S --starting-file", "--tabsize", "--line-format", "--old-line-format", "--new-line-format",
+      "--unchanged-line-format",
+    ],
+    options: each(["-X --exclude-from", "--from-file", "--to-file"], READS),
+  }),
+  diff3: reader("diff3 a.txt b.txt a.txt", { values: ["-L --label"], options: { "--diff-program": { value: "script" } } }),
+  sdiff: reader("sdiff a.txt b.txt", { options: { "--diff-program": { value: "script" }, "-o --output": WRITES } }),
+  cmp: reader("cmp a.txt b.txt", { values: ["-i --ignore-initial", "-n --bytes"] }),
+  patch: {
+    effect: "write",
+    style: "gnu",
+    operands: ["guess", "read"],
+    flags: [
+      "-R --reverse", "-N --forward", "-f --force", "-t --batch", "-s --silent --quiet", "-u --unified", "-b --backup",
+      "-l --ignore-whitespace", "-E --remove-empty-files", "--verbose", "--binary", "--no-backup-if-mismatch",
+    ],
+    values: ["-p --strip", "-F --fuzz"],
+    options: {
+      "-i --input": READS,
+      "-d --directory": { value: "directory" },
+      ...each(["-o --output", "-r --reject-file"], WRITES),
+      "--dry-run --check": { instead: "read" },
+    },
+    examples: { read: ["patch --dry-run -p1 -i a.txt"], write: ["patch -p1 -i a"] },
+  },
+  less: {
+    ...STRICT,
+    variables: /^LESS/,
+    flags: [
+      ...letters("aAcCeEfgGIJKLmMnqQrsuUVwW~"), "-N --LINE-NUMBERS", "-S --chop-long-lines", "-R --RAW-CONTROL-CHARS",
+      "-F --quit-if-one-screen", "-X --no-init", "-i --ignore-case",
+    ],
+    options: {
+      "-x --tabs": { value: (text) => (/^[\d,]+$/.test(text) ? undefined : { effect: "unknown" }) },
+      "-p --pattern": { value: (text) => pagerKeys(/[$]/.test(text) ? "!" : `/${text}`) },
+      "-o -O --log-file --LOG-FILE": WRITES,
+      "+": { value: pagerKeys },
+    },
+    examples: { read: ["less -N +G a.txt"], write: ["less -o log a"], unknown: ["less '+!ls' a", "less -k keys a"] },
+  },
+  more: {
+    ...STRICT,
+    variables: /^(LESS|MORE$)/,
+    flags: [...letters("dlfcsue"), "-NUM"],
+    options: { "+": { value: pagerKeys } },
+    examples: { read: ["more a.txt"] },
+  },
+  "bat batcat": {
+    ...STRICT,
+    otherOptions: "harmless",
+    variables: /^(BAT_(PAGER|CONFIG_\w+|OPTS)$|LESS)/,
+    values: ["-l --language", "-r --line-range", "-H --highlight-line", "--style", "--theme", "--color", "--paging", "--wrap", "--tabs"],
+    options: { "--pager": { value: "script" }, "--generate-config-file": { effect: "write" }, "--lessopen": { effect: "run" },
+      "--diagnostic --diagnostics": { effect: "unknown" } },
+    subcommands: { cache: { effect: "write", otherOptions: "harmless" } },
+    examples: { read: ["bat -p -r 1:5 a.txt"], write: ["bat cache --build"], run: ["bat --pager cat a"] },
+  },
+  file: reader("file -b --mime-type a.txt", {
+    values: ["-e --exclude", "-F --separator", "-P --parameter"],
+    options: { ...each(["-f --files-from", "-m --magic-file"], READS), "-C --compile": { effect: "write" } },
+  }),
+  column: reader("column -t -s , data.csv", {
+    values: ["-c --output-width", "-s --separator", "-o --output-separator", "-N --table-columns", "-R --table-right"],
+  }),
+  iconv: reader("iconv -f latin1 -t utf8 a.txt", { values: ["-f --from-code", "-t --to-code"], options: { "-o --output": WRITES } }),
+  xxd: {
+    ...STRICT,
+    style: "words",
+    optionsFirst: true,
+    operands: ["read", "write"],
+    flags: [
+      "-a -autoskip", "-b -bits", "-C -capitalize", "-E", "-e", "-i -include", "-p -ps -plain", "-r -revert", "-rp", "-u", "-d",
+      "-v", ...["1", "2", "4", "8", "16", "32", "64", "128", "256"].flatMap((size) => [`-c${size}`, `-g${size}`, `-l${size}`]),
+    ],
+    values: ["-c -cols", "-g -groupsize", "-l -len", "-n -name", "-o", "-s -seek", "-R"],
+    examples: { read: ["xxd -l 64 a.txt"], write: ["xxd -r a b"] },
+  },
+  "hexdump hd": reader("hexdump -C -n 16 a.txt", {
+    values: ["-n --length", "-s --skip", "-e --format"],
+    options: { "-f --format-file": READS },
+  }),
+  strings: reader("strings -n 8 a.txt", { values: ["-n --bytes", "-t --radix", "-e --encoding"] }),
+  ...Object.fromEntries(["nm", "size", "readelf"].map((name) => [name, reader(`${name} a.txt`, BINARY_READER)])),
+  objdump: reader("objdump -d a.txt", {
+    ...BINARY_READER,
+    values: ["-j --section", "-M --disassembler-options", "-m --architecture", "-b --target"],
+    options: { ...BINARY_READER.options, "--disassemble": OPTIONAL },
+  }),
+  otool: reader("otool -L a.txt", { style: "words" }),
+  "c++filt": reader("c++filt _Z1fv", { operands: ["text"] }),
+  addr2line: reader("addr2line -e a.txt 0", { operands: ["text"], options: { "-e --exe": READS } }),
 };
