@@ -20,14 +20,22 @@ test.each(["e", "s/a/b/ e", "s/a/b/gw x", "a x\\\\\ne", "/[[.].]/]/p;e", ":a#;e"
 
 // With --sandbox, GNU sed refuses a script that has e, r or w, and runs none of it.
 const sandboxed = (script) =>
-  spawnSync("sed", ["--sandbox", "-n", "-e", script], { input: "", encoding: "utf8", env: { ...process.env, LC_ALL: "C" } });
+  spawnSync("sed", ["--sandbox", "-n", "-e", script], {
+    input: "",
+    encoding: "utf8",
+    env: { ...process.env, LC_ALL: "C" },
+  });
 
-test.runIf(sandboxed("p").status === 0)("no script that GNU sed's sandbox refuses is plain", () => {
-  const pieces = "s/a/b/ s/ s, / , [ ] [^ [. .] [:alpha:] \\ \\\n \n ; { } # :a b a i y/ p 1 ! g".split(" ");
-  const part = fc.array(fc.constantFrom(...pieces, " "), { maxLength: 5 }).map((all) => all.join(""));
-  const scripts = fc.tuple(part, fc.constantFrom("e", ";e", "\ne", "w x", ";r x"), part).map((all) => all.join(""));
-  const plain = [...new Set(fc.sample(scripts, { seed: 1, numRuns: 4000 }))].filter(isPlain).slice(0, 400);
-  expect(plain.length).toBeGreaterThan(200);
-  expect(sandboxed("e").stderr).toContain("sandbox");
-  expect(plain.filter((script) => sandboxed(script).stderr.includes("sandbox"))).toEqual([]);
-}, 60_000);
+test.runIf(sandboxed("p").status === 0)(
+  "no script that GNU sed's sandbox refuses is plain",
+  () => {
+    const pieces = "s/a/b/ s/ s, / , [ ] [^ [. .] [:alpha:] \\ \\\n \n ; { } # :a b a i y/ p 1 ! g".split(" ");
+    const part = fc.array(fc.constantFrom(...pieces, " "), { maxLength: 5 }).map((all) => all.join(""));
+    const scripts = fc.tuple(part, fc.constantFrom("e", ";e", "\ne", "w x", ";r x"), part).map((all) => all.join(""));
+    const plain = [...new Set(fc.sample(scripts, { seed: 1, numRuns: 4000 }))].filter(isPlain).slice(0, 400);
+    expect(plain.length).toBeGreaterThan(200);
+    expect(sandboxed("e").stderr).toContain("sandbox");
+    expect(plain.filter((script) => sandboxed(script).stderr.includes("sandbox"))).toEqual([]);
+  },
+  60_000,
+);

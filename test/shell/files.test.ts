@@ -162,7 +162,7 @@ describe("the working directory", () => {
 
 describe("commandEffects", () => {
   const commandEffects = {
-    bat: { effects: "read", unlessOption: ["--write", "-w"] },
+    viewer: { effects: "read", unlessOption: ["--write", "-w"] },
     note: { effects: [] },
     tool: { subcommands: { show: "read", db: { subcommands: { dump: "read" } } } },
   };
@@ -170,12 +170,12 @@ describe("commandEffects", () => {
     { "*": "allow", external_directory: "ask", external_directory_read: { "~/lib/*": "allow" } },
     { files, settings: { commandEffects } },
     {
-      "allow: fallback": ["bat ~/lib/a", "note /etc/hosts", "tool show ~/lib/a", "tool db dump ~/lib/a"],
+      "allow: fallback": ["viewer ~/lib/a", "note /etc/hosts", "tool show ~/lib/a", "tool db dump ~/lib/a"],
       "ask: external_directory(*)": lines(`
         other ~/lib/a
-        bat /etc/hosts
-        bat -nw ~/lib/a
-        bat --wr ~/lib/a
+        viewer /etc/hosts
+        viewer -nw ~/lib/a
+        viewer --wr ~/lib/a
         tool ~/lib/a
         tool -v show ~/lib/a
         note a > /etc/hosts`),

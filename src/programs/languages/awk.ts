@@ -4,7 +4,8 @@ import { isPlainVariable } from "./environment.js";
 
 const SPECIAL_NAME = /system|getline|extension|ENVIRON|ARGV|SYMTAB|@/;
 const SPACE = /(?:[ \t\r]|\\\n)+|#[^\n]*/y;
-const TOKEN = /"(?:\\.|[^"\\\n])*"|[A-Za-z_]\w*(?!\w|\\\n\w)|[\d.]+(?:[eE][+-]?\d+)?(?![\w.])|\|\||\+\+|--|>>|[<>]=|[^\w"\\]/y;
+const TOKEN =
+  /"(?:\\.|[^"\\\n])*"|[A-Za-z_]\w*(?!\w|\\\n\w)|[\d.]+(?:[eE][+-]?\d+)?(?![\w.])|\|\||\+\+|--|>>|[<>]=|[^\w"\\]/y;
 /** Awks differ on whether a slash in brackets ends it, so one that has such a slash does not match. */
 const REGEX = /\/(?:\\.|\[(?:\^\]?|\]|(?![\]^]))(?:\[:\w+:\]|\\.|[^[\]\\/\n])*\]|[^[\\/\n])*\//y;
 const BEFORE_VALUE = /^(print|printf|return|exit|case|do|else|in)$/;

@@ -4,7 +4,8 @@ import { isPlainVariable } from "./environment.js";
 
 /** `.env` is a field, and so is `{env: 1}`. A name in `env.HOME` or `env(HOME)` is captured. */
 const ENVIRONMENT = /(?:\$\s*ENV\b|(?<![\w$]|(?<!\.)\.)(?:strenv|envsubst|env)\b(?!:))(?:[.(](\w+))?/g;
-const LOADS = /(?<![\w$]|(?<!\.)\.)(?:import|include|modulemeta|get_search_list|(?:str|xml)?load\w*|eval|system)\b(?!:)/;
+const LOADS =
+  /(?<![\w$]|(?<!\.)\.)(?:import|include|modulemeta|get_search_list|(?:str|xml)?load\w*|eval|system)\b(?!:)/;
 
 export function jqFilter(text: string): Meaning {
   // Strings are dropped only where no interpolation or comment could put code in what looks like one.

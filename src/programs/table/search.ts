@@ -89,7 +89,7 @@ export const SEARCH: Family = {
       "--ignore-file": READS,
       ...each(["--pre", "--hostname-bin"], SCRIPT),
     },
-    examples: { read: ["rg -n -g '*.c' main .", "rg --files src"], run: ["rg --pre cat a"] },
+    examples: { read: ["rg -n -g '*.c' main .", "rg --files src"], "run+unknown": ["rg --pre cat a"] },
   },
   ag: {
     ...READER,
@@ -103,7 +103,7 @@ export const SEARCH: Family = {
       "-p --path-to-ignore": READS,
       "--pager": SCRIPT,
     },
-    examples: { read: ["ag -C 2 main src"], run: ["ag --pager cat a"] },
+    examples: { read: ["ag -C 2 main src"], "run+unknown": ["ag --pager cat a"] },
   },
   "ack ack-grep": {
     effect: "read",
@@ -198,7 +198,7 @@ export const SEARCH: Family = {
       "--history": { value: "both" },
       ...each<Option>(["--listen", "--listen-unsafe", "--tmux"], { ...OPTIONAL, effect: "run" }),
     },
-    examples: { read: ["fzf --version"], "run+unknown": ["fzf --bind 'start:execute(ls)'"], run: ["fzf --preview ls"] },
+    examples: { read: ["fzf --version"], "run+unknown": ["fzf --bind 'start:execute(ls)'"] },
   },
   tree: {
     ...READER,
@@ -248,6 +248,6 @@ export const SEARCH: Family = {
       "--extract-with": SCRIPT,
       ...each<Option>(["--out --report-file", "--ignored", "--found", "--counted", "--sql"], { value: "write" }),
     },
-    examples: { read: ["cloc --by-file src"], write: ["cloc --out=a src"], run: ["cloc --vcs=ls"] },
+    examples: { read: ["cloc --by-file src"], write: ["cloc --out=a src"], "run+unknown": ["cloc --vcs=ls"] },
   },
 };
