@@ -1,4 +1,5 @@
 // The shell's own commands, as far as their arguments go. What they do to the shell's state is in src/shell/.
+import { UNKNOWN } from "../../basics/unknown.js";
 import { type Command, each, type Family, type Option, type Started } from "../spec.js";
 import { joinWords, type Word } from "../word.js";
 import { printsVariables } from "./coreutils/printing.js";
@@ -17,6 +18,13 @@ function alias(words: readonly Word[]): Started {
   const definitions = words.filter(({ text }) => text.includes("="));
   const scripts = definitions.map((word) => ({ ...word, text: `${word.text.slice(word.text.indexOf("=") + 1)} $_` }));
   return { role: "command", scripts };
+}
+
+/** After `-v`, no word can make `command` run anything, so a computed one is marked as an operand. */
+function endOptionsAfterQuery(words: readonly Word[]): readonly Word[] {
+  const [, option, name] = words;
+  if (!option || !/^-p?[vV]$/.test(option.text) || !name?.text.includes(UNKNOWN)) return words;
+  return [...words.slice(0, 2), { ...option, text: "--", raw: "--" }, ...words.slice(2)];
 }
 
 /** It prints something, or changes only the shell's own state. */
@@ -68,6 +76,21 @@ export const BUILTINS: Family = {
     effect: "read", operands: ["text"], flags: [..."abcdefgjksuv"].map((letter) => `-${letter}`), values: ["-A"],
     examples: { read: ["compgen -c git"], unknown: ["compgen -C ./x a"] },
   },
+  // Without `-l` it runs earlier commands again.
+  fc: {
+    effect: "run", operands: ["text"], flags: ["-n", "-r", "-NUM"],
+    options: { "-l": SETTING, "-s": { effect: "run" }, "-e": { value: "script" } },
+    examples: { read: ["fc -l -5"], run: ["fc -s"] },
+  },
+  enable: {
+    effect: "read", operands: [() => ({ effect: "unknown" })], flags: ["-a", "-n", "-p", "-s"],
+    examples: { read: ["enable -a"], unknown: ["enable -n cd"] },
+  },
+  bind: {
+    effect: "read", operands: [() => ({ effect: "unknown" })], flags: [..."lpPsSvVX"].map((letter) => `-${letter}`),
+    values: ["-q", "-m"], examples: { read: ["bind -l"] },
+  },
+  complete: { operands: ["text"], options: { "-p": SETTING }, examples: { read: ["complete -p"] } },
   printf: plain("printf '%s' a", { optionsFirst: true, values: ["-v"] }),
   wait: plain("wait", { values: ["-p"] }),
   read: plain("read -r -t 0 line", { values: ["-a", "-d", "-i", "-n", "-N", "-p", "-t", "-u"] }),
@@ -106,9 +129,10 @@ export const BUILTINS: Family = {
     role: "wrapper",
     runs: "here",
     operands: ["command"],
+    prepare: endOptionsAfterQuery,
     flags: ["-p"],
     options: each(["-v", "-V"], { changes: { operands: ["text"] } }),
-    examples: { read: ["command -v rm"], write: ["command rm a.txt"] },
+    examples: { read: ["command -v rm", "command -V -p ls"], write: ["command rm a.txt"] },
   },
   builtin: { role: "wrapper", runs: "here", operands: ["command"], examples: { read: ["builtin echo a"] } },
   exec: { effect: "read", role: "wrapper", operands: ["command"], flags: ["-c", "-l"], values: ["-a"],

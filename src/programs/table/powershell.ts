@@ -1,7 +1,7 @@
 // PowerShell's cmdlets, with their aliases.
 import { type Command, each, type Family, type Meaning, type Option, type Use } from "../spec.js";
 
-const list = (text: string): string[] => text.split(" ").filter(Boolean).map((names) => names.replaceAll("|", " "));
+const list = (text: string): string[] => text.split(/\s+/).filter(Boolean).map((names) => names.replaceAll("|", " "));
 
 /** A value that may be a script block. A function as a use makes the effects unknown unless the value is plain text. */
 const PROPERTY: Option = { value: (text) => (/[{}]/.test(text) ? { effect: "unknown" } : undefined) };
@@ -16,7 +16,9 @@ function cmdlet(effect: Command["effect"], positions: string, flags = "", values
       ...options,
       ...each<Option>(list(values), { value: "text" }),
       ...each<Option>(list("-Verbose|-vb -Debug|-db"), {}),
-      ...each<Option>(list("-ErrorAction|-ea -WarningAction|-wa -InformationAction -ProgressAction -ErrorVariable|-ev -OutVariable|-ov"), { value: "text" }),
+      ...each<Option>(list("-ErrorAction|-ea -WarningAction|-wa -InformationAction -ProgressAction -ErrorVariable|-ev"),
+        { value: "text" }),
+      ...each<Option>(list("-OutVariable|-ov -WarningVariable|-wv -PipelineVariable|-pv -OutBuffer"), { value: "text" }),
     },
   };
 }
@@ -71,7 +73,7 @@ const REQUEST = cmdlet(
   },
 );
 
-export const CMDLETS: Family = {
+const ROWS: Family = {
   "Remove-Item rm del erase rd ri rmdir": {
     ...onFiles("remove", "-Path", "", "", {
       "-Recurse": { sameAs: ["--recursive"], changes: TREE },
@@ -79,6 +81,7 @@ export const CMDLETS: Family = {
     }),
     sameAs: "rm",
     approval: "exact",
+    examples: { write: ["Remove-Item a.txt", "del -Recurse -Force src"] },
   },
   "Copy-Item cp copy cpi": { ...onFiles("read", "-Path -Destination", "-Container", "", DESTINATION), effect: "write" },
   "Move-Item mv move mi": onFiles("move", "-Path -Destination", "", "", DESTINATION),
@@ -96,7 +99,7 @@ export const CMDLETS: Family = {
   ),
   "Get-Content cat gc type": onFiles("read", "-Path", "-Raw -Wait -AsByteStream",
     "-TotalCount|-Head|-First -Tail|-Last -ReadCount -Delimiter"),
-  ...each(["Get-Item gi", "Get-Acl", "Convert-Path cvpa"], onFiles("read")),
+  ...each(["Get-Item gi", "Get-Acl", "Convert-Path cvpa", "Get-AuthenticodeSignature"], onFiles("read")),
   ...each(["Get-ItemProperty gp", "Get-ItemPropertyValue gpv"], onFiles("read", "-Path -Name", "", "-Name")),
   "Test-Path": onFiles("read", "-Path", "-IsValid", "-PathType|-Type -NewerThan -OlderThan"),
   "Resolve-Path rvpa": onFiles("read", "-Path", "-Relative", "-RelativeBasePath"),
@@ -123,6 +126,7 @@ export const CMDLETS: Family = {
   "Format-Wide fw": filter("-AutoSize", "-Column", "-GroupBy"),
   "Compare-Object compare": filter("-IncludeEqual -ExcludeDifferent -CaseSensitive -PassThru",
     "-ReferenceObject -DifferenceObject"),
+  "ConvertFrom-StringData": filter("", "-StringData -Delimiter"),
   "Get-Unique gu": filter("-AsString -OnType"),
   "Get-Member gm": filter("-Static -Force", "-Name -MemberType"),
   "ConvertTo-Json": filter("-Compress -AsArray -EnumsAsStrings", "-Depth"),
@@ -131,21 +135,54 @@ export const CMDLETS: Family = {
   ...each(["Out-String", "Out-Null", "Out-Host oh"], filter("-Stream -NoNewline", "-Width")),
   "Write-Output echo write": cmdlet("read", "-InputObject", "-NoEnumerate", "-InputObject"),
   "Write-Host": cmdlet("read", "-Object", "-NoNewline", "-Object -Separator -ForegroundColor -BackgroundColor"),
-  ...each(["Write-Warning", "Write-Error", "Write-Verbose"], cmdlet("read", "-Message", "", "-Message")),
+  ...each(["Write-Warning", "Write-Error", "Write-Verbose", "Write-Debug", "Write-Information"],
+    cmdlet("read", "-Message", "", "-Message")),
 
   "Get-Location pwd gl": query("-Stack", "-PSProvider -PSDrive"),
   "Get-Process ps gps": query("-IncludeUserName -Module -FileVersionInfo", "-Id|-PID"),
   "Get-Service gsv": query("-DependentServices -RequiredServices", "-DisplayName -Include -Exclude"),
-  "Get-Command gcm": query("-All -Syntax -ListImported", "-CommandType -Module -Verb -Noun -TotalCount"),
-  "Get-Help": query("-Full -Detailed -Examples", "-Parameter"),
+  "Get-Command gcm": query("-All -Syntax -ListImported -ShowCommandInfo",
+    "-CommandType|-Type -Module -Verb -Noun -TotalCount -ParameterName -ParameterType"),
+  "Get-Help": query("-Full -Detailed -Examples", "-Parameter -Category"),
   "Get-Alias gal": query("", "-Definition"),
   "Get-Module gmo": query("-ListAvailable -All"),
   "Get-PSDrive gdr": query("", "-PSProvider"),
-  "Get-Date": query("-AsUTC", "-Date -Format -UFormat -Year -Month -Day -DisplayHint"),
+  "Get-Date": query("-AsUTC",
+    "-Date -Format -UFormat -Year -Month -Day -Hour -Minute -Second -Millisecond -DisplayHint -UnixTimeSeconds"),
   "Get-ExecutionPolicy": query("-List", "-Scope"),
-  ...each(["Get-Host", "Get-Culture", "Get-TimeZone", "Get-Uptime", "Get-ComputerInfo", "Get-Volume",
-    "Get-PSProvider"], query()),
-  "Get-NetTCPConnection": query("", "-LocalPort -RemotePort -LocalAddress -RemoteAddress -State -OwningProcess"),
+  ...each(list(`Get-Host Get-UICulture Get-PSProvider Get-Verb Get-PSRepository Get-LocalUser Get-LocalGroup
+    Get-PhysicalDisk Get-Printer Get-NetFirewallProfile Get-NetConnectionProfile Get-MpComputerStatus
+    Get-DnsClientCache New-Guid Clear-Host|cls|clear`), query()),
+  ...each(["Get-Culture", "Get-TimeZone"], query("-ListAvailable", "-Id")),
+  ...each(["Get-Job gjb", "Get-History ghy", "Get-Error", "Get-HotFix"], query("", "-Id -Count -Newest -State")),
+  ...each(["Get-Volume", "Get-Disk", "Get-Partition"], query("", "-DriveLetter -Number -DiskNumber -FriendlyName")),
+  ...each(["Get-InstalledModule", "Get-AppxPackage"], query("-AllVersions -AllUsers")),
+  ...each(["Get-ScheduledTask", "Get-ScheduledTaskInfo"], query("", "-TaskName -TaskPath")),
+  "Get-LocalGroupMember": query("", "-Group -Member"),
+  "Get-Uptime": query("-Since"),
+  "Get-ComputerInfo gin": query("", "-Property"),
+  "Get-Random": query("-Shuffle", "-Minimum -Maximum -Count -InputObject -SetSeed"),
+  "New-TimeSpan": query("", "-Start -End -Days -Hours -Minutes -Seconds"),
+  "Get-EventLog": query("-List", "-LogName -Newest -EntryType -Source -After -Before -InstanceId -Message"),
+  "Get-WinEvent": query("-Oldest", "-LogName -ListLog -ProviderName -ListProvider -MaxEvents -FilterXPath"),
+  "Get-NetFirewallRule": query("", "-DisplayName -DisplayGroup -Enabled -Direction -Action"),
+  ...each(["Get-NetTCPConnection", "Get-NetUDPEndpoint"],
+    query("", "-LocalPort -RemotePort -LocalAddress -RemoteAddress -State -OwningProcess")),
+  ...each(list("Get-NetAdapter Get-NetIPAddress Get-NetIPConfiguration Get-NetRoute Get-DnsClientServerAddress"),
+    query("-Physical -IncludeHidden -Detailed -All", "-InterfaceAlias -InterfaceIndex -AddressFamily")),
+  // Listing `Win32_Product` makes Windows check each installed package, and repair it.
+  ...each(["Get-CimInstance gcim", "Get-WmiObject gwmi"], {
+    ...query("", "-ClassName|-Class -Filter -Property -Query -Namespace"),
+    refine: ({ values }) => values("-Name", "-ClassName", "-Query").some((text) => /Win32_Product\b/i.test(text))
+      ? { effect: "run" } : undefined,
+  } satisfies Command),
+  ...each(["Test-Connection", "Test-NetConnection tnc", "Resolve-DnsName"],
+    cmdlet("remote-read", "-ComputerName", "-Quiet -TraceRoute -IPv4 -IPv6", "-Count -Port|-TcpPort -Type -InformationLevel",
+      { "-ComputerName -TargetName -Name": { value: "host" }, "-Server": { value: "host" } })),
+  ...each(["Start-Service sasv", "Stop-Service spsv", "Restart-Service"],
+    cmdlet("run", "-Name", "-Force -PassThru", "-Name -DisplayName")),
+  "Set-StrictMode": query("-Off", "-Version"),
+  "Pop-Location popd": query("-PassThru", "-StackName"),
   "Start-Sleep sleep": cmdlet("read", "-Seconds", "", "-Seconds|-s -Milliseconds|-ms|-m"),
   "Stop-Process kill spps": {
     ...cmdlet("run", "-Id", "-PassThru", "-Id -Name -InputObject", { "-Force": { sameAs: ["--force"] } }),
@@ -153,3 +190,10 @@ export const CMDLETS: Family = {
   },
   ...each(["Invoke-WebRequest iwr", "Invoke-RestMethod irm"], REQUEST),
 };
+
+/** A cmdlet with no examples of its own is tried with one argument, under each of its names. */
+const withExamples = (names: string, row: Command): Command =>
+  ({ examples: { [String(row.effect)]: names.split(" ").map((name) => `${name} a.txt`) }, ...row });
+
+export const CMDLETS: Family = Object.fromEntries(Object.entries(ROWS).map(([names, row]) =>
+  [names, withExamples(names, row)]));

@@ -55,6 +55,8 @@ const ROWS: Family = {
   watch: {
     ...WRAPPER,
     operands: ["joined"],
+    help: ["--help", "--version", "-h", "-v"],
+    examples: { read: ["watch --version"], write: ["watch -n 5 'ls; touch a.txt'"] },
     flags: ["-b --beep", "-c --color", "-C --no-color", "-e --errexit", "-g --chgexit", "-p --precise", "-r --no-rerun",
       "-t --no-title", "-w --no-wrap", "-x --exec"],
     values: ["-n --interval", "-q --equexit"],
@@ -109,13 +111,29 @@ const ROWS: Family = {
     options: { "-c --command --session-command": { value: "script" } },
   },
 
+  runuser: {
+    ...PRIVILEGED, approval: "exact", operands: ["text"], flags: ["-l - --login", "-m -p --preserve-environment", "-P --pty"],
+    values: ["-s --shell", "-g --group", "-G --supp-group"],
+    options: {
+      "-u --user": { value: "text", changes: { operands: ["command"] } },
+      "-c --command --session-command": { value: "script" },
+    },
+  },
+
   ...each(["winpty", "fakeroot"], PREFIX),
+  prlimit: {
+    ...MILD_PREFIX, flags: ["--noheadings", "--raw", "--verbose"], values: ["-p --pid", "-o --output"],
+    options: each<Option>(["-c --core", "-d --data", "-e --nice", "-f --fsize", "-i --sigpending", "-l --memlock",
+      "-m --rss", "-n --nofile", "-q --msgqueue", "-r --rtprio", "-s --stack", "-t --cpu", "-u --nproc", "-v --as",
+      "-x --locks", "-y --rttime"], { value: () => ({ effect: "run" }), attached: true }),
+    examples: { read: ["prlimit --nofile"], run: ["prlimit --pid 1 --nofile=10"] },
+  },
   busybox: { ...MILD_PREFIX, flags: ["--list", "--list-full"] },
   unbuffer: { ...MILD_PREFIX, flags: ["-p"] },
   chronic: { ...MILD_PREFIX, flags: ["-e", "-v"] },
   // On macOS it runs a command for the architecture that is named.
   arch: { ...MILD_PREFIX, style: "words", flags: ["-arm64", "-arm64e", "-x86_64", "-i386", "-32", "-64"],
-    values: ["-arch"] },
+    values: ["-arch"], examples: { read: ["arch"], write: ["arch -arm64 touch a.txt"] } },
   "sandbox-exec": { ...PREFIX, values: ["-n", "-p", "-D"], options: { "-f": { value: "read" } } },
   chroot: {
     ...PREFIX, operands: ["text", "command"], approval: "exact", flags: ["--skip-chdir"],
@@ -147,21 +165,33 @@ const ROWS: Family = {
   unshare: {
     ...PREFIX,
     flags: ["-c", "-f --fork", "-i", "-m", "-n --net", "-p --pid", "-r --map-root-user", "-u", "-U --user",
-      "--mount-proc"],
+      "--mount-proc", "--mount", "--uts", "--ipc", "-C --cgroup", "-T --time", "--map-current-user", "--map-auto",
+      "--kill-child", "--keep-caps"],
+    values: ["--map-user", "--map-group", "--propagation", "--setgroups", "-S --setuid", "-G --setgid"],
   },
-  nsenter: { ...PREFIX, flags: ["-a --all", "-i", "-m", "-n", "-p", "-u", "-U"], values: ["-t --target"] },
+  nsenter: { ...PREFIX, values: ["-t --target", "-S --setuid", "-G --setgid"],
+    flags: ["-a --all", "-i --ipc", "-m --mount", "-n --net", "-p --pid", "-u --uts", "-U --user", "-C --cgroup",
+      "-T --time", "-F --no-fork", "--preserve-credentials"] },
   "xvfb-run": { ...PREFIX, flags: ["-a --auto-servernum"], values: ["-n --server-num", "-s --server-args"] },
   wsl: {
     ...PREFIX,
     flags: ["-e --exec"],
     values: ["-d --distribution", "-u --user"],
-    options: each(["-l --list", "-v --verbose", "--status", "--shutdown"], IDLE),
+    options: {
+      ...each<Option>(["-l --list", "--status"], { ...IDLE, instead: "read" }),
+      ...each(["-v --verbose", "-q --quiet", "--running", "--all"], IDLE),
+      "--shutdown": { ...IDLE, effect: "run" },
+    },
+    // Whatever follows a listing option is not run, but we do not rely on that.
+    refine: ({ operands, has }) => (operands.length > 0 || has("-e") ? { effect: "run" } : undefined),
+    examples: { read: ["wsl -l -v"], run: ["wsl ls", "wsl --shutdown"] },
   },
   ...each<Command>(["strace", "ltrace"], {
     ...PREFIX,
     flags: ["-f", "-c", "-C", "-t", "-T", "-y", "-q", "-v", "-r", "-x", "-i", "-k", "-w", "-z", "-Z"],
-    values: ["-e", "-s", "-p"],
-    options: { "-o": { value: "redirect" } },
+    values: ["-e", "-s", "-p --attach", "-P --trace-path", "-a", "--trace", "--signal", "--status"],
+    options: { "-o --output": { value: (name) => (/^[|!]/.test(name)
+      ? { scripts: [name.slice(1)] } : { files: [{ name, use: "redirect" }] }) } },
   }),
   // BSD's takes a command after the file.
   script: {
