@@ -59,6 +59,7 @@ const HARMLESS_KEYS = anyOf(
   "diff\\.(relative|colormoved|colormovedws|indentheuristic|submodule|ignoresubmodules|wordregex|wserrorhighlight)",
   "diff\\.(statgraphwidth|statnamewidth|suppressblankempty|dirstat)|blame\\.(date|coloring|showemail|showroot)",
   "merge\\.(conflictstyle|ff|renamelimit)|pull\\.(rebase|ff)|rebase\\.(autostash|autosquash)|rerere\\.enabled",
+  "merge\\.(stat|log|verbosity)|fetch\\.(prune|prunetags|parallel)|push\\.autosetupremote",
   "gc\\.auto|maintenance\\.auto|protocol\\.version|http\\.(version|postbuffer|lowspeedlimit|lowspeedtime)",
 );
 

@@ -28,6 +28,14 @@ export const PLAIN_CALLS = set(`
   pg_blocking_pids pg_is_in_recovery pg_postmaster_start_time pg_current_wal_lsn pg_wal_lsn_diff pg_last_wal_replay_lsn
   pg_last_xact_replay_timestamp pg_get_indexdef pg_get_viewdef pg_get_constraintdef pg_get_functiondef pg_get_triggerdef
   pg_get_expr pg_get_userbyid pragma_table_info pragma_table_xinfo pragma_index_list pragma_index_info
+  bit_and bit_or every count_if cbrt pi sin cos tan degrees radians log2 width_bucket translate overlay bit_length sha1 sha2 sha256
+  regexp_split_to_array regexp_split_to_table regexp_substr find_in_set field make_date make_interval justify_interval timezone
+  clock_timestamp current_date current_timestamp utc_timestamp str_to_date convert_tz dayofweek dayname monthname weekday quarter
+  last_day epoch array_position array_remove array_cat array_to_json json_object_agg jsonb_object_agg json_build_array
+  jsonb_build_array json_extract_path_text jsonb_extract_path_text jsonb_path_query json_arrayagg json_objectagg json_each_text
+  json_typeof json_object_keys json_value plainto_tsquery ts_rank gen_random_uuid uuid connection_id last_insert_rowid changes
+  pg_table_is_visible pg_tablespace_size pg_relation_filepath pg_last_wal_receive_lsn pg_get_serial_sequence pg_has_role
+  pg_get_function_arguments pg_get_function_result current_schemas inet_client_addr
   pragma_foreign_key_list duckdb_tables duckdb_columns duckdb_views duckdb_extensions duckdb_functions`);
 
 /** These only read, with an argument too. */

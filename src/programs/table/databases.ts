@@ -59,11 +59,15 @@ const PG_DUMP: Command = {
   ...POSTGRES, effect: "remote-read",
   flags: [...POSTGRES.flags, ...names(`
     -a,--data-only -s,--schema-only -c,--clean -C,--create -O,--no-owner -x,--no-privileges,--no-acl -v,--verbose -b,--blobs
-    --inserts --column-inserts --if-exists --no-comments --no-tablespaces --quote-all-identifiers`)],
+    --inserts --column-inserts --if-exists --no-comments --no-tablespaces --quote-all-identifiers --no-sync -B,--no-blobs --disable-triggers
+    --disable-dollar-quoting --enable-row-security --load-via-partition-root --no-publications --no-security-labels
+    --no-subscriptions --no-table-access-method --no-toast-compression --no-unlogged-table-data --on-conflict-do-nothing
+    --serializable-deferrable --strict-names --use-set-session-authorization`)],
   values: [...POSTGRES.values, ...names(`
     -t,--table -T,--exclude-table -n,--schema -N,--exclude-schema -F,--format -Z,--compress -E,--encoding -j,--jobs --section
-    --exclude-table-data --role`)],
+    --exclude-table-data --role --lock-wait-timeout --extension -S,--superuser --extra-float-digits --rows-per-insert --snapshot`)],
   options: { ...POSTGRES.options, "-f --file": { value: "write" } },
+  refine: ({ values }) => (values("--table").some((name) => /pg_(authid|shadow)/.test(name)) ? { effect: "secret" } : undefined),
 };
 
 export const DATABASES: Family = {
@@ -83,7 +87,8 @@ export const DATABASES: Family = {
     ...POSTGRES, effect: "remote-read", approval: "exact",
     flags: [...POSTGRES.flags, ...names(`
       -l,--list -X,--no-psqlrc -1,--single-transaction -a,--echo-all -b,--echo-errors -e,--echo-queries -E,--echo-hidden
-      -n,--no-readline -q,--quiet -A,--no-align --csv -H,--html -t,--tuples-only -x,--expanded -z -0`)],
+      -n,--no-readline -q,--quiet -A,--no-align --csv -H,--html -t,--tuples-only -x,--expanded
+      -z,--field-separator-zero -0,--record-separator-zero`)],
     values: [...POSTGRES.values, ...names("-F,--field-separator -R,--record-separator -P,--pset -T,--table-attr")],
     options: {
       ...POSTGRES.options, "-c --command": { value: script("postgres") }, "-f --file": SQL_FILE,
@@ -102,7 +107,10 @@ export const DATABASES: Family = {
   pg_dump: { ...PG_DUMP, examples: { "remote-read": ["pg_dump -s app"], "remote-read+write": ["pg_dump -f a.sql app"] } },
   pg_dumpall: { ...PG_DUMP, effect: ["remote-read", "secret"], examples: { "remote-read+secret": ["pg_dumpall"] } },
   pg_restore: {
-    ...PG_DUMP, effect: "remote-write", operands: ["read"], options: { ...PG_DUMP.options, "-l --list": { instead: "read" } },
+    ...PG_DUMP, effect: "remote-write", operands: ["read"],
+    flags: names("-a,--data-only -s,--schema-only -C,--create -O,--no-owner -x,--no-privileges,--no-acl -v,--verbose --exit-on-error -1,--single-transaction --if-exists"),
+    options: { ...PG_DUMP.options, "-l --list": { instead: "read" }, "-L --use-list": { value: "read" }, "-c --clean": {} },
+    refine: ({ has }) => (has("--clean") && !has("--list") ? { effect: "destructive", harm: "drops what it restores first" } : undefined),
     examples: { read: ["pg_restore -l a.txt"], "remote-write": ["pg_restore -d app a.dump"] },
   },
   pg_isready: { ...POSTGRES, effect: "remote-read", otherOptions: "harmless", examples: { "remote-read": ["pg_isready -q"] } },
@@ -118,7 +126,7 @@ export const DATABASES: Family = {
     flags: names(`
       -B,--batch -N,--skip-column-names -s,--silent -r,--raw -t,--table -E,--vertical -H,--html -X,--xml -v,--verbose
       -A,--no-auto-rehash -C,--compress -f,--force -n,--unbuffered -q,--quick -U,--safe-updates --ssl --skip-ssl --no-defaults
-      --column-names --show-warnings`),
+      --column-names --show-warnings -b,--no-beep --binary-as-hex --skip-pager --auto-vertical-output --get-server-public-key`),
     options: {
       ...MYSQL.options, "-e --execute": { value: script("mysql") }, "--init-command": { value: script("mysql") },
       "--tee": { value: "write" }, "--pager": { value: "script", attached: true },
@@ -134,7 +142,8 @@ export const DATABASES: Family = {
     ...MYSQL, effect: "remote-read", values: [...MYSQL.values, "--ignore-table", "--set-gtid-purged"],
     flags: names(`
       -d,--no-data -t,--no-create-info -B,--databases --single-transaction -q,--quick -R,--routines --triggers -E,--events
-      --compact --skip-comments --skip-lock-tables --no-tablespaces --hex-blob --add-drop-table`),
+      --compact --skip-comments --skip-lock-tables --no-tablespaces --hex-blob --add-drop-table --skip-triggers
+      --skip-add-drop-table --skip-extended-insert -c,--complete-insert -n,--no-create-db --skip-dump-date -X,--xml -v,--verbose`),
     options: { ...MYSQL.options, "-r --result-file": { value: "write" }, "-A --all-databases": { effect: "secret" } },
     examples: { "remote-read": ["mysqldump --no-data app"] },
   },
@@ -146,9 +155,14 @@ export const DATABASES: Family = {
     ...MYSQL, effect: "remote-read", flags: names("-s,--silent -v,--verbose"),
     operands: [(verb) => {
       if (verb === "drop") return { effect: ["remote-write", "destructive"], harm: "deletes the database" };
-      return /^(ping|status|version|variables|processlist|extended-status)$/.test(verb) ? undefined : { effect: "remote-write" };
+      return /^(ping|stat(us)?|ver(sion)?|var(iables)?|proc(esslist)?|extended-status)$/.test(verb) ? undefined : { effect: "remote-write" };
     }],
     examples: { "remote-read": ["mysqladmin ping"], "remote-read+remote-write": ["mysqladmin status shutdown"] },
+  },
+  // Their queries are JavaScript, which can do anything.
+  "mongosh mongo": {
+    effect: ["run", "remote-write"], operands: ["peek"], approval: "exact", values: ["--eval"], otherOptions: "harmless",
+    examples: { "run+remote-write": ["mongosh --eval 'db.a.drop()'"] },
   },
   "redis-cli valkey-cli": REDIS,
 };

@@ -18,6 +18,11 @@ export const NETWORK: Family = {
   },
   nslookup: { ...LOOKUP, style: "words", examples: { "remote-read": ["nslookup -type=mx example.com"] } },
   host: { ...LOOKUP, values: names("-c -N -p -R -t -W -m"), examples: { "remote-read": ["host -t txt example.com"] } },
+  ...alike(["drill", "delv", "kdig", "dog", "doggo"], {
+    effect: "remote-read", operands: ["text"], flags: names("-4 -6 -D -T -S -1 --short -J,--json"), values: names("-x -t,--type -p -q,--query -n,--nameserver"),
+    examples: { "remote-read": ["drill example.com MX"] },
+  }),
+  ...alike(["telnet", "ftp", "lftp", "socat"], { effect: ["run", "remote-write"], approval: "exact", examples: { "run+remote-write": ["telnet example.com"] } }),
   whois: {
     ...LOOKUP, options: { "-h --host": { value: "host" }, "-p --port": { value: "text", effect: "unknown" } },
     examples: { "remote-read": ["whois example.com"] },

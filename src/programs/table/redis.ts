@@ -12,6 +12,10 @@ const READS = new Set(names(`
   object command pubsub json.get json.mget json.type json.objkeys ft.search ft.info ft._list ts.get ts.range ts.info
   memory,usage memory,stats memory,doctor client,list client,info client,id client,getname slowlog,get slowlog,len
   latency,latest latency,history latency,doctor cluster,info cluster,nodes cluster,slots cluster,shards cluster,keyslot
+  substr bitfield_ro georadius_ro georadiusbymember_ro zintercard hpttl hexpiretime json.arrlen json.objlen json.strlen
+  ft.aggregate ft.explain ts.mget ts.mrange ts.revrange bf.exists bf.info memory,malloc-stats latency,graph latency,histogram
+  cluster,replicas cluster,links cluster,countkeysinslot cluster,getkeysinslot function,stats sentinel,masters sentinel,master
+  sentinel,replicas sentinel,sentinels sentinel,get-master-addr-by-name subscribe psubscribe
   cluster,myid acl,whoami acl,users acl,cat module,list function,list script,exists`));
 
 function judge(words: readonly string[]): Meaning {

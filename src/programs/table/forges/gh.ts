@@ -10,27 +10,33 @@ const CHECKOUT: Command = {
   ...WRITE, effect: ["remote-read", "write"],
   options: { "-f --force": { effect: "destructive", harm: "resets the local branch" } },
 };
+const FILTERED = {
+  "list ls": { ...VIEW, values: [...VIEW.values ?? [], "-l", "-S", "-s", "-A", "-a", "-B", "-H", "-m", "-L", "-t"] },
+};
 const DELETE_BRANCH = { "-d --delete-branch": { effect: "write" } } as const;
 
 export const GH: Command = {
   effect: "read", values: ["-R --repo"], sharesOptions: true, help: ["--help", "-h", "--version"],
   variables: /^GH_(PAGER|BROWSER|EDITOR|CONFIG_DIR|HOST|PATH)$/,
   subcommands: {
-    ...each(["help", "version", "completion", "licenses", "environment", "formatting", "reference", "exit-codes"], LOCAL),
+    ...each(["help", "version", "completion", "licenses", "environment", "formatting", "reference", "exit-codes", "mintty", "actions", "accessibility a11y"], LOCAL),
     api: API, status: VIEW, co: { ...CHECKOUT, sameAs: "gh pr checkout" }, copilot: RUN,
-    browse: { ...RUN, options: { "-n --no-browser": { instead: "remote-read" } }, values: ["-b --branch"] },
+    browse: {
+      effect: "run", operands: ["text"], options: { "-n --no-browser": { instead: "remote-read" } }, values: ["-b --branch"],
+      flags: ["-s --settings", "-w --wiki", "-p --projects", "-r --releases", "-a --actions", "-c --commit", "--blame"],
+    },
     auth: group({
       status: AUTH_STATUS, ...each<Command>(["token", "git-credential"], { ...LOCAL, effect: "secret" }),
       ...each(["login", "logout", "refresh", "setup-git", "switch"], RUN),
     }),
     pr: group({
-      ...LIST, ...views("view status diff checks"), "checkout co": CHECKOUT, "create new": CHANGE,
+      ...FILTERED, ...views("view status diff checks"), "checkout co": CHECKOUT, "create new": CHANGE,
       ...changes("comment edit lock unlock ready reopen review revert update-branch"),
       close: withOptions(CHANGE, DELETE_BRANCH),
       merge: { ...withOptions(CHANGE, DELETE_BRANCH), flags: ["--admin", "--auto", "-m --merge", "-r --rebase", "-s --squash"] },
     }),
     issue: group({
-      ...LIST, ...views("view status"), "create new": CHANGE, delete: DELETE,
+      ...FILTERED, ...views("view status"), "create new": CHANGE, delete: DELETE,
       ...changes("close comment edit lock unlock pin unpin reopen transfer"),
       develop: {
         ...CHANGE, values: ["-n --name", "-b --base", "--branch-repo"],
@@ -55,6 +61,7 @@ export const GH: Command = {
       "create new": UPLOAD, upload: UPLOAD, edit: CHANGE, delete: DELETE, "delete-asset": DELETE,
     }),
     gist: group({ ...LIST, view: VIEW, clone: CLONE, "create new": UPLOAD, edit: UPLOAD, rename: CHANGE, delete: DELETE }),
+    discussion: group({ ...LIST, view: VIEW, ...changes("create edit comment") }),
     search: group(views("code commits issues prs repos")),
     label: group({ ...LIST, ...changes("create edit clone"), delete: DELETE }),
     cache: group({ ...LIST, delete: DELETE }),
@@ -94,10 +101,10 @@ export const GH: Command = {
     read: ["gh --version", "gh alias list"],
     "remote-read": [
       "gh pr view 7 --json title -q .title", "gh -R a/b run list -w ci", "gh api -X GET search/issues -f q=x",
-      "gh api graphql -f query='{ viewer { login } }'", "gh browse -n",
+      "gh api graphql -f query='{ viewer { login } }'", "gh browse -n", "gh pr list -lwip",
     ],
     "remote-read+run": ["gh pr view -cw"],
-    "remote-read+secret": ["gh auth status -t", "gh api user -q env.GH_TOKEN"],
+    "remote-read+secret": ["gh auth status -t", "gh api repos/a/b/secret-scanning/alerts", "gh api user -q env.GH_TOKEN"],
     secret: ["gh auth token"],
     "remote-write": ["gh api repos/a/b/issues -f title=x", "gh api graphql -f query='mutation { x }'", "gh pr merge 7"],
     "remote-write+unknown": ["gh api graphql -F query=@q.graphql"],

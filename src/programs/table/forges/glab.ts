@@ -2,7 +2,7 @@
 import { type Command, each } from "../../spec.js";
 import {
   API, AUTH_STATUS, CHANGE, CLONE, CONFIG_GET, changes, DELETE, DOWNLOAD, group, LIST, LOCAL, RUN, SECRET, UPLOAD, VIEW,
-  views, WRITE,
+  views, WRITE, withOptions,
 } from "./shared.js";
 
 const KEYS = group({ ...LIST, get: VIEW, add: UPLOAD, delete: DELETE });
@@ -23,7 +23,8 @@ export const GLAB: Command = {
     }),
     issue: group(ISSUES), incident: group(ISSUES),
     "ci pipe pipeline": group({
-      ...LIST, ...views("get status trace"), lint: { ...VIEW, operands: ["read"] }, artifact: DOWNLOAD, delete: DELETE,
+      ...LIST, ...views("status trace"), get: withOptions(VIEW, { "--with-variables": { effect: "secret" } }),
+      lint: { ...VIEW, operands: ["read"] }, artifact: DOWNLOAD, delete: DELETE,
       config: group({ compile: { ...VIEW, operands: ["read"] } }), ...changes("run run-trig retry trigger cancel"),
       // Its screen has keys that start and cancel jobs.
       view: RUN,
@@ -34,19 +35,20 @@ export const GLAB: Command = {
       ...changes("create fork mirror transfer update publish"),
     }),
     release: group({ ...LIST, view: VIEW, download: DOWNLOAD, create: UPLOAD, upload: UPLOAD, delete: DELETE }),
-    "variable var": group({ "list ls": SECRET, get: SECRET, export: SECRET, ...changes("set update"), delete: DELETE }),
+    "variable var": group({ "list ls": SECRET, get: SECRET, "export ex": SECRET, "set new create": CHANGE, update: CHANGE, "delete remove": DELETE }),
     ...each(["label", "milestone"], group({ ...LIST, get: VIEW, ...changes("create edit"), delete: DELETE })),
     schedule: group({ ...LIST, ...changes("create run update"), delete: DELETE }),
     token: group({ ...LIST, revoke: DELETE, ...each<Command>(["create", "rotate"], { ...CHANGE, effect: ["remote-write", "secret"] }) }),
-    securefile: group({ ...LIST, get: VIEW, download: DOWNLOAD, create: UPLOAD, remove: DELETE }),
+    securefile: group({ ...LIST, "get show": VIEW, download: DOWNLOAD, create: UPLOAD, remove: DELETE }),
     ...each(["ssh-key", "gpg-key", "deploy-key"], KEYS),
     snippet: group({ create: UPLOAD }), user: group({ events: VIEW }), iteration: group(LIST),
+    stack: group({ "list ls": LOCAL }), runner: group(LIST),
     changelog: group({ generate: VIEW }), cluster: group({ agent: group(LIST) }),
     alias: group({ list: LOCAL, set: RUN, delete: WRITE }), config: group({ get: CONFIG_GET, set: RUN, edit: RUN }),
   },
   examples: {
     "remote-read": ["glab mr view 3", "glab ci trace 12", "glab api projects/1/issues"],
-    "remote-read+secret": ["glab variable get KEY", "glab api projects/1/variables"],
+    "remote-read+secret": ["glab variable get KEY", "glab ci get --with-variables", "glab api projects/1/variables"],
     secret: ["glab config get token"],
     "remote-write": ["glab mr merge 3"],
   },

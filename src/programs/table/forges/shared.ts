@@ -12,7 +12,7 @@ export const JQ: Record<string, Option> = { "-q --jq": { value: filter } };
 export const LOCAL: Command = { effect: "read", operands: ["text"], otherOptions: "harmless" };
 export const VIEW: Command = {
   effect: "remote-read", operands: ["text"], otherOptions: "harmless",
-  values: ["-R --repo", "--json", "--template", "--limit", "--search"],
+  values: ["-R --repo", "--json", "--template", "--limit", "--search", "--label", "--author", "--branch"],
   options: { ...JQ, "-w --web": { effect: "run" } },
 };
 export const CHANGE: Command = {
@@ -32,9 +32,9 @@ export const DELETE: Command = {
 };
 export const DOWNLOAD: Command = {
   ...VIEW, effect: ["remote-read", "write"],
-  options: { "-D --dir": { value: "write" }, "-O --output": { value: "write" } },
+  options: { "-D --dir": { value: "write" }, "-O --output": { value: "write" }, "--path": { value: "write" } },
 };
-export const CLONE: Command = { effect: ["remote-read", "write"], operands: ["text", "write"], afterDashes: "guess" };
+export const CLONE: Command = { effect: ["remote-read", "write"], operands: ["text", "write"], afterDashes: () => ({ effect: "unknown" }) };
 export const AUTH_STATUS: Command = { ...VIEW, options: { ...JQ, "-t --show-token": { effect: "secret" } } };
 export const CONFIG_GET: Command = {
   ...LOCAL, values: ["-h --host"], operands: [(key) => (/token|secret/i.test(key) ? { effect: "secret" } : undefined)],
@@ -64,7 +64,7 @@ function graphql(given: Given): Meaning {
 }
 
 /** GitLab answers these with the values of CI variables, or with tokens. */
-const SECRET_PATH = /\/variables\b|\/(triggers|secure_files)\b/;
+const SECRET_PATH = /\/(variables|triggers|secure_files|client_keys|terraform\/state)\b/;
 
 function request(given: Given): Meaning | undefined {
   const [path = ""] = given.operands;
@@ -74,8 +74,9 @@ function request(given: Given): Meaning | undefined {
   if (method === "DELETE") return { instead: ["remote-write", "destructive"], harm: "deletes it from the server" };
   if (/^\/?graphql$/.test(path) && hasBody) return graphql(given);
   if (method !== "GET" && method !== "HEAD") return { instead: "remote-write" };
-  if (path.includes("://")) return { hosts: [path] };
-  return SECRET_PATH.test(path) && !/^\/?(repos|orgs)\//.test(path) ? { effect: "secret" } : undefined;
+  // GitHub's variables are no secrets, but its alerts quote the secrets that it found.
+  const isSecret = path.includes("secret-scanning/alerts") || (SECRET_PATH.test(path) && !/^\/?(repos|orgs)\//.test(path));
+  return { hosts: path.includes("://") ? [path] : [], effect: isSecret ? "secret" : undefined };
 }
 
 function field(text: string): Meaning | undefined {

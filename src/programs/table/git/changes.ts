@@ -7,10 +7,12 @@ import {
 
 /** `git checkout NAME` restores a file if no branch has that name. Only the name's shape can tell us which it is. */
 const PATH_SHAPE = /^[.:/~]|[*?[]|\/$|\.[a-wyz][a-z\d]*$|(^|\/)(Makefile|Dockerfile|Gemfile|LICENSE|README)$/;
+const SOURCE_FOLDER = /^(src|lib|app|apps|packages|pkg|cmd|internal|include|tests|scripts|vendor|public)(\/|$)/;
 
 function restoresFiles({ has, operands }: Given): Meaning | undefined {
   if (has("-b", "-B", "--orphan", "--detach", "--track")) return undefined;
-  return operands.length > 1 || PATH_SHAPE.test(operands[0] ?? "") ? DISCARDS : undefined;
+  const [name = ""] = operands;
+  return operands.length > 1 || PATH_SHAPE.test(name) || SOURCE_FOLDER.test(name) ? DISCARDS : undefined;
 }
 
 const REPLAY: Command = { ...CHANGE, values: ["-m --mainline", "--cleanup"], options: { ...SIGNING, "--strategy": STRATEGY_NAME, "-X --strategy-option": { value: "text" } } };
@@ -31,14 +33,15 @@ export const CHANGES: Family = {
     operands: ["peek"],
     flags: [...QUIET, "-a --all", "-n --no-verify", "-s --signoff", "-e --edit", "-i --include", "-o --only", "-z --null",
       ...list(`--amend --no-edit --verify --allow-empty --allow-empty-message --reset-author --no-signoff --status
-        --no-status --no-post-rewrite --short --porcelain --long --branch`)],
+        --no-status --no-post-rewrite --branch --ahead-behind --no-ahead-behind`)],
     values: ["-m --message", "-c --reedit-message", "-C --reuse-message", ...list("--author --date --trailer --fixup --squash --cleanup")],
     options: {
       ...PATHS_FROM_FILE, ...SIGNING,
       ...each(["-F --file", "-t --template"], READ_FILE),
       ...each(["-p --patch", "--interactive"], { effect: "write" } as const),
       "-u --untracked-files": OPTIONAL,
-      "--dry-run": DRY_RUN,
+      // Each format of the status implies a dry run.
+      ...each(list("--dry-run --short --porcelain --long"), DRY_RUN),
     },
     examples: { write: ["git commit -am x", "git commit --amend --no-edit", 'git commit -m "$(cat <<EOF\nx\nEOF\n)"'] },
   },
@@ -64,7 +67,8 @@ export const CHANGES: Family = {
     effect: "write",
     afterDashes: (name) => ({ ...DISCARDS, files: [{ name, use: "guess" }] }),
     flags: [...QUIET, "-d --detach", "-m --merge", "-l", ...list(`--no-track --guess --no-guess --overlay --no-overlay
-      --ignore-other-worktrees --recurse-submodules --no-recurse-submodules --pathspec-file-nul`)],
+      --ignore-other-worktrees --recurse-submodules --no-recurse-submodules --pathspec-file-nul
+      --overwrite-ignore --no-overwrite-ignore --ignore-skip-worktree-bits`)],
     values: ["-b", "-B", "--orphan", "--conflict"],
     options: {
       ...each(["-f --force", "-p --patch", "-2 --ours", "-3 --theirs"], DISCARDS),
@@ -74,7 +78,7 @@ export const CHANGES: Family = {
     refine: restoresFiles,
     examples: {
       write: ["git checkout main", "git checkout -b fix/a.b origin/main", "git checkout v1.2.x"],
-      "write+destructive": ["git checkout .", "git checkout -- a", "git checkout HEAD a", "git checkout src/a.ts", "git checkout -f"],
+      "write+destructive": ["git checkout .", "git checkout -- a", "git checkout HEAD a", "git checkout src/a.ts", "git checkout src", "git checkout -f"],
     },
   },
   switch: {
@@ -86,7 +90,7 @@ export const CHANGES: Family = {
   restore: {
     effect: "write",
     flags: [...QUIET, "-S --staged", "-W --worktree", "-p --patch", "-m --merge", "-2 --ours", "-3 --theirs",
-      ...list("--overlay --no-overlay --ignore-unmerged --recurse-submodules")],
+      ...list("--overlay --no-overlay --ignore-unmerged --recurse-submodules --ignore-skip-worktree-bits")],
     values: ["-s --source", "--conflict"],
     options: PATHS_FROM_FILE,
     refine: ({ has }) => (has("--staged") && !has("--worktree") ? undefined : DISCARDS),
@@ -122,12 +126,19 @@ export const CHANGES: Family = {
     examples: { write: ["git rebase main"], "write+run": ["git rebase -x ls main"] },
   },
   ...each(["cherry-pick", "revert"], REPLAY),
-  am: { ...CHANGE, operands: ["read"] },
+  am: {
+    effect: "write",
+    operands: ["read"],
+    flags: ["-3 --3way", "-s --signoff", "-k --keep", "-q --quiet", "-r --resolved --continue", ...list(`--abort --skip --quit
+      --keep-cr --reject --ignore-whitespace --ignore-date --committer-date-is-author-date --no-verify`)],
+    values: list("-p -C --whitespace --directory --exclude --include --empty"),
+    options: { ...SIGNING, "--show-current-patch": { ...OPTIONAL, instead: "read" } },
+  },
   apply: {
     effect: "write",
     operands: ["read"],
     flags: [...QUIET, "-R --reverse", "-3 --3way", "-z", "-N --intent-to-add", ...list(`--cached --index --recount
-      --unidiff-zero --ignore-whitespace --ignore-space-change --allow-empty --inaccurate-eof --binary --no-add`)],
+      --unidiff-zero --ignore-whitespace --ignore-space-change --allow-empty --inaccurate-eof --binary --no-add --allow-overlap`)],
     values: list("-p -C --whitespace --exclude --include --directory"),
     options: { ...each(REPORTS, DRY_RUN), ...each(["--apply", "--reject"], { effect: "write" } as const) },
     examples: { read: ["git apply --check a.txt"], write: ["git apply a.diff", "git apply --stat --apply a.diff"] },
@@ -146,7 +157,12 @@ export const CHANGES: Family = {
     },
   },
   rerere: { effect: "write", subcommands: { ...each(["status", "diff", "remaining"], QUERY), ...each(["clear", "forget", "gc"], CHANGE) } },
-  ...each<Command>(["difftool", "mergetool"], { effect: "run", values: ["-t --tool"], options: { "-x --extcmd": SCRIPT } }),
+  ...each<Command>(["difftool", "mergetool"], {
+    effect: "run",
+    help: ["--help", "-h", "--tool-help"],
+    values: ["-t --tool"],
+    options: { "-x --extcmd": SCRIPT },
+  }),
   "filter-branch": {
     ...loses("rewrites the repository's history"),
     effect: ["write", "destructive"],

@@ -3,9 +3,10 @@ import { codeInSetting } from "../../languages/git.js";
 import { type Command, each, type Family, type Given, type Meaning } from "../../spec.js";
 import { list } from "./shared.js";
 
-const SECRET_KEY = /token|pass(word|wd)?$|secret|extraheader|api-?key|oauth/i;
+const SECRET_KEY = /token|pass(word|wd)?\$?$|secret|extraheader|api-?key|oauth/i;
 
-const reading = ({ operands: [key = ""] }: Given): Meaning => (SECRET_KEY.test(key) ? { effect: "secret" } : {});
+const reading = ({ operands: [key = ""], has }: Given): Meaning =>
+  SECRET_KEY.test(key) && !has("--name-only") ? { effect: "secret" } : {};
 
 const changing = ({ values }: Given): Meaning => ({
   effect: "write",

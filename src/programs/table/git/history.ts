@@ -23,7 +23,7 @@ const EXCLUDES: Options = { "-x --exclude": { value: "text" }, "-X --exclude-fro
 const REF_FILTERS = list("--format --sort --count --points-at");
 
 export const HISTORY: Family = {
-  ...each(list("show whatchanged rev-list diff diff-tree diff-index diff-files range-diff"), LOG),
+  ...each(list("show whatchanged rev-list diff diff-tree diff-index diff-files diff-pairs range-diff"), LOG),
   log: {
     ...LOG,
     examples: {
@@ -34,7 +34,7 @@ export const HISTORY: Family = {
   },
   status: { ...QUERY, operands: [revision] },
   shortlog: { ...LOG, values: FILTERS },
-  ...each<Command>(["blame", "annotate"], {
+  ...each<Command>(["blame", "annotate", "pickaxe"], {
     ...LOG,
     values: ["-L", "--ignore-rev", ...FILTERS],
     options: { ...DIFF_OPTIONS, ...each(["-S", "--contents", "--ignore-revs-file"], READ_FILE) },
@@ -59,7 +59,8 @@ export const HISTORY: Family = {
   "for-each-ref": { ...QUERY, values: REF_FILTERS },
   ...each(list(`rev-parse merge-base describe name-rev show-ref show-branch cherry count-objects check-ignore check-attr
     check-mailmap check-ref-format var version patch-id stripspace column get-tar-commit-id show-index verify-commit
-    verify-tag last-modified`), QUERY),
+    verify-tag last-modified pack-redundant`), QUERY),
+  repo: { subcommands: each(["info", "structure"], QUERY) },
   "verify-pack": { ...QUERY, operands: ["read"] },
   "fmt-merge-msg": { ...QUERY, values: ["-m --message"], options: { "-F --file": READ_FILE } },
   help: { ...QUERY, options: each(["-w --web", "-i --info"], { effect: "run" }) },
@@ -68,9 +69,9 @@ export const HISTORY: Family = {
   "fast-export": {
     effect: "read",
     operands: [revision],
-    flags: list("--all --no-data --full-tree --anonymize --use-done-feature --show-original-ids"),
-    values: list("--signed-tags --tag-of-filtered-object --reencode --progress"),
-    options: { "--export-marks": WRITE_FILE, "--import-marks": READ_FILE },
+    flags: list("-M -C --all --no-data --full-tree --anonymize --use-done-feature --show-original-ids --mark-tags"),
+    values: list("--signed-tags --tag-of-filtered-object --reencode --progress --refspec --anonymize-map"),
+    options: { "--export-marks": WRITE_FILE, "--import-marks --import-marks-if-exists": READ_FILE },
   },
   "format-patch": {
     ...CHANGE,

@@ -10,7 +10,7 @@ export const PLUMBING: Family = {
   "hash-object": {
     effect: "read",
     operands: ["read"],
-    flags: list("--stdin --stdin-paths --no-filters --literally"),
+    flags: list("--stdin --stdin-paths --filters --no-filters --literally"),
     values: ["-t", "--path"],
     options: { "-w": { effect: "write" } },
     examples: { read: ["git hash-object a.txt"], write: ["git hash-object -w a.txt"] },
@@ -58,7 +58,9 @@ export const PLUMBING: Family = {
   "update-index": { ...CHANGE, operands: ["peek"] },
   "read-tree": { ...CHANGE, options: { "--reset": DISCARDS, "--index-output": WRITE_FILE } },
   "checkout-index": { ...CHANGE, operands: ["guess"], options: { "-f --force": DISCARDS, "--prefix": WRITE_FILE } },
-  ...each<Command>(list("index-pack pack-objects mailinfo mailsplit bugreport diagnose"), { effect: "write" }),
+  ...each<Command>(list("index-pack pack-objects mailinfo mailsplit bugreport diagnose quiltimport replay"), { effect: "write" }),
+  "fast-import": { effect: ["write", "unknown"] },
+  backfill: { ...CHANGE, effect: ["remote-read", "write"] },
   maintenance: { subcommands: { run: CHANGE, ...each(list("start stop register unregister"), RUN) } },
   ...each(list("hook for-each-repo merge-index daemon instaweb web--browse gui citool fsmonitor--daemon"), RUN),
 };

@@ -4,7 +4,7 @@ import { LOG } from "./history.js";
 import { CHANGE, DISCARDS, DRY_RUN, list, loses, OPTIONAL, PATHS_FROM_FILE, QUERY, QUIET, READ_FILE } from "./shared.js";
 
 const WRITES = { effect: "write" } as const;
-const FILTERS = list("--contains --no-contains --merged --no-merged --points-at");
+const FILTERS = list("--contains --no-contains --merged --no-merged --points-at --with --without");
 const LISTING = {
   flags: ["-l --list", "-i --ignore-case", "--no-color", "--no-column", "--omit-empty"],
   values: [...FILTERS, "--sort", "--format"],
@@ -99,6 +99,7 @@ export const REFS: Family = {
     },
   },
   worktree: {
+    effect: "read",
     subcommands: {
       list: QUERY,
       add: { ...CHANGE, operands: ["write", "text"], flags: ["-f --force", "-d --detach"], values: ["-b", "-B", "--reason"] },
@@ -121,7 +122,7 @@ export const REFS: Family = {
   replace: {
     effect: "read",
     operands: ["text"],
-    flags: ["-l --list"],
+    flags: ["-l --list", "--raw"],
     values: ["--format"],
     options: each(["-d --delete", "-f --force", "-g --graft", "-e --edit", "--convert-graft-file"], WRITES),
     refine: createsUnless(),

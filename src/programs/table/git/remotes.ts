@@ -55,7 +55,7 @@ export const REMOTES: Family = {
     operands: [repository, pushedRef],
     flags: [...QUIET, "-f --force", "-d --delete", "-n --dry-run", "-u --set-upstream", "--all --branches", "-4 --ipv4",
       "-6 --ipv6", ...list(`--mirror --prune --tags --follow-tags --no-follow-tags --atomic --no-atomic --porcelain --thin
-        --no-thin --no-verify --force-if-includes --no-force-if-includes --no-force-with-lease --no-signed`)],
+        --no-thin --verify --no-verify --force-if-includes --no-force-if-includes --no-force-with-lease --no-signed`)],
     values: ["-o --push-option", "--recurse-submodules"],
     options: {
       ...each(["--force-with-lease", "--signed"], OPTIONAL),
@@ -115,10 +115,12 @@ export const REMOTES: Family = {
     effect: "read",
     subcommands: {
       ...each(list("version env status ls-files help"), QUERY),
+      "merge-driver": { effect: "run" },
       ext: { effect: "read", subcommands: { list: QUERY } },
       logs: { effect: "read", subcommands: { ...each(["last", "show"], QUERY), clear: CHANGE } },
       track: {
         ...CHANGE,
+        flags: ["--json", "--no-excluded"],
         refine: ({ operands }) => (operands.length === 0 ? { instead: "read" } : undefined),
       },
       pointer: { effect: "read", flags: list("--check --strict --no-strict --stdin"), options: each(["-f --file", "-p --pointer"], { value: "read" } as const) },
@@ -126,7 +128,10 @@ export const REMOTES: Family = {
       ...each(list("untrack checkout install uninstall update dedup fsck"), CHANGE),
       ...each(["fetch", "pull"], DOWNLOAD),
       ...each<Command>(["push", "lock", "unlock"], { ...CHANGE, effect: "remote-write" }),
-      prune: { effect: ["write", "destructive"], harm: "deletes local copies of large files", options: { "-d --dry-run": { instead: "read" } } },
+      prune: {
+        effect: ["write", "destructive"], harm: "deletes local copies of large files",
+        flags: ["-v --verbose", "-f --force", "--recent"], options: { "-d --dry-run": { instead: "read" } },
+      },
       migrate: {
         subcommands: {
           // It fetches the remote's refs first.

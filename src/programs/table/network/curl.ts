@@ -1,5 +1,5 @@
 import { type Command, each, type Given, type Meaning, type Option } from "../../spec.js";
-import { download, fetching, isSafeMethod, names, SENDS } from "./http.js";
+import { download, fetching, isSafeMethod, names, overridesMethod, SENDS } from "./http.js";
 
 /** curl reads a file for `@file`, `name=@file` and `name=<file`, and sends what it holds. */
 function data(text: string): Meaning | undefined {
@@ -19,6 +19,9 @@ function request(given: Given): Meaning | undefined {
   // After `--next` a new request starts, to which an earlier `-G` does not apply.
   const staysGet = (given.has("--get") || methods.length > 0) && !given.has("--next");
   if (given.has("--data", "--data-ascii", "--data-binary", "--data-raw", "--data-urlencode", "--json") && !staysGet) return SENDS;
+  // A daemon's socket, such as Docker's, answers a GET with its containers' environments and files.
+  if (given.has("--unix-socket", "--abstract-unix-socket")) return { effect: "unknown" };
+  if (given.values("--data", "--data-raw", "--data-urlencode", "--url-query").some(overridesMethod)) return SENDS;
   const urls = [...given.operands, ...given.values("--url")];
   const isLocal = urls.length > 0 && urls.every((url) => /^file:[^{[]*$/i.test(url));
   if (isLocal) return { instead: "read" };
@@ -36,6 +39,7 @@ export const CURL: Command = {
     --http1.1 --http2 --http2-prior-knowledge --http3 --http3-only --ignore-content-length -i,--include,--show-headers
     -k,--insecure -4,--ipv4 -6,--ipv6 -j,--junk-session-cookies -l,--list-only -L,--location --location-trusted
     -M,--manual --mptcp --negotiate -n,--netrc --netrc-optional -:,--next --no-alpn -N,--no-buffer --no-clobber
+    --no-fail --no-location --no-silent --no-verbose --no-include --no-compressed --no-insecure --no-progress-bar
     --no-keepalive --no-npn --no-progress-meter --no-sessionid --ntlm --out-null -Z,--parallel --parallel-immediate
     --path-as-is --post301 --post302 --post303 -#,--progress-bar --proxy-anyauth --proxy-basic --proxy-ca-native
     --proxy-digest --proxy-http2 --proxy-insecure --proxy-negotiate --proxy-ntlm --proxy-tlsv1 -p,--proxytunnel --raw
@@ -43,6 +47,7 @@ export const CURL: Command = {
     -S,--show-error -s,--silent --skip-existing --socks5-basic --socks5-gssapi --ssl --ssl-allow-beast --ssl-no-revoke
     --ssl-reqd --ssl-revoke-best-effort -2,--sslv2 -3,--sslv3 --styled-output --no-styled-output
     --suppress-connect-headers --tcp-fastopen --tcp-nodelay -1,--tlsv1 --tlsv1.0 --tlsv1.1 --tlsv1.2 --tlsv1.3
+    --proxy-ssl-allow-beast --proxy-ssl-auto-client-cert --ssl-auto-client-cert --socks5-gssapi-nec --tls-earlydata
     --tr-encoding --trace-ids --trace-time -B,--use-ascii -v,--verbose -V,--version --xattr`),
   values: names(`
     --aws-sigv4 --cert-type --ciphers --connect-timeout --connect-to -C,--continue-at --create-file-mode --curves
@@ -53,6 +58,8 @@ export const CURL: Command = {
     --parallel-max --pass --pinnedpubkey --proto --proxy-cert-type --proxy-ciphers --proxy-key-type --proxy-pass
     -U,--proxy-user -Q,--quote -r,--range --rate -e,--referer -X,--request --resolve --retry --retry-delay
     --retry-max-time --sasl-authzid --service-name -Y,--speed-limit -y,--speed-time --tls-max --tls13-ciphers
+    --proxy-pinnedpubkey --proxy-service-name --proxy-tls13-ciphers --proxy-tlsauthtype --proxy-tlspassword --proxy-tlsuser
+    --socks5-gssapi-service --ftp-ssl-ccc-mode --haproxy-clientip --parallel-max-host --sigalgs --vlan-priority
     --tlsauthtype --tlspassword --tlsuser --trace-config -u,--user -A,--user-agent`),
   options: {
     ...each<Option>(["--url", "--doh-url"], { value: "url" }),
@@ -77,8 +84,9 @@ export const CURL: Command = {
     read: ["curl -V"],
     "remote-read": ["curl -fsSL https://example.com", "curl -so /dev/null -w '%{http_code}' example.com", "curl -G -d q=1 example.com"],
     "remote-read+write": ["curl -O https://example.com/a", "curl -w '%output{x}y' example.com"],
-    "remote-write": ["curl -d a=1 example.com", "curl -XPUT example.com", "curl -G example.com -: -d a=1 example.com"],
+    "remote-write": ["curl -d a=1 example.com", "curl -XPUT example.com", "curl -G -d _method=PUT example.com",
+      "curl -G example.com -: -d a=1 example.com"],
     "remote-read+remote-write": ["curl -H @a.txt example.com"],
-    "remote-read+unknown": ["curl -K a.txt", "curl gopher://example.com/_x"],
+    "remote-read+unknown": ["curl -K a.txt", "curl --unix-socket a.sock http://example.com/", "curl gopher://example.com/_x"],
   },
 };

@@ -14,15 +14,20 @@ export const WGET: Command = {
     -4,--inet4-only -6,--inet6-only --no-check-certificate --no-cache --no-cookies --no-proxy --no-dns-cache --no-hsts
     --no-config --no-netrc --no-http-keep-alive --show-progress --content-on-error --content-disposition --https-only
     --retry-connrefused --auth-no-challenge --save-headers --ignore-length --random-wait --no-parent --no-directories
-    --no-host-directories -H,--span-hosts -L,--relative -E,--adjust-extension --keep-session-cookies --trust-server-names`),
+    --no-host-directories -H,--span-hosts -L,--relative -E,--adjust-extension --keep-session-cookies --trust-server-names
+    --ignore-case --no-iri --no-glob --no-passive-ftp --no-if-modified-since --no-use-server-timestamps --strict-comments
+    -x,--force-directories --protocol-directories --follow-ftp --retry-on-host-error --ftps-implicit`),
   // `-nv`, `-nc` and `-np` are `-n` with a value.
   values: names(`
     -n -U,--user-agent --header --post-data --body-data --method -t,--tries -T,--timeout --connect-timeout --read-timeout
     --dns-timeout -w,--wait --waitretry --limit-rate --max-redirect --user --password --http-user --http-password
     --proxy-user --proxy-password --referer --progress --secure-protocol --compression -l,--level -A,--accept -R,--reject
-    -D,--domains -I,--include-directories -X,--exclude-directories -Q,--quota --cut-dirs --bind-address --retry-on-http-error`),
+    -D,--domains -I,--include-directories -X,--exclude-directories -Q,--quota --cut-dirs --bind-address --retry-on-http-error
+    --report-speed --start-pos --restrict-file-names --prefer-family --local-encoding --remote-encoding --default-page
+    --certificate-type --private-key-type --pinnedpubkey --ciphers --ftp-user --ftp-password --accept-regex --reject-regex
+    --regex-type --exclude-domains --follow-tags --ignore-tags -B,--base`),
   options: {
-    ...each<Option>(names("--post-file --body-file --load-cookies --ca-certificate --certificate --private-key"), { value: "read" }),
+    ...each<Option>(names("--post-file --body-file --load-cookies --ca-certificate --ca-directory --crl-file --certificate --private-key"), { value: "read" }),
     ...each<Option>(["-i --input-file", "--config"], { value: "read", effect: "unknown" }),
     ...each<Option>(names("-o,--output-file -a,--append-output --save-cookies --warc-file --hsts-file --rejected-log"), { value: "write" }),
     ...each<Option>(names("-r,--recursive -m,--mirror -p,--page-requisites -k,--convert-links -b,--background"), { effect: "write" }),
@@ -57,10 +62,11 @@ export const HTTPIE: Command = {
   style: "gnu", effect: "remote-read", operands: ["text"], refine: httpieRequest, variables: /^(HTTPIE|XH)_CONFIG_DIR$/,
   flags: names(`
     -j,--json -f,--form --multipart -h,--headers -b,--body -m,--meta -v,--verbose --all -S,--stream -q,--quiet -F,--follow
-    --check-status -I,--ignore-stdin --ignore-netrc --path-as-is --chunked --sorted --unsorted -c,--continue --offline`),
+    --check-status -I,--ignore-stdin --ignore-netrc --path-as-is --chunked --sorted --unsorted -c,--continue --offline
+    --traceback --https --native-tls -4,--ipv4 -6,--ipv6`),
   values: names(`
     -p,--print --pretty -s,--style --format-options -a,--auth -A,--auth-type --timeout --max-redirects --proxy --verify
-    --ssl --raw --default-scheme --response-charset --response-mime`),
+    --ssl --raw --default-scheme --response-charset --response-mime --max-headers --ciphers --http-version --resolve --bearer`),
   options: {
     "-o --output": { value: "write" }, "-d --download": { effect: "write" }, "--session": { value: "poke", effect: "write" },
     ...each<Option>(["--cert", "--cert-key"], { value: "read" }), "--session-read-only": { value: "peek" },
