@@ -1,6 +1,13 @@
 // Programs that pack, unpack and copy trees.
-import { each, type Family, type Option } from "../spec.js";
+import { type Command, each, type Family, type Meaning, type Option } from "../spec.js";
 import type { Word } from "../word.js";
+import { GREP } from "./search.js";
+
+const READS: Option = { value: "read" };
+const WRITES: Option = { value: "write" };
+const SCRIPT: Option = { value: "script" };
+const ONLY_READS: Option = { instead: "read", changes: { operands: ["read"] } };
+const letters = (text: string): string[] => [...text].map((letter) => `-${letter}`);
 
 /** `tar cfz a b` as `tar -c -f a -z b`. */
 function unbundle(words: readonly Word[]): readonly Word[] {
@@ -8,30 +15,151 @@ function unbundle(words: readonly Word[]): readonly Word[] {
   if (!program || !bundle || !/^[a-z]{1,32}$/i.test(bundle.text)) return words;
   const options = [...bundle.text].flatMap((letter) => [
     { ...bundle, text: `-${letter}` },
-    ...("bfCFITX".includes(letter) ? rest.splice(0, 1) : []),
+    ...("bfgCFHIKLNTVX".includes(letter) ? rest.splice(0, 1) : []),
   ]);
   return [program, ...options, ...rest];
 }
 
+/** The machine in `host:path` or `rsync://host/path`. */
+const hostIn = (text: string): string | undefined => /^(?:rsync:\/\/)?([^/:]+)(?::|(?<=\/\/.*)\/)/.exec(text)?.[1];
+
+function rsyncPlace(use: "read" | "destination"): (name: string) => Meaning {
+  return (name) => {
+    const host = hostIn(name);
+    return host ? { hosts: [host], effect: use === "read" ? "remote-read" : "remote-write" } : { files: [{ name, use }] };
+  };
+}
+
+const compressor = (name: string, flags: readonly string[], options: Command["options"] = {}): Command => ({
+  effect: "write",
+  style: "gnu",
+  operands: ["both"],
+  flags: ["-d --decompress --uncompress", "-k --keep", "-f --force", "-q --quiet", "-v --verbose", "--fast", "--best", "-NUM", ...flags],
+  options: { ...each(["-c --stdout --to-stdout", "-t --test"], ONLY_READS), ...options },
+  examples: { read: [`${name} -t a.txt`], write: [`${name} a`] },
+});
+
+const LISTS = { "-l --list": ONLY_READS };
+const OUTPUT: Option = { value: "write", changes: { operands: ["read"] } };
+const named = (names: string, row: (name: string) => Command): Family =>
+  Object.fromEntries(names.split(" ").map((name) => [name, row(name)]));
+
+const SEVEN_ZIP_READER: Command = {
+  effect: "read", style: "words", operands: ["read", "text"], flags: ["-slt", "-ba", "-bd", "-r", "-y"],
+};
+
 export const ARCHIVES: Family = {
-  zcat: { operands: ["read"] },
-  tar: {
+  "tar gtar bsdtar": {
+    effect: "write",
     style: "gnu",
     prepare: unbundle,
-    flags: ["--checkpoint"],
-    values: ["--exclude", "--transform", "--strip-components", "-b"],
+    variables: /^(TAR_OPTIONS|TAPE)$/,
+    flags: [
+      "--checkpoint", "-v --verbose", "-z --gzip --gunzip", "-j --bzip2", "-J --xz", "--zstd", "--lzma", "-a --auto-compress",
+      "-p --preserve-permissions", "-P --absolute-names", "-h --dereference", "-k --keep-old-files", "-m --touch",
+      "--wildcards", "--no-anchored", "--ignore-case", "--numeric-owner", "--full-time", "--utc", "--totals", "--null",
+      "--exclude-vcs", "--exclude-vcs-ignores", "--no-recursion", "--no-same-owner", "--overwrite", "--force-local",
+    ],
+    values: [
+      "--exclude", "--include", "--transform --xform", "--strip-components", "-b --blocking-factor", "-H --format",
+      "--owner", "--group", "--mode", "--mtime", "--sort", "--warning",
+    ],
     options: {
       "-f --file": { value: "both" },
-      ...each<Option>(["-T --files-from", "-X --exclude-from"], { value: "read" }),
+      ...each(["-T --files-from", "-X --exclude-from"], READS),
+      ...each(["--index-file", "--volno-file", "-g --listed-incremental"], WRITES),
       "-C --directory": { value: "directory" },
-      ...each<Option>(["-I --use-compress-program", "--to-command", "-F --info-script", "--rsh-command"], { value: "script" }),
+      ...each(["-I --use-compress-program", "--to-command", "-F --info-script --new-volume-script", "--rsh-command"], SCRIPT),
       "--checkpoint-action": { value: (text) => (text.startsWith("exec=") ? { scripts: [text.slice(5)] } : undefined) },
       ...each<Option>(["-c --create", "-r --append", "-u --update"], { changes: { operands: ["read"], uses: { "-f": "write" } } }),
       "-x --extract --get": { changes: { operands: ["write"], defaults: ["."], uses: { "-f": "read" } } },
       "-O --to-stdout": { changes: { operands: ["read"], defaults: [] } },
       "-t --list": { changes: { operands: ["text"], uses: { "-f": "read" } } },
-      "--remove-files": { changes: { operands: ["move"] } },
+      "-d --diff --compare": { changes: { operands: ["read"], uses: { "-f": "read" } } },
+      "--remove-files": { effect: "write", changes: { operands: ["move"] } },
+    },
+    refine({ has, values }) {
+      // GNU's tar reaches `host:file` through a remote shell, and takes options from a list of files.
+      if (values("-f").some((name) => /^[^/:]{2,}:/.test(name)) || has("-T")) return { effect: "unknown" };
+      const reads = !has("-c", "-r", "-u") && (has("-x") ? has("-O") : has("-t", "-d"));
+      return reads ? { instead: "read" } : undefined;
+    },
+    examples: {
+      read: ["tar tzvf a.txt", "tar -xOf a.txt b"],
+      write: ["tar czf a.tgz src", "tar xf a.tar", "tar tf a.tar --index-file=b"],
+      "write+unknown": ["tar tf host:a.tar"],
     },
   },
-  rsync: { values: ["--exclude", "--include", "-f --filter"], options: { "-e --rsh": { value: "script" } } },
+  zip: {
+    effect: "write",
+    first: "write",
+    operands: ["read"],
+    flags: ["-r --recurse-paths", "-q --quiet", "-j --junk-paths", "-y --symlinks", "-NUM", ...letters("uvfXD")],
+    values: ["-x --exclude", "-i --include"],
+    options: {
+      "-m --move": { changes: { operands: ["move"] } },
+      "-TT --unzip-command": SCRIPT,
+      "-sf --show-files": { instead: "read", changes: { first: "read" } },
+    },
+    examples: { read: ["zip -sf a.txt"], write: ["zip -r a.zip src"] },
+  },
+  unzip: {
+    effect: "write",
+    operands: ["read", "text"],
+    variables: /^UNZIP(OPT)?$/,
+    // After the archive, `-l` is the name of a member, and the others are unpacked.
+    optionsFirst: true,
+    flags: letters("qonjaCL1"),
+    values: ["-P"],
+    options: { ...each<Option>(letters("ltpcvzZ"), { instead: "read" }), "-d": WRITES },
+    refine: ({ operands }) => ({
+      files: operands.flatMap((text, at) => (text.startsWith("-d") ? { name: text.slice(2) || (operands[at + 1] ?? "."), use: "write" as const } : [])),
+    }),
+    examples: { read: ["unzip -l a.txt"], write: ["unzip a.zip -l", "unzip -o a.zip -d out"] },
+  },
+  zipinfo: { effect: "read", operands: ["read", "text"], otherOptions: "harmless", examples: { read: ["zipinfo -1 a.txt"] } },
+  "7z 7za 7zz 7zr": {
+    subcommands: {
+      ...each(["l", "t", "i"], SEVEN_ZIP_READER),
+      ...each<Command>(["a", "u", "d", "x", "e", "rn"], { effect: "write", style: "words", flags: ["-r", "-y"] }),
+    },
+    examples: { read: ["7z l a.txt"], write: ["7z x a.7z"] },
+  },
+  ...named("gzip gunzip pigz", (name) => compressor(name, ["-r --recursive", "-n --no-name", "-N --name"], LISTS)),
+  ...named("bzip2 bunzip2", (name) => compressor(name, ["-z --compress", "-s --small"])),
+  ...named("xz unxz", (name) => compressor(name, ["-z --compress", "-e --extreme", "--robot"], { ...LISTS, "-T --threads": { value: "text" } })),
+  ...named("zstd unzstd", (name) => compressor(name, ["-r", "--ultra"], { ...LISTS, "-o": OUTPUT, "-T": { value: "text", attached: true } })),
+  brotli: compressor("brotli", [], { "-o --output": OUTPUT }),
+  // Its second operand is written even with `-c`.
+  lz4: compressor("lz4", ["-z"], each<Option>(["-c --stdout --to-stdout", "-t --test", "--list"], { instead: "read", changes: { operands: ["read", "write"] } })),
+  ...named("zcat gzcat bzcat xzcat lzcat zstdcat lz4cat", (name) => ({
+    effect: "read", operands: ["read"], flags: ["-f --force", "-q --quiet"], examples: { read: [`${name} a.txt`] },
+  })),
+  ...named("zgrep zegrep zfgrep bzgrep xzgrep zstdgrep", (name) => ({
+    ...GREP, variables: /^GREP/, examples: { read: [`${name} -i a a.txt`] },
+  })),
+  rsync: {
+    effect: "read",
+    operands: [rsyncPlace("read")],
+    last: rsyncPlace("destination"),
+    variables: /^RSYNC_/,
+    flags: [
+      "-a --archive", "-r --recursive", "-v --verbose", "-z --compress", "-h --human-readable", "-u --update", "-q --quiet",
+      "-c --checksum", "-i --itemize-changes", "-n --dry-run", "-R --relative", "-L --copy-links", "-C --cvs-exclude",
+      "--progress", "--partial", "--stats", "--list-only", "--ignore-existing", "--size-only", ...letters("PlptgoDHAXSxm"),
+      "--delete --del", "--delete-after", "--delete-before", "--delete-excluded",
+    ],
+    values: ["--exclude", "--include", "-f --filter", "--info", "--bwlimit", "--timeout", "--chmod", "--max-size"],
+    options: {
+      ...each(["-e --rsh", "--rsync-path"], SCRIPT),
+      ...each(["--exclude-from", "--include-from", "--files-from", "--password-file"], READS),
+      ...each(["--log-file", "--write-batch", "--only-write-batch"], WRITES),
+      "--remove-source-files": { effect: "destructive", harm: "removes the files that it has sent" },
+    },
+    refine: ({ has }) =>
+      has("--delete", "--delete-after", "--delete-before", "--delete-excluded") && !has("-n")
+        ? { effect: "destructive", harm: "deletes the files that only the destination has" }
+        : undefined,
+    examples: { write: ["rsync -a src/ out"], "remote-write": ["rsync -a src host:out"], "write+destructive": ["rsync -a --delete a/ b"] },
+  },
 };

@@ -89,7 +89,7 @@ export const SEARCH: Family = {
       "--ignore-file": READS,
       ...each(["--pre", "--hostname-bin"], SCRIPT),
     },
-    examples: { read: ["rg -n -g '*.c' main .", "rg --files src"], "run+unknown": ["rg --pre cat a"] },
+    examples: { read: ["rg -n -g '*.c' main .", "rg --files src"], run: ["rg --pre cat a"] },
   },
   ag: {
     ...READER,
@@ -103,7 +103,7 @@ export const SEARCH: Family = {
       "-p --path-to-ignore": READS,
       "--pager": SCRIPT,
     },
-    examples: { read: ["ag -C 2 main src"], "run+unknown": ["ag --pager cat a"] },
+    examples: { read: ["ag -C 2 main src"], run: ["ag --pager cat a"] },
   },
   "ack ack-grep": {
     effect: "read",
@@ -218,7 +218,6 @@ export const SEARCH: Family = {
     options: { "-d --database": READS },
     examples: { read: ["locate --version"] },
   },
-  mdfind: { ...READER, style: "words", operands: ["text"], options: { "-onlyin": READS }, examples: { read: ["mdfind a"] } },
   "eza exa": {
     ...READER,
     values: ["-L --level", "-I --ignore-glob", "-s --sort", "-t --time", "-w --width", "--time-style"],
@@ -248,6 +247,6 @@ export const SEARCH: Family = {
       "--extract-with": SCRIPT,
       ...each<Option>(["--out --report-file", "--ignored", "--found", "--counted", "--sql"], { value: "write" }),
     },
-    examples: { read: ["cloc --by-file src"], write: ["cloc --out=a src"], "run+unknown": ["cloc --vcs=ls"] },
+    examples: { read: ["cloc --by-file src"], write: ["cloc --out=a src"], run: ["cloc --vcs=ls"] },
   },
 };

@@ -215,7 +215,7 @@ export const TEXT: Family = {
     options: { "--pager": { value: "script" }, "--generate-config-file": { effect: "write" }, "--lessopen": { effect: "run" },
       "--diagnostic --diagnostics": { effect: "unknown" } },
     subcommands: { cache: { effect: "write", otherOptions: "harmless" } },
-    examples: { read: ["bat -p -r 1:5 a.txt"], write: ["bat cache --build"], "run+unknown": ["bat --pager cat a"] },
+    examples: { read: ["bat -p -r 1:5 a.txt"], write: ["bat cache --build"], run: ["bat --pager cat a"] },
   },
   file: reader("file -b --mime-type a.txt", {
     values: ["-e --exclude", "-F --separator", "-P --parameter"],

@@ -1,0 +1,74 @@
+// Programs that hash, sign and encrypt.
+import { type Command, each, type Family, type Option } from "../spec.js";
+
+const dashed = (names: string): string[] => names.split(" ").map((name) => `-${name}`);
+const DIGESTS = dashed("md5 sha1 sha224 sha256 sha384 sha512 sha3-256 sha3-512");
+
+const openssl = (flags: string, more: Command = {}): Command => ({
+  effect: "read",
+  operands: ["read"],
+  flags: [...dashed(flags), ...DIGESTS],
+  values: dashed("inform outform nameopt ext checkend checkhost hmac"),
+  options: {
+    ...each<Option>(dashed("in CAfile CApath untrusted"), { value: "read" }),
+    "-out": { value: "write" },
+  },
+  ...more,
+});
+
+/** Without `-noout` or a public form, and with `-text`, these print the private key. */
+const KEY = openssl("noout text check modulus pubin pubout", {
+  refine: ({ has }) => (has("-pubin") || (has("-noout", "-pubout") && !has("-text")) ? undefined : { effect: "secret" }),
+});
+
+export const CRYPTO: Family = {
+  openssl: {
+    style: "go",
+    help: ["-help", "--help", "--version"],
+    variables: /^OPENSSL_/,
+    subcommands: {
+      help: openssl("help"),
+      version: openssl("a b v o f p d e m r c"),
+      ciphers: openssl("v V s stdname tls1_2 tls1_3", { operands: ["text"] }),
+      list: openssl("1 commands digest-commands digest-algorithms cipher-commands cipher-algorithms providers"),
+      x509: openssl("noout text subject issuer dates startdate enddate serial fingerprint modulus pubkey hash purpose email"),
+      req: openssl("noout text subject verify modulus pubkey"),
+      crl: openssl("noout text issuer lastupdate nextupdate"),
+      verify: openssl("verbose show_chain partial_chain"),
+      base64: openssl("d e A"),
+      rand: openssl("hex base64", { operands: ["text"] }),
+      ...each(["dgst", "md5", "sha1", "sha256", "sha384", "sha512"], openssl("hex binary r c")),
+      ...each(["rsa", "ec", "pkey"], KEY),
+      s_client: {
+        effect: "remote-write",
+        operands: ["host"],
+        flags: dashed("showcerts brief quiet tls1_2 tls1_3"),
+        values: dashed("servername starttls"),
+        options: { "-connect": { value: "host" }, "-CAfile": { value: "read" } },
+      },
+    },
+    examples: {
+      read: ["openssl x509 -in a.txt -noout -dates", "openssl dgst -sha256 a.txt"],
+      write: ["openssl rand -out a 8"],
+      secret: ["openssl rsa -in a"],
+      unknown: ["openssl dgst -engine x a"],
+    },
+  },
+  "gpg gpg2": {
+    flags: ["-a --armor", "--batch", "-q --quiet", "-v --verbose", "--with-colons", "--with-fingerprint", "--with-keygrip"],
+    values: ["--keyid-format"],
+    options: {
+      ...each<Option>(
+        ["-k --list-keys --list-public-keys", "-K --list-secret-keys", "--list-sigs --list-signatures", "--export"],
+        { instead: "read", changes: { operands: ["text"] } },
+      ),
+      ...each<Option>(["--verify", "--show-keys"], { instead: "read", changes: { operands: ["read"] } }),
+      "--fingerprint": { instead: "read" },
+      ...each<Option>(["-d --decrypt", "--export-secret-keys", "--export-secret-subkeys"], { instead: "secret" }),
+      "--import": { instead: "write" },
+      "--send-keys": { instead: "remote-write" },
+      "-o --output": { value: "write" },
+    },
+    examples: { read: ["gpg --version"], secret: ["gpg -a --export-secret-keys"], write: ["gpg --import a"] },
+  },
+};
