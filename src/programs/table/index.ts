@@ -5,6 +5,7 @@ import { BUILTINS } from "./builtins.js";
 import { CLOUD } from "./cloud/index.js";
 import { CONTAINERS } from "./containers/index.js";
 import { COREUTILS } from "./coreutils.js";
+import { CRYPTO } from "./crypto.js";
 import { DATABASES } from "./databases.js";
 import { FORGES } from "./forges.js";
 import { GIT } from "./git/index.js";
@@ -33,6 +34,7 @@ export const FAMILIES: Readonly<Record<string, Family>> = {
   Searching: SEARCH,
   Text: TEXT,
   Archives: ARCHIVES,
+  Cryptography: CRYPTO,
   Git: GIT,
   "Other version control": VERSION_CONTROL,
   Forges: FORGES,
