@@ -1,5 +1,7 @@
 // The user as an approver: puts a call's asks in one prompt, and remembers what the user chose to.
+
 import type { ToolCall } from "../../config/types.js";
+import type { FullCheck } from "../../policy/check.js";
 import { suggestApprovals } from "../../policy/suggest.js";
 import { decidingChecks, describeCause, describeEffects, describeSubject } from "../../report/describe.js";
 import { oneLine, visible } from "../../report/printable.js";
@@ -11,6 +13,10 @@ import type { Session } from "../session/session.js";
 import type { Question, UserAnswer } from "./question.js";
 import { askOverRpc } from "./rpc.js";
 import { askInTerminal } from "./terminal.js";
+
+/** That a command only reads is no reason to think twice, so it goes unsaid. */
+const whatItDoes = ({ command }: FullCheck): string =>
+  command?.effects.length && !command.effects.includes("read") ? ` ${describeEffects(command)}` : "";
 
 function titleOf({ call, forwarded }: DecidedCall): string {
   const tool = oneLine(call.tool, 80);
@@ -37,9 +43,7 @@ function questionFor(session: Session, decided: DecidedCall, preview: string | u
     title: titleOf(decided),
     source: sourceOf(decided, preview),
     items: decidingChecks(decision).map((check) => ({
-      subject: [describeSubject(check, settings.promptFieldMaxWidth), check.command && describeEffects(check.command)]
-        .filter(Boolean)
-        .join(" "),
+      subject: describeSubject(check, settings.promptFieldMaxWidth) + whatItDoes(check),
       why: visible(describeCause(check, session.shortPath)),
     })),
     // While a config is broken approvals do not count, so none is offered.
