@@ -42,6 +42,7 @@ const REACHES_OUT = /\b(function|procedure|extension|trigger|system|vacuum into|
 const HARMLESS = /^(begin|commit|end|rollback|use \w*|start transaction( read only)?|begin (transaction|read only))$/;
 const SESSION =
   /^set (local |session )?(search_path|statement_timeout|lock_timeout|time zone|timezone|names|transaction read only)\b[^@]*$/;
+const TO_OUTPUT = /^to stdout( (with|csv|header|format|text|delimiter|true|[(),]|))*$/;
 const CREDENTIALS =
   /^(pg_shadow|pg_authid|pg_user_mappings?|pg_subscription|authentication_string|global_priv|passwords?|password_hash|passwd|api_keys?|secrets?)$/i;
 const FILE_READERS =
@@ -75,6 +76,11 @@ function judge(tokens: readonly Token[], dialect: Dialect): Verdict[] {
   const [verb = ""] = words;
   const line = words.join(" ");
   if (verb === "pragma") return judgePragma(words);
+  // `COPY t TO STDOUT` prints what the table, or the query in brackets, holds.
+  const end = words.indexOf("to");
+  const isExport = verb === "copy" && (words[1] === "(" || !words.includes("from"));
+  if (isExport && dialect === "postgres" && TO_OUTPUT.test(words.slice(end).join(" ")))
+    return judge([{ kind: "word", text: "select" }, ...tokens.slice(1, end)], dialect);
   const calls: Verdict[] = hasUnknownCall(tokens, dialect) ? ["unknown"] : [];
   if (HARMLESS.test(line) || (SESSION.test(line) && (dialect !== "mysql" || !words.includes(",")))) return calls;
   const empties = /^(drop|truncate)\b|^alter .* drop /.test(line) || (verb === "delete" && !words.includes("where"));

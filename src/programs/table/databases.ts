@@ -99,9 +99,11 @@ export const DATABASES: Family = {
     },
     refine: (given) => (given.has("--command", "--list", "--file") ? undefined : fromInput(given, "postgres")),
     examples: {
-      "remote-read": ["psql -Atc 'select count(*) from t'", "psql app -c '\\dt+'", "psql -l"],
+      "remote-read": ["psql -Atc 'select count(*) from t'", "psql app -c '\\dt+'", "psql -l", "psql -c 'copy (select 1) to stdout csv'"],
+      "remote-read+remote-write": ["psql -c 'copy (delete from t returning *) to stdout'"],
       "remote-read+remote-write+destructive": ["psql -c 'truncate t'"],
-      "remote-read+unknown": ["psql -c 'select pg_terminate_backend(1)'", "psql -f a.txt"],
+      "remote-read+unknown": ["psql -c 'select pg_terminate_backend(1)'", "psql -f a.txt",
+        `psql -c "copy t from program 'x' where a similar to stdout"`],
     },
   },
   pg_dump: { ...PG_DUMP, examples: { "remote-read": ["pg_dump -s app"], "remote-read+write": ["pg_dump -f a.sql app"] } },

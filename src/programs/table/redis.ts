@@ -32,6 +32,10 @@ function judge(words: readonly string[]): Meaning {
 const SURVEYS = names("--scan --bigkeys --memkeys --hotkeys --keystats --stat --latency --latency-history --latency-dist");
 
 function request(given: Given): Meaning {
+  if (given.has("--cluster")) {
+    const isReport = given.values("--cluster").every((verb) => /^(check|info|help)$/.test(verb));
+    return { instead: isReport ? "remote-read" : "remote-write" };
+  }
   if (given.operands.length > 0) return judge(given.operands);
   if (given.has(...SURVEYS)) return { instead: "remote-read" };
   const lines = given.input()?.flatMap((text) => text.split("\n").filter((line) => line.trim()));
@@ -43,14 +47,14 @@ function request(given: Given): Meaning {
 export const REDIS: Command = {
   style: "words", optionsFirst: true, operands: ["text"], refine: request, help: ["--help", "--version", "-v"], approval: 1,
   flags: [...SURVEYS, ...names("-c -e -2 -3 -4 -6 --raw --no-raw --csv --json --tls --insecure --no-auth-warning --verbose")],
-  values: names("-p -s -a,--pass --user -n -r -i -t -d -D --sni --pattern --count --memkeys-samples"),
+  values: names("-p -s -a,--pass --user -n -r -i -t -d -D --sni --pattern --count --memkeys-samples --cluster"),
   options: {
     "-h": { value: "host" }, "-u": { value: "url" }, ...each<Option>(["--cacert", "--cert", "--key"], { value: "read" }),
     "--rdb": { value: "write" }, "--eval": { value: "read", effect: "remote-write" }, "--pipe": { effect: "remote-write" },
   },
   examples: {
     "remote-read": ["redis-cli -n 1 LRANGE jobs 0 -1", "redis-cli --scan --pattern 'a:*'", "redis-cli config get maxmemory"],
-    "remote-read+secret": ["redis-cli config get '*'"], "remote-write": ["redis-cli set a 1"],
+    "remote-read+secret": ["redis-cli config get '*'"], "remote-write": ["redis-cli set a 1", "redis-cli --cluster fix a:1"],
     "remote-write+destructive": ["redis-cli FLUSHALL"],
   },
 };

@@ -86,7 +86,7 @@ function field(text: string): Meaning | undefined {
 
 export const API: Command = {
   effect: "remote-read", operands: ["text"], refine: request,
-  flags: ["-i --include", "--paginate", "--slurp", "--silent", "--verbose"],
+  flags: ["-i --include", "--paginate", "--slurp", "--silent", "--verbose", "--allow-escape-sequences"],
   values: ["-X --method", "-f --raw-field", "-H --header", "-p --preview", "-t --template", "--cache", "--output"],
   options: {
     ...JQ, "-F --field": { value: field }, "--form": { value: field }, "--input": { value: "read" },

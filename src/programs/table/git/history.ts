@@ -19,7 +19,7 @@ export const LOG: Command = {
   options: { ...DIFF_OPTIONS, "-L": { value: lineRange } },
 };
 
-const EXCLUDES: Options = { "-x --exclude": { value: "text" }, "-X --exclude-from": READ_FILE };
+const EXCLUDES: Options = { "-x --exclude": { value: "text" }, "-X --exclude-from": READ_FILE, "--exclude-per-directory": READ_FILE };
 const REF_FILTERS = list("--format --sort --count --points-at");
 
 export const HISTORY: Family = {
