@@ -10,7 +10,43 @@ const changes = (names: string) => opts(names, { effect: "run" });
 const LISTS = group({ list: READS });
 
 export const MACOS: Family = {
-  ...reporters("sw_vers, system_profiler SPHardwareDataType, mdfind -name a.txt, mdls a.txt, ioreg -l, vm_stat, pbpaste"),
+  ...reporters("sw_vers, system_profiler SPHardwareDataType, mdls a.txt, ioreg -l, vm_stat, pbpaste"),
+  ...reporters("hostinfo, machine, kextstat -l"),
+  afinfo: { ...READS_FILES, examples: { read: ["afinfo a.txt"] } },
+  ipconfig: {
+    subcommands: { ...rows("getifaddr, getoption, getpacket, getsummary, getiflist, ifcount", READS), set: RUNS },
+    examples: { read: ["ipconfig getifaddr en0"] },
+  },
+  mdutil: {
+    ...WORDS, effect: "run", style: "clusters", flags: ["-a", "-v"], options: { ...queries("-s"), ...changes("-E, -i, -d, -X") },
+    examples: { read: ["mdutil -sa"], run: ["mdutil -sE /"] },
+  },
+  nvram: {
+    effect: "read", flags: ["-p", "-x"], options: changes("-c, -d, -f"),
+    operands: [(name) => (name.includes("=") ? { effect: "run" } : undefined)],
+    examples: { read: ["nvram -p"], run: ["nvram boot-args=-v"] },
+  },
+  fdesetup: { subcommands: rows("status, list, isactive", READS), examples: { read: ["fdesetup status"] } },
+  profiles: { subcommands: rows("status, list, version", { effect: "read", style: "words", values: ["-type"] }),
+    examples: { read: ["profiles status -type enrollment"] } },
+  systemextensionsctl: { subcommands: { list: READS }, examples: { read: ["systemextensionsctl list"] } },
+  systemsetup: {
+    style: "words", effect: "run", refine: setsBeyond(0),
+    options: queries(`-gettimezone, -listtimezones, -getdate, -gettime, -getcomputername, -getremotelogin, -getsleep,
+      -getusingnetworktime, -getnetworktimeserver, -getstartupdisk`),
+    examples: { read: ["systemsetup -gettimezone"] },
+  },
+  dscacheutil: {
+    ...WORDS, effect: "run", flags: ["-a"], options: { ...queries("-q, -statistics, -configuration"), ...changes("-flushcache") },
+    examples: { read: ["dscacheutil -q user -a name web"], run: ["dscacheutil -flushcache"] },
+  },
+  textutil: {
+    style: "words", effect: "write", values: list("-convert, -cat, -format, -encoding"),
+    options: { ...opts("-info, -stdout", { instead: "read", changes: { operands: ["read"] } }), "-output": { value: "write" } },
+    // Of several commands, the last one counts.
+    refine: ({ has }) => (has("-convert", "-cat") && !has("-stdout") ? { effect: "write" } : undefined),
+    examples: { read: ["textutil -convert txt -stdout a.rtf"], write: ["textutil -info -convert txt a.rtf"] },
+  },
   pbcopy: { ...RUNS, examples: { run: ["pbcopy"] } },
   open: { ...RUNS, values: ["-a", "-b"], approval: "exact", examples: { run: ["open -a Safari a.txt"] } },
   say: {
@@ -29,7 +65,7 @@ export const MACOS: Family = {
   launchctl: {
     subcommands: {
       ...rows("list, print, print-cache, print-disabled, blame, version, help, error, managername, manageruid", READS),
-      ...rows("getenv, export", plain("secret")), limit: { ...READS, refine: setsBeyond(1) },
+      ...rows("getenv, export, procinfo", plain("secret")), limit: { ...READS, refine: setsBeyond(1) },
       ...rows(`load, unload, start, stop, bootstrap, bootout, enable, disable, kickstart, kill, remove, submit, setenv,
         unsetenv, reboot`, RUNS),
     },
@@ -54,7 +90,7 @@ export const MACOS: Family = {
       ...rows("find-generic-password, find-internet-password",
         { ...plain("read", "-a, -s, -l, -c, -C, -D, -j"), options: opts("-w, -g", { effect: "secret" }) }),
       ...rows("dump-keychain, export", { effect: "secret", otherOptions: "harmless", options: { "-o": { value: "write" } } }),
-      ...rows("find-certificate, find-identity, show-keychain-info, dump-trust-settings, help, error", READS),
+      ...rows("verify-cert, find-certificate, find-identity, show-keychain-info, dump-trust-settings, help, error", READS),
       ...rows("list-keychains, default-keychain, login-keychain", { ...READS, options: changes("-s") }),
       ...rows("add-*, set-*, create-*, import, lock-keychain, unlock-keychain", RUNS),
       "delete-*": loses("deletes from the keychain"),
@@ -66,7 +102,9 @@ export const MACOS: Family = {
     options: queries(`-listallnetworkservices, -listallhardwareports, -listnetworkserviceorder, -getinfo, -getdnsservers,
       -getsearchdomains, -getmacaddress, -getcomputername, -getairportnetwork, -getairportpower, -getwebproxy, -getMTU,
       -getsecurewebproxy, -getsocksfirewallproxy, -getautoproxyurl, -getproxybypassdomains, -listlocations,
-      -getcurrentlocation, -listpreferredwirelessnetworks, -getnetworkserviceenabled, -version, -help`),
+      -getcurrentlocation, -listpreferredwirelessnetworks, -getnetworkserviceenabled, -version, -help,
+      -listvlans -listVLANs, -listBonds, -getmedia, -listvalidmedia, -listvalidMTUrange, -getadditionalroutes,
+      -getproxyautodiscovery, -getftpproxy, -printcommands`),
     // It also takes its verbs without the dash.
     refine: ({ operands }) =>
       operands.some((text) => /^(set|create|remove|delete|add)/i.test(text)) ? { effect: "run" } : undefined,
@@ -90,7 +128,8 @@ export const MACOS: Family = {
   },
   pmset: { ...WORDS, effect: "run", options: queries("-g"), examples: { read: ["pmset -g batt"], run: ["pmset sleepnow"] } },
   scutil: {
-    ...WORDS, effect: "run", options: { ...queries("--get, --dns, --proxy, --nwi, -r"), ...changes("--set") },
+    ...WORDS, effect: "run", options: { ...queries("--get, --dns, --proxy, --nwi, -r"), ...changes("--set"),
+      "--nc": { value: (verb) => (/^(list|status|show|statistics)$/.test(verb) ? { instead: "read" } : { effect: "run" }) } },
     examples: { read: ["scutil --dns"], run: ["scutil --set HostName web"] },
   },
   dscl: {
@@ -98,10 +137,11 @@ export const MACOS: Family = {
     options: { ...queries("-read, -readall, -list, -ls, -search"), ...changes("-create, -delete, -append, -passwd") },
     refine: ({ operands }) => {
       if (operands.some((text) => /ShadowHash|Password|KerberosKeys/i.test(text))) return { effect: "secret" };
+      if (/^(read|readall|list|ls|search)$/.test(operands[1] ?? "")) return { instead: "read" };
       // A verb needs no dash, so anything but a path after the data source may be one.
       return operands[1]?.startsWith("/") === false ? { effect: "run" } : undefined;
     },
-    examples: { read: ["dscl . -list /Users"], run: ["dscl . -delete /Users/web"] },
+    examples: { read: ["dscl . -list /Users", "dscl . read /Users/web"], run: ["dscl . -delete /Users/web"] },
   },
   codesign: {
     effect: "unknown", operands: ["read"], flags: list("--deep, --strict, -f --force, --xml"),
@@ -119,7 +159,8 @@ export const MACOS: Family = {
     options: { ...queries("-a --assess, --status, --list"), ...changes("--add, --remove, --master-disable, --disable") },
     examples: { read: ["spctl --status"], run: ["spctl --master-disable"] },
   },
-  csrutil: { subcommands: { status: READS, ...rows("enable, disable, clear", RUNS) }, examples: { read: ["csrutil status"] } },
+  csrutil: { subcommands: { status: READS, ...rows("enable, disable, clear", RUNS),
+    "authenticated-root": { subcommands: { status: READS } } }, examples: { read: ["csrutil status"] } },
   pkgutil: {
     effect: "run", operands: ["peek"], flags: list("--only-files, --only-dirs, -v --verbose"), values: ["--volume"],
     options: {
@@ -166,7 +207,8 @@ export const MACOS: Family = {
   },
   softwareupdate: {
     effect: "run", flags: ["-a --all"],
-    options: { "-l --list": { instead: "remote-read" }, ...queries("--history"), ...changes("-i --install") },
+    options: { ...opts("-l --list, --list-full-installers", { instead: "remote-read" }),
+      ...queries("--history"), ...changes("-i --install") },
     examples: { "remote-read": ["softwareupdate -l"], run: ["softwareupdate -ia"] },
   },
 };

@@ -98,7 +98,8 @@ export const SHELLS: Family = {
     options: { "-c --command --commands": { value: "script" }, "-C --init-command": { value: "script" } },
     starts: startsOtherShell,
   }),
-  "pwsh powershell": { effect: "run", approval: "exact", starts: startsPowerShell, examples: { run: ["pwsh a.ps1"] } },
+  "pwsh powershell": { effect: "run", approval: "exact", starts: startsPowerShell, style: "words",
+    help: ["--help", "--version", "-Version", "-v", "-h"], examples: { run: ["pwsh a.ps1"] } },
   cmd: {
     effect: "run",
     approval: "exact",

@@ -35,6 +35,6 @@ export const COMPOSE: Command = {
     build: BUILD, exec: EXEC, run: RUN,
     cp: { ...RUNS, operands: [copied("read"), copied("write")], values: ["--index"] },
     export: { ...plain("unknown"), options: { "-o --output": { value: "write" } } },
-    alpha: group({ viz: READS }),
+    viz: READS, alpha: group({ viz: READS }),
   },
 };

@@ -2,7 +2,7 @@
 import type { Command, Family } from "../../spec.js";
 import { ASKS, group, list, loses, opts, plain, READS, RUNS, rows } from "../verbs.js";
 import { COMPOSE } from "./compose.js";
-import { BUILD, copied, DOCKER_VARIABLES, EXEC, RUN } from "./starting.js";
+import { BUILD, copied, DOCKER_VARIABLES, EXEC, RUN, withEntrypoint } from "./starting.js";
 
 type Rows = Record<string, Command>;
 
@@ -14,6 +14,7 @@ const SENDS = plain("remote-write");
 const removes = (what: string): Command =>
   ({ ...loses(`deletes ${what}`), flags: ["-f --force", "-a --all", "-v --volumes"], values: ["--filter"] });
 const SAVES: Command = { ...plain("write"), options: { "-o --output": { value: "write" } } };
+const GENERATES: Command = { ...READS, options: { "-f --filename": { value: "write" } } };
 const LOOKS: Rows = { "ls list": LISTS, inspect: INSPECTS, exists: READS };
 const EDITS: Rows = rows("create, update, rm remove", CHANGES);
 const SWARM_EDITS: Rows = rows("create, update, scale, rollback, promote, demote, deploy up", SENDS);
@@ -43,32 +44,45 @@ const BUILDX: Command = {
   },
 };
 
-function engine(name: string, more: Rows, examples: NonNullable<Command["examples"]>): Command {
+/** Podman takes these after a subcommand too. They name programs for it to start, or a file for it to write. */
+const PODMAN: Command = {
+  sharesOptions: true, flags: ["--syslog", "--noout"], values: list("--log-level, --storage-driver, --cgroup-manager"),
+  options: {
+    "--url": { value: "url", effect: "remote-read" }, "-c --connection": { value: "text", effect: "remote-read" },
+    "-r --remote": { effect: "remote-read" }, "--identity": { value: "read" },
+    ...opts("--out, --cpu-profile, --memory-profile", { value: "write" }),
+    ...opts(`--runtime, --runtime-flag, --conmon, --hooks-dir, --module, --network-cmd-path, --storage-opt, --root,
+      --runroot, --tmpdir, --config`, { value: "peek", effect: "unknown" }),
+  },
+};
+
+function engine(name: string, more: Rows, own: Command): Command {
   const same = (short: Rows): Rows =>
     Object.fromEntries(Object.entries(short).map(([verb, row]) => [verb, { ...row, sameAs: `${name} ${verb}` }]));
-  return {
+  return withEntrypoint({
     effect: "read",
     help: ["--help", "--version", "-v"],
     variables: DOCKER_VARIABLES,
     flags: list("-D --debug, --tls, --tlsverify"),
     values: ["-l --log-level"],
     options: {
-      "-H --host --url": { value: (text) => (text.startsWith("unix:") ? {} : { effect: "remote-read", hosts: [text] }) },
-      "-c --context --connection": { value: "text", effect: "remote-read" }, "-r --remote": { effect: "remote-read" },
+      "-H --host": { value: (text) => (text.startsWith("unix:") ? {} : { effect: "remote-read", hosts: [text] }) },
+      "-c --context": { value: "text", effect: "remote-read" },
       // The folder names the plugins and credential helpers that are started.
       "--config": { value: "read", effect: "unknown" },
       ...opts("--tlscacert, --tlscert, --tlskey", { value: "read" }),
     },
     subcommands: {
       ...CONTAINER, ...IMAGE, ...SYSTEM,
-      ps: LISTS, images: LISTS, inspect: INSPECTS, version: INSPECTS, help: READS, search: ASKS,
+      ps: LISTS, images: LISTS, inspect: INSPECTS, version: INSPECTS, help: READS, completion: READS, search: ASKS,
       rm: REMOVES_CONTAINER, rmi: CHANGES, ...rows("login, logout, init, debug", CHANGES),
       container: group({
         ...same(CONTAINER), "ls list ps": { ...LISTS, sameAs: `${name} ps` }, inspect: INSPECTS, exists: READS,
         "rm remove": { ...REMOVES_CONTAINER, sameAs: `${name} rm` }, prune: removes("every stopped container"),
       }),
       image: group({
-        ...same(IMAGE), ...LOOKS, "ls list": { ...LISTS, sameAs: `${name} images` }, tree: READS,
+        ...same(IMAGE), ...LOOKS, "ls list": { ...LISTS, sameAs: `${name} images` }, tree: READS, diff: READS,
+        search: ASKS, trust: group({ show: READS, set: CHANGES }),
         "rm remove rmi": { ...CHANGES, sameAs: `${name} rmi` }, prune: removes("unused images"),
       }),
       system: group({
@@ -78,7 +92,7 @@ function engine(name: string, more: Rows, examples: NonNullable<Command["example
       volume: group({ ...LOOKS, ...EDITS, ...rows("rm remove, prune", removes("the data in volumes")) }),
       network: group({ ...LOOKS, ...EDITS, ...rows("connect, disconnect, prune", CHANGES) }),
       context: group({ ...LOOKS, ...EDITS, show: READS, use: CHANGES, import: RUNS, export: plain(["write", "secret"]) }),
-      manifest: group({ inspect: ASKS, push: SENDS, ...rows("create, annotate, add, rm", CHANGES) }),
+      manifest: group({ inspect: ASKS, exists: READS, push: SENDS, ...rows("create, annotate, add, rm", CHANGES) }),
       secret: group({
         ...LOOKS, create: RUNS, "rm remove": removes("a secret"),
         inspect: { ...INSPECTS, options: { "--showsecret": { effect: "secret" } } },
@@ -86,8 +100,8 @@ function engine(name: string, more: Rows, examples: NonNullable<Command["example
       compose: COMPOSE, "buildx builder": BUILDX,
       ...more,
     },
-    examples,
-  };
+    ...own,
+  });
 }
 
 export const ENGINES: Family = {
@@ -103,22 +117,39 @@ export const ENGINES: Family = {
     }),
     trust: group({ inspect: ASKS, ...rows("sign, revoke, signer", SENDS), key: RUNS }),
     checkpoint: group({ ...LOOKS, ...EDITS }),
-  }, {
+    ...rows("model, extension", group({
+      ...LOOKS, ...rows("status, version, ps, df, logs", READS), ...rows("pull, run, rm, install", CHANGES), push: SENDS,
+    })),
+    desktop: group({ ...rows("status, version, logs", READS), ...rows("start, stop, restart, update", CHANGES) }),
+    scout: group({
+      version: READS,
+      ...rows("cves, quickview qv, recommendations, compare diff, sbom, policy",
+        { ...ASKS, options: { "-o --output": { value: "write" } } }),
+    }),
+  }, { examples: {
     read: ["docker ps -a", "docker container ls", "docker logs --tail 5 web", "docker compose -f data.yaml config"],
     "remote-read": ["docker manifest inspect alpine", "docker -H tcp://example.com ps"],
     run: ["docker run --rm -v ./src:/src:ro alpine", "docker buildx inspect --bootstrap", "docker compose up -d"],
+    "run+secret": ["docker run --entrypoint sh alpine -c env",
+      "docker compose run --entrypoint='printenv -0' web"],
     write: ["docker compose config -o all.yaml"],
     "write+run": ["docker run -v ./src:/src alpine"],
     "remote-write": ["docker image push app"],
     "run+destructive": ["docker volume rm data", "docker system prune -af", "docker compose down -v"],
     secret: ["docker swarm join-token worker"],
     unknown: ["docker --config . ps"],
-  }),
+  } }),
   podman: engine("podman", {
     pod: group({
       ...LOOKS, ...EDITS, ...rows("ps, top, stats", LISTS), logs: LOGS, ...rows("start, stop, restart, kill", CHANGES),
     }),
     machine: group({ ...LOOKS, info: READS, ...rows("init, start, stop, set", CHANGES), rm: removes("a machine") }),
     login: { ...CHANGES, options: { "--get-login": { instead: "read" } } },
-  }, { read: ["podman pod ps"], secret: ["podman secret inspect --showsecret db"] }),
+    ...rows("artifact, farm, quadlet", group({ ...LOOKS, print: READS })),
+    generate: group(rows("kube, spec", GENERATES)),
+    kube: group({ generate: GENERATES, ...rows("play, down", RUNS), apply: SENDS }),
+  }, { ...PODMAN, examples: {
+    read: ["podman pod ps", "podman logs -l"], secret: ["podman secret inspect --showsecret db"],
+    write: ["podman kube generate web -f web.yaml"], unknown: ["podman info --runtime ./a.txt"],
+  } }),
 };

@@ -1,10 +1,11 @@
 // Helm.
 import type { Command, Meaning, Option } from "../../spec.js";
 import { group, list, loses, opts, plain, READS, RUNS, rows } from "../verbs.js";
-import { FILE_OR_URL, KUBECONFIG } from "./kubectl.js";
+import { FILE_OR_URL, KUBECONFIG, withoutEquals } from "./kubectl.js";
 
 const VALUES = `-o --output, --version, --revision, --max, --set, --set-string, --set-json, --set-literal, --timeout,
-  -s --show-only, --kube-version, -a --api-versions, -l --selector, --description`;
+  -s --show-only, --kube-version, -a --api-versions, -l --selector, --description, --name-template, --labels, --filter,
+  --username, --password, --post-renderer-args, --history-max, --cascade, --time-format`;
 const CHART_OPTIONS: Record<string, Option> = {
   "-f --values": FILE_OR_URL, "--repo": { value: "url", effect: "remote-read" },
   "--set-file": { value: (text) =>
@@ -17,12 +18,14 @@ const chart = (name: string): Meaning =>
   name.includes("://") ? { effect: "remote-read", hosts: [name] } : { files: [{ name, use: "peek" }] };
 const RENDERS: Command = { ...plain("read", VALUES), operands: [chart], options: CHART_OPTIONS };
 const LOOKS = plain("remote-read", VALUES);
+const DRY_RUN: Command = { values: list(VALUES), options: { "--dry-run": { instead: "remote-read" } } };
 
 export const HELM: Command = {
   effect: "read",
   help: ["--help", "-h"],
   variables: /^(KUBECONFIG|HELM_(PLUGINS|\w+_HOME|\w+_CONFIG))$/,
   sharesOptions: true,
+  prepare: withoutEquals,
   flags: ["--debug", "--kube-insecure-skip-tls-verify"],
   values: list("-n --namespace, --kube-context, --kube-as-user, --kube-as-group, --kube-token, --burst-limit, --qps"),
   options: {
@@ -50,14 +53,15 @@ export const HELM: Command = {
         has("--dry-run") && values("--dry-run").every((kind) => /^(client|server|true)$/.test(kind))
           ? { instead: "remote-read" } : undefined,
     }),
-    ...rows("rollback, test", plain("remote-write")),
+    rollback: { ...plain("remote-write"), ...DRY_RUN }, test: plain("remote-write"),
     push: { effect: "remote-write", operands: ["read", "url"] },
-    "uninstall un del delete": loses("deletes the release and its resources", "remote-write"),
+    "uninstall un del delete": { ...loses("deletes the release and its resources", "remote-write"), ...DRY_RUN },
     ...rows("create, package, pull fetch", { effect: "write", otherOptions: "harmless" }),
   },
   examples: {
     read: ["helm version --short", "helm repo list"],
-    "remote-read": ["helm list -A", "helm template . --dry-run=server", "helm upgrade web ./chart --dry-run"],
+    "remote-read": ["helm list -A", "helm template . --dry-run=server", "helm upgrade web ./chart --dry-run",
+      "helm uninstall web --dry-run"],
     write: ["helm template web . --output-dir out"],
     "remote-write": ["helm install web ./chart --dry-run=none"],
     "remote-write+destructive": ["helm delete web"],

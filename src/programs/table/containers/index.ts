@@ -5,13 +5,13 @@ import { ENGINES } from "./docker.js";
 import { HELM } from "./helm.js";
 import { KUBECTL } from "./kubectl.js";
 import { LOCAL_CLUSTERS } from "./local-clusters.js";
-import { DOCKER_VARIABLES } from "./starting.js";
+import { DOCKER_VARIABLES, withEntrypoint } from "./starting.js";
 
 export const CONTAINERS: Family = {
   ...ENGINES,
-  "docker-compose": { ...COMPOSE, sameAs: "docker compose", variables: DOCKER_VARIABLES,
+  "docker-compose": { ...withEntrypoint(COMPOSE), sameAs: "docker compose", variables: DOCKER_VARIABLES,
     examples: { read: ["docker-compose version"], "run+destructive": ["docker-compose down -v"] } },
-  "podman-compose": { ...COMPOSE, sameAs: "podman compose", variables: DOCKER_VARIABLES,
+  "podman-compose": { ...withEntrypoint(COMPOSE), sameAs: "podman compose", variables: DOCKER_VARIABLES,
     examples: { run: ["podman-compose up -d"] } },
   kubectl: KUBECTL,
   helm: HELM,

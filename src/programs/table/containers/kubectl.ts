@@ -3,6 +3,13 @@ import type { Command, Given, Meaning, Option } from "../../spec.js";
 import { ASKS, group, list, loses, opts, plain, READS, RUNS, rows } from "../verbs.js";
 import { copied, INSIDE } from "./starting.js";
 
+/** Go programs read `-f=a.yaml` as `-f a.yaml`, where getopt would keep the equals sign in the value. */
+export const withoutEquals: Command["prepare"] = (words) => {
+  const end = words.findIndex(({ text }) => text === "--");
+  return words.map((word, at) =>
+    (end < 0 || at < end) && /^-[fklnosv]=./.test(word.text) ? { ...word, text: word.text.replace("=", "") } : word);
+};
+
 /** A kubeconfig can name a program to run for credentials, so only those in the usual places are trusted. */
 export const KUBECONFIG: Option = {
   value: (name) => {
@@ -30,7 +37,8 @@ export const KUSTOMIZE: Command = {
 
 const MANIFESTS = { "-f --filename": FILE_OR_URL, "-k --kustomize": FILE_OR_URL };
 const VALUES = `-l --selector, --field-selector, --sort-by, -L --label-columns, --chunk-size, --subresource,
-  -c --container, --since, --since-time, --tail, --timeout, --for, --revision, --types, --api-group, --verbs`;
+  -c --container, --since, --since-time, --tail, --timeout, --for, --revision, --types, --api-group, --verbs,
+  --limit-bytes, --max-log-requests, --pod-running-timeout, --field-manager, --prune-allowlist, --concurrency`;
 
 const OUTPUT: Option = {
   value: (text) => {
@@ -54,24 +62,35 @@ function findsSecrets({ operands, has, values }: Given): Meaning | undefined {
   if (paths.some((path) => /secrets/i.test(path))) return { effect: "secret" };
   if (paths.some((path) => /%|\/(proxy|exec|attach|portforward)\b/.test(path))) return { effect: "unknown" };
   // A manifest may name a secret.
-  return has("-f", "-k") && has("-o") ? { effect: "unknown" } : undefined;
+  return has("-f", "-k") && has("-o", "--template") ? { effect: "unknown" } : undefined;
+}
+
+function dryRun(given: Given): Meaning | undefined {
+  const isDry = /^(client|server)$/.test(given.values("--dry-run").at(-1) ?? "") && !given.has("--raw");
+  return isDry ? { instead: "remote-read", ...findsSecrets(given) } : undefined;
 }
 
 const CHANGES: Command = {
-  ...plain("remote-write", `${VALUES}, -p --patch, --type, --replicas, --image, --from-literal, --grace-period`),
+  ...plain("remote-write", `${VALUES}, -p --patch, --type, --replicas, --image, --from-literal, --grace-period,
+    --resource-version, -e --env, --from, --keys, --prefix, --pod-selector, --name, --port, --target-port, --protocol,
+    --labels, --overrides, --current-replicas, --min, --max, --verb, --resource, --role, --clusterrole, --schedule`),
   flags: ["-A --all-namespaces", "--all", "--force"],
   options: {
     ...MANIFESTS, "-o --output": OUTPUT, "--dry-run": { value: "text", attached: true },
+    "--template": { value: "peek" },
     ...opts("--patch-file, --from-env-file, --cert, --key", { value: "read" }),
     "--from-file": { value: (text) => ({ files: [{ name: text.replace(/^[^=]*=/, ""), use: "read" }] }) },
     "--prune": { effect: "destructive", harm: "deletes the resources that the manifests leave out" },
     ...opts("--edit, --output-directory", { effect: "run" }),
   },
-  refine(given) {
-    const isDry = /^(client|server)$/.test(given.values("--dry-run").at(-1) ?? "") && !given.has("--raw");
-    if (!isDry) return undefined;
-    return { instead: "remote-read", ...findsSecrets(given) };
-  },
+  refine: dryRun,
+};
+
+/** With `--list` or `--local`, these print the result and send nothing. */
+const AMENDS: Command = {
+  ...CHANGES,
+  options: { ...CHANGES.options, ...opts("--list, --local", { instead: "remote-read" }), "--resolve": { effect: "secret" } },
+  refine: (given) => (given.has("--list", "--local") ? findsSecrets(given) : dryRun(given)),
 };
 
 const STARTS: Command = {
@@ -88,12 +107,14 @@ export const KUBECTL: Command = {
   help: ["--help", "-h"],
   variables: /^(KUBECONFIG|KUBERC|KUBECTL_(EXTERNAL_DIFF|KUBERC)|KUBE_EDITOR)$/,
   sharesOptions: true,
+  prepare: withoutEquals,
   flags: list("--insecure-skip-tls-verify, --match-server-version, --warnings-as-errors, --disable-compression"),
   values: list(`-n --namespace, --context, --cluster, --user, --as, --as-group, --as-uid, --token, --request-timeout,
-    --username, --password, --tls-server-name`),
+    --username, --password, --tls-server-name, --log-flush-frequency`),
   options: {
     // From level 8 on, the log holds whole requests and answers.
     "-v --v": { value: (level) => (/^[0-7]$/.test(level) ? undefined : { effect: "secret" }) },
+    "--vmodule": { value: (levels) => (/=([89]|\d\d)/.test(levels) ? { effect: "secret" } : undefined) },
     "-s --server": { value: "url" }, "--kubeconfig": KUBECONFIG, "--kuberc": { value: "read", effect: "unknown" },
     ...opts("--cache-dir, --profile-output, --log-file, --log-dir", { value: "write" }),
     "--profile": { value: "text", effect: "write" },
@@ -104,7 +125,11 @@ export const KUBECTL: Command = {
     ...rows("top, events, explain, api-resources, api-versions, wait", LOOKS),
     diff: { ...LOOKS, flags: ["--server-side", "-R --recursive"] },
     logs: { ...plain("remote-read", VALUES), flags: ["-f --follow", "-p --previous"] },
-    version: { ...plain("remote-read", "-o --output"), options: { "--client": { instead: "read" } } },
+    version: { ...plain("remote-read", "-o --output"), options: { "--client": { value: "text", attached: true } },
+      refine: ({ has, values }) =>
+        has("--client") && values("--client").every((text) => text === "true") ? { instead: "read" } : undefined },
+    alpha: group({ events: LOOKS }),
+    krew: group({ ...rows("list, search, info, version", READS), ...rows("install, uninstall, update, upgrade", RUNS) }),
     "cluster-info": { effect: "remote-read", subcommands: {
       dump: { ...ASKS, options: { "--output-directory": { value: "write" } } } } },
     ...rows("help, options, completion", READS),
@@ -118,25 +143,27 @@ export const KUBECTL: Command = {
       ...rows(`use-context use, set, unset, set-context, set-cluster, set-credentials, rename-context, delete-context,
         delete-cluster, delete-user`, plain("write")),
     }),
-    ...rows("patch, replace, scale, autoscale, expose, cordon, uncordon, taint, drain, certificate", CHANGES),
-    ...rows("label, annotate, set", CHANGES),
+    ...rows("replace, scale, autoscale, expose, cordon, uncordon, taint, drain, certificate", CHANGES),
+    ...rows("label, annotate, set, patch", AMENDS),
     apply: { ...CHANGES, subcommands: {
       "view-last-applied": { ...LOOKS, refine: findsSecrets }, "edit-last-applied": plain(["run", "remote-write"]) } },
     create: { ...CHANGES, subcommands: { token: plain(["remote-write", "secret"]) } },
     delete: { ...CHANGES, ...loses("deletes resources from the cluster", "remote-write"), values: list(VALUES) },
     edit: plain(["run", "remote-write"]),
     exec: STARTS,
-    ...rows("run, debug", { ...STARTS, effect: ["run", "remote-write"] }),
+    run: { ...STARTS, effect: ["run", "remote-write"], refine: dryRun },
+    debug: { ...STARTS, effect: ["run", "remote-write"] },
     ...rows("attach, port-forward, proxy", plain("run")),
     cp: { ...RUNS, operands: [copied("read"), copied("write")], values: ["-c --container", "--retries"] },
   },
   examples: {
-    read: ["kubectl config current-context", "kubectl version --client"],
+    read: ["kubectl config current-context", "kubectl version --client", "kubectl version --client=true"],
     "remote-read": ["kubectl -n web get pods -o wide", "kubectl logs -f web", "kubectl get cm secret",
-      "kubectl apply -f data.yaml --dry-run=client"],
+      "kubectl apply -f data.yaml --dry-run=client", "kubectl version --client=false", "kubectl get po -v=6",
+      "kubectl run web --image=nginx --dry-run=client -o yaml", "kubectl label pod web --list"],
     "remote-read+secret": ["kubectl get -n web cm,Secrets", "kubectl get secret/db", "kubectl get --raw /api/v1/secrets"],
     secret: ["kubectl config view --raw"],
-    "remote-write": ["kubectl apply -f data.yaml --dry-run=none"],
+    "remote-write": ["kubectl apply -f data.yaml --dry-run=none", "kubectl label po web --field-manager --list a=b"],
     "remote-write+secret": ["kubectl create token default"],
     "remote-write+destructive": ["kubectl delete ns web"],
     run: ["kubectl exec -it web -c app -- kill 1"],

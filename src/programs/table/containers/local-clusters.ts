@@ -24,8 +24,10 @@ export const LOCAL_CLUSTERS: Family = {
     ...TOOL, sharesOptions: true, values: ["-p --profile"],
     subcommands: {
       ...ABOUT, ...rows("status, ip, ssh-key, options", READS), "update-check": ASKS,
+      "ssh-host": { ...READS, options: { "--append-known": { effect: "write" } } },
       logs: { ...READS, options: { "--file": { value: "write" } } },
-      ...rows("profile, addons, node, service, image, cache", { effect: "run", subcommands: { list: READS } }),
+      ...rows("profile, node, service, cache", { effect: "run", subcommands: { list: READS } }),
+      addons: group({ ...rows("list, images", READS), ...rows("enable, disable, configure, open", RUNS) }),
       image: group({ "ls list": READS, ...rows("load, build, pull, rm, tag, save", RUNS) }),
       config: group({ ...rows("view, get, defaults", READS), ...rows("set, unset", plain("write")) }),
       ...rows("start, stop, pause, unpause, dashboard, tunnel, mount, cp, update-context", RUNS),

@@ -1,5 +1,7 @@
 // Building images and starting commands in containers, as Docker, Podman and Compose all do.
+import { readLine } from "../../line.js";
 import type { Command, Meaning } from "../../spec.js";
+import { wordAt } from "../../word.js";
 import { list, opts, RUNS } from "../verbs.js";
 
 export const DOCKER_VARIABLES = /^(DOCKER_(CONFIG|HOST|CLI_PLUGIN.*)|CONTAINERS?_.*|(PODMAN_)?COMPOSE_PROVIDER)$/;
@@ -48,12 +50,30 @@ export const RUN: Command = {
     --log-opt, --mac-address, --memory-reservation, --memory-swap, --memory-swappiness, --oom-score-adj, --pid,
     --pids-limit, --platform, --pull, --restart, --runtime, --security-opt, --shm-size, --stop-signal, --stop-timeout,
     --storage-opt, --sysctl, --tmpfs, --ulimit, --userns, --uts, --volume-driver, --volumes-from, --pod, --secret,
-    --arch, --os, --uidmap, --gidmap, --tz, --umask, --timeout, --systemd, --entrypoint`),
+    --arch, --os, --uidmap, --gidmap, --tz, --umask, --timeout, --systemd, --entrypoint, --io-maxbandwidth, --io-maxiops`),
   options: {
     "-v --volume": { value: volume }, "--mount": { value: mount }, "--cidfile": { value: "write" },
     ...opts("--env-file, --env-from-file, --label-file", { value: "read" }),
   },
 };
+
+/**
+ * `run --entrypoint rm alpine -r /a` starts `rm -r /a`, so the entry point is repeated after the image, where the
+ * command is looked for.
+ */
+export function withEntrypoint(row: Command): Command {
+  const prepare: Command["prepare"] = (words) => {
+    if (!words.some(({ text }) => text.startsWith("--entrypoint"))) return words;
+    const { options, operands: [image] } = readLine({ name: "", command: row }, words);
+    const entry = options.findLast(({ name, start }) => name === "--entrypoint" && start < (image?.at ?? 0))?.value;
+    if (!image || !entry?.text) return words;
+    // Compose splits it into words, and Podman takes a JSON list.
+    const parts = entry.text.match(/[^\s[\]",]+/g) ?? [];
+    const at = image.at + 1;
+    return [...words.slice(0, at), ...parts.map((text) => wordAt(entry, text)), ...words.slice(at)];
+  };
+  return { ...row, prepare };
+}
 
 export const BUILD: Command = {
   ...RUNS,

@@ -48,7 +48,9 @@ export const EVERYDAY: Family = {
   }),
   locale: printer("locale -a"),
   getconf: printer("getconf PAGESIZE"),
-  uuidgen: printer("uuidgen"),
+  uuidgen: printer("uuidgen", { options: { "-o": { value: "write" } } }),
+  getopt: printer("getopt ab -a"),
+  mcookie: printer("mcookie", { options: { "-f --file": { value: "read" } } }),
   jot: printer("jot 5"),
   hostname: {
     effect: "read", style: "gnu", operands: [() => ({ effect: "run" })], help: ["--help", "--version", "-h", "-V"],

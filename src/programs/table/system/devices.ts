@@ -1,6 +1,6 @@
 // Hardware, disks and file systems.
 import type { Command, Family } from "../../spec.js";
-import { list, opts, plain, READS, RUNS, reporters, setsBeyond } from "../verbs.js";
+import { list, loses, opts, plain, READS, RUNS, reporters, rows, setsBeyond } from "../verbs.js";
 
 const ERASES: Command = {
   effect: ["run", "destructive"], harm: "erases what is on the disk", otherOptions: "harmless", approval: "exact",
@@ -37,7 +37,65 @@ export const DEVICES: Family = {
     examples: { "run+destructive": ["wipefs -a /dev/sdb"] },
   },
   fdisk: { ...PARTITIONS, examples: { read: ["fdisk -l"], "run+destructive": ["fdisk /dev/sdb"] } },
-  parted: { ...PARTITIONS, refine: setsBeyond(1), examples: { read: ["parted -l"] } },
+  sfdisk: { ...PARTITIONS, options: opts("-l --list, -d --dump, -J --json", { instead: "read" }),
+    examples: { read: ["sfdisk -d /dev/sda"] } },
+  parted: {
+    ...PARTITIONS, flags: list("-s --script, -m --machine, -j --json"),
+    refine: ({ operands: [, ...script] }) => {
+      if (/^(unit \w+ )?p(rint)?( (free|all|devices))?$/.test(script.join(" "))) return { instead: "read" };
+      return script.length > 0 ? { effect: "run" } : undefined;
+    },
+    examples: { read: ["parted -l", "parted /dev/sda unit s print"], "run+destructive": ["parted /dev/sda print rm 1"] },
+  },
+  losetup: {
+    effect: "read", operands: ["text"], refine: setsBeyond(0), values: ["-O --output", "-j --associated"],
+    flags: list("-a --all, -l --list, -f --find, -J --json, -n --noheadings, --raw, --show"),
+    options: opts("-d --detach, -D --detach-all", { effect: "run" }),
+    examples: { read: ["losetup -a"], run: ["losetup -f a.img", "losetup -D"] },
+  },
+  lshw: {
+    effect: "read", style: "words", values: ["-C -c -class"],
+    flags: list("-short, -businfo, -json, -xml, -html, -sanitize, -numeric, -quiet"), examples: { read: ["lshw -short"] },
+  },
+  dmidecode: {
+    effect: "read", flags: ["-q --quiet", "-u --dump"], values: list("-t --type, -s --string, -H --handle"),
+    options: { "--dump-bin": { value: "write" } }, examples: { read: ["dmidecode -t memory"] },
+  },
+  smartctl: {
+    effect: "read", operands: ["text"], values: ["-d --device"],
+    flags: list("-a --all, -x --xall, -i --info, -H --health, -A --attributes, -c --capabilities, -j --json, --scan"),
+    options: {
+      "-l --log": { value: (log) => (/^x?(error|selftest)$/.test(log) ? undefined : { effect: "unknown" }) },
+      ...opts("-t --test, -s --smart --set", { value: "text", effect: "run" }),
+    },
+    examples: { read: ["smartctl -H /dev/sda"], run: ["smartctl -t short /dev/sda"] },
+  },
+  ...reporters("lvs -a, vgs, pvs, lvdisplay, vgdisplay, pvdisplay", {
+    effect: "read", operands: ["text"], flags: list("-a --all, -v --verbose, -m --maps, --noheadings, --segments"),
+    values: list("-o --options, -O --sort, -S --select, --units, --separator, --reportformat"),
+  }),
+  zfs: {
+    subcommands: {
+      ...rows("list, get, version, holds, diff, userspace", READS), ...rows("create, snapshot, set, mount, clone", plain("run")),
+      ...rows("destroy, rollback", loses("deletes datasets or their newer contents")),
+    },
+    examples: { read: ["zfs list -t snapshot"], "run+destructive": ["zfs destroy -r tank/a"] },
+  },
+  zpool: {
+    subcommands: {
+      ...rows("list, get, history, version", READS), destroy: loses("deletes the pool"),
+      ...rows("status, iostat", { ...READS, options: { "-c": { value: "text", effect: "run" } } }),
+    },
+    examples: { read: ["zpool status -v"], run: ["zpool status -c smart"] },
+  },
+  btrfs: {
+    subcommands: {
+      "filesystem fi": { subcommands: rows("df, du, show, usage", READS) },
+      "subvolume sub": { subcommands: { ...rows("list, show, get-default", READS), delete: loses("deletes a subvolume") } },
+    },
+    examples: { read: ["btrfs fi df /"] },
+  },
+  ...reporters("lsattr a.txt, getfacl a.txt, getcap a.txt, namei -l a.txt", { ...READS, operands: ["read"] }),
   sensors: { ...READS, style: "gnu", options: { "-s --set": { effect: "run" }, "-c --config-file": { value: "read" } },
     examples: { read: ["sensors"] } },
   "nvidia-smi": {
@@ -45,7 +103,9 @@ export const DEVICES: Family = {
     flags: list("-L --list-gpus, -q --query, -x --xml-format, -u --unit"),
     values: list("--query-gpu, --query-compute-apps, --format, -i --id, -d --display, -l --loop"),
     options: { "-f --filename": { value: "write" }, ...opts("-r --gpu-reset, -pm, -pl", { effect: "run" }) },
-    subcommands: { topo: READS },
+    subcommands: {
+      topo: READS, ...rows("dmon, pmon", { ...READS, options: { "-f --filename": { value: "write" } } }),
+    },
     examples: { read: ["nvidia-smi -L"] },
   },
 };

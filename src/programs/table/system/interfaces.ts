@@ -10,16 +10,19 @@ const shortened = (word: string, least = 1): string =>
 const ipObject = (show = shortened("show")): Command => ({
   effect: "read",
   subcommands: {
-    [`${show} ${shortened("list")} ls lst`]: READS, "get g": READS, help: READS,
+    [`${show} ${shortened("list")} ls lst`]: READS, "get g": READS, help: READS, ...rows("xstats, afstats", READS),
     ...rows("add, delete del, set, change, replace, append, flush", plain("run")),
   },
 });
 
+const SHOWS_ONLY: Command = { effect: "read", operands: ["text"] };
+
 const IPTABLES: Command = {
   effect: "run", operands: ["text"], approval: "exact",
-  flags: list("-n --numeric, -v --verbose, -x --exact, --line-numbers, -w --wait"), values: ["-t --table"],
+  flags: list("-n --numeric, -v --verbose, -x --exact, --line-numbers, -w --wait"),
+  values: list("-t --table, -j --jump, -p --protocol, -s --source, -d --destination, -m --match, --dport, --sport"),
   options: {
-    ...opts("-L --list, -S --list-rules", { instead: "read" }),
+    ...opts("-L --list, -S --list-rules, -C --check", { instead: "read" }),
     ...opts("-F --flush, -Z --zero, -X --delete-chain, -A --append, -D --delete, -I --insert", { effect: "run" }),
   },
 };
@@ -34,13 +37,17 @@ export const INTERFACES: Family = {
   ip: {
     style: "go", help: ["-V", "-h", "-help", "--help"],
     flags: list(`-4, -6, -0, -s -stats -statistics, -d -details, -o -oneline, -br -brief, -j -json, -p -pretty,
-      -c -color, -r -resolve, -h -human, -t -timestamp, -ts, -N -Numeric, -a -all`),
+      -c -color, -r -resolve, -h -human, -t -timestamp, -ts, -N -Numeric, -a -all, -iec, -human-readable, -B, -M`),
     values: ["-f -family", "-n -netns"],
     options: { "-b -batch": { value: "read", effect: "run" } },
     subcommands: {
       [shortened("address")]: ipObject(), [shortened("route")]: ipObject(), [shortened("rule", 2)]: ipObject(),
       [`${shortened("neighbour")} neighbor`]: ipObject(), [shortened("link")]: ipObject(shortened("show", 2)),
-      ...rows("maddress maddr, mroute, tunnel, tuntap, addrlabel, nexthop, ntable", ipObject("show")),
+      ...rows(`maddress maddr m, mroute, mrule, tunnel, tuntap, addrlabel, nexthop, ntable, netconf, token, stats,
+        tcp_metrics tcpmetrics`, ipObject("show")),
+      vrf: { effect: "read", subcommands: {
+        ...rows("show, identify, pids", READS), exec: { role: "runner", operands: ["text", "command"] } } },
+      mptcp: { subcommands: rows("endpoint, limits", ipObject("show")) },
       monitor: { effect: "read", operands: ["peek"] }, help: READS,
       netns: { effect: "read", subcommands: {
         ...rows("list ls show, identify, pids, list-id", READS), ...rows("add, delete del, set", plain("run")),
@@ -51,8 +58,11 @@ export const INTERFACES: Family = {
       unknown: ["ip l s eth0 down"] },
   },
   ifconfig: {
-    effect: "read", operands: ["text"], flags: list("-a, -s, -v, -l, -u, -d, -m, -L"), refine: setsBeyond(1),
-    examples: { read: ["ifconfig -a"], run: ["ifconfig eth0 down"] },
+    // A setting such as `-dad` is no cluster of options.
+    effect: "read", style: "words", operands: ["text"], flags: list("-a, -s, -v, -l, -u, -d, -m, -L, -av, -lu"),
+    refine: ({ operands: [, setting, more] }) =>
+      more !== undefined || !/^(inet6?)?$/.test(setting ?? "") ? { effect: "run" } : undefined,
+    examples: { read: ["ifconfig -a", "ifconfig en0 inet"], run: ["ifconfig eth0 down"], unknown: ["ifconfig en0 -dad"] },
   },
   route: {
     effect: "read", flags: list("-n --numeric, -e --extend, -v --verbose, -4, -6, -F, -C"), values: ["-A"],
@@ -67,7 +77,67 @@ export const INTERFACES: Family = {
   iptables: { ...IPTABLES, examples: { read: ["iptables -L -n"], run: ["iptables -L -Z"] } },
   ip6tables: { ...IPTABLES, examples: { read: ["ip6tables -S"] } },
   ufw: {
-    subcommands: { ...rows("status, show, version", READS), ...rows("enable, disable, allow, deny, delete, reset", RUNS) },
+    subcommands: {
+      ...rows("status, show, version", READS), app: { subcommands: rows("list, info", READS) },
+      ...rows("enable, disable, allow, deny, reject, limit, delete, reset, reload, default", RUNS),
+    },
     examples: { read: ["ufw status"], run: ["ufw disable"] },
+  },
+  "iptables-save ip6tables-save": {
+    effect: "read", flags: ["-c --counters"], values: ["-t --table"], options: { "-f --file": { value: "write" } },
+    examples: { read: ["iptables-save -t nat"] },
+  },
+  nft: {
+    flags: list("-a --handle, -n --numeric, -j --json, -s --stateless, -t --terse"), sharesOptions: true,
+    options: { "-f --file": { value: "read", effect: "run" } },
+    subcommands: {
+      // Its words are joined into a script, in which `;` or a new line starts another command.
+      list: { effect: "read", operands: [(word) => (/^[\w .-]+$/.test(word) ? undefined : { effect: "unknown" })] },
+      ...rows("add, insert, delete, flush, replace, reset", plain("run")),
+    },
+    examples: { read: ["nft list ruleset"], unknown: ["nft list ruleset ';' flush ruleset"] },
+  },
+  "firewall-cmd": {
+    effect: "run", flags: ["--permanent", "-q --quiet"], values: ["--zone"],
+    options: {
+      ...opts(`--state, --list-all, --list-all-zones, --list-ports, --list-services, --list-rich-rules, --get-zones,
+        --list-interfaces, --get-active-zones, --get-default-zone, --get-services`, { instead: "read" }),
+      ...opts("--query-port, --query-service, --info-service, --info-zone", { value: "text", instead: "read" }),
+      ...opts("--add-port, --add-service, --remove-port, --remove-service", { value: "text", effect: "run" }),
+      "--reload": { effect: "run" },
+    },
+    examples: { read: ["firewall-cmd --zone=public --list-all"], run: ["firewall-cmd --list-all --add-port=80/tcp"] },
+  },
+  tc: {
+    style: "go", flags: list("-s -stats, -d -details, -j -json, -p -pretty, -g -graph"),
+    subcommands: rows("qdisc, class, filter", ipObject("show")),
+    examples: { read: ["tc -s qdisc show"], run: ["tc qdisc del dev eth0 root"] },
+  },
+  bridge: {
+    style: "go", flags: list("-s -stats, -d -details, -j -json, -p -pretty"),
+    subcommands: rows("link, fdb, mdb, vlan", ipObject("show")), examples: { read: ["bridge fdb show"] },
+  },
+  ethtool: {
+    effect: "read", operands: ["text"], refine: setsBeyond(1),
+    flags: list(`-i --driver, -S --statistics, -k --show-features --show-offload, -g --show-ring, -a --show-pause,
+      -c --show-coalesce, -l --show-channels, -P --show-permaddr, -T --show-time-stamping, --json`),
+    options: opts("-s --change, -K --features --offload, -G --set-ring, -r --negotiate", { effect: "run" }),
+    examples: { read: ["ethtool -i eth0"], run: ["ethtool -r eth0"] },
+  },
+  iwconfig: { effect: "read", operands: ["text"], refine: setsBeyond(1), examples: { read: ["iwconfig wlan0"] } },
+  nmcli: {
+    effect: "read", sharesOptions: true, flags: list("-t --terse, -p --pretty, --active"),
+    values: list("-f --fields, -g --get-values, -m --mode, -c --colors"),
+    options: { "-s --show-secrets": { effect: "secret" } },
+    subcommands: {
+      [shortened("general")]: { effect: "read", subcommands: rows("status, permissions", SHOWS_ONLY) },
+      [shortened("connection")]: { effect: "read", subcommands: {
+        [shortened("show")]: SHOWS_ONLY, ...rows("up, down, add, modify, delete, reload", plain("run")) } },
+      [shortened("device")]: { effect: "read", subcommands: {
+        ...rows("status, show", SHOWS_ONLY), ...rows("connect, disconnect, set, modify", plain("run")),
+        wifi: { effect: "read", subcommands: { list: SHOWS_ONLY, "show-password": plain("secret"), connect: plain("run") } },
+      } },
+    },
+    examples: { read: ["nmcli -t con show --active", "nmcli dev wifi list"], secret: ["nmcli con show home -s"] },
   },
 };

@@ -31,8 +31,18 @@ export const PROCESSES: Family = {
     examples: { read: ["ps aux", "ps -ef", "ps axo user"], secret: ["ps auxe", "ps eww 1", "ps -auxe", "ps -axeww"] },
   },
   pgrep: { ...READS, options: { "-F --pidfile": { value: "read" } }, examples: { read: ["pgrep -fl node"] } },
-  ...reporters(`pidof sh, pstree -p, top -b -n 1, free -h, vmstat -s, iostat -x, mpstat, pmap 1, pwdx 1, w -h, ipcs -a,
-    lsns, lslocks, lsipc, lslogins`),
+  ...reporters(`pidof sh, pstree -p, top -b -n 1, free -h, vmstat -s, iostat -x, mpstat, pwdx 1, w -h, ipcs -a,
+    lsns, lslocks, lsipc, lslogins, lsfd`),
+  pmap: { ...READS, style: "gnu",
+    options: { "-n --create-rc": { effect: "write" }, "-N --create-rc-to": { value: "write" } },
+    examples: { read: ["pmap -x 1"], write: ["pmap -n"] } },
+  sar: { ...READS, options: { "-o": { value: "write", takesNext: /^\D/, effect: "write" },
+    "-f": { value: "peek", takesNext: /^[^-]/ } },
+    examples: { read: ["sar -u 1 1"], write: ["sar -o a.txt 1"] } },
+  screen: {
+    effect: "run", style: "words", approval: "exact", help: ["-v", "--version", "--help"],
+    options: { "-ls -list": { instead: "read" } }, examples: { read: ["screen -ls"] },
+  },
   pidstat: { ...READS, options: { "-e": { value: "command", effect: "run" } }, examples: { read: ["pidstat -d"] } },
   ...reporters("last -n 3, lastb -n 3", { ...READS, options: { "-f --file": { value: "read" } } }),
   lastlog: { ...READS, style: "gnu", options: opts("-C --clear, -S --set", { effect: "run" }),
@@ -51,9 +61,9 @@ export const PROCESSES: Family = {
     options: {
       ...opts("-l --list, -L --table, -0", { instead: "read" }),
       ...opts("-NUM, -KILL, -TERM, -INT, -HUP, -QUIT, -STOP, -CONT, -USR1, -USR2, -SIGKILL, -SIGTERM", { effect: "run" }),
-      "-s -n --signal": { value: "text", effect: "run" },
+      "-s -n --signal": { value: (signal) => (signal === "0" ? { instead: "read" } : { effect: "run" }) },
     },
-    examples: { read: ["kill -l"], run: ["kill -9 123", "kill -0 -s KILL 123"] },
+    examples: { read: ["kill -l", "kill -s 0 1"], run: ["kill -9 123", "kill -0 -s KILL 123"] },
   },
   pkill: { ...KILLS, examples: { run: ["pkill -f node"] } },
   killall: { ...KILLS, examples: { run: ["killall node"] } },
@@ -69,7 +79,7 @@ export const PROCESSES: Family = {
     subcommands: {
       ...rows(`list-sessions ls, list-windows lsw, list-panes lsp, list-clients lsc, list-buffers lsb, has-session has,
         show-options show, show-window-options showw, show-buffer showb, show-messages showmsgs,
-        display-message display, capture-pane capturep`, {
+        display-message display, capture-pane capturep, list-keys lsk, list-commands lscm, show-hooks, info server-info`, {
         ...TMUX_SHOWS, options: { ...TMUX_SHOWS.options, "-I": { effect: "run" } },
         // A word that ends in `;` starts another tmux command.
         refine: ({ operands, values }) =>
