@@ -1,5 +1,6 @@
 // The managers of the system's packages. Their options for config, such as apt's `-o`, can run commands, so are unlisted.
 import type { Command, Family, Option, Use } from "../spec.js";
+import { wordAt } from "../word.js";
 import { all, fetches, INSTALLS, list, PRINTS, prints, RUNS, WRITES } from "./shorthand.js";
 
 const READ: Option = { instead: "read" };
@@ -13,31 +14,42 @@ const brewQuery = (flags: string, effect: "read" | "remote-read" = "read"): Comm
 const APT_QUERY = prints(`--installed, --upgradable --upgradeable, --manual-installed, -a --all-versions,
   -n --names-only,
   -f --full, --recurse, -i --important, --no-recommends, --no-suggests, --no-conflicts, --no-breaks, --no-replaces,
-  --no-enhances, --no-all-versions, -v --verbose`);
+  --no-enhances, --no-all-versions, -v --verbose, --no-pre-depends, --no-depends, --implicit, --all-names`);
 const SIMULATE = { "-s --simulate --dry-run --just-print --no-act --recon": READ };
+/** apt takes a yes or no after a flag as its value, so `-s no` does not simulate. */
+const undoesSimulation: Command["refine"] = ({ operands }) =>
+  operands.some((word) => /^(no|false|without|off|disable|[+-]?0[x0]*)$/i.test(word.trim())) ? { effect: "run" } : undefined;
 const APT_CHANGES = all("install, reinstall, remove, purge, autoremove, autopurge, upgrade, full-upgrade, dist-upgrade, build-dep", {
   effect: "run", operands: ["peek"], values: ["-t --target-release"],
   flags: list("-y --yes --assume-yes, -f --fix-broken, --purge, --no-install-recommends, --reinstall, --only-upgrade"),
-  options: SIMULATE,
+  options: SIMULATE, refine: undoesSimulation,
 });
 const APT: Command = { help: ["-h", "--help", "-v", "--version"], sharesOptions: true, flags: list("-q --quiet, -y"),
   variables: /^APT_CONFIG$/ };
 const APT_COMMON = {
-  ...APT_CHANGES, ...all("clean, autoclean", RUNS),
+  ...APT_CHANGES,
   // These are not simulated, whatever the options say.
-  ...all("update, edit-sources", { ...RUNS, refine: () => ({ effect: "run" }) }),
+  ...all("update, edit-sources, clean, autoclean", { ...RUNS, refine: () => ({ effect: "run" }) }),
   ...all("download, source", { ...WRITES, refine: () => ({ effect: "write" }) }),
-  changelog: fetches(), help: PRINTS,
+  changelog: fetches(), ...all("help, check, indextargets", PRINTS),
 };
+/** Any other subcommand may ignore `-s`. */
+const UNSIMULATED: Family = { "*": { refine: () => ({ effect: "unknown" }) } };
 const DPKG_QUERIES = "-l --list, -L --listfiles, -s --status, -S --search, -p --print-avail";
 const dnf = (name: string): Command => ({
   sharesOptions: true, flags: list("-y --assumeyes, -q --quiet, -v --verbose, -C --cacheonly"),
   values: list("--enablerepo, --disablerepo, --repo"),
   subcommands: {
     ...all("list ls, info, search, provides whatprovides, repolist, repoinfo, repoquery, check-update, deplist, updateinfo",
-      fetches("--installed, --available, --all, --upgrades, --showduplicates, --enabled, -l --list, --requires",
-        "--whatrequires")),
-    history: { effect: "read", subcommands: { ...all("list, info", PRINTS), ...all("undo, redo, rollback", RUNS) } },
+      fetches(`--installed, --available, --all, --upgrades, --updates, --showduplicates, --enabled, --disabled, -l --list,
+        --requires, --provides, --extras, --obsoletes, --recent, --security, --userinstalled, --duplicates, --resolve,
+        -i --info, -f --file, --tree, --recursive, --unneeded, --summary`, "--whatrequires, --whatprovides, --qf --queryformat")),
+    ...all("group groups, module", { subcommands: {
+      ...all("list, info, summary", fetches("--installed, --available, --hidden, --enabled")),
+      ...all("install, remove, upgrade, enable, disable, reset", RUNS),
+    } }),
+    ...all("grouplist, groupinfo, check-upgrade", fetches()), ...all("check, help", PRINTS),
+    history: { effect: "read", subcommands: { ...all("list, info, userinstalled", PRINTS), ...all("undo, redo, rollback", RUNS) } },
     ...all("install in, reinstall, remove rm erase, upgrade update up, downgrade, autoremove, clean, makecache",
       INSTALLS),
   },
@@ -53,19 +65,21 @@ export const SYSTEM_PACKAGES: Family = {
     help: list("-h, --help, -v, --version"), variables: /^HOMEBREW_.*(PATH|EDITOR|BROWSER|REMOTE|DOMAIN)$/,
     // An option after an unknown subcommand is that subcommand's own.
     optionsFirst: true,
-    operands: [formula], flags: ["--installed"],
-    options: all<Option>("--prefix, --cellar, --repository --repo, --cache, --caskroom", READ),
+    operands: [formula], flags: list("--installed, --cask, --formula"),
+    options: all<Option>("--prefix, --cellar, --repository --repo, --cache, --caskroom, --config", READ),
     subcommands: {
-      "list ls": brewQuery("--versions, --pinned, --full-name, --multiple, -1, -l, -r, -t, --installed-on-request"),
-      "info abv": brewQuery("--analytics"), desc: brewQuery("-s --search, -n --name, -d --description"),
-      ...all("deps, uses", brewQuery("--tree, --recursive, --include-build, --include-optional, --direct -1, --for-each, --annotate")),
-      leaves: prints("-r --installed-on-request, -p --installed-as-dependency"), outdated: brewQuery("-g --greedy"),
-      ...all("missing, options, cat, tap-info", brewQuery("--compact")),
+      "list ls": brewQuery(`--versions, --pinned, --full-name, --multiple, -1, -l, -r, -t, --installed-on-request,
+        --installed-as-dependency, --poured-from-bottle, --built-from-source`),
+      "info abv": { ...brewQuery("--analytics, --variations, --sizes"), values: list("--days, --category") }, desc: brewQuery("-s --search, -n --name, -d --description"),
+      ...all("deps, uses", brewQuery(`--tree, --recursive, --include-build, --include-optional, --direct -1, --for-each,
+        --annotate, --include-test, --skip-recommended, --union, --full-name, -n --topological, --missing, --include-requirements`)),
+      leaves: prints("-r --installed-on-request, -p --installed-as-dependency"), outdated: brewQuery("-g --greedy, --greedy-latest, --greedy-auto-updates"),
+      ...all("missing, options, cat, tap-info, formula, command", brewQuery("--compact")),
       search: { ...brewQuery("--desc", "remote-read"), operands: ["text"] },
       log: { ...brewQuery("--oneline, -p --patch, --stat, -1"), values: ["-n --max-count"] },
       livecheck: brewQuery("--newer-only", "remote-read"),
       cask: { subcommands: all("list, info, outdated", brewQuery("--versions")) },
-      ...all("config, doctor dr, commands, help, shellenv, formulae, casks", PRINTS),
+      ...all("config, doctor dr, commands, help, shellenv, formulae, casks", prints("-v --verbose, -q --quiet, --list-checks")),
       tap: { effect: "read", operands: [() => ({ effect: "run" })] },
       ...all("cleanup, autoremove",
         { effect: "run", flags: ["-s"], values: ["--prune"], options: { "-n --dry-run": READ } }),
@@ -84,48 +98,54 @@ export const SYSTEM_PACKAGES: Family = {
   },
   apt: {
     ...APT, options: SIMULATE,
-    subcommands: { ...APT_COMMON, ...all("list, search, show, showsrc, policy, depends, rdepends", APT_QUERY) },
+    subcommands: { ...APT_COMMON, ...all("list, search, show info, showsrc, policy, depends, rdepends, why, why-not", APT_QUERY),
+      ...UNSIMULATED },
     examples: { read: ["apt list --installed"], run: ["apt install -y jq"], unknown: ["apt list -o A=b"] },
   },
   "apt-get": {
-    ...APT, options: SIMULATE, subcommands: APT_COMMON,
-    examples: { read: ["apt-get -s install jq"], run: ["apt-get update", "apt-get -s update"] },
+    ...APT, options: SIMULATE, subcommands: { ...APT_COMMON, ...UNSIMULATED },
+    examples: { read: ["apt-get -s install jq"], run: ["apt-get update", "apt-get -s update", "apt-get install -s no jq"] },
   },
   "apt-cache": {
     ...APT, examples: { read: ["apt-cache policy jq"] },
-    subcommands: all("search, show, showpkg, showsrc, policy, depends, rdepends, madison, pkgnames, stats, unmet, dump", APT_QUERY),
+    subcommands: all("search, show, showpkg, showsrc, policy, depends, rdepends, madison, pkgnames, stats, unmet, dump, dumpavail, dotty", APT_QUERY),
   },
   "apt-mark": {
-    subcommands: { ...all("showauto, showmanual, showhold", PRINTS), ...all("auto, manual, hold, unhold", RUNS) },
+    subcommands: { ...all("showauto, showmanual, showhold, showinstall, showremove, showpurge", PRINTS), ...all("auto, manual, hold, unhold", RUNS) },
     examples: { read: ["apt-mark showhold"], run: ["apt-mark hold jq"] },
+  },
+  "apt-config": { subcommands: { dump: { effect: "secret", operands: ["text"] } }, examples: { secret: ["apt-config dump"] } },
+  "apt-file": {
+    subcommands: { ...all("search find, list show", prints("-x --regexp, -i --ignore-case, -l --package-only, -F")), update: RUNS },
+    examples: { run: ["apt-file update"] },
   },
   dpkg: {
     operands: ["peek"], flags: ["--no-pager"], examples: { read: ["dpkg -l"], run: ["dpkg -i a.deb"] },
     options: {
       ...all<Option>(`${DPKG_QUERIES}, --get-selections, --print-architecture, --print-foreign-architectures,
-        -C --audit,
-        -V --verify, --compare-versions, -c --contents, -I --info, -f --field`, READ),
+        -C --audit, --yet-to-unpack, -V --verify, --compare-versions, -c --contents, -I --info, -f --field`, READ),
       ...all<Option>("-i --install, -r --remove, -P --purge, --configure, --unpack, --set-selections",
         { instead: "run" }),
     },
   },
-  "dpkg-query": { ...prints(`${DPKG_QUERIES}, -W --show, --no-pager`, "-f --showformat"),
+  "dpkg-query": { ...prints(`${DPKG_QUERIES}, -W --show, --no-pager, --control-list, --control-show, -c --control-path`, "-f --showformat"),
     examples: { read: ["dpkg-query -W"] } },
   "dpkg-deb": {
-    operands: ["read"], options: all<Option>("-c --contents, -I --info, -f --field, -W --show", READ),
+    operands: ["read"], values: ["--showformat"],
+    options: all<Option>("-c --contents, -I --info, -f --field, -W --show, --fsys-tarfile, --ctrl-tarfile", READ),
     examples: { unknown: ["dpkg-deb -x a.deb out"] },
   },
   pacman: {
     operands: ["peek"], help: list("-h, --help, -V, --version"),
     flags: list(`-S --sync, -s --search, -i --info, -l --list, -q --quiet, -e --explicit, -d --deps, -t --unrequired,
-      -m --foreign,
+      -m --foreign, -x --regex, -v --verbose,
       -n --native, -o --owns, -k --check, -g --groups, -u --upgrades --sysupgrade, -p --file, --noconfirm, --needed`),
     options: {
       ...all<Option>("-Q --query, -F --files, -T --deptest", READ),
-      ...all<Option>("-R --remove, -U --upgrade, -D --database, -y --refresh, -c --clean, -w --downloadonly",
-        { instead: "run" }),
+      ...all<Option>("-R --remove, -U --upgrade, -D --database, -y --refresh, -w --downloadonly", { instead: "run" }),
+      "-c --clean --changelog": {},
     },
-    refine: ({ has }) => (has("-S") ? { instead: has("-s", "-i", "-l", "-g") ? "read" : "run" } : undefined),
+    refine: ({ has }) => (has("-S") ? { instead: has("-s", "-i", "-l", "-g") && !has("-c") ? "read" : "run" } : undefined),
     examples: { read: ["pacman -Qi jq", "pacman -Ss jq"], run: ["pacman -Syu", "pacman -Rns jq", "pacman -Sys jq"] },
   },
   dnf: dnf("dnf"), yum: dnf("yum"),
@@ -134,7 +154,8 @@ export const SYSTEM_PACKAGES: Family = {
     operands: ["peek"], values: list("--qf --queryformat"),
     flags: list(`-a --all, -i --info, -l --list, -f --file, -p --package, -R --requires, -c --configfiles,
       -d --docfiles, -v, -h,
-      --provides, --whatprovides, --whatrequires, --scripts, --changelog, --last`),
+      --provides, --whatprovides, --whatrequires, --scripts, --changelog, --last, --conflicts, --obsoletes, --recommends,
+      --suggests, --triggers, --dump, -s --state, -L --licensefiles, -g --group, --filesbypkg, --quiet`),
     options: { "-q --query": READ,
       ...all<Option>("--install, -U --upgrade, -F --freshen, -e --erase", { instead: "run" }) },
     refine: ({ operands, values }) =>
@@ -145,13 +166,14 @@ export const SYSTEM_PACKAGES: Family = {
     sharesOptions: true, flags: list("-q --quiet, -v --verbose"), examples: { read: ["apk info"], run: ["apk add jq"] },
     subcommands: {
       ...all("info, list, search, policy, stats, version",
-        prints("-a --all, -e, -L, -R, -r, -d, -s, -W --who-owns, -I --installed, -u")),
+        prints(`-a --all, -e, -L, -R, -r, -d, -s, -W --who-owns, -I --installed, -u --upgradable, --depends, --rdepends, --contents,
+          --size, --description, -P --provides, -x --exact, -w --webpage, -O --orphaned, --available`, "-l --limit")),
       ...all("add, del, update, upgrade, fix, cache", INSTALLS),
     },
   },
   snap: {
     subcommands: {
-      ...all("list, version, services, connections, changes, aliases, logs", prints("--all", "-n")),
+      ...all("list, version, services, connections, changes, aliases, logs, tasks change, warnings, saved, model, help", prints("--all", "-n")),
       ...all("find search, info", fetches("--verbose")),
       ...all("install, remove, refresh, revert, enable, disable, start, stop, restart, set, connect, run", RUNS),
     },
@@ -159,7 +181,8 @@ export const SYSTEM_PACKAGES: Family = {
   },
   flatpak: {
     subcommands: {
-      ...all("list, info, remotes, ps, history", prints("--app, --runtime, --user, --system, -d", "--columns")),
+      ...all("list, info, remotes, ps, history, permissions, permission-show, documents",
+        prints("--app, --runtime, --user, --system, -d --show-details, -a --all, -M --show-permissions, -m --show-metadata", "--columns")),
       ...all("search, remote-ls, remote-info", fetches("--app, --updates")),
       ...all("install, uninstall, update, run, kill, override, remote-add, remote-delete", RUNS),
     },
@@ -168,7 +191,10 @@ export const SYSTEM_PACKAGES: Family = {
   nix: {
     sharesOptions: true, values: list("--extra-experimental-features, --experimental-features"),
     subcommands: {
-      ...all("develop, shell", NIX_RUNNER), run: { ...RUNS, approval: 1 }, search: fetches("--json"),
+      ...all("develop, shell", NIX_RUNNER), search: fetches("--json"),
+      // `nix run nixpkgs#jq -- .` starts `jq .`.
+      run: { ...RUNS, role: "runner", approval: 1, starts: ({ operands: [name, ...rest] }) =>
+        name && { role: "runner", commands: [[wordAt(name, name.text.replace(/^.*#(.*\.)?/, "")), ...rest]] } },
       ...all("build, eval, repl, fmt, copy", RUNS),
       flake: { subcommands: { ...all("update, lock, init, new", WRITES), ...all("check, show", RUNS) } },
       ...all("profile, registry",

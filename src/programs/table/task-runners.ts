@@ -46,7 +46,7 @@ export const TASK_RUNNERS: Family = {
       "exec x": {
         role: "runner", operands: ["text"], afterDashes: "command", options: { "-c --command": { value: "script" } },
       },
-      "ls list": prints("-c --current, -g --global, -l --local, -i --installed, -m --missing, -J --json, --no-header"),
+      "ls list": prints("-c --current, -g --global, -l --local, -i --installed, -m --missing, -J --json, --no-header, --prunable"),
       ...all("help, version v, current, where, bin-paths, registry, search", prints("-J --json")),
       which: prints("--plugin, --version", "-t --tool"), "doctor dr": prints("-J --json"),
       ...all("ls-remote, latest, outdated", fetches("--all, -J --json, -l --bump, -i --installed")),
@@ -67,7 +67,8 @@ export const TASK_RUNNERS: Family = {
   },
   asdf: {
     subcommands: {
-      ...all("current, where, which, version, info, shimversions", PRINTS), latest: fetches("--all"),
+      ...all("current, where, which, version, info, shimversions, help", PRINTS), "plugin-list": prints("--urls, --refs"),
+      "list-all": fetches(), latest: fetches("--all"),
       list: { ...PRINTS, subcommands: { all: fetches() } }, exec: STARTS,
       plugin: { subcommands: {
         list: { ...prints("--urls, --refs"), subcommands: { all: fetches() } }, ...all("add, remove, update", RUNS),

@@ -10,7 +10,9 @@ const NODE: Command = {
   ...INTERPRETER, help: ["--help", "-h", "--version", "-v", "--v8-options"], variables: /^NODE_(OPTIONS|PATH|V8_COVERAGE)$/,
   flags: ["--no-warnings", "--enable-source-maps", "--experimental-strip-types", "--trace-warnings", "--expose-gc"],
   values: ["--input-type", "-C --conditions", "--max-old-space-size", "--test-name-pattern"],
-  options: { ...each(["-e --eval", "-p --print", "--run"], INLINE_CODE), "--env-file": INPUT,
+  options: { ...each(["-e --eval", "-p --print", "--run"], INLINE_CODE),
+    // The file can set NODE_OPTIONS, which loads code even for `--check`.
+    "--env-file --env-file-if-exists": { ...INPUT, effect: "run" },
     ...each(["-r --require", "--import", "--loader --experimental-loader", "--test-reporter"], CODE),
     "--test": { effect: "run", changes: { first: null } } },
 };
@@ -28,7 +30,9 @@ export const JAVASCRIPT: Family = {
   deno: {
     effect: "run", operands: ["guess"], help: ["--help", "-h", "--version", "-V", "-v"], flags: ["-q --quiet", "-A --allow-all"],
     subcommands: {
-      ...each(["run", "task", "compile", "serve", "x"], DENO_RUN), ...each<Command>(["eval", "repl"], { ...RUNS, approval: "exact" }),
+      ...each(["run", "task", "compile", "serve"], DENO_RUN),
+      x: { effect: "run", role: "runner", operands: ["package"], approval: 1, flags: ["-A --allow-all", "-y --yes"] },
+      ...each<Command>(["eval", "repl"], { ...RUNS, approval: "exact" }),
       ...each(["test", "bench", "lint", "install i", "uninstall", "add", "remove", "upgrade", "cache", "check", "doc",
         "bundle", "init", "jupyter", "coverage"], RUNS),
       ...each(["help", "types", "completions"], SHOWS), clean: WRITES, publish: SENDS,
@@ -36,8 +40,9 @@ export const JAVASCRIPT: Family = {
       info: { effect: "read", flags: ["--json"], refine: ({ operands }) => (operands.length ? { effect: "unknown" } : undefined) },
       outdated: { ...ASKS, otherOptions: undefined, flags: ["--compatible", "--latest", "-r --recursive"],
         options: { "-u --update": { effect: "run" } } },
-      fmt: { effect: "write", flags: ["-q --quiet"], values: ["--ext", "--line-width", "--ignore"],
-        options: { "--check": { instead: "read", changes: { operands: ["read"] } } } },
+      fmt: { effect: "write", flags: ["-q --quiet", "--use-tabs", "--single-quote", "--no-semicolons", "--no-config"],
+        values: ["--ext", "--line-width", "--indent-width", "--prose-wrap", "--ignore"],
+        options: { "-c --config": INPUT, "--check": { instead: "read", changes: { operands: ["read"] } } } },
     },
     examples: { read: ["deno --version"], write: ["deno fmt"], run: ["deno run -A a.ts", "deno task build"] },
   },

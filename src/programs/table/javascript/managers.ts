@@ -1,5 +1,6 @@
 // The other package managers, and the programs that choose a version of Node.
 import { type Command, each, type Family } from "../../spec.js";
+import type { Word } from "../../word.js";
 import { ADDRESS, ASKS, CODE, FOLDER, INPUT, OUTPUT, REVEALS, RUNNER, RUNS, SENDS, SHOWS, SHOWS_SETTING, WRITES }
   from "../plain-rows.js";
 import { bareRunAsHelp, REGISTRY_COMMANDS } from "./npm.js";
@@ -10,6 +11,18 @@ const DLX: Command = { ...RUNNER, operands: ["package"], flags: ["-q --quiet", "
 /** Its options go to a script of the project, `--help` too. */
 const SCRIPT: Command = { ...RUNS, help: [] };
 const SETTINGS: Family = { get: SHOWS_SETTING, "list ls": REVEALS, ...each(["set", "delete unset"], WRITES) };
+
+/** `yarn workspace a publish` is `yarn publish` in that workspace. */
+const startsItself = (words: readonly Word[], rest: readonly Word[]): ReturnType<NonNullable<Command["starts"]>> =>
+  rest.length > 0 ? { role: "runner", commands: [[...words.slice(0, 1), ...rest]] } : undefined;
+
+const FOREACH: Command = {
+  ...RUNS, role: "runner", approval: "exact", optionsFirst: true, values: ["-j --jobs", "--from", "--include", "--exclude"],
+  flags: ["-A --all", "-R --recursive", "-W --worktree", "-p --parallel", "-i --interlaced", "-t --topological", "-v",
+    "--topological-dev", "--no-private", "-n --dry-run"],
+  options: { "--since": { value: "text", attached: true } },
+  starts: ({ words, operands }) => startsItself(words, operands),
+};
 
 export const MANAGERS: Family = {
   // A word that is no subcommand is a script of the project, or else a program.
@@ -30,6 +43,8 @@ export const MANAGERS: Family = {
         "prune", "dedupe", "fetch", "import", "pack", "deploy", "patch", "patch-commit",
         "patch-remove", "setup", "self-update", "approve-builds", "version", "install-test it"], RUNS),
       ...each(["test t tst", "start"], SCRIPT),
+      "recursive multi m": { ...RUNS, role: "runner", approval: 1, optionsFirst: true,
+        starts: ({ words, operands }) => startsItself(words, operands) },
       init: WRITES, get: SHOWS_SETTING, set: WRITES, "config c": { subcommands: SETTINGS },
       audit: { effect: "remote-read", flags: ["--ignore-registry-errors"],
         options: each(["--fix", "--ignore", "--ignore-unfixable"], { effect: "write" }) },
@@ -53,15 +68,16 @@ export const MANAGERS: Family = {
       ...each(["list", "why", "bin", "help", "versions"], SHOWS), ...each(["info", "outdated", "audit"], ASKS),
       ...each(["install", "add", "remove", "upgrade up", "upgrade-interactive", "dedupe", "link", "unlink", "pack",
         "rebuild", "version", "init", "import", "autoclean", "patch", "patch-commit", "unplug", "set"], RUNS),
-      test: SCRIPT,
+      test: SCRIPT, node: { ...RUNS, help: [], approval: "exact" },
+      check: { effect: "read", flags: ["--integrity", "--verify-tree"] },
+      team: { subcommands: { list: ASKS, ...each(["create", "destroy", "add", "remove"], SENDS) } },
       ...each(["publish", "login", "logout"], SENDS),
       run: RUNNER, exec: { ...RUNNER, operands: ["joined"] }, dlx: DLX, create: { ...RUNS, approval: 1 },
-      // `yarn workspace a publish` is `yarn publish` in that workspace.
       workspace: { ...RUNS, approval: 2, role: "runner",
-        starts: ({ words, operands: [name] }) =>
-          name && { role: "runner", commands: [[...words.slice(0, 1), ...words.slice(words.indexOf(name) + 1)]] } },
-      workspaces: { subcommands: { list: SHOWS, info: SHOWS, focus: RUNS, run: RUNNER, foreach: { ...RUNS, approval: "exact" } } },
-      config: { subcommands: SETTINGS }, licenses: { subcommands: { "list ls": SHOWS, "generate-disclaimer": SHOWS } },
+        starts: ({ words, operands: [name] }) => name && startsItself(words, words.slice(words.indexOf(name) + 1)) },
+      workspaces: { subcommands: { list: SHOWS, info: SHOWS, focus: RUNS, run: RUNNER, foreach: FOREACH } },
+      config: { effect: "secret", subcommands: SETTINGS },
+      licenses: { subcommands: { "list ls": SHOWS, "generate-disclaimer": SHOWS } },
       cache: { subcommands: { "list ls": SHOWS, dir: SHOWS, clean: WRITES } },
       global: { subcommands: { ...each(["list ls", "bin", "dir"], SHOWS), ...each(["add", "remove", "upgrade"], RUNS) } },
       plugin: { subcommands: { list: ASKS, runtime: SHOWS, import: RUNS, remove: WRITES } },
@@ -74,7 +90,8 @@ export const MANAGERS: Family = {
       secret: ["yarn config get npmAuthToken"], "run+remote-write": ["yarn workspace a publish"] },
   },
   bun: {
-    ...RUNNER, help: [...HELP, "--revision"], sharesOptions: true, variables: /^BUN_/,
+    ...RUNNER, help: [...HELP, "--revision"], prepare: bareRunAsHelp,
+    sharesOptions: true, variables: /^BUN_/,
     flags: ["-b --bun", "--watch", "--hot", "--silent", "--smol", "-g --global", "-f --force", "--json"],
     values: ["-F --filter", "--port", "-d --define", "--conditions"],
     options: { "--cwd": FOLDER, "--env-file": INPUT, "-r --preload": CODE, "--registry": ADDRESS,
@@ -85,7 +102,7 @@ export const MANAGERS: Family = {
       ...each(["install i", "add a", "remove rm", "update", "link", "unlink", "test", "build", "init", "upgrade", "patch",
         "repl"], RUNS),
       ...each(["outdated", "info"], ASKS), audit: { effect: "remote-read", flags: ["--prod"], values: ["--audit-level"] },
-      ...each(["why", "help"], SHOWS), publish: SENDS,
+      ...each(["why", "help", "list"], SHOWS), whoami: ASKS, publish: SENDS,
       pm: { subcommands: { ...each(["ls list", "bin", "hash", "hash-string", "hash-print", "untrusted", "default-trusted",
         "why"], SHOWS), ...each(["view", "whoami"], ASKS), ...each(["trust", "pack", "version", "migrate"], RUNS),
         cache: { effect: "read", subcommands: { rm: WRITES } }, pkg: REGISTRY_COMMANDS.pkg as Command } },
@@ -110,6 +127,7 @@ export const MANAGERS: Family = {
     examples: { read: ["nvm ls"], write: ["nvm alias default 22"], run: ["nvm exec 22 npm test"] },
   },
   fnm: {
+    help: ["--help", "-h", "--version", "-V"],
     subcommands: { ...each(["list ls", "current", "help"], SHOWS), "list-remote ls-remote": ASKS,
       ...each(["install i", "uninstall", "use", "alias", "unalias", "default", "env"], RUNS),
       exec: { ...RUNNER, values: ["--using"] } },

@@ -9,8 +9,13 @@ const TSC: Command = {
   flags: ["--strict", "--skipLibCheck", "--esModuleInterop", "--allowJs", "--checkJs", "--noImplicitAny", "--listFiles",
     "--strictNullChecks", "--noUnusedLocals", "--noUnusedParameters", "--resolveJsonModule", "--isolatedModules",
     "--explainFiles", "--traceResolution", "--diagnostics", "--extendedDiagnostics", "--noErrorTruncation", "-w --watch",
-    "--allowImportingTsExtensions", "--experimentalDecorators", "--noUncheckedIndexedAccess", "-d --declaration"],
-  values: ["-t --target", "-m --module", "--moduleResolution", "--lib", "--jsx", "--types", "--locale"],
+    "--allowImportingTsExtensions", "--experimentalDecorators", "--noUncheckedIndexedAccess", "-d --declaration",
+    "--noImplicitReturns", "--noImplicitOverride", "--noImplicitThis", "--noFallthroughCasesInSwitch", "--alwaysStrict",
+    "--exactOptionalPropertyTypes", "--verbatimModuleSyntax", "--allowSyntheticDefaultImports", "--downlevelIteration",
+    "--forceConsistentCasingInFileNames", "--strictFunctionTypes", "--emitDecoratorMetadata", "--erasableSyntaxOnly",
+    "--preserveWatchOutput", "--sourceMap", "--noResolve", "--noLib", "--ignoreConfig", "--listEmittedFiles"],
+  values: ["-t --target", "-m --module", "--moduleResolution", "--lib", "--jsx", "--types", "--locale", "--baseUrl",
+    "--rootDir", "--typeRoots", "--jsxImportSource", "--moduleDetection", "--maxNodeModuleJsDepth"],
   options: {
     // The build info that an incremental project keeps is tsc's own cache, and is passed over.
     ...each(["--noEmit", "--showConfig", "--listFilesOnly"], ONLY_READS),
@@ -27,7 +32,8 @@ const BIOME_CHECK: Command = {
   flags: ["--verbose", "--staged", "--changed", "--error-on-warnings", "--no-errors-on-unmatched", "--unsafe"],
   values: ["--reporter", "--max-diagnostics", "--diagnostic-level", "--colors", "--only", "--skip", "--since", "--log-level",
     "--stdin-file-path", "--formatter-enabled", "--linter-enabled", "--indent-style", "--indent-width", "--line-width",
-    "--files-ignore-unknown"],
+    "--files-ignore-unknown", "--quote-style", "--semicolons", "--trailing-commas", "--line-ending", "--vcs-enabled",
+    "--assist-enabled", "--vcs-use-ignore-file", "--vcs-client-kind"],
   options: { "--config-path": FOLDER, ...each<Option>(["--write --fix --apply", "--apply-unsafe", "--suppress"],
     { effect: "write", changes: { operands: ["both"] } }) },
 };
@@ -43,6 +49,7 @@ export const TOOLS: Family = {
   biome: {
     help: ["--help", "-h", "--version", "-V"],
     subcommands: { ...each(["check", "lint", "format", "ci"], BIOME_CHECK), ...each(["version", "explain"], SHOWS),
+      search: { ...BIOME_CHECK, first: "text" }, rage: { effect: "read", flags: ["--formatter", "--linter"] },
       ...each(["init", "clean"], WRITES), ...each(["migrate", "start", "stop", "lsp-proxy"], RUNS) },
     examples: { read: ["biome version"], write: ["biome check --write ."] },
   },

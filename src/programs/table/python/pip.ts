@@ -19,10 +19,12 @@ const INSPECTING: Family = {
 };
 
 const UV_VALUES = ["--extra", "--group", "--no-group", "--only-group", "--package", "-w --with", "--with-editable", "--from",
-  "--resolution", "--prerelease", "--exclude-newer", "--link-mode", "-P --upgrade-package", "--python-platform"];
+  "--resolution", "--prerelease", "--exclude-newer", "--link-mode", "--no-extra", "--index-strategy", "-C --config-setting",
+  "--refresh-package", "--reinstall-package", "-P --upgrade-package", "--python-platform"];
 const UV_RUN: Command = { ...RUNNER, values: UV_VALUES,
   flags: ["--frozen", "--locked", "--no-sync", "--isolated", "--no-project", "--all-extras", "--all-groups", "--all-packages",
-    "--dev", "--no-dev", "--active", "-m --module", "-s --script", "-U --upgrade", "--refresh", "-q --quiet"],
+    "--dev", "--no-dev", "--active", "-m --module", "-s --script", "-U --upgrade", "--refresh", "-q --quiet",
+    "--exact", "--only-dev", "--no-default-groups", "--no-editable", "--no-env-file", "--reinstall", "--no-build"],
   options: { ...INDEXES, ...each(["--index", "--default-index"], ADDRESS), "-p --python": CODE,
     ...each(["--env-file", "--with-requirements"], INPUT) } };
 const UVX: Command = { ...UV_RUN, operands: ["package"] };
@@ -30,17 +32,26 @@ const UVX: Command = { ...UV_RUN, operands: ["package"] };
 /** Unless it is frozen, it first brings the lock file up to date, which may build packages. */
 const FROM_LOCK: Command = { ...RUNS, options: { "--frozen": { instead: "read" }, "-o --output-file": OUTPUT, "--outdated": REMOTE } };
 
+export const PIP_SETTINGS: Command = {
+  style: "gnu", sharesOptions: true, help: ["--help", "-h", "--version", "-V"],
+  variables: /^(PIP_(?!NO_|DISABLE_|QUIET)|PYTHON(PATH|HOME|USERBASE)$)/,
+  flags: ["-v --verbose", "-q --quiet", "--isolated", "--no-color", "--no-cache-dir", "--disable-pip-version-check",
+    "--no-input", "--require-virtualenv", "--local"],
+  values: ["--timeout", "--retries", "--trusted-host"],
+  options: { "--python": CODE, "--keyring-provider": CODE, "--log --log-file --local-log": OUTPUT, "--cache-dir": OUTPUT,
+    "--proxy": ADDRESS, "--cert": INPUT, "--client-cert": INPUT },
+};
+
+export const PIP_READS: Family = {
+  ...INSPECTING, ...each(["inspect", "debug", "help", "completion"], SHOWS),
+  hash: { ...SHOWS, operands: ["read"], values: ["-a --algorithm"] },
+};
+
 export const PIP: Family = {
   "pip pip2 pip3 pip3.*": {
-    style: "gnu", sharesOptions: true, help: ["--help", "-h", "--version", "-V"],
-    variables: /^(PIP_(?!NO_|DISABLE_|QUIET)|PYTHON(PATH|HOME|USERBASE)$)/,
-    flags: ["-v --verbose", "-q --quiet", "--isolated", "--no-color", "--no-cache-dir", "--disable-pip-version-check",
-      "--no-input", "--require-virtualenv", "--local"],
-    values: ["--timeout", "--retries", "--trusted-host"],
-    options: { "--python": CODE, "--keyring-provider": CODE, "--log --log-file --local-log": OUTPUT, "--cache-dir": OUTPUT,
-      "--proxy": ADDRESS, "--cert": INPUT, "--client-cert": INPUT },
+    ...PIP_SETTINGS,
     subcommands: {
-      ...INSPECTING, ...each(["inspect", "debug", "help", "completion"], SHOWS), hash: { ...SHOWS, operands: ["read"], values: ["-a --algorithm"] },
+      ...PIP_READS,
       ...each(["install", "uninstall", "download", "wheel", "lock"], INSTALL),
       search: ASKS, index: { subcommands: { versions: { ...ASKS, options: INDEXES } } },
       cache: { subcommands: { ...each(["dir", "info", "list"], SHOWS), ...each(["remove", "purge"], WRITES) } },
@@ -52,7 +63,8 @@ export const PIP: Family = {
   },
   uv: {
     sharesOptions: true, help: ["--help", "-h", "--version", "-V"], variables: /^UV_(PYTHON|CONFIG_FILE|CACHE_DIR|KEYRING_PROVIDER)$/,
-    flags: ["-q --quiet", "-v --verbose", "--offline", "-n --no-cache", "--no-config", "--no-progress", "--native-tls"],
+    flags: ["-q --quiet", "-v --verbose", "--offline", "-n --no-cache", "--no-config", "--no-progress", "--native-tls",
+      "--managed-python", "--no-managed-python", "--no-python-downloads", "--preview"],
     values: ["--color", "--python-preference"],
     options: { ...each(["--directory", "--project"], FOLDER), "--config-file": CODE, "--cache-dir": OUTPUT, "--keyring-provider": CODE,
       // A version is looked up, but a path is started.
@@ -62,12 +74,13 @@ export const PIP: Family = {
       ...each(["add", "remove", "sync", "lock", "build", "venv", "format"], RUNS),
       version: { effect: "read", flags: ["--short", "--frozen"], values: ["--output-format", "--package"],
         options: { "--bump": { value: "text", effect: "run" } }, operands: [() => ({ effect: "run" })] },
-      pip: { subcommands: { ...INSPECTING, tree: { ...SHOWS, options: { "--outdated": REMOTE } },
+      pip: { subcommands: { ...INSPECTING, ls: { ...INSPECTING.list, sameAs: "uv pip list" },
+        tree: { ...SHOWS, options: { "--outdated": REMOTE } },
         ...each(["install", "uninstall", "sync", "compile"], INSTALL) } },
-      tool: { subcommands: { run: UVX, ...each(["list ls", "dir"], SHOWS),
+      tool: { subcommands: { run: UVX, dir: SHOWS, "list ls": { ...SHOWS, options: { "--outdated": REMOTE } },
         ...each(["install", "uninstall", "upgrade update", "update-shell"], RUNS) } },
       python: { subcommands: { ...each(["list ls", "dir"], SHOWS), ...each(["install", "uninstall", "upgrade", "update-shell"], RUNS),
-        find: { effect: "read", flags: ["--system", "--show-version", "--no-project"],
+        find: { effect: "read", flags: ["--system", "--show-version", "--no-project", "--resolve-links"],
           operands: [(text) => (/[/\\]/.test(text) ? { effect: "run" } : undefined)] },
         pin: { effect: "read", flags: ["--global"], options: { "--rm": { effect: "write" } }, operands: [() => ({ effect: "write" })] } } },
       cache: { subcommands: { ...each(["dir", "size"], SHOWS), ...each(["clean clear", "prune"], WRITES) } },

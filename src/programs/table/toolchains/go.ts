@@ -28,7 +28,7 @@ export const GO: Family = {
         refine: ({ operands }) => (operands.includes("GOAUTH") ? { effect: "secret" } : undefined),
       },
       list: {
-        ...prints("-m, -json, -deps, -e, -find, -test", "-f, -tags"),
+        ...prints("-m, -json, -deps, -e, -find, -test", "-f, -tags, -modfile"),
         options: {
           ...all<Option>("-u, -versions, -retracted", { effect: "remote-read" }),
           ...all<Option>("-export, -compiled", { effect: "run" }),
@@ -38,7 +38,9 @@ export const GO: Family = {
       ...all("build, test, vet, install, generate, get, fix", BUILDS),
       run: { ...BUILDS, optionsFirst: true, operands: ["guess"], approval: 1 },
       fmt: { ...WRITES, flags: ["-x"], options: { "-n": { instead: "read" } } },
-      clean: { ...WRITES, flags: list("-cache, -testcache, -modcache, -fuzzcache, -i, -r, -x, -n") },
+      clean: { ...WRITES, flags: list("-cache, -testcache, -modcache, -fuzzcache, -i, -r, -x"),
+        options: { "-n": { instead: "read" } } },
+      telemetry: { effect: "read", subcommands: all("on, off, local", WRITES) },
       mod: { subcommands: {
         graph: prints("-x", "-go"), why: prints("-m, -vendor"), verify: PRINTS,
         tidy: { ...WRITES, flags: list("-v, -e, -x"), values: list("-go, -compat"),
@@ -49,7 +51,11 @@ export const GO: Family = {
         },
         ...all("init, vendor, download", { ...WRITES, flags: list("-x, -v, -e, -json") }),
       } },
-      work: { subcommands: all("init, use, sync, edit, vendor", WRITES) },
+      work: { subcommands: {
+        ...all("init, use, sync, vendor", WRITES),
+        edit: { ...WRITES, flags: ["-fmt"], values: list("-go, -use, -dropuse, -replace, -dropreplace"),
+          options: all<Option>("-json, -print", { instead: "read" }) },
+      } },
       tool: { effect: "read", approval: 1, subcommands: {
         dist: { subcommands: { list: prints("-json, -broken") } },
         cover: { effect: "read", options: {
@@ -57,6 +63,7 @@ export const GO: Family = {
         } },
         nm: { ...prints("-n, -size, -type", "-sort"), operands: ["read"] },
         objdump: { ...prints("-S, -gnu", "-s"), operands: ["read"] },
+        buildid: { ...PRINTS, operands: ["read"] },
         ...all("pprof, trace, compile, link, vet", RUNS),
       } },
     },

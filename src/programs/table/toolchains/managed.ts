@@ -14,8 +14,16 @@ const RUBY_TASKS: Command = {
       : operands.some((task) => /^credentials:(show|fetch)/.test(task)) ? { effect: "secret" } : undefined,
 };
 const GEM_QUERY: Command = {
-  ...prints("-l --local, -a --all, -d --details, -i --installed, -e --exact, --no-versions", "-v --version"),
+  ...prints(`-l --local, -a --all, -d --details, -i --installed, -e --exact, --no-versions,
+    --prerelease, --no-details, -q --quiet, -R --reverse-dependencies, --pipe, --yaml, --json, --ruby, -I`, "-v --version"),
   options: all<Option>("-r --remote, -b --both", { effect: "remote-read" }),
+};
+
+const COMPOSER_QUERY: Command = {
+  ...prints(`-t --tree, -D --direct, -N --name-only --only-name, -i --installed, --locked, --no-dev, --strict, -p --platform,
+    -s --self, -P --path, -r --recursive, -m --minor-only, -M --major-only, --patch-only, --no-check-all, --no-check-lock,
+    --no-check-publish, --with-dependencies, --lock, --by-package, --by-suggestion`, "-f --format, --ignore, --type, --abandoned"),
+  options: all<Option>("-l --latest, -o --outdated, -a --all --available", { effect: "remote-read" }),
 };
 
 export const MANAGED: Family = {
@@ -25,16 +33,22 @@ export const MANAGED: Family = {
       ...all("list, info, contents, which, dependency, specification, help", GEM_QUERY), "environment env": PRINTS,
       ...all("search, outdated", { ...GEM_QUERY, effect: "remote-read" }),
       ...all("install i, uninstall, update, cleanup, pristine, build, exec", INSTALLS),
-      ...all("push, yank, owner", PUBLISHES),
+      ...all("push, yank, owner", PUBLISHES), stale: PRINTS, ...all("fetch, unpack", WRITES),
+      sources: { ...prints("-l --list"), options: {
+        ...all<Option>("-a --add, -r --remove", { value: "url", effect: "write" }),
+        ...all<Option>("-c --clear-all, -u --update", { effect: "write" }),
+      } },
     },
     examples: { read: ["gem list"], run: ["gem install rake"], "remote-write": ["gem push a.gem"] },
   },
   "bundle bundler": {
     effect: "run", help: list("-h, --help, -v, --version"), variables: /^(BUNDLE_.*|RUBYOPT|RUBYLIB)$/,
     subcommands: {
-      version: PRINTS, ...all("install, update, add, remove, check, list, show, info, outdated, lock, clean, open",
-        RUNS),
-      "exec e": { role: "runner", optionsFirst: true, operands: ["command"], approval: 1,
+      ...all("version, help", PRINTS), ...all("init, gem", WRITES),
+      ...all(`install i, update, add, remove, check, list, show, info, outdated, lock, clean, open, platform, doctor,
+        binstubs, cache package pack, console, pristine, fund, licenses, audit, plugin`, RUNS),
+      env: { effect: ["run", "secret"] },
+      "exec e ex exe": { role: "runner", optionsFirst: true, operands: ["command"], approval: 1,
         options: { "--gemfile": { value: "read" } } },
       config: { effect: "secret",
         subcommands: { ...all("list, get", { effect: "secret" }), ...all("set, unset", WRITES) } },
@@ -51,30 +65,54 @@ export const MANAGED: Family = {
   composer: {
     help: list("-h, --help, -V, --version"), sharesOptions: true,
     options: { "-d --working-dir": { value: "directory" } },
-    flags: list("-n --no-interaction, -q --quiet, --no-ansi, --no-plugins, --no-scripts"),
+    flags: list("-n --no-interaction, -q --quiet, --no-ansi, --no-plugins, --no-scripts, --ansi, -v --verbose, --no-cache"),
     subcommands: {
       ...all("show info, licenses, depends why, prohibits why-not, validate, check-platform-reqs",
-        prints("-t --tree, -D --direct, -N --name-only, -i --installed, --locked, --no-dev, --strict", "-f --format")),
-      ...all("outdated, search, audit", fetches("-D --direct, --locked, --no-dev", "-f --format")),
+        COMPOSER_QUERY),
+      ...all("suggests, about, list, help", COMPOSER_QUERY),
+      ...all("outdated, search, audit, fund", { ...COMPOSER_QUERY, effect: "remote-read" }),
+      config: {
+        ...prints("-g --global, --absolute, --source"),
+        options: { "-l --list": { effect: "secret" }, "--unset": { effect: "write" }, "-e --editor": { effect: "run" } },
+        refine: ({ operands: [name = "", value] }) =>
+          value !== undefined ? { effect: "write" } : /auth|token|basic|bearer|cert|header/i.test(name) ? { effect: "secret" } : undefined,
+      },
+      ...all("init, bump, archive, clear-cache clearcache cc", WRITES),
+      ...all("reinstall, self-update selfupdate, browse home, diagnose, status", RUNS),
       ...all("install i, update u, require r, remove rm, dump-autoload dumpautoload, create-project, global", RUNS),
       "run-script run": { ...RUNS, approval: 1 }, exec: { role: "runner", optionsFirst: true, operands: ["command"] },
     },
     examples: { read: ["composer show"], run: ["composer install"] },
   },
-  mvn: { ...tasks(/^(deploy|release:)/), examples: { run: ["mvn test"], "run+remote-write": ["mvn deploy"] } },
-  gradle: { ...tasks(/(^|:)publish(?!.*ToMavenLocal)/),
+  mvn: { ...tasks(/^(deploy|site-deploy|release:)|:deploy(-file)?$/), style: "words",
+    values: list("-pl --projects, -P --activate-profiles, -D --define, -T --threads, -rf --resume-from"),
+    options: { ...all<Option>("-f --file, -s --settings, -gs --global-settings", { value: "read" }), "-l --log-file": { value: "write" } },
+    examples: { run: ["mvn test"], "run+remote-write": ["mvn deploy"] } },
+  gradle: { ...tasks(/(^|:)(publish(?!.*ToMavenLocal)|uploadArchives$|jib$)/),
+    values: list("-x --exclude-task, --tests, --configuration, --console, -P --project-prop, -D --system-prop"),
+    options: { "-p --project-dir": { value: "directory" }, "-I --init-script": { value: "read" }, "--scan": { effect: "remote-write" } },
     examples: { run: ["gradle tasks"], read: ["gradle --version"] } },
   dotnet: {
     help: list("-h, --help, --version, --info, --list-sdks, --list-runtimes"),
     variables: /^DOTNET_(STARTUP_HOOKS|ROOT)$/,
     subcommands: {
-      ...all("build, test, run, restore, publish, pack, clean, watch, format, msbuild, add, remove, list, ef", RUNS),
-      new: { ...RUNS, operands: ["text"], subcommands: { list: PRINTS, search: fetches() } },
+      ...all("build, test, run, restore, publish, pack, clean, watch, format, msbuild, add, remove, list", RUNS),
+      ...all("package, reference, exec, fsi, vstest, dev-certs, build-server", RUNS), sdk: { subcommands: { check: fetches() } },
+      ef: { ...RUNS, refine: ({ operands }) =>
+        operands.join(" ").includes("database drop") ? { effect: "destructive", harm: "erases the database" } : undefined },
+      // The solution's file may come before the verb.
+      "sln solution": { effect: "write", operands: ["peek"],
+        refine: ({ operands }) => (/^([^ ]+\.slnx? )?list$/.test(operands.join(" ")) ? { instead: "read" } : undefined) },
+      new: { ...RUNS, operands: ["text"],
+        subcommands: { list: prints("--columns-all", "--language, --tag, --type, --author"), search: fetches() } },
       ...all("tool, workload", { subcommands: {
-        list: prints("-g --global, --local"), search: fetches(),
+        list: prints("-g --global, --local", "--format"), search: fetches("--detail, --prerelease", "--take, --skip"),
         ...all("install, update, uninstall, restore, run", RUNS),
       } }),
-      nuget: { subcommands: { list: PRINTS, ...all("push, delete", PUBLISHES) } },
+      nuget: { subcommands: {
+        list: prints(undefined, "--format"), ...all("push, delete", PUBLISHES), ...all("add, remove, update", WRITES),
+        locals: { ...prints("-l --list"), options: { "-c --clear": { effect: "write" } } },
+      } },
       "user-secrets": { subcommands: { list: { effect: "secret" }, ...all("set, remove, clear, init", WRITES) } },
     },
     examples: { read: ["dotnet --info"], run: ["dotnet test"] },

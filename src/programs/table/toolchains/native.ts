@@ -4,22 +4,25 @@ import { all, list, prints, RUNS } from "../shorthand.js";
 
 const compiler = (name: string): Command => ({
   ...RUNS, style: "words", operands: ["peek"], options: { "-o": { value: "write" }, "-include": { value: "read" } },
-  help: list("--help, --version, -v, -dumpversion, -dumpfullversion, -dumpmachine, -print-search-dirs"),
+  help: list(`--help, --version, -v, -dumpversion, -dumpfullversion, -dumpmachine, -print-search-dirs, -dumpspecs,
+    -print-libgcc-file-name, -print-multiarch, -print-multi-lib, -print-sysroot, -print-resource-dir, -print-targets,
+    -print-target-triple, --target-help, -version`),
   examples: { read: [`${name} --version`], "write+run": [`${name} -o a a.c`] },
 });
 
 export const NATIVE: Family = {
   ...Object.fromEntries(list("gcc, g++, cc, c++, clang, clang++, swiftc").map((name) => [name, compiler(name)])),
-  cmake: { ...RUNS, style: "words", help: list("-h, --help, --version, -version"),
+  cmake: { ...RUNS, style: "words", help: list(`-h, --help, --version, -version, --help-full, --help-command-list,
+    --help-module-list, --help-variable-list, --help-property-list, --help-policy-list, --help-manual-list`),
     examples: { run: ["cmake --build build"] } },
   ctest: { ...RUNS, examples: { run: ["ctest"] } },
   ninja: { ...RUNS, approval: 1, options: { "-C": { value: "directory" } }, examples: { run: ["ninja -C build"] } },
   "pkg-config pkgconf": {
     ...prints(`--cflags, --libs, --modversion, --exists, --list-all, --static, --cflags-only-I, --libs-only-l,
-      --libs-only-L,
-      --print-requires, --print-requires-private, --print-provides, --print-variables, --print-errors,
-        --silence-errors`,
-    "--variable, --atleast-version, --exact-version, --max-version, --define-variable"),
+      --libs-only-L, --libs-only-other, --cflags-only-other, --list-package-names, --path, --validate, --short-errors,
+      --print-requires, --print-requires-private, --print-provides, --print-variables, --print-errors, --shared,
+      --silence-errors, --errors-to-stdout, --uninstalled, --define-prefix, --keep-system-cflags, --keep-system-libs`,
+    "--variable, --atleast-version, --exact-version, --max-version, --define-variable, --atleast-pkgconfig-version"),
     examples: { read: ["pkg-config --list-all"] },
   },
   // Even a query loads the workspace's rules, which can fetch and run.

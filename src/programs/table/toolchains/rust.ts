@@ -13,45 +13,55 @@ const BUILDS: Command = {
   values: list("-p --package, -F --features, --bin, --example, --test, --target, --profile, -j --jobs"),
 };
 const MANAGES: Command = {
-  subcommands: { list: prints("--installed, -v --verbose", "--toolchain"),
+  subcommands: { list: prints("--installed, -v --verbose, -q --quiet", "--toolchain"),
     ...all("add install, remove uninstall, link, set, unset", RUNS) },
 };
 
 export const RUST: Family = {
   cargo: {
-    help: [...help, "--list", "-vV"], sharesOptions: true, values: ["--color"],
-    flags: list("-q --quiet, -v --verbose, --locked, --offline, --frozen"),
+    // Before no subcommand these only print. After one they may be the arguments of a program that it runs.
+    effect: "read", help, sharesOptions: true, values: list("--color, --explain"),
+    flags: list("-q --quiet, -v --verbose, --locked, --offline, --frozen, -V --version, --list"),
     variables: /^(RUSTC.*|RUSTFMT|RUSTFLAGS|RUSTUP_(HOME|TOOLCHAIN)|CARGO_(HOME|BUILD_.*|ALIAS_.*|TARGET_.*|REGISTR.*))$/,
     options: {
       ...all<Option>("--config, -Z", { value: "peek", effect: "unknown" }), "-C": { value: "directory" },
-      "--explain": { value: "text", instead: "read" },
       // A toolchain may be given by its path, and then it is any program.
       "+": { value: (name) => (name.includes("/") ? { effect: "unknown" } : undefined) },
     },
     subcommands: {
-      ...all("version, help", PRINTS),
-      tree: query("-d --duplicates, --no-dedupe",
-        "-i --invert, -e --edges, --depth, --prefix, -f --format, --target, --prune, --charset"),
+      ...all("version, help", PRINTS), report: { subcommands: { "future-incompatibilities": prints(undefined, "--id") } },
+      tree: query("-d --duplicates, --no-dedupe, --all, --all-targets",
+        "-i --invert, -e --edges, --depth, --prefix, -f --format, --target, --prune, --charset, --exclude"),
       metadata: query("--no-deps", "--format-version, --filter-platform"),
       ...all("pkgid, locate-project, read-manifest, verify-project", query("--all", "--message-format")),
       ...all("search, info", fetches(undefined, "--limit, --registry")),
+      owner: { ...PUBLISHES, options: { "-l --list": { instead: "remote-read" },
+        ...all<Option>("-a --add, -r --remove", { value: "text", effect: "remote-write" }) } },
+      clean: { ...WRITES, flags: list("-r --release, --doc"), values: list("-p --package, --target, --profile"),
+        options: { ...MANIFEST, "-n --dry-run": { instead: "read" }, "--target-dir": { value: "remove-tree" } } },
+      update: { ...WRITES, flags: list("-w --workspace, --recursive"), values: list("-p --package, --precise"),
+        options: { ...MANIFEST, "-n --dry-run": { instead: "remote-read" } } },
       ...all("build b, check c, test t, run r, bench, clippy, doc d, fix, rustc, nextest, package, uninstall", BUILDS),
+      ...all("rustdoc, expand, miri, watch, llvm-cov, tarpaulin, udeps, deny, audit, outdated", BUILDS),
       install: { effect: "run", flags: list("-f --force"), values: list("--version, --git, --path"),
         options: { "--list": { instead: "read" } } },
       fmt: {
         ...WRITES, flags: ["--all"], values: ["-p --package"], options: { ...MANIFEST, "--check": { instead: "read" } },
         afterDashes: (word) => (word === "--check" ? { instead: "read" } : { effect: "unknown" }),
       },
-      ...all("add, remove rm, update, new, init, clean, fetch, vendor, generate-lockfile, login, logout", WRITES),
-      ...all("publish, yank, owner", { ...PUBLISHES, effect: ["run", "remote-write"] }),
+      ...all("add, remove rm, new, init, fetch, vendor, generate-lockfile, login, logout", WRITES),
+      ...all("publish, yank", { ...PUBLISHES, effect: ["run", "remote-write"] }),
     },
     examples: {
       read: ["cargo --version", "cargo fmt --all -- --check", "cargo tree -d"], write: ["cargo fmt"],
-      run: ["cargo +nightly test"], unknown: ["cargo tree --config a=b"],
+      run: ["cargo +nightly test", "cargo run a --explain b"], unknown: ["cargo tree --config a=b"],
     },
   },
   rustup: {
-    help, subcommands: {
+    help, flags: list("-v --verbose, -q --quiet"),
+    options: { "+": { value: (name) => (name.includes("/") ? { effect: "unknown" } : undefined) } },
+    subcommands: {
+      ...all("help, completions", PRINTS),
       show: prints("-v --verbose"), which: prints(undefined, "--toolchain"), check: fetches(),
       ...all("toolchain, target, component, override", MANAGES),
       ...all("update, install, uninstall, self, set, doc", RUNS),
@@ -64,12 +74,12 @@ export const RUST: Family = {
     help: [...help, "-vV"], effect: "run", values: list("--target, --edition"), flags: ["-v --verbose"],
     options: { "-o": { value: "write" }, "--explain": { value: "text", instead: "read" },
       "-V --version": { instead: "read" },
-      "--print": { value: (what) => (/^(sysroot|cfg|host-tuple|target-[a-z]+)$/.test(what) ? { instead: "read" } : undefined) } },
+      "--print": { value: (what) => (/^(sysroot|cfg|host-tuple|target-[a-z]+|(code|relocation|tls)-models)$/.test(what) ? { instead: "read" } : undefined) } },
     refine: ({ operands }) => (operands.length > 0 ? { effect: "run" } : undefined),
     examples: { read: ["rustc --print sysroot"], run: ["rustc a.rs"] },
   },
   rustfmt: {
-    help, ...WRITES, operands: ["both"], values: ["--edition"],
+    help, ...WRITES, operands: ["both"], values: list("--edition, --style-edition, --color"),
     flags: list("-l --files-with-diff, -q --quiet, -v --verbose"),
     options: { "--check": { instead: "read", changes: { operands: ["read"] } }, "--config-path": { value: "read" } },
     examples: { read: ["rustfmt --check a.txt"], write: ["rustfmt a.rs"] },
