@@ -18,8 +18,9 @@ const CPYTHON: Command = {
 export const PYTHON: Family = {
   "python python2 python3 python3.*": { ...CPYTHON,
     examples: { read: ["python3 -V", "python3 -m json.tool data.json", "python3 -m site", "python3 -m pip --version"],
+      "run+unknown": ["python3 site --help"],
       write: ["python3 -m json.tool a.json b.json"], "remote-read": ["python3 -m pip list --outdated"],
-      run: ["python3 json.tool", "python3 pip list", "python3 site --help", "python3 a.py --version", "python3 -m pip install a", "python3 -c 1"] } },
+      run: ["python3 json.tool", "python3 pip list", "python3 a.py --version", "python3 -m pip install a", "python3 -c 1"] } },
   "pypy pypy3": { ...CPYTHON, examples: { run: ["pypy a.py"] } },
   ...PIP, ...MANAGERS, ...TOOLS,
 };
