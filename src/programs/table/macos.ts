@@ -10,8 +10,10 @@ const changes = (names: string) => opts(names, { effect: "run" });
 const LISTS = group({ list: READS });
 
 export const MACOS: Family = {
-  ...reporters("sw_vers, system_profiler SPHardwareDataType, mdls a.txt, ioreg -l, vm_stat, pbpaste"),
+  ...reporters("sw_vers, system_profiler SPHardwareDataType, ioreg -l, vm_stat, pbpaste"),
   ...reporters("hostinfo, machine, kextstat -l"),
+  mdls: { ...READS_FILES, style: "words", values: ["-name -attr"], options: { "-plist": { value: "write" } },
+    examples: { read: ["mdls -name kMDItemKind a.txt"], write: ["mdls -plist b.txt a.txt"] } },
   afinfo: { ...READS_FILES, examples: { read: ["afinfo a.txt"] } },
   ipconfig: {
     subcommands: { ...rows("getifaddr, getoption, getpacket, getsummary, getiflist, ifcount", READS), set: RUNS },

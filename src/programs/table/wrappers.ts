@@ -9,6 +9,11 @@ const PRIVILEGED: Command = { role: "privileged", effect: "run", style: "gnu", o
 const PREFIX: Command = { effect: "run", operands: ["command"] };
 /** The same, where its own part does no harm. */
 const MILD_PREFIX: Command = { ...PREFIX, effect: "read" };
+/** It sets up a place for its command to run in, and has more options than we list. */
+const LAUNCHER: Command = { role: "runner", effect: "run", operands: ["command"], approval: 1 };
+/** The same, where a user, a group or the like comes before the command. */
+const launcherFor = (example: string): Command =>
+  ({ ...LAUNCHER, operands: ["text", "command"], approval: "exact", examples: { run: [example] } });
 /** With such an option it starts nothing. */
 const IDLE: Option = { changes: { operands: ["text"] } };
 const ATTACHED: Option = { value: "text", attached: true };
@@ -48,6 +53,7 @@ const ROWS: Family = {
     flags: ["-i - --ignore-environment", "-0 --null", "-v --debug", "--list-signal-handling"],
     values: ["-u --unset"],
     options: {
+      "-P": { value: "text", doubt: "it looks for the program in other folders" },
       "-C --chdir": { value: "directory" }, "-S --split-string": { value: "joined" },
       ...each(["--block-signal", "--default-signal", "--ignore-signal"], ATTACHED),
     },
@@ -121,6 +127,23 @@ const ROWS: Family = {
   },
 
   ...each(["winpty", "fakeroot"], PREFIX),
+  ...each(["valgrind", "firejail", "dbus-run-session", "eatmydata", "systemd-inhibit"], LAUNCHER),
+  "proxychains proxychains4": { ...LAUNCHER, flags: ["-q"], options: { "-f": { value: "read" } } },
+  entr: { ...LAUNCHER, flags: ["-a", "-c", "-d", "-n", "-p", "-r", "-z"], options: { "-s": { value: "script" } } },
+  "systemd-run": { ...LAUNCHER, flags: ["--user", "--scope", "--wait", "-t --pty", "-P --pipe", "-q --quiet"],
+    values: ["-u --unit", "-p --property", "-E --setenv", "--uid", "--gid", "--on-active", "--on-calendar"] },
+  setpriv: { ...LAUNCHER, flags: ["--clear-groups", "--keep-groups", "--init-groups", "--nnp --no-new-privs"],
+    values: ["--reuid", "--regid", "--groups", "--inh-caps", "--ambient-caps", "--bounding-set"] },
+  numactl: {
+    ...LAUNCHER, values: ["-N --cpunodebind", "-m --membind", "-C --physcpubind", "-i --interleave"],
+    options: each<Option>(["-H --hardware", "-s --show"], { instead: "read" }),
+    examples: { read: ["numactl --version"], run: ["numactl -N 0 ls", "numactl -s ls"] },
+  },
+  sshpass: { ...LAUNCHER, flags: ["-e", "-v"], values: ["-p", "-P", "-d"], options: { "-f": { value: "read" } } },
+  gosu: launcherFor("gosu web ls"),
+  "su-exec": launcherFor("su-exec web ls"),
+  setarch: launcherFor("setarch x86_64 -R ls"),
+  runcon: launcherFor("runcon a:b:c ls"),
   prlimit: {
     ...MILD_PREFIX, flags: ["--noheadings", "--raw", "--verbose"], values: ["-p --pid", "-o --output"],
     options: each<Option>(["-c --core", "-d --data", "-e --nice", "-f --fsize", "-i --sigpending", "-l --memlock",

@@ -17,8 +17,11 @@ const SAVES: Command = { ...plain("write"), options: { "-o --output": { value: "
 const GENERATES: Command = { ...READS, options: { "-f --filename": { value: "write" } } };
 const LOOKS: Rows = { "ls list": LISTS, inspect: INSPECTS, exists: READS };
 const EDITS: Rows = rows("create, update, rm remove", CHANGES);
-const SWARM_EDITS: Rows = rows("create, update, scale, rollback, promote, demote, deploy up", SENDS);
-const SWARM_REMOVES = loses("deletes it from the swarm", "remote-write");
+const SWARM: Rows = {
+  ...LOOKS, ps: LISTS, services: LISTS, logs: LOGS, ...rows("update, scale, rollback, promote, demote", SENDS),
+  "rm remove down": loses("deletes it from the swarm", "remote-write"),
+};
+const STACK_FILE = opts("-c --compose-file", { value: "read" });
 
 const CONTAINER: Rows = {
   logs: LOGS, top: READS, port: READS, diff: READS, wait: READS, stats: plain("read", "--format"),
@@ -107,10 +110,10 @@ function engine(name: string, more: Rows, own: Command): Command {
 export const ENGINES: Family = {
   docker: engine("docker", {
     plugin: group({ ...LOOKS, ...EDITS, ...rows("install, enable, disable, set, upgrade", CHANGES), push: SENDS }),
-    ...rows("service, node, config, stack", group({
-      ...LOOKS, ...SWARM_EDITS, ps: LISTS, services: LISTS, logs: LOGS, "rm remove down": SWARM_REMOVES,
-      config: { ...READS, options: { "-c --compose-file": { value: "read" } } },
-    })),
+    node: group(SWARM),
+    service: group({ ...SWARM, create: { ...RUN, effect: "remote-write" } }),
+    config: group({ ...SWARM, create: { ...SENDS, operands: ["text", "read"] } }),
+    stack: group({ ...SWARM, config: { ...READS, options: STACK_FILE }, "deploy up": { ...SENDS, options: STACK_FILE } }),
     swarm: group({
       ...rows("init, join, leave, update, unlock, ca", CHANGES),
       ...rows("join-token, unlock-key", { ...plain("secret"), options: { "--rotate": { effect: "remote-write" } } }),
@@ -143,7 +146,11 @@ export const ENGINES: Family = {
     pod: group({
       ...LOOKS, ...EDITS, ...rows("ps, top, stats", LISTS), logs: LOGS, ...rows("start, stop, restart, kill", CHANGES),
     }),
-    machine: group({ ...LOOKS, info: READS, ...rows("init, start, stop, set", CHANGES), rm: removes("a machine") }),
+    machine: group({
+      ...LOOKS, info: READS, ...rows("init, start, stop, set", CHANGES), rm: removes("a machine"),
+      ssh: { role: "runner", elsewhere: true, operands: ["joined"], values: ["--username"] },
+    }),
+    unshare: { role: "runner", operands: ["command"], flags: ["--rootless-netns"] },
     login: { ...CHANGES, options: { "--get-login": { instead: "read" } } },
     ...rows("artifact, farm, quadlet", group({ ...LOOKS, print: READS })),
     generate: group(rows("kube, spec", GENERATES)),

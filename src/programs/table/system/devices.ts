@@ -11,7 +11,10 @@ const PARTITIONS: Command = {
 };
 
 export const DEVICES: Family = {
-  ...reporters("lsblk -f, lscpu, lsmem, lsusb, lspci -k, lsmod, modinfo loop, findmnt -t ext4, mountpoint ."),
+  ...reporters("lsblk -f, lscpu, lsmem, lsusb, lsmod, modinfo loop, mountpoint ."),
+  lspci: { ...READS, options: { ...opts("-i, -p, -F", { value: "read" }), ...opts("-q, -Q", { effect: "remote-read" }) },
+    examples: { read: ["lspci -k"] } },
+  findmnt: { ...READS, style: "gnu", options: { "-F --tab-file": { value: "read" } }, examples: { read: ["findmnt -t ext4"] } },
   blkid: {
     ...plain("read", "-o --output, -s --match-tag, -t --match-token"), style: "gnu",
     options: { "-g --garbage-collect": { effect: "run" }, "-c --cache-file": { value: "write" } },

@@ -40,8 +40,13 @@ export const PROCESSES: Family = {
     "-f": { value: "peek", takesNext: /^[^-]/ } },
     examples: { read: ["sar -u 1 1"], write: ["sar -o a.txt 1"] } },
   screen: {
-    effect: "run", style: "words", approval: "exact", help: ["-v", "--version", "--help"],
-    options: { "-ls -list": { instead: "read" } }, examples: { read: ["screen -ls"] },
+    effect: "run", style: "words", role: "runner", operands: ["command"], approval: "exact",
+    help: ["-v", "--version", "--help"], flags: list("-d, -m, -dm, -D, -L"), values: list("-S, -dmS, -t, -p"),
+    options: {
+      "-ls -list": { instead: "read", changes: { operands: ["text"] } },
+      ...opts("-r, -x, -X", { effect: "run", changes: { operands: ["text"] } }),
+    },
+    examples: { read: ["screen -ls"], "run+write": ["screen -dmS job touch a.txt"] },
   },
   pidstat: { ...READS, options: { "-e": { value: "command", effect: "run" } }, examples: { read: ["pidstat -d"] } },
   ...reporters("last -n 3, lastb -n 3", { ...READS, options: { "-f --file": { value: "read" } } }),

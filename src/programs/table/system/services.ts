@@ -81,7 +81,9 @@ export const SERVICES: Family = {
   },
   sysctl: {
     ...plain("read", "-r --pattern"), style: "gnu",
-    options: opts("-w --write, -p -f --load, --system", { effect: "run" }),
+    options: {
+      ...opts("-w --write, --system", { effect: "run" }), "-p -f --load": { effect: "run", changes: { operands: ["read"] } },
+    },
     refine: ({ operands }) => (operands.some((text) => text.includes("=")) ? { effect: "run" } : undefined),
     examples: { read: ["sysctl -n kernel.ostype"], run: ["sysctl vm.swappiness=1", "sysctl -p"] },
   },
