@@ -20,7 +20,8 @@ export const MACOS: Family = {
     examples: { read: ["ipconfig getifaddr en0"] },
   },
   mdutil: {
-    ...WORDS, effect: "run", style: "clusters", flags: ["-a", "-v"], options: { ...queries("-s"), ...changes("-E, -i, -d, -X") },
+    ...WORDS, effect: "run", style: "clusters", flags: ["-a", "-v"],
+    options: { ...queries("-s"), ...changes("-E, -i, -d, -X") },
     examples: { read: ["mdutil -sa"], run: ["mdutil -sE /"] },
   },
   nvram: {
@@ -39,12 +40,14 @@ export const MACOS: Family = {
     examples: { read: ["systemsetup -gettimezone"] },
   },
   dscacheutil: {
-    ...WORDS, effect: "run", flags: ["-a"], options: { ...queries("-q, -statistics, -configuration"), ...changes("-flushcache") },
+    ...WORDS, effect: "run", flags: ["-a"],
+    options: { ...queries("-q, -statistics, -configuration"), ...changes("-flushcache") },
     examples: { read: ["dscacheutil -q user -a name web"], run: ["dscacheutil -flushcache"] },
   },
   textutil: {
     style: "words", effect: "write", values: list("-convert, -cat, -format, -encoding"),
-    options: { ...opts("-info, -stdout", { instead: "read", changes: { operands: ["read"] } }), "-output": { value: "write" } },
+    options: { ...opts("-info, -stdout", { instead: "read", changes: { operands: ["read"] } }),
+      "-output": { value: "write" } },
     // Of several commands, the last one counts.
     refine: ({ has }) => (has("-convert", "-cat") && !has("-stdout") ? { effect: "write" } : undefined),
     examples: { read: ["textutil -convert txt -stdout a.rtf"], write: ["textutil -info -convert txt a.rtf"] },
@@ -91,8 +94,10 @@ export const MACOS: Family = {
     subcommands: {
       ...rows("find-generic-password, find-internet-password",
         { ...plain("read", "-a, -s, -l, -c, -C, -D, -j"), options: opts("-w, -g", { effect: "secret" }) }),
-      ...rows("dump-keychain, export", { effect: "secret", otherOptions: "harmless", options: { "-o": { value: "write" } } }),
-      ...rows("verify-cert, find-certificate, find-identity, show-keychain-info, dump-trust-settings, help, error", READS),
+      ...rows("dump-keychain, export",
+        { effect: "secret", otherOptions: "harmless", options: { "-o": { value: "write" } } }),
+      ...rows("verify-cert, find-certificate, find-identity, show-keychain-info, dump-trust-settings, help, error",
+        READS),
       ...rows("list-keychains, default-keychain, login-keychain", { ...READS, options: changes("-s") }),
       ...rows("add-*, set-*, create-*, import, lock-keychain, unlock-keychain", RUNS),
       "delete-*": loses("deletes from the keychain"),
@@ -116,19 +121,22 @@ export const MACOS: Family = {
     style: "words", effect: "read", operands: ["read"], flags: list("-p, -lint, -s, -r, -n, -help"),
     values: list("-type, -expect, -convert"),
     options: { "-extract": { value: "text", pair: true }, "-o": { value: "write" },
-      ...opts("-insert, -replace, -remove, -create", { value: "text", effect: "write", changes: { operands: ["guess"] } }) },
+      ...opts("-insert, -replace, -remove, -create",
+        { value: "text", effect: "write", changes: { operands: ["guess"] } }) },
     // Without `-o`, the result takes the place of the file, unless it is a raw value.
     refine: ({ has, values, operands }) =>
       !has("-o") && (has("-convert") || (has("-extract") && !values("-extract").includes("raw")))
         ? { files: operands.map((name) => ({ name, use: "both" })) } : undefined,
-    examples: { read: ["plutil -p data.json", "plutil -convert xml1 -o - data.json"], write: ["plutil -convert xml1 a.txt"] },
+    examples: { read: ["plutil -p data.json", "plutil -convert xml1 -o - data.json"],
+      write: ["plutil -convert xml1 a.txt"] },
   },
   xattr: {
     effect: "read", operands: ["peek"], flags: list("-l, -p, -r, -s, -v, -x"),
     options: opts("-w, -d, -c", { effect: "write", changes: { operands: ["poke"] } }),
     examples: { read: ["xattr -l a.txt"], write: ["xattr -cr src"] },
   },
-  pmset: { ...WORDS, effect: "run", options: queries("-g"), examples: { read: ["pmset -g batt"], run: ["pmset sleepnow"] } },
+  pmset: { ...WORDS, effect: "run", options: queries("-g"),
+    examples: { read: ["pmset -g batt"], run: ["pmset sleepnow"] } },
   scutil: {
     ...WORDS, effect: "run", options: { ...queries("--get, --dns, --proxy, --nwi, -r"), ...changes("--set"),
       "--nc": { value: (verb) => (/^(list|status|show|statistics)$/.test(verb) ? { instead: "read" } : { effect: "run" }) } },
@@ -158,7 +166,8 @@ export const MACOS: Family = {
   },
   spctl: {
     effect: "run", operands: ["read"], flags: ["-v --verbose", "--raw"], values: ["-t --type", "--context"],
-    options: { ...queries("-a --assess, --status, --list"), ...changes("--add, --remove, --master-disable, --disable") },
+    options: { ...queries("-a --assess, --status, --list"),
+      ...changes("--add, --remove, --master-disable, --disable") },
     examples: { read: ["spctl --status"], run: ["spctl --master-disable"] },
   },
   csrutil: { subcommands: { status: READS, ...rows("enable, disable, clear", RUNS),
@@ -204,7 +213,8 @@ export const MACOS: Family = {
     examples: { read: ["lipo -info a.txt"], write: ["lipo -create a b -output c"] },
   },
   log: {
-    subcommands: { ...rows("show, stream, stats, help", READS), ...rows("collect, config", RUNS), erase: loses("deletes logs") },
+    subcommands: { ...rows("show, stream, stats, help", READS), ...rows("collect, config", RUNS),
+      erase: loses("deletes logs") },
     examples: { read: ["log show --last 1m"] },
   },
   softwareupdate: {

@@ -18,7 +18,8 @@ function cmdlet(effect: Command["effect"], positions: string, flags = "", values
       ...each<Option>(list("-Verbose|-vb -Debug|-db"), {}),
       ...each<Option>(list("-ErrorAction|-ea -WarningAction|-wa -InformationAction -ProgressAction -ErrorVariable|-ev"),
         { value: "text" }),
-      ...each<Option>(list("-OutVariable|-ov -WarningVariable|-wv -PipelineVariable|-pv -OutBuffer"), { value: "text" }),
+      ...each<Option>(list("-OutVariable|-ov -WarningVariable|-wv -PipelineVariable|-pv -OutBuffer"),
+        { value: "text" }),
     },
   };
 }
@@ -32,7 +33,7 @@ function onFiles(path: Use, positions = "-Path", flags = "", values = "", option
   const reads = path === "read" || path === "directory";
   const row = cmdlet(reads ? "read" : "write", positions, flags,
     `-Filter -Include -Exclude -Encoding -Stream ${values}`, {
-    "-Recurse": { sameAs: ["--recursive"] },
+    "-Recurse -r": { sameAs: ["--recursive"] },
     "-Force": { sameAs: ["--force"] },
     "-Path -LiteralPath -LP -PSPath -FilePath": { value: path },
     ...each<Option>(["-PassThru", "-Confirm", "-WhatIf"], {}),
@@ -76,7 +77,7 @@ const REQUEST = cmdlet(
 const ROWS: Family = {
   "Remove-Item rm del erase rd ri rmdir": {
     ...onFiles("remove", "-Path", "", "", {
-      "-Recurse": { sameAs: ["--recursive"], changes: TREE },
+      "-Recurse -r": { sameAs: ["--recursive"], changes: TREE },
       "-rf -fr": { sameAs: ["--recursive", "--force"], changes: TREE },
     }),
     sameAs: "rm",
@@ -177,7 +178,8 @@ const ROWS: Family = {
       ? { effect: "run" } : undefined,
   } satisfies Command),
   ...each(["Test-Connection", "Test-NetConnection tnc", "Resolve-DnsName"],
-    cmdlet("remote-read", "-ComputerName", "-Quiet -TraceRoute -IPv4 -IPv6", "-Count -Port|-TcpPort -Type -InformationLevel",
+    cmdlet("remote-read", "-ComputerName", "-Quiet -TraceRoute -IPv4 -IPv6",
+      "-Count -Port|-TcpPort -Type -InformationLevel",
       { "-ComputerName -TargetName -Name": { value: "host" }, "-Server": { value: "host" } })),
   ...each(["Start-Service sasv", "Stop-Service spsv", "Restart-Service"],
     cmdlet("run", "-Name", "-Force -PassThru", "-Name -DisplayName")),

@@ -118,7 +118,8 @@ const ROWS: Family = {
   },
 
   runuser: {
-    ...PRIVILEGED, approval: "exact", operands: ["text"], flags: ["-l - --login", "-m -p --preserve-environment", "-P --pty"],
+    ...PRIVILEGED, approval: "exact", operands: ["text"],
+    flags: ["-l - --login", "-m -p --preserve-environment", "-P --pty"],
     values: ["-s --shell", "-g --group", "-G --supp-group"],
     options: {
       "-u --user": { value: "text", changes: { operands: ["command"] } },
@@ -142,7 +143,7 @@ const ROWS: Family = {
   sshpass: { ...LAUNCHER, flags: ["-e", "-v"], values: ["-p", "-P", "-d"], options: { "-f": { value: "read" } } },
   gosu: launcherFor("gosu web ls"),
   "su-exec": launcherFor("su-exec web ls"),
-  setarch: launcherFor("setarch x86_64 -R ls"),
+  setarch: { ...launcherFor("setarch x86_64 -R ls"), flags: ["-R --addr-no-randomize", "-v --verbose"] },
   runcon: launcherFor("runcon a:b:c ls"),
   prlimit: {
     ...MILD_PREFIX, flags: ["--noheadings", "--raw", "--verbose"], values: ["-p --pid", "-o --output"],

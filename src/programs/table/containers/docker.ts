@@ -94,7 +94,8 @@ function engine(name: string, more: Rows, own: Command): Command {
       }),
       volume: group({ ...LOOKS, ...EDITS, ...rows("rm remove, prune", removes("the data in volumes")) }),
       network: group({ ...LOOKS, ...EDITS, ...rows("connect, disconnect, prune", CHANGES) }),
-      context: group({ ...LOOKS, ...EDITS, show: READS, use: CHANGES, import: RUNS, export: plain(["write", "secret"]) }),
+      context: group({ ...LOOKS, ...EDITS, show: READS, use: CHANGES, import: RUNS,
+        export: plain(["write", "secret"]) }),
       manifest: group({ inspect: ASKS, exists: READS, push: SENDS, ...rows("create, annotate, add, rm", CHANGES) }),
       secret: group({
         ...LOOKS, create: RUNS, "rm remove": removes("a secret"),
@@ -113,7 +114,8 @@ export const ENGINES: Family = {
     node: group(SWARM),
     service: group({ ...SWARM, create: { ...RUN, effect: "remote-write" } }),
     config: group({ ...SWARM, create: { ...SENDS, operands: ["text", "read"] } }),
-    stack: group({ ...SWARM, config: { ...READS, options: STACK_FILE }, "deploy up": { ...SENDS, options: STACK_FILE } }),
+    stack: group({ ...SWARM, config: { ...READS, options: STACK_FILE },
+      "deploy up": { ...SENDS, options: STACK_FILE } }),
     swarm: group({
       ...rows("init, join, leave, update, unlock, ca", CHANGES),
       ...rows("join-token, unlock-key", { ...plain("secret"), options: { "--rotate": { effect: "remote-write" } } }),
@@ -121,7 +123,8 @@ export const ENGINES: Family = {
     trust: group({ inspect: ASKS, ...rows("sign, revoke, signer", SENDS), key: RUNS }),
     checkpoint: group({ ...LOOKS, ...EDITS }),
     ...rows("model, extension", group({
-      ...LOOKS, ...rows("status, version, ps, df, logs", READS), ...rows("pull, run, rm, install", CHANGES), push: SENDS,
+      ...LOOKS, ...rows("status, version, ps, df, logs", READS), ...rows("pull, run, rm, install", CHANGES),
+      push: SENDS,
     })),
     desktop: group({ ...rows("status, version, logs", READS), ...rows("start, stop, restart, update", CHANGES) }),
     scout: group({

@@ -89,7 +89,8 @@ const CHANGES: Command = {
 /** With `--list` or `--local`, these print the result and send nothing. */
 const AMENDS: Command = {
   ...CHANGES,
-  options: { ...CHANGES.options, ...opts("--list, --local", { instead: "remote-read" }), "--resolve": { effect: "secret" } },
+  options: { ...CHANGES.options, ...opts("--list, --local", { instead: "remote-read" }),
+    "--resolve": { effect: "secret" } },
   refine: (given) => (given.has("--list", "--local") ? findsSecrets(given) : dryRun(given)),
 };
 
@@ -129,7 +130,8 @@ export const KUBECTL: Command = {
       refine: ({ has, values }) =>
         has("--client") && values("--client").every((text) => text === "true") ? { instead: "read" } : undefined },
     alpha: group({ events: LOOKS }),
-    krew: group({ ...rows("list, search, info, version", READS), ...rows("install, uninstall, update, upgrade", RUNS) }),
+    krew: group({ ...rows("list, search, info, version", READS),
+      ...rows("install, uninstall, update, upgrade", RUNS) }),
     "cluster-info": { effect: "remote-read", subcommands: {
       dump: { ...ASKS, options: { "--output-directory": { value: "write" } } } } },
     ...rows("help, options, completion", READS),
@@ -161,7 +163,8 @@ export const KUBECTL: Command = {
     "remote-read": ["kubectl -n web get pods -o wide", "kubectl logs -f web", "kubectl get cm secret",
       "kubectl apply -f data.yaml --dry-run=client", "kubectl version --client=false", "kubectl get po -v=6",
       "kubectl run web --image=nginx --dry-run=client -o yaml", "kubectl label pod web --list"],
-    "remote-read+secret": ["kubectl get -n web cm,Secrets", "kubectl get secret/db", "kubectl get --raw /api/v1/secrets"],
+    "remote-read+secret": ["kubectl get -n web cm,Secrets", "kubectl get secret/db",
+      "kubectl get --raw /api/v1/secrets"],
     secret: ["kubectl config view --raw"],
     "remote-write": ["kubectl apply -f data.yaml --dry-run=none", "kubectl label po web --field-manager --list a=b"],
     "remote-write+secret": ["kubectl create token default"],

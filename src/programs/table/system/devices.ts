@@ -12,9 +12,11 @@ const PARTITIONS: Command = {
 
 export const DEVICES: Family = {
   ...reporters("lsblk -f, lscpu, lsmem, lsusb, lsmod, modinfo loop, mountpoint ."),
-  lspci: { ...READS, options: { ...opts("-i, -p, -F", { value: "read" }), ...opts("-q, -Q", { effect: "remote-read" }) },
+  lspci: { ...READS,
+    options: { ...opts("-i, -p, -F", { value: "read" }), ...opts("-q, -Q", { effect: "remote-read" }) },
     examples: { read: ["lspci -k"] } },
-  findmnt: { ...READS, style: "gnu", options: { "-F --tab-file": { value: "read" } }, examples: { read: ["findmnt -t ext4"] } },
+  findmnt: { ...READS, style: "gnu", options: { "-F --tab-file": { value: "read" } },
+    examples: { read: ["findmnt -t ext4"] } },
   blkid: {
     ...plain("read", "-o --output, -s --match-tag, -t --match-token"), style: "gnu",
     options: { "-g --garbage-collect": { effect: "run" }, "-c --cache-file": { value: "write" } },
@@ -48,7 +50,8 @@ export const DEVICES: Family = {
       if (/^(unit \w+ )?p(rint)?( (free|all|devices))?$/.test(script.join(" "))) return { instead: "read" };
       return script.length > 0 ? { effect: "run" } : undefined;
     },
-    examples: { read: ["parted -l", "parted /dev/sda unit s print"], "run+destructive": ["parted /dev/sda print rm 1"] },
+    examples: { read: ["parted -l", "parted /dev/sda unit s print"],
+      "run+destructive": ["parted /dev/sda print rm 1"] },
   },
   losetup: {
     effect: "read", operands: ["text"], refine: setsBeyond(0), values: ["-O --output", "-j --associated"],
@@ -58,7 +61,8 @@ export const DEVICES: Family = {
   },
   lshw: {
     effect: "read", style: "words", values: ["-C -c -class"],
-    flags: list("-short, -businfo, -json, -xml, -html, -sanitize, -numeric, -quiet"), examples: { read: ["lshw -short"] },
+    flags: list("-short, -businfo, -json, -xml, -html, -sanitize, -numeric, -quiet"),
+    examples: { read: ["lshw -short"] },
   },
   dmidecode: {
     effect: "read", flags: ["-q --quiet", "-u --dump"], values: list("-t --type, -s --string, -H --handle"),
@@ -79,7 +83,8 @@ export const DEVICES: Family = {
   }),
   zfs: {
     subcommands: {
-      ...rows("list, get, version, holds, diff, userspace", READS), ...rows("create, snapshot, set, mount, clone", plain("run")),
+      ...rows("list, get, version, holds, diff, userspace", READS),
+      ...rows("create, snapshot, set, mount, clone", plain("run")),
       ...rows("destroy, rollback", loses("deletes datasets or their newer contents")),
     },
     examples: { read: ["zfs list -t snapshot"], "run+destructive": ["zfs destroy -r tank/a"] },
@@ -94,7 +99,8 @@ export const DEVICES: Family = {
   btrfs: {
     subcommands: {
       "filesystem fi": { subcommands: rows("df, du, show, usage", READS) },
-      "subvolume sub": { subcommands: { ...rows("list, show, get-default", READS), delete: loses("deletes a subvolume") } },
+      "subvolume sub": { subcommands: { ...rows("list, show, get-default", READS),
+        delete: loses("deletes a subvolume") } },
     },
     examples: { read: ["btrfs fi df /"] },
   },

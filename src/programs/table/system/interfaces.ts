@@ -62,7 +62,8 @@ export const INTERFACES: Family = {
     effect: "read", style: "words", operands: ["text"], flags: list("-a, -s, -v, -l, -u, -d, -m, -L, -av, -lu"),
     refine: ({ operands: [, setting, more] }) =>
       more !== undefined || !/^(inet6?)?$/.test(setting ?? "") ? { effect: "run" } : undefined,
-    examples: { read: ["ifconfig -a", "ifconfig en0 inet"], run: ["ifconfig eth0 down"], unknown: ["ifconfig en0 -dad"] },
+    examples: { read: ["ifconfig -a", "ifconfig en0 inet"], run: ["ifconfig eth0 down"],
+      unknown: ["ifconfig en0 -dad"] },
   },
   route: {
     effect: "read", flags: list("-n --numeric, -e --extend, -v --verbose, -4, -6, -F, -C"), values: ["-A"],
@@ -135,7 +136,8 @@ export const INTERFACES: Family = {
         [shortened("show")]: SHOWS_ONLY, ...rows("up, down, add, modify, delete, reload", plain("run")) } },
       [shortened("device")]: { effect: "read", subcommands: {
         ...rows("status, show", SHOWS_ONLY), ...rows("connect, disconnect, set, modify", plain("run")),
-        wifi: { effect: "read", subcommands: { list: SHOWS_ONLY, "show-password": plain("secret"), connect: plain("run") } },
+        wifi: { effect: "read",
+          subcommands: { list: SHOWS_ONLY, "show-password": plain("secret"), connect: plain("run") } },
       } },
     },
     examples: { read: ["nmcli -t con show --active", "nmcli dev wifi list"], secret: ["nmcli con show home -s"] },

@@ -11,7 +11,8 @@ const TMUX_SHOWS: Command = {
 
 /** In a tmux format, `#(…)` is a shell command, and `E:` and `T:` expand a value that may hold one. */
 function format(text: string) {
-  return /#\(|[{;][ET][:;]/.test(text) ? { effect: "run" as const, doubt: "a tmux format can run a command" } : undefined;
+  return /#\(|[{;][ET][:;]/.test(text) ? { effect: "run" as const,
+    doubt: "a tmux format can run a command" } : undefined;
 }
 
 export const PROCESSES: Family = {
@@ -65,7 +66,8 @@ export const PROCESSES: Family = {
     // Signal 0 only asks whether the process is there.
     options: {
       ...opts("-l --list, -L --table, -0", { instead: "read" }),
-      ...opts("-NUM, -KILL, -TERM, -INT, -HUP, -QUIT, -STOP, -CONT, -USR1, -USR2, -SIGKILL, -SIGTERM", { effect: "run" }),
+      ...opts("-NUM, -KILL, -TERM, -INT, -HUP, -QUIT, -STOP, -CONT, -USR1, -USR2, -SIGKILL, -SIGTERM",
+        { effect: "run" }),
       "-s -n --signal": { value: (signal) => (signal === "0" ? { instead: "read" } : { effect: "run" }) },
     },
     examples: { read: ["kill -l", "kill -s 0 1"], run: ["kill -9 123", "kill -0 -s KILL 123"] },

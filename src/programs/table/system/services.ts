@@ -43,7 +43,8 @@ export const SERVICES: Family = {
     "terminate-session, terminate-user, kill-session, kill-user, lock-session, enable-linger, disable-linger"),
   resolvectl: control("resolvectl status", "status, statistics", "flush-caches, revert",
     { query: plain("remote-read"), ...rows("dns, domain, default-route, llmnr, mdns, dnssec", SETS_FOR_ONE) }),
-  networkctl: control("networkctl list", "list, status, lldp, label, cat", "up, down, renew, reload, reconfigure, delete"),
+  networkctl: control("networkctl list", "list, status, lldp, label, cat",
+    "up, down, renew, reload, reconfigure, delete"),
   coredumpctl: control("coredumpctl list", "list, info", "debug gdb"),
   busctl: control("busctl list", "list, status, tree, introspect, get-property", "call, emit, set-property"),
   "systemd-analyze": control("systemd-analyze blame",
@@ -65,7 +66,8 @@ export const SERVICES: Family = {
     options: {
       ...opts("--vacuum-size, --vacuum-time, --vacuum-files",
         { value: "text", effect: ["run", "destructive"], harm: "deletes old logs" }),
-      ...opts("--rotate, --flush, --sync, --relinquish-var, --smart-relinquish-var, --update-catalog", { effect: "run" }),
+      ...opts("--rotate, --flush, --sync, --relinquish-var, --smart-relinquish-var, --update-catalog",
+        { effect: "run" }),
       "--setup-keys": { effect: ["run", "secret"] }, "--cursor-file": { value: "write" },
       "--image": { value: "read", effect: "run" }, ...opts("-i --file, -D --directory, --root", { value: "read" }),
     },
@@ -82,7 +84,8 @@ export const SERVICES: Family = {
   sysctl: {
     ...plain("read", "-r --pattern"), style: "gnu",
     options: {
-      ...opts("-w --write, --system", { effect: "run" }), "-p -f --load": { effect: "run", changes: { operands: ["read"] } },
+      ...opts("-w --write, --system", { effect: "run" }),
+      "-p -f --load": { effect: "run", changes: { operands: ["read"] } },
     },
     refine: ({ operands }) => (operands.some((text) => text.includes("=")) ? { effect: "run" } : undefined),
     examples: { read: ["sysctl -n kernel.ostype"], run: ["sysctl vm.swappiness=1", "sysctl -p"] },
@@ -112,7 +115,8 @@ export const SERVICES: Family = {
   },
   chronyc: {
     flags: list("-n, -N, -c, -4, -6"),
-    subcommands: { ...rows("tracking, sources, sourcestats, activity", { effect: "read", flags: ["-v", "-a"] }), makestep: RUNS },
+    subcommands: { ...rows("tracking, sources, sourcestats, activity", { effect: "read", flags: ["-v", "-a"] }),
+      makestep: RUNS },
     examples: { read: ["chronyc sources -v"] },
   },
   ...Object.fromEntries(list("shutdown, reboot, halt, poweroff, modprobe, rmmod, insmod, useradd, usermod, groupadd")
