@@ -171,6 +171,32 @@ export const SYSTEM_PACKAGES: Family = {
       ...all("add, del, update, upgrade, fix, cache", INSTALLS),
     },
   },
+  zypper: {
+    flags: list("-n --non-interactive, -q --quiet, --no-refresh"),
+    subcommands: {
+      ...all("search se, info if, list-updates lu, list-patches lp, patches, packages pa, patterns pt, what-provides wp",
+        fetches("-i --installed-only, -s --details, -d --search-descriptions, -x --match-exact, --requires, --provides", "-t --type")),
+      ...all("repos lr, locks ll, ps, help", prints("-d --details, -u --uri, -p --priority, -s --short")),
+      ...all("install in, remove rm, update up, dist-upgrade dup, patch, refresh ref, addrepo ar, removerepo rr, clean", INSTALLS),
+    },
+    examples: { "remote-read": ["zypper se jq"], run: ["zypper -n in jq"] },
+  },
+  winget: {
+    help: list("--help, -v, --version, --info"),
+    subcommands: {
+      ...all("list ls, search find, show view", fetches("-e --exact, --versions, --upgrade-available", "--id, --name, -s --source")),
+      ...all("install add, upgrade update, uninstall remove rm, import, configure", RUNS),
+    },
+    examples: { "remote-read": ["winget search jq"], run: ["winget install jq"] },
+  },
+  choco: {
+    subcommands: {
+      list: prints("-r --limit-output, -e --exact, --local-only"),
+      ...all("search find, info, outdated", fetches("-r --limit-output, -e --exact")),
+      ...all("install, upgrade, uninstall", RUNS), push: { effect: "remote-write" },
+    },
+    examples: { "remote-read": ["choco outdated"], run: ["choco install jq"] },
+  },
   snap: {
     subcommands: {
       ...all("list, version, services, connections, changes, aliases, logs, tasks change, warnings, saved, model, help", prints("--all", "-n")),

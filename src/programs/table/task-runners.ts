@@ -7,6 +7,20 @@ const TASK: Command = { ...RUNS, approval: 1 };
 const MISE_LIST = prints("-J --json, --no-header, -x --extended, --hidden, -g --global, -l --local, -a --all",
   "--sort");
 
+/** `rbenv local` prints the version, and `rbenv local 3.3` sets it. */
+const versionManager = (name: string): Command => ({
+  help: list("-h, --help, -v, --version"), variables: new RegExp(`^${name.toUpperCase()}_(ROOT|HOOK_PATH)$`),
+  subcommands: {
+    ...all("versions, version, version-name, which, whence, prefix, root, shims, commands, help",
+      prints("--bare, --skip-aliases, --short, --path")),
+    ...all("local, global", { effect: "read", operands: [() => ({ effect: "write" })] }),
+    install: { effect: "run", flags: list("-f --force, -s --skip-existing"),
+      options: all<Option>("-l --list, -L --list-all", { instead: "read" }) },
+    ...all("uninstall, rehash, init, shell, add, remove", RUNS), exec: STARTS,
+  },
+  examples: { read: [`${name} versions`], write: [`${name} local 3`] },
+});
+
 export const TASK_RUNNERS: Family = {
   // Even a dry run expands `$(shell …)` and remakes the makefile.
   "make gmake": {
@@ -77,6 +91,14 @@ export const TASK_RUNNERS: Family = {
       env: { ...STARTS, effect: ["run", "secret"], first: "text" },
     },
     examples: { read: ["asdf current"], run: ["asdf install"] },
+  },
+  ...Object.fromEntries(list("rbenv, nodenv, goenv, jenv").map((name) => [name, versionManager(name)])),
+  sdk: {
+    subcommands: {
+      ...all("current c, home h, version v, help", PRINTS), "list ls": fetches(),
+      ...all("install i, uninstall rm, use u, default d, upgrade ug, update, selfupdate, env e, flush", RUNS),
+    },
+    examples: { "remote-read": ["sdk list java"], run: ["sdk install java"] },
   },
   direnv: {
     subcommands: {

@@ -37,8 +37,9 @@ function withoutExecDashes(words: readonly Word[]): readonly Word[] {
 
 /** A bare `run` only lists the scripts, so it is read as a call for help. A `refine` would narrow every script's approval. */
 export function bareRunAsHelp(words: readonly Word[]): readonly Word[] {
-  const [, only, other] = words;
-  return only && !other && /^run(-script)?$/.test(only.text) ? [...words, wordAt(only, "--help")] : words;
+  const [, run, ...rest] = words;
+  const isBare = run && /^run(-script)?$/.test(run.text) && rest.every(({ text }) => /^--(json|parseable)$/.test(text));
+  return isBare ? [...words.slice(0, 2), wordAt(run, "--help")] : words;
 }
 
 /** The commands about a registry, which pnpm hands to npm. */

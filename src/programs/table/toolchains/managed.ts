@@ -92,6 +92,22 @@ export const MANAGED: Family = {
     values: list("-x --exclude-task, --tests, --configuration, --console, -P --project-prop, -D --system-prop"),
     options: { "-p --project-dir": { value: "directory" }, "-I --init-script": { value: "read" }, "--scan": { effect: "remote-write" } },
     examples: { run: ["gradle tasks"], read: ["gradle --version"] } },
+  ...Object.fromEntries(list("sbt, ant").map((name) => [name, {
+    ...tasks(/^publish(Signed)?$/), help: name === "ant" ? list("-version, -help, -h") : ["--script-version"],
+    examples: { run: [`${name} test`] },
+  }])),
+  // Annotation processors and plugins run while it compiles.
+  ...Object.fromEntries(list("javac, kotlinc, scalac").map((name) => [name, {
+    ...INSTALLS, style: "words", help: list("-version, --version, -help, --help"), options: { "-d": { value: "write" } },
+    variables: /JAVA.*OPT(ION)?S$/, examples: { run: [`${name} A`] },
+  } satisfies Command])),
+  javap: {
+    ...prints("-c, -p -private, -v -verbose, -l, -s, -public, -protected, -package, -constants, -sysinfo, -version"),
+    style: "words", operands: ["peek"], options: { "-cp -classpath --class-path": { value: "peek" } },
+    variables: /JAVA.*OPTIONS$/, examples: { read: ["javap -version"], unknown: ["javap -J-javaagent:a.jar A"] },
+  },
+  jps: { effect: "read", flags: list("-l, -m, -q, -v, -V"), operands: [() => ({ effect: "remote-read" })],
+    variables: /JAVA.*OPTIONS$/, examples: { "remote-read": ["jps -l example.com"] } },
   dotnet: {
     help: list("-h, --help, --version, --info, --list-sdks, --list-runtimes"),
     variables: /^DOTNET_(STARTUP_HOOKS|ROOT)$/,

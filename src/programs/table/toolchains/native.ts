@@ -15,6 +15,14 @@ export const NATIVE: Family = {
   cmake: { ...RUNS, style: "words", help: list(`-h, --help, --version, -version, --help-full, --help-command-list,
     --help-module-list, --help-variable-list, --help-property-list, --help-policy-list, --help-manual-list`),
     examples: { run: ["cmake --build build"] } },
+  meson: { ...RUNS, approval: 1, help: list("-h, --help, -v, --version"), examples: { run: ["meson setup build"] } },
+  zig: {
+    subcommands: {
+      ...all("version, env, targets, zen, help", prints()), ...all("build, run, test, build-exe, build-lib, cc, fetch", RUNS),
+      fmt: { effect: "write", operands: ["both"], options: { "--check": { instead: "read", changes: { operands: ["read"] } } } },
+    },
+    examples: { run: ["zig build test"], write: ["zig fmt src"] },
+  },
   ctest: { ...RUNS, examples: { run: ["ctest"] } },
   ninja: { ...RUNS, approval: 1, options: { "-C": { value: "directory" } }, examples: { run: ["ninja -C build"] } },
   "pkg-config pkgconf": {
