@@ -7,7 +7,12 @@ import { all, CHANGE, DELETE, DEPLOY, DOWNLOAD, INPUT, LOCAL_SECRET, list, match
 const VALUES = list(`--name --names --id --arn --bucket --key --prefix --path --filter --filters --instance-id
   --instance-ids --stack-name --function-name --table-name --log-group-name --log-stream-name --cluster --services
   --tasks --role-name --user-name --policy-arn --resource-arn --repository-name --queue-url --start-time --end-time
-  --max-items --page-size --starting-token`);
+  --max-items --page-size --starting-token --range --version-id --secret-id --key-id --group-name --group-ids --vpc-id
+  --vpc-ids --subnet-ids --image-ids --volume-ids --owners --service --task-definition --cluster-name --topic-arn
+  --db-instance-identifier --db-cluster-identifier --hosted-zone-id --distribution-id --rest-api-id --user-pool-id
+  --certificate-arn --load-balancer-arn --target-group-arn --execution-arn --state-machine-arn --stream-name --job-id
+  --query-id --query-execution-id --log-group-name-prefix --filter-pattern --namespace --metric-name --account-id
+  --resource-id --domain-name --database-name --next-token --max-results --limit --since`);
 
 /** Any parameter can be loaded from a file, and is then sent to the service. */
 function loadedFiles(given: Given): Meaning {
@@ -16,9 +21,25 @@ function loadedFiles(given: Given): Meaning {
   return { files: names.map((name) => ({ name, use: "read" })) };
 }
 
+/** It prints the shape of the operation's parameters, and calls nothing. */
+const SKELETON: Record<string, Option> = {
+  "--generate-cli-skeleton": { value: "text", takesNext: /^(input|yaml-input|output)$/, instead: "read" },
+};
+
 const GET = open("remote-read", { values: VALUES, refine: loadedFiles });
-const PUT: Command = { ...GET, effect: "remote-write" };
-const SAVE: Command = { ...GET, effect: ["remote-read", "write"], operands: ["poke"], last: "write" };
+const GET_SECRET: Command = { ...GET, effect: SECRET.effect };
+const PUT: Command = { ...GET, effect: "remote-write", options: SKELETON };
+const REMOVE: Command = { ...PUT, ...DELETE };
+const SAVE: Command = {
+  ...GET, operands: ["poke"], last: "write",
+  refine(given) {
+    const { files = [] } = loadedFiles(given);
+    const [name, other] = given.operands;
+    // Beside the values of unlisted options, any operand may be the file to write.
+    if (name === undefined || other !== undefined) return { files, effect: "write" };
+    return name === "/dev/stdout" ? { files } : { files: [...files, { name, use: "write" }], effect: "write" };
+  },
+};
 const MINT: Command = { ...GET, effect: ["remote-write", "secret"] };
 
 /** A read that these options turn into one of secrets. They may also be hidden in a document of parameters. */
@@ -35,16 +56,18 @@ const VERBS: Family = {
     get-*token-for-* get-*tokens get-*password get-*password-data get-*secret get-*secret-value batch-get-secret-value
     get-*access-details get-*private-key* get-*stream-key batch-get-stream-key get-*embed-url get-*signin-url
     get-*login-url get-*presigned* get-*auth-code get-*session-url assume-* generate-*token generate-data-key*
-    generate-embed-url-* decrypt`, SECRET),
+    generate-embed-url-* get-*upload-url get-*download-url get-*api-key-value decrypt`, GET_SECRET),
   ...matching(`describe-* describe list-* list get-* get batch-get-* batch-describe-* batch-list-* batch-check-*
     search-* search lookup-* head-* check-* validate-* estimate-* simulate-* filter-* query scan admin-get-*
-    admin-list-* view-* count-*`, GET),
-  ...matching("delete-* terminate-* purge-* batch-delete-* admin-delete-* schedule-key-deletion", DELETE),
+    admin-list-* view-* count-* is-* preview-*`, GET),
+  ...matching("delete-* terminate-* purge-* batch-delete-* admin-delete-* schedule-key-deletion", REMOVE),
   ...matching(`create-* put-* update-* modify-* set-* add-* remove-* attach-* detach-* associate-* disassociate-*
     enable-* disable-* start-* stop-* reboot-* restore-* reset-* run-* register-* deregister-* tag-* untag-* send-*
     publish publish-* invoke invoke-* execute-* cancel-* copy-* import-* authorize-* revoke-* allocate-* release-*
     change-* rotate-* upload-* request-* accept-* reject-* replace-* subscribe unsubscribe receive-message
-    batch-write-* batch-put-* transact-write-* admin-* purchase-* submit-*`, PUT),
+    batch-write-* batch-put-* transact-write-* admin-* purchase-* submit-* batch-create-* batch-update-* activate-*
+    deactivate-* apply-* assign-* unassign-* abort-* complete-* confirm-* failover-* promote-* suspend-* resume-*
+    merge-* move-* monitor-* unmonitor-* retry-* rollback-* upgrade-* provision-* deprovision-*`, PUT),
   wait: { subcommands: { ...NOT_KNOWN, "*": GET } },
   help: READ,
 };
@@ -52,12 +75,14 @@ const VERBS: Family = {
 const service = (own: Family): Command => withVerbs(VERBS, own);
 const reading = (names: string): Command => service(all(names, GET));
 const saving = (names: string): Command => service(all(names, SAVE));
-const revealing = (names: string): Command => service(all(names, SECRET));
+const revealing = (names: string): Command => service(all(names, GET_SECRET));
 
 /** EC2 checks the permissions of such a call and does no more. */
 const DRY_RUN: Record<string, Option> = {
   "--dry-run": { instead: "remote-read" }, "--no-dry-run": { instead: "remote-write" },
 };
+const EC2_VERBS: Family = Object.fromEntries(Object.entries(VERBS).map(([names, row]) =>
+  [names, row === PUT || row === REMOVE ? { ...row, options: { ...SKELETON, ...DRY_RUN } } : row]));
 
 const copying = (moves: boolean): Command => ({
   effect: "remote-write", operands: ["text"],
@@ -80,7 +105,10 @@ const copying = (moves: boolean): Command => ({
 const S3: Family = {
   ls: open("remote-read"), cp: copying(false), mv: copying(true),
   sync: { ...copying(false), last: (text) => (text === "-" ? { effect: "write" } : undefined) },
-  rm: { ...DELETE, flags: ["--recursive"], values: ["--include", "--exclude"], options: { "--dryrun": { instead: "remote-read" } } },
+  rm: {
+    ...DELETE, flags: ["--recursive"], values: ["--include", "--exclude"],
+    options: { "--dryrun": { instead: "remote-read" } },
+  },
   rb: DELETE, mb: CHANGE, website: CHANGE, presign: LOCAL_SECRET, help: READ,
 };
 
@@ -89,24 +117,28 @@ const CONFIGURE: Command = {
   subcommands: {
     ...all("list list-profiles help", READ), ...all("set import add-model sso sso-session", WRITE),
     "export-credentials": LOCAL_SECRET,
-    get: open("read", { operands: [(key) => (/key|secret|token|password|credential/i.test(key) ? { effect: "secret" } : undefined)] }),
+    get: open("read", {
+      operands: [(key) => (/key|secret|token|password|credential/i.test(key) ? { effect: "secret" } : undefined)],
+    }),
   },
 };
 
 const SERVICES: Family = {
   s3: { subcommands: S3 }, configure: CONFIGURE, help: READ, ...all("login logout", RUN),
   history: { subcommands: { list: READ, show: LOCAL_SECRET } },
-  s3api: saving("get-object get-object-torrent select-object-content"),
+  s3api: service({
+    ...all("get-object get-object-torrent select-object-content", SAVE),
+    ...all("put-object upload-part", { ...PUT, options: { ...SKELETON, "--body": INPUT } }),
+  }),
   s3control: revealing("get-data-access"),
-  ec2: service({
-    ...all("run-instances start-instances stop-instances reboot-instances", { ...PUT, options: DRY_RUN }),
-    "terminate-instances": { ...DELETE, options: DRY_RUN },
-    "create-key-pair": MINT,
-    ...all("get-vpn-connection-device-sample-configuration get-instance-uefi-data", SECRET),
+  ec2: withVerbs(EC2_VERBS, {
+    "create-key-pair": MINT, "export-client-vpn-client-certificate-revocation-list": GET,
+    ...all("get-vpn-connection-device-sample-configuration get-instance-uefi-data describe-vpn-connections", SECRET),
   }),
   "ec2-instance-connect": service(all("ssh open-tunnel", DEPLOY)),
   ssm: service({
-    ...all("get-parameter get-parameters get-parameters-by-path get-parameter-history", secretWith("--with-decryption")),
+    ...all("get-parameter get-parameters get-parameters-by-path get-parameter-history",
+      secretWith("--with-decryption")),
     ...all("start-session send-command", DEPLOY),
   }),
   sts: reading("decode-authorization-message"),
@@ -115,7 +147,7 @@ const SERVICES: Family = {
   acm: revealing("export-certificate"),
   ...all("ecr ecr-public", revealing("get-login get-download-url-for-layer")),
   ecs: service({ "execute-command": DEPLOY }),
-  eks: service({ "update-kubeconfig": DOWNLOAD }),
+  eks: service({ "update-kubeconfig": { ...DOWNLOAD, options: { "--kubeconfig": OUTPUT } } }),
   logs: reading("tail start-query start-live-tail test-metric-filter"),
   events: reading("test-event-pattern"),
   route53: reading("test-dns-answer"),
@@ -127,16 +159,21 @@ const SERVICES: Family = {
   servicecatalog: reading("scan-provisioned-products"),
   elasticbeanstalk: reading("retrieve-environment-info"),
   rds: reading("download-db-log-file-portion"),
-  cloudformation: service({ deploy: CHANGE, package: CHANGE }),
+  cloudformation: service(all("deploy package", { ...CHANGE, options: { "--template-file": INPUT } })),
   cloudfront: service({ "get-function": SAVE, "get-connection-function": SAVE, sign: LOCAL_SECRET }),
   lambda: service({ invoke: { ...SAVE, effect: ["write", "remote-write"] } }),
   apigateway: service({
-    ...all("get-export get-sdk", SAVE), ...all("get-api-key get-api-keys", secretWith("--include-value --include-values")),
+    ...all("get-export get-sdk", SAVE),
+    ...all("get-api-key get-api-keys", secretWith("--include-value --include-values")),
     ...all("get-usage-plan-key get-usage-plan-keys", SECRET),
   }),
   appsync: service({ "get-introspection-schema": SAVE, "list-api-keys": SECRET }),
-  "cognito-idp": revealing(`describe-user-pool-client initiate-auth admin-initiate-auth describe-identity-provider
-    get-identity-provider-by-identifier get-tokens-from-refresh-token`),
+  "cognito-idp": service({
+    ...all(`describe-user-pool-client initiate-auth admin-initiate-auth describe-identity-provider
+      get-identity-provider-by-identifier get-tokens-from-refresh-token list-user-pool-client-secrets`, GET_SECRET),
+    // It sends the user a message.
+    "get-user-attribute-verification-code": PUT,
+  }),
   "cognito-identity": service({ "get-id": PUT }),
   codeartifact: service({ "get-package-version-asset": SAVE, login: RUN }),
   codecommit: revealing("credential-helper"),
@@ -147,8 +184,17 @@ const SERVICES: Family = {
   storagegateway: revealing("describe-chap-credentials"),
   snowball: revealing("get-job-unlock-code get-job-manifest"),
   "bedrock-agentcore": revealing("get-resource-api-key"),
-  // These hand out a task, which no other worker then gets.
-  stepfunctions: service({ "get-activity-task": PUT }),
+  codepipeline: revealing("get-job-details get-third-party-job-details"),
+  alexaforbusiness: revealing("get-network-profile"), amplifybackend: revealing("get-backend-auth"),
+  cloudhsmv2: revealing("describe-clusters"), directconnect: revealing("describe-virtual-interfaces"),
+  "kinesis-video-signaling": revealing("get-ice-server-config"),
+  mediapackage: revealing("describe-channel list-channels"), pinpoint: revealing("get-baidu-channel get-gcm-channel"),
+  route53domains: revealing("retrieve-domain-auth-code"), amplify: revealing("get-artifact-url"),
+  elastictranscoder: reading("read-job read-pipeline read-preset"), backup: reading("export-backup-plan-template"),
+  athena: reading("export-notebook"), iot: reading("test-authorization"), apigatewayv2: saving("export-api"),
+  ses: reading("test-render-template"), sesv2: reading("test-render-email-template"),
+  // These sound like reads. They hand out a task that no other worker then gets, or give back a licence.
+  stepfunctions: service({ "get-activity-task": PUT }), "license-manager": service({ "check-in-license": PUT }),
   emr: service({ get: DOWNLOAD, ...all("ssh socks put", DEPLOY) }),
   sso: service(all("login logout", RUN)),
   // These take the name of a file to write their answer to.
@@ -163,6 +209,7 @@ const SERVICES: Family = {
   workmailmessageflow: saving("get-raw-message-content"), codeguruprofiler: saving("get-profile"),
   "sagemaker-geospatial": saving("get-tile"), iotwireless: saving("get-position-estimate get-resource-position"),
   tnb: saving("get-sol-*-content get-sol-*-descriptor"), polly: saving("synthesize-speech"),
+  backupstorage: saving("get-chunk get-object-metadata"),
   "*": service({}),
 };
 
@@ -172,7 +219,7 @@ function prepare(words: readonly Word[]): readonly Word[] {
   if (isHelp) return [words[0] as Word, words[3] as Word];
   // The value of an unlisted option reaches `loadedFiles` only as a word of its own.
   return words.flatMap((word) => {
-    const parts = /^(--[\w-]+)=(fileb?:\/\/.*)$/.exec(word.text)?.slice(1);
+    const parts = /^(--[\w-]+)=((?:.*@=)?fileb?:\/\/.*)$/.exec(word.text)?.slice(1);
     return parts?.map((text) => ({ ...word, text })) ?? word;
   });
 }
@@ -182,7 +229,8 @@ export const AWS: Family = {
     style: "gnu", sharesOptions: true, prepare, subcommands: { ...NOT_KNOWN, ...SERVICES },
     variables: /^(AWS_(CONFIG_FILE|DATA_PATH|ENDPOINT_URL\w*|CLI_AUTO_PROMPT)|MANPAGER)$/,
     flags: list("--no-paginate --no-sign-request --no-verify-ssl --no-cli-pager --no-cli-auto-prompt"),
-    values: list("--profile --region --output --query --color --cli-read-timeout --cli-connect-timeout --cli-binary-format"),
+    values: list(`--profile --region --output --query --color --cli-read-timeout --cli-connect-timeout
+      --cli-binary-format --cli-error-format`),
     options: {
       "--endpoint-url": { value: "url" }, "--ca-bundle": INPUT, "--outfile": OUTPUT,
       "--cli-auto-prompt": { effect: "unknown" },
@@ -196,15 +244,22 @@ export const AWS: Family = {
         "aws s3 cp s3://a/b -", "aws s3 sync . s3://a --delete --dryrun", "aws logs tail a --follow",
         "aws ec2 wait instance-running", "aws ssm get-parameter --name a", "aws dynamodb scan --table-name a",
         "aws iam get-account-password-policy", "aws iam get-credential-report",
+        "aws ec2 delete-vpc --vpc-id a --dry-run", "aws s3api get-object --bucket a --key b /dev/stdout",
       ],
       "remote-read+secret": [
         "aws secretsmanager get-secret-value --secret-id a", "aws ssm get-parameter --name a --with-decr",
         "aws ecr get-login-password", "aws sts assume-role --role-arn a", "aws eks get-token",
+        "aws ec2 describe-vpn-connections", "aws codepipeline get-job-details --job-id a",
       ],
       secret: ["aws configure get aws_secret_access_key"],
       "remote-read+write": ["aws s3api get-object --bucket a --key b out", "aws s3 cp s3://a/b ."],
-      "remote-write": ["aws s3 cp a.txt s3://a", "aws sqs receive-message", "aws s3api create-bucket --bucket help"],
-      "remote-write+destructive": ["aws s3 rm s3://a --recursive", "aws ec2 terminate-instances --instance-ids a help"],
+      "remote-write": [
+        "aws s3 cp a.txt s3://a", "aws sqs receive-message", "aws s3api create-bucket --bucket help",
+        "aws license-manager check-in-license",
+      ],
+      "remote-write+destructive": [
+        "aws s3 rm s3://a --recursive", "aws ec2 terminate-instances --instance-ids a help",
+      ],
       unknown: ["aws ec2 frobnicate", 'aws ssm "get-$x"'],
     },
   },

@@ -3,13 +3,17 @@ import { type Command, each, type Family } from "../../spec.js";
 import { all, CHANGE, DELETE, DEPLOY, DOWNLOAD, FETCH, INPUT, list, matching, NOT_KNOWN, OUTPUT,
   open, READ, REVEALS, RUN, SECRET, transfer, WRITE, withVerbs } from "./rows.js";
 
-const GET = open("remote-read", {
+const verb = (row: Command): Command => ({ ...row, options: { ...row.options, "--help": { instead: "read" } } });
+
+const GET = verb(open("remote-read", {
   values: list("--zone --region --location --filter --limit --page-size --sort-by --instance --cluster --service"),
   options: {
-    ...each(list("--output-file --out-file --destination --output-path --attestation-file --file-output"), OUTPUT),
+    ...each(list(`--output-file --out-file --destination --output-path --attestation-file --file-output
+      --rbac-output-file`), OUTPUT),
+    ...each(list("--exclude-name-pattern-file --substitutions-file --vector-from-file --query-path"), INPUT),
     ...each(list("--show-secrets --show-password --show-key"), REVEALS),
   },
-});
+}));
 
 /** A verb, and the verbs that start with it, as `add-labels` starts with `add`. */
 const verbs = (names: string): string => list(names).map((name) => `${name}-* ${name}`).join(" ");
@@ -21,26 +25,49 @@ const verbs = (names: string): string => list(names).map((name) => `${name}-* ${
 const GROUP: Command = {};
 const VERBS: Family = {
   ...NOT_KNOWN,
-  ...matching("print-* get-*token get-key-string get-auth-string get-*password get-*secret show-*credentials", SECRET),
-  "get-credentials": DOWNLOAD,
-  ...matching(`${verbs("list describe get search")} lookup read tail wait stream-logs test-iam-permissions
-    tail-serial-port-output check-upgrade`, GET),
-  ...matching(`${verbs("delete destroy purge")} rm batch-delete`, DELETE),
+  ...matching(`print-* get-*token fetch-*token generate-*token get-key-string get-auth-string get-*password get-*secret
+    show-*credentials get-*download-url`, SECRET),
+  "get-credentials": verb(DOWNLOAD),
+  ...matching(`${verbs("list describe get search")} lookup read tail wait wait-* show stream-logs test-iam-permissions
+    tail-serial-port-output check-upgrade check-*-compatibility check-*-upgradability check-onboarding-status
+    check-permissions check-iam-policy check-data-access is-upgradeable fetch-* show-effective-* query-status
+    query-org-* query-version-config query-workloads validate-message validate-schema lint-condition`, GET),
+  ...matching(`${verbs("delete destroy purge")} rm batch-delete`, verb(DELETE)),
   ...matching(`${verbs("ssh connect")} scp start-iap-tunnel proxy`, DEPLOY),
-  ...matching(verbs(`create update set add remove patch deploy start stop reset restart resize resume suspend pause
-    enable disable attach detach import export move copy clone restore rollback promote failover cancel submit run
-    execute call publish pull ack seek apply replace rotate revoke grant undelete upgrade migrate abandon recreate
-    modify insert write upload download link unlink register unregister activate deactivate approve reject retry
-    simulate perform invalidate send sign generate edit clear repair drain complete install uninstall bind unbind
-    reschedule trigger mute unmute configure assign access renew refresh rename sync kill diagnose process
-    deprecate expand switch flush truncate lock unlock override advance terminate reconcile report bulk`), CHANGE),
-  ...matching(`*s project-info os-login os-config sole-tenancy tpu-vm binauthz fleet hub docker database config
-    backup-restore restore-plans import-jobs patch-jobs patch-deployments deploy-policies config-management mesh
-    policy ingress attached aws azure vmware bare-metal workload-identity autoscaling per-instance instance-config
-    rolling-action ssl network firewall policy-intelligence simulator android ios test access-levels access-policies channel-descriptors uptime
-    metadata cache hmac inventory-reports composite quota vpc-access dry-run gateway registry packages dataset
-    access-config access-points response-policy dns-keys source repo history catalog lake sbom iam web tcp
-    export-configs import-configs upgrade-info maintenance identity-service controller model-garden`, GROUP),
+  ...matching(verbs(`create
+    update set add remove patch deploy start stop reset restart resize resume suspend pause enable disable
+    attach detach import export move copy clone restore rollback promote failover cancel submit run execute call
+    publish pull ack seek apply replace rotate revoke grant undelete upgrade migrate abandon recreate modify insert
+    write upload download link unlink register unregister activate deactivate approve reject retry simulate perform
+    invalidate send sign generate edit clear repair drain complete install uninstall bind unbind reschedule trigger
+    mute unmute configure assign access renew refresh rename sync kill diagnose process deprecate expand switch
+    flush truncate lock unlock override advance terminate reconcile report bulk abort accept adopt alter upsert mark
+    reboot redeploy undeploy switchover instantiate enroll unenroll dismiss revert push snapshot`), verb(CHANGE)),
+  // These end like plurals, and are verbs.
+  ...matching("analyze-* replay-* detect-* recommend-* evaluate-* query-* status", {}),
+  ...matching(`*s
+    access-config access-levels access-points access-policies access-summaries adjuster advice ai
+    all-instances-config android app application-default apt attached audit-logs-provider authorization-code
+    autokey-config automigrationconfig autoscaling aws azure backup-restore bare-metal bigtable binauthz boundary
+    cache catalog channel-descriptors client-connector cloud-assist cloudrun clusterupgrade cmek-config composite
+    config config-management connect-clusters container content context controller custom-intercept custom-mirroring
+    data data-product-sharing database dataplane-v2-encryption dataset datastore dbt ddl debug dedicated
+    delta-sharing deploy-policies deployment dns-bind-permission dns-forwarding dns-keys docker dry-run ekm-config
+    encryption-config enterprise-certificate-config etd export-configs firestore firewall fleet fleetobservability
+    flex-template gateway generic gke go hcx history hive hmac hub iam iceberg identity identity-service
+    image-streaming-cache import-configs import-jobs info ingress insight-type-config instance-config inventory
+    inventory-reports ios job kaj-config kaj-enrollment l2-forwarding lake language linked-producer-vpc-network
+    linked-vpc-network local macsec maintenance manage managed mcp mesh metadata migrate-config migration
+    model-garden network networking nlp nsx os-config os-inventory os-login packages partner patch-deployments
+    patch-jobs per-instance pipeline policy policy-intelligence policycontroller print-settings product-search
+    project-info project-zonal-metadata proposal pubsub quota rbacrolebindingactuation recommender-config registry
+    replication repo resize-requests resource-backup-config resources-graph response-policy restore-channels
+    restore-plan-bindings restore-plans rolling-action sbom schema scope-tenancy-pool secure-access-connect
+    semantic-governance-policy-engine service-account service-config service-identity sha shared-vpc simulator
+    single-tenant-hsm snapshot-recycle-bin-policy snapshot-settings sole-tenancy source spanner speech ssh-keys ssl
+    storage tcp terraform threat-prevention tpu-vm transaction translate troubleshoot-policy unmanaged upgrade-info
+    uptime url-filtering use-case vcenter video vision vmware vpc-access vpcsc-config web workload workload-identity
+    yaml yum`, GROUP),
 };
 GROUP.subcommands = VERBS;
 
@@ -53,21 +80,33 @@ const copying = (moves: boolean): Command => ({
 });
 
 const rsync = (dryRun: string, deletes: string): Command => ({
-  effect: "remote-write", operands: ["text"], flags: ["-r -R --recursive", "-c --checksums-only"], values: ["-x --exclude"],
-  options: { [dryRun]: { instead: "remote-read" }, [deletes]: {} },
+  effect: "remote-write", operands: ["text"], flags: ["-r -R --recursive", "-c --checksums-only"],
+  values: ["-x --exclude"], options: { [dryRun]: { instead: "remote-read" }, [deletes]: {} },
   refine(given) {
     if (given.has(dryRun)) return undefined;
     const loss = given.has(deletes) ? { effect: "destructive", harm: "deletes what the source lacks" } as const : {};
-    return { ...transfer(given.operands, false), instead: "remote-write", ...loss };
+    const meaning = transfer(given.operands, false);
+    // A dash is a folder's name here, so a download always writes.
+    return { ...meaning, ...(given.operands.at(-1) === "-" && { instead: "write" }), ...loss };
   },
 });
 
-const HASH = open("remote-read", { operands: ["peek"] });
+/** Given a plain path or a `file://` URL, these read this machine's files. */
+const BUCKET_READ = open("remote-read", {
+  refine: ({ operands }) => ({
+    files: operands.filter((name) => !/^(gs|s3):/.test(name))
+      .map((name) => ({ name: name.replace(/^file:\/\//, ""), use: "read" })),
+  }),
+  values: ["--range"],
+});
 
 const PRODUCTS: Family = {
   ...NOT_KNOWN,
   ...all("version help topic cheat-sheet", READ), ...all("init interactive feedback survey docker", RUN),
-  info: { effect: "read", flags: ["--anonymize"], options: { "--run-diagnostics": { effect: "remote-read" }, "--show-log": REVEALS } },
+  info: {
+    effect: "read", flags: ["--anonymize"],
+    options: { "--run-diagnostics": { effect: "remote-read" }, "--show-log": REVEALS },
+  },
   auth: {
     subcommands: {
       list: READ, ...all("print-* describe docker-helper git-helper", SECRET),
@@ -78,20 +117,26 @@ const PRODUCTS: Family = {
   config: {
     subcommands: {
       list: READ, ...all("set unset", WRITE), "config-helper": SECRET,
-      "get get-value": open("read", { operands: [(key) => (/token|password/.test(key) ? { effect: "secret" } : undefined)] }),
-      configurations: { subcommands: { ...all("list describe", READ), ...all("activate create delete rename", WRITE) } },
+      "get get-value": open("read", {
+        operands: [(key) => (/token|password/.test(key) ? { effect: "secret" } : undefined)],
+      }),
+      configurations: {
+        subcommands: { ...all("list describe", READ), ...all("activate create delete rename", WRITE) },
+      },
     },
   },
-  components: { subcommands: { list: FETCH, ...all("install update remove reinstall", RUN) } },
+  components: { subcommands: { list: FETCH, repositories: GROUP, ...all("install update remove reinstall", RUN) } },
   ...all("meta emulators", {}),
   secrets: group({ versions: group({ access: { ...GET, effect: ["remote-read", "secret"] } }) }),
   parametermanager: group({ parameters: group({ versions: group({ render: SECRET }) }) }),
   kms: group(all("decrypt asymmetric-decrypt raw-decrypt", SECRET)),
   storage: group({
-    ...all("ls cat du", FETCH), hash: HASH, cp: copying(false), mv: copying(true), "sign-url": SECRET,
+    ...all("ls du", FETCH), ...all("cat hash", BUCKET_READ), cp: copying(false), mv: copying(true),
+    "sign-url": SECRET,
     rsync: rsync("--dry-run", "--delete-unmatched-destination-objects"),
     "service-agent": { effect: "remote-write" },
   }),
+  firebase: group({ test: GROUP }), anthos: group({ config: group({ controller: group({ "get-config-*": CHANGE }) }) }),
   builds: group({ log: GET }),
   asset: group(all("analyze-iam-policy analyze-move analyze-org-policies analyze-org-policy-governed-*", GET)),
   "policy-troubleshoot": group({ iam: GET }),
@@ -99,6 +144,11 @@ const PRODUCTS: Family = {
   identity: group({ groups: group({ memberships: group({ "check-transitive-membership": GET }) }) }),
   iap: group({ "oauth-clients": group(all("list describe", SECRET)) }),
   iam: group({ "oauth-clients": group({ credentials: group(all("list describe", SECRET)) }) }),
+  vmware: group({ "private-clouds": group(all("nsx vcenter", group({ credentials: group({ describe: SECRET }) }))) }),
+  memorystore: group({
+    instances: group({ "token-auth-users": group({ "auth-tokens": group(all("list describe", SECRET)) }) }),
+  }),
+  "edge-cloud": group({ "api-keys": group(all("list describe", SECRET)) }),
   app: group(all("browse open-console", RUN)),
   "cloud-shell": group({ "get-mount-command": DEPLOY }),
   "*": GROUP,
@@ -124,23 +174,28 @@ export const GOOGLE: Family = {
         "gcloud --project p beta compute instances list --zones a", "gcloud run services describe delete",
         "gcloud compute project-info describe", "gcloud logging read severity=ERROR", "gcloud storage ls gs://a",
         "gcloud deploy releases list", "gcloud secrets versions list a",
+        "gcloud compute shared-vpc get-host-project a", "gcloud compute instance-groups managed list",
       ],
-      "remote-read+secret": ["gcloud auth print-access-token", "gcloud beta secrets versions access latest --secret a"],
+      "remote-read+secret": [
+        "gcloud auth print-access-token", "gcloud beta secrets versions access latest --secret a",
+        "gcloud vmware private-clouds nsx credentials describe",
+      ],
       "remote-read+write": ["gcloud container clusters get-credentials a"],
-      "remote-write": ["gcloud builds triggers run list", "gcloud compute instances add-tags list"],
+      "remote-write": ["gcloud builds triggers run list", "gcloud compute disks snapshot list"],
       "remote-write+destructive": ["gcloud -q compute instances delete list"],
       unknown: ["gcloud compute instances frobnicate list"],
     },
   },
   gsutil: {
-    flags: ["-m", "-q"], values: ["-u", "-i", "-h"],
+    flags: ["-m", "-q"], options: { "-D": REVEALS, "-d": REVEALS }, values: ["-u", "-i", "-h"],
     subcommands: {
-      ...all("ls cat du stat", FETCH), ...all("help version", READ), hash: HASH, signurl: SECRET,
+      ...all("ls du stat", FETCH), ...all("help version", READ), ...all("cat hash", BUCKET_READ), signurl: SECRET,
       cp: copying(false), mv: copying(true), rsync: rsync("-n", "-d"), ...all("rm rb", DELETE),
       ...all("mb setmeta compose rewrite", CHANGE), ...all("config update", RUN),
       ...all(`acl defacl iam cors lifecycle logging versioning web label requesterpays ubla bucketpolicyonly pap rpo
         autoclass defstorageclass retention`, getOrSet("get")),
       notification: getOrSet("list"), hmac: getOrSet("get list"),
+      kms: { subcommands: { encryption: { effect: "remote-read", operands: ["text"] }, authorize: CHANGE } },
     },
     examples: {
       "remote-read": ["gsutil -m ls -l gs://a", "gsutil iam get gs://a", "gsutil rsync -n -d . gs://a"],

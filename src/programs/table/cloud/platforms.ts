@@ -19,16 +19,19 @@ export const PLATFORMS: Family = {
   "fly flyctl": {
     help: HELP, sharesOptions: true, values: ["-a --app"],
     subcommands: {
-      version: { effect: "read" }, ...all("status logs releases", FETCH), ...all("deploy launch ssh console proxy", DEPLOY),
+      version: { effect: "read" }, ...all("status logs releases", FETCH),
+      ...all("deploy launch ssh console proxy", DEPLOY),
       ...all("apps secrets ips regions services postgres pg", LISTED), destroy: DELETE, checks: LISTED,
-      ...all("machine machines", resource("list ls status")), ...all("volumes volume vol orgs certs", resource("list ls show")),
+      ...all("machine machines", resource("list ls status")),
+      ...all("volumes volume vol orgs certs", resource("list ls show")),
       ...all("scale image config", resource("show")), platform: resource("regions vm-sizes"),
       auth: { subcommands: { whoami: FETCH, token: SECRET, ...all("login logout", RUN) } },
     },
     examples: { "remote-read": ["fly status -a a"], "remote-read+secret": ["fly auth token"] },
   },
   vercel: {
-    effect: DEPLOY.effect, help: HELP, sharesOptions: true, flags: ["--prod", "-y --yes"], values: ["-S --scope", "-t --token"],
+    effect: DEPLOY.effect, help: HELP, sharesOptions: true, flags: ["--prod", "-y --yes"],
+    values: ["-S --scope", "-t --token"],
     subcommands: {
       help: READ, ...all("whoami ls list inspect logs", FETCH), deploy: DEPLOY, ...all("build dev login link", RUN),
       pull: DOWNLOAD, "remove rm": DELETE, env: resource("ls list", { pull: DOWNLOAD }),
@@ -39,10 +42,12 @@ export const PLATFORMS: Family = {
   wrangler: {
     help: HELP, sharesOptions: true, values: ["-e --env"], options: { "-c --config": { value: "read" } },
     subcommands: {
-      ...all("whoami tail", FETCH), ...all("deploy publish", DEPLOY), ...all("dev init login types", RUN), delete: DELETE,
+      ...all("whoami tail", FETCH), ...all("deploy publish", DEPLOY), ...all("dev init login types", RUN),
+      delete: DELETE,
       ...all("deployments versions", resource("list status view")), secret: LISTED,
       ...all("d1 queues vectorize hyperdrive", resource("list info get", { execute: CHANGE })),
-      kv: { subcommands: { namespace: LISTED, key: resource("list get") } }, r2: { subcommands: { bucket: resource("list info") } },
+      kv: { subcommands: { namespace: LISTED, key: resource("list get") } },
+      r2: { subcommands: { bucket: resource("list info") } },
       pages: { subcommands: { project: LISTED, deployment: resource("list tail"), deploy: DEPLOY } },
     },
     examples: { "remote-read": ["wrangler kv namespace list"] },
@@ -52,8 +57,10 @@ export const PLATFORMS: Family = {
     subcommands: {
       ...all("version help", READ), ...all("config config:get auth:token pg:credentials:url redis:credentials", SECRET),
       // A topic takes no operand here, since `heroku ps restart` may be read as `ps:restart`.
-      ...all("apps ps releases addons domains pipelines regions teams access buildpacks features certs maintenance pg", {
-        effect: "remote-read", subcommands: {}, values: ["-a --app", "-r --remote", "-t --team"], flags: ["--json", "-A --all"],
+      ...all(`apps ps releases addons domains pipelines regions teams access buildpacks features certs maintenance
+        pg`, {
+        effect: "remote-read", subcommands: {}, values: ["-a --app", "-r --remote", "-t --team"],
+        flags: ["--json", "-A --all"],
       }),
       ...all("logs status whoami auth:whoami info apps:info addons:info releases:output pg:info pg:ps", FETCH),
       ...all("config:set config:unset ps:scale ps:restart restart create apps:create rollback", CHANGE),
@@ -74,7 +81,9 @@ export const PLATFORMS: Family = {
     help: HELP, sharesOptions: true, values: list("--account --format"),
     subcommands: {
       whoami: FETCH, ...all("read inject signin", { ...ITEM, effect: SECRET.effect }),
-      run: { role: "runner", operands: ["command"], flags: ["--no-masking"], options: { "--env-file": { value: "read" } } },
+      run: {
+        role: "runner", operands: ["command"], flags: ["--no-masking"], options: { "--env-file": { value: "read" } },
+      },
       ...all("item document", resource("list ls", { get: { ...ITEM, effect: SECRET.effect } })),
       ...all("vault user group account", resource("list ls get")),
     },
@@ -83,7 +92,8 @@ export const PLATFORMS: Family = {
   supabase: {
     help: HELP,
     subcommands: {
-      ...all("start stop init login link", RUN), status: open("secret"), projects: resource("list", { "api-keys": SECRET }),
+      ...all("start stop init login link", RUN), status: open("secret"),
+      projects: resource("list", { "api-keys": SECRET }),
       ...all("orgs secrets branches migration backups", LISTED), functions: resource("list", { deploy: DEPLOY }),
       db: { subcommands: { push: CHANGE, reset: DELETE, pull: DOWNLOAD } },
     },
