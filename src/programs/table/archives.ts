@@ -1,12 +1,10 @@
 // Programs that pack, unpack and copy trees.
 import { type Command, each, type Family, type Meaning, type Option } from "../spec.js";
 import type { Word } from "../word.js";
+import { INPUT, OUTPUT, SCRIPT } from "./common.js";
 import { GREP } from "./search.js";
 
-const READS: Option = { value: "read" };
-const WRITES: Option = { value: "write" };
-const SCRIPT: Option = { value: "script" };
-const ONLY_READS: Option = { instead: "read", changes: { operands: ["read"] } };
+const INSPECTS: Option = { instead: "read", changes: { operands: ["read"] } };
 const letters = (text: string): string[] => [...text].map((letter) => `-${letter}`);
 
 /** `tar cfz a b` as `tar -c -f a -z b`. */
@@ -35,12 +33,12 @@ const compressor = (name: string, flags: readonly string[], options: Command["op
   style: "gnu",
   operands: ["both"],
   flags: ["-d --decompress --uncompress", "-k --keep", "-f --force", "-q --quiet", "-v --verbose", "--fast", "--best", "-NUM", ...flags],
-  options: { ...each(["-c --stdout --to-stdout", "-t --test"], ONLY_READS), ...options },
+  options: { ...each(["-c --stdout --to-stdout", "-t --test"], INSPECTS), ...options },
   examples: { read: [`${name} -t a.txt`], write: [`${name} a`] },
 });
 
-const LISTS = { "-l --list": ONLY_READS };
-const OUTPUT: Option = { value: "write", changes: { operands: ["read"] } };
+const LISTS = { "-l --list": INSPECTS };
+const OUTPUT_ONLY: Option = { value: "write", changes: { operands: ["read"] } };
 const named = (names: string, row: (name: string) => Command): Family =>
   Object.fromEntries(names.split(" ").map((name) => [name, row(name)]));
 
@@ -66,8 +64,8 @@ export const ARCHIVES: Family = {
     ],
     options: {
       "-f --file": { value: "both" },
-      ...each(["-T --files-from", "-X --exclude-from"], READS),
-      ...each(["--index-file", "--volno-file", "-g --listed-incremental"], WRITES),
+      ...each(["-T --files-from", "-X --exclude-from"], INPUT),
+      ...each(["--index-file", "--volno-file", "-g --listed-incremental"], OUTPUT),
       "-C --directory": { value: "directory" },
       ...each(["-I --use-compress-program", "--to-command", "-F --info-script --new-volume-script", "--rsh-command"], SCRIPT),
       "--checkpoint-action": { value: (text) => (text.startsWith("exec=") ? { scripts: [text.slice(5)] } : undefined) },
@@ -111,7 +109,7 @@ export const ARCHIVES: Family = {
     optionsFirst: true,
     flags: letters("qonjaCL1"),
     values: ["-P"],
-    options: { ...each<Option>(letters("ltpcvzZ"), { instead: "read" }), "-d": WRITES },
+    options: { ...each<Option>(letters("ltpcvzZ"), { instead: "read" }), "-d": OUTPUT },
     refine: ({ operands }) => ({
       files: operands.flatMap((text, at) => (text.startsWith("-d") ? { name: text.slice(2) || (operands[at + 1] ?? "."), use: "write" as const } : [])),
     }),
@@ -128,8 +126,8 @@ export const ARCHIVES: Family = {
   ...named("gzip gunzip pigz", (name) => compressor(name, ["-r --recursive", "-n --no-name", "-N --name"], LISTS)),
   ...named("bzip2 bunzip2", (name) => compressor(name, ["-z --compress", "-s --small"])),
   ...named("xz unxz", (name) => compressor(name, ["-z --compress", "-e --extreme", "--robot"], { ...LISTS, "-T --threads": { value: "text" } })),
-  ...named("zstd unzstd", (name) => compressor(name, ["-r", "--ultra"], { ...LISTS, "-o": OUTPUT, "-T": { value: "text", attached: true } })),
-  brotli: compressor("brotli", [], { "-o --output": OUTPUT }),
+  ...named("zstd unzstd", (name) => compressor(name, ["-r", "--ultra"], { ...LISTS, "-o": OUTPUT_ONLY, "-T": { value: "text", attached: true } })),
+  brotli: compressor("brotli", [], { "-o --output": OUTPUT_ONLY }),
   // Its second operand is written even with `-c`.
   lz4: compressor("lz4", ["-z"], each<Option>(["-c --stdout --to-stdout", "-t --test", "--list"], { instead: "read", changes: { operands: ["read", "write"] } })),
   ...named("zcat gzcat bzcat xzcat lzcat zstdcat lz4cat", (name) => ({
@@ -152,8 +150,8 @@ export const ARCHIVES: Family = {
     values: ["--exclude", "--include", "-f --filter", "--info", "--bwlimit", "--timeout", "--chmod", "--max-size"],
     options: {
       ...each(["-e --rsh", "--rsync-path"], SCRIPT),
-      ...each(["--exclude-from", "--include-from", "--files-from", "--password-file"], READS),
-      ...each(["--log-file", "--write-batch", "--only-write-batch"], WRITES),
+      ...each(["--exclude-from", "--include-from", "--files-from", "--password-file"], INPUT),
+      ...each(["--log-file", "--write-batch", "--only-write-batch"], OUTPUT),
       "--remove-source-files": { effect: "destructive", harm: "removes the files that it has sent" },
     },
     refine: ({ has }) =>

@@ -2,6 +2,7 @@
 import { UNKNOWN } from "../../basics/unknown.js";
 import { type Command, each, type Family, type Option, type Started } from "../spec.js";
 import { joinWords, type Word } from "../word.js";
+import { ONLY_READS } from "./common.js";
 import { printsVariables } from "./coreutils/printing.js";
 import { STREAM } from "./shells.js";
 
@@ -42,8 +43,6 @@ const declaration = (name: string): Command => plain(`${name} A=1`, {
   examples: { secret: [name, `${name} -p`] },
 });
 
-const SETTING: Option = { instead: "read" };
-
 export const BUILTINS: Family = {
   ...Object.fromEntries([
     "echo hello", "true", "false", ":", "type ls", "exit 0", "return", "break", "continue", "shift", "unset A",
@@ -57,10 +56,10 @@ export const BUILTINS: Family = {
     effect: "secret", operands: ["text"], optionsFirst: true,
     // `-k` is left out: it turns a later command's `NAME=value` arguments into its environment.
     options: {
-      ...each([..."abefhmnptuvxBCEHPT"].map((letter) => `-${letter}`), SETTING),
-      "-o": { ...SETTING, value: (name) => (name === "keyword" ? { effect: "unknown" } : undefined),
+      ...each([..."abefhmnptuvxBCEHPT"].map((letter) => `-${letter}`), ONLY_READS),
+      "-o": { ...ONLY_READS, value: (name) => (name === "keyword" ? { effect: "unknown" } : undefined),
         takesNext: /^[^-+]/ },
-      "+": { ...SETTING, value: "text", attached: true },
+      "+": { ...ONLY_READS, value: "text", attached: true },
     },
     refine: ({ operands }) => (operands.length > 0 ? { instead: "read" } : undefined),
     examples: { read: ["set -euo pipefail", "set +x", "set -o", "set -- a b"], secret: ["set"] },
@@ -79,7 +78,7 @@ export const BUILTINS: Family = {
   // Without `-l` it runs earlier commands again.
   fc: {
     effect: "run", operands: ["text"], flags: ["-n", "-r", "-NUM"],
-    options: { "-l": SETTING, "-s": { effect: "run" }, "-e": { value: "script" } },
+    options: { "-l": ONLY_READS, "-s": { effect: "run" }, "-e": { value: "script" } },
     examples: { read: ["fc -l -5"], run: ["fc -s"] },
   },
   enable: {
@@ -90,7 +89,7 @@ export const BUILTINS: Family = {
     effect: "read", operands: [() => ({ effect: "unknown" })], flags: [..."lpPsSvVX"].map((letter) => `-${letter}`),
     values: ["-q", "-m"], examples: { read: ["bind -l"] },
   },
-  complete: { operands: ["text"], options: { "-p": SETTING }, examples: { read: ["complete -p"] } },
+  complete: { operands: ["text"], options: { "-p": ONLY_READS }, examples: { read: ["complete -p"] } },
   printf: plain("printf '%s' a", { optionsFirst: true, values: ["-v"] }),
   wait: plain("wait", { values: ["-p"] }),
   read: plain("read -r -t 0 line", { values: ["-a", "-d", "-i", "-n", "-N", "-p", "-t", "-u"] }),

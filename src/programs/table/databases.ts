@@ -2,7 +2,7 @@
 import type { Dialect } from "../languages/sql.js";
 import { mergeMeanings, readClientScript } from "../languages/sql-clients.js";
 import { type Command, each, type Family, type Given, type Meaning, type Option } from "../spec.js";
-import { alike, names } from "./network/http.js";
+import { alike, spaced } from "./lists.js";
 import { REDIS } from "./redis.js";
 
 const script = (dialect: Dialect) => (text: string): Meaning => readClientScript(text, dialect);
@@ -23,10 +23,10 @@ function embedded(dialect: Dialect, queryOptions: readonly string[]): Command {
   return {
     effect: "read", style: "go", approval: "exact", first: database, operands: [script(dialect)],
     help: ["-help", "--help", "-version", "--version"],
-    flags: names(`
+    flags: spaced(`
       -ascii -bail -batch -box -column -csv -echo -header -noheader -html -json -line -list -markdown -quote -readonly -safe
       -stats -table -tabs -nofollow -ifexists -no-stdin -version -help`),
-    values: names("-separator -newline -nullvalue"),
+    values: spaced("-separator -newline -nullvalue"),
     options: { ...each<Option>(["-cmd", ...queryOptions], { value: script(dialect) }), "-init": SQL_FILE, "-f": SQL_FILE },
     refine(given) {
       const [file, ...queries] = given.operands;
@@ -41,13 +41,13 @@ function embedded(dialect: Dialect, queryOptions: readonly string[]): Command {
 
 const POSTGRES = {
   style: "gnu", operands: ["text"], help: ["--help", "-?", "--version", "-V"], variables: /^(PSQLRC|PSQL_PAGER|PGOPTIONS|PGSYSCONFDIR)$/,
-  values: names("-d,--dbname -p,--port -U,--username"), flags: names("-w,--no-password -W,--password"),
+  values: spaced("-d,--dbname -p,--port -U,--username"), flags: spaced("-w,--no-password -W,--password"),
   options: { "-h --host": { value: "host" } },
 } satisfies Command;
 
 const MYSQL = {
   style: "gnu", operands: ["text"], help: ["--help", "-?", "--version", "-V"], variables: /^(MYSQL_HOME|MARIADB_HOME|LIBMYSQL_\w+)$/,
-  values: names("-u,--user -P,--port -S,--socket --protocol --ssl-mode --connect-timeout --default-character-set --login-path"),
+  values: spaced("-u,--user -P,--port -S,--socket --protocol --ssl-mode --connect-timeout --default-character-set --login-path"),
   options: {
     "-h --host": { value: "host" }, "-p --password": { value: "text", attached: true },
     ...each<Option>(["--defaults-file", "--defaults-extra-file"], SQL_FILE),
@@ -57,13 +57,13 @@ const MYSQL = {
 
 const PG_DUMP: Command = {
   ...POSTGRES, effect: "remote-read",
-  flags: [...POSTGRES.flags, ...names(`
+  flags: [...POSTGRES.flags, ...spaced(`
     -a,--data-only -s,--schema-only -c,--clean -C,--create -O,--no-owner -x,--no-privileges,--no-acl -v,--verbose -b,--blobs
     --inserts --column-inserts --if-exists --no-comments --no-tablespaces --quote-all-identifiers --no-sync -B,--no-blobs --disable-triggers
     --disable-dollar-quoting --enable-row-security --load-via-partition-root --no-publications --no-security-labels
     --no-subscriptions --no-table-access-method --no-toast-compression --no-unlogged-table-data --on-conflict-do-nothing
     --serializable-deferrable --strict-names --use-set-session-authorization`)],
-  values: [...POSTGRES.values, ...names(`
+  values: [...POSTGRES.values, ...spaced(`
     -t,--table -T,--exclude-table -n,--schema -N,--exclude-schema -F,--format -Z,--compress -E,--encoding -j,--jobs --section
     --exclude-table-data --role --lock-wait-timeout --extension -S,--superuser --extra-float-digits --rows-per-insert --snapshot`)],
   options: { ...POSTGRES.options, "-f --file": { value: "write" } },
@@ -85,11 +85,11 @@ export const DATABASES: Family = {
   },
   psql: {
     ...POSTGRES, effect: "remote-read", approval: "exact",
-    flags: [...POSTGRES.flags, ...names(`
+    flags: [...POSTGRES.flags, ...spaced(`
       -l,--list -X,--no-psqlrc -1,--single-transaction -a,--echo-all -b,--echo-errors -e,--echo-queries -E,--echo-hidden
       -n,--no-readline -q,--quiet -A,--no-align --csv -H,--html -t,--tuples-only -x,--expanded
       -z,--field-separator-zero -0,--record-separator-zero`)],
-    values: [...POSTGRES.values, ...names("-F,--field-separator -R,--record-separator -P,--pset -T,--table-attr")],
+    values: [...POSTGRES.values, ...spaced("-F,--field-separator -R,--record-separator -P,--pset -T,--table-attr")],
     options: {
       ...POSTGRES.options, "-c --command": { value: script("postgres") }, "-f --file": SQL_FILE,
       "-o --output": { value: (name) => (name[0] === "|" ? { scripts: [name.slice(1)] } : { files: [{ name, use: "write" }] }) },
@@ -110,7 +110,7 @@ export const DATABASES: Family = {
   pg_dumpall: { ...PG_DUMP, effect: ["remote-read", "secret"], examples: { "remote-read+secret": ["pg_dumpall"] } },
   pg_restore: {
     ...PG_DUMP, effect: "remote-write", operands: ["read"],
-    flags: names("-a,--data-only -s,--schema-only -C,--create -O,--no-owner -x,--no-privileges,--no-acl -v,--verbose --exit-on-error -1,--single-transaction --if-exists"),
+    flags: spaced("-a,--data-only -s,--schema-only -C,--create -O,--no-owner -x,--no-privileges,--no-acl -v,--verbose --exit-on-error -1,--single-transaction --if-exists"),
     options: { ...PG_DUMP.options, "-l --list": { instead: "read" }, "-L --use-list": { value: "read" }, "-c --clean": {} },
     refine: ({ has }) => (has("--clean") && !has("--list") ? { effect: "destructive", harm: "drops what it restores first" } : undefined),
     examples: { read: ["pg_restore -l a.txt"], "remote-write": ["pg_restore -d app a.dump"] },
@@ -125,7 +125,7 @@ export const DATABASES: Family = {
   }),
   "mysql mariadb": {
     ...MYSQL, effect: "remote-read", approval: "exact", values: [...MYSQL.values, "-D --database"],
-    flags: names(`
+    flags: spaced(`
       -B,--batch -N,--skip-column-names -s,--silent -r,--raw -t,--table -E,--vertical -H,--html -X,--xml -v,--verbose
       -A,--no-auto-rehash -C,--compress -f,--force -n,--unbuffered -q,--quick -U,--safe-updates --ssl --skip-ssl --no-defaults
       --column-names --show-warnings -b,--no-beep --binary-as-hex --skip-pager --auto-vertical-output --get-server-public-key`),
@@ -142,7 +142,7 @@ export const DATABASES: Family = {
   },
   "mysqldump mariadb-dump": {
     ...MYSQL, effect: "remote-read", values: [...MYSQL.values, "--ignore-table", "--set-gtid-purged"],
-    flags: names(`
+    flags: spaced(`
       -d,--no-data -t,--no-create-info -B,--databases --single-transaction -q,--quick -R,--routines --triggers -E,--events
       --compact --skip-comments --skip-lock-tables --no-tablespaces --hex-blob --add-drop-table --skip-triggers
       --skip-add-drop-table --skip-extended-insert -c,--complete-insert -n,--no-create-db --skip-dump-date -X,--xml -v,--verbose`),
@@ -150,11 +150,11 @@ export const DATABASES: Family = {
     examples: { "remote-read": ["mysqldump --no-data app"] },
   },
   "mysqlshow mariadb-show": {
-    ...MYSQL, effect: "remote-read", flags: names("--count -k,--keys -i,--status -v,--verbose"),
+    ...MYSQL, effect: "remote-read", flags: spaced("--count -k,--keys -i,--status -v,--verbose"),
     examples: { "remote-read": ["mysqlshow app"] },
   },
   "mysqladmin mariadb-admin": {
-    ...MYSQL, effect: "remote-read", flags: names("-s,--silent -v,--verbose"),
+    ...MYSQL, effect: "remote-read", flags: spaced("-s,--silent -v,--verbose"),
     operands: [(verb) => {
       if (verb === "drop") return { effect: ["remote-write", "destructive"], harm: "deletes the database" };
       return /^(ping|stat(us)?|ver(sion)?|var(iables)?|proc(esslist)?|extended-status)$/.test(verb) ? undefined : { effect: "remote-write" };

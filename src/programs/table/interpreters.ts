@@ -1,6 +1,6 @@
 // Programs that run the code that they are given.
 import { type Command, each, type Family, type Option } from "../spec.js";
-import { CODE, FOLDER, INPUT, OUTPUT } from "./plain-rows.js";
+import { ATTACHED, CODE, FOLDER, INPUT, OUTPUT } from "./common.js";
 
 /** What follows the script is the script's own, and may be anything. */
 export const INTERPRETER: Command = { effect: "run", optionsFirst: true, first: "peek", runsInput: true, approval: "exact" };
@@ -8,7 +8,6 @@ export const INTERPRETER: Command = { effect: "run", optionsFirst: true, first: 
 /** With code from an option, no operand is the script. */
 export const INLINE_CODE: Option = { value: "text", effect: "run", changes: { first: null } };
 
-const ATTACHED: Option = { value: "text", attached: true };
 const IN_PLACE: Option = { ...ATTACHED, effect: "write", changes: { operands: ["both"] } };
 const PRINTS: Option = { instead: "read", changes: { first: null } };
 const LUA: Command = { ...INTERPRETER, help: ["-v"], flags: ["-i", "-E", "-W", "-v"], variables: /^LUA_/,

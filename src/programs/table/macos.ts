@@ -1,12 +1,13 @@
 // The programs that come with macOS.
-import type { Command, Family } from "../spec.js";
-import { group, list, loses, opts, plain, READS, RUNS, reporters, rows, setsBeyond } from "./verbs.js";
+import type { Command, Family, Option } from "../spec.js";
+import { destroys, group, plain, READS, RUNS, reporters, setsBeyond } from "./common.js";
+import { all, list } from "./lists.js";
 
 const READS_FILES: Command = { effect: "read", operands: ["read"], otherOptions: "harmless" };
 const WORDS: Command = { style: "words", operands: ["text"] };
 /** Options that each pick something to print, in a program that otherwise changes things. */
-const queries = (names: string) => opts(names, { instead: "read" });
-const changes = (names: string) => opts(names, { effect: "run" });
+const queries = (names: string) => all<Option>(names, { instead: "read" });
+const changes = (names: string) => all<Option>(names, { effect: "run" });
 const LISTS = group({ list: READS });
 
 export const MACOS: Family = {
@@ -16,7 +17,7 @@ export const MACOS: Family = {
     examples: { read: ["mdls -name kMDItemKind a.txt"], write: ["mdls -plist b.txt a.txt"] } },
   afinfo: { ...READS_FILES, examples: { read: ["afinfo a.txt"] } },
   ipconfig: {
-    subcommands: { ...rows("getifaddr, getoption, getpacket, getsummary, getiflist, ifcount", READS), set: RUNS },
+    subcommands: { ...all("getifaddr, getoption, getpacket, getsummary, getiflist, ifcount", READS), set: RUNS },
     examples: { read: ["ipconfig getifaddr en0"] },
   },
   mdutil: {
@@ -29,8 +30,8 @@ export const MACOS: Family = {
     operands: [(name) => (name.includes("=") ? { effect: "run" } : undefined)],
     examples: { read: ["nvram -p"], run: ["nvram boot-args=-v"] },
   },
-  fdesetup: { subcommands: rows("status, list, isactive", READS), examples: { read: ["fdesetup status"] } },
-  profiles: { subcommands: rows("status, list, version", { effect: "read", style: "words", values: ["-type"] }),
+  fdesetup: { subcommands: all("status, list, isactive", READS), examples: { read: ["fdesetup status"] } },
+  profiles: { subcommands: all("status, list, version", { effect: "read", style: "words", values: ["-type"] }),
     examples: { read: ["profiles status -type enrollment"] } },
   systemextensionsctl: { subcommands: { list: READS }, examples: { read: ["systemextensionsctl list"] } },
   systemsetup: {
@@ -46,7 +47,7 @@ export const MACOS: Family = {
   },
   textutil: {
     style: "words", effect: "write", values: list("-convert, -cat, -format, -encoding"),
-    options: { ...opts("-info, -stdout", { instead: "read", changes: { operands: ["read"] } }),
+    options: { ...all<Option>("-info, -stdout", { instead: "read", changes: { operands: ["read"] } }),
       "-output": { value: "write" } },
     // Of several commands, the last one counts.
     refine: ({ has }) => (has("-convert", "-cat") && !has("-stdout") ? { effect: "write" } : undefined),
@@ -55,23 +56,23 @@ export const MACOS: Family = {
   pbcopy: { ...RUNS, examples: { run: ["pbcopy"] } },
   open: { ...RUNS, values: ["-a", "-b"], approval: "exact", examples: { run: ["open -a Safari a.txt"] } },
   say: {
-    ...plain("run", "-v --voice, -r --rate"),
+    ...plain("run", { values: list("-v --voice, -r --rate") }),
     options: { "-f --input-file": { value: "read" }, "-o --output-file": { value: "write" } },
     examples: { run: ["say done"] },
   },
   defaults: {
     style: "words", flags: ["-currentHost"], values: ["-host"],
     subcommands: {
-      ...rows("read, read-type", { ...READS, operands: ["peek", "text"] }), ...rows("domains, find, help", READS),
-      export: { effect: "read", operands: ["peek", "write"] }, ...rows("write, delete, rename, import", RUNS),
+      ...all("read, read-type", { ...READS, operands: ["peek", "text"] }), ...all("domains, find, help", READS),
+      export: { effect: "read", operands: ["peek", "write"] }, ...all("write, delete, rename, import", RUNS),
     },
     examples: { read: ["defaults read -g"], run: ["defaults write com.apple.dock autohide -bool true"] },
   },
   launchctl: {
     subcommands: {
-      ...rows("list, print, print-cache, print-disabled, blame, version, help, error, managername, manageruid", READS),
-      ...rows("getenv, export, procinfo", plain("secret")), limit: { ...READS, refine: setsBeyond(1) },
-      ...rows(`load, unload, start, stop, bootstrap, bootout, enable, disable, kickstart, kill, remove, submit, setenv,
+      ...all("list, print, print-cache, print-disabled, blame, version, help, error, managername, manageruid", READS),
+      ...all("getenv, export, procinfo", plain("secret")), limit: { ...READS, refine: setsBeyond(1) },
+      ...all(`load, unload, start, stop, bootstrap, bootout, enable, disable, kickstart, kill, remove, submit, setenv,
         unsetenv, reboot`, RUNS),
     },
     examples: { read: ["launchctl list"], run: ["launchctl limit maxfiles 1 2"] },
@@ -79,28 +80,28 @@ export const MACOS: Family = {
   diskutil: {
     style: "words",
     subcommands: {
-      ...rows("list, info information, activity, listFilesystems", READS), ...rows("cs coreStorage, appleRAID", LISTS),
+      ...all("list, info information, activity, listFilesystems", READS), ...all("cs coreStorage, appleRAID", LISTS),
       apfs: group({
-        ...rows("list, listSnapshots, listUsers, listVolumeGroups", READS),
-        ...rows("deleteVolume, deleteContainer, eraseVolume, deleteSnapshot", loses("erases what is on the volume")),
+        ...all("list, listSnapshots, listUsers, listVolumeGroups", READS),
+        ...all("deleteVolume, deleteContainer, eraseVolume, deleteSnapshot", destroys("erases what is on the volume")),
       }),
-      ...rows("mount, mountDisk, unmount, unmountDisk, eject, rename, repairVolume, repairDisk", RUNS),
-      ...rows("eraseDisk, eraseVolume, reformat, partitionDisk, zeroDisk, randomDisk, secureErase",
-        loses("erases what is on the disk")),
+      ...all("mount, mountDisk, unmount, unmountDisk, eject, rename, repairVolume, repairDisk", RUNS),
+      ...all("eraseDisk, eraseVolume, reformat, partitionDisk, zeroDisk, randomDisk, secureErase",
+        destroys("erases what is on the disk")),
     },
     examples: { read: ["diskutil apfs list"], "run+destructive": ["diskutil eraseDisk APFS x disk2"] },
   },
   security: {
     subcommands: {
-      ...rows("find-generic-password, find-internet-password",
-        { ...plain("read", "-a, -s, -l, -c, -C, -D, -j"), options: opts("-w, -g", { effect: "secret" }) }),
-      ...rows("dump-keychain, export",
+      ...all("find-generic-password, find-internet-password",
+        { ...plain("read", { values: list("-a, -s, -l, -c, -C, -D, -j") }), options: all<Option>("-w, -g", { effect: "secret" }) }),
+      ...all("dump-keychain, export",
         { effect: "secret", otherOptions: "harmless", options: { "-o": { value: "write" } } }),
-      ...rows("verify-cert, find-certificate, find-identity, show-keychain-info, dump-trust-settings, help, error",
+      ...all("verify-cert, find-certificate, find-identity, show-keychain-info, dump-trust-settings, help, error",
         READS),
-      ...rows("list-keychains, default-keychain, login-keychain", { ...READS, options: changes("-s") }),
-      ...rows("add-*, set-*, create-*, import, lock-keychain, unlock-keychain", RUNS),
-      "delete-*": loses("deletes from the keychain"),
+      ...all("list-keychains, default-keychain, login-keychain", { ...READS, options: changes("-s") }),
+      ...all("add-*, set-*, create-*, import, lock-keychain, unlock-keychain", RUNS),
+      "delete-*": destroys("deletes from the keychain"),
     },
     examples: { read: ["security find-identity -v"], secret: ["security find-generic-password -s db -w"] },
   },
@@ -121,7 +122,7 @@ export const MACOS: Family = {
     style: "words", effect: "read", operands: ["read"], flags: list("-p, -lint, -s, -r, -n, -help"),
     values: list("-type, -expect, -convert"),
     options: { "-extract": { value: "text", pair: true }, "-o": { value: "write" },
-      ...opts("-insert, -replace, -remove, -create",
+      ...all<Option>("-insert, -replace, -remove, -create",
         { value: "text", effect: "write", changes: { operands: ["guess"] } }) },
     // Without `-o`, the result takes the place of the file, unless it is a raw value.
     refine: ({ has, values, operands }) =>
@@ -132,7 +133,7 @@ export const MACOS: Family = {
   },
   xattr: {
     effect: "read", operands: ["peek"], flags: list("-l, -p, -r, -s, -v, -x"),
-    options: opts("-w, -d, -c", { effect: "write", changes: { operands: ["poke"] } }),
+    options: all<Option>("-w, -d, -c", { effect: "write", changes: { operands: ["poke"] } }),
     examples: { read: ["xattr -l a.txt"], write: ["xattr -cr src"] },
   },
   pmset: { ...WORDS, effect: "run", options: queries("-g"),
@@ -159,7 +160,7 @@ export const MACOS: Family = {
       ...queries("-d --display, -v --verify"), "--verbose": { value: "text", attached: true },
       "-s --sign": { value: "text", instead: "write", changes: { operands: ["both"] } },
       "--remove-signature": { instead: "write", changes: { operands: ["both"] } },
-      ...opts("--entitlements, -r --requirements",
+      ...all<Option>("--entitlements, -r --requirements",
         { value: (name) => (/^:?-$/.test(name) ? undefined : { effect: "write", files: [{ name, use: "guess" }] }) }),
     },
     examples: { read: ["codesign -dvv a.txt"], write: ["codesign -v -s - a.txt"] },
@@ -170,7 +171,7 @@ export const MACOS: Family = {
       ...changes("--add, --remove, --master-disable, --disable") },
     examples: { read: ["spctl --status"], run: ["spctl --master-disable"] },
   },
-  csrutil: { subcommands: { status: READS, ...rows("enable, disable, clear", RUNS),
+  csrutil: { subcommands: { status: READS, ...all("enable, disable, clear", RUNS),
     "authenticated-root": { subcommands: { status: READS } } }, examples: { read: ["csrutil status"] } },
   pkgutil: {
     effect: "run", operands: ["peek"], flags: list("--only-files, --only-dirs, -v --verbose"), values: ["--volume"],
@@ -184,17 +185,17 @@ export const MACOS: Family = {
   hdiutil: {
     style: "words",
     subcommands: {
-      ...rows("info, imageinfo, isencrypted, plugins, help", READS_FILES),
-      ...rows("attach mount, detach eject, create, convert, resize, burn", RUNS),
+      ...all("info, imageinfo, isencrypted, plugins, help", READS_FILES),
+      ...all("attach mount, detach eject, create, convert, resize, burn", RUNS),
     },
     examples: { read: ["hdiutil info"], run: ["hdiutil attach a.dmg"] },
   },
   tmutil: {
     subcommands: {
-      ...rows(`status, version, listbackups, latestbackup, listlocalsnapshots, listlocalsnapshotdates, destinationinfo,
+      ...all(`status, version, listbackups, latestbackup, listlocalsnapshots, listlocalsnapshotdates, destinationinfo,
         isexcluded, machinedirectory, compare`, READS),
-      ...rows("enable, disable, startbackup, stopbackup, localsnapshot, addexclusion, removeexclusion, restore", RUNS),
-      ...rows("delete, deletelocalsnapshots, thinlocalsnapshots", loses("deletes backups")),
+      ...all("enable, disable, startbackup, stopbackup, localsnapshot, addexclusion, removeexclusion, restore", RUNS),
+      ...all("delete, deletelocalsnapshots, thinlocalsnapshots", destroys("deletes backups")),
     },
     examples: { read: ["tmutil status"], "run+destructive": ["tmutil deletelocalsnapshots /"] },
   },
@@ -203,7 +204,7 @@ export const MACOS: Family = {
     options: {
       "-g --getProperty": { value: "text", instead: "read", changes: { operands: ["read"] } },
       "-o --out": { value: "write" }, "-Z": { value: "text", effect: "write", changes: { operands: ["both"] } },
-      ...opts("-s --setProperty, -z", { value: "text", pair: true, effect: "write", changes: { operands: ["both"] } }),
+      ...all<Option>("-s --setProperty, -z", { value: "text", pair: true, effect: "write", changes: { operands: ["both"] } }),
     },
     examples: { read: ["sips -g pixelWidth a.txt"], write: ["sips -Z 64 a.png"] },
   },
@@ -213,13 +214,13 @@ export const MACOS: Family = {
     examples: { read: ["lipo -info a.txt"], write: ["lipo -create a b -output c"] },
   },
   log: {
-    subcommands: { ...rows("show, stream, stats, help", READS), ...rows("collect, config", RUNS),
-      erase: loses("deletes logs") },
+    subcommands: { ...all("show, stream, stats, help", READS), ...all("collect, config", RUNS),
+      erase: destroys("deletes logs") },
     examples: { read: ["log show --last 1m"] },
   },
   softwareupdate: {
     effect: "run", flags: ["-a --all"],
-    options: { ...opts("-l --list, --list-full-installers", { instead: "remote-read" }),
+    options: { ...all<Option>("-l --list, --list-full-installers", { instead: "remote-read" }),
       ...queries("--history"), ...changes("-i --install") },
     examples: { "remote-read": ["softwareupdate -l"], run: ["softwareupdate -ia"] },
   },

@@ -1,9 +1,9 @@
 // The client of Redis and Valkey.
 import { type Command, each, type Given, type Meaning, type Option } from "../spec.js";
-import { names } from "./network/http.js";
+import { spaced } from "./lists.js";
 
 /** A comma stands between a command and its subcommand. */
-const READS = new Set(names(`
+const READS = new Set(spaced(`
   ping echo info time dbsize lastsave role select keys scan randomkey exists type ttl pttl expiretime pexpiretime dump get mget
   strlen getrange getbit bitcount bitpos lcs hget hmget hgetall hkeys hvals hlen hexists hstrlen hscan hrandfield httl lrange
   llen lindex lpos smembers scard sismember smismember srandmember sscan sinter sintercard sunion sdiff zrange zrevrange
@@ -29,7 +29,7 @@ function judge(words: readonly string[]): Meaning {
   return { instead: "remote-write" };
 }
 
-const SURVEYS = names("--scan --bigkeys --memkeys --hotkeys --keystats --stat --latency --latency-history --latency-dist");
+const SURVEYS = spaced("--scan --bigkeys --memkeys --hotkeys --keystats --stat --latency --latency-history --latency-dist");
 
 function request(given: Given): Meaning {
   if (given.has("--cluster")) {
@@ -46,8 +46,8 @@ function request(given: Given): Meaning {
 
 export const REDIS: Command = {
   style: "words", optionsFirst: true, operands: ["text"], refine: request, help: ["--help", "--version", "-v"], approval: 1,
-  flags: [...SURVEYS, ...names("-c -e -2 -3 -4 -6 --raw --no-raw --csv --json --tls --insecure --no-auth-warning --verbose")],
-  values: names("-p -s -a,--pass --user -n -r -i -t -d -D --sni --pattern --count --memkeys-samples --cluster"),
+  flags: [...SURVEYS, ...spaced("-c -e -2 -3 -4 -6 --raw --no-raw --csv --json --tls --insecure --no-auth-warning --verbose")],
+  values: spaced("-p -s -a,--pass --user -n -r -i -t -d -D --sni --pattern --count --memkeys-samples --cluster"),
   options: {
     "-h": { value: "host" }, "-u": { value: "url" }, ...each<Option>(["--cacert", "--cert", "--key"], { value: "read" }),
     "--rdb": { value: "write" }, "--eval": { value: "read", effect: "remote-write" }, "--pipe": { effect: "remote-write" },

@@ -1,12 +1,10 @@
 // Programs that look through files and directories.
 import { type Command, each, type Family, type Meaning, type Option } from "../spec.js";
 import type { Word } from "../word.js";
+import { ATTACHED, INPUT, SCRIPT } from "./common.js";
 
 /** With a pattern or a list from an option, the first operand is a file like the rest. */
 const NO_PATTERN: Option = { changes: { first: null } };
-const READS: Option = { value: "read" };
-const SCRIPT: Option = { value: "script" };
-const OPTIONAL: Option = { value: "text", attached: true };
 const READER: Command = { effect: "read", operands: ["read"], otherOptions: "harmless" };
 const CONTEXT = ["-m --max-count", "-A --after-context", "-B --before-context", "-C --context"];
 
@@ -26,8 +24,8 @@ export const GREP: Command = {
   options: {
     "-e --regexp": { ...NO_PATTERN, value: "text" },
     "-f --file": { ...NO_PATTERN, value: "read" },
-    "--exclude-from": READS,
-    "--color --colour": OPTIONAL,
+    "--exclude-from": INPUT,
+    "--color --colour": ATTACHED,
   },
 };
 
@@ -86,7 +84,7 @@ export const SEARCH: Family = {
       "-e --regexp": { ...NO_PATTERN, value: "text" },
       "-f --file": { ...NO_PATTERN, value: "read" },
       "--files": NO_PATTERN,
-      "--ignore-file": READS,
+      "--ignore-file": INPUT,
       ...each(["--pre", "--hostname-bin"], SCRIPT),
     },
     examples: { read: ["rg -n -g '*.c' main .", "rg --files src"], run: ["rg --pre cat a"] },
@@ -100,7 +98,7 @@ export const SEARCH: Family = {
     options: {
       ...each<Option>(["-A --after", "-B --before", "-C --context"], { value: "text", takesNext: /^\d+$/ }),
       "-g --filename-pattern": { ...NO_PATTERN, value: "text" },
-      "-p --path-to-ignore": READS,
+      "-p --path-to-ignore": INPUT,
       "--pager": SCRIPT,
     },
     examples: { read: ["ag -C 2 main src"], run: ["ag --pager cat a"] },
@@ -146,8 +144,8 @@ export const SEARCH: Family = {
       ...TIMES.flatMap((time) => [`-${time}time`, `-${time}min`, `-newer${time}t`]),
     ],
     options: {
-      ...each(["-newer", "-samefile", "-files0-from", "-f"], READS),
-      ...each(TIMES.flatMap((time) => [`-${time}newer`, ...TIMES.map((other) => `-newer${time}${other}`)]), READS),
+      ...each(["-newer", "-samefile", "-files0-from", "-f"], INPUT),
+      ...each(TIMES.flatMap((time) => [`-${time}newer`, ...TIMES.map((other) => `-newer${time}${other}`)]), INPUT),
       "-depth": { value: "text", takesNext: /^[+-]?\d+$/ },
       ...each<Option>(["-fprint", "-fprint0", "-fprintf", "-fls"], { value: "write" }),
       ...each<Option>(["-exec", "-execdir", "-ok", "-okdir"], { value: "command", until: [";", "+"] }),
@@ -171,7 +169,7 @@ export const SEARCH: Family = {
       "--changed-before --older", "--max-results", "--format", "--batch-size", "--path-separator",
     ],
     options: {
-      ...each(["--search-path", "--ignore-file"], READS),
+      ...each(["--search-path", "--ignore-file"], INPUT),
       "-C --base-directory": { value: "directory" },
       ...each<Option>(["-x --exec", "-X --exec-batch"], { value: "command", until: [";"] }),
     },
@@ -192,11 +190,11 @@ export const SEARCH: Family = {
       "--height", "--layout", "--prompt", "--header", "--header-lines", "--preview-window", "--expect", "--tail",
     ],
     options: {
-      ...each(["--border", "--color", "--info"], OPTIONAL),
+      ...each(["--border", "--color", "--info"], ATTACHED),
       ...each(["--preview", "--info-command", "--with-shell"], SCRIPT),
       "--bind": { value: fzfBindings },
       "--history": { value: "both" },
-      ...each<Option>(["--listen", "--listen-unsafe", "--tmux"], { ...OPTIONAL, effect: "run" }),
+      ...each<Option>(["--listen", "--listen-unsafe", "--tmux"], { ...ATTACHED, effect: "run" }),
     },
     examples: { read: ["fzf --version"], "run+unknown": ["fzf --bind 'start:execute(ls)'"] },
   },
@@ -205,7 +203,7 @@ export const SEARCH: Family = {
     prepare: splitClusters,
     values: ["-L", "-I", "-P", "-H", "-T", "--charset", "--filelimit", "--timefmt", "--sort"],
     options: {
-      ...each(["--gitfile", "--infofile", "--hintro", "--houtro"], READS),
+      ...each(["--gitfile", "--infofile", "--hintro", "--houtro"], INPUT),
       "-o": { value: "write" },
       "-R": { effect: "write" },
     },
@@ -215,7 +213,7 @@ export const SEARCH: Family = {
     ...READER,
     operands: ["text"],
     values: ["-l -n --limit", "--regexp"],
-    options: { "-d --database": READS },
+    options: { "-d --database": INPUT },
     examples: { read: ["locate --version"] },
   },
   "eza exa": {
@@ -227,7 +225,7 @@ export const SEARCH: Family = {
   tokei: {
     ...READER,
     values: ["-e --exclude", "-o --output", "-s --sort", "-t --type --types", "-c --columns"],
-    options: { "-i --input": READS },
+    options: { "-i --input": INPUT },
     examples: { read: ["tokei -o json src"] },
   },
   cloc: {

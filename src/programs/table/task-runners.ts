@@ -1,10 +1,11 @@
 // Programs that run a project's tasks, or run a command in a project's environment.
 import type { Command, Family, Option } from "../spec.js";
-import { all, fetches, list, PRINTS, prints, RUNS, WRITES } from "./shorthand.js";
+import { RUNS, strict } from "./common.js";
+import { all, list } from "./lists.js";
 
 const STARTS: Command = { role: "runner", optionsFirst: true, operands: ["command"] };
 const TASK: Command = { ...RUNS, approval: 1 };
-const MISE_LIST = prints("-J --json, --no-header, -x --extended, --hidden, -g --global, -l --local, -a --all",
+const MISE_LIST = strict("read", "-J --json, --no-header, -x --extended, --hidden, -g --global, -l --local, -a --all",
   "--sort");
 
 /** `rbenv local` prints the version, and `rbenv local 3.3` sets it. */
@@ -12,7 +13,7 @@ const versionManager = (name: string): Command => ({
   help: list("-h, --help, -v, --version"), variables: new RegExp(`^${name.toUpperCase()}_(ROOT|HOOK_PATH)$`),
   subcommands: {
     ...all("versions, version, version-name, which, whence, prefix, root, shims, commands, help",
-      prints("--bare, --skip-aliases, --short, --path")),
+      strict("read", "--bare, --skip-aliases, --short, --path")),
     ...all("local, global", { effect: "read", operands: [() => ({ effect: "write" })] }),
     install: { effect: "run", flags: list("-f --force, -s --skip-existing"),
       options: all<Option>("-l --list, -L --list-all", { instead: "read" }) },
@@ -60,20 +61,20 @@ export const TASK_RUNNERS: Family = {
       "exec x": {
         role: "runner", operands: ["text"], afterDashes: "command", options: { "-c --command": { value: "script" } },
       },
-      "ls list": prints("-c --current, -g --global, -l --local, -i --installed, -m --missing, -J --json, --no-header, --prunable"),
-      ...all("help, version v, current, where, bin-paths, registry, search", prints("-J --json")),
-      which: prints("--plugin, --version", "-t --tool"), "doctor dr": prints("-J --json"),
-      ...all("ls-remote, latest, outdated", fetches("--all, -J --json, -l --bump, -i --installed")),
+      "ls list": strict("read", "-c --current, -g --global, -l --local, -i --installed, -m --missing, -J --json, --no-header, --prunable"),
+      ...all("help, version v, current, where, bin-paths, registry, search", strict("read", "-J --json")),
+      which: strict("read", "--plugin, --version", "-t --tool"), "doctor dr": strict("read", "-J --json"),
+      ...all("ls-remote, latest, outdated", strict("remote-read", "--all, -J --json, -l --bump, -i --installed")),
       "env e": { effect: "secret", flags: list("-J --json, -D --dotenv"), values: ["-s --shell"] },
       "tasks t task": { ...MISE_LIST, operands: [() => ({ effect: "unknown" })], subcommands: {
         ...all("ls, info, deps", MISE_LIST), "run r": { ...TASK, optionsFirst: true, sameAs: "mise run" },
-        edit: RUNS, add: WRITES,
+        edit: RUNS, add: { effect: "write" },
       } },
-      "config cfg": { effect: "read", subcommands: { "ls list": MISE_LIST, set: WRITES } },
+      "config cfg": { effect: "read", subcommands: { "ls list": MISE_LIST, set: { effect: "write" } } },
       settings: { effect: "read",
-        subcommands: { ...all("ls list, get", MISE_LIST), ...all("set, add, unset", WRITES) } },
+        subcommands: { ...all("ls list, get", MISE_LIST), ...all("set, add, unset", { effect: "write" }) } },
       "plugins p": { effect: "read", subcommands: {
-        "ls list": prints("-u --urls, -c --core"), "ls-remote": fetches("-u --urls"),
+        "ls list": strict("read", "-u --urls, -c --core"), "ls-remote": strict("remote-read", "-u --urls"),
         ...all("install i add, uninstall rm remove, update, link", RUNS),
       } },
     },
@@ -81,13 +82,13 @@ export const TASK_RUNNERS: Family = {
   },
   asdf: {
     subcommands: {
-      ...all("current, where, which, version, info, shimversions, help", PRINTS), "plugin-list": prints("--urls, --refs"),
-      "list-all": fetches(), latest: fetches("--all"),
-      list: { ...PRINTS, subcommands: { all: fetches() } }, exec: STARTS,
+      ...all("current, where, which, version, info, shimversions, help", strict("read")), "plugin-list": strict("read", "--urls, --refs"),
+      "list-all": strict("remote-read"), latest: strict("remote-read", "--all"),
+      list: { ...strict("read"), subcommands: { all: strict("remote-read") } }, exec: STARTS,
       plugin: { subcommands: {
-        list: { ...prints("--urls, --refs"), subcommands: { all: fetches() } }, ...all("add, remove, update", RUNS),
+        list: { ...strict("read", "--urls, --refs"), subcommands: { all: strict("remote-read") } }, ...all("add, remove, update", RUNS),
       } },
-      ...all("install, uninstall, reshim, update", RUNS), ...all("set, local, global", WRITES),
+      ...all("install, uninstall, reshim, update", RUNS), ...all("set, local, global", { effect: "write" }),
       env: { ...STARTS, effect: ["run", "secret"], first: "text" },
     },
     examples: { read: ["asdf current"], run: ["asdf install"] },
@@ -95,14 +96,14 @@ export const TASK_RUNNERS: Family = {
   ...Object.fromEntries(list("rbenv, nodenv, goenv, jenv").map((name) => [name, versionManager(name)])),
   sdk: {
     subcommands: {
-      ...all("current c, home h, version v, help", PRINTS), "list ls": fetches(),
+      ...all("current c, home h, version v, help", strict("read")), "list ls": strict("remote-read"),
       ...all("install i, uninstall rm, use u, default d, upgrade ug, update, selfupdate, env e, flush", RUNS),
     },
     examples: { "remote-read": ["sdk list java"], run: ["sdk install java"] },
   },
   direnv: {
     subcommands: {
-      ...all("status, version, help, stdlib, hook", prints("--json")), exec: { ...STARTS, first: "peek" },
+      ...all("status, version, help, stdlib, hook", strict("read", "--json")), exec: { ...STARTS, first: "peek" },
       ...all("allow permit grant, deny block revoke, reload, edit, prune", RUNS),
       export: { effect: ["run", "secret"] }, ...all("dump, dotenv", { effect: "secret" }),
     },
@@ -112,7 +113,7 @@ export const TASK_RUNNERS: Family = {
     ...STARTS, flags: list("-v --verbose, -u --ultra-compact, --skip-env"),
     subcommands: {
       ...all("proxy, err, test, summary", { role: "runner", optionsFirst: true, operands: ["joined"] }),
-      gain: prints("--graph, --history, --daily, --weekly, --monthly, --all", "--format"),
+      gain: strict("read", "--graph, --history, --daily, --weekly, --monthly, --all", "--format"),
       read: { effect: "read", operands: ["read"], values: list("-l --level, -m --max-lines") },
     },
     examples: { run: ["rtk git status"], read: ["rtk gain"] },
@@ -123,12 +124,12 @@ export const TASK_RUNNERS: Family = {
       "-e -f --file": { value: "read" }, "-c": { value: "text", takesNext: /^[^-]/ },
       "-p": { value: "text", effect: "secret" },
     },
-    subcommands: { run: STARTS, ...all("list, get", { effect: "secret" }), ...all("set, unset", WRITES) },
+    subcommands: { run: STARTS, ...all("list, get", { effect: "secret" }), ...all("set, unset", { effect: "write" }) },
     examples: { run: ["dotenv -- make"], secret: ["dotenv list"] },
   },
   devbox: {
     subcommands: {
-      ...all("version, list ls", PRINTS), ...all("search, info", fetches("--show-all")), init: WRITES,
+      ...all("version, list ls", strict("read")), ...all("search, info", strict("remote-read", "--show-all")), init: { effect: "write" },
       run: { ...STARTS, values: ["-e --env"], options: { "-c --config": { value: "read" } } },
       ...all("add, rm, install, update, shell, services", RUNS), shellenv: { effect: ["run", "secret"] },
     },

@@ -3,16 +3,13 @@ import { awkProgram } from "../languages/awk.js";
 import { jqFilter } from "../languages/jq.js";
 import { sedScript } from "../languages/sed.js";
 import { type Command, each, type Family, type Meaning, type Option } from "../spec.js";
+import { ATTACHED, IN_PLACE, INPUT, OUTPUT } from "./common.js";
 
 const STRICT: Command = { effect: "read", operands: ["read"] };
 const READER: Command = { ...STRICT, style: "gnu", otherOptions: "harmless" };
-const READS: Option = { value: "read" };
-const WRITES: Option = { value: "write" };
-const OPTIONAL: Option = { value: "text", attached: true };
 /** With a script from an option, the first operand is a file like the rest. */
 const NO_SCRIPT: Option = { changes: { first: null } };
 const SCRIPT_FILE: Option = { ...NO_SCRIPT, value: "read", effect: "run" };
-const IN_PLACE: Option = { effect: "write", changes: { operands: ["both"] } };
 
 const letters = (text: string): string[] => [...text].map((letter) => `-${letter}`);
 const reader = (example: string, row: Command = {}): Command => ({ ...READER, examples: { read: [example] }, ...row });
@@ -103,7 +100,7 @@ export const TEXT: Family = {
       ...each(["-f --file", "-E --exec"], SCRIPT_FILE),
       "-l --load": { value: "text", effect: "run" },
       "-i --include": { ...IN_PLACE, value: (text) => (text === "inplace" ? undefined : { effect: "run" }) },
-      ...each<Option>(["-o --pretty-print", "-p --profile", "-d --dump-variables"], { ...WRITES, attached: true, effect: "write" }),
+      ...each<Option>(["-o --pretty-print", "-p --profile", "-d --dump-variables"], { ...OUTPUT, attached: true, effect: "write" }),
     },
     examples: {
       read: ["awk '$1 > 3 {print $2}' a.txt", "awk '/a|b/' a.txt", "awk '{print ($1 > 2), \"a|b\"}' a.txt"],
@@ -128,7 +125,7 @@ export const TEXT: Family = {
     values: ["--indent"],
     options: {
       ...JQ_VARIABLES,
-      "-L --library-path": READS,
+      "-L --library-path": INPUT,
       ...each<Option>(["-f --from-file", "--run-tests"], { effect: "unknown", changes: { first: "read" } }),
       ...each<Option>(["--args", "--jsonargs"], { changes: { operands: ["peek"] } }),
     },
@@ -153,7 +150,7 @@ export const TEXT: Family = {
       "--exc-c14n", "--huge", "--stream", "--nocdata", "--nsclean", "--dropdtd", "--debug", "--valid", "--timing",
     ],
     values: ["--xpath", "--encode", "--pretty", "--pattern"],
-    options: { ...each(["--schema", "--relaxng", "--dtdvalid", "--schematron"], READS), "-o --output": WRITES },
+    options: { ...each(["--schema", "--relaxng", "--dtdvalid", "--schematron"], INPUT), "-o --output": OUTPUT },
     examples: { read: ["xmllint --noout a.txt"], write: ["xmllint -o b a"], unknown: ["xmllint --shell a"] },
   },
   diff: reader("diff -ru a.txt b.txt", {
@@ -163,10 +160,10 @@ export const TEXT: Family = {
       "-D --ifdef", "-S --starting-file", "--tabsize", "--line-format", "--old-line-format", "--new-line-format",
       "--unchanged-line-format",
     ],
-    options: each(["-X --exclude-from", "--from-file", "--to-file"], READS),
+    options: each(["-X --exclude-from", "--from-file", "--to-file"], INPUT),
   }),
   diff3: reader("diff3 a.txt b.txt a.txt", { values: ["-L --label"], options: { "--diff-program": { value: "script" } } }),
-  sdiff: reader("sdiff a.txt b.txt", { options: { "--diff-program": { value: "script" }, "-o --output": WRITES } }),
+  sdiff: reader("sdiff a.txt b.txt", { options: { "--diff-program": { value: "script" }, "-o --output": OUTPUT } }),
   cmp: reader("cmp a.txt b.txt", { values: ["-i --ignore-initial", "-n --bytes"] }),
   patch: {
     effect: "write",
@@ -178,9 +175,9 @@ export const TEXT: Family = {
     ],
     values: ["-p --strip", "-F --fuzz"],
     options: {
-      "-i --input": READS,
+      "-i --input": INPUT,
       "-d --directory": { value: "directory" },
-      ...each(["-o --output", "-r --reject-file"], WRITES),
+      ...each(["-o --output", "-r --reject-file"], OUTPUT),
       "--dry-run --check": { instead: "read" },
     },
     examples: { read: ["patch --dry-run -p1 -i a.txt"], write: ["patch -p1 -i a"] },
@@ -195,7 +192,7 @@ export const TEXT: Family = {
     options: {
       "-x --tabs": { value: (text) => (/^[\d,]+$/.test(text) ? undefined : { effect: "unknown" }) },
       "-p --pattern": { value: (text) => pagerKeys(/[$]/.test(text) ? "!" : `/${text}`) },
-      "-o -O --log-file --LOG-FILE": WRITES,
+      "-o -O --log-file --LOG-FILE": OUTPUT,
       "+": { value: pagerKeys },
     },
     examples: { read: ["less -N +G a.txt"], write: ["less -o log a"], unknown: ["less '+!ls' a", "less -k keys a"] },
@@ -219,12 +216,12 @@ export const TEXT: Family = {
   },
   file: reader("file -b --mime-type a.txt", {
     values: ["-e --exclude", "-F --separator", "-P --parameter"],
-    options: { ...each(["-f --files-from", "-m --magic-file"], READS), "-C --compile": { effect: "write" } },
+    options: { ...each(["-f --files-from", "-m --magic-file"], INPUT), "-C --compile": { effect: "write" } },
   }),
   column: reader("column -t -s , data.csv", {
     values: ["-c --output-width", "-s --separator", "-o --output-separator", "-N --table-columns", "-R --table-right"],
   }),
-  iconv: reader("iconv -f latin1 -t utf8 a.txt", { values: ["-f --from-code", "-t --to-code"], options: { "-o --output": WRITES } }),
+  iconv: reader("iconv -f latin1 -t utf8 a.txt", { values: ["-f --from-code", "-t --to-code"], options: { "-o --output": OUTPUT } }),
   xxd: {
     ...STRICT,
     style: "words",
@@ -239,16 +236,16 @@ export const TEXT: Family = {
   },
   "hexdump hd": reader("hexdump -C -n 16 a.txt", {
     values: ["-n --length", "-s --skip", "-e --format"],
-    options: { "-f --format-file": READS },
+    options: { "-f --format-file": INPUT },
   }),
   strings: reader("strings -n 8 a.txt", { values: ["-n --bytes", "-t --radix", "-e --encoding"] }),
   ...Object.fromEntries(["nm", "size", "readelf"].map((name) => [name, reader(`${name} a.txt`, BINARY_READER)])),
   objdump: reader("objdump -d a.txt", {
     ...BINARY_READER,
     values: ["-j --section", "-M --disassembler-options", "-m --architecture", "-b --target"],
-    options: { ...BINARY_READER.options, "--disassemble": OPTIONAL },
+    options: { ...BINARY_READER.options, "--disassemble": ATTACHED },
   }),
   otool: reader("otool -L a.txt", { style: "words" }),
   "c++filt": reader("c++filt _Z1fv", { operands: ["text"] }),
-  addr2line: reader("addr2line -e a.txt 0", { operands: ["text"], options: { "-e --exe": READS } }),
+  addr2line: reader("addr2line -e a.txt 0", { operands: ["text"], options: { "-e --exe": INPUT } }),
 };

@@ -1,6 +1,7 @@
 // Programs that stand in front of another command, such as `timeout 5`.
 import { type Command, each, type Family, type Option } from "../spec.js";
 import { joinWords } from "../word.js";
+import { ATTACHED, RUNNER } from "./common.js";
 
 /** Its effect counts only when it is given no command. */
 const WRAPPER: Command = { role: "wrapper", effect: "read", style: "gnu", operands: ["command"] };
@@ -9,14 +10,11 @@ const PRIVILEGED: Command = { role: "privileged", effect: "run", style: "gnu", o
 const PREFIX: Command = { effect: "run", operands: ["command"] };
 /** The same, where its own part does no harm. */
 const MILD_PREFIX: Command = { ...PREFIX, effect: "read" };
-/** It sets up a place for its command to run in, and has more options than we list. */
-const LAUNCHER: Command = { role: "runner", effect: "run", operands: ["command"], approval: 1 };
 /** The same, where a user, a group or the like comes before the command. */
 const launcherFor = (example: string): Command =>
-  ({ ...LAUNCHER, operands: ["text", "command"], approval: "exact", examples: { run: [example] } });
+  ({ ...RUNNER, operands: ["text", "command"], approval: "exact", examples: { run: [example] } });
 /** With such an option it starts nothing. */
 const IDLE: Option = { changes: { operands: ["text"] } };
-const ATTACHED: Option = { value: "text", attached: true };
 
 const startsInParallel: Command["starts"] = ({ words }) => {
   const start = words.findIndex(({ text }, index) => index > 0 && !/^(-|\d+$)/.test(text));
@@ -128,19 +126,19 @@ const ROWS: Family = {
   },
 
   ...each(["winpty", "fakeroot"], PREFIX),
-  ...each(["valgrind", "firejail", "dbus-run-session", "eatmydata", "systemd-inhibit"], LAUNCHER),
-  "proxychains proxychains4": { ...LAUNCHER, flags: ["-q"], options: { "-f": { value: "read" } } },
-  entr: { ...LAUNCHER, flags: ["-a", "-c", "-d", "-n", "-p", "-r", "-z"], options: { "-s": { value: "script" } } },
-  "systemd-run": { ...LAUNCHER, flags: ["--user", "--scope", "--wait", "-t --pty", "-P --pipe", "-q --quiet"],
+  ...each(["valgrind", "firejail", "dbus-run-session", "eatmydata", "systemd-inhibit"], RUNNER),
+  "proxychains proxychains4": { ...RUNNER, flags: ["-q"], options: { "-f": { value: "read" } } },
+  entr: { ...RUNNER, flags: ["-a", "-c", "-d", "-n", "-p", "-r", "-z"], options: { "-s": { value: "script" } } },
+  "systemd-run": { ...RUNNER, flags: ["--user", "--scope", "--wait", "-t --pty", "-P --pipe", "-q --quiet"],
     values: ["-u --unit", "-p --property", "-E --setenv", "--uid", "--gid", "--on-active", "--on-calendar"] },
-  setpriv: { ...LAUNCHER, flags: ["--clear-groups", "--keep-groups", "--init-groups", "--nnp --no-new-privs"],
+  setpriv: { ...RUNNER, flags: ["--clear-groups", "--keep-groups", "--init-groups", "--nnp --no-new-privs"],
     values: ["--reuid", "--regid", "--groups", "--inh-caps", "--ambient-caps", "--bounding-set"] },
   numactl: {
-    ...LAUNCHER, values: ["-N --cpunodebind", "-m --membind", "-C --physcpubind", "-i --interleave"],
+    ...RUNNER, values: ["-N --cpunodebind", "-m --membind", "-C --physcpubind", "-i --interleave"],
     options: each<Option>(["-H --hardware", "-s --show"], { instead: "read" }),
     examples: { read: ["numactl --version"], run: ["numactl -N 0 ls", "numactl -s ls"] },
   },
-  sshpass: { ...LAUNCHER, flags: ["-e", "-v"], values: ["-p", "-P", "-d"], options: { "-f": { value: "read" } } },
+  sshpass: { ...RUNNER, flags: ["-e", "-v"], values: ["-p", "-P", "-d"], options: { "-f": { value: "read" } } },
   gosu: launcherFor("gosu web ls"),
   "su-exec": launcherFor("su-exec web ls"),
   setarch: { ...launcherFor("setarch x86_64 -R ls"), flags: ["-R --addr-no-randomize", "-v --verbose"] },

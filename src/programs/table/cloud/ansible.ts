@@ -1,7 +1,8 @@
 // Ansible's programs. Templates can run commands, so even `--check` is no read: only the listings are.
 import { type Command, each, type Family, type Meaning, type Option } from "../../spec.js";
-import { all, CHANGE, DELETE, DEPLOY, FETCH, INPUT, LOCAL_SECRET, list, OUTPUT, open, READ, RUN,
-  WRITE } from "./rows.js";
+import { CODE, FETCHES, INPUT, ONLY_READS, OUTPUT, plain, READS, REVEALS, RUNS, WRITES } from "../common.js";
+import { all, spaced } from "../lists.js";
+import { CHANGE, DELETE, DEPLOY } from "./shared.js";
 
 const PROGRAM: Command = {
   style: "gnu", help: ["-h", "--help", "--version"], variables: /^ANSIBLE_(?!NOCOLOR|FORCE_COLOR)/,
@@ -20,10 +21,6 @@ function textOrFile(text: string): Meaning | undefined {
   return /\{[{%]|\\/.test(text) ? { effect: "run" } : undefined;
 }
 
-/** A folder of plugins, or a password file, which is run if it is executable. */
-const CODE: Option = { value: "peek", effect: "run" };
-const LISTS: Option = { instead: "read" };
-
 const SOURCES: Record<string, Option> = {
   "-i --inventory --inventory-file": { value: inventory }, "-e --extra-vars": { value: textOrFile },
   "-l --limit": { value: textOrFile },
@@ -41,18 +38,18 @@ const PLAY: Command = {
 
 const GALAXY_OPTIONS: Command = { values: ["-p --roles-path --collections-path", "--format"] };
 const GALAXY: Family = {
-  list: open("read", GALAXY_OPTIONS), ...all("search info verify", FETCH), ...all("init build download", WRITE),
-  ...all("install remove", RUN), ...all("publish import", CHANGE), delete: DELETE,
+  list: plain("read", GALAXY_OPTIONS), ...all("search, info, verify", FETCHES), ...all("init, build, download", WRITES),
+  ...all("install, remove", RUNS), ...all("publish, import", CHANGE), delete: DELETE,
 };
 
 export const ANSIBLE: Family = {
   ansible: {
-    ...PLAY, operands: ["text"], options: { ...PLAY.options, "--list-hosts": LISTS },
+    ...PLAY, operands: ["text"], options: { ...PLAY.options, "--list-hosts": ONLY_READS },
     examples: { read: ["ansible all -i a, --list-hosts"], "run+remote-write": ["ansible all -m ping"] },
   },
   "ansible-playbook": {
     ...PLAY, operands: ["read"],
-    options: { ...PLAY.options, ...each(list("--list-hosts --list-tasks --list-tags --syntax-check"), LISTS) },
+    options: { ...PLAY.options, ...each(spaced("--list-hosts --list-tasks --list-tags --syntax-check"), ONLY_READS) },
     examples: {
       read: ["ansible-playbook --syntax-check data.yaml"], run: ["ansible-playbook -i a.py --list-hosts a.yml"],
       "run+remote-write": ["ansible-playbook -C a.yml"],
@@ -63,11 +60,11 @@ export const ANSIBLE: Family = {
   }),
   "ansible-inventory": {
     ...PROGRAM, effect: "read", operands: ["text"], values: ["--host"],
-    flags: [...list("--list --graph --vars --export --toml"), "-y --yaml", "-v --verbose"],
+    flags: [...spaced("--list --graph --vars --export --toml"), "-y --yaml", "-v --verbose"],
     options: { ...SOURCES, "--output": OUTPUT },
     examples: { read: ["ansible-inventory -i a, --graph"], run: ["ansible-inventory -i a.sh --list"] },
   },
-  "ansible-test": { ...PROGRAM, ...RUN, examples: { run: ["ansible-test units"] } },
+  "ansible-test": { ...PROGRAM, ...RUNS, examples: { run: ["ansible-test units"] } },
   "ansible-doc": {
     ...PROGRAM, effect: "read", operands: ["text"], values: ["-t --type", "-e --entry-point", "-r --roles-path"],
     flags: ["-l --list", "-s --snippet", "-j --json", "-F --list_files", "-v --verbose", "--metadata-dump",
@@ -76,20 +73,20 @@ export const ANSIBLE: Family = {
   },
   "ansible-config": {
     ...PROGRAM, flags: ["-v --verbose"],
-    subcommands: all("list dump view init validate", {
-      ...READ, values: ["-t --type", "-f --format"], options: { "-c --config": INPUT },
+    subcommands: all("list, dump, view, init, validate", {
+      ...READS, values: ["-t --type", "-f --format"], options: { "-c --config": INPUT },
     }),
     examples: { read: ["ansible-config list"] },
   },
   "ansible-galaxy": {
-    ...PROGRAM, flags: ["-v --verbose"], subcommands: { ...GALAXY, ...all("role collection", { subcommands: GALAXY }) },
+    ...PROGRAM, flags: ["-v --verbose"], subcommands: { ...GALAXY, ...all("role, collection", { subcommands: GALAXY }) },
     examples: { run: ["ansible-galaxy collection install a.b"] },
   },
   "ansible-vault": {
     ...PROGRAM,
     subcommands: {
-      view: { ...LOCAL_SECRET, operands: ["read"], options: SOURCES }, ...all("encrypt decrypt rekey", WRITE),
-      ...all("create edit", RUN),
+      view: { ...REVEALS, operands: ["read"], options: SOURCES }, ...all("encrypt, decrypt, rekey", WRITES),
+      ...all("create, edit", RUNS),
     },
     examples: { secret: ["ansible-vault view a.txt"] },
   },

@@ -1,10 +1,11 @@
 // The AWS CLI. Its thousands of operations go by their verbs, with exceptions for each service.
 import { type Command, each, type Family, type Given, type Meaning, type Option } from "../../spec.js";
 import type { Word } from "../../word.js";
-import { all, CHANGE, DELETE, DEPLOY, DOWNLOAD, INPUT, LOCAL_SECRET, list, matching, NOT_KNOWN, OUTPUT, open, READ,
-  REVEALS, RUN, SECRET, transfer, WRITE, withVerbs } from "./rows.js";
+import { INPUT, OUTPUT, plain, READS, REVEALS, RUNS, WRITES } from "../common.js";
+import { all, spaced } from "../lists.js";
+import { CHANGE, DELETE, DEPLOY, DOWNLOAD, matching, NOT_KNOWN, SECRET, SHOWS_SECRETS, transfer, withVerbs } from "./shared.js";
 
-const VALUES = list(`--name --names --id --arn --bucket --key --prefix --path --filter --filters --instance-id
+const VALUES = spaced(`--name --names --id --arn --bucket --key --prefix --path --filter --filters --instance-id
   --instance-ids --stack-name --function-name --table-name --log-group-name --log-stream-name --cluster --services
   --tasks --role-name --user-name --policy-arn --resource-arn --repository-name --queue-url --start-time --end-time
   --max-items --page-size --starting-token --range --version-id --secret-id --key-id --group-name --group-ids --vpc-id
@@ -26,7 +27,7 @@ const SKELETON: Record<string, Option> = {
   "--generate-cli-skeleton": { value: "text", takesNext: /^(input|yaml-input|output)$/, instead: "read" },
 };
 
-const GET = open("remote-read", { values: VALUES, refine: loadedFiles });
+const GET = plain("remote-read", { values: VALUES, refine: loadedFiles });
 const GET_SECRET: Command = { ...GET, effect: SECRET.effect };
 const PUT: Command = { ...GET, effect: "remote-write", options: SKELETON };
 const REMOVE: Command = { ...PUT, ...DELETE };
@@ -46,7 +47,7 @@ const MINT: Command = { ...GET, effect: ["remote-write", "secret"] };
 const secretWith = (names: string): Command => ({
   ...GET,
   options: {
-    ...each(list(names), REVEALS),
+    ...each(spaced(names), SHOWS_SECRETS),
     ...each<Option>(["--cli-input-json", "--cli-input-yaml"], { value: "text", effect: "unknown" }),
   },
 });
@@ -69,13 +70,13 @@ const VERBS: Family = {
     deactivate-* apply-* assign-* unassign-* abort-* complete-* confirm-* failover-* promote-* suspend-* resume-*
     merge-* move-* monitor-* unmonitor-* retry-* rollback-* upgrade-* provision-* deprovision-*`, PUT),
   wait: { subcommands: { ...NOT_KNOWN, "*": GET } },
-  help: READ,
+  help: READS,
 };
 
 const service = (own: Family): Command => withVerbs(VERBS, own);
-const reading = (names: string): Command => service(all(names, GET));
-const saving = (names: string): Command => service(all(names, SAVE));
-const revealing = (names: string): Command => service(all(names, GET_SECRET));
+const reading = (names: string): Command => service(each(spaced(names), GET));
+const saving = (names: string): Command => service(each(spaced(names), SAVE));
+const revealing = (names: string): Command => service(each(spaced(names), GET_SECRET));
 
 /** EC2 checks the permissions of such a call and does no more. */
 const DRY_RUN: Record<string, Option> = {
@@ -86,9 +87,9 @@ const EC2_VERBS: Family = Object.fromEntries(Object.entries(VERBS).map(([names, 
 
 const copying = (moves: boolean): Command => ({
   effect: "remote-write", operands: ["text"],
-  flags: list(`--recursive --quiet --follow-symlinks --no-follow-symlinks --no-guess-mime-type --only-show-errors
+  flags: spaced(`--recursive --quiet --follow-symlinks --no-follow-symlinks --no-guess-mime-type --only-show-errors
     --no-progress --size-only --exact-timestamps --ignore-glacier-warnings --force-glacier-transfer --no-overwrite`),
-  values: list(`--include --exclude --acl --sse --sse-c --sse-c-key --sse-kms-key-id --storage-class --grants
+  values: spaced(`--include --exclude --acl --sse --sse-c --sse-c-key --sse-kms-key-id --storage-class --grants
     --content-type --cache-control --content-disposition --content-encoding --content-language --expires --metadata
     --metadata-directive --source-region --page-size --expected-size --request-payer --copy-props --checksum-mode
     --checksum-algorithm --website-redirect`),
@@ -103,49 +104,49 @@ const copying = (moves: boolean): Command => ({
 });
 
 const S3: Family = {
-  ls: open("remote-read"), cp: copying(false), mv: copying(true),
+  ls: plain("remote-read"), cp: copying(false), mv: copying(true),
   sync: { ...copying(false), last: (text) => (text === "-" ? { effect: "write" } : undefined) },
   rm: {
     ...DELETE, flags: ["--recursive"], values: ["--include", "--exclude"],
     options: { "--dryrun": { instead: "remote-read" } },
   },
-  rb: DELETE, mb: CHANGE, website: CHANGE, presign: LOCAL_SECRET, help: READ,
+  rb: DELETE, mb: CHANGE, website: CHANGE, presign: REVEALS, help: READS,
 };
 
 const CONFIGURE: Command = {
   effect: "write",
   subcommands: {
-    ...all("list list-profiles help", READ), ...all("set import add-model sso sso-session", WRITE),
-    "export-credentials": LOCAL_SECRET,
-    get: open("read", {
+    ...all("list, list-profiles, help", READS), ...all("set, import, add-model, sso, sso-session", WRITES),
+    "export-credentials": REVEALS,
+    get: plain("read", {
       operands: [(key) => (/key|secret|token|password|credential/i.test(key) ? { effect: "secret" } : undefined)],
     }),
   },
 };
 
 const SERVICES: Family = {
-  s3: { subcommands: S3 }, configure: CONFIGURE, help: READ, ...all("login logout", RUN),
-  history: { subcommands: { list: READ, show: LOCAL_SECRET } },
+  s3: { subcommands: S3 }, configure: CONFIGURE, help: READS, ...all("login, logout", RUNS),
+  history: { subcommands: { list: READS, show: REVEALS } },
   s3api: service({
-    ...all("get-object get-object-torrent select-object-content", SAVE),
-    ...all("put-object upload-part", { ...PUT, options: { ...SKELETON, "--body": INPUT } }),
+    ...all("get-object, get-object-torrent, select-object-content", SAVE),
+    ...all("put-object, upload-part", { ...PUT, options: { ...SKELETON, "--body": INPUT } }),
   }),
   s3control: revealing("get-data-access"),
   ec2: withVerbs(EC2_VERBS, {
     "create-key-pair": MINT, "export-client-vpn-client-certificate-revocation-list": GET,
-    ...all("get-vpn-connection-device-sample-configuration get-instance-uefi-data describe-vpn-connections", SECRET),
+    ...each(spaced("get-vpn-connection-device-sample-configuration get-instance-uefi-data describe-vpn-connections"), SECRET),
   }),
-  "ec2-instance-connect": service(all("ssh open-tunnel", DEPLOY)),
+  "ec2-instance-connect": service(all("ssh, open-tunnel", DEPLOY)),
   ssm: service({
-    ...all("get-parameter get-parameters get-parameters-by-path get-parameter-history",
+    ...each(spaced("get-parameter get-parameters get-parameters-by-path get-parameter-history"),
       secretWith("--with-decryption")),
-    ...all("start-session send-command", DEPLOY),
+    ...all("start-session, send-command", DEPLOY),
   }),
   sts: reading("decode-authorization-message"),
-  iam: service(all("create-access-key create-service-specific-credential", MINT)),
-  kms: service({ ...all("verify verify-mac", GET), ...all("get-parameters-for-import generate-random", SECRET) }),
+  iam: service(all("create-access-key, create-service-specific-credential", MINT)),
+  kms: service({ ...all("verify, verify-mac", GET), ...all("get-parameters-for-import, generate-random", SECRET) }),
   acm: revealing("export-certificate"),
-  ...all("ecr ecr-public", revealing("get-login get-download-url-for-layer")),
+  ...all("ecr, ecr-public", revealing("get-login get-download-url-for-layer")),
   ecs: service({ "execute-command": DEPLOY }),
   eks: service({ "update-kubeconfig": { ...DOWNLOAD, options: { "--kubeconfig": OUTPUT } } }),
   logs: reading("tail start-query start-live-tail test-metric-filter"),
@@ -159,23 +160,23 @@ const SERVICES: Family = {
   servicecatalog: reading("scan-provisioned-products"),
   elasticbeanstalk: reading("retrieve-environment-info"),
   rds: reading("download-db-log-file-portion"),
-  cloudformation: service(all("deploy package", { ...CHANGE, options: { "--template-file": INPUT } })),
-  cloudfront: service({ "get-function": SAVE, "get-connection-function": SAVE, sign: LOCAL_SECRET }),
+  cloudformation: service(all("deploy, package", { ...CHANGE, options: { "--template-file": INPUT } })),
+  cloudfront: service({ "get-function": SAVE, "get-connection-function": SAVE, sign: REVEALS }),
   lambda: service({ invoke: { ...SAVE, effect: ["write", "remote-write"] } }),
   apigateway: service({
-    ...all("get-export get-sdk", SAVE),
-    ...all("get-api-key get-api-keys", secretWith("--include-value --include-values")),
-    ...all("get-usage-plan-key get-usage-plan-keys", SECRET),
+    ...all("get-export, get-sdk", SAVE),
+    ...all("get-api-key, get-api-keys", secretWith("--include-value --include-values")),
+    ...all("get-usage-plan-key, get-usage-plan-keys", SECRET),
   }),
   appsync: service({ "get-introspection-schema": SAVE, "list-api-keys": SECRET }),
   "cognito-idp": service({
-    ...all(`describe-user-pool-client initiate-auth admin-initiate-auth describe-identity-provider
-      get-identity-provider-by-identifier get-tokens-from-refresh-token list-user-pool-client-secrets`, GET_SECRET),
+    ...each(spaced(`describe-user-pool-client initiate-auth admin-initiate-auth describe-identity-provider
+      get-identity-provider-by-identifier get-tokens-from-refresh-token list-user-pool-client-secrets`), GET_SECRET),
     // It sends the user a message.
     "get-user-attribute-verification-code": PUT,
   }),
   "cognito-identity": service({ "get-id": PUT }),
-  codeartifact: service({ "get-package-version-asset": SAVE, login: RUN }),
+  codeartifact: service({ "get-package-version-asset": SAVE, login: RUNS }),
   codecommit: revealing("credential-helper"),
   lightsail: revealing("download-default-key-pair get-bucket-access-keys"),
   glue: revealing("get-connection get-connections"),
@@ -195,8 +196,8 @@ const SERVICES: Family = {
   ses: reading("test-render-template"), sesv2: reading("test-render-email-template"),
   // These sound like reads. They hand out a task that no other worker then gets, or give back a licence.
   stepfunctions: service({ "get-activity-task": PUT }), "license-manager": service({ "check-in-license": PUT }),
-  emr: service({ get: DOWNLOAD, ...all("ssh socks put", DEPLOY) }),
-  sso: service(all("login logout", RUN)),
+  emr: service({ get: DOWNLOAD, ...all("ssh, socks, put", DEPLOY) }),
+  sso: service(all("login, logout", RUNS)),
   // These take the name of a file to write their answer to.
   glacier: saving("get-job-output"), ebs: saving("get-snapshot-block"), "mediastore-data": saving("get-object"),
   appconfig: saving("get-configuration get-hosted-configuration-version"),
@@ -228,14 +229,14 @@ export const AWS: Family = {
   aws: {
     style: "gnu", sharesOptions: true, prepare, subcommands: { ...NOT_KNOWN, ...SERVICES },
     variables: /^(AWS_(CONFIG_FILE|DATA_PATH|ENDPOINT_URL\w*|CLI_AUTO_PROMPT)|MANPAGER)$/,
-    flags: list("--no-paginate --no-sign-request --no-verify-ssl --no-cli-pager --no-cli-auto-prompt"),
-    values: list(`--profile --region --output --query --color --cli-read-timeout --cli-connect-timeout
+    flags: spaced("--no-paginate --no-sign-request --no-verify-ssl --no-cli-pager --no-cli-auto-prompt"),
+    values: spaced(`--profile --region --output --query --color --cli-read-timeout --cli-connect-timeout
       --cli-binary-format --cli-error-format`),
     options: {
       "--endpoint-url": { value: "url" }, "--ca-bundle": INPUT, "--outfile": OUTPUT,
       "--cli-auto-prompt": { effect: "unknown" },
       // The log holds each request's headers, and so the session's token.
-      "--debug": REVEALS,
+      "--debug": SHOWS_SECRETS,
     },
     examples: {
       read: ["aws --version", "aws configure list", "aws configure get region"],

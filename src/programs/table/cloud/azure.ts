@@ -1,12 +1,13 @@
 // The Azure CLI. Its commands go by their verbs, under groups that nest to any depth.
 import { type Command, each, type Family, type Given, type Meaning } from "../../spec.js";
 import type { Word } from "../../word.js";
-import { all, CHANGE, DELETE, DEPLOY, DOWNLOAD, INPUT, list, matching, NOT_KNOWN, OPENS, OUTPUT, open, READ,
-  REVEALS, RUN, SECRET, WRITE, withVerbs } from "./rows.js";
+import { ALSO_RUNS, INPUT, OUTPUT, plain, READS, RUNS, WRITES } from "../common.js";
+import { all, spaced } from "../lists.js";
+import { CHANGE, DELETE, DEPLOY, DOWNLOAD, matching, NOT_KNOWN, SECRET, SHOWS_SECRETS, withVerbs } from "./shared.js";
 
 const VALUES = [
   "-n --name", "-g --resource-group", "-l --location",
-  ...list(`--id --ids --account-name --vault-name --scope --assignee --file-name --path --include --cluster-name
+  ...spaced(`--id --ids --account-name --vault-name --scope --assignee --file-name --path --include --cluster-name
     --container-name --server --server-name --vnet-name --nsg-name --registry --repository --resource --resource-type
     --namespace-name --workspace --workspace-name --org --organization --project --start-time --end-time --slot
     --display-name --filter --tag --role --key`),
@@ -14,7 +15,7 @@ const VALUES = [
 
 /** Any value can be loaded from a file, as in `--name @a.txt`. */
 function loadedFiles(given: Given): Meaning {
-  const texts = [...given.operands, ...given.values(...VALUES.flatMap(list), "--query", "--subscription")];
+  const texts = [...given.operands, ...given.values(...VALUES.flatMap(spaced), "--query", "--subscription")];
   const names = texts.flatMap((text) => /^(?:[\w.-]+=)?@([\w./~].*)/.exec(text)?.[1] ?? []);
   return { files: names.map((name) => ({ name, use: "read" })) };
 }
@@ -27,12 +28,12 @@ const verb = (row: Command): Command => ({
   ...row, values: VALUES, refine: loadedFiles, options: { ...row.options, "--help": { instead: "read" } },
 });
 
-const GET = verb(open("remote-read", {
+const GET = verb(plain("remote-read", {
   options: {
-    ...each(list("--file --output-file --destination --result-file"), OUTPUT), ...each(list("--open --web"), OPENS),
-    ...each(list(`--show-values --show-secrets --show-secret --include-keys --with-secrets --show-credentials --keys
+    ...each(spaced("--file --output-file --destination --result-file"), OUTPUT), ...each(spaced("--open --web"), ALSO_RUNS),
+    ...each(spaced(`--show-values --show-secrets --show-secret --include-keys --with-secrets --show-credentials --keys
       --show-sensitive-data --include-secure --with-credentials --include-full-endpoint-url --full-ed-url --msbot
-      --include-static-delivery-attribute-secret --include-attrib-secret --resolve-keyvault`), REVEALS),
+      --include-static-delivery-attribute-secret --include-attrib-secret --resolve-keyvault`), SHOWS_SECRETS),
   },
 }));
 const GET_SECRET = verb(SECRET);
@@ -139,20 +140,20 @@ const VERBS: Family = {
 };
 GROUP.subcommands = VERBS;
 
-const group = (own: Family): Command => withVerbs(VERBS, own);
-const reading = (names: string): Command => group(all(names, GET));
-const revealing = (names: string): Command => group(all(names, GET_SECRET));
+const withUsualVerbs = (own: Family): Command => withVerbs(VERBS, own);
+const reading = (names: string): Command => withUsualVerbs(each(spaced(names), GET));
+const revealing = (names: string): Command => withUsualVerbs(each(spaced(names), GET_SECRET));
 
 const ZONE_EXPORT: Command = {
   ...GET, values: ["-n --name", "-g --resource-group"], options: { "-f --file-name": OUTPUT },
 };
 
-const TEMPLATE = group(all("validate what-if export", {
+const TEMPLATE = withUsualVerbs(all("validate, what-if, export", {
   ...GET, options: { ...GET.options, "-f --template-file": INPUT, "-p --parameters": { value: "peek" } },
   refine: (given) => loadedFiles({ ...given, operands: [...given.operands, ...given.values("--parameters")] }),
 }));
 /** Its `key` is a reference to a vault, and its connection string has blanks for the login. */
-const DATABASE = group({ key: GROUP, "show-connection-string": GET });
+const DATABASE = withUsualVerbs({ key: GROUP, "show-connection-string": GET });
 
 const REST: Command = {
   ...GET, values: ["-m --method", "--headers", "--uri-parameters --url-parameters"], otherOptions: undefined,
@@ -175,60 +176,60 @@ const REST: Command = {
 
 const PRODUCTS: Family = {
   ...NOT_KNOWN,
-  version: READ, find: GET, rest: REST, ...all("login logout upgrade interactive feedback survey init ssh next", RUN),
+  version: READS, find: GET, rest: REST, ...each(spaced("login logout upgrade interactive feedback survey init ssh next"), RUNS),
   configure: { effect: "write", values: ["--scope"], options: { "-l --list-defaults": { instead: "read" } } },
-  config: { subcommands: { get: READ, ...all("set unset", WRITE), "param-persist": { subcommands: { show: READ } } } },
-  account: group(all("set clear", WRITE)),
-  extension: group(all("add update remove", RUN)),
+  config: { subcommands: { get: READS, ...all("set, unset", WRITES), "param-persist": { subcommands: { show: READS } } } },
+  account: withUsualVerbs(all("set, clear", WRITES)),
+  extension: withUsualVerbs(all("add, update, remove", RUNS)),
   bicep: {
     subcommands: {
-      version: READ, "list-versions": GET, ...all("build build-params decompile format generate-params", WRITE),
-      ...all("install upgrade uninstall", RUN),
+      version: READS, "list-versions": GET, ...all("build, build-params, decompile, format, generate-params", WRITES),
+      ...all("install, upgrade, uninstall", RUNS),
     },
   },
-  keyvault: group({
-    secret: group({ show: GET_SECRET, backup: DOWNLOAD }), key: group({ decrypt: GET_SECRET, backup: DOWNLOAD }),
+  keyvault: withUsualVerbs({
+    secret: withUsualVerbs({ show: GET_SECRET, backup: DOWNLOAD }), key: withUsualVerbs({ decrypt: GET_SECRET, backup: DOWNLOAD }),
     "wait-hsm": GET,
   }),
-  ad: group({
-    ...all("app sp", group({ credential: GROUP, "create-for-rbac": verb(open(["remote-write", "secret"])) })),
-    group: group({ member: reading("check") }),
+  ad: withUsualVerbs({
+    ...all("app, sp", withUsualVerbs({ credential: GROUP, "create-for-rbac": verb(plain(["remote-write", "secret"])) })),
+    group: withUsualVerbs({ member: reading("check") }),
   }),
-  acr: group({
-    token: group({ credential: KEYS }), task: group({ logs: GET, credential: GROUP }), taskrun: reading("logs"),
-    webhook: revealing("get-config"), "check-health": RUN,
+  acr: withUsualVerbs({
+    token: withUsualVerbs({ credential: KEYS }), task: withUsualVerbs({ logs: GET, credential: GROUP }), taskrun: reading("logs"),
+    webhook: revealing("get-config"), "check-health": RUNS,
   }),
-  aks: group({ "check-acr": DEPLOY, command: reading("result"), "use-dev-spaces": DEPLOY }),
+  aks: withUsualVerbs({ "check-acr": DEPLOY, command: reading("result"), "use-dev-spaces": DEPLOY }),
   container: reading("logs"), sshkey: GROUP,
-  containerapp: group({ secret: group({ show: GET_SECRET }) }),
-  ...all("webapp functionapp logicapp", group({
-    log: reading("tail"), config: group(all("storage-account container backup", KEYS)), auth: KEYS,
-    deployment: group({ user: KEYS }),
+  containerapp: withUsualVerbs({ secret: withUsualVerbs({ show: GET_SECRET }) }),
+  ...all("webapp, functionapp, logicapp", withUsualVerbs({
+    log: reading("tail"), config: withUsualVerbs(all("storage-account, container, backup", KEYS)), auth: KEYS,
+    deployment: withUsualVerbs({ user: KEYS }),
   })),
-  deployment: group({ ...all("group sub mg tenant", TEMPLATE), ...all("validate export", GET) }),
-  group: reading("export"), graph: reading("query"), ts: group({ export: DOWNLOAD }),
-  monitor: group({
-    "log-analytics": group({ query: GET, "query-pack": group({ query: GROUP }) }), "app-insights": reading("query"),
+  deployment: withUsualVerbs({ ...all("group, sub, mg, tenant", TEMPLATE), ...all("validate, export", GET) }),
+  group: reading("export"), graph: reading("query"), ts: withUsualVerbs({ export: DOWNLOAD }),
+  monitor: withUsualVerbs({
+    "log-analytics": withUsualVerbs({ query: GET, "query-pack": withUsualVerbs({ query: GROUP }) }), "app-insights": reading("query"),
     metrics: reading("tail"),
   }),
-  policy: group({ state: reading("summarize") }),
-  boards: reading("query"), costmanagement: group({ query: GET, export: GROUP }),
-  pipelines: group({ build: GROUP }),
-  devops: group({ configure: { effect: "write", options: { "-l --list": { instead: "read" } } } }),
-  network: group({
-    "vpn-connection": revealing("show"), "express-route": group({ auth: KEYS }),
-    "vnet-gateway": group({ "vpn-client": revealing("show-url") }),
-    "application-gateway": group({ "rewrite-rule": group({ set: GROUP }) }),
+  policy: withUsualVerbs({ state: reading("summarize") }),
+  boards: reading("query"), costmanagement: withUsualVerbs({ query: GET, export: GROUP }),
+  pipelines: withUsualVerbs({ build: GROUP }),
+  devops: withUsualVerbs({ configure: { effect: "write", options: { "-l --list": { instead: "read" } } } }),
+  network: withUsualVerbs({
+    "vpn-connection": revealing("show"), "express-route": withUsualVerbs({ auth: KEYS }),
+    "vnet-gateway": withUsualVerbs({ "vpn-client": revealing("show-url") }),
+    "application-gateway": withUsualVerbs({ "rewrite-rule": withUsualVerbs({ set: GROUP }) }),
     watcher: reading("test-ip-flow"),
-    ...all("dns private-dns", group({ zone: group({ export: ZONE_EXPORT }) })),
+    ...all("dns, private-dns", withUsualVerbs({ zone: withUsualVerbs({ export: ZONE_EXPORT }) })),
   }),
-  iot: group(all("hub dps", group(all("policy device-identity module-identity enrollment enrollment-group", KEYS)))),
-  sql: group(all("db server mi", DATABASE)),
-  ...all("mysql postgres mariadb", group(all("server flexible-server", DATABASE))),
-  vm: group({ secret: GROUP }),
-  storage: group({
-    blob: reading("url"), file: reading("url"), message: group({ peek: GET, get: CHANGE }), entity: reading("query"),
-    share: reading("stats url"), ...all("queue table", reading("stats")),
+  iot: withUsualVerbs(all("hub, dps", withUsualVerbs(each(spaced("policy device-identity module-identity enrollment enrollment-group"), KEYS)))),
+  sql: withUsualVerbs(all("db, server, mi", DATABASE)),
+  ...all("mysql, postgres, mariadb", withUsualVerbs(all("server, flexible-server", DATABASE))),
+  vm: withUsualVerbs({ secret: GROUP }),
+  storage: withUsualVerbs({
+    blob: reading("url"), file: reading("url"), message: withUsualVerbs({ peek: GET, get: CHANGE }), entity: reading("query"),
+    share: reading("stats url"), ...all("queue, table", reading("stats")),
   }),
   "*": GROUP,
 };

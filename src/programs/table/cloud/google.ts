@@ -1,22 +1,23 @@
 // Google Cloud's gcloud, gsutil and bq.
 import { type Command, each, type Family } from "../../spec.js";
-import { all, CHANGE, DELETE, DEPLOY, DOWNLOAD, FETCH, INPUT, list, matching, NOT_KNOWN, OUTPUT,
-  open, READ, REVEALS, RUN, SECRET, transfer, WRITE, withVerbs } from "./rows.js";
+import { FETCHES, INPUT, OUTPUT, plain, READS, RUNS, WRITES } from "../common.js";
+import { all, spaced } from "../lists.js";
+import { CHANGE, DELETE, DEPLOY, DOWNLOAD, matching, NOT_KNOWN, SECRET, SHOWS_SECRETS, transfer, withVerbs } from "./shared.js";
 
 const verb = (row: Command): Command => ({ ...row, options: { ...row.options, "--help": { instead: "read" } } });
 
-const GET = verb(open("remote-read", {
-  values: list("--zone --region --location --filter --limit --page-size --sort-by --instance --cluster --service"),
+const GET = verb(plain("remote-read", {
+  values: spaced("--zone --region --location --filter --limit --page-size --sort-by --instance --cluster --service"),
   options: {
-    ...each(list(`--output-file --out-file --destination --output-path --attestation-file --file-output
+    ...each(spaced(`--output-file --out-file --destination --output-path --attestation-file --file-output
       --rbac-output-file`), OUTPUT),
-    ...each(list("--exclude-name-pattern-file --substitutions-file --vector-from-file --query-path"), INPUT),
-    ...each(list("--show-secrets --show-password --show-key"), REVEALS),
+    ...each(spaced("--exclude-name-pattern-file --substitutions-file --vector-from-file --query-path"), INPUT),
+    ...each(spaced("--show-secrets --show-password --show-key"), SHOWS_SECRETS),
   },
 }));
 
 /** A verb, and the verbs that start with it, as `add-labels` starts with `add`. */
-const verbs = (names: string): string => list(names).map((name) => `${name}-* ${name}`).join(" ");
+const verbs = (names: string): string => spaced(names).map((name) => `${name}-* ${name}`).join(" ");
 
 /**
  * Groups nest to any depth, and a resource's name follows the verb, so `list` in `instances reboot list` is no verb.
@@ -71,7 +72,7 @@ const VERBS: Family = {
 };
 GROUP.subcommands = VERBS;
 
-const group = (own: Family): Command => withVerbs(VERBS, own);
+const withUsualVerbs = (own: Family): Command => withVerbs(VERBS, own);
 
 const copying = (moves: boolean): Command => ({
   effect: "remote-write", operands: ["text"],
@@ -92,7 +93,7 @@ const rsync = (dryRun: string, deletes: string): Command => ({
 });
 
 /** Given a plain path or a `file://` URL, these read this machine's files. */
-const BUCKET_READ = open("remote-read", {
+const BUCKET_READ = plain("remote-read", {
   refine: ({ operands }) => ({
     files: operands.filter((name) => !/^(gs|s3):/.test(name))
       .map((name) => ({ name: name.replace(/^file:\/\//, ""), use: "read" })),
@@ -102,70 +103,70 @@ const BUCKET_READ = open("remote-read", {
 
 const PRODUCTS: Family = {
   ...NOT_KNOWN,
-  ...all("version help topic cheat-sheet", READ), ...all("init interactive feedback survey docker", RUN),
+  ...all("version, help, topic, cheat-sheet", READS), ...all("init, interactive, feedback, survey, docker", RUNS),
   info: {
     effect: "read", flags: ["--anonymize"],
-    options: { "--run-diagnostics": { effect: "remote-read" }, "--show-log": REVEALS },
+    options: { "--run-diagnostics": { effect: "remote-read" }, "--show-log": SHOWS_SECRETS },
   },
   auth: {
     subcommands: {
-      list: READ, ...all("print-* describe docker-helper git-helper", SECRET),
-      ...all("login revoke activate-service-account configure-docker", RUN),
-      "application-default": { subcommands: { "print-*": SECRET, ...all("login revoke set-quota-project", RUN) } },
+      list: READS, ...all("print-*, describe, docker-helper, git-helper", SECRET),
+      ...all("login, revoke, activate-service-account, configure-docker", RUNS),
+      "application-default": { subcommands: { "print-*": SECRET, ...all("login, revoke, set-quota-project", RUNS) } },
     },
   },
   config: {
     subcommands: {
-      list: READ, ...all("set unset", WRITE), "config-helper": SECRET,
-      "get get-value": open("read", {
+      list: READS, ...all("set, unset", WRITES), "config-helper": SECRET,
+      "get get-value": plain("read", {
         operands: [(key) => (/token|password/.test(key) ? { effect: "secret" } : undefined)],
       }),
       configurations: {
-        subcommands: { ...all("list describe", READ), ...all("activate create delete rename", WRITE) },
+        subcommands: { ...all("list, describe", READS), ...all("activate, create, delete, rename", WRITES) },
       },
     },
   },
-  components: { subcommands: { list: FETCH, repositories: GROUP, ...all("install update remove reinstall", RUN) } },
-  ...all("meta emulators", {}),
-  secrets: group({ versions: group({ access: { ...GET, effect: ["remote-read", "secret"] } }) }),
-  parametermanager: group({ parameters: group({ versions: group({ render: SECRET }) }) }),
-  kms: group(all("decrypt asymmetric-decrypt raw-decrypt", SECRET)),
-  storage: group({
-    ...all("ls du", FETCH), ...all("cat hash", BUCKET_READ), cp: copying(false), mv: copying(true),
+  components: { subcommands: { list: FETCHES, repositories: GROUP, ...all("install, update, remove, reinstall", RUNS) } },
+  ...all("meta, emulators", {}),
+  secrets: withUsualVerbs({ versions: withUsualVerbs({ access: { ...GET, effect: ["remote-read", "secret"] } }) }),
+  parametermanager: withUsualVerbs({ parameters: withUsualVerbs({ versions: withUsualVerbs({ render: SECRET }) }) }),
+  kms: withUsualVerbs(all("decrypt, asymmetric-decrypt, raw-decrypt", SECRET)),
+  storage: withUsualVerbs({
+    ...all("ls, du", FETCHES), ...all("cat, hash", BUCKET_READ), cp: copying(false), mv: copying(true),
     "sign-url": SECRET,
     rsync: rsync("--dry-run", "--delete-unmatched-destination-objects"),
     "service-agent": { effect: "remote-write" },
   }),
-  firebase: group({ test: GROUP }), anthos: group({ config: group({ controller: group({ "get-config-*": CHANGE }) }) }),
-  builds: group({ log: GET }),
-  asset: group(all("analyze-iam-policy analyze-move analyze-org-policies analyze-org-policy-governed-*", GET)),
-  "policy-troubleshoot": group({ iam: GET }),
-  "policy-intelligence": group({ "query-activity": GET, "troubleshoot-policy": group({ iam: GET }) }),
-  identity: group({ groups: group({ memberships: group({ "check-transitive-membership": GET }) }) }),
-  iap: group({ "oauth-clients": group(all("list describe", SECRET)) }),
-  iam: group({ "oauth-clients": group({ credentials: group(all("list describe", SECRET)) }) }),
-  vmware: group({ "private-clouds": group(all("nsx vcenter", group({ credentials: group({ describe: SECRET }) }))) }),
-  memorystore: group({
-    instances: group({ "token-auth-users": group({ "auth-tokens": group(all("list describe", SECRET)) }) }),
+  firebase: withUsualVerbs({ test: GROUP }), anthos: withUsualVerbs({ config: withUsualVerbs({ controller: withUsualVerbs({ "get-config-*": CHANGE }) }) }),
+  builds: withUsualVerbs({ log: GET }),
+  asset: withUsualVerbs(each(spaced("analyze-iam-policy analyze-move analyze-org-policies analyze-org-policy-governed-*"), GET)),
+  "policy-troubleshoot": withUsualVerbs({ iam: GET }),
+  "policy-intelligence": withUsualVerbs({ "query-activity": GET, "troubleshoot-policy": withUsualVerbs({ iam: GET }) }),
+  identity: withUsualVerbs({ groups: withUsualVerbs({ memberships: withUsualVerbs({ "check-transitive-membership": GET }) }) }),
+  iap: withUsualVerbs({ "oauth-clients": withUsualVerbs(all("list, describe", SECRET)) }),
+  iam: withUsualVerbs({ "oauth-clients": withUsualVerbs({ credentials: withUsualVerbs(all("list, describe", SECRET)) }) }),
+  vmware: withUsualVerbs({ "private-clouds": withUsualVerbs(all("nsx, vcenter", withUsualVerbs({ credentials: withUsualVerbs({ describe: SECRET }) }))) }),
+  memorystore: withUsualVerbs({
+    instances: withUsualVerbs({ "token-auth-users": withUsualVerbs({ "auth-tokens": withUsualVerbs(all("list, describe", SECRET)) }) }),
   }),
-  "edge-cloud": group({ "api-keys": group(all("list describe", SECRET)) }),
-  app: group(all("browse open-console", RUN)),
-  "cloud-shell": group({ "get-mount-command": DEPLOY }),
+  "edge-cloud": withUsualVerbs({ "api-keys": withUsualVerbs(all("list, describe", SECRET)) }),
+  app: withUsualVerbs(all("browse, open-console", RUNS)),
+  "cloud-shell": withUsualVerbs({ "get-mount-command": DEPLOY }),
   "*": GROUP,
 };
 const TRACK: Command = { sameAs: "gcloud", subcommands: PRODUCTS };
 
 const getOrSet = (reads: string): Command => ({
-  subcommands: { ...all(reads, FETCH), ...all("set ch create delete del clear update on off lock", CHANGE) },
+  subcommands: { ...each(spaced(reads), FETCHES), ...all("set, ch, create, delete, del, clear, update, on, off, lock", CHANGE) },
 });
 
 export const GOOGLE: Family = {
   gcloud: {
     style: "gnu", sharesOptions: true, help: ["--help", "-h", "--version", "-v"],
-    subcommands: { ...PRODUCTS, ...all("alpha beta preview", TRACK) },
+    subcommands: { ...PRODUCTS, ...all("alpha, beta, preview", TRACK) },
     variables: /^CLOUDSDK_(PYTHON\w*|CONFIG|ROOT_DIR|API_ENDPOINT_OVERRIDES_\w+|CORE_LOG_HTTP\w*)$/,
     flags: ["-q --quiet", "--user-output-enabled", "--no-user-output-enabled", "--log-http", "--no-log-http"],
-    values: list(`--project --account --billing-project --configuration --format --flatten --verbosity --trace-token
+    values: spaced(`--project --account --billing-project --configuration --format --flatten --verbosity --trace-token
       --impersonate-service-account`),
     options: { "--access-token-file": INPUT, "--flags-file": { value: "read", effect: "unknown" } },
     examples: {
@@ -187,13 +188,13 @@ export const GOOGLE: Family = {
     },
   },
   gsutil: {
-    flags: ["-m", "-q"], options: { "-D": REVEALS, "-d": REVEALS }, values: ["-u", "-i", "-h"],
+    flags: ["-m", "-q"], options: { "-D": SHOWS_SECRETS, "-d": SHOWS_SECRETS }, values: ["-u", "-i", "-h"],
     subcommands: {
-      ...all("ls du stat", FETCH), ...all("help version", READ), ...all("cat hash", BUCKET_READ), signurl: SECRET,
-      cp: copying(false), mv: copying(true), rsync: rsync("-n", "-d"), ...all("rm rb", DELETE),
-      ...all("mb setmeta compose rewrite", CHANGE), ...all("config update", RUN),
-      ...all(`acl defacl iam cors lifecycle logging versioning web label requesterpays ubla bucketpolicyonly pap rpo
-        autoclass defstorageclass retention`, getOrSet("get")),
+      ...all("ls, du, stat", FETCHES), ...all("help, version", READS), ...all("cat, hash", BUCKET_READ), signurl: SECRET,
+      cp: copying(false), mv: copying(true), rsync: rsync("-n", "-d"), ...all("rm, rb", DELETE),
+      ...all("mb, setmeta, compose, rewrite", CHANGE), ...all("config, update", RUNS),
+      ...each(spaced(`acl defacl iam cors lifecycle logging versioning web label requesterpays ubla bucketpolicyonly pap rpo
+        autoclass defstorageclass retention`), getOrSet("get")),
       notification: getOrSet("list"), hmac: getOrSet("get list"),
       kms: { subcommands: { encryption: { effect: "remote-read", operands: ["text"] }, authorize: CHANGE } },
     },
@@ -203,15 +204,15 @@ export const GOOGLE: Family = {
     },
   },
   bq: {
-    style: "go", sharesOptions: true, values: list("--project_id --dataset_id --location --format --job_id"),
+    style: "go", sharesOptions: true, values: spaced("--project_id --dataset_id --location --format --job_id"),
     flags: ["-q --quiet", "--headless"],
     options: { "--apilog": OUTPUT, "--bigqueryrc": { value: "read", effect: "unknown" } },
     subcommands: {
-      ...all("ls show head wait get-iam-policy", FETCH), ...all("help version", READ), ...all("rm truncate", DELETE),
-      ...all("mk cp load extract insert update cancel partition set-iam-policy *-iam-policy-binding", CHANGE),
-      ...all("init shell", RUN),
+      ...all("ls, show, head, wait, get-iam-policy", FETCHES), ...all("help, version", READS), ...all("rm, truncate", DELETE),
+      ...each(spaced("mk cp load extract insert update cancel partition set-iam-policy *-iam-policy-binding"), CHANGE),
+      ...all("init, shell", RUNS),
       query: {
-        effect: "remote-write", operands: ["text"], flags: list("--nouse_legacy_sql --use_legacy_sql --nouse_cache"),
+        effect: "remote-write", operands: ["text"], flags: spaced("--nouse_legacy_sql --use_legacy_sql --nouse_cache"),
         values: ["-n --max_rows", "--parameter", "--maximum_bytes_billed"],
         options: { "--dry_run": { instead: "remote-read" } },
         // One plain SELECT. A second statement, or a query passed on to another database, could do anything.

@@ -1,13 +1,14 @@
 // Tools that build infrastructure from a description of it.
 import { type Command, each, type Family, type Option } from "../../spec.js";
-import { all, CHANGE, DELETE, DEPLOY, FETCH, INPUT, list, OUTPUT, open, READ, REVEALS, RUN, SECRET,
-  WRITE } from "./rows.js";
+import { FETCHES, INPUT, OUTPUT, plain, READS, RUNS, WRITES } from "../common.js";
+import { all, spaced } from "../lists.js";
+import { CHANGE, DELETE, DEPLOY, SECRET, SHOWS_SECRETS } from "./shared.js";
 
 const DESTROY: Command = { ...DELETE, effect: ["run", "remote-write", "destructive"] };
-const reveals = (names: string): Record<string, Option> => each(list(names), REVEALS);
+const reveals = (names: string): Record<string, Option> => each(spaced(names), SHOWS_SECRETS);
 
 const FORMAT: Command = {
-  effect: "write", operands: ["peek"], flags: list("-diff -recursive -no-color -list -check"),
+  effect: "write", operands: ["peek"], flags: spaced("-diff -recursive -no-color -list -check"),
   options: { "-write": { value: "text", attached: true } },
   refine(given) {
     const checks = given.has("-check") && given.values("-check").every((value) => value === "true");
@@ -19,38 +20,38 @@ const FORMAT: Command = {
 
 const VARIABLES: Command = { values: ["-var"], options: { "-var-file": INPUT } };
 
-const WORKSPACE: Command = { subcommands: { ...all("list show", READ), select: WRITE, new: CHANGE, delete: DELETE } };
+const WORKSPACE: Command = { subcommands: { ...all("list, show", READS), select: WRITES, new: CHANGE, delete: DELETE } };
 
 const TERRAFORM: Family = {
-  version: READ, metadata: { subcommands: { functions: READ } }, fmt: FORMAT,
-  ...all("validate graph modules", open("read", {
+  version: READS, metadata: { subcommands: { functions: READS } }, fmt: FORMAT,
+  ...all("validate, graph, modules", plain("read", {
     values: VARIABLES.values, options: { ...VARIABLES.options, "-plan": INPUT, "-json-into": OUTPUT },
   })),
-  plan: open("remote-read", {
-    values: list("-var -target -replace -parallelism -lock-timeout"),
+  plan: plain("remote-read", {
+    values: spaced("-var -target -replace -parallelism -lock-timeout"),
     options: {
-      ...each(list("-out -generate-config-out -json-into -state-out -backup"), OUTPUT),
-      "-var-file": INPUT, "-state": INPUT, "-show-sensitive": REVEALS,
+      ...each(spaced("-out -generate-config-out -json-into -state-out -backup"), OUTPUT),
+      "-var-file": INPUT, "-state": INPUT, "-show-sensitive": SHOWS_SECRETS,
     },
   }),
   // Sensitive values are hidden in the listings for people, and shown in those for programs.
-  show: open("read", { operands: ["read"], options: { ...reveals("-json -show-sensitive"), "-json-into": OUTPUT } }),
-  output: open("read", {
+  show: plain("read", { operands: ["read"], options: { ...reveals("-json -show-sensitive"), "-json-into": OUTPUT } }),
+  output: plain("read", {
     operands: [() => ({ effect: "secret" })],
     options: { ...reveals("-json -raw -show-sensitive"), "-state": INPUT, "-json-into": OUTPUT },
   }),
   state: {
     subcommands: {
-      ...all("list show identities", open("read", { options: { "-state": INPUT, "-show-sensitive": REVEALS } })),
-      pull: SECRET, ...all("mv replace-provider", CHANGE), ...all("rm push", DELETE),
+      ...all("list, show, identities", plain("read", { options: { "-state": INPUT, "-show-sensitive": SHOWS_SECRETS } })),
+      pull: SECRET, ...all("mv, replace-provider", CHANGE), ...all("rm, push", DELETE),
     },
   },
   providers: {
     effect: "read", flags: ["-no-color"], values: ["-test-directory"],
-    subcommands: { schema: READ, ...all("lock mirror", WRITE) },
+    subcommands: { schema: READS, ...all("lock, mirror", WRITES) },
   },
-  ...all("workspace env", WORKSPACE),
-  ...all("init get console login logout", RUN), ...all("import refresh taint untaint force-unlock", CHANGE),
+  ...all("workspace, env", WORKSPACE),
+  ...all("init, get, console, login, logout", RUNS), ...all("import, refresh, taint, untaint, force-unlock", CHANGE),
   apply: {
     ...DEPLOY, ...VARIABLES, flags: ["-auto-approve"],
     options: { ...VARIABLES.options, "-destroy": { effect: "destructive", harm: DELETE.harm } },
@@ -58,9 +59,9 @@ const TERRAFORM: Family = {
   test: DEPLOY, destroy: { ...DESTROY, ...VARIABLES, flags: ["-auto-approve"] },
 };
 
-const GO_HELP = list("-help --help -h -version --version -v");
+const GO_HELP = spaced("-help --help -h -version --version -v");
 
-const PULUMI_READ = open("remote-read", { options: { "--show-secrets": REVEALS, "--file": OUTPUT } });
+const PULUMI_READ = plain("remote-read", { options: { "--show-secrets": SHOWS_SECRETS, "--file": OUTPUT } });
 
 export const PROVISIONING: Family = {
   ...each<Command>(["terraform", "tofu"], {
@@ -77,22 +78,22 @@ export const PROVISIONING: Family = {
   terragrunt: {
     style: "go", help: GO_HELP,
     subcommands: {
-      ...all("plan validate output show init", RUN), ...all("apply run run-all", DEPLOY), destroy: DESTROY,
+      ...all("plan, validate, output, show, init", RUNS), ...all("apply, run, run-all", DEPLOY), destroy: DESTROY,
     },
     examples: { run: ["terragrunt plan"] },
   },
   packer: {
     style: "go", help: GO_HELP, flags: ["-machine-readable"], variables: /^PACKER_(CONFIG\w*|PLUGIN_PATH|LOG_PATH)$/,
     subcommands: {
-      version: READ, ...all("init console", RUN), hcl2_upgrade: WRITE, fmt: FORMAT, build: { ...DEPLOY, ...VARIABLES },
+      version: READS, ...all("init, console", RUNS), hcl2_upgrade: WRITES, fmt: FORMAT, build: { ...DEPLOY, ...VARIABLES },
       inspect: { ...VARIABLES, effect: "read", operands: ["read"], flags: ["-machine-readable"] },
       fix: { effect: "read", operands: ["read"], flags: ["-validate"] },
       validate: {
-        ...VARIABLES, effect: "run", operands: ["read"], values: list("-var -only -except"),
-        flags: list("-machine-readable -no-warn-undeclared-var"),
+        ...VARIABLES, effect: "run", operands: ["read"], values: spaced("-var -only -except"),
+        flags: spaced("-machine-readable -no-warn-undeclared-var"),
         options: { ...VARIABLES.options, "-syntax-only": { instead: "read" } },
       },
-      plugins: { subcommands: { ...all("installed required", READ), ...all("install remove", RUN) } },
+      plugins: { subcommands: { ...all("installed, required", READS), ...all("install, remove", RUNS) } },
     },
     examples: { read: ["packer version"], "run+remote-write": ["packer build ."] },
   },
@@ -100,17 +101,17 @@ export const PROVISIONING: Family = {
     sharesOptions: true, flags: ["--non-interactive"], values: ["-s --stack", "--color"],
     options: { "-C --cwd": { value: "directory" } },
     subcommands: {
-      ...all("version help", READ), ...all("whoami about logs", FETCH), ...all("preview new install login logout", RUN),
-      ...all("up refresh import watch", DEPLOY), "destroy down": DESTROY, cancel: CHANGE,
-      plugin: { subcommands: { ls: READ, ...all("install rm", RUN) } },
+      ...all("version, help", READS), ...all("whoami, about, logs", FETCHES), ...all("preview, new, install, login, logout", RUNS),
+      ...all("up, refresh, import, watch", DEPLOY), "destroy down": DESTROY, cancel: CHANGE,
+      plugin: { subcommands: { ls: READS, ...all("install, rm", RUNS) } },
       stack: {
         effect: "remote-read", flags: ["-i --show-ids", "-u --show-urls", "--show-name"],
         subcommands: {
-          ...all("ls output history export", PULUMI_READ), tag: { subcommands: all("ls get", FETCH) },
-          ...all("init import rename", CHANGE), select: WRITE, rm: DELETE,
+          ...all("ls, output, history, export", PULUMI_READ), tag: { subcommands: all("ls, get", FETCHES) },
+          ...all("init, import, rename", CHANGE), select: WRITES, rm: DELETE,
         },
       },
-      config: { effect: "remote-read", flags: ["-j --json"], subcommands: { get: SECRET, ...all("set rm", WRITE) } },
+      config: { effect: "remote-read", flags: ["-j --json"], subcommands: { get: SECRET, ...all("set, rm", WRITES) } },
     },
     examples: {
       "remote-read": ["pulumi stack ls"], "remote-read+secret": ["pulumi stack output --show-secrets"],
@@ -120,8 +121,8 @@ export const PROVISIONING: Family = {
   cdk: {
     sharesOptions: true, values: ["--profile", "-c --context"],
     subcommands: {
-      ...all("synth synthesize ls list diff init", RUN), ...all("deploy bootstrap watch import", DEPLOY),
-      destroy: DESTROY, doctor: READ,
+      ...all("synth, synthesize, ls, list, diff, init", RUNS), ...all("deploy, bootstrap, watch, import", DEPLOY),
+      destroy: DESTROY, doctor: READS,
     },
     examples: { run: ["cdk diff"] },
   },

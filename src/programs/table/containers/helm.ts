@@ -1,6 +1,7 @@
 // Helm.
 import type { Command, Meaning, Option } from "../../spec.js";
-import { group, list, loses, opts, plain, READS, RUNS, rows } from "../verbs.js";
+import { destroys, group, plain, READS, RUNS } from "../common.js";
+import { all, list } from "../lists.js";
 import { FILE_OR_URL, KUBECONFIG, withoutEquals } from "./kubectl.js";
 
 const VALUES = `-o --output, --version, --revision, --max, --set, --set-string, --set-json, --set-literal, --timeout,
@@ -12,12 +13,12 @@ const CHART_OPTIONS: Record<string, Option> = {
     ({ files: text.split(",").map((pair) => ({ name: pair.replace(/^[^=]*=/, ""), use: "read" })) }) },
   "--post-renderer": { value: "script" }, "--output-dir": { value: "write" },
   "--dependency-update": { effect: "write" }, "--validate": { effect: "remote-read" },
-  ...opts("--ca-file, --cert-file, --key-file, --keyring", { value: "read" }),
+  ...all<Option>("--ca-file, --cert-file, --key-file, --keyring", { value: "read" }),
 };
 const chart = (name: string): Meaning =>
   name.includes("://") ? { effect: "remote-read", hosts: [name] } : { files: [{ name, use: "peek" }] };
-const RENDERS: Command = { ...plain("read", VALUES), operands: [chart], options: CHART_OPTIONS };
-const LOOKS = plain("remote-read", VALUES);
+const RENDERS: Command = { ...plain("read", { values: list(VALUES) }), operands: [chart], options: CHART_OPTIONS };
+const LOOKS = plain("remote-read", { values: list(VALUES) });
 const DRY_RUN: Command = { values: list(VALUES), options: { "--dry-run": { instead: "remote-read" } } };
 
 export const HELM: Command = {
@@ -31,22 +32,22 @@ export const HELM: Command = {
   options: {
     "--kubeconfig": KUBECONFIG, "--kube-apiserver": { value: "url" },
     "--registry-config": { value: "read", effect: "unknown" },
-    ...opts("--kube-ca-file, --repository-config, --repository-cache", { value: "read" }),
+    ...all<Option>("--kube-ca-file, --repository-config, --repository-cache", { value: "read" }),
   },
   subcommands: {
-    ...rows("version, env, help, completion", READS),
-    ...rows("lint, verify", RENDERS),
+    ...all("version, env, help, completion", READS),
+    ...all("lint, verify", RENDERS),
     template: { ...RENDERS, options: { ...CHART_OPTIONS,
       "--dry-run": { value: (kind) => (kind === "server" ? { effect: "remote-read" } : undefined), attached: true } } },
-    ...rows("list ls, status, history hist", LOOKS),
-    get: group(rows("values, manifest, notes, hooks, metadata, all", LOOKS)),
-    "show inspect": group(rows("all, chart, values, readme, crds", RENDERS)),
+    ...all("list ls, status, history hist", LOOKS),
+    get: group(all("values, manifest, notes, hooks, metadata, all", LOOKS)),
+    "show inspect": group(all("all, chart, values, readme, crds", RENDERS)),
     search: group({ repo: READS, hub: { ...LOOKS, options: { "--endpoint": { value: "url" } } } }),
-    repo: group({ "list ls": READS, ...rows("add, remove rm, update up, index", plain("write")) }),
-    "dependency dep dependencies": group({ "list ls": RENDERS, ...rows("update up, build", plain("write")) }),
-    plugin: group({ "list ls": READS, ...rows("install add, update up, uninstall rm remove", RUNS) }),
-    registry: group(rows("login, logout", RUNS)),
-    ...rows("install, upgrade", {
+    repo: group({ "list ls": READS, ...all("add, remove rm, update up, index", plain("write")) }),
+    "dependency dep dependencies": group({ "list ls": RENDERS, ...all("update up, build", plain("write")) }),
+    plugin: group({ "list ls": READS, ...all("install add, update up, uninstall rm remove", RUNS) }),
+    registry: group(all("login, logout", RUNS)),
+    ...all("install, upgrade", {
       ...RENDERS, effect: "remote-write", flags: ["-i --install", "--force"],
       options: { ...CHART_OPTIONS, "--dry-run": { value: "text", attached: true } },
       refine: ({ has, values }) =>
@@ -55,8 +56,8 @@ export const HELM: Command = {
     }),
     rollback: { ...plain("remote-write"), ...DRY_RUN }, test: plain("remote-write"),
     push: { effect: "remote-write", operands: ["read", "url"] },
-    "uninstall un del delete": { ...loses("deletes the release and its resources", "remote-write"), ...DRY_RUN },
-    ...rows("create, package, pull fetch", { effect: "write", otherOptions: "harmless" }),
+    "uninstall un del delete": { ...destroys("deletes the release and its resources", "remote-write"), ...DRY_RUN },
+    ...all("create, package, pull fetch", { effect: "write", otherOptions: "harmless" }),
   },
   examples: {
     read: ["helm version --short", "helm repo list"],

@@ -1,6 +1,7 @@
 // kubectl.
 import type { Command, Given, Meaning, Option } from "../../spec.js";
-import { ASKS, group, list, loses, opts, plain, READS, RUNS, rows } from "../verbs.js";
+import { destroys, FETCHES, group, plain, READS, RUNS } from "../common.js";
+import { all, list } from "../lists.js";
 import { copied, INSIDE } from "./starting.js";
 
 /** Go programs read `-f=a.yaml` as `-f a.yaml`, where getopt would keep the equals sign in the value. */
@@ -31,7 +32,7 @@ export const KUSTOMIZE: Command = {
   values: ["--load-restrictor", "--reorder"],
   options: {
     "-o --output": { value: "write" }, "--helm-command": { value: "script" },
-    ...opts("--enable-alpha-plugins, --enable-exec, --enable-helm", { effect: "run" }),
+    ...all<Option>("--enable-alpha-plugins, --enable-exec, --enable-helm", { effect: "run" }),
   },
 };
 
@@ -47,7 +48,7 @@ const OUTPUT: Option = {
   },
 };
 const LOOKS: Command = {
-  ...plain("remote-read", VALUES),
+  ...plain("remote-read", { values: list(VALUES) }),
   flags: ["-A --all-namespaces", "-w --watch"],
   options: { ...MANIFESTS, "-o --output": OUTPUT, "--template": { value: "peek" } },
 };
@@ -71,17 +72,17 @@ function dryRun(given: Given): Meaning | undefined {
 }
 
 const CHANGES: Command = {
-  ...plain("remote-write", `${VALUES}, -p --patch, --type, --replicas, --image, --from-literal, --grace-period,
+  ...plain("remote-write", { values: list(`${VALUES}, -p --patch, --type, --replicas, --image, --from-literal, --grace-period,
     --resource-version, -e --env, --from, --keys, --prefix, --pod-selector, --name, --port, --target-port, --protocol,
-    --labels, --overrides, --current-replicas, --min, --max, --verb, --resource, --role, --clusterrole, --schedule`),
+    --labels, --overrides, --current-replicas, --min, --max, --verb, --resource, --role, --clusterrole, --schedule`) }),
   flags: ["-A --all-namespaces", "--all", "--force"],
   options: {
     ...MANIFESTS, "-o --output": OUTPUT, "--dry-run": { value: "text", attached: true },
     "--template": { value: "peek" },
-    ...opts("--patch-file, --from-env-file, --cert, --key", { value: "read" }),
+    ...all<Option>("--patch-file, --from-env-file, --cert, --key", { value: "read" }),
     "--from-file": { value: (text) => ({ files: [{ name: text.replace(/^[^=]*=/, ""), use: "read" }] }) },
     "--prune": { effect: "destructive", harm: "deletes the resources that the manifests leave out" },
-    ...opts("--edit, --output-directory", { effect: "run" }),
+    ...all<Option>("--edit, --output-directory", { effect: "run" }),
   },
   refine: dryRun,
 };
@@ -89,7 +90,7 @@ const CHANGES: Command = {
 /** With `--list` or `--local`, these print the result and send nothing. */
 const AMENDS: Command = {
   ...CHANGES,
-  options: { ...CHANGES.options, ...opts("--list, --local", { instead: "remote-read" }),
+  options: { ...CHANGES.options, ...all<Option>("--list, --local", { instead: "remote-read" }),
     "--resolve": { effect: "secret" } },
   refine: (given) => (given.has("--list", "--local") ? findsSecrets(given) : dryRun(given)),
 };
@@ -117,45 +118,45 @@ export const KUBECTL: Command = {
     "-v --v": { value: (level) => (/^[0-7]$/.test(level) ? undefined : { effect: "secret" }) },
     "--vmodule": { value: (levels) => (/=([89]|\d\d)/.test(levels) ? { effect: "secret" } : undefined) },
     "-s --server": { value: "url" }, "--kubeconfig": KUBECONFIG, "--kuberc": { value: "read", effect: "unknown" },
-    ...opts("--cache-dir, --profile-output, --log-file, --log-dir", { value: "write" }),
+    ...all<Option>("--cache-dir, --profile-output, --log-file, --log-dir", { value: "write" }),
     "--profile": { value: "text", effect: "write" },
-    ...opts("--certificate-authority, --client-certificate, --client-key", { value: "read" }),
+    ...all<Option>("--certificate-authority, --client-certificate, --client-key", { value: "read" }),
   },
   subcommands: {
-    ...rows("get, describe", { ...LOOKS, values: [...list(VALUES), "--raw"], refine: findsSecrets }),
-    ...rows("top, events, explain, api-resources, api-versions, wait", LOOKS),
+    ...all("get, describe", { ...LOOKS, values: [...list(VALUES), "--raw"], refine: findsSecrets }),
+    ...all("top, events, explain, api-resources, api-versions, wait", LOOKS),
     diff: { ...LOOKS, flags: ["--server-side", "-R --recursive"] },
-    logs: { ...plain("remote-read", VALUES), flags: ["-f --follow", "-p --previous"] },
-    version: { ...plain("remote-read", "-o --output"), options: { "--client": { value: "text", attached: true } },
+    logs: { ...plain("remote-read", { values: list(VALUES) }), flags: ["-f --follow", "-p --previous"] },
+    version: { ...plain("remote-read", { values: list("-o --output") }), options: { "--client": { value: "text", attached: true } },
       refine: ({ has, values }) =>
         has("--client") && values("--client").every((text) => text === "true") ? { instead: "read" } : undefined },
     alpha: group({ events: LOOKS }),
-    krew: group({ ...rows("list, search, info, version", READS),
-      ...rows("install, uninstall, update, upgrade", RUNS) }),
+    krew: group({ ...all("list, search, info, version", READS),
+      ...all("install, uninstall, update, upgrade", RUNS) }),
     "cluster-info": { effect: "remote-read", subcommands: {
-      dump: { ...ASKS, options: { "--output-directory": { value: "write" } } } } },
-    ...rows("help, options, completion", READS),
+      dump: { ...FETCHES, options: { "--output-directory": { value: "write" } } } } },
+    ...all("help, options, completion", READS),
     plugin: group({ list: READS }),
     kustomize: KUSTOMIZE,
     auth: group({ "can-i": LOOKS, whoami: LOOKS, reconcile: CHANGES }),
-    rollout: group({ status: LOOKS, history: LOOKS, ...rows("restart, undo, pause, resume", CHANGES) }),
+    rollout: group({ status: LOOKS, history: LOOKS, ...all("restart, undo, pause, resume", CHANGES) }),
     config: group({
-      view: { ...READS, options: { ...opts("--raw, --flatten", { effect: "secret" }), "-o --output": OUTPUT } },
-      ...rows("current-context, get-contexts, get-clusters, get-users", READS),
-      ...rows(`use-context use, set, unset, set-context, set-cluster, set-credentials, rename-context, delete-context,
+      view: { ...READS, options: { ...all<Option>("--raw, --flatten", { effect: "secret" }), "-o --output": OUTPUT } },
+      ...all("current-context, get-contexts, get-clusters, get-users", READS),
+      ...all(`use-context use, set, unset, set-context, set-cluster, set-credentials, rename-context, delete-context,
         delete-cluster, delete-user`, plain("write")),
     }),
-    ...rows("replace, scale, autoscale, expose, cordon, uncordon, taint, drain, certificate", CHANGES),
-    ...rows("label, annotate, set, patch", AMENDS),
+    ...all("replace, scale, autoscale, expose, cordon, uncordon, taint, drain, certificate", CHANGES),
+    ...all("label, annotate, set, patch", AMENDS),
     apply: { ...CHANGES, subcommands: {
       "view-last-applied": { ...LOOKS, refine: findsSecrets }, "edit-last-applied": plain(["run", "remote-write"]) } },
     create: { ...CHANGES, subcommands: { token: plain(["remote-write", "secret"]) } },
-    delete: { ...CHANGES, ...loses("deletes resources from the cluster", "remote-write"), values: list(VALUES) },
+    delete: { ...CHANGES, ...destroys("deletes resources from the cluster", "remote-write"), values: list(VALUES) },
     edit: plain(["run", "remote-write"]),
     exec: STARTS,
     run: { ...STARTS, effect: ["run", "remote-write"], refine: dryRun },
     debug: { ...STARTS, effect: ["run", "remote-write"] },
-    ...rows("attach, port-forward, proxy", plain("run")),
+    ...all("attach, port-forward, proxy", plain("run")),
     cp: { ...RUNS, operands: [copied("read"), copied("write")], values: ["-c --container", "--retries"] },
   },
   examples: {

@@ -1,8 +1,9 @@
 // Building images and starting commands in containers, as Docker, Podman and Compose all do.
 import { readLine } from "../../line.js";
-import type { Command, Meaning } from "../../spec.js";
+import type { Command, Meaning, Option } from "../../spec.js";
 import { wordAt } from "../../word.js";
-import { list, opts, RUNS } from "../verbs.js";
+import { RUNS } from "../common.js";
+import { all, list } from "../lists.js";
 
 export const DOCKER_VARIABLES = /^(DOCKER_(CONFIG|HOST|CLI_PLUGIN.*)|CONTAINERS?_.*|(PODMAN_)?COMPOSE_PROVIDER)$/;
 
@@ -53,7 +54,7 @@ export const RUN: Command = {
     --arch, --os, --uidmap, --gidmap, --tz, --umask, --timeout, --systemd, --entrypoint, --io-maxbandwidth, --io-maxiops`),
   options: {
     "-v --volume": { value: volume }, "--mount": { value: mount }, "--cidfile": { value: "write" },
-    ...opts("--env-file, --env-from-file, --label-file", { value: "read" }),
+    ...all<Option>("--env-file, --env-from-file, --label-file", { value: "read" }),
   },
 };
 
@@ -82,8 +83,8 @@ export const BUILD: Command = {
   values: list("-t --tag, --build-arg, --target, --platform, --label, --network, --progress, --cache-from, --builder"),
   options: {
     "-f --file": { value: "read" }, "--push": { effect: "remote-write" }, "--secret": { value: mount },
-    ...opts("--iidfile, --metadata-file", { value: "write" }),
-    ...opts("-o --output, --cache-to", {
+    ...all<Option>("--iidfile, --metadata-file", { value: "write" }),
+    ...all<Option>("-o --output, --cache-to", {
       value: (text) => ({ effect: /type=registry|push=true/.test(text) ? "remote-write" : "write" }),
     }),
   },

@@ -1,10 +1,7 @@
 // The coreutils that read files. Where an option takes a value on only one of GNU and BSD, it is mostly left a flag, so
 // that the word after it is still checked as a file.
-import type { Command, Family, Option } from "../../spec.js";
-
-const FILE: Option = { value: "read" };
-const ATTACHED: Option = { value: "text", attached: true };
-const OUTPUT: Option = { value: "write" };
+import type { Command, Family } from "../../spec.js";
+import { ATTACHED, INPUT, OUTPUT } from "../common.js";
 
 export const reader = (example: string, row: Command = {}): Command => ({
   effect: "read", style: "gnu", operands: ["read"], otherOptions: "harmless",
@@ -22,7 +19,7 @@ const LISTING: Command = {
 const ENCODER: Command = {
   values: ["-w --wrap", "-b --break"],
   // On macOS `-i` names the input, and for GNU it is a flag.
-  options: { "-o --output": OUTPUT, "-i": { value: "peek", attached: true }, "--input": FILE },
+  options: { "-o --output": OUTPUT, "-i": { value: "peek", attached: true }, "--input": INPUT },
 };
 const SUMS = ["md5sum", "sha1sum", "sha224sum", "sha256sum", "sha384sum", "sha512sum", "sum"];
 
@@ -31,7 +28,7 @@ export const READING: Family = {
   b2sum: reader("b2sum -l 128 a.txt", { values: ["-l --length"] }),
   cksum: reader("cksum a.txt", { values: ["-a --algorithm", "-l --length", "-o"] }),
   tac: reader("tac a.txt", { values: ["-s --separator"] }),
-  wc: reader("wc -l a.txt", { options: { "--files0-from": FILE } }),
+  wc: reader("wc -l a.txt", { options: { "--files0-from": INPUT } }),
   comm: reader("comm -12 a.txt a.txt", { values: ["--output-delimiter"] }),
   realpath: reader("realpath --relative-to=src a.txt", { values: ["--relative-to", "--relative-base"] }),
   df: reader("df -h .", { values: ["-B --block-size", "--type", "-x --exclude-type"],
@@ -46,7 +43,7 @@ export const READING: Family = {
   }),
   ptx: reader("ptx a.txt", {
     values: ["-F", "-M", "-S", "-W", "-g", "-w"],
-    options: { "-b --break-file": FILE, "-i --ignore-file": FILE, "-o --only-file": FILE,
+    options: { "-b --break-file": INPUT, "-i --ignore-file": INPUT, "-o --only-file": INPUT,
       "-G --traditional": { effect: "unknown" } },
     // The traditional form writes to its second operand.
     examples: { unknown: ["ptx -G a.txt b.txt"] },
@@ -61,7 +58,7 @@ export const READING: Family = {
   vdir: reader("vdir src", LISTING),
   du: reader("du -sh .", {
     values: ["-d --max-depth", "-B --block-size", "-t --threshold", "--exclude", "-I", "--time-style"],
-    options: { "-X --exclude-from": FILE, "--files0-from": FILE, "--time": ATTACHED },
+    options: { "-X --exclude-from": INPUT, "--files0-from": INPUT, "--time": ATTACHED },
   }),
   stat: reader("stat -c %s a.txt", { values: ["-c --format", "--printf", "--cached"] }),
   cut: reader("cut -d, -f1 data.csv", { values: ["-d --delimiter", "-f --fields", "-c --characters", "-b --bytes",
@@ -79,8 +76,8 @@ export const READING: Family = {
     values: ["-k --key", "-t --field-separator", "-S --buffer-size", "--parallel", "--batch-size", "--sort"],
     options: {
       // It prints the files that the list names, and we do not see those.
-      "--files0-from": { ...FILE, effect: "unknown" },
-      "--random-source": FILE,
+      "--files0-from": { ...INPUT, effect: "unknown" },
+      "--random-source": INPUT,
       "--check": ATTACHED,
       "-o --output": OUTPUT,
       "-T --temporary-directory": OUTPUT,
@@ -90,7 +87,7 @@ export const READING: Family = {
   }),
   shuf: reader("shuf -n 1 a.txt", {
     values: ["-n --head-count", "-i --input-range"],
-    options: { "-o --output": OUTPUT, "--random-source": FILE, "-e --echo": { changes: { operands: ["text"] } } },
+    options: { "-o --output": OUTPUT, "--random-source": INPUT, "-e --echo": { changes: { operands: ["text"] } } },
     examples: { write: ["shuf -o b.txt a.txt"] },
   }),
   uniq: reader("uniq -c a.txt", {

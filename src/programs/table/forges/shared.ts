@@ -1,6 +1,7 @@
 // What the clients of code hosts have in common.
 import { UNKNOWN } from "../../../basics/unknown.js";
 import { type Command, each, type Given, type Meaning, type Option } from "../../spec.js";
+import { READS } from "../common.js";
 
 type Rows = Record<string, Command>;
 
@@ -9,7 +10,6 @@ const filter = (text: string): Meaning | undefined =>
   /(?<![.\w])env\b|\$ENV/.test(text) ? { effect: "secret" } : undefined;
 
 export const JQ: Record<string, Option> = { "-q --jq": { value: filter } };
-export const LOCAL: Command = { effect: "read", operands: ["text"], otherOptions: "harmless" };
 export const VIEW: Command = {
   effect: "remote-read", operands: ["text"], otherOptions: "harmless",
   values: ["-R --repo", "--json", "--template", "--limit", "--search", "--label", "--author", "--branch"],
@@ -24,8 +24,6 @@ export const CHANGE: Command = {
   },
 };
 export const UPLOAD: Command = { ...CHANGE, operands: ["peek"] };
-export const RUN: Command = { effect: "run", operands: ["text"], otherOptions: "harmless" };
-export const WRITE: Command = { ...RUN, effect: "write" };
 export const SECRET: Command = { ...VIEW, effect: ["remote-read", "secret"] };
 export const DELETE: Command = {
   ...CHANGE, effect: ["remote-write", "destructive"], harm: "deletes it from the server for good", flags: ["-y --yes"],
@@ -37,14 +35,14 @@ export const DOWNLOAD: Command = {
 export const CLONE: Command = { effect: ["remote-read", "write"], operands: ["text", "write"], afterDashes: () => ({ effect: "unknown" }) };
 export const AUTH_STATUS: Command = { ...VIEW, options: { ...JQ, "-t --show-token": { effect: "secret" } } };
 export const CONFIG_GET: Command = {
-  ...LOCAL, values: ["-h --host"], operands: [(key) => (/token|secret/i.test(key) ? { effect: "secret" } : undefined)],
+  ...READS, values: ["-h --host"], operands: [(key) => (/token|secret/i.test(key) ? { effect: "secret" } : undefined)],
 };
 
 export const withOptions = (row: Command, options: Record<string, Option>): Command =>
   ({ ...row, options: { ...row.options, ...options } });
 
 /** Alone, a group prints its help. */
-export const group = (subcommands: Rows): Command =>
+export const repoGroup = (subcommands: Rows): Command =>
   ({ effect: "read", values: ["-R --repo"], sharesOptions: true, subcommands });
 
 export const changes = (verbs: string): Rows => each(verbs.split(" "), CHANGE);

@@ -1,9 +1,8 @@
 // The subcommands that change the working tree, the index and the current branch.
 import { type Command, each, type Family, type Given, type Meaning } from "../../spec.js";
-import {
-  CHANGE, DISCARDS, DRY_RUN, list, loses, OPTIONAL, PATHS_FROM_FILE, QUERY, QUIET, READ_FILE, SCRIPT, SIGNING, STRATEGY,
-  STRATEGY_NAME,
-} from "./shared.js";
+import { ATTACHED, INPUT, loses, ONLY_READS, READS, SCRIPT, UPDATES } from "../common.js";
+import { spaced } from "../lists.js";
+import { DISCARDS, PATHS_FROM_FILE, QUIET, SIGNING, STRATEGY, STRATEGY_NAME } from "./shared.js";
 
 /** `git checkout NAME` restores a file if no branch has that name. Only the name's shape can tell us which it is. */
 const PATH_SHAPE = /^[.:/~]|[*?[]|\/$|\.[a-wyz][a-z\d]*$|(^|\/)(Makefile|Dockerfile|Gemfile|LICENSE|README)$/;
@@ -15,33 +14,33 @@ function restoresFiles({ has, operands }: Given): Meaning | undefined {
   return operands.length > 1 || PATH_SHAPE.test(name) || SOURCE_FOLDER.test(name) ? DISCARDS : undefined;
 }
 
-const REPLAY: Command = { ...CHANGE, values: ["-m --mainline", "--cleanup"], options: { ...SIGNING, "--strategy": STRATEGY_NAME, "-X --strategy-option": { value: "text" } } };
-const REPORTS = list("--check --stat --numstat --summary");
+const REPLAY: Command = { ...UPDATES, values: ["-m --mainline", "--cleanup"], options: { ...SIGNING, "--strategy": STRATEGY_NAME, "-X --strategy-option": { value: "text" } } };
+const REPORTS = spaced("--check --stat --numstat --summary");
 
 export const CHANGES: Family = {
   "add stage": {
     effect: "write",
     operands: ["read"],
     flags: [...QUIET, "-A --all", "-u --update", "-f --force", "-p --patch", "-i --interactive", "-N --intent-to-add",
-      ...list("--no-all --ignore-removal --refresh --ignore-errors --ignore-missing --renormalize --sparse")],
+      ...spaced("--no-all --ignore-removal --refresh --ignore-errors --ignore-missing --renormalize --sparse")],
     values: ["--chmod"],
-    options: { ...PATHS_FROM_FILE, "-n --dry-run": DRY_RUN, "-e --edit": { effect: ["write", "run"] } },
+    options: { ...PATHS_FROM_FILE, "-n --dry-run": ONLY_READS, "-e --edit": { effect: ["write", "run"] } },
     examples: { read: ["git add -n ."], write: ["git add -A"] },
   },
   commit: {
     effect: "write",
     operands: ["peek"],
     flags: [...QUIET, "-a --all", "-n --no-verify", "-s --signoff", "-e --edit", "-i --include", "-o --only", "-z --null",
-      ...list(`--amend --no-edit --verify --allow-empty --allow-empty-message --reset-author --no-signoff --status
+      ...spaced(`--amend --no-edit --verify --allow-empty --allow-empty-message --reset-author --no-signoff --status
         --no-status --no-post-rewrite --branch --ahead-behind --no-ahead-behind`)],
-    values: ["-m --message", "-c --reedit-message", "-C --reuse-message", ...list("--author --date --trailer --fixup --squash --cleanup")],
+    values: ["-m --message", "-c --reedit-message", "-C --reuse-message", ...spaced("--author --date --trailer --fixup --squash --cleanup")],
     options: {
       ...PATHS_FROM_FILE, ...SIGNING,
-      ...each(["-F --file", "-t --template"], READ_FILE),
+      ...each(["-F --file", "-t --template"], INPUT),
       ...each(["-p --patch", "--interactive"], { effect: "write" } as const),
-      "-u --untracked-files": OPTIONAL,
+      "-u --untracked-files": ATTACHED,
       // Each format of the status implies a dry run.
-      ...each(list("--dry-run --short --porcelain --long"), DRY_RUN),
+      ...each(spaced("--dry-run --short --porcelain --long"), ONLY_READS),
     },
     examples: { write: ["git commit -am x", "git commit --amend --no-edit", 'git commit -m "$(cat <<EOF\nx\nEOF\n)"'] },
   },
@@ -52,7 +51,7 @@ export const CHANGES: Family = {
     options: {
       ...PATHS_FROM_FILE,
       "--cached": { changes: { operands: ["text"] } },
-      "-n --dry-run": { ...DRY_RUN, changes: { operands: ["text"] } },
+      "-n --dry-run": { ...ONLY_READS, changes: { operands: ["text"] } },
     },
     refine: ({ has }) => (has("--force") && !has("--cached", "--dry-run") ? DISCARDS : undefined),
   },
@@ -61,19 +60,19 @@ export const CHANGES: Family = {
     operands: ["move"],
     last: "destination",
     flags: ["-v --verbose", "-f --force", "-k", "--sparse"],
-    options: { "-n --dry-run": { ...DRY_RUN, changes: { operands: ["text"], last: null } } },
+    options: { "-n --dry-run": { ...ONLY_READS, changes: { operands: ["text"], last: null } } },
   },
   checkout: {
     effect: "write",
     afterDashes: (name) => ({ ...DISCARDS, files: [{ name, use: "guess" }] }),
-    flags: [...QUIET, "-d --detach", "-m --merge", "-l", ...list(`--no-track --guess --no-guess --overlay --no-overlay
+    flags: [...QUIET, "-d --detach", "-m --merge", "-l", ...spaced(`--no-track --guess --no-guess --overlay --no-overlay
       --ignore-other-worktrees --recurse-submodules --no-recurse-submodules --pathspec-file-nul
       --overwrite-ignore --no-overwrite-ignore --ignore-skip-worktree-bits`)],
     values: ["-b", "-B", "--orphan", "--conflict"],
     options: {
       ...each(["-f --force", "-p --patch", "-2 --ours", "-3 --theirs"], DISCARDS),
-      "--pathspec-from-file": { ...READ_FILE, ...DISCARDS },
-      "-t --track": OPTIONAL,
+      "--pathspec-from-file": { ...INPUT, ...DISCARDS },
+      "-t --track": ATTACHED,
     },
     refine: restoresFiles,
     examples: {
@@ -82,24 +81,24 @@ export const CHANGES: Family = {
     },
   },
   switch: {
-    ...CHANGE,
+    ...UPDATES,
     flags: ["-d --detach"],
     values: ["-c --create", "-C --force-create", "--orphan", "--conflict"],
-    options: { "-f --force --discard-changes": DISCARDS, "-t --track": OPTIONAL },
+    options: { "-f --force --discard-changes": DISCARDS, "-t --track": ATTACHED },
   },
   restore: {
     effect: "write",
     flags: [...QUIET, "-S --staged", "-W --worktree", "-p --patch", "-m --merge", "-2 --ours", "-3 --theirs",
-      ...list("--overlay --no-overlay --ignore-unmerged --recurse-submodules --ignore-skip-worktree-bits")],
+      ...spaced("--overlay --no-overlay --ignore-unmerged --recurse-submodules --ignore-skip-worktree-bits")],
     values: ["-s --source", "--conflict"],
     options: PATHS_FROM_FILE,
     refine: ({ has }) => (has("--staged") && !has("--worktree") ? undefined : DISCARDS),
     examples: { write: ["git restore --staged a"], "write+destructive": ["git restore a", "git restore -SW a"] },
   },
   reset: {
-    ...CHANGE,
+    ...UPDATES,
     operands: ["peek"],
-    flags: ["-q --quiet", "-p --patch", ...list("--soft --mixed --keep")],
+    flags: ["-q --quiet", "-p --patch", ...spaced("--soft --mixed --keep")],
     options: { ...PATHS_FROM_FILE, ...each(["--hard", "--merge"], DISCARDS) },
     examples: { write: ["git reset --soft HEAD~1"], "write+destructive": ["git reset HEAD~1 --har"] },
   },
@@ -109,54 +108,54 @@ export const CHANGES: Family = {
     harm: "deletes untracked files",
     flags: ["-f --force", "-d", "-x", "-X", "-q --quiet", "-i --interactive"],
     values: ["-e --exclude"],
-    options: { "-n --dry-run": { ...DRY_RUN, changes: { operands: ["text"] } } },
+    options: { "-n --dry-run": { ...ONLY_READS, changes: { operands: ["text"] } } },
     examples: { read: ["git clean -ndx"], "write+destructive": ["git clean -fd", "git clean -f -e -n"] },
   },
   merge: {
-    ...CHANGE,
+    ...UPDATES,
     flags: ["--no-verify"],
     values: ["-m --message", "--cleanup", "--into-name"],
-    options: { ...STRATEGY, ...SIGNING, "-F --file": READ_FILE },
+    options: { ...STRATEGY, ...SIGNING, "-F --file": INPUT },
   },
   rebase: {
-    ...CHANGE,
+    ...UPDATES,
     flags: ["-i --interactive", "-f --force-rebase", "--no-verify"],
     values: ["--onto", "-C"],
-    options: { ...STRATEGY, ...SIGNING, "-r --rebase-merges": OPTIONAL, "-x --exec": SCRIPT },
+    options: { ...STRATEGY, ...SIGNING, "-r --rebase-merges": ATTACHED, "-x --exec": SCRIPT },
     examples: { write: ["git rebase main"], "write+run": ["git rebase -x ls main"] },
   },
   ...each(["cherry-pick", "revert"], REPLAY),
   am: {
     effect: "write",
     operands: ["read"],
-    flags: ["-3 --3way", "-s --signoff", "-k --keep", "-q --quiet", "-r --resolved --continue", ...list(`--abort --skip --quit
+    flags: ["-3 --3way", "-s --signoff", "-k --keep", "-q --quiet", "-r --resolved --continue", ...spaced(`--abort --skip --quit
       --keep-cr --reject --ignore-whitespace --ignore-date --committer-date-is-author-date --no-verify`)],
-    values: list("-p -C --whitespace --directory --exclude --include --empty"),
-    options: { ...SIGNING, "--show-current-patch": { ...OPTIONAL, instead: "read" } },
+    values: spaced("-p -C --whitespace --directory --exclude --include --empty"),
+    options: { ...SIGNING, "--show-current-patch": { ...ATTACHED, instead: "read" } },
   },
   apply: {
     effect: "write",
     operands: ["read"],
-    flags: [...QUIET, "-R --reverse", "-3 --3way", "-z", "-N --intent-to-add", ...list(`--cached --index --recount
+    flags: [...QUIET, "-R --reverse", "-3 --3way", "-z", "-N --intent-to-add", ...spaced(`--cached --index --recount
       --unidiff-zero --ignore-whitespace --ignore-space-change --allow-empty --inaccurate-eof --binary --no-add --allow-overlap`)],
-    values: list("-p -C --whitespace --exclude --include --directory"),
-    options: { ...each(REPORTS, DRY_RUN), ...each(["--apply", "--reject"], { effect: "write" } as const) },
+    values: spaced("-p -C --whitespace --exclude --include --directory"),
+    options: { ...each(REPORTS, ONLY_READS), ...each(["--apply", "--reject"], { effect: "write" } as const) },
     examples: { read: ["git apply --check a.txt"], write: ["git apply a.diff", "git apply --stat --apply a.diff"] },
   },
   "init init-db": {
-    ...CHANGE,
+    ...UPDATES,
     operands: ["write"],
     values: ["-b --initial-branch", "--object-format", "--ref-format"],
     options: { "--template": { value: "read", effect: "run" }, "--separate-git-dir": { value: "write" } },
   },
   "sparse-checkout": {
     subcommands: {
-      list: QUERY,
-      "check-rules": { ...QUERY, options: { "--rules-file": READ_FILE } },
-      ...each(list("init set add reapply disable"), CHANGE),
+      list: READS,
+      "check-rules": { ...READS, options: { "--rules-file": INPUT } },
+      ...each(spaced("init set add reapply disable"), UPDATES),
     },
   },
-  rerere: { effect: "write", subcommands: { ...each(["status", "diff", "remaining"], QUERY), ...each(["clear", "forget", "gc"], CHANGE) } },
+  rerere: { effect: "write", subcommands: { ...each(["status", "diff", "remaining"], READS), ...each(["clear", "forget", "gc"], UPDATES) } },
   ...each<Command>(["difftool", "mergetool"], {
     effect: "run",
     help: ["--help", "-h", "--tool-help"],
@@ -167,7 +166,7 @@ export const CHANGES: Family = {
     ...loses("rewrites the repository's history"),
     effect: ["write", "destructive"],
     flags: ["-f --force", "--prune-empty", "--all"],
-    options: each(list(`--setup --env-filter --tree-filter --index-filter --parent-filter --msg-filter --commit-filter
+    options: each(spaced(`--setup --env-filter --tree-filter --index-filter --parent-filter --msg-filter --commit-filter
       --tag-name-filter`), SCRIPT),
   },
   "filter-repo": { effect: ["write", "run", "destructive"], harm: "rewrites the repository's history" },

@@ -1,7 +1,7 @@
 // Settings and credentials.
 import { codeInSetting } from "../../languages/git.js";
 import { type Command, each, type Family, type Given, type Meaning } from "../../spec.js";
-import { list } from "./shared.js";
+import { spaced } from "../lists.js";
 
 const SECRET_KEY = /token|pass(word|wd)?\$?$|secret|extraheader|api-?key|oauth/i;
 
@@ -30,16 +30,16 @@ function byOptions(given: Given): Meaning {
   return given.operands.length < 2 || given.has(...GETTERS) ? reading(given) : storing(given);
 }
 
-const GETTERS = list("--get --get-all --get-regexp --get-urlmatch --get-color --get-colorbool");
+const GETTERS = spaced("--get --get-all --get-regexp --get-urlmatch --get-color --get-colorbool");
 const CONFIG: Command = {
   effect: "read",
   operands: ["text"],
   // `git config a.b --list` stores "--list".
   optionsFirst: true,
-  flags: ["-z --null", ...list(`--global --system --local --worktree --show-origin --show-scope --show-names --name-only
+  flags: ["-z --null", ...spaced(`--global --system --local --worktree --show-origin --show-scope --show-names --name-only
     --includes --no-includes --bool --int --bool-or-int --bool-or-str --path --expiry-date --no-type --fixed-value --all
     --regexp --append`)],
-  values: ["-t --type", ...list("--default --blob --value --url --comment")],
+  values: ["-t --type", ...spaced("--default --blob --value --url --comment")],
   options: { "-f --file": { value: "read" } },
 };
 const ACTIONS = ["--add", "--replace-all", "--unset", "--unset-all", "--remove-section", "--rename-section", "-e --edit"];

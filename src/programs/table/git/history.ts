@@ -1,29 +1,31 @@
 // The subcommands that show history, changes and files.
 import { lineRange, repository, revision } from "../../languages/git.js";
 import { type Command, each, type Family } from "../../spec.js";
-import { CHANGE, list, OPTIONAL, type Options, QUERY, READ_FILE, WRITE_FILE } from "./shared.js";
+import { ATTACHED, INPUT, OUTPUT, READS, UPDATES } from "../common.js";
+import { spaced } from "../lists.js";
+import type { Options } from "./shared.js";
 
 /** Every command that walks revisions or makes a diff takes these, even where its manual does not say so. */
 const DIFF_OPTIONS: Options = {
-  ...each(list("--format --pretty --exclude --word-diff-regex -U -M -C -B -X"), OPTIONAL),
-  "-O": READ_FILE,
-  "--output": WRITE_FILE,
+  ...each(spaced("--format --pretty --exclude --word-diff-regex -U -M -C -B -X"), ATTACHED),
+  "-O": INPUT,
+  "--output": OUTPUT,
   "--ext-diff": { effect: "run" },
 };
 const FILTERS = ["--grep", "--author", "--committer", "--since --after", "--until --before", "--date"];
 
 export const LOG: Command = {
-  ...QUERY,
+  ...READS,
   operands: [revision],
   values: ["-n --max-count", "--skip", "-S", "-G", "-I", "--diff-filter", ...FILTERS],
   options: { ...DIFF_OPTIONS, "-L": { value: lineRange } },
 };
 
-const EXCLUDES: Options = { "-x --exclude": { value: "text" }, "-X --exclude-from": READ_FILE, "--exclude-per-directory": READ_FILE };
-const REF_FILTERS = list("--format --sort --count --points-at");
+const EXCLUDES: Options = { "-x --exclude": { value: "text" }, "-X --exclude-from": INPUT, "--exclude-per-directory": INPUT };
+const REF_FILTERS = spaced("--format --sort --count --points-at");
 
 export const HISTORY: Family = {
-  ...each(list("show whatchanged rev-list diff diff-tree diff-index diff-files diff-pairs range-diff"), LOG),
+  ...each(spaced("show whatchanged rev-list diff diff-tree diff-index diff-files diff-pairs range-diff"), LOG),
   log: {
     ...LOG,
     examples: {
@@ -32,15 +34,15 @@ export const HISTORY: Family = {
       run: ["git diff --ext-diff"],
     },
   },
-  status: { ...QUERY, operands: [revision] },
+  status: { ...READS, operands: [revision] },
   shortlog: { ...LOG, values: FILTERS },
   ...each<Command>(["blame", "annotate", "pickaxe"], {
     ...LOG,
     values: ["-L", "--ignore-rev", ...FILTERS],
-    options: { ...DIFF_OPTIONS, ...each(["-S", "--contents", "--ignore-revs-file"], READ_FILE) },
+    options: { ...DIFF_OPTIONS, ...each(["-S", "--contents", "--ignore-revs-file"], INPUT) },
   }),
   grep: {
-    ...QUERY,
+    ...READS,
     first: "text",
     operands: [revision],
     flags: ["-a --text", "-o --only-matching", "--or"],
@@ -53,36 +55,36 @@ export const HISTORY: Family = {
     },
     examples: { read: ["git grep -n -e main -- src"], run: ["git grep -O x", "git grep --open x"] },
   },
-  "ls-files": { ...QUERY, operands: [revision], values: ["--format", "--with-tree"], options: EXCLUDES },
-  "ls-tree": { ...QUERY, operands: [revision], values: ["--format"] },
-  "cat-file": { ...QUERY, operands: [revision], options: each(["--textconv", "--filters"], { effect: "run" }) },
-  "for-each-ref": { ...QUERY, values: REF_FILTERS },
-  ...each(list(`rev-parse merge-base describe name-rev show-ref show-branch cherry count-objects check-ignore check-attr
+  "ls-files": { ...READS, operands: [revision], values: ["--format", "--with-tree"], options: EXCLUDES },
+  "ls-tree": { ...READS, operands: [revision], values: ["--format"] },
+  "cat-file": { ...READS, operands: [revision], options: each(["--textconv", "--filters"], { effect: "run" }) },
+  "for-each-ref": { ...READS, values: REF_FILTERS },
+  ...each(spaced(`rev-parse merge-base describe name-rev show-ref show-branch cherry count-objects check-ignore check-attr
     check-mailmap check-ref-format var version patch-id stripspace column get-tar-commit-id show-index verify-commit
-    verify-tag last-modified pack-redundant`), QUERY),
-  repo: { subcommands: each(["info", "structure"], QUERY) },
-  "verify-pack": { ...QUERY, operands: ["read"] },
-  "fmt-merge-msg": { ...QUERY, values: ["-m --message"], options: { "-F --file": READ_FILE } },
-  help: { ...QUERY, options: each(["-w --web", "-i --info"], { effect: "run" }) },
-  "fsck fsck-objects": { ...QUERY, options: { "--lost-found": { effect: "write" } } },
+    verify-tag last-modified pack-redundant`), READS),
+  repo: { subcommands: each(["info", "structure"], READS) },
+  "verify-pack": { ...READS, operands: ["read"] },
+  "fmt-merge-msg": { ...READS, values: ["-m --message"], options: { "-F --file": INPUT } },
+  help: { ...READS, options: each(["-w --web", "-i --info"], { effect: "run" }) },
+  "fsck fsck-objects": { ...READS, options: { "--lost-found": { effect: "write" } } },
   "request-pull": { effect: "remote-read", operands: ["text", repository, "text"], flags: ["-p"] },
   "fast-export": {
     effect: "read",
     operands: [revision],
-    flags: list("-M -C --all --no-data --full-tree --anonymize --use-done-feature --show-original-ids --mark-tags"),
-    values: list("--signed-tags --tag-of-filtered-object --reencode --progress --refspec --anonymize-map"),
-    options: { "--export-marks": WRITE_FILE, "--import-marks --import-marks-if-exists": READ_FILE },
+    flags: spaced("-M -C --all --no-data --full-tree --anonymize --use-done-feature --show-original-ids --mark-tags"),
+    values: spaced("--signed-tags --tag-of-filtered-object --reencode --progress --refspec --anonymize-map"),
+    options: { "--export-marks": OUTPUT, "--import-marks --import-marks-if-exists": INPUT },
   },
   "format-patch": {
-    ...CHANGE,
+    ...UPDATES,
     operands: [revision],
     flags: ["-NUM"],
     values: ["--subject-prefix", "-v --reroll-count", "--base", "--to", "--cc"],
     options: {
       ...DIFF_OPTIONS,
-      ...each(["--signature-file", "--description-file"], READ_FILE),
+      ...each(["--signature-file", "--description-file"], INPUT),
       "--signature": { value: "text" },
-      "-o --output-directory": WRITE_FILE,
+      "-o --output-directory": OUTPUT,
       "--stdout": { instead: "read" },
       "--no-stdout": { effect: "write" },
     },

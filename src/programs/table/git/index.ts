@@ -1,13 +1,13 @@
 // Git's own options. Its subcommands are in the files beside this one.
 import { setting } from "../../languages/git.js";
 import { each, type Family, type Meaning, type Option } from "../../spec.js";
+import { spaced } from "../lists.js";
 import { CHANGES } from "./changes.js";
 import { SETTINGS } from "./config.js";
 import { HISTORY } from "./history.js";
 import { PLUMBING } from "./plumbing.js";
 import { REFS } from "./refs.js";
 import { REMOTES } from "./remotes.js";
-import { list } from "./shared.js";
 
 /** A repository's settings can run commands. A project can ship such a directory under any name but `.git`. */
 const gitDirectory = (name: string): Meaning => ({
@@ -20,7 +20,7 @@ export const GIT: Family = {
     effect: "read",
     style: "gnu",
     help: ["--help", "-h", "--version", "-v"],
-    flags: list(`--no-replace-objects --no-lazy-fetch --glob-pathspecs --noglob-pathspecs --icase-pathspecs --html-path
+    flags: spaced(`--no-replace-objects --no-lazy-fetch --glob-pathspecs --noglob-pathspecs --icase-pathspecs --html-path
       --man-path --info-path`),
     values: ["--namespace", "--attr-source", "--super-prefix", "--list-cmds"],
     options: {

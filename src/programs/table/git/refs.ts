@@ -1,31 +1,33 @@
 // Branches, tags, stashes and the other named things, which one subcommand both lists and changes.
 import { type Command, each, type Family, type Given, type Meaning } from "../../spec.js";
+import { ATTACHED, INPUT, loses, ONLY_READS, READS, UPDATES } from "../common.js";
+import { spaced } from "../lists.js";
 import { LOG } from "./history.js";
-import { CHANGE, DISCARDS, DRY_RUN, list, loses, OPTIONAL, PATHS_FROM_FILE, QUERY, QUIET, READ_FILE } from "./shared.js";
+import { DISCARDS, PATHS_FROM_FILE, QUIET } from "./shared.js";
 
-const WRITES = { effect: "write" } as const;
-const FILTERS = list("--contains --no-contains --merged --no-merged --points-at --with --without");
+const ALSO_WRITES = { effect: "write" } as const;
+const FILTERS = spaced("--contains --no-contains --merged --no-merged --points-at --with --without");
 const LISTING = {
   flags: ["-l --list", "-i --ignore-case", "--no-color", "--no-column", "--omit-empty"],
   values: [...FILTERS, "--sort", "--format"],
-  options: each(["--color", "--column"], OPTIONAL),
+  options: each(["--color", "--column"], ATTACHED),
 };
 
 /** An operand is a new name, unless an option makes it something to look for. */
 const createsUnless = (...looking: string[]) => ({ has, operands }: Given): Meaning | undefined =>
-  operands.length > 0 && !has("--list", ...FILTERS, ...looking) ? WRITES : undefined;
+  operands.length > 0 && !has("--list", ...FILTERS, ...looking) ? ALSO_WRITES : undefined;
 
 const STASH_PUSH = [
   "-p --patch", "-S --staged", "-k --keep-index", "--no-keep-index", "-u --include-untracked", "-a --all", "-q --quiet",
 ];
-const STASHING: Command = { ...CHANGE, operands: ["guess"], flags: STASH_PUSH, values: ["-m --message"], options: PATHS_FROM_FILE };
+const STASHING: Command = { ...UPDATES, operands: ["guess"], flags: STASH_PUSH, values: ["-m --message"], options: PATHS_FROM_FILE };
 const FORGETS: Command = {
   effect: ["write", "destructive"],
   harm: "forgets the commits that only the reflog keeps",
   operands: ["text"],
-  flags: list("--all --single-worktree --rewrite --updateref --stale-fix --verbose"),
+  flags: spaced("--all --single-worktree --rewrite --updateref --stale-fix --verbose"),
   values: ["--expire", "--expire-unreachable"],
-  options: { "-n --dry-run": DRY_RUN },
+  options: { "-n --dry-run": ONLY_READS },
 };
 
 export const REFS: Family = {
@@ -37,14 +39,14 @@ export const REFS: Family = {
     options: {
       ...LISTING.options,
       ...each(["-d --delete", "-m --move", "-c --copy", "-f --force", "--unset-upstream", "--no-track", "--create-reflog",
-        "--recurse-submodules"], WRITES),
-      "--abbrev": OPTIONAL,
-      "-t --track": { ...OPTIONAL, ...WRITES },
-      "-u --set-upstream-to": { value: "text", ...WRITES },
+        "--recurse-submodules"], ALSO_WRITES),
+      "--abbrev": ATTACHED,
+      "-t --track": { ...ATTACHED, ...ALSO_WRITES },
+      "-u --set-upstream-to": { value: "text", ...ALSO_WRITES },
       "--edit-description": { effect: ["write", "run"] },
-      "-D": { ...WRITES, sameAs: ["--delete", "--force"] },
-      "-M": { ...WRITES, sameAs: ["--move", "--force"] },
-      "-C": { ...WRITES, sameAs: ["--copy", "--force"] },
+      "-D": { ...ALSO_WRITES, sameAs: ["--delete", "--force"] },
+      "-M": { ...ALSO_WRITES, sameAs: ["--move", "--force"] },
+      "-C": { ...ALSO_WRITES, sameAs: ["--copy", "--force"] },
     },
     refine: (given) =>
       given.has("--delete") && given.has("--force") ? loses("deletes a branch that may not be merged") : createsUnless()(given),
@@ -62,10 +64,10 @@ export const REFS: Family = {
     values: LISTING.values,
     options: {
       ...LISTING.options,
-      ...each(["-a --annotate", "-s --sign", "--no-sign", "-f --force", "-d --delete", "-e --edit", "--create-reflog"], WRITES),
-      ...each(["-m --message", "-u --local-user", "--cleanup", "--trailer"], { value: "text", ...WRITES } as const),
-      "-F --file": { ...READ_FILE, ...WRITES },
-      "-n": OPTIONAL,
+      ...each(["-a --annotate", "-s --sign", "--no-sign", "-f --force", "-d --delete", "-e --edit", "--create-reflog"], ALSO_WRITES),
+      ...each(["-m --message", "-u --local-user", "--cleanup", "--trailer"], { value: "text", ...ALSO_WRITES } as const),
+      "-F --file": { ...INPUT, ...ALSO_WRITES },
+      "-n": ATTACHED,
     },
     refine: createsUnless("-n", "--verify"),
     examples: { read: ["git tag", "git tag -n5 'v*'", "git tag --sort=-v:refname"], write: ["git tag v1", "git tag -d v1"] },
@@ -74,39 +76,39 @@ export const REFS: Family = {
     effect: "write",
     operands: ["guess"],
     // After one of these, `list` is a file to stash.
-    options: { ...each(STASH_PUSH, WRITES), "-m --message": { value: "text", ...WRITES } },
+    options: { ...each(STASH_PUSH, ALSO_WRITES), "-m --message": { value: "text", ...ALSO_WRITES } },
     subcommands: {
       ...each(["list", "show"], LOG),
       push: STASHING,
       save: { ...STASHING, operands: ["text"] },
-      ...each(list("pop apply branch create store export import"), CHANGE),
-      ...each<Command>(["drop", "clear"], { ...CHANGE, effect: ["write", "destructive"], harm: "deletes stashed changes" }),
+      ...each(spaced("pop apply branch create store export import"), UPDATES),
+      ...each<Command>(["drop", "clear"], { ...UPDATES, effect: ["write", "destructive"], harm: "deletes stashed changes" }),
     },
     examples: { read: ["git stash list"], write: ["git stash", "git stash -p list"], "write+destructive": ["git stash drop"] },
   },
   reflog: {
     ...LOG,
-    subcommands: { show: LOG, ...each(["list", "exists"], QUERY), ...each(["expire", "delete", "drop"], FORGETS), write: CHANGE },
+    subcommands: { show: LOG, ...each(["list", "exists"], READS), ...each(["expire", "delete", "drop"], FORGETS), write: UPDATES },
     examples: { read: ["git reflog -5", "git reflog show HEAD"], "write+destructive": ["git reflog expire --expire=now --all"] },
   },
   notes: {
     effect: "read",
     values: ["--ref"],
     subcommands: {
-      ...each(["list", "show", "get-ref"], QUERY),
-      ...each<Command>(list("add append copy edit merge remove"), { ...CHANGE, values: ["-m --message"], options: { "-F --file": READ_FILE } }),
-      prune: { effect: "write", flags: QUIET, options: { "-n --dry-run": DRY_RUN } },
+      ...each(["list", "show", "get-ref"], READS),
+      ...each<Command>(spaced("add append copy edit merge remove"), { ...UPDATES, values: ["-m --message"], options: { "-F --file": INPUT } }),
+      prune: { effect: "write", flags: QUIET, options: { "-n --dry-run": ONLY_READS } },
     },
   },
   worktree: {
     effect: "read",
     subcommands: {
-      list: QUERY,
-      add: { ...CHANGE, operands: ["write", "text"], flags: ["-f --force", "-d --detach"], values: ["-b", "-B", "--reason"] },
+      list: READS,
+      add: { ...UPDATES, operands: ["write", "text"], flags: ["-f --force", "-d --detach"], values: ["-b", "-B", "--reason"] },
       remove: { effect: "write", operands: ["poke"], options: { "-f --force": DISCARDS } },
-      move: { ...CHANGE, operands: ["move"], last: "destination" },
-      prune: { effect: "write", flags: QUIET, values: ["--expire"], options: { "-n --dry-run": DRY_RUN } },
-      ...each(["lock", "unlock", "repair"], CHANGE),
+      move: { ...UPDATES, operands: ["move"], last: "destination" },
+      prune: { effect: "write", flags: QUIET, values: ["--expire"], options: { "-n --dry-run": ONLY_READS } },
+      ...each(["lock", "unlock", "repair"], UPDATES),
     },
   },
   "symbolic-ref": {
@@ -114,27 +116,27 @@ export const REFS: Family = {
     operands: ["text"],
     flags: ["-q --quiet", "--short", "--recurse", "--no-recurse"],
     values: ["-m"],
-    options: { "-d --delete": WRITES },
-    refine: ({ operands }) => (operands.length > 1 ? WRITES : undefined),
+    options: { "-d --delete": ALSO_WRITES },
+    refine: ({ operands }) => (operands.length > 1 ? ALSO_WRITES : undefined),
     examples: { read: ["git symbolic-ref --short HEAD"], write: ["git symbolic-ref HEAD refs/heads/x"] },
   },
-  "update-ref": { ...CHANGE, values: ["-m"], options: each(["-d", "--stdin"], loses("can delete a branch with its reflog")) },
+  "update-ref": { ...UPDATES, values: ["-m"], options: each(["-d", "--stdin"], loses("can delete a branch with its reflog")) },
   replace: {
     effect: "read",
     operands: ["text"],
     flags: ["-l --list", "--raw"],
     values: ["--format"],
-    options: each(["-d --delete", "-f --force", "-g --graft", "-e --edit", "--convert-graft-file"], WRITES),
+    options: each(["-d --delete", "-f --force", "-g --graft", "-e --edit", "--convert-graft-file"], ALSO_WRITES),
     refine: createsUnless(),
   },
-  refs: { subcommands: { ...each(["verify", "list", "exists"], QUERY), ...each(["migrate", "optimize"], CHANGE) } },
+  refs: { subcommands: { ...each(["verify", "list", "exists"], READS), ...each(["migrate", "optimize"], UPDATES) } },
   bisect: {
     // Some of its subcommands act whatever follows them.
     help: [],
     subcommands: {
-      ...each(["log", "terms", "help"], QUERY),
-      ...each(list("start good bad old new skip next reset"), CHANGE),
-      replay: { ...CHANGE, operands: ["read"] },
+      ...each(["log", "terms", "help"], READS),
+      ...each(spaced("start good bad old new skip next reset"), UPDATES),
+      replay: { ...UPDATES, operands: ["read"] },
       "visualize view": { effect: "run" },
       run: { effect: ["write", "run"], operands: ["joined"] },
     },

@@ -1,16 +1,18 @@
 // The subcommands that talk to other repositories.
 import { pushedRef, repository, setting } from "../../languages/git.js";
 import { type Command, each, type Family, type Given, type Meaning } from "../../spec.js";
-import { CHANGE, DISCARDS, list, loses, OPTIONAL, QUERY, QUIET, SCRIPT, SIGNING, STRATEGY, WRITE_FILE } from "./shared.js";
+import { ATTACHED, loses, OUTPUT, READS, SCRIPT, UPDATES } from "../common.js";
+import { spaced } from "../lists.js";
+import { DISCARDS, QUIET, SIGNING, STRATEGY } from "./shared.js";
 
-const DOWNLOAD: Command = { ...CHANGE, effect: ["remote-read", "write"] };
-const DEPTH = list("--depth --deepen --shallow-since --shallow-exclude --filter");
+const DOWNLOAD: Command = { ...UPDATES, effect: ["remote-read", "write"] };
+const DEPTH = spaced("--depth --deepen --shallow-since --shallow-exclude --filter");
 const FETCH: Command = {
   ...DOWNLOAD,
   operands: [repository, "text"],
   flags: ["-f --force", "-p --prune", "-t --tags", "-a --append", "--all"],
   values: [...DEPTH, "-o --server-option", "--refmap", "--negotiation-tip"],
-  options: { "--upload-pack": SCRIPT, "-j --jobs": OPTIONAL },
+  options: { "--upload-pack": SCRIPT, "-j --jobs": ATTACHED },
 };
 
 function pushing({ has, operands }: Given): Meaning | undefined {
@@ -23,7 +25,7 @@ function pushing({ has, operands }: Given): Meaning | undefined {
 
 export const REMOTES: Family = {
   fetch: { ...FETCH, examples: { "remote-read+write": ["git fetch --all --prune", "git pull --rebase origin main"] } },
-  pull: { ...FETCH, options: { ...FETCH.options, ...STRATEGY, ...SIGNING, "-r --rebase": OPTIONAL } },
+  pull: { ...FETCH, options: { ...FETCH.options, ...STRATEGY, ...SIGNING, "-r --rebase": ATTACHED } },
   clone: {
     ...DOWNLOAD,
     operands: [repository, "write"],
@@ -32,14 +34,14 @@ export const REMOTES: Family = {
       "-u --upload-pack": SCRIPT,
       "-c --config": { value: setting },
       "--template": { value: "read", effect: "run" },
-      "--separate-git-dir": WRITE_FILE,
+      "--separate-git-dir": OUTPUT,
       ...each(["--reference", "--reference-if-able"], { value: "read" } as const),
     },
   },
   "ls-remote": {
     effect: "remote-read",
     operands: [repository, "text"],
-    flags: ["-h --heads", "-b --branches", "-t --tags", "-q --quiet", ...list("--refs --symref --exit-code")],
+    flags: ["-h --heads", "-b --branches", "-t --tags", "-q --quiet", ...spaced("--refs --symref --exit-code")],
     values: ["--sort", "-o --server-option"],
     options: { "--upload-pack --exec": SCRIPT, "--get-url": { instead: "read" } },
     // An option after the repository is a pattern.
@@ -54,11 +56,11 @@ export const REMOTES: Family = {
     effect: "remote-write",
     operands: [repository, pushedRef],
     flags: [...QUIET, "-f --force", "-d --delete", "-n --dry-run", "-u --set-upstream", "--all --branches", "-4 --ipv4",
-      "-6 --ipv6", ...list(`--mirror --prune --tags --follow-tags --no-follow-tags --atomic --no-atomic --porcelain --thin
+      "-6 --ipv6", ...spaced(`--mirror --prune --tags --follow-tags --no-follow-tags --atomic --no-atomic --porcelain --thin
         --no-thin --verify --no-verify --force-if-includes --no-force-if-includes --no-force-with-lease --no-signed`)],
     values: ["-o --push-option", "--recurse-submodules"],
     options: {
-      ...each(["--force-with-lease", "--signed"], OPTIONAL),
+      ...each(["--force-with-lease", "--signed"], ATTACHED),
       "--repo": { value: repository },
       "--receive-pack --exec": SCRIPT,
     },
@@ -73,16 +75,16 @@ export const REMOTES: Family = {
     effect: "read",
     flags: ["-v --verbose"],
     subcommands: {
-      "get-url": QUERY,
+      "get-url": READS,
       show: {
         effect: "remote-read",
         operands: [repository],
         flags: ["-n"],
         refine: ({ has, operands }) => (has("-n") || operands.length === 0 ? { instead: "read" } : undefined),
       },
-      add: { ...CHANGE, operands: ["text", repository], values: ["-t --track", "-m --master"], options: { "-f --fetch": { effect: "remote-read" } } },
-      "set-url": { ...CHANGE, operands: ["text", repository] },
-      ...each(["remove rm", "rename", "set-branches", "set-head"], CHANGE),
+      add: { ...UPDATES, operands: ["text", repository], values: ["-t --track", "-m --master"], options: { "-f --fetch": { effect: "remote-read" } } },
+      "set-url": { ...UPDATES, operands: ["text", repository] },
+      ...each(["remove rm", "rename", "set-branches", "set-head"], UPDATES),
       update: DOWNLOAD,
       prune: { effect: ["remote-read", "write"], operands: [repository], options: { "-n --dry-run": { instead: "remote-read" } } },
     },
@@ -92,11 +94,11 @@ export const REMOTES: Family = {
     effect: "read",
     flags: ["-q --quiet", "--cached"],
     subcommands: {
-      ...each(["status", "summary"], QUERY),
-      ...each(list("init sync set-branch set-url absorbgitdirs"), CHANGE),
+      ...each(["status", "summary"], READS),
+      ...each(spaced("init sync set-branch set-url absorbgitdirs"), UPDATES),
       add: { ...DOWNLOAD, operands: [repository, "write"], values: ["-b --branch", "--name", "--depth", "--reference"] },
       update: { ...DOWNLOAD, options: { "-f --force": DISCARDS } },
-      deinit: { ...CHANGE, options: { "-f --force": DISCARDS } },
+      deinit: { ...UPDATES, options: { "-f --force": DISCARDS } },
       foreach: { effect: "run", operands: ["joined"], flags: ["--recursive", "-q --quiet"] },
     },
   },
@@ -106,7 +108,7 @@ export const REMOTES: Family = {
     sharesOptions: true,
     subcommands: {
       ...each<Command>(["add", "pull"], { ...DOWNLOAD, operands: [repository, "text"] }),
-      ...each(["merge", "split"], CHANGE),
+      ...each(["merge", "split"], UPDATES),
       push: { effect: ["write", "remote-write"], operands: [repository, pushedRef], refine: pushing },
     },
   },
@@ -114,20 +116,20 @@ export const REMOTES: Family = {
   lfs: {
     effect: "read",
     subcommands: {
-      ...each(list("version env status ls-files help"), QUERY),
+      ...each(spaced("version env status ls-files help"), READS),
       "merge-driver": { effect: "run" },
-      ext: { effect: "read", subcommands: { list: QUERY } },
-      logs: { effect: "read", subcommands: { ...each(["last", "show"], QUERY), clear: CHANGE } },
+      ext: { effect: "read", subcommands: { list: READS } },
+      logs: { effect: "read", subcommands: { ...each(["last", "show"], READS), clear: UPDATES } },
       track: {
-        ...CHANGE,
+        ...UPDATES,
         flags: ["--json", "--no-excluded"],
         refine: ({ operands }) => (operands.length === 0 ? { instead: "read" } : undefined),
       },
-      pointer: { effect: "read", flags: list("--check --strict --no-strict --stdin"), options: each(["-f --file", "-p --pointer"], { value: "read" } as const) },
-      locks: { ...QUERY, effect: "remote-read" },
-      ...each(list("untrack checkout install uninstall update dedup fsck"), CHANGE),
+      pointer: { effect: "read", flags: spaced("--check --strict --no-strict --stdin"), options: each(["-f --file", "-p --pointer"], { value: "read" } as const) },
+      locks: { ...READS, effect: "remote-read" },
+      ...each(spaced("untrack checkout install uninstall update dedup fsck"), UPDATES),
       ...each(["fetch", "pull"], DOWNLOAD),
-      ...each<Command>(["push", "lock", "unlock"], { ...CHANGE, effect: "remote-write" }),
+      ...each<Command>(["push", "lock", "unlock"], { ...UPDATES, effect: "remote-write" }),
       prune: {
         effect: ["write", "destructive"], harm: "deletes local copies of large files",
         flags: ["-v --verbose", "-f --force", "--recent"], options: { "-d --dry-run": { instead: "read" } },
@@ -136,7 +138,7 @@ export const REMOTES: Family = {
         subcommands: {
           // It fetches the remote's refs first.
           info: DOWNLOAD,
-          ...each<Command>(["import", "export"], { ...CHANGE, effect: ["write", "destructive"], harm: "rewrites the repository's history" }),
+          ...each<Command>(["import", "export"], { ...UPDATES, effect: ["write", "destructive"], harm: "rewrites the repository's history" }),
         },
       },
     },

@@ -1,7 +1,7 @@
 // Node and its kin, with their package managers and tools.
 import { type Command, each, type Family, type Option } from "../../spec.js";
+import { CODE, FETCHES, INPUT, READS, RUNS, SENDS, WRITES } from "../common.js";
 import { INLINE_CODE, INTERPRETER } from "../interpreters.js";
-import { ASKS, CODE, INPUT, RUNS, SENDS, SHOWS, WRITES } from "../plain-rows.js";
 import { MANAGERS } from "./managers.js";
 import { NPM } from "./npm.js";
 import { TOOLS } from "./tools.js";
@@ -35,10 +35,10 @@ export const JAVASCRIPT: Family = {
       ...each<Command>(["eval", "repl"], { ...RUNS, approval: "exact" }),
       ...each(["test", "bench", "lint", "install i", "uninstall", "add", "remove", "upgrade", "cache", "check", "doc",
         "bundle", "init", "jupyter", "coverage"], RUNS),
-      ...each(["help", "types", "completions"], SHOWS), clean: WRITES, publish: SENDS,
+      ...each(["help", "types", "completions"], READS), clean: WRITES, publish: SENDS,
       // Given a module, it downloads what that imports.
       info: { effect: "read", flags: ["--json"], refine: ({ operands }) => (operands.length ? { effect: "unknown" } : undefined) },
-      outdated: { ...ASKS, otherOptions: undefined, flags: ["--compatible", "--latest", "-r --recursive"],
+      outdated: { ...FETCHES, otherOptions: undefined, flags: ["--compatible", "--latest", "-r --recursive"],
         options: { "-u --update": { effect: "run" } } },
       fmt: { effect: "write", flags: ["-q --quiet", "--use-tabs", "--single-quote", "--no-semicolons", "--no-config"],
         values: ["--ext", "--line-width", "--indent-width", "--prose-wrap", "--ignore"],

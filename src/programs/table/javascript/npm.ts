@@ -1,8 +1,7 @@
 // npm and npx. The logs and the cache that npm keeps for itself do not count as writing.
 import { type Command, each, type Family } from "../../spec.js";
 import { type Word, wordAt } from "../../word.js";
-import { ADDRESS, ASKS, CODE, FOLDER, INPUT, OUTPUT, RUNNER, RUNS, SENDS, SHOWS, SHOWS_SETTING, WRITES }
-  from "../plain-rows.js";
+import { ADDRESS, CODE, FETCHES, FOLDER, INPUT, OUTPUT, READS, RUNNER, RUNS, SENDS, SHOWS_SETTING, WRITES } from "../common.js";
 
 const CONFIG: Command = {
   flags: ["-g --global", "-f --force", "-y --yes", "--no", "-s --silent", "-q --quiet", "-d", "--verbose", "--json",
@@ -44,27 +43,27 @@ export function bareRunAsHelp(words: readonly Word[]): readonly Word[] {
 
 /** The commands about a registry, which pnpm hands to npm. */
 export const REGISTRY_COMMANDS: Family = {
-  ...each(["view info show v", "search find s se", "outdated", "ping", "whoami", "stars"], ASKS),
+  ...each(["view info show v", "search find s se", "outdated", "ping", "whoami", "stars"], FETCHES),
   ...each(["publish", "deprecate", "undeprecate", "star", "unstar", "login adduser add-user", "logout"], SENDS),
   unpublish: { ...SENDS, effect: ["remote-write", "destructive"], harm: "removes a published package for good" },
-  "dist-tag dist-tags": { ...ASKS, operands: undefined,
-    subcommands: { "ls list l sl": ASKS, "add a set s": SENDS, "rm remove r del d": SENDS } },
-  "owner author": { subcommands: { "ls list": ASKS, add: SENDS, "rm remove": SENDS } },
-  access: { subcommands: { ...each(["list ls", "get", "ls-packages", "ls-collaborators"], ASKS),
+  "dist-tag dist-tags": { ...FETCHES, operands: undefined,
+    subcommands: { "ls list l sl": FETCHES, "add a set s": SENDS, "rm remove r del d": SENDS } },
+  "owner author": { subcommands: { "ls list": FETCHES, add: SENDS, "rm remove": SENDS } },
+  access: { subcommands: { ...each(["list ls", "get", "ls-packages", "ls-collaborators"], FETCHES),
     ...each(["set", "grant", "revoke", "public", "restricted"], SENDS) } },
-  team: { subcommands: { "ls list": ASKS, ...each(["create", "destroy", "add", "rm"], SENDS) } },
-  "org ogr": { subcommands: { ls: ASKS, "set add": SENDS, rm: SENDS } },
-  profile: { subcommands: { get: ASKS, ...each(["set", "enable-2fa", "disable-2fa"], SENDS) } },
-  token: { subcommands: { "list ls": { ...ASKS, effect: ["remote-read", "secret"] },
+  team: { subcommands: { "ls list": FETCHES, ...each(["create", "destroy", "add", "rm"], SENDS) } },
+  "org ogr": { subcommands: { ls: FETCHES, "set add": SENDS, rm: SENDS } },
+  profile: { subcommands: { get: FETCHES, ...each(["set", "enable-2fa", "disable-2fa"], SENDS) } },
+  token: { subcommands: { "list ls": { ...FETCHES, effect: ["remote-read", "secret"] },
     create: { ...SENDS, effect: ["remote-write", "secret"] },
     "revoke rm delete remove": SENDS } },
-  pkg: { subcommands: { get: SHOWS, ...each(["set", "delete", "fix"], WRITES) } },
+  pkg: { subcommands: { get: READS, ...each(["set", "delete", "fix"], WRITES) } },
   ...each(["docs home", "repo", "bugs issues", "edit"], RUNS),
-  ...each(["root", "prefix", "bin"], SHOWS),
+  ...each(["root", "prefix", "bin"], READS),
 };
 
 /** npm hides credentials when it lists its config. */
-const GET: Command = { ...SHOWS, refine: (given) => (given.operands.length ? SHOWS_SETTING.refine?.(given) : undefined) };
+const GET: Command = { ...READS, refine: (given) => (given.operands.length ? SHOWS_SETTING.refine?.(given) : undefined) };
 
 export const NPM: Family = {
   npm: {
@@ -73,7 +72,7 @@ export const NPM: Family = {
     variables: /^(npm_config_(?!loglevel|color|fund|progress|update_notifier)|NODE_OPTIONS$|NODE_PATH$)/i,
     subcommands: {
       ...REGISTRY_COMMANDS,
-      ...each(["ls list la ll", "explain why", "query", "help hlep", "help-search", "completion", "sbom"], SHOWS),
+      ...each(["ls list la ll", "explain why", "query", "help hlep", "help-search", "completion", "sbom"], READS),
       "version verison": { ...RUNS, refine: ({ operands }) => (operands.length === 0 ? { instead: "read" } : undefined) },
       "run run-script rum urn": { ...RUNS, approval: 1 },
       "exec x": EXEC,
@@ -83,14 +82,14 @@ export const NPM: Family = {
         "ci clean-install ic install-clean isntall-clean", "install-ci-test cit clean-install-test sit", "prune",
         "uninstall remove rm r un unlink", "update u up upgrade udpate", "dedupe ddp", "rebuild rb", "test t tst",
         "start", "stop", "restart", "pack", "diff", "doctor"], RUNS),
-      "find-dupes": ASKS, shrinkwrap: WRITES, get: GET, set: WRITES,
+      "find-dupes": FETCHES, shrinkwrap: WRITES, get: GET, set: WRITES,
       // With a package's name it opens a browser.
-      fund: { ...SHOWS, refine: ({ operands }) => (operands.length > 0 ? { effect: "run" } : undefined) },
-      audit: { ...ASKS, operands: undefined, subcommands: { fix: RUNS, signatures: ASKS } },
-      "config c": { subcommands: { get: GET, "list ls": SHOWS, edit: RUNS,
+      fund: { ...READS, refine: ({ operands }) => (operands.length > 0 ? { effect: "run" } : undefined) },
+      audit: { ...FETCHES, operands: undefined, subcommands: { fix: RUNS, signatures: FETCHES } },
+      "config c": { subcommands: { get: GET, "list ls": READS, edit: RUNS,
         ...each(["set", "delete rm del", "fix"], WRITES) } },
-      cache: { subcommands: { ls: SHOWS, add: RUNS, ...each(["clean clear rm", "verify check"], WRITES),
-        npx: { subcommands: { ls: SHOWS, info: SHOWS, rm: WRITES } } } },
+      cache: { subcommands: { ls: READS, add: RUNS, ...each(["clean clear rm", "verify check"], WRITES),
+        npx: { subcommands: { ls: READS, info: READS, rm: WRITES } } } },
     },
     examples: {
       read: ["npm ls --depth 0", "npm -v", "npm run", "npm version", "npm pkg get name", "npm config get registry"],

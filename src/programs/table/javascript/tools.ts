@@ -1,8 +1,6 @@
 // Compilers, checkers and test runners. Most load a config that is JavaScript, and so they run the project's code.
 import { type Command, each, type Family, type Option } from "../../spec.js";
-import { CODE, FOLDER, INPUT, OUTPUT, RUNS, SHOWS, WRITES } from "../plain-rows.js";
-
-const ONLY_READS: Option = { instead: "read" };
+import { CODE, FOLDER, INPUT, ONLY_READS, OUTPUT, READS, RUNS, WRITES } from "../common.js";
 
 const TSC: Command = {
   effect: "write", style: "go", operands: ["read"], help: ["--help", "-h", "--version", "-v", "--all"],
@@ -48,7 +46,7 @@ export const TOOLS: Family = {
   tsgo: { ...TSC, examples: { write: ["tsgo -p ."] } },
   biome: {
     help: ["--help", "-h", "--version", "-V"],
-    subcommands: { ...each(["check", "lint", "format", "ci"], BIOME_CHECK), ...each(["version", "explain"], SHOWS),
+    subcommands: { ...each(["check", "lint", "format", "ci"], BIOME_CHECK), ...each(["version", "explain"], READS),
       search: { ...BIOME_CHECK, first: "text" }, rage: { effect: "read", flags: ["--formatter", "--linter"] },
       ...each(["init", "clean"], WRITES), ...each(["migrate", "start", "stop", "lsp-proxy"], RUNS) },
     examples: { read: ["biome version"], write: ["biome check --write ."] },

@@ -1,5 +1,6 @@
 import { type Command, each, type Given, type Meaning, type Option } from "../../spec.js";
-import { download, fetching, isSafeMethod, names, overridesMethod, SENDS } from "./http.js";
+import { spaced } from "../lists.js";
+import { download, fetching, isSafeMethod, overridesMethod, UPLOADS } from "./http.js";
 
 /** curl reads a file for `@file`, `name=@file` and `name=<file`, and sends what it holds. */
 function data(text: string): Meaning | undefined {
@@ -15,13 +16,13 @@ function format(text: string): Meaning {
 
 function request(given: Given): Meaning | undefined {
   const methods = given.values("--request");
-  if (!methods.every(isSafeMethod) || given.has("--form", "--form-string", "--upload-file", "--quote", "--mail-rcpt")) return SENDS;
+  if (!methods.every(isSafeMethod) || given.has("--form", "--form-string", "--upload-file", "--quote", "--mail-rcpt")) return UPLOADS;
   // After `--next` a new request starts, to which an earlier `-G` does not apply.
   const staysGet = (given.has("--get") || methods.length > 0) && !given.has("--next");
-  if (given.has("--data", "--data-ascii", "--data-binary", "--data-raw", "--data-urlencode", "--json") && !staysGet) return SENDS;
+  if (given.has("--data", "--data-ascii", "--data-binary", "--data-raw", "--data-urlencode", "--json") && !staysGet) return UPLOADS;
   // A daemon's socket, such as Docker's, answers a GET with its containers' environments and files.
   if (given.has("--unix-socket", "--abstract-unix-socket")) return { effect: "unknown" };
-  if (given.values("--data", "--data-raw", "--data-urlencode", "--url-query").some(overridesMethod)) return SENDS;
+  if (given.values("--data", "--data-raw", "--data-urlencode", "--url-query").some(overridesMethod)) return UPLOADS;
   const urls = [...given.operands, ...given.values("--url")];
   const isLocal = urls.length > 0 && urls.every((url) => /^file:[^{[]*$/i.test(url));
   if (isLocal) return { instead: "read" };
@@ -31,7 +32,7 @@ function request(given: Given): Meaning | undefined {
 export const CURL: Command = {
   effect: "remote-read", operands: ["url"], refine: request, style: "gnu", help: ["--help", "-h", "--version", "-V", "--manual", "-M"],
   variables: /^(CURL_HOME|SSLKEYLOGFILE|QLOGDIR)$/,
-  flags: names(`
+  flags: spaced(`
     --anyauth -a,--append --basic --ca-native --cert-status --compressed --compressed-ssh --create-dirs --crlf --digest
     -q,--disable --disable-eprt --disable-epsv --disallow-username-in-url --doh-cert-status --doh-insecure -f,--fail
     --fail-early --fail-with-body --false-start --follow --form-escape --ftp-pasv --ftp-pret --ftp-skip-pasv-ip
@@ -49,7 +50,7 @@ export const CURL: Command = {
     --suppress-connect-headers --tcp-fastopen --tcp-nodelay -1,--tlsv1 --tlsv1.0 --tlsv1.1 --tlsv1.2 --tlsv1.3
     --proxy-ssl-allow-beast --proxy-ssl-auto-client-cert --ssl-auto-client-cert --socks5-gssapi-nec --tls-earlydata
     --tr-encoding --trace-ids --trace-time -B,--use-ascii -v,--verbose -V,--version --xattr`),
-  values: names(`
+  values: spaced(`
     --aws-sigv4 --cert-type --ciphers --connect-timeout --connect-to -C,--continue-at --create-file-mode --curves
     --data-raw --delegation --dns-interface --dns-ipv4-addr --dns-ipv6-addr --dns-servers --ech --expect100-timeout
     --form-string --ftp-account --ftp-method -P,--ftp-port --happy-eyeballs-timeout-ms --hostpubmd5 --hostpubsha256
@@ -63,19 +64,19 @@ export const CURL: Command = {
     --tlsauthtype --tlspassword --tlsuser --trace-config -u,--user -A,--user-agent`),
   options: {
     ...each<Option>(["--url", "--doh-url"], { value: "url" }),
-    ...each<Option>(names("-x,--proxy --preproxy --proxy1.0 --socks4 --socks4a --socks5 --socks5-hostname"), { value: "host" }),
-    ...each<Option>(names(`
+    ...each<Option>(spaced("-x,--proxy --preproxy --proxy1.0 --socks4 --socks4a --socks5 --socks5-hostname"), { value: "host" }),
+    ...each<Option>(spaced(`
       -d,--data --data-binary --data-ascii --data-urlencode --json -F,--form -H,--header --proxy-header --url-query`), { value: data }),
     "-w --write-out": { value: format },
     "--variable": { value: data, effect: "unknown" },
-    ...each<Option>(names(`
+    ...each<Option>(spaced(`
       -T,--upload-file --cacert --capath -E,--cert --key --pubkey --crlfile --netrc-file --etag-compare --proxy-cacert
       --proxy-capath --proxy-cert --proxy-key --proxy-crlfile`), { value: "read" }),
     "-K --config": { value: "read", effect: "unknown" },
-    ...each<Option>(names(`
+    ...each<Option>(spaced(`
       --engine --proto-default --proto-redir --request-target -t,--telnet-option --ftp-alternative-to-user`), { value: "text", effect: "unknown" }),
-    ...each<Option>(names("-b,--cookie -z,--time-cond --unix-socket --abstract-unix-socket"), { value: "peek" }),
-    ...each<Option>(names(`
+    ...each<Option>(spaced("-b,--cookie -z,--time-cond --unix-socket --abstract-unix-socket"), { value: "peek" }),
+    ...each<Option>(spaced(`
       -o,--output --output-dir -D,--dump-header -c,--cookie-jar --trace --trace-ascii --stderr --etag-save --libcurl
       --alt-svc --hsts --ssl-sessions`), { value: "write" }),
     ...each<Option>(["-O --remote-name", "--remote-name-all"], { changes: { operands: [download], uses: { "--url": download } } }),

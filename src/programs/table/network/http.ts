@@ -1,18 +1,6 @@
 // What the programs that fetch URLs have in common.
-import type { Command, Family, Meaning } from "../../spec.js";
+import type { Meaning } from "../../spec.js";
 import { fileInUrl } from "../../usage.js";
-
-/** For a list that is too long to quote name by name. `-s,--silent` is one option. */
-export const names = (list: string): string[] => list.trim().split(/\s+/).map((name) => name.replaceAll(",", " "));
-
-/** One row for several programs. Each gets the examples under its own name. */
-export function alike(programs: readonly string[], row: Command): Family {
-  const examplesOf = (name: string): Command["examples"] =>
-    Object.fromEntries(
-      Object.entries(row.examples ?? {}).map(([effects, lines]) => [effects, lines.map((line) => line.replace(/^\S+/, name))]),
-    );
-  return Object.fromEntries(programs.map((name) => [name, { ...row, examples: examplesOf(name) }]));
-}
 
 export const isSafeMethod = (method: string): boolean => /^(GET|HEAD|OPTIONS|PROPFIND)$/i.test(method);
 
@@ -33,7 +21,7 @@ export function fetching(urls: readonly string[], headers: readonly string[]): M
   return urls.some((url) => CREDENTIALS.test(url)) ? { effect: "secret" } : undefined;
 }
 
-export const SENDS: Meaning = { instead: "remote-write" };
+export const UPLOADS: Meaning = { instead: "remote-write" };
 
 /** A URL that is saved under its last part. */
 export function download(url: string): Meaning {

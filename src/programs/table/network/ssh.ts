@@ -1,6 +1,6 @@
 // OpenSSH.
 import { type Command, each, type Family, type Meaning, type Option } from "../../spec.js";
-import { names } from "./http.js";
+import { spaced } from "../lists.js";
 
 /** A line of ssh_config, as given to `-o`. The commands in these settings run on this machine. */
 function setting(text: string): Meaning | undefined {
@@ -25,7 +25,7 @@ const copied = (use: "read" | "destination") => (text: string): Meaning => {
 };
 
 const COPYING = {
-  flags: names("-3 -4 -6 -A -a -B -C -f -N -O -p -q -r -T -v"), values: names("-P -l -X"),
+  flags: spaced("-3 -4 -6 -A -a -B -C -f -N -O -p -q -r -T -v"), values: spaced("-P -l -X"),
   options: { ...CONNECTION, "-S": { value: "script" }, "-D": { value: "script" } },
 } satisfies Command;
 
@@ -35,8 +35,8 @@ export const SSH: Family = {
   ssh: {
     role: "runner", elsewhere: true, runsInput: true, effect: "run", approval: "exact", operands: ["host", "joined"],
     help: ["-V"], variables: /^SSH_(ASKPASS|SK_PROVIDER)$/,
-    flags: names("-4 -6 -A -a -C -f -g -K -k -M -N -n -q -s -T -t -V -v -X -x -Y -y"),
-    values: names("-B -b -D -e -L -l -m -O -P -p -R -S -W -w"),
+    flags: spaced("-4 -6 -A -a -C -f -g -K -k -M -N -n -q -s -T -t -V -v -X -x -Y -y"),
+    values: spaced("-B -b -D -e -L -l -m -O -P -p -R -S -W -w"),
     options: {
       ...CONNECTION, "-E": { value: "write" }, "-I": { value: "text", effect: "unknown" },
       "-G": { instead: "read" }, "-Q": { value: "text", instead: "read" },
@@ -50,12 +50,12 @@ export const SSH: Family = {
   },
   sftp: {
     // Its commands can transfer either way, and `!` starts a local shell.
-    ...COPYING, values: names("-P -l -X -R -s"), options: { ...COPYING.options, "-b": { value: "read" } },
+    ...COPYING, values: spaced("-P -l -X -R -s"), options: { ...COPYING.options, "-b": { value: "read" } },
     effect: ["run", "remote-write"], operands: ["host", "write"], approval: "exact",
     examples: { "run+remote-write": ["sftp -b a.txt example.com"] },
   },
   "ssh-keygen": {
-    effect: "write", operands: ["guess"], flags: names("-l -L -B -y -e -v -q -g"), values: names("-F -r -E -t -b -C -N -P -a -m"),
+    effect: "write", operands: ["guess"], flags: spaced("-l -L -B -y -e -v -q -g"), values: spaced("-F -r -E -t -b -C -N -P -a -m"),
     options: {
       "-f": { value: "peek" }, "-R": { value: "text", effect: "write" }, "-D": { value: "text", effect: "run" },
       ...each<Option>(["-p", "-c", "-H", "-A", "-k"], { effect: "write" }),
@@ -65,12 +65,12 @@ export const SSH: Family = {
     examples: { read: ["ssh-keygen -lf a.txt"], write: ["ssh-keygen -t ed25519 -f id", "ssh-keygen -R example.com", "ssh-keygen -lH"] },
   },
   "ssh-add": {
-    effect: "run", operands: ["read"], flags: names("-v -q -c -k"), values: names("-E -t"),
+    effect: "run", operands: ["read"], flags: spaced("-v -q -c -k"), values: spaced("-E -t"),
     options: { ...each<Option>(["-l", "-L"], { instead: "read" }), ...each<Option>(["-d", "-D", "-x", "-X"], { effect: "run" }) },
     examples: { read: ["ssh-add -l"], run: ["ssh-add -D"] },
   },
   "ssh-keyscan": {
-    effect: "remote-read", operands: ["host"], flags: names("-4 -6 -c -D -H -q -v"), values: names("-p -T -t -O"),
+    effect: "remote-read", operands: ["host"], flags: spaced("-4 -6 -c -D -H -q -v"), values: spaced("-p -T -t -O"),
     options: { "-f": { value: "read" } }, examples: { "remote-read": ["ssh-keyscan -t ed25519 example.com"] },
   },
   "ssh-copy-id": { effect: "remote-write", operands: ["host"], examples: { "remote-write": ["ssh-copy-id example.com"] } },

@@ -1,15 +1,16 @@
 // wget and HTTPie.
 import { type Command, each, type Given, type Meaning, type Option } from "../../spec.js";
-import { download, fetching, isSafeMethod, names, SENDS } from "./http.js";
+import { spaced } from "../lists.js";
+import { download, fetching, isSafeMethod, UPLOADS } from "./http.js";
 
 export const WGET: Command = {
   style: "gnu", effect: "remote-read", operands: [download], help: ["--help", "-h", "--version", "-V"],
   variables: /^(SYSTEM_)?WGETRC$/,
   refine: (given) =>
     given.has("--post-data", "--post-file", "--body-data", "--body-file") || !given.values("--method").every(isSafeMethod)
-      ? SENDS
+      ? UPLOADS
       : fetching(given.operands, given.values("--header")),
-  flags: names(`
+  flags: spaced(`
     -q,--quiet -v,--verbose --no-verbose -d,--debug -S,--server-response -c,--continue -N,--timestamping --no-clobber
     -4,--inet4-only -6,--inet6-only --no-check-certificate --no-cache --no-cookies --no-proxy --no-dns-cache --no-hsts
     --no-config --no-netrc --no-http-keep-alive --show-progress --content-on-error --content-disposition --https-only
@@ -18,7 +19,7 @@ export const WGET: Command = {
     --ignore-case --no-iri --no-glob --no-passive-ftp --no-if-modified-since --no-use-server-timestamps --strict-comments
     -x,--force-directories --protocol-directories --follow-ftp --retry-on-host-error --ftps-implicit`),
   // `-nv`, `-nc` and `-np` are `-n` with a value.
-  values: names(`
+  values: spaced(`
     -n -U,--user-agent --header --post-data --body-data --method -t,--tries -T,--timeout --connect-timeout --read-timeout
     --dns-timeout -w,--wait --waitretry --limit-rate --max-redirect --user --password --http-user --http-password
     --proxy-user --proxy-password --referer --progress --secure-protocol --compression -l,--level -A,--accept -R,--reject
@@ -27,10 +28,10 @@ export const WGET: Command = {
     --certificate-type --private-key-type --pinnedpubkey --ciphers --ftp-user --ftp-password --accept-regex --reject-regex
     --regex-type --exclude-domains --follow-tags --ignore-tags -B,--base`),
   options: {
-    ...each<Option>(names("--post-file --body-file --load-cookies --ca-certificate --ca-directory --crl-file --certificate --private-key"), { value: "read" }),
+    ...each<Option>(spaced("--post-file --body-file --load-cookies --ca-certificate --ca-directory --crl-file --certificate --private-key"), { value: "read" }),
     ...each<Option>(["-i --input-file", "--config"], { value: "read", effect: "unknown" }),
-    ...each<Option>(names("-o,--output-file -a,--append-output --save-cookies --warc-file --hsts-file --rejected-log"), { value: "write" }),
-    ...each<Option>(names("-r,--recursive -m,--mirror -p,--page-requisites -k,--convert-links -b,--background"), { effect: "write" }),
+    ...each<Option>(spaced("-o,--output-file -a,--append-output --save-cookies --warc-file --hsts-file --rejected-log"), { value: "write" }),
+    ...each<Option>(spaced("-r,--recursive -m,--mirror -p,--page-requisites -k,--convert-links -b,--background"), { effect: "write" }),
     "-e --execute": { value: "text", effect: "unknown" },
     "--use-askpass": { value: "script" },
     "-O --output-document": { value: "write", changes: { operands: ["url"] } },
@@ -55,16 +56,16 @@ function httpieRequest(given: Given): Meaning | undefined {
   const sends = files.length > 0 || (hasMethod ? !isSafeMethod(first) : hasBody);
   // Piped input is a body too, and a row cannot see whether there is any.
   if (!sends && !hasMethod && !given.has("--ignore-stdin")) return { ...named, effect: "unknown" };
-  return { ...named, ...(sends ? SENDS : fetching([url], items)) };
+  return { ...named, ...(sends ? UPLOADS : fetching([url], items)) };
 }
 
 export const HTTPIE: Command = {
   style: "gnu", effect: "remote-read", operands: ["text"], refine: httpieRequest, variables: /^(HTTPIE|XH)_CONFIG_DIR$/,
-  flags: names(`
+  flags: spaced(`
     -j,--json -f,--form --multipart -h,--headers -b,--body -m,--meta -v,--verbose --all -S,--stream -q,--quiet -F,--follow
     --check-status -I,--ignore-stdin --ignore-netrc --path-as-is --chunked --sorted --unsorted -c,--continue --offline
     --traceback --https --native-tls -4,--ipv4 -6,--ipv6`),
-  values: names(`
+  values: spaced(`
     -p,--print --pretty -s,--style --format-options -a,--auth -A,--auth-type --timeout --max-redirects --proxy --verify
     --ssl --raw --default-scheme --response-charset --response-mime --max-headers --ciphers --http-version --resolve --bearer`),
   options: {

@@ -1,10 +1,8 @@
 // The other managers of Python's packages, environments and versions.
 import { type Command, each, type Family, type Option } from "../../spec.js";
-import { ADDRESS, ASKS, CODE, FOLDER, OUTPUT, REVEALS, RUNNER, RUNS, SENDS, SHOWS, SHOWS_SETTING, WRITES } from "../plain-rows.js";
+import { ADDRESS, ALSO_FETCHES, ALSO_RUNS, CODE, FETCHES, FOLDER, OUTPUT, READS, REVEALS, RUNNER, RUNS, SENDS, SHOWS_SETTING, WRITES } from "../common.js";
 
 const HELP = ["--help", "-h", "--version", "-V"];
-const REMOTE: Option = { effect: "remote-read" };
-const RUNNING: Option = { effect: "run" };
 /** It prints a setting, or changes it if given an operand. */
 const SHOWS_OR_SETS: Command = { effect: "read", operands: [() => ({ effect: "write" })] };
 
@@ -17,22 +15,22 @@ const CONDA_CHANGE: Command = {
 const CONDA: Command = {
   style: "gnu", help: HELP, variables: /^(CONDARC|MAMBARC)$/,
   subcommands: {
-    list: { ...SHOWS, values: ["-n --name"], options: { "-p --prefix": FOLDER, "--no-remove-auth --auth": { effect: "secret" } } },
-    info: { ...SHOWS, options: each<Option>(["--unsafe-channels", "-a --all", "-s --system"], { effect: "secret" }) },
-    export: { ...SHOWS, values: ["-n --name", "--format"], options: { "-f --file": OUTPUT } },
-    doctor: { effect: "read", flags: ["-v --verbose"], values: ["-n --name"] }, notices: ASKS, commands: SHOWS,
-    repoquery: { subcommands: each(["search", "depends", "whoneeds"], { ...ASKS, values: ["-c --channel"] }) },
-    search: { ...ASKS, values: ["-c --channel"] }, compare: { ...SHOWS, operands: ["read"], values: ["-n --name"] },
+    list: { ...READS, values: ["-n --name"], options: { "-p --prefix": FOLDER, "--no-remove-auth --auth": { effect: "secret" } } },
+    info: { ...READS, options: each<Option>(["--unsafe-channels", "-a --all", "-s --system"], { effect: "secret" }) },
+    export: { ...READS, values: ["-n --name", "--format"], options: { "-f --file": OUTPUT } },
+    doctor: { effect: "read", flags: ["-v --verbose"], values: ["-n --name"] }, notices: FETCHES, commands: READS,
+    repoquery: { subcommands: each(["search", "depends", "whoneeds"], { ...FETCHES, values: ["-c --channel"] }) },
+    search: { ...FETCHES, values: ["-c --channel"] }, compare: { ...READS, operands: ["read"], values: ["-n --name"] },
     ...each(["install", "create", "update upgrade", "remove uninstall"], CONDA_CHANGE),
     ...each(["init", "activate", "deactivate", "rename", "build"], RUNS),
     clean: { effect: "write", options: { "-d --dry-run": { instead: "read" } },
       flags: ["-a --all", "-p --packages", "-t --tarballs", "-i --index-cache", "-y --yes", "--json"] },
     run: { ...RUNNER, values: ["-n --name"], flags: ["--no-capture-output --live-stream", "-v --verbose"],
       options: each(["-p --prefix", "--cwd"], FOLDER) },
-    env: { subcommands: { list: SHOWS, export: { ...SHOWS, values: ["-n --name"], options: { "-f --file": OUTPUT } },
+    env: { subcommands: { list: READS, export: { ...READS, values: ["-n --name"], options: { "-f --file": OUTPUT } },
       config: { subcommands: { vars: { subcommands: { list: REVEALS, ...each(["set", "unset"], WRITES) } } } },
       ...each(["create", "update", "remove"], RUNS) } },
-    config: { effect: "write", operands: ["text"], flags: ["--json", "--system", "--env"], subcommands: each(["list", "sources"], SHOWS),
+    config: { effect: "write", operands: ["text"], flags: ["--json", "--system", "--env"], subcommands: each(["list", "sources"], READS),
       options: { ...each<Option>(["--show", "--show-sources", "--get", "--describe", "--validate"], { instead: "read" }),
         ...each<Option>(["--set", "--add --prepend", "--append", "--remove", "--remove-key"], { effect: "write" }) } },
   },
@@ -43,26 +41,26 @@ export const MANAGERS: Family = {
     help: HELP, sharesOptions: true, flags: ["-q --quiet", "-v --verbose", "-n --no-interaction", "--no-ansi", "--ansi", "--no-plugins"],
     options: each(["-C --directory", "-P --project"], FOLDER),
     subcommands: {
-      run: RUNNER, ...each(["about", "list", "help", "check"], SHOWS), search: ASKS, publish: SENDS, ...each(["init", "new"], WRITES),
+      run: RUNNER, ...each(["about", "list", "help", "check"], READS), search: FETCHES, publish: SENDS, ...each(["init", "new"], WRITES),
       ...each(["install", "sync", "add", "remove", "update", "lock", "build", "shell", "export"], RUNS),
-      show: { ...SHOWS, options: each(["-o --outdated", "-l --latest"], REMOTE) },
+      show: { ...READS, options: each(["-o --outdated", "-l --latest"], ALSO_FETCHES) },
       version: { ...SHOWS_OR_SETS, flags: ["-s --short"] },
-      python: { subcommands: { list: SHOWS, ...each(["install", "remove"], RUNS) } },
+      python: { subcommands: { list: READS, ...each(["install", "remove"], RUNS) } },
       config: { effect: "read", operands: ["text"], flags: ["--list", "--local"], options: { "--unset": { effect: "write" } },
         refine: (given) => (given.operands.length > 1 ? { effect: "write" } : given.operands[0] ? SHOWS_SETTING.refine?.(given) : undefined) },
-      env: { subcommands: { ...each(["info", "list"], SHOWS), ...each(["use", "remove", "activate"], RUNS) } },
-      cache: { subcommands: { list: SHOWS, clear: WRITES } }, debug: { subcommands: { info: SHOWS, resolve: RUNS } },
-      source: { subcommands: { show: SHOWS, add: WRITES, remove: WRITES } },
-      self: { subcommands: { show: SHOWS, ...each(["add", "remove", "update", "install", "lock"], RUNS) } },
+      env: { subcommands: { ...each(["info", "list"], READS), ...each(["use", "remove", "activate"], RUNS) } },
+      cache: { subcommands: { list: READS, clear: WRITES } }, debug: { subcommands: { info: READS, resolve: RUNS } },
+      source: { subcommands: { show: READS, add: WRITES, remove: WRITES } },
+      self: { subcommands: { show: READS, ...each(["add", "remove", "update", "install", "lock"], RUNS) } },
     },
     examples: { read: ["poetry --version"], write: ["poetry version patch", "poetry config a b"], run: ["poetry run pytest"] },
   },
   pipenv: { help: ["--help", "-h", "--version", "--venv", "--where", "--py"],
-    subcommands: { run: RUNNER, ...each(["graph", "requirements", "verify", "scripts"], SHOWS),
+    subcommands: { run: RUNNER, ...each(["graph", "requirements", "verify", "scripts"], READS),
       ...each(["install", "uninstall", "sync", "lock", "update", "upgrade", "clean", "shell", "open", "check"], RUNS) },
     examples: { run: ["pipenv run pytest"] } },
   pipx: { style: "gnu", help: HELP,
-    subcommands: { ...each(["list", "environment", "completions"], SHOWS),
+    subcommands: { ...each(["list", "environment", "completions"], READS),
       run: { ...RUNNER, operands: ["package"], flags: ["--no-cache", "-q --quiet"], values: ["--spec", "--pip-args"],
         options: { "--python": CODE, "-i --index-url": ADDRESS } },
       ...each(["install", "uninstall", "uninstall-all", "upgrade", "upgrade-all", "inject", "reinstall", "ensurepath", "runpip"], RUNS) },
@@ -77,16 +75,16 @@ export const MANAGERS: Family = {
   "mamba micromamba": { ...CONDA, examples: { run: ["mamba install a"] } },
   pyenv: { help: [...HELP, "-v"], variables: /^PYENV_(ROOT|HOOK_PATH)$/,
     subcommands: { ...each(["versions", "version", "version-name", "version-origin", "which", "whence", "prefix", "root", "shims",
-      "commands", "help", "virtualenvs", "latest", "version-file", "hooks", "virtualenv-prefix"], SHOWS), ...each(["local", "global"], SHOWS_OR_SETS), exec: RUNNER,
+      "commands", "help", "virtualenvs", "latest", "version-file", "hooks", "virtualenv-prefix"], READS), ...each(["local", "global"], SHOWS_OR_SETS), exec: RUNNER,
       install: { effect: "run", flags: ["-f --force", "-s --skip-existing"], options: { "-l --list": { instead: "read" } } },
       ...each(["uninstall", "rehash", "shell", "init", "virtualenv"], RUNS) },
     examples: { read: ["pyenv versions"], write: ["pyenv local 3.12"] } },
-  twine: { subcommands: { upload: SENDS, register: SENDS, check: { ...SHOWS, operands: ["read"] } },
+  twine: { subcommands: { upload: SENDS, register: SENDS, check: { ...READS, operands: ["read"] } },
     examples: { "remote-write": ["twine upload a.whl"] } },
   pipdeptree: { effect: "read", flags: ["-j --json", "--json-tree", "-r --reverse", "-a --all", "-f --freeze", "-l --local-only",
       "-u --user-only", "--mermaid", "--license"],
     values: ["-p --packages", "-e --exclude", "-d --depth"], options: { "--python": CODE, "-w --warn": { value: "text" } },
     examples: { run: ["pipdeptree --python ./a"] } },
   keyring: { subcommands: { get: REVEALS, ...each(["set", "del"], RUNS) }, examples: { secret: ["keyring get a b"] },
-    options: { "-b --keyring-backend": { ...RUNNING, value: "text" } } },
+    options: { "-b --keyring-backend": { ...ALSO_RUNS, value: "text" } } },
 };

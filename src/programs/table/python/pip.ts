@@ -1,9 +1,7 @@
 // pip and uv. The downloads that they cache for themselves do not count as writing.
-import { type Command, each, type Family, type Option } from "../../spec.js";
-import { ADDRESS, ASKS, CODE, FOLDER, INPUT, OUTPUT, REVEALS, RUNNER, RUNS, SENDS, SHOWS, SHOWS_SETTING, WRITES }
-  from "../plain-rows.js";
+import { type Command, each, type Family } from "../../spec.js";
+import { ADDRESS, ALSO_FETCHES, CODE, FETCHES, FOLDER, INPUT, OUTPUT, READS, REVEALS, RUNNER, RUNS, SENDS, SHOWS_SETTING, WRITES } from "../common.js";
 
-const REMOTE: Option = { effect: "remote-read" };
 const INDEXES = each(["-i --index-url", "--extra-index-url", "-f --find-links"], ADDRESS);
 
 /** Even a dry run or a download builds source packages, which runs their code. */
@@ -12,10 +10,10 @@ const INSTALL: Command = { ...RUNS, flags: ["-U --upgrade", "--user", "--break-s
     ...each(["-t --target", "--prefix", "--root", "-d --dest", "-w --wheel-dir", "--report", "-o --output-file"], OUTPUT) } };
 
 const INSPECTING: Family = {
-  list: { ...SHOWS, values: ["--format", "--exclude"],
-    options: { ...INDEXES, ...each(["-o --outdated", "-u --uptodate"], REMOTE), "--path": FOLDER } },
-  freeze: { ...SHOWS, options: { "-r --requirement": INPUT, "--path": FOLDER } },
-  ...each(["show", "check"], SHOWS),
+  list: { ...READS, values: ["--format", "--exclude"],
+    options: { ...INDEXES, ...each(["-o --outdated", "-u --uptodate"], ALSO_FETCHES), "--path": FOLDER } },
+  freeze: { ...READS, options: { "-r --requirement": INPUT, "--path": FOLDER } },
+  ...each(["show", "check"], READS),
 };
 
 const UV_VALUES = ["--extra", "--group", "--no-group", "--only-group", "--package", "-w --with", "--with-editable", "--from",
@@ -30,7 +28,7 @@ const UV_RUN: Command = { ...RUNNER, values: UV_VALUES,
 const UVX: Command = { ...UV_RUN, operands: ["package"] };
 
 /** Unless it is frozen, it first brings the lock file up to date, which may build packages. */
-const FROM_LOCK: Command = { ...RUNS, options: { "--frozen": { instead: "read" }, "-o --output-file": OUTPUT, "--outdated": REMOTE } };
+const FROM_LOCK: Command = { ...RUNS, options: { "--frozen": { instead: "read" }, "-o --output-file": OUTPUT, "--outdated": ALSO_FETCHES } };
 
 export const PIP_SETTINGS: Command = {
   style: "gnu", sharesOptions: true, help: ["--help", "-h", "--version", "-V"],
@@ -43,8 +41,8 @@ export const PIP_SETTINGS: Command = {
 };
 
 export const PIP_READS: Family = {
-  ...INSPECTING, ...each(["inspect", "debug", "help", "completion"], SHOWS),
-  hash: { ...SHOWS, operands: ["read"], values: ["-a --algorithm"] },
+  ...INSPECTING, ...each(["inspect", "debug", "help", "completion"], READS),
+  hash: { ...READS, operands: ["read"], values: ["-a --algorithm"] },
 };
 
 export const PIP: Family = {
@@ -53,8 +51,8 @@ export const PIP: Family = {
     subcommands: {
       ...PIP_READS,
       ...each(["install", "uninstall", "download", "wheel", "lock"], INSTALL),
-      search: ASKS, index: { subcommands: { versions: { ...ASKS, options: INDEXES } } },
-      cache: { subcommands: { ...each(["dir", "info", "list"], SHOWS), ...each(["remove", "purge"], WRITES) } },
+      search: FETCHES, index: { subcommands: { versions: { ...FETCHES, options: INDEXES } } },
+      cache: { subcommands: { ...each(["dir", "info", "list"], READS), ...each(["remove", "purge"], WRITES) } },
       config: { flags: ["--user", "--global", "--site"],
         subcommands: { get: SHOWS_SETTING, ...each(["list", "debug"], REVEALS), ...each(["set", "unset"], WRITES), edit: RUNS } },
     },
@@ -70,22 +68,22 @@ export const PIP: Family = {
       // A version is looked up, but a path is started.
       "-p --python": { value: (text) => (/^(python)?[\d.]+$/.test(text) ? undefined : { effect: "run" }) } },
     subcommands: {
-      run: UV_RUN, help: SHOWS, "generate-shell-completion": SHOWS, publish: SENDS, init: WRITES, tree: FROM_LOCK, export: FROM_LOCK,
+      run: UV_RUN, help: READS, "generate-shell-completion": READS, publish: SENDS, init: WRITES, tree: FROM_LOCK, export: FROM_LOCK,
       ...each(["add", "remove", "sync", "lock", "build", "venv", "format"], RUNS),
       version: { effect: "read", flags: ["--short", "--frozen"], values: ["--output-format", "--package"],
         options: { "--bump": { value: "text", effect: "run" } }, operands: [() => ({ effect: "run" })] },
       pip: { subcommands: { ...INSPECTING, ls: { ...INSPECTING.list, sameAs: "uv pip list" },
-        tree: { ...SHOWS, options: { "--outdated": REMOTE } },
+        tree: { ...READS, options: { "--outdated": ALSO_FETCHES } },
         ...each(["install", "uninstall", "sync", "compile"], INSTALL) } },
-      tool: { subcommands: { run: UVX, dir: SHOWS, "list ls": { ...SHOWS, options: { "--outdated": REMOTE } },
+      tool: { subcommands: { run: UVX, dir: READS, "list ls": { ...READS, options: { "--outdated": ALSO_FETCHES } },
         ...each(["install", "uninstall", "upgrade update", "update-shell"], RUNS) } },
-      python: { subcommands: { ...each(["list ls", "dir"], SHOWS), ...each(["install", "uninstall", "upgrade", "update-shell"], RUNS),
+      python: { subcommands: { ...each(["list ls", "dir"], READS), ...each(["install", "uninstall", "upgrade", "update-shell"], RUNS),
         find: { effect: "read", flags: ["--system", "--show-version", "--no-project", "--resolve-links"],
           operands: [(text) => (/[/\\]/.test(text) ? { effect: "run" } : undefined)] },
         pin: { effect: "read", flags: ["--global"], options: { "--rm": { effect: "write" } }, operands: [() => ({ effect: "write" })] } } },
-      cache: { subcommands: { ...each(["dir", "size"], SHOWS), ...each(["clean clear", "prune"], WRITES) } },
-      self: { subcommands: { version: SHOWS, update: RUNS } },
-      auth: { subcommands: { token: REVEALS, dir: SHOWS, ...each(["login", "logout"], WRITES) } },
+      cache: { subcommands: { ...each(["dir", "size"], READS), ...each(["clean clear", "prune"], WRITES) } },
+      self: { subcommands: { version: READS, update: RUNS } },
+      auth: { subcommands: { token: REVEALS, dir: READS, ...each(["login", "logout"], WRITES) } },
     },
     examples: { read: ["uv --version", "uv cache dir"], run: ["uv run --with a pytest", "uv tree", "uv version 2", "uv pip list -p ./a"],
       write: ["uv python pin 3.12"], secret: ["uv auth token a"] },

@@ -1,6 +1,6 @@
 // Python's checkers, formatters and test runners. The caches that ruff and black keep for themselves are passed over.
 import { type Command, each, type Family, type Option } from "../../spec.js";
-import { CODE, INPUT, OUTPUT, RUNS, SHOWS, WRITES } from "../plain-rows.js";
+import { CODE, INPUT, OUTPUT, READS, RUNS, WRITES } from "../common.js";
 
 const CHECKS: Option = { instead: "read", changes: { operands: ["read"] } };
 const FORMATTER: Command = { effect: "write", operands: ["both"] };
@@ -26,7 +26,7 @@ export const TOOLS: Family = {
         options: { "-o --output-file": OUTPUT,
           ...each<Option>(["--fix", "--fix-only", "--add-noqa"], { effect: "write", changes: { operands: ["both"] } }) } },
       format: { ...FORMATTER, values: [...RUFF_VALUES, "--range"], options: each(["--check", "--diff"], CHECKS) },
-      ...each(["rule", "config", "linter", "version", "help"], SHOWS), clean: WRITES, server: RUNS,
+      ...each(["rule", "config", "linter", "version", "help"], READS), clean: WRITES, server: RUNS,
       analyze: { subcommands: { graph: { effect: "read", operands: ["read"], flags: ["--detect-string-imports"],
         values: ["--direction", "--target-version"] } } },
     },

@@ -1,6 +1,7 @@
 // Hardware, disks and file systems.
-import type { Command, Family } from "../../spec.js";
-import { list, loses, opts, plain, READS, RUNS, reporters, rows, setsBeyond } from "../verbs.js";
+import type { Command, Family, Option } from "../../spec.js";
+import { destroys, plain, READS, RUNS, reporters, setsBeyond } from "../common.js";
+import { all, list } from "../lists.js";
 
 const ERASES: Command = {
   effect: ["run", "destructive"], harm: "erases what is on the disk", otherOptions: "harmless", approval: "exact",
@@ -13,12 +14,12 @@ const PARTITIONS: Command = {
 export const DEVICES: Family = {
   ...reporters("lsblk -f, lscpu, lsmem, lsusb, lsmod, modinfo loop, mountpoint ."),
   lspci: { ...READS,
-    options: { ...opts("-i, -p, -F", { value: "read" }), ...opts("-q, -Q", { effect: "remote-read" }) },
+    options: { ...all<Option>("-i, -p, -F", { value: "read" }), ...all<Option>("-q, -Q", { effect: "remote-read" }) },
     examples: { read: ["lspci -k"] } },
   findmnt: { ...READS, style: "gnu", options: { "-F --tab-file": { value: "read" } },
     examples: { read: ["findmnt -t ext4"] } },
   blkid: {
-    ...plain("read", "-o --output, -s --match-tag, -t --match-token"), style: "gnu",
+    ...plain("read", { values: list("-o --output, -s --match-tag, -t --match-token") }), style: "gnu",
     options: { "-g --garbage-collect": { effect: "run" }, "-c --cache-file": { value: "write" } },
     examples: { read: ["blkid"] },
   },
@@ -42,7 +43,7 @@ export const DEVICES: Family = {
     examples: { "run+destructive": ["wipefs -a /dev/sdb"] },
   },
   fdisk: { ...PARTITIONS, examples: { read: ["fdisk -l"], "run+destructive": ["fdisk /dev/sdb"] } },
-  sfdisk: { ...PARTITIONS, options: opts("-l --list, -d --dump, -J --json", { instead: "read" }),
+  sfdisk: { ...PARTITIONS, options: all<Option>("-l --list, -d --dump, -J --json", { instead: "read" }),
     examples: { read: ["sfdisk -d /dev/sda"] } },
   parted: {
     ...PARTITIONS, flags: list("-s --script, -m --machine, -j --json"),
@@ -56,7 +57,7 @@ export const DEVICES: Family = {
   losetup: {
     effect: "read", operands: ["text"], refine: setsBeyond(0), values: ["-O --output", "-j --associated"],
     flags: list("-a --all, -l --list, -f --find, -J --json, -n --noheadings, --raw, --show"),
-    options: opts("-d --detach, -D --detach-all", { effect: "run" }),
+    options: all<Option>("-d --detach, -D --detach-all", { effect: "run" }),
     examples: { read: ["losetup -a"], run: ["losetup -f a.img", "losetup -D"] },
   },
   lshw: {
@@ -73,7 +74,7 @@ export const DEVICES: Family = {
     flags: list("-a --all, -x --xall, -i --info, -H --health, -A --attributes, -c --capabilities, -j --json, --scan"),
     options: {
       "-l --log": { value: (log) => (/^x?(error|selftest)$/.test(log) ? undefined : { effect: "unknown" }) },
-      ...opts("-t --test, -s --smart --set", { value: "text", effect: "run" }),
+      ...all<Option>("-t --test, -s --smart --set", { value: "text", effect: "run" }),
     },
     examples: { read: ["smartctl -H /dev/sda"], run: ["smartctl -t short /dev/sda"] },
   },
@@ -83,24 +84,24 @@ export const DEVICES: Family = {
   }),
   zfs: {
     subcommands: {
-      ...rows("list, get, version, holds, diff, userspace", READS),
-      ...rows("create, snapshot, set, mount, clone", plain("run")),
-      ...rows("destroy, rollback", loses("deletes datasets or their newer contents")),
+      ...all("list, get, version, holds, diff, userspace", READS),
+      ...all("create, snapshot, set, mount, clone", plain("run")),
+      ...all("destroy, rollback", destroys("deletes datasets or their newer contents")),
     },
     examples: { read: ["zfs list -t snapshot"], "run+destructive": ["zfs destroy -r tank/a"] },
   },
   zpool: {
     subcommands: {
-      ...rows("list, get, history, version", READS), destroy: loses("deletes the pool"),
-      ...rows("status, iostat", { ...READS, options: { "-c": { value: "text", effect: "run" } } }),
+      ...all("list, get, history, version", READS), destroy: destroys("deletes the pool"),
+      ...all("status, iostat", { ...READS, options: { "-c": { value: "text", effect: "run" } } }),
     },
     examples: { read: ["zpool status -v"], run: ["zpool status -c smart"] },
   },
   btrfs: {
     subcommands: {
-      "filesystem fi": { subcommands: rows("df, du, show, usage", READS) },
-      "subvolume sub": { subcommands: { ...rows("list, show, get-default", READS),
-        delete: loses("deletes a subvolume") } },
+      "filesystem fi": { subcommands: all("df, du, show, usage", READS) },
+      "subvolume sub": { subcommands: { ...all("list, show, get-default", READS),
+        delete: destroys("deletes a subvolume") } },
     },
     examples: { read: ["btrfs fi df /"] },
   },
@@ -111,9 +112,9 @@ export const DEVICES: Family = {
     effect: "read", style: "words", help: ["--help", "-h", "--version"],
     flags: list("-L --list-gpus, -q --query, -x --xml-format, -u --unit"),
     values: list("--query-gpu, --query-compute-apps, --format, -i --id, -d --display, -l --loop"),
-    options: { "-f --filename": { value: "write" }, ...opts("-r --gpu-reset, -pm, -pl", { effect: "run" }) },
+    options: { "-f --filename": { value: "write" }, ...all<Option>("-r --gpu-reset, -pm, -pl", { effect: "run" }) },
     subcommands: {
-      topo: READS, ...rows("dmon, pmon", { ...READS, options: { "-f --filename": { value: "write" } } }),
+      topo: READS, ...all("dmon, pmon", { ...READS, options: { "-f --filename": { value: "write" } } }),
     },
     examples: { read: ["nvidia-smi -L"] },
   },

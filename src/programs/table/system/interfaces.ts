@@ -1,6 +1,7 @@
 // This machine's sockets, interfaces, routes and firewall.
-import type { Command, Family } from "../../spec.js";
-import { list, opts, plain, READS, RUNS, rows, setsBeyond } from "../verbs.js";
+import type { Command, Family, Option } from "../../spec.js";
+import { plain, READS, RUNS, setsBeyond, strict } from "../common.js";
+import { all, list } from "../lists.js";
 
 /** Every start of the word that is at least this long, as names for one thing. */
 const shortened = (word: string, least = 1): string =>
@@ -10,26 +11,24 @@ const shortened = (word: string, least = 1): string =>
 const ipObject = (show = shortened("show")): Command => ({
   effect: "read",
   subcommands: {
-    [`${show} ${shortened("list")} ls lst`]: READS, "get g": READS, help: READS, ...rows("xstats, afstats", READS),
-    ...rows("add, delete del, set, change, replace, append, flush", plain("run")),
+    [`${show} ${shortened("list")} ls lst`]: READS, "get g": READS, help: READS, ...all("xstats, afstats", READS),
+    ...all("add, delete del, set, change, replace, append, flush", plain("run")),
   },
 });
-
-const SHOWS_ONLY: Command = { effect: "read", operands: ["text"] };
 
 const IPTABLES: Command = {
   effect: "run", operands: ["text"], approval: "exact",
   flags: list("-n --numeric, -v --verbose, -x --exact, --line-numbers, -w --wait"),
   values: list("-t --table, -j --jump, -p --protocol, -s --source, -d --destination, -m --match, --dport, --sport"),
   options: {
-    ...opts("-L --list, -S --list-rules, -C --check", { instead: "read" }),
-    ...opts("-F --flush, -Z --zero, -X --delete-chain, -A --append, -D --delete, -I --insert", { effect: "run" }),
+    ...all<Option>("-L --list, -S --list-rules, -C --check", { instead: "read" }),
+    ...all<Option>("-F --flush, -Z --zero, -X --delete-chain, -A --append, -D --delete, -I --insert", { effect: "run" }),
   },
 };
 
 export const INTERFACES: Family = {
   ss: {
-    ...plain("read", "-f --family, -A --query --socket, -N --net"), style: "gnu",
+    ...plain("read", { values: list("-f --family, -A --query --socket, -N --net") }), style: "gnu",
     options: { "-K --kill": { effect: "run" }, "-D --diag": { value: "write" }, "-F --filter": { value: "read" } },
     examples: { read: ["ss -tlnp"], run: ["ss -K dport = 80"] },
   },
@@ -43,14 +42,14 @@ export const INTERFACES: Family = {
     subcommands: {
       [shortened("address")]: ipObject(), [shortened("route")]: ipObject(), [shortened("rule", 2)]: ipObject(),
       [`${shortened("neighbour")} neighbor`]: ipObject(), [shortened("link")]: ipObject(shortened("show", 2)),
-      ...rows(`maddress maddr m, mroute, mrule, tunnel, tuntap, addrlabel, nexthop, ntable, netconf, token, stats,
+      ...all(`maddress maddr m, mroute, mrule, tunnel, tuntap, addrlabel, nexthop, ntable, netconf, token, stats,
         tcp_metrics tcpmetrics`, ipObject("show")),
       vrf: { effect: "read", subcommands: {
-        ...rows("show, identify, pids", READS), exec: { role: "runner", operands: ["text", "command"] } } },
-      mptcp: { subcommands: rows("endpoint, limits", ipObject("show")) },
+        ...all("show, identify, pids", READS), exec: { role: "runner", operands: ["text", "command"] } } },
+      mptcp: { subcommands: all("endpoint, limits", ipObject("show")) },
       monitor: { effect: "read", operands: ["peek"] }, help: READS,
       netns: { effect: "read", subcommands: {
-        ...rows("list ls show, identify, pids, list-id", READS), ...rows("add, delete del, set", plain("run")),
+        ...all("list ls show, identify, pids, list-id", READS), ...all("add, delete del, set", plain("run")),
         exec: { role: "runner", operands: ["text", "command"] },
       } },
     },
@@ -67,20 +66,20 @@ export const INTERFACES: Family = {
   },
   route: {
     effect: "read", flags: list("-n --numeric, -e --extend, -v --verbose, -4, -6, -F, -C"), values: ["-A"],
-    subcommands: { get: READS, ...rows("add, del delete, change, flush", plain("run")) },
+    subcommands: { get: READS, ...all("add, del delete, change, flush", plain("run")) },
     examples: { read: ["route -n"], run: ["route add default gw 10.0.0.1"] },
   },
   arp: {
     effect: "read", operands: ["text"], flags: list("-a, -e, -n --numeric, -v --verbose, -l"), values: ["-i --device"],
-    options: opts("-d --delete, -s --set, -S, -f --file", { effect: "run" }),
+    options: all<Option>("-d --delete, -s --set, -S, -f --file", { effect: "run" }),
     examples: { read: ["arp -an"], run: ["arp -ad"] },
   },
   iptables: { ...IPTABLES, examples: { read: ["iptables -L -n"], run: ["iptables -L -Z"] } },
   ip6tables: { ...IPTABLES, examples: { read: ["ip6tables -S"] } },
   ufw: {
     subcommands: {
-      ...rows("status, show, version", READS), app: { subcommands: rows("list, info", READS) },
-      ...rows("enable, disable, allow, deny, reject, limit, delete, reset, reload, default", RUNS),
+      ...all("status, show, version", READS), app: { subcommands: all("list, info", READS) },
+      ...all("enable, disable, allow, deny, reject, limit, delete, reset, reload, default", RUNS),
     },
     examples: { read: ["ufw status"], run: ["ufw disable"] },
   },
@@ -94,35 +93,35 @@ export const INTERFACES: Family = {
     subcommands: {
       // Its words are joined into a script, in which `;` or a new line starts another command.
       list: { effect: "read", operands: [(word) => (/^[\w .-]+$/.test(word) ? undefined : { effect: "unknown" })] },
-      ...rows("add, insert, delete, flush, replace, reset", plain("run")),
+      ...all("add, insert, delete, flush, replace, reset", plain("run")),
     },
     examples: { read: ["nft list ruleset"], unknown: ["nft list ruleset ';' flush ruleset"] },
   },
   "firewall-cmd": {
     effect: "run", flags: ["--permanent", "-q --quiet"], values: ["--zone"],
     options: {
-      ...opts(`--state, --list-all, --list-all-zones, --list-ports, --list-services, --list-rich-rules, --get-zones,
+      ...all<Option>(`--state, --list-all, --list-all-zones, --list-ports, --list-services, --list-rich-rules, --get-zones,
         --list-interfaces, --get-active-zones, --get-default-zone, --get-services`, { instead: "read" }),
-      ...opts("--query-port, --query-service, --info-service, --info-zone", { value: "text", instead: "read" }),
-      ...opts("--add-port, --add-service, --remove-port, --remove-service", { value: "text", effect: "run" }),
+      ...all<Option>("--query-port, --query-service, --info-service, --info-zone", { value: "text", instead: "read" }),
+      ...all<Option>("--add-port, --add-service, --remove-port, --remove-service", { value: "text", effect: "run" }),
       "--reload": { effect: "run" },
     },
     examples: { read: ["firewall-cmd --zone=public --list-all"], run: ["firewall-cmd --list-all --add-port=80/tcp"] },
   },
   tc: {
     style: "go", flags: list("-s -stats, -d -details, -j -json, -p -pretty, -g -graph"),
-    subcommands: rows("qdisc, class, filter", ipObject("show")),
+    subcommands: all("qdisc, class, filter", ipObject("show")),
     examples: { read: ["tc -s qdisc show"], run: ["tc qdisc del dev eth0 root"] },
   },
   bridge: {
     style: "go", flags: list("-s -stats, -d -details, -j -json, -p -pretty"),
-    subcommands: rows("link, fdb, mdb, vlan", ipObject("show")), examples: { read: ["bridge fdb show"] },
+    subcommands: all("link, fdb, mdb, vlan", ipObject("show")), examples: { read: ["bridge fdb show"] },
   },
   ethtool: {
     effect: "read", operands: ["text"], refine: setsBeyond(1),
     flags: list(`-i --driver, -S --statistics, -k --show-features --show-offload, -g --show-ring, -a --show-pause,
       -c --show-coalesce, -l --show-channels, -P --show-permaddr, -T --show-time-stamping, --json`),
-    options: opts("-s --change, -K --features --offload, -G --set-ring, -r --negotiate", { effect: "run" }),
+    options: all<Option>("-s --change, -K --features --offload, -G --set-ring, -r --negotiate", { effect: "run" }),
     examples: { read: ["ethtool -i eth0"], run: ["ethtool -r eth0"] },
   },
   iwconfig: { effect: "read", operands: ["text"], refine: setsBeyond(1), examples: { read: ["iwconfig wlan0"] } },
@@ -131,13 +130,13 @@ export const INTERFACES: Family = {
     values: list("-f --fields, -g --get-values, -m --mode, -c --colors"),
     options: { "-s --show-secrets": { effect: "secret" } },
     subcommands: {
-      [shortened("general")]: { effect: "read", subcommands: rows("status, permissions", SHOWS_ONLY) },
+      [shortened("general")]: { effect: "read", subcommands: all("status, permissions", strict("read")) },
       [shortened("connection")]: { effect: "read", subcommands: {
-        [shortened("show")]: SHOWS_ONLY, ...rows("up, down, add, modify, delete, reload", plain("run")) } },
+        [shortened("show")]: strict("read"), ...all("up, down, add, modify, delete, reload", plain("run")) } },
       [shortened("device")]: { effect: "read", subcommands: {
-        ...rows("status, show", SHOWS_ONLY), ...rows("connect, disconnect, set, modify", plain("run")),
+        ...all("status, show", strict("read")), ...all("connect, disconnect, set, modify", plain("run")),
         wifi: { effect: "read",
-          subcommands: { list: SHOWS_ONLY, "show-password": plain("secret"), connect: plain("run") } },
+          subcommands: { list: strict("read"), "show-password": plain("secret"), connect: plain("run") } },
       } },
     },
     examples: { read: ["nmcli -t con show --active", "nmcli dev wifi list"], secret: ["nmcli con show home -s"] },

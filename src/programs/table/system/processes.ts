@@ -1,11 +1,12 @@
 // Processes, logins and terminal sessions.
-import type { Command, Family } from "../../spec.js";
-import { list, opts, plain, READS, RUNS, reporters, rows } from "../verbs.js";
+import type { Command, Family, Option } from "../../spec.js";
+import { plain, READS, RUNS, reporters } from "../common.js";
+import { all, list } from "../lists.js";
 
 const KILLS: Command = { ...plain("run"), approval: "exact" };
 const TMUX_SHOWS: Command = {
-  ...plain("read", "-t, -S, -E, -b"),
-  options: opts("-F, -f", { value: format }),
+  ...plain("read", { values: list("-t, -S, -E, -b") }),
+  options: all<Option>("-F, -f", { value: format }),
   operands: [format],
 };
 
@@ -17,8 +18,8 @@ function format(text: string) {
 
 export const PROCESSES: Family = {
   ps: {
-    ...plain("read", `-o --format, -O, -p --pid, --ppid, -u --user, -U --User, -C, -G --Group, -t --tty, -q, --sort,
-      --cols, --width`),
+    ...plain("read", { values: list(`-o --format, -O, -p --pid, --ppid, -u --user, -U --User, -C, -G --Group, -t --tty, -q, --sort,
+      --cols, --width`) }),
     // `ps auxe`, and `ps -E` on macOS, print each process's environment.
     flags: ["-e", "-x"], options: { "-E": { effect: "secret" } },
     refine: ({ operands, values, has }) => {
@@ -45,28 +46,28 @@ export const PROCESSES: Family = {
     help: ["-v", "--version", "--help"], flags: list("-d, -m, -dm, -D, -L"), values: list("-S, -dmS, -t, -p"),
     options: {
       "-ls -list": { instead: "read", changes: { operands: ["text"] } },
-      ...opts("-r, -x, -X", { effect: "run", changes: { operands: ["text"] } }),
+      ...all<Option>("-r, -x, -X", { effect: "run", changes: { operands: ["text"] } }),
     },
     examples: { read: ["screen -ls"], "run+write": ["screen -dmS job touch a.txt"] },
   },
   pidstat: { ...READS, options: { "-e": { value: "command", effect: "run" } }, examples: { read: ["pidstat -d"] } },
   ...reporters("last -n 3, lastb -n 3", { ...READS, options: { "-f --file": { value: "read" } } }),
-  lastlog: { ...READS, style: "gnu", options: opts("-C --clear, -S --set", { effect: "run" }),
+  lastlog: { ...READS, style: "gnu", options: all<Option>("-C --clear, -S --set", { effect: "run" }),
     examples: { read: ["lastlog -u root"] } },
   lsof: {
-    ...plain("read", "-p, -u, -c, -d"),
+    ...plain("read", { values: list("-p, -u, -c, -d") }),
     options: { "-D": { value: "text", effect: "unknown" }, "-i": { value: "text", attached: true },
       "-s": { value: "text", attached: true }, "-F": { value: "text", attached: true } },
     examples: { read: ["lsof -nP -iUDP", "lsof -ti :3000"] },
   },
-  fuser: { ...plain("read", "-n --namespace"), style: "gnu", options: { "-k --kill": { effect: "run" } },
+  fuser: { ...plain("read", { values: list("-n --namespace") }), style: "gnu", options: { "-k --kill": { effect: "run" } },
     examples: { read: ["fuser -v a.txt"], run: ["fuser -vk 3000/tcp"] } },
   kill: {
     effect: "run", operands: ["text"], approval: "exact", style: "words",
     // Signal 0 only asks whether the process is there.
     options: {
-      ...opts("-l --list, -L --table, -0", { instead: "read" }),
-      ...opts("-NUM, -KILL, -TERM, -INT, -HUP, -QUIT, -STOP, -CONT, -USR1, -USR2, -SIGKILL, -SIGTERM",
+      ...all<Option>("-l --list, -L --table, -0", { instead: "read" }),
+      ...all<Option>("-NUM, -KILL, -TERM, -INT, -HUP, -QUIT, -STOP, -CONT, -USR1, -USR2, -SIGKILL, -SIGTERM",
         { effect: "run" }),
       "-s -n --signal": { value: (signal) => (signal === "0" ? { instead: "read" } : { effect: "run" }) },
     },
@@ -76,7 +77,7 @@ export const PROCESSES: Family = {
   killall: { ...KILLS, examples: { run: ["killall node"] } },
   renice: { ...RUNS, examples: { run: ["renice 5 123"] } },
   getent: {
-    ...plain("read", "-s --service"),
+    ...plain("read", { values: list("-s --service") }),
     refine: ({ operands: [database = ""] }) => (/shadow/.test(database) ? { effect: "secret" } : undefined),
     examples: { read: ["getent passwd root"], secret: ["getent shadow"] },
   },
@@ -84,7 +85,7 @@ export const PROCESSES: Family = {
     effect: "run", help: ["-V"], flags: list("-2, -u, -N"), values: ["-L", "-S"],
     options: { "-c": { value: "script" }, "-f": { value: "read", effect: "run" } },
     subcommands: {
-      ...rows(`list-sessions ls, list-windows lsw, list-panes lsp, list-clients lsc, list-buffers lsb, has-session has,
+      ...all(`list-sessions ls, list-windows lsw, list-panes lsp, list-clients lsc, list-buffers lsb, has-session has,
         show-options show, show-window-options showw, show-buffer showb, show-messages showmsgs,
         display-message display, capture-pane capturep, list-keys lsk, list-commands lscm, show-hooks, info server-info`, {
         ...TMUX_SHOWS, options: { ...TMUX_SHOWS.options, "-I": { effect: "run" } },
@@ -94,12 +95,12 @@ export const PROCESSES: Family = {
             ? { effect: "unknown" } : undefined,
       }),
       "show-environment showenv": { effect: "secret", flags: ["-g", "-s"], values: ["-t"] },
-      ...rows("new-session new, new-window neww, split-window splitw, run-shell run", {
+      ...all("new-session new, new-window neww, split-window splitw, run-shell run", {
         effect: "run", operands: ["joined"], optionsFirst: true, approval: "exact",
         flags: list("-d, -A, -P, -h, -v, -b"), values: list("-s, -n, -t, -c, -e, -x, -y, -l, -F"),
       }),
-      ...rows("send-keys send, attach-session attach a, kill-session, kill-server, kill-window, kill-pane",
-        { ...plain("run", "-t"), approval: "exact" }),
+      ...all("send-keys send, attach-session attach a, kill-session, kill-server, kill-window, kill-pane",
+        { ...plain("run", { values: list("-t") }), approval: "exact" }),
     },
     examples: { read: ["tmux ls"], run: ["tmux kill-server"], "run+unknown": ["tmux ls -F '#(id)'"] },
   },

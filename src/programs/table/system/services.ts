@@ -1,6 +1,7 @@
 // Services, logs, scheduled jobs and the settings of the running system.
-import type { Command, Family } from "../../spec.js";
-import { list, loses, opts, plain, READS, RUNS, reporters, rows, setsBeyond } from "../verbs.js";
+import type { Command, Family, Option } from "../../spec.js";
+import { destroys, plain, READS, RUNS, reporters, setsBeyond } from "../common.js";
+import { all, list } from "../lists.js";
 
 /** One of systemd's programs. Each shows its status when it has no subcommand. */
 const control = (example: string, reads: string, changes: string, more: Command["subcommands"] = {}): Command => ({
@@ -14,7 +15,7 @@ const control = (example: string, reads: string, changes: string, more: Command[
     --timestamp, --legend, --job-mode, --kill-whom, --what, --preset-mode, --iterations`),
   options: { "-H --host": { value: "host", effect: "remote-read" }, "--image": { value: "read", effect: "run" },
     "--root": { value: "peek" } },
-  subcommands: { ...rows(reads, READS), ...rows(changes, plain("run")), ...more },
+  subcommands: { ...all(reads, READS), ...all(changes, plain("run")), ...more },
   examples: { read: [example] },
 });
 
@@ -31,18 +32,18 @@ export const SERVICES: Family = {
     daemon-reload, daemon-reexec, reset-failed, isolate, set-default, set-property, set-environment, link, revert,
     reboot, poweroff, halt, suspend, hibernate, rescue, emergency, preset, preset-all, freeze, thaw, clean, cancel,
     try-reload-or-restart, unset-environment, import-environment, add-wants, add-requires, kexec, soft-reboot`,
-    { "show-environment": plain("secret"), ...rows("log-level, log-target, service-watchdogs", GETS_OR_SETS),
-      ...rows("service-log-level, service-log-target", SETS_FOR_ONE) }),
+    { "show-environment": plain("secret"), ...all("log-level, log-target, service-watchdogs", GETS_OR_SETS),
+      ...all("service-log-level, service-log-target", SETS_FOR_ONE) }),
   timedatectl: control("timedatectl status", "status, show, list-timezones, timesync-status, show-timesync",
     "set-time, set-timezone, set-local-rtc, set-ntp"),
   hostnamectl: control("hostnamectl status", "status", "set-hostname, set-icon-name, set-chassis, set-location",
-    rows("hostname, icon-name, chassis, deployment, location", GETS_OR_SETS)),
+    all("hostname, icon-name, chassis, deployment, location", GETS_OR_SETS)),
   localectl: control("localectl status", "status, list-locales, list-keymaps", "set-locale, set-keymap"),
   loginctl: control("loginctl list-users",
     "list-sessions, list-users, list-seats, session-status, user-status, show-session, show-user, show-seat",
     "terminate-session, terminate-user, kill-session, kill-user, lock-session, enable-linger, disable-linger"),
   resolvectl: control("resolvectl status", "status, statistics", "flush-caches, revert",
-    { query: plain("remote-read"), ...rows("dns, domain, default-route, llmnr, mdns, dnssec", SETS_FOR_ONE) }),
+    { query: plain("remote-read"), ...all("dns, domain, default-route, llmnr, mdns, dnssec", SETS_FOR_ONE) }),
   networkctl: control("networkctl list", "list, status, lldp, label, cat",
     "up, down, renew, reload, reconfigure, delete"),
   coredumpctl: control("coredumpctl list", "list, info", "debug gdb"),
@@ -60,31 +61,31 @@ export const SERVICES: Family = {
     examples: { read: ["service cron status"], run: ["service cron stop"] },
   },
   journalctl: {
-    ...plain("read", `-u --unit, --user-unit, -S --since, -U --until, -p --priority, -o --output, -g --grep,
-      -t --identifier, -F --field, -c --cursor, --after-cursor, --facility, --output-fields, -M --machine`),
+    ...plain("read", { values: list(`-u --unit, --user-unit, -S --since, -U --until, -p --priority, -o --output, -g --grep,
+      -t --identifier, -F --field, -c --cursor, --after-cursor, --facility, --output-fields, -M --machine`) }),
     style: "gnu", variables: /^(SYSTEMD_(PAGER|LESS)|PAGER)$/, flags: list("--user, --system, -f --follow, --verify"),
     options: {
-      ...opts("--vacuum-size, --vacuum-time, --vacuum-files",
+      ...all<Option>("--vacuum-size, --vacuum-time, --vacuum-files",
         { value: "text", effect: ["run", "destructive"], harm: "deletes old logs" }),
-      ...opts("--rotate, --flush, --sync, --relinquish-var, --smart-relinquish-var, --update-catalog",
+      ...all<Option>("--rotate, --flush, --sync, --relinquish-var, --smart-relinquish-var, --update-catalog",
         { effect: "run" }),
       "--setup-keys": { effect: ["run", "secret"] }, "--cursor-file": { value: "write" },
-      "--image": { value: "read", effect: "run" }, ...opts("-i --file, -D --directory, --root", { value: "read" }),
+      "--image": { value: "read", effect: "run" }, ...all<Option>("-i --file, -D --directory, --root", { value: "read" }),
     },
     examples: { read: ["journalctl -u web -n 5 --no-pager"], "run+destructive": ["journalctl --vacuum-t=1d"] },
   },
   dmesg: {
-    ...plain("read", "-l --level, -f --facility, -s --buffer-size, --since, --until, --time-format"), style: "gnu",
+    ...plain("read", { values: list("-l --level, -f --facility, -s --buffer-size, --since, --until, --time-format") }), style: "gnu",
     options: {
-      ...opts("-C --clear, -c --read-clear, -D --console-off, -E --console-on", { effect: "run" }),
-      "-n --console-level": { value: "text", effect: "run" }, ...opts("-F --file, -K --kmsg-file", { value: "read" }),
+      ...all<Option>("-C --clear, -c --read-clear, -D --console-off, -E --console-on", { effect: "run" }),
+      "-n --console-level": { value: "text", effect: "run" }, ...all<Option>("-F --file, -K --kmsg-file", { value: "read" }),
     },
     examples: { read: ["dmesg -T"], run: ["dmesg -Tc"] },
   },
   sysctl: {
-    ...plain("read", "-r --pattern"), style: "gnu",
+    ...plain("read", { values: list("-r --pattern") }), style: "gnu",
     options: {
-      ...opts("-w --write, --system", { effect: "run" }),
+      ...all<Option>("-w --write, --system", { effect: "run" }),
       "-p -f --load": { effect: "run", changes: { operands: ["read"] } },
     },
     refine: ({ operands }) => (operands.some((text) => text.includes("=")) ? { effect: "run" } : undefined),
@@ -109,17 +110,17 @@ export const SERVICES: Family = {
     examples: { read: ["ldconfig -p"], run: ["ldconfig -v"] } },
   "update-alternatives": {
     effect: "run", operands: ["text"],
-    options: { ...opts("--list, --display, --query, --get-selections", { instead: "read" }),
-      ...opts("--set, --install, --remove, --config, --auto", { effect: "run" }) },
+    options: { ...all<Option>("--list, --display, --query, --get-selections", { instead: "read" }),
+      ...all<Option>("--set, --install, --remove, --config, --auto", { effect: "run" }) },
     examples: { read: ["update-alternatives --list editor"], run: ["update-alternatives --auto editor"] },
   },
   chronyc: {
     flags: list("-n, -N, -c, -4, -6"),
-    subcommands: { ...rows("tracking, sources, sourcestats, activity", { effect: "read", flags: ["-v", "-a"] }),
+    subcommands: { ...all("tracking, sources, sourcestats, activity", { effect: "read", flags: ["-v", "-a"] }),
       makestep: RUNS },
     examples: { read: ["chronyc sources -v"] },
   },
   ...Object.fromEntries(list("shutdown, reboot, halt, poweroff, modprobe, rmmod, insmod, useradd, usermod, groupadd")
     .map((name): [string, Command] => [name, { ...RUNS, approval: "exact", examples: { run: [`${name} -f`] } }])),
-  userdel: { ...loses("deletes an account"), approval: "exact", examples: { "run+destructive": ["userdel -r web"] } },
+  userdel: { ...destroys("deletes an account"), approval: "exact", examples: { "run+destructive": ["userdel -r web"] } },
 };

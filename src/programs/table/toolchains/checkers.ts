@@ -1,17 +1,16 @@
 // Linters and formatters. One is a `read` only if its config is data that can load no code.
 import type { Command, Family, Option } from "../../spec.js";
-import { all, INSTALLS, list, prints } from "../shorthand.js";
+import { IN_PLACE, INPUT, INSTALLS, strict } from "../common.js";
+import { all, list } from "../lists.js";
 
 const checks = (flags: string, values: string, options: Record<string, Option> = {}): Command =>
-  ({ ...prints(flags, values), operands: ["read"], options });
-const IN_PLACE: Option = { effect: "write", changes: { operands: ["both"] } };
-const FILE: Option = { value: "read" };
+  ({ ...strict("read", flags, values), operands: ["read"], options });
 
 export const CHECKERS: Family = {
   shellcheck: {
     ...checks("-x --external-sources, -a --check-sourced, --norc, --list-optional, -V --version",
       "-e --exclude, -i --include, -f --format, -s --shell, -S --severity, -o --enable, -P --source-path, -W --wiki-link-count",
-      { "--rcfile": FILE, "-C --color": { value: "text", attached: true } }),
+      { "--rcfile": INPUT, "-C --color": { value: "text", attached: true } }),
     examples: { read: ["shellcheck -s bash a.txt"] },
   },
   shfmt: {
@@ -23,17 +22,17 @@ export const CHECKERS: Family = {
   hadolint: {
     ...checks("--no-fail, --no-color, -V --verbose, -v --version, --strict-labels",
       "-f --format, --ignore, --error, --warning, --info, --style, -t --failure-threshold, --trusted-registry",
-      { "-c --config": FILE }),
+      { "-c --config": INPUT }),
     examples: { read: ["hadolint a.txt"] },
   },
   yamllint: {
     ...checks("-s --strict, --no-warnings, --list-files, -v --version", "-f --format, -d --config-data",
-      { "-c --config-file": FILE }),
+      { "-c --config-file": INPUT }),
     examples: { read: ["yamllint data.yaml"] },
   },
   actionlint: {
     ...checks("-color, -no-color, -oneline, -verbose, -version", "-format, -ignore",
-      { "-config-file": FILE, ...all<Option>("-shellcheck, -pyflakes", { value: "script" }) }),
+      { "-config-file": INPUT, ...all<Option>("-shellcheck, -pyflakes", { value: "script" }) }),
     style: "go", examples: { read: ["actionlint data.yaml"] },
   },
   "clang-format": {

@@ -1,6 +1,7 @@
 // Go and its usual tools.
 import type { Command, Family, Option } from "../../spec.js";
-import { all, INSTALLS, list, PRINTS, prints, RUNS, WRITES } from "../shorthand.js";
+import { INSTALLS, RUNS, strict } from "../common.js";
+import { all, list } from "../lists.js";
 
 const BUILDS: Command = {
   ...RUNS, operands: ["peek"],
@@ -21,14 +22,14 @@ export const GO: Family = {
     effect: "read", style: "go", help: ["-h", "-help", "--help"], options: { "-C": { value: "directory" } },
     variables: /^(GO(FLAGS|ENV|ROOT|TOOLCHAIN|CACHEPROG|AUTH|PROXY)|CC|CXX|GCCGO|PKG_CONFIG)$/,
     subcommands: {
-      help: PRINTS, version: { ...prints("-m, -v, -json"), operands: ["read"] },
-      doc: prints("-all, -c, -cmd, -short, -src, -u"),
+      help: strict("read"), version: { ...strict("read", "-m, -v, -json"), operands: ["read"] },
+      doc: strict("read", "-all, -c, -cmd, -short, -src, -u"),
       env: {
-        ...prints("-json, -changed"), options: all<Option>("-w, -u", { effect: "write" }),
+        ...strict("read", "-json, -changed"), options: all<Option>("-w, -u", { effect: "write" }),
         refine: ({ operands }) => (operands.includes("GOAUTH") ? { effect: "secret" } : undefined),
       },
       list: {
-        ...prints("-m, -json, -deps, -e, -find, -test", "-f, -tags, -modfile"),
+        ...strict("read", "-m, -json, -deps, -e, -find, -test", "-f, -tags, -modfile"),
         options: {
           ...all<Option>("-u, -versions, -retracted", { effect: "remote-read" }),
           ...all<Option>("-export, -compiled", { effect: "run" }),
@@ -37,33 +38,33 @@ export const GO: Family = {
       },
       ...all("build, test, vet, install, generate, get, fix", BUILDS),
       run: { ...BUILDS, optionsFirst: true, operands: ["guess"], approval: 1 },
-      fmt: { ...WRITES, flags: ["-x"], options: { "-n": { instead: "read" } } },
-      clean: { ...WRITES, flags: list("-cache, -testcache, -modcache, -fuzzcache, -i, -r, -x"),
+      fmt: { effect: "write", flags: ["-x"], options: { "-n": { instead: "read" } } },
+      clean: { effect: "write", flags: list("-cache, -testcache, -modcache, -fuzzcache, -i, -r, -x"),
         options: { "-n": { instead: "read" } } },
-      telemetry: { effect: "read", subcommands: all("on, off, local", WRITES) },
+      telemetry: { effect: "read", subcommands: all("on, off, local", { effect: "write" }) },
       mod: { subcommands: {
-        graph: prints("-x", "-go"), why: prints("-m, -vendor"), verify: PRINTS,
-        tidy: { ...WRITES, flags: list("-v, -e, -x"), values: list("-go, -compat"),
+        graph: strict("read", "-x", "-go"), why: strict("read", "-m, -vendor"), verify: strict("read"),
+        tidy: { effect: "write", flags: list("-v, -e, -x"), values: list("-go, -compat"),
           options: { "-diff": { instead: "read" } } },
         edit: {
-          ...WRITES, flags: ["-fmt"], options: all<Option>("-json, -print", { instead: "read" }),
+          effect: "write", flags: ["-fmt"], options: all<Option>("-json, -print", { instead: "read" }),
           values: list("-go, -module, -toolchain, -require, -droprequire, -replace, -dropreplace, -exclude, -retract"),
         },
-        ...all("init, vendor, download", { ...WRITES, flags: list("-x, -v, -e, -json") }),
+        ...all("init, vendor, download", { effect: "write", flags: list("-x, -v, -e, -json") }),
       } },
       work: { subcommands: {
-        ...all("init, use, sync, vendor", WRITES),
-        edit: { ...WRITES, flags: ["-fmt"], values: list("-go, -use, -dropuse, -replace, -dropreplace"),
+        ...all("init, use, sync, vendor", { effect: "write" }),
+        edit: { effect: "write", flags: ["-fmt"], values: list("-go, -use, -dropuse, -replace, -dropreplace"),
           options: all<Option>("-json, -print", { instead: "read" }) },
       } },
       tool: { effect: "read", approval: 1, subcommands: {
-        dist: { subcommands: { list: prints("-json, -broken") } },
+        dist: { subcommands: { list: strict("read", "-json, -broken") } },
         cover: { effect: "read", options: {
           "-func": { value: "read" }, "-html": { value: "read", effect: "run" }, "-o": { value: "write" },
         } },
-        nm: { ...prints("-n, -size, -type", "-sort"), operands: ["read"] },
-        objdump: { ...prints("-S, -gnu", "-s"), operands: ["read"] },
-        buildid: { ...PRINTS, operands: ["read"] },
+        nm: { ...strict("read", "-n, -size, -type", "-sort"), operands: ["read"] },
+        objdump: { ...strict("read", "-S, -gnu", "-s"), operands: ["read"] },
+        buildid: { ...strict("read"), operands: ["read"] },
         ...all("pprof, trace, compile, link, vet", RUNS),
       } },
     },
@@ -81,9 +82,9 @@ export const GO: Family = {
     help: ["-h", "--help", "--version"],
     subcommands: {
       run: { ...INSTALLS, options: { "--fix": { effect: "write" }, "-c --config": { value: "read" } } },
-      ...all("linters, formatters, custom", RUNS), ...all("fmt, migrate", WRITES),
-      ...all("help, version", prints("--json, --short, --debug, -v --verbose", "--format")),
-      cache: { subcommands: { status: PRINTS, clean: WRITES } }, config: { subcommands: { path: PRINTS } },
+      ...all("linters, formatters, custom", RUNS), ...all("fmt, migrate", { effect: "write" }),
+      ...all("help, version", strict("read", "--json, --short, --debug, -v --verbose", "--format")),
+      cache: { subcommands: { status: strict("read"), clean: { effect: "write" } } }, config: { subcommands: { path: strict("read") } },
     },
     examples: { read: ["golangci-lint version"], run: ["golangci-lint run ./..."] },
   },

@@ -1,6 +1,7 @@
 // Ruby, PHP, Java and .NET. A Gemfile, a Rakefile and a Gradle build are code, so what loads one is `run`.
 import type { Command, Family, Option } from "../../spec.js";
-import { all, fetches, INSTALLS, list, PRINTS, PUBLISHES, prints, RUNS, WRITES } from "../shorthand.js";
+import { INSTALLS, PUBLISHES, RUNS, strict } from "../common.js";
+import { all, list } from "../lists.js";
 
 const tasks = (publishes: RegExp): Command => ({
   ...RUNS, approval: 1, help: list("-v, --version, -version, -h, --help"),
@@ -14,13 +15,13 @@ const RUBY_TASKS: Command = {
       : operands.some((task) => /^credentials:(show|fetch)/.test(task)) ? { effect: "secret" } : undefined,
 };
 const GEM_QUERY: Command = {
-  ...prints(`-l --local, -a --all, -d --details, -i --installed, -e --exact, --no-versions,
+  ...strict("read", `-l --local, -a --all, -d --details, -i --installed, -e --exact, --no-versions,
     --prerelease, --no-details, -q --quiet, -R --reverse-dependencies, --pipe, --yaml, --json, --ruby, -I`, "-v --version"),
   options: all<Option>("-r --remote, -b --both", { effect: "remote-read" }),
 };
 
 const COMPOSER_QUERY: Command = {
-  ...prints(`-t --tree, -D --direct, -N --name-only --only-name, -i --installed, --locked, --no-dev, --strict, -p --platform,
+  ...strict("read", `-t --tree, -D --direct, -N --name-only --only-name, -i --installed, --locked, --no-dev, --strict, -p --platform,
     -s --self, -P --path, -r --recursive, -m --minor-only, -M --major-only, --patch-only, --no-check-all, --no-check-lock,
     --no-check-publish, --with-dependencies, --lock, --by-package, --by-suggestion`, "-f --format, --ignore, --type, --abandoned"),
   options: all<Option>("-l --latest, -o --outdated, -a --all --available", { effect: "remote-read" }),
@@ -30,11 +31,11 @@ export const MANAGED: Family = {
   gem: {
     help: list("-h, --help, -v, --version"), variables: /^(GEMRC|GEM_(HOME|PATH)|RUBYOPT|RUBYLIB)$/,
     subcommands: {
-      ...all("list, info, contents, which, dependency, specification, help", GEM_QUERY), "environment env": PRINTS,
+      ...all("list, info, contents, which, dependency, specification, help", GEM_QUERY), "environment env": strict("read"),
       ...all("search, outdated", { ...GEM_QUERY, effect: "remote-read" }),
       ...all("install i, uninstall, update, cleanup, pristine, build, exec", INSTALLS),
-      ...all("push, yank, owner", PUBLISHES), stale: PRINTS, ...all("fetch, unpack", WRITES),
-      sources: { ...prints("-l --list"), options: {
+      ...all("push, yank, owner", PUBLISHES), stale: strict("read"), ...all("fetch, unpack", { effect: "write" }),
+      sources: { ...strict("read", "-l --list"), options: {
         ...all<Option>("-a --add, -r --remove", { value: "url", effect: "write" }),
         ...all<Option>("-c --clear-all, -u --update", { effect: "write" }),
       } },
@@ -44,14 +45,14 @@ export const MANAGED: Family = {
   "bundle bundler": {
     effect: "run", help: list("-h, --help, -v, --version"), variables: /^(BUNDLE_.*|RUBYOPT|RUBYLIB)$/,
     subcommands: {
-      ...all("version, help", PRINTS), ...all("init, gem", WRITES),
+      ...all("version, help", strict("read")), ...all("init, gem", { effect: "write" }),
       ...all(`install i, update, add, remove, check, list, show, info, outdated, lock, clean, open, platform, doctor,
         binstubs, cache package pack, console, pristine, fund, licenses, audit, plugin`, RUNS),
       env: { effect: ["run", "secret"] },
       "exec e ex exe": { role: "runner", optionsFirst: true, operands: ["command"], approval: 1,
         options: { "--gemfile": { value: "read" } } },
       config: { effect: "secret",
-        subcommands: { ...all("list, get", { effect: "secret" }), ...all("set, unset", WRITES) } },
+        subcommands: { ...all("list, get", { effect: "secret" }), ...all("set, unset", { effect: "write" }) } },
     },
     examples: { read: ["bundle --version"], run: ["bundle install"] },
   },
@@ -72,12 +73,12 @@ export const MANAGED: Family = {
       ...all("suggests, about, list, help", COMPOSER_QUERY),
       ...all("outdated, search, audit, fund", { ...COMPOSER_QUERY, effect: "remote-read" }),
       config: {
-        ...prints("-g --global, --absolute, --source"),
+        ...strict("read", "-g --global, --absolute, --source"),
         options: { "-l --list": { effect: "secret" }, "--unset": { effect: "write" }, "-e --editor": { effect: "run" } },
         refine: ({ operands: [name = "", value] }) =>
           value !== undefined ? { effect: "write" } : /auth|token|basic|bearer|cert|header/i.test(name) ? { effect: "secret" } : undefined,
       },
-      ...all("init, bump, archive, clear-cache clearcache cc", WRITES),
+      ...all("init, bump, archive, clear-cache clearcache cc", { effect: "write" }),
       ...all("reinstall, self-update selfupdate, browse home, diagnose, status", RUNS),
       ...all("install i, update u, require r, remove rm, dump-autoload dumpautoload, create-project, global", RUNS),
       "run-script run": { ...RUNS, approval: 1 }, exec: { role: "runner", optionsFirst: true, operands: ["command"] },
@@ -102,7 +103,7 @@ export const MANAGED: Family = {
     variables: /JAVA.*OPT(ION)?S$/, examples: { run: [`${name} A`] },
   } satisfies Command])),
   javap: {
-    ...prints("-c, -p -private, -v -verbose, -l, -s, -public, -protected, -package, -constants, -sysinfo, -version"),
+    ...strict("read", "-c, -p -private, -v -verbose, -l, -s, -public, -protected, -package, -constants, -sysinfo, -version"),
     style: "words", operands: ["peek"], options: { "-cp -classpath --class-path": { value: "peek" } },
     variables: /JAVA.*OPTIONS$/, examples: { read: ["javap -version"], unknown: ["javap -J-javaagent:a.jar A"] },
   },
@@ -113,23 +114,23 @@ export const MANAGED: Family = {
     variables: /^DOTNET_(STARTUP_HOOKS|ROOT)$/,
     subcommands: {
       ...all("build, test, run, restore, publish, pack, clean, watch, format, msbuild, add, remove, list", RUNS),
-      ...all("package, reference, exec, fsi, vstest, dev-certs, build-server", RUNS), sdk: { subcommands: { check: fetches() } },
+      ...all("package, reference, exec, fsi, vstest, dev-certs, build-server", RUNS), sdk: { subcommands: { check: strict("remote-read") } },
       ef: { ...RUNS, refine: ({ operands }) =>
         operands.join(" ").includes("database drop") ? { effect: "destructive", harm: "erases the database" } : undefined },
       // The solution's file may come before the verb.
       "sln solution": { effect: "write", operands: ["peek"],
         refine: ({ operands }) => (/^([^ ]+\.slnx? )?list$/.test(operands.join(" ")) ? { instead: "read" } : undefined) },
       new: { ...RUNS, operands: ["text"],
-        subcommands: { list: prints("--columns-all", "--language, --tag, --type, --author"), search: fetches() } },
+        subcommands: { list: strict("read", "--columns-all", "--language, --tag, --type, --author"), search: strict("remote-read") } },
       ...all("tool, workload", { subcommands: {
-        list: prints("-g --global, --local", "--format"), search: fetches("--detail, --prerelease", "--take, --skip"),
+        list: strict("read", "-g --global, --local", "--format"), search: strict("remote-read", "--detail, --prerelease", "--take, --skip"),
         ...all("install, update, uninstall, restore, run", RUNS),
       } }),
       nuget: { subcommands: {
-        list: prints(undefined, "--format"), ...all("push, delete", PUBLISHES), ...all("add, remove, update", WRITES),
-        locals: { ...prints("-l --list"), options: { "-c --clear": { effect: "write" } } },
+        list: strict("read", undefined, "--format"), ...all("push, delete", PUBLISHES), ...all("add, remove, update", { effect: "write" }),
+        locals: { ...strict("read", "-l --list"), options: { "-c --clear": { effect: "write" } } },
       } },
-      "user-secrets": { subcommands: { list: { effect: "secret" }, ...all("set, remove, clear, init", WRITES) } },
+      "user-secrets": { subcommands: { list: { effect: "secret" }, ...all("set, remove, clear, init", { effect: "write" }) } },
     },
     examples: { read: ["dotnet --info"], run: ["dotnet test"] },
   },

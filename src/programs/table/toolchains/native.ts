@@ -1,6 +1,7 @@
 // Compilers and build systems for C, C++ and Swift.
 import type { Command, Family, Option } from "../../spec.js";
-import { all, list, prints, RUNS } from "../shorthand.js";
+import { RUNS, strict } from "../common.js";
+import { all, list } from "../lists.js";
 
 const compiler = (name: string): Command => ({
   ...RUNS, style: "words", operands: ["peek"], options: { "-o": { value: "write" }, "-include": { value: "read" } },
@@ -18,7 +19,7 @@ export const NATIVE: Family = {
   meson: { ...RUNS, approval: 1, help: list("-h, --help, -v, --version"), examples: { run: ["meson setup build"] } },
   zig: {
     subcommands: {
-      ...all("version, env, targets, zen, help", prints()), ...all("build, run, test, build-exe, build-lib, cc, fetch", RUNS),
+      ...all("version, env, targets, zen, help", strict("read")), ...all("build, run, test, build-exe, build-lib, cc, fetch", RUNS),
       fmt: { effect: "write", operands: ["both"], options: { "--check": { instead: "read", changes: { operands: ["read"] } } } },
     },
     examples: { run: ["zig build test"], write: ["zig fmt src"] },
@@ -26,7 +27,7 @@ export const NATIVE: Family = {
   ctest: { ...RUNS, examples: { run: ["ctest"] } },
   ninja: { ...RUNS, approval: 1, options: { "-C": { value: "directory" } }, examples: { run: ["ninja -C build"] } },
   "pkg-config pkgconf": {
-    ...prints(`--cflags, --libs, --modversion, --exists, --list-all, --static, --cflags-only-I, --libs-only-l,
+    ...strict("read", `--cflags, --libs, --modversion, --exists, --list-all, --static, --cflags-only-I, --libs-only-l,
       --libs-only-L, --libs-only-other, --cflags-only-other, --list-package-names, --path, --validate, --short-errors,
       --print-requires, --print-requires-private, --print-provides, --print-variables, --print-errors, --shared,
       --silence-errors, --errors-to-stdout, --uninstalled, --define-prefix, --keep-system-cflags, --keep-system-libs`,

@@ -1,11 +1,12 @@
 // Rust. Whatever compiles a crate also runs its build script and its macros.
 import type { Command, Family, Option } from "../../spec.js";
-import { all, fetches, INSTALLS, list, PRINTS, PUBLISHES, prints, RUNS, WRITES } from "../shorthand.js";
+import { INSTALLS, PUBLISHES, RUNS, strict } from "../common.js";
+import { all, list } from "../lists.js";
 
 const help = list("-h, --help, -V, --version");
 const MANIFEST: Record<string, Option> = { "--manifest-path": { value: "read" } };
 const query = (flags: string, values: string): Command => ({
-  ...prints(`--workspace, --all-features, --no-default-features, ${flags}`, `-p --package, -F --features, ${values}`),
+  ...strict("read", `--workspace, --all-features, --no-default-features, ${flags}`, `-p --package, -F --features, ${values}`),
   options: MANIFEST,
 });
 const BUILDS: Command = {
@@ -13,7 +14,7 @@ const BUILDS: Command = {
   values: list("-p --package, -F --features, --bin, --example, --test, --target, --profile, -j --jobs"),
 };
 const MANAGES: Command = {
-  subcommands: { list: prints("--installed, -v --verbose, -q --quiet", "--toolchain"),
+  subcommands: { list: strict("read", "--installed, -v --verbose, -q --quiet", "--toolchain"),
     ...all("add install, remove uninstall, link, set, unset", RUNS) },
 };
 
@@ -29,27 +30,27 @@ export const RUST: Family = {
       "+": { value: (name) => (name.includes("/") ? { effect: "unknown" } : undefined) },
     },
     subcommands: {
-      ...all("version, help", PRINTS), report: { subcommands: { "future-incompatibilities": prints(undefined, "--id") } },
+      ...all("version, help", strict("read")), report: { subcommands: { "future-incompatibilities": strict("read", undefined, "--id") } },
       tree: query("-d --duplicates, --no-dedupe, --all, --all-targets",
         "-i --invert, -e --edges, --depth, --prefix, -f --format, --target, --prune, --charset, --exclude"),
       metadata: query("--no-deps", "--format-version, --filter-platform"),
       ...all("pkgid, locate-project, read-manifest, verify-project", query("--all", "--message-format")),
-      ...all("search, info", fetches(undefined, "--limit, --registry")),
+      ...all("search, info", strict("remote-read", undefined, "--limit, --registry")),
       owner: { ...PUBLISHES, options: { "-l --list": { instead: "remote-read" },
         ...all<Option>("-a --add, -r --remove", { value: "text", effect: "remote-write" }) } },
-      clean: { ...WRITES, flags: list("-r --release, --doc"), values: list("-p --package, --target, --profile"),
+      clean: { effect: "write", flags: list("-r --release, --doc"), values: list("-p --package, --target, --profile"),
         options: { ...MANIFEST, "-n --dry-run": { instead: "read" }, "--target-dir": { value: "remove-tree" } } },
-      update: { ...WRITES, flags: list("-w --workspace, --recursive"), values: list("-p --package, --precise"),
+      update: { effect: "write", flags: list("-w --workspace, --recursive"), values: list("-p --package, --precise"),
         options: { ...MANIFEST, "-n --dry-run": { instead: "remote-read" } } },
       ...all("build b, check c, test t, run r, bench, clippy, doc d, fix, rustc, nextest, package, uninstall", BUILDS),
       ...all("rustdoc, expand, miri, watch, llvm-cov, tarpaulin, udeps, deny, audit, outdated", BUILDS),
       install: { effect: "run", flags: list("-f --force"), values: list("--version, --git, --path"),
         options: { "--list": { instead: "read" } } },
       fmt: {
-        ...WRITES, flags: ["--all"], values: ["-p --package"], options: { ...MANIFEST, "--check": { instead: "read" } },
+        effect: "write", flags: ["--all"], values: ["-p --package"], options: { ...MANIFEST, "--check": { instead: "read" } },
         afterDashes: (word) => (word === "--check" ? { instead: "read" } : { effect: "unknown" }),
       },
-      ...all("add, remove rm, new, init, fetch, vendor, generate-lockfile, login, logout", WRITES),
+      ...all("add, remove rm, new, init, fetch, vendor, generate-lockfile, login, logout", { effect: "write" }),
       ...all("publish, yank", { ...PUBLISHES, effect: ["run", "remote-write"] }),
     },
     examples: {
@@ -61,8 +62,8 @@ export const RUST: Family = {
     help, flags: list("-v --verbose, -q --quiet"),
     options: { "+": { value: (name) => (name.includes("/") ? { effect: "unknown" } : undefined) } },
     subcommands: {
-      ...all("help, completions", PRINTS),
-      show: prints("-v --verbose"), which: prints(undefined, "--toolchain"), check: fetches(),
+      ...all("help, completions", strict("read")),
+      show: strict("read", "-v --verbose"), which: strict("read", undefined, "--toolchain"), check: strict("remote-read"),
       ...all("toolchain, target, component, override", MANAGES),
       ...all("update, install, uninstall, self, set, doc", RUNS),
       default: { effect: "read", operands: [() => ({ effect: "run" })] },
@@ -79,7 +80,7 @@ export const RUST: Family = {
     examples: { read: ["rustc --print sysroot"], run: ["rustc a.rs"] },
   },
   rustfmt: {
-    help, ...WRITES, operands: ["both"], values: list("--edition, --style-edition, --color"),
+    help, effect: "write", operands: ["both"], values: list("--edition, --style-edition, --color"),
     flags: list("-l --files-with-diff, -q --quiet, -v --verbose"),
     options: { "--check": { instead: "read", changes: { operands: ["read"] } }, "--config-path": { value: "read" } },
     examples: { read: ["rustfmt --check a.txt"], write: ["rustfmt a.rs"] },

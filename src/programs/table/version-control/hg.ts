@@ -1,14 +1,14 @@
 // Mercurial.
 import { type Command, each, type Option } from "../../spec.js";
-import { names } from "../network/http.js";
+import { spaced } from "../lists.js";
 
-const WRITES = { effect: "write" } as const;
-const WRITE: Command = { ...WRITES, values: names("-m,--message -r,--rev") };
+const ALSO_WRITES = { effect: "write" } as const;
+const WRITE: Command = { ...ALSO_WRITES, values: spaced("-m,--message -r,--rev") };
 const DISCARDS = { effect: "destructive", harm: "discards changes" } as const;
 
 const reads = (flags: string, values = ""): Command => ({
-  effect: "read", operands: ["peek"], flags: flags ? names(flags) : [],
-  values: names(`-T,--template -I,--include -X,--exclude ${values}`),
+  effect: "read", operands: ["peek"], flags: flags ? spaced(flags) : [],
+  values: spaced(`-T,--template -I,--include -X,--exclude ${values}`),
 });
 const SPACE = "-a,--text -w,--ignore-all-space -B,--ignore-blank-lines -Z,--ignore-space-at-eol";
 const HISTORY = "-p,--patch -g,--git -G,--graph -M,--no-merges --stat";
@@ -19,14 +19,14 @@ const LOG = reads(
 const AT_REVISION = reads("-0,--print0 -S,--subrepos --all", "-r,--rev");
 const OUTPUT: Record<string, Option> = { "-o --output": { value: "write" } };
 const TRANSFER: Command = {
-  operands: ["url"], values: names("-r,--rev -b,--branch -l,--limit -T,--template"),
+  operands: ["url"], values: spaced("-r,--rev -b,--branch -l,--limit -T,--template"),
   options: each<Option>(["-e --ssh", "--remotecmd"], { value: "script" }),
 };
 
 export const HG: Command = {
   effect: "read", sharesOptions: true, variables: /^HG(RCPATH|EDITOR|MERGE)$/, help: ["--help", "-h", "--version"],
-  flags: names("-q,--quiet -v,--verbose -y,--noninteractive --hidden --debug --time --traceback"),
-  values: names("--color --pager --encoding"),
+  flags: spaced("-q,--quiet -v,--verbose -y,--noninteractive --hidden --debug --time --traceback"),
+  values: spaced("--color --pager --encoding"),
   options: { "-R --repository": { value: "guess" }, "--cwd": { value: "directory" }, "--config": { value: "text", effect: "run" } },
   subcommands: {
     ...each(["log history", "tip", "parents"], LOG),
@@ -46,7 +46,7 @@ export const HG: Command = {
     ...each(["files", "locate", "manifest"], AT_REVISION),
     cat: { ...AT_REVISION, options: OUTPUT }, export: { ...reads("-g,--git -a,--text --nodates", "-r,--rev"), options: OUTPUT },
     ...each(["heads", "branches"], reads("-c,--closed -t,--topo -a,--active", "-r,--rev")),
-    ...each(names("tags root paths version verify"), reads("")), help: reads("-e,--extension -c,--command -k,--keyword"),
+    ...each(spaced("tags root paths version verify"), reads("")), help: reads("-e,--extension -c,--command -k,--keyword"),
     "summary sum": { ...reads(""), options: { "--remote": { effect: "remote-read" } } },
     // Alone, it prints every setting, and those of `auth` hold passwords.
     "config showconfig": {
@@ -54,20 +54,20 @@ export const HG: Command = {
       refine: ({ operands }) => (operands.length === 0 || operands.some((key) => /auth|pass|token|smtp|proxy/i.test(key)) ? { effect: "secret" } : undefined),
     },
     ...each<Command>(["branch", "bookmarks bookmark"], {
-      effect: "read", operands: [() => WRITES], flags: ["-l --list"], values: ["-T --template"],
-      options: each(names("-C,--clean -d,--delete -i,--inactive -f,--force"), WRITES),
+      effect: "read", operands: [() => ALSO_WRITES], flags: ["-l --list"], values: ["-T --template"],
+      options: each(spaced("-C,--clean -d,--delete -i,--inactive -f,--force"), ALSO_WRITES),
     }),
-    phase: { ...AT_REVISION, options: each(names("-p,--public -d,--draft -s,--secret -f,--force"), WRITES) },
+    phase: { ...AT_REVISION, options: each(spaced("-p,--public -d,--draft -s,--secret -f,--force"), ALSO_WRITES) },
     ...each<Command>(["resolve", "shelve"], { ...WRITE, options: { "-l --list": { instead: "read" } } }),
     "identify id": { ...reads("-i,--id -n,--num -b,--branch -t,--tags -B,--bookmarks", "-r,--rev"), operands: [() => ({ effect: "unknown" })] },
-    ...each<Command>(["incoming in", "outgoing out"], { ...TRANSFER, effect: "remote-read", flags: names(`${HISTORY} -n,--newest-first -B,--bookmarks`) }),
-    ...each(names("add addremove commit,ci forget remove,rm rename,mv,move copy,cp merge tag init graft backout import rebase unshelve archive bundle"), WRITE),
+    ...each<Command>(["incoming in", "outgoing out"], { ...TRANSFER, effect: "remote-read", flags: spaced(`${HISTORY} -n,--newest-first -B,--bookmarks`) }),
+    ...each(spaced("add addremove commit,ci forget remove,rm rename,mv,move copy,cp merge tag init graft backout import rebase unshelve archive bundle"), WRITE),
     "update up checkout co": { ...WRITE, options: { "-C --clean": DISCARDS } },
     ...each<Command>(["revert", "strip", "rollback"], { ...DISCARDS, effect: ["write", "destructive"] }),
     "purge clean": { effect: ["write", "destructive"], harm: "deletes untracked files", flags: ["--all"], options: { "-p --print": { instead: "read" } } },
     pull: { ...TRANSFER, effect: ["remote-read", "write"], flags: ["-u --update"] },
     clone: { ...TRANSFER, effect: ["remote-read", "write"], operands: ["url", "write"] },
-    push: { ...TRANSFER, effect: "remote-write", flags: names("-f,--force --new-branch") }, serve: { effect: "run" },
+    push: { ...TRANSFER, effect: "remote-write", flags: spaced("-f,--force --new-branch") }, serve: { effect: "run" },
   },
   examples: { read: ["hg log -l 3", "hg branch"], write: ["hg branch x", "hg cat -o x a.txt", "hg phase -p ."], "remote-write": ["hg push"] },
 };

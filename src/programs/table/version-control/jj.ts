@@ -1,6 +1,7 @@
 // Jujutsu. Nearly every command first records the working copy, which loses nothing and does not count as a write.
 import { type Command, each, type Meaning, type Option } from "../../spec.js";
-import { names } from "../network/http.js";
+import { group, RUNS, UPDATES } from "../common.js";
+import { spaced } from "../lists.js";
 
 /** A path, or an expression such as `file:"a" | b`, in which any word may be one. */
 function fileset(text: string): Meaning {
@@ -15,7 +16,7 @@ const setting = (text: string): Meaning | undefined => (SHOWN_ONLY.test(text) ? 
 const TOOL: Record<string, Option> = { "--tool": { value: (name) => (name[0] === ":" ? undefined : { effect: "run" }) } };
 
 const reads = (flags = "", values = ""): Command =>
-  ({ effect: "read", operands: [fileset], flags: flags ? names(flags) : [], values: values ? names(values) : [] });
+  ({ effect: "read", operands: [fileset], flags: flags ? spaced(flags) : [], values: values ? spaced(values) : [] });
 const diffs = (flags: string, values: string): Command => ({
   ...reads(
     `-s,--summary --stat --types --name-only --git --color-words -w,--ignore-all-space -b,--ignore-space-change ${flags}`,
@@ -23,7 +24,6 @@ const diffs = (flags: string, values: string): Command => ({
   ),
   options: TOOL,
 });
-const group = (subcommands: Record<string, Command>): Command => ({ effect: "read", subcommands });
 
 const GRAPH = "-p,--patch -G,--no-graph --reversed";
 const REVISION = "-r,--revision,--revisions";
@@ -33,14 +33,12 @@ const REF_LIST: Command = {
 };
 const WRITE: Command = {
   effect: "write", operands: ["peek"], otherOptions: "harmless",
-  values: names(`${REVISION} -m,--message -o,-d,--onto,--destination -A,--insert-after,--after -B,--insert-before,--before
+  values: spaced(`${REVISION} -m,--message -o,-d,--onto,--destination -A,--insert-after,--after -B,--insert-before,--before
     -f,--from -t,--to,--into`),
   options: TOOL,
 };
-const NAMING: Command = { effect: "write", operands: ["text"], otherOptions: "harmless" };
-const RUN: Command = { effect: "run", otherOptions: "harmless" };
 const discards = (harm: string): Command => ({ ...WRITE, effect: ["write", "destructive"], harm });
-const DOWNLOAD: Command = { ...NAMING, effect: ["remote-read", "write"] };
+const DOWNLOAD: Command = { ...UPDATES, effect: ["remote-read", "write"] };
 const SETTINGS: Command = {
   ...reads("--user --repo --workspace --include-defaults --include-overridden", "-T,--template"), operands: ["text"],
 };
@@ -48,9 +46,9 @@ const SETTINGS: Command = {
 export const JJ: Command = {
   // Alone, it is `jj log`.
   effect: "read", sharesOptions: true, help: ["--help", "-h", "--version", "-V"], variables: /^JJ_(CONFIG|EDITOR|PAGER)$/,
-  flags: names("--ignore-immutable --no-integrate-operation --debug"), values: ["--at-operation --at-op"],
+  flags: spaced("--ignore-immutable --no-integrate-operation --debug"), values: ["--at-operation --at-op"],
   options: {
-    ...each<Option>(names("--no-pager --ignore-working-copy --quiet"), { transparent: true }),
+    ...each<Option>(spaced("--no-pager --ignore-working-copy --quiet"), { transparent: true }),
     "--color": { value: "text", transparent: true }, "-R --repository": { value: "guess" }, "--config": { value: setting },
     "--config-toml": { value: "text", effect: "run" }, "--config-file": { value: "read", effect: "run" },
   },
@@ -60,20 +58,20 @@ export const JJ: Command = {
     show: { ...diffs("--no-patch --reversed", REVISION), operands: ["text"] },
     ...each(["diff", "interdiff"], diffs("", `${REVISION} -f,--from -t,--to`)),
     "status st": reads(), root: NAMED, version: NAMED, help: { ...NAMED, values: ["-k --keyword"] },
-    ...each(names(`
+    ...each(spaced(`
       new commit,ci describe,desc edit squash split rebase duplicate absorb revert backout undo redo next prev parallelize
       metaedit simplify-parents arrange sign unsign`), WRITE),
     abandon: discards("drops revisions with their changes"), restore: discards("discards changes"),
-    ...each<Command>(["fix", "diffedit"], { ...RUN, effect: ["write", "run"] }),
-    run: { effect: ["write", "run"], operands: ["command"], flags: names("--root --clean --restore-descendants"), values: names(`${REVISION} -j,--jobs`) },
+    ...each<Command>(["fix", "diffedit"], { ...RUNS, effect: ["write", "run"] }),
+    run: { effect: ["write", "run"], operands: ["command"], flags: spaced("--root --clean --restore-descendants"), values: spaced(`${REVISION} -j,--jobs`) },
     bisect: group({
       run: { effect: ["write", "run"], operands: ["command"], flags: ["--find-good"], values: ["-r --range"], options: { "--command": { value: "script" } } },
     }),
     resolve: { ...reads("", REVISION), effect: ["write", "run"], options: { ...TOOL, "-l --list": { instead: "read" } } },
     "bookmark b": group({
-      "list l": REF_LIST, ...each(names("advance,a create,c set,s move,m delete,d forget,f rename,r track,t untrack"), NAMING),
+      "list l": REF_LIST, ...each(spaced("advance,a create,c set,s move,m delete,d forget,f rename,r track,t untrack"), UPDATES),
     }),
-    tag: group({ "list l": REF_LIST, ...each(names("set,s delete,d track untrack"), NAMING) }),
+    tag: group({ "list l": REF_LIST, ...each(spaced("set,s delete,d track untrack"), UPDATES) }),
     file: group({
       ...each(["list", "show", "annotate"], reads("", `${REVISION} -T,--template`)),
       search: reads("--name-only -n,--line-number", `${REVISION} -p,--pattern`), ...each(["track", "untrack", "chmod"], WRITE),
@@ -82,35 +80,35 @@ export const JJ: Command = {
       log: diffs(`${GRAPH} -d,--op-diff`, "-n,--limit --show-changes-in"),
       show: diffs(`${GRAPH} --no-op-diff`, "--show-changes-in"),
       diff: diffs(GRAPH, "--operation,--op -f,--from -t,--to --show-changes-in"),
-      ...each(names("restore revert undo integrate"), NAMING), abandon: discards("forgets operations, which can then not be undone"),
+      ...each(spaced("restore revert undo integrate"), UPDATES), abandon: discards("forgets operations, which can then not be undone"),
     }),
     workspace: group({
-      list: reads("", "-T,--template"), root: reads("", "--name"), ...each(names("forget rename update-stale"), NAMING),
-      add: { ...WRITE, operands: ["write"], values: names(`${REVISION} --name -m,--message --sparse-patterns`) },
+      list: reads("", "-T,--template"), root: reads("", "--name"), ...each(spaced("forget rename update-stale"), UPDATES),
+      add: { ...WRITE, operands: ["write"], values: spaced(`${REVISION} --name -m,--message --sparse-patterns`) },
     }),
-    sparse: group({ list: NAMED, set: NAMING, reset: NAMING, edit: { effect: ["write", "run"] } }),
+    sparse: group({ list: NAMED, set: UPDATES, reset: UPDATES, edit: { effect: ["write", "run"] } }),
     config: group({
-      ...each(["list l", "get g", "path p"], SETTINGS), "unset u": NAMING, "edit e": { ...NAMING, effect: ["write", "run"] },
-      "set s": { ...NAMING, refine: ({ operands }) => setting(operands.join("=")) },
+      ...each(["list l", "get g", "path p"], SETTINGS), "unset u": UPDATES, "edit e": { ...UPDATES, effect: ["write", "run"] },
+      "set s": { ...UPDATES, refine: ({ operands }) => setting(operands.join("=")) },
     }),
     git: group({
-      fetch: DOWNLOAD, clone: { ...DOWNLOAD, operands: ["url", "write"], values: names("--remote --depth -b,--branch --fetch-tags") },
-      init: { ...NAMING, operands: ["write"], options: { "--git-repo": { value: "guess" } } }, import: NAMING, export: NAMING, root: NAMED,
-      colocation: group({ status: NAMED, enable: NAMING, disable: NAMING }),
-      remote: group({ list: NAMED, ...each(names("add remove rename set-url"), NAMING) }),
+      fetch: DOWNLOAD, clone: { ...DOWNLOAD, operands: ["url", "write"], values: spaced("--remote --depth -b,--branch --fetch-tags") },
+      init: { ...UPDATES, operands: ["write"], options: { "--git-repo": { value: "guess" } } }, import: UPDATES, export: UPDATES, root: NAMED,
+      colocation: group({ status: NAMED, enable: UPDATES, disable: UPDATES }),
+      remote: group({ list: NAMED, ...each(spaced("add remove rename set-url"), UPDATES) }),
       push: {
         effect: "remote-write", operands: ["text"],
-        flags: names("--all --tracked --deleted -N,--allow-new --allow-empty-description --allow-private --dry-run"),
-        values: names(`-b,--bookmark,--branch -t,--tag -c,--change ${REVISION} --remote --named -o,--option`),
+        flags: spaced("--all --tracked --deleted -N,--allow-new --allow-empty-description --allow-private --dry-run"),
+        values: spaced(`-b,--bookmark,--branch -t,--tag -c,--change ${REVISION} --remote --named -o,--option`),
         refine({ has }) {
           if (has("--dry-run")) return { instead: "remote-read" };
           return has("--deleted") ? { effect: "destructive", harm: "deletes remote bookmarks" } : undefined;
         },
       },
     }),
-    gerrit: group({ upload: { ...NAMING, effect: "remote-write" } }),
+    gerrit: group({ upload: { ...UPDATES, effect: "remote-write" } }),
     util: group({
-      ...each(names("completion config-schema markdown-help"), NAMED), backend: group({ name: NAMED }), snapshot: NAMING,
+      ...each(spaced("completion config-schema markdown-help"), NAMED), backend: group({ name: NAMED }), snapshot: UPDATES,
       "install-man-pages": { effect: "write", operands: ["write"] }, exec: { role: "runner", operands: ["command"] },
       gc: discards("deletes unreachable revisions for good"),
     }),

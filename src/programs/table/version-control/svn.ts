@@ -1,6 +1,6 @@
 // Subversion. A command acts on the server when its target is a URL, or starts with `^/`.
 import { type Command, each, type Meaning, type Option } from "../../spec.js";
-import { names } from "../network/http.js";
+import { spaced } from "../lists.js";
 
 const target = (effect: "remote-read" | "remote-write") => (name: string): Meaning => {
   if (/^(\^\/|(https?|svn|svn\+ssh):)/.test(name)) return { effect, hosts: name[0] === "^" ? [] : [name] };
@@ -9,12 +9,12 @@ const target = (effect: "remote-read" | "remote-write") => (name: string): Meani
 
 const READ: Command = {
   effect: "read", operands: [target("remote-read")],
-  flags: names(`
+  flags: spaced(`
     -v,--verbose -q,--quiet -R,--recursive -g,--use-merge-history -H,--human-readable --xml --summarize --git --diff
     --stop-on-copy --no-ignore --incremental --ignore-externals --include-externals --no-newline --with-all-revprops
     --with-no-revprops --internal-diff --no-diff-added --no-diff-deleted --ignore-properties --properties-only
     --show-copies-as-adds --notice-ancestry --patch-compatible --show-inherited-props --ignore-keywords`),
-  values: names("-l,--limit -x,--extensions --depth --show-item --search --search-and --with-revprop --show-revs --changelist,--cl"),
+  values: spaced("-l,--limit -x,--extensions --depth --show-item --search --search-and --with-revprop --show-revs --changelist,--cl"),
   options: {
     ...each<Option>(["-r --revision", "-c --change"], { value: "text", effect: "remote-read" }),
     ...each<Option>(["-u --show-updates", "--revprop"], { effect: "remote-read" }),
@@ -22,22 +22,22 @@ const READ: Command = {
   },
 };
 const CHANGE: Command = {
-  effect: "write", operands: [target("remote-write")], flags: names("-q,--quiet -R,--recursive --force --parents"),
-  values: names("-m,--message -r,--revision --depth"), options: { "-F --file": { value: "read" }, "--revprop": { effect: "remote-write" } },
+  effect: "write", operands: [target("remote-write")], flags: spaced("-q,--quiet -R,--recursive --force --parents"),
+  values: spaced("-m,--message -r,--revision --depth"), options: { "-F --file": { value: "read" }, "--revprop": { effect: "remote-write" } },
 };
 
 export const SVN: Command = {
   sharesOptions: true, flags: ["--non-interactive", "--no-auth-cache"], values: ["--username", "--password"],
   variables: /^SVN_(SSH|EDITOR|MERGE)$/,
   subcommands: {
-    ...each(names("status,st,stat info diff,di cat propget,pget,pg proplist,plist,pl help,h"), READ),
-    ...each<Command>(names("log list,ls blame,annotate,ann,praise mergeinfo"), { ...READ, effect: "remote-read" }),
-    ...each<Command>(names("checkout,co update,up switch,sw export merge"), { effect: ["remote-read", "write"], values: ["-r --revision"] }),
-    ...each(names(`
+    ...each(spaced("status,st,stat info diff,di cat propget,pget,pg proplist,plist,pl help,h"), READ),
+    ...each<Command>(spaced("log list,ls blame,annotate,ann,praise mergeinfo"), { ...READ, effect: "remote-read" }),
+    ...each<Command>(spaced("checkout,co update,up switch,sw export merge"), { effect: ["remote-read", "write"], values: ["-r --revision"] }),
+    ...each(spaced(`
       add resolve resolved patch copy,cp move,mv,rename,ren delete,del,remove,rm mkdir propset,pset,ps propdel,pdel,pd
       changelist,cl upgrade`), CHANGE),
     cleanup: { ...CHANGE, options: each<Option>(["--remove-unversioned", "--remove-ignored"], { effect: "destructive", harm: "deletes untracked files" }) },
-    ...each<Command>(names("commit,ci import lock unlock"), { ...CHANGE, effect: "remote-write", operands: ["peek"] }),
+    ...each<Command>(spaced("commit,ci import lock unlock"), { ...CHANGE, effect: "remote-write", operands: ["peek"] }),
     revert: { ...CHANGE, effect: ["write", "destructive"], harm: "discards changes" },
     auth: { effect: ["secret", "unknown"] },
   },

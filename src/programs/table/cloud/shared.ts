@@ -1,34 +1,19 @@
 // The rows and builders that the cloud programs share.
 import { UNKNOWN } from "../../../basics/unknown.js";
-import { type Command, type Effects, each, type Family, type Meaning, type Option } from "../../spec.js";
-
-export const list = (names: string): string[] => names.trim().split(/\s+/);
-
-/** One row for each of several different commands. */
-export const all = (names: string, row: Command): Family => each(list(names), row);
+import type { Command, Family, Meaning, Option } from "../../spec.js";
+import { plain, WRITES } from "../common.js";
+import { spaced } from "../lists.js";
 
 /** The same under one key, for long lists. The first name must hold `*`: only then is no name an alias of another. */
-export const matching = (names: string, row: Command): Family => ({ [list(names).join(" ")]: row });
+export const matching = (names: string, row: Command): Family => ({ [spaced(names).join(" ")]: row });
 
-/** A command that names no local file, and whose other options do not matter. */
-export const open = (effect: Effects, more: Command = {}): Command =>
-  ({ effect, operands: ["text"], otherOptions: "harmless", ...more });
-
-export const READ = open("read");
-export const FETCH = open("remote-read");
-export const SECRET = open(["remote-read", "secret"]);
-export const LOCAL_SECRET = open("secret");
-export const WRITE: Command = { effect: "write", otherOptions: "harmless" };
-export const DOWNLOAD: Command = { ...WRITE, effect: ["remote-read", "write"] };
-export const RUN: Command = { effect: "run", otherOptions: "harmless" };
+export const SECRET = plain(["remote-read", "secret"]);
+export const DOWNLOAD: Command = { ...WRITES, effect: ["remote-read", "write"] };
 export const CHANGE: Command = { effect: "remote-write", operands: ["peek"], otherOptions: "harmless" };
 export const DEPLOY: Command = { ...CHANGE, effect: ["run", "remote-write"] };
-export const DELETE = open(["remote-write", "destructive"], { harm: "deletes remote resources or their data" });
+export const DELETE = plain(["remote-write", "destructive"], { harm: "deletes remote resources or their data" });
 
-export const INPUT: Option = { value: "read" };
-export const OUTPUT: Option = { value: "write" };
-export const REVEALS: Option = { effect: "secret" };
-export const OPENS: Option = { effect: "run" };
+export const SHOWS_SECRETS: Option = { effect: "secret" };
 
 /** Comes before other wildcards, so that `get-$x` does not pass for `get-*`. */
 export const NOT_KNOWN: Family = { [`*${UNKNOWN}*`]: {} };

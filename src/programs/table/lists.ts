@@ -1,0 +1,20 @@
+// Short ways to write the table's many lists.
+import { type Command, each, type Family } from "../spec.js";
+
+/** The items of a list with commas between: `list("-a --all, -b")` is two options. */
+export const list = (text: string): string[] => text.trim().split(/\s*,\s*/);
+
+/** For a long list whose items mostly have one name: `spaced("-a,--all -b")` is the same two options. */
+export const spaced = (text: string): string[] => text.trim().split(/\s+/).map((item) => item.replaceAll(",", " "));
+
+/** The same row, or option, for each item of a list with commas between. */
+export const all = <Row = Command>(text: string, row: NoInfer<Row>): Record<string, Row> => each(list(text), row);
+
+/** One row for several programs. Each gets the examples under its own name. */
+export function alike(programs: readonly string[], row: Command): Family {
+  const examplesOf = (name: string): Command["examples"] =>
+    Object.fromEntries(
+      Object.entries(row.examples ?? {}).map(([effects, lines]) => [effects, lines.map((line) => line.replace(/^\S+/, name))]),
+    );
+  return Object.fromEntries(programs.map((name) => [name, { ...row, examples: examplesOf(name) }]));
+}
