@@ -17,6 +17,7 @@ import { keyOf, reportHiddenExpansion, reportIgnoredQuotes } from "./misread.js"
 import { children, interpret, nested, stateAfter, subshell } from "./node.js";
 import { addRedirect } from "./redirects.js";
 import { simpleCommand } from "./simple-command.js";
+import { withTimeProgram } from "./time.js";
 
 /** Every node type of the parser: the compiler checks that none is missing. */
 export const HANDLERS: Handlers = {
@@ -32,7 +33,7 @@ export const HANDLERS: Handlers = {
   },
   AndOr: andOr,
   Pipeline: ({ commands, prefixes }, state, context) => {
-    const allEnds = commands.map((command) => interpret(command, state, context));
+    const allEnds = withTimeProgram(commands, prefixes).map((command) => interpret(command, state, context));
     const [only = endsIn(state)] = allEnds.length === 1 ? allEnds : [];
     return prefixes.some(({ type }) => type === "Negation") ? endsIn(eitherEnd(only)) : only;
   },
