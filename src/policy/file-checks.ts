@@ -1,4 +1,5 @@
 // The checks on one file that a call touches: on `path`, on `external_directory`, and on the tool that opens it.
+
 import { directed, surfaceNamed } from "../config/surfaces.js";
 import { type Place, SAFE_DEVICES, showPath } from "../paths/place.js";
 import type { Direction } from "../shell/types.js";
@@ -7,6 +8,7 @@ import { type CheckResult, type FullCheck, makeCheck } from "./check.js";
 import { leadingLiteral } from "./patterns.js";
 import { isDefault, type RuleSet, resultAt } from "./rule-set.js";
 import { lastCounting, type RuleTable } from "./rule-table.js";
+import { withUnknownName } from "./unknown-name.js";
 
 const INFRASTRUCTURE: CheckResult = { action: "allow", cause: { kind: "infrastructure" } };
 
@@ -27,7 +29,7 @@ export function matchPlace(table: RuleTable, place: Place): number {
 
 export function resultForPlace(ruleSet: RuleSet, surface: string, place: Place): CheckResult {
   const table = ruleSet.table(surface);
-  return resultAt(ruleSet, table, matchPlace(table, place));
+  return withUnknownName(table, place, resultAt(ruleSet, table, matchPlace(table, place)));
 }
 
 /** Reading and writing share one result, unless different rules decide them. */

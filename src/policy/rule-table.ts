@@ -8,7 +8,7 @@ import type { Effect } from "../programs/spec.js";
 import type { CommandReading } from "../shell/types.js";
 import { splitEffect } from "./effect-rules.js";
 import { compileMeanings, type MeaningIndex, type MeaningMatch } from "./meaning-index.js";
-import { expandPattern, foldOf, isCatchAll, leadingLiteral } from "./patterns.js";
+import { expandPattern, foldOf, hasWildcard, isCatchAll, leadingLiteral } from "./patterns.js";
 
 export type RuleTable = {
   rules: readonly Rule[];
@@ -53,11 +53,13 @@ function guardFinder(
     let low = 0;
     for (let high = guards.length; low < high; ) {
       const middle = (low + high) >> 1;
-      if ((guards[middle]?.literal ?? "") <= prefix) low = middle + 1;
+      if ((guards[middle]?.literal ?? "") < prefix) low = middle + 1;
       else high = middle;
     }
     const found = [];
     for (let guard = guards[low]; guard?.literal.startsWith(prefix); guard = guards[++low]) {
+      // A rule that ends here matches if nothing more comes. One with a wildcard here has had its say already.
+      if (guard.literal === prefix && hasWildcard(patterns[guard.index] ?? "")) continue;
       found.push({ index: guard.index, rest: guard.literal.slice(prefix.length) });
     }
     return found;

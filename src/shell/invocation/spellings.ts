@@ -72,8 +72,12 @@ function textBeforeUnknown({ words }: Form): ShellCommand["beforeUnknown"] {
   // An unknown program is unreadable, which says more than any one rule that it might match.
   if (!unknown || first === 0) return [];
   const known = unknown.text.slice(0, unknown.text.indexOf(UNKNOWN));
-  const text = [...words.slice(0, first).map(decoded), known].join(" ");
-  return [{ text, mayBeOption: Boolean(unknown.loose) || known !== "" }];
+  const before = words.slice(0, first).map(decoded).join(" ");
+  // If the rest holds a space, the word is spelled in quotes.
+  return (known === "" ? [known] : [known, `'${known}`]).map((start) => ({
+    text: `${before} ${start}`,
+    mayBeOption: Boolean(unknown.loose) || known !== "",
+  }));
 }
 
 export function spell(
