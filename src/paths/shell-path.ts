@@ -22,8 +22,9 @@ export function shellPath(token: string, base: string, platform: Platform): stri
   return mounted === undefined ? posix : absolutePath(mounted, base, platform);
 }
 
-/** Takes a result of `shellPath`. */
-export function shellPlace(disk: Disk, path: string, typed?: string): Place {
+/** Takes a result of `shellPath`. `outside` is for a caller that knows more than the path tells. */
+export function shellPlace(disk: Disk, path: string, typed?: string, outside?: boolean): Place {
+  if (outside !== undefined) return { ...shellPlace(disk, path, typed), outside };
   const { platform } = disk;
   if (path.startsWith(UNKNOWN)) {
     // The unknown part may be the project, so the rest is matched as a relative path too.

@@ -95,8 +95,8 @@ function shellAccesses(tool: string, input: Input, disk: Disk, context: CallCont
       span,
       cause: { kind, detail },
     });
-  for (const { path, typed, span, direction, effect } of files)
-    accesses.push({ kind: "file", place: shellPlace(disk, path, typed), direction, span, effect });
+  for (const { path, typed, outside, span, direction, effect } of files)
+    accesses.push({ kind: "file", place: shellPlace(disk, path, typed, outside), direction, span, effect });
   return { accesses, command: text };
 }
 

@@ -6,6 +6,7 @@ import { optionsOf } from "./option-index.js";
 import { takesRest } from "./read-option.js";
 import type { Command, Effect, Effects, FileUse, Meaning, Option, Started, Use } from "./spec.js";
 import type { Usage } from "./usage.js";
+import type { Word } from "./word.js";
 
 /** In the order in which they are shown. */
 export const EFFECTS: readonly Effect[] = [
@@ -100,7 +101,9 @@ function mayHideOperand(line: Line, usage: Usage): boolean {
 
 /** Whether a word that is only known at run time could change the effects. */
 function hasTellingUnknown(line: Line, usage: Usage): boolean {
-  if (!line.words.some(({ text }) => text.includes(UNKNOWN))) return false;
+  const isHarmless = (word: Word): boolean =>
+    Boolean(word.onlyNumbers) && usage.meanings.some((each) => each.word === word && each.meaning.takesAnyNumber);
+  if (line.words.every((word) => !word.text.includes(UNKNOWN) || isHarmless(word))) return false;
   const isInLanguage = usage.words.some(({ word, use }) => typeof use === "function" && word.text.includes(UNKNOWN));
   return isInLanguage || mayHideOperand(line, usage) || (mayHideOption(line) && dependsOnOptions(line));
 }

@@ -52,6 +52,8 @@ export type Use =
 
 /** What an option, a value or a whole line adds to the command. */
 export type Meaning = {
+  /** It means the same whatever whole numbers its unknown parts are. */
+  takesAnyNumber?: boolean;
   /** Besides the command's own effects. */
   effect?: Effects;
   /** In place of the command's own effects, as for `--dry-run`. If several are given, they all count. */

@@ -12,6 +12,12 @@ export type Word = {
   loose?: boolean;
   /** It starts with a name that `find` or its like fills in, which is a path and never an option. */
   isPath?: boolean;
+  /** Each of its unknown parts is a whole number, as in `"$((n + 1))p"`. */
+  onlyNumbers?: boolean;
+  /** It stands for a list that is not known, as `"$@"` may, so it is any number of arguments. */
+  isList?: boolean;
+  /** The items of the array that it declares, as in `local a=(b c)`. */
+  elements?: readonly Word[];
   /** It is one of the names that a lone `*` gave. */
   fromStar?: boolean;
 };

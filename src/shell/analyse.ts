@@ -30,6 +30,7 @@ function interpretAll(source: string, disk: Disk, { dialect, workdir, declared }
     functions: new Map(),
     jumps: [],
     later: [],
+    sinceTraps: [],
     interpreters: INTERPRETERS,
     handlers: HANDLERS,
   };
@@ -38,11 +39,13 @@ function interpretAll(source: string, disk: Disk, { dialect, workdir, declared }
     analysis,
     disk,
     budgets,
+    temporaries: new Set(),
     dialect,
     source,
     origin: 0,
     depth: 0,
     inFunction: false,
+    inSubstitution: false,
     isElsewhere: false,
     parent: undefined,
   };

@@ -3,17 +3,18 @@
 import { RUNS_NOTHING } from "../programs/languages/git.js";
 import { addFile, type Context, cannotRead, interpretScript } from "./context.js";
 import { type Alternatives, UNKNOWN_VALUES, VALUES, type Values } from "./state/alternatives.js";
-import { itemAt, LISTS, type List } from "./state/lists.js";
+import { DOTGLOB } from "./state/glob-options.js";
+import { itemAt, LISTS, type List, listOf, withItem } from "./state/lists.js";
 import {
   lookUp,
   lookUpArray,
   type State,
   variableOf,
   withArray,
+  withPossibleGlobOptions,
   withTaint,
   withUnsureVariables,
   withValues,
-  withWideGlobs,
 } from "./state/state.js";
 import type { Span, Word } from "./types.js";
 
@@ -69,7 +70,7 @@ export function reportCommandInSubscript(text: string, span: Span, context: Cont
 export function assign(state: State, name: string, values: Values, span: Span, context: Context): State {
   let next = withArray(state, name, undefined);
   if (CHANGE_WHAT_RUNS.test(name)) next = withTaint(next, name);
-  if (name === "GLOBIGNORE") next = withWideGlobs(next);
+  if (name === "GLOBIGNORE") next = withPossibleGlobOptions(next, DOTGLOB);
   // What is assigned to an integer variable is evaluated as arithmetic.
   const mayBeInteger = state.hasHiddenWrites || UNTRACKED.test(name) || name === "HISTCMD";
   for (const text of values) {
@@ -110,21 +111,49 @@ export const appendedValues = (state: State, name: string, values: Values): Valu
 export const appendedLists = (state: State, name: string, lists: readonly List[]): readonly List[] =>
   concatenations(LISTS, lookUpArray(state, name), lists, (a, b) => a.concat(b));
 
-export function assignArray(state: State, name: string, lists: readonly List[], span: Span, context: Context): State {
+export function assignArray(state: State, name: string, given: readonly List[], span: Span, context: Context): State {
+  const lists = variableOf(state, name).mayBeReadonly ? LISTS.union(lookUpArray(state, name), given) : given;
   // Without a subscript, an array stands for its first item.
-  return withArray(assign(state, name, itemAt(lists, 0), span, context), name, lists);
+  return withArray(assign(state, name, VALUES.union([], itemAt(lists, 0)), span, context), name, lists);
 }
 
-/** Takes a word such as `name=value` or `name+=value`. */
-export function assignWord(state: State, { text, span }: Word, context: Context): State {
+/** `name[position]=value`, or `+=`. A position that is not known is undefined. */
+export type ItemAssignment = {
+  name: string;
+  positions: readonly (number | undefined)[];
+  values: Values;
+  append: boolean;
+};
+
+export function assignItem(state: State, item: ItemAssignment, span: Span, context: Context): State {
+  const { name, positions, values, append } = item;
+  let lists: readonly List[] = [];
+  for (const list of lookUpArray(state, name))
+    for (const position of positions)
+      for (const value of values) {
+        context.budgets.spendOrStop("characters", 64 * (list.length + 1), span);
+        lists = LISTS.union(
+          lists,
+          withItem(list, position, (old) => (append ? old + value : value)),
+        );
+      }
+  return assignArray(state, name, lists, span, context);
+}
+
+/** Takes a word such as `name=value`, `name+=value`, `name[1]=value` or `name=(a b)`. */
+export function assignWord(state: State, { text, span, elements }: Word, context: Context): State {
   const [, name = "", subscript, plus, value = ""] = /^([^=[+]*)(\[.*?\])?(\+?)=(.*)$/s.exec(text) ?? [];
-  return assign(
-    state,
-    name,
-    subscript ? UNKNOWN_VALUES : plus ? appendedValues(state, name, [value]) : [value],
-    span,
-    context,
-  );
+  if (elements)
+    return assignArray(
+      state,
+      name,
+      plus ? appendedLists(state, name, [listOf(elements)]) : [listOf(elements)],
+      span,
+      context,
+    );
+  if (subscript)
+    return assignItem(state, { name, positions: [undefined], values: [value], append: Boolean(plus) }, span, context);
+  return assign(state, name, plus ? appendedValues(state, name, [value]) : [value], span, context);
 }
 
 /** Makes unknown what an arithmetic expression may assign to. */

@@ -2,6 +2,9 @@
 
 import { UNKNOWN } from "../basics/unknown.js";
 import type { Disk } from "../paths/disk.js";
+import { shellPlace } from "../paths/shell-path.js";
+import { hasDotDot } from "../paths/syntax.js";
+import { isTemporary } from "../paths/temporary.js";
 import type { Declarations } from "../programs/declared.js";
 import { type Budgets, SHELL_LIMITS, TOO_DEEP } from "./budgets.js";
 import { pathOf } from "./path-of.js";
@@ -24,6 +27,8 @@ export type Analysis = ShellAnalysis & {
   jumps: State[];
   /** Code that runs at some later time, such as a trap. It is interpreted once the script's last state is known. */
   later: ((last: State) => void)[];
+  /** For each trap, a state that covers all those from there to the next trap. */
+  sinceTraps: State[];
   // Scripts hold commands and commands hold scripts. These two are handed in so that the modules form no cycle.
   interpreters: Record<Dialect, (state: State, context: Context) => EndStates>;
   handlers: Handlers;
@@ -41,12 +46,15 @@ export type Context = {
   readonly analysis: Analysis;
   readonly disk: Disk;
   readonly budgets: Budgets;
+  /** The paths that stand for what `mktemp` makes. One set for each tool call. */
+  readonly temporaries: Set<string>;
   readonly dialect: Dialect;
   /** The text being interpreted: the call's own, or a script inside it. */
   readonly source: string;
   readonly origin: Origin;
   readonly depth: number;
   readonly inFunction: boolean;
+  readonly inSubstitution: boolean;
   /** The script runs on another machine or in a container, so its paths are not ours. */
   readonly isElsewhere: boolean;
   /** The command that starts the ones found here, as `sudo` does in `sudo rm x`. */
@@ -57,6 +65,15 @@ const LONG_DIRECTORY = 1024;
 
 export function cannotRead({ analysis }: Context, span: Span, detail: string): void {
   analysis.unreadable.push({ span, kind: "unreadable", detail });
+}
+
+/** After `cd "$somewhere"` a relative path may be anywhere. What `mktemp` has just made is the script's own. */
+function isOutside({ disk, temporaries }: Context, word: Word, path: string): boolean | undefined {
+  if (path.startsWith(UNKNOWN)) return word.text.startsWith(UNKNOWN) ? undefined : true;
+  for (const made of temporaries)
+    if (`${path}/`.startsWith(`${made}/`) && !hasDotDot(path, disk.platform) && !disk.kind(made))
+      return isTemporary(disk, shellPlace(disk, made).real ?? made) ? false : undefined;
+  return undefined;
 }
 
 /** Records an access to the file that a word names, and returns its path. */
@@ -70,8 +87,9 @@ export function addFile(
   if (directory.length > LONG_DIRECTORY) context.budgets.spendOrStop("longDirectories", directory.length, word.span);
   const path = pathOf(context, word.text, directory);
   const typed = directory === context.disk.cwd || word.text.startsWith("/") ? word.text : undefined;
+  const outside = isOutside(context, word, path);
   if (word.text !== "" && !context.isElsewhere)
-    context.analysis.files.push({ span: word.span, path, typed, direction, effect });
+    context.analysis.files.push({ span: word.span, path, typed, outside, direction, effect });
   return path;
 }
 

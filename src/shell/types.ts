@@ -75,6 +75,8 @@ export type FileAccess = {
   path: string;
   /** As the command names it, if that means the same from the project. */
   typed: string | undefined;
+  /** Whether it counts as outside the project, where the path alone does not tell. */
+  outside?: boolean;
   direction: Direction;
   /** `redirect`: the shell itself writes it. `removed` and `created` cover all that a directory holds. */
   effect?: "redirect" | "removed" | "created";

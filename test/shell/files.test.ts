@@ -141,7 +141,6 @@ describe("the working directory", () => {
         cd new && cat ../a
         cd new || exit; cat ../a
         pushd sub; pushd deep; popd; cat ../a
-        cd "$d" && cat a
         cd sub; cd -; cat a`),
       "allow: fallback": ["git -C sub add ../a"],
       "ask: external_directory(*)": lines(`

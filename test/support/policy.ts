@@ -12,6 +12,7 @@ export type World = {
   files?: string[];
   symlinks?: Record<string, string>;
   cwd?: string;
+  tmpDir?: string;
   piPackageDir?: string;
   nodeModulesRoot?: string;
   /** Other top-level keys of the global config. */
@@ -20,10 +21,18 @@ export type World = {
   options?: PolicyOptions;
 };
 
-export function environmentOf({ platform = "linux", files, symlinks, cwd, piPackageDir, nodeModulesRoot }: World = {}) {
+export function environmentOf({
+  platform = "linux",
+  files,
+  symlinks,
+  cwd,
+  tmpDir,
+  piPackageDir,
+  nodeModulesRoot,
+}: World = {}) {
   const [home, project] = platform === "win32" ? ["C:\\Users\\Kim", "C:\\Work\\App"] : ["/home/u", "/home/u/app"];
   const fs = memoryFileSystem({ platform, files, symlinks });
-  return { platform, home, cwd: cwd ?? project, fs, piPackageDir, nodeModulesRoot };
+  return { platform, home, cwd: cwd ?? project, tmpDir, fs, piPackageDir, nodeModulesRoot };
 }
 
 /** A policy on a pretend machine. Without `permission` there is no global config. */

@@ -2,7 +2,7 @@
 import type { FileUse, Meaning } from "../spec.js";
 
 const BLANKS = /[ \t]*/y;
-/** `\0` is text that is only known at run time, as in `"${n}p"`. The effects are then unknown in any case. */
+/** `\0` is text that is only known at run time, as in `"${n}p"`. Unless it is a number, the effects are unknown. */
 const LINE_NUMBER = /[+~]?[\d\0]+(?:~\d+)?|\$/y;
 /** It may hold the delimiter, and a backslash in it is plain. `[[.].]]` is one bracket expression. */
 const BRACKETS = /\[(?:\^\]?|\]|(?![\]^]))(?:\[:\w+:\]|\[\.[^.\n]\.\]|\[=[^=\n]=\]|\[(?![:.=])|[^[\]\n])+\]/y;
@@ -104,6 +104,7 @@ export function sedScript(text: string): Meaning {
   const isUnderstood = script.read();
   const { files, runs } = script;
   if (runs) return { files, effect: "run", doubt: "its sed script runs a command" };
-  if (isUnderstood) return { files };
+  // A number could end a part that a digit or a minus sign delimits. A negative one in front is an option that sed refuses.
+  if (isUnderstood) return { files, takesAnyNumber: !/[sy\\][-\d]/.test(text) };
   return { files, doubt: text.includes("\0") ? "its sed script is computed" : "its sed script is not understood" };
 }

@@ -9,4 +9,6 @@ export type ExpansionConfig = {
   readonly dialect: Dialect;
   readonly origin: Origin;
   readonly budgets: Budgets;
+  readonly temporaries: Set<string>;
+  readonly isElsewhere: boolean;
 };

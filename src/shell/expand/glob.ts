@@ -2,6 +2,7 @@
 
 import { expandHome, isAbsolute, joinPath } from "../../paths/syntax.js";
 import { pathOf } from "../path-of.js";
+import { DOTGLOB, GLOBSTAR, type GlobOptions, NOCASEGLOB, NULLGLOB, WIDEST } from "../state/glob-options.js";
 import type { Span } from "../types.js";
 import type { ExpansionConfig } from "./config.js";
 import { CLOSE_BRACKET, GLOB_MARK, mark, OPEN_BRACKET, QUESTION, STAR, unmark } from "./marks.js";
@@ -46,15 +47,18 @@ function matches(tokens: readonly Token[], name: string): boolean {
   return tokens.slice(next).every((token) => token === STAR);
 }
 
-/**
- * The names that a marked word matches, or the word itself if none does. A `wide` glob also matches dot files, ignores
- * case, and takes `**` for any number of directories.
- */
+/** For a marked pattern that is matched against text, where a slash and a leading dot are like any other character. */
+export function patternMatcher(pattern: string): (text: string) => boolean {
+  const tokens = tokenize(pattern);
+  return (text) => matches(tokens, text);
+}
+
+/** The names that a marked word matches, or the word itself if none does. */
 export function expandGlob(
   config: ExpansionConfig,
   word: string,
   directory: string,
-  wide: boolean,
+  options: GlobOptions,
   span: Span,
 ): string[] {
   const { disk } = config;
@@ -70,6 +74,7 @@ export function expandGlob(
   const withDescendants = (parent: string): string[] => [
     parent,
     ...namesIn(parent)
+      .filter((name) => name[0] !== "." || options & DOTGLOB)
       .filter((name) => disk.kind(joinPath(onDisk(parent) ?? "", name, disk.platform)) === "directory")
       .flatMap((name) => withDescendants(`${parent}${name}/`)),
   ];
@@ -78,7 +83,7 @@ export function expandGlob(
   let found = [""];
   for (const [index, segment] of segments.entries()) {
     const ending = index < segments.length - 1 ? "/" : "";
-    if (wide && segment === STAR + STAR) {
+    if (options & GLOBSTAR && segment === STAR + STAR) {
       found = found.flatMap(withDescendants);
       if (ending) continue;
     }
@@ -86,9 +91,10 @@ export function expandGlob(
       found = found.map((path) => path + unmark(segment) + ending);
       continue;
     }
-    const tokens = tokenize(wide ? segment.toLowerCase() : segment);
+    const fold = (text: string): string => (options & NOCASEGLOB ? text.toLowerCase() : text);
+    const tokens = tokenize(fold(segment));
     const fits = (name: string): boolean =>
-      wide ? matches(tokens, name.toLowerCase()) : (name[0] !== "." || segment[0] === ".") && matches(tokens, name);
+      (name[0] !== "." || segment[0] === "." || (options & DOTGLOB) !== 0) && matches(tokens, fold(name));
     found = found.flatMap((parent) =>
       namesIn(parent)
         .filter(fits)
@@ -98,11 +104,11 @@ export function expandGlob(
   if (!config.budgets.spend("words", found.length, span)) return [unmark(word)];
   if (!GLOB_MARK.test(segments.at(-1) ?? ""))
     found = found.filter((path) => disk.resolve(onDisk(path) ?? directory).kind);
-  return found.length > 0 ? found.sort() : [unmark(word)];
+  return found.length > 0 || options & NULLGLOB ? found.sort() : [unmark(word)];
 }
 
 /** The same for a PowerShell path, in which wildcards count whether they were quoted or not. */
 export function expandWildcards(config: ExpansionConfig, path: string, directory: string, span: Span): string[] {
   const marked = expandHome(path.replace(/[*?[\]]/g, mark), config.disk.home, config.disk.platform);
-  return GLOB_MARK.test(marked) ? expandGlob(config, marked, directory, true, span) : [unmark(marked)];
+  return GLOB_MARK.test(marked) ? expandGlob(config, marked, directory, WIDEST, span) : [unmark(marked)];
 }

@@ -17,11 +17,17 @@ export const SPLIT = "\ufdd8";
 export const QUOTED = "\ufdd9";
 /** Before an unknown that was not quoted. */
 export const LOOSE = "\ufdda";
+/** Before an unknown that is a whole number. */
+export const NUMBER = "\ufddb";
+/** Before an unknown that is one name, such as a branch's, and so no option. */
+export const NAME = "\ufddc";
+/** Before an unknown that is a whole list, which may be any number of arguments even in quotes. */
+export const MANY = "\ufddd";
 
 const PLAIN = "*?[]{,}~";
 const FIRST = STAR.charCodeAt(0);
 
-export const ANY_MARK = /[\ufdd0-\ufdda]/;
+export const ANY_MARK = /[\ufdd0-\ufddd]/;
 export const GLOB_MARK = /[\ufdd0-\ufdd2]/;
 
 /** Whether text holds a character that would be taken for a mark, or for an unknown part. */
@@ -30,4 +36,8 @@ export const holdsReservedCharacter = (text: string): boolean => text.includes(U
 export const mark = (char: string): string => String.fromCharCode(FIRST + PLAIN.indexOf(char));
 
 export const unmark = (text: string): string =>
-  text.replace(/[\ufdd0-\ufdda]/g, (char) => (char === SPLIT ? " " : PLAIN.charAt(char.charCodeAt(0) - FIRST)));
+  text.replace(/[\ufdd0-\ufddd]/g, (char) => (char === SPLIT ? " " : PLAIN.charAt(char.charCodeAt(0) - FIRST)));
+
+/** The arguments that marked texts are split into. */
+export const fieldsOf = (texts: readonly string[]): string[] =>
+  texts.flatMap((text) => text.split(SPLIT)).filter((field) => field !== "");

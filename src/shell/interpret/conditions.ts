@@ -2,7 +2,7 @@
 
 import { afterArithmetic, reportCommandInSubscript } from "../assign.js";
 import { addFile, type Handler } from "../context.js";
-import { expandText } from "../expand/words.js";
+import { expandText } from "../expand/parts.js";
 import { addCommand } from "../invocation/add-command.js";
 import { FILE_TEST } from "../invocation/builtins.js";
 import { spanOf } from "../spans.js";

@@ -3,7 +3,7 @@
 import { isSecretName } from "../../basics/secret-name.js";
 import { afterArithmetic, assign, reportCommandInSubscript } from "../assign.js";
 import { type Context, cannotRead, type Handler } from "../context.js";
-import { expandText } from "../expand/words.js";
+import { expandText } from "../expand/parts.js";
 import { spanOf } from "../spans.js";
 import { VALUES, type Values } from "../state/alternatives.js";
 import { type EndStates, eitherEnd, endsIn } from "../state/end-states.js";
@@ -20,7 +20,7 @@ export const substitution: Handler<
   const source = node.script?.source;
   const inner = source === undefined ? context : { ...context, source, origin: spanOf(context, node) };
   // `${ cmd; }` runs in the shell itself.
-  return (node.text.startsWith("${") ? nested(children) : subshell)(node, state, inner);
+  return (node.text.startsWith("${") ? nested(children) : subshell)(node, state, { ...inner, inSubstitution: true });
 };
 
 export const arithmetic = (node: Syntax.SyntaxNode, state: State, context: Context): EndStates => {

@@ -2,7 +2,8 @@
 
 import type { Input } from "../../programs/spec.js";
 import { addFile, type Context, cannotRead } from "../context.js";
-import { expandText, expandWords, PIPE } from "../expand/words.js";
+import { expandText, PIPE } from "../expand/parts.js";
+import { expandWords } from "../expand/words.js";
 import { spanOf } from "../spans.js";
 import type { State } from "../state/state.js";
 import type { Syntax } from "../syntax.js";

@@ -2,37 +2,23 @@
 
 import { SAFE_DEVICES } from "../../paths/place.js";
 import type { Input } from "../../programs/spec.js";
-import { appendedLists, appendedValues, assign, assignArray } from "../assign.js";
 import { type Context, withinDirectoryLimit } from "../context.js";
-import { expandText, expandWords } from "../expand/words.js";
+import { expandWords } from "../expand/words.js";
 import { addCommand } from "../invocation/add-command.js";
 import { runCommand } from "../invocation/command.js";
 import { spanOf } from "../spans.js";
-import { UNKNOWN_VALUES, VALUES, type Values } from "../state/alternatives.js";
+import { VALUES, type Values } from "../state/alternatives.js";
 import { type EndStates, endsIn, joinEnds } from "../state/end-states.js";
 import { join } from "../state/join.js";
-import { listOf } from "../state/lists.js";
-import { lookUp, type State, variableOf, withValues } from "../state/state.js";
+import { LISTS } from "../state/lists.js";
+import { lookUp, type State, variableOf, withArray, withValues } from "../state/state.js";
 import type { Syntax } from "../syntax.js";
+import { noteForTraps } from "../traps.js";
 import type { Word } from "../types.js";
+import { assignNode } from "./assignment.js";
 import { reportMisreadDescriptors } from "./misread.js";
 import { stateAfter } from "./node.js";
 import { inputOf } from "./redirects.js";
-
-function assignNode(node: Syntax.Assignment, state: State, context: Context): State {
-  const { name, value, index } = node;
-  const span = spanOf(context, node);
-  if (value.type === "Word") {
-    const values = index ? UNKNOWN_VALUES : expandText(value, state, context);
-    return assign(state, name, node.append ? appendedValues(state, name, values) : values, span, context);
-  }
-  if (value.elements.some(({ text }) => text.startsWith("[")))
-    return assign(state, name, UNKNOWN_VALUES, span, context);
-  const added = state.directories
-    .flatMap((directory) => expandWords(value.elements, directory, state, context))
-    .map(listOf);
-  return assignArray(state, name, node.append ? appendedLists(state, name, added) : added, span, context);
-}
 
 /** After these a prefix may stay set: always for `A=1 export A`, and for all of them in a POSIX shell. */
 const KEEP_PREFIX: ReadonlySet<string> = new Set([
@@ -56,10 +42,10 @@ const oldOrNew = (old: Values | undefined, now: Values | undefined): Values | un
 /** A prefix such as `A=1 cmd` lasts only for that command. `outer` is the state without it, and `inner` with it. */
 function withoutPrefix(end: State, inner: State, outer: State, names: readonly string[]): State {
   if (end === inner) return outer;
-  const restored = names.reduce(
-    (next, name) => withValues(next, name, oldOrNew(variableOf(outer, name).values, variableOf(end, name).values)),
-    end,
-  );
+  const restored = names.reduce((next, name) => {
+    const [old, now] = [variableOf(outer, name), variableOf(end, name)];
+    return withArray(withValues(next, name, oldOrNew(old.values, now.values)), name, LISTS.join(old.lists, now.lists));
+  }, end);
   // The taint of `PATH=x cmd` ends with the command, unless the command may have added to it.
   if (end.taintedBy !== inner.taintedBy) return restored;
   const taintedBy = oldOrNew(outer.taintedBy, end.taintedBy);
@@ -122,6 +108,7 @@ export function simpleCommand(node: Syntax.Command, before: State, context: Cont
     }
   }
   if (!ends) return endsIn(state);
+  noteForTraps(state, ends, context);
   // A command whose redirect fails does not run.
   const mayNotRun = node.redirects.some(
     (part) => part.type === "Redirect" && ![...SAFE_DEVICES, "1", "2"].includes(part.target?.text ?? ""),

@@ -5,16 +5,17 @@ import { each } from "../../programs/spec.js";
 import { afterArithmetic, reportCommandInSubscript } from "../assign.js";
 import { addFile, cannotRead } from "../context.js";
 import { endsIn } from "../state/end-states.js";
-import { listOf, shifted } from "../state/lists.js";
+import { GLOB_OPTIONS, NULLGLOB, WIDEST } from "../state/glob-options.js";
+import { LISTS, listOf, shifted } from "../state/lists.js";
 import {
   lookUpParameters,
   withHiddenWrites,
   withParameters,
+  withPossibleGlobOptions,
   withUnsureVariables,
-  withWideGlobs,
 } from "../state/state.js";
 import type { Word } from "../types.js";
-import { type Builtin, hasOption, parseBuiltin } from "./builtin-arguments.js";
+import { type Builtin, hasOption, operandsOf, parseBuiltin } from "./builtin-arguments.js";
 import { declare, stores, unset } from "./declarations.js";
 import { cd, popd, pushd } from "./directories.js";
 
@@ -47,12 +48,31 @@ export const HARMLESS: ReadonlySet<string> = new Set([
 /** The operators of `test` whose operand is a file. */
 export const FILE_TEST = /^-([b-hkprsuwxGLNOS]|nt|ot|ef)$/;
 
-/** Options alone leave the parameters as they are. */
+/** The words after the options become the parameters. Options alone leave them as they are. */
 const set: Builtin = (words, state) => {
-  if (words[1]?.text === "--") return endsIn(withParameters(state, [listOf(words.slice(2))]));
   const isOption = ({ text }: Word, at: number): boolean =>
-    /^[-+]\w+$/.test(text) || /^[-+]\w*o$/.test(words[at]?.text ?? "");
-  return endsIn(words.slice(1).every(isOption) ? state : withParameters(state, undefined));
+    at === 0 || /^[-+]\w+$/.test(text) || /^[-+]\w*o$/.test(words[at - 1]?.text ?? "");
+  const first = words.findIndex((word, at) => !isOption(word, at));
+  const text = words[first]?.text;
+  if (text === undefined) return endsIn(state);
+  const list = listOf(words.slice(text === "--" ? first + 1 : first));
+  const mayBeOption = text !== "--" && /^[-+\0]/.test(text);
+  return endsIn(
+    withParameters(state, mayBeOption ? LISTS.union(lookUpParameters(state), [list, ...LISTS.unknown]) : [list]),
+  );
+};
+
+const shopt: Builtin = (words, state) => {
+  const parsed = parseBuiltin(words);
+  const names = operandsOf(parsed).map(({ text }) => text);
+  const next = names.every((name) => name.includes("glob")) ? state : withHiddenWrites(state);
+  if (names.some((name) => name.includes(UNKNOWN)))
+    return endsIn(withPossibleGlobOptions(withPossibleGlobOptions(next, WIDEST), NULLGLOB));
+  const named = names.reduce((all, name) => all | (GLOB_OPTIONS.get(name) ?? 0), 0);
+  const [on, off] = [hasOption(parsed, "-s"), hasOption(parsed, "-u")];
+  if (on === off || hasOption(parsed, "-o")) return endsIn(next);
+  const changed = next.globOptions.map((options) => (on ? options | named : options & ~named));
+  return endsIn({ ...next, globOptions: [...new Set(changed)] });
 };
 
 const test: Builtin = (words, state, context) => {
@@ -103,10 +123,7 @@ const ROWS: Record<string, Builtin> = {
       withParameters(state, /^\d+$/.test(count) ? shifted(lookUpParameters(state), Number(count)) : undefined),
     );
   },
-  shopt: (words, state) => {
-    const onlyGlobs = words.slice(1).every(({ text }) => /^-|glob/.test(text));
-    return endsIn(withWideGlobs(onlyGlobs ? state : withHiddenWrites(state)));
-  },
+  shopt,
   ...each<Builtin>(["source", "."], (_, state) => endsIn(withUnsureVariables(state))),
   ...each(["hash", "enable"], unreadableWith(["-p", "-f", "-n"], "it changes which program a name runs")),
   compgen: unreadableWith(["-C", "-F", "-W"], "it may run a command"),

@@ -9,6 +9,7 @@ import { type EndStates, eitherEnd, endsIn, joinEnds } from "../state/end-states
 import { join } from "../state/join.js";
 import { listOf } from "../state/lists.js";
 import { type State, withHiddenWrites, withParameters, withUnsureVariables } from "../state/state.js";
+import { queueTrap } from "../traps.js";
 import type { Word } from "../types.js";
 import { BUILTINS } from "./builtins.js";
 import { callFunctions } from "./call-function.js";
@@ -22,10 +23,7 @@ const UNMATCHED_GLOB = /[*?]|\[[^[]+\]/;
 
 /** Queues the scripts of `trap`, which may run in any state from here to the end of the script. */
 function setTrap({ scripts = [] }: Started, words: readonly Word[], state: State, context: Context): EndStates {
-  for (const script of scripts)
-    context.analysis.later.push((last) =>
-      interpretScript(script, join(state, { ...last, ended: state.ended }), context),
-    );
+  for (const script of scripts) queueTrap(script, state, context);
   // These traps run between commands, where they can change any variable.
   return endsIn(words.some(({ text }) => /^(DEBUG|ERR|RETURN)$/i.test(text)) ? withHiddenWrites(state) : state);
 }

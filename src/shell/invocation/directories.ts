@@ -4,7 +4,6 @@ import { UNKNOWN } from "../../basics/unknown.js";
 import { shellDirectory } from "../../paths/shell-path.js";
 import { addFile, type Context } from "../context.js";
 import { type EndStates, endsIn, joinEnds } from "../state/end-states.js";
-import { DIRECTORY_STACKS } from "../state/lists.js";
 import {
   lookUp,
   lookUpDirectoryStacks,
@@ -45,8 +44,10 @@ export const cd: Builtin = (words, state, context) => {
 };
 
 /** With options or no directory, `pushd` and `popd` shuffle the stack, and we lose track. */
-const lost = (state: State): EndStates =>
-  endsIn({ ...withDirectoryStacks(state, undefined), directories: [...state.directories, UNKNOWN] });
+function lost(state: State): EndStates {
+  const directories = [...new Set([...state.directories, ...lookUpDirectoryStacks(state).flat(), UNKNOWN])];
+  return endsIn({ ...withDirectoryStacks(state, undefined), directories });
+}
 
 export const pushd: Builtin = (words, state, context) => {
   if (words.length !== 2 || /^[-+]/.test(words[1]?.text ?? "")) return lost(state);
@@ -60,14 +61,14 @@ export const pushd: Builtin = (words, state, context) => {
 };
 
 export const popd: Builtin = (words, state) => {
-  const stacks = lookUpDirectoryStacks(state);
-  if (words.length > 1 || DIRECTORY_STACKS.mayBeUnknown(stacks)) return lost(state);
-  const popped = withDirectoryStacks(
-    state,
-    stacks.map((stack) => stack.slice(1)),
-  );
-  return endsIn({
-    ...withValues(popped, "OLDPWD", state.directories),
-    directories: stacks.map(([top = UNKNOWN]) => top),
-  });
+  if (words.length > 1) return lost(state);
+  return lookUpDirectoryStacks(state)
+    .map(([top, ...rest]): EndStates => {
+      // With nothing saved, it fails and the shell stays where it is.
+      if (top === undefined) return endsIn(withDirectoryStacks(state, [[]]));
+      if (top === UNKNOWN && rest.length === 0) return lost(state);
+      const moved = withValues(withValues(state, "PWD", undefined), "OLDPWD", state.directories);
+      return endsIn({ ...withDirectoryStacks(moved, [rest]), directories: [top] });
+    })
+    .reduce(joinEnds);
 };

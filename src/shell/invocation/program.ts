@@ -5,6 +5,7 @@ import { approvalWidth } from "../../programs/approval-width.js";
 import { type EffectOrUnknown, harmOf, hasWorseForms, onlyReads } from "../../programs/effects.js";
 import { guessedUsage, type Reading, runsItsInput } from "../../programs/reading.js";
 import type { Context } from "../context.js";
+import { onlySpellsAPath } from "../expand/substitutions.js";
 import { spanOver } from "../spans.js";
 import type { State } from "../state/state.js";
 import type { ApprovalLimits, ShellCommand } from "../types.js";
@@ -45,7 +46,7 @@ export function recordProgram(invocation: Invocation, callee: Callee, state: Sta
   const { first, name, reading } = callee;
   const [directory = UNKNOWN] = state.directories;
   const effects = reading ? effectsInShell(reading, input, name.trusted, state, context) : [];
-  const role = roleOf(callee, effects);
+  const role = context.inSubstitution && onlySpellsAPath(words, state) ? "harmless" : roleOf(callee, effects);
   const line = reading?.line;
   const usage = name.trusted ? reading?.usage : guessedUsage(words);
   const changesNothing = onlyReads(effects) || role === "wrapper" || role === "privileged";

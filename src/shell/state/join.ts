@@ -1,5 +1,7 @@
 // Where paths through a script meet: after a branch, and at the top of a loop.
+
 import { type Alternatives, VALUES } from "./alternatives.js";
+import { eitherOptions } from "./glob-options.js";
 import { DIRECTORY_STACKS, LISTS } from "./lists.js";
 import { type Defined, type State, UNSEEN_VARIABLE, type Variable, variableOf } from "./state.js";
 
@@ -39,7 +41,7 @@ export function join(a: State, b: State): State {
     directoryStacks: DIRECTORY_STACKS.join(a.directoryStacks, b.directoryStacks),
     taintedBy: VALUES.join(a.taintedBy, b.taintedBy),
     hasHiddenWrites: a.hasHiddenWrites || b.hasHiddenWrites,
-    hasWideGlobs: a.hasWideGlobs || b.hasWideGlobs,
+    globOptions: eitherOptions(a.globOptions, b.globOptions),
     ended: a.ended,
   };
 }
@@ -54,7 +56,7 @@ export function widen(before: State, round: State): State | undefined {
   const joined = join(before, round);
   let changed =
     joined.hasHiddenWrites !== before.hasHiddenWrites ||
-    joined.hasWideGlobs !== before.hasWideGlobs ||
+    joined.globOptions !== before.globOptions ||
     [...joined.functions].some(([name, defined]) => defined !== before.functions.get(name));
 
   function grow<T>(type: Alternatives<T>, old: readonly T[] | undefined, now: readonly T[]): readonly T[] {

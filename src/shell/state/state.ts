@@ -1,7 +1,9 @@
 // What is known of the shell at one point of a script. A state never changes: each `with…` function returns a new one,
 // or the same one if there was nothing to change.
+
 import type { Disk } from "../../paths/disk.js";
 import { type Alternatives, VALUES, type Values } from "./alternatives.js";
+import { eitherOptions, type GlobOptions } from "./glob-options.js";
 import { DIRECTORY_STACKS, type DirectoryStack, LISTS, type List } from "./lists.js";
 
 export type Variable = {
@@ -24,12 +26,12 @@ export type State = {
   /** The directories that the shell may be in. */
   readonly directories: Values;
   readonly directoryStacks: readonly DirectoryStack[] | undefined;
-  /** The name of a variable such as PATH, once one is set that changes which program a name runs or what it loads. */
+  /** The names of the variables, such as PATH, that were set and change which program a name runs or what it loads. */
   readonly taintedBy: Values | undefined;
   /** Variables may change without an assignment that we see: by a name reference, an attribute or a trap. */
   readonly hasHiddenWrites: boolean;
-  /** A shell option such as `dotglob` may have made globs match more. */
-  readonly hasWideGlobs: boolean;
+  /** Each way in which options such as `dotglob` may be set. */
+  readonly globOptions: readonly GlobOptions[];
   /** The script has exited on this path. */
   readonly ended: boolean;
 };
@@ -39,17 +41,24 @@ export const UNSEEN_VARIABLE: Variable = { values: undefined, lists: undefined, 
 /** Each assignment copies a map, so this limit keeps a script with thousands of them fast. */
 const MOST_NAMES = 256;
 
-export function initialState({ platform, home, cwd }: Disk): State {
+export function initialState({ platform, home, cwd, tmpDir }: Disk): State {
   const homes = platform === "win32" ? ["HOME", "USERPROFILE"] : ["HOME"];
+  const variables = new Map<string, Variable>(homes.map((name) => [name, { ...UNSEEN_VARIABLE, values: [home] }]));
+  // `/tmp` is also what a machine reports when TMPDIR is not set. On macOS the variable ends in a slash.
+  if (tmpDir !== undefined && platform !== "win32")
+    variables.set("TMPDIR", {
+      ...UNSEEN_VARIABLE,
+      values: tmpDir === "/tmp" ? [tmpDir, ""] : [platform === "darwin" ? `${tmpDir}/` : tmpDir],
+    });
   return {
-    variables: new Map(homes.map((name) => [name, { ...UNSEEN_VARIABLE, values: [home] }])),
+    variables,
     functions: new Map(),
     parameters: undefined,
     directories: [cwd],
-    directoryStacks: undefined,
+    directoryStacks: [[]],
     taintedBy: undefined,
     hasHiddenWrites: false,
-    hasWideGlobs: false,
+    globOptions: [0],
     ended: false,
   };
 }
@@ -68,8 +77,13 @@ export const wasAssigned = (state: State, name: string): boolean => variableOf(s
 export const lookUp = (state: State, name: string): Values =>
   current(state, VALUES, variableOf(state, name).values ?? (name === "PWD" ? state.directories : undefined));
 
-export const lookUpArray = (state: State, name: string): readonly List[] =>
-  current(state, LISTS, variableOf(state, name).lists);
+/** A plain variable is an array of one item, unless it is a longer one that we lost track of. */
+export function lookUpArray(state: State, name: string): readonly List[] {
+  const { lists, values = [] } = variableOf(state, name);
+  if (lists) return current(state, LISTS, lists);
+  const known = values.filter((text) => text !== "" && !VALUES.mayBeUnknown([text]));
+  return LISTS.orUnknown(known.map((text) => [{ text, kind: "single" }]));
+}
 
 export const lookUpParameters = (state: State): readonly List[] => current(state, LISTS, state.parameters);
 
@@ -79,11 +93,20 @@ export const lookUpDirectoryStacks = (state: State): readonly DirectoryStack[] =
 export const withHiddenWrites = (state: State): State =>
   state.hasHiddenWrites ? state : { ...state, hasHiddenWrites: true };
 
-export const withWideGlobs = (state: State): State => (state.hasWideGlobs ? state : { ...state, hasWideGlobs: true });
+/** For options that may or may not have been turned on. */
+export const withPossibleGlobOptions = (state: State, added: GlobOptions): State => ({
+  ...state,
+  globOptions: eitherOptions(
+    state.globOptions,
+    state.globOptions.map((options) => options | added),
+  ),
+});
 
-/** Only the first cause is kept, since one is enough to explain a prompt. */
-export const withTaint = (state: State, cause: string): State =>
-  state.taintedBy ? state : { ...state, taintedBy: [cause] };
+/** Every cause is kept, since one may end with its command while another stays. */
+export function withTaint(state: State, cause: string): State {
+  const taintedBy = VALUES.union(state.taintedBy ?? [], [cause]);
+  return taintedBy === state.taintedBy ? state : { ...state, taintedBy };
+}
 
 const isFull = ({ variables, functions }: State): boolean => variables.size + functions.size >= MOST_NAMES;
 
@@ -157,5 +180,6 @@ export function withUnsureVariables(state: State): State {
     parameters: parameters && LISTS.orUnknown(parameters),
     directoryStacks: directoryStacks && DIRECTORY_STACKS.orUnknown(directoryStacks),
     taintedBy: taintedBy && VALUES.orUnknown(taintedBy),
+    globOptions: eitherOptions(state.globOptions, [0]),
   };
 }
