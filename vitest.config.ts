@@ -16,7 +16,7 @@ const WITH_PROGRAMS = [
   "test/playground/{embedded,page}.test.ts",
   "test/programs/real-*.test.ts",
   "test/release-1/programs.test.ts",
-  "test/shell/properties.test.ts",
+  "test/shell/{properties,real-bash}.test.ts",
 ];
 
 /** These try thousands of generated inputs, or fill the engine's memory. */
