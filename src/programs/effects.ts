@@ -64,8 +64,10 @@ const canAct = ({ effect, instead, changes, doubt, value }: Option): boolean =>
   Boolean(effect ?? instead ?? doubt) || canActOn(value) || Boolean(changes?.operands?.some(canActOn));
 
 /** The rows whose options count at the end of the line. */
-const rowsInForce = ({ levels, command }: Line): Command[] =>
-  levels.flatMap((level) => (level.command === command || level.command.sharesOptions ? [level.command] : []));
+const rowsInForce = ({ levels, command }: Line): Command[] => [
+  command,
+  ...levels.flatMap((level) => (level.command.sharesOptions ? [level.command] : [])),
+];
 
 /** Whether an option that we cannot see could change the effects. */
 function dependsOnOptions(line: Line): boolean {
@@ -108,12 +110,19 @@ function hasTellingUnknown(line: Line, usage: Usage): boolean {
   return isInLanguage || mayHideOperand(line, usage) || (mayHideOption(line) && dependsOnOptions(line));
 }
 
-/** A flag such as Go's `--dry-run=false` may be switched off by its value. */
-const isSwitchedByValue = ({ options }: Line): boolean =>
-  options.some(
-    ({ known, value }) =>
-      known !== undefined && !known.value && value !== undefined && Boolean(known.instead ?? known.changes),
+/** A flag such as Go's `--dry-run=false` may be switched off by its value, even after a subcommand that does not list it. */
+function isSwitchedByValue({ options }: Line): boolean {
+  const flags = options.flatMap(({ known }) =>
+    known && !known.value && (known.instead ?? known.changes) ? known : [],
   );
+  const valued = options.filter(({ value }) => value !== undefined);
+  return [...new Set(flags)].some((flag) =>
+    valued.some(({ name, known }) => (known ? known === flag : flag.names.includes(name))),
+  );
+}
+
+/** An option of the program, such as apt's `-s`, promises nothing about a subcommand that we do not know. */
+const lacksRow = ({ levels, command }: Line): boolean => levels.at(-1)?.command === NO_ROW && !command.effect;
 
 /** Empty for a wrapper, which does nothing of its own. */
 export function effectsOf(line: Line, usage: Usage, started: Started | undefined): EffectOrUnknown[] {
@@ -133,7 +142,8 @@ export function effectsOf(line: Line, usage: Usage, started: Started | undefined
   const isRunner = started?.role === "runner";
   if (usage.scripts.length > 0 || isRunner || started?.role === "privileged") effects.push("run");
   const isInDoubt = started?.doubt !== undefined || meanings.some(({ doubt }) => doubt !== undefined);
-  if (isInDoubt || isSwitched || hasUnlistedOption(line) || hasTellingUnknown(line, usage)) effects.push("unknown");
+  if (isInDoubt || isSwitched || lacksRow(line) || hasUnlistedOption(line) || hasTellingUnknown(line, usage))
+    effects.push("unknown");
   return combineEffects(effects);
 }
 

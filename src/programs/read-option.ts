@@ -50,14 +50,21 @@ function withValue(
   return { name, known, value, rest: undefined, start, end: start + 1 + count };
 }
 
+/** What Go's programs take for the value of a flag. */
+const SWITCH = /^=(t|f|true|false|0|1)$/i;
+
 function readCluster(scope: readonly Command[], words: readonly Word[], start: number): GivenOption[] {
   const { text } = words[start] as Word;
   const found: GivenOption[] = [];
   for (let at = 1; at < text.length; at++) {
     const name = `-${text[at]}`;
     const known = exactOption(scope, name) ?? (/\d/.test(name) ? exactOption(scope, "-NUM") : undefined);
-    found.push(withValue(name, known, (known?.value && text.slice(at + 1)) || undefined, words, start));
-    if (known?.value) break;
+    const after = text.slice(at + 1);
+    if (known?.value) return [...found, withValue(name, known, after || undefined, words, start)];
+    // In `-n=false`, and in `-x=name` for an unlisted `-x`, the letters after the sign are no options.
+    if (after[0] === "=" && (!known || SWITCH.test(after)))
+      return [...found, withValue(name, known, after.slice(1), words, start)];
+    found.push(withValue(name, known, undefined, words, start));
   }
   return found;
 }

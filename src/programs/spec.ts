@@ -60,6 +60,8 @@ export type Meaning = {
   instead?: Effects;
   /** What a `destructive` effect loses, for the prompt. It follows the command, as in "rewrites remote history". */
   harm?: string;
+  /** The command is `destructive` if there is a file or a directory of this name. */
+  destructiveIfExists?: string;
   /** Options that this brings about, so that a deny on one holds: `+main` implies `--force` in `git push`. */
   implies?: readonly string[];
   files?: readonly { name: string; use: FileUse }[];

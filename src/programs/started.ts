@@ -95,7 +95,9 @@ export function startedBy(line: Line, input: Input): Started | undefined {
   const isPrefix = line.rest !== undefined || role !== "command";
   if (rests.length === 0 && !isPrefix) return undefined;
 
-  const found = commandsIn(line, rests, input);
+  // An unlisted option may take a value, and then the command starts a word later. It asks anyway, but a deny must hold.
+  const later = isPrefix ? otherLines(line).flatMap(restsOf) : [];
+  const found = commandsIn(line, [...rests, ...later], input);
   const isIdle = found.commands.length + found.scripts.length === 0;
   const doubt = isPrefix && (!isIdle || strangerIn(line)) ? doubtAbout(line) : undefined;
   // `env A=1` alone prints the environment, like any other command.

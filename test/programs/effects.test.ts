@@ -33,6 +33,20 @@ test.each([
   ["rm -r ~/lib", ["write", "destructive"]],
   ["rm -r /tmp", ["write", "destructive"]],
   ['rm -r -- "$a"', ["write", "unknown"]],
+  ["apt-get -s frobnicate", ["unknown"]],
+  ["terraform -h frobnicate", ["unknown"]],
+  ["gh browse -n --new", ["remote-read"]],
+  ["gh browse -n=false", ["remote-read", "run", "unknown"]],
+  ["gh browse -sn=0", ["remote-read", "run", "unknown"]],
+  ["gh browse -x=n", ["run"]],
+  ["docker compose --dry-run up -d", ["remote-read"]],
+  ["docker compose --dry-run up --dry-run=false", ["remote-read", "run", "unknown"]],
+  ["podman compose --dry-run up", ["run"]],
+  ["git checkout src", ["write", "destructive"]],
+  ["git -C src checkout a", ["write", "destructive"]],
+  ["git checkout a", ["write"]],
+  ["git checkout lib", ["write"]],
+  ["git checkout -b src", ["write"]],
 ])("the effects of %s are %j", (command, effects) => {
   const world = { files: ["/home/u/app/src/a", "/home/u/lib/a"], symlinks: { "/home/u/app/link": "/home/u/lib" } };
   expect(policyOf({ "*": "ask" }, world).decide("bash", command).checks[0].effects).toEqual(effects);
@@ -156,9 +170,39 @@ describe("runners", () => {
   );
 });
 
+describe("a deny holds", () => {
+  commands(
+    {
+      "*": "allow",
+      bash: { "rm *": "deny", "docker rm -f *": "deny" },
+      path: { "*.env": "deny" },
+      path_write: { "*/out/*": "deny" },
+    },
+    {},
+    {
+      "deny: bash(rm *)": [
+        'sg staff "rm b"',
+        "sg - staff -c 'ls; rm b'",
+        "xargs --process-slot-var A rm",
+        "nice --new a rm b",
+      ],
+      "deny: bash(docker rm -f *)": ["docker rm -vf=true web"],
+      "deny: path(*.env)": ["zip a.zip -x a b @ .env", "zip a.zip -x a -q .env", "sg run -p a ./.env"],
+      "deny: path_write(*/out/*)": ["rsync --suffix -n a out/b", "sed 'w out/b' -e p"],
+      "allow: fallback": [
+        "zip a.zip a -x b .env",
+        "zip a.zip a -qx b c .env",
+        "rsync -n a out/b",
+        "docker rm -v=false web",
+      ],
+    },
+  );
+});
+
 describe("commandEffects", () => {
   const commandEffects = {
     quiet: { wraps: true },
+    bat: { effects: "read", unlessOption: ["-w"] },
     rtk: { wraps: true },
     box: { subcommands: { exec: { wraps: true }, show: { effects: "read", unlessOption: ["--fix"] } } },
     git: { subcommands: { push: "read", log: "write", mine: "read" } },
@@ -167,9 +211,18 @@ describe("commandEffects", () => {
     { bash: { "@read": "allow", "rm *": "deny" } },
     { settings: { commandEffects } },
     {
-      "allow: bash(@read)": ["quiet ls", "rtk git status", "box exec ls", "box show -v a", "git mine"],
+      "allow: bash(@read)": ["quiet ls", "rtk git status", "box exec ls", "box show -v a", "git mine", "bat -n a"],
       "deny: bash(rm *)": ["quiet rm a", "box exec rm a"],
-      "ask: fallback": ["quiet make", "box show --fix", "box show $a", "box other", "git push", "git log"],
+      "ask: fallback": [
+        "quiet make",
+        "box show --fix",
+        "box show $a",
+        "box other",
+        "bat -nw a",
+        "bat $a",
+        "git push",
+        "git log",
+      ],
       "ask: unreadable": ["quiet -x ls"],
     },
   );

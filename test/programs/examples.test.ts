@@ -17,16 +17,15 @@ function effectsOf(tool, command) {
 }
 
 describe.each(families.map((each) => [each.family, each]))("%s", (_, { tool, programs }) => {
-  test.each(programs.filter((program) => examplesOf(program).length > 0).map((program) => [program.names[0], program]))(
-    "%s",
-    (_, program) => {
-      const examples = examplesOf(program);
-      const wrong = examples
-        .map(({ command, effects }) => ({ command, expected: effects.sort().join("+"), got: effectsOf(tool, command) }))
-        .filter(({ expected, got }) => expected !== got);
-      expect(wrong).toEqual([]);
-    },
-  );
+  test.each(programs.map((program) => [program.names[0], program]))("%s", (_, program) => {
+    const examples = examplesOf(program);
+    const isOwn = ({ command }) => command.split(/\s/).some((word) => program.names.includes(word));
+    expect(examples.some(isOwn), "it needs an example").toBe(true);
+    const wrong = examples
+      .map(({ command, effects }) => ({ command, expected: effects.sort().join("+"), got: effectsOf(tool, command) }))
+      .filter(({ expected, got }) => expected !== got);
+    expect(wrong).toEqual([]);
+  });
 });
 
 test("no name has two rows", () => {

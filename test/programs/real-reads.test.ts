@@ -40,6 +40,9 @@ const NOT_RUN = ["date", "hostname", "stty", "sync", "kill", "sudo", "su", "ssh-
 const PARTS = {
   man: ["preconv", "tbl", "nroff", "locale", "groff", "troff", "col", "grotty", "sed", "gzip"],
   ...Object.fromEntries(["apt", "apt-get", "apt-cache", "apt-mark"].map((name) => [name, ["dpkg"]])),
+  diff3: ["diff"],
+  sdiff: ["diff"],
+  tar: ["gzip"],
   dpkg: ["dpkg-query", "dpkg-deb"],
 };
 

@@ -162,6 +162,7 @@ describe("the working directory", () => {
 describe("commandEffects", () => {
   const commandEffects = {
     viewer: { effects: "read", unlessOption: ["--write", "-w"] },
+    bat: { effects: "read", unlessOption: ["-w"] },
     note: { effects: [] },
     tool: { subcommands: { show: "read", db: { subcommands: { dump: "read" } } } },
   };
@@ -169,11 +170,18 @@ describe("commandEffects", () => {
     { "*": "allow", external_directory: "ask", external_directory_read: { "~/lib/*": "allow" } },
     { files, settings: { commandEffects } },
     {
-      "allow: fallback": ["viewer ~/lib/a", "note /etc/hosts", "tool show ~/lib/a", "tool db dump ~/lib/a"],
+      "allow: fallback": [
+        "viewer ~/lib/a",
+        "bat -n ~/lib/a",
+        "note /etc/hosts",
+        "tool show ~/lib/a",
+        "tool db dump ~/lib/a",
+      ],
       "ask: external_directory(*)": lines(`
         other ~/lib/a
         viewer /etc/hosts
         viewer -nw ~/lib/a
+        bat -nw ~/lib/a
         viewer --wr ~/lib/a
         tool ~/lib/a
         tool -v show ~/lib/a

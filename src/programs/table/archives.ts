@@ -1,11 +1,11 @@
 // Programs that pack, unpack and copy trees.
 import { type Command, each, type Family, type Meaning, type Option } from "../spec.js";
-import type { Word } from "../word.js";
+import { type Word, wordAt } from "../word.js";
 import { INPUT, OUTPUT, SCRIPT } from "./common.js";
+import { letters } from "./lists.js";
 import { GREP } from "./search.js";
 
 const INSPECTS: Option = { instead: "read", changes: { operands: ["read"] } };
-const letters = (text: string): string[] => [...text].map((letter) => `-${letter}`);
 
 /** `tar cfz a b` as `tar -c -f a -z b`. */
 function unbundle(words: readonly Word[]): readonly Word[] {
@@ -19,12 +19,27 @@ function unbundle(words: readonly Word[]): readonly Word[] {
 }
 
 /** The machine in `host:path` or `rsync://host/path`. */
+/** zip's `-x a b` as `-x a -x b`. The list ends at `@`, or at a word that may be an option. */
+function repeatListOptions(words: readonly Word[]): readonly Word[] {
+  const end = words.findIndex(({ text }) => text === "--");
+  let option: Word | undefined;
+  return words.flatMap((word, at) => {
+    const { text } = word;
+    if (end >= 0 && at >= end) return word;
+    if (option && !/^(-|\0|@$)/.test(text)) return words[at - 1] === option ? word : [wordAt(word, nameOf(option)), word];
+    option = /^(-[rqjy\d]*[xi]|--exclude|--include)$/.test(text) ? word : undefined;
+    return word;
+  });
+}
+
+const nameOf = ({ text }: Word): string => (text.includes("x") ? "-x" : "-i");
+
 const hostIn = (text: string): string | undefined => /^(?:rsync:\/\/)?([^/:]+)(?::|(?<=\/\/.*)\/)/.exec(text)?.[1];
 
-function rsyncPlace(use: "read" | "destination"): (name: string) => Meaning {
+function rsyncPlace(use: "read" | "guess" | "destination"): (name: string) => Meaning {
   return (name) => {
     const host = hostIn(name);
-    return host ? { hosts: [host], effect: use === "read" ? "remote-read" : "remote-write" } : { files: [{ name, use }] };
+    return host ? { hosts: [host], effect: use === "destination" ? "remote-write" : "remote-read" } : { files: [{ name, use }] };
   };
 }
 
@@ -92,6 +107,7 @@ export const ARCHIVES: Family = {
     effect: "write",
     first: "write",
     operands: ["read"],
+    prepare: repeatListOptions,
     flags: ["-r --recurse-paths", "-q --quiet", "-j --junk-paths", "-y --symlinks", "-NUM", ...letters("uvfXD")],
     values: ["-x --exclude", "-i --include"],
     options: {
@@ -143,7 +159,7 @@ export const ARCHIVES: Family = {
     variables: /^RSYNC_/,
     flags: [
       "-a --archive", "-r --recursive", "-v --verbose", "-z --compress", "-h --human-readable", "-u --update", "-q --quiet",
-      "-c --checksum", "-i --itemize-changes", "-n --dry-run", "-R --relative", "-L --copy-links", "-C --cvs-exclude",
+      "-c --checksum", "-i --itemize-changes", "-R --relative", "-L --copy-links", "-C --cvs-exclude",
       "--progress", "--partial", "--stats", "--list-only", "--ignore-existing", "--size-only", ...letters("PlptgoDHAXSxm"),
       "--delete --del", "--delete-after", "--delete-before", "--delete-excluded",
     ],
@@ -153,11 +169,17 @@ export const ARCHIVES: Family = {
       ...each(["--exclude-from", "--include-from", "--files-from", "--password-file"], INPUT),
       ...each(["--log-file", "--write-batch", "--only-write-batch"], OUTPUT),
       "--remove-source-files": { effect: "destructive", harm: "removes the files that it has sent" },
+      // A guess counts as written once the line is no plain read, as when an unlisted option takes `-n` for its value.
+      "-n --dry-run": { changes: { last: rsyncPlace("guess") } },
     },
     refine: ({ has }) =>
       has("--delete", "--delete-after", "--delete-before", "--delete-excluded") && !has("-n")
         ? { effect: "destructive", harm: "deletes the files that only the destination has" }
         : undefined,
-    examples: { write: ["rsync -a src/ out"], "remote-write": ["rsync -a src host:out"], "write+destructive": ["rsync -a --delete a/ b"] },
+    examples: {
+      read: ["rsync -an --delete src/ out"], "remote-read": ["rsync -an src host:out"],
+      write: ["rsync -a src/ out", "rsync -n --log-file log src out"], "remote-write": ["rsync -a src host:out"],
+      "write+destructive": ["rsync -a --delete a/ b"],
+    },
   },
 };

@@ -7,6 +7,9 @@ export const list = (text: string): string[] => text.trim().split(/\s*,\s*/);
 /** For a long list whose items mostly have one name: `spaced("-a,--all -b")` is the same two options. */
 export const spaced = (text: string): string[] => text.trim().split(/\s+/).map((item) => item.replaceAll(",", " "));
 
+/** Flags of one letter each: `letters("ab")` is `-a` and `-b`. */
+export const letters = (text: string): string[] => [...text].map((letter) => `-${letter}`);
+
 /** The same row, or option, for each item of a list with commas between. */
 export const all = <Row = Command>(text: string, row: NoInfer<Row>): Record<string, Row> => each(list(text), row);
 

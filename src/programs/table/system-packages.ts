@@ -33,8 +33,6 @@ const APT_COMMON = {
   ...all("download, source", { effect: "write", refine: () => ({ effect: "write" }) }),
   changelog: strict("remote-read"), ...all("help, check, indextargets", strict("read")),
 };
-/** Any other subcommand may ignore `-s`. */
-const UNSIMULATED: Family = { "*": { refine: () => ({ effect: "unknown" }) } };
 const DPKG_QUERIES = "-l --list, -L --listfiles, -s --status, -S --search, -p --print-avail";
 const dnf = (name: string): Command => ({
   sharesOptions: true, flags: list("-y --assumeyes, -q --quiet, -v --verbose, -C --cacheonly"),
@@ -98,12 +96,11 @@ export const SYSTEM_PACKAGES: Family = {
   },
   apt: {
     ...APT, options: SIMULATE,
-    subcommands: { ...APT_COMMON, ...all("list, search, show info, showsrc, policy, depends, rdepends, why, why-not", APT_QUERY),
-      ...UNSIMULATED },
+    subcommands: { ...APT_COMMON, ...all("list, search, show info, showsrc, policy, depends, rdepends, why, why-not", APT_QUERY) },
     examples: { read: ["apt list --installed"], run: ["apt install -y jq"], unknown: ["apt list -o A=b"] },
   },
   "apt-get": {
-    ...APT, options: SIMULATE, subcommands: { ...APT_COMMON, ...UNSIMULATED },
+    ...APT, options: SIMULATE, subcommands: APT_COMMON,
     examples: { read: ["apt-get -s install jq"], run: ["apt-get update", "apt-get -s update", "apt-get install -s no jq"] },
   },
   "apt-cache": {

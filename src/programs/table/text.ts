@@ -3,7 +3,9 @@ import { awkProgram } from "../languages/awk.js";
 import { jqFilter } from "../languages/jq.js";
 import { sedScript } from "../languages/sed.js";
 import { type Command, each, type Family, type Meaning, type Option } from "../spec.js";
+import { type Word, wordAt } from "../word.js";
 import { ATTACHED, IN_PLACE, INPUT, OUTPUT } from "./common.js";
+import { letters } from "./lists.js";
 
 const STRICT: Command = { effect: "read", operands: ["read"] };
 const READER: Command = { ...STRICT, style: "gnu", otherOptions: "harmless" };
@@ -11,7 +13,17 @@ const READER: Command = { ...STRICT, style: "gnu", otherOptions: "harmless" };
 const NO_SCRIPT: Option = { changes: { first: null } };
 const SCRIPT_FILE: Option = { ...NO_SCRIPT, value: "read", effect: "run" };
 
-const letters = (text: string): string[] => [...text].map((letter) => `-${letter}`);
+/**
+ * BSD's sed takes no options after an operand, so in `sed 'w x' -e p` the script is `w x`. Such a word is given once
+ * more behind `-l`, where it counts as a script. Only one that writes is, so that GNU's `sed FILE -e p` stays a read.
+ */
+function withEarlyScripts(words: readonly Word[]): readonly Word[] {
+  const option = words.findIndex(({ text }) => /^(-[^-iI]*[ef]|--e|--fi)/.test(text));
+  const scripts = words.slice(1, Math.max(option, 0))
+    .filter(({ text }) => sedScript(text).files?.some(({ use }) => use === "redirect"));
+  return [...words.slice(0, 1), ...scripts.flatMap((word) => [wordAt(word, "-l"), word]), ...words.slice(1)];
+}
+
 const reader = (example: string, row: Command = {}): Command => ({ ...READER, examples: { read: [example] }, ...row });
 
 /** `+G`, `+10` and `+/text` only move. Other keys may start a shell, as `+!ls` does. */
@@ -62,6 +74,7 @@ export const TEXT: Family = {
     ...STRICT,
     style: "gnu",
     first: sedScript,
+    prepare: withEarlyScripts,
     approval: "exact",
     flags: [
       "-n --quiet --silent", "-E -r --regexp-extended", "-s --separate", "-u --unbuffered", "-b --binary", "-a", "--posix",
@@ -76,8 +89,8 @@ export const TEXT: Family = {
       "-i -I --in-place": { ...IN_PLACE, value: "text", takesNext: /^(\.bak|\.orig)?$/ },
     },
     examples: {
-      read: ["sed -n 1,5p a.txt", "sed 's/[/]/w/;/e/d' a.txt", "sed ':a;N;$!ba;s/\\n/ /g' a.txt"],
-      write: ["sed -Ei.bak s/a/b/ a", "sed -n 's/a/b/w out' a"],
+      read: ["sed -n 1,5p a.txt", "sed data.csv -e p", "sed 's/[/]/w/;/e/d' a.txt", "sed ':a;N;$!ba;s/\\n/ /g' a.txt"],
+      write: ["sed -Ei.bak s/a/b/ a", "sed -n 's/a/b/w out' a", "sed 'w out' -e p"],
       run: ["sed -f script a"],
       "run+unknown": ["sed s/a/b/e a", "sed --expr '1e ls' a"],
     },

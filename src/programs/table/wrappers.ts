@@ -125,6 +125,13 @@ const ROWS: Family = {
     },
   },
 
+  // ast-grep goes by this name too, and its operands are files.
+  sg: {
+    ...RUNNER, effect: "unknown", approval: "exact", operands: ["text", "joined"], flags: ["-", "-c"],
+    options: { "-p --pattern": { value: "text", changes: { operands: ["guess"] } } },
+    subcommands: each(["run", "scan"], {}),
+    examples: { "run+unknown": ["sg staff 'ls src'", "sg - staff -c ls"], unknown: ["sg -p 'f($A)' src", "sg run -p 'f($A)'"] },
+  },
   ...each(["winpty", "fakeroot"], PREFIX),
   ...each(["valgrind", "firejail", "dbus-run-session", "eatmydata", "systemd-inhibit"], RUNNER),
   "proxychains proxychains4": { ...RUNNER, flags: ["-q"], options: { "-f": { value: "read" } } },

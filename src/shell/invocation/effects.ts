@@ -8,7 +8,7 @@ import { isTemporary } from "../../paths/temporary.js";
 import { combineEffects, type EffectOrUnknown } from "../../programs/effects.js";
 import type { Reading } from "../../programs/reading.js";
 import type { Input } from "../../programs/spec.js";
-import type { UsedFile } from "../../programs/usage.js";
+import type { Usage, UsedFile } from "../../programs/usage.js";
 import type { Context } from "../context.js";
 import { pathOf } from "../path-of.js";
 import type { State } from "../state/state.js";
@@ -39,6 +39,17 @@ export function effectsOfRemoving(files: readonly UsedFile[], directory: string,
   });
 }
 
+function effectsOfExisting({ meanings, files }: Usage, start: string, context: Context): EffectOrUnknown[] {
+  const names = meanings.flatMap(({ meaning }) => meaning.destructiveIfExists ?? []);
+  if (names.length === 0 || context.isElsewhere) return [];
+  const directory = files.reduce(
+    (from, { name, use }) => (use === "directory" ? pathOf(context, name, from) : from),
+    start,
+  );
+  const paths = names.map((name) => pathOf(context, name, directory)).filter((path) => !path.includes(UNKNOWN));
+  return paths.some((path) => context.disk.resolve(path).kind) ? ["destructive"] : [];
+}
+
 /** These look at a value without showing it. */
 const TESTS: ReadonlySet<string> = new Set(["test", "[", "export", "local", "declare", "readonly", "typeset", ":"]);
 
@@ -64,7 +75,11 @@ export function effectsInShell(
   const variables = line.levels[0]?.command.variables;
   const isReconfigured =
     variables !== undefined && [...state.variables.keys()].some((name) => name !== "HOME" && variables.test(name));
-  const more = [...effectsOfRemoving(usage.files, directory, context), ...effectsOfSecrets(reading, input, context)];
+  const more = [
+    ...effectsOfRemoving(usage.files, directory, context),
+    ...effectsOfExisting(usage, directory, context),
+    ...effectsOfSecrets(reading, input, context),
+  ];
   if (!isTrusted || isReconfigured || state.taintedBy) more.push("unknown");
   return more.length > 0 ? combineEffects(effects, more) : effects;
 }

@@ -10,10 +10,10 @@ const REMOVES: Command = {
   options: { "-v --volumes --volume": { effect: "destructive", harm: "deletes the data in the project's volumes" } },
 };
 
-export const COMPOSE: Command = {
+const ROW: Command = {
   effect: "read",
   help: ["--help", "-h", "--version", "-v"],
-  flags: list("--compatibility, --dry-run, --all-resources, --no-ansi, --verbose"),
+  flags: list("--compatibility, --all-resources, --no-ansi, --verbose"),
   values: list("-p --project-name, --profile, --ansi, --progress, --parallel, --log-level"),
   options: all<Option>("-f --file, --env-file, --project-directory", { value: "read" }),
   subcommands: {
@@ -39,3 +39,9 @@ export const COMPOSE: Command = {
     viz: READS, alpha: group({ viz: READS }),
   },
 };
+
+/** A dry run still asks the registries about images. */
+export const DOCKER_COMPOSE: Command = { ...ROW, options: { ...ROW.options, "--dry-run": { instead: "remote-read" } } };
+
+/** Podman may hand the line to a program whose dry run we cannot vouch for. */
+export const PODMAN_COMPOSE: Command = { ...ROW, options: { ...ROW.options, "--dry-run": {} } };

@@ -2,7 +2,7 @@
 import type { Command, Family, Option } from "../../spec.js";
 import { destroys, FETCHES, group, plain, READS, RUNS } from "../common.js";
 import { all, list } from "../lists.js";
-import { COMPOSE } from "./compose.js";
+import { DOCKER_COMPOSE, PODMAN_COMPOSE } from "./compose.js";
 import { BUILD, copied, DOCKER_VARIABLES, EXEC, RUN, withEntrypoint } from "./starting.js";
 
 type Rows = Record<string, Command>;
@@ -102,7 +102,7 @@ function engine(name: string, more: Rows, own: Command): Command {
         ...LOOKS, create: RUNS, "rm remove": removes("a secret"),
         inspect: { ...INSPECTS, options: { "--showsecret": { effect: "secret" } } },
       }),
-      compose: COMPOSE, "buildx builder": BUILDX,
+      compose: name === "docker" ? DOCKER_COMPOSE : PODMAN_COMPOSE, "buildx builder": BUILDX,
       ...more,
     },
     ...own,

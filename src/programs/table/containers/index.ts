@@ -1,6 +1,6 @@
 // Containers and clusters.
 import type { Family } from "../../spec.js";
-import { COMPOSE } from "./compose.js";
+import { DOCKER_COMPOSE, PODMAN_COMPOSE } from "./compose.js";
 import { ENGINES } from "./docker.js";
 import { HELM } from "./helm.js";
 import { KUBECTL } from "./kubectl.js";
@@ -9,9 +9,9 @@ import { DOCKER_VARIABLES, withEntrypoint } from "./starting.js";
 
 export const CONTAINERS: Family = {
   ...ENGINES,
-  "docker-compose": { ...withEntrypoint(COMPOSE), sameAs: "docker compose", variables: DOCKER_VARIABLES,
+  "docker-compose": { ...withEntrypoint(DOCKER_COMPOSE), sameAs: "docker compose", variables: DOCKER_VARIABLES,
     examples: { read: ["docker-compose version"], "run+destructive": ["docker-compose down -v"] } },
-  "podman-compose": { ...withEntrypoint(COMPOSE), sameAs: "podman compose", variables: DOCKER_VARIABLES,
+  "podman-compose": { ...withEntrypoint(PODMAN_COMPOSE), sameAs: "podman compose", variables: DOCKER_VARIABLES,
     examples: { run: ["podman-compose up -d"] } },
   kubectl: KUBECTL,
   helm: HELM,

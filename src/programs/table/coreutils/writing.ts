@@ -31,8 +31,13 @@ export const WRITING: Family = {
     options: { "-r --reference": { value: "read" } } }),
   mktemp: writer("mktemp -d", {
     operands: ["guess"],
-    values: ["--suffix"],
-    options: { "-p": { value: "write" }, "--tmpdir": { value: "write", attached: true } },
+    // BSD's `-t` takes a prefix, and GNU's comes before a template.
+    values: ["--suffix", "-t"],
+    options: {
+      "-p": { value: "write" }, "--tmpdir": { value: "write", attached: true },
+      "-u --dry-run": { instead: "read", changes: { uses: { "-p": "peek", "--tmpdir": "peek" } } },
+    },
+    examples: { read: ["mktemp -u", "mktemp -u -p src"], write: ["mktemp -d", "mktemp -t -u"] },
   }),
   sync: writer("sync", { operands: ["read"] }),
   split: writer("split -l 100 a.txt part", {

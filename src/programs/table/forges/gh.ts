@@ -19,10 +19,7 @@ export const GH: Command = {
   subcommands: {
     ...each(["help", "version", "completion", "licenses", "environment", "formatting", "reference", "exit-codes", "mintty", "actions", "accessibility a11y"], READS),
     api: API, status: VIEW, co: { ...CHECKOUT, sameAs: "gh pr checkout" }, copilot: plain("run"),
-    browse: {
-      effect: "run", operands: ["text"], options: { "-n --no-browser": { instead: "remote-read" } }, values: ["-b --branch"],
-      flags: ["-s --settings", "-w --wiki", "-p --projects", "-r --releases", "-a --actions", "-c --commit", "--blame"],
-    },
+    browse: plain("run", { values: ["-b --branch"], options: { "-n --no-browser": { instead: "remote-read" } } }),
     auth: repoGroup({
       status: AUTH_STATUS, ...each<Command>(["token", "git-credential"], { ...READS, effect: "secret" }),
       ...each(["login", "logout", "refresh", "setup-git", "switch"], plain("run")),

@@ -4,14 +4,15 @@ import { ATTACHED, INPUT, loses, ONLY_READS, READS, SCRIPT, UPDATES } from "../c
 import { spaced } from "../lists.js";
 import { DISCARDS, PATHS_FROM_FILE, QUIET, SIGNING, STRATEGY, STRATEGY_NAME } from "./shared.js";
 
-/** `git checkout NAME` restores a file if no branch has that name. Only the name's shape can tell us which it is. */
-const PATH_SHAPE = /^[.:/~]|[*?[]|\/$|\.[a-wyz][a-z\d]*$|(^|\/)(Makefile|Dockerfile|Gemfile|LICENSE|README)$/;
-const SOURCE_FOLDER = /^(src|lib|app|apps|packages|pkg|cmd|internal|include|tests|scripts|vendor|public)(\/|$)/;
+/** No branch can have such a name, or it ends like a file's. */
+const PATH_SHAPE = /^[.:/~]|[*?[]|\/$|\.[a-wyz][a-z\d]*$/;
 
+/** `git checkout NAME` restores a file if no branch has that name. We cannot see the branches, but we can see the files. */
 function restoresFiles({ has, operands }: Given): Meaning | undefined {
   if (has("-b", "-B", "--orphan", "--detach", "--track")) return undefined;
   const [name = ""] = operands;
-  return operands.length > 1 || PATH_SHAPE.test(name) || SOURCE_FOLDER.test(name) ? DISCARDS : undefined;
+  if (operands.length > 1 || PATH_SHAPE.test(name)) return DISCARDS;
+  return name ? { destructiveIfExists: name, harm: DISCARDS.harm } : undefined;
 }
 
 const REPLAY: Command = { ...UPDATES, values: ["-m --mainline", "--cleanup"], options: { ...SIGNING, "--strategy": STRATEGY_NAME, "-X --strategy-option": { value: "text" } } };
@@ -77,7 +78,7 @@ export const CHANGES: Family = {
     refine: restoresFiles,
     examples: {
       write: ["git checkout main", "git checkout -b fix/a.b origin/main", "git checkout v1.2.x"],
-      "write+destructive": ["git checkout .", "git checkout -- a", "git checkout HEAD a", "git checkout src/a.ts", "git checkout src", "git checkout -f"],
+      "write+destructive": ["git checkout .", "git checkout -- a", "git checkout HEAD a", "git checkout src/a.ts", "git checkout -f"],
     },
   },
   switch: {

@@ -35,7 +35,7 @@ export const DEVICES: Family = {
     options: { "-s --summary": { instead: "read" }, "--show": { value: "text", attached: true, instead: "read" } },
     examples: { read: ["swapon --show"] },
   },
-  "mkfs mkfs.*": { ...ERASES, examples: { "run+destructive": ["mkfs.ext4 /dev/sdb1"] } },
+  "mkfs mkfs.*": { ...ERASES, examples: { "run+destructive": ["mkfs -t ext4 /dev/sdb1", "mkfs.ext4 /dev/sdb1"] } },
   mkswap: { ...ERASES, examples: { "run+destructive": ["mkswap /dev/sdb1"] } },
   wipefs: {
     effect: "read", operands: ["text"], approval: "exact", flags: ["-f --force", "-J --json"],

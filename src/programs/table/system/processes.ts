@@ -1,7 +1,16 @@
 // Processes, logins and terminal sessions.
+import { UNKNOWN } from "../../../basics/unknown.js";
 import type { Command, Family, Option } from "../../spec.js";
+import { type Word, wordAt } from "../../word.js";
 import { plain, READS, RUNS, reporters } from "../common.js";
 import { all, list } from "../lists.js";
+
+/** In `kill -0 "$pid"` the word may be another signal, but then no process is left to send it to. */
+function markLoneProcess(words: readonly Word[]): readonly Word[] {
+  const [before, last] = [words.slice(0, -1), words.at(-1)];
+  const isProbe = /^-(0|s 0)$/.test(before.slice(1).map(({ text }) => text).join(" "));
+  return isProbe && last?.text[0] === UNKNOWN && !last.loose ? [...before, wordAt(last, "--"), last] : words;
+}
 
 const KILLS: Command = { ...plain("run"), approval: "exact" };
 const TMUX_SHOWS: Command = {
@@ -63,7 +72,7 @@ export const PROCESSES: Family = {
   fuser: { ...plain("read", { values: list("-n --namespace") }), style: "gnu", options: { "-k --kill": { effect: "run" } },
     examples: { read: ["fuser -v a.txt"], run: ["fuser -vk 3000/tcp"] } },
   kill: {
-    effect: "run", operands: ["text"], approval: "exact", style: "words",
+    effect: "run", operands: ["text"], approval: "exact", style: "words", prepare: markLoneProcess,
     // Signal 0 only asks whether the process is there.
     options: {
       ...all<Option>("-l --list, -L --table, -0", { instead: "read" }),
@@ -71,7 +80,10 @@ export const PROCESSES: Family = {
         { effect: "run" }),
       "-s -n --signal": { value: (signal) => (signal === "0" ? { instead: "read" } : { effect: "run" }) },
     },
-    examples: { read: ["kill -l", "kill -s 0 1"], run: ["kill -9 123", "kill -0 -s KILL 123"] },
+    examples: {
+      read: ["kill -l", "kill -s 0 1", 'kill -0 "$pid"', 'kill -s 0 "$pid"'], run: ["kill -9 123", "kill -0 -s KILL 123"],
+      unknown: ["kill -0 $pid", 'kill -0 "$a" 123'],
+    },
   },
   pkill: { ...KILLS, examples: { run: ["pkill -f node"] } },
   killall: { ...KILLS, examples: { run: ["killall node"] } },
