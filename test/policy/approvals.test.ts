@@ -31,7 +31,7 @@ test.each([
     "npm run deploy",
   ],
   ["bash", "for a in 1 2; do timeout 5 make test; done", ["bash: make test *"], "timeout 5 make install"],
-  ["bash", "git -C src checkout a", ["bash: @write git checkout *"], "git -C src reset"],
+  ["bash", "git -C src checkout topic", ["bash: @write git checkout *"], "git -C src reset"],
   ["bash", "git -c a=b commit", ["bash: git -c a=b commit (exact)"], "git -c a=c commit"],
   ["bash", "git push --force", ["bash: git push --force (exact)"], "git push --force a"],
   ["bash", "python3 -m pytest a", ["bash: python3 -m pytest *"], "python3 -m pip"],
