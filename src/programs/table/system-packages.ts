@@ -71,7 +71,8 @@ export const SYSTEM_PACKAGES: Family = {
       "info abv": { ...brewQuery("--analytics, --variations, --sizes"), values: list("--days, --category") }, desc: brewQuery("-s --search, -n --name, -d --description"),
       ...all("deps, uses", brewQuery(`--tree, --recursive, --include-build, --include-optional, --direct -1, --for-each,
         --annotate, --include-test, --skip-recommended, --union, --full-name, -n --topological, --missing, --include-requirements`)),
-      leaves: strict("read", "-r --installed-on-request, -p --installed-as-dependency"), outdated: brewQuery("-g --greedy, --greedy-latest, --greedy-auto-updates"),
+      leaves: strict("read", "-r --installed-on-request, -p --installed-as-dependency"),
+      outdated: brewQuery("-g --greedy, --greedy-latest, --greedy-auto-updates"),
       ...all("missing, options, cat, tap-info, formula, command", brewQuery("--compact")),
       search: { ...brewQuery("--desc", "remote-read"), operands: ["text"] },
       log: { ...brewQuery("--oneline, -p --patch, --stat, -1"), values: ["-n --max-count"] },
@@ -108,7 +109,8 @@ export const SYSTEM_PACKAGES: Family = {
     subcommands: all("search, show, showpkg, showsrc, policy, depends, rdepends, madison, pkgnames, stats, unmet, dump, dumpavail, dotty", APT_QUERY),
   },
   "apt-mark": {
-    subcommands: { ...all("showauto, showmanual, showhold, showinstall, showremove, showpurge", strict("read")), ...all("auto, manual, hold, unhold", RUNS) },
+    subcommands: { ...all("showauto, showmanual, showhold, showinstall, showremove, showpurge", strict("read")),
+      ...all("auto, manual, hold, unhold", RUNS) },
     examples: { read: ["apt-mark showhold"], run: ["apt-mark hold jq"] },
   },
   "apt-config": { subcommands: { dump: { effect: "secret", operands: ["text"] } }, examples: { secret: ["apt-config dump"] } },
@@ -196,7 +198,8 @@ export const SYSTEM_PACKAGES: Family = {
   },
   snap: {
     subcommands: {
-      ...all("list, version, services, connections, changes, aliases, logs, tasks change, warnings, saved, model, help", strict("read", "--all", "-n")),
+      ...all("list, version, services, connections, changes, aliases, logs, tasks change, warnings, saved, model, help",
+        strict("read", "--all", "-n")),
       ...all("find search, info", strict("remote-read", "--verbose")),
       ...all("install, remove, refresh, revert, enable, disable, start, stop, restart, set, connect, run", RUNS),
     },

@@ -1,7 +1,9 @@
 // GitHub's client.
 import { type Command, each } from "../../spec.js";
 import { plain, READS, UPDATES } from "../common.js";
-import { API, AUTH_STATUS, CHANGE, CLONE, CONFIG_GET, changes, DELETE, DOWNLOAD, JQ, LIST, repoGroup, UPLOAD, VIEW, views, withOptions } from "./shared.js";
+import {
+  API, AUTH_STATUS, CHANGE, CLONE, CONFIG_GET, changes, DELETE, DOWNLOAD, JQ, LIST, repoGroup, UPLOAD, VIEW, views, withOptions,
+} from "./shared.js";
 
 const KEYS = repoGroup({ ...LIST, add: UPLOAD, delete: DELETE });
 const CHECKOUT: Command = {
@@ -17,7 +19,8 @@ export const GH: Command = {
   effect: "read", values: ["-R --repo"], sharesOptions: true, help: ["--help", "-h", "--version"],
   variables: /^GH_(PAGER|BROWSER|EDITOR|CONFIG_DIR|HOST|PATH)$/,
   subcommands: {
-    ...each(["help", "version", "completion", "licenses", "environment", "formatting", "reference", "exit-codes", "mintty", "actions", "accessibility a11y"], READS),
+    ...each(["help", "version", "completion", "licenses", "environment", "formatting", "reference", "exit-codes",
+      "mintty", "actions", "accessibility a11y"], READS),
     api: API, status: VIEW, co: { ...CHECKOUT, sameAs: "gh pr checkout" }, copilot: plain("run"),
     browse: plain("run", { values: ["-b --branch"], options: { "-n --no-browser": { instead: "remote-read" } } }),
     auth: repoGroup({

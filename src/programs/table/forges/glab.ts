@@ -1,7 +1,9 @@
 // GitLab's client.
 import { type Command, each } from "../../spec.js";
 import { plain, READS, UPDATES } from "../common.js";
-import { API, AUTH_STATUS, CHANGE, CLONE, CONFIG_GET, changes, DELETE, DOWNLOAD, LIST, repoGroup, SECRET, UPLOAD, VIEW, views, withOptions } from "./shared.js";
+import {
+  API, AUTH_STATUS, CHANGE, CLONE, CONFIG_GET, changes, DELETE, DOWNLOAD, LIST, repoGroup, SECRET, UPLOAD, VIEW, views, withOptions,
+} from "./shared.js";
 
 const KEYS = repoGroup({ ...LIST, get: VIEW, add: UPLOAD, delete: DELETE });
 const ISSUES = {
@@ -33,7 +35,8 @@ export const GLAB: Command = {
       ...changes("create fork mirror transfer update publish"),
     }),
     release: repoGroup({ ...LIST, view: VIEW, download: DOWNLOAD, create: UPLOAD, upload: UPLOAD, delete: DELETE }),
-    "variable var": repoGroup({ "list ls": SECRET, get: SECRET, "export ex": SECRET, "set new create": CHANGE, update: CHANGE, "delete remove": DELETE }),
+    "variable var": repoGroup({ "list ls": SECRET, get: SECRET, "export ex": SECRET, "set new create": CHANGE,
+      update: CHANGE, "delete remove": DELETE }),
     ...each(["label", "milestone"], repoGroup({ ...LIST, get: VIEW, ...changes("create edit"), delete: DELETE })),
     schedule: repoGroup({ ...LIST, ...changes("create run update"), delete: DELETE }),
     token: repoGroup({ ...LIST, revoke: DELETE, ...each<Command>(["create", "rotate"], { ...CHANGE, effect: ["remote-write", "secret"] }) }),
@@ -42,7 +45,8 @@ export const GLAB: Command = {
     snippet: repoGroup({ create: UPLOAD }), user: repoGroup({ events: VIEW }), iteration: repoGroup(LIST),
     stack: repoGroup({ "list ls": READS }), runner: repoGroup(LIST),
     changelog: repoGroup({ generate: VIEW }), cluster: repoGroup({ agent: repoGroup(LIST) }),
-    alias: repoGroup({ list: READS, set: plain("run"), delete: UPDATES }), config: repoGroup({ get: CONFIG_GET, set: plain("run"), edit: plain("run") }),
+    alias: repoGroup({ list: READS, set: plain("run"), delete: UPDATES }),
+    config: repoGroup({ get: CONFIG_GET, set: plain("run"), edit: plain("run") }),
   },
   examples: {
     "remote-read": ["glab mr view 3", "glab ci trace 12", "glab api projects/1/issues"],

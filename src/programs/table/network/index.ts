@@ -19,7 +19,8 @@ export const NETWORK: Family = {
   nslookup: { ...FETCHES, style: "words", examples: { "remote-read": ["nslookup -type=mx example.com"] } },
   host: { ...FETCHES, values: spaced("-c -N -p -R -t -W -m"), examples: { "remote-read": ["host -t txt example.com"] } },
   ...alike(["drill", "delv", "kdig", "dog", "doggo"], {
-    effect: "remote-read", operands: ["text"], flags: spaced("-4 -6 -D -T -S -1 --short -J,--json"), values: spaced("-x -t,--type -p -q,--query -n,--nameserver"),
+    effect: "remote-read", operands: ["text"], flags: spaced("-4 -6 -D -T -S -1 --short -J,--json"),
+    values: spaced("-x -t,--type -p -q,--query -n,--nameserver"),
     examples: { "remote-read": ["drill example.com MX"] },
   }),
   ...alike(["telnet", "ftp", "lftp", "socat"], { effect: ["run", "remote-write"], approval: "exact", examples: { "run+remote-write": ["telnet example.com"] } }),

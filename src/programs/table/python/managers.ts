@@ -1,6 +1,8 @@
 // The other managers of Python's packages, environments and versions.
 import { type Command, each, type Family, type Option } from "../../spec.js";
-import { ADDRESS, ALSO_FETCHES, ALSO_RUNS, CODE, FETCHES, FOLDER, OUTPUT, READS, REVEALS, RUNNER, RUNS, SENDS, SHOWS_SETTING, WRITES } from "../common.js";
+import {
+  ADDRESS, ALSO_FETCHES, ALSO_RUNS, CODE, FETCHES, FOLDER, OUTPUT, READS, REVEALS, RUNNER, RUNS, SENDS, SHOWS_SETTING, WRITES,
+} from "../common.js";
 
 const HELP = ["--help", "-h", "--version", "-V"];
 /** It prints a setting, or changes it if given an operand. */
@@ -75,7 +77,8 @@ export const MANAGERS: Family = {
   "mamba micromamba": { ...CONDA, examples: { run: ["mamba install a"] } },
   pyenv: { help: [...HELP, "-v"], variables: /^PYENV_(ROOT|HOOK_PATH)$/,
     subcommands: { ...each(["versions", "version", "version-name", "version-origin", "which", "whence", "prefix", "root", "shims",
-      "commands", "help", "virtualenvs", "latest", "version-file", "hooks", "virtualenv-prefix"], READS), ...each(["local", "global"], SHOWS_OR_SETS), exec: RUNNER,
+      "commands", "help", "virtualenvs", "latest", "version-file", "hooks", "virtualenv-prefix"], READS),
+        ...each(["local", "global"], SHOWS_OR_SETS), exec: RUNNER,
       install: { effect: "run", flags: ["-f --force", "-s --skip-existing"], options: { "-l --list": { instead: "read" } } },
       ...each(["uninstall", "rehash", "shell", "init", "virtualenv"], RUNS) },
     examples: { read: ["pyenv versions"], write: ["pyenv local 3.12"] } },

@@ -1,6 +1,8 @@
 // pip and uv. The downloads that they cache for themselves do not count as writing.
 import { type Command, each, type Family } from "../../spec.js";
-import { ADDRESS, ALSO_FETCHES, CODE, FETCHES, FOLDER, INPUT, OUTPUT, READS, REVEALS, RUNNER, RUNS, SENDS, SHOWS_SETTING, WRITES } from "../common.js";
+import {
+  ADDRESS, ALSO_FETCHES, CODE, FETCHES, FOLDER, INPUT, OUTPUT, READS, REVEALS, RUNNER, RUNS, SENDS, SHOWS_SETTING, WRITES,
+} from "../common.js";
 
 const INDEXES = each(["-i --index-url", "--extra-index-url", "-f --find-links"], ADDRESS);
 

@@ -63,7 +63,8 @@ export const JJ: Command = {
       metaedit simplify-parents arrange sign unsign`), WRITE),
     abandon: discards("drops revisions with their changes"), restore: discards("discards changes"),
     ...each<Command>(["fix", "diffedit"], { ...RUNS, effect: ["write", "run"] }),
-    run: { effect: ["write", "run"], operands: ["command"], flags: spaced("--root --clean --restore-descendants"), values: spaced(`${REVISION} -j,--jobs`) },
+    run: { effect: ["write", "run"], operands: ["command"], flags: spaced("--root --clean --restore-descendants"),
+      values: spaced(`${REVISION} -j,--jobs`) },
     bisect: group({
       run: { effect: ["write", "run"], operands: ["command"], flags: ["--find-good"], values: ["-r --range"], options: { "--command": { value: "script" } } },
     }),
