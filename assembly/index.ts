@@ -4,6 +4,7 @@
 import { buildTrie, clearBuild } from "./build";
 import { relativeLength } from "./containment";
 import { Path, UNIT } from "./path";
+import { mayMatchAfter } from "./prefix";
 import { addPrograms } from "./program";
 import { branches, search } from "./search";
 import { foldedSize, foldInput, input, text } from "./text";
@@ -47,6 +48,11 @@ export function lastMatch(trie: usize, offset: usize, length: i32, below: i32): 
   const folds = changetype<Trie>(trie).folds;
   const value = inline.always(foldInput(offset, length, folds));
   return search(trie, value, foldedSize, max(below, 0));
+}
+
+export function mayMatchPrefix(trie: usize, length: i32): bool {
+  const prefix = foldInput(0, length, changetype<Trie>(trie).folds);
+  return mayMatchAfter(trie, prefix, foldedSize);
 }
 
 export function normalizePath(units: usize, windows: bool): usize {

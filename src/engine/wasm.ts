@@ -19,6 +19,8 @@ type Exports = {
   freeSet(set: number): void;
   /** The value starts `offset` bytes into the input buffer. */
   lastMatch(set: number, offset: number, text: Text, below: number): number;
+  /** Returns 1 if a value that starts with the text could match, and else 0. */
+  mayMatchPrefix(set: number, text: Text): number;
   /** Returns the length of the result. */
   normalizePath(length: number, windows: boolean): number;
   /** Returns the length of the result, or a negative code. */

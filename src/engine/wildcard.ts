@@ -23,6 +23,8 @@ export type WildcardSet = {
 export type Matcher = {
   /** The index of the last pattern that matches, among those strictly below `below`, or -1. */
   lastMatch(value: string, below?: number): number;
+  /** False if no value that starts with `prefix` matches any pattern. */
+  mayMatchAfter(prefix: string): boolean;
   dispose(): void;
 };
 
@@ -96,6 +98,13 @@ export function compileMatcher(patterns: readonly string[], options?: MatchOptio
   const set = new CompiledSet(patterns, options);
   return {
     lastMatch: (value, below = set.count) => search(set.address(), value, Math.min(below, set.count)),
+    mayMatchAfter(prefix) {
+      try {
+        return engine().mayMatchPrefix(set.address(), writeText(prefix)) !== 0;
+      } catch (error) {
+        throw recover(error);
+      }
+    },
     dispose: () => set.dispose(),
   };
 }

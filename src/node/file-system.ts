@@ -1,6 +1,8 @@
 import { existsSync, lstatSync, readdirSync, readlinkSync, realpathSync } from "node:fs";
 import { sep } from "node:path";
-import { type EntryKind, type FileSystem, toFileSystem } from "../paths/environment.js";
+import { type EntryKind, type FileSystem, NO_LISTING, toFileSystem } from "../paths/environment.js";
+import { listByKind } from "./listings.js";
+import { readTextFile } from "./read-file.js";
 
 /** What cannot be looked at counts as absent: the tool that is about to run could not open it either. */
 function orAbsent<T>(look: (path: string) => T): (path: string) => T | undefined {
@@ -27,6 +29,7 @@ function kindIfReal(path: string): "file" | "directory" | undefined {
 }
 
 const list = orAbsent((directory) => readdirSync(directory));
+const listing = orAbsent(listByKind);
 
 /** The real disk, for an `Environment`. */
 export const nodeFileSystem: FileSystem = toFileSystem({
@@ -36,4 +39,6 @@ export const nodeFileSystem: FileSystem = toFileSystem({
   // Only the native one gives the true letter case.
   realPath: orAbsent((path) => realpathSync.native(path)),
   list: (directory) => list(directory) ?? [],
+  listByKind: (directory) => listing(directory) ?? NO_LISTING,
+  read: (path) => readTextFile(path)?.text,
 });

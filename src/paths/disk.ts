@@ -2,7 +2,14 @@
 
 import { UNKNOWN } from "../basics/unknown.js";
 import { isPathWithinDirectory, normalizePath } from "../engine/path.js";
-import { accessOf, type DiskAccess, type EntryKind, type Environment, type Platform } from "./environment.js";
+import {
+  accessOf,
+  type DiskAccess,
+  type EntryKind,
+  type Environment,
+  NO_LISTING,
+  type Platform,
+} from "./environment.js";
 import { absolutePath, childPath, isAbsolute, joinPath, rootOf, separatorOf, splitPath } from "./syntax.js";
 
 /** An environment with its defaults filled in and its directories normalised. */
@@ -19,6 +26,8 @@ export type Resolved = {
 export type Disk = Pick<Machine, "platform" | "home" | "cwd" | "fs" | "tmpDir"> & {
   kind(path: string): EntryKind | undefined;
   list(directory: string): readonly string[];
+  listByKind: DiskAccess["listByKind"];
+  read: DiskAccess["read"];
   /** Takes an absolute path. As in the kernel, `..` is applied after the link before it. */
   resolve(path: string): Resolved;
 };
@@ -30,6 +39,8 @@ const EMPTY: DiskAccess = {
   readLink: () => undefined,
   realPath: () => undefined,
   list: () => [],
+  listByKind: () => NO_LISTING,
+  read: () => undefined,
 };
 
 export function describeMachine(environment: Environment): Machine {
@@ -117,5 +128,8 @@ export function openDisk(machine: Machine): Disk {
   }
 
   const list: Disk["list"] = (directory) => (isOffLimits(directory) ? [] : access.list(directory));
-  return { platform, home, cwd, fs, tmpDir, kind, resolve, list };
+  const listByKind: Disk["listByKind"] = (directory) =>
+    isOffLimits(directory) ? NO_LISTING : access.listByKind(directory);
+  const read: Disk["read"] = (path) => (isOffLimits(path) ? undefined : access.read(path));
+  return { platform, home, cwd, fs, tmpDir, kind, resolve, list, listByKind, read };
 }

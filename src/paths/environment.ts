@@ -4,6 +4,11 @@ export type { Platform };
 
 export type EntryKind = "file" | "directory" | "link";
 
+/** The names in one directory. */
+export type Listing = { files: readonly string[]; directories: readonly string[]; links: readonly string[] };
+
+export const NO_LISTING: Listing = { files: [], directories: [], links: [] };
+
 /** What a decision may ask of a disk. Paths are absolute and normalised. No method throws. */
 export type DiskAccess = {
   /** Does not follow a final link. */
@@ -14,6 +19,10 @@ export type DiskAccess = {
   /** With every link followed and in the true letter case, if it exists. */
   realPath(path: string): string | undefined;
   list(directory: string): readonly string[];
+  /** Takes a real path. While the directory is unchanged, this may give the very same object. */
+  listByKind(directory: string): Listing;
+  /** The text of a regular file, such as a `.gitignore`. */
+  read(path: string): string | undefined;
 };
 
 declare const opaque: unique symbol;

@@ -59,5 +59,15 @@ export function memoryFileSystem(spec: {
     readLink: (path) => find(path, false)?.target,
     realPath: (path) => find(path, true)?.path,
     list: (path) => find(path, true)?.names ?? [],
+    listByKind(path) {
+      const directory = find(path, true);
+      const named = (kind: EntryKind): string[] =>
+        directory?.names.filter(
+          (name) => entries.get(keyOf(joinPath(directory.path, name, platform)))?.kind === kind,
+        ) ?? [];
+      return { files: named("file"), directories: named("directory"), links: named("link") };
+    },
+    // Its files have no contents, so none of them is an ignore file that leaves something out.
+    read: () => undefined,
   });
 }

@@ -9,7 +9,14 @@ import { shellPlace } from "../paths/shell-path.js";
 import { expandHome } from "../paths/syntax.js";
 import { foreignPlace, toolPlace } from "../paths/tool-path.js";
 import { analyseShell } from "../shell/analyse.js";
-import type { Direction, ShellCommand, FileAccess as ShellFile, Span, Unreadable } from "../shell/types.js";
+import type {
+  Direction,
+  ShellCommand,
+  FileAccess as ShellFile,
+  TreeAccess as ShellTree,
+  Span,
+  Unreadable,
+} from "../shell/types.js";
 import { builtInTargets, isPiMcpTool, proxyTargets } from "./mcp.js";
 import type { PolicyOptions } from "./types.js";
 
@@ -33,7 +40,11 @@ export type FileAccess = {
   effect?: ShellFile["effect"];
 };
 
+/** The files in a directory that a shell command walks. */
+export type TreeAccess = ShellTree & { kind: "tree"; root: Place };
+
 export type Access =
+  | TreeAccess
   | CommandAccess
   | FileAccess
   /** The whole text of a shell call: one that has no command (`x=1`), or else one that is partly unreadable. */
@@ -79,7 +90,7 @@ function shellAccesses(tool: string, input: Input, disk: Disk, context: CallCont
   const directory = workdirArgument && input[workdirArgument];
   const workdir = typeof directory === "string" ? expandHome(directory, disk.home, disk.platform) : undefined;
   const declared = context.settings.commandEffects;
-  const { commands, files, unreadable } = analyseShell(text, disk, { dialect: surface, workdir, declared });
+  const { commands, files, trees, unreadable } = analyseShell(text, disk, { dialect: surface, workdir, declared });
   const hasCommands = commands.length > 0;
   const hasRealCommand = commands.some(({ role }) => role !== "harmless" && role !== "wrapper");
 
@@ -97,6 +108,13 @@ function shellAccesses(tool: string, input: Input, disk: Disk, context: CallCont
     });
   for (const { path, typed, outside, span, direction, effect } of files)
     accesses.push({ kind: "file", place: shellPlace(disk, path, typed, outside), direction, span, effect });
+  for (const tree of trees) {
+    const root = shellPlace(disk, tree.path, tree.isTypedFromProject ? tree.typed : undefined);
+    // To remove or move a link leaves alone what it leads to, unless a slash follows its name.
+    const isOnlyLink =
+      tree.isChange && disk.kind(root.path) === "link" && !/[\\/]\.?$/.test(tree.typed) && !tree.selection.follows;
+    if (root.isDirectory && !isOnlyLink) accesses.push({ ...tree, kind: "tree", root });
+  }
   return { accesses, command: text };
 }
 

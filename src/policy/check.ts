@@ -1,10 +1,12 @@
 // Checks and decisions as we hold them. The public `Check` and `Decision` leave out what they were made on.
 
+import type { Entry } from "../basics/selection.js";
 import { directed, tablesOf } from "../config/surfaces.js";
 import { type Action, isStricter, type Rule, strictest } from "../config/types.js";
 import type { Place } from "../paths/place.js";
 import type { EffectOrUnknown } from "../programs/effects.js";
 import type { ShellCommand } from "../shell/types.js";
+import type { TreeAccess } from "./accesses.js";
 import type { Cause, Check } from "./types.js";
 
 /** How a check came out, and why. */
@@ -15,6 +17,8 @@ export type FullCheck = Omit<Check, "effects"> & {
   place?: Place;
   command?: ShellCommand;
   values?: readonly string[];
+  /** For a file that the command does not name, but reaches by walking a directory. */
+  reached?: { tree: TreeAccess; entry: Entry };
   /** The spelling of the command that its rule matched. */
   spelling?: string;
   /** The command's effects for which the rules ask. An approval must cover each of them. */
@@ -26,6 +30,8 @@ export type FullDecision = {
   checks: FullCheck[];
   /** The text that the checks' spans point into. */
   command: string | undefined;
+  /** For a denied search or archive: the same call, with the denied files left out. */
+  wayRound?: string;
 };
 
 /** Every field is spelled out so that all checks have one shape, which keeps the code that reads them fast. */
@@ -33,8 +39,22 @@ export function makeCheck(
   subject: Omit<FullCheck, keyof CheckResult>,
   { action, cause, rule }: CheckResult,
 ): FullCheck {
-  const { surface, value, direction, span, place, command, values, spelling, askingEffects } = subject;
-  return { surface, value, action, cause, rule, direction, span, place, command, values, spelling, askingEffects };
+  const { surface, value, direction, span, place, command, values, spelling, askingEffects, reached } = subject;
+  return {
+    surface,
+    value,
+    action,
+    cause,
+    rule,
+    direction,
+    span,
+    place,
+    command,
+    values,
+    spelling,
+    askingEffects,
+    reached,
+  };
 }
 
 /** A call gets the strictest action among its checks. */

@@ -1,4 +1,5 @@
 // One checker for each kind of access. A new kind does not compile until it has its row here.
+
 import type { Disk } from "../paths/disk.js";
 import type { Access, FileAccess } from "./accesses.js";
 import { type FullCheck, makeCheck } from "./check.js";
@@ -7,12 +8,14 @@ import { checkFile } from "./file-checks.js";
 import { isPiMcpTool } from "./mcp.js";
 import { checkValues } from "./name-checks.js";
 import { checkPolicyFile } from "./policy-files.js";
+import { checkTree, checkTreeForPolicyFiles, type WalkBudget } from "./reach.js";
 import { isDefault, type RuleSet } from "./rule-set.js";
 import { checkSkillFile } from "./skills.js";
 import type { PolicyOptions } from "./types.js";
 
 export type CheckContext = {
   disk: Disk;
+  walkBudget: WalkBudget;
   skills: PolicyOptions["skills"];
   /** The files and folders that control the policy. */
   policyFiles: readonly string[];
@@ -44,6 +47,15 @@ const CHECKERS: { [Kind in Access["kind"]]: Checker<Extract<Access, { kind: Kind
     },
     builtIn(file, trusted, checks, { disk, policyFiles }) {
       const check = checkPolicyFile(trusted, disk, file, policyFiles);
+      if (check) checks.push(check);
+    },
+  },
+  tree: {
+    byRules(tree, ruleSet, checks, { disk, walkBudget }) {
+      checks.push(...checkTree(ruleSet, disk, tree, walkBudget));
+    },
+    builtIn(tree, trusted, checks, { disk, policyFiles }) {
+      const check = checkTreeForPolicyFiles(trusted, disk, tree, policyFiles);
       if (check) checks.push(check);
     },
   },

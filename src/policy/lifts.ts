@@ -40,6 +40,8 @@ const LIFTS: Record<Cause["kind"], Lifts> = {
   unreadable: { ...ANYTHING, approval: false, yolo: "unless-any-rule-denies", parentRule: false },
   // A command that is too large to check.
   limit: { ...ONLY_A_PERSON, yolo: "unless-any-rule-denies", authorizer: true },
+  // `rm -r site`, with a `.env` in it.
+  "holds-denied": ONLY_A_PERSON,
   "policy-file": ONLY_A_PERSON,
   "broken-config": ONLY_A_PERSON,
   // Authorizers come before auto-approve, so they still see what it has lifted.

@@ -45,9 +45,9 @@ function addParent(own: FullCheck[], { here, atHome }: Parent, call: ToolCall): 
 /** The parents come after the subagent's own approvals and yolo, which therefore lift nothing of theirs. */
 export function withParents<Own extends CompiledPolicy>(own: Own, parents: () => readonly Parent[]): Own {
   const decide: CompiledPolicy["decide"] = (call) => {
-    const { checks, command } = own.decide(call);
+    const { checks, command, wayRound } = own.decide(call);
     const all = parents().reduce((soFar, parent) => addParent(soFar, parent, call), checks);
-    return decisionOf(all, command);
+    return { ...decisionOf(all, command), wayRound };
   };
   const lookUp: CompiledPolicy["lookUp"] = (query) =>
     strictestOf(

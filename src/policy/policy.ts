@@ -1,10 +1,12 @@
 // The one way to a decision: a call becomes accesses, each layer checks them, asks are lifted where they may be, and
 // the strictest check wins.
+
 import { messageOf } from "../basics/errors.js";
 import type { PolicySource, ToolCall } from "../config/types.js";
 import { type Disk, describeMachine, type Machine, openDisk } from "../paths/disk.js";
 import type { Environment } from "../paths/environment.js";
 import { piFiles } from "../paths/pi-files.js";
+import { MOST_ENTRIES } from "../paths/walk.js";
 import { type Access, type FileAccess, listAccesses } from "./accesses.js";
 import { compileApprovals } from "./approvals.js";
 import { decisionOf, type FullCheck, type FullDecision, strictestOf, toCheck } from "./check.js";
@@ -18,6 +20,7 @@ import { policyFiles } from "./policy-files.js";
 import { createResolver, type Resolver } from "./resolve.js";
 import { createRuleSet, type RuleSet } from "./rule-set.js";
 import type { Decision, Policy, PolicyOptions } from "./types.js";
+import { findWayRound } from "./way-round.js";
 
 /** What the extension, the CLI and the playground need beyond the public API. */
 export type CompiledPolicy = Pick<Policy, "diagnostics" | "dispose"> & {
@@ -64,8 +67,17 @@ export function compilePolicy(
     if (disposed) throw new Error("the policy has been disposed");
     const disk = openDisk(machine);
     const { accesses, command } = listAccesses(call, disk, callContext);
-    const context = { disk, isInfrastructure, skills: options.skills, policyFiles: guarded };
-    const checks = checkLayers(layers, (ruleSet) => checkAccesses("byRules", accesses, ruleSet, context));
+    const context = {
+      disk,
+      isInfrastructure,
+      skills: options.skills,
+      policyFiles: guarded,
+      walkBudget: { entries: MOST_ENTRIES },
+    };
+    const checks = checkLayers(layers, (ruleSet) => {
+      context.walkBudget = { entries: MOST_ENTRIES };
+      return checkAccesses("byRules", accesses, ruleSet, context);
+    });
     for (const check of checkAccesses("builtIn", accesses, trusted, context)) checks.push(check);
     const resolved = checks.map((check) => resolve(check, command));
     return decisionOf(resolved, command);
@@ -73,7 +85,12 @@ export function compilePolicy(
 
   function decide(call: ToolCall): FullDecision {
     try {
-      return decideOrThrow(call);
+      const decision = decideOrThrow(call);
+      if (decision.action !== "deny") return decision;
+      const field = settings.shellTools[call.tool]?.commandArgument ?? "command";
+      const decideOther = (command: string): FullDecision =>
+        decideOrThrow({ ...call, input: { ...(call.input as object), [field]: command } });
+      return { ...decision, wayRound: findWayRound(decision, decideOther) };
     } catch (error) {
       const cause = { kind: "error", detail: messageOf(error) } as const;
       return decisionOf([{ surface: String(call?.tool), value: "*", action: "deny", cause }]);

@@ -132,8 +132,8 @@ export function compileTable(
 }
 
 /** The last rule that matches any of the values, or -1. */
-export const lastOfAny = (table: RuleTable, values: readonly string[]): number =>
-  values.reduce((last, value) => Math.max(last, table.last(value)), -1);
+export const lastOfAny = (table: RuleTable, values: readonly string[], below?: number): number =>
+  values.reduce((last, value) => Math.max(last, table.last(value, below)), -1);
 
 /** The last rule that matches, passing over each allow that does not count. */
 export function lastCounting(

@@ -9,6 +9,8 @@ export type Cause =
   | { kind: "fallback"; source?: string; line?: number }
   /** A word that is only known at run time could make the check's `rule` match. */
   | { kind: "unknown-word" }
+  /** The command would remove or change a directory that holds a file which the check's `rule` denies. */
+  | { kind: "holds-denied" }
   | { kind: "unreadable" | "limit" | "error"; detail: string }
   | { kind: "privileged" | "policy-file" | "broken-config" }
   /** A subagent asks, for a reason of its own. */

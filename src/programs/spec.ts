@@ -2,6 +2,7 @@
 //
 // Wherever a key or an item holds several names with spaces between, as in "-r -R --recursive" or "list ls", they are
 // names for one and the same thing, and a deny on one holds for the others. To share a row, use `each`.
+import type { Selection } from "../basics/selection.js";
 import type { Word } from "./word.js";
 
 export type Effect = "read" | "remote-read" | "write" | "run" | "remote-write" | "secret" | "destructive";
@@ -146,6 +147,40 @@ export type Started = {
   doubt?: string;
 };
 
+export type OptionInOrder = {
+  /** Whether it is any of these options. */
+  is(...names: string[]): boolean;
+  value: string | undefined;
+  operandsBefore: number;
+  isAfterOperand: boolean;
+};
+
+/** A command line, for the rows that walk directories. */
+export type WalkLine = Given & {
+  sequence: readonly OptionInOrder[];
+  /** The operands that are files, other than a destination. */
+  files: readonly string[];
+  operandsAfterDashes: readonly string[];
+  /** A pipe, a heredoc or a file is its standard input. */
+  hasInput: boolean;
+  /** It may have options that we cannot see or do not know, so its filters cannot be relied on. */
+  isUnsure: boolean;
+};
+
+export type Walk = {
+  /** What it does to the files that it reaches. `list` shows at most their names, which another command may open. */
+  does: "read" | "list" | "change" | "move";
+  roots: readonly string[];
+  selection?: Selection;
+  /** It prints nothing but paths, none of which can pass for an option. */
+  printsPaths?: boolean;
+  /** The words that make it leave out the files whose names match these globs, and where they go. */
+  exclude?: {
+    where: "first" | "before-operands" | "after-options" | "after-operands" | "last";
+    words(globs: readonly string[]): string[];
+  };
+};
+
 /** A program, or one of its subcommands. */
 export type Command = Operands & {
   /** Of this command when no subcommand follows. Without it, the effects are unknown. */
@@ -184,6 +219,11 @@ export type Command = Operands & {
   prepare?: (words: readonly Word[]) => readonly Word[];
   /** What follows from the line as a whole, as when `git config` reads with one operand and writes with two. */
   refine?: (given: Given) => Meaning | undefined;
+
+  /** The directories that it walks. An operand that is moved, or removed as a tree, needs no entry here. */
+  walks?: (line: WalkLine) => Walk | undefined;
+  /** It prints some of the lines of its input as they are: those that pass this test, or any if there is none. */
+  filters?: (given: Given) => ((line: string) => boolean) | undefined;
 
   /** How it stands to the commands that it starts. */
   role?: Role;

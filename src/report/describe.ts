@@ -62,6 +62,8 @@ export function describeCause({ cause, rule, command, action }: FullCheck, show:
   if (!rule) return PLAIN_CAUSES[cause.kind] ?? cause.kind;
   if (cause.kind === "unknown-word")
     return `a word known only at run time could match the ${rule.action} rule ${showRule(rule, show)}`;
+  if (cause.kind === "holds-denied")
+    return `it is in a folder that is changed as a whole, and matches the deny rule ${showRule(rule, show)}`;
   return `${rule.surface} rule ${showRule(rule, show)}${taint}`;
 }
 
@@ -88,6 +90,20 @@ export function decidingChecks({ action, checks }: FullDecision): FullCheck[] {
   return deciding.filter((check) => kept.has(check));
 }
 
+const MOST_NAMED = 5;
+
+/** The files that a walk would reach, and the command that works, so that the model can carry on by itself. */
+function describeReach({ wayRound }: FullDecision, denials: readonly FullCheck[]): string {
+  const files = [...new Set(denials.flatMap(({ reached }) => (reached ? [oneLine(reached.entry.shown)] : [])))];
+  if (files.length === 0) return "";
+  const more = files.length > MOST_NAMED ? `, and ${files.length - MOST_NAMED} more` : "";
+  const advice =
+    wayRound === undefined
+      ? "Name the files or folders that you need instead."
+      : `To leave out what is denied, run this instead:\n${wayRound}`;
+  return ` The command walks into denied files: ${files.slice(0, MOST_NAMED).join(", ")}${more}. ${advice}`;
+}
+
 /** What the model is told about a denied call. */
 export function describeDenial(decision: FullDecision, show?: ShowSource): string {
   const denials = decidingChecks(decision);
@@ -96,7 +112,7 @@ export function describeDenial(decision: FullDecision, show?: ShowSource): strin
   if (check.cause.kind === "error") return `This call was blocked because ${describeCause(check)}.`;
   const by = check.rule ? ` by the ${describeCause(check, show)}` : `: ${describeCause(check, show)}`;
   const reason = check.rule?.reason ? ` Reason: ${check.rule.reason}` : "";
-  return `pi-permit denied ${describeSubject(check)}${by}.${reason}`;
+  return `pi-permit denied ${describeSubject(check)}${by}.${reason}${describeReach(decision, denials)}`;
 }
 
 const MOST_OVERRIDDEN = 20;

@@ -16,10 +16,11 @@ export const surfaceLabel = ({ surface, direction }: FullCheck): string =>
 
 export function explain(policy: CompiledPolicy, decision: FullDecision, paint: Paint, show: ShowSource): string[] {
   const lines = decision.checks.slice(0, MOST_CHECKS).map((check) => {
-    const { action, value, rule, place, command, spelling } = check;
+    const { action, value, rule, place, command, spelling, reached } = check;
     const target = place?.real && place.real !== place.path ? ` -> ${oneLine(place.real)}` : "";
     const details = [
       describeCause(check, show),
+      ...(reached ? [`reached by walking ${oneLine(reached.tree.typed)}`] : []),
       ...(rule && spelling !== undefined && spelling !== value ? [`matched as: ${oneLine(spelling)}`] : []),
       ...(command?.effects.length ? [`effects: ${command.effects.join(", ")} (it ${describeEffects(command)})`] : []),
       ...(rule?.reason ? [`reason: ${oneLine(rule.reason, 500)}`] : []),
@@ -35,6 +36,7 @@ export function explain(policy: CompiledPolicy, decision: FullDecision, paint: P
     ...new Set(lines),
     ...(more > 0 ? [`… and ${more} more checks`] : []),
     "",
+    ...(decision.wayRound === undefined ? [] : [`Allowed instead: ${oneLine(decision.wayRound, 2000)}`]),
     `Decision: ${paint(decision.action, decision.action)}`,
   ];
 }

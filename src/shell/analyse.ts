@@ -23,6 +23,9 @@ function interpretAll(source: string, disk: Disk, { dialect, workdir, declared }
   const analysis: Analysis = {
     commands: [],
     files: [],
+    trees: [],
+    printed: [],
+    captured: [],
     unreadable: [],
     declared,
     hasExpandedSecret: false,
@@ -46,6 +49,8 @@ function interpretAll(source: string, disk: Disk, { dialect, workdir, declared }
     depth: 0,
     inFunction: false,
     inSubstitution: false,
+    pipe: undefined,
+    handedOn: [],
     isElsewhere: false,
     parent: undefined,
   };
@@ -68,7 +73,12 @@ function interpretAll(source: string, disk: Disk, { dialect, workdir, declared }
 export function analyseShell(source: string, disk: Disk, options: ShellOptions): ShellAnalysis {
   if (source.length > SHELL_LIMITS.length) {
     const detail = "it is longer than the limit of 4 MB";
-    return { commands: [], files: [], unreadable: [{ span: { start: 0, end: source.length }, kind: "limit", detail }] };
+    return {
+      commands: [],
+      files: [],
+      trees: [],
+      unreadable: [{ span: { start: 0, end: source.length }, kind: "limit", detail }],
+    };
   }
   for (const length of TRIAL_LENGTHS) {
     if (source.length < 4 * length) break;

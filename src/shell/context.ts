@@ -12,13 +12,17 @@ import type { Origin } from "./spans.js";
 import { type EndStates, endsIn } from "./state/end-states.js";
 import type { State } from "./state/state.js";
 import type { Syntax } from "./syntax.js";
-import type { Dialect, Direction, FileAccess, ShellAnalysis, ShellCommand, Span, Word } from "./types.js";
+import type { Dialect, Direction, FileAccess, Listed, ShellAnalysis, ShellCommand, Span, Word } from "./types.js";
 
 /** One for each tool call. It is filled in as the script is interpreted. */
 export type Analysis = ShellAnalysis & {
   declared: Declarations | undefined;
   /** Whether the value of a variable such as `API_KEY` has been taken from the environment. */
   hasExpandedSecret: boolean;
+  /** What the commands so far may have printed, where that was names of files. */
+  printed: Listed[];
+  /** The same, where a substitution caught it. Any unknown word from there on may be one of those names. */
+  captured: Listed[];
   /** The syntax nodes already met, so that a second round of a loop does not count them again. */
   seen: Set<object>;
   /** Every body seen for each function name. */
@@ -41,6 +45,18 @@ export type Handlers = { [Type in Syntax.SyntaxNode["type"]]: Handler<Extract<Sy
 
 export type ShellFunction = { called: boolean; running: boolean; run(state: State, caller: Context): State };
 
+/** One stage of a pipeline. If it is a simple command, that fills in the last two fields. */
+export type Pipe = {
+  readonly node: Syntax.SyntaxNode;
+  /** It is not the first stage. */
+  readonly isFed: boolean;
+  /** Its input is nothing but paths, as `find` prints them. */
+  readonly holdsOnlyPaths: boolean;
+  printsOnlyPaths: boolean;
+  /** The lines of its input that it lets through, where we can tell. */
+  keeps: ((line: string) => boolean) | undefined;
+};
+
 /** Where the interpreter is. Each level of nesting has its own copy. */
 export type Context = {
   readonly analysis: Analysis;
@@ -55,6 +71,9 @@ export type Context = {
   readonly depth: number;
   readonly inFunction: boolean;
   readonly inSubstitution: boolean;
+  readonly pipe: Pipe | undefined;
+  /** The names that reach this part through a pipe, or from `find -exec`. */
+  readonly handedOn: readonly Listed[];
   /** The script runs on another machine or in a container, so its paths are not ours. */
   readonly isElsewhere: boolean;
   /** The command that starts the ones found here, as `sudo` does in `sudo rm x`. */

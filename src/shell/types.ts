@@ -1,3 +1,4 @@
+import type { Selection } from "../basics/selection.js";
 import type { CanonicalOption } from "../programs/canonical.js";
 import type { EffectOrUnknown } from "../programs/effects.js";
 import type { Role } from "../programs/spec.js";
@@ -82,7 +83,35 @@ export type FileAccess = {
   effect?: "redirect" | "removed" | "created";
 };
 
+/** How to make a walk leave files out: these words go into the call's text at the offset `at`. */
+export type Exclusion = { at: number; words(globs: readonly string[]): string[] };
+
+/** The entries of a directory that a command selects. */
+export type Listed = {
+  /** The directory, as a result of `shellPath`. */
+  path: string;
+  /** The same as the command names it. */
+  typed: string;
+  /** The command runs in the project's directory, so `typed` means the same to a rule. */
+  isTypedFromProject: boolean;
+  selection: Selection;
+  exclusion: Exclusion | undefined;
+};
+
+/** A command reads or changes the files in a tree. */
+export type TreeAccess = Listed & {
+  span: Span;
+  direction: "read" | "write";
+  /** It removes, moves or alters them, and does not show what they hold. */
+  isChange: boolean;
+};
+
 /** A part that may do anything. */
 export type Unreadable = { span: Span; kind: "unreadable" | "limit"; detail: string };
 
-export type ShellAnalysis = { commands: ShellCommand[]; files: FileAccess[]; unreadable: Unreadable[] };
+export type ShellAnalysis = {
+  commands: ShellCommand[];
+  files: FileAccess[];
+  trees: TreeAccess[];
+  unreadable: Unreadable[];
+};

@@ -15,9 +15,9 @@ import { defineFunction } from "./functions.js";
 import { arithmeticForLoop, forLoop, whileLoop } from "./loops.js";
 import { keyOf, reportHiddenExpansion, reportIgnoredQuotes } from "./misread.js";
 import { children, interpret, nested, stateAfter, subshell } from "./node.js";
+import { pipeline } from "./pipeline.js";
 import { addRedirect } from "./redirects.js";
 import { simpleCommand } from "./simple-command.js";
-import { withTimeProgram } from "./time.js";
 
 /** Every node type of the parser: the compiler checks that none is missing. */
 export const HANDLERS: Handlers = {
@@ -32,11 +32,7 @@ export const HANDLERS: Handlers = {
     return node.background ? endsIn(state) : ends;
   },
   AndOr: andOr,
-  Pipeline: ({ commands, prefixes }, state, context) => {
-    const allEnds = withTimeProgram(commands, prefixes).map((command) => interpret(command, state, context));
-    const [only = endsIn(state)] = allEnds.length === 1 ? allEnds : [];
-    return prefixes.some(({ type }) => type === "Negation") ? endsIn(eitherEnd(only)) : only;
-  },
+  Pipeline: pipeline,
   Command: simpleCommand,
   Redirected: (node, before, context) => {
     const state = node.redirects.reduce((next, redirect) => stateAfter(redirect, next, context), before);

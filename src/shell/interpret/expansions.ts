@@ -20,7 +20,11 @@ export const substitution: Handler<
   const source = node.script?.source;
   const inner = source === undefined ? context : { ...context, source, origin: spanOf(context, node) };
   // `${ cmd; }` runs in the shell itself.
-  return (node.text.startsWith("${") ? nested(children) : subshell)(node, state, { ...inner, inSubstitution: true });
+  const { printed, captured } = context.analysis;
+  const earlier = printed.length;
+  const ends = (node.text.startsWith("${") ? nested(children) : subshell)(node, state, { ...inner, inSubstitution: true });
+  captured.push(...printed.splice(earlier));
+  return ends;
 };
 
 export const arithmetic = (node: Syntax.SyntaxNode, state: State, context: Context): EndStates => {

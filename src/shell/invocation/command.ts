@@ -1,7 +1,7 @@
 // One simple command, once its words are known: what it is, what it touches, and what it starts.
 
 import { UNKNOWN } from "../../basics/unknown.js";
-import { type Reading, readCommand } from "../../programs/reading.js";
+import { NO_INPUT, type Reading, readCommand } from "../../programs/reading.js";
 import type { Started } from "../../programs/spec.js";
 import { assignWord } from "../assign.js";
 import { type Context, cannotRead, deeper, interpretScript } from "../context.js";
@@ -39,8 +39,11 @@ function innerState({ usage, started }: Reading, isNewShell: boolean, outer: Sta
   return state;
 }
 
+const asPathIfFilled = (word: Word): Word =>
+  word.text === UNKNOWN && word.raw === "{}" ? { ...word, isPath: true } : word;
+
 /** Runs the scripts and commands that a program starts. Only those that run in this shell change its state. */
-function runStarted(reading: Reading, { words, input }: Invocation, outer: State, own: Context): EndStates {
+function runStarted(reading: Reading, { words, input, pipe }: Invocation, outer: State, own: Context): EndStates {
   const { started, usage } = reading;
   const context = started?.elsewhere ? { ...own, isElsewhere: true } : own;
   if (started?.runs === "later") return setTrap(started, words, outer, context);
@@ -52,8 +55,11 @@ function runStarted(reading: Reading, { words, input }: Invocation, outer: State
   const allEnds = scripts.map((script) => interpretScript(script, state, context, dialect));
   for (const inner of started?.commands ?? []) {
     const innerContext = inner[0] && deeper(context, inner[0].span);
-    if (innerContext)
-      allEnds.push(runCommand({ words: inner, input, prefix: started?.assignments }, state, innerContext));
+    // `xargs` uses up the pipe. What it takes from `find` are paths, and so no options.
+    const invocation = reading.line.command.fills
+      ? { words: pipe?.holdsOnlyPaths && !usage.files.length ? inner.map(asPathIfFilled) : inner, input: NO_INPUT }
+      : { words: inner, input, pipe: started?.role === "wrapper" ? pipe : undefined, prefix: started?.assignments };
+    if (innerContext) allEnds.push(runCommand(invocation, state, innerContext));
   }
   return isHere && allEnds.length > 0 ? allEnds.reduce(joinEnds) : endsIn(outer);
 }
@@ -61,13 +67,17 @@ function runStarted(reading: Reading, { words, input }: Invocation, outer: State
 /** Records the command, then follows what it starts, or what it does to the shell. */
 function runProgram(invocation: Invocation, callee: Callee, state: State, context: Context): EndStates {
   const { first, reading } = callee;
+  const earlier = context.analysis.printed.length;
   const command = recordProgram(invocation, callee, state, context);
   if (!reading) return endsIn(state);
   const { started, usage } = reading;
   for (const { meaning, word } of usage.meanings) if (meaning.doubt) cannotRead(context, word.span, meaning.doubt);
   if (started?.doubt) cannotRead(context, command.span, started.doubt);
-  if (started || usage.scripts.length > 0)
-    return runStarted(reading, invocation, state, { ...context, parent: command });
+  if (started || usage.scripts.length > 0) {
+    // What `find` selects goes to the command of its `-exec`.
+    const handedOn = [...context.handedOn, ...context.analysis.printed.slice(earlier)];
+    return runStarted(reading, invocation, state, { ...context, parent: command, handedOn });
+  }
   return BUILTINS.get(first.text)?.(invocation.words, state, context) ?? endsIn(state);
 }
 

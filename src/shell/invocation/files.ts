@@ -4,11 +4,12 @@ import { UNKNOWN } from "../../basics/unknown.js";
 import type { Disk } from "../../paths/disk.js";
 import { absoluteSpelling } from "../../paths/shell-path.js";
 import { baseName, expandHome, isAbsolute, isWithin, rootOf } from "../../paths/syntax.js";
-import type { FileUse } from "../../programs/spec.js";
+import type { FileUse, Walk } from "../../programs/spec.js";
 import type { UsedFile } from "../../programs/usage.js";
 import { addFile, type Context } from "../context.js";
 import { pathOf } from "../path-of.js";
 import type { Direction, FileAccess, Spelling, Word } from "../types.js";
+import { addWalk, mayBeHandedOn, reachHandedOn } from "./trees.js";
 
 type Handling = { direction: Direction; effect?: FileAccess["effect"]; isGuess?: true };
 
@@ -73,33 +74,45 @@ function addDestination(target: Word, files: readonly UsedFile[], context: Conte
 /** The absolute spelling of each operand that is a file, where that is not how it was written. */
 export type Absolutes = Map<Word, { path: string; madeAbsolute: Spelling["madeAbsolute"] }>;
 
+/** What the command as a whole does. With `showsNoText` it looks only at facts about files, as `ls` does. */
+export type Manner = { onlyReads: boolean; showsNoText: boolean };
+
+const WALKED: Partial<Record<FileUse, Walk["does"]>> = { "remove-tree": "change", move: "move" };
+
 function whereMadeAbsolute(written: string, path: string, { cwd, platform }: Disk): Spelling["madeAbsolute"] {
   if (isAbsolute(written, platform) || path === rootOf(path, platform)) return undefined;
   return isWithin(path, cwd, platform) ? "inside" : "outside";
 }
 
+/** Also returns the directories that the command is in, one after the other. */
 export function touchFiles(
   files: readonly UsedFile[],
-  onlyReads: boolean,
+  { onlyReads, showsNoText }: Manner,
   startDirectory: string,
   context: Context,
-): Absolutes {
+): { absolutes: Absolutes; directories: string[] } {
   const { disk, analysis } = context;
   const absolutes: Absolutes = new Map();
-  if (context.isElsewhere) return absolutes;
+  const directories = [startDirectory];
+  if (context.isElsewhere) return { absolutes, directories };
   let directory = startDirectory;
   for (const { word, name, use, isOperand } of files) {
     const before = analysis.files.length;
     // The shell leaves `--file=~/x` alone, but many programs do not.
     const named = { ...word, text: isOperand ? name : expandHome(name, disk.home, disk.platform) };
     if (use === "destination") addDestination(named, files, context, directory);
-    else if (use === "directory") directory = addFile(context, named, directory, onlyReads ? "read" : "both");
-    else {
+    else if (use === "directory") {
+      directory = addFile(context, named, directory, onlyReads ? "read" : "both");
+      directories.push(directory);
+    } else {
       const { direction, effect, isGuess } = HANDLINGS[use];
+      const [way, does] = [onlyReads && use === "guess" ? "read" : direction, WALKED[use]];
+      if (does) addWalk({ does, roots: [name] }, undefined, directory, word.span, context);
+      else if (mayBeHandedOn(name) && !(showsNoText && way === "read")) reachHandedOn(way, false, word.span, context);
       // `tar -C` moves its operands but not its archive, so an option's file is looked for in both places.
       for (const from of isOperand || directory === startDirectory ? [directory] : [startDirectory, directory]) {
         for (const text of isGuess ? guessFiles(context, named.text, from) : [named.text])
-          addFile(context, { ...word, text }, from, onlyReads && use === "guess" ? "read" : direction, effect);
+          addFile(context, { ...word, text }, from, way, effect);
       }
     }
     if (!isOperand || name !== word.text || analysis.files.length === before) continue;
@@ -107,5 +120,5 @@ export function touchFiles(
     if (path !== undefined && path !== name)
       absolutes.set(word, { path, madeAbsolute: whereMadeAbsolute(name, path, disk) });
   }
-  return absolutes;
+  return { absolutes, directories };
 }

@@ -3,8 +3,12 @@
 import { UNKNOWN } from "../../basics/unknown.js";
 import { approvalWidth } from "../../programs/approval-width.js";
 import { type EffectOrUnknown, harmOf, hasWorseForms, onlyReads } from "../../programs/effects.js";
+import { givenIn } from "../../programs/given.js";
+import type { Line } from "../../programs/line.js";
 import { guessedUsage, type Reading, runsItsInput } from "../../programs/reading.js";
-import type { Context } from "../context.js";
+import type { Input, Walk } from "../../programs/spec.js";
+import { walkOf } from "../../programs/walk-line.js";
+import type { Context, Pipe } from "../context.js";
 import { onlySpellsAPath } from "../expand/substitutions.js";
 import { spanOver } from "../spans.js";
 import type { State } from "../state/state.js";
@@ -16,6 +20,7 @@ import { effectsInShell } from "./effects.js";
 import { touchFiles } from "./files.js";
 import { formsOf, withoutGlobals } from "./forms.js";
 import { spell } from "./spellings.js";
+import { addWalk } from "./trees.js";
 import type { Callee, Invocation } from "./types.js";
 
 function roleOf({ first, name, reading }: Callee, effects: readonly EffectOrUnknown[]): ShellCommand["role"] {
@@ -41,8 +46,19 @@ function approvalLimits(
   };
 }
 
+/** Tells the next stage of the pipeline what this one prints. */
+function describeOutput(pipe: Pipe, line: Line, walk: Walk | undefined, input: Input): void {
+  const { filters } = line.command;
+  const isFilter = filters !== undefined && (walk?.roots.length ?? 0) === 0;
+  pipe.keeps = isFilter ? filters(givenIn(line, input)) : undefined;
+  const hasOwnFiles = line.operands.length > (line.command.first ? 1 : 0);
+  pipe.printsOnlyPaths = isFilter
+    ? pipe.holdsOnlyPaths && pipe.keeps !== undefined && !hasOwnFiles
+    : Boolean(walk?.printsPaths);
+}
+
 export function recordProgram(invocation: Invocation, callee: Callee, state: State, context: Context): ShellCommand {
-  const { words, input, prefix = [] } = invocation;
+  const { words, input, pipe, prefix = [] } = invocation;
   const { first, name, reading } = callee;
   const [directory = UNKNOWN] = state.directories;
   const effects = reading ? effectsInShell(reading, input, name.trusted, state, context) : [];
@@ -50,11 +66,20 @@ export function recordProgram(invocation: Invocation, callee: Callee, state: Sta
   const line = reading?.line;
   const usage = name.trusted ? reading?.usage : guessedUsage(words);
   const changesNothing = onlyReads(effects) || role === "wrapper" || role === "privileged";
-  const absolutes = touchFiles(usage?.files ?? [], changesNothing, directory, context);
+  const walk =
+    reading &&
+    walkOf(reading, input, Boolean(pipe?.isFed) || (line?.command.walks !== undefined && input() !== undefined));
+  const manner = { onlyReads: changesNothing, showsNoText: name.trusted && walk?.does === "list" };
+  const { absolutes, directories } = touchFiles(usage?.files ?? [], manner, directory, context);
+  const span = spanOver(words, first.span);
+  // With one `-C` the roots are taken from there. With several, as `tar` allows, each root may belong to any.
+  for (const from of directories.length === 2 ? directories.slice(1) : directories)
+    if (walk) context.analysis.printed.push(...addWalk(walk, line, from, span, context));
+  if (pipe && line && name.trusted) describeOutput(pipe, line, walk, input);
   const written = invocation.written ?? words.map(({ raw }) => raw).join(" ");
   const forms = formsOf(words, name, line, prefix);
   const isRunner = role === "runner";
-  return addCommand(context, state, spanOver(words, first.span), written, {
+  return addCommand(context, state, span, written, {
     program: name.known,
     words: (line && name.trusted && !isRunner ? withoutGlobals(words, line, true) : words).map(({ text }) => text),
     effects,

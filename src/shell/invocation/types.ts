@@ -1,5 +1,6 @@
 import type { Reading } from "../../programs/reading.js";
 import type { Input } from "../../programs/spec.js";
+import type { Pipe } from "../context.js";
 import type { Word } from "../types.js";
 import type { ProgramName } from "./forms.js";
 
@@ -8,6 +9,8 @@ export type Invocation = {
   /** The text as written, if it is not just the words' own with spaces between. */
   written?: string;
   input: Input;
+  /** The stage of a pipeline that it is. */
+  pipe?: Pipe;
   /** The assignments before it, as in `A=1 make`. */
   prefix?: readonly Word[];
   /** The shell looks the name up among its functions first. A wrapper does not. */

@@ -7,6 +7,7 @@ import type { NamedRow } from "../../programs/names.js";
 import { optionsOf } from "../../programs/option-index.js";
 import { NO_INPUT, readingOf } from "../../programs/reading.js";
 import type { UsedFile } from "../../programs/usage.js";
+import { walkOf } from "../../programs/walk-line.js";
 import { wordAt } from "../../programs/word.js";
 import { type Context, cannotRead } from "../context.js";
 import { expandWildcards } from "../expand/glob.js";
@@ -17,6 +18,7 @@ import { effectsOfRemoving } from "../invocation/effects.js";
 import { touchFiles } from "../invocation/files.js";
 import type { Form } from "../invocation/forms.js";
 import { spell } from "../invocation/spellings.js";
+import { addWalk } from "../invocation/trees.js";
 import { spanOver } from "../spans.js";
 import { type EndStates, endsIn } from "../state/end-states.js";
 import type { State } from "../state/state.js";
@@ -52,7 +54,11 @@ export function runCmdlet(cmdlet: NamedRow, words: readonly Token[], state: Stat
     // `-` and `+` go back and forth through the history, and no argument at all goes home.
     const { word = first, name = usage.words.length > 0 ? "-" : context.disk.home } = files.at(-1) ?? {};
     ends = changeDirectory({ ...word, text: /^[-+]$/.test(name) ? UNKNOWN : name }, state, context);
-  } else touchFiles(files, onlyReads(effects), directory, context);
+  } else {
+    touchFiles(files, { onlyReads: onlyReads(effects), showsNoText: false }, directory, context);
+    const walk = walkOf({ ...reading, usage: { ...usage, files } }, NO_INPUT, false);
+    if (walk) addWalk(walk, undefined, directory, first.span, context);
+  }
 
   const forms: Form[] = cmdlet.names.map((name) => ({ words: [wordAt(first, name), ...rest], exact: true }));
   const { sameAs, approval } = cmdlet.command;

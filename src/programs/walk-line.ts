@@ -1,0 +1,26 @@
+// Asks a row what its command walks.
+import { givenIn, isNamed } from "./given.js";
+import type { Reading } from "./reading.js";
+import type { Input, Walk, WalkLine } from "./spec.js";
+
+/** `hasInput` says that a pipe, a heredoc or a file is its standard input. */
+export function walkOf({ line, usage }: Reading, input: Input, hasInput: boolean): Walk | undefined {
+  const { command, options, operands } = line;
+  if (!command.walks) return undefined;
+  const sequence = options.map((option) => {
+    const operandsBefore = operands.filter(({ at }) => at < option.start).length;
+    const is = (...names: string[]): boolean => isNamed(option, names);
+    return { is, value: option.value?.text, operandsBefore, isAfterOperand: operandsBefore > 0 };
+  });
+  const walkLine: WalkLine = {
+    ...givenIn(line, input),
+    sequence,
+    files: usage.files.flatMap(({ name, use, isOperand }) => (isOperand && use !== "destination" ? [name] : [])),
+    operandsAfterDashes: operands.flatMap(({ word, isAfterDashes }) => (isAfterDashes ? [word.text] : [])),
+    hasInput,
+    isUnsure:
+      operands.some(({ word, isAfterDashes }) => word.loose && !isAfterDashes) ||
+      (!command.otherOptions && options.some(({ known }) => !known)),
+  };
+  return command.walks(walkLine);
+}

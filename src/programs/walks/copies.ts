@@ -1,0 +1,127 @@
+// What the programs that pack, copy, compare, list and change whole trees walk into.
+import type { Entry, Selection } from "../../basics/selection.js";
+import { UNKNOWN } from "../../basics/unknown.js";
+import type { Walk, WalkLine } from "../spec.js";
+import { anyGlob, type Test } from "./globs.js";
+
+function leavingOut(isExcluded: (entry: Entry) => boolean, follows: boolean): Selection {
+  const isKept = (entry: Entry): boolean => !isExcluded(entry);
+  return { enters: isKept, takes: isKept, follows: follows ? "all" : undefined };
+}
+
+const byName = (test: Test) => (entry: Entry) => test(entry.name);
+
+/** Names that come from the input, as with `-T -`, are whatever an earlier command printed. */
+const withInput = (roots: readonly string[], readsNames: boolean): string[] => [
+  ...roots,
+  ...(readsNames ? [UNKNOWN] : []),
+];
+
+const longOptions = (name: string) => (globs: readonly string[]) => globs.map((glob) => `${name}=${glob}`);
+
+export function tarWalk({ has, values, sequence, files, isUnsure }: WalkLine): Walk | undefined {
+  if (!has("-c", "-r", "-u") && !isUnsure) return undefined;
+  const isPlain = !isUnsure && !has("--anchored", "--no-wildcards", "--no-wildcards-match-slash");
+  // GNU's tar applies an exclusion only to the names after it, and matches it from any slash on.
+  const excluded = sequence.filter(({ is, isAfterOperand }) => isPlain && is("--exclude") && !isAfterOperand);
+  const test = anyGlob(excluded.map(({ value = "" }) => value));
+  const isExcluded = ({ shown }: Entry): boolean =>
+    shown.split("/").some((_, at, names) => test(names.slice(at).join("/")));
+  const isFlat =
+    has("--no-recursion") &&
+    !has("--recursion") &&
+    !sequence.some(({ is, isAfterOperand }) => is("--no-recursion") && isAfterOperand);
+  return {
+    does: "read",
+    roots: withInput(
+      isFlat ? [] : files,
+      values("-T").some((list) => /^(-|\/dev\/stdin)$/.test(list)),
+    ),
+    selection: leavingOut(isExcluded, has("-h")),
+    exclude: { where: "before-operands", words: longOptions("--exclude") },
+  };
+}
+
+export function zipWalk({ has, values, sequence, operands }: WalkLine): Walk | undefined {
+  if (!has("-r", "-R", "-@")) return undefined;
+  // `-x` takes every word up to the next option, so the operands after it are patterns too.
+  const start = sequence.find(({ is }) => is("-x"));
+  const end = start && sequence[sequence.indexOf(start) + 1];
+  const patterns = start ? operands.slice(start.operandsBefore, end?.operandsBefore) : [];
+  const named = start ? operands.toSpliced(start.operandsBefore, patterns.length) : operands;
+  const test = anyGlob([...values("-x"), ...patterns].map((glob) => glob.replace(/^\.\//, "")));
+  return {
+    does: "read",
+    roots: withInput(has("-R") ? ["."] : named.slice(1), has("-@")),
+    selection: {
+      takes: ({ shown }) => has("-ws", "-nw") || !test(shown.replace(/^\.\//, "")),
+      follows: has("-y") ? undefined : "all",
+    },
+    exclude: {
+      where: "last",
+      words: (globs) => ["-x", ...globs.flatMap((glob) => (glob[0] === "*" ? [glob] : [glob, `*/${glob}`]))],
+    },
+  };
+}
+
+export function rsyncWalk({ has, sequence, operands, isUnsure }: WalkLine): Walk | undefined {
+  if (!has("-r", "-a", "-d") && !isUnsure) return undefined;
+  // The first rule that matches decides, so the exclusions count up to the first rule of another kind.
+  const other = sequence.findIndex(
+    ({ is, value }) => is("--include", "--include-from", "--exclude-from", "-f", "-F") || /^(!$|\+ )/.test(value ?? ""),
+  );
+  const globs = sequence
+    .slice(0, other < 0 ? undefined : other)
+    .flatMap(({ is, value = "" }) => (is("--exclude") ? [value] : []));
+  const plain =
+    isUnsure || sequence.some(({ value }) => value === "!") ? [] : globs.filter((glob) => !/\/.|\*\*/.test(glob));
+  const [isName, isFolder] = [anyGlob(plain), anyGlob(plain.map((glob) => glob.replace(/\/$/, "")))];
+  const isLocal = (operand: string): boolean => !/^[^/]{2,}:/.test(operand);
+  return {
+    does: has("-n", "--list-only") || operands.length < 2 ? "list" : "read",
+    roots: operands.slice(0, -1).filter(isLocal),
+    selection: leavingOut(
+      ({ name, kind }) => (kind === "directory" ? isFolder : isName)(name),
+      has("-L", "-k", "--copy-unsafe-links"),
+    ),
+    exclude: { where: "first", words: longOptions("--exclude") },
+  };
+}
+
+/** Without `-r` it still compares the files that are directly in two directories. */
+export function diffWalk({ has, values, files, isUnsure }: WalkLine): Walk {
+  return {
+    does: has("-q") ? "list" : "read",
+    roots: [...files, ...values("--from-file", "--to-file")],
+    selection: {
+      ...leavingOut(byName(anyGlob(values("-x"))), !has("--no-dereference")),
+      maxDepth: has("-r") || isUnsure ? undefined : 1,
+    },
+    exclude: { where: "after-options", words: longOptions("--exclude") },
+  };
+}
+
+/** For a program that walks its files once it has one of these options, or always if there are none. */
+export const recursively =
+  (does: Walk["does"], options: readonly string[], following: readonly string[] | "always" = []) =>
+  ({ has, files, isUnsure }: WalkLine): Walk | undefined => {
+    if (options.length > 0 && !has(...options) && !isUnsure) return undefined;
+    return {
+      does,
+      roots: files,
+      selection: { follows: following === "always" || has(...following) ? "all" : undefined },
+    };
+  };
+
+export function lsWalk({ has, files }: WalkLine): Walk {
+  const selection = {
+    maxDepth: has("-R") ? undefined : 1,
+    skipsHidden: !has("-a", "-A", "-f"),
+    printsNames: true,
+    takes: ({ depth }: Entry) => depth > 0,
+  };
+  return { does: "list", roots: has("-d") ? [] : files.length > 0 ? files : ["."], selection };
+}
+
+/** For a program that shows only facts about its files, such as their sizes. */
+export const showsNoText = (): Walk => ({ does: "list", roots: [] });

@@ -1,0 +1,87 @@
+// The files that git's pathspecs reach, for the subcommands that print their contents or their names.
+import type { Entry, Selection } from "../../basics/selection.js";
+import type { Walk, WalkLine } from "../spec.js";
+import { anyGlob, globTest } from "./globs.js";
+
+const EXCLUDING = /^:(?:[!^]|\(exclude\))/;
+const IGNORED = [".gitignore"];
+
+/** A pathspec matches a path, or a directory above it. Its `*` crosses slashes. */
+const withBelow = (spec: string): string[] => [spec, `${spec.replace(/\/$/, "")}/*`];
+const pathOf = ({ shown }: Entry): string => shown.replace(/^\.\//, "");
+const isOutsideGit = ({ name }: Entry): boolean => name !== ".git";
+
+function pathspecWalk(does: Walk["does"], specs: readonly string[], base: Selection, canExclude: boolean): Walk {
+  const plain = specs.map((spec) => spec.replace(/^\.\/(?=.)/, ""));
+  const isExcluded = anyGlob(
+    plain.flatMap((spec) => (EXCLUDING.test(spec) ? withBelow(spec.replace(EXCLUDING, "")) : [])),
+  );
+  const wanted = plain.filter((spec) => !EXCLUDING.test(spec));
+  const isPattern = (spec: string): boolean => /^:|[*?[]/.test(spec);
+  const hasPattern = wanted.some(isPattern);
+  // Magic such as `:(icase)` is not understood, and so leaves nothing out.
+  const tests = wanted
+    .flatMap(withBelow)
+    .map((spec) => (/^[:.]/.test(spec) && !/^\.\w/.test(spec) ? undefined : globTest(spec)));
+  const takes = (entry: Entry): boolean =>
+    !isExcluded(pathOf(entry)) && (!hasPattern || tests.some((test) => test?.(pathOf(entry)) ?? true));
+  const words = (globs: readonly string[]): string[] => [
+    ...(wanted.length === 0 ? ["--", "."] : []),
+    ...globs.flatMap((glob) => (glob[0] === "*" ? [`:!${glob}`] : [`:!${glob}`, `:!*/${glob}`])),
+  ];
+  return {
+    does,
+    roots: hasPattern || wanted.length === 0 ? ["."] : wanted,
+    selection: { ...base, enters: isOutsideGit, takes },
+    exclude: canExclude ? { where: "last", words } : undefined,
+  };
+}
+
+const TRACKED: Selection = { onlyTracked: "or-unignored", ignoreFiles: IGNORED };
+const NO_TEXT = [
+  "--stat",
+  "--numstat",
+  "--shortstat",
+  "--name-only",
+  "--name-status",
+  "--quiet",
+  "-s",
+  "--raw",
+  "--summary",
+];
+const PATCH = [
+  "-p",
+  "-u",
+  "--patch",
+  "-U",
+  "--word-diff",
+  "--color-words",
+  "--cc",
+  "--patch-with-stat",
+  "--patch-with-raw",
+];
+
+/** For `git diff`, `show` and `log`. An operand that is no directory and no pattern, such as a revision, reaches nothing. */
+export const patchWalk =
+  (patchesByDefault: boolean) =>
+  ({ has, operands }: WalkLine): Walk | undefined => {
+    const specs = operands.filter((operand) => !/^[^:].*:/.test(operand));
+    const showsText = has(...PATCH) || (patchesByDefault && !has(...NO_TEXT));
+    if (!showsText || specs.every((spec) => EXCLUDING.test(spec))) return undefined;
+    return has("--no-index") ? { does: "read", roots: operands } : pathspecWalk("read", specs, TRACKED, true);
+  };
+
+export function gitGrepWalk({ has, operands, operandsAfterDashes }: WalkLine): Walk {
+  const others = has("-e", "-f") ? operands : operands.slice(1);
+  const specs = operandsAfterDashes.length > 0 ? others.slice(-operandsAfterDashes.length) : others;
+  const isUntracked = has("--untracked", "--no-index");
+  const isEverything = has("--no-exclude-standard") || (has("--no-index") && !has("--exclude-standard"));
+  const tracked: Selection = specs.length > 0 ? TRACKED : { onlyTracked: "or-nothing" };
+  const base = isUntracked ? { ignoreFiles: isEverything ? [] : IGNORED } : tracked;
+  return pathspecWalk(has("-l", "-L", "-c", "-q") ? "list" : "read", specs, base, true);
+}
+
+export function lsFilesWalk({ has, operands }: WalkLine): Walk {
+  const others: Selection = { ignoreFiles: has("--exclude-standard") && !has("-i") ? IGNORED : [] };
+  return pathspecWalk("list", operands, has("-o") ? others : TRACKED, true);
+}

@@ -1,0 +1,72 @@
+// What `grep`, `ag` and `ack` walk into, and which lines `grep` lets through.
+import type { Entry } from "../../basics/selection.js";
+import type { Given, Walk, WalkLine } from "../spec.js";
+import { anyGlob, depthIn, globTest, regexTest, type Test } from "./globs.js";
+
+/** The last filter that matches decides. If none does, the file is taken unless the first filter is an `--include`. */
+function takenByGrep({ sequence }: WalkLine): (entry: Entry) => boolean {
+  const filters = sequence
+    .filter(({ is }) => is("--include", "--exclude"))
+    .map(({ is, value = "" }) => ({ includes: is("--include"), test: globTest(value) }));
+  return ({ name }) =>
+    filters.findLast(({ includes, test }) => test?.(name) ?? includes)?.includes ?? !filters[0]?.includes;
+}
+
+export function grepWalk(line: WalkLine): Walk | undefined {
+  const { has, values, files, isUnsure } = line;
+  const isRecursive = has("-r", "-R") || values("-d").some((action) => "recurse".startsWith(action));
+  const showsNoText = has("-l", "-L", "-c", "-q");
+  if (!isRecursive && !(isUnsure && files.length > 0)) return showsNoText ? { does: "list", roots: [] } : undefined;
+  const isExcluded = anyGlob(values("--exclude-dir").map((glob) => glob.replace(/\/+$/, "")));
+  const selection = {
+    enters: ({ name }: Entry) => !isExcluded(name),
+    takes: takenByGrep(line),
+    follows: has("-R", "-S") ? "all" : undefined,
+  } as const;
+  return {
+    does: showsNoText ? "list" : "read",
+    roots: files.length > 0 ? files : ["."],
+    selection: isUnsure ? {} : selection,
+    exclude: { where: "after-options", words: (globs) => globs.map((glob) => `--exclude=${glob}`) },
+  };
+}
+
+export function linesKeptByGrep({ has, values, operands }: Given): Test | undefined {
+  const [pattern, other] = has("-e") ? [...values("-e"), ...operands] : operands;
+  // These change what is printed, or what counts as a match.
+  const isPlain = !has("-f", "-o", "-w", "-x", "-z", "-F", "-P", "-A", "-B", "-C", "-NUM");
+  const test =
+    isPlain && pattern !== undefined && other === undefined ? regexTest(pattern, has("-E"), has("-i")) : undefined;
+  return test && has("-v") ? (line) => !test(line) : test;
+}
+
+export function agWalk({ has, values, files, hasInput, isUnsure }: WalkLine): Walk | undefined {
+  if (files.length === 0 && hasInput) return undefined;
+  const isIgnored = anyGlob(values("--ignore"));
+  const isKept = ({ name }: Entry): boolean => !isIgnored(name);
+  const depth = has("-n") ? 0 : depthIn(values("--depth"));
+  const selection = {
+    enters: isKept,
+    takes: isKept,
+    maxDepth: depth === undefined ? undefined : depth + 1,
+    follows: has("-f") ? "all" : undefined,
+    skipsHidden: !has("--hidden", "-u"),
+    ignoreFiles: has("-u", "-U", "-a", "-t") ? [] : [".gitignore", ".ignore"],
+  } as const;
+  return {
+    does: has("-l", "-L", "-c", "-g") ? "list" : "read",
+    roots: files.length > 0 ? files : ["."],
+    selection: isUnsure ? {} : selection,
+    exclude: { where: "after-options", words: (globs) => globs.flatMap((glob) => ["--ignore", glob]) },
+  };
+}
+
+export function ackWalk({ has, files, hasInput }: WalkLine): Walk | undefined {
+  if (files.length === 0 && hasInput) return undefined;
+  const selection = { follows: has("--follow") ? "all" : undefined } as const;
+  return {
+    does: has("-l", "-L", "-c", "-f", "-g") ? "list" : "read",
+    roots: files.length > 0 ? files : ["."],
+    selection,
+  };
+}

@@ -1,0 +1,29 @@
+// A pipeline, and the names of files that flow along it.
+
+import type { Handler, Pipe } from "../context.js";
+import { narrowed } from "../invocation/trees.js";
+import { eitherEnd, endsIn } from "../state/end-states.js";
+import type { Syntax } from "../syntax.js";
+import type { Listed } from "../types.js";
+import { interpret } from "./node.js";
+import { withTimeProgram } from "./time.js";
+
+export const pipeline: Handler<Syntax.Pipeline> = ({ commands, prefixes }, state, context) => {
+  const { printed } = context.analysis;
+  const earlier = printed.length;
+  let flowing: Listed[] = [];
+  let holdsOnlyPaths = false;
+  const allEnds = withTimeProgram(commands, prefixes).map((node, index) => {
+    const pipe: Pipe = { node, isFed: index > 0, holdsOnlyPaths, keeps: undefined, printsOnlyPaths: false };
+    const handedOn = flowing.length > 0 ? [...context.handedOn, ...flowing] : context.handedOn;
+    const ends = interpret(node, state, { ...context, pipe, handedOn });
+    const { keeps } = pipe;
+    // A command that we know nothing of may print all that it is given.
+    flowing = [...(keeps ? flowing.map((listed) => narrowed(listed, keeps)) : flowing), ...printed.splice(earlier)];
+    holdsOnlyPaths = pipe.printsOnlyPaths;
+    return ends;
+  });
+  printed.push(...flowing);
+  const [only = endsIn(state)] = allEnds.length === 1 ? allEnds : [];
+  return prefixes.some(({ type }) => type === "Negation") ? endsIn(eitherEnd(only)) : only;
+};

@@ -1,0 +1,92 @@
+// The directories that a command walks, and the names that one command hands to another.
+//
+// A command such as `find` prints names. Those are not worked out here. The command leaves a `Listed` that says what it
+// can print, and a later command that opens an unknown name is taken to reach all of that.
+
+import type { Entry, Selection } from "../../basics/selection.js";
+import { UNKNOWN } from "../../basics/unknown.js";
+import type { Line } from "../../programs/line.js";
+import type { Walk } from "../../programs/spec.js";
+import type { Context } from "../context.js";
+import { pathOf } from "../path-of.js";
+import type { Direction, Exclusion, Listed, Span, TreeAccess } from "../types.js";
+
+type Use = Pick<TreeAccess, "direction" | "isChange">;
+
+const READ: Use = { direction: "read", isChange: false };
+const CHANGE: Use = { direction: "write", isChange: true };
+
+const USES: Record<Exclude<Walk["does"], "list"> | Direction, readonly Use[]> = {
+  read: [READ],
+  change: [CHANGE],
+  write: [CHANGE],
+  both: [READ, CHANGE],
+  // Under another name, a file would no longer meet the rule that denies reading it.
+  move: [CHANGE, { direction: "read", isChange: true }],
+};
+
+/** Whether the last part of a path is wholly unknown, as in `"$f"` and `src/{}`. */
+export const mayBeHandedOn = (path: string): boolean => path === UNKNOWN || path.endsWith(`/${UNKNOWN}`);
+
+/** Takes an unknown name for any that an earlier command may have printed. `takesBelow` if it is walked in turn. */
+export function reachHandedOn(does: keyof typeof USES, takesBelow: boolean, span: Span, context: Context): void {
+  const { analysis, handedOn, isElsewhere } = context;
+  for (const listed of isElsewhere ? [] : new Set([...handedOn, ...analysis.captured])) {
+    for (const use of USES[does]) {
+      // Whatever the lister made of a link, a program that opens its name opens what it leads to.
+      const follows = listed.selection.follows ?? (use.isChange ? undefined : "files");
+      analysis.trees.push({ ...listed, ...use, selection: { ...listed.selection, follows, takesBelow }, span });
+    }
+  }
+}
+
+/** Finds the word that the exclusions would follow. */
+function exclusionOf({ exclude }: Walk, { words, options, operands, levels }: Line): Exclusion | undefined {
+  if (!exclude) return undefined;
+  const lastOption = Math.max(levels.at(-1)?.at ?? 0, ...options.map(({ end }) => end - 1));
+  const firstOperand = operands[0]?.at ?? words.length;
+  const at = {
+    first: 0,
+    "after-options": lastOption,
+    "before-operands": Math.max(
+      levels.at(-1)?.at ?? 0,
+      ...options.map(({ end }) => (end <= firstOperand ? end - 1 : 0)),
+    ),
+    "after-operands": operands.at(-1)?.at ?? 0,
+    last: words.length - 1,
+  }[exclude.where];
+  return { at: Math.max(...words.slice(0, at + 1).map(({ span }) => span.end)), words: exclude.words };
+}
+
+/** Records a walk from each of its roots. For one that only lists, it returns what may be printed instead. */
+export function addWalk(walk: Walk, line: Line | undefined, directory: string, span: Span, context: Context): Listed[] {
+  const { analysis, disk } = context;
+  const { does, roots, selection = {} } = walk;
+  if (context.isElsewhere) return [];
+  if (does !== "list" && roots.some(mayBeHandedOn)) reachHandedOn(does, true, span, context);
+  const exclusion = line && exclusionOf(walk, line);
+  const listed = roots
+    .filter((typed) => typed !== "" && !typed.includes(UNKNOWN))
+    .map((typed) => ({
+      path: pathOf(context, typed, directory),
+      typed,
+      isTypedFromProject: directory === disk.cwd,
+      selection,
+      exclusion,
+    }));
+  if (does === "list") return listed;
+  for (const each of listed) for (const use of USES[does]) analysis.trees.push({ ...each, ...use, span });
+  return [];
+}
+
+/** What is left of a list of names once a filter such as `grep` has seen it. */
+export function narrowed(listed: Listed, keeps: (line: string) => boolean): Listed {
+  const { takes, printsNames } = listed.selection;
+  // Some programs print `./a` as `a`.
+  const lines = ({ shown, name }: Entry): string[] => (printsNames ? [name] : [shown, shown.replace(/^\.\//, "")]);
+  const selection: Selection = {
+    ...listed.selection,
+    takes: (entry) => lines(entry).some(keeps) && (takes?.(entry) ?? true),
+  };
+  return { ...listed, selection };
+}
