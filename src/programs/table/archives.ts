@@ -1,5 +1,6 @@
 // Programs that pack, unpack and copy trees.
 import { type Command, each, type Family, type Meaning, type Option } from "../spec.js";
+import { recursively, rsyncWalk, tarWalk, zipWalk } from "../walks/copies.js";
 import { type Word, wordAt } from "../word.js";
 import { INPUT, OUTPUT, SCRIPT } from "./common.js";
 import { letters } from "./lists.js";
@@ -49,6 +50,7 @@ const compressor = (name: string, flags: readonly string[], options: Command["op
   operands: ["both"],
   flags: ["-d --decompress --uncompress", "-k --keep", "-f --force", "-q --quiet", "-v --verbose", "--fast", "--best", "-NUM", ...flags],
   options: { ...each(["-c --stdout --to-stdout", "-t --test"], INSPECTS), ...options },
+  walks: recursively("move", ["-r"]),
   examples: { read: [`${name} -t a.txt`], write: [`${name} a`] },
 });
 
@@ -60,6 +62,8 @@ const named = (names: string, row: (name: string) => Command): Family =>
 const SEVEN_ZIP_READER: Command = {
   effect: "read", style: "words", operands: ["read", "text"], flags: ["-slt", "-ba", "-bd", "-r", "-y"],
 };
+
+const SEVEN_ZIP_WRITER: Command = { effect: "write", style: "words", flags: ["-r", "-y"] };
 
 export const ARCHIVES: Family = {
   "tar gtar bsdtar": {
@@ -97,6 +101,7 @@ export const ARCHIVES: Family = {
       const reads = !has("-c", "-r", "-u") && (has("-x") ? has("-O") : has("-t", "-d"));
       return reads ? { instead: "read" } : undefined;
     },
+    walks: tarWalk,
     examples: {
       read: ["tar tzvf a.txt", "tar -xOf a.txt b"],
       write: ["tar czf a.tgz src", "tar xf a.tar", "tar tf a.tar --index-file=b"],
@@ -115,6 +120,7 @@ export const ARCHIVES: Family = {
       "-TT --unzip-command": SCRIPT,
       "-sf --show-files": { instead: "read", changes: { first: "read" } },
     },
+    walks: zipWalk,
     examples: { read: ["zip -sf a.txt"], write: ["zip -r a.zip src"] },
   },
   unzip: {
@@ -135,7 +141,8 @@ export const ARCHIVES: Family = {
   "7z 7za 7zz 7zr": {
     subcommands: {
       ...each(["l", "t", "i"], SEVEN_ZIP_READER),
-      ...each<Command>(["a", "u", "d", "x", "e", "rn"], { effect: "write", style: "words", flags: ["-r", "-y"] }),
+      ...each<Command>(["a", "u"], { ...SEVEN_ZIP_WRITER, walks: recursively("read", [], "always") }),
+      ...each<Command>(["d", "x", "e", "rn"], SEVEN_ZIP_WRITER),
     },
     examples: { read: ["7z l a.txt"], write: ["7z x a.7z"] },
   },
@@ -176,6 +183,7 @@ export const ARCHIVES: Family = {
       has("--delete", "--delete-after", "--delete-before", "--delete-excluded") && !has("-n")
         ? { effect: "destructive", harm: "deletes the files that only the destination has" }
         : undefined,
+    walks: rsyncWalk,
     examples: {
       read: ["rsync -an --delete src/ out"], "remote-read": ["rsync -an src host:out"],
       write: ["rsync -a src/ out", "rsync -n --log-file log src out"], "remote-write": ["rsync -a src host:out"],

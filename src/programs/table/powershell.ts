@@ -1,5 +1,7 @@
 // PowerShell's cmdlets, with their aliases.
+
 import { type Command, each, type Family, type Meaning, type Option, type Use } from "../spec.js";
+import { recursively } from "../walks/copies.js";
 
 const list = (text: string): string[] => text.split(/\s+/).filter(Boolean).map((names) => names.replaceAll("|", " "));
 
@@ -84,7 +86,8 @@ const ROWS: Family = {
     approval: "exact",
     examples: { write: ["Remove-Item a.txt", "del -Recurse -Force src"] },
   },
-  "Copy-Item cp copy cpi": { ...onFiles("read", "-Path -Destination", "-Container", "", DESTINATION), effect: "write" },
+  "Copy-Item cp copy cpi": { ...onFiles("read", "-Path -Destination", "-Container", "", DESTINATION), effect: "write",
+    walks: recursively("read", ["-Recurse"]) },
   "Move-Item mv move mi": onFiles("move", "-Path -Destination", "", "", DESTINATION),
   "Rename-Item ren rni": onFiles("move", "-Path -NewName", "", "", { "-NewName": { value: "write" } }),
   ...each(["Set-Content", "Add-Content ac"], onFiles("write", "-Path -Value", "-NoNewline -AsByteStream", "-Value")),

@@ -1,7 +1,11 @@
 // Programs that look through files and directories.
 import { type Command, each, type Family, type Meaning, type Option } from "../spec.js";
-import type { Word } from "../word.js";
 import { ATTACHED, INPUT, SCRIPT } from "./common.js";
+import { showsNoText } from "../walks/copies.js";
+import { findWalk } from "../walks/find.js";
+import { ackWalk, agWalk, grepWalk, linesKeptByGrep } from "../walks/grep.js";
+import { fdWalk, rgWalk } from "../walks/ripgrep.js";
+import { type Word, wordAt } from "../word.js";
 
 /** With a pattern or a list from an option, the first operand is a file like the rest. */
 const NO_PATTERN: Option = { changes: { first: null } };
@@ -16,6 +20,8 @@ export const GREP: Command = {
   flags: [
     "--binary", "-r --recursive", "-R --dereference-recursive", "-l --files-with-matches", "-L --files-without-match",
     "-c --count", "-q --quiet --silent", "-i --ignore-case", "-v --invert-match", "-n --line-number", "-NUM",
+    "-E --extended-regexp", "-F --fixed-strings", "-P --perl-regexp", "-o --only-matching", "-w --word-regexp",
+    "-x --line-regexp", "-z --null-data",
   ],
   values: [
     ...CONTEXT, "-d --directories", "-D --devices", "--include", "--include-dir", "--exclude", "--exclude-dir",
@@ -27,7 +33,14 @@ export const GREP: Command = {
     "--exclude-from": INPUT,
     "--color --colour": ATTACHED,
   },
+  walks: grepWalk,
 };
+
+/** `egrep` is `grep -E`, and `fgrep` is `grep -F`. */
+function withDialect(words: readonly Word[]): readonly Word[] {
+  const letter = /(?:^|\W)([ef])grep(?:\.exe)?$/i.exec(words[0]?.text ?? "")?.[1];
+  return letter && words[0] && words.length > 2 ? words.toSpliced(1, 0, wordAt(words[0], `-${letter.toUpperCase()}`)) : words;
+}
 
 /** `--` ends only find's leading options: `find -- . -delete` deletes. `-P` is the default, and so changes nothing. */
 function withoutDashes(words: readonly Word[]): readonly Word[] {
@@ -62,7 +75,12 @@ function fzfBindings(text: string): Meaning | undefined {
 const TIMES = [..."aBcm"];
 
 export const SEARCH: Family = {
-  "grep egrep fgrep ggrep": { ...GREP, examples: { read: ["grep -rn --include '*.c' main .", "grep -3 -e a a.txt"] } },
+  "grep egrep fgrep ggrep": {
+    ...GREP,
+    prepare: withDialect,
+    filters: linesKeptByGrep,
+    examples: { read: ["grep -rn --include '*.c' main .", "grep -3 -e a a.txt"] },
+  },
   rg: {
     ...READER,
     first: "text",
@@ -71,7 +89,7 @@ export const SEARCH: Family = {
       "-. --hidden", "--no-hidden", "-u --unrestricted", "--no-ignore", "--no-ignore-vcs", "--no-ignore-dot",
       "--no-ignore-parent", "--no-ignore-global", "--no-ignore-exclude", "--no-ignore-files", "--no-require-git",
       "-L --follow", "-l --files-with-matches", "--files-without-match", "-c --count", "--count-matches", "-q --quiet",
-      "--glob-case-insensitive", "-z --search-zip", "--type-list",
+      "--glob-case-insensitive", "-z --search-zip", "--type-list", "--json",
     ],
     values: [
       ...CONTEXT, "-g --glob", "--iglob", "-t --type", "-T --type-not", "--type-add", "--type-clear", "-r --replace",
@@ -87,20 +105,23 @@ export const SEARCH: Family = {
       "--ignore-file": INPUT,
       ...each(["--pre", "--hostname-bin"], SCRIPT),
     },
+    walks: rgWalk,
     examples: { read: ["rg -n -g '*.c' main .", "rg --files src"], run: ["rg --pre cat a"] },
   },
   ag: {
     ...READER,
     style: "gnu",
     first: "text",
-    flags: ["--hidden", "-u --unrestricted", "-U --skip-vcs-ignores", "-f --follow", "-l --files-with-matches"],
-    values: ["-G --file-search-regex", "--ignore", "--ignore-dir", "--depth", "-m --max-count", "-W --width", "--workers"],
+    flags: ["--hidden", "-u --unrestricted", "-U --skip-vcs-ignores", "-f --follow", "-l --files-with-matches",
+      "-L --files-without-matches", "-c --count", "-a --all-types", "-t --all-text", "-n --norecurse"],
+    values: ["-G --file-search-regex", "--ignore --ignore-dir", "--depth", "-m --max-count", "-W --width", "--workers"],
     options: {
       ...each<Option>(["-A --after", "-B --before", "-C --context"], { value: "text", takesNext: /^\d+$/ }),
       "-g --filename-pattern": { ...NO_PATTERN, value: "text" },
       "-p --path-to-ignore": INPUT,
       "--pager": SCRIPT,
     },
+    walks: agWalk,
     examples: { read: ["ag -C 2 main src"], run: ["ag --pager cat a"] },
   },
   "ack ack-grep": {
@@ -123,6 +144,7 @@ export const SEARCH: Family = {
       "-f": NO_PATTERN,
       "--pager": SCRIPT,
     },
+    walks: ackWalk,
     examples: { read: ["ack -i main src"], unknown: ["ack --ackrc=x a", "ack --output=x a"] },
   },
   "find gfind": {
@@ -152,6 +174,7 @@ export const SEARCH: Family = {
       "-delete": { effect: "write", changes: { operands: ["remove-tree"], defaults: ["."] } },
     },
     fills: () => "{}",
+    walks: findWalk,
     examples: {
       read: ["find . -name -delete", "find src -type f -mtime -1 -print0"],
       write: ["find build -delete", "find -- build -delete", "find . -fprint out"],
@@ -163,7 +186,8 @@ export const SEARCH: Family = {
     ...READER,
     first: "text",
     approval: "exact",
-    flags: ["-H --hidden", "-I --no-ignore", "--no-ignore-vcs", "-u --unrestricted", "-g --glob", "-p --full-path", "-L --follow"],
+    flags: ["-H --hidden", "-I --no-ignore", "--no-ignore-vcs", "-u --unrestricted", "-g --glob", "-p --full-path", "-L --follow",
+      "--no-ignore-parent", "-F --fixed-strings --literal", "-l --list-details"],
     values: [
       "-e --extension", "-t --type", "-E --exclude", "-d --max-depth --maxdepth", "--min-depth", "--exact-depth",
       "-S --size", "-c --color", "-j --threads", "-o --owner", "--changed-within --changed-after --newer", "--and",
@@ -175,6 +199,7 @@ export const SEARCH: Family = {
       ...each<Option>(["-x --exec", "-X --exec-batch"], { value: "command", until: [";"] }),
     },
     fills: () => /\{(\/|\/\/|\.|\/\.)?\}/g,
+    walks: fdWalk,
     examples: { read: ["fd -H -e c . src"] },
   },
   fzf: {
@@ -208,6 +233,7 @@ export const SEARCH: Family = {
       "-o": { value: "write" },
       "-R": { effect: "write" },
     },
+    walks: showsNoText,
     examples: { read: ["tree -aL 2 -I dist"], write: ["tree -Lo 1 out", "tree -R -L 1 -H ."] },
   },
   "locate plocate mlocate": {

@@ -5,6 +5,7 @@ import { sedScript } from "../languages/sed.js";
 import { type Command, each, type Family, type Meaning, type Option } from "../spec.js";
 import { type Word, wordAt } from "../word.js";
 import { ATTACHED, IN_PLACE, INPUT, OUTPUT } from "./common.js";
+import { diffWalk, showsNoText } from "../walks/copies.js";
 import { letters } from "./lists.js";
 
 const STRICT: Command = { effect: "read", operands: ["read"] };
@@ -167,13 +168,14 @@ export const TEXT: Family = {
     examples: { read: ["xmllint --noout a.txt"], write: ["xmllint -o b a"], unknown: ["xmllint --shell a"] },
   },
   diff: reader("diff -ru a.txt b.txt", {
-    flags: ["-r --recursive", "-q --brief", "-N --new-file"],
+    flags: ["-r --recursive", "-q --brief", "-N --new-file", "--no-dereference"],
     values: [
       "-x --exclude", "-I --ignore-matching-lines", "-U", "-C", "-L --label", "-W --width", "-F --show-function-line",
       "-D --ifdef", "-S --starting-file", "--tabsize", "--line-format", "--old-line-format", "--new-line-format",
       "--unchanged-line-format",
     ],
     options: each(["-X --exclude-from", "--from-file", "--to-file"], INPUT),
+    walks: diffWalk,
   }),
   diff3: reader("diff3 a.txt b.txt a.txt", { values: ["-L --label"], options: { "--diff-program": { value: "script" } } }),
   sdiff: reader("sdiff a.txt b.txt", { options: { "--diff-program": { value: "script" }, "-o --output": OUTPUT } }),
@@ -228,6 +230,7 @@ export const TEXT: Family = {
     examples: { read: ["bat -p -r 1:5 a.txt"], write: ["bat cache --build"], run: ["bat --pager cat a"] },
   },
   file: reader("file -b --mime-type a.txt", {
+    walks: showsNoText,
     values: ["-e --exclude", "-F --separator", "-P --parameter"],
     options: { ...each(["-f --files-from", "-m --magic-file"], INPUT), "-C --compile": { effect: "write" } },
   }),

@@ -2,6 +2,7 @@
 // that the word after it is still checked as a file.
 import type { Command, Family } from "../../spec.js";
 import { ATTACHED, INPUT, OUTPUT } from "../common.js";
+import { lsWalk, showsNoText } from "../../walks/copies.js";
 
 export const reader = (example: string, row: Command = {}): Command => ({
   effect: "read", style: "gnu", operands: ["read"], otherOptions: "harmless",
@@ -9,8 +10,14 @@ export const reader = (example: string, row: Command = {}): Command => ({
   examples: { read: [example], ...row.examples },
 });
 
+/** It shows only facts about its files. */
+const FACTS: Command = { walks: showsNoText };
+/** It prints some of the lines that it is given. Which ones, we cannot tell. */
+const PICKS: Command = { filters: ({ has }) => (has("-c", "-z") ? undefined : () => true) };
+
 const LISTING: Command = {
-  flags: ["-R --recursive", "-a --all", "-A --almost-all"],
+  walks: lsWalk,
+  flags: ["-R --recursive", "-a --all", "-A --almost-all", "-d --directory"],
   values: ["-I --ignore", "--hide", "--time-style", "--sort", "--time", "--format", "--block-size", "--width",
     "--tabsize",
     "--quoting-style", "--indicator-style"],
@@ -24,13 +31,14 @@ const ENCODER: Command = {
 const SUMS = ["md5sum", "sha1sum", "sha224sum", "sha256sum", "sha384sum", "sha512sum", "sum"];
 
 export const READING: Family = {
-  ...Object.fromEntries(["cat", "readlink", "tsort", ...SUMS].map((name) => [name, reader(`${name} /dev/null`)])),
+  ...Object.fromEntries(["cat", "tsort"].map((name) => [name, reader(`${name} /dev/null`)])),
+  ...Object.fromEntries(["readlink", ...SUMS].map((name) => [name, reader(`${name} /dev/null`, FACTS)])),
   b2sum: reader("b2sum -l 128 a.txt", { values: ["-l --length"] }),
   cksum: reader("cksum a.txt", { values: ["-a --algorithm", "-l --length", "-o"] }),
   tac: reader("tac a.txt", { values: ["-s --separator"] }),
-  wc: reader("wc -l a.txt", { options: { "--files0-from": INPUT } }),
+  wc: reader("wc -l a.txt", { ...FACTS, options: { "--files0-from": INPUT } }),
   comm: reader("comm -12 a.txt a.txt", { values: ["--output-delimiter"] }),
-  realpath: reader("realpath --relative-to=src a.txt", { values: ["--relative-to", "--relative-base"] }),
+  realpath: reader("realpath --relative-to=src a.txt", { ...FACTS, values: ["--relative-to", "--relative-base"] }),
   df: reader("df -h .", { values: ["-B --block-size", "--type", "-x --exclude-type"],
     options: { "--output": ATTACHED } }),
   expand: reader("expand -t 4 a.txt", { values: ["-t --tabs"] }),
@@ -48,8 +56,9 @@ export const READING: Family = {
     // The traditional form writes to its second operand.
     examples: { unknown: ["ptx -G a.txt b.txt"] },
   }),
-  head: reader("head -5 a.txt", { values: ["-n --lines", "-c --bytes"] }),
+  head: reader("head -5 a.txt", { ...PICKS, values: ["-n --lines", "-c --bytes"] }),
   tail: reader("tail -n +2 a.txt", {
+    ...PICKS,
     values: ["-n --lines", "-c --bytes", "-b", "--pid", "-s --sleep-interval", "--max-unchanged-stats"],
     options: { "--follow": ATTACHED },
   }),
@@ -57,10 +66,11 @@ export const READING: Family = {
   dir: reader("dir src", LISTING),
   vdir: reader("vdir src", LISTING),
   du: reader("du -sh .", {
+    ...FACTS,
     values: ["-d --max-depth", "-B --block-size", "-t --threshold", "--exclude", "-I", "--time-style"],
     options: { "-X --exclude-from": INPUT, "--files0-from": INPUT, "--time": ATTACHED },
   }),
-  stat: reader("stat -c %s a.txt", { values: ["-c --format", "--printf", "--cached"] }),
+  stat: reader("stat -c %s a.txt", { ...FACTS, values: ["-c --format", "--printf", "--cached"] }),
   cut: reader("cut -d, -f1 data.csv", { values: ["-d --delimiter", "-f --fields", "-c --characters", "-b --bytes",
     "--output-delimiter"] }),
   paste: reader("paste -sd, a.txt", { values: ["-d --delimiters"] }),
@@ -73,6 +83,7 @@ export const READING: Family = {
   base32: reader("base32 a.txt", ENCODER),
   basenc: reader("basenc --base16 a.txt", { values: ["-w --wrap"] }),
   sort: reader("sort -t, -k2,2n data.csv", {
+    ...PICKS,
     values: ["-k --key", "-t --field-separator", "-S --buffer-size", "--parallel", "--batch-size", "--sort"],
     options: {
       // It prints the files that the list names, and we do not see those.

@@ -1,5 +1,7 @@
 // The coreutils that change files.
+
 import type { Command, Family, Option } from "../../spec.js";
+import { recursively } from "../../walks/copies.js";
 
 const writer = (example: string, row: Command = {}): Command => ({
   effect: "write", style: "gnu", operands: ["write"], otherOptions: "harmless",
@@ -10,7 +12,7 @@ const writer = (example: string, row: Command = {}): Command => ({
 const REMOVER: Command = { operands: ["remove"], approval: "exact" };
 const REFERENCE: Option = { value: "read", changes: { first: null } };
 const OWNER: Command = { first: "text", flags: ["-R --recursive"], values: ["--from"],
-  options: { "--reference": REFERENCE } };
+  walks: recursively("change", ["-R"], ["-L"]), options: { "--reference": REFERENCE } };
 const COPY: Command = {
   operands: ["read"],
   last: "destination",
@@ -66,7 +68,11 @@ export const WRITING: Family = {
       options: { "--random-source": { value: "read" } },
     examples: { "write+destructive": ["shred -u a.txt"] },
   },
-  cp: writer("cp -r src copy", { ...COPY, flags: [...(COPY.flags ?? []), "-r -R --recursive", "-a --archive"] }),
+  cp: writer("cp -r src copy", {
+    ...COPY,
+    flags: [...(COPY.flags ?? []), "-r -R --recursive", "-a --archive", "-L --dereference"],
+    walks: recursively("read", ["-r", "-a"], ["-L"]),
+  }),
   install: writer("install -m 755 a.txt bin/a", {
     ...COPY,
     values: ["-m --mode", "-o --owner", "-g --group", "-S --suffix"],

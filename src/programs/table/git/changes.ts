@@ -48,9 +48,10 @@ export const CHANGES: Family = {
   rm: {
     effect: "write",
     operands: ["remove"],
-    flags: ["-q --quiet", "-r", "--ignore-unmatch", "--sparse", "-f --force"],
+    flags: ["-q --quiet", "--ignore-unmatch", "--sparse", "-f --force"],
     options: {
       ...PATHS_FROM_FILE,
+      "-r": { changes: { operands: ["remove-tree"] } },
       "--cached": { changes: { operands: ["text"] } },
       "-n --dry-run": { ...ONLY_READS, changes: { operands: ["text"] } },
     },

@@ -4,6 +4,7 @@ import { type Command, each, type Family } from "../../spec.js";
 import { ATTACHED, INPUT, OUTPUT, READS, UPDATES } from "../common.js";
 import { spaced } from "../lists.js";
 import type { Options } from "./shared.js";
+import { gitGrepWalk, lsFilesWalk, patchWalk } from "../../walks/git.js";
 
 /** Every command that walks revisions or makes a diff takes these, even where its manual does not say so. */
 const DIFF_OPTIONS: Options = {
@@ -19,13 +20,15 @@ export const LOG: Command = {
   operands: [revision],
   values: ["-n --max-count", "--skip", "-S", "-G", "-I", "--diff-filter", ...FILTERS],
   options: { ...DIFF_OPTIONS, "-L": { value: lineRange } },
+  walks: patchWalk(false),
 };
 
 const EXCLUDES: Options = { "-x --exclude": { value: "text" }, "-X --exclude-from": INPUT, "--exclude-per-directory": INPUT };
 const REF_FILTERS = spaced("--format --sort --count --points-at");
 
 export const HISTORY: Family = {
-  ...each(spaced("show whatchanged rev-list diff diff-tree diff-index diff-files diff-pairs range-diff"), LOG),
+  ...each(["show", "diff", "range-diff"], { ...LOG, walks: patchWalk(true) }),
+  ...each(["whatchanged", "rev-list", "diff-tree", "diff-index", "diff-files", "diff-pairs"], LOG),
   log: {
     ...LOG,
     examples: {
@@ -45,7 +48,9 @@ export const HISTORY: Family = {
     ...READS,
     first: "text",
     operands: [revision],
-    flags: ["-a --text", "-o --only-matching", "--or"],
+    flags: ["-a --text", "-o --only-matching", "--or", "-l --files-with-matches --name-only", "-L --files-without-match",
+      "-c --count", "-q --quiet", "--untracked", "--no-index", "--exclude-standard", "--no-exclude-standard"],
+    walks: gitGrepWalk,
     values: ["-A --after-context", "-B --before-context", "-C --context", "-m --max-count", "--max-depth", "--threads"],
     options: {
       "-e": { value: "text", changes: { first: null } },
@@ -55,7 +60,8 @@ export const HISTORY: Family = {
     },
     examples: { read: ["git grep -n -e main -- src"], run: ["git grep -O x", "git grep --open x"] },
   },
-  "ls-files": { ...READS, operands: [revision], values: ["--format", "--with-tree"], options: EXCLUDES },
+  "ls-files": { ...READS, operands: [revision], flags: ["-o --others", "-i --ignored"], walks: lsFilesWalk,
+    values: ["--format", "--with-tree"], options: EXCLUDES },
   "ls-tree": { ...READS, operands: [revision], values: ["--format"] },
   "cat-file": { ...READS, operands: [revision], options: each(["--textconv", "--filters"], { effect: "run" }) },
   "for-each-ref": { ...READS, values: REF_FILTERS },
@@ -78,6 +84,7 @@ export const HISTORY: Family = {
   "format-patch": {
     ...UPDATES,
     operands: [revision],
+    walks: patchWalk(true),
     flags: ["-NUM"],
     values: ["--subject-prefix", "-v --reroll-count", "--base", "--to", "--cc"],
     options: {

@@ -4,6 +4,7 @@ import { type Command, each, type Family } from "../../spec.js";
 import { INPUT, loses, ONLY_READS, OUTPUT, READS, SCRIPT, UPDATES } from "../common.js";
 import { spaced } from "../lists.js";
 import { DISCARDS, QUIET } from "./shared.js";
+import { patchWalk } from "../../walks/git.js";
 
 const PRUNES = loses("deletes unreachable commits for good");
 const VERIFIED: Command = { subcommands: { verify: READS, ...each(spaced("write expire repack"), UPDATES) } };
@@ -20,6 +21,7 @@ export const PLUMBING: Family = {
   archive: {
     effect: "read",
     operands: [revision],
+    walks: patchWalk(true),
     flags: ["-l --list", "-v --verbose", "--worktree-attributes", "-NUM"],
     values: spaced("--format --prefix --mtime --add-virtual-file"),
     options: { "-o --output": OUTPUT, "--add-file": INPUT, "--remote": { value: repository, effect: "remote-read" }, "--exec": SCRIPT },

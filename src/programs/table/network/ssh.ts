@@ -1,6 +1,7 @@
 // OpenSSH.
 import { type Command, each, type Family, type Meaning, type Option } from "../../spec.js";
 import { spaced } from "../lists.js";
+import { recursively } from "../../walks/copies.js";
 
 /** A line of ssh_config, as given to `-o`. The commands in these settings run on this machine. */
 function setting(text: string): Meaning | undefined {
@@ -46,6 +47,7 @@ export const SSH: Family = {
   scp: {
     ...COPYING, effect: [], operands: [copied("read")], last: copied("destination"), approval: "exact",
     refine: ({ operands }) => (operands.length < 2 ? { effect: "unknown" } : undefined),
+    walks: recursively("read", ["-r"], "always"),
     examples: { "remote-write": ["scp a.txt example.com:b"], "remote-read+write": ["scp example.com:a ."] },
   },
   sftp: {
