@@ -133,3 +133,15 @@ describe("case folding", () => {
     expect(wrong).toEqual([]);
   });
 });
+
+test("a prefix may match exactly when some value that starts with it does", () => {
+  const endings = allStrings(["a", "b", " "], 4);
+  for (const pattern of allStrings(["a", "b", " ", "*", "?"], 4)) {
+    const matcher = compileMatcher([pattern]);
+    for (const prefix of allStrings(["a", "b", " "], 3)) {
+      const expected = endings.some((ending) => naiveMatch(pattern, prefix + ending));
+      if (matcher.mayMatchAfter(prefix) !== expected) expect({ pattern, prefix }).toEqual({ expected });
+    }
+    matcher.dispose();
+  }
+});

@@ -1,0 +1,173 @@
+// What a command reaches by walking a directory, on a pretend disk. The expectations are model-labelled.
+import { describe, expect, test } from "vitest";
+import { memoryFileSystem } from "../../src/index.js";
+import { accessOf, toFileSystem } from "../../src/paths/environment.js";
+import { compilePolicy } from "../../src/policy/policy.js";
+import { describeDenial } from "../../src/report/describe.js";
+import { policyOf } from "../support/policy.js";
+
+const inProject = (...names) => names.map((name) => `/home/u/app/${name}`);
+const RULES = { "*": "allow", path: { "*.env": "deny", "data/prod.db": "deny", "*.sql": "ask" } };
+const files = inProject(
+  ".env",
+  "src/a.ts",
+  "site/.env",
+  "site/deep/prod.env",
+  "data/prod.db",
+  "dumps/a.sql",
+  "docs/a.md",
+  "node_modules/x/test.env",
+);
+const symlinks = {
+  "/home/u/app/docs/file": "../.env",
+  "/home/u/app/links/site": "../site",
+  "/home/u/app/loop/again": "../loop",
+};
+const { bash, decide } = policyOf(RULES, { files, symlinks });
+
+describe.each(
+  Object.entries({
+    deny: [
+      "grep -d recurse a site",
+      "grep --recur a site",
+      "cd site && egrep -r 'a|b'",
+      "grep -r --include='*.ts' --include='*.env' a .",
+      "grep -r --exclude=.env a site",
+      "grep -r --exclude='[[:alpha:].]*env' a site",
+      "grep -R a docs",
+      "grep -R a links",
+      "rg a site",
+      "rg -g .env a",
+      "rg -l --json a site",
+      "ag a site",
+      "diff -r site src",
+      "diff site src",
+      "tar cf a.tar site --exclude='*.env'",
+      "tar -C site -cf a.tar .",
+      "zip -r a.zip site",
+      "7z a a.7z site",
+      "cp -a site copy",
+      "rsync -a site/ host:site",
+      "scp -r site host:",
+      "git diff -- 'site/*'",
+      "find site -type f -print0 | sort -z | xargs -0 cat",
+      'find site -type f | while read f; do cat "$f"; done',
+      "find site -type f | fgrep -v '\\.env' | xargs cat",
+      "find . -maxdepth 1 -name site -exec grep -r a {} +",
+      "find docs -name file -exec cat {} +",
+      "cat $(grep -rl a site)",
+      "fd -H env -x cat",
+      "rm -r data",
+      "mv data old",
+      "chmod -R u+w data",
+      "find data -type f -delete",
+      "git rm -r data",
+    ],
+    ask: ["rm -rf site", "mv site old", "chown -R me site", "find site -delete", "grep -r a dumps"],
+    allow: [
+      "grep a site",
+      "grep -r a docs links loop",
+      "grep -R a loop",
+      "grep -rc a .",
+      "grep -r --exclude='*.env' a site",
+      "grep -r --exclude-dir=deep --exclude=.env a site",
+      "grep -r a node_modules",
+      "rg --max-depth 1 a site",
+      "rg -t ts a",
+      "rg --files",
+      "cat a | rg a",
+      "diff -rq site src",
+      "tar --exclude='*.env' -cf a.tar site",
+      "tar tf a.tar site",
+      "rsync -a --exclude='*.env' site/ copy",
+      "git diff --stat -- site",
+      "find . -type f | xargs wc -l",
+      "find . -type f | grep '\\.ts$' | xargs cat",
+      "find site -type f -not -name '*.env' -exec cat {} +",
+      "find . \\( -name site -o -name data -o -name dumps \\) -prune -o -name '[a-z]*.*' -type f -exec cat {} +",
+      "find site -name '*.log' -delete",
+      "rm -rf links/site node_modules",
+      "docker exec box grep -r a .",
+    ],
+  }),
+)("%s", (action, commands) => {
+  test.each(commands)("%s", (command) => expect(bash(command)).toBe(action));
+});
+
+test("a rule that names a third party's folder is searched for there", () => {
+  const { bash } = policyOf({ "*": "allow", path: { "*/node_modules/*.env": "deny" } }, { files });
+  expect(bash("grep -r a .")).toBe("deny");
+});
+
+test("a later allow excepts a file", () => {
+  const { bash } = policyOf({ "*": "allow", path: { "*.env": "deny", "site/*": "allow" } }, { files });
+  expect([bash("grep -r a site"), bash("grep -r a .")]).toEqual(["allow", "deny"]);
+});
+
+test("a walk from above the project meets its relative rules", () => {
+  const { bash } = policyOf({ "*": "allow", path: { "data/prod.db": "deny" } }, { files });
+  expect(bash("grep -r a /home")).toBe("deny");
+});
+
+test("a rule on writing does not stop a search", () => {
+  const { bash } = policyOf({ "*": "allow", path_write: { "data/*": "deny" } }, { files });
+  expect([bash("grep -r a ."), bash("chmod -R u+w .")]).toEqual(["allow", "deny"]);
+});
+
+test("on Windows the rule and the file are folded", () => {
+  const world = { platform: "win32", files: ["C:\\Work\\App\\Data\\PROD.DB"] };
+  const { action } = policyOf({ "*": "allow", path: { "data/prod.db": "deny" } }, world);
+  expect(action("bash", "grep -r a .")).toBe("deny");
+  expect(action("powershell", "Remove-Item -Recurse DATA")).toBe("deny");
+  expect(action("powershell", "Copy-Item -Recurse data copy")).toBe("deny");
+});
+
+test("yolo does not answer for a folder that holds a denied file", () => {
+  expect(policyOf(RULES, { files, settings: { yoloMode: true } }).bash("rm -rf site")).toBe("ask");
+});
+
+test("each file has its own check", () => {
+  const denied = decide("bash", "grep -r a site").checks.filter(({ action }) => action === "deny");
+  expect(denied.map(({ surface, value }) => [surface, value])).toEqual(
+    inProject("site/.env", "site/deep/prod.env").map((path) => ["path", path]),
+  );
+});
+
+function onDisk(permission, listByKind) {
+  const base = accessOf(memoryFileSystem({ files }));
+  const fs = toFileSystem({ ...base, listByKind: (path) => listByKind(path) ?? base.listByKind(path) });
+  const environment = { platform: "linux", home: "/home/u", cwd: "/home/u/app", fs };
+  const policy = compilePolicy([{ scope: "global", text: JSON.stringify({ permission }) }], environment);
+  return (command) => policy.decide({ tool: "bash", input: { command } });
+}
+
+test("only the directories below which a rule could match are listed", () => {
+  const listed = [];
+  const decide = onDisk({ "*": "allow", path: { "data/prod.db": "deny" } }, (path) => void listed.push(path));
+  decide("cat src/a.ts; grep -r a src; ls -R; find . | wc -l");
+  expect(listed).toEqual([]);
+  decide("grep -r --exclude=prod.db a .");
+  expect(listed).toEqual(["/home/u/app", "/home/u/app/data"]);
+});
+
+test("past the limit it asks, and names the limit", () => {
+  const endless = { files: Array.from({ length: 20_000 }, (_, at) => `${at}.ts`), directories: ["a", "b"], links: [] };
+  const { action, checks } = onDisk(RULES, () => endless)("grep -r a src");
+  expect(action).toBe("ask");
+  expect(checks.at(-1).cause).toEqual({ kind: "limit", detail: expect.stringContaining("500,000") });
+});
+
+test.each([
+  ["grep -rn a site | head", "grep -rn --exclude=.env --exclude=prod.env a site | head"],
+  ["rg a site", "rg -g '!prod.env' a site"],
+  ["tar czf a.tgz site", "tar czf a.tgz --exclude=.env --exclude=prod.env site"],
+  ["find site -type f | xargs cat", "find site '!' -name .env '!' -name prod.env -type f | xargs cat"],
+])("the block of `%s` gives the way round", (command, wayRound) => {
+  const reason = describeDenial(onDisk(RULES, () => undefined)(command));
+  expect(reason).toContain("site/deep/prod.env");
+  expect(reason.split("\n").at(-1)).toBe(wayRound);
+});
+
+test("a command that also names a denied file has no way round", () => {
+  expect(onDisk(RULES, () => undefined)("grep -r a site; cat .env").wayRound).toBeUndefined();
+});
