@@ -19,6 +19,7 @@ export function withIgnoresIn(
   directory: string,
   names: readonly string[],
   has: (name: string) => boolean,
+  trusted: (text: string) => string = (text) => text,
 ): Ignores {
   const isRepository = has(".git");
   const isInRepository = isRepository || outer.isInRepository;
@@ -28,18 +29,21 @@ export function withIgnoresIn(
     const text =
       has(name) && (isInRepository || name !== ".gitignore") && disk.read(joinPath(directory, name, disk.platform));
     return text
-      ? [{ directory, rank, patterns: ignore({ ignorecase: false, allowRelativePaths: true }).add(text) }]
+      ? [{ directory, rank, patterns: ignore({ ignorecase: false, allowRelativePaths: true }).add(trusted(text)) }]
       : [];
   });
   return isRepository || added.length > 0 ? { rules: [...kept, ...added], isInRepository } : outer;
 }
+
+/** Started below an ignore file, as in `rg a ./src`, ripgrep misses that file's patterns that have a slash inside. */
+const withoutPaths = (text: string): string => text.replace(/^(?!!|\*\*\/[^/\n]*\/?\s*$).*\/[^\s].*$/gm, "");
 
 /** Those of the directories above a real path. */
 export function ignoresAbove(disk: Disk, path: string, names: readonly string[]): Ignores {
   const parent = parentPath(path, disk.platform);
   if (parent === path || names.length === 0) return NO_IGNORES;
   const has = (name: string): boolean => disk.kind(joinPath(parent, name, disk.platform)) !== undefined;
-  return withIgnoresIn(disk, ignoresAbove(disk, parent, names), parent, names, has);
+  return withIgnoresIn(disk, ignoresAbove(disk, parent, names), parent, names, has, withoutPaths);
 }
 
 const slashed = (disk: Disk, path: string, directory: string): string | undefined => {

@@ -151,7 +151,6 @@ export type OptionInOrder = {
   /** Whether it is any of these options. */
   is(...names: string[]): boolean;
   value: string | undefined;
-  operandsBefore: number;
   isAfterOperand: boolean;
 };
 

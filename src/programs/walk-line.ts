@@ -8,9 +8,8 @@ export function walkOf({ line, usage }: Reading, input: Input, hasInput: boolean
   const { command, options, operands } = line;
   if (!command.walks) return undefined;
   const sequence = options.map((option) => {
-    const operandsBefore = operands.filter(({ at }) => at < option.start).length;
     const is = (...names: string[]): boolean => isNamed(option, names);
-    return { is, value: option.value?.text, operandsBefore, isAfterOperand: operandsBefore > 0 };
+    return { is, value: option.value?.text, isAfterOperand: (operands[0]?.at ?? option.start) < option.start };
   });
   const walkLine: WalkLine = {
     ...givenIn(line, input),

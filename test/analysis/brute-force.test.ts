@@ -32,7 +32,9 @@ describe.each([
   // A leading `/a` would be a Git Bash drive, which the naive matcher knows nothing of.
   const pattern = fc
     .string({ unit: fc.constantFrom(...characters), minLength: 1, maxLength: 3 })
-    .filter((text) => !/^\/a/i.test(text));
+    .filter((text) => !/^\/a/i.test(text))
+    // Spaces around a command's pattern mean nothing, which the naive matcher does not know either.
+    .filter((text) => surface !== "bash" || text === text.trim());
   const rules = fc.array(fc.tuple(pattern, fc.constantFrom("allow", "ask", "deny")), { maxLength: 6 });
   const sourcesOf = (list) => [
     {

@@ -79,7 +79,7 @@ test("explain shows the rule and what it overrode, in colour only when asked", (
   expect(cli(space, args)).toMatchObject({
     status: 0,
     stdout:
-      'deny   bash: git push\n       bash rule "git push *" (c.json:6)\n       overrides allow "git *" (c.json:5)\n\nDecision: deny\n',
+      'deny   bash: git push\n       bash rule "git push *" (c.json:6)\n       effects: remote-write (it changes a service)\n       overrides allow "git *" (c.json:5)\n\nDecision: deny\n',
   });
   expect(cli(space, args, { env: { FORCE_COLOR: "1" } }).stdout).toContain("\x1b[1m\x1b[31mdeny");
 });

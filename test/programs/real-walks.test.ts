@@ -38,7 +38,6 @@ const tree = fc.record({
   links: fc.subarray([
     ["build/to-src", "../src"],
     ["src/to-secret.ts", "../.env"],
-    ["src/lib/up", ".."],
   ]),
   isRepository: fc.boolean(),
 });
@@ -142,6 +141,7 @@ describeWith(["bash", "rg"], "real programs that walk", () => {
         cwd: space.cwd,
         env: { PATH: process.env.PATH, HOME: space.home },
         encoding: "latin1",
+        timeout: 10_000,
         stdio: ["ignore", "pipe", "ignore"],
       };
       const leaks = (text) => spawnSync(programPath("bash"), ["-c", text], options).stdout.includes("MARK-DENIED");

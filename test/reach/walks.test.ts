@@ -78,6 +78,7 @@ describe.each(
       "cat a | rg a",
       "diff -rq site src",
       "tar --exclude='*.env' -cf a.tar site",
+      "zip -r a.zip site -x '*/.env' '*prod.env'",
       "tar tf a.tar site",
       "rsync -a --exclude='*.env' site/ copy",
       "git diff --stat -- site",
@@ -134,7 +135,7 @@ test("each file has its own check", () => {
 });
 
 function onDisk(permission, listByKind) {
-  const base = accessOf(memoryFileSystem({ files }));
+  const base = accessOf(memoryFileSystem({ platform: "linux", files }));
   const fs = toFileSystem({ ...base, listByKind: (path) => listByKind(path) ?? base.listByKind(path) });
   const environment = { platform: "linux", home: "/home/u", cwd: "/home/u/app", fs };
   const policy = compilePolicy([{ scope: "global", text: JSON.stringify({ permission }) }], environment);

@@ -65,7 +65,7 @@ describe("a denied file", () => {
         awk '$1 > ".env" { print }' a
         docker exec a cat .env
         grep -r x --include=*.env --exclude .env .
-        rg -g '*.env' x
+        rg -l -g '*.env' x
         sed s/a/.env/ a
         sed -i '' '/x.env/d' a
         jq .env a
@@ -208,7 +208,7 @@ describe("the starter policy", () => {
         "sort -ro b a",
         "tree -aR -L 1",
         "find . -name a -delete",
-        "find . -exec rm {} +",
+        "find . -name a -exec rm {} +",
         "git branch -D a",
         "uniq a b",
         "git diff --output=b",
@@ -247,7 +247,7 @@ describe("the policy that the first release's init wrote", () => {
       "ask: bash(tree -o *)": ["tree -L 2 -o b"],
       "ask: bash(tree -R *)": ["tree -aR -L 1"],
       "ask: bash(find *-delete*)": ["find . -name a -delete"],
-      "ask: bash(*)": ["find . -exec rm {} +", "git branch -D a", "uniq a b"],
+      "ask: bash(*)": ["find . -name a -exec rm {} +", "git branch -D a", "uniq a b"],
       "ask: bash(git * --output*)": ["git diff --output=b"],
       "ask: bash(file *-C*)": ["file --compile -m a", "file -bC -m a"],
       "ask: unreadable": ["sed --expr '1e a' a"],

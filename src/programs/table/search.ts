@@ -1,11 +1,11 @@
 // Programs that look through files and directories.
 import { type Command, each, type Family, type Meaning, type Option } from "../spec.js";
-import { ATTACHED, INPUT, SCRIPT } from "./common.js";
 import { showsNoText } from "../walks/copies.js";
 import { findWalk } from "../walks/find.js";
 import { ackWalk, agWalk, grepWalk, linesKeptByGrep } from "../walks/grep.js";
 import { fdWalk, rgWalk } from "../walks/ripgrep.js";
 import { type Word, wordAt } from "../word.js";
+import { ATTACHED, INPUT, SCRIPT } from "./common.js";
 
 /** With a pattern or a list from an option, the first operand is a file like the rest. */
 const NO_PATTERN: Option = { changes: { first: null } };

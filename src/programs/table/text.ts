@@ -3,10 +3,11 @@ import { awkProgram } from "../languages/awk.js";
 import { jqFilter } from "../languages/jq.js";
 import { sedScript } from "../languages/sed.js";
 import { type Command, each, type Family, type Meaning, type Option } from "../spec.js";
+import { diffWalk, showsNoText } from "../walks/copies.js";
 import { type Word, wordAt } from "../word.js";
 import { ATTACHED, IN_PLACE, INPUT, OUTPUT } from "./common.js";
-import { diffWalk, showsNoText } from "../walks/copies.js";
 import { letters } from "./lists.js";
+
 
 const STRICT: Command = { effect: "read", operands: ["read"] };
 const READER: Command = { ...STRICT, style: "gnu", otherOptions: "harmless" };

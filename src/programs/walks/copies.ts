@@ -42,17 +42,12 @@ export function tarWalk({ has, values, sequence, files, isUnsure }: WalkLine): W
   };
 }
 
-export function zipWalk({ has, values, sequence, operands }: WalkLine): Walk | undefined {
+export function zipWalk({ has, values, operands }: WalkLine): Walk | undefined {
   if (!has("-r", "-R", "-@")) return undefined;
-  // `-x` takes every word up to the next option, so the operands after it are patterns too.
-  const start = sequence.find(({ is }) => is("-x"));
-  const end = start && sequence[sequence.indexOf(start) + 1];
-  const patterns = start ? operands.slice(start.operandsBefore, end?.operandsBefore) : [];
-  const named = start ? operands.toSpliced(start.operandsBefore, patterns.length) : operands;
-  const test = anyGlob([...values("-x"), ...patterns].map((glob) => glob.replace(/^\.\//, "")));
+  const test = anyGlob(values("-x").map((glob) => glob.replace(/^\.\//, "")));
   return {
     does: "read",
-    roots: withInput(has("-R") ? ["."] : named.slice(1), has("-@")),
+    roots: withInput(has("-R") ? ["."] : operands.slice(1), has("-@")),
     selection: {
       takes: ({ shown }) => has("-ws", "-nw") || !test(shown.replace(/^\.\//, "")),
       follows: has("-y") ? undefined : "all",

@@ -22,7 +22,10 @@ export const substitution: Handler<
   // `${ cmd; }` runs in the shell itself.
   const { printed, captured } = context.analysis;
   const earlier = printed.length;
-  const ends = (node.text.startsWith("${") ? nested(children) : subshell)(node, state, { ...inner, inSubstitution: true });
+  const ends = (node.text.startsWith("${") ? nested(children) : subshell)(node, state, {
+    ...inner,
+    inSubstitution: true,
+  });
   captured.push(...printed.splice(earlier));
   return ends;
 };

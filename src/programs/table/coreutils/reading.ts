@@ -1,8 +1,8 @@
 // The coreutils that read files. Where an option takes a value on only one of GNU and BSD, it is mostly left a flag, so
 // that the word after it is still checked as a file.
 import type { Command, Family } from "../../spec.js";
-import { ATTACHED, INPUT, OUTPUT } from "../common.js";
 import { lsWalk, showsNoText } from "../../walks/copies.js";
+import { ATTACHED, INPUT, OUTPUT } from "../common.js";
 
 export const reader = (example: string, row: Command = {}): Command => ({
   effect: "read", style: "gnu", operands: ["read"], otherOptions: "harmless",

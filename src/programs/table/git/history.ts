@@ -1,10 +1,10 @@
 // The subcommands that show history, changes and files.
 import { lineRange, repository, revision } from "../../languages/git.js";
 import { type Command, each, type Family } from "../../spec.js";
+import { gitGrepWalk, lsFilesWalk, patchWalk } from "../../walks/git.js";
 import { ATTACHED, INPUT, OUTPUT, READS, UPDATES } from "../common.js";
 import { spaced } from "../lists.js";
 import type { Options } from "./shared.js";
-import { gitGrepWalk, lsFilesWalk, patchWalk } from "../../walks/git.js";
 
 /** Every command that walks revisions or makes a diff takes these, even where its manual does not say so. */
 const DIFF_OPTIONS: Options = {

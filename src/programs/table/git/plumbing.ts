@@ -1,10 +1,10 @@
 // Objects, packs, archives and upkeep.
 import { repository, revision } from "../../languages/git.js";
 import { type Command, each, type Family } from "../../spec.js";
+import { patchWalk } from "../../walks/git.js";
 import { INPUT, loses, ONLY_READS, OUTPUT, READS, SCRIPT, UPDATES } from "../common.js";
 import { spaced } from "../lists.js";
 import { DISCARDS, QUIET } from "./shared.js";
-import { patchWalk } from "../../walks/git.js";
 
 const PRUNES = loses("deletes unreachable commits for good");
 const VERIFIED: Command = { subcommands: { verify: READS, ...each(spaced("write expire repack"), UPDATES) } };

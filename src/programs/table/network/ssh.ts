@@ -1,7 +1,7 @@
 // OpenSSH.
 import { type Command, each, type Family, type Meaning, type Option } from "../../spec.js";
-import { spaced } from "../lists.js";
 import { recursively } from "../../walks/copies.js";
+import { spaced } from "../lists.js";
 
 /** A line of ssh_config, as given to `-o`. The commands in these settings run on this machine. */
 function setting(text: string): Meaning | undefined {
