@@ -13,9 +13,10 @@ import { report } from "./report.js";
 import type { Results } from "./results.js";
 import { measureStartup } from "./startup.js";
 import { targets } from "./targets.js";
+import { measureWalk } from "./walk.js";
 import { SHAPES, type Shape } from "./workloads.js";
 
-const PARTS = ["match", "fold", "memory", "containment", "hook", "startup"] as const;
+const PARTS = ["match", "fold", "memory", "containment", "hook", "walk", "startup"] as const;
 const FLAGS = ["--full", "--json", "--update-docs"];
 const RULE_COUNTS = [10, 100, 1_000, 10_000, 100_000];
 const USAGE = `Usage: npm run bench -- [PART]... [SHAPE]... [RULE_COUNT]... [${FLAGS.join("] [")}]
@@ -33,6 +34,7 @@ async function run({ parts, shapes, ruleCounts, full }: Plan): Promise<Results> 
     memory: [],
     containment: [],
     hook: [],
+    walk: undefined,
     startup: [],
     notes: [],
   };
@@ -55,6 +57,10 @@ async function run({ parts, shapes, ruleCounts, full }: Plan): Promise<Results> 
       results.containment = [measureContainment("linux", full), measureContainment("win32", full)];
     } else if (part === "hook") {
       results.hook = await measureHook(full);
+    } else if (part === "walk") {
+      const walk = await measureWalk(full);
+      if (typeof walk === "string") results.notes.push(`The walk was skipped: ${walk}`);
+      else results.walk = walk;
     } else {
       const startup = await measureStartup(full);
       if (typeof startup === "string") results.notes.push(`Pi's start was skipped: ${startup}`);

@@ -39,6 +39,11 @@ export function report(results: Results): string {
       ]),
     ),
     table(
+      "Finding the denied files among 100,000, CPU ms",
+      ["pi-permit", "Repeated", "`fd -HI`"],
+      results.walk ? [[results.walk.ownMs, results.walk.againMs, results.walk.fdMs]] : [],
+    ),
+    table(
       "Pi's start, CPU ms",
       ["jiti cache", "No extension", "With pi-permit", "With the incumbent"],
       results.startup.map((row) => [row.cache, row.baseMs, row.ownMs, row.incumbentMs]),

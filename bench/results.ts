@@ -4,6 +4,7 @@ import type { Name } from "./contender.js";
 import type { measureHook } from "./hook.js";
 import type { Cost, Matching } from "./matching.js";
 import type { measureStartup } from "./startup.js";
+import type { Walk } from "./walk.js";
 import type { Shape } from "./workloads.js";
 
 export type Results = {
@@ -13,6 +14,7 @@ export type Results = {
   memory: { shape: Shape; rules: number; megabytes: number }[];
   containment: Containment[];
   hook: Awaited<ReturnType<typeof measureHook>>;
+  walk: Walk | undefined;
   startup: Exclude<Awaited<ReturnType<typeof measureStartup>>, string>;
   notes: string[];
 };

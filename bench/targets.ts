@@ -50,6 +50,10 @@ export function targets(results: Results): Target[] {
       const row = results.hook.find((row) => row.call === call && row.rules === rules);
       return row ? row.incumbentNs / row.ownNs : Number.NaN;
     });
+  const walk = (on: string, cost: "ownMs" | "againMs", bound: number): Target =>
+    target("CPU of the walk, relative to fd", "at most", bound, [on], () =>
+      results.walk ? results.walk[cost] / results.walk.fdMs : Number.NaN,
+    );
 
   return [
     faster("regexp", 10, 2),
@@ -74,6 +78,8 @@ export function targets(results: Results): Target[] {
     compiles("hyperscan", 100),
     hook(30, 25),
     hook(10_000, 1_000),
+    walk("first", "ownMs", 1),
+    walk("repeated", "againMs", 0.25),
     target("CPU added to Pi's start, relative to the incumbent", "at most", 0.2, ["warm", "cold"], (cache) => {
       const row = results.startup.find((row) => row.cache === cache);
       return row ? (row.ownMs - row.baseMs) / (row.incumbentMs - row.baseMs) : Number.NaN;

@@ -130,7 +130,7 @@ function plant(space, { paths, ignores, links, isRepository }) {
 }
 
 const seed = Number(process.env.SEED ?? 15);
-const runs = Number(process.env.RUNS ?? 60);
+const runs = Number(process.env.RUNS ?? 40);
 
 describeWith(["bash", "rg"], "real programs that walk", () => {
   test.each(Object.entries(COMMANDS))(

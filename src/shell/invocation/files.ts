@@ -74,8 +74,8 @@ function addDestination(target: Word, files: readonly UsedFile[], context: Conte
 /** The absolute spelling of each operand that is a file, where that is not how it was written. */
 export type Absolutes = Map<Word, { path: string; madeAbsolute: Spelling["madeAbsolute"] }>;
 
-/** What the command as a whole does. With `showsNoText` it looks only at facts about files, as `ls` does. */
-export type Manner = { onlyReads: boolean; showsNoText: boolean };
+/** What the command as a whole does. `walks` is what its row says that it does to the files that it reaches. */
+export type Manner = { onlyReads: boolean; walks: Walk["does"] | undefined };
 
 const WALKED: Partial<Record<FileUse, Walk["does"]>> = { "remove-tree": "change", move: "move" };
 
@@ -87,7 +87,7 @@ function whereMadeAbsolute(written: string, path: string, { cwd, platform }: Dis
 /** Also returns the directories that the command is in, one after the other. */
 export function touchFiles(
   files: readonly UsedFile[],
-  { onlyReads, showsNoText }: Manner,
+  { onlyReads, walks }: Manner,
   startDirectory: string,
   context: Context,
 ): { absolutes: Absolutes; directories: string[] } {
@@ -107,8 +107,10 @@ export function touchFiles(
     } else {
       const { direction, effect, isGuess } = HANDLINGS[use];
       const [way, does] = [onlyReads && use === "guess" ? "read" : direction, WALKED[use]];
-      if (does) addWalk({ does, roots: [name] }, undefined, directory, word.span, context);
-      else if (mayBeHandedOn(name) && !(showsNoText && way === "read")) reachHandedOn(way, false, word.span, context);
+      // A row that says how it changes a tree, as find's does, also knows its filters.
+      if (does && walks !== "change") addWalk({ does, roots: [name] }, undefined, directory, word.span, context);
+      else if (mayBeHandedOn(name) && !(walks === "list" && way === "read"))
+        reachHandedOn(way, false, word.span, context);
       // `tar -C` moves its operands but not its archive, so an option's file is looked for in both places.
       for (const from of isOperand || directory === startDirectory ? [directory] : [startDirectory, directory]) {
         for (const text of isGuess ? guessFiles(context, named.text, from) : [named.text])

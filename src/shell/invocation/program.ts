@@ -69,7 +69,7 @@ export function recordProgram(invocation: Invocation, callee: Callee, state: Sta
   const walk =
     reading &&
     walkOf(reading, input, Boolean(pipe?.isFed) || (line?.command.walks !== undefined && input() !== undefined));
-  const manner = { onlyReads: changesNothing, showsNoText: name.trusted && walk?.does === "list" };
+  const manner = { onlyReads: changesNothing, walks: name.trusted ? walk?.does : undefined };
   const { absolutes, directories } = touchFiles(usage?.files ?? [], manner, directory, context);
   const span = spanOver(words, first.span);
   // With one `-C` the roots are taken from there. With several, as `tar` allows, each root may belong to any.

@@ -55,7 +55,7 @@ export function runCmdlet(cmdlet: NamedRow, words: readonly Token[], state: Stat
     const { word = first, name = usage.words.length > 0 ? "-" : context.disk.home } = files.at(-1) ?? {};
     ends = changeDirectory({ ...word, text: /^[-+]$/.test(name) ? UNKNOWN : name }, state, context);
   } else {
-    touchFiles(files, { onlyReads: onlyReads(effects), showsNoText: false }, directory, context);
+    touchFiles(files, { onlyReads: onlyReads(effects), walks: undefined }, directory, context);
     const walk = walkOf({ ...reading, usage: { ...usage, files } }, NO_INPUT, false);
     if (walk) addWalk(walk, undefined, directory, first.span, context);
   }

@@ -27,7 +27,8 @@ const TERRAFORM: Family = {
   ...all("validate, graph, modules", plain("read", {
     values: VARIABLES.values, options: { ...VARIABLES.options, "-plan": INPUT, "-json-into": OUTPUT },
   })),
-  plan: plain("remote-read", {
+  // An `external` data source makes it run any program.
+  plan: plain(["remote-read", "run"], {
     values: spaced("-var -target -replace -parallelism -lock-timeout"),
     options: {
       ...each(spaced("-out -generate-config-out -json-into -state-out -backup"), OUTPUT),
@@ -70,7 +71,7 @@ export const PROVISIONING: Family = {
     variables: /^TF_(CLI_ARGS\w*|CLI_CONFIG_FILE|LOG_PATH|DATA_DIR|PLUGIN_CACHE_DIR|REATTACH_PROVIDERS)$/,
     examples: {
       read: ["terraform fmt -check -recursive", "tofu version"], write: ["terraform fmt -check=false"],
-      "remote-read": ["terraform plan -var a=b"], "remote-read+write": ["tofu plan -out=a"],
+      "remote-read+run": ["terraform plan -var a=b"], "remote-read+write+run": ["tofu plan -out=a"],
       secret: ["terraform output -json"], "run+remote-write+destructive": ["terraform apply -destroy"],
     },
   }),

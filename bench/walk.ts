@@ -1,0 +1,64 @@
+// The CPU time, user and system, of finding the denied files among 100,000: ours with the starter policy, and that of
+// `fd -HI` with the same names. Each round moves the tree, so that no listing is kept from the round before.
+import { spawnSync } from "node:child_process";
+import { mkdirSync, mkdtempSync, realpathSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { loadPolicy } from "../src/node/index.js";
+import { median } from "./median.js";
+
+export type Walk = { ownMs: number; againMs: number; fdMs: number };
+
+const [PACKAGES, FOLDERS, FILES] = [50, 100, 20];
+
+function plantTree(root: string): void {
+  for (let at = 0; at < PACKAGES * FOLDERS; at++) {
+    const folder = join(root, `package-${at % PACKAGES}`, "src", `module-${at}`);
+    mkdirSync(folder, { recursive: true });
+    for (let file = 0; file < FILES; file++)
+      writeFileSync(join(folder, at % 500 === 0 && file === 0 ? ".env" : `part-${file}.ts`), "");
+  }
+}
+
+function cpuMs(work: () => void): number {
+  const before = process.cpuUsage();
+  work();
+  const { user, system } = process.cpuUsage(before);
+  return (user + system) / 1000;
+}
+
+function runFd(fd: string, cwd: string): { ms: number; found: number } {
+  const script = `TIMEFORMAT='%U %S'; time ${fd} -HI '\\.(env|pem|key)$'`;
+  const { stdout, stderr } = spawnSync("bash", ["-c", script], { cwd, encoding: "utf8" });
+  const [user = 0, system = 0] = stderr.split(" ").map(Number);
+  return { ms: (user + system) * 1000, found: stdout.trim().split("\n").length };
+}
+
+export async function measureWalk(full: boolean): Promise<Walk | string> {
+  const fd = ["fd", "fdfind"].find((name) => spawnSync(name, ["--version"]).status === 0);
+  if (!fd) return "fd is not installed.";
+  const home = realpathSync(mkdtempSync(join(tmpdir(), "pi-permit-bench-")));
+  try {
+    plantTree(join(home, "0"));
+    const rounds: Walk[] = [];
+    for (let round = 1; round <= (full ? 9 : 3); round++) {
+      const cwd = join(home, String(round));
+      renameSync(join(home, String(round - 1)), cwd);
+      // The listing of a directory that changed within the last two seconds is not kept.
+      await sleep(2100);
+      const policy = loadPolicy({ home, cwd, agentDir: join(home, "agent") });
+      const theirs = runFd(fd, cwd);
+      const walk = (): void => {
+        const { checks } = policy.decide({ tool: "bash", input: { command: "cp -r . ../copy" } });
+        if (checks.filter(({ action }) => action === "deny").length !== theirs.found)
+          throw new Error("The walk and fd found different files");
+      };
+      rounds.push({ ownMs: cpuMs(walk), againMs: cpuMs(walk), fdMs: theirs.ms });
+    }
+    const middle = (key: keyof Walk): number => median(rounds.map((round) => round[key]));
+    return { ownMs: middle("ownMs"), againMs: middle("againMs"), fdMs: middle("fdMs") };
+  } finally {
+    rmSync(home, { recursive: true, force: true });
+  }
+}
