@@ -24,8 +24,8 @@ function guardedNames({ rules, patterns }: RuleTable): string[] {
 function likelyPaths(text: string, table: RuleTable): string[] {
   const name = LAST_NAME.exec(text)?.[0] ?? "";
   const directory = text.slice(0, text.length - name.length).replace(/(?<=[^\\/])\0+|\0+(?=[^\\/])/g, "");
-  // A glob below an unknown directory could not be expanded, so its star is unknown too.
-  const pieces = name.split(/[\0*]/);
+  // A glob below an unknown directory could not be expanded, so its wildcards are unknown too.
+  const pieces = name.split(/[\0*?[]/);
   const [start = ""] = pieces;
   const finished = start && pieces.length > 1 ? guardedNames(table).filter((each) => each.startsWith(start)) : [];
   return [pieces.join("") || name, ...finished].map((each) => directory + each);

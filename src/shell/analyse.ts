@@ -32,6 +32,7 @@ function interpretAll(source: string, disk: Disk, { dialect, workdir, declared }
     seen: new Set(),
     functions: new Map(),
     jumps: [],
+    beforeLocals: [],
     later: [],
     sinceTraps: [],
     interpreters: INTERPRETERS,

@@ -83,7 +83,8 @@ export function assign(state: State, name: string, values: Values, span: Span, c
         addFile(context, { text, raw: text, span }, directory, "write", "redirect");
   }
   if (UNTRACKED.test(name)) return next;
-  // Assigning to a read-only variable fails, and the script may go on.
+  // Assigning to a read-only variable fails. The script may go on, also after leaving the loop or function that it is in.
+  if (variableOf(state, name).mayBeReadonly) context.analysis.jumps.push(state);
   return withValues(
     next,
     name,

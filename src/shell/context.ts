@@ -29,6 +29,8 @@ export type Analysis = ShellAnalysis & {
   functions: Map<string, Set<ShellFunction>>;
   /** The states at each `break`, `continue` and `return` so far. */
   jumps: State[];
+  /** The states just before each `local` that hides a value, which comes back when its function returns. */
+  beforeLocals: State[];
   /** Code that runs at some later time, such as a trap. It is interpreted once the script's last state is known. */
   later: ((last: State) => void)[];
   /** For each trap, a state that covers all those from there to the next trap. */

@@ -67,6 +67,7 @@ describe("what a command is given", () => {
       T=dev; trap 'deploy "$T"' EXIT; T=prod; make || exit; T=dev
       a=(x prod); unset 'a[0]'; deploy "\${a[@]}"
       a=([1]=prod [0]=deploy); "\${a[@]}"
+      T=dev; f() { T=prod; local T=test; }; f; deploy "$T"
       shopt -s nullglob; deploy *.none prod`),
       "deny: path(*.env)": [
         "shopt -s dotglob; cat *",
@@ -83,6 +84,23 @@ describe("what a command is given", () => {
   );
 });
 
+test("a failed assignment may leave a loop early", () => {
+  const script = 'readonly R=1\nfor T in prod dev; do R=2; done\ndeploy "$T"';
+  expect(policyOf(GUARDED).bash(script)).toBe("deny");
+});
+
+test("a global that a function declares outlasts the prefix of its call", () => {
+  const { bash } = policyOf({ "*": "ask", bash: { "ls *": "allow" } });
+  expect(bash("f() { :; }; PATH=b f; ls")).toBe("allow");
+  expect(bash("f() { declare -g PATH=a; }; PATH=b f; ls")).toBe("ask");
+});
+
+test("a number that is not known leaves a sed script a read", () => {
+  const { bash } = policyOf({ "*": "ask", bash: { "@read": "allow" } });
+  expect(bash('sed -n "$((n + 1)),$((n + 5))p" a')).toBe("allow");
+  expect(bash('sed -n "${n}p" a')).toBe("ask");
+});
+
 describe("substitutions whose output is known", () => {
   commands(
     GUARDED,
@@ -90,6 +108,7 @@ describe("substitutions whose output is known", () => {
     {
       "deny: path(*.env)": lines(`
       cat "$(pwd)"/.en?
+      cat "$(pwd -P)"/.en?
       cat "$(dirname sub/deep)"/../.en?
       cat "$(basename x/.env.bak .bak)"
       cd sub; cat "$(git rev-parse --show-toplevel)"/.en?`),
@@ -129,7 +148,13 @@ describe("a name that is partly known", () => {
     GUARDED,
     { files },
     {
-      "ask: unknown-word path(*.env)": ['cat ".env$SUFFIX"', 'cat "sub/.e$X"', 'cat "$DIR"/.env*', 'cat "$DIR/.env$X"'],
+      "ask: unknown-word path(*.env)": [
+        'cat ".env$SUFFIX"',
+        'cat "sub/.e$X"',
+        'cat "$DIR"/.env*',
+        'cat "$DIR"/.en?',
+        'cat "$DIR/.env$X"',
+      ],
       "ask: unknown-word path(~/.ssh/id_rsa)": ['cat ~/.ssh/id_"$KIND"', 'cat ~/.ssh"$N"/id_rsa'],
       "ask: unknown-word bash(deploy prod)": ['deploy "prod$N"'],
       "allow: fallback": ['cat "log$N"', 'cat "$f"', 'cat "sub/$f"', 'cat "id_$KIND"', 'deploy "dev$N"'],

@@ -85,7 +85,11 @@ const mktemp: Output = (args, state, config) => {
   return paths;
 };
 
-const pwd: Output = (args, { directories }) => (args.every((text) => text === "-L") ? directories : UNKNOWN_VALUES);
+const pwd: Output = (args, { directories }, { disk }) => {
+  if (!args.every((text) => /^-[LP]$/.test(text))) return UNKNOWN_VALUES;
+  const isPhysical = args.at(-1) === "-P";
+  return directories.map((path) => (isPhysical && isAbsolute(path, disk.platform) ? disk.resolve(path).path : path));
+};
 
 const OUTPUTS: ReadonlyMap<string, Output> = new Map(Object.entries({ pwd, dirname, basename, git, mktemp }));
 

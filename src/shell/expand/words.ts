@@ -11,7 +11,7 @@ import { expandBraces } from "./braces.js";
 import { combinations } from "./combinations.js";
 import type { ExpansionConfig } from "./config.js";
 import { expandGlob } from "./glob.js";
-import { fieldsOf, GLOB_MARK, LOOSE, MANY, NAME, NUMBER, OPEN_BRACE, QUOTED, SPLIT, STAR, unmark } from "./marks.js";
+import { fieldsOf, GLOB_MARK, LOOSE, MANY, NAME, NUMBER, OPEN_BRACE, QUOTED, STAR, unmark } from "./marks.js";
 import { type Expansion, expandText, expandTilde, markWord } from "./parts.js";
 
 export function quoteWord(text: string): string {
@@ -68,9 +68,11 @@ export function expandArray(
   return [items, [{ text: UNKNOWN, raw: first.text, span, isList: true }]];
 }
 
+/** Different alternatives often give the same words, and each repeat would multiply with the other words. */
 function distinct(readings: Word[][]): Word[][] {
   if (readings.length === 1) return readings;
-  return [...new Map(readings.map((words) => [words.map(({ text }) => text).join(SPLIT), words])).values()];
+  const keyOf = (words: Word[]): string => JSON.stringify(words.map(({ raw, span, ...meaning }) => meaning));
+  return [...new Map(readings.map((words) => [keyOf(words), words])).values()];
 }
 
 /** Each reading of one written word, as the arguments that it gives. */
@@ -94,7 +96,7 @@ function expandWord(node: Syntax.CommandArgument, directory: string, state: Stat
     const tildes = braced.map((text) => expandTilde(text, expansion));
     const settings = GLOB_MARK.test(marked) ? state.globOptions : [0];
     return combinations(tildes, () => UNKNOWN, config, span).flatMap((texts) =>
-      distinct(settings.map((options) => toWords(texts, raw, directory, expansion, options))),
+      settings.map((options) => toWords(texts, raw, directory, expansion, options)),
     );
   });
 }
@@ -108,7 +110,7 @@ export function expandWords(
 ): Word[][] {
   if (nodes.every(isPlain))
     return [nodes.map((node) => ({ text: node.text, raw: node.text, span: spanOf(config, node) }))];
-  const lists = nodes.map((node) => expandWord(node, directory, state, config));
+  const lists = nodes.map((node) => distinct(expandWord(node, directory, state, config)));
   const span = spanOf(config, { pos: nodes[0]?.pos ?? 0, end: nodes.at(-1)?.end ?? 0 });
   const unknown = (at: number): Word[] => {
     const node = nodes[at] as Syntax.CommandArgument;

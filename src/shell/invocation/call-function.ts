@@ -11,9 +11,12 @@ export function callFunctions(words: readonly Word[], state: State, context: Con
       cannotRead(context, (words[0] as Word).span, "the function calls itself");
       return withUnsureVariables(state);
     }
+    const { beforeLocals } = context.analysis;
+    const earlier = beforeLocals.length;
     const called = body.run(withParameters(state, [listOf(words.slice(1))]), context);
     const end = withParameters(called, state.parameters);
     // A `local` variable gets its old value back. We do not track which are local, so each may have either value.
-    return { ...join(end, { ...state, ended: end.ended }), directories: end.directories };
+    const olds = beforeLocals.splice(earlier).map(({ variables }) => ({ ...end, variables }));
+    return { ...olds.reduce(join, join(end, { ...state, ended: end.ended })), directories: end.directories };
   });
 }

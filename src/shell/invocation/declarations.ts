@@ -12,6 +12,7 @@ import {
   lookUpArray,
   type State,
   variableOf,
+  wasAssigned,
   withHiddenWrites,
   withoutFunction,
   withReadonly,
@@ -50,6 +51,7 @@ export const declare: Builtin = (words, state, context) => {
   if (program !== "export" && hasOption(parsed, "-n")) next = withTaint(next, "a name reference");
   for (const word of operandsOf(parsed)) {
     const name = word.text.replace(/(\[.*?\])?\+?=.*/s, "");
+    if (context.inFunction && wasAssigned(next, name)) context.analysis.beforeLocals.push(next);
     // The keys of an associative array are not followed. As with a read-only one, it may then be what it was: unknown.
     if (hasOption(parsed, "-A"))
       next = withReadonly(setNamed([{ ...word, text: name }], UNKNOWN_VALUES, next, context), name);
