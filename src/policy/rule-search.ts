@@ -30,13 +30,21 @@ const THIRD_PARTY: ReadonlySet<string> = new Set([
 export const isFloating = (pattern: string): boolean => pattern[0] === "*";
 
 /** Some floating rules, and those of them that count inside each third party's folder. */
-type Floating = { matcher: Matcher; inside(folder: string): Floating | undefined };
+type Floating = { matcher: Matcher; sieve: Matcher; inside(folder: string): Floating | undefined };
+
+/**
+ * Matches any text that holds the pattern's longest run of plain characters. Such a run has no separator, so it lies
+ * within one name, and one search over all of a directory's names can rule them all out.
+ */
+const sieveOf = (pattern: string): string =>
+  `*${pattern.split(/[*?\\/ ]/).reduce((longest, run) => (run.length > longest.length ? run : longest))}*`;
 
 function compileFloating(patterns: readonly string[], table: RuleTable): Floating | undefined {
   if (patterns.length === 0) return undefined;
   const narrowed = new Map<string, Floating | undefined>();
   return {
     matcher: compileMatcher(patterns, foldOf("path", table.machine.platform)),
+    sieve: compileMatcher(patterns.map(sieveOf), foldOf("path", table.machine.platform)),
     inside(folder) {
       const counts = (pattern: string): boolean => isCatchAll(pattern) || pattern.includes(folder);
       if (!narrowed.has(folder)) narrowed.set(folder, compileFloating(patterns.filter(counts), table));
@@ -97,12 +105,18 @@ class RuleSearch implements Search {
     );
   }
 
+  private mayMatchAny(names: readonly string[]): boolean {
+    if (names.length === 0) return false;
+    if (this.forAnchored.length > 0) return true;
+    return (this.floating?.sieve.lastMatch(this.forFloating.join("") + names.join("/")) ?? -1) >= 0;
+  }
+
   namesIn(listing: Listing): readonly string[] {
     const known = this.guards.found.get(listing);
     if (known?.search.isSame(this)) return known.names;
     const names: string[] = [];
     for (const list of [listing.files, listing.links, listing.directories])
-      for (const name of list) if (this.matches(name)) names.push(name);
+      if (this.mayMatchAny(list)) for (const name of list) if (this.matches(name)) names.push(name);
     this.guards.found.set(listing, { search: this, names });
     return names;
   }
