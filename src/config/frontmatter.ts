@@ -14,9 +14,24 @@ const hide = (char: string): string => String.fromCharCode(STAND_IN + char.charC
 const reveal = (text: string): string =>
   text.replace(/[\ue000-\ue07f]/g, (char) => String.fromCharCode(char.charCodeAt(0) - STAND_IN));
 
-function disguise(line: string): string {
+/** A key in double quotes. The first form escapes each of its backslashes and quotes, and the second is any other. */
+const QUOTED_KEY = /((?:^|[{,]) *")(?:(?:[^"\\]|\\["\\])*|((?:\\"|[^"])*?))(?=" *:)/g;
+const QUOTED_VALUE = /(: +")([^"]*)(?=" *$)/;
+const YAML_ESCAPE = /\\([\\nt/]|u[\da-fA-F]{4})/g;
+
+/** In `"C:\temp\*"` a backslash is a backslash, as it is for the incumbent. So it is in a value that YAML would reject. */
+function hideBackslashes(line: string): string {
+  if (!line.includes("\\")) return line;
+  const literally = (start: string, text: string): string => start + text.replace(/["\\]/g, hide);
   return line
-    .replace(/[\t\u00a0]/g, " ")
+    .replace(QUOTED_KEY, (whole, start, text) => (text === undefined ? whole : literally(start, text)))
+    .replace(QUOTED_VALUE, (whole, start, text) =>
+      text.replace(YAML_ESCAPE, "").includes("\\") ? literally(start, text) : whole,
+    );
+}
+
+function disguise(line: string): string {
+  return hideBackslashes(line.replace(/[\t\u00a0]/g, " "))
     .replace(/^( *)([@!&%`|>?[])/, (_, indent, first) => indent + hide(first))
     .replaceAll("*", hide);
 }

@@ -132,6 +132,31 @@ describe("frontmatter", () => {
     expect(policy.evaluate("mcp", "exa:search").rule).toMatchObject({ pattern: "exa:*", line: 9 });
   });
 
+  const raw = String.raw;
+  test.each([
+    ...[raw`C:\Users\*`, raw`C:\temp\new\*`, raw`*\bin\*`, raw`\\host\share\*`, "secrets\\", raw`grep \"a\.b\" *`].map(
+      (key) => [`"${key}"`, key],
+    ),
+    [raw`'C:\temp\*'`, raw`C:\temp\*`],
+    [raw`C:\temp\*`, raw`C:\temp\*`],
+    [raw`"C:\\temp\\*"`, raw`C:\temp\*`],
+    [raw`"echo \"a\": b"`, 'echo "a": b'],
+  ])("the key %s is the pattern %s", (key, pattern) => {
+    const flow = key[0] === '"' ? [`{ "a": "ask", ${key}: "deny" }`] : [];
+    for (const rules of [`\n    ${key}: deny`, `\n    ${key}: "deny"`, ...flow]) {
+      const { policy, diagnostics } = load(`---\npermission:\n  skill: ${rules}\n---\n`, agent);
+      expect([diagnostics, policy.evaluate("skill", pattern).rule]).toMatchObject([[], { pattern, action: "deny" }]);
+    }
+  });
+
+  test.each([
+    [raw`See C:\Users\new.`, raw`See C:\Users\new.`],
+    [raw`One.\nTwo.`, "One.\nTwo."],
+  ])("the reason %s keeps its meaning", (written, reason) => {
+    const text = `---\npermission:\n  bash:\n    rm *:\n      action: deny\n      reason: "${written}"\n---\n`;
+    expect(load(text, agent).policy.evaluate("bash", "rm").rule).toMatchObject({ reason });
+  });
+
   test("takes flow maps and reasons", () => {
     const { policy } = load(
       "---\npermission:\n  bash: { *: allow, rm *: { action: deny, reason: No. } }\n---\n",
