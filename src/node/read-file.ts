@@ -1,4 +1,5 @@
-import { closeSync, constants, fstatSync, lstatSync, openSync, readFileSync, statSync } from "node:fs";
+import { closeSync, constants, existsSync, fstatSync, lstatSync, openSync, readFileSync, statSync } from "node:fs";
+import { dirname } from "node:path";
 import { codeOf, messageOf } from "../basics/errors.js";
 import { isRecord } from "../basics/records.js";
 import { decodeText } from "../config/decode.js";
@@ -14,12 +15,36 @@ const REASONS: Record<string, string> = {
   ENOENT: "it is a link to a file that does not exist",
 };
 
+/** Whether anything has this name, even a dangling link. */
+function isPresent(path: string): boolean {
+  try {
+    return lstatSync(path, { throwIfNoEntry: false }) !== undefined;
+  } catch {
+    return false;
+  }
+}
+
+/** The first name on the way to a path that is not there, or else the path itself. */
+export function firstMissing(path: string): string {
+  const parent = dirname(path);
+  return parent === path || isPresent(parent) ? path : firstMissing(parent);
+}
+
+/** A file behind a dangling link is not known to be absent: it may only have moved. */
+export function whyUnreachable(path: string): string | undefined {
+  const last = dirname(firstMissing(path));
+  return !existsSync(last) && isPresent(last) ? `${last} is a link to a folder that does not exist` : undefined;
+}
+
 /** Reads regular files only, so that a pipe or a device in a file's place cannot hang the caller. */
 export function readTextFile(path: string): Contents {
   const refuse = (unreadable: string): Contents => ({ text: "", unreadable });
   let descriptor: number | undefined;
   try {
-    if (!lstatSync(path, { throwIfNoEntry: false })) return undefined;
+    if (!lstatSync(path, { throwIfNoEntry: false })) {
+      const reason = whyUnreachable(path);
+      return reason === undefined ? undefined : refuse(reason);
+    }
     let stats = statSync(path);
     if (stats.isFile()) {
       // It may be swapped for a pipe before it is opened.

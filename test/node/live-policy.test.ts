@@ -135,3 +135,43 @@ test("the CLI follows Pi's nearest saved trust decision, can override it, and sa
   expect(check()).toMatchObject({ status: 0, stderr: expect.stringContaining(`saved decision for ${space.home}`) });
   expect(check("--no-trust").status).toBe(1);
 });
+
+test.each([".pi", ".pi/agent", ".pi/agent/extensions", ".pi/agent/extensions/pi-permission-system"])(
+  "when %s is a link whose target moves, the config is broken and keeps its denies",
+  (folder) => {
+    const { space, current, answers } = live();
+    const [link, target, moved] = [join(space.home, folder), join(space.root, "dotfiles"), join(space.root, "moved")];
+    space.write(space.globalConfig, denying("rm"));
+    renameSync(link, target);
+    symlinkSync(target, link);
+    expect(answers("rm", "mv")).toBe("deny allow");
+    renameSync(target, moved);
+    expect(answers("rm", "mv")).toBe("deny ask");
+    for (const { diagnostics } of [current({ trusted: true }), loadPolicy(space)])
+      expect(diagnostics[0]).toMatchObject({
+        severity: "error",
+        message: expect.stringContaining(`${link} is a link`),
+      });
+    expect(cli(space, ["init"])).toMatchObject({ status: 2, stderr: expect.stringContaining(`${link} is a link`) });
+    renameSync(moved, target);
+    expect(answers("rm", "mv")).toBe("deny allow");
+  },
+);
+
+test("a dangling link is noticed on the way to a file that was absent", () => {
+  const { space, answers } = live();
+  space.write(space.globalConfig, denying("rm"));
+  const [link, target] = [join(space.cwd, ".pi"), join(space.root, "shared")];
+  const steps = [
+    [() => {}, "allow"],
+    [() => symlinkSync(target, link), "ask"],
+    [() => mkdirSync(target), "allow"],
+    [() => rmSync(target, { recursive: true }), "ask"],
+    [() => space.write(join(target, "extensions/other.ts"), ""), "allow"],
+    [() => space.write(space.projectConfig, denying("mv")), "deny"],
+  ];
+  for (const [change, expected] of steps) {
+    change();
+    expect([answers("mv"), answers("mv")]).toEqual([expected, expected]);
+  }
+});
