@@ -1,4 +1,5 @@
 // `check` and `explain`.
+import { fstatSync } from "node:fs";
 import { createInterface } from "node:readline";
 import { messageOf } from "../basics/errors.js";
 import { isRecord } from "../basics/records.js";
@@ -42,6 +43,8 @@ async function decideAll(
   show: Show,
 ): Promise<Action | undefined> {
   if (tool === "-" && value !== undefined) throw new Error("with -, calls come from standard input and take no value");
+  // Node reads a directory as empty, and no calls at all would exit as allowed.
+  if (tool === "-" && fstatSync(0).isDirectory()) throw new Error("standard input is a directory");
   const call = tool === "-" ? undefined : callFromText(tool, value);
   const policy = openPolicy(flags);
   noteDiagnostics(policy.diagnostics);

@@ -1,3 +1,4 @@
+import { fstatSync, writeFileSync } from "node:fs";
 import picocolors from "picocolors";
 import { type Diagnostic, formatDiagnostic } from "../config/types.js";
 import type { Paint } from "../report/explain.js";
@@ -17,11 +18,27 @@ const STYLES = { allow: strong(green), ask: strong(yellow), deny: strong(red), d
 
 export const paint: Paint = (style, text) => STYLES[style](text);
 
-export const print = (text: string): void => void process.stdout.write(`${text}\n`);
+/** A failure becomes the stream's `error` event. */
+function writerTo(stream: NodeJS.WriteStream & { fd: number }): (text: string) => void {
+  if (!fstatSync(stream.fd).isFile()) return (text) => void stream.write(text);
+  // Node's stream does not notice when a file takes only part of the text, as on a disk that fills up.
+  return (text) => {
+    try {
+      writeFileSync(stream.fd, text);
+    } catch (error) {
+      stream.emit("error", error);
+    }
+  };
+}
+
+export const writeOut = writerTo(process.stdout);
+export const writeErr = writerTo(process.stderr);
+
+export const print = (text: string): void => writeOut(`${text}\n`);
 
 export const printJson = (value: unknown): void => print(JSON.stringify(value));
 
-export const note = (text: string): void => void process.stderr.write(`${visible(text)}\n`);
+export const note = (text: string): void => writeErr(`${visible(text)}\n`);
 
 export function noteDiagnostics(diagnostics: readonly Diagnostic[]): void {
   for (const diagnostic of diagnostics) note(formatDiagnostic(diagnostic));

@@ -6,6 +6,7 @@ import { diffCommand } from "./diff.js";
 import { importCommand } from "./import.js";
 import { initCommand } from "./init.js";
 import { lintCommand } from "./lint.js";
+import { writeErr, writeOut } from "./output.js";
 import { playgroundCommand } from "./playground.js";
 import { withMachineOptions, withPolicyOptions } from "./policy-options.js";
 import { replayCommand } from "./replay.js";
@@ -20,6 +21,7 @@ const run =
 
 export function createProgram(): Command {
   const program = new Command("pi-permit").description(manifest.description).version(manifest.version).exitOverride();
+  program.configureOutput({ writeOut, writeErr });
   const onePolicy = (name: string, description: string): Command =>
     withPolicyOptions(program.command(name).description(description)).option("--json", "print JSON");
   const oneCall = (name: string, description: string): Command =>
