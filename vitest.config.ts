@@ -12,7 +12,7 @@ const SEPARATE = "test/{install,windows}/**";
 const WITH_PROGRAMS = [
   "test/{cli,pi}/**",
   "test/{arrows,compare-decisions,docs}.test.ts",
-  "test/node/{approvals,live-policy,review-log}.test.ts",
+  "test/node/{approvals,full-disk,live-policy,review-log}.test.ts",
   "test/playground/{embedded,page}.test.ts",
   "test/programs/real-*.test.ts",
   "test/release-1/programs.test.ts",

@@ -12,8 +12,8 @@ const COMMON = {
   logLevel: "warning",
 };
 
-/** Most runs need neither, so Pi and the CLI load them from files of their own. */
-const ON_DEMAND = ["yaml", "proper-lockfile"];
+/** Most runs do not need these, so Pi and the CLI load them from files of their own. */
+const ON_DEMAND = ["yaml"];
 
 /** @type {import("esbuild").Plugin} */
 const onDemand = {

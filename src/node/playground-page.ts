@@ -1,5 +1,5 @@
 // Writes a copy of the playground that holds a policy.
-import { chmodSync, mkdtempSync, readFileSync, writeFileSync } from "node:fs";
+import { mkdtempSync, readFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { describeMachine } from "../paths/disk.js";
@@ -7,6 +7,7 @@ import { isTrusted, STARTER } from "../policy/compose.js";
 import { INSTALL_DIR } from "./environment.js";
 import type { LoadedPolicy } from "./live-policy.js";
 import { readTextFile } from "./read-file.js";
+import { replaceFile } from "./write-file.js";
 
 type Policy = Pick<LoadedPolicy, "sources" | "machine" | "options">;
 
@@ -52,7 +53,6 @@ function claim(path: string): string {
   const existing = readTextFile(path);
   if (existing && !existing.text.includes(SIGNATURE))
     throw new Error(`${path} exists and is not a playground page, so it was left as it is`);
-  if (existing) chmodSync(path, OWNER_ONLY);
   return path;
 }
 
@@ -61,6 +61,6 @@ export function writePlayground(policy: Policy, out?: string): string {
   const page = pageFor(policy);
   const path =
     out === undefined ? join(mkdtempSync(join(tmpdir(), "pi-permit-")), "playground.html") : claim(resolve(out));
-  writeFileSync(path, page, { mode: OWNER_ONLY });
+  replaceFile(path, page, { mode: OWNER_ONLY });
   return path;
 }

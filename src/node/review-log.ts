@@ -1,13 +1,42 @@
 // The record of asks, answers and denies, at the incumbent's path and with its field names.
-import { appendFileSync, closeSync, constants, fchmodSync, fstatSync, mkdirSync, openSync, renameSync } from "node:fs";
+import {
+  closeSync,
+  constants,
+  fchmodSync,
+  fstatSync,
+  mkdirSync,
+  openSync,
+  readSync,
+  renameSync,
+  truncateSync,
+  writeSync,
+} from "node:fs";
 import { join } from "node:path";
 import { redacting } from "./redact.js";
 
 const VERSION = 1;
 const ROTATE_AT = 10 * 1024 * 1024;
-const { O_APPEND, O_CREAT, O_WRONLY, O_NONBLOCK = 0 } = constants;
+const { O_APPEND, O_CREAT, O_RDWR, O_NONBLOCK = 0 } = constants;
 
 export const reviewLogPath = (logs: string): string => join(logs, "pi-permission-system-permission-review.jsonl");
+
+function endsMidLine(descriptor: number, size: number): boolean {
+  const last = Buffer.alloc(1);
+  return size > 0 && readSync(descriptor, last, 0, 1, size - 1) === 1 && last.toString() !== "\n";
+}
+
+/** Half a line is taken back, as when the disk fills up. If one was left all the same, this line starts below it. */
+function appendLine(descriptor: number, path: string, size: number, line: string): void {
+  const bytes = Buffer.from(`${endsMidLine(descriptor, size) ? "\n" : ""}${line}\n`);
+  let written = 0;
+  try {
+    while (written < bytes.length) written += writeSync(descriptor, bytes, written);
+  } catch (error) {
+    // Any other size means that another process has appended too, and its line must stay.
+    if (written > 0 && fstatSync(descriptor).size === size + written) truncateSync(path, size);
+    throw error;
+  }
+}
 
 /** Throws if it cannot write. A full log becomes `<name>.1`, in place of the one before. */
 export function appendReview(logs: string, event: string, fields: object, width: number): void {
@@ -22,13 +51,13 @@ export function appendReview(logs: string, event: string, fields: object, width:
   const line = JSON.stringify({ ...header, ...JSON.parse(JSON.stringify(fields, redacting(width))), ...header });
   mkdirSync(logs, { recursive: true, mode: 0o700 });
   // Without O_NONBLOCK, a pipe in the log's place would hang Pi.
-  const descriptor = openSync(path, O_APPEND | O_CREAT | O_WRONLY | O_NONBLOCK, 0o600);
+  const descriptor = openSync(path, O_APPEND | O_CREAT | O_RDWR | O_NONBLOCK, 0o600);
   let size: number;
   try {
     const stats = fstatSync(descriptor);
     if (!stats.isFile()) throw new Error(`${path} is not a regular file`);
     if (stats.mode & 0o077) fchmodSync(descriptor, 0o600);
-    appendFileSync(descriptor, `${line}\n`);
+    appendLine(descriptor, path, stats.size, line);
     size = stats.size + line.length;
   } finally {
     closeSync(descriptor);

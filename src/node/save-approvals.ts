@@ -1,17 +1,10 @@
-import { existsSync, mkdirSync, realpathSync, renameSync, rmSync, writeFileSync } from "node:fs";
-import { dirname } from "node:path";
 import type { Machine } from "../paths/disk.js";
 import { piFiles } from "../paths/pi-files.js";
 import type { Approval } from "../policy/types.js";
 import { parseApprovals, projectKey, type SavedApprovals } from "./approvals-file.js";
+import { withLock } from "./lock.js";
 import { readTextFile } from "./read-file.js";
-
-/** A lock left by a killed writer is taken over after `stale`, so the retries must outlast that. */
-const LOCK = {
-  realpath: false,
-  stale: 5000,
-  retries: { retries: 300, minTimeout: 10, maxTimeout: 50, randomize: true },
-};
+import { makeFolderFor, replaceFile } from "./write-file.js";
 
 const keyOf = ({ surface, pattern, exact }: Approval): string => JSON.stringify([surface, pattern, Boolean(exact)]);
 
@@ -20,8 +13,10 @@ export function withApprovals(list: readonly Approval[], added: readonly Approva
   return [...list, ...added.filter((approval) => known.size < known.add(keyOf(approval)).size)];
 }
 
-export const withoutApprovals = (list: readonly Approval[], removed: readonly Approval[]): Approval[] =>
-  list.filter((approval) => !removed.some((other) => keyOf(other) === keyOf(approval)));
+export function withoutApprovals(list: readonly Approval[], removed: readonly Approval[]): Approval[] {
+  const keys = new Set(removed.map(keyOf));
+  return list.filter((approval) => !keys.has(keyOf(approval)));
+}
 
 /** Changes one list under a lock, and replaces the file in one step. Throws, and keeps the file, if it is damaged. */
 export async function updateApprovals(
@@ -30,24 +25,14 @@ export async function updateApprovals(
   change: (list: readonly Approval[]) => Approval[],
 ): Promise<void> {
   const named = piFiles(machine).approvals;
-  mkdirSync(dirname(named), { recursive: true, mode: 0o700 });
-  // Loaded late, because it installs signal handlers.
-  const { default: lockfile } = await import("proper-lockfile");
-  const release = await lockfile.lock(named, { ...LOCK, onCompromised: () => {} });
-  try {
+  makeFolderFor(named, 0o700);
+  await withLock(named, (confirm) => {
     const file = parseApprovals(readTextFile(named));
     if (typeof file === "string") throw new Error(`${named} was left as it is, because ${file}`);
     const key = projectKey(file, machine);
     if (scope === "everywhere") file.everywhere = change(file.everywhere);
     else file.projects[key] = change(file.projects[key] ?? []);
     if (file.projects[key]?.length === 0) delete file.projects[key];
-    // A link, as in a dotfiles repository, stays a link.
-    const path = existsSync(named) ? realpathSync(named) : named;
-    const draft = `${path}.tmp`;
-    rmSync(draft, { force: true });
-    writeFileSync(draft, `${JSON.stringify(file, null, 2)}\n`, { mode: 0o600, flag: "wx", flush: true });
-    renameSync(draft, path);
-  } finally {
-    await release();
-  }
+    replaceFile(named, `${JSON.stringify(file, null, 2)}\n`, { mode: 0o600, lastCheck: confirm });
+  });
 }

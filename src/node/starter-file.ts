@@ -1,16 +1,15 @@
-import { mkdirSync, writeFileSync } from "node:fs";
-import { dirname } from "node:path";
-import { codeOf } from "../basics/errors.js";
+import { codeOf, messageOf } from "../basics/errors.js";
 import { STARTER_POLICY } from "../config/starter.js";
+import { createFile, makeFolderFor } from "./write-file.js";
 
 /** Never overwrites: returns false if something is already there. */
 export function writeStarter(path: string): boolean {
-  mkdirSync(dirname(path), { recursive: true });
+  makeFolderFor(path);
   try {
-    writeFileSync(path, STARTER_POLICY, { flag: "wx" });
+    createFile(path, STARTER_POLICY);
     return true;
   } catch (error) {
     if (codeOf(error) === "EEXIST") return false;
-    throw error;
+    throw new Error(`${path} was not written: ${messageOf(error)}`);
   }
 }

@@ -1,12 +1,12 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { readFileSync, statSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, rmSync, statSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { build } from "esbuild";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
 import { thisMachine } from "../../src/node/environment.js";
 import { loadPolicy } from "../../src/node/index.js";
-import { updateApprovals } from "../../src/node/save-approvals.js";
+import { updateApprovals, withoutApprovals } from "../../src/node/save-approvals.js";
 import { ROOT, workspace } from "../support/workspace.js";
 
 const fileOf = (space) => join(space.globalConfig, "../approvals.json");
@@ -15,16 +15,23 @@ const add = (space, scope, pattern) =>
   updateApprovals(thisMachine(space), scope, (list) => [...list, { surface: "bash", pattern }]);
 const make = (space) => loadPolicy(space).decide({ tool: "bash", input: { command: "make" } }).action;
 
-/** Starts processes that each save `count` approvals, and print a dot after each. */
-async function writers(space) {
+/** Saves `count` approvals, and prints a dot after each. */
+const IN_A_ROW = `(async () => { for (let i = 0; i < count; i++) { await save(i); process.stdout.write("."); } })();`;
+
+/** Saves `count` approvals at once whenever it is told to, and sends back the errors. */
+const WHEN_TOLD = `process.on("message", async (round) => {
+  const results = await Promise.allSettled(Array.from({ length: count }, (_, i) => save(round + "." + i)));
+  process.send(results.flatMap(({ reason }) => reason?.message ?? []));
+});`;
+
+/** Gives a function that starts a process which runs the script. */
+async function writers(space, script = IN_A_ROW) {
   const outfile = join(space.root, "writer.cjs");
   const contents = `
     import { updateApprovals } from "./src/node/save-approvals.ts";
     const [machine, name, count] = JSON.parse(process.argv[2]);
-    (async () => { for (let i = 0; i < count; i++) {
-      await updateApprovals(machine, "project", (list) => [...list, { surface: "bash", pattern: name + i }]);
-      process.stdout.write(".");
-    } })();`;
+    const save = (i) => updateApprovals(machine, "project", (list) => [...list, { surface: "bash", pattern: name + i }]);
+    ${script}`;
   await build({
     stdin: { contents, resolveDir: ROOT },
     bundle: true,
@@ -35,7 +42,7 @@ async function writers(space) {
   const machine = { platform: process.platform, home: space.home, cwd: space.cwd, agentDir: space.agentDir };
   return (name, count) =>
     spawn(process.execPath, [outfile, JSON.stringify([machine, name, count])], {
-      stdio: ["ignore", "pipe", "inherit"],
+      stdio: ["ignore", "pipe", "inherit", "ipc"],
     });
 }
 
@@ -90,4 +97,62 @@ test("a killed writer leaves a valid file, and the next one gets past its lock",
   expect(saved(space).projects[space.cwd].length).toBeGreaterThanOrEqual(20);
   await add(space, "project", "make");
   expect(make(space)).toBe("allow");
+});
+
+/** A lock whose holder is gone. Earlier releases put no claim in it. */
+function leaveLock(space, ageMs, hasClaim) {
+  const lock = `${fileOf(space)}.lock`;
+  mkdirSync(lock, { recursive: true });
+  const time = new Date(Date.now() - ageMs);
+  if (hasClaim) utimesSync(space.write(join(lock, "gone"), ""), time, time);
+  utimesSync(lock, time, time);
+}
+
+test.each([false, true])("savers that meet a stale lock together lose nothing (claimed: %s)", async (hasClaim) => {
+  const space = workspace();
+  const start = await writers(space, WHEN_TOLD);
+  const savers = [..."abcdefgh"].map((name) => start(name, 2));
+  onTestFinished(() => savers.forEach((saver) => void saver.kill()));
+  const errors = [];
+  for (let round = 0; round < 30; round++) {
+    leaveLock(space, 60_000, hasClaim);
+    const answers = savers.map((saver) => once(saver, "message"));
+    for (const saver of savers) saver.send(round);
+    errors.push(...(await Promise.all(answers)).flatMap(([messages]) => messages));
+  }
+  expect({ errors, saved: saved(space).projects[space.cwd].length }).toEqual({ errors: [], saved: 8 * 2 * 30 });
+  expect(readdirSync(join(fileOf(space), ".."))).toEqual(["approvals.json"]);
+});
+
+test.each([false, true])("a lock dated in the future is taken over (claimed: %s)", async (hasClaim) => {
+  const space = workspace();
+  leaveLock(space, -3_600_000, hasClaim);
+  await add(space, "project", "make");
+  expect(make(space)).toBe("allow");
+});
+
+test("a saver that stalled until its lock was taken over starts again, and both approvals are kept", async () => {
+  const space = workspace();
+  let rounds = 0;
+  await updateApprovals(thisMachine(space), "everywhere", (list) => {
+    if (rounds++ === 0) {
+      rmSync(`${fileOf(space)}.lock`, { recursive: true });
+      space.write(fileOf(space), { version: 1, everywhere: [{ surface: "bash", pattern: "theirs" }] });
+    }
+    return [...list, { surface: "bash", pattern: "ours" }];
+  });
+  expect(saved(space).everywhere.map(({ pattern }) => pattern)).toEqual(["theirs", "ours"]);
+});
+
+test("revoking looks at each approval a fixed number of times", () => {
+  let looks = 0;
+  const list = Array.from({ length: 500 }, (_, index) => ({
+    surface: "bash",
+    get pattern() {
+      looks++;
+      return `make ${index}`;
+    },
+  }));
+  expect(withoutApprovals(list, list.slice(1)).length).toBe(1);
+  expect(looks).toBeLessThan(2000);
 });

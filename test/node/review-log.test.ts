@@ -75,5 +75,5 @@ test("the log is owner-only, cuts long values and rotates at 10 MB", () => {
 test("a pipe in the log's place fails at once", () => {
   const space = workspace();
   execFileSync("mkfifo", [reviewLogPath(space.root)]);
-  expect(() => appendReview(space.root, "a", {}, 10)).toThrow(/ENXIO/);
+  expect(() => appendReview(space.root, "a", {}, 10)).toThrow(/is not a regular file/);
 });

@@ -1,8 +1,9 @@
 // The files through which a subagent and its parent talk.
-import { mkdirSync, renameSync, rmdirSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, rmdirSync, rmSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { codeOf } from "../../basics/errors.js";
 import { jsonObjectIn, readTextFile } from "../../node/read-file.js";
+import { replaceFile } from "../../node/write-file.js";
 import { expandHome } from "../../paths/syntax.js";
 import type { Message } from "../compat/forwarding-files.js";
 import { sharedGlobal } from "../compat/globals.js";
@@ -38,8 +39,7 @@ export const readMessage = (path: string): Message | undefined => jsonObjectIn(r
 export function writeMessage(path: string, message: object, retries = 3): void {
   try {
     mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
-    writeFileSync(`${path}.tmp`, JSON.stringify(message), { mode: 0o600 });
-    renameSync(`${path}.tmp`, path);
+    replaceFile(path, JSON.stringify(message), { mode: 0o600, flush: false });
   } catch (error) {
     // The other side removes a folder as soon as it is empty.
     if (codeOf(error) !== "ENOENT" || retries === 0) throw error;

@@ -1,0 +1,67 @@
+// A lock between processes: a folder, which holds one claim with a name of its own.
+//
+// Several waiters may find the same lock stale, and one may act on that only after another has locked again. That does
+// no harm here: a claim is removed by its name, which is never used twice, and a folder only while it is empty.
+import { randomUUID } from "node:crypto";
+import { existsSync, lstatSync, mkdirSync, readdirSync, rmdirSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { codeOf } from "../basics/errors.js";
+
+const STALE_MS = 5000;
+const PATIENCE_MS = 3 * STALE_MS;
+
+/** What another process can cause by getting there first. Windows says `EPERM` of a folder that is being removed. */
+const OVERTAKEN = ["EEXIST", "ENOENT", "ENOTEMPTY", "EPERM", "EBUSY"];
+
+class LockLost extends Error {}
+
+/** False if another process got in the way. */
+function attempt(step: () => unknown): boolean {
+  try {
+    return step() !== false;
+  } catch (error) {
+    if (OVERTAKEN.includes(codeOf(error))) return false;
+    throw error;
+  }
+}
+
+/** A time in the future counts too, since the clock may have been set back. */
+const isStale = (path: string): boolean => Math.abs(Date.now() - lstatSync(path).mtimeMs) > STALE_MS;
+
+function clearIfStale(folder: string): void {
+  if (!isStale(folder)) return;
+  for (const claim of readdirSync(folder).map((name) => join(folder, name))) if (isStale(claim)) rmSync(claim);
+  rmdirSync(folder);
+}
+
+/**
+ * Runs `work` while no other process holds the lock on `path`. One that stalls, as on a laptop that sleeps, may lose
+ * the lock, so `work` calls `confirm` just before it changes anything. If the lock is lost by then, it is run again.
+ */
+export async function withLock(path: string, work: (confirm: () => void) => void): Promise<void> {
+  const folder = `${path}.lock`;
+  for (let waited = 0; waited < PATIENCE_MS; ) {
+    const claim = join(folder, randomUUID());
+    const confirm = (): void => {
+      if (!existsSync(claim)) throw new LockLost();
+    };
+    attempt(() => clearIfStale(folder));
+    if (attempt(() => mkdirSync(folder))) {
+      try {
+        // While it was empty, the folder may have been removed and made anew. Of two claims, the later sees the earlier.
+        if (attempt(() => writeFileSync(claim, "")) && attempt(() => readdirSync(folder).length === 1))
+          return work(confirm);
+      } catch (error) {
+        if (!(error instanceof LockLost)) throw error;
+      } finally {
+        rmSync(claim, { force: true });
+        attempt(() => rmdirSync(folder));
+      }
+    }
+    const pause = 10 + Math.random() * 40;
+    waited += pause;
+    await sleep(pause);
+  }
+  throw new Error(`the lock ${folder} could not be taken`);
+}
