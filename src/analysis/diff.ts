@@ -37,6 +37,7 @@ const OTHER_TOOLS = "other tools";
 /** The settings whose change may let more through. Any change to the last three may. */
 const LOOSENS: { [Key in keyof Settings]?: (before: Settings[Key], after: Settings[Key]) => boolean } = {
   yoloMode: (_, after) => after,
+  allowAutoMode: (_, after) => after,
   piInfrastructureReadPaths: (before, after) => after.some((path) => !before.includes(path)),
   authorizerChain: () => true,
   shellTools: () => true,
@@ -56,6 +57,17 @@ function settingChanges(old: Settings, fresh: Settings): SettingChange[] {
       const [before, after] = [old[setting], fresh[setting]];
       return { setting, before, after, loosened: LOOSENS[setting]?.(before as never, after as never) ?? false };
     });
+}
+
+/** Locked rules have layers of their own, which the search for witnesses does not look into. So they are listed. */
+function lockChanges(old: CompiledPolicy, fresh: CompiledPolicy): SettingChange[] {
+  const [before = [], after = []] = [old, fresh].map(({ composition }) =>
+    composition.layers
+      .flatMap(({ counts, rules }) => (counts === "locked" ? rules.slice(1) : []))
+      .map(({ action, surface, pattern }) => `${action} ${surface} ${pattern}`),
+  );
+  const isSame = before.length === after.length && before.every((rule, at) => rule === after[at]);
+  return isSame ? [] : [{ setting: "locked rules", before, after, loosened: before.length > 0 }];
 }
 
 function sideOf({ ruleSets, machine }: CompiledPolicy, surface: string): Side {
@@ -163,7 +175,7 @@ export function diff(old: CompiledPolicy, fresh: CompiledPolicy): PolicyDiff {
     changes: mergeDirections([...changes, ...namedChanges(old, fresh)]).sort(
       (a, b) => Number(isLoosened(b)) - Number(isLoosened(a)),
     ),
-    settings: settingChanges(old.composition.settings, fresh.composition.settings),
+    settings: [...settingChanges(old.composition.settings, fresh.composition.settings), ...lockChanges(old, fresh)],
     unknown,
   };
 }

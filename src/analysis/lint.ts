@@ -1,3 +1,4 @@
+import { isFromPreset } from "../config/presets.js";
 import { FALLBACK } from "../config/rules.js";
 import { tablesOf } from "../config/surfaces.js";
 import { quote } from "../config/tree.js";
@@ -100,9 +101,11 @@ export function lint({ ruleSets, machine, diagnostics, composition }: CompiledPo
     );
     return lintOrder(ruleSet, rules).concat(mistakes);
   });
-  const sources = [...new Set(composition.allRules.map(({ source }) => source))];
+  const sources = composition.files.map(({ config }) => config.name);
   const rank = ({ source }: Diagnostic): number => sources.indexOf(source);
-  return [...diagnostics, ...found].sort((a, b) => rank(a) - rank(b) || a.line - b.line || a.column - b.column);
+  return [...diagnostics, ...found.filter((each) => !isFromPreset(each))].sort(
+    (a, b) => rank(a) - rank(b) || a.line - b.line || a.column - b.column,
+  );
 }
 
 /** What the loader reports, the rules that no value can reach, and the usual mistakes. */

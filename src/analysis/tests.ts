@@ -1,4 +1,5 @@
 import type { Action, PolicySource, PolicyTest } from "../config/types.js";
+import { describeMachine } from "../paths/disk.js";
 import type { Environment } from "../paths/environment.js";
 import { compose } from "../policy/compose.js";
 import { createPolicy } from "../policy/policy.js";
@@ -9,7 +10,7 @@ export type TestResult = PolicyTest & { passed: boolean; action: Action; checks:
 /** Runs the sources' `tests` against the sources alone, with no approvals. */
 export function testPolicy(sources: readonly PolicySource[], environment: Environment): TestResult[] {
   const policy = createPolicy(sources, environment);
-  const results = compose(sources).tests.map((test) => {
+  const results = compose(sources, describeMachine(environment)).tests.map((test) => {
     const decision = policy.decide(test.call);
     return { ...test, ...decision, passed: decision.action === test.expect };
   });

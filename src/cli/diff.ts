@@ -17,8 +17,8 @@ const settingLine = ({ setting, before, after }: SettingChange): string =>
   `  ${setting}: ${oneLine(JSON.stringify(before) ?? "unset")} -> ${oneLine(JSON.stringify(after) ?? "unset")}`;
 
 export function diffCommand(oldFile: string, newFile: string, flags: Flags): number {
-  const { decidedOn } = machinesOf(flags);
-  const [old, fresh] = [oldFile, newFile].map((file) => compilePolicy([readSourceFile(file)], decidedOn)) as [
+  const { real, decidedOn } = machinesOf(flags);
+  const [old, fresh] = [oldFile, newFile].map((file) => compilePolicy([readSourceFile(file, real)], decidedOn)) as [
     CompiledPolicy,
     CompiledPolicy,
   ];

@@ -4,10 +4,12 @@ import { writeStarter } from "../node/starter-file.js";
 import { piFiles } from "../paths/pi-files.js";
 import { EXIT, note, print } from "./output.js";
 
-export function initCommand(flags: { config?: string; project?: boolean; cwd?: string; home?: string }): number {
+type Flags = { config?: string; project?: boolean; expanded?: boolean; cwd?: string; home?: string };
+
+export function initCommand(flags: Flags): number {
   const files = piFiles(thisMachine(flags));
   const path = flags.config === undefined ? files[flags.project ? "project" : "global"].config : resolve(flags.config);
-  if (!writeStarter(path)) {
+  if (!writeStarter(path, flags.expanded)) {
     note(`${path} already exists, and was left as it is.`);
     return EXIT.findings;
   }

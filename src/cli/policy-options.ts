@@ -3,11 +3,12 @@ import { existsSync, realpathSync, statSync } from "node:fs";
 import { delimiter, dirname, join, resolve } from "node:path";
 import { type Command, Option } from "commander";
 import { messageOf } from "../basics/errors.js";
+import { withFields } from "../config/parse.js";
 import type { PolicySource } from "../config/types.js";
 import { findUp, thisMachine } from "../node/environment.js";
 import { type LoadedPolicy, livePolicy } from "../node/live-policy.js";
-import { readTextFile } from "../node/read-file.js";
 import { savedTrust, type Trust } from "../node/trust.js";
+import { pathsOf, watchConfigs } from "../node/watch-config.js";
 import { describeMachine, type Machine } from "../paths/disk.js";
 import type { Platform } from "../paths/environment.js";
 import { compilePolicy } from "../policy/policy.js";
@@ -65,10 +66,10 @@ export function machinesOf({ cwd, home, platform }: MachineFlags): { real: Machi
   }
 }
 
-export function readSourceFile(name: string): PolicySource {
-  const contents = readTextFile(name);
-  if (!contents) throw new Error(`${name}: no such file`);
-  return { scope: "global", name, ...contents };
+export function readSourceFile(name: string, real: Machine): PolicySource {
+  const config = watchConfigs(real)(name);
+  if (!config) throw new Error(`${name}: no such file`);
+  return withFields(config, { scope: "global" } as const);
 }
 
 function trustOf({ trust }: PolicyFlags, machine: Machine): Trust {
@@ -79,15 +80,17 @@ function trustOf({ trust }: PolicyFlags, machine: Machine): Trust {
 export function openPolicy(flags: PolicyFlags): Omit<LoadedPolicy, "saved"> {
   const { real, decidedOn } = machinesOf(flags);
   if (flags.config !== undefined) {
-    const sources = [readSourceFile(flags.config)];
+    const sources = [readSourceFile(flags.config, real)];
     return {
-      ...compilePolicy(sources, decidedOn, { policyFiles: real === decidedOn ? [resolve(flags.config)] : [] }),
+      ...compilePolicy(sources, decidedOn, {
+        policyFiles: real === decidedOn ? sources.flatMap(pathsOf).map((path) => resolve(path)) : [],
+      }),
       sources,
     };
   }
   const { trusted, because } = trustOf(flags, real);
   const policy = livePolicy(real, decidedOn)({ trusted, agent: flags.agent });
-  if (policy.sources.some(({ scope }) => scope.startsWith("project"))) {
+  if (policy.sources.some(({ scope, directory }) => scope.startsWith("project") && directory === undefined)) {
     note(`The project is ${trusted ? "trusted" : "untrusted, so its files can only tighten"} (${because}).`);
   }
   if (flags.agent !== undefined && !policy.sources.some(({ scope }) => scope.endsWith("agent"))) {

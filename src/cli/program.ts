@@ -34,6 +34,7 @@ export function createProgram(): Command {
   program
     .command("init")
     .description("write the starter policy; never overwrites a file")
+    .option("--expanded", "write the starter's rules out, in place of extending it")
     .option("--project", "write the project's config, not the global one")
     .option("--config <file>", "write this file")
     .option("--cwd <dir>", "the project directory (default: the current one)")

@@ -1,16 +1,21 @@
 import { parseFrontmatter } from "./frontmatter.js";
 import { parseJson } from "./json.js";
 import { CONFIG_LIMITS, TOO_LARGE } from "./limits.js";
-import { readRules } from "./rules.js";
+import { isPresetName, PRESETS } from "./presets.js";
+import { isLikeDirectedSurface, readRules } from "./rules.js";
 import { readSetting, SETTING_KEYS, type Settings } from "./settings.js";
 import { didYouMean, nearest } from "./spelling.js";
 import { BUILT_IN_SURFACES } from "./surfaces.js";
 import { readTests } from "./tests.js";
 import { createReporter, type Entry, entries, quote, type Reporter, type Tree } from "./tree.js";
-import type { Diagnostic, PolicySource, PolicyTest, Rule } from "./types.js";
+import type { ConfigText, Diagnostic, PolicyTest, Position, Rule, Scope } from "./types.js";
 
 export type Config = {
+  name: string;
   rules: readonly Rule[];
+  hasLocks: boolean;
+  /** Presets and files, as they are written. */
+  extends: readonly { name: string; position: Position }[];
   settings: Partial<Settings>;
   tests: readonly PolicyTest[];
   diagnostics: readonly Diagnostic[];
@@ -18,7 +23,10 @@ export type Config = {
   broken: boolean;
 };
 
-function isMarkdown({ scope, name, text }: PolicySource): boolean {
+/** A file that another brings in has no scope of its own. */
+type Source = ConfigText & { scope?: Scope };
+
+function isMarkdown({ scope = "global", name, text }: Source): boolean {
   return /\.md$/i.test(name ?? "") || (scope.endsWith("agent") && !/^\s*[{/]/.test(text));
 }
 
@@ -29,13 +37,47 @@ function reportMisspeltPermission({ key, offset, value }: Entry, report: Reporte
   report.error(offset, "unknown-key", `Unknown key ${quote(key)}. Did you mean "permission"?${fix}`);
 }
 
-function reportUnknownKey({ key, offset }: Entry, report: Reporter): void {
-  const isSurface = key === "*" || BUILT_IN_SURFACES.includes(key);
-  const hint = isSurface ? ' Move it under "permission".' : didYouMean(key, [...SETTING_KEYS, "tests"]);
-  report.warn(offset, "unknown-key", `Unknown key ${quote(key)} is ignored.${hint}`);
+const isSurface = (key: string): boolean =>
+  key === "*" || BUILT_IN_SURFACES.includes(key.toLowerCase()) || isLikeDirectedSurface(key);
+
+/** Ignoring it would drop its denies too, so it is also an error whose rules still hold. */
+function readMisplacedSurface({ key, offset, value }: Entry, report: Reporter): Tree {
+  report.error(offset, "unknown-key", `${quote(key)} is in the wrong place. Move it under "permission".`);
+  const children: Tree[] = [{ type: "string", offset, value: key }, value];
+  return { type: "object", offset, children: [{ type: "property", offset, children }] };
 }
 
-function readTree(source: PolicySource, fault: string | undefined, report: Reporter): Tree | undefined {
+function reportUnknownKey({ key, offset }: Entry, report: Reporter): void {
+  // A misspelt `extends` would drop the denies that it brings in.
+  if (nearest(key, ["extends"]))
+    report.error(offset, "unknown-key", `Unknown key ${quote(key)}. Did you mean "extends"?`);
+  else
+    report.warn(
+      offset,
+      "unknown-key",
+      `Unknown key ${quote(key)} is ignored.${didYouMean(key, [...SETTING_KEYS, "tests"])}`,
+    );
+}
+
+function readExtends(tree: Tree, report: Reporter): Config["extends"] {
+  return (tree.type === "array" ? (tree.children ?? []) : [tree]).flatMap(({ value: name, offset }) => {
+    const presets = Object.keys(PRESETS);
+    if (typeof name !== "string")
+      report.error(
+        offset,
+        "bad-value",
+        '"extends" takes a list of presets and files, as in ["starter", "./team.json"].',
+      );
+    else if (isPresetName(name) || /[./\\]/.test(name)) return [{ name, position: report.position(offset) }];
+    else {
+      const hint = didYouMean(name, presets) || ` The presets are ${presets.join(", ")}. For a file, start with "./".`;
+      report.error(offset, "extends", `Unknown preset ${quote(name)}.${hint}`);
+    }
+    return [];
+  });
+}
+
+function readTree(source: Source, fault: string | undefined, report: Reporter): Tree | undefined {
   if (fault !== undefined) {
     report.error(0, fault === TOO_LARGE ? "limit" : "unreadable", `Cannot read this file: ${fault}.`);
     return undefined;
@@ -47,18 +89,23 @@ function readTree(source: PolicySource, fault: string | undefined, report: Repor
   return root;
 }
 
-function parse(source: PolicySource): Config {
+function parse(source: Source): Config {
   const fault = source.unreadable ?? (source.text.length > CONFIG_LIMITS.bytes ? TOO_LARGE : undefined);
-  const report = createReporter(source.name ?? source.scope, fault === undefined ? source.text : "");
+  const name = source.name ?? source.scope ?? "";
+  const report = createReporter(name, fault === undefined ? source.text : "");
   const root = readTree(source, fault, report);
   const permissions: Tree[] = [];
   const settings: Partial<Settings> = {};
+  const extended: Config["extends"][number][] = [];
   let tests: PolicyTest[] = [];
   for (const entry of root?.type === "object" ? entries(root) : []) {
     const { key, value } = entry;
     if (key === "$schema" || key.startsWith("_")) continue;
     if (key === "tests") tests = tests.concat(readTests(value, report));
-    else if (SETTING_KEYS.includes(key)) Object.assign(settings, readSetting(entry, report));
+    else if (key === "extends") extended.push(...readExtends(value, report));
+    else if (SETTING_KEYS.includes(key))
+      Object.assign(settings, readSetting(entry, report, source.scope === "managed"));
+    else if (isSurface(key)) permissions.push(readMisplacedSurface(entry, report));
     else if (nearest(key, ["permission"])) {
       if (key.toLowerCase() !== "permission") reportMisspeltPermission(entry, report);
       permissions.push(value);
@@ -67,17 +114,33 @@ function parse(source: PolicySource): Config {
   const rules = readRules(permissions, report);
   const { diagnostics } = report;
   const broken = diagnostics.some(({ severity }) => severity === "error");
-  return { rules, settings, tests, diagnostics, hasPermission: permissions.length > 0, broken };
+  const [hasPermission, hasLocks] = [permissions.length > 0, rules.some(({ locked }) => locked)];
+  return { name, rules, hasLocks, extends: extended, settings, tests, diagnostics, hasPermission, broken };
 }
 
-const parsed = new WeakMap<PolicySource, { from: PolicySource; config: Config }>();
+/** All that the result depends on. */
+const inputsOf = (source: Source): unknown[] => [
+  source.text,
+  source.name ?? source.scope,
+  source.unreadable,
+  source.scope === "managed",
+  isMarkdown(source),
+];
+
+const parsed = new WeakMap<Source, { inputs: unknown[]; config: Config }>();
 
 /** Never throws on any text. The result is remembered, as a policy is composed again whenever an approval is added. */
-export function parseSource(source: PolicySource): Config {
-  const known = parsed.get(source);
-  const inputs = ["text", "name", "scope", "unreadable"] as const;
-  if (known && inputs.every((input) => known.from[input] === source[input])) return known.config;
+export function parseSource(source: Source): Config {
+  const [known, inputs] = [parsed.get(source), inputsOf(source)];
+  if (known?.inputs.every((input, at) => input === inputs[at])) return known.config;
   const config = parse(source);
-  parsed.set(source, { from: { ...source }, config });
+  parsed.set(source, { inputs, config });
   return config;
+}
+
+/** A copy with more fields, which is not parsed again unless they change its meaning. */
+export function withFields<Fields extends Partial<Source>>(source: ConfigText, fields: Fields): ConfigText & Fields {
+  const [copy, known] = [{ ...source, ...fields }, parsed.get(source)];
+  if (known) parsed.set(copy, known);
+  return copy;
 }

@@ -1,6 +1,6 @@
 // The `permission` map, as ordered rules.
 import { CONFIG_LIMITS, TOO_LONG, TOO_MANY_RULES } from "./limits.js";
-import { didYouMean } from "./spelling.js";
+import { didYouMean, nearest } from "./spelling.js";
 import { BUILT_IN_SURFACES, DIRECTED_SURFACES, isPathSurface } from "./surfaces.js";
 import { type Entry, entries, quote, type Reporter, type Tree } from "./tree.js";
 import { ACTIONS, type Action, type Rule } from "./types.js";
@@ -19,7 +19,7 @@ const MISNAMED: ReadonlyMap<string, string> = new Map([
   ["externaldirectory", "external_directory"],
 ]);
 
-type RuleValue = { action: Action; reason?: string };
+type RuleValue = Pick<Rule, "action" | "reason" | "locked">;
 
 const asAction = (value: unknown): Action | undefined =>
   ACTIONS.find((action) => action === value) ??
@@ -41,6 +41,11 @@ function readAction(tree: Tree, report: Reporter): Action | undefined {
   return undefined;
 }
 
+function readLocked({ value, offset }: Tree, report: Reporter): true | undefined {
+  if (typeof value !== "boolean") report.error(offset, "bad-value", '"locked" must be true or false.');
+  return value === false ? undefined : true;
+}
+
 function readRuleValue(tree: Tree, report: Reporter): RuleValue | undefined {
   if (tree.type !== "object") {
     const action = readAction(tree, report);
@@ -53,6 +58,10 @@ function readRuleValue(tree: Tree, report: Reporter): RuleValue | undefined {
   }
   for (const { key, offset, value } of fields) {
     if (key === "action") ruleValue.action = readAction(value, report);
+    else if (key === "locked") ruleValue.locked = readLocked(value, report);
+    // A misspelt `locked` would leave the rule open to be lifted.
+    else if (nearest(key, ["locked"]))
+      report.error(offset, "unknown-key", `Unknown key ${quote(key)}. Did you mean "locked"?`);
     else if (key !== "reason") report.warn(offset, "unknown-key", `Unknown key ${quote(key)} is ignored.`);
     else if (typeof value.value !== "string") report.warn(value.offset, "bad-value", "A reason must be a string.");
     else {
@@ -60,6 +69,10 @@ function readRuleValue(tree: Tree, report: Reporter): RuleValue | undefined {
         report.warn(value.offset, "bad-value", "A reason is cut at 500 characters.");
       ruleValue.reason = value.value.slice(0, LONGEST_REASON);
     }
+  }
+  if (ruleValue.locked && ruleValue.action === "allow") {
+    report.warn(tree.offset, "bad-value", '"locked" is ignored: only an ask or a deny can be locked.');
+    ruleValue.locked = undefined;
   }
   return ruleValue.action && { ...ruleValue, action: ruleValue.action };
 }
@@ -75,6 +88,9 @@ function patternFault(surface: string, pattern: string): [code: string, message:
   return undefined;
 }
 
+/** As `path_wrote` is. */
+export const isLikeDirectedSurface = (key: string): boolean => /^(path|external_directory)_[^*?]*$/i.test(key.trim());
+
 /** The surfaces that a key applies to. */
 function surfacesOf({ key, offset }: Entry, report: Reporter): string[] {
   const lower = key.trim().toLowerCase();
@@ -85,9 +101,9 @@ function surfacesOf({ key, offset }: Entry, report: Reporter): string[] {
     // A tool may really be called `skills`, so the key keeps its own meaning too.
     return [key, meant];
   }
-  if (/^(path|external_directory)_[^*?]*$/.test(lower)) {
-    const hint = didYouMean(key, DIRECTED_SURFACES);
-    report.warn(offset, "misnamed-surface", `${quote(key)} is taken for the name of a tool.${hint}`);
+  if (isLikeDirectedSurface(key)) {
+    const hint = didYouMean(key, DIRECTED_SURFACES) || ` For a tool of that name, write ${quote(`${key}*`)}.`;
+    report.error(offset, "misnamed-surface", `There is no surface ${quote(key)}.${hint}`);
   }
   return [key];
 }
@@ -98,7 +114,7 @@ function readSurface(entry: Entry, report: Reporter, rules: Rule[]): void {
   const fields = value.type === "object" ? entries(value) : undefined;
   // `"bash": {"action": "deny"}` means the whole surface, not a command called `action`.
   const isRuleValue =
-    fields?.some((field) => field.key === "action") && fields.every((f) => /^(action|reason)$/.test(f.key));
+    fields?.some((field) => field.key === "action") && fields.every((f) => /^(action|reason|locked)$/.test(f.key));
   const patterns = fields && !isRuleValue ? fields : [{ key: "*", offset, value }];
   if (key === FALLBACK && patterns === fields) {
     report.warn(offset, "fallback-map", 'The fallback "*" takes an action, not patterns. It counts as "ask".');
@@ -115,6 +131,7 @@ function readSurface(entry: Entry, report: Reporter, rules: Rule[]): void {
     for (const surface of surfaces) {
       const rule: Rule = { surface, pattern: field.key, action: ruleValue.action, source, line, column };
       if (ruleValue.reason !== undefined) rule.reason = ruleValue.reason;
+      if (ruleValue.locked) rule.locked = true;
       rules.push(rule);
     }
   }

@@ -13,6 +13,7 @@ export type DialogKeys = typeof DIALOG_KEYS;
 export type Settings = {
   permissionReviewLog: boolean;
   yoloMode: boolean;
+  allowAutoMode: boolean;
   doublePressToConfirm: boolean;
   permissionDialogKeys: DialogKeys;
   promptNotifications: ("bell" | "osc9" | "osc777")[];
@@ -70,13 +71,16 @@ type Setting<Value> = Shape & {
   initial: Value;
   /** Ignoring a bad value would let calls through unchecked, so it is an error. */
   guards?: true;
+  /** How a managed file's value tightens the user's own. Without this, a managed file has no say in it. */
+  managed?: (own: Value, required: Value) => Value;
   /** Drops the parts of a well-formed value that cannot be used. */
   refine?: (value: Value, warn: (message: string) => void) => Value;
 };
 
 const SETTINGS: { [Key in keyof Settings]: Setting<Settings[Key]> } = {
   permissionReviewLog: { ...BOOLEAN, initial: true },
-  yoloMode: { ...BOOLEAN, initial: false },
+  yoloMode: { ...BOOLEAN, initial: false, managed: (own, required) => own && required },
+  allowAutoMode: { ...BOOLEAN, initial: true, guards: true, managed: (own, required) => own && required },
   doublePressToConfirm: { ...BOOLEAN, initial: true },
   permissionDialogKeys: {
     test: fields(Object.fromEntries(Object.keys(DIALOG_KEYS).map((name) => [name, isName]))),
@@ -153,15 +157,24 @@ function declarableEffects(
 }
 
 /** Reads one of `SETTING_KEYS`. */
-export function readSetting({ key, offset, value: tree }: Entry, report: Reporter): Partial<Settings> {
+export function readSetting(
+  { key, offset, value: tree }: Entry,
+  report: Reporter,
+  isManaged: boolean,
+): Partial<Settings> {
   const value = plainValue(tree);
   if (Object.hasOwn(INERT, key)) {
     if (value !== false)
       report.warn(offset, "inert-setting", `${quote(key)} has no effect in pi-permit. ${INERT[key]}`);
     return {};
   }
-  const { test, expected, guards, refine } = SETTINGS[key as keyof Settings];
-  const complain = (message: string): void => (guards ? report.error : report.warn)(tree.offset, "bad-value", message);
+  const { test, expected, guards, refine, managed } = SETTINGS[key as keyof Settings];
+  if (isManaged && !managed) {
+    report.warn(offset, "inert-setting", `${quote(key)} is ignored in a managed file, which can only tighten.`);
+    return {};
+  }
+  const complain = (message: string): void =>
+    (guards || isManaged ? report.error : report.warn)(tree.offset, "bad-value", message);
   if (test(value)) return { [key]: refine ? refine(value as never, complain) : value };
   complain(`${quote(key)} is ignored: it must be ${expected}.`);
   return {};
@@ -173,4 +186,12 @@ export function mergeSettings(layers: readonly Partial<Settings>[]): Settings {
     shellTools: Object.assign({}, ...layers.map(({ shellTools }) => shellTools)),
     commandEffects: Object.assign({}, ...layers.map(({ commandEffects }) => commandEffects)),
   });
+}
+
+export function withManagedSettings(own: Settings, managed: readonly Partial<Settings>[]): Settings {
+  const settings: Record<string, unknown> = { ...own };
+  for (const [key, required] of managed.flatMap((file) => Object.entries(file)))
+    settings[key] =
+      SETTINGS[key as keyof Settings].managed?.(settings[key] as never, required as never) ?? settings[key];
+  return settings as Settings;
 }

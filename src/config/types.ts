@@ -1,24 +1,32 @@
 export type Action = "allow" | "ask" | "deny";
 
-export type Scope = "global" | "project" | "agent" | "project-agent";
+export type Scope = "global" | "project" | "agent" | "project-agent" | "managed";
 
-export type PolicySource = {
-  scope: Scope;
+/** One config file. */
+export type ConfigText = {
   /** JSON with comments; for the two agent scopes, Markdown with frontmatter. */
   text: string;
   /** Shown in rules and diagnostics, usually the file's path. Defaults to the scope. */
   name?: string;
-  /** Defaults to false for the two project scopes. An untrusted source can only tighten. */
-  trusted?: boolean;
-  /** Why the file could not be read. The source then counts as broken. */
+  /** Why the file could not be read. It then counts as broken. */
   unreadable?: string;
   /** The last text that loaded without an error. Its denies hold while `text` is broken. */
   lastGoodText?: string;
+  /** The files that its `extends` names, by the entry as it is written. */
+  extended?: Readonly<Record<string, ConfigText>>;
+};
+
+export type PolicySource = ConfigText & {
+  scope: Scope;
+  /** Defaults to false for the two project scopes. An untrusted source can only tighten, and so can a managed one. */
+  trusted?: boolean;
+  /** For a project's file in a folder above this one. It can only tighten, and its relative patterns start there. */
+  directory?: string;
 };
 
 export type Position = { source: string; line: number; column: number };
 
-export type Rule = Position & { surface: string; pattern: string; action: Action; reason?: string };
+export type Rule = Position & { surface: string; pattern: string; action: Action; reason?: string; locked?: true };
 
 export type Diagnostic = Position & { severity: "error" | "warning"; code: string; message: string };
 

@@ -10,6 +10,7 @@ import { approvalsFor, parseApprovals, type SavedApprovals } from "./approvals-f
 import { INSTALL_DIR } from "./environment.js";
 import { type Contents, jsonObjectIn } from "./read-file.js";
 import { legacyWarnings, type SourceQuery, watchSources } from "./sources.js";
+import { pathsOf } from "./watch-config.js";
 import { watchFile } from "./watch-file.js";
 
 export type PolicyQuery = SourceQuery & {
@@ -31,7 +32,7 @@ function serverNames(contents: Contents): string[] {
 /** `decidedOn` is the machine that calls are decided for, if it is only pretend. */
 export function livePolicy(machine: Machine, decidedOn = machine): (query: PolicyQuery) => LoadedPolicy {
   const files = piFiles(machine);
-  const readSources = watchSources(files);
+  const readSources = watchSources(machine, files);
   const readServers = [files.global.mcp, files.project.mcp].map((path) => watchFile(path, serverNames));
   const readApprovals = watchFile(files.approvals, parseApprovals);
   const ownFiles = isPathWithinDirectory(machine.cwd, INSTALL_DIR, machine.platform) ? [] : [INSTALL_DIR];
@@ -47,7 +48,7 @@ export function livePolicy(machine: Machine, decidedOn = machine): (query: Polic
     if (last?.inputs.length === inputs.length && last.inputs.every((input, index) => input === inputs[index]))
       return last.policy;
 
-    const policyFiles = decidedOn === machine ? [...ownFiles, ...sources.flatMap(({ name }) => name ?? [])] : [];
+    const policyFiles = decidedOn === machine ? [...ownFiles, ...sources.flatMap(pathsOf)] : [];
     const saved = approvalsFor(approvals, machine);
     const compiled = compilePolicy(sources, decidedOn, {
       ...options,

@@ -2,8 +2,9 @@
 import { mkdtempSync, readFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
+import { PRESETS } from "../config/presets.js";
 import { describeMachine } from "../paths/disk.js";
-import { isTrusted, STARTER } from "../policy/compose.js";
+import { ownerOf } from "../policy/compose.js";
 import { INSTALL_DIR } from "./environment.js";
 import type { LoadedPolicy } from "./live-policy.js";
 import { readTextFile } from "./read-file.js";
@@ -20,7 +21,9 @@ function setupOf({ sources, machine, options }: Policy): object {
   const { home, cwd, agentDir, piPackageDir, nodeModulesRoot } = machine;
   const platform = machine.platform === "win32" || machine.platform === "darwin" ? machine.platform : "linux";
   // The starter is in force then, and a file to edit.
-  const all = sources.some(isTrusted) ? sources : [STARTER, ...sources];
+  const all = sources.some((source) => ownerOf(source) === "trusted")
+    ? sources
+    : [{ scope: "global", ...PRESETS.starter }, ...sources];
   // The usual one is left out, so that it follows an edit of the home directory.
   const ownAgentDir = agentDir === describeMachine({ platform, home, cwd }).agentDir ? undefined : agentDir;
   const { policyFiles, approvals, autoApprove, mcpServers, skills } = options;

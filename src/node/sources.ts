@@ -1,60 +1,71 @@
-// Finds the six sources on disk and keeps them current.
+// Finds the sources on disk.
 import { existsSync } from "node:fs";
-import { join } from "node:path";
-import { parseSource } from "../config/parse.js";
-import type { Diagnostic, PolicySource, Scope } from "../config/types.js";
+import { dirname, join, resolve } from "node:path";
+import { withFields } from "../config/parse.js";
+import type { ConfigText, Diagnostic, PolicySource } from "../config/types.js";
 import type { Machine } from "../paths/disk.js";
-import type { PiFiles } from "../paths/pi-files.js";
-import { watchFile } from "./watch-file.js";
-
-/** A source keeps its identity until its file or its trust changes. */
-export type WatchedSource = (trusted: boolean) => PolicySource | undefined;
-
-/** An editor empties a file before it writes it, and what is left may well be valid. */
-function isCutShort(source: PolicySource, lastGood: PolicySource | undefined): boolean {
-  if (!lastGood || parseSource(source).hasPermission || parseSource(lastGood).rules.length === 0) return false;
-  return lastGood.text.trimStart().startsWith(source.text.replace(/\ufffd$/, "").trim());
-}
-
-function watchSource(name: string, scope: Scope): WatchedSource {
-  let lastGood: PolicySource | undefined;
-  let wasDeleted = false;
-  const read = watchFile(name, (contents): { trusted?: PolicySource; untrusted?: PolicySource } => {
-    // Some editors move a file away before they write it anew, so its last good version outlives its absence.
-    wasDeleted ||= !contents;
-    if (!contents) return {};
-    let source: PolicySource = { scope, name, trusted: true, ...contents };
-    if (!wasDeleted && !parseSource(source).broken && isCutShort(source, lastGood)) {
-      source = { ...source, unreadable: "it was emptied or cut short. To drop its rules, delete the file" };
-    }
-    if (parseSource(source).broken) source.lastGoodText = lastGood?.text;
-    else [lastGood, wasDeleted] = [source, false];
-    return { trusted: source, untrusted: { ...source, trusted: false } };
-  });
-  return (trusted) => (trusted ? read().trusted : read().untrusted);
-}
+import { type PiFiles, piFiles, type ScopeFiles } from "../paths/pi-files.js";
+import { findUp } from "./environment.js";
+import { watchConfigs } from "./watch-config.js";
 
 export type SourceQuery = { trusted: boolean; agent?: string | undefined };
 
-export function watchSources({ global, project }: PiFiles): (query: SourceQuery) => PolicySource[] {
-  const watched = new Map<string, WatchedSource>();
-  function read(path: string, scope: Scope, trusted: boolean): PolicySource | undefined {
-    const source = watched.get(path) ?? watchSource(path, scope);
-    watched.set(path, source);
-    return source(trusted);
+type Role = Omit<PolicySource, keyof ConfigText>;
+
+/** Only an administrator can write here. */
+function managedPath(): string {
+  if (process.platform === "darwin") return "/Library/Application Support/pi-permit/config.json";
+  if (process.platform !== "win32") return "/etc/pi-permit/config.json";
+  return join(process.env.ProgramData ?? "C:\\ProgramData", "pi-permit", "config.json");
+}
+
+/** The folders above the project, from the root of its repository down. There are none outside a repository. */
+function ancestorsOf(cwd: string): string[] {
+  const root = findUp(cwd, (directory) => existsSync(join(directory, ".git")));
+  const folders: string[] = [];
+  for (let folder = cwd; root !== undefined && folder !== root; folder = dirname(folder))
+    folders.unshift(dirname(folder));
+  return folders;
+}
+
+/** A source keeps its identity until its files or its trust change. */
+export function watchSources(machine: Machine, { global, project }: PiFiles): (query: SourceQuery) => PolicySource[] {
+  const readConfig = watchConfigs(machine);
+  const ancestors = ancestorsOf(machine.cwd).map((cwd) => ({
+    directory: cwd,
+    files: piFiles({ ...machine, cwd }).project,
+  }));
+  const [managed, named] = [managedPath(), process.env.PI_PERMIT_MANAGED && resolve(process.env.PI_PERMIT_MANAGED)];
+  const made = new WeakMap<ConfigText, PolicySource[]>();
+
+  function read(path: string, role: Role, mustExist = false): PolicySource[] {
+    const config = readConfig(path, mustExist);
+    if (!config) return [];
+    const known = made.get(config) ?? [];
+    const source = known.find(({ scope, trusted }) => scope === role.scope && trusted === role.trusted);
+    if (source) return [source];
+    const fresh = withFields(config, role);
+    made.set(config, [fresh, ...known]);
+    return [fresh];
   }
+
   return ({ trusted, agent }) => {
     // The name may come from a prompt, so it must not lead out of the folder.
     const agentFile = agent && !/[\\/\0]/.test(agent) ? `${agent}.md` : undefined;
-    const hasProject = project.folder !== global.folder;
+    const filesIn = (files: ScopeFiles, role: Role): PolicySource[] => [
+      ...read(files.config, role),
+      ...read(files.localConfig, role),
+      ...(agentFile
+        ? read(join(files.agents, agentFile), { ...role, scope: role.scope === "global" ? "agent" : "project-agent" })
+        : []),
+    ];
     return [
-      read(global.config, "global", true),
-      read(global.localConfig, "global", true),
-      hasProject && read(project.config, "project", trusted),
-      hasProject && read(project.localConfig, "project", trusted),
-      agentFile && read(join(global.agents, agentFile), "agent", true),
-      agentFile && hasProject && read(join(project.agents, agentFile), "project-agent", trusted),
-    ].filter((source) => typeof source === "object");
+      ...filesIn(global, { scope: "global", trusted: true }),
+      ...(project.folder === global.folder ? [] : filesIn(project, { scope: "project", trusted })),
+      ...ancestors.flatMap(({ directory, files }) => filesIn(files, { scope: "project", trusted: false, directory })),
+      ...read(managed, { scope: "managed" }),
+      ...(named ? read(named, { scope: "managed" }, true) : []),
+    ];
   };
 }
 

@@ -1,12 +1,12 @@
 import { codeOf, messageOf } from "../basics/errors.js";
-import { STARTER_POLICY } from "../config/starter.js";
+import { SHORT_POLICY, STARTER_POLICY } from "../config/presets.js";
 import { createFile, makeFolderFor } from "./write-file.js";
 
 /** Never overwrites: returns false if something is already there. */
-export function writeStarter(path: string): boolean {
+export function writeStarter(path: string, expanded = false): boolean {
   makeFolderFor(path);
   try {
-    createFile(path, STARTER_POLICY);
+    createFile(path, expanded ? STARTER_POLICY : SHORT_POLICY);
     return true;
   } catch (error) {
     if (codeOf(error) === "EEXIST") return false;

@@ -2,14 +2,14 @@
 import type { RegisteredCommand } from "@earendil-works/pi-coding-agent";
 import { messageOf } from "../basics/errors.js";
 import { BUILT_IN_SURFACES, callFromText, FILE_TOOLS, SHELL_TOOLS } from "../config/surfaces.js";
-import { formatDiagnostic, type Rule } from "../config/types.js";
+import { formatDiagnostic } from "../config/types.js";
 import { openInBrowser } from "../node/playground-browser.js";
 import { writePlayground } from "../node/playground-page.js";
 import { reviewLogPath } from "../node/review-log.js";
 import { writeStarter } from "../node/starter-file.js";
-import { isTrusted } from "../policy/compose.js";
 import { describeApproval } from "../report/describe.js";
 import { explain, NO_PAINT } from "../report/explain.js";
+import { OWNER_NOTES } from "../report/files.js";
 import { oneLine } from "../report/printable.js";
 import { listApprovals, revoke } from "./session/approvals.js";
 import { tell } from "./session/notices.js";
@@ -26,19 +26,16 @@ type Subcommand = {
 const MOST_RULES = 150;
 
 function show(session: Session, surface: string): string[] {
-  const { composition, sources, diagnostics } = session.refreshPolicy();
-  const all = composition.allRules;
-  const rules = surface === "" ? all : all.filter((rule) => rule.surface === surface);
-  const heading = ({ source }: Rule): string => {
-    const isUntrusted = sources.some((each) => each.name === source && !isTrusted(each));
-    return `${session.shortPath(source)}${isUntrusted ? " (untrusted: can only tighten)" : ""}`;
-  };
-  const lines = rules
-    .slice(0, MOST_RULES)
-    .flatMap((rule, index) => [
-      ...(rule.source === rules[index - 1]?.source ? [] : [heading(rule)]),
-      `${String(rule.line).padStart(5)}  ${rule.action.padEnd(5)}  ${rule.surface === "*" ? "(fallback)" : `${rule.surface}: ${oneLine(rule.pattern)}`}`,
-    ]);
+  const { composition, diagnostics } = session.refreshPolicy();
+  const rules = composition.files.flatMap(({ owner, config }) =>
+    config.rules.filter((rule) => surface === "" || rule.surface === surface).map((rule) => ({ owner, rule })),
+  );
+  const lines = rules.slice(0, MOST_RULES).flatMap(({ owner, rule }, index) => {
+    const heading = `${session.shortPath(rule.source)}${OWNER_NOTES[owner] ? ` (${OWNER_NOTES[owner]})` : ""}`;
+    const what = rule.surface === "*" ? "(fallback)" : `${rule.surface}: ${oneLine(rule.pattern)}`;
+    const line = `${String(rule.line).padStart(5)}  ${rule.action.padEnd(5)}  ${what}${rule.locked ? " (locked)" : ""}`;
+    return rule.source === rules[index - 1]?.rule.source ? [line] : [heading, line];
+  });
   if (rules.length > MOST_RULES)
     lines.push(`… and ${rules.length - MOST_RULES} more. Name a surface to narrow the list.`);
   const intro = rules.length > 0 ? "The last matching rule of a surface wins." : "There are no such rules.";
@@ -77,6 +74,8 @@ async function revokeSome(session: Session, argument: string): Promise<string[]>
 
 function switchAutoApprove(session: Session, argument: string): string[] {
   if (!["on", "off", "status", ""].includes(argument)) throw new Error("Use on or off.");
+  if (argument === "on" && !session.refreshPolicy().composition.settings.allowAutoMode)
+    throw new Error('Auto-approve is forbidden, by "allowAutoMode": false.');
   if (argument === "on" || argument === "off") session.setAutoApprove(argument === "on");
   return [
     session.options.autoApprove ? "Auto-approve is on: asks are allowed, and denies hold." : "Auto-approve is off.",

@@ -1,4 +1,4 @@
-import { STARTER_POLICY } from "../config/starter.js";
+import { STARTER_POLICY } from "../config/presets.js";
 import { type Setup, setupOf } from "./setup.js";
 
 const READ_ONLY = `// An agent that may look at the project, and change nothing.

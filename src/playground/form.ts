@@ -1,6 +1,7 @@
 // The fields that hold a setup: the file in the editor, the call, and the machine.
 import { FILE_TOOLS, SHELL_TOOLS } from "../config/surfaces.js";
-import { isTrusted } from "../policy/compose.js";
+import { ownerOf } from "../policy/compose.js";
+import { OWNER_NOTES } from "../report/files.js";
 import { oneLine } from "../report/printable.js";
 import { byId, counted, field, fill, setValue } from "./dom.js";
 import { machineOf } from "./machine.js";
@@ -10,8 +11,7 @@ const TOOLS = [...SHELL_TOOLS, ...FILE_TOOLS, "mcp", "skill"];
 const OTHER = "other…";
 const MACHINE_FIELDS = ["home", "cwd", "disk"] as const;
 
-const scopeOf = (source: Source): string =>
-  `${source.scope}${isTrusted(source) ? "" : ", untrusted: can only tighten"}`;
+const scopeOf = (source: Source): string => [source.scope, OWNER_NOTES[ownerOf(source)]].filter(Boolean).join(", ");
 
 export function bindForm(current: () => Setup, change: (changes: Partial<Setup>) => void): void {
   fill(byId("tool"), ...[...TOOLS, OTHER].map((tool) => new Option(tool)));
@@ -58,7 +58,7 @@ export function showFile(setup: Setup, show: (name: string) => string): void {
   fill(byId("title"), !isSeveral && oneLine(title === source.name ? show(title) : title));
   fill(
     byId("origin"),
-    (source.name !== baseName(source.name) || isSeveral || !isTrusted(source)) &&
+    (source.name !== baseName(source.name) || isSeveral || ownerOf(source) !== "trusted") &&
       `Editing a copy of ${oneLine(source.name, 500)} (${scopeOf(source)}).${isSeveral ? " The other files count too." : ""}`,
   );
 }

@@ -1,18 +1,31 @@
 // A setup as a link's fragment: `#v1.` and gzipped JSON in base64url. Gzip's checksum tells when a link is damaged.
 import { CONFIG_LIMITS } from "../config/limits.js";
+import type { ConfigText } from "../config/types.js";
 import { baseName, editedSource, isSetup, type Setup, VERSION } from "./setup.js";
 
 export type Sharing = { otherFiles: boolean; machine: boolean };
 
+/** The files that one brings in, without their paths. */
+const textsOf = ({ extended }: ConfigText): ConfigText["extended"] =>
+  extended &&
+  Object.fromEntries(
+    Object.entries(extended).map(([entry, file]) => [entry, { text: file.text, extended: textsOf(file) }]),
+  );
+
 /** Built up rather than cut down, so that nothing is in a link unless it is named here. */
 export function shareable(setup: Setup, { otherFiles, machine }: Sharing): Setup {
   const { platform, tool, value } = setup;
-  const sources = (otherFiles ? setup.sources : [editedSource(setup)]).map(({ scope, name, text, trusted }) => ({
-    scope,
-    name: machine ? name : `${scope}/${baseName(name)}`,
-    text,
-    trusted,
-  }));
+  const sources = (otherFiles ? setup.sources : [editedSource(setup)]).map((source) => {
+    const { scope, name, text, trusted, directory } = source;
+    return {
+      scope,
+      name: machine ? name : `${scope}/${baseName(name)}`,
+      text,
+      trusted,
+      directory: machine ? directory : undefined,
+      extended: otherFiles ? textsOf(source) : undefined,
+    };
+  });
   return {
     title: "Shared link",
     sources,

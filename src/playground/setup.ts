@@ -70,16 +70,23 @@ const machine = shape({
   policyFiles: maybe(list(text)),
 });
 
+const FILE = {
+  text,
+  unreadable: maybe(text),
+  lastGoodText: maybe(text),
+  extended: maybe((value) => isRecord(value) && Object.values(value).every(extendedFile)),
+};
+const extendedFile: Guard = shape({ ...FILE, name: maybe(text) });
+
 const hasShape = shape({
   title: text,
   sources: list(
     shape({
-      scope: oneOf("global", "project", "agent", "project-agent"),
+      scope: oneOf("global", "project", "agent", "project-agent", "managed"),
+      ...FILE,
       name: text,
-      text,
       trusted: maybe(flag),
-      unreadable: maybe(text),
-      lastGoodText: maybe(text),
+      directory: maybe(text),
     }),
   ),
   editing: Number.isInteger,

@@ -5,7 +5,7 @@ import type { CompiledPolicy } from "./policy.js";
 import type { RuleSet } from "./rule-set.js";
 
 /** Whether no call of a tool can get through, so that the model need not be offered it. */
-export function isAlwaysDenied({ ruleSets, composition, decide }: CompiledPolicy, tool: string): boolean {
+export function isAlwaysDenied({ layers, composition, decide }: CompiledPolicy, tool: string): boolean {
   const surface = Object.hasOwn(composition.settings.shellTools, tool) ? "bash" : tool;
   if (surfaceNamed(surface).matches === "nothing" || isCrossTool(surface)) {
     return decide({ tool, input: {} }).checks.some(({ action, cause }) => action === "deny" && cause.kind !== "error");
@@ -27,5 +27,5 @@ export function isAlwaysDenied({ ruleSets, composition, decide }: CompiledPolicy
   };
   const deniesAlias = (ruleSet: RuleSet): boolean =>
     surface !== tool && matchValues(ruleSet, tool, ["*"]).rule?.action === "deny";
-  return ruleSets.some(deniesAll) || ruleSets.some(deniesAlias);
+  return layers.some(({ origin, ruleSet }) => origin !== "last-good" && (deniesAll(ruleSet) || deniesAlias(ruleSet)));
 }

@@ -1,30 +1,40 @@
 // Sources to layers of rules, and the settings.
+import { type ExtendedConfig, readExtended } from "../config/extends.js";
 import { type Config, parseSource } from "../config/parse.js";
-import { mergeSettings, type Settings } from "../config/settings.js";
-import { STARTER_POLICY } from "../config/starter.js";
+import { PRESETS } from "../config/presets.js";
+import { mergeSettings, type Settings, withManagedSettings } from "../config/settings.js";
+import { isPathSurface } from "../config/surfaces.js";
 import type { Diagnostic, PolicySource, PolicyTest, Rule, Scope } from "../config/types.js";
-
-import type { Standing } from "./layers.js";
+import type { Machine } from "../paths/disk.js";
+import { lockedRules, managedRules, rankedRules } from "./locks.js";
+import { anchorPattern } from "./patterns.js";
+import type { Standing } from "./rule-set.js";
 
 type WrittenLayer = Standing & { rules: Rule[] };
+
+/** Whose file it is, which decides how far it counts. An `ancestor` is a project's file in a folder above this one. */
+export type Owner = "trusted" | "untrusted" | "ancestor" | "managed";
 
 export type Composition = {
   /** The trusted layer comes first. */
   layers: WrittenLayer[];
-  /** The rules of every source as it is now, trusted or not. */
-  allRules: Rule[];
+  /** Every preset and file that is in force, in order. */
+  files: { owner: Owner; config: Config }[];
   settings: Settings;
   tests: PolicyTest[];
   diagnostics: Diagnostic[];
   broken: boolean;
-  usesStarter: boolean;
+  /** The preset that lies beneath the files, because the user has no global policy. */
+  beneath: "starter" | "secrets" | undefined;
 };
 
-export const STARTER: PolicySource = { scope: "global", name: "starter policy", text: STARTER_POLICY };
+const SCOPES: readonly Scope[] = ["global", "project", "agent", "project-agent", "managed"];
 
-const SCOPES: readonly Scope[] = ["global", "project", "agent", "project-agent"];
-
-export const isTrusted = ({ trusted, scope }: PolicySource): boolean => trusted ?? !scope.startsWith("project");
+export function ownerOf({ trusted, scope, directory }: PolicySource): Owner {
+  if (scope === "managed") return "managed";
+  if (directory !== undefined) return "ancestor";
+  return (trusted ?? !scope.startsWith("project")) ? "trusted" : "untrusted";
+}
 
 function validate(source: PolicySource): PolicySource {
   if (!SCOPES.includes(source?.scope)) throw new TypeError(`A source's scope must be one of ${SCOPES.join(", ")}`);
@@ -32,47 +42,91 @@ function validate(source: PolicySource): PolicySource {
   return source;
 }
 
-function currentLayers(sources: readonly PolicySource[]): Pick<Composition, "layers" | "allRules" | "usesStarter"> {
-  const trusted = sources.filter(isTrusted).map(parseSource);
-  const usesStarter = !trusted.some(({ hasPermission, broken }) => hasPermission || broken);
-  const rulesIn = (configs: Config[]): Rule[] =>
-    (usesStarter ? parseSource(STARTER).rules : []).concat(...configs.map(({ rules }) => rules));
-  const rules = rulesIn(trusted);
-  const layers: WrittenLayer[] = [{ origin: "trusted", counts: "in-full", rules }];
-  const hasUntrusted = sources.some((source) => !isTrusted(source) && parseSource(source).rules.length > 0);
-  const allRules = hasUntrusted ? rulesIn(sources.map(parseSource)) : rules;
-  if (hasUntrusted) layers.push({ origin: "untrusted", counts: "where-stricter", rules: allRules });
-  return { layers, allRules, usesStarter };
+type Loaded = ExtendedConfig & { source: PolicySource; owner: Owner };
+
+function load(source: PolicySource, machine: Machine, asLastGood: boolean): Loaded {
+  const extended = readExtended(source, asLastGood);
+  const { directory } = source;
+  const anchor = (rule: Rule): Rule =>
+    isPathSurface(rule.surface) && directory !== undefined
+      ? { ...rule, pattern: anchorPattern(rule.pattern, { ...machine, cwd: directory }) }
+      : rule;
+  const files =
+    directory === undefined
+      ? extended.files
+      : extended.files.map((file) => ({ ...file, rules: file.rules.map(anchor) }));
+  return { ...extended, files, source, owner: ownerOf(source) };
 }
 
-/** The layers as they were before a source broke, so that a typo does not take its denies away. */
-function lastGoodLayers(sources: readonly PolicySource[]): WrittenLayer[] {
-  const restored = sources.map((source) =>
-    parseSource(source).broken && source.lastGoodText !== undefined
-      ? { ...source, text: source.lastGoodText, unreadable: undefined }
-      : source,
-  );
-  if (restored.every((source, index) => source === sources[index])) return [];
-  return currentLayers(restored).layers.map(({ rules }) => ({ origin: "last-good", counts: "denies-only", rules }));
+const ownedBy = (loaded: readonly Loaded[], ...owners: Owner[]): Loaded[] =>
+  loaded.filter(({ owner }) => owners.includes(owner));
+
+const filesOf = (loaded: readonly Loaded[]): Config[] => loaded.flatMap(({ files }) => files);
+
+function presetBeneath(loaded: readonly Loaded[]): Composition["beneath"] {
+  // Locked rules alone, as in `guardrails`, only add restrictions, so they do not take the starter's place.
+  const isPolicy = ({ hasPermission, hasLocks, rules }: Config): boolean =>
+    hasPermission && !(hasLocks && rules.every(({ locked }) => locked));
+  const policies = ownedBy(loaded, "trusted").filter(({ files, broken }) => broken || files.some(isPolicy));
+  if (policies.length === 0) return "starter";
+  return policies.some(({ source }) => source.scope === "global") ? undefined : "secrets";
 }
 
-export function compose(given: readonly PolicySource[]): Composition {
-  const sources = given.map(validate).sort((a, b) => SCOPES.indexOf(a.scope) - SCOPES.indexOf(b.scope));
-  const configs = sources.map(parseSource);
+function layersOf(loaded: readonly Loaded[]): WrittenLayer[] {
+  const beneath = presetBeneath(loaded);
+  const base = beneath ? parseSource(PRESETS[beneath]).rules : [];
+  const after = (rules: readonly Rule[], more: readonly Loaded[]): Rule[] =>
+    rules.concat(...filesOf(more).map(rankedRules));
+  const trusted = after(base, ownedBy(loaded, "trusted"));
+  const layers: WrittenLayer[] = [{ origin: "trusted", counts: "in-full", rules: trusted }];
+
+  if (filesOf(ownedBy(loaded, "untrusted")).some(({ rules }) => rules.length > 0)) {
+    const rules = after(base, ownedBy(loaded, "trusted", "untrusted"));
+    layers.push({ origin: "untrusted", counts: "where-stricter", rules });
+  }
+  const ancestors = ownedBy(loaded, "ancestor");
+  for (const directory of new Set(ancestors.map(({ source }) => source.directory))) {
+    const own = ancestors.filter(({ source }) => source.directory === directory);
+    layers.push({ origin: "ancestor", counts: "where-stricter", rules: after(trusted, own) });
+  }
+  for (const { files } of ownedBy(loaded, "managed")) {
+    const rules = managedRules(files.flatMap(rankedRules));
+    layers.push({ origin: "managed", counts: "locked", rules });
+  }
+  for (const { rules, hasLocks } of filesOf(loaded))
+    if (hasLocks) layers.push({ origin: "locked", counts: "locked", rules: lockedRules(rules) });
+  return layers;
+}
+
+function settingsOf(now: readonly Loaded[], lastGood: readonly Loaded[]): Settings {
+  const writtenBy = (loaded: readonly Loaded[], owner: Owner): Partial<Settings>[] =>
+    filesOf(ownedBy(loaded, owner)).map(({ settings }) => settings);
   // A broken file's `shellTools` are still checked as bash, or its denies would not reach them.
-  const settingsOf = (source: PolicySource): Partial<Settings>[] => {
-    const { broken, settings } = parseSource(source);
-    const lastGood =
-      broken && source.lastGoodText ? parseSource({ scope: source.scope, text: source.lastGoodText }) : undefined;
-    return [{ shellTools: lastGood?.settings.shellTools }, settings];
-  };
-  const current = currentLayers(sources);
+  const kept = writtenBy(lastGood, "trusted").map(({ shellTools }) => ({ shellTools }));
+  const own = mergeSettings([...kept, ...writtenBy(now, "trusted")]);
+  return withManagedSettings(own, writtenBy([...lastGood, ...now], "managed"));
+}
+
+export function compose(given: readonly PolicySource[], machine: Machine): Composition {
+  const sources = given.map(validate).sort((a, b) => SCOPES.indexOf(a.scope) - SCOPES.indexOf(b.scope));
+  const now = sources.map((source) => load(source, machine, false));
+  const broken = now.some((each) => each.broken);
+  // The files as they were before one broke, so that a typo does not take its denies away.
+  const lastGood = broken ? now.map((each) => (each.broken ? load(each.source, machine, true) : each)) : [];
+  const kept = (broken ? layersOf(lastGood) : []).map(
+    ({ rules }): WrittenLayer => ({ origin: "last-good", counts: "denies-only", rules }),
+  );
+  const beneath = presetBeneath(now);
   return {
-    ...current,
-    layers: [...current.layers, ...lastGoodLayers(sources)],
-    settings: mergeSettings(sources.filter(isTrusted).flatMap(settingsOf)),
-    tests: configs.flatMap(({ tests }) => tests),
-    diagnostics: configs.flatMap(({ diagnostics }) => diagnostics),
-    broken: configs.some(({ broken }) => broken),
+    layers: [...layersOf(now), ...kept],
+    files: [
+      ...(beneath ? [{ owner: "trusted", config: parseSource(PRESETS[beneath]) } as const] : []),
+      ...now.flatMap(({ owner, files }) => files.map((config) => ({ owner, config }))),
+    ],
+    settings: settingsOf(now, lastGood),
+    tests: filesOf(now).flatMap(({ tests }) => tests),
+    diagnostics: now.flatMap(({ diagnostics }) => diagnostics),
+    broken,
+    beneath,
   };
 }

@@ -1,39 +1,38 @@
 // A layer is a list of rules and how far it counts. This is the one place where layers are combined.
-import { type Action, isStricter } from "../config/types.js";
-import type { FullCheck } from "./check.js";
+import { isStricter } from "../config/types.js";
+import { type FullCheck, makeCheck } from "./check.js";
 import { hidesDeny } from "./lifts.js";
-import type { RuleSet } from "./rule-set.js";
+import type { Layer, RuleSet, Standing } from "./rule-set.js";
 
-export type Standing = {
-  /**
-   * - `trusted`: the trusted files, in order.
-   * - `untrusted`: all files, so that an untrusted rule is ranked among the trusted ones.
-   * - `last-good`: one of those two lists, with each broken file as it last loaded.
-   * - `parent`: the policy of the session that started this subagent.
-   */
-  origin: "trusted" | "untrusted" | "last-good" | "parent";
-  counts: "in-full" | "where-stricter" | "denies-only";
-};
+const isLocked = ({ cause }: FullCheck): boolean => cause.kind === "locked";
 
-export type Layer = Standing & { ruleSet: RuleSet };
+function lock(check: FullCheck): FullCheck[] {
+  const { action, cause, rule } = check;
+  // `sudo` asks unless a rule names it, and this layer need not name what the others allow.
+  if (action === "allow" || cause.kind === "privileged") return [];
+  return [action === "ask" ? makeCheck(check, { action, cause: { kind: "locked", because: cause }, rule }) : check];
+}
 
-/** A layer's checks that are looser than this are dropped. */
-const LOOSEST: Record<Standing["counts"], Action> = {
-  "in-full": "allow",
-  "where-stricter": "ask",
-  "denies-only": "deny",
+/** The checks of a layer that count. */
+const COUNTING: Record<Standing["counts"], (made: FullCheck[]) => FullCheck[]> = {
+  "in-full": (made) => made,
+  "where-stricter": (made) => made.filter(({ action }) => action !== "allow"),
+  locked: (made) => made.flatMap(lock),
+  // A parent's locked ask holds for its subagent as its denies do.
+  "denies-only": (made) => made.filter((check) => check.action === "deny" || isLocked(check)),
 };
 
 const subjectOf = ({ surface, direction, span, value }: FullCheck): string =>
   `${surface} ${direction} ${span?.start} ${value}`;
 
-/** Of two asks, the one that may hide a deny is stricter, since yolo does not lift it. */
+/** Of two asks, one that is locked or may hide a deny is stricter, since yolo does not lift it. */
 const outranks = (check: FullCheck, known: FullCheck): boolean =>
-  isStricter(check.action, known.action) || (known.action === "ask" && hidesDeny(check));
+  isStricter(check.action, known.action) ||
+  (known.action === "ask" && !isLocked(known) && (hidesDeny(check) || isLocked(check)));
 
 /** The checks so far, with one more layer's. It may change the list that it is given. No layer can loosen a check. */
 export function addLayer(checks: FullCheck[], { origin, counts }: Standing, made: FullCheck[]): FullCheck[] {
-  const counting = counts === "in-full" ? made : made.filter(({ action }) => !isStricter(LOOSEST[counts], action));
+  const counting = COUNTING[counts](made);
   if (counting.length === 0) return checks;
   if (checks.length === 0) return counting;
   // A parent reads the call with its own settings, so its checks stand beside ours and replace none.

@@ -1,7 +1,8 @@
 // What may lift an ask, that is, allow it without a person being asked. Nothing lifts a deny.
 import { DIRECTED_SURFACES, isAnyFileSurface, SHELL_TOOLS } from "../config/surfaces.js";
+import type { Action } from "../config/types.js";
 import type { FullCheck } from "./check.js";
-import type { RuleSet } from "./rule-set.js";
+import type { Layer } from "./rule-set.js";
 import type { Cause } from "./types.js";
 
 type Lifts = {
@@ -42,6 +43,7 @@ const LIFTS: Record<Cause["kind"], Lifts> = {
   limit: { ...ONLY_A_PERSON, yolo: "unless-any-rule-denies", authorizer: true },
   // `rm -r site`, with a `.env` in it.
   "holds-denied": ONLY_A_PERSON,
+  locked: ONLY_A_PERSON,
   "policy-file": ONLY_A_PERSON,
   "broken-config": ONLY_A_PERSON,
   // Authorizers come before auto-approve, so they still see what it has lifted.
@@ -79,9 +81,12 @@ export const hidesDeny = ({ cause, rule }: FullCheck): boolean =>
 /** Where a rule can deny a shell command, or a file that one touches. A redirect meets the `write` rules. */
 const SHELL_SURFACES = [...SHELL_TOOLS, ...DIRECTED_SURFACES, "write"];
 
-export const deniesSomeCommand = (ruleSet: RuleSet): boolean =>
-  ruleSet.fallback.action === "deny" ||
-  SHELL_SURFACES.some((surface) => ruleSet.table(surface).rules.some(({ action }) => action === "deny"));
+/** A locked ask counts as a deny here, since nothing but a person may get a command past it. */
+export function deniesSomeCommand({ ruleSet, counts }: Layer): boolean {
+  const stops = ({ action }: { action: Action }): boolean =>
+    action === "deny" || (action === "ask" && counts === "locked");
+  return stops(ruleSet.fallback) || SHELL_SURFACES.some((surface) => ruleSet.table(surface).rules.some(stops));
+}
 
 export function yoloMayLift(check: FullCheck, anyRuleDenies: () => boolean): boolean {
   const { yolo } = LIFTS[check.cause.kind];

@@ -4,8 +4,9 @@ import type { ToolCall } from "../config/types.js";
 import { isPathWithinDirectory } from "../engine/path.js";
 import type { FileAccess } from "./accesses.js";
 import { decisionOf, type FullCheck, strictestOf } from "./check.js";
-import { addLayer, type Standing } from "./layers.js";
+import { addLayer } from "./layers.js";
 import type { CompiledPolicy } from "./policy.js";
+import type { Standing } from "./rule-set.js";
 
 export type Parent = {
   /** The parent's files, with relative patterns taken from the subagent's directory. */

@@ -4,7 +4,7 @@ import { normalizePath } from "../engine/path.js";
 import type { MatchOptions } from "../engine/wildcard.js";
 import type { Machine } from "../paths/disk.js";
 import type { Platform } from "../paths/environment.js";
-import { expandHome, fromDriveMount, joinPath, separatorOf } from "../paths/syntax.js";
+import { expandHome, fromDriveMount, isAbsolute, joinPath, separatorOf } from "../paths/syntax.js";
 
 export const isCatchAll = (pattern: string): boolean => pattern[0] === "*" && /^\*+$/.test(pattern);
 
@@ -40,4 +40,10 @@ export function expandPattern(pattern: string, surface: string, { platform, home
   const literal = leadingLiteral(anchored);
   const cut = Math.max(literal.lastIndexOf("/"), literal.lastIndexOf(separatorOf(platform))) + 1;
   return joinPath(normalizePath(anchored.slice(0, cut), platform), anchored.slice(cut), platform);
+}
+
+/** Makes a relative path pattern absolute. One that starts with `*` matches anywhere as it is. */
+export function anchorPattern(pattern: string, machine: Machine): string {
+  const isRelative = !/^[*~$/\\]/.test(pattern) && !isAbsolute(pattern, machine.platform);
+  return isRelative ? expandPattern(`./${pattern}`, "path", machine) : pattern;
 }

@@ -13,12 +13,12 @@ import { decisionOf, type FullCheck, type FullDecision, strictestOf, toCheck } f
 import { checkAccesses } from "./checkers.js";
 import { type Composition, compose } from "./compose.js";
 import { compileInfrastructure, type Infrastructure } from "./infrastructure.js";
-import { checkLayers, type Layer } from "./layers.js";
+import { checkLayers } from "./layers.js";
 import { evaluate } from "./look-up.js";
 import { checkLookUp, type LookUp } from "./name-checks.js";
 import { policyFiles } from "./policy-files.js";
 import { createResolver, type Resolver } from "./resolve.js";
-import { createRuleSet, type RuleSet } from "./rule-set.js";
+import { createRuleSet, type Layer, type RuleSet } from "./rule-set.js";
 import type { Decision, Policy, PolicyOptions } from "./types.js";
 import { findWayRound } from "./way-round.js";
 
@@ -27,8 +27,9 @@ export type CompiledPolicy = Pick<Policy, "diagnostics" | "dispose"> & {
   composition: Composition;
   machine: Machine;
   options: PolicyOptions;
-  /** The rules as the files have them now: the trusted ones, then all of them if some are untrusted. */
+  /** The ranked rules of the user and the project: the trusted ones, then all of them if some are untrusted. */
   ruleSets: readonly RuleSet[];
+  layers: readonly Layer[];
   /** It does not throw: an internal error is a deny. */
   decide(call: ToolCall): FullDecision;
   /** What the layers say of one value. No approval or yolo is applied. */
@@ -43,15 +44,17 @@ export function compilePolicy(
   options: PolicyOptions = {},
 ): CompiledPolicy {
   const machine = describeMachine(environment);
-  const composition = compose(sources);
+  const composition = compose(sources, machine);
   const { settings, diagnostics } = composition;
   const layers = composition.layers.map(
     ({ origin, counts, rules }): Layer => ({ origin, counts, ruleSet: createRuleSet(rules, machine) }),
   );
-  const ruleSets = layers.filter(({ origin }) => origin !== "last-good").map(({ ruleSet }) => ruleSet);
+  const ruleSets = layers
+    .filter(({ origin }) => origin === "trusted" || origin === "untrusted")
+    .map(({ ruleSet }) => ruleSet);
   const trusted = ruleSets[0] as RuleSet;
   const approvals = compileApprovals(options.approvals ?? [], machine);
-  const { resolve, askIfBroken, applyYolo } = createResolver(composition, ruleSets, approvals, options.autoApprove);
+  const { resolve, askIfBroken, applyYolo } = createResolver(composition, layers, approvals, options.autoApprove);
   const files = piFiles(machine);
   const guarded = [...policyFiles(files), ...(options.policyFiles ?? [])];
   const callContext = { settings, options };
@@ -111,7 +114,19 @@ export function compilePolicy(
     infrastructure?.dispose();
   }
 
-  return { diagnostics, composition, machine, options, ruleSets, decide, lookUp, accessesOf, applyYolo, dispose };
+  return {
+    diagnostics,
+    composition,
+    machine,
+    options,
+    ruleSets,
+    layers,
+    decide,
+    lookUp,
+    accessesOf,
+    applyYolo,
+    dispose,
+  };
 }
 
 export function publicPolicy(policy: CompiledPolicy): Policy {

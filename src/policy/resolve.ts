@@ -4,7 +4,7 @@ import type { Approvals } from "./approvals.js";
 import { type FullCheck, makeCheck } from "./check.js";
 import type { Composition } from "./compose.js";
 import { deniesSomeCommand, yoloMayLift } from "./lifts.js";
-import type { RuleSet } from "./rule-set.js";
+import type { Layer } from "./rule-set.js";
 
 export type Resolver = {
   /** All three steps. `command` is the text of the shell call that the check is part of. */
@@ -17,15 +17,15 @@ export type Resolver = {
 
 export function createResolver(
   { broken, settings }: Composition,
-  ruleSets: readonly RuleSet[],
+  layers: readonly Layer[],
   approvals: Approvals,
   autoApprove = false,
 ): Resolver {
-  const yolo = autoApprove ? "auto-approve" : settings.yoloMode ? "yolo" : undefined;
+  const yolo = autoApprove && settings.allowAutoMode ? "auto-approve" : settings.yoloMode ? "yolo" : undefined;
   let hasDeny: boolean | undefined;
 
   function anyRuleDenies(): boolean {
-    hasDeny ??= ruleSets.some(deniesSomeCommand);
+    hasDeny ??= layers.some(deniesSomeCommand);
     return hasDeny;
   }
 

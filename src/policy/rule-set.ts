@@ -19,6 +19,23 @@ export type RuleSet = {
   dispose(): void;
 };
 
+export type Standing = {
+  /**
+   * - `trusted`: the trusted files, in order.
+   * - `untrusted`: all files, so that an untrusted rule is ranked among the trusted ones.
+   * - `ancestor`: the trusted files, and then those of one folder above the project.
+   * - `managed`: one of an administrator's files.
+   * - `locked`: the locked rules of one file.
+   * - `last-good`: one of those lists, with each broken file as it last loaded.
+   * - `parent`: the policy of the session that started this subagent.
+   */
+  origin: "trusted" | "untrusted" | "ancestor" | "managed" | "locked" | "last-good" | "parent";
+  /** `locked` is `where-stricter`, with asks that only a person can answer. */
+  counts: "in-full" | "where-stricter" | "locked" | "denies-only";
+};
+
+export type Layer = Standing & { ruleSet: RuleSet };
+
 const BY_RULE: Cause = { kind: "rule" };
 
 /** The result of the rule at `index`, or the fallback for -1. */

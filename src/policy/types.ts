@@ -11,6 +11,8 @@ export type Cause =
   | { kind: "unknown-word" }
   /** The command would remove or change a directory that holds a file which the check's `rule` denies. */
   | { kind: "holds-denied" }
+  /** An ask from a locked or managed rule, which only a person can answer. */
+  | { kind: "locked"; because: Cause }
   | { kind: "unreadable" | "limit" | "error"; detail: string }
   | { kind: "privileged" | "policy-file" | "broken-config" }
   /** A subagent asks, for a reason of its own. */

@@ -46,11 +46,14 @@ export function describeEffects({ effects, harm }: ShellCommand): string {
   return new Intl.ListFormat("en-GB").format(words);
 }
 
-export const showRule = ({ pattern, source, line }: Rule, show: ShowSource = String): string =>
-  `"${oneLine(pattern)}" (${show(source)}:${line})`;
+export const showRule = ({ pattern, source, line, locked }: Rule, show: ShowSource = String): string =>
+  `"${oneLine(pattern)}" (${show(source)}:${line}${locked ? ", locked" : ""})`;
 
 /** Why a check came out as it did, as a clause. */
-export function describeCause({ cause, rule, command, action }: FullCheck, show: ShowSource = String): string {
+export function describeCause(check: FullCheck, show: ShowSource = String): string {
+  const { cause, rule, command, action } = check;
+  if (cause.kind === "locked")
+    return `${describeCause({ ...check, cause: cause.because }, show)}${rule ? "" : ", and is locked"}`;
   const taint =
     command?.taintedBy && action !== "allow" ? `; no other allow counts once ${command.taintedBy} is set` : "";
   if (cause.kind === "fallback") {

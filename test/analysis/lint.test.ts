@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { diffPolicies, lintPolicy, testPolicy } from "../../src/analysis.js";
-import { STARTER_POLICY } from "../../src/config/starter.js";
+import { STARTER_POLICY } from "../../src/config/presets.js";
 import { environmentOf } from "../support/policy.js";
 
 const environment = environmentOf({ files: ["/home/u/app/build/a", "/home/u/notes"] });

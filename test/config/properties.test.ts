@@ -3,8 +3,8 @@ import fc from "fast-check";
 import { parse } from "jsonc-parser";
 import { expect, test } from "vitest";
 import schema from "../../schema.json" with { type: "json" };
+import { STARTER_POLICY } from "../../src/config/presets.js";
 import { SETTING_KEYS } from "../../src/config/settings.js";
-import { STARTER_POLICY } from "../../src/config/starter.js";
 import { BUILT_IN_SURFACES } from "../../src/config/surfaces.js";
 import { createPolicy } from "../../src/index.js";
 import { environmentOf } from "../support/policy.js";
@@ -58,7 +58,9 @@ const faults = (config) =>
   );
 
 test("the schema has the loader's keys and surfaces, and accepts the starter policy", () => {
-  expect(Object.keys(schema.properties).sort()).toEqual([...SETTING_KEYS, "$schema", "permission", "tests"].sort());
+  expect(Object.keys(schema.properties).sort()).toEqual(
+    [...SETTING_KEYS, "$schema", "extends", "permission", "tests"].sort(),
+  );
   expect(Object.keys(schema.properties.permission.properties).sort()).toEqual([...BUILT_IN_SURFACES, "*"].sort());
   expect(isValid(parse(STARTER_POLICY))).toBe(true);
 });
@@ -71,6 +73,9 @@ test("the schema and the loader accept the same values", () => {
       { action: "deny", reason: "r" },
       { action: "deny", reason: "r".repeat(501) },
       { action: "no" },
+      { action: "ask", locked: true },
+      { action: "ask", locked: "yes" },
+      ["starter"],
       { "": "deny" },
     ],
     ...[

@@ -21,6 +21,7 @@ export type Case = {
   config?: unknown;
   projectConfig?: unknown;
   projectTrusted?: boolean;
+  managedConfig?: unknown;
   piPackageDir?: string;
   tmpDir?: string;
   options?: PolicyOptions;
@@ -42,6 +43,7 @@ export function decideCase({
   const sources: PolicySource[] = given.config ? [{ scope: "global", text: JSON.stringify(given.config) }] : [];
   if (given.projectConfig)
     sources.push({ scope: "project", text: JSON.stringify(given.projectConfig), trusted: given.projectTrusted });
+  if (given.managedConfig) sources.push({ scope: "managed", text: JSON.stringify(given.managedConfig) });
   const fs = memoryFileSystem({ platform, files, symlinks });
   const policy = createPolicy(sources, { platform, home, cwd, fs, piPackageDir, tmpDir }, given.options);
   const { action, checks } = policy.decide(call);

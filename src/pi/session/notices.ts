@@ -3,7 +3,7 @@ import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { formatDiagnostic } from "../../config/types.js";
 import type { LoadedPolicy } from "../../node/live-policy.js";
 import { shortenPath } from "../../paths/place.js";
-import { isTrusted } from "../../policy/compose.js";
+import { ownerOf } from "../../policy/compose.js";
 import type { PolicyOptions } from "../../policy/types.js";
 import { visible } from "../../report/printable.js";
 
@@ -17,7 +17,7 @@ export function tell(ctx: ExtensionContext, { text, level }: Notice): void {
   else process.stderr.write(`${message}\n`);
 }
 
-export function noticesOf({ composition, diagnostics, sources, machine }: LoadedPolicy): Notice[] {
+export function noticesOf({ composition, diagnostics, sources, machine, options }: LoadedPolicy): Notice[] {
   const notices: Notice[] = [];
   const list = (severity: string): string =>
     diagnostics
@@ -25,12 +25,20 @@ export function noticesOf({ composition, diagnostics, sources, machine }: Loaded
       .slice(0, MOST_SHOWN)
       .map(formatDiagnostic)
       .join("\n");
-  if (composition.usesStarter) {
+  if (composition.beneath === "starter") {
     const text =
       "You have no policy yet, so the starter policy applies: reading in the project is allowed, secret files are denied, and the rest asks. To get a copy to edit, run /permissions init.";
     notices.push({ text, level: "info" });
   }
-  const untrusted = sources.filter((source) => !isTrusted(source)).map(({ name = "" }) => shortenPath(name, machine));
+  if (composition.beneath === "secrets") {
+    const text = `You have no global policy, and this project or agent has its own. So secret files stay denied, but the rest of the starter policy has lapsed. To bring it back, run /permissions init, or add "extends": ["starter"] to your config.`;
+    notices.push({ text, level: "info" });
+  }
+  if (options.autoApprove && !composition.settings.allowAutoMode)
+    notices.push({ text: 'Auto-approve is off, because "allowAutoMode" is false.', level: "warning" });
+  const untrusted = sources
+    .filter((source) => ownerOf(source) === "untrusted")
+    .map(({ name = "" }) => shortenPath(name, machine));
   if (untrusted.length > 0) {
     const text = `This project is untrusted, so ${untrusted.join(" and ")} can only tighten the policy. To trust it, run /trust and restart Pi, or start Pi with --approve.`;
     notices.push({ text, level: "warning" });
@@ -46,7 +54,12 @@ export function noticesOf({ composition, diagnostics, sources, machine }: Loaded
 }
 
 export function showStatus(ctx: ExtensionContext, { composition }: LoadedPolicy, { autoApprove }: PolicyOptions): void {
-  const answering = autoApprove ? "auto-approve" : composition.settings.yoloMode ? "yolo" : undefined;
+  const answering =
+    autoApprove && composition.settings.allowAutoMode
+      ? "auto-approve"
+      : composition.settings.yoloMode
+        ? "yolo"
+        : undefined;
   // Under the incumbent's key, which custom footers look for.
   if (ctx.hasUI)
     ctx.ui.setStatus("pi-permission-system", composition.broken ? "permissions: broken config" : answering);

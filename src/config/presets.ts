@@ -1,0 +1,140 @@
+// The policies that a file can name in `extends`.
+import type { ConfigText } from "./types.js";
+
+const SECRET_RULES = `// Files that no tool or command may touch.
+    "path": {
+      "*.env": "deny",
+      ".env.*": "deny",
+      "*/.env.*": "deny",
+      "*.env.local": "deny",
+      "*.env.dev": "deny",
+      "*.env.development": "deny",
+      "*.env.test": "deny",
+      "*.env.staging": "deny",
+      "*.env.prod": "deny",
+      "*.env.production": "deny",
+      "*.env.bak": "deny",
+      "*.env.backup": "deny",
+      "*.env.old": "deny",
+      "*.envrc": "deny",
+      "*.dev.vars": "deny",
+      "*/.dev.vars.*": "deny",
+      "*.pem": "deny",
+      "*.key": "deny",
+      "*.p12": "deny",
+      "*.pfx": "deny",
+      "*/id_rsa": "deny",
+      "*/id_ed25519": "deny",
+      "*/.netrc": "deny",
+      "*/.git-credentials": "deny",
+      "~/.npmrc": "deny",
+      "~/.ssh/*": "deny",
+      "~/.aws/*": "deny",
+      "~/.gnupg/*": "deny",
+      "~/.kube/config": "deny",
+      "~/.docker/config.json": "deny",
+      "~/.config/gh/hosts.yml": "deny",
+      "~/.pi/agent/auth.json": "deny",
+      "$PI_CODING_AGENT_DIR/auth.json": "deny",
+      "$PI_CODING_AGENT_DIR/mcp-auth.json": "deny",
+      "$PI_CODING_AGENT_DIR/models.json": "deny",
+      // Templates hold no secrets.
+      "*.env.example": "ask",
+      "*.env.sample": "ask",
+      "*.env.template": "ask",
+      "*.dev.vars.example": "ask"
+    },
+    "path_read": {
+      "*.env.example": "allow",
+      "*.env.sample": "allow",
+      "*.env.template": "allow",
+      "*.dev.vars.example": "allow"
+    }`;
+
+const HEADER = `// pi-permit policy. Within a surface the LAST matching rule wins, so put general
+// rules first. Across surfaces the strictest answer wins. "*" is any text, "?" is
+// one character, and a final " *" is optional. Try it: pi-permit explain bash "git push"`;
+
+const TESTS = `// Run these with: pi-permit test
+  "tests": [
+    { "tool": "bash", "value": "git status && git diff | head", "expect": "allow" },
+    { "tool": "bash", "value": "git push", "expect": "ask" },
+    { "tool": "bash", "value": "cat .env", "expect": "deny" }
+  ]`;
+
+/** Applies until the user has a policy of their own, and is what `init --expanded` writes. */
+export const STARTER_POLICY = `${HEADER}
+{
+  "permission": {
+    // Whatever no rule covers.
+    "*": "ask",
+
+    // Reading and searching. Outside the project, "external_directory" still asks.
+    "read": "allow",
+    "grep": "allow",
+    "find": "allow",
+    "ls": "allow",
+    "external_directory": "ask",
+
+    // These only find and call other tools, and each of those calls is checked.
+    "codemode": "allow",
+    "tool_search": "allow",
+
+    ${SECRET_RULES},
+
+    // "@read" is any command that is known only to read and print, on this machine.
+    // Add "@remote-read": "allow" for the likes of "gh pr view" and "curl URL". Each
+    // command of a chain is checked on its own, and so is each file that it names.
+    "bash": {
+      "*": "ask",
+      "@read": "allow"
+    }
+  },
+
+  ${TESTS}
+}
+`;
+
+/** What `init` writes. */
+export const SHORT_POLICY = `${HEADER}
+{
+  // The starter allows reading in the project, denies common secret files, and asks
+  // about the rest. To see its rules, run /permissions show in Pi.
+  "extends": ["starter"],
+
+  // Your own rules come after those, and so win.
+  "permission": {
+    "bash": {
+      // "npm test *": "allow",
+      // "@remote-read": "allow",
+      // "git push --force *": "deny"
+    }
+  },
+
+  ${TESTS}
+}
+`;
+
+const GUARDRAILS = `{
+  "permission": {
+    "bash": {
+      "@destructive": { "action": "ask", "locked": true },
+      "@secret": { "action": "ask", "locked": true }
+    }
+  }
+}
+`;
+
+export const PRESETS = {
+  starter: { name: "starter policy", text: STARTER_POLICY },
+  secrets: { name: "secrets preset", text: `{\n  "permission": {\n    ${SECRET_RULES}\n  }\n}\n` },
+  guardrails: { name: "guardrails preset", text: GUARDRAILS },
+} as const satisfies Record<string, ConfigText>;
+
+export type PresetName = keyof typeof PRESETS;
+
+export const isPresetName = (name: string): name is PresetName => Object.hasOwn(PRESETS, name);
+
+/** Whether a rule's `source` is a preset, which nobody can edit. */
+export const isFromPreset = ({ source }: { source: string }): boolean =>
+  Object.values(PRESETS).some(({ name }) => name === source);

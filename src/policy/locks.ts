@@ -1,0 +1,48 @@
+// Locked rules. Each file that has some gets a layer of its own, which no other file's rules are part of.
+import type { Config } from "../config/parse.js";
+import { FALLBACK } from "../config/rules.js";
+import { undirected } from "../config/surfaces.js";
+import type { Rule } from "../config/types.js";
+import { allowRule } from "./rule-table.js";
+
+/** A layer that only tightens has nothing against what none of its rules matches. */
+const NO_FALLBACK: Rule = allowRule(FALLBACK, "*");
+
+/** Tells, rule by rule in one file, whether an earlier deny of that file might be what the rule is an exception to. */
+function afterDeny(rules: readonly Rule[], counts: (deny: Rule) => boolean): boolean[] {
+  const isDeny = (rule: Rule): boolean => rule.action === "deny" && counts(rule);
+  const hasFallback = rules.some((rule) => rule.surface === FALLBACK && isDeny(rule));
+  const denied = new Set<string>();
+  return rules.map((rule) => {
+    const isAfter = hasFallback || denied.has(undirected(rule.surface));
+    if (isDeny(rule)) denied.add(undirected(rule.surface));
+    return isAfter;
+  });
+}
+
+/**
+ * The rules that take their place among those of the other files. A locked ask is left to its own layer, or `guardrails`
+ * would turn another file's deny of `git push --force` into an ask. It stays where it follows a deny of its own file.
+ */
+export function rankedRules({ rules, hasLocks }: Pick<Config, "rules" | "hasLocks">): readonly Rule[] {
+  if (!hasLocks) return rules;
+  const isException = afterDeny(rules, () => true);
+  return rules.filter((rule, at) => !rule.locked || rule.action === "deny" || isException[at]);
+}
+
+/** A file's locked rules, and the rules of that file which make exceptions to them. */
+export function lockedRules(rules: readonly Rule[]): Rule[] {
+  const isException = afterDeny(rules, ({ locked }) => Boolean(locked));
+  const kept = rules.flatMap((rule, at): Rule[] => {
+    if (rule.locked || rule.action === "allow") return [rule];
+    // The ask itself is among the ranked rules. Here it only has to end the lock.
+    return rule.action === "ask" && isException[at] && rule.surface !== FALLBACK ? [{ ...rule, action: "allow" }] : [];
+  });
+  return [NO_FALLBACK, ...kept];
+}
+
+/** All of a managed file's asks and denies are locked. */
+export const managedRules = (rules: readonly Rule[]): Rule[] => [
+  NO_FALLBACK,
+  ...rules.map((rule): Rule => (rule.action === "allow" ? rule : { ...rule, locked: true })),
+];
