@@ -66,7 +66,7 @@ export function machinesOf({ cwd, home, platform }: MachineFlags): { real: Machi
   }
 }
 
-export function readSourceFile(name: string, real: Machine): PolicySource {
+export function readSourceFile(name: string, real = thisMachine({})): PolicySource {
   const config = watchConfigs(real)(name);
   if (!config) throw new Error(`${name}: no such file`);
   return withFields(config, { scope: "global" } as const);
