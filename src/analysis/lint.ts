@@ -87,12 +87,13 @@ function lintOrder(ruleSet: RuleSet, rules: readonly Rule[]): LintDiagnostic[] {
   return found;
 }
 
-export function lint({ ruleSets, machine, diagnostics, composition }: CompiledPolicy): LintDiagnostic[] {
+export function lint({ layers, machine, diagnostics, composition }: CompiledPolicy): LintDiagnostic[] {
   const disk = openDisk(machine);
   const seen = new Set<Rule>();
   // An untrusted rule cannot shadow a trusted one, so each is linted in the first list that holds it.
-  const found = ruleSets.flatMap((ruleSet) => {
-    const rules = ruleSet.rules.filter((rule) => seen.size < seen.add(rule).size);
+  const found = layers.flatMap(({ origin, ruleSet }) => {
+    const isOwn = (rule: Rule): boolean => (origin === "locked" ? Boolean(rule.locked) : origin !== "last-good");
+    const rules = ruleSet.rules.filter((rule) => isOwn(rule) && seen.size < seen.add(rule).size);
     const mistakes = Object.entries(MISTAKES).flatMap(([code, find]) =>
       rules.flatMap((rule) => {
         const problem = find(rule, { ruleSet, machine, disk });

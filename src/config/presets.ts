@@ -34,7 +34,7 @@ const SECRET_RULES = `// Files that no tool or command may touch.
       "~/.kube/config": "deny",
       "~/.docker/config.json": "deny",
       "~/.config/gh/hosts.yml": "deny",
-      "~/.pi/agent/auth.json": "deny",
+      "*/.pi/agent/auth.json": "deny",
       "$PI_CODING_AGENT_DIR/auth.json": "deny",
       "$PI_CODING_AGENT_DIR/mcp-auth.json": "deny",
       "$PI_CODING_AGENT_DIR/models.json": "deny",

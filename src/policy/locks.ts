@@ -21,13 +21,13 @@ function afterDeny(rules: readonly Rule[], counts: (deny: Rule) => boolean): boo
 }
 
 /**
- * The rules that take their place among those of the other files. A locked ask is left to its own layer, or `guardrails`
- * would turn another file's deny of `git push --force` into an ask. It stays where it follows a deny of its own file.
+ * The rules that take their place among those of the other files. Locked ones are left to their own layer, or `guardrails`
+ * would turn another file's deny of `git push --force` into an ask. An exception to the file's own plain deny has to stay.
  */
 export function rankedRules({ rules, hasLocks }: Pick<Config, "rules" | "hasLocks">): readonly Rule[] {
   if (!hasLocks) return rules;
-  const isException = afterDeny(rules, () => true);
-  return rules.filter((rule, at) => !rule.locked || rule.action === "deny" || isException[at]);
+  const isException = afterDeny(rules, ({ locked }) => !locked);
+  return rules.filter(({ locked, action }, at) => !locked || (action === "ask" && isException[at]));
 }
 
 /** A file's locked rules, and the rules of that file which make exceptions to them. */

@@ -29,10 +29,15 @@ function tidySpaces(pattern: string): string {
 }
 
 /** Expands the home directory. In a path, `./`, `../` and Git Bash's `/c/` also become the place that they name. */
-export function expandPattern(pattern: string, surface: string, { platform, home, cwd }: Machine): string {
+export function expandPattern(pattern: string, surface: string, machine: Machine): string {
+  const { platform, home, cwd } = machine;
   if (surfaceNamed(surface).matches === "command") return expandHome(tidySpaces(pattern), home, platform);
-  const expanded = expandHome(pattern, home, platform);
-  if (!isPathSurface(surface)) return expanded;
+  if (!isPathSurface(surface)) return expandHome(pattern, home, platform);
+  const expanded = expandHome(
+    pattern.replace(/^\$PI_CODING_AGENT_DIR(?=[\\/]|$)/, () => machine.agentDir),
+    home,
+    platform,
+  );
   if (platform === "win32" && pattern[0] === "/") return fromDriveMount(pattern) ?? pattern;
   const isRelative = pattern[0] === "." && (platform === "win32" ? /^\.\.?[\\/]/ : /^\.\.?\//).test(pattern);
   if (!isRelative && expanded === pattern) return pattern;

@@ -15,7 +15,12 @@ describePi("layers in real Pi", () => {
     space.write(space.projectConfig, { permission: { read: "allow", bash: { "git push *": "deny" } } });
     space.write(".env", "KEY=1");
     space.write("a.txt", "a");
-    const result = await drivePi({ ...space, extensions: [ROOT], args: ["--approve"], calls: [read(".env"), read("a.txt")] });
+    const result = await drivePi({
+      ...space,
+      extensions: [ROOT],
+      args: ["--approve"],
+      calls: [read(".env"), read("a.txt")],
+    });
     expect(outcomes(result)).toEqual(["blocked", "ran"]);
     expect(told(result).match(/"extends": \["starter"\]/g)).toHaveLength(1);
   });
@@ -23,7 +28,9 @@ describePi("layers in real Pi", () => {
   test("started in a subfolder, the policy at the repository's root holds", async () => {
     const { space, run } = gated({ permission: { "*": "allow" } });
     space.write(".git/HEAD", "ref: refs/heads/main\n");
-    space.write(space.projectConfig, { permission: { path: { "packages/a/private/*": "deny" }, bash: { "touch *": "deny" } } });
+    space.write(space.projectConfig, {
+      permission: { path: { "packages/a/private/*": "deny" }, bash: { "touch *": "deny" } },
+    });
     for (const path of ["private/a", "public/a"]) space.write(`packages/a/${path}`, "a");
     const result = await run({
       cwd: join(space.cwd, "packages", "a"),
@@ -35,7 +42,10 @@ describePi("layers in real Pi", () => {
   });
 
   test("a trusted project's allow does not beat a locked rule, and a locked ask is answered once at a time", async () => {
-    const rules = { "echo deploy *": { action: "deny", locked: true }, "echo release *": { action: "ask", locked: true } };
+    const rules = {
+      "echo deploy *": { action: "deny", locked: true },
+      "echo release *": { action: "ask", locked: true },
+    };
     const { space, run } = gated({ permission: { bash: rules } });
     space.write(space.projectConfig, { permission: { bash: { "echo *": "allow" } } });
     const result = await run({
@@ -68,8 +78,16 @@ describePi("layers in real Pi", () => {
 
   test("a managed file denies, and forbids auto-approve", async () => {
     const { space, run } = gated({ permission: { bash: { "echo a": "allow" } } });
-    const path = space.write(join(space.root, "managed.json"), { allowAutoMode: false, permission: { bash: { "echo a": "deny" } } });
-    const result = await run({ mode: "json", env: { PI_PERMIT_MANAGED: path }, args: ["--auto-approve"], calls: [bash("echo a"), bash("echo b")] });
+    const path = space.write(join(space.root, "managed.json"), {
+      allowAutoMode: false,
+      permission: { bash: { "echo a": "deny" } },
+    });
+    const result = await run({
+      mode: "json",
+      env: { PI_PERMIT_MANAGED: path },
+      args: ["--auto-approve"],
+      calls: [bash("echo a"), bash("echo b")],
+    });
     expect(outcomes(result)).toEqual(["blocked", "blocked"]);
     expect(result.stderr).toContain("allowAutoMode");
   });

@@ -10,7 +10,8 @@ const project = (permission, top = {}) => file("project", { ...top, permission }
 const managed = (permission, top = {}) => file("managed", { ...top, permission });
 const ancestor = (permission) => file("project", { permission }, { directory: "/home/u" });
 const locked = (action) => ({ action, locked: true });
-const errors = ({ policy }) => policy.diagnostics.flatMap(({ severity, message }) => (severity === "error" ? [message] : []));
+const errors = ({ policy }) =>
+  policy.diagnostics.flatMap(({ severity, message }) => (severity === "error" ? [message] : []));
 
 describe("extends", () => {
   const team = { text: JSON.stringify({ yoloMode: true, permission: { bash: { "make *": "deny", "rm *": "deny" } } }) };
@@ -24,7 +25,9 @@ describe("extends", () => {
   });
 
   test("a file has the trust of the one that names it", () => {
-    const extended = { "./a.json": { text: '{"yoloMode": true, "permission": {"bash": {"*": "allow", "ls": "deny"}}}' } };
+    const extended = {
+      "./a.json": { text: '{"yoloMode": true, "permission": {"bash": {"*": "allow", "ls": "deny"}}}' },
+    };
     const { bash } = policyOf({ "*": "ask" }, { sources: [file("project", { extends: ["./a.json"] }, { extended })] });
     expect(["make", "ls"].map(bash)).toEqual(["ask", "deny"]);
   });
@@ -58,13 +61,19 @@ describe("presets", () => {
     ]);
   });
 
-  test.each([".env", "a/.env.local", "prod.env", "app.env.bak", ".envrc", "w/.dev.vars", ".dev.vars.prod", "/pi/models.json"])(
-    "secrets denies %s",
-    (path) => {
-      const policy = createPolicy([], { ...environmentOf(), agentDir: "/pi" });
-      expect(policy.decide({ tool: "read", input: { path } }).action).toBe("deny");
-    },
-  );
+  test.each([
+    ".env",
+    "a/.env.local",
+    "prod.env",
+    "app.env.bak",
+    ".envrc",
+    "w/.dev.vars",
+    ".dev.vars.prod",
+    "/pi/models.json",
+  ])("secrets denies %s", (path) => {
+    const policy = createPolicy([], { ...environmentOf(), agentDir: "/pi" });
+    expect(policy.decide({ tool: "read", input: { path } }).action).toBe("deny");
+  });
 
   test.each(["src/config.env.ts", "vite.env.d.ts", "a.env.test.js", "src/models.json"])("secrets leaves %s", (path) => {
     expect(policyOf(undefined).action("read", path)).toBe("allow");
@@ -92,11 +101,20 @@ describe("locked", () => {
   const everything = {
     settings: { yoloMode: true },
     sources: [project({ "*": "allow", bash: "allow", path: "allow" })],
-    options: { autoApprove: true, approvals: [{ surface: "bash", pattern: "*" }, { surface: "path", pattern: "*" }] },
+    options: {
+      autoApprove: true,
+      approvals: [
+        { surface: "bash", pattern: "*" },
+        { surface: "path", pattern: "*" },
+      ],
+    },
   };
 
   test("nothing lifts it, however the command is spelled", () => {
-    const { bash, decide } = policyOf({ bash: { "git push *": locked("ask") }, path: { "*.pem": locked("deny") } }, everything);
+    const { bash, decide } = policyOf(
+      { bash: { "git push *": locked("ask") }, path: { "*.pem": locked("deny") } },
+      everything,
+    );
     expect(["git push", "npx git push", "git $x", 'eval "$x"', "cat a.pem", "git log"].map(bash)).toEqual([
       "ask",
       "ask",
@@ -116,7 +134,9 @@ describe("locked", () => {
   });
 
   test("a later deny of the same file does not open the lock", () => {
-    expect(policyOf({ bash: { "npm *": locked("ask"), "npm publish": "deny" } }, everything).bash("npm publish")).toBe("ask");
+    expect(policyOf({ bash: { "npm *": locked("ask"), "npm publish": "deny" } }, everything).bash("npm publish")).toBe(
+      "ask",
+    );
   });
 
   test("a whole surface, and the fallback", () => {
@@ -126,12 +146,15 @@ describe("locked", () => {
   });
 
   test("a mistake in it is an error", () => {
-    expect(errors(policyOf({ bash: { a: { action: "ask", lockd: true } } }))).toEqual([expect.stringContaining('"locked"')]);
+    expect(errors(policyOf({ bash: { a: { action: "ask", lockd: true } } }))).toEqual([
+      expect.stringContaining('"locked"'),
+    ]);
   });
 });
 
 describe("managed", () => {
-  const under = (source, more = {}) => policyOf({ "*": "ask", bash: { "sudo make": "allow", make: "allow" } }, { sources: [source], ...more });
+  const under = (source, more = {}) =>
+    policyOf({ "*": "ask", bash: { "sudo make": "allow", make: "allow" } }, { sources: [source], ...more });
 
   test("it allows nothing, and says nothing of what it does not name", () => {
     expect(["curl a", "sudo make"].map(under(managed({ bash: { "curl *": "allow" } })).bash)).toEqual(["ask", "allow"]);
@@ -154,9 +177,21 @@ describe("managed", () => {
 });
 
 test("a folder above tightens, with its relative patterns taken from there", () => {
-  const above = ancestor({ "*": "allow", path: { "app/data/*": "deny", "./notes": "deny" }, bash: { "curl *": "allow", "rm *": "deny" } });
-  const { action, bash } = policyOf({ "*": "ask", read: "allow" }, { sources: [above, project({ bash: { "rm *": "allow", make: "allow" } })] });
-  expect(["data/a", "app/data/a", "../notes", "notes"].map((path) => action("read", path))).toEqual(["deny", "allow", "deny", "allow"]);
+  const above = ancestor({
+    "*": "allow",
+    path: { "app/data/*": "deny", "./notes": "deny" },
+    bash: { "curl *": "allow", "rm *": "deny" },
+  });
+  const { action, bash } = policyOf(
+    { "*": "ask", read: "allow" },
+    { sources: [above, project({ bash: { "rm *": "allow", make: "allow" } })] },
+  );
+  expect(["data/a", "app/data/a", "../notes", "notes"].map((path) => action("read", path))).toEqual([
+    "deny",
+    "allow",
+    "deny",
+    "allow",
+  ]);
   expect(["curl a", "rm a", "make"].map(bash)).toEqual(["ask", "deny", "allow"]);
 });
 
@@ -177,11 +212,18 @@ describe("adding a file never loosens an answer", () => {
   };
   const permissionOf = (value) =>
     record(
-      { "*": value, ...Object.fromEntries(Object.entries(PATTERNS).map(([key, all]) => [key, dictionary(one(...all), value, { maxKeys: 3 })])) },
+      {
+        "*": value,
+        ...Object.fromEntries(
+          Object.entries(PATTERNS).map(([key, all]) => [key, dictionary(one(...all), value, { maxKeys: 3 })]),
+        ),
+      },
       { requiredKeys: [] },
     );
   const any = permissionOf(one("allow", "allow", "ask", "deny", locked("ask"), locked("deny")));
-  const onlyLocked = permissionOf(one(locked("ask"), locked("deny"))).filter((rules) => JSON.stringify(rules).includes("locked"));
+  const onlyLocked = permissionOf(one(locked("ask"), locked("deny"))).filter((rules) =>
+    JSON.stringify(rules).includes("locked"),
+  );
   const COMMANDS = ["ls", "git push -f", "git $x", "sudo rm -rf data", "cat .env > /tmp/a", 'eval "$x"', "grep -r a ."];
   const CALLS = [
     ...COMMANDS.map((command) => ({ tool: "bash", input: { command } })),
@@ -192,14 +234,25 @@ describe("adding a file never loosens an answer", () => {
     global: fc.option(any, { nil: undefined }),
     project: fc.option(any, { nil: undefined }),
     yoloMode: fc.boolean(),
-    options: record({ autoApprove: fc.boolean(), approvals: fc.subarray([{ surface: "bash", pattern: "git *" }, { surface: "path", pattern: "*" }]) }),
+    options: record({
+      autoApprove: fc.boolean(),
+      approvals: fc.subarray([
+        { surface: "bash", pattern: "git *" },
+        { surface: "path", pattern: "*" },
+      ]),
+    }),
   });
 
   test.each([
     ["managed", any.map((rules) => managed(rules))],
     ["untrusted", any.map((permission) => file("project-agent", { permission }))],
     ["ancestor", any.map(ancestor)],
-    ["locked", fc.tuple(one("global", "project", "agent"), onlyLocked).map(([scope, permission]) => file(scope, { permission }, { trusted: true }))],
+    [
+      "locked",
+      fc
+        .tuple(one("global", "project", "agent"), onlyLocked)
+        .map(([scope, permission]) => file(scope, { permission }, { trusted: true })),
+    ],
   ])("%s", (_, added) => {
     let tightened = 0;
     const property = fc.property(base, added, ({ global, project: own, yoloMode, options }, source) => {
