@@ -34,7 +34,7 @@ const POLICY = `${MACHINE} --config --agent --trust --no-trust`;
 const COMMANDS = {
   check: `${POLICY} --json <tool> [value]`,
   explain: `${POLICY} --json <tool> [value]`,
-  init: "--project --config --cwd --home",
+  init: "--expanded --project --config --cwd --home",
   lint: `${POLICY} --json`,
   test: `${POLICY} --json`,
   diff: `${MACHINE} --json --fail-on <old> <new>`,

@@ -119,7 +119,7 @@ const SUBCOMMANDS: Record<string, Subcommand> = {
   },
   init: {
     usage: "",
-    about: "write the starter policy to your global config",
+    about: "write a global config that extends the starter policy",
     run: ({ files: { global }, shortPath }) => [
       writeStarter(global.config)
         ? `Wrote the starter policy to ${shortPath(global.config)}`

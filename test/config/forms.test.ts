@@ -64,14 +64,12 @@ describe("an ordinary file", () => {
 test.each([
   ['"colour": 1', "unknown-key", /"colour" is ignored/],
   ['"yolomode": true', "unknown-key", /Did you mean "yoloMode"/],
-  ['"bash": {}', "unknown-key", /Move it under "permission"/],
   ['"yoloMode": "yes"', "bad-value", /true or false/],
   ['"debugLog": true', "inert-setting", /no effect/],
   ['"permissionDialogKeys": {"deny": "y"}', "bad-value", /stays "n"/],
   ['"commandEffects": {"sed": {"effects": "read"}}', "bad-value", /"sed" is ignored/],
   ['"tests": [{"tool": "bash"}]', "bad-test", /cannot run/],
   ['"permission": {"paths": {}}', "misnamed-surface", /read as "path"/],
-  ['"permission": {"path_raed": {}}', "misnamed-surface", /Did you mean "path_read"/],
 ])("%s is a warning, and the rules hold", (entry, code, message) => {
   expect(load(PLAIN.replace("{", `{${entry},`))).toMatchObject({
     answers: WORKS.answers,
@@ -178,5 +176,17 @@ describe("frontmatter", () => {
 
   test("a file with none is no source", () => {
     expect(load("# Reviewer\npermission: nope", agent).diagnostics).toEqual([]);
+  });
+});
+
+test.each([
+  ['"bash": {}', /Move it under "permission"/],
+  ['"path_write": {}', /Move it under "permission"/],
+  ['"permission": {"path_raed": {}}', /Did you mean "path_read"/],
+  ['"permission": {"external_directory_x": {}}', /There is no surface/],
+])("%s could lose a deny, so it is an error", (entry, message) => {
+  expect(load(PLAIN.replace("{", `{${entry},`))).toMatchObject({
+    answers: "ask deny deny",
+    diagnostics: [{ severity: "error", line: 1, message: expect.stringMatching(message) }],
   });
 });
