@@ -30,4 +30,6 @@ export type Selection = {
   ignoreFiles?: readonly string[];
   /** It takes only what git tracks. Where the index cannot be read, that is taken to be what is not ignored, or nothing. */
   onlyTracked?: "or-unignored" | "or-nothing";
+  /** It leaves alone what git tracks. */
+  skipsTracked?: boolean;
 };

@@ -86,8 +86,13 @@ export function trackedFiles(
   const pointer = /^gitdir: (.*)/.exec(disk.read(dotGit) ?? "")?.[1];
   const index = disk.read(childPath(pointer ? absolutePath(pointer, root, platform) : dotGit, "index", platform));
   if (!index?.startsWith("DIRC") || index.charCodeAt(7) > 3) return undefined;
+  // A name follows its length, or a zero. That tells `.env` from `prod.env`, unless the length is lost in decoding.
+  const hasName = (name: string): boolean =>
+    /^[ -~]{1,127}$/.test(name)
+      ? [name.length, 0].some((before) => index.includes(`${String.fromCharCode(before)}${name}\0`))
+      : index.includes(`${name}\0`);
   return {
-    has: (path) => index.includes(`${slashed(disk, path, root)}\0`),
+    has: (path) => hasName(slashed(disk, path, root) ?? path),
     mayHaveBelow: (directory) => index.includes(`${slashed(disk, directory, root)}/`),
   };
 }

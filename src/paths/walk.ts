@@ -58,6 +58,7 @@ export function walkTree(
   if (root.real === undefined || !rootSearch) return 0;
   const tracked = onlyTracked && trackedFiles(disk, root.real);
   if (onlyTracked === "or-nothing" && !tracked) return 0;
+  const spared = selection.skipsTracked ? trackedFiles(disk, root.real) : undefined;
   const ignoreFiles = tracked ? [] : (selection.ignoreFiles ?? []);
   const project = disk.resolve(disk.cwd).path;
   const shownRoot = typed.endsWith("/") ? typed : `${typed}/`;
@@ -73,6 +74,7 @@ export function walkTree(
   function passes(choice: Choice | undefined, { name, kind }: Entry, folder: Folder): boolean {
     if (choice === false) return false;
     const real = joinPath(folder.real, name, platform);
+    if (kind !== "directory" && spared?.has(real)) return false;
     if (tracked) return kind === "directory" ? tracked.mayHaveBelow(real) : tracked.has(real);
     if (choice === "always") return true;
     const state =

@@ -171,6 +171,10 @@ export type Walk = {
   does: "read" | "list" | "change" | "move";
   roots: readonly string[];
   selection?: Selection;
+  /** What it does to another tree, as when `rsync --delete` removes files from its destination. */
+  also?: Walk;
+  /** Its filters hold for the files that are named too, and it does not open this one. */
+  skips?(operand: string): boolean;
   /** It prints nothing but paths, none of which can pass for an option. */
   printsPaths?: boolean;
   /** The words that make it leave out the files whose names match these globs, and where they go. */
@@ -219,6 +223,8 @@ export type Command = Operands & {
   /** What follows from the line as a whole, as when `git config` reads with one operand and writes with two. */
   refine?: (given: Given) => Meaning | undefined;
 
+  /** On a program: an operand of this shape leaves files out, and so names none. */
+  excludingOperand?: RegExp;
   /** The directories that it walks. An operand that is moved, or removed as a tree, needs no entry here. */
   walks?: (line: WalkLine) => Walk | undefined;
   /** It prints some of the lines of its input as they are: those that pass this test, or any if there is none. */

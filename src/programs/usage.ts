@@ -82,5 +82,7 @@ export function usageOf(line: Line, input: Input): Usage {
   for (const { known, start } of line.options)
     if (known?.doubt) add({ doubt: known.doubt }, line.words[start] as Word, false);
   add(line.command.refine?.(givenIn(line, input)), line.words[0] as Word, false);
+  const excluding = line.levels[0]?.command.excludingOperand;
+  if (excluding) usage.files = usage.files.filter(({ word, isOperand }) => !(isOperand && excluding.test(word.text)));
   return usage;
 }

@@ -98,13 +98,11 @@ const MOST_NAMED = 5;
 /** The files that a walk would reach, and the command that works, so that the model can carry on by itself. */
 function describeReach({ wayRound }: FullDecision, denials: readonly FullCheck[]): string {
   const files = [...new Set(denials.flatMap(({ reached }) => (reached ? [oneLine(reached.entry.shown)] : [])))];
-  if (files.length === 0) return "";
+  const advice = wayRound && ` To leave out what is denied, run this instead:\n${wayRound}`;
+  if (files.length === 0) return advice ?? "";
   const more = files.length > MOST_NAMED ? `, and ${files.length - MOST_NAMED} more` : "";
-  const advice =
-    wayRound === undefined
-      ? "Name the files or folders that you need instead."
-      : `To leave out what is denied, run this instead:\n${wayRound}`;
-  return ` The command walks into denied files: ${files.slice(0, MOST_NAMED).join(", ")}${more}. ${advice}`;
+  const named = `${files.slice(0, MOST_NAMED).join(", ")}${more}`;
+  return ` The command walks into denied files: ${named}.${advice ?? " Name the files or folders that you need instead."}`;
 }
 
 /** What the model is told about a denied call. */

@@ -52,6 +52,8 @@ export type ShellCommand = {
   effects: readonly EffectOrUnknown[];
   /** What it loses, in words, if it is destructive. */
   harm: string | undefined;
+  /** How to make it pass over some of the files that it names. */
+  exclusion: Exclusion | undefined;
   /** Worked out only when an ask needs it. */
   approvalLimits(): ApprovalLimits;
   /** A harmless one, such as `cd`, needs no rule beside a real command. */

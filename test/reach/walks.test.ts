@@ -62,6 +62,18 @@ describe.each(
       "chmod -R u+w data",
       "find data -type f -delete",
       "git rm -r data",
+      "git clean -fdx",
+      "rsync -a --delete src/ data",
+      "rsync -a --delete-during host:data .",
+      "echo .env | xargs cat",
+      "xargs cat <<< .env",
+      "echo 'src/a.ts ./site/.env' | xargs cat",
+      "printf '%s\\0' site/deep/* | xargs -0 cat",
+      "echo data/ | xargs rm -r",
+      "echo . | xargs grep -r a",
+      "grep --include='s*' a site/deep/*",
+      "grep --exclude='*.env' -f .env src/a.ts",
+      "bzgrep --exclude='*.env' a site/deep/*",
     ],
     ask: ["rm -rf site", "mv site old", "chown -R me site", "find site -delete", "grep -r a dumps"],
     allow: [
@@ -88,6 +100,16 @@ describe.each(
       "find . \\( -name site -o -name data -o -name dumps \\) -prune -o -name '[a-z]*.*' -type f -exec cat {} +",
       "find site -name '*.log' -delete",
       "rm -rf links/site node_modules",
+      "git add . ':!.env' ':(exclude)site/.env'",
+      "git clean -ndx",
+      "git clean -fdx src",
+      "rsync -a --delete src data",
+      "rsync -an --delete src/ data",
+      "rsync -a --delete --exclude=prod.db src/ data",
+      "echo src/a.ts | xargs cat",
+      "echo .env | xargs basename",
+      "echo .env >> .gitignore",
+      "grep --include='*.ts' a site/deep/*",
       "docker exec box grep -r a .",
     ],
   }),
@@ -98,6 +120,11 @@ describe.each(
 test("a rule that names a third party's folder is searched for there", () => {
   const { bash } = policyOf({ "*": "allow", path: { "*/node_modules/*.env": "deny" } }, { files });
   expect(bash("grep -r a .")).toBe("deny");
+});
+
+test("a filter on files does not excuse a directory outside the project", () => {
+  const { bash } = policyOf({ "*": "allow", external_directory: "deny" }, { files: ["/srv/x/a.ts"] });
+  expect(bash("grep -r --include='*.ts' a /srv/x")).toBe("deny");
 });
 
 test("a later allow excepts a file", () => {
@@ -163,11 +190,27 @@ test.each([
   ["rg a site", "rg -g '!prod.env' a site"],
   ["tar czf a.tgz site", "tar czf a.tgz --exclude=.env --exclude=prod.env site"],
   ["find site -type f | xargs cat", "find site '!' -name .env '!' -name prod.env -type f | xargs cat"],
+  ["find -name 'p*v' | xargs cat", "find '!' -name prod.env -name 'p*v' | xargs cat"],
+  [
+    "find site -name x -prune -o -type f -exec cat {} +",
+    "find site -name .env -o -name prod.env -o -name x -prune -o -type f -exec cat {} +",
+  ],
+  ["tar cf a.tar site/deep/*", "tar cf a.tar --exclude=prod.env site/deep/*"],
+  ["fd . site -x cat", "fd -E prod.env . site -x cat"],
+  ["git grep a site/deep", "git grep a site/deep ':(exclude)prod.env' ':(exclude)*/prod.env'"],
+  ["grep -n a site/deep/*", "grep -n --exclude=prod.env a site/deep/*"],
 ])("the block of `%s` gives the way round", (command, wayRound) => {
   const reason = describeDenial(onDisk(RULES, () => undefined)(command));
   expect(reason).toContain("site/deep/prod.env");
   expect(reason.split("\n").at(-1)).toBe(wayRound);
 });
+
+test.each(["cat $(find . -name .env)", "grep a .env"])(
+  "`%s` wants the denied file, so it has no way round",
+  (command) => {
+    expect(onDisk(RULES, () => undefined)(command)).toMatchObject({ action: "deny", wayRound: undefined });
+  },
+);
 
 test("a command that also names a denied file has no way round", () => {
   expect(onDisk(RULES, () => undefined)("grep -r a site; cat .env").wayRound).toBeUndefined();

@@ -1,6 +1,6 @@
 // Programs that pack, unpack and copy trees.
 import { type Command, each, type Family, type Meaning, type Option } from "../spec.js";
-import { recursively, rsyncWalk, tarWalk, zipWalk } from "../walks/copies.js";
+import { RSYNC_DELETES, recursively, rsyncWalk, tarWalk, zipWalk } from "../walks/copies.js";
 import { type Word, wordAt } from "../word.js";
 import { INPUT, OUTPUT, SCRIPT } from "./common.js";
 import { letters } from "./lists.js";
@@ -19,7 +19,6 @@ function unbundle(words: readonly Word[]): readonly Word[] {
   return [program, ...options, ...rest];
 }
 
-/** The machine in `host:path` or `rsync://host/path`. */
 /** zip's `-x a b` as `-x a -x b`. The list ends at `@`, or at a word that may be an option. */
 function repeatListOptions(words: readonly Word[]): readonly Word[] {
   const end = words.findIndex(({ text }) => text === "--");
@@ -35,6 +34,7 @@ function repeatListOptions(words: readonly Word[]): readonly Word[] {
 
 const nameOf = ({ text }: Word): string => (text.includes("x") ? "-x" : "-i");
 
+/** The machine in `host:path` or `rsync://host/path`. */
 const hostIn = (text: string): string | undefined => /^(?:rsync:\/\/)?([^/:]+)(?::|(?<=\/\/.*)\/)/.exec(text)?.[1];
 
 function rsyncPlace(use: "read" | "guess" | "destination"): (name: string) => Meaning {
@@ -168,7 +168,7 @@ export const ARCHIVES: Family = {
       "-a --archive", "-r --recursive", "-v --verbose", "-z --compress", "-h --human-readable", "-u --update", "-q --quiet",
       "-c --checksum", "-i --itemize-changes", "-R --relative", "-L --copy-links", "-C --cvs-exclude",
       "--progress", "--partial", "--stats", "--list-only", "--ignore-existing", "--size-only", ...letters("PlptgoDHAXSxm"),
-      "--delete --del", "--delete-after", "--delete-before", "--delete-excluded",
+      "--delete --del", ...RSYNC_DELETES.slice(1),
     ],
     values: ["--exclude", "--include", "-f --filter", "--info", "--bwlimit", "--timeout", "--chmod", "--max-size"],
     options: {
@@ -180,7 +180,7 @@ export const ARCHIVES: Family = {
       "-n --dry-run": { changes: { last: rsyncPlace("guess") } },
     },
     refine: ({ has }) =>
-      has("--delete", "--delete-after", "--delete-before", "--delete-excluded") && !has("-n")
+      has(...RSYNC_DELETES) && !has("-n")
         ? { effect: "destructive", harm: "deletes the files that only the destination has" }
         : undefined,
     walks: rsyncWalk,

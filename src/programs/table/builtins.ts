@@ -1,6 +1,7 @@
 // The shell's own commands, as far as their arguments go. What they do to the shell's state is in src/shell/.
 import { UNKNOWN } from "../../basics/unknown.js";
 import { type Command, each, type Family, type Option, type Started } from "../spec.js";
+import { wordsWalk } from "../walks/words.js";
 import { joinWords, type Word } from "../word.js";
 import { ONLY_READS } from "./common.js";
 import { printsVariables } from "./coreutils/printing.js";
@@ -45,7 +46,7 @@ const declaration = (name: string): Command => plain(`${name} A=1`, {
 
 export const BUILTINS: Family = {
   ...Object.fromEntries([
-    "echo hello", "true", "false", ":", "type ls", "exit 0", "return", "break", "continue", "shift", "unset A",
+    "true", "false", ":", "type ls", "exit 0", "return", "break", "continue", "shift", "unset A",
       "let 1+1",
     "shopt -s nullglob", "getopts ab name", "unalias -a", "umask", "ulimit -n", "cd src", "pushd src", "popd",
       "dirs -v", "pwd -P",
@@ -90,7 +91,8 @@ export const BUILTINS: Family = {
     values: ["-q", "-m"], examples: { read: ["bind -l"] },
   },
   complete: { operands: ["text"], options: { "-p": ONLY_READS }, examples: { read: ["complete -p"] } },
-  printf: plain("printf '%s' a", { optionsFirst: true, values: ["-v"] }),
+  echo: plain("echo hello", { walks: wordsWalk }),
+  printf: plain("printf '%s' a", { walks: wordsWalk, optionsFirst: true, values: ["-v"] }),
   wait: plain("wait", { values: ["-p"] }),
   read: plain("read -r -t 0 line", { values: ["-a", "-d", "-i", "-n", "-N", "-p", "-t", "-u"] }),
   "mapfile readarray": plain("mapfile -t lines", {

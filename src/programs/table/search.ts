@@ -2,7 +2,7 @@
 import { type Command, each, type Family, type Meaning, type Option } from "../spec.js";
 import { showsNoText } from "../walks/copies.js";
 import { findWalk } from "../walks/find.js";
-import { ackWalk, agWalk, grepWalk, linesKeptByGrep } from "../walks/grep.js";
+import { ackWalk, agWalk, grepWalk, grepWalkWithNamed, linesKeptByGrep } from "../walks/grep.js";
 import { fdWalk, rgWalk } from "../walks/ripgrep.js";
 import { type Word, wordAt } from "../word.js";
 import { ATTACHED, INPUT, SCRIPT } from "./common.js";
@@ -79,6 +79,7 @@ export const SEARCH: Family = {
     ...GREP,
     prepare: withDialect,
     filters: linesKeptByGrep,
+    walks: grepWalkWithNamed,
     examples: { read: ["grep -rn --include '*.c' main .", "grep -3 -e a a.txt"] },
   },
   rg: {

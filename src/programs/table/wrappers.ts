@@ -1,5 +1,6 @@
 // Programs that stand in front of another command, such as `timeout 5`.
 import { type Command, each, type Family, type Option } from "../spec.js";
+import { inputWalk } from "../walks/words.js";
 import { joinWords } from "../word.js";
 import { ATTACHED, RUNNER } from "./common.js";
 
@@ -77,6 +78,7 @@ const ROWS: Family = {
     options: { "-c --command": { value: "joined" } },
   },
   "xargs gxargs": {
+    walks: inputWalk,
     ...WRAPPER,
     approval: "exact",
     flags: ["-0 --null", "-r --no-run-if-empty", "-t --verbose", "-p --interactive", "-x --exit", "-o --open-tty",

@@ -25,7 +25,7 @@ export function tarWalk({ has, values, sequence, files, isUnsure }: WalkLine): W
   // GNU's tar applies an exclusion only to the names after it, and matches it from any slash on.
   const excluded = sequence.filter(({ is, isAfterOperand }) => isPlain && is("--exclude") && !isAfterOperand);
   const test = anyGlob(excluded.map(({ value = "" }) => value));
-  const isExcluded = ({ shown }: Entry): boolean =>
+  const isExcluded = ({ shown }: Pick<Entry, "shown">): boolean =>
     shown.split("/").some((_, at, names) => test(names.slice(at).join("/")));
   const isFlat =
     has("--no-recursion") &&
@@ -38,6 +38,7 @@ export function tarWalk({ has, values, sequence, files, isUnsure }: WalkLine): W
       values("-T").some((list) => /^(-|\/dev\/stdin)$/.test(list)),
     ),
     selection: leavingOut(isExcluded, has("-h")),
+    skips: (shown) => isExcluded({ shown }),
     exclude: { where: "before-operands", words: longOptions("--exclude") },
   };
 }
@@ -45,11 +46,13 @@ export function tarWalk({ has, values, sequence, files, isUnsure }: WalkLine): W
 export function zipWalk({ has, values, operands }: WalkLine): Walk | undefined {
   if (!has("-r", "-R", "-@")) return undefined;
   const test = anyGlob(values("-x").map((glob) => glob.replace(/^\.\//, "")));
+  const skips = (path: string): boolean => !has("-ws", "-nw") && test(path.replace(/^\.\//, ""));
   return {
     does: "read",
+    skips,
     roots: withInput(has("-R") ? ["."] : operands.slice(1), has("-@")),
     selection: {
-      takes: ({ shown }) => has("-ws", "-nw") || !test(shown.replace(/^\.\//, "")),
+      takes: ({ shown }) => !skips(shown),
       follows: has("-y") ? undefined : "all",
     },
     exclude: {
@@ -58,6 +61,11 @@ export function zipWalk({ has, values, operands }: WalkLine): Walk | undefined {
     },
   };
 }
+
+export const RSYNC_DELETES = [
+  "--delete",
+  ...["after", "before", "during", "delay", "excluded"].map((how) => `--delete-${how}`),
+];
 
 export function rsyncWalk({ has, sequence, operands, isUnsure }: WalkLine): Walk | undefined {
   if (!has("-r", "-a", "-d") && !isUnsure) return undefined;
@@ -72,14 +80,25 @@ export function rsyncWalk({ has, sequence, operands, isUnsure }: WalkLine): Walk
     isUnsure || sequence.some(({ value }) => value === "!") ? [] : globs.filter((glob) => !/\/.|\*\*/.test(glob));
   const [isName, isFolder] = [anyGlob(plain), anyGlob(plain.map((glob) => glob.replace(/\/$/, "")))];
   const isLocal = (operand: string): boolean => !/^[^/]{2,}:/.test(operand);
-  return {
-    does: has("-n", "--list-only") || operands.length < 2 ? "list" : "read",
-    roots: operands.slice(0, -1).filter(isLocal),
-    selection: leavingOut(
-      ({ name, kind }) => (kind === "directory" ? isFolder : isName)(name),
-      has("-L", "-k", "--copy-unsafe-links"),
+  const isExcluded = ({ name, kind }: Entry): boolean => (kind === "directory" ? isFolder : isName)(name);
+  const [sources, destination = ""] = [operands.slice(0, -1), operands.at(-1)];
+  const onlyLists = has("-n", "--list-only") || sources.length === 0;
+  const exclude = { where: "first", words: longOptions("--exclude") } as const;
+  const deletion: Walk = {
+    does: "change",
+    // A source that ends in a slash is copied onto the destination itself, and any other into it.
+    roots: sources.map(
+      (source) => `${destination.replace(/\/$/, "")}/${/[^/:]*$/.exec(source)?.[0].replace(/^\.\.?$/, "")}`,
     ),
-    exclude: { where: "first", words: longOptions("--exclude") },
+    selection: has("--delete-excluded") ? {} : leavingOut(isExcluded, false),
+    exclude,
+  };
+  return {
+    does: onlyLists ? "list" : "read",
+    roots: sources.filter(isLocal),
+    selection: leavingOut(isExcluded, has("-L", "-k", "--copy-unsafe-links")),
+    exclude,
+    also: has(...RSYNC_DELETES) && !onlyLists && isLocal(destination) ? deletion : undefined,
   };
 }
 

@@ -118,17 +118,29 @@ function selectionOf({ sequence, has, values }: WalkLine): Selection {
   };
 }
 
+function exclusionOf({ has, values, files, sequence }: WalkLine): Walk["exclude"] {
+  const hasChoices = has("-o", "-or");
+  // Before an `-o`, a further test would bind to the first choice alone. Where only an action prints, it can be a choice.
+  const isChoice = hasChoices && has(...ACTIONS);
+  if (hasChoices && !isChoice && !sequence[0]?.is("(")) return undefined;
+  // These must come before the expression.
+  if (files.length === 0 && has("-H", "-L", "-P", "-D", "-f", "-O0", "-O1", "-O2", "-O3")) return undefined;
+  function words(globs: readonly string[]): string[] {
+    // Without the very file that it looks for, it would find nothing.
+    if (!hasChoices && values("-name").some((name) => !name.includes("*") && globs.includes(name))) return [];
+    return globs.flatMap((glob) => (isChoice ? ["-name", glob, "-o"] : ["!", "-name", glob]));
+  }
+  return { where: "after-operands", words };
+}
+
 export function findWalk(line: WalkLine): Walk {
   const { has, values, files, isUnsure } = line;
   const roots = [...files, ...values("-f")];
-  // Before an `-o`, a further test would bind to the first choice alone.
-  const isOneChoice = !has("-o", "-or") || line.sequence[0]?.is("(");
-  const words = (globs: readonly string[]): string[] => globs.flatMap((glob) => ["!", "-name", glob]);
   return {
     does: has("-delete") ? "change" : "list",
     printsPaths: !has("-printf", "-ls", "-exec", "-execdir", "-ok", "-okdir", "-files0-from"),
     roots: roots.length > 0 ? roots : ["."],
     selection: isUnsure ? {} : selectionOf(line),
-    exclude: isOneChoice && files.length > 0 ? { where: "after-operands", words } : undefined,
+    exclude: exclusionOf(line),
   };
 }

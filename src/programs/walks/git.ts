@@ -3,7 +3,7 @@ import type { Entry, Selection } from "../../basics/selection.js";
 import type { Walk, WalkLine } from "../spec.js";
 import { anyGlob, globTest } from "./globs.js";
 
-const EXCLUDING = /^:(?:[!^]|\(exclude\))/;
+export const EXCLUDING = /^:(?:[!^]|\(exclude\))/;
 const IGNORED = [".gitignore"];
 
 /** A pathspec matches a path, or a directory above it. Its `*` crosses slashes. */
@@ -27,7 +27,8 @@ function pathspecWalk(does: Walk["does"], specs: readonly string[], base: Select
     !isExcluded(pathOf(entry)) && (!hasPattern || tests.some((test) => test?.(pathOf(entry)) ?? true));
   const words = (globs: readonly string[]): string[] => [
     ...(wanted.length === 0 ? ["--", "."] : []),
-    ...globs.flatMap((glob) => (glob[0] === "*" ? [`:!${glob}`] : [`:!${glob}`, `:!*/${glob}`])),
+    // With no `--` before it, git refuses the short form `:!name` unless that file exists.
+    ...globs.flatMap((glob) => (glob[0] === "*" ? [glob] : [glob, `*/${glob}`])).map((glob) => `:(exclude)${glob}`),
   ];
   return {
     does,
@@ -84,4 +85,21 @@ export function gitGrepWalk({ has, operands, operandsAfterDashes }: WalkLine): W
 export function lsFilesWalk({ has, operands }: WalkLine): Walk {
   const others: Selection = { ignoreFiles: has("--exclude-standard") && !has("-i") ? IGNORED : [] };
   return pathspecWalk("list", operands, has("-o") ? others : TRACKED, true);
+}
+
+export function cleanWalk({ has, values, operands, isUnsure }: WalkLine): Walk | undefined {
+  if (has("-n") && !isUnsure) return undefined;
+  const walk = pathspecWalk("change", operands, { ignoreFiles: has("-x", "-X") ? [] : IGNORED }, false);
+  // With `-X`, a pattern adds to what is removed.
+  const isSpared = anyGlob(has("-X") || values("-e").some((glob) => glob[0] === "!") ? [] : values("-e"), {
+    isPath: true,
+  });
+  const selection: Selection = {
+    ...walk.selection,
+    skipsTracked: true,
+    enters: (entry) => isOutsideGit(entry) && !isSpared(entry.name),
+    takes: (entry) => entry.kind !== "directory" && !isSpared(entry.name) && (walk.selection?.takes?.(entry) ?? true),
+  };
+  const words = (globs: readonly string[]): string[] => globs.flatMap((glob) => ["-e", glob]);
+  return { ...walk, selection, exclude: { where: "after-options", words } };
 }

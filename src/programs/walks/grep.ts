@@ -1,10 +1,13 @@
 // What `grep`, `ag` and `ack` walk into, and which lines `grep` lets through.
 import type { Entry } from "../../basics/selection.js";
+import { UNKNOWN } from "../../basics/unknown.js";
 import type { Given, Walk, WalkLine } from "../spec.js";
 import { anyGlob, depthIn, globTest, regexTest, type Test } from "./globs.js";
 
+const EXCLUDE: Walk["exclude"] = { where: "after-options", words: (globs) => globs.map((glob) => `--exclude=${glob}`) };
+
 /** The last filter that matches decides. If none does, the file is taken unless the first filter is an `--include`. */
-function takenByGrep({ sequence }: WalkLine): (entry: Entry) => boolean {
+function takenByGrep({ sequence }: WalkLine): (entry: Pick<Entry, "name">) => boolean {
   const filters = sequence
     .filter(({ is }) => is("--include", "--exclude"))
     .map(({ is, value = "" }) => ({ includes: is("--include"), test: globTest(value) }));
@@ -27,8 +30,22 @@ export function grepWalk(line: WalkLine): Walk | undefined {
     does: showsNoText ? "list" : "read",
     roots: files.length > 0 ? files : ["."],
     selection: isUnsure ? {} : selection,
-    exclude: { where: "after-options", words: (globs) => globs.map((glob) => `--exclude=${glob}`) },
+    exclude: EXCLUDE,
   };
+}
+
+/** grep applies its filters to the files that are named too, where a glob may match from any slash on. */
+export function grepWalkWithNamed(line: WalkLine): Walk | undefined {
+  const walk = grepWalk(line);
+  if (line.isUnsure || line.files.length === 0) return walk;
+  const [takes, included] = [takenByGrep(line), line.values("--include").map((glob) => globTest(glob))];
+  function skips(operand: string): boolean {
+    const endings = operand.split("/").map((_, at, names) => names.slice(at).join("/"));
+    const name = endings.pop() ?? "";
+    const mayBeIncluded = endings.some((ending) => included.some((test) => test?.(ending) ?? true));
+    return !operand.includes(UNKNOWN) && !mayBeIncluded && !takes({ name });
+  }
+  return { does: "read", roots: [], ...walk, exclude: EXCLUDE, skips };
 }
 
 export function linesKeptByGrep({ has, values, operands }: Given): Test | undefined {

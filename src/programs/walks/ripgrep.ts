@@ -151,5 +151,6 @@ export function fdWalk(line: WalkLine): Walk {
     printsPaths: !has("--format", "-l"),
     roots: roots.length > 0 ? roots : ["."],
     selection: isUnsure ? {} : selection,
+    exclude: { where: "first", words: (globs) => globs.flatMap((glob) => ["-E", glob]) },
   };
 }

@@ -75,7 +75,7 @@ function addDestination(target: Word, files: readonly UsedFile[], context: Conte
 export type Absolutes = Map<Word, { path: string; madeAbsolute: Spelling["madeAbsolute"] }>;
 
 /** What the command as a whole does. `walks` is what its row says that it does to the files that it reaches. */
-export type Manner = { onlyReads: boolean; walks: Walk["does"] | undefined };
+export type Manner = { onlyReads: boolean; walks: Walk["does"] | undefined; skips?: Walk["skips"] };
 
 const WALKED: Partial<Record<FileUse, Walk["does"]>> = { "remove-tree": "change", move: "move" };
 
@@ -87,7 +87,7 @@ function whereMadeAbsolute(written: string, path: string, { cwd, platform }: Dis
 /** Also returns the directories that the command is in, one after the other. */
 export function touchFiles(
   files: readonly UsedFile[],
-  { onlyReads, walks }: Manner,
+  { onlyReads, walks, skips }: Manner,
   startDirectory: string,
   context: Context,
 ): { absolutes: Absolutes; directories: string[] } {
@@ -97,6 +97,8 @@ export function touchFiles(
   if (context.isElsewhere) return { absolutes, directories };
   let directory = startDirectory;
   for (const { word, name, use, isOperand } of files) {
+    // A filter on files does not keep a program out of a directory.
+    if (isOperand && use === "read" && skips?.(name) && exists(context, name, directory) === "file") continue;
     const before = analysis.files.length;
     // The shell leaves `--file=~/x` alone, but many programs do not.
     const named = { ...word, text: isOperand ? name : expandHome(name, disk.home, disk.platform) };

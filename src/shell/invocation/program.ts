@@ -20,7 +20,7 @@ import { effectsInShell } from "./effects.js";
 import { touchFiles } from "./files.js";
 import { formsOf, withoutGlobals } from "./forms.js";
 import { spell } from "./spellings.js";
-import { addWalk } from "./trees.js";
+import { addWalk, exclusionOf } from "./trees.js";
 import type { Callee, Invocation } from "./types.js";
 
 function roleOf({ first, name, reading }: Callee, effects: readonly EffectOrUnknown[]): ShellCommand["role"] {
@@ -69,7 +69,8 @@ export function recordProgram(invocation: Invocation, callee: Callee, state: Sta
   const walk =
     reading &&
     walkOf(reading, input, Boolean(pipe?.isFed) || (line?.command.walks !== undefined && input() !== undefined));
-  const manner = { onlyReads: changesNothing, walks: name.trusted ? walk?.does : undefined };
+  const { does, skips } = (name.trusted && walk) || {};
+  const manner = { onlyReads: changesNothing, walks: does, skips };
   const { absolutes, directories } = touchFiles(usage?.files ?? [], manner, directory, context);
   const span = spanOver(words, first.span);
   // With one `-C` the roots are taken from there. With several, as `tar` allows, each root may belong to any.
@@ -85,6 +86,7 @@ export function recordProgram(invocation: Invocation, callee: Callee, state: Sta
     effects,
     harm: reading && effects.includes("destructive") ? harmOf(reading.line, reading.usage) : undefined,
     approvalLimits: reading && (() => approvalLimits(reading, invocation, name.known, effects)),
+    exclusion: skips && walk && line && exclusionOf(walk, line),
     role,
     ...spell(written, forms, absolutes, context.disk.home),
     byMeaning: byMeaning(forms, reading, absolutes, context.disk.home),

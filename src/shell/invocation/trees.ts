@@ -41,7 +41,7 @@ export function reachHandedOn(does: keyof typeof USES, takesBelow: boolean, span
 }
 
 /** Finds the word that the exclusions would follow. */
-function exclusionOf({ exclude }: Walk, { words, options, operands, levels }: Line): Exclusion | undefined {
+export function exclusionOf({ exclude }: Walk, { words, options, operands, levels }: Line): Exclusion | undefined {
   if (!exclude) return undefined;
   const lastOption = Math.max(levels.at(-1)?.at ?? 0, ...options.map(({ end }) => end - 1));
   const firstOperand = operands[0]?.at ?? words.length;
@@ -63,6 +63,7 @@ export function addWalk(walk: Walk, line: Line | undefined, directory: string, s
   const { analysis, disk } = context;
   const { does, roots, selection = {} } = walk;
   if (context.isElsewhere) return [];
+  if (walk.also) addWalk(walk.also, line, directory, span, context);
   if (does !== "list" && roots.some(mayBeHandedOn)) reachHandedOn(does, true, span, context);
   const exclusion = line && exclusionOf(walk, line);
   const listed = roots

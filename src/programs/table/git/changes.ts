@@ -1,5 +1,6 @@
 // The subcommands that change the working tree, the index and the current branch.
 import { type Command, each, type Family, type Given, type Meaning } from "../../spec.js";
+import { cleanWalk } from "../../walks/git.js";
 import { ATTACHED, INPUT, loses, ONLY_READS, READS, SCRIPT, UPDATES } from "../common.js";
 import { spaced } from "../lists.js";
 import { DISCARDS, PATHS_FROM_FILE, QUIET, SIGNING, STRATEGY, STRATEGY_NAME } from "./shared.js";
@@ -111,6 +112,7 @@ export const CHANGES: Family = {
     flags: ["-f --force", "-d", "-x", "-X", "-q --quiet", "-i --interactive"],
     values: ["-e --exclude"],
     options: { "-n --dry-run": { ...ONLY_READS, changes: { operands: ["text"] } } },
+    walks: cleanWalk,
     examples: { read: ["git clean -ndx"], "write+destructive": ["git clean -fd", "git clean -f -e -n"] },
   },
   merge: {

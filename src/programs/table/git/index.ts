@@ -1,6 +1,7 @@
 // Git's own options. Its subcommands are in the files beside this one.
 import { setting } from "../../languages/git.js";
 import { each, type Family, type Meaning, type Option } from "../../spec.js";
+import { EXCLUDING } from "../../walks/git.js";
 import { spaced } from "../lists.js";
 import { CHANGES } from "./changes.js";
 import { SETTINGS } from "./config.js";
@@ -19,6 +20,8 @@ export const GIT: Family = {
   git: {
     effect: "read",
     style: "gnu",
+    // Where git takes it for a path after all, `..` would lead out of the directory of that odd name.
+    excludingOperand: new RegExp(`${EXCLUDING.source}(?!.*\\.\\.)`),
     help: ["--help", "-h", "--version", "-v"],
     flags: spaced(`--no-replace-objects --no-lazy-fetch --glob-pathspecs --noglob-pathspecs --icase-pathspecs --html-path
       --man-path --info-path`),
