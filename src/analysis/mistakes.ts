@@ -79,7 +79,7 @@ const unexpanded: Mistake = ({ surface, pattern }, { machine }) => {
   if (text === undefined) return undefined;
   return {
     problem: `${quote(text)} is not expanded, and only matches that very text.`,
-    fix: variable ? 'Write the directory out, or start from "~".' : "Write a rule for each choice.",
+    fix: variable ? 'Write the directory out, or start from "~" or "$TMPDIR".' : "Write a rule for each choice.",
   };
 };
 

@@ -5,11 +5,14 @@ import { normalizePath, relativeWithin } from "../engine/path.js";
 import type { Disk } from "./disk.js";
 import type { Platform } from "./environment.js";
 import { childPath, hasDotDot, isAbsolute, joinPath, separatorOf, splitPath } from "./syntax.js";
+import { temporaryDirectory } from "./temporary.js";
 
 export type PathSpelling = {
   text: string;
   /** How much of the text leads through links. An allow counts only if its leading literal is at least this long. */
   linked: number;
+  /** It is how the call named the file, and was not worked out from the real path. */
+  isGiven?: boolean;
 };
 
 export type Place = {
@@ -52,8 +55,9 @@ export function locate(disk: Disk, absolute: string, typed?: string): Place {
   function add(text: string | undefined, isNamed: boolean): void {
     if (text === undefined || spellings.some((known) => known.text === (text || "."))) return;
     const linked = isNamed && afterLink !== undefined ? text.length - afterLink : 0;
-    spellings.push({ text: text || ".", linked });
-    if (kind === "directory" && text && !text.endsWith(separator)) spellings.push({ text: text + separator, linked });
+    spellings.push({ text: text || ".", linked, isGiven: isNamed });
+    if (kind === "directory" && text && !text.endsWith(separator))
+      spellings.push({ text: text + separator, linked, isGiven: isNamed });
   }
 
   const inProject = relativeToReal(disk, real, cwd);
@@ -63,6 +67,12 @@ export function locate(disk: Disk, absolute: string, typed?: string): Place {
   if (inProject !== undefined && !real.startsWith(cwd)) add(childPath(cwd, inProject, platform), false);
   const inHome = real.startsWith(home) ? undefined : relativeToReal(disk, real, home);
   if (inHome !== undefined) add(childPath(home, inHome, platform), false);
+  // So may the temporary directory, as on macOS. The usual file, in a project at home, is spared the look at the disk.
+  if (inProject === undefined || !real.startsWith(home)) {
+    const temporary = temporaryDirectory(disk);
+    const inTemporary = real.startsWith(temporary) ? undefined : relativeToReal(disk, real, temporary);
+    if (inTemporary !== undefined) add(childPath(temporary, inTemporary, platform), false);
+  }
   if (absolute !== real) {
     add(absolute, true);
     add(relativeWithin(absolute, cwd, platform), true);

@@ -63,10 +63,21 @@ export function fromDriveMount(path: string): string | undefined {
   return drive && `${drive.toUpperCase()}:\\${path.slice(3)}`;
 }
 
-/** Replaces a leading `~`, `$HOME` or `${HOME}`. */
-export function expandHome(text: string, home: string, platform: Platform): string {
+/** `name` matches the start of the text, and captures the separator after it. */
+function expandLeading(name: RegExp, text: string, directory: string, platform: Platform): string {
   if (text[0] !== "~" && text[0] !== "$") return text;
-  const match = /^(?:~|\$HOME|\$\{HOME\})([\\/]|$)/.exec(text);
+  const match = name.exec(text);
   if (!match || (match[1] === "\\" && platform !== "win32")) return text;
-  return match[1] ? home.replace(/[\\/]$/, "") + text.slice(match[0].length - 1) : home;
+  return match[1] ? directory.replace(/[\\/]$/, "") + text.slice(match[0].length - 1) : directory;
 }
+
+const HOME = /^(?:~|\$HOME|\$\{HOME\})([\\/]|$)/;
+const TMPDIR = /^(?:\$TMPDIR|\$\{TMPDIR\})([\\/]|$)/;
+
+/** Replaces a leading `~`, `$HOME` or `${HOME}`. */
+export const expandHome = (text: string, home: string, platform: Platform): string =>
+  expandLeading(HOME, text, home, platform);
+
+/** Replaces a leading `$TMPDIR` or `${TMPDIR}`. */
+export const expandTemporary = (text: string, directory: string, platform: Platform): string =>
+  expandLeading(TMPDIR, text, directory, platform);

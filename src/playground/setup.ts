@@ -12,6 +12,7 @@ export type PretendMachine = {
   /** As typed: a path a line, or `LINK -> TARGET`. */
   disk: string;
   agentDir?: string;
+  tmpDir?: string;
   piPackageDir?: string;
   nodeModulesRoot?: string;
   policyFiles?: readonly string[];
@@ -65,6 +66,7 @@ const machine = shape({
   cwd: text,
   disk: text,
   agentDir: maybe(text),
+  tmpDir: maybe(text),
   piPackageDir: maybe(text),
   nodeModulesRoot: maybe(text),
   policyFiles: maybe(list(text)),

@@ -11,6 +11,7 @@ import { foreignPlace, toolPlace } from "../paths/tool-path.js";
 import { analyseShell } from "../shell/analyse.js";
 import type {
   Direction,
+  ShellAnalysis,
   ShellCommand,
   FileAccess as ShellFile,
   TreeAccess as ShellTree,
@@ -35,7 +36,8 @@ export type FileAccess = {
   direction: Direction;
   /** The file tool that opens it, if one does. */
   tool?: string;
-  /** These two are for a file that a shell command names. */
+  /** These three are for a file that a shell command names. */
+  analysis?: ShellAnalysis;
   span?: Span;
   effect?: ShellFile["effect"];
 };
@@ -90,7 +92,8 @@ function shellAccesses(tool: string, input: Input, disk: Disk, context: CallCont
   const directory = workdirArgument && input[workdirArgument];
   const workdir = typeof directory === "string" ? expandHome(directory, disk.home, disk.platform) : undefined;
   const declared = context.settings.commandEffects;
-  const { commands, files, trees, unreadable } = analyseShell(text, disk, { dialect: surface, workdir, declared });
+  const analysis = analyseShell(text, disk, { dialect: surface, workdir, declared });
+  const { commands, files, trees, unreadable } = analysis;
   const hasCommands = commands.length > 0;
   const hasRealCommand = commands.some(({ role }) => role !== "harmless" && role !== "wrapper");
 
@@ -107,7 +110,7 @@ function shellAccesses(tool: string, input: Input, disk: Disk, context: CallCont
       cause: { kind, detail },
     });
   for (const { path, typed, outside, span, direction, effect } of files)
-    accesses.push({ kind: "file", place: shellPlace(disk, path, typed, outside), direction, span, effect });
+    accesses.push({ kind: "file", place: shellPlace(disk, path, typed, outside), direction, span, effect, analysis });
   for (const tree of trees) {
     const root = shellPlace(disk, tree.path, tree.isTypedFromProject ? tree.typed : undefined);
     // To remove or move a link leaves alone what it leads to, unless a slash follows its name.

@@ -4,6 +4,8 @@ import { isPathSurface } from "../config/surfaces.js";
 import type { Rule } from "../config/types.js";
 import { relativeWithin } from "../engine/path.js";
 import type { Machine } from "../paths/disk.js";
+import type { Place } from "../paths/place.js";
+import { isAbsolute } from "../paths/syntax.js";
 import type { ShellCommand } from "../shell/types.js";
 import { type FullCheck, spellingsOf, surfacesOf } from "./check.js";
 import { matchCommand } from "./command-match.js";
@@ -38,10 +40,16 @@ export function compileApprovals(approvals: readonly Approval[], machine: Machin
     return rulesOf(exactRules, surface).find(({ pattern }) => values.some((value) => isSame(pattern, value)))?.pattern;
   }
 
+  /** The real path, also as it is spelled from a home or temporary directory that lies behind a link. */
+  function ownNames({ real, path, spellings }: Place): string[] {
+    if (real === undefined) return [path];
+    return spellings.flatMap(({ text, isGiven }) => (isGiven || !isAbsolute(text, machine.platform) ? [] : [text]));
+  }
+
   function onSurface(surface: string, check: FullCheck): string | undefined {
     const { place, command } = check;
     const table = ruleSet.table(surface);
-    if (place) return table.rules[matchPlace(table, place)]?.pattern ?? exactly(surface, [place.real ?? place.path]);
+    if (place) return table.rules[matchPlace(table, place)]?.pattern ?? exactly(surface, ownNames(place));
     if (!command) {
       const values = spellingsOf(check);
       return table.rules[lastOfAny(table, values)]?.pattern ?? exactly(surface, values);

@@ -7,7 +7,7 @@ import { checkCommand } from "./command-checks.js";
 import { checkFile } from "./file-checks.js";
 import { isPiMcpTool } from "./mcp.js";
 import { checkValues } from "./name-checks.js";
-import { checkPolicyFile } from "./policy-files.js";
+import { checkPolicyFile, type Guarded, guardedGroups } from "./policy-files.js";
 import { checkTree, checkTreeForPolicyFiles, type WalkBudget } from "./reach.js";
 import { isDefault, type RuleSet } from "./rule-set.js";
 import { checkSkillFile } from "./skills.js";
@@ -17,8 +17,8 @@ export type CheckContext = {
   disk: Disk;
   walkBudget: WalkBudget;
   skills: PolicyOptions["skills"];
-  /** The files and folders that control the policy. */
-  policyFiles: readonly string[];
+  /** The files and folders that control the policy, and those that Pi runs. */
+  policyFiles: Guarded;
   isInfrastructure(disk: Disk, file: FileAccess): boolean;
 };
 
@@ -46,7 +46,8 @@ const CHECKERS: { [Kind in Access["kind"]]: Checker<Extract<Access, { kind: Kind
       if (check) checks.push(check);
     },
     builtIn(file, trusted, checks, { disk, policyFiles }) {
-      const check = checkPolicyFile(trusted, disk, file, policyFiles);
+      if (file.direction === "read") return;
+      const check = checkPolicyFile(trusted, disk, file, guardedGroups(disk, policyFiles));
       if (check) checks.push(check);
     },
   },

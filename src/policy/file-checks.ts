@@ -63,8 +63,8 @@ export function checkFile(
 
   for (const [direction, result] of resultsByDirection(ruleSet, "path", file)) add("path", direction, result);
   for (const [direction, result] of place.outside ? resultsByDirection(ruleSet, "external_directory", file) : []) {
-    // Pi's own files may be read unless a specific rule denies them.
-    const stands = result.action === "allow" || (result.action === "deny" && !isDefault(result));
+    // Pi's own files may be read unless a specific rule denies them. For a command, any deny stands.
+    const stands = result.action === "allow" || (result.action === "deny" && !(tool && isDefault(result)));
     add("external_directory", direction, !stands && isInfrastructure() ? INFRASTRUCTURE : result);
   }
   if (tool) add(tool, undefined, resultForPlace(ruleSet, tool, place));

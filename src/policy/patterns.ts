@@ -4,7 +4,8 @@ import { normalizePath } from "../engine/path.js";
 import type { MatchOptions } from "../engine/wildcard.js";
 import type { Machine } from "../paths/disk.js";
 import type { Platform } from "../paths/environment.js";
-import { expandHome, fromDriveMount, isAbsolute, joinPath, separatorOf } from "../paths/syntax.js";
+import { expandHome, expandTemporary, fromDriveMount, isAbsolute, joinPath, separatorOf } from "../paths/syntax.js";
+import { temporaryDirectory } from "../paths/temporary.js";
 
 export const isCatchAll = (pattern: string): boolean => pattern[0] === "*" && /^\*+$/.test(pattern);
 
@@ -28,16 +29,18 @@ function tidySpaces(pattern: string): string {
   return pattern.trim().replace(/('[^']*'|"[^"]*")|[ \t]+/g, (_, quoted?: string) => quoted ?? " ");
 }
 
-/** Expands the home directory. In a path, `./`, `../` and Git Bash's `/c/` also become the place that they name. */
+function expandVariable(pattern: string, machine: Machine): string {
+  if (pattern[0] !== "$") return pattern;
+  const fromAgentDir = pattern.replace(/^\$PI_CODING_AGENT_DIR(?=[\\/]|$)/, () => machine.agentDir);
+  return expandTemporary(fromAgentDir, temporaryDirectory(machine), machine.platform);
+}
+
+/** The home directory is written out. In a path, so are the variables that we know, `./`, `../` and Git Bash's `/c/`. */
 export function expandPattern(pattern: string, surface: string, machine: Machine): string {
   const { platform, home, cwd } = machine;
   if (surfaceNamed(surface).matches === "command") return expandHome(tidySpaces(pattern), home, platform);
   if (!isPathSurface(surface)) return expandHome(pattern, home, platform);
-  const expanded = expandHome(
-    pattern.replace(/^\$PI_CODING_AGENT_DIR(?=[\\/]|$)/, () => machine.agentDir),
-    home,
-    platform,
-  );
+  const expanded = expandHome(expandVariable(pattern, machine), home, platform);
   if (platform === "win32" && pattern[0] === "/") return fromDriveMount(pattern) ?? pattern;
   const isRelative = pattern[0] === "." && (platform === "win32" ? /^\.\.?[\\/]/ : /^\.\.?\//).test(pattern);
   if (!isRelative && expanded === pattern) return pattern;

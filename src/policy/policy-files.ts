@@ -1,19 +1,30 @@
-// Denies mean little if the agent can edit them away, so a write to what controls the policy always asks.
+// Denies mean little if the agent can edit them away, so a write to what controls the policy, or to what Pi runs,
+// always asks.
 
 import { UNKNOWN } from "../basics/unknown.js";
 import { isPathWithinDirectory } from "../engine/path.js";
 import type { Disk } from "../paths/disk.js";
-import type { PiFiles } from "../paths/pi-files.js";
+import type { PiFiles, RunFile } from "../paths/pi-files.js";
 import { showPath } from "../paths/place.js";
 import type { FileAccess } from "./accesses.js";
 import { type FullCheck, makeCheck } from "./check.js";
 import { resultForPlace } from "./file-checks.js";
 import { hasWildcard } from "./patterns.js";
 import type { RuleSet } from "./rule-set.js";
+import { type GuardedPath, guardedRunFiles } from "./run-files.js";
+import type { Cause } from "./types.js";
+
+export type Guarded = { policy: readonly string[]; run: readonly RunFile[] };
+
+type Group = { paths: readonly GuardedPath[]; telltale: RegExp; cause: Cause };
 
 /** The start of `$dir/.pi/settings.json` is unknown, but its end still gives it away. */
-const TELLTALE =
-  /(^|[\\/])(pi-permission-system|permission-forwarding|\.pi[\\/](agent[\\/])?(agents|settings\.json|trust\.json))([\\/]|$)/i;
+const POLICY_TELLTALE =
+  /(^|\/)(pi-permission-system|permission-forwarding|\.pi\/(agent\/)?(agents|settings\.json|trust\.json))(\/|$)/i;
+const RUN_TELLTALE =
+  /\/\.pi\/((agent\/)?(extensions|npm|git|mcp\.json)|agent\/(bin|tools|tmp\/extensions|(models|auth)\.json))(\/|$)/i;
+/** To replace or remove one of these is to do the same to all that is guarded in it. */
+const HOLDER_TELLTALE = /\/\.pi(\/agent)?\/?$/i;
 
 /** The files in a folder are listed beside it, since each may be a link to somewhere else. */
 export function policyFiles({ global, project, approvals, trust, forwarding }: PiFiles): string[] {
@@ -27,19 +38,47 @@ export function policyFiles({ global, project, approvals, trust, forwarding }: P
   return [...scopes, approvals, trust, forwarding];
 }
 
-function touches(disk: Disk, { place, effect }: FileAccess, guarded: readonly string[]): boolean {
-  if (place.real === undefined) return place.path.startsWith(UNKNOWN) && TELLTALE.test(place.path);
+/** What is guarded now. A walk works this out once, for all its files. */
+export function guardedGroups(disk: Disk, { policy, run }: Guarded): Group[] {
+  return [
+    { paths: policy.map((path) => ({ path })), telltale: POLICY_TELLTALE, cause: { kind: "policy-file" } },
+    { paths: guardedRunFiles(disk, run), telltale: RUN_TELLTALE, cause: { kind: "policy-file", runByPi: true } },
+  ];
+}
+
+function givesItselfAway({ place, effect }: FileAccess, telltale: RegExp): boolean {
+  const coversBelow = effect === "created" || effect === "removed";
+  return place.spellings
+    .map(({ text }) => `/${text.replaceAll("\\", "/")}`)
+    .some((text) => telltale.test(text) || (coversBelow && HOLDER_TELLTALE.test(text)));
+}
+
+/** As in `find . -name '*.pyc' -delete`. The walk then tells which files go. */
+function removesOnlySome(disk: Disk, { place, analysis }: FileAccess): boolean {
+  const walks =
+    analysis?.trees.filter(({ path, isChange }) => isChange && disk.resolve(path).path === place.real) ?? [];
+  return walks.length > 0 && walks.every(({ selection }) => selection.takes);
+}
+
+function touches(disk: Disk, access: FileAccess, { paths, telltale }: Group): boolean {
+  const { place, effect } = access;
+  if (place.path.includes(UNKNOWN) && givesItselfAway(access, telltale)) return true;
+  if (place.real === undefined) return false;
   // The disk gives the true letter case only for what exists, and macOS would open `.PI` as `.pi`.
   const within = (child: string, parent: string): boolean =>
     disk.platform === "darwin"
       ? isPathWithinDirectory(child.toLowerCase(), parent.toLowerCase(), "darwin")
       : isPathWithinDirectory(child, parent, disk.platform);
   const touched = place.path === place.real ? [place.path] : [place.path, place.real];
-  return guarded.some((file) => {
+  const isSelective = effect === "removed" && place.isDirectory && removesOnlySome(disk, access);
+  return paths.some(({ path: file, exempt }) => {
     const { path: real, kind } = disk.resolve(file);
-    const coversBelow = effect === "created" || (effect === "removed" && kind !== undefined);
+    // The walk does not look at the links on the way to a guarded file.
+    const isLeftToWalk = isSelective && real === file && place.path === place.real;
+    const coversBelow = effect === "created" || (effect === "removed" && kind !== undefined && !isLeftToWalk);
+    const isExempt = (path: string): boolean => exempt?.some((folder) => within(path, folder)) ?? false;
     return (real === file ? [file] : [file, real]).some((each) =>
-      touched.some((path) => within(path, each) || (coversBelow && within(each, path))),
+      touched.some((path) => (within(path, each) && !isExempt(path)) || (coversBelow && within(each, path))),
     );
   });
 }
@@ -49,14 +88,15 @@ export function checkPolicyFile(
   ruleSet: RuleSet,
   disk: Disk,
   access: FileAccess,
-  guarded: readonly string[],
+  groups: readonly Group[],
 ): FullCheck | undefined {
-  const { place, span, direction, tool = "write" } = access;
-  if (direction === "read" || !touches(disk, access, guarded)) return undefined;
+  const { place, span, tool = "write" } = access;
+  const cause = groups.find((group) => touches(disk, access, group))?.cause;
+  if (!cause) return undefined;
   const isNamed = ["path_write", "external_directory_write", tool].some((surface) => {
     const { rule } = resultForPlace(ruleSet, surface, place);
     return rule?.action === "allow" && !hasWildcard(rule.pattern);
   });
   const subject = { surface: "path", value: showPath(place.path), direction: "write", span, place } as const;
-  return isNamed ? undefined : makeCheck(subject, { action: "ask", cause: { kind: "policy-file" } });
+  return isNamed ? undefined : makeCheck(subject, { action: "ask", cause });
 }

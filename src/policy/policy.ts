@@ -74,7 +74,7 @@ export function compilePolicy(
       disk,
       isInfrastructure,
       skills: options.skills,
-      policyFiles: guarded,
+      policyFiles: { policy: guarded, run: files.run },
       walkBudget: { entries: MOST_ENTRIES },
     };
     const checks = checkLayers(layers, (ruleSet) => {

@@ -8,7 +8,7 @@ import { MOST_ENTRIES, type Search, walkTree } from "../paths/walk.js";
 import type { TreeAccess } from "./accesses.js";
 import { type CheckResult, type FullCheck, makeCheck } from "./check.js";
 import { resultForPlace } from "./file-checks.js";
-import { checkPolicyFile } from "./policy-files.js";
+import { checkPolicyFile, type Guarded, guardedGroups } from "./policy-files.js";
 import { isFloating, searchForRules } from "./rule-search.js";
 import { type RuleSet, resultAt } from "./rule-set.js";
 import { lastOfAny } from "./rule-table.js";
@@ -46,6 +46,8 @@ function resultForChange(ruleSet: RuleSet, surface: string, place: Place, result
   if (table.rules[index]?.action === "deny") return resultAt(ruleSet, table, index);
   return { action: "ask", cause: { kind: "holds-denied" }, rule };
 }
+
+const tooManyEntries = (): string => `it walks more than the limit of ${MOST_ENTRIES.toLocaleString("en")} entries`;
 
 function pastLimit({ root, direction, span }: TreeAccess, detail: string): FullCheck {
   return makeCheck(
@@ -91,8 +93,7 @@ export function checkTree(ruleSet: RuleSet, disk: Disk, tree: TreeAccess, budget
   const seen = walkTree(disk, { root, typed, selection, searchAt }, found, Math.max(0, budget.entries));
   budget.entries -= seen;
   checks.sort((a, b) => (a.reached?.entry.depth ?? 0) - (b.reached?.entry.depth ?? 0) || (a.value < b.value ? -1 : 1));
-  if (seen > 0 && budget.entries < 0)
-    checks.push(pastLimit(tree, `it walks more than the limit of ${MOST_ENTRIES.toLocaleString("en")} entries`));
+  if (seen > 0 && budget.entries < 0) checks.push(pastLimit(tree, tooManyEntries()));
   else if (unlisted > 0) checks.push(pastLimit(tree, "it reaches more than the limit of 1,000 files that have rules"));
   return checks;
 }
@@ -110,20 +111,21 @@ function searchForPaths(disk: Disk, paths: readonly string[], directory: string)
   };
 }
 
-/** For a walk that changes files, as `find .pi -delete` does. One file that controls the policy is enough to ask. */
+/** For a walk that changes files, as `find .pi -delete` does. One guarded file is enough to ask. */
 export function checkTreeForPolicyFiles(
   trusted: RuleSet,
   disk: Disk,
   tree: TreeAccess,
-  guarded: readonly string[],
+  guarded: Guarded,
 ): FullCheck | undefined {
   const { root, typed, selection, direction, span } = tree;
   if (direction !== "write" || !root.isDirectory) return undefined;
-  const paths = guarded.flatMap((path) => [path, disk.resolve(path).path]);
+  const groups = guardedGroups(disk, guarded);
+  const paths = groups.flatMap((group) => group.paths).flatMap(({ path }) => [path, disk.resolve(path).path]);
   const searchAt = ({ real = "" }: Place): Search | undefined => searchForPaths(disk, paths, real);
   let check: FullCheck | undefined;
-  walkTree(disk, { root, typed, selection, searchAt }, (path) => {
-    check ??= checkPolicyFile(trusted, disk, { kind: "file", place: locate(disk, path), direction, span }, guarded);
+  const seen = walkTree(disk, { root, typed, selection, searchAt }, (path) => {
+    check ??= checkPolicyFile(trusted, disk, { kind: "file", place: locate(disk, path), direction, span }, groups);
   });
-  return check;
+  return check ?? (seen > MOST_ENTRIES ? pastLimit(tree, tooManyEntries()) : undefined);
 }

@@ -14,7 +14,9 @@ export type Cause =
   /** An ask from a locked or managed rule, which only a person can answer. */
   | { kind: "locked"; because: Cause }
   | { kind: "unreadable" | "limit" | "error"; detail: string }
-  | { kind: "privileged" | "policy-file" | "broken-config" }
+  | { kind: "privileged" | "broken-config" }
+  /** It changes a file that controls the policy, or with `runByPi`, one that Pi runs. */
+  | { kind: "policy-file"; runByPi?: boolean }
   /** A subagent asks, for a reason of its own. */
   | { kind: "forwarded" }
   | { kind: "harmless" | "infrastructure" | "mcp-baseline" }

@@ -60,6 +60,7 @@ export function describeCause(check: FullCheck, show: ShowSource = String): stri
     return `no rule matches, so the fallback applies${cause.source ? ` (${show(cause.source)}:${cause.line})` : ""}${taint}`;
   }
   if (cause.kind === "approval") return `approved as "${oneLine(cause.pattern)}"`;
+  if (cause.kind === "policy-file" && cause.runByPi) return "it changes a file that Pi runs, unchecked by this policy";
   if (cause.kind === "error") return `pi-permit failed: ${oneLine(cause.detail)}`;
   if ("detail" in cause) return `it cannot be checked: ${oneLine(cause.detail)}`;
   if (!rule) return PLAIN_CAUSES[cause.kind] ?? cause.kind;

@@ -21,8 +21,11 @@ test.each([
     [],
   ],
   [{ write: { "src/**/*.ts": "allow", "**/a": "allow" } }, ["double-star"]],
-  [{ path: { "*.{pem,key}": "deny", "%APPDATA%/*": "deny", "$TMPDIR/*": "ask" } }, Array(3).fill("unexpanded-syntax")],
-  [{ path: { "$HOME/a/*": "deny", "app/[id]/*": "ask", "$Recycle.Bin/*": "deny" } }, []],
+  [
+    { path: { "*.{pem,key}": "deny", "%APPDATA%/*": "deny", "$XDG_DATA_HOME/*": "ask" } },
+    Array(3).fill("unexpanded-syntax"),
+  ],
+  [{ path: { "$HOME/a/*": "deny", "$TMPDIR/*": "ask", "app/[id]/*": "ask", "$Recycle.Bin/*": "deny" } }, []],
   [
     { bash: { "cd * && ls": "allow", "curl * | sh": "deny", "* > /etc/*": "deny", "grep 'a|b' *": "allow" } },
     Array(3).fill("shell-operator"),

@@ -1,0 +1,38 @@
+// The files that Pi runs, as the disk has them now. Code there runs outside the gate, and could switch it off.
+
+import { relativeWithin } from "../engine/path.js";
+import type { Disk } from "../paths/disk.js";
+import type { Platform } from "../paths/environment.js";
+import type { RunFile } from "../paths/pi-files.js";
+import { childPath, isWithin, joinPath, parentPath, splitPath } from "../paths/syntax.js";
+
+/** A file or folder, and the folders in it that are not guarded. */
+export type GuardedPath = { path: string; exempt?: readonly string[] };
+
+/** The extension that holds the working directory, as a path below the folder that holds it. */
+function workedIn(folder: string, cwd: string, extension: RegExp | undefined, platform: Platform): string | undefined {
+  const rest = extension && relativeWithin(cwd, folder, platform);
+  return rest ? extension.exec(splitPath(rest, platform).join("/"))?.[0] : undefined;
+}
+
+/** An extension is often a link to a checkout, which can be changed by its own path too. */
+function linkedFrom(disk: Disk, folder: string, cwd: string): GuardedPath[] {
+  const { platform } = disk;
+  return disk.listByKind(folder).links.flatMap((name) => {
+    const { path, kind } = disk.resolve(joinPath(folder, name, platform));
+    const isWorkedIn = kind === "file" ? parentPath(path, platform) === cwd : isWithin(cwd, path, platform);
+    return isWorkedIn ? [] : [{ path }];
+  });
+}
+
+export function guardedRunFiles(disk: Disk, files: readonly RunFile[]): GuardedPath[] {
+  const { platform } = disk;
+  const cwd = disk.resolve(disk.cwd).path;
+  return files.flatMap(({ path, extension, followsLinks }) => {
+    const { path: real, kind } = disk.resolve(path);
+    if (kind !== "directory") return [{ path }];
+    const own = workedIn(real, cwd, extension, platform) ?? workedIn(path, disk.cwd, extension, platform);
+    const exempt = own === undefined ? [] : [path, real].map((folder) => childPath(folder, own, platform));
+    return [{ path, exempt }, ...(followsLinks ? linkedFrom(disk, real, cwd) : [])];
+  });
+}
