@@ -1,11 +1,12 @@
 import { FALLBACK } from "../config/rules.js";
 import type { Settings } from "../config/settings.js";
-import { BUILT_IN_SURFACES, callFor, surfaceNamed, tablesOf, undirected } from "../config/surfaces.js";
+import { BUILT_IN_SURFACES, callFor, NETWORK, surfaceNamed, tablesOf, undirected } from "../config/surfaces.js";
 import { type Action, isStricter, type PolicySource } from "../config/types.js";
 import { type MatchOptions, wildcardMatch } from "../engine/wildcard.js";
 import type { Environment } from "../paths/environment.js";
 import type { FullDecision } from "../policy/check.js";
 import { withEffect } from "../policy/effect-rules.js";
+import { withoutMadeUpPort } from "../policy/hosts.js";
 import { decideOnSurface } from "../policy/look-up.js";
 import { foldOf } from "../policy/patterns.js";
 import { type CompiledPolicy, compilePolicy } from "../policy/policy.js";
@@ -160,7 +161,9 @@ export function diff(old: CompiledPolicy, fresh: CompiledPolicy): PolicyDiff {
   const unknown: string[] = [];
   for (const surface of [...surfaces, OTHER_TOOLS]) {
     const asChange = ({ value, before, after }: Difference): RuleChange =>
-      surface === OTHER_TOOLS ? { surface: value, value: "*", before, after } : { surface, value, before, after };
+      surface === OTHER_TOOLS
+        ? { surface: value, value: "*", before, after }
+        : { surface, value: surface === NETWORK ? withoutMadeUpPort(value) : value, before, after };
     try {
       const fold = foldOf(surface, old.machine.platform);
       for (const found of differencesByEffect(sideOf(old, surface), sideOf(fresh, surface), fold))

@@ -2,7 +2,7 @@
 
 import { FALLBACK } from "../config/rules.js";
 import { nearest } from "../config/spelling.js";
-import { BUILT_IN_SURFACES, isPathSurface, SHELL_TOOLS, tablesOf } from "../config/surfaces.js";
+import { BUILT_IN_SURFACES, isPathSurface, NETWORK, SHELL_TOOLS, tablesOf } from "../config/surfaces.js";
 import { quote } from "../config/tree.js";
 import type { Rule } from "../config/types.js";
 import { wildcardMatch } from "../engine/wildcard.js";
@@ -158,6 +158,15 @@ const misspeltEffect: Mistake = ({ surface, pattern }) => {
   };
 };
 
+const notAHost: Mistake = ({ surface, pattern }) => {
+  if (surface !== NETWORK || !/[/@,]|\S\s+\S/.test(pattern)) return undefined;
+  const [, host] = /^(?:[\w*]+:\/\/)?(?:[^/@]*@)?([^/@,\s]+)(?:\/(?!\d+$)|$)/.exec(pattern) ?? [];
+  return {
+    problem: `Only a host and its port are matched, so ${quote(pattern)} never applies.`,
+    fix: host ? `Write ${quote(host)}.` : 'Write a rule for each host, or use a wildcard, as in "10.0.*".',
+  };
+};
+
 export const MISTAKES: Record<string, Mistake> = {
   "directory-without-wildcard": directoryWithoutWildcard,
   "deny-through-link": denyThroughLink,
@@ -168,5 +177,6 @@ export const MISTAKES: Record<string, Mistake> = {
   "wrapper-allow": wrapperAllow,
   "secret-readable-by-shell": secretReadableByShell,
   "open-shell": openShell,
+  "not-a-host": notAHost,
   "ignored-pattern": ignoredPattern,
 };

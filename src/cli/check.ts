@@ -3,7 +3,7 @@ import { fstatSync } from "node:fs";
 import { createInterface } from "node:readline";
 import { messageOf } from "../basics/errors.js";
 import { isRecord } from "../basics/records.js";
-import { callFor, callFromText, isCrossTool } from "../config/surfaces.js";
+import { callFor, callFromText, isCrossTool, valueField } from "../config/surfaces.js";
 import { type Action, isStricter, type ToolCall } from "../config/types.js";
 import { shortenPath } from "../paths/place.js";
 import type { FullDecision } from "../policy/check.js";
@@ -29,7 +29,7 @@ function callFromLine(line: string): ToolCall {
 /** A surface such as `path` is no tool. Its rules are looked up alone, so that `diff`'s witnesses can be checked. */
 function decisionOn(policy: CompiledPolicy, call: ToolCall): FullDecision {
   const { tool: surface, input } = call;
-  const value = isRecord(input) ? input.path : undefined;
+  const value = isRecord(input) ? input[valueField(surface)] : undefined;
   return isCrossTool(surface) && typeof value === "string"
     ? decideOnSurface(policy, surface, value)
     : policy.decide(call);

@@ -5,7 +5,7 @@ type Way = "read" | "write";
 
 export type Surface = {
   /** What its patterns are matched against. `nothing` is for a tool that only has a plain action. */
-  matches: "command" | "path" | "mcp-name" | "skill-name" | "nothing";
+  matches: "command" | "path" | "host" | "mcp-name" | "skill-name" | "nothing";
   /** When letter case is ignored. On Windows, `/` and `\` are then the same too. */
   folds: "always" | "on-windows" | "never";
   /** Whether `permission["*"]` decides when none of its rules match. If not, its checker must drop such a check. */
@@ -39,6 +39,8 @@ const PATHS = { matches: "path", folds: "on-windows", fallbackApplies: true } as
 const ANY_FILE = { ...PATHS, fallbackApplies: false } as const;
 const NAMES = { folds: "never", fallbackApplies: true } as const;
 
+export const NETWORK = "network";
+
 const ROWS: Record<string, Surface> = {
   bash: SHELL,
   powershell: { ...SHELL, folds: "always", follows: "bash" },
@@ -54,6 +56,8 @@ const ROWS: Record<string, Surface> = {
   ls: { ...PATHS, tool: { field: "path", needsValue: false, direction: "read" } },
   write: { ...PATHS, tool: { field: "path", needsValue: true, direction: "write" } },
   edit: { ...PATHS, tool: { field: "path", needsValue: true, direction: "both" } },
+  // Hosts and their patterns are put in lower case before they are matched.
+  [NETWORK]: { matches: "host", folds: "never", fallbackApplies: false },
   mcp: { ...NAMES, matches: "mcp-name", tool: { field: "tool", needsValue: false } },
   skill: { ...NAMES, matches: "skill-name", tool: { field: "name", needsValue: true } },
 };
@@ -99,9 +103,13 @@ export function toolCheckedOn(name: string): string {
   return isAnyFileSurface(name) ? (surfaceNamed(name).partOf?.direction ?? "edit") : name;
 }
 
+/** The field of a call's input that holds its one value. */
+export const valueField = (name: string): string =>
+  surfaceNamed(name).tool?.field ?? (name === NETWORK ? "url" : "path");
+
 /** The call that a tool and one value stand for, in `tests`, on the command line and in the playground. */
 export function callFor(tool: string, value: string): ToolCall {
-  return { tool, input: { [surfaceNamed(tool).tool?.field ?? "path"]: value } };
+  return { tool, input: { [valueField(tool)]: value } };
 }
 
 /** The same for what a person typed, where a tool that takes more than one value may have its input as JSON. */

@@ -7,7 +7,7 @@ import { byId, counted, field, fill, setValue } from "./dom.js";
 import { machineOf } from "./machine.js";
 import { baseName, editedSource, PLATFORMS, type Setup, type Source } from "./setup.js";
 
-const TOOLS = [...SHELL_TOOLS, ...FILE_TOOLS, "mcp", "skill"];
+const TOOLS = [...SHELL_TOOLS, ...FILE_TOOLS, "network", "mcp", "skill"];
 const OTHER = "other…";
 const MACHINE_FIELDS = ["home", "cwd", "disk"] as const;
 

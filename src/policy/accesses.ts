@@ -7,7 +7,7 @@ import type { Disk } from "../paths/disk.js";
 import type { Place } from "../paths/place.js";
 import { shellPlace } from "../paths/shell-path.js";
 import { expandHome } from "../paths/syntax.js";
-import { foreignPlace, toolPlace } from "../paths/tool-path.js";
+import { toolPlace } from "../paths/tool-path.js";
 import { analyseShell } from "../shell/analyse.js";
 import type {
   Direction,
@@ -18,7 +18,10 @@ import type {
   Span,
   Unreadable,
 } from "../shell/types.js";
-import { builtInTargets, isPiMcpTool, proxyTargets } from "./mcp.js";
+import { type HostAccess, hostsIn } from "./hosts.js";
+import { builtInTargets, isPiMcpTool, isResourceTool, proxyTargets } from "./mcp.js";
+import { type HashedName, hashedName } from "./mcp-hash.js";
+import { accessesInInput } from "./tool-input.js";
 import type { PolicyOptions } from "./types.js";
 
 /** One simple command of a shell call. */
@@ -45,14 +48,21 @@ export type FileAccess = {
 /** The files in a directory that a shell command walks. */
 export type TreeAccess = ShellTree & { kind: "tree"; root: Place };
 
+/** A call to an MCP server, under every name that a rule may know it by. */
+export type McpAccess = { kind: "mcp"; names: readonly string[]; hashed?: HashedName };
+
+/** Listing or reading the resources of these MCP servers. */
+export type ResourceAccess = { kind: "mcp-resources"; tool: string; servers: readonly string[] };
+
 export type Access =
   | TreeAccess
   | CommandAccess
   | FileAccess
   /** The whole text of a shell call: one that has no command (`x=1`), or else one that is partly unreadable. */
   | { kind: "script"; surface: string; text: string; hasCommands: boolean }
-  /** A call to an MCP server, under every name that a rule may know it by. */
-  | { kind: "mcp"; names: readonly string[] }
+  | HostAccess
+  | McpAccess
+  | ResourceAccess
   | { kind: "skill"; name: string }
   /** The use of a tool, whatever its input. */
   | { kind: "tool"; name: string }
@@ -70,9 +80,6 @@ export type CallAccesses = {
 export type CallContext = { settings: Settings; options: PolicyOptions };
 
 type Input = Record<string, unknown>;
-
-/** Where tools other than Pi's own put their paths. */
-const PATH_FIELDS = ["path", "paths", "file_path", "filePath"];
 
 const missingField = (surface: string, field: string): Access => ({
   kind: "unreadable",
@@ -93,7 +100,7 @@ function shellAccesses(tool: string, input: Input, disk: Disk, context: CallCont
   const workdir = typeof directory === "string" ? expandHome(directory, disk.home, disk.platform) : undefined;
   const declared = context.settings.commandEffects;
   const analysis = analyseShell(text, disk, { dialect: surface, workdir, declared });
-  const { commands, files, trees, unreadable } = analysis;
+  const { commands, files, trees, hosts, unreadable } = analysis;
   const hasCommands = commands.length > 0;
   const hasRealCommand = commands.some(({ role }) => role !== "harmless" && role !== "wrapper");
 
@@ -118,6 +125,8 @@ function shellAccesses(tool: string, input: Input, disk: Disk, context: CallCont
       tree.isChange && disk.kind(root.path) === "link" && !/[\\/]\.?$/.test(tree.typed) && !tree.selection.follows;
     if (root.isDirectory && !isOnlyLink) accesses.push({ ...tree, kind: "tree", root });
   }
+  for (const { address, port, span } of hosts)
+    for (const host of hostsIn(address, port)) accesses.push({ kind: "host", host, span });
   return { accesses, command: text };
 }
 
@@ -128,30 +137,15 @@ function fileToolAccesses(tool: string, direction: Direction, input: Input, disk
   return [{ kind: "file", place: toolPlace(disk, tool, path), direction, tool }];
 }
 
-/** The `mcp` tool is a proxy, which carries the real tool's input as an object or as JSON. */
-function proxyArguments({ arguments: given, args }: Input): unknown {
-  const value = given ?? args;
-  try {
-    return typeof value === "string" ? JSON.parse(value) : value;
-  } catch {
-    // The proxy refuses such a call too.
-    return undefined;
-  }
-}
-
-/** We cannot tell what somebody else's tool does with a path, so it counts as reading and writing. */
-function filesInInput(call: ToolCall, input: Input, disk: Disk, { pathOf }: PolicyOptions): Access[] {
-  const fields = call.tool === "mcp" ? proxyArguments(input) : input;
-  const paths = pathOf?.(call) ?? (isRecord(fields) ? PATH_FIELDS.flatMap((field) => fields[field]) : []);
-  return [paths]
-    .flat()
-    .filter((path): path is string => typeof path === "string" && path.trim() !== "")
-    .map((path) => ({ kind: "file", place: foreignPlace(disk, path), direction: "both" }));
-}
-
 function namedAccess(tool: string, input: Input, { mcpServers = [] }: PolicyOptions): Access {
   if (tool === "mcp") return { kind: "mcp", names: proxyTargets(input, mcpServers) };
-  if (isPiMcpTool(tool)) return { kind: "mcp", names: builtInTargets(tool, mcpServers) };
+  if (isPiMcpTool(tool))
+    return { kind: "mcp", names: builtInTargets(tool, mcpServers), hashed: hashedName(tool, mcpServers) };
+  if (isResourceTool(tool)) {
+    // Pi trims the name, and with none it lists every server.
+    const server = typeof input.server === "string" ? input.server.trim() : "";
+    return { kind: "mcp-resources", tool, servers: server ? [server] : mcpServers };
+  }
   if (tool === "skill" && typeof input.name === "string") return { kind: "skill", name: input.name };
   return { kind: "tool", name: tool };
 }
@@ -165,5 +159,8 @@ export function listAccesses(call: ToolCall, disk: Disk, context: CallContext): 
   if (surface.tool?.direction) return { accesses: fileToolAccesses(tool, surface.tool.direction, input, disk) };
   if (surface.matches === "command" || Object.hasOwn(settings.shellTools, tool))
     return shellAccesses(tool, input, disk, context);
-  return { accesses: [namedAccess(tool, input, options), ...filesInInput(call, input, disk, options)] };
+  const inInput = accessesInInput(call, disk, options);
+  // The rule on a tool named `network` is that surface's `*`, which a rule on the host may override.
+  const isDecidedByHost = inInput.some((access) => access.kind === "host" && access.isNetworkTool);
+  return { accesses: isDecidedByHost ? inInput : [namedAccess(tool, input, options), ...inInput] };
 }

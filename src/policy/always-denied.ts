@@ -1,12 +1,24 @@
-import { isCrossTool, surfaceNamed } from "../config/surfaces.js";
+import { isCrossTool, NETWORK, surfaceNamed } from "../config/surfaces.js";
+import type { Rule } from "../config/types.js";
 import { splitEffect } from "./effect-rules.js";
+import { isResourceTool } from "./mcp.js";
 import { matchValues } from "./name-checks.js";
 import type { CompiledPolicy } from "./policy.js";
 import type { RuleSet } from "./rule-set.js";
 
+const letsThrough = ({ action }: Rule): boolean => action !== "deny";
+
+/** A deny on one server leaves the tool of use for the others. */
+function deniesAllResources(ruleSet: RuleSet, tool: string): boolean {
+  const { action, rule } = matchValues(ruleSet, tool, ["*"]);
+  return action === "deny" && (rule !== undefined || !ruleSet.table("mcp").rules.some(letsThrough));
+}
+
 /** Whether no call of a tool can get through, so that the model need not be offered it. */
 export function isAlwaysDenied({ layers, composition, decide }: CompiledPolicy, tool: string): boolean {
   const surface = Object.hasOwn(composition.settings.shellTools, tool) ? "bash" : tool;
+  if (isResourceTool(tool)) return layers.some(({ ruleSet }) => deniesAllResources(ruleSet, tool));
+  if (surface === NETWORK && layers.some(({ ruleSet }) => ruleSet.table(NETWORK).rules.some(letsThrough))) return false;
   if (surfaceNamed(surface).matches === "nothing" || isCrossTool(surface)) {
     return decide({ tool, input: {} }).checks.some(({ action, cause }) => action === "deny" && cause.kind !== "error");
   }

@@ -5,7 +5,8 @@ import type { Access, FileAccess } from "./accesses.js";
 import { type FullCheck, makeCheck } from "./check.js";
 import { checkCommand } from "./command-checks.js";
 import { checkFile } from "./file-checks.js";
-import { isPiMcpTool } from "./mcp.js";
+import { checkHost } from "./host-checks.js";
+import { checkMcpCall, checkResources } from "./mcp-checks.js";
 import { checkValues } from "./name-checks.js";
 import { checkPolicyFile, type Guarded, guardedGroups } from "./policy-files.js";
 import { checkTree, checkTreeForPolicyFiles, type WalkBudget } from "./reach.js";
@@ -67,14 +68,20 @@ const CHECKERS: { [Kind in Access["kind"]]: Checker<Extract<Access, { kind: Kind
       if (!hasCommands || (check.action === "deny" && !isDefault(check))) checks.push(check);
     },
   },
+  host: {
+    byRules(access, ruleSet, checks) {
+      const check = checkHost(ruleSet, access);
+      if (check) checks.push(check);
+    },
+  },
   mcp: {
-    byRules({ names }, ruleSet, checks) {
-      checks.push(checkValues(ruleSet, "mcp", names));
-      const [name = ""] = names;
-      if (!isPiMcpTool(name)) return;
-      // A wildcard key such as `*delete*` names tools, Pi's MCP tools among them. It may tighten what `mcp` says.
-      const check = checkValues(ruleSet, name, ["*"]);
-      if (check.rule && check.action !== "allow") checks.push(check);
+    byRules(access, ruleSet, checks) {
+      checks.push(...checkMcpCall(ruleSet, access));
+    },
+  },
+  "mcp-resources": {
+    byRules(access, ruleSet, checks) {
+      checks.push(...checkResources(ruleSet, access));
     },
   },
   skill: {

@@ -1,5 +1,5 @@
 // What may lift an ask, that is, allow it without a person being asked. Nothing lifts a deny.
-import { DIRECTED_SURFACES, isAnyFileSurface, SHELL_TOOLS } from "../config/surfaces.js";
+import { DIRECTED_SURFACES, isAnyFileSurface, NETWORK, SHELL_TOOLS } from "../config/surfaces.js";
 import type { Action } from "../config/types.js";
 import type { FullCheck } from "./check.js";
 import type { Layer } from "./rule-set.js";
@@ -78,8 +78,8 @@ export const needsAPerson = (cause: string): boolean => liftsOf(cause) === ONLY_
 export const hidesDeny = ({ cause, rule }: FullCheck): boolean =>
   LIFTS[cause.kind].yolo === "unless-its-rule-denies" && rule?.action === "deny";
 
-/** Where a rule can deny a shell command, or a file that one touches. A redirect meets the `write` rules. */
-const SHELL_SURFACES = [...SHELL_TOOLS, ...DIRECTED_SURFACES, "write"];
+/** Where a rule can deny a shell command, or a file or host that one touches. A redirect meets the `write` rules. */
+const SHELL_SURFACES = [...SHELL_TOOLS, ...DIRECTED_SURFACES, "write", NETWORK];
 
 /** A locked ask counts as a deny here, since nothing but a person may get a command past it. */
 export function deniesSomeCommand({ ruleSet, counts }: Layer): boolean {

@@ -9,12 +9,21 @@ export const isMcpBaseline = (names: readonly string[]): boolean =>
 /** Pi's own MCP tools are named `mcp__server__tool`. The `mcp` tool is an extension's proxy for all servers. */
 export const isPiMcpTool = (tool: string): boolean => tool.startsWith("mcp__");
 
-export const isMcpTool = (tool: string): boolean => tool === "mcp" || isPiMcpTool(tool);
+const RESOURCE_TOOLS: readonly string[] = ["read_mcp_resource", "list_mcp_resources", "list_mcp_resource_templates"];
+
+/** Pi's tools for the resources of all servers. The server is in their input. */
+export const isResourceTool = (tool: string): boolean => RESOURCE_TOOLS.includes(tool);
+
+export const isMcpTool = (tool: string): boolean => tool === "mcp" || isPiMcpTool(tool) || isResourceTool(tool);
 
 /** Pi turns `my-server` into `my_server`, so a rule with the real name must be turned likewise. */
 export const sanitisedPattern = (pattern: string): string => pattern.replace(/[^\w*?:]/g, "_");
 
-const sanitised = (name: string): string => name.replace(/\W/g, "_");
+export const sanitised = (name: string): string => name.replace(/\W/g, "_");
+
+/** Pi's name for a server's tool, before any cut or hash. */
+export const piName = (server: string, tool: string): string => sanitised(`mcp__${server}__${tool}`);
+
 const longestFirst = (servers: readonly string[]): string[] => servers.toSorted((a, b) => b.length - a.length);
 const qualified = (server: string, tool: string): string[] => [`${server}:${tool}`, `${server}_${tool}`, server];
 
@@ -56,3 +65,15 @@ export function builtInTargets(name: string, servers: readonly string[]): string
   );
   return [...new Set([name, ...targets, ...tools, "mcp_call"])];
 }
+
+/** A resource tool counts as a tool of the server, so `S`, `S:*` and `mcp__S__*` all match it. */
+export const resourceTargets = (tool: string, server: string): string[] => [
+  ...new Set([
+    ...qualified(server, tool),
+    ...qualified(sanitised(server), tool),
+    piName(server, tool),
+    `mcp__${server}__${tool}`,
+    `mcp_server_${server}`,
+    tool,
+  ]),
+];

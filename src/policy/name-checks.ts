@@ -1,6 +1,8 @@
 // The checks on what is matched as plain text: a tool, a skill, an MCP call, or one value that is looked up.
-import { surfaceNamed, tablesOf } from "../config/surfaces.js";
+import { NETWORK, surfaceNamed, tablesOf } from "../config/surfaces.js";
 import { type CheckResult, type FullCheck, makeCheck, strictestOf } from "./check.js";
+import { matchHost, matchNetworkTool } from "./host-checks.js";
+import { hostKey, hostsIn } from "./hosts.js";
 import { isMcpBaseline, isPiMcpTool, sanitisedPattern } from "./mcp.js";
 import { type RuleSet, resultAt } from "./rule-set.js";
 import { lastOfAny } from "./rule-table.js";
@@ -17,6 +19,7 @@ function matchMcpNames(ruleSet: RuleSet, names: readonly string[]): CheckResult 
 /** The last rule that matches any of the values, or else the fallback. */
 export function matchValues(ruleSet: RuleSet, surface: string, values: readonly string[]): CheckResult {
   if (surfaceNamed(surface).matches === "mcp-name") return matchMcpNames(ruleSet, values);
+  if (surface === NETWORK && values[0] === "*") return matchNetworkTool(ruleSet);
   const table = ruleSet.table(surface);
   return resultAt(ruleSet, table, lastOfAny(table, values));
 }
@@ -35,8 +38,19 @@ export type LookUp = {
   eitherDirection: boolean;
 };
 
+/** The value may be a host, with or without a port, or a whole URL. */
+function lookUpHost(ruleSet: RuleSet, value: string): FullCheck {
+  const hosts = hostsIn(value, "");
+  const results = hosts.map((host) => matchHost(ruleSet, host));
+  const byRule = results.filter(({ rule }) => rule);
+  const result = byRule.length > 0 ? strictestOf(byRule) : ruleSet.fallback;
+  return makeCheck({ surface: NETWORK, value, values: hosts.map(hostKey) }, result);
+}
+
 export function checkLookUp(ruleSet: RuleSet, { surface, values, eitherDirection }: LookUp): FullCheck {
+  const [value = "*"] = values;
+  if (surface === NETWORK && value !== "*") return lookUpHost(ruleSet, value);
   const results = tablesOf(surface).map((table) => matchValues(ruleSet, table, values));
   const byRule = eitherDirection && !surfaceNamed(surface).fallbackApplies ? results.filter(({ rule }) => rule) : [];
-  return makeCheck({ surface, value: values[0] ?? "*", values }, strictestOf(byRule.length > 0 ? byRule : results));
+  return makeCheck({ surface, value, values }, strictestOf(byRule.length > 0 ? byRule : results));
 }

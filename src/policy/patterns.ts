@@ -6,6 +6,7 @@ import type { Machine } from "../paths/disk.js";
 import type { Platform } from "../paths/environment.js";
 import { expandHome, expandTemporary, fromDriveMount, isAbsolute, joinPath, separatorOf } from "../paths/syntax.js";
 import { temporaryDirectory } from "../paths/temporary.js";
+import { hostPattern } from "./hosts.js";
 
 export const isCatchAll = (pattern: string): boolean => pattern[0] === "*" && /^\*+$/.test(pattern);
 
@@ -39,6 +40,7 @@ function expandVariable(pattern: string, machine: Machine): string {
 export function expandPattern(pattern: string, surface: string, machine: Machine): string {
   const { platform, home, cwd } = machine;
   if (surfaceNamed(surface).matches === "command") return expandHome(tidySpaces(pattern), home, platform);
+  if (surfaceNamed(surface).matches === "host") return hostPattern(pattern);
   if (!isPathSurface(surface)) return expandHome(pattern, home, platform);
   const expanded = expandHome(expandVariable(pattern, machine), home, platform);
   if (platform === "win32" && pattern[0] === "/") return fromDriveMount(pattern) ?? pattern;

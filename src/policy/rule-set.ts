@@ -1,6 +1,6 @@
 // An ordered list of rules, sorted into a table for each surface when that is first asked for.
 import { FALLBACK } from "../config/rules.js";
-import { surfaceNamed, undirected } from "../config/surfaces.js";
+import { NETWORK, surfaceNamed, undirected } from "../config/surfaces.js";
 import type { Rule } from "../config/types.js";
 import { wildcardMatch } from "../engine/wildcard.js";
 import type { Machine } from "../paths/disk.js";
@@ -52,7 +52,10 @@ export function rulesOf(rules: readonly Rule[], surface: string): Rule[] {
   const applies = new Map<string, boolean>([[FALLBACK, false]]);
   const own = rules.filter(({ surface: key }) => {
     if (!applies.has(key))
-      applies.set(key, key === surface || key === bare || (hasWildcard(key) && wildcardMatch(key, surface)));
+      applies.set(
+        key,
+        key === surface || key === bare || (surface !== NETWORK && hasWildcard(key) && wildcardMatch(key, surface)),
+      );
     return applies.get(key);
   });
   const { follows } = surfaceNamed(surface);

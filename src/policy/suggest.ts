@@ -2,7 +2,7 @@
 
 import { UNKNOWN } from "../basics/unknown.js";
 import { CONFIG_LIMITS } from "../config/limits.js";
-import { directed, undirected } from "../config/surfaces.js";
+import { directed, NETWORK, undirected } from "../config/surfaces.js";
 import { isPathWithinDirectory } from "../engine/path.js";
 import { type Machine, openDisk } from "../paths/disk.js";
 import { type Place, relativeToReal, shortenPath } from "../paths/place.js";
@@ -29,6 +29,14 @@ function pathPattern({ path, real, isDirectory }: Place, machine: Machine): Pick
     : { pattern: joinPath(shortenPath(directory, machine), "*", platform) };
 }
 
+/** The host on any port. The port is named too if it is not the web's, or if the rule that asks names one. */
+function hostApproval({ values: [key = "*"] = [], rule }: FullCheck): Pick<Approval, "pattern" | "exact"> {
+  // As a wildcard, the `*` of a tool named `network` would approve every host.
+  if (hasWildcard(key)) return { pattern: key, exact: true };
+  const namesPort = /:\d+$/.test(rule?.pattern ?? "");
+  return { pattern: key.replace(namesPort ? /:\0?$/ : /:(80|443|\0|)$/, "") };
+}
+
 function suggest(check: FullCheck, whole: string | undefined, machine: Machine): Approval[] {
   const { surface, value, direction, place, command } = check;
   if (!isApprovable(check)) return [];
@@ -40,6 +48,7 @@ function suggest(check: FullCheck, whole: string | undefined, machine: Machine):
     const isSingledOut = !isDefault(check) && hasWildcard(check.rule?.pattern.slice(0, -1) ?? "");
     return [{ surface: directed(surface, direction), ...(isSingledOut ? exact : pathPattern(place, machine)) }];
   }
+  if (surface === NETWORK) return [{ surface, ...hostApproval(check) }];
   if (!command) return [value === "*" ? { surface, pattern: value } : { surface, pattern: value, exact: true }];
   return suggestForCommand(check, command, whole);
 }

@@ -47,7 +47,7 @@ export type Use =
   | "script"
   /** An address, with or without its scheme. A `file:` URL is a file that is read. */
   | "url"
-  /** A machine, as in `user@example.com`. */
+  /** A machine, as in `user@example.com`, or several with commas between. */
   | "host"
   | ((text: string) => Meaning | undefined);
 
@@ -222,6 +222,9 @@ export type Command = Operands & {
   prepare?: (words: readonly Word[]) => readonly Word[];
   /** What follows from the line as a whole, as when `git config` reads with one operand and writes with two. */
   refine?: (given: Given) => Meaning | undefined;
+
+  /** The port of a host that is named with neither port nor scheme. Empty if it uses none. Without this, it is not known. */
+  port?: (given: Given) => string | undefined;
 
   /** On a program: an operand of this shape leaves files out, and so names none. */
   excludingOperand?: RegExp;

@@ -74,7 +74,7 @@ export function usageOf(line: Line, input: Input): Usage {
     if (use === "text" || takesRest(use)) continue;
     if (typeof use === "function") add(use(text), word, isOperand);
     else if (use === "url") add(fileInUrl(text) ?? { hosts: [text] }, word, isOperand);
-    else if (use === "host") add({ hosts: [text] }, word, isOperand);
+    else if (use === "host") add({ hosts: text.split(",") }, word, isOperand);
     else if (use === "script") usage.scripts.push(word);
     // By convention a lone dash is the standard input or output.
     else if (text !== "-") usage.files.push({ word, name: text, use: use as FileUse, isOperand });

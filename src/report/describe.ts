@@ -1,6 +1,6 @@
 // Decisions in words, for the model, the prompt, the CLI and the playground alike.
 
-import { isAnyFileSurface, surfaceNamed } from "../config/surfaces.js";
+import { isAnyFileSurface, NETWORK, surfaceNamed } from "../config/surfaces.js";
 import type { Rule } from "../config/types.js";
 import type { FullDecision } from "../policy/check.js";
 import { type FullCheck, spellingsOf, surfacesOf } from "../policy/check.js";
@@ -78,6 +78,8 @@ export function describeSubject({ surface, value, direction, place, span, cause 
   const target = place?.real && place.real !== place.path ? ` (which leads to ${oneLine(place.real, width)})` : "";
   if (direction) return `${DOING[direction]} ${shown}${target}${surface === "path" ? "" : " outside the project"}`;
   if (place) return `${span ? "redirecting to" : `the ${surface} tool on`} ${shown}${target}`;
+  if (surface === NETWORK && value !== "*")
+    return `connecting to ${value === "…" ? "a host that is not known" : shown}`;
   if (isAnyFileSurface(surface)) return `the path ${shown}`;
   if (surfaceNamed(surface).matches === "command") return `the command \`${shown}\``;
   if (surface === "skill" || surface === "mcp") return `the ${surface === "mcp" ? "MCP call" : surface} ${shown}`;

@@ -24,6 +24,7 @@ function interpretAll(source: string, disk: Disk, { dialect, workdir, declared }
     commands: [],
     files: [],
     trees: [],
+    hosts: [],
     printed: [],
     captured: [],
     unreadable: [],
@@ -78,6 +79,7 @@ export function analyseShell(source: string, disk: Disk, options: ShellOptions):
       commands: [],
       files: [],
       trees: [],
+      hosts: [],
       unreadable: [{ span: { start: 0, end: source.length }, kind: "limit", detail }],
     };
   }

@@ -108,6 +108,9 @@ export type TreeAccess = Listed & {
   isChange: boolean;
 };
 
+/** An address as a command names it. `port` is the program's for an address without one, if that is known. */
+export type NamedHost = { span: Span; address: string; port: string | undefined };
+
 /** A part that may do anything. */
 export type Unreadable = { span: Span; kind: "unreadable" | "limit"; detail: string };
 
@@ -115,5 +118,6 @@ export type ShellAnalysis = {
   commands: ShellCommand[];
   files: FileAccess[];
   trees: TreeAccess[];
+  hosts: NamedHost[];
   unreadable: Unreadable[];
 };

@@ -23,7 +23,7 @@ describe("the small languages in git's arguments", () => {
   test.each([
     ["origin", undefined],
     ["https://example.com/a", { hosts: ["https://example.com/a"] }],
-    ["git@example.com:a/b", { hosts: ["git@example.com"] }],
+    ["git@example.com:a/b", { hosts: ["ssh://example.com"] }],
     ["file:///srv/a", { files: [{ name: "/srv/a", use: "read" }] }],
     ["../a", { files: [{ name: "../a", use: "peek" }] }],
     ["ext::ls% -l", { scripts: ["ls -l"] }],

@@ -7,22 +7,38 @@ const tools = [
   { name: "delete_note", description: "Delete a note", inputSchema, annotations: { destructiveHint: true } },
 ];
 
+// Pi hashes these names: the first two are too long, and the last two collide.
+const HASHED = [
+  "remove-every-note-that-was-written-before-the-given-date-for-good",
+  "remove-every-note-that-was-written-before-the-given-date-dry-run",
+  "wipe-all",
+  "wipe_all",
+];
+const hasMore = process.argv.includes("--more");
+if (hasMore) tools.push(...HASHED.map((name) => ({ ...tools[1], name })));
+
 /**
  * @param {string} method
- * @param {{protocolVersion?: string, name?: string, arguments?: object}} params
+ * @param {{protocolVersion?: string, name?: string, arguments?: object, uri?: string}} params
  */
 function resultOf(method, params) {
   switch (method) {
     case "initialize":
       return {
         protocolVersion: params.protocolVersion,
-        capabilities: { tools: {} },
+        capabilities: hasMore ? { tools: {}, resources: {} } : { tools: {} },
         serverInfo: { name: "mock", version: "1" },
       };
     case "tools/list":
       return { tools };
     case "tools/call":
       return { content: [{ type: "text", text: `MCP RAN ${params.name} ${JSON.stringify(params.arguments)}` }] };
+    case "resources/list":
+      return { resources: [{ uri: "note://1", name: "First note" }] };
+    case "resources/templates/list":
+      return { resourceTemplates: [] };
+    case "resources/read":
+      return { contents: [{ uri: params.uri, text: `MCP READ ${params.uri}` }] };
     default:
       return {};
   }

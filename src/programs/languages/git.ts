@@ -1,6 +1,7 @@
 // The small languages in git's arguments.
 import { UNKNOWN } from "../../basics/unknown.js";
 import type { Meaning } from "../spec.js";
+import { hostBeforePath } from "./address.js";
 
 /** `HEAD:path` and `:(top)path` name a file. Anything else may be a revision or a file. */
 export function revision(text: string): Meaning {
@@ -21,8 +22,11 @@ export function repository(text: string): Meaning | undefined {
   if (/^(https?|ftps?|ssh|git|git\+ssh|ssh\+git):\/\//.test(text)) return { hosts: [text] };
   // For any other scheme, git starts the program `git-remote-SCHEME`.
   if (/^[\w+.-]+:(:|\/\/)/.test(text)) return { effect: "run" };
-  const host = /^([^/:]{2,}):/.exec(text)?.[1];
-  if (host) return { hosts: [host] };
+  const host = hostBeforePath(text);
+  // One letter is a drive.
+  if (host && !/^[a-z]:/i.test(text)) return { hosts: [`ssh://${host}`] };
+  if (text.startsWith(UNKNOWN))
+    return { hosts: [text], files: text.includes("/") ? [{ name: text, use: "peek" }] : [] };
   return /^[.~]|\//.test(text) ? { files: [{ name: text, use: "peek" }] } : undefined;
 }
 
@@ -76,10 +80,18 @@ export function codeInSetting(key: string, value: string): Meaning | undefined {
   return undefined;
 }
 
+/** The machines that a setting sends git to: a remote's URL, a proxy, or the stand-in of `url.BASE.insteadOf`. */
+export function hostsInSetting(key: string, value: string): readonly string[] | undefined {
+  if (/^(http|remote)\.(.+\.)?proxy$/i.test(key)) return [value];
+  const address = /^remote\..+\.(push)?url$/i.test(key) ? value : /^url\.(.+)\.(push)?insteadof$/i.exec(key)?.[1];
+  return address === undefined ? undefined : repository(address)?.hosts;
+}
+
 /** As in `-c key=value`. */
 export function setting(text: string): Meaning | undefined {
   const [key = ""] = text.split("=", 1);
-  const code = codeInSetting(key, text.slice(key.length + 1));
+  const value = text.slice(key.length + 1);
+  const code = codeInSetting(key, value);
   if (key.includes(UNKNOWN)) return { ...code, doubt: "a setting that it gives to git is computed" };
-  return code ?? (HARMLESS_KEYS.test(key) ? undefined : { effect: "unknown" });
+  return code ?? (HARMLESS_KEYS.test(key) ? undefined : { effect: "unknown", hosts: hostsInSetting(key, value) });
 }

@@ -1,4 +1,5 @@
 // Programs that pack, unpack and copy trees.
+import { hostBeforePath } from "../languages/address.js";
 import { type Command, each, type Family, type Meaning, type Option } from "../spec.js";
 import { RSYNC_DELETES, recursively, rsyncWalk, tarWalk, zipWalk } from "../walks/copies.js";
 import { type Word, wordAt } from "../word.js";
@@ -34,8 +35,12 @@ function repeatListOptions(words: readonly Word[]): readonly Word[] {
 
 const nameOf = ({ text }: Word): string => (text.includes("x") ? "-x" : "-i");
 
-/** The machine in `host:path` or `rsync://host/path`. */
-const hostIn = (text: string): string | undefined => /^(?:rsync:\/\/)?([^/:]+)(?::|(?<=\/\/.*)\/)/.exec(text)?.[1];
+/** `host::module` goes to rsync's own daemon, and `host:path` over ssh, on a port that `-e` may change. */
+function hostIn(text: string): string | undefined {
+  if (/^rsync:\/\//i.test(text)) return text;
+  const host = hostBeforePath(text);
+  return host && (text.includes(`${host}::`) ? `rsync://${host}` : host);
+}
 
 function rsyncPlace(use: "read" | "guess" | "destination"): (name: string) => Meaning {
   return (name) => {

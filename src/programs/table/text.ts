@@ -1,6 +1,7 @@
 // Programs that show, compare and edit text.
 import { awkProgram } from "../languages/awk.js";
 import { jqFilter } from "../languages/jq.js";
+import { applying } from "../languages/patch.js";
 import { sedScript } from "../languages/sed.js";
 import { type Command, each, type Family, type Meaning, type Option } from "../spec.js";
 import { diffWalk, showsNoText } from "../walks/copies.js";
@@ -181,6 +182,10 @@ export const TEXT: Family = {
   diff3: reader("diff3 a.txt b.txt a.txt", { values: ["-L --label"], options: { "--diff-program": { value: "script" } } }),
   sdiff: reader("sdiff a.txt b.txt", { options: { "--diff-program": { value: "script" }, "-o --output": OUTPUT } }),
   cmp: reader("cmp a.txt b.txt", { values: ["-i --ignore-initial", "-n --bytes"] }),
+  "apply_patch applypatch": {
+    effect: "write", operands: ["text"], refine: applying,
+    examples: { write: ["apply_patch '*** Begin Patch\n*** Add File: a\n+a\n*** End Patch'"] },
+  },
   patch: {
     effect: "write",
     style: "gnu",

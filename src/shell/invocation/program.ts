@@ -19,6 +19,7 @@ import { byMeaning } from "./by-meaning.js";
 import { effectsInShell } from "./effects.js";
 import { touchFiles } from "./files.js";
 import { formsOf, withoutGlobals } from "./forms.js";
+import { addHosts, addProxies } from "./hosts.js";
 import { spell } from "./spellings.js";
 import { addWalk, exclusionOf } from "./trees.js";
 import type { Callee, Invocation } from "./types.js";
@@ -72,6 +73,8 @@ export function recordProgram(invocation: Invocation, callee: Callee, state: Sta
   const { does, skips } = (name.trusted && walk) || {};
   const manner = { onlyReads: changesNothing, walks: does, skips };
   const { absolutes, directories } = touchFiles(usage?.files ?? [], manner, directory, context);
+  if (reading) addHosts(reading, context);
+  addProxies(first.text === "export" ? words : prefix, context);
   const span = spanOver(words, first.span);
   // With one `-C` the roots are taken from there. With several, as `tar` allows, each root may belong to any.
   for (const from of directories.length === 2 ? directories.slice(1) : directories)

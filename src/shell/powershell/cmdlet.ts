@@ -17,6 +17,7 @@ import { changeDirectory } from "../invocation/directories.js";
 import { effectsOfRemoving } from "../invocation/effects.js";
 import { touchFiles } from "../invocation/files.js";
 import type { Form } from "../invocation/forms.js";
+import { addHosts } from "../invocation/hosts.js";
 import { spell } from "../invocation/spellings.js";
 import { addWalk } from "../invocation/trees.js";
 import { spanOver } from "../spans.js";
@@ -46,6 +47,7 @@ export function runCmdlet(cmdlet: NamedRow, words: readonly Token[], state: Stat
   const [first, ...rest] = words as [Token, ...Token[]];
   const reading = readingOf(readLine(cmdlet, words), NO_INPUT);
   const { line, usage } = reading;
+  addHosts(reading, context);
   const files = usage.files.flatMap((file) => expandFile(file, words, directory, context));
   const effects = combineEffects(reading.effects, effectsOfRemoving(files, directory, context));
   const changesDirectory = optionsOf(cmdlet.command).get("-Path")?.value === "directory";

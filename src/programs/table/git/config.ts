@@ -1,5 +1,5 @@
 // Settings and credentials.
-import { codeInSetting } from "../../languages/git.js";
+import { codeInSetting, hostsInSetting } from "../../languages/git.js";
 import { type Command, each, type Family, type Given, type Meaning } from "../../spec.js";
 import { spaced } from "../lists.js";
 
@@ -17,7 +17,7 @@ const changing = ({ values }: Given): Meaning => ({
 function storing(given: Given): Meaning {
   const [key = "", value = ""] = given.operands;
   const code = codeInSetting(key, value);
-  return { ...changing(given), scripts: code?.scripts, effect: code?.effect ? ["write", "run"] : "write" };
+  return { ...changing(given), hosts: hostsInSetting(key, value), scripts: code?.scripts, effect: code?.effect ? ["write", "run"] : "write" };
 }
 
 /** A renamed section may become one whose keys are commands, such as `alias`. */

@@ -1,3 +1,5 @@
+import { UNKNOWN } from "../../../basics/unknown.js";
+import { addressList, colonParts } from "../../languages/address.js";
 import { type Command, each, type Given, type Meaning, type Option } from "../../spec.js";
 import { spaced } from "../lists.js";
 import { download, fetching, isSafeMethod, overridesMethod, UPLOADS } from "./http.js";
@@ -12,6 +14,21 @@ function data(text: string): Meaning | undefined {
 function format(text: string): Meaning {
   if (text[0] === "@") return { effect: "unknown", files: [{ name: text.slice(1), use: "read" }] };
   return { files: [...text.matchAll(/%output\{(?:>>)?([^}]*)/g)].map(([, name = ""]) => ({ name, use: "write" })) };
+}
+
+const proxy = (text: string): Meaning => ({ hosts: [text === "" || text.includes("://") ? text : `socks5://${text}`] });
+
+/** `HOST:PORT:OTHER:PORT` sends a request to another machine. A part that is left out stays as the URL has it. */
+function connectTo(text: string): Meaning {
+  const [host, port, other = UNKNOWN, otherPort] = colonParts(text);
+  return { hosts: [`${other || host || UNKNOWN}:${otherPort || port || UNKNOWN}`] };
+}
+
+/** `HOST:PORT:ADDRESS,ADDRESS` does the same. */
+function resolve(text: string): Meaning {
+  const [, port, ...rest] = colonParts(text);
+  if (rest.length === 0) return { hosts: text.includes(UNKNOWN) ? [UNKNOWN] : [] };
+  return { hosts: rest.join(":").split(",").map((each) => `${/^[^[]*:/.test(each) ? `[${each}]` : each}:${port}`) };
 }
 
 function request(given: Given): Meaning | undefined {
@@ -30,7 +47,7 @@ function request(given: Given): Meaning | undefined {
 }
 
 export const CURL: Command = {
-  effect: "remote-read", operands: ["url"], refine: request, style: "gnu", help: ["--help", "-h", "--version", "-V", "--manual", "-M"],
+  effect: "remote-read", operands: ["url"], refine: request, port: () => "80", style: "gnu", help: ["--help", "-h", "--version", "-V", "--manual", "-M"],
   variables: /^(CURL_HOME|SSLKEYLOGFILE|QLOGDIR)$/,
   flags: spaced(`
     --anyauth -a,--append --basic --ca-native --cert-status --compressed --compressed-ssh --create-dirs --crlf --digest
@@ -51,20 +68,21 @@ export const CURL: Command = {
     --proxy-ssl-allow-beast --proxy-ssl-auto-client-cert --ssl-auto-client-cert --socks5-gssapi-nec --tls-earlydata
     --tr-encoding --trace-ids --trace-time -B,--use-ascii -v,--verbose -V,--version --xattr`),
   values: spaced(`
-    --aws-sigv4 --cert-type --ciphers --connect-timeout --connect-to -C,--continue-at --create-file-mode --curves
+    --aws-sigv4 --cert-type --ciphers --connect-timeout -C,--continue-at --create-file-mode --curves
     --data-raw --delegation --dns-interface --dns-ipv4-addr --dns-ipv6-addr --dns-servers --ech --expect100-timeout
     --form-string --ftp-account --ftp-method -P,--ftp-port --happy-eyeballs-timeout-ms --hostpubmd5 --hostpubsha256
     --interface --ip-tos --keepalive-cnt --keepalive-time --key-type --krb --limit-rate --local-port --login-options
     --mail-auth --mail-from --mail-rcpt --max-filesize --max-redirs -m,--max-time --noproxy --oauth2-bearer
     --parallel-max --pass --pinnedpubkey --proto --proxy-cert-type --proxy-ciphers --proxy-key-type --proxy-pass
-    -U,--proxy-user -Q,--quote -r,--range --rate -e,--referer -X,--request --resolve --retry --retry-delay
+    -U,--proxy-user -Q,--quote -r,--range --rate -e,--referer -X,--request --retry --retry-delay
     --retry-max-time --sasl-authzid --service-name -Y,--speed-limit -y,--speed-time --tls-max --tls13-ciphers
     --proxy-pinnedpubkey --proxy-service-name --proxy-tls13-ciphers --proxy-tlsauthtype --proxy-tlspassword --proxy-tlsuser
     --socks5-gssapi-service --ftp-ssl-ccc-mode --haproxy-clientip --parallel-max-host --sigalgs --vlan-priority
     --tlsauthtype --tlspassword --tlsuser --trace-config -u,--user -A,--user-agent`),
   options: {
     ...each<Option>(["--url", "--doh-url"], { value: "url" }),
-    ...each<Option>(spaced("-x,--proxy --preproxy --proxy1.0 --socks4 --socks4a --socks5 --socks5-hostname"), { value: "host" }),
+    ...each<Option>(spaced("-x,--proxy --preproxy --proxy1.0 --socks4 --socks4a --socks5 --socks5-hostname"), { value: proxy }),
+    "--connect-to": { value: connectTo }, "--resolve": { value: resolve },
     ...each<Option>(spaced(`
       -d,--data --data-binary --data-ascii --data-urlencode --json -F,--form -H,--header --proxy-header --url-query`), { value: data }),
     "-w --write-out": { value: format },
@@ -72,7 +90,7 @@ export const CURL: Command = {
     ...each<Option>(spaced(`
       -T,--upload-file --cacert --capath -E,--cert --key --pubkey --crlfile --netrc-file --etag-compare --proxy-cacert
       --proxy-capath --proxy-cert --proxy-key --proxy-crlfile`), { value: "read" }),
-    "-K --config": { value: "read", effect: "unknown" },
+    "-K --config": { value: addressList, effect: "unknown" },
     ...each<Option>(spaced(`
       --engine --proto-default --proto-redir --request-target -t,--telnet-option --ftp-alternative-to-user`), { value: "text", effect: "unknown" }),
     ...each<Option>(spaced("-b,--cookie -z,--time-cond --unix-socket --abstract-unix-socket"), { value: "peek" }),

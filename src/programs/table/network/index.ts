@@ -6,7 +6,8 @@ import { CURL } from "./curl.js";
 import { SSH } from "./ssh.js";
 import { HTTPIE, WGET } from "./wget.js";
 
-const PROBE: Command = { ...FETCHES, operands: ["host"] };
+const PROBE: Command = { ...FETCHES, operands: ["host"], port: () => "" };
+const TALKS: Command = { effect: ["run", "remote-write"], approval: "exact", examples: { "run+remote-write": ["telnet example.com"] } };
 /** It sends each line of the file to a server. */
 const BATCH: Option = { value: "read", effect: "unknown" };
 
@@ -23,7 +24,13 @@ export const NETWORK: Family = {
     values: spaced("-x -t,--type -p -q,--query -n,--nameserver"),
     examples: { "remote-read": ["drill example.com MX"] },
   }),
-  ...alike(["telnet", "ftp", "lftp", "socat"], { effect: ["run", "remote-write"], approval: "exact", examples: { "run+remote-write": ["telnet example.com"] } }),
+  ...alike(["telnet", "ftp", "lftp"], {
+    ...TALKS, operands: ["host", "guess"], port: ({ operands }) => operands[1], values: spaced("-l -u"),
+  }),
+  ...alike(["socat"], {
+    ...TALKS,
+    refine: ({ operands }) => ({ hosts: operands.flatMap((text) => /^(?:tcp|udp|ssl|openssl)[46]?(?:-connect)?:([^,]+)/i.exec(text)?.[1] ?? []) }),
+  }),
   whois: {
     ...FETCHES, options: { "-h --host": { value: "host" }, "-p --port": { value: "text", effect: "unknown" } },
     examples: { "remote-read": ["whois example.com"] },
@@ -42,10 +49,10 @@ export const NETWORK: Family = {
   },
   // Without `-z` it sends its input, which may mean anything to the server.
   ...alike(["nc", "netcat", "ncat"], {
-    effect: "remote-write", operands: ["host", "text"], approval: "exact", help: ["-h", "--help", "--version"],
-    flags: spaced("-4 -6 -v,--verbose -n,--nodns -u,--udp -N -d -k -C -U"), values: spaced("-w,--wait -i -p -s -q -G -x -X"),
+    effect: "remote-write", operands: ["host", "text"], port: ({ operands }) => operands[1], approval: "exact", help: ["-h", "--help", "--version"],
+    flags: spaced("-4 -6 -v,--verbose -n,--nodns -u,--udp -N -d -k -C -U"), values: spaced("-w,--wait -i -p -s -q -G -X"),
     options: {
-      "-z": { instead: "remote-read" }, "-l --listen": { effect: "run" }, "-o --output": { value: "write" },
+      "-z": { instead: "remote-read" }, "-l --listen": { effect: "run", changes: { operands: ["text"] } }, "-x --proxy": { value: (text) => ({ hosts: [`socks5://${text}`] }) }, "-o --output": { value: "write" },
       ...each<Option>(["-e --exec", "-c --sh-exec"], { value: "script" }),
     },
     examples: { "remote-read": ["nc -zv -w 2 example.com 443"], "remote-write": ["nc example.com 80"], "run+remote-write": ["nc -l 8000"] },

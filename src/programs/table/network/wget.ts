@@ -1,10 +1,11 @@
 // wget and HTTPie.
+import { addressList } from "../../languages/address.js";
 import { type Command, each, type Given, type Meaning, type Option } from "../../spec.js";
 import { spaced } from "../lists.js";
 import { download, fetching, isSafeMethod, UPLOADS } from "./http.js";
 
 export const WGET: Command = {
-  style: "gnu", effect: "remote-read", operands: [download], help: ["--help", "-h", "--version", "-V"],
+  style: "gnu", effect: "remote-read", operands: [download], port: () => "80", help: ["--help", "-h", "--version", "-V"],
   variables: /^(SYSTEM_)?WGETRC$/,
   refine: (given) =>
     given.has("--post-data", "--post-file", "--body-data", "--body-file") || !given.values("--method").every(isSafeMethod)
@@ -29,10 +30,10 @@ export const WGET: Command = {
     --regex-type --exclude-domains --follow-tags --ignore-tags -B,--base`),
   options: {
     ...each<Option>(spaced("--post-file --body-file --load-cookies --ca-certificate --ca-directory --crl-file --certificate --private-key"), { value: "read" }),
-    ...each<Option>(["-i --input-file", "--config"], { value: "read", effect: "unknown" }),
+    "-i --input-file": { value: addressList, effect: "unknown" }, "--config": { value: "read", effect: "unknown" },
     ...each<Option>(spaced("-o,--output-file -a,--append-output --save-cookies --warc-file --hsts-file --rejected-log"), { value: "write" }),
     ...each<Option>(spaced("-r,--recursive -m,--mirror -p,--page-requisites -k,--convert-links -b,--background"), { effect: "write" }),
-    "-e --execute": { value: "text", effect: "unknown" },
+    "-e --execute": { value: (text) => ({ hosts: /^\s*\w+[_-]proxy\s*=\s*(.{4,})/i.exec(text)?.slice(1) }), effect: "unknown" },
     "--use-askpass": { value: "script" },
     "-O --output-document": { value: "write", changes: { operands: ["url"] } },
     "--spider": { changes: { operands: ["url"] } },
@@ -51,7 +52,9 @@ function httpieRequest(given: Given): Meaning | undefined {
   const hasMethod = second !== undefined && /^[a-z]+$/i.test(first);
   const [url = "", ...items] = given.operands.slice(hasMethod ? 1 : 0);
   const files = items.flatMap((item) => /^[^=:@]*(?::=|==|=|:)?@([^;]+)/.exec(item)?.[1] ?? []);
-  const named: Meaning = { hosts: [url], files: files.map((name) => ({ name, use: "read" })) };
+  // A proxy is given as `http:URL`, and the URL `:3000` is short for localhost.
+  const proxies = given.values("--proxy").map((text) => text.slice(text.indexOf(":") + 1));
+  const named: Meaning = { hosts: [url.replace(/^:\/\//, "").replace(/^:/, "localhost:"), ...proxies], files: files.map((name) => ({ name, use: "read" })) };
   const hasBody = given.has("--raw") || given.input() !== undefined || items.some((item) => !/^[^=:@\\]+(==|:(?!=))/.test(item));
   const sends = files.length > 0 || (hasMethod ? !isSafeMethod(first) : hasBody);
   // Piped input is a body too, and a row cannot see whether there is any.

@@ -1,10 +1,11 @@
 // pip and uv. The downloads that they cache for themselves do not count as writing.
+import { addressOrName } from "../../languages/address.js";
 import { type Command, each, type Family } from "../../spec.js";
 import {
   ADDRESS, ALSO_FETCHES, CODE, FETCHES, FOLDER, INPUT, OUTPUT, READS, REVEALS, RUNNER, RUNS, SENDS, SHOWS_SETTING, WRITES,
 } from "../common.js";
 
-const INDEXES = each(["-i --index-url", "--extra-index-url", "-f --find-links"], ADDRESS);
+const INDEXES = { ...each(["-i --index-url", "--extra-index-url"], ADDRESS), "-f --find-links": { value: addressOrName } };
 
 /** Even a dry run or a download builds source packages, which runs their code. */
 const INSTALL: Command = { ...RUNS, flags: ["-U --upgrade", "--user", "--break-system-packages", "--force-reinstall", "-y --yes"],

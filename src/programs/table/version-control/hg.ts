@@ -1,4 +1,5 @@
 // Mercurial.
+import { addressOrName } from "../../languages/address.js";
 import { type Command, each, type Option } from "../../spec.js";
 import { spaced } from "../lists.js";
 
@@ -19,7 +20,7 @@ const LOG = reads(
 const AT_REVISION = reads("-0,--print0 -S,--subrepos --all", "-r,--rev");
 const OUTPUT: Record<string, Option> = { "-o --output": { value: "write" } };
 const TRANSFER: Command = {
-  operands: ["url"], values: spaced("-r,--rev -b,--branch -l,--limit -T,--template"),
+  operands: [addressOrName], values: spaced("-r,--rev -b,--branch -l,--limit -T,--template"),
   options: each<Option>(["-e --ssh", "--remotecmd"], { value: "script" }),
 };
 
@@ -67,7 +68,7 @@ export const HG: Command = {
     ...each<Command>(["revert", "strip", "rollback"], { ...DISCARDS, effect: ["write", "destructive"] }),
     "purge clean": { effect: ["write", "destructive"], harm: "deletes untracked files", flags: ["--all"], options: { "-p --print": { instead: "read" } } },
     pull: { ...TRANSFER, effect: ["remote-read", "write"], flags: ["-u --update"] },
-    clone: { ...TRANSFER, effect: ["remote-read", "write"], operands: ["url", "write"] },
+    clone: { ...TRANSFER, effect: ["remote-read", "write"], operands: [addressOrName, "write"] },
     push: { ...TRANSFER, effect: "remote-write", flags: spaced("-f,--force --new-branch") }, serve: { effect: "run" },
   },
   examples: { read: ["hg log -l 3", "hg branch"], write: ["hg branch x", "hg cat -o x a.txt", "hg phase -p ."], "remote-write": ["hg push"] },

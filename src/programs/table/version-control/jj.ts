@@ -1,4 +1,5 @@
 // Jujutsu. Nearly every command first records the working copy, which loses nothing and does not count as a write.
+import { addressOrName } from "../../languages/address.js";
 import { type Command, each, type Meaning, type Option } from "../../spec.js";
 import { group, RUNS, UPDATES } from "../common.js";
 import { spaced } from "../lists.js";
@@ -93,7 +94,7 @@ export const JJ: Command = {
       "set s": { ...UPDATES, refine: ({ operands }) => setting(operands.join("=")) },
     }),
     git: group({
-      fetch: DOWNLOAD, clone: { ...DOWNLOAD, operands: ["url", "write"], values: spaced("--remote --depth -b,--branch --fetch-tags") },
+      fetch: DOWNLOAD, clone: { ...DOWNLOAD, operands: [addressOrName, "write"], values: spaced("--remote --depth -b,--branch --fetch-tags") },
       init: { ...UPDATES, operands: ["write"], options: { "--git-repo": { value: "guess" } } }, import: UPDATES, export: UPDATES, root: NAMED,
       colocation: group({ status: NAMED, enable: UPDATES, disable: UPDATES }),
       remote: group({ list: NAMED, ...each(spaced("add remove rename set-url"), UPDATES) }),

@@ -1,0 +1,27 @@
+// The ways in which a program's arguments name another machine. What an address means is left to the policy.
+import { UNKNOWN } from "../../basics/unknown.js";
+import type { Meaning } from "../spec.js";
+import { fileInUrl } from "../usage.js";
+
+/** The machine in `user@host:path`, as scp, rsync and git write it. An IPv6 address is in brackets. */
+export const hostBeforePath = (text: string): string | undefined =>
+  /^(?:[^/:[]*@)?(\[[^\]/]+\]|[^/:@]+):/.exec(text)?.[1];
+
+/** The machine in `user@host` or `ssh://user@host:port/path`. To ssh, a `#` or a `?` is part of the user's name. */
+export function loginHost(text: string): string {
+  const login = /^\w+:\/\/([^/]*)/.exec(text)?.[1] ?? text;
+  return login.slice(login.lastIndexOf("@") + 1);
+}
+
+/** Where a folder or a remote's name may stand too, only what has a colon or is not known is an address. */
+export const addressOrName = (text: string): Meaning | undefined =>
+  fileInUrl(text) ?? (/^[^/\\]{2,}:/.test(text) || text === UNKNOWN ? { hosts: [text] } : undefined);
+
+/** A file that lists the addresses to fetch, so that any host may be among them. */
+export const addressList = (name: string): Meaning => ({
+  hosts: [UNKNOWN],
+  files: name === "-" ? [] : [{ name, use: "read" }],
+});
+
+/** The parts between colons, where an IPv6 address in brackets is one part. */
+export const colonParts = (text: string): string[] => text.split(/:(?![^[]*\])/);
