@@ -3,7 +3,7 @@ import { hostBeforePath } from "../languages/address.js";
 import { type Command, each, type Family, type Meaning, type Option } from "../spec.js";
 import { RSYNC_DELETES, recursively, rsyncWalk, tarWalk, zipWalk } from "../walks/copies.js";
 import { type Word, wordAt } from "../word.js";
-import { INPUT, OUTPUT, SCRIPT } from "./common.js";
+import { ATTACHED, INPUT, OUTPUT, SCRIPT } from "./common.js";
 import { letters } from "./lists.js";
 import { GREP } from "./search.js";
 
@@ -53,10 +53,11 @@ const compressor = (name: string, flags: readonly string[], options: Command["op
   effect: "write",
   style: "gnu",
   operands: ["both"],
+  help: ["-h", "--help", "-V", "--version"],
   flags: ["-d --decompress --uncompress", "-k --keep", "-f --force", "-q --quiet", "-v --verbose", "--fast", "--best", "-NUM", ...flags],
   options: { ...each(["-c --stdout --to-stdout", "-t --test"], INSPECTS), ...options },
   walks: recursively("move", ["-r"]),
-  examples: { read: [`${name} -t a.txt`], write: [`${name} a`] },
+  examples: { read: [`${name} -t a.txt`, `${name} -h`], write: [`${name} a`] },
 });
 
 const LISTS = { "-l --list": INSPECTS };
@@ -75,16 +76,18 @@ export const ARCHIVES: Family = {
     effect: "write",
     style: "gnu",
     prepare: unbundle,
+    help: ["--help", "-?", "--usage", "--version", "--show-defaults"],
     variables: /^(TAR_OPTIONS|TAPE)$/,
     flags: [
       "--checkpoint", "-v --verbose", "-z --gzip --gunzip", "-j --bzip2", "-J --xz", "--zstd", "--lzma", "-a --auto-compress",
       "-p --preserve-permissions", "-P --absolute-names", "-h --dereference", "-k --keep-old-files", "-m --touch",
       "--wildcards", "--no-anchored", "--ignore-case", "--numeric-owner", "--full-time", "--utc", "--totals", "--null",
       "--exclude-vcs", "--exclude-vcs-ignores", "--no-recursion", "--no-same-owner", "--overwrite", "--force-local",
+      "-Z --compress --uncompress", "--lzip", "--lzop", "-i --ignore-zeros", "-R --block-number", "--anchored", "--no-wildcards",
     ],
     values: [
       "--exclude", "--include", "--transform --xform", "--strip-components", "-b --blocking-factor", "-H --format",
-      "--owner", "--group", "--mode", "--mtime", "--sort", "--warning",
+      "--owner", "--group", "--mode", "--mtime", "--sort", "--warning", "--quoting-style",
     ],
     options: {
       "-f --file": { value: "both" },
@@ -118,6 +121,7 @@ export const ARCHIVES: Family = {
     first: "write",
     operands: ["read"],
     prepare: repeatListOptions,
+    help: ["-h", "--help", "-v", "--version", "-L"],
     flags: ["-r --recurse-paths", "-q --quiet", "-j --junk-paths", "-y --symlinks", "-NUM", ...letters("uvfXD")],
     values: ["-x --exclude", "-i --include"],
     options: {
@@ -134,7 +138,8 @@ export const ARCHIVES: Family = {
     variables: /^UNZIP(OPT)?$/,
     // After the archive, `-l` is the name of a member, and the others are unpacked.
     optionsFirst: true,
-    flags: letters("qonjaCL1"),
+    help: ["-h", "--help"],
+    flags: letters("qonjaCLUb1"),
     values: ["-P"],
     options: { ...each<Option>(letters("ltpcvzZ"), { instead: "read" }), "-d": OUTPUT },
     refine: ({ operands }) => ({
@@ -144,22 +149,29 @@ export const ARCHIVES: Family = {
   },
   zipinfo: { effect: "read", operands: ["read", "text"], otherOptions: "harmless", examples: { read: ["zipinfo -1 a.txt"] } },
   "7z 7za 7zz 7zr": {
+    effect: "read", help: ["-h", "--help"],
     subcommands: {
       ...each(["l", "t", "i"], SEVEN_ZIP_READER),
+      h: { ...SEVEN_ZIP_READER, operands: ["read"] },
       ...each<Command>(["a", "u"], { ...SEVEN_ZIP_WRITER, walks: recursively("read", [], "always") }),
       ...each<Command>(["d", "x", "e", "rn"], SEVEN_ZIP_WRITER),
     },
     examples: { read: ["7z l a.txt"], write: ["7z x a.7z"] },
   },
-  ...named("gzip gunzip pigz", (name) => compressor(name, ["-r --recursive", "-n --no-name", "-N --name"], LISTS)),
+  ...named("gzip gunzip pigz", (name) => compressor(name, ["-r --recursive", "-n --no-name", "-N --name", "--rsyncable"],
+    { ...LISTS, "-S --suffix": { value: "text" } })),
   ...named("bzip2 bunzip2", (name) => compressor(name, ["-z --compress", "-s --small"])),
-  ...named("xz unxz", (name) => compressor(name, ["-z --compress", "-e --extreme", "--robot"], { ...LISTS, "-T --threads": { value: "text" } })),
-  ...named("zstd unzstd", (name) => compressor(name, ["-r", "--ultra"], { ...LISTS, "-o": OUTPUT_ONLY, "-T": { value: "text", attached: true } })),
+  ...named("xz unxz lzma unlzma", (name) => compressor(name, ["-z --compress", "-e --extreme", "--robot"],
+    { ...LISTS, ...each<Option>(["-T --threads", "-F --format", "-C --check"], { value: "text" }) })),
+  ...named("zstd unzstd", (name) => compressor(name, ["-r", "--ultra"], { ...LISTS, "-o": OUTPUT_ONLY, "-T": ATTACHED, "--long": ATTACHED })),
   brotli: compressor("brotli", [], { "-o --output": OUTPUT_ONLY }),
   // Its second operand is written even with `-c`.
   lz4: compressor("lz4", ["-z"], each<Option>(["-c --stdout --to-stdout", "-t --test", "--list"], { instead: "read", changes: { operands: ["read", "write"] } })),
   ...named("zcat gzcat bzcat xzcat lzcat zstdcat lz4cat", (name) => ({
     effect: "read", operands: ["read"], flags: ["-f --force", "-q --quiet"], examples: { read: [`${name} a.txt`] },
+  })),
+  ...named("zcmp zdiff bzcmp bzdiff xzcmp xzdiff", (name) => ({
+    effect: "read", operands: ["read"], flags: letters("qsu"), examples: { read: [`${name} --help`] },
   })),
   ...named("zgrep zegrep zfgrep bzgrep xzgrep zstdgrep", (name) => ({
     ...GREP, variables: /^GREP/, examples: { read: [`${name} -i a a.txt`] },
@@ -169,6 +181,7 @@ export const ARCHIVES: Family = {
     operands: [rsyncPlace("read")],
     last: rsyncPlace("destination"),
     variables: /^RSYNC_/,
+    help: ["--help", "-h", "--version", "-V"],
     flags: [
       "-a --archive", "-r --recursive", "-v --verbose", "-z --compress", "-h --human-readable", "-u --update", "-q --quiet",
       "-c --checksum", "-i --itemize-changes", "-R --relative", "-L --copy-links", "-C --cvs-exclude",

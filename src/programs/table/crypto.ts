@@ -1,16 +1,16 @@
 // Programs that hash, sign and encrypt.
 import { type Command, each, type Family, type Option } from "../spec.js";
 
-const dashed = (names: string): string[] => names.split(" ").map((name) => `-${name}`);
+const dashed = (names: string): string[] => names.split(/\s+/).map((name) => `-${name}`);
 const DIGESTS = dashed("md5 sha1 sha224 sha256 sha384 sha512 sha3-256 sha3-512");
 
 const openssl = (flags: string, more: Command = {}): Command => ({
   effect: "read",
   operands: ["read"],
   flags: [...dashed(flags), ...DIGESTS],
-  values: dashed("inform outform nameopt ext checkend checkhost hmac"),
+  values: dashed("inform outform nameopt certopt ext checkend checkhost checkemail checkip hmac"),
   options: {
-    ...each<Option>(dashed("in CAfile CApath untrusted"), { value: "read" }),
+    ...each<Option>(dashed("in CAfile CApath CRLfile untrusted trusted signature"), { value: "read" }),
     "-out": { value: "write" },
   },
   ...more,
@@ -24,20 +24,34 @@ const KEY = openssl("noout text check modulus pubin pubout", {
 export const CRYPTO: Family = {
   openssl: {
     style: "go",
-    help: ["-help", "--help", "--version"],
+    help: ["-help", "--help", "-h", "--version"],
     variables: /^OPENSSL_/,
     subcommands: {
       help: openssl("help"),
       version: openssl("a b v o f p d e m r c"),
-      ciphers: openssl("v V s stdname tls1_2 tls1_3", { operands: ["text"] }),
-      list: openssl("1 commands digest-commands digest-algorithms cipher-commands cipher-algorithms providers"),
-      x509: openssl("noout text subject issuer dates startdate enddate serial fingerprint modulus pubkey hash purpose email"),
+      ciphers: openssl("v V s stdname tls1 tls1_1 tls1_2 tls1_3", { operands: ["text"] }),
+      list: openssl(`1 verbose commands standard-commands digest-commands digest-algorithms cipher-commands cipher-algorithms
+        providers public-key-algorithms public-key-methods mac-algorithms kdf-algorithms signature-algorithms disabled`),
+      info: openssl("configdir enginesdir modulesdir dsoext dirnamesep listsep seeds cpusettings"),
+      x509: openssl(`noout text subject issuer dates startdate enddate serial fingerprint modulus pubkey hash purpose email
+        subject_hash issuer_hash subject_hash_old issuer_hash_old ocsp_uri ocspid alias`),
+      // It prints whatever the file holds, as `cat` would.
+      asn1parse: openssl("i dump noout strictpem"),
+      pkcs7: openssl("noout text print print_certs"),
+      prime: openssl("hex", { operands: ["text"] }), errstr: openssl("help", { operands: ["text"] }),
+      // With no parameters to read, it makes new ones, which are no secret.
+      dhparam: openssl("noout text check"),
+      ecparam: openssl("noout text check list_curves"),
+      ...each<Command>(["genrsa", "genpkey", "pkcs8", "pkcs12"], openssl("noout text info nodes", { effect: "secret" })),
+      enc: openssl("list ciphers base64 a A d e"),
       req: openssl("noout text subject verify modulus pubkey"),
-      crl: openssl("noout text issuer lastupdate nextupdate"),
-      verify: openssl("verbose show_chain partial_chain"),
+      crl: openssl("noout text issuer lastupdate nextupdate hash fingerprint crlnumber"),
+      verify: openssl("verbose show_chain partial_chain crl_check crl_check_all x509_strict no_check_time", {
+        values: dashed("purpose attime verify_hostname verify_depth"),
+      }),
       base64: openssl("d e A"),
       rand: openssl("hex base64", { operands: ["text"] }),
-      ...each(["dgst", "md5", "sha1", "sha256", "sha384", "sha512"], openssl("hex binary r c")),
+      ...each(["dgst", ...DIGESTS.map((name) => name.slice(1))], openssl("hex binary r c list")),
       ...each(["rsa", "ec", "pkey"], KEY),
       s_client: {
         effect: "remote-write",
@@ -48,10 +62,11 @@ export const CRYPTO: Family = {
       },
     },
     examples: {
-      read: ["openssl x509 -in a.txt -noout -dates", "openssl dgst -sha256 a.txt"],
+      read: ["openssl x509 -in a.txt -noout -dates", "openssl dgst -sha256 a.txt", "openssl prime 7",
+        "openssl ecparam -list_curves", "openssl enc -base64 -in a.txt"],
       write: ["openssl rand -out a 8"],
       secret: ["openssl rsa -in a"],
-      unknown: ["openssl dgst -engine x a"],
+      unknown: ["openssl dgst -engine x a", "openssl ecparam -genkey"],
     },
   },
   "gpg gpg2": {

@@ -15,6 +15,13 @@ export const MACOS: Family = {
   ...reporters("hostinfo, machine, kextstat -l"),
   mdls: { ...READS_FILES, style: "words", values: ["-name -attr"], options: { "-plist": { value: "write" } },
     examples: { read: ["mdls -name kMDItemKind a.txt"], write: ["mdls -plist b.txt a.txt"] } },
+  mdfind: { ...WORDS, effect: "read", flags: list("-0, -count, -literal, -interpret, -live"), values: list("-name, -attr, -s"),
+    options: { "-onlyin": { value: "read" } }, examples: { read: ["mdfind -name a.txt"] } },
+  "xcode-select": {
+    effect: "run", help: list("-h, --help, -v, --version"),
+    options: { ...queries("-p --print-path"), ...changes("-s --switch, -r --reset, --install") },
+    examples: { read: ["xcode-select -p"], run: ["xcode-select -p --install"] },
+  },
   afinfo: { ...READS_FILES, examples: { read: ["afinfo a.txt"] } },
   ipconfig: {
     subcommands: { ...all("getifaddr, getoption, getpacket, getsummary, getiflist, ifcount", READS), set: RUNS },
@@ -71,7 +78,8 @@ export const MACOS: Family = {
   launchctl: {
     subcommands: {
       ...all("list, print, print-cache, print-disabled, blame, version, help, error, managername, manageruid", READS),
-      ...all("getenv, export, procinfo", plain("secret")), limit: { ...READS, refine: setsBeyond(1) },
+      ...all("managerpid, hostinfo, variant, resolveport", READS), plist: READS_FILES,
+      ...all("getenv, export, procinfo, dumpstate", plain("secret")), limit: { ...READS, refine: setsBeyond(1) },
       ...all(`load, unload, start, stop, bootstrap, bootout, enable, disable, kickstart, kill, remove, submit, setenv,
         unsetenv, reboot`, RUNS),
     },
@@ -80,9 +88,10 @@ export const MACOS: Family = {
   diskutil: {
     style: "words",
     subcommands: {
-      ...all("list, info information, activity, listFilesystems", READS), ...all("cs coreStorage, appleRAID", LISTS),
+      ...all("list, info information, activity, listFilesystems, help", READS),
+      "cs coreStorage": group(all("list, info information", READS)), "appleRAID ar": LISTS,
       apfs: group({
-        ...all("list, listSnapshots, listUsers, listVolumeGroups", READS),
+        ...all("list, listSnapshots, listUsers listCryptoUsers listKeys, listVolumeGroups", READS),
         ...all("deleteVolume, deleteContainer, eraseVolume, deleteSnapshot", destroys("erases what is on the volume")),
       }),
       ...all("mount, mountDisk, unmount, unmountDisk, eject, rename, repairVolume, repairDisk", RUNS),
@@ -92,7 +101,11 @@ export const MACOS: Family = {
     examples: { read: ["diskutil apfs list"], "run+destructive": ["diskutil eraseDisk APFS x disk2"] },
   },
   security: {
+    help: ["-h"], flags: ["-q", "-v"],
     subcommands: {
+      ...all("list-smartcards, get-identity-preference, find-key", READS),
+      // Decoding is how a provisioning profile is read.
+      cms: { options: { "-D": { instead: "read" }, "-i": { value: "read" }, "-o": { value: "write" } } },
       ...all("find-generic-password, find-internet-password",
         { ...plain("read", { values: list("-a, -s, -l, -c, -C, -D, -j") }), options: all<Option>("-w, -g", { effect: "secret" }) }),
       ...all("dump-keychain, export",
@@ -103,7 +116,7 @@ export const MACOS: Family = {
       ...all("add-*, set-*, create-*, import, lock-keychain, unlock-keychain", RUNS),
       "delete-*": destroys("deletes from the keychain"),
     },
-    examples: { read: ["security find-identity -v"], secret: ["security find-generic-password -s db -w"] },
+    examples: { read: ["security find-identity -v", "security cms -D -i a.txt"], secret: ["security find-generic-password -s db -w"] },
   },
   networksetup: {
     ...WORDS, effect: "run",
@@ -112,7 +125,8 @@ export const MACOS: Family = {
       -getsecurewebproxy, -getsocksfirewallproxy, -getautoproxyurl, -getproxybypassdomains, -listlocations,
       -getcurrentlocation, -listpreferredwirelessnetworks, -getnetworkserviceenabled, -version, -help,
       -listvlans -listVLANs, -listBonds, -getmedia, -listvalidmedia, -listvalidMTUrange, -getadditionalroutes,
-      -getproxyautodiscovery, -getftpproxy, -printcommands`),
+      -getproxyautodiscovery, -getftpproxy, -printcommands, -getpassiveftp, -getstreamingproxy, -getgopherproxy,
+      -listpppoeservices, -showpppoestatus, -showBondStatus, -isBondSupported, -listdevicesthatsupportVLAN`),
     // It also takes its verbs without the dash.
     refine: ({ operands }) =>
       operands.some((text) => /^(set|create|remove|delete|add)/i.test(text)) ? { effect: "run" } : undefined,
@@ -132,7 +146,7 @@ export const MACOS: Family = {
       write: ["plutil -convert xml1 a.txt"] },
   },
   xattr: {
-    effect: "read", operands: ["peek"], flags: list("-l, -p, -r, -s, -v, -x"),
+    effect: "read", operands: ["peek"], flags: list("-l, -p, -r, -s, -v, -x, -h"),
     options: all<Option>("-w, -d, -c", { effect: "write", changes: { operands: ["poke"] } }),
     examples: { read: ["xattr -l a.txt"], write: ["xattr -cr src"] },
   },

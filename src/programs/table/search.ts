@@ -210,11 +210,15 @@ export const SEARCH: Family = {
     flags: [
       "-e --exact", "-i --ignore-case", "+", "-m --multi", "--no-sort", "--tac", "--reverse", "--ansi", "--cycle",
       "-1 --select-1", "-0 --exit-0", "--read0", "--print0", "--print-query", "--sync", "--literal", "-x --extended",
-      "--bash", "--zsh", "--fish",
+      "--bash", "--zsh", "--fish", "-h", "--no-multi", "--inline-info", "--no-info", "--disabled", "--no-mouse", "--wrap",
+      "--no-color", "--no-bold", "--no-hscroll", "--keep-right", "--header-first", "--highlight-line", "--track",
+      "--no-unicode", "--no-separator", "--no-scrollbar", "--filepath-word", "--smart-case",
     ],
     values: [
       "-f --filter", "-q --query", "-d --delimiter", "-n --nth", "--with-nth", "--tiebreak", "--algo", "--scheme",
       "--height", "--layout", "--prompt", "--header", "--header-lines", "--preview-window", "--expect", "--tail",
+      "--pointer", "--marker", "--margin", "--padding", "--min-height", "--tabstop", "--border-label", "--preview-label",
+      "--ellipsis", "--scroll-off", "--accept-nth", "--style", "--walker", "--walker-skip",
     ],
     options: {
       ...each(["--border", "--color", "--info"], ATTACHED),

@@ -1,7 +1,7 @@
 // The managers of the system's packages. Their options for config, such as apt's `-o`, can run commands, so are unlisted.
 import type { Command, Family, Option, Use } from "../spec.js";
 import { wordAt } from "../word.js";
-import { INSTALLS, ONLY_READS, RUNS, strict } from "./common.js";
+import { INSTALLS, ONLY_READS, RUNS, SHOWS_SETTING, strict } from "./common.js";
 import { all, list } from "./lists.js";
 
 const BREW_KINDS = "--formula --formulae, --cask --casks, -v --verbose, -q --quiet, --json, --installed";
@@ -53,6 +53,13 @@ const dnf = (name: string): Command => ({
   },
   examples: { "remote-read": [`${name} search jq`], run: [`${name} -y install jq`] },
 });
+/** Anything but a path in the store is a flake or an expression, which is evaluated and may be built. */
+const NIX_STORE_QUERY: Command = {
+  ...strict("read", "--json, -r -R --recursive, -s --size, -S --closure-size, -h --human-readable, -l --long"),
+  operands: [(name) => (/^\/nix\/store\/[^#]*$/.test(name) ? { files: [{ name, use: "read" }] } : { effect: "run" })],
+  // With no operand, most of them take the project's flake.
+  refine: ({ operands }) => (operands.length === 0 ? { effect: "run" } : undefined),
+};
 const NIX_RUNNER: Command = {
   role: "runner", operands: ["text"], flags: list("--impure, -i --ignore-environment, -L --print-build-logs"),
   options: { "-c --command": { value: "command" }, "-f --file": { value: "read" } },
@@ -73,7 +80,7 @@ export const SYSTEM_PACKAGES: Family = {
         --annotate, --include-test, --skip-recommended, --union, --full-name, -n --topological, --missing, --include-requirements`)),
       leaves: strict("read", "-r --installed-on-request, -p --installed-as-dependency"),
       outdated: brewQuery("-g --greedy, --greedy-latest, --greedy-auto-updates"),
-      ...all("missing, options, cat, tap-info, formula, command", brewQuery("--compact")),
+      ...all("missing, options, cat, tap-info, formula, command, linkage", brewQuery("--compact")),
       search: { ...brewQuery("--desc", "remote-read"), operands: ["text"] },
       log: { ...brewQuery("--oneline, -p --patch, --stat, -1"), values: ["-n --max-count"] },
       livecheck: brewQuery("--newer-only", "remote-read"),
@@ -142,9 +149,10 @@ export const SYSTEM_PACKAGES: Family = {
     options: {
       ...all<Option>("-Q --query, -F --files, -T --deptest", ONLY_READS),
       ...all<Option>("-R --remove, -U --upgrade, -D --database, -y --refresh, -w --downloadonly", { instead: "run" }),
-      "-c --clean --changelog": {},
+      "-c --clean --changelog": {}, "-h --help": {},
     },
-    refine: ({ has }) => (has("-S") ? { instead: has("-s", "-i", "-l", "-g") && !has("-c") ? "read" : "run" } : undefined),
+    refine: ({ has }) =>
+      has("-S") ? { instead: has("-s", "-i", "-l", "-g", "-h") && !has("-c") ? "read" : "run" } : undefined,
     examples: { read: ["pacman -Qi jq", "pacman -Ss jq"], run: ["pacman -Syu", "pacman -Rns jq", "pacman -Sys jq"] },
   },
   dnf: dnf("dnf"), yum: dnf("yum"),
@@ -222,11 +230,23 @@ export const SYSTEM_PACKAGES: Family = {
       run: { ...RUNS, role: "runner", approval: 1, starts: ({ operands: [name, ...rest] }) =>
         name && { role: "runner", commands: [[wordAt(name, name.text.replace(/^.*#(.*\.)?/, "")), ...rest]] } },
       ...all("build, eval, repl, fmt, copy", RUNS),
+      ...all("path-info, log, why-depends", NIX_STORE_QUERY), derivation: { subcommands: { show: NIX_STORE_QUERY } },
+      store: { subcommands: { ...all("ls, diff-closures", NIX_STORE_QUERY), "info ping": strict("read", "--json"),
+        ...all("gc, delete, optimise", RUNS) } },
+      hash: { subcommands: all("file, path", { ...strict("read", "--base16, --base32, --base64, --sri", "--type"), operands: ["read"] }) },
+      // The settings hold `access-tokens`.
+      "show-config": SHOWS_SETTING, config: { subcommands: { show: SHOWS_SETTING } }, help: strict("read"),
       flake: { subcommands: { ...all("update, lock, init, new", { effect: "write" }), ...all("check, show", RUNS) } },
       ...all("profile, registry",
         { subcommands: { ...all("list, history", strict("read", "--json")), ...all("install add, remove, upgrade", RUNS) } }),
     },
-    examples: { read: ["nix profile list"], run: ["nix develop -c make"] },
+    examples: { read: ["nix profile list", "nix path-info -S /nix/store/a"], run: ["nix develop -c make", "nix log .#a"] },
+  },
+  "nix-channel": {
+    operands: ["text"],
+    options: { ...all<Option>("--list, --list-generations", ONLY_READS),
+      ...all<Option>("--add, --remove, --update, --rollback", { instead: "run" }) },
+    examples: { read: ["nix-channel --list"], run: ["nix-channel --update"] },
   },
   "nix-shell": {
     role: "runner", operands: ["peek"], flags: list("-p --packages, --pure"), values: list("-A --attr, -I"),

@@ -62,7 +62,7 @@ export const TASK_RUNNERS: Family = {
         role: "runner", operands: ["text"], afterDashes: "command", options: { "-c --command": { value: "script" } },
       },
       "ls list": strict("read", "-c --current, -g --global, -l --local, -i --installed, -m --missing, -J --json, --no-header, --prunable"),
-      ...all("help, version v, current, where, bin-paths, registry, search", strict("read", "-J --json")),
+      ...all("help, version v, current, where, bin-paths, registry, search, tool", strict("read", "-J --json")),
       which: strict("read", "--plugin, --version", "-t --tool"), "doctor dr": strict("read", "-J --json"),
       ...all("ls-remote, latest, outdated", strict("remote-read", "--all, -J --json, -l --bump, -i --installed")),
       "env e": { effect: "secret", flags: list("-J --json, -D --dotenv"), values: ["-s --shell"] },

@@ -66,7 +66,7 @@ const PULUMI_READ = plain("remote-read", { options: { "--show-secrets": SHOWS_SE
 
 export const PROVISIONING: Family = {
   ...each<Command>(["terraform", "tofu"], {
-    style: "go", help: GO_HELP, subcommands: TERRAFORM,
+    effect: "read", style: "go", help: GO_HELP, subcommands: TERRAFORM,
     options: { "-chdir": { value: "directory" }, "-h -help": { instead: "read" } },
     variables: /^TF_(CLI_ARGS\w*|CLI_CONFIG_FILE|LOG_PATH|DATA_DIR|PLUGIN_CACHE_DIR|REATTACH_PROVIDERS)$/,
     examples: {

@@ -15,6 +15,10 @@ const SETTINGS: Family = { get: SHOWS_SETTING, "list ls": REVEALS, ...each(["set
 const startsItself = (words: readonly Word[], rest: readonly Word[]): ReturnType<NonNullable<Command["starts"]>> =>
   rest.length > 0 ? { role: "runner", commands: [[...words.slice(0, 1), ...rest]] } : undefined;
 
+/** pnpm's `--config.NAME=value` gives any setting, and some of them name code. */
+const asOneOption = (word: Word): Word =>
+  word.text.startsWith("--config.") ? { ...word, text: word.text.replace(".", "=") } : word;
+
 const FOREACH: Command = {
   ...RUNS, role: "runner", approval: "exact", optionsFirst: true, values: ["-j --jobs", "--from", "--include", "--exclude"],
   flags: ["-A --all", "-R --recursive", "-W --worktree", "-p --parallel", "-i --interlaced", "-t --topological", "-v",
@@ -26,14 +30,15 @@ const FOREACH: Command = {
 export const MANAGERS: Family = {
   // A word that is no subcommand is a script of the project, or else a program.
   pnpm: {
-    ...RUNNER, help: HELP, sharesOptions: true, prepare: bareRunAsHelp, variables: /^p?npm_config_/i,
+    ...RUNNER, help: HELP, sharesOptions: true, prepare: (words) => bareRunAsHelp(words.map(asOneOption)), variables: /^p?npm_config_/i,
     flags: ["-r --recursive", "-w --workspace-root", "-g --global", "-s --silent", "-f --force", "--json", "--long",
       "--parallel", "--stream", "--if-present", "-P --prod", "-D --dev", "--parseable", "--no-optional"],
     values: ["-F --filter", "--filter-prod", "--loglevel", "--reporter", "--depth", "--tag", "--otp", "--access",
       "--workspace-concurrency", "--audit-level", "--resume-from", "--format", "--location"],
     options: { "-C --dir --prefix": FOLDER, "--registry": ADDRESS, "--userconfig": INPUT,
       ...each(["--store-dir", "--cache", "--logs-dir"], OUTPUT), "-c --shell-mode": { changes: { operands: ["joined"] } },
-      ...each(["--pnpmfile", "--global-pnpmfile", "--use-node-version", "--npm-path", "--find-by"], CODE) },
+      ...each(["--pnpmfile", "--global-pnpmfile", "--use-node-version", "--npm-path", "--find-by"], CODE),
+      "--config": { value: "text", effect: "run" } },
     subcommands: {
       ...REGISTRY_COMMANDS,
       ...each(["list ls ll la", "why", "help", "ignored-builds", "cat-index", "cat-file", "find-hash"], READS),
@@ -54,7 +59,7 @@ export const MANAGERS: Family = {
         ...each(["use", "add", "remove rm"], RUNS) } },
     },
     examples: { read: ["pnpm -r ls --depth 0", "pnpm store path"], "remote-read": ["pnpm outdated", "pnpm audit"],
-      run: ["pnpm eslint .", "pnpm --filter a exec vitest"], "remote-read+write": ["pnpm audit --fix"] },
+      run: ["pnpm ls --config.pnpmfile=x", "pnpm eslint .", "pnpm --filter a exec vitest"], "remote-read+write": ["pnpm audit --fix"] },
   },
   pnpx: { ...DLX, examples: { run: ["pnpx eslint ."] } },
   // One row for Yarn 1 and the later ones.

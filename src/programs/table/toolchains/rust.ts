@@ -47,7 +47,8 @@ export const RUST: Family = {
       install: { effect: "run", flags: list("-f --force"), values: list("--version, --git, --path"),
         options: { "--list": { instead: "read" } } },
       fmt: {
-        effect: "write", flags: ["--all"], values: ["-p --package"], options: { ...MANIFEST, "--check": { instead: "read" } },
+        effect: "write", flags: ["--all"], values: ["-p --package"],
+        options: { ...MANIFEST, ...all<Option>("--check, --version", { instead: "read" }) },
         afterDashes: (word) => (word === "--check" ? { instead: "read" } : { effect: "unknown" }),
       },
       ...all("add, remove rm, new, init, fetch, vendor, generate-lockfile, login, logout", { effect: "write" }),
