@@ -1,4 +1,6 @@
-import { fstatSync, writeFileSync } from "node:fs";
+import { writeFileSync } from "node:fs";
+import { Socket } from "node:net";
+import type { Writable } from "node:stream";
 import picocolors from "picocolors";
 import { type Diagnostic, formatDiagnostic } from "../config/types.js";
 import type { Paint } from "../report/explain.js";
@@ -19,8 +21,9 @@ const STYLES = { allow: strong(green), ask: strong(yellow), deny: strong(red), d
 export const paint: Paint = (style, text) => STYLES[style](text);
 
 /** A failure becomes the stream's `error` event. */
-function writerTo(stream: NodeJS.WriteStream & { fd: number }): (text: string) => void {
-  if (!fstatSync(stream.fd).isFile()) return (text) => void stream.write(text);
+function writerTo(stream: Writable & { fd: number }): (text: string) => void {
+  // A pipe or a terminal.
+  if (stream instanceof Socket) return (text) => void stream.write(text);
   // Node's stream does not notice when a file takes only part of the text, as on a disk that fills up.
   return (text) => {
     try {
