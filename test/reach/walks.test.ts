@@ -66,6 +66,8 @@ describe.each(
       "rsync -a --delete src/ data",
       "rsync -a --delete-during host:data .",
       "echo .env | xargs cat",
+      "ls -d */ | xargs grep -r a",
+      "gzip -rc site",
       "xargs cat <<< .env",
       "echo 'src/a.ts ./site/.env' | xargs cat",
       "printf '%s\\0' site/deep/* | xargs -0 cat",
@@ -101,6 +103,8 @@ describe.each(
       "find site -name '*.log' -delete",
       "rm -rf links/site node_modules",
       "git add . ':!.env' ':(exclude)site/.env'",
+      "ls -d src | xargs grep -r a",
+      "gzip -rt site",
       "git clean -ndx",
       "git clean -fdx src",
       "rsync -a --delete src data",
@@ -148,6 +152,28 @@ test("on Windows the rule and the file are folded", () => {
   expect(action("bash", "grep -r a .")).toBe("deny");
   expect(action("powershell", "Remove-Item -Recurse DATA")).toBe("deny");
   expect(action("powershell", "Copy-Item -Recurse data copy")).toBe("deny");
+});
+
+test.each([
+  ["Get-ChildItem -Recurse | Select-String a", "deny"],
+  ["gci site -r | sort Name | gc", "deny"],
+  ["gci -r p*v | sls a", "deny"],
+  ["gci site -Depth 1 -Filter PROD.* | sls a", "deny"],
+  ["gci data | Remove-Item", "deny"],
+  ["gci -Directory | Copy-Item -Destination out -Recurse", "deny"],
+  ["Compress-Archive site a.zip", "deny"],
+  ["gci -Recurse", "allow"],
+  ["gci -r; 'a' | sls a", "allow"],
+  ["gci -r | sls a -Path src/a.ts", "allow"],
+  ["gci -r -Include *.ts,*.js | sls a", "allow"],
+  ["gci -r *.ts | sls a", "allow"],
+  ["gci site -r -Exclude *.env | sls a", "allow"],
+  ["gci -Directory | sls a", "allow"],
+  ["gci site -Filter prod.* | sls a", "allow"],
+  ["Compress-Archive src site", "allow"],
+])("in PowerShell, `%s` is %s", (command, expected) => {
+  const world = { platform: "win32", files: files.map((path) => path.replace("/home/u/app", "C:/Work/App")) };
+  expect(policyOf(RULES, world).action("powershell", command)).toBe(expected);
 });
 
 test("yolo does not answer for a folder that holds a denied file", () => {

@@ -56,7 +56,7 @@ const compressor = (name: string, flags: readonly string[], options: Command["op
   help: ["-h", "--help", "-V", "--version"],
   flags: ["-d --decompress --uncompress", "-k --keep", "-f --force", "-q --quiet", "-v --verbose", "--fast", "--best", "-NUM", ...flags],
   options: { ...each(["-c --stdout --to-stdout", "-t --test"], INSPECTS), ...options },
-  walks: recursively("move", ["-r"]),
+  walks: (line) => recursively(line.has("-c") ? "read" : line.has("-t", "-l") ? "list" : "move", ["-r"])(line),
   examples: { read: [`${name} -t a.txt`, `${name} -h`], write: [`${name} a`] },
 });
 

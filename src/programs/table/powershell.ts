@@ -1,7 +1,7 @@
 // PowerShell's cmdlets, with their aliases.
 
 import { type Command, each, type Family, type Meaning, type Option, type Use } from "../spec.js";
-import { recursively } from "../walks/copies.js";
+import { childItemWalk, pipedOrNamed } from "../walks/cmdlets.js";
 
 const list = (text: string): string[] => text.split(/\s+/).filter(Boolean).map((names) => names.replaceAll("|", " "));
 
@@ -44,6 +44,9 @@ function onFiles(path: Use, positions = "-Path", flags = "", values = "", option
   return reads ? { ...row, refine: listsSecrets } : row;
 }
 
+const showsFiles = (positions: string, flags: string, values: string): Command =>
+  ({ ...onFiles("read", positions, flags, values), walks: pipedOrNamed("read", false) });
+
 /** It works on the objects that are piped to it. */
 const filter = (flags = "", values = "", properties = ""): Command =>
   cmdlet("read", "-Property", flags, `-InputObject ${values}`, each(list(`-Property ${properties}`), PROPERTY));
@@ -83,12 +86,18 @@ const ROWS: Family = {
       "-rf -fr": { sameAs: ["--recursive", "--force"], changes: TREE },
     }),
     sameAs: "rm",
+    // Without `-Recurse` it offers to remove what a directory holds.
+    walks: pipedOrNamed("change", true),
     approval: "exact",
     examples: { write: ["Remove-Item a.txt", "del -Recurse -Force src"] },
   },
   "Copy-Item cp copy cpi": { ...onFiles("read", "-Path -Destination", "-Container", "", DESTINATION), effect: "write",
-    walks: recursively("read", ["-Recurse"]) },
-  "Move-Item mv move mi": onFiles("move", "-Path -Destination", "", "", DESTINATION),
+    walks: pipedOrNamed("read", "-Recurse") },
+  "Move-Item mv move mi": { ...onFiles("move", "-Path -Destination", "", "", DESTINATION), walks: pipedOrNamed("move", true) },
+  "Compress-Archive": {
+    ...onFiles("read", "-Path -DestinationPath", "-Update", "-CompressionLevel", { "-DestinationPath": { value: "destination" } }),
+    effect: "write", walks: pipedOrNamed("read", true),
+  },
   "Rename-Item ren rni": onFiles("move", "-Path -NewName", "", "", { "-NewName": { value: "write" } }),
   ...each(["Set-Content", "Add-Content ac"], onFiles("write", "-Path -Value", "-NoNewline -AsByteStream", "-Value")),
   "Out-File": onFiles("write", "-Path -Encoding", "-Append -NoClobber -NoNewline", "-Width -InputObject"),
@@ -97,21 +106,22 @@ const ROWS: Family = {
   ...each(["New-Item ni", "mkdir md"], NEW_ITEM),
   ...each(["Set-Location cd chdir sl", "Push-Location pushd"], onFiles("directory")),
 
-  "Get-ChildItem ls dir gci": onFiles(
-    "read", "-Path -Filter", "-Name -File|-af -Directory|-ad -Hidden|-ah -ReadOnly -System -FollowSymlink",
-      "-Depth -Attributes",
-  ),
-  "Get-Content cat gc type": onFiles("read", "-Path", "-Raw -Wait -AsByteStream",
+  "Get-ChildItem ls dir gci": {
+    ...onFiles("read", "-Path -Filter", "-Name -File|-af -Directory|-ad -Hidden|-ah -ReadOnly -System -FollowSymlink",
+      "-Depth -Attributes"),
+    walks: childItemWalk,
+  },
+  "Get-Content cat gc type": showsFiles("-Path", "-Raw -Wait -AsByteStream",
     "-TotalCount|-Head|-First -Tail|-Last -ReadCount -Delimiter"),
   ...each(["Get-Item gi", "Get-Acl", "Convert-Path cvpa", "Get-AuthenticodeSignature"], onFiles("read")),
   ...each(["Get-ItemProperty gp", "Get-ItemPropertyValue gpv"], onFiles("read", "-Path -Name", "", "-Name")),
   "Test-Path": onFiles("read", "-Path", "-IsValid", "-PathType|-Type -NewerThan -OlderThan"),
   "Resolve-Path rvpa": onFiles("read", "-Path", "-Relative", "-RelativeBasePath"),
   "Get-FileHash": onFiles("read", "-Path -Algorithm", "", "-Algorithm"),
-  "Format-Hex fhx": onFiles("read", "-Path", "", "-Count -Offset"),
-  "Import-Csv ipcsv": onFiles("read", "-Path -Delimiter", "-UseCulture", "-Delimiter -Header"),
-  "Select-String sls": onFiles(
-    "read", "-Pattern -Path", "-SimpleMatch -CaseSensitive -Quiet -List -NotMatch -AllMatches -Raw -NoEmphasis",
+  "Format-Hex fhx": showsFiles("-Path", "", "-Count -Offset"),
+  "Import-Csv ipcsv": showsFiles("-Path -Delimiter", "-UseCulture", "-Delimiter -Header"),
+  "Select-String sls": showsFiles(
+    "-Pattern -Path", "-SimpleMatch -CaseSensitive -Quiet -List -NotMatch -AllMatches -Raw -NoEmphasis",
       "-Pattern -Context -InputObject",
   ),
   "Split-Path": cmdlet("read", "-Path",

@@ -3,6 +3,7 @@ import type { Entry, Selection } from "../../basics/selection.js";
 import { UNKNOWN } from "../../basics/unknown.js";
 import type { Walk, WalkLine } from "../spec.js";
 import { anyGlob, type Test } from "./globs.js";
+import { listOf } from "./words.js";
 
 function leavingOut(isExcluded: (entry: Entry) => boolean, follows: boolean): Selection {
   const isKept = (entry: Entry): boolean => !isExcluded(entry);
@@ -128,13 +129,14 @@ export const recursively =
   };
 
 export function lsWalk({ has, files }: WalkLine): Walk {
+  if (has("-d")) return listOf(files);
   const selection = {
     maxDepth: has("-R") ? undefined : 1,
     skipsHidden: !has("-a", "-A", "-f"),
     printsNames: true,
     takes: ({ depth }: Entry) => depth > 0,
   };
-  return { does: "list", roots: has("-d") ? [] : files.length > 0 ? files : ["."], selection };
+  return { does: "list", roots: files.length > 0 ? files : ["."], selection };
 }
 
 /** For a program that shows only facts about its files, such as their sizes. */

@@ -6,7 +6,7 @@ const plainPath = (path: string): string => path.replace(/^(\.\/)+(?=.)|(?<=.)\/
 const directoryOf = (path: string): string => /^.*(?=\/)/.exec(path)?.[0].replace(/^$/, "/") ?? ".";
 
 /** Each word is an entry of its directory, so it is as if that directory were listed for just these. */
-function listOf(texts: readonly string[]): Walk {
+export function listOf(texts: readonly string[]): Walk {
   const words = texts.flatMap((text) => [text, ...text.split(/\s+|\\[n0t]/)]);
   const paths = new Set(words.filter(Boolean).map(plainPath));
   const takes = ({ shown }: Entry): boolean => paths.has(plainPath(shown));

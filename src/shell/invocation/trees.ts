@@ -64,7 +64,7 @@ export function addWalk(walk: Walk, line: Line | undefined, directory: string, s
   const { does, roots, selection = {} } = walk;
   if (context.isElsewhere) return [];
   if (walk.also) addWalk(walk.also, line, directory, span, context);
-  if (does !== "list" && roots.some(mayBeHandedOn)) reachHandedOn(does, true, span, context);
+  if (does !== "list" && roots.some(mayBeHandedOn)) reachHandedOn(does, selection.maxDepth !== 0, span, context);
   const exclusion = line && exclusionOf(walk, line);
   const listed = roots
     .filter((typed) => typed !== "" && !typed.includes(UNKNOWN))

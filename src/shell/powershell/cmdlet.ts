@@ -58,8 +58,8 @@ export function runCmdlet(cmdlet: NamedRow, words: readonly Token[], state: Stat
     ends = changeDirectory({ ...word, text: /^[-+]$/.test(name) ? UNKNOWN : name }, state, context);
   } else {
     touchFiles(files, { onlyReads: onlyReads(effects), walks: undefined }, directory, context);
-    const walk = walkOf({ ...reading, usage: { ...usage, files } }, NO_INPUT, false);
-    if (walk) addWalk(walk, undefined, directory, first.span, context);
+    const walk = walkOf({ ...reading, usage: { ...usage, files } }, NO_INPUT, context.handedOn.length > 0);
+    if (walk) context.analysis.printed.push(...addWalk(walk, line, directory, first.span, context));
   }
 
   const forms: Form[] = cmdlet.names.map((name) => ({ words: [wordAt(first, name), ...rest], exact: true }));

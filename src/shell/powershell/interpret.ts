@@ -58,12 +58,16 @@ export function interpretPowerShell(start: State, context: Context): EndStates {
   let ends = endsIn(start);
   let operator = ";";
   let pending: Token[] = [];
+  const { printed } = context.analysis;
+  let pipelineStart = printed.length;
   function flush(): void {
     if (!pending[0]) return;
     context.budgets.spendOrStop("commands", 1, pending[0].span);
     const state = withinDirectoryLimit(operator === "&&" ? ends.ok : eitherEnd(ends), context, pending[0].span);
+    if (operator !== "|") pipelineStart = printed.length;
+    const piped = { ...context, handedOn: [...context.handedOn, ...printed.slice(pipelineStart)] };
     const next = state.directories
-      .map((directory) => runWords(pending, { ...state, directories: [directory] }, context))
+      .map((directory) => runWords(pending, { ...state, directories: [directory] }, piped))
       .reduce(joinEnds);
     ends = {
       ok: operator === "||" ? join(ends.ok, next.ok) : next.ok,
