@@ -30,15 +30,16 @@ const EXPORTS = {
 
 const MACHINE = "--cwd --home --platform";
 const POLICY = `${MACHINE} --config --agent --trust --no-trust`;
+const DECIDING = `${POLICY} --mode`;
 
 const COMMANDS = {
-  check: `${POLICY} --json <tool> [value]`,
-  explain: `${POLICY} --json <tool> [value]`,
+  check: `${DECIDING} --json <tool> [value]`,
+  explain: `${DECIDING} --json <tool> [value]`,
   init: "--expanded --project --config --cwd --home",
   lint: `${POLICY} --json`,
-  test: `${POLICY} --json`,
+  test: `${DECIDING} --json`,
   diff: `${MACHINE} --json --fail-on <old> <new>`,
-  replay: `${POLICY} --json [sessions]`,
+  replay: `${DECIDING} --json [sessions]`,
   import: "--json <format> <file>",
   playground: `${POLICY} --out`,
 };

@@ -1,3 +1,4 @@
+import { stricterMode } from "../config/modes.js";
 import { FALLBACK } from "../config/rules.js";
 import type { Settings } from "../config/settings.js";
 import { BUILT_IN_SURFACES, callFor, NETWORK, surfaceNamed, tablesOf, undirected } from "../config/surfaces.js";
@@ -38,6 +39,7 @@ const OTHER_TOOLS = "other tools";
 /** The settings whose change may let more through. Any change to the last three may. */
 const LOOSENS: { [Key in keyof Settings]?: (before: Settings[Key], after: Settings[Key]) => boolean } = {
   yoloMode: (_, after) => after,
+  defaultMode: (before, after) => stricterMode(before, after) === before,
   allowAutoMode: (_, after) => after,
   piInfrastructureReadPaths: (before, after) => after.some((path) => !before.includes(path)),
   authorizerChain: () => true,

@@ -3,13 +3,17 @@ import { describeMachine } from "../paths/disk.js";
 import type { Environment } from "../paths/environment.js";
 import { compose } from "../policy/compose.js";
 import { createPolicy } from "../policy/policy.js";
-import type { Check } from "../policy/types.js";
+import type { Check, PolicyOptions } from "../policy/types.js";
 
 export type TestResult = PolicyTest & { passed: boolean; action: Action; checks: readonly Check[] };
 
-/** Runs the sources' `tests` against the sources alone, with no approvals. */
-export function testPolicy(sources: readonly PolicySource[], environment: Environment): TestResult[] {
-  const policy = createPolicy(sources, environment);
+/** Runs the sources' `tests` against the sources alone, with no approvals unless `options` has some. */
+export function testPolicy(
+  sources: readonly PolicySource[],
+  environment: Environment,
+  options?: PolicyOptions,
+): TestResult[] {
+  const policy = createPolicy(sources, environment, options);
   const results = compose(sources, describeMachine(environment)).tests.map((test) => {
     const decision = policy.decide(test.call);
     return { ...test, ...decision, passed: decision.action === test.expect };

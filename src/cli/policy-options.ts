@@ -3,6 +3,7 @@ import { existsSync, realpathSync, statSync } from "node:fs";
 import { delimiter, dirname, join, resolve } from "node:path";
 import { type Command, Option } from "commander";
 import { messageOf } from "../basics/errors.js";
+import { MODES, type Mode } from "../config/modes.js";
 import { withFields } from "../config/parse.js";
 import type { PolicySource } from "../config/types.js";
 import { findUp, thisMachine } from "../node/environment.js";
@@ -12,10 +13,17 @@ import { pathsOf, watchConfigs } from "../node/watch-config.js";
 import { describeMachine, type Machine } from "../paths/disk.js";
 import type { Platform } from "../paths/environment.js";
 import { compilePolicy } from "../policy/policy.js";
+import type { PolicyOptions } from "../policy/types.js";
 import { note } from "./output.js";
 
 export type MachineFlags = { cwd?: string; home?: string; platform?: Platform };
-export type PolicyFlags = MachineFlags & { config?: string; agent?: string; trust?: boolean; json?: boolean };
+export type PolicyFlags = MachineFlags & {
+  config?: string;
+  agent?: string;
+  trust?: boolean;
+  json?: boolean;
+  mode?: Mode;
+};
 
 export function withMachineOptions(command: Command): Command {
   return command
@@ -32,6 +40,15 @@ export function withPolicyOptions(command: Command): Command {
     .option("--trust", "trust the project's files, whatever Pi has saved")
     .option("--no-trust", "do not trust the project's files");
 }
+
+/** For the commands that decide calls. */
+export function withDecidingOptions(command: Command): Command {
+  return command.addOption(
+    new Option("--mode <name>", "decide in this mode (default: the config's defaultMode)").choices(MODES),
+  );
+}
+
+export const optionsOf = ({ mode }: PolicyFlags): PolicyOptions => ({ mode });
 
 /** Pi tells the extension where it is installed. The CLI has to follow the `pi` on PATH. */
 function piOnPath(): string | undefined {
@@ -83,13 +100,14 @@ export function openPolicy(flags: PolicyFlags): Omit<LoadedPolicy, "saved"> {
     const sources = [readSourceFile(flags.config, real)];
     return {
       ...compilePolicy(sources, decidedOn, {
+        ...optionsOf(flags),
         policyFiles: real === decidedOn ? sources.flatMap(pathsOf).map((path) => resolve(path)) : [],
       }),
       sources,
     };
   }
   const { trusted, because } = trustOf(flags, real);
-  const policy = livePolicy(real, decidedOn)({ trusted, agent: flags.agent });
+  const policy = livePolicy(real, decidedOn)({ trusted, agent: flags.agent, options: optionsOf(flags) });
   if (policy.sources.some(({ scope, directory }) => scope.startsWith("project") && directory === undefined)) {
     note(`The project is ${trusted ? "trusted" : "untrusted, so its files can only tighten"} (${because}).`);
   }

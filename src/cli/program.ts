@@ -8,7 +8,7 @@ import { initCommand } from "./init.js";
 import { lintCommand } from "./lint.js";
 import { writeErr, writeOut } from "./output.js";
 import { playgroundCommand } from "./playground.js";
-import { withMachineOptions, withPolicyOptions } from "./policy-options.js";
+import { withDecidingOptions, withMachineOptions, withPolicyOptions } from "./policy-options.js";
 import { replayCommand } from "./replay.js";
 import { testCommand } from "./test.js";
 
@@ -24,8 +24,9 @@ export function createProgram(): Command {
   program.configureOutput({ writeOut, writeErr });
   const onePolicy = (name: string, description: string): Command =>
     withPolicyOptions(program.command(name).description(description)).option("--json", "print JSON");
+  const deciding = (name: string, description: string): Command => withDecidingOptions(onePolicy(name, description));
   const oneCall = (name: string, description: string): Command =>
-    onePolicy(name, description)
+    deciding(name, description)
       .argument("<tool>", "bash, read, write or any other tool; - reads calls as JSON lines")
       .argument("[value]", "the command or path; for other tools, their input as JSON");
 
@@ -41,14 +42,14 @@ export function createProgram(): Command {
     .option("--home <dir>", "the home directory (default: yours)")
     .action(run(initCommand));
   onePolicy("lint", "find rules that can never match, and the usual mistakes").action(run(lintCommand));
-  onePolicy("test", "run the config's tests").action(run(testCommand));
+  deciding("test", "run the config's tests").action(run(testCommand));
   withMachineOptions(program.command("diff").description("say what changed in meaning between two configs"))
     .argument("<old>")
     .argument("<new>")
     .option("--json", "print JSON")
     .addOption(new Option("--fail-on <changes>", "which changes exit 1").choices(["any", "loosened"]).default("any"))
     .action(run(diffCommand));
-  onePolicy("replay", "decide the calls of past Pi sessions, executing nothing")
+  deciding("replay", "decide the calls of past Pi sessions, executing nothing")
     .argument("[sessions...]", "session files or their folders (default: this project's)")
     .action(run(replayCommand));
   program

@@ -4,18 +4,18 @@ import { compilePolicy } from "../policy/policy.js";
 import { explain } from "../report/explain.js";
 import { oneLine } from "../report/printable.js";
 import { EXIT, note, noteDiagnostics, paint, print, printJson } from "./output.js";
-import { openPolicy, type PolicyFlags } from "./policy-options.js";
+import { openPolicy, optionsOf, type PolicyFlags } from "./policy-options.js";
 
 export function testCommand(flags: PolicyFlags): number {
   const { sources, machine, diagnostics } = openPolicy(flags);
   noteDiagnostics(diagnostics);
-  const results = testPolicy(sources, machine);
+  const results = testPolicy(sources, machine, optionsOf(flags));
   const failures = results.filter(({ passed }) => !passed);
   if (results.length === 0) note('There are no tests. Add some under "tests" in the config.');
   if (flags.json) printJson(results);
   else {
     // Compiled again, to explain without the saved approvals, as the tests ran.
-    const policy = compilePolicy(sources, machine);
+    const policy = compilePolicy(sources, machine, optionsOf(flags));
     for (const { source, line, column, call, expect, action } of failures) {
       print(
         `${source}:${line}:${column}: expected ${expect} but got ${action}: ${oneLine(`${call.tool} ${JSON.stringify(call.input)}`)}`,

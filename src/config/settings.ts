@@ -3,6 +3,7 @@
 import { isRecord } from "../basics/records.js";
 import { findProgram } from "../programs/catalog.js";
 import { type Declarations, isOverruled } from "../programs/declared.js";
+import { isMode, MODES, type Mode } from "./modes.js";
 import { type Entry, plainValue, quote, type Reporter } from "./tree.js";
 
 export type ShellTool = { commandArgument: string; workdirArgument?: string };
@@ -14,6 +15,7 @@ export type Settings = {
   permissionReviewLog: boolean;
   yoloMode: boolean;
   allowAutoMode: boolean;
+  defaultMode: Mode;
   doublePressToConfirm: boolean;
   permissionDialogKeys: DialogKeys;
   promptNotifications: ("bell" | "osc9" | "osc777")[];
@@ -81,6 +83,7 @@ const SETTINGS: { [Key in keyof Settings]: Setting<Settings[Key]> } = {
   permissionReviewLog: { ...BOOLEAN, initial: true },
   yoloMode: { ...BOOLEAN, initial: false, managed: (own, required) => own && required },
   allowAutoMode: { ...BOOLEAN, initial: true, guards: true, managed: (own, required) => own && required },
+  defaultMode: { test: isMode, expected: `one of ${MODES.join(", ")}`, initial: "ask", guards: true },
   doublePressToConfirm: { ...BOOLEAN, initial: true },
   permissionDialogKeys: {
     test: fields(Object.fromEntries(Object.keys(DIALOG_KEYS).map((name) => [name, isName]))),

@@ -5,7 +5,7 @@ import { isPathWithinDirectory } from "../engine/path.js";
 import type { Machine } from "../paths/disk.js";
 import { piFiles } from "../paths/pi-files.js";
 import { type CompiledPolicy, compilePolicy } from "../policy/policy.js";
-import type { PolicyOptions } from "../policy/types.js";
+import type { FullOptions } from "../policy/types.js";
 import { approvalsFor, parseApprovals, type SavedApprovals } from "./approvals-file.js";
 import { INSTALL_DIR } from "./environment.js";
 import { type Contents, jsonObjectIn } from "./read-file.js";
@@ -15,7 +15,7 @@ import { watchFile } from "./watch-file.js";
 
 export type PolicyQuery = SourceQuery & {
   /** Compared by identity, so pass a new object to change them. */
-  options?: PolicyOptions;
+  options?: FullOptions;
   /** Only an MCP call depends on the list of servers, so other calls need not look at its files. */
   forMcp?: boolean;
 };

@@ -26,7 +26,7 @@ function setupOf({ sources, machine, options }: Policy): object {
     : [{ scope: "global", ...PRESETS.starter }, ...sources];
   // The usual one is left out, so that it follows an edit of the home directory.
   const ownAgentDir = agentDir === describeMachine({ platform, home, cwd }).agentDir ? undefined : agentDir;
-  const { policyFiles, approvals, autoApprove, mcpServers, skills } = options;
+  const { policyFiles, approvals, mode, autoApprove, mcpServers, skills } = options;
   return {
     title: all[0]?.name,
     sources: all,
@@ -36,6 +36,7 @@ function setupOf({ sources, machine, options }: Policy): object {
     },
     options: {
       approvals: approvals?.map(({ surface, pattern, exact }) => ({ surface, pattern, exact })),
+      mode,
       autoApprove,
       mcpServers,
       skills: skills?.map(({ name, path }) => ({ name, path })),

@@ -12,6 +12,7 @@ import { explain, NO_PAINT } from "../report/explain.js";
 import { OWNER_NOTES } from "../report/files.js";
 import { oneLine } from "../report/printable.js";
 import { listApprovals, revoke } from "./session/approvals.js";
+import { ABOUT_MODES, MODE_SHORTCUT, switchMode } from "./session/modes.js";
 import { tell } from "./session/notices.js";
 import type { Session } from "./session/session.js";
 
@@ -74,12 +75,9 @@ async function revokeSome(session: Session, argument: string): Promise<string[]>
 
 function switchAutoApprove(session: Session, argument: string): string[] {
   if (!["on", "off", "status", ""].includes(argument)) throw new Error("Use on or off.");
-  if (argument === "on" && !session.refreshPolicy().composition.settings.allowAutoMode)
-    throw new Error('Auto-approve is forbidden, by "allowAutoMode": false.');
-  if (argument === "on" || argument === "off") session.setAutoApprove(argument === "on");
-  return [
-    session.options.autoApprove ? "Auto-approve is on: asks are allowed, and denies hold." : "Auto-approve is off.",
-  ];
+  const isOn = (): boolean => session.refreshPolicy().mode === "auto";
+  if (argument === "on" || (argument === "off" && isOn())) switchMode(session, argument === "on" ? "auto" : "ask");
+  return [isOn() ? `Auto-approve is on: ${ABOUT_MODES.auto}.` : "Auto-approve is off."];
 }
 
 const SUBCOMMANDS: Record<string, Subcommand> = {
@@ -110,6 +108,12 @@ const SUBCOMMANDS: Record<string, Subcommand> = {
     about: "take back an approval",
     complete: (session) => [...approvalLines(session), ["all"]],
     run: revokeSome,
+  },
+  mode: {
+    usage: "[NAME]",
+    about: `ask, edits, plan or auto; ${MODE_SHORTCUT} goes round the first three`,
+    complete: () => Object.entries(ABOUT_MODES),
+    run: switchMode,
   },
   "auto-approve": {
     usage: "on|off",

@@ -20,13 +20,14 @@ import { ignoringErrors } from "./ignoring-errors.js";
 import { warnOfOtherExtensions } from "./other-extensions.js";
 import { userApprover } from "./prompt/ask-user.js";
 import { logObserver } from "./review-log.js";
+import { modeFromFlags, modeTeller, registerModeControls } from "./session/modes.js";
 import { tell } from "./session/notices.js";
 import { openSession, type Session } from "./session/session.js";
 import { ancestorsOf, isSubagent } from "./subagents/ancestors.js";
 import { parentApprover, parentToAsk } from "./subagents/ask-parent.js";
 import { trackChildren } from "./subagents/children.js";
 import { serveInbox } from "./subagents/inbox.js";
-import { inheritance } from "./subagents/inherit.js";
+import { followParentMode, inheritance } from "./subagents/inherit.js";
 import { forwardingRoot } from "./subagents/mailbox.js";
 import { filterGrep } from "./visibility/grep-filter.js";
 import { hideSkills, learnSkills } from "./visibility/skills.js";
@@ -58,9 +59,12 @@ function setUp(pi: ExtensionAPI, session: Session): Pick<Open, "gate" | "cleanup
   // A call that could write to the forwarding folder could answer its own asks.
   session.options = { ...session.options, policyFiles: [forwardingRoot(session)], pathOf: service.pathOf };
   session.inherit = inheritance(session);
+  session.parentMode = followParentMode(session);
   const gate = buildGate(pi, session, service);
   const cleanups = [publishService(session.id, service.api, !isSubagent(session)), ...trackChildren(pi, session)];
-  if (session.ctx.hasUI || session.options.autoApprove) cleanups.push(serveInbox(session, gate));
+  // The first heartbeat has to carry the mode.
+  session.refreshPolicy();
+  if (session.ctx.hasUI || session.options.mode !== undefined) cleanups.push(serveInbox(session, gate));
   ignoringErrors(() => warnOfOtherExtensions(pi, session));
   return { gate, cleanups };
 }
@@ -88,6 +92,7 @@ async function gateSkill(name: string, ctx: ExtensionContext, open: () => Open):
 
 export const start: Start = (pi, host) => {
   let open: Open | undefined;
+  const tellMode = modeTeller();
 
   function close(isReplaced = true): void {
     open?.cleanups.forEach(ignoringErrors);
@@ -99,7 +104,7 @@ export const start: Start = (pi, host) => {
   function opened(ctx: ExtensionContext): Open {
     if (open?.cwd !== ctx.cwd) {
       close();
-      const session = openSession(ctx, host, pi.getFlag("auto-approve") === true);
+      const session = openSession(ctx, host, modeFromFlags(pi, ctx));
       open = { cwd: ctx.cwd, session, ...setUp(pi, session), hasRun: false };
     }
     open.session.ctx = ctx;
@@ -108,10 +113,7 @@ export const start: Start = (pi, host) => {
   const sessionOf = (ctx: ExtensionContext): Session => opened(ctx).session;
   const announce = (session: Session): void => emitReady(pi, session.id, () => parentToAsk(session) !== undefined);
 
-  pi.registerFlag("auto-approve", {
-    type: "boolean",
-    description: "Allow the calls that would prompt. Denies still hold.",
-  });
+  registerModeControls(pi, sessionOf);
   for (const name of ["permissions", "permission-system"]) {
     pi.registerCommand(name, {
       description: "Show and explain permission rules, and manage approvals",
@@ -122,7 +124,6 @@ export const start: Start = (pi, host) => {
 
   pi.on("session_start", (_, ctx) => {
     close();
-    sessionOf(ctx).refreshPolicy();
     announce(sessionOf(ctx));
   });
   pi.on("session_shutdown", ({ reason }) => {
@@ -143,7 +144,7 @@ export const start: Start = (pi, host) => {
       skills.map(({ name, filePath }) => ({ name, path: filePath })),
     );
     hideTools(pi, session);
-    return hideSkills(session, event);
+    return { ...hideSkills(session, event), message: tellMode(session.refreshPolicy().mode) };
   });
   pi.on("agent_start", (_, ctx) => {
     // A later extension may add the agent's tag, so the prompt is read again once it is final.

@@ -43,6 +43,7 @@ export function showForm(setup: Setup): void {
   const carried = [
     options.approvals?.length && counted(options.approvals.length, "approval"),
     options.mcpServers?.length && counted(options.mcpServers.length, "MCP server"),
+    options.mode && `${options.mode} mode`,
     options.autoApprove && "auto-approve",
   ].filter(Boolean);
   fill(byId("carried"), carried.length > 0 && `From Pi, and in force here: ${carried.join(", ")}.`);

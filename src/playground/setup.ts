@@ -1,5 +1,6 @@
 // All that the page shows, as plain data: what the CLI embeds, a link carries and the browser saves.
 import { isRecord } from "../basics/records.js";
+import { isMode } from "../config/modes.js";
 import type { PolicySource } from "../config/types.js";
 import type { PolicyOptions } from "../policy/types.js";
 
@@ -28,7 +29,7 @@ export type Setup = {
   platform: System;
   /** One for each platform that was set up, so that switching back loses nothing. */
   machines: Partial<Record<System, PretendMachine>>;
-  options: Pick<PolicyOptions, "approvals" | "autoApprove" | "mcpServers" | "skills">;
+  options: Pick<PolicyOptions, "approvals" | "mode" | "autoApprove" | "mcpServers" | "skills">;
   tool: string;
   value: string;
   /** It describes a real machine, which a link should not give away unasked. */
@@ -96,6 +97,7 @@ const hasShape = shape({
   machines: shape(Object.fromEntries(PLATFORMS.map((platform) => [platform, maybe(machine)]))),
   options: shape({
     approvals: maybe(list(shape({ surface: text, pattern: text, exact: maybe(flag) }))),
+    mode: maybe(isMode),
     autoApprove: maybe(flag),
     mcpServers: maybe(list(text)),
     skills: maybe(list(shape({ name: text, path: text }))),

@@ -134,7 +134,7 @@ const decidedEffects = ({ effects }: ShellCommand): readonly EffectOrUnknown[] =
   effects.length > 0 ? effects : NO_EFFECT;
 
 /** As written, unless a variable hides which program it is. */
-function shownAs({ text, spellings }: ShellCommand): string {
+export function shownAs({ text, spellings }: ShellCommand): string {
   return /^["']?\$/.test(text) ? (spellings[1]?.text ?? text) : text;
 }
 

@@ -18,8 +18,8 @@ export type Owner = "trusted" | "untrusted" | "ancestor" | "managed";
 export type Composition = {
   /** The trusted layer comes first. */
   layers: WrittenLayer[];
-  /** Every preset and file that is in force, in order. */
-  files: { owner: Owner; config: Config }[];
+  /** Every preset and file that is in force, in order, with the scope of the source that brought it in. */
+  files: { scope: Scope | undefined; owner: Owner; config: Config }[];
   settings: Settings;
   tests: PolicyTest[];
   diagnostics: Diagnostic[];
@@ -120,8 +120,8 @@ export function compose(given: readonly PolicySource[], machine: Machine): Compo
   return {
     layers: [...layersOf(now), ...kept],
     files: [
-      ...(beneath ? [{ owner: "trusted", config: parseSource(PRESETS[beneath]) } as const] : []),
-      ...now.flatMap(({ owner, files }) => files.map((config) => ({ owner, config }))),
+      ...(beneath ? [{ scope: undefined, owner: "trusted", config: parseSource(PRESETS[beneath]) } as const] : []),
+      ...now.flatMap(({ source: { scope }, owner, files }) => files.map((config) => ({ scope, owner, config }))),
     ],
     settings: settingsOf(now, lastGood),
     tests: filesOf(now).flatMap(({ tests }) => tests),

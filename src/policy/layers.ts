@@ -1,7 +1,7 @@
 // A layer is a list of rules and how far it counts. This is the one place where layers are combined.
 import { isStricter } from "../config/types.js";
 import { type FullCheck, makeCheck } from "./check.js";
-import { hidesDeny } from "./lifts.js";
+import { hidesDeny, isDefaultAsk, needsAPerson } from "./lifts.js";
 import type { Layer, RuleSet, Standing } from "./rule-set.js";
 
 const isLocked = ({ cause }: FullCheck): boolean => cause.kind === "locked";
@@ -25,10 +25,14 @@ const COUNTING: Record<Standing["counts"], (made: FullCheck[]) => FullCheck[]> =
 const subjectOf = ({ surface, direction, span, value }: FullCheck): string =>
   `${surface} ${direction} ${span?.start} ${value}`;
 
-/** Of two asks, one that is locked or may hide a deny is stricter, since yolo does not lift it. */
+/** Of two asks, the one that less can lift is the stricter. */
+function hardness(check: FullCheck): number {
+  if (needsAPerson(check.cause.kind)) return 3;
+  return hidesDeny(check) ? 2 : isDefaultAsk(check) ? 0 : 1;
+}
+
 const outranks = (check: FullCheck, known: FullCheck): boolean =>
-  isStricter(check.action, known.action) ||
-  (known.action === "ask" && !isLocked(known) && (hidesDeny(check) || isLocked(check)));
+  isStricter(check.action, known.action) || (known.action === "ask" && hardness(check) > hardness(known));
 
 /** The checks so far, with one more layer's. It may change the list that it is given. No layer can loosen a check. */
 export function addLayer(checks: FullCheck[], { origin, counts }: Standing, made: FullCheck[]): FullCheck[] {

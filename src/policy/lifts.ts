@@ -2,7 +2,7 @@
 import { DIRECTED_SURFACES, isAnyFileSurface, NETWORK, SHELL_TOOLS } from "../config/surfaces.js";
 import type { Action } from "../config/types.js";
 import type { FullCheck } from "./check.js";
-import type { Layer } from "./rule-set.js";
+import { isDefault, type Layer } from "./rule-set.js";
 import type { Cause } from "./types.js";
 
 type Lifts = {
@@ -44,17 +44,23 @@ const LIFTS: Record<Cause["kind"], Lifts> = {
   // `rm -r site`, with a `.env` in it.
   "holds-denied": ONLY_A_PERSON,
   locked: ONLY_A_PERSON,
+  plan: ONLY_A_PERSON,
   "policy-file": ONLY_A_PERSON,
   "broken-config": ONLY_A_PERSON,
   // Authorizers come before auto-approve, so they still see what it has lifted.
   "auto-approve": { ...ONLY_A_PERSON, authorizer: true },
   yolo: NEVER_ASKS,
+  edits: NEVER_ASKS,
   approval: NEVER_ASKS,
   harmless: NEVER_ASKS,
   infrastructure: NEVER_ASKS,
   "mcp-baseline": NEVER_ASKS,
   error: NEVER_ASKS,
 };
+
+/** Only `*` or the fallback asks, so no rule has singled the call out. A mode or a sandbox lifts no other ask. */
+export const isDefaultAsk = (check: FullCheck): boolean =>
+  check.action === "ask" && (check.cause.kind === "rule" || check.cause.kind === "fallback") && isDefault(check);
 
 export const isApprovable = ({ cause }: FullCheck): boolean => LIFTS[cause.kind].wholeCommand;
 

@@ -36,6 +36,8 @@ export type LookUp = {
   values: readonly string[];
   /** On `path`, a rule for one direction is enough: with only `path_read` allowing, the answer is allow. */
   eitherDirection: boolean;
+  /** As in a call, the fallback has no say on a surface such as `path`. */
+  asInCall?: boolean;
 };
 
 /** The value may be a host, with or without a port, or a whole URL. */
@@ -47,10 +49,16 @@ function lookUpHost(ruleSet: RuleSet, value: string): FullCheck {
   return makeCheck({ surface: NETWORK, value, values: hosts.map(hostKey) }, result);
 }
 
-export function checkLookUp(ruleSet: RuleSet, { surface, values, eitherDirection }: LookUp): FullCheck {
+function lookUp(ruleSet: RuleSet, { surface, values, eitherDirection }: LookUp): FullCheck {
   const [value = "*"] = values;
   if (surface === NETWORK && value !== "*") return lookUpHost(ruleSet, value);
   const results = tablesOf(surface).map((table) => matchValues(ruleSet, table, values));
   const byRule = eitherDirection && !surfaceNamed(surface).fallbackApplies ? results.filter(({ rule }) => rule) : [];
   return makeCheck({ surface, value, values }, strictestOf(byRule.length > 0 ? byRule : results));
+}
+
+export function checkLookUp(ruleSet: RuleSet, query: LookUp): FullCheck {
+  const check = lookUp(ruleSet, query);
+  const isSilent = query.asInCall && !check.rule && !surfaceNamed(query.surface).fallbackApplies;
+  return isSilent ? { ...check, action: "allow" } : check;
 }

@@ -2,6 +2,7 @@
 // the strictest check wins.
 
 import { messageOf } from "../basics/errors.js";
+import type { Mode } from "../config/modes.js";
 import type { PolicySource, ToolCall } from "../config/types.js";
 import { type Disk, describeMachine, type Machine, openDisk } from "../paths/disk.js";
 import type { Environment } from "../paths/environment.js";
@@ -13,20 +14,24 @@ import { decisionOf, type FullCheck, type FullDecision, strictestOf, toCheck } f
 import { checkAccesses } from "./checkers.js";
 import { type Composition, compose } from "./compose.js";
 import { compileInfrastructure, type Infrastructure } from "./infrastructure.js";
-import { checkLayers } from "./layers.js";
+import { addLayer, checkLayers } from "./layers.js";
 import { evaluate } from "./look-up.js";
+import { liftEdits } from "./modes/edits.js";
+import { modeInForce } from "./modes/in-force.js";
+import { checkPlan } from "./modes/plan.js";
 import { checkLookUp, type LookUp } from "./name-checks.js";
 import { policyFiles } from "./policy-files.js";
 import { createResolver, type Resolver } from "./resolve.js";
-import { createRuleSet, type Layer, type RuleSet } from "./rule-set.js";
-import type { Decision, Policy, PolicyOptions } from "./types.js";
+import { createRuleSet, type Layer, type RuleSet, type Standing } from "./rule-set.js";
+import type { Decision, FullOptions, Policy, PolicyOptions } from "./types.js";
 import { findWayRound } from "./way-round.js";
 
 /** What the extension, the CLI and the playground need beyond the public API. */
 export type CompiledPolicy = Pick<Policy, "diagnostics" | "dispose"> & {
   composition: Composition;
   machine: Machine;
-  options: PolicyOptions;
+  options: FullOptions;
+  mode: Mode;
   /** The ranked rules of the user and the project: the trusted ones, then all of them if some are untrusted. */
   ruleSets: readonly RuleSet[];
   layers: readonly Layer[];
@@ -38,10 +43,12 @@ export type CompiledPolicy = Pick<Policy, "diagnostics" | "dispose"> & {
   applyYolo: Resolver["applyYolo"];
 };
 
+const PLAN: Standing = { origin: "mode", counts: "where-stricter" };
+
 export function compilePolicy(
   sources: readonly PolicySource[],
   environment: Environment,
-  options: PolicyOptions = {},
+  options: FullOptions = {},
 ): CompiledPolicy {
   const machine = describeMachine(environment);
   const composition = compose(sources, machine);
@@ -54,7 +61,8 @@ export function compilePolicy(
     .map(({ ruleSet }) => ruleSet);
   const trusted = ruleSets[0] as RuleSet;
   const approvals = compileApprovals(options.approvals ?? [], machine);
-  const { resolve, askIfBroken, applyYolo } = createResolver(composition, layers, approvals, options.autoApprove);
+  const mode = modeInForce(options, settings);
+  const { resolve, askIfBroken, applyYolo } = createResolver(composition, layers, approvals, mode);
   const files = piFiles(machine);
   const guarded = [...policyFiles(files), ...(options.policyFiles ?? [])];
   const callContext = { settings, options };
@@ -82,8 +90,12 @@ export function compilePolicy(
       return checkAccesses("byRules", accesses, ruleSet, context);
     });
     for (const check of checkAccesses("builtIn", accesses, trusted, context)) checks.push(check);
-    const resolved = checks.map((check) => resolve(check, command));
-    return decisionOf(resolved, command);
+    const all = mode === "plan" ? addLayer(checks, PLAN, checkPlan(accesses)) : checks;
+    const resolved = all.map((check) => resolve(check, command));
+    return decisionOf(
+      mode === "edits" && !composition.broken ? liftEdits(resolved, accesses, disk) : resolved,
+      command,
+    );
   }
 
   function decide(call: ToolCall): FullDecision {
@@ -119,6 +131,7 @@ export function compilePolicy(
     composition,
     machine,
     options,
+    mode,
     ruleSets,
     layers,
     decide,

@@ -1,5 +1,7 @@
 // What becomes of a check once the rules have spoken: a broken config turns its allow into ask, or else an approval
 // or yolo lifts its ask.
+
+import type { Mode } from "../config/modes.js";
 import type { Approvals } from "./approvals.js";
 import { type FullCheck, makeCheck } from "./check.js";
 import type { Composition } from "./compose.js";
@@ -19,9 +21,9 @@ export function createResolver(
   { broken, settings }: Composition,
   layers: readonly Layer[],
   approvals: Approvals,
-  autoApprove = false,
+  mode: Mode,
 ): Resolver {
-  const yolo = autoApprove && settings.allowAutoMode ? "auto-approve" : settings.yoloMode ? "yolo" : undefined;
+  const yolo = mode === "auto" ? "auto-approve" : settings.yoloMode ? "yolo" : undefined;
   let hasDeny: boolean | undefined;
 
   function anyRuleDenies(): boolean {

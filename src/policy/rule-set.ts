@@ -28,8 +28,9 @@ export type Standing = {
    * - `locked`: the locked rules of one file.
    * - `last-good`: one of those lists, with each broken file as it last loaded.
    * - `parent`: the policy of the session that started this subagent.
+   * - `mode`: plan mode, which has no rules.
    */
-  origin: "trusted" | "untrusted" | "ancestor" | "managed" | "locked" | "last-good" | "parent";
+  origin: "trusted" | "untrusted" | "ancestor" | "managed" | "locked" | "last-good" | "parent" | "mode";
   /** `locked` is `where-stricter`, with asks that only a person can answer. */
   counts: "in-full" | "where-stricter" | "locked" | "denies-only";
 };

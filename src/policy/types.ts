@@ -1,3 +1,4 @@
+import type { Mode } from "../config/modes.js";
 import type { Action, Diagnostic, Rule, ToolCall } from "../config/types.js";
 import type { Direction, Span } from "../shell/types.js";
 
@@ -21,7 +22,9 @@ export type Cause =
   | { kind: "forwarded" }
   | { kind: "harmless" | "infrastructure" | "mcp-baseline" }
   | { kind: "approval"; pattern: string }
-  | { kind: "yolo" | "auto-approve" };
+  /** Plan mode denies what changes something, and asks about what might. */
+  | { kind: "plan" }
+  | { kind: "yolo" | "auto-approve" | "edits" };
 
 export type Check = {
   surface: string;
@@ -44,7 +47,9 @@ export type Approval = { surface: string; pattern: string; exact?: boolean };
 
 export type PolicyOptions = {
   approvals?: readonly Approval[];
-  /** Answers asks as `yoloMode` does. */
+  /** Defaults to the `defaultMode` setting. */
+  mode?: Mode;
+  /** The same as the mode `auto`, unless the mode is `plan`. */
   autoApprove?: boolean;
   /** The names of the configured MCP servers. */
   mcpServers?: readonly string[];
@@ -54,6 +59,11 @@ export type PolicyOptions = {
   policyFiles?: readonly string[];
   /** The path in the input of a tool that is not Pi's own, for a tool that does not call it `path`. */
   pathOf?: (call: ToolCall) => string | undefined;
+};
+
+export type FullOptions = PolicyOptions & {
+  /** A subagent's mode is no looser than this. */
+  parentMode?: Mode;
 };
 
 export type Policy = {

@@ -23,6 +23,7 @@ const PLAIN_CAUSES: Partial<Record<Cause["kind"], string>> = {
   infrastructure: "one of Pi's own files",
   "mcp-baseline": "implied by an mcp allow",
   yolo: "yoloMode is on",
+  edits: "edits mode is on",
   "auto-approve": "auto-approve is on",
 };
 
@@ -59,6 +60,7 @@ export function describeCause(check: FullCheck, show: ShowSource = String): stri
   if (cause.kind === "fallback") {
     return `no rule matches, so the fallback applies${cause.source ? ` (${show(cause.source)}:${cause.line})` : ""}${taint}`;
   }
+  if (cause.kind === "plan") return `plan mode is on, and it ${action === "deny" ? "changes" : "may change"} something`;
   if (cause.kind === "approval") return `approved as "${oneLine(cause.pattern)}"`;
   if (cause.kind === "policy-file" && cause.runByPi) return "it changes a file that Pi runs, unchecked by this policy";
   if (cause.kind === "error") return `pi-permit failed: ${oneLine(cause.detail)}`;
@@ -96,6 +98,9 @@ export function decidingChecks({ action, checks }: FullDecision): FullCheck[] {
   return deciding.filter((check) => kept.has(check));
 }
 
+export const PLAN_ADVICE =
+  "Explore by reading, then present your plan to the user and stop. The user leaves plan mode when the plan is agreed.";
+
 const MOST_NAMED = 5;
 
 /** The files that a walk would reach, and the command that works, so that the model can carry on by itself. */
@@ -115,7 +120,8 @@ export function describeDenial(decision: FullDecision, show?: ShowSource): strin
   if (!check) return "pi-permit denied this call.";
   if (check.cause.kind === "error") return `This call was blocked because ${describeCause(check)}.`;
   const by = check.rule ? ` by the ${describeCause(check, show)}` : `: ${describeCause(check, show)}`;
-  const reason = check.rule?.reason ? ` Reason: ${check.rule.reason}` : "";
+  const reason =
+    check.cause.kind === "plan" ? ` ${PLAN_ADVICE}` : check.rule?.reason ? ` Reason: ${check.rule.reason}` : "";
   return `pi-permit denied ${describeSubject(check)}${by}.${reason}${describeReach(decision, denials)}`;
 }
 

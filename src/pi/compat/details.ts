@@ -33,8 +33,8 @@ const KINDS: Record<string, string> = {
 export const asksOf = ({ checks }: FullDecision): FullCheck[] =>
   checks.filter(({ action, cause }) => action === "ask" || cause.kind === "auto-approve");
 
-export function originOf({ sources }: LoadedPolicy, rule: Rule | undefined, cause = "rule"): string {
-  return ORIGINS[cause] ?? sources.find(({ name }) => name === rule?.source)?.scope ?? "builtin";
+export function originOf({ composition }: LoadedPolicy, rule: Rule | undefined, cause = "rule"): string {
+  return ORIGINS[cause] ?? composition.files.findLast(({ config }) => config.name === rule?.source)?.scope ?? "builtin";
 }
 
 export const forwardingOf = ({ forwarded }: DecidedCall): PermissionUiPromptEvent["forwarding"] =>
@@ -43,7 +43,7 @@ export const forwardingOf = ({ forwarded }: DecidedCall): PermissionUiPromptEven
 /** Why a plain allow rule elsewhere must not answer: the ask has another cause, or comes from this project's own rule. */
 function floorOf(policy: LoadedPolicy, asks: readonly FullCheck[]): string | undefined {
   const kinds: string[] = asks.map(({ cause, rule }) =>
-    originOf(policy, rule).startsWith("project") ? "project-rule" : cause.kind,
+    !needsAPerson(cause.kind) && originOf(policy, rule).startsWith("project") ? "project-rule" : cause.kind,
   );
   return kinds.find(needsAPerson) ?? kinds.find((kind) => !parentRuleMayLift(kind));
 }

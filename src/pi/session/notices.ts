@@ -1,10 +1,11 @@
 // What the user is told without having asked, each thing once.
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
+import type { Mode } from "../../config/modes.js";
 import { formatDiagnostic } from "../../config/types.js";
 import type { LoadedPolicy } from "../../node/live-policy.js";
 import { shortenPath } from "../../paths/place.js";
 import { ownerOf } from "../../policy/compose.js";
-import type { PolicyOptions } from "../../policy/types.js";
+import { wantedMode } from "../../policy/modes/in-force.js";
 import { visible } from "../../report/printable.js";
 
 export type Notice = { text: string; level: "info" | "warning" | "error" };
@@ -34,7 +35,7 @@ export function noticesOf({ composition, diagnostics, sources, machine, options 
     const text = `You have no global policy, and this project or agent has its own. So secret files stay denied, but the rest of the starter policy has lapsed. To bring it back, run /permissions init, or add "extends": ["starter"] to your config.`;
     notices.push({ text, level: "info" });
   }
-  if (options.autoApprove && !composition.settings.allowAutoMode)
+  if (wantedMode(options, composition.settings) === "auto" && !composition.settings.allowAutoMode)
     notices.push({ text: 'Auto-approve is off, because "allowAutoMode" is false.', level: "warning" });
   const untrusted = sources
     .filter((source) => ownerOf(source) === "untrusted")
@@ -53,13 +54,16 @@ export function noticesOf({ composition, diagnostics, sources, machine, options 
   return notices;
 }
 
-export function showStatus(ctx: ExtensionContext, { composition }: LoadedPolicy, { autoApprove }: PolicyOptions): void {
-  const answering =
-    autoApprove && composition.settings.allowAutoMode
-      ? "auto-approve"
-      : composition.settings.yoloMode
-        ? "yolo"
-        : undefined;
+const STATUS: Record<Mode, string | undefined> = {
+  ask: undefined,
+  edits: "edits mode",
+  plan: "plan mode",
+  auto: "auto-approve",
+};
+
+export function showStatus(ctx: ExtensionContext, { composition, mode }: LoadedPolicy): void {
+  const isYolo = composition.settings.yoloMode && (mode === "ask" || mode === "edits");
+  const answering = isYolo ? "yolo" : STATUS[mode];
   // Under the incumbent's key, which custom footers look for.
   if (ctx.hasUI)
     ctx.ui.setStatus("pi-permission-system", composition.broken ? "permissions: broken config" : answering);

@@ -1,4 +1,6 @@
 // `/reload` and a new session load the extension afresh. What must outlast them is kept on the process.
+
+import type { Mode } from "../../config/modes.js";
 import type { livePolicy } from "../../node/live-policy.js";
 import type { PolicyOptions } from "../../policy/types.js";
 
@@ -15,14 +17,16 @@ type ProcessState = {
   handovers: Map<string, Handover>;
   /** By session id, for the subagents in this process. */
   projects: Map<string, Project>;
+  /** The mode that each session is in, likewise. */
+  modes: Map<string, Mode>;
   /** Set once the user has switched it, which overrides the flag. */
-  autoApprove?: boolean;
+  mode?: Mode;
 };
 
 const KEY = Symbol.for("pi-permit:state");
 
 export function processState(): ProcessState {
   const shared = globalThis as { [KEY]?: ProcessState };
-  shared[KEY] ??= { trustDecisions: new Map(), handovers: new Map(), projects: new Map() };
+  shared[KEY] ??= { trustDecisions: new Map(), handovers: new Map(), projects: new Map(), modes: new Map() };
   return shared[KEY];
 }

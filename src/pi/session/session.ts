@@ -1,5 +1,6 @@
 // What one Pi session knows: where it is, who is acting, and the policy as it stands now.
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
+import type { Mode } from "../../config/modes.js";
 import type { ToolCall } from "../../config/types.js";
 import { thisMachine } from "../../node/environment.js";
 import { type LoadedPolicy, livePolicy } from "../../node/live-policy.js";
@@ -7,7 +8,7 @@ import type { Machine } from "../../paths/disk.js";
 import { type PiFiles, piFiles } from "../../paths/pi-files.js";
 import { shortenPath } from "../../paths/place.js";
 import type { FullDecision } from "../../policy/check.js";
-import type { PolicyOptions } from "../../policy/types.js";
+import type { FullOptions } from "../../policy/types.js";
 import type { Host } from "../host.js";
 import { type AgentTracker, trackAgent } from "./active-agent.js";
 import { type Notice, noticesOf, showStatus, tell } from "./notices.js";
@@ -22,7 +23,7 @@ export type Session = {
   /** Pi makes a new context for each event. This is the latest. */
   ctx: ExtensionContext;
   /** Replace the object to change them, because the policy is compiled again only when its identity changes. */
-  options: PolicyOptions;
+  options: FullOptions;
   hiddenTools: string[];
   /** The latest decision, for `/permissions explain`. */
   last?: { policy: LoadedPolicy; call: ToolCall; decision: FullDecision };
@@ -40,7 +41,10 @@ export type Session = {
   refreshPolicy(options?: { forMcp: boolean }): LoadedPolicy;
   /** Reads the files for another agent, by default the active one, and tells the user nothing. */
   loadPolicyFor(agent: string | undefined): LoadedPolicy;
-  setAutoApprove(on: boolean): void;
+  /** Until Pi exits, or the user switches again. */
+  setMode(mode: Mode): void;
+  /** The mode of the strictest session above this one. extension.ts sets it. */
+  parentMode(): Mode | undefined;
   tellOnce(notice: Notice): void;
   /** A path as it is shown to people, such as `~/.pi/agent`. */
   shortPath(path: string): string;
@@ -48,7 +52,7 @@ export type Session = {
   end(isReplaced: boolean): void;
 };
 
-export function openSession(ctx: ExtensionContext, host: Host, autoApproveFlag: boolean): Session {
+export function openSession(ctx: ExtensionContext, host: Host, modeFlag: Mode | undefined): Session {
   const machine = thisMachine({ cwd: ctx.cwd, agentDir: host.agentDir, piPackageDir: host.packageDir });
   const mayTrust = hadTrustDecision(machine, host);
   const id = ctx.sessionManager.getSessionId();
@@ -70,7 +74,8 @@ export function openSession(ctx: ExtensionContext, host: Host, autoApproveFlag: 
       if (level === "error" && !policy.composition.broken) told.delete(text);
     reported = { policy, notices: noticesOf(policy) };
     for (const notice of reported.notices) session.tellOnce(notice);
-    showStatus(session.ctx, policy, session.options);
+    showStatus(session.ctx, policy);
+    processState().modes.set(id, policy.mode);
   }
 
   const session: Session = {
@@ -81,7 +86,7 @@ export function openSession(ctx: ExtensionContext, host: Host, autoApproveFlag: 
     ctx,
     options: {
       // A subagent in this process has no UI, and does not inherit what the user switched.
-      autoApprove: (ctx.hasUI ? processState().autoApprove : undefined) ?? autoApproveFlag,
+      mode: (ctx.hasUI ? processState().mode : undefined) ?? modeFlag,
       approvals: previous?.id === id ? previous.approvals : undefined,
     },
     hiddenTools: [],
@@ -91,15 +96,18 @@ export function openSession(ctx: ExtensionContext, host: Host, autoApproveFlag: 
     agent: () => agents.current(session.ctx),
     sawPrompt: agents.sawPrompt,
     refreshPolicy({ forMcp } = { forMcp: false }) {
+      const parentMode = session.parentMode();
+      if (parentMode !== session.options.parentMode) session.options = { ...session.options, parentMode };
       const policy = loadPolicy({ trusted: isTrusted(), agent: session.agent(), options: session.options, forMcp });
       if (policy !== reported?.policy) reportChange(policy);
       return session.inherit(policy);
     },
     loadPolicyFor: (agent) =>
       loadPolicy({ trusted: isTrusted(), agent: agent ?? session.agent(), options: session.options }),
-    setAutoApprove(autoApprove) {
-      processState().autoApprove = autoApprove;
-      session.options = { ...session.options, autoApprove };
+    parentMode: () => undefined,
+    setMode(mode) {
+      if (session.ctx.hasUI) processState().mode = mode;
+      session.options = { ...session.options, mode };
       session.refreshPolicy();
     },
     tellOnce(notice) {
@@ -110,6 +118,7 @@ export function openSession(ctx: ExtensionContext, host: Host, autoApproveFlag: 
     shortPath: (path) => shortenPath(path, machine),
     end(isReplaced) {
       if (isReplaced) handovers.set(handoverKey, { id, loadPolicy, approvals: session.options.approvals });
+      processState().modes.delete(id);
       ending.abort();
     },
   };

@@ -2,10 +2,12 @@
 import { existsSync, readdirSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { messageOf } from "../../basics/errors.js";
+import type { Mode } from "../../config/modes.js";
 import { EXTRAS_VERSION, extrasOf, type Message, responseFile } from "../compat/forwarding-files.js";
 import { sharedGlobal } from "../compat/globals.js";
 import type { Gate } from "../gate/gate.js";
 import type { Outcome } from "../gate/outcome.js";
+import { processState } from "../session/process-state.js";
 import type { Session } from "../session/session.js";
 import { grantsOf, toIncomingCall } from "./forwarded.js";
 import { isRunning, mailboxOf, POLL_MS, readMessage, removeMessage, writeMessage } from "./mailbox.js";
@@ -55,6 +57,7 @@ export function serveInbox(session: Session, gate: Gate): () => void {
       session.tellOnce({ text: `Subagents cannot be answered: ${messageOf(error)}`, level: "warning" });
   }
   let lastHeartbeat = 0;
+  let lastMode: Mode | undefined;
 
   async function take(name: string): Promise<void> {
     const path = join(requests, name);
@@ -96,10 +99,12 @@ export function serveInbox(session: Session, gate: Gate): () => void {
       for (const [name, { closer, pid }] of open)
         if (!names.includes(name) || (pid !== undefined && !isRunning(pid))) closer.abort();
       for (const name of names) if (!open.has(name)) take(name).catch(warn);
-      if (Math.abs(Date.now() - lastHeartbeat) < HEARTBEAT_MS) return;
+      const mode = processState().modes.get(session.id);
+      if (Math.abs(Date.now() - lastHeartbeat) < HEARTBEAT_MS && mode === lastMode) return;
+      lastMode = mode;
       const isFirst = lastHeartbeat === 0;
       lastHeartbeat = Date.now();
-      const piPermit = { version: EXTRAS_VERSION, project: session.project() };
+      const piPermit = { version: EXTRAS_VERSION, project: session.project(), mode };
       writeMessage(heartbeat, { sessionId: session.id, pid: process.pid, updatedAt: lastHeartbeat, piPermit });
       if (isFirst) sweepHeartbeats(dirname(heartbeat));
     } catch (error) {

@@ -1,5 +1,6 @@
 // Finds a subagent's parents and loads their files. policy/parents.ts says how far their rules count.
 import { isRecord } from "../../basics/records.js";
+import { isMode, type Mode, stricterMode } from "../../config/modes.js";
 import { livePolicy } from "../../node/live-policy.js";
 import type { Machine } from "../../paths/disk.js";
 import { isAbsolute } from "../../paths/syntax.js";
@@ -47,5 +48,17 @@ export function inheritance(session: Session): Session["inherit"] {
       if (project.cwd !== cwd || project.trusted !== trusted) parents.push(watchParent(session, project));
     }
     return parents.length === 0 ? own : withParents(own, () => parents.map((load) => load(agent)));
+  };
+}
+
+/** A parent's last mode still counts once it has gone. */
+export function followParentMode(session: Session): Session["parentMode"] {
+  const seen = new Map<string, Mode>();
+  return () => {
+    for (const id of ancestorsOf(session)) {
+      const mode = processState().modes.get(id) ?? extrasOf(readMessage(mailboxOf(session, id).heartbeat) ?? {}).mode;
+      if (isMode(mode)) seen.set(id, mode);
+    }
+    return seen.size > 0 ? [...seen.values()].reduce(stricterMode) : undefined;
   };
 }
