@@ -168,3 +168,10 @@ export function harmOf({ options, command }: Line, { meanings }: Usage): string 
   const sources = [...meanings.map(({ meaning }) => meaning), ...options.map(({ known }) => known), command];
   return sources.find((source) => source?.harm)?.harm;
 }
+
+/** As in `git config`, `go env` and `helm repo`. */
+const SETTINGS_SUBCOMMAND = /^(config|configure|alias|env|remote|repo|lfs|submodule)$/;
+
+/** Whether what it writes are a program's settings. The line does not name that file, which may be the user's own. */
+export const isAboutSettings = ({ levels }: Line): boolean =>
+  levels.some(({ name }, depth) => depth > 0 && SETTINGS_SUBCOMMAND.test(name));

@@ -54,6 +54,8 @@ export type ShellCommand = {
   harm: string | undefined;
   /** How to make it pass over some of the files that it names. */
   exclusion: Exclusion | undefined;
+  /** It is a subcommand such as `git config`. */
+  isAboutSettings?: boolean;
   /** Worked out only when an ask needs it. */
   approvalLimits(): ApprovalLimits;
   /** A harmless one, such as `cd`, needs no rule beside a real command. */

@@ -52,7 +52,9 @@ export function liftEdits(checks: FullCheck[], accesses: readonly Access[], disk
   // Another extension's tool may do anything with its path.
   const edited = new Set(written.flatMap(({ place, tool, span }) => (tool || span ? [place] : [])));
   const isEdit = ({ command, place, surface }: FullCheck): boolean =>
-    command ? command.effects.join() === "write" : surface !== "external_directory" && edited.has(place as Place);
+    command
+      ? command.effects.join() === "write" && !command.isAboutSettings
+      : surface !== "external_directory" && edited.has(place as Place);
   return checks.map((check) =>
     isDefaultAsk(check) && isEdit(check) ? makeCheck(check, { action: "allow", cause: { kind: "edits" } }) : check,
   );

@@ -1,11 +1,12 @@
 // Plan mode denies what is known to change something, and leaves what might to a person.
+
+import { NETWORK } from "../../config/surfaces.js";
 import { SAFE_DEVICES, showPath } from "../../paths/place.js";
 import type { EffectOrUnknown } from "../../programs/effects.js";
 import type { Access } from "../accesses.js";
 import { type CheckResult, type FullCheck, makeCheck, strictestOf } from "../check.js";
 import { shownAs } from "../command-checks.js";
 import { isMcpBaseline } from "../mcp.js";
-import { NETWORK } from "../../config/surfaces.js";
 
 const CHANGES: CheckResult = { action: "deny", cause: { kind: "plan" } };
 const MAY_CHANGE: CheckResult = { action: "ask", cause: { kind: "plan" } };

@@ -31,6 +31,7 @@ export function addCommand(
     words,
     effects: fields.effects ?? READ,
     harm: fields.harm,
+    isAboutSettings: fields.isAboutSettings,
     exclusion: fields.exclusion,
     approvalLimits: fields.approvalLimits ?? (() => ONLY_EXACTLY),
     role,

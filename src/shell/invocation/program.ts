@@ -2,7 +2,7 @@
 
 import { UNKNOWN } from "../../basics/unknown.js";
 import { approvalWidth } from "../../programs/approval-width.js";
-import { type EffectOrUnknown, harmOf, hasWorseForms, onlyReads } from "../../programs/effects.js";
+import { type EffectOrUnknown, harmOf, hasWorseForms, isAboutSettings, onlyReads } from "../../programs/effects.js";
 import { givenIn } from "../../programs/given.js";
 import type { Line } from "../../programs/line.js";
 import { guessedUsage, type Reading, runsItsInput } from "../../programs/reading.js";
@@ -88,6 +88,7 @@ export function recordProgram(invocation: Invocation, callee: Callee, state: Sta
     words: (line && name.trusted && !isRunner ? withoutGlobals(words, line, true) : words).map(({ text }) => text),
     effects,
     harm: reading && effects.includes("destructive") ? harmOf(reading.line, reading.usage) : undefined,
+    isAboutSettings: line && isAboutSettings(line),
     approvalLimits: reading && (() => approvalLimits(reading, invocation, name.known, effects)),
     exclusion: skips && walk && line && exclusionOf(walk, line),
     role,
