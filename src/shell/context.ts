@@ -49,7 +49,8 @@ export type ShellFunction = { called: boolean; running: boolean; run(state: Stat
 
 /** One stage of a pipeline. If it is a simple command, that fills in the last two fields. */
 export type Pipe = {
-  readonly node: Syntax.SyntaxNode;
+  /** A stage of PowerShell's has none. */
+  readonly node?: Syntax.SyntaxNode;
   /** It is not the first stage. */
   readonly isFed: boolean;
   /** Its input is nothing but paths, as `find` prints them. */

@@ -162,6 +162,8 @@ test.each([
   ["gci data | Remove-Item", "deny"],
   ["gci -Directory | Copy-Item -Destination out -Recurse", "deny"],
   ["Compress-Archive site a.zip", "deny"],
+  ["git log; rg a", "deny"],
+  ["git log | rg a", "allow"],
   ["gci -Recurse", "allow"],
   ["gci -r; 'a' | sls a", "allow"],
   ["gci -r | sls a -Path src/a.ts", "allow"],

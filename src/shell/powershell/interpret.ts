@@ -19,7 +19,7 @@ const NOT_FOLLOWED: ReadonlySet<string> = new Set(
   foreach-object foreach % if for while do switch try trap function filter class using param return throw`.split(/\s+/),
 );
 
-function runWords(tokens: readonly Token[], state: State, context: Context): EndStates {
+function runWords(tokens: readonly Token[], isFed: boolean, state: State, context: Context): EndStates {
   const { home, platform } = context.disk;
   const all: Token[] = [];
   for (const [index, token] of tokens.entries()) {
@@ -48,7 +48,8 @@ function runWords(tokens: readonly Token[], state: State, context: Context): End
   const cmdlet = findCmdlet(name);
   if (cmdlet) return runCmdlet(cmdlet, words, state, context);
   const native = words.map((word) => ({ ...word, text: expandHome(word.text, home, platform) }));
-  runCommand({ words: native, input: NO_INPUT }, state, context);
+  const pipe = { isFed, holdsOnlyPaths: false, printsOnlyPaths: false, keeps: undefined };
+  runCommand({ words: native, input: NO_INPUT, pipe }, state, context);
   return endsIn(
     ["pop-location", "popd"].includes(name) ? { ...state, directories: [context.disk.cwd, UNKNOWN] } : state,
   );
@@ -67,7 +68,7 @@ export function interpretPowerShell(start: State, context: Context): EndStates {
     if (operator !== "|") pipelineStart = printed.length;
     const piped = { ...context, handedOn: [...context.handedOn, ...printed.slice(pipelineStart)] };
     const next = state.directories
-      .map((directory) => runWords(pending, { ...state, directories: [directory] }, piped))
+      .map((directory) => runWords(pending, operator === "|", { ...state, directories: [directory] }, piped))
       .reduce(joinEnds);
     ends = {
       ok: operator === "||" ? join(ends.ok, next.ok) : next.ok,
