@@ -25,22 +25,32 @@ const onDemand = {
 };
 
 const TABLE = "src/programs/table/index.ts";
+const SHA = "@noble/hashes/sha2.js";
 
 /**
- * The table of programs is large, so Pi loads it with the first command and not at its start.
- * @type {import("esbuild").Plugin}
+ * Loads a module from `vendor/FILE.cjs` when one of its exports is first used, and not at Pi's start.
+ * @param {string} file
+ * @param {RegExp} filter matches the module as it is imported
+ * @param {string[]} names its exports
+ * @returns {import("esbuild").Plugin}
  */
-const tableOnDemand = {
-  name: "table-on-demand",
+const onFirstUse = (file, filter, names) => ({
+  name: `${file}-on-first-use`,
   setup(builder) {
-    const getter = (/** @type {string} */ name) => `get ${name}() { return require("./vendor/programs.cjs").${name}; }`;
+    const getters = names.map((name) => `get ${name}() { return require("./vendor/${file}.cjs").${name}; }`);
     builder.onResolve({ filter: /^\.\/vendor\// }, () => ({ external: true }));
-    builder.onLoad({ filter: /./, namespace: "table" }, () => ({
-      contents: `module.exports = { ${["FAMILIES", "CMDLETS"].map(getter).join(", ")} };`,
+    builder.onLoad({ filter: /./, namespace: file }, () => ({
+      contents: `module.exports = { ${getters.join(", ")} };`,
     }));
-    builder.onResolve({ filter: /^\.\/table\/index\.js$/ }, () => ({ path: TABLE, namespace: "table" }));
+    builder.onResolve({ filter }, () => ({ path: file, namespace: file }));
   },
-};
+});
+
+/** The table of programs is large, and only a hashed MCP name needs SHA-256. */
+const FIRST_USE = [
+  onFirstUse("programs", /^\.\/table\/index\.js$/, ["FAMILIES", "CMDLETS"]),
+  onFirstUse("sha2", /^@noble\/hashes\/sha2\.js$/, ["sha256"]),
+];
 
 // For `yaml`, and for the bundled CommonJS libraries that require Node's own modules.
 const REQUIRE =
@@ -67,7 +77,7 @@ export async function buildBundles() {
       ...COMMON,
       platform: "node",
       banner: { js: REQUIRE },
-      plugins: [onDemand, tableOnDemand],
+      plugins: [onDemand, ...FIRST_USE],
       // Less text to scan at every start.
       minify: true,
       entryPoints: { cli: "src/cli/main.ts", pi: "src/pi/extension.ts" },
@@ -80,6 +90,7 @@ export async function buildBundles() {
       outExtension: { ".js": ".cjs" },
       entryPoints: {
         "vendor/programs": TABLE,
+        "vendor/sha2": SHA,
         ...Object.fromEntries(ON_DEMAND.map((name) => [`vendor/${name}`, name])),
       },
     }),

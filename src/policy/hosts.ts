@@ -20,9 +20,10 @@ const PORTS: ReadonlyMap<string, string> = new Map(
     .map((pair) => pair.split(":") as [string, string]),
 );
 
-/** A path, a socket, or an address that holds its content. `//host` is none of them. */
-const LOCAL =
-  /^(\/(?!\/)|\.\.?([\\/]|$)|~|[a-z]:\\|(file|unix|npipe|fd|data|about|blob|javascript|mailto|urn):(?!\d+(\/|$)))/i;
+/** A path or a socket. `//host` is neither, and to curl `~@host` and `file:x@host` hold a user's name. */
+const LOCAL = /^(\/(?!\/)|(\.\.?|~[^@/]*)(\/|$)|(\.\.?|[a-z]:)\\[^@]*$|(file|unix|npipe|fd):\/)/i;
+/** A browser connects to nothing for these. */
+const NO_CONNECTION = /^\s*(file|data|about|blob|javascript|mailto|urn):(?!\d+(\/|$))/i;
 /** Browsers and curl forgive any number of slashes after a web scheme. */
 const SCHEME = /^(?:view-source:)?(?:(https?|wss?|ftp):(?!\d+(?:\/|$))[\\/]*|([a-z\0][\w+.\0-]*):\/+|\/\/)/i;
 const BARE_IPV6 = /^[\da-f]*:[\da-f]*:[\da-f:.]*(%\w+)?$/i;
@@ -99,13 +100,15 @@ export function hostsIn(address: string, defaultPort: string = UNKNOWN): Host[] 
     .replace(/[\t\n\r]/g, "")
     .replace(/^[^\0!-\uffff]+/, "")
     .trim();
-  if (tidy === UNKNOWN) return [ANY_HOST];
+  // To curl, `@name` is a file that lists URLs.
+  if (tidy.startsWith("@")) return [ANY_HOST];
   const hosts = choicesOf(tidy).flatMap((choice) => hostsOfChoice(choice, defaultPort));
   return [...new Map(hosts.map((host) => [hostKey(host), host])).values()];
 }
 
 /** The same for a field of a tool's input, which may also hold a server's own kind of name, such as `note://1`. */
 export function hostsInField(text: string, needsScheme: boolean): Host[] {
+  if (NO_CONNECTION.test(text)) return [];
   // Nothing in a tool's input is filled in later, and `URL` drops a NUL at the start.
   const address = text.replaceAll(UNKNOWN, " ");
   const [prefix, web, other] = SCHEME.exec(address.replace(/[^!-\uffff]/g, "")) ?? [];

@@ -73,7 +73,7 @@ export function usageOf(line: Line, input: Input): Usage {
     const { text } = word;
     if (use === "text" || takesRest(use)) continue;
     if (typeof use === "function") add(use(text), word, isOperand);
-    else if (use === "url") add(fileInUrl(text) ?? { hosts: [text] }, word, isOperand);
+    else if (use === "url") add({ ...fileInUrl(text), hosts: [text] }, word, isOperand);
     else if (use === "host") add({ hosts: text.split(",") }, word, isOperand);
     else if (use === "script") usage.scripts.push(word);
     // By convention a lone dash is the standard input or output.

@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { gated, outcomes } from "../support/gated.js";
-import { mockMcp } from "../support/mock-mcp.js";
+import { hashed, mockMcp } from "../support/mock-mcp.js";
 import { describeWith } from "../support/programs.js";
 
 const TOOLS = `import { writeFileSync } from "node:fs";
@@ -29,14 +29,13 @@ describeWith(["node22"], "other tools in real Pi", () => {
     const start = "remove-every-note-that-was-written-before-the-given-date";
     const mcp = { [`my-notes:${start}-for-good`]: "deny", "my-notes:wipe-all": "deny" };
     const { space, run } = gated({ permission: { "*": "allow", mcp } });
-    mockMcp(space, { "my-notes": "codemode" }, { more: true });
-    const code = `await tools.mcp__my_notes__get_note({});
-      const names = ALL_TOOLS.map(({ name }) => name).filter((name) => /_[0-9a-f]{8}$/.test(name));
-      const results = await Promise.allSettled(names.map((name) => tools[name]({})));
-      return JSON.stringify(results.map((each) => each.value ?? String(each.reason)));`;
-    const [{ nested, text }] = (await run({ calls: [{ tool: "codemode", input: { code } }] })).calls;
-    expect(outcomes({ calls: nested.slice(1) }).sort()).toEqual(["blocked", "blocked", "blocked", "ran"]);
-    expect(text).toContain(`MCP RAN ${start}-dry-run`);
+    mockMcp(space, { "my-notes": "direct" }, { more: true });
+    const tools = [`${start}-dry-run`, `${start}-for-good`, "wipe-all"];
+    const result = await run({ calls: tools.map((tool) => ({ tool: hashed("my-notes", tool), input: {} })) });
+    expect(result.calls).toMatchObject([
+      { outcome: "ran", text: `MCP RAN ${start}-dry-run {}` },
+      ...Object.keys(mcp).map((pattern) => ({ outcome: "blocked", text: expect.stringContaining(`"${pattern}"`) })),
+    ]);
   });
 
   test("a patch tool cannot change .env", async () => {

@@ -52,6 +52,17 @@ describe("the hosts of a command", () => {
       "a.example b.example:873 c.example:1",
     ],
     ["nc -z a.example 25; nc -l 8000; ping ::1; telnet b.example 1", "a.example:25 [::1] b.example:1"],
+    ["curl '~@a.example' data:x@b.example file:x@c.example --url @list", "… a.example:80 b.example:80 c.example:80"],
+    ["wget -e use_proxy=true -e http_proxy=p.example:1 https://a.example", "p.example:1 a.example"],
+    [
+      "pip install https://a.example/x.whl; npm i git+ssh://git@b.example/x; svn co https://c.example",
+      "a.example b.example:22 c.example",
+    ],
+    [
+      "gh repo clone https://a.example/x; psql postgres://u@b.example/db; echo https://c.example",
+      "a.example b.example:5432",
+    ],
+    ["echo a > /dev/tcp/a.example/25", "a.example:25"],
     ["psql -h /var/run; pip install -f wheels x; docker -H unix:///a ps", ""],
   ])("%s", (command, hosts) => expect(hostsOf(decide("bash", command))).toBe(hosts));
 
@@ -176,6 +187,17 @@ test("an untrusted project can deny a host, and cannot allow one", () => {
   const text = JSON.stringify({ permission: { network: { "a.example": "allow", "ok.example": "deny" } } });
   const { bash } = withRules(NETWORK, { sources: [{ scope: "project", trusted: false, text }] });
   expect([bash("curl a.example"), bash("curl ok.example")]).toEqual(["ask", "deny"]);
+});
+
+test("a locked ask on a host holds against a later allow, an approval and yolo", () => {
+  const sources = [{ scope: "project", trusted: true, text: '{"permission": {"network": "allow"}}' }];
+  const world = {
+    sources,
+    settings: { yoloMode: true },
+    options: { approvals: [{ surface: "network", pattern: "*" }] },
+  };
+  const { bash } = withRules({ "a.example": { action: "ask", locked: true } }, world);
+  expect(["curl a.example", 'curl "$URL"', "curl b.example"].map(bash)).toEqual(["ask", "ask", "allow"]);
 });
 
 test.each([true, false])("a parent answers for a host by its own rules (with the whole call: %s)", (isWhole) => {

@@ -1,7 +1,7 @@
-import { createHash } from "node:crypto";
 import { describe, expect, test } from "vitest";
 import { isAlwaysDenied } from "../../src/policy/always-denied.js";
 import { compilePolicy } from "../../src/policy/policy.js";
+import { hashed } from "../support/mock-mcp.js";
 import { environmentOf, policyOf } from "../support/policy.js";
 
 describe("MCP resources", () => {
@@ -41,8 +41,6 @@ describe("MCP resources", () => {
 });
 
 describe("hashed MCP names", () => {
-  const hashed = (server, tool) =>
-    `${`mcp__${server}__${tool}`.replace(/\W/g, "_").slice(0, 55)}_${createHash("sha256").update(`${server}\0${tool}`).digest("hex").slice(0, 8)}`;
   const START = "remove-every-note-that-was-written-before-the-given-date";
   const [LONG, TWIN] = [`${START}-for-good`, `${START}-dry-run`];
   const spellings = [

@@ -1,3 +1,4 @@
+import { createHash } from "node:crypto";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import type { Workspace } from "./workspace.js";
@@ -18,4 +19,10 @@ export function mockMcp(
     { command: process.execPath, args: more ? [SERVER, "--more"] : [SERVER], exposure },
   ]);
   space.write(join(space.agentDir, "mcp.json"), { mcpServers: Object.fromEntries(entries) });
+}
+
+/** Pi's name for a tool whose plain name is too long, or collides. */
+export function hashed(server: string, tool: string): string {
+  const hash = createHash("sha256").update(`${server}\0${tool}`).digest("hex");
+  return `${`mcp__${server}__${tool}`.replace(/\W/g, "_").slice(0, 55)}_${hash.slice(0, 8)}`;
 }

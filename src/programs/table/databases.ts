@@ -1,4 +1,5 @@
 // The clients of databases. A query is a read, or a remote read where there is a server.
+import { addressOrName } from "../languages/address.js";
 import type { Dialect } from "../languages/sql.js";
 import { mergeMeanings, readClientScript } from "../languages/sql-clients.js";
 import { type Command, each, type Family, type Given, type Meaning, type Option } from "../spec.js";
@@ -40,9 +41,9 @@ function embedded(dialect: Dialect, queryOptions: readonly string[]): Command {
 }
 
 const POSTGRES = {
-  style: "gnu", operands: ["text"], help: ["--help", "-?", "--version", "-V"], variables: /^(PSQLRC|PSQL_PAGER|PGOPTIONS|PGSYSCONFDIR)$/,
-  values: spaced("-d,--dbname -p,--port -U,--username"), flags: spaced("-w,--no-password -W,--password"),
-  options: { "-h --host": { value: "host" } },
+  style: "gnu", operands: [addressOrName], help: ["--help", "-?", "--version", "-V"], variables: /^(PSQLRC|PSQL_PAGER|PGOPTIONS|PGSYSCONFDIR)$/,
+  values: spaced("-p,--port -U,--username"), flags: spaced("-w,--no-password -W,--password"),
+  options: { "-h --host": { value: "host" }, "-d --dbname": { value: addressOrName } },
 } satisfies Command;
 
 const MYSQL = {

@@ -4,6 +4,7 @@ import type { Input } from "../../programs/spec.js";
 import { addFile, type Context, cannotRead } from "../context.js";
 import { expandText, PIPE } from "../expand/parts.js";
 import { expandWords } from "../expand/words.js";
+import { addSocket } from "../invocation/hosts.js";
 import { mayBeHandedOn, reachHandedOn } from "../invocation/trees.js";
 import { spanOf } from "../spans.js";
 import type { State } from "../state/state.js";
@@ -17,6 +18,7 @@ export function addRedirect({ operator, target }: Syntax.Redirect, state: State,
   for (const directory of target ? state.directories : []) {
     for (const word of expandWords([target as Syntax.Word], directory, state, context).flat()) {
       if (operator === ">&" && /[$`]/.test(word.text)) cannotRead(context, word.span, "bash expands its target twice");
+      addSocket(word, context);
       const isDescriptor = operator.endsWith("&") && /^(\d+-?|-)$/.test(word.text);
       if (mayBeHandedOn(word.text)) reachHandedOn(direction, false, word.span, context);
       if (!isDescriptor) addFile(context, word, directory, direction, direction === "read" ? undefined : "redirect");

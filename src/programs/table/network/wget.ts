@@ -33,7 +33,7 @@ export const WGET: Command = {
     "-i --input-file": { value: addressList, effect: "unknown" }, "--config": { value: "read", effect: "unknown" },
     ...each<Option>(spaced("-o,--output-file -a,--append-output --save-cookies --warc-file --hsts-file --rejected-log"), { value: "write" }),
     ...each<Option>(spaced("-r,--recursive -m,--mirror -p,--page-requisites -k,--convert-links -b,--background"), { effect: "write" }),
-    "-e --execute": { value: (text) => ({ hosts: /^\s*\w+[_-]proxy\s*=\s*(.{4,})/i.exec(text)?.slice(1) }), effect: "unknown" },
+    "-e --execute": { value: (text) => ({ hosts: /^\s*(?:https?|ftp)[_-]?proxy\s*=\s*(.+)/i.exec(text)?.slice(1) }), effect: "unknown" },
     "--use-askpass": { value: "script" },
     "-O --output-document": { value: "write", changes: { operands: ["url"] } },
     "--spider": { changes: { operands: ["url"] } },

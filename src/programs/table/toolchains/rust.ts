@@ -44,8 +44,8 @@ export const RUST: Family = {
         options: { ...MANIFEST, "-n --dry-run": { instead: "remote-read" } } },
       ...all("build b, check c, test t, run r, bench, clippy, doc d, fix, rustc, nextest, package, uninstall", BUILDS),
       ...all("rustdoc, expand, miri, watch, llvm-cov, tarpaulin, udeps, deny, audit, outdated", BUILDS),
-      install: { effect: "run", flags: list("-f --force"), values: list("--version, --git, --path"),
-        options: { "--list": { instead: "read" } } },
+      install: { effect: "run", flags: list("-f --force"), values: list("--version, --path"),
+        options: { "--list": { instead: "read" }, "--git": { value: "url" } } },
       fmt: {
         effect: "write", flags: ["--all"], values: ["-p --package"],
         options: { ...MANIFEST, ...all<Option>("--check, --version", { instead: "read" }) },
