@@ -29,13 +29,17 @@ describeWith(["node22"], "other tools in real Pi", () => {
     const start = "remove-every-note-that-was-written-before-the-given-date";
     const mcp = { [`my-notes:${start}-for-good`]: "deny", "my-notes:wipe-all": "deny" };
     const { space, run } = gated({ permission: { "*": "allow", mcp } });
-    mockMcp(space, { "my-notes": "direct" }, { more: true });
-    const tools = [`${start}-dry-run`, `${start}-for-good`, "wipe-all"];
-    const result = await run({ calls: tools.map((tool) => ({ tool: hashed("my-notes", tool), input: {} })) });
-    expect(result.calls).toMatchObject([
-      { outcome: "ran", text: `MCP RAN ${start}-dry-run {}` },
-      ...Object.keys(mcp).map((pattern) => ({ outcome: "blocked", text: expect.stringContaining(`"${pattern}"`) })),
-    ]);
+    // A denied tool is hidden from the model, but a script can still call it.
+    mockMcp(space, { "my-notes": "codemode" }, { more: true });
+    const calls = [`${start}-dry-run`, `${start}-for-good`, "wipe-all"].map((tool) => ({
+      tool: "codemode",
+      input: { code: `return await tools.${hashed("my-notes", tool)}({});` },
+    }));
+    const result = await run({ calls });
+    expect(outcomes({ calls: result.calls.flatMap(({ nested }) => nested) })).toEqual(["ran", "blocked", "blocked"]);
+    expect(result.calls.map(({ text }) => text)).toEqual(
+      [`MCP RAN ${start}-dry-run`, ...Object.keys(mcp)].map((text) => expect.stringContaining(text)),
+    );
   });
 
   test("a patch tool cannot change .env", async () => {
