@@ -15,9 +15,9 @@ function strayOf(check: FullCheck, all: readonly FullCheck[], text: string): Str
   const { reached, span, place, value } = check;
   if (reached) return { check, name: reached.entry.name, exclusion: reached.tree.exclusion };
   if (!span || !place || !/[*?[]/.test(text.slice(span.start, span.end))) return undefined;
-  const exclusion = all.find(
-    ({ command }) => command?.exclusion && command.span.start <= span.start && span.end <= command.span.end,
-  )?.command?.exclusion;
+  const exclusion = all
+    .find(({ command }) => command?.exclusion && command.span.start <= span.start && span.end <= command.span.end)
+    ?.command?.exclusion?.();
   return exclusion && { check, name: value.replace(/^.*[\\/]/s, ""), exclusion };
 }
 

@@ -230,6 +230,8 @@ export type Command = Operands & {
   excludingOperand?: RegExp;
   /** The directories that it walks. An operand that is moved, or removed as a tree, needs no entry here. */
   walks?: (line: WalkLine) => Walk | undefined;
+  /** Its walk only says what it prints, which matters only in a pipeline, a substitution or a function. */
+  onlyPrints?: true;
   /** It prints some of the lines of its input as they are: those that pass this test, or any if there is none. */
   filters?: (given: Given) => ((line: string) => boolean) | undefined;
 

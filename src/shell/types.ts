@@ -53,7 +53,7 @@ export type ShellCommand = {
   /** What it loses, in words, if it is destructive. */
   harm: string | undefined;
   /** How to make it pass over some of the files that it names. */
-  exclusion: Exclusion | undefined;
+  exclusion: (() => Exclusion | undefined) | undefined;
   /** It is a subcommand such as `git config`. */
   isAboutSettings?: boolean;
   /** Worked out only when an ask needs it. */

@@ -91,8 +91,8 @@ export const BUILTINS: Family = {
     values: ["-q", "-m"], examples: { read: ["bind -l"] },
   },
   complete: { operands: ["text"], options: { "-p": ONLY_READS }, examples: { read: ["complete -p"] } },
-  echo: plain("echo hello", { walks: wordsWalk }),
-  printf: plain("printf '%s' a", { walks: wordsWalk, optionsFirst: true, values: ["-v"] }),
+  echo: plain("echo hello", { walks: wordsWalk, onlyPrints: true }),
+  printf: plain("printf '%s' a", { walks: wordsWalk, onlyPrints: true, optionsFirst: true, values: ["-v"] }),
   wait: plain("wait", { values: ["-p"] }),
   read: plain("read -r -t 0 line", { values: ["-a", "-d", "-i", "-n", "-N", "-p", "-t", "-u"] }),
   "mapfile readarray": plain("mapfile -t lines", {

@@ -38,14 +38,16 @@ export function grepWalk(line: WalkLine): Walk | undefined {
 export function grepWalkWithNamed(line: WalkLine): Walk | undefined {
   const walk = grepWalk(line);
   if (line.isUnsure || line.files.length === 0) return walk;
-  const [takes, included] = [takenByGrep(line), line.values("--include").map((glob) => globTest(glob))];
+  const hasFilters = line.has("--include", "--exclude");
   function skips(operand: string): boolean {
+    if (!hasFilters) return false;
+    const included = line.values("--include").map((glob) => globTest(glob));
     const endings = operand.split("/").map((_, at, names) => names.slice(at).join("/"));
     const name = endings.pop() ?? "";
     const mayBeIncluded = endings.some((ending) => included.some((test) => test?.(ending) ?? true));
-    return !operand.includes(UNKNOWN) && !mayBeIncluded && !takes({ name });
+    return !operand.includes(UNKNOWN) && !mayBeIncluded && !takenByGrep(line)({ name });
   }
-  return { does: "read", roots: [], ...walk, exclude: EXCLUDE, skips };
+  return { does: walk?.does ?? "read", roots: walk?.roots ?? [], selection: walk?.selection, exclude: EXCLUDE, skips };
 }
 
 export function linesKeptByGrep({ has, values, operands }: Given): Test | undefined {

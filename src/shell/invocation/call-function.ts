@@ -11,7 +11,9 @@ export function callFunctions(words: readonly Word[], state: State, context: Con
       cannotRead(context, (words[0] as Word).span, "the function calls itself");
       return withUnsureVariables(state);
     }
-    const { beforeLocals } = context.analysis;
+    const { beforeLocals, captured } = context.analysis;
+    // The body runs in the context of its definition, where the names that are piped to this call are not known.
+    captured.push(...context.handedOn.filter((listed) => !captured.includes(listed)));
     const earlier = beforeLocals.length;
     const called = body.run(withParameters(state, [listOf(words.slice(1))]), context);
     const end = withParameters(called, state.parameters);

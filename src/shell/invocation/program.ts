@@ -67,9 +67,11 @@ export function recordProgram(invocation: Invocation, callee: Callee, state: Sta
   const line = reading?.line;
   const usage = name.trusted ? reading?.usage : guessedUsage(words);
   const changesNothing = onlyReads(effects) || role === "wrapper" || role === "privileged";
+  const isUnheard = line?.command.onlyPrints && !(context.pipe || context.inSubstitution || context.inFunction);
   const walk =
-    reading &&
-    walkOf(reading, input, Boolean(pipe?.isFed) || (line?.command.walks !== undefined && input() !== undefined));
+    !reading || isUnheard
+      ? undefined
+      : walkOf(reading, input, Boolean(pipe?.isFed) || (line?.command.walks !== undefined && input() !== undefined));
   const { does, skips } = (name.trusted && walk) || {};
   const manner = { onlyReads: changesNothing, walks: does, skips };
   const { absolutes, directories } = touchFiles(usage?.files ?? [], manner, directory, context);
@@ -90,7 +92,7 @@ export function recordProgram(invocation: Invocation, callee: Callee, state: Sta
     harm: reading && effects.includes("destructive") ? harmOf(reading.line, reading.usage) : undefined,
     isAboutSettings: line && isAboutSettings(line),
     approvalLimits: reading && (() => approvalLimits(reading, invocation, name.known, effects)),
-    exclusion: skips && walk && line && exclusionOf(walk, line),
+    exclusion: skips && walk && line && (() => exclusionOf(walk, line)),
     role,
     ...spell(written, forms, absolutes, context.disk.home),
     byMeaning: byMeaning(forms, reading, absolutes, context.disk.home),

@@ -62,8 +62,8 @@ export function exclusionOf({ exclude }: Walk, { words, options, operands, level
 export function addWalk(walk: Walk, line: Line | undefined, directory: string, span: Span, context: Context): Listed[] {
   const { analysis, disk } = context;
   const { does, roots, selection = {} } = walk;
-  if (context.isElsewhere) return [];
   if (walk.also) addWalk(walk.also, line, directory, span, context);
+  if (context.isElsewhere || roots.length === 0) return [];
   if (does !== "list" && roots.some(mayBeHandedOn)) reachHandedOn(does, selection.maxDepth !== 0, span, context);
   const exclusion = line && exclusionOf(walk, line);
   const listed = roots
