@@ -26,3 +26,25 @@ export function decodeText(bytes: Uint8Array): string {
   if (encoding.startsWith("utf-32")) return decodeUtf32(bytes, encoding === "utf-32le");
   return new TextDecoder(encoding).decode(bytes);
 }
+
+function encode(text: string, encoding: Encoding | undefined): Uint8Array {
+  if (encoding === undefined) return new TextEncoder().encode(text);
+  const [isWide, isLittle] = [encoding.startsWith("utf-32"), encoding.endsWith("le")];
+  const units = isWide ? [...text] : text.split("");
+  const view = new DataView(new ArrayBuffer(units.length * (isWide ? 4 : 2)));
+  for (const [at, unit] of units.entries()) {
+    if (isWide) view.setUint32(at * 4, unit.codePointAt(0) ?? 0, isLittle);
+    else view.setUint16(at * 2, unit.charCodeAt(0), isLittle);
+  }
+  return new Uint8Array(view.buffer);
+}
+
+/** How to save a changed text as this file was saved. Undefined if that would not give back even its present bytes. */
+export function encoderFor(bytes: Uint8Array): ((text: string) => Uint8Array) | undefined {
+  const text = decodeText(bytes);
+  const isSame = (other: Uint8Array): boolean =>
+    other.length === bytes.length && other.every((byte, at) => byte === bytes[at]);
+  return ["", "\ufeff"]
+    .map((mark) => (changed: string) => encode(mark + changed, wideEncoding(bytes)))
+    .find((encoder) => isSame(encoder(text)));
+}

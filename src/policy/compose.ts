@@ -63,10 +63,11 @@ const ownedBy = (loaded: readonly Loaded[], ...owners: Owner[]): Loaded[] =>
 
 const filesOf = (loaded: readonly Loaded[]): Config[] => loaded.flatMap(({ files }) => files);
 
+/** Locked rules alone, as in `guardrails`, only add restrictions, so they do not take the starter's place. */
+export const isPolicy = ({ hasPermission, hasLocks, rules }: Config): boolean =>
+  hasPermission && !(hasLocks && rules.every(({ locked }) => locked));
+
 function presetBeneath(loaded: readonly Loaded[]): Composition["beneath"] {
-  // Locked rules alone, as in `guardrails`, only add restrictions, so they do not take the starter's place.
-  const isPolicy = ({ hasPermission, hasLocks, rules }: Config): boolean =>
-    hasPermission && !(hasLocks && rules.every(({ locked }) => locked));
   const policies = ownedBy(loaded, "trusted").filter(({ files, broken }) => broken || files.some(isPolicy));
   if (policies.length === 0) return "starter";
   return policies.some(({ source }) => source.scope === "global") ? undefined : "secrets";

@@ -1,0 +1,45 @@
+// Saves rules in the user's or the project's config, and says where they went and whether they count.
+import { parseSource } from "../../config/parse.js";
+import { isStricter, type Rule } from "../../config/types.js";
+import { findRule, type NewRule, withPreset, withRule } from "../../config/with-rule.js";
+import { editConfig } from "../../node/edit-config.js";
+import { overruledBy, presetToKeep } from "../../policy/new-rule.js";
+import { oneLine } from "../../report/printable.js";
+import type { Session } from "./session.js";
+
+const describe = ({ action, surface, pattern }: NewRule): string => `${action} ${surface} "${oneLine(pattern)}"`;
+
+function whyMoot(session: Session, rule: Rule): string[] {
+  const policy = session.refreshPolicy({ forMcp: true });
+  const ownerOf = ({ source }: Rule): string | undefined =>
+    policy.composition.files.find(({ config }) => config.name === source)?.owner;
+  const other = overruledBy(policy, rule);
+  if (ownerOf(rule) === "untrusted" && (rule.action === "allow" || (other && isStricter(other.action, rule.action))))
+    return ["It has no effect yet, because an untrusted project can only tighten. Run /trust, and restart Pi."];
+  if (!other) return [];
+  const kind = other.locked ? "a locked rule" : "another rule";
+  return [`But ${kind} wins over it: ${describe(other)} (${session.shortPath(other.source)}:${other.line}).`];
+}
+
+/** All of the rules are saved, or none. Resolves to the text for the user. */
+export async function addRule(
+  session: Session,
+  scope: "project" | "global",
+  rules: readonly NewRule[],
+): Promise<string> {
+  const path = session.files[scope].config;
+  const shown = session.shortPath(path);
+  let saved = "";
+  let preset: ReturnType<typeof presetToKeep>;
+  await editConfig(path, shown, (text) => {
+    preset = presetToKeep(session.refreshPolicy().sources, session.machine, scope);
+    saved = rules.reduce(withRule, preset ? withPreset(text, preset) : text);
+    return saved;
+  });
+  const written = parseSource({ text: saved, name: path }).rules;
+  const lines = rules
+    .flatMap((rule) => findRule(written, rule) ?? [])
+    .flatMap((rule) => [`Saved ${describe(rule)} in ${shown}:${rule.line}`, ...whyMoot(session, rule)]);
+  if (preset) lines.push(`The file extends "${preset}", so the rules that applied before still do.`);
+  return lines.join("\n");
+}
