@@ -17,6 +17,7 @@ export default async function piPermit(pi: sdk.ExtensionAPI): Promise<void> {
       // Older Pi has the second name only.
       hasTrustInputs: sdk.hasTrustRequiringProjectResources ?? Reflect.get(sdk, "hasProjectTrustInputs"),
       loadToolkit: () => import("@earendil-works/pi-tui"),
+      diffTools: sdk,
     });
   } catch (error) {
     const cause = String(error).split("\n", 1)[0];

@@ -14,11 +14,12 @@ import { publishService } from "./compat/globals.js";
 import { createService, type Service } from "./compat/service.js";
 import { newCallId } from "./gate/call.js";
 import { createGate, type Gate, type Observer } from "./gate/gate.js";
-import { type Outcome, whyBlocked } from "./gate/outcome.js";
+import { type Outcome, stopsTurn, whyBlocked } from "./gate/outcome.js";
 import type { Start } from "./host.js";
 import { ignoringErrors } from "./ignoring-errors.js";
 import { warnOfOtherExtensions } from "./other-extensions.js";
 import { userApprover } from "./prompt/ask-user.js";
+import { turnStopper } from "./prompt/stop.js";
 import { logObserver } from "./review-log.js";
 import { modeFromFlags, modeTeller, registerModeControls } from "./session/modes.js";
 import { tell } from "./session/notices.js";
@@ -93,6 +94,7 @@ async function gateSkill(name: string, ctx: ExtensionContext, open: () => Open):
 export const start: Start = (pi, host) => {
   let open: Open | undefined;
   const tellMode = modeTeller();
+  const stopAfter = turnStopper(pi);
 
   function close(isReplaced = true): void {
     open?.cleanups.forEach(ignoringErrors);
@@ -181,6 +183,11 @@ export const start: Start = (pi, host) => {
       toolCallId,
       signal: ctx.signal,
     });
-    return outcome instanceof Promise ? outcome.then((ended) => toResult(ended, session)) : toResult(outcome, session);
+    if (!(outcome instanceof Promise)) return toResult(outcome, session);
+    return outcome.then((ended) => {
+      if (!stopsTurn(ended)) return toResult(ended, session);
+      stopAfter(toolCallId);
+      return { ...toResult(ended, session), terminate: true };
+    });
   };
 };

@@ -1,4 +1,5 @@
 // What the entry file hands to the bundle, which cannot import Pi itself.
+import type * as Sdk from "@earendil-works/pi-coding-agent";
 import type {
   ExtensionAPI,
   ExtensionContext,
@@ -13,6 +14,10 @@ export type Toolkit = Pick<
   "Input" | "decodeKittyPrintable" | "isKeyRelease" | "isKeyRepeat" | "matchesKey" | "truncateToWidth" | "visibleWidth"
 >;
 
+/** What the prompt needs of Pi to show a change. Pi 0.79 does not export `generateDiffString`. */
+export type DiffTools = Pick<typeof Sdk, "createEditTool" | "getLanguageFromPath" | "highlightCode" | "renderDiff"> &
+  Partial<Pick<typeof Sdk, "generateDiffString">>;
+
 export type Host = {
   agentDir: string;
   packageDir: string;
@@ -20,6 +25,7 @@ export type Host = {
   hasTrustInputs: ((cwd: string) => boolean) | undefined;
   /** Called when a dialog opens, so that it can neither slow nor break the start. */
   loadToolkit: () => Promise<Toolkit>;
+  diffTools: DiffTools;
 };
 
 type Result = ToolCallEventResult | undefined;

@@ -75,7 +75,7 @@ describePi("/permissions", () => {
       calls: [bash("pwd"), bash("pwd", { before: () => space.write(space.globalConfig, "{") })],
     });
     expect(outcomes(on)).toEqual(["ran", "blocked"]);
-    expect(on.dialogs[0].options).toEqual(["Allow once", "Deny", "Deny with a reason"]);
+    expect(on.dialogs[0].options).toEqual(["Allow once", "Deny", "Deny with a reason", "Deny and stop"]);
     expect([...new Set(statuses(on))]).toEqual([undefined, "auto-approve", "permissions: broken config"]);
   });
 });

@@ -65,6 +65,39 @@ describeWith(["node22", "bash", "tmux"], "the dialog in real Pi", () => {
     expect(existsSync(join(space.cwd, "second"))).toBe(false);
   });
 
+  test("shows a coloured diff and every choice at 80×24, and accepts edits", async () => {
+    const space = workspace();
+    const text = Array.from({ length: 200 }, (_, at) => `line ${at + 1}\n`).join("");
+    space.write("a.txt", text);
+    const write = (path: string, content: string) => ({ tool: "write", input: { path, content } });
+    const tui = await openTui({
+      ...space,
+      columns: 80,
+      rows: 24,
+      extensions: [ROOT],
+      calls: [
+        write("a.txt", text.replace(/line (1\d0)/g, "row $1\x1b[2J")),
+        write("b.js", "const b = 1;\n"),
+        write("c.txt", "c"),
+      ],
+    });
+    onTestFinished(() => void tui.close());
+    await tui.waitFor(/scripted/);
+    await tui.type("go");
+
+    const opened = await tui.waitFor(ready("replaces the file"));
+    expect(opened).toContain(" a.txt  replaces the file +10 -10\n -100 line 100\n +100 row 100\\x1b[2J\n");
+    expect(opened).toMatch(/Allow this write call.*Allow once.*accept edits.*deny everywhere.*Deny with a reason/s);
+    const colours = tui.screen({ colours: true }).match(/\[[\d;]+m(?=[-+]100 )/g);
+    expect(new Set(colours).size).toBe(2);
+    tui.keys("Escape");
+
+    await tui.waitFor(ready(String.raw`b.js  new file \+1\n \+1 const b = 1;`));
+    tui.keys("a", "a");
+    await tui.waitFor(new RegExp(`${SCRIPT_DONE}.*edits`, "s"));
+    expect(tui.close().calls.map(({ outcome }) => outcome)).toEqual(["blocked", "ran", "ran"]);
+  });
+
   test("ignores someone who is typing, times out, and closes on an abort", async () => {
     const space = workspace();
     const config = { doublePressToConfirm: false, permission: { "*": "ask" } };
@@ -92,7 +125,7 @@ describeWith(["node22", "bash", "tmux"], "the dialog in real Pi", () => {
     await tui.type("go");
     await tui.waitFor(/▶ touch typed/);
     // The first key means nothing to the dialog, so those that would allow the call count as typing.
-    tui.keys("x", "y", "Enter");
+    tui.keys("z", "y", "Enter");
     await tui.waitFor(ready("▶ touch typed"));
     tui.keys("Escape");
     expect(await tui.waitFor(/confirmation_unavailable/)).not.toContain("Allow once");

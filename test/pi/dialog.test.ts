@@ -6,13 +6,14 @@ import { mergeSettings, type Settings } from "../../src/config/settings.js";
 import type { Question, UserAnswer } from "../../src/pi/prompt/question.js";
 import { askInTerminal } from "../../src/pi/prompt/terminal.js";
 
-const [ENTER, ESC, TAB, DOWN, UP, PAGE_DOWN, END, CLEAR] = [
+const [ENTER, ESC, TAB, DOWN, UP, PAGE_DOWN, HOME, END, CLEAR] = [
   "\r",
   "\x1b",
   "\t",
   "\x1b[B",
   "\x1b[A",
   "\x1b[6~",
+  "\x1b[H",
   "\x1b[F",
   "\x15",
 ];
@@ -31,6 +32,13 @@ const THEME = {
   underline: (text: string) => `\x1b[4m${text}\x1b[24m`,
 };
 const numbered = <Item>(length: number, item: (index: number) => Item) => Array.from({ length }, (_, at) => item(at));
+const OFFERS = { denies: [PUSH, REMOVE], offersEdits: true, offersStop: true };
+const CHANGE: Question["change"] = {
+  kind: "edit",
+  path: "a.txt",
+  notes: [],
+  lines: numbered(100, (at) => ({ sign: at < 3 ? " " : "+", number: `${at + 1}`, text: `line ${at + 1}` })),
+};
 
 async function open(
   question: Partial<Question> = {},
@@ -64,7 +72,7 @@ async function open(
       });
       dialog.lines();
     });
-  const host = { agentDir: "", packageDir: "", hasTrustInputs: undefined, loadToolkit: async () => kit };
+  const host = { loadToolkit: async () => kit, diffTools: {} } as never;
   const ctx = { ui: { custom, getEditorText: () => draft } } as never;
   void askInTerminal(ctx, { ...QUESTION, ...question }, mergeSettings([settings]), host, controller.signal);
   await vi.advanceTimersByTimeAsync(wait);
@@ -109,6 +117,21 @@ describe("keys", () => {
     ["going back drops edits", ["s", TAB, "x", ENTER, ESC, "p", "p"], remember("project")],
   ])("%s", async (_, keys, answer) => {
     expect((await open()).keys(...keys)).toEqual(answer);
+  });
+
+  test.each<[string, string[], object | undefined]>([
+    ["accept edits", ["a", "a"], { kind: "edits" }],
+    ["stop", ["x", "x"], { kind: "stop" }],
+    ["a deny for the project", ["d", "d"], { kind: "save-deny", scope: "project", denies: [PUSH, REMOVE] }],
+    ["a deny for one part", ["f", "\x1b[3~", ENTER], { kind: "save-deny", scope: "global", denies: [REMOVE] }],
+    ["the right arrow reaches the second column", ["\x1b[C", ENTER], { kind: "edits" }],
+  ])("%s", async (_, keys, answer) => {
+    expect((await open(OFFERS)).keys(...keys)).toEqual(answer);
+  });
+
+  test.each(["add a test", "apply it", "assume so", "do it", "fix it"])("typing %j answers nothing", async (words) => {
+    for (const doublePressToConfirm of [true, false])
+      expect((await open(OFFERS, { doublePressToConfirm })).keys(...words, ENTER)).toBeUndefined();
   });
 
   test("the user's hotkeys win over ours, and can act at once", async () => {
@@ -223,9 +246,30 @@ describe("drawing", () => {
     expect(dialog.screen()).toContain("→ bash: pattern59");
   });
 
-  test("promptMaxRows limits the request, not the choices", async () => {
-    const screen = (await open(huge, { promptMaxRows: 6 }, { rows: 50 })).screen();
-    expect(screen.match(/^ [│┆▶•]/gm)).toHaveLength(6);
-    expect(screen).toContain("Deny with a reason");
+  test.each([1, 6, 12, 24])("promptMaxRows of %d holds in every step", async (promptMaxRows) => {
+    for (const change of [undefined, CHANGE]) {
+      const dialog = await open({ ...huge, ...OFFERS, change }, { promptMaxRows }, { rows: 50 });
+      for (const key of [DOWN, "s", TAB, ESC, ESC, "d", ESC, "r", "r"]) {
+        dialog.keys(key);
+        for (const width of [30, 80]) expect(dialog.lines(width).length).toBeLessThanOrEqual(promptMaxRows);
+      }
+    }
+  });
+
+  test.each([40, 80])("at %d columns, the chosen line is in view however few the rows", async (width) => {
+    const dialog = await open({ ...huge, ...OFFERS }, { promptMaxRows: 8 });
+    for (const key of "yspenraxdf") {
+      expect(dialog.lines(width).join()).toContain(`→ ${key}  `);
+      dialog.keys(DOWN);
+    }
+  });
+
+  test("a diff opens at its first changed line, above every choice, and scrolls to both ends", async () => {
+    const dialog = await open({ ...OFFERS, source: undefined, change: CHANGE });
+    expect(dialog.screen()).toMatch(/a\.txt {2}edit \+97\n \+ {2}4 line 4\n.*Allow once.*deny everywhere.*a reason/s);
+    dialog.keys(END);
+    expect(dialog.screen()).toContain("+100 line 100");
+    dialog.keys(HOME);
+    expect(dialog.screen()).toContain("   1 line 1\n");
   });
 });

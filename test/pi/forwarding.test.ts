@@ -102,6 +102,31 @@ describePi("a subagent in another process", () => {
     expect(JSON.parse(readFileSync(answers, "utf8"))).toEqual(["deny", "deny", "allow", "deny", "deny"]);
   });
 
+  test("shows its change from its own directory, unless it may not read the file, and can be told to stop", async () => {
+    const world = gated({ permission: { "*": "ask", read: "allow", bash: { "*": "ask", "ls *": "allow" } } });
+    const { space } = world;
+    space.write("a.txt", "the parent's\n");
+    space.write("sub/a.txt", "the child's\n");
+    space.write("sub/b.txt", "SECRET\n");
+    space.write(space.projectConfig.replace(space.cwd, join(space.cwd, "sub")), {
+      permission: { read: { "*b.txt": "deny" } },
+    });
+    const write = (path) => ({ tool: "write", input: { path, content: "new\n" } });
+    const calls = [write("a.txt"), write("b.txt"), write("c.txt"), bash("id"), bash("ls")];
+    const [parent, child] = await withParent(
+      world,
+      (id) => world.run(asChildOf(id, calls, { cwd: join(space.cwd, "sub") })),
+      { answers: [/once/, /accept edits/, /stop/] },
+    );
+    expect(parent.dialogs).toHaveLength(3);
+    expect(parent.dialogs[0].title).toContain("a.txt: replaces the file +1 -1\n-1 the child's\n+1 new\n");
+    expect(parent.dialogs[1].title).toContain("does not allow reading it");
+    expect(JSON.stringify(parent.dialogs)).not.toContain("SECRET");
+    expect(child.calls.map(({ ran }) => ran)).toEqual([true, true, true, false, false]);
+    expect(child.calls[3].text).toContain("ended the turn");
+    expect([parent.calls[0].ran, parent.timedOut, child.timedOut]).toEqual([false, false, false]);
+  });
+
   test("is blocked when its parent is killed", async () => {
     const world = gated(CONFIG);
     const kill = (_, pi) => process.kill(pi.pid, "SIGKILL") && NO_ANSWER;

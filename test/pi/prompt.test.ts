@@ -36,6 +36,9 @@ describePi("prompts over RPC", () => {
       `Always allow everywhere ${patterns}`,
       "Deny",
       "Deny with a reason",
+      "Deny and stop",
+      `Always deny in this project ${patterns}`,
+      `Always deny everywhere ${patterns}`,
     ]);
     expect(first.dialogs[0].title).toMatch(/`echo a`: bash rule "\*" \(.*config.json:\d+\)\n.*`pwd`/);
     expect(first.calls[6].text).toContain("Not today.");

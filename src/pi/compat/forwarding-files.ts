@@ -3,7 +3,8 @@ import { isRecord } from "../../basics/records.js";
 import { isApproval } from "../../node/approvals-file.js";
 import type { Approval } from "../../policy/types.js";
 import type { DecidedCall } from "../gate/call.js";
-import { type Answer, type AnsweredBy, letsRun, type Outcome, whyBlocked } from "../gate/outcome.js";
+import { type Answer, type AnsweredBy, letsRun, type Outcome, stopsTurn, whyBlocked } from "../gate/outcome.js";
+import { mayShowFile } from "../prompt/change.js";
 import type { Session } from "../session/session.js";
 import { detailsOf } from "./details.js";
 import { outcomeFields } from "./outcome.js";
@@ -36,7 +37,13 @@ export function requestFile(session: Session, decided: DecidedCall, parentId: st
     payload,
     sessionApproval,
     accessIntent: { ...accessIntent, requesterCwd: session.machine.cwd, principal },
-    piPermit: { version: EXTRAS_VERSION, call: decided.call, grants: suggested, pid: process.pid },
+    piPermit: {
+      version: EXTRAS_VERSION,
+      call: decided.call,
+      grants: suggested,
+      pid: process.pid,
+      mayShowFile: mayShowFile(decided.policy, decided.call),
+    },
   };
 }
 
@@ -61,7 +68,7 @@ export function responseFile(session: Session, request: Message, suggested: Appr
     responderSessionId: session.id,
     respondedAt: Date.now(),
     decidedBy: outcomeFields(outcome).decidedBy,
-    piPermit: { version: EXTRAS_VERSION, grants: remembered?.approvals },
+    piPermit: { version: EXTRAS_VERSION, grants: remembered?.approvals, stops: stopsTurn(outcome) || undefined },
   };
 }
 
@@ -69,6 +76,8 @@ export function responseFile(session: Session, request: Message, suggested: Appr
 export function answerIn(response: Message, parentId: string, suggested: Approval[]): Answer {
   const { approved, state, denialReason } = response;
   const by: AnsweredBy = { kind: "parent", sessionId: parentId, account: response.decidedBy };
+  if (approved !== true && extrasOf(response).stops === true)
+    return { kind: "refused", by, reason: undefined, stops: true };
   if (approved !== true || (state !== "approved" && state !== "approved_for_session"))
     return { kind: "refused", by, reason: typeof denialReason === "string" ? denialReason : undefined };
   if (state === "approved") return { kind: "approved", by };

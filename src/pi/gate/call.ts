@@ -2,6 +2,7 @@
 import type { ToolCall } from "../../config/types.js";
 import type { LoadedPolicy } from "../../node/live-policy.js";
 import type { FullDecision } from "../../policy/check.js";
+import type { CompiledPolicy } from "../../policy/policy.js";
 import type { Approval } from "../../policy/types.js";
 
 /** What is known of a call that a subagent has sent to this session for an answer. */
@@ -13,7 +14,11 @@ export type Forwarded = {
   /** What the subagent would remember if the user allowed the call for the session. */
   approvals: Approval[];
   /** Our rules, applied for the subagent's name and directory in place of this session's. */
-  decide(): FullDecision;
+  policy(): LoadedPolicy;
+  /** By default with `policy()`. */
+  decide(policy?: CompiledPolicy): FullDecision;
+  /** The subagent's own rules allow reading the file that the call changes. */
+  mayShowFile: boolean;
 };
 
 export type IncomingCall = {

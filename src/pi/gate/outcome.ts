@@ -17,7 +17,8 @@ export type AnsweredBy =
 /** What came of asking an approver. */
 export type Answer =
   | { kind: "approved"; by: AnsweredBy; remembered?: { scope: ApprovalScope; approvals: Approval[] } }
-  | { kind: "refused"; by: AnsweredBy; reason: string | undefined }
+  /** `stops` if the agent's turn is to end with it. */
+  | { kind: "refused"; by: AnsweredBy; reason: string | undefined; stops?: boolean }
   | { kind: "timed-out" }
   | { kind: "aborted" }
   /** There was nobody to ask, as in a run with no UI. */
@@ -29,6 +30,8 @@ export type Answer =
 export type Outcome = { kind: "allowed" | "denied"; decision: FullDecision } | Answer;
 
 export const letsRun = ({ kind }: Outcome): boolean => kind === "allowed" || kind === "approved";
+
+export const stopsTurn = (outcome: Outcome): boolean => outcome.kind === "refused" && outcome.stops === true;
 
 export const ABORTED_MESSAGE = "The run was aborted before this call was approved.";
 
@@ -46,6 +49,7 @@ export function whyBlocked(outcome: Outcome, shortPath: ShowSource): string | un
     case "denied":
       return describeDenial(outcome.decision, shortPath);
     case "refused":
+      if (outcome.stops) return `${nameOf(outcome.by)} denied this call and ended the turn. Wait for instructions.`;
       return `${nameOf(outcome.by)} denied this call.${outcome.reason ? ` Reason: ${outcome.reason}` : ""}`;
     case "timed-out":
       return "Nobody answered the prompt for this call in time.";

@@ -10,8 +10,11 @@ import type { Approver } from "../gate/gate.js";
 import type { Answer, AnsweredBy } from "../gate/outcome.js";
 import { remember } from "../session/approvals.js";
 import type { Session } from "../session/session.js";
+import { type Change, changeOf, mayShowFile } from "./change.js";
+import { editsModeAllows, suggestDenies } from "./offers.js";
 import type { Question, UserAnswer } from "./question.js";
 import { askOverRpc } from "./rpc.js";
+import { saveDeny } from "./save-deny.js";
 import { askInTerminal } from "./terminal.js";
 
 /** That a command only reads is no reason to think twice, so it goes unsaid. */
@@ -51,6 +54,30 @@ function questionFor(session: Session, decided: DecidedCall, preview: string | u
   };
 }
 
+function changeIn({ host }: Session, { call, policy, forwarded }: DecidedCall): Promise<Change | undefined> {
+  const there = forwarded?.policy() ?? policy;
+  const mayRead = (forwarded?.mayShowFile ?? true) && mayShowFile(there, call);
+  return changeOf(call, there.machine, mayRead, host.diffTools);
+}
+
+/** Adds what is worth working out only if somebody will see it. */
+async function inFull(
+  session: Session,
+  decided: DecidedCall,
+  question: Question,
+  hasPreview: boolean,
+): Promise<Question> {
+  const change = hasPreview ? undefined : await changeIn(session, decided);
+  return {
+    ...question,
+    source: change ? undefined : question.source,
+    change,
+    denies: suggestDenies(decided),
+    offersEdits: editsModeAllows(decided),
+    offersStop: decided.source !== "skill_input",
+  };
+}
+
 function withoutUi({ items }: Question): Answer {
   const asks = items.slice(0, 3).map(({ subject, why }) => `${subject}: ${why}`);
   const message = `This call needs approval, and there is no UI to ask in. It asks for ${asks.join("; ")}.`;
@@ -60,11 +87,16 @@ function withoutUi({ items }: Question): Answer {
 function toAnswer(chosen: UserAnswer, by: AnsweredBy): Answer {
   switch (chosen.kind) {
     case "once":
+    case "edits":
       return { kind: "approved", by };
     case "remember":
       return { kind: "approved", by, remembered: { scope: chosen.scope, approvals: chosen.approvals } };
     case "deny":
       return { kind: "refused", by, reason: chosen.reason || undefined };
+    case "save-deny":
+      return { kind: "refused", by, reason: "Such calls are not wanted, now or later." };
+    case "stop":
+      return { kind: "refused", by, reason: undefined, stops: true };
     case "timeout":
       return { kind: "timed-out" };
     case "abort":
@@ -72,23 +104,35 @@ function toAnswer(chosen: UserAnswer, by: AnsweredBy): Answer {
   }
 }
 
+/** Does what the choice means beyond this call. */
+async function carryOut(session: Session, decided: DecidedCall, chosen: UserAnswer): Promise<void> {
+  const { forwarded } = decided;
+  // On a subagent's call, "for this session" means the subagent's session, and it remembers that itself.
+  if (chosen.kind === "remember" && !(forwarded && chosen.scope === "session"))
+    await remember(session, chosen.scope, chosen.approvals);
+  if (chosen.kind === "edits") session.setMode("edits");
+  if (chosen.kind === "save-deny") await saveDeny(session, decided, chosen.scope, chosen.denies);
+  // The subagent ends its own turn. Ours ends too, or the agent here would carry on and send another.
+  if (chosen.kind === "stop" && forwarded) session.ctx.abort();
+}
+
 /** `previewOf` gives another extension's own wording of a call to its tool. */
 export const userApprover = (session: Session, previewOf: (call: ToolCall) => string | undefined): Approver => ({
   wants: ({ decision }) => decision.action === "ask",
   async answer(decided, onWait) {
     const { ctx, host } = session;
-    const { call, signal, forwarded, policy } = decided;
-    const question = questionFor(session, decided, previewOf(call));
-    if (!ctx.hasUI) return withoutUi(question);
+    const { call, signal, policy } = decided;
+    const preview = previewOf(call);
+    const brief = questionFor(session, decided, preview);
+    if (!ctx.hasUI) return withoutUi(brief);
+    const question = await inFull(session, decided, brief, preview !== undefined);
     if (signal?.aborted) return { kind: "aborted" };
     onWait("user");
     const { settings } = policy.composition;
     const chosen = await (ctx.mode === "tui"
       ? askInTerminal(ctx, question, settings, host, signal)
       : askOverRpc(ctx, question, settings, signal));
-    // On a subagent's call, "for this session" means the subagent's session, and it remembers that itself.
-    if (chosen.kind === "remember" && !(forwarded && chosen.scope === "session"))
-      await remember(session, chosen.scope, chosen.approvals);
+    await carryOut(session, decided, chosen);
     return toAnswer(chosen, { kind: "user", via: ctx.mode });
   },
 });

@@ -2,16 +2,16 @@
 import type { Theme } from "@earendil-works/pi-coding-agent";
 import type { Approval } from "../../policy/types.js";
 import { oneLine, visible } from "../../report/printable.js";
-import type { Toolkit } from "../host.js";
-import type { Question } from "./question.js";
-import { type Option, type PaneName, type Review, type State, scrollable } from "./state.js";
+import type { DiffTools, Toolkit } from "../host.js";
+import { viewChange } from "./draw-change.js";
+import { layOut } from "./layout.js";
+import { type Question, savesDeny } from "./question.js";
+import { type Option, type PaneName, type Review, type State, scrollable, secondColumn } from "./state.js";
 import { createWrap, type Marked, mark, marksIn, paint, type Row } from "./wrap.js";
 
 export type DrawOptions = {
   width: number;
   height: number;
-  /** The most rows for the source and the items together. */
-  maxRows: number;
   /** Replaces the key hints while keys are ignored. */
   waiting: string | undefined;
   /** Goes in the bottom border. */
@@ -22,14 +22,6 @@ type Hint = [keys: string, action: string];
 
 /** The columns that a row loses to its marker and the margins. */
 const GUTTER = 4;
-/** The two borders, the hints and the line above them. */
-const FIXED_ROWS = 4;
-
-/** Divides rows between two panes: a third to the first, and what one does not need goes to the other. */
-function share(rows: number, first: number, second: number): [number, number] {
-  const forFirst = Math.min(first, Math.max(1, Math.ceil(rows / 3), rows - second));
-  return [forFirst, Math.min(second, Math.max(1, rows - forFirst))];
-}
 
 /** Keeps the last result, because Pi draws again for every tick of its spinner. */
 function cached<Args extends unknown[], Value>(compute: (...args: Args) => Value): (...args: Args) => Value {
@@ -52,10 +44,12 @@ export function createDraw(
   state: State,
   theme: Theme,
   kit: Toolkit,
+  diffTools: DiffTools,
 ): (options: DrawOptions) => string[] {
   const { panes } = state;
   const wrap = createWrap(kit);
   const source = question.source && mark(question.source.text, question.source.highlights);
+  const change = question.change && viewChange(question.change, theme, kit, wrap, diffTools);
   const plain = (text: string): string => theme.fg("text", text);
   const muted = (text: string): string => theme.fg("muted", text);
   const accent = (text: string): string => theme.fg("accent", text);
@@ -72,6 +66,17 @@ export function createDraw(
     reveal.source = rows.findLastIndex(({ start }) => start <= first);
     return rows;
   });
+
+  const changeRows = cached((width: number) => {
+    const rows = change?.rows(width) ?? [];
+    panes.source.top = Math.max(
+      0,
+      rows.findIndex((row) => change?.isChanged(row)),
+    );
+    return rows;
+  });
+
+  const headingLines = cached((width: number): string[] => change?.heading(width) ?? []);
 
   const itemRows = cached((width: number): Row[] => {
     const { items } = question;
@@ -93,7 +98,7 @@ export function createDraw(
   });
 
   /** Sizes a pane and draws the rows that it shows. */
-  function inView(name: PaneName, rows: Row[], height: number, line: (row: Row) => string): string[] {
+  function inView<R extends Row>(name: PaneName, rows: R[], height: number, line: (row: R) => string): string[] {
     const pane = Object.assign(panes[name], { height, length: rows.length });
     const wanted = reveal[name];
     delete reveal[name];
@@ -124,40 +129,68 @@ export function createDraw(
     return index === state.selected ? theme.bold(accent(` → ${key}  ${label}`)) : `   ${accent(key)}  ${plain(label)}`;
   }
 
-  function choices(room: number): string[] {
-    const from = Math.max(0, state.selected + 1 - room);
-    return state.options.map(optionLine).slice(from, from + room);
+  /** Two columns leave more rows for the call. The second starts lower down if a long label is in its way. */
+  function choiceRows(width: number): { lines: string[]; selected: number } {
+    const lines = state.options.map(optionLine);
+    const split = secondColumn(state);
+    const [left, right] = [lines.slice(0, split), lines.slice(split)];
+    const widest = (some: string[]): number => Math.max(0, ...some.map((line) => kit.visibleWidth(line)));
+    for (let down = 0; right.length > 0 && down < left.length; down++) {
+      const column = widest(left.slice(down, down + right.length)) + 1;
+      if (column + widest(right) > width) continue;
+      const joined = Array.from({ length: Math.max(left.length, down + right.length) }, (_, at) => {
+        const [first = "", second] = [left[at], right[at - down]];
+        return second ? first + " ".repeat(column - kit.visibleWidth(first)) + second : first;
+      });
+      return { lines: joined, selected: state.selected < split ? state.selected : state.selected - split + down };
+    }
+    return { lines, selected: state.selected };
   }
 
-  function patterns({ option, approvals, index }: Review, width: number, room: number): string[] {
-    const { each, rows } = patternRows(width, approvals);
+  function choices(width: number, room: number): string[] {
+    const { lines, selected } = choiceRows(width);
+    const from = Math.max(0, selected + 1 - room);
+    return lines.slice(from, from + room);
+  }
+
+  function patternList({ option, patterns, index }: Review, width: number, room: number): string[] {
+    const { each, rows } = patternRows(width, patterns);
     const current = each[index]?.[0];
     follow(rows, current);
     const line = (row: Row): string =>
       ` ${row === current ? accent("→") : " "} ${paint(row, muted, row.of === current?.of ? accent : plain)}`;
     const lines = inView("patterns", rows, Math.min(rows.length, Math.max(1, room - 1)), line);
-    return [` ${theme.bold(plain(`${option.label}:`))}`, ...lines];
+    return [` ${theme.bold(plain(`${option.label}:`))}`, ...lines].slice(-room);
   }
 
-  /** The part that takes the keys, in at most `room` rows where it can be. */
+  function controlRowsWanted(width: number, height: number): number {
+    const { step } = state;
+    if (step.name === "choose") return choiceRows(width).lines.length;
+    if (step.name !== "review") return 2;
+    return Math.min(1 + patternRows(width, step.patterns).rows.length, Math.max(7, height >> 1));
+  }
+
+  /** The part that takes the keys, in at most `room` rows. */
   function controls(width: number, room: number): { lines: string[]; hints: Hint[] } {
     const { step } = state;
     const back: Hint = ["Esc", "back"];
     if (step.name === "choose") {
       const choose: Hint = ["Enter", `choose (or press its key${state.needsTwoPresses ? " twice" : ""})`];
-      return { lines: choices(room), hints: [["↑↓", "move"], choose, ["Esc", "deny"]] };
+      return { lines: choices(width, room), hints: [["↑↓", "move"], choose, ["Esc", "deny"]] };
     }
     if (step.name === "review") {
-      const move: Hint[] = step.approvals.length > 1 ? [["↑↓", "move"]] : [];
-      const hints: Hint[] = [[`Enter or ${step.option.key}`, "allow"], ...move, ["Tab", "edit"], back];
-      return { lines: patterns(step, width, Math.min(room, Math.max(state.options.length + 1, room >> 1))), hints };
+      const isDeny = savesDeny(step.option.choice);
+      const hints: Hint[] = [[`Enter or ${step.option.key}`, isDeny ? "deny" : "allow"]];
+      if (step.patterns.length > 1) hints.push(["↑↓", "move"]);
+      if (step.patterns.length > 1 && isDeny) hints.push(["Del", "leave out"]);
+      return { lines: patternList(step, width, room), hints: [...hints, ["Tab", "edit"], back] };
     }
     const field = step.input.render(Math.max(3, width - 2)).map((line) => ` ${line}`);
     const [heading, action] =
       step.name === "edit"
-        ? [`Pattern for ${oneLine(step.review.approvals[step.review.index]?.surface ?? "")}:`, "keep"]
+        ? [`Pattern for ${oneLine(step.review.patterns[step.review.index]?.surface ?? "")}:`, "keep"]
         : ["Deny with a reason, which the model will see:", "deny"];
-    return { lines: [` ${theme.bold(plain(heading))}`, ...field], hints: [["Enter", action], back] };
+    return { lines: [` ${theme.bold(plain(heading))}`, ...field].slice(-room), hints: [["Enter", action], back] };
   }
 
   function border(label: string | undefined, width: number): string {
@@ -174,23 +207,34 @@ export function createDraw(
     return hints.map(([keys, action]) => `${plain(keys)} ${muted(action)}`).join(muted(" · "));
   }
 
-  return ({ width, height, maxRows, waiting, deadline }) => {
-    const [code, items] = [sourceRows(width), itemRows(width)];
-    const paneCount = [code, items].filter(({ length }) => length > 0).length;
-    // Each pane has at least one row, and a line below it.
-    const room = height - FIXED_ROWS - paneCount;
-    const { lines, hints } = controls(width, Math.max(1, room - paneCount));
-    const [codeHeight, itemsHeight] = share(Math.min(maxRows, room - lines.length), code.length, items.length);
-    const codeLines = inView("source", code, codeHeight, sourceLine);
-    const itemLines = inView("items", items, itemsHeight, itemLine);
+  return ({ width, height, waiting, deadline }) => {
+    const [heading, items] = [headingLines(width), itemRows(width)];
+    const isList = state.step.name === "review";
+    const rows = layOut(height, {
+      heading: heading.length,
+      source: (change ? changeRows(width) : sourceRows(width)).length,
+      items: items.length,
+      controls: controlRowsWanted(width, height),
+      isList,
+      isDiff: change !== undefined,
+    });
+    const { lines, hints } = controls(width, rows.controls);
+    const sourceLines = change
+      ? inView("source", changeRows(width), rows.source, change.line)
+      : inView("source", sourceRows(width), rows.source, sourceLine);
+    const itemLines = inView("items", items, rows.items, itemLine);
+    const given = (room: number, line: string): string[] => (room > 0 ? [line] : []);
     return [
-      border(theme.bold(accent(question.title)), width),
-      ...(code.length > 0 ? [...codeLines, position("source")] : []),
-      ...(items.length > 0 ? [...itemLines, position("items")] : []),
+      ...given(rows.title, border(theme.bold(accent(question.title)), width)),
+      ...heading.slice(0, rows.heading),
+      ...sourceLines,
+      ...given(rows.sourceEnd, position("source")),
+      ...itemLines,
+      ...given(rows.itemsEnd, position("items")),
       ...lines,
-      state.step.name === "review" ? position("patterns") : "",
-      ` ${status(hints, waiting)}`,
-      border(deadline && warning(deadline), width),
+      ...given(rows.controlsEnd, isList ? position("patterns") : ""),
+      ...given(rows.hints, ` ${status(hints, waiting)}`),
+      ...given(rows.border, border(deadline && warning(deadline), width)),
     ].map((line) => (kit.visibleWidth(line) > width ? kit.truncateToWidth(line, width, "…") : line));
   };
 }

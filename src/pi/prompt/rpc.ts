@@ -3,10 +3,27 @@ import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 import type { Settings } from "../../config/settings.js";
 import { describeApproval } from "../../report/describe.js";
 import { oneLine } from "../../report/printable.js";
-import { choicesFor, type Question, remembers, type UserAnswer } from "./question.js";
+import { type Change, countsOf } from "./change.js";
+import { gutterOf, isChanged } from "./diff.js";
+import { answerFor, offersOf, type Question, type UserAnswer } from "./question.js";
 
 /** The longest delay that a timer takes. */
 const LONGEST_TIMER = 2 ** 31 - 1;
+
+/** As plain text in about `rows` lines. If it is longer, it starts at the first changed line. */
+function changeLines(change: Change, rows: number, width: number): string[] {
+  const { path, kind, notes, lines } = change;
+  const gutter = gutterOf(lines);
+  const room = Math.max(2, rows - 1 - notes.length);
+  const rest = lines.length > room ? lines.slice(Math.max(0, lines.findIndex(isChanged))) : lines;
+  const shown = rest.length > room ? rest.slice(0, room - 1) : rest;
+  return [
+    [`${oneLine(path, width)}: ${kind}`, ...countsOf(change)].join(" "),
+    ...notes,
+    ...shown.map((line) => gutter(line) + oneLine(line.text, width)),
+    ...(shown.length < rest.length ? [`… ${rest.length - shown.length} more lines`] : []),
+  ];
+}
 
 /** One `select`, since a client may have no richer dialog. */
 export async function askOverRpc(
@@ -15,16 +32,16 @@ export async function askOverRpc(
   settings: Settings,
   abort: AbortSignal | undefined,
 ): Promise<UserAnswer> {
-  const { title, source, items, approvals } = question;
-  const { promptTimeoutMs, promptFieldMaxWidth } = settings;
-  const patterns = approvals.map((approval) => describeApproval(approval, promptFieldMaxWidth)).join(", ");
-  const choices = choicesFor(question).map(({ choice, label }) => ({
-    choice,
-    label: remembers(choice) ? `${label} (${patterns})` : label,
-  }));
+  const { title, source, change, items } = question;
+  const { promptTimeoutMs, promptFieldMaxWidth, promptMaxRows } = settings;
+  const choices = offersOf(question).map((offer) => {
+    const patterns = offer.patterns.map((each) => describeApproval(each, promptFieldMaxWidth)).join(", ");
+    return { ...offer, label: patterns ? `${offer.label} (${patterns})` : offer.label };
+  });
   const lines = [
     title,
     ...(source ? [oneLine(source.text, promptFieldMaxWidth)] : []),
+    ...(change ? changeLines(change, promptMaxRows - 1 - items.length, promptFieldMaxWidth) : []),
     ...items.map(({ subject, why }) => `• ${subject}: ${why}`),
   ];
   const timeout = promptTimeoutMs && Math.min(promptTimeoutMs, LONGEST_TIMER);
@@ -36,9 +53,8 @@ export async function askOverRpc(
     { signal, timeout, blockedKind: "permission" },
   );
   if (signal.aborted) return { kind: abort?.aborted ? "abort" : "timeout" };
-  const choice = choices.find(({ label }) => label === picked)?.choice ?? "deny";
-  if (remembers(choice)) return { kind: "remember", scope: choice, approvals };
-  if (choice !== "reason") return { kind: choice };
+  const { choice = "deny", patterns = [] } = choices.find(({ label }) => label === picked) ?? {};
+  if (choice !== "reason") return answerFor(choice, patterns);
   return {
     kind: "deny",
     reason: (await ui.input("Why not? The model will see this.", undefined, { signal: abort }))?.trim(),

@@ -4,13 +4,12 @@ import type { Settings } from "../../config/settings.js";
 import { bothDirections } from "../../policy/suggest.js";
 import type { Approval } from "../../policy/types.js";
 import { visible } from "../../report/printable.js";
-import type { ApprovalScope } from "../gate/outcome.js";
 import type { Toolkit } from "../host.js";
-import { type Choice, choicesFor, type Question, remembers, type UserAnswer } from "./question.js";
+import { answerFor, type Choice, type Offer, offersOf, type Question, savesDeny, type UserAnswer } from "./question.js";
 
-export type Option = { choice: Choice; label: string; key: string; approvals: Approval[] };
+export type Option = Offer & { key: string };
 
-export type Review = { name: "review"; option: Option; scope: ApprovalScope; approvals: Approval[]; index: number };
+export type Review = { name: "review"; option: Option; patterns: Approval[]; index: number };
 
 export type Step =
   { name: "choose" } | Review | { name: "edit"; review: Review; input: Input } | { name: "reason"; input: Input };
@@ -40,32 +39,45 @@ export type State = {
  */
 export type KeyResult = UserAnswer | "stray" | undefined;
 
+const DIGITS = "1234567890";
 const PASTE_START = "\x1b[200~";
 const PASTE_END = "\x1b[201~";
 
 function optionsFor(question: Question, keys: Settings["permissionDialogKeys"]): Option[] {
-  const free = (candidates: string): string => [...candidates].find((key) => !Object.values(keys).includes(key)) ?? "";
+  const taken = new Set(Object.values(keys));
+  function free(wanted: string, spare: string): string {
+    const key = [wanted, ...spare].find((each) => !taken.has(each)) ?? "";
+    taken.add(key);
+    return key;
+  }
   const hotkeys: Record<Choice, string> = {
     once: keys.approve,
     session: keys.approveSession,
-    project: free("p12345"),
-    everywhere: free("e67890"),
+    project: free("p", "12345"),
+    everywhere: free("e", "67890"),
     deny: keys.deny,
     reason: keys.denyWithReason,
+    edits: free("a", DIGITS),
+    stop: free("x", DIGITS),
+    denyInProject: free("d", DIGITS),
+    denyEverywhere: free("f", DIGITS),
   };
   const { approvals } = question;
   const both = approvals.map(bothDirections);
   const isWider = both.some(({ surface }, index) => surface !== approvals[index]?.surface);
-  return choicesFor(question).flatMap(({ choice, label }) => {
-    const option = { choice, label, key: hotkeys[choice], approvals };
+  return offersOf(question).flatMap(({ choice, label, patterns }) => {
+    const option = { choice, label, key: hotkeys[choice], patterns };
     if (choice !== "session" || !isWider) return [option];
     const distinct = [...new Map(both.map((each) => [JSON.stringify(each), each])).values()];
     return [
       option,
-      { choice, label: `${label}, reading and writing`, key: keys.approveSessionBoth, approvals: distinct },
+      { choice, label: `${label}, reading and writing`, key: keys.approveSessionBoth, patterns: distinct },
     ];
   });
 }
+
+/** The choices after "Deny with a reason" stand in a second column, where there is room for one. */
+export const secondColumn = ({ options }: State): number => options.findIndex(({ choice }) => choice === "reason") + 1;
 
 export function createState(question: Question, settings: Settings): State {
   const pane = (): Pane => ({ top: 0, height: 0, length: 0 });
@@ -155,45 +167,56 @@ export function press(state: State, data: string, kit: Toolkit): KeyResult {
   }
 
   function take(option: Option): KeyResult {
-    const { choice, approvals } = option;
-    if (remembers(choice)) return go({ name: "review", option, scope: choice, approvals, index: 0 });
-    return choice === "reason" ? go({ name: "reason", input: field("") }) : { kind: choice };
+    const { choice, patterns } = option;
+    if (patterns.length > 0) return go({ name: "review", option, patterns, index: 0 });
+    return choice === "reason" ? go({ name: "reason", input: field("") }) : answerFor(choice, patterns);
   }
 
   function choose(): KeyResult {
     if (is("escape")) return { kind: "deny" };
     const hot = options.find(isHotkey);
+    // Many words begin with this key, and "add" or "apply" would go on to save a rule.
+    if (armed?.choice === "edits" && hot && hot !== armed) return "stray";
     state.selected = hot ? options.indexOf(hot) : move(state.selected, options.length);
+    if (is("left")) state.selected = 0;
+    if (is("right") && secondColumn(state) < options.length) state.selected = secondColumn(state);
     const option = options[state.selected];
     if (is("tab")) state.preferred = scrollable(state)[1] ?? state.preferred;
     if (!option || !(hot || is("enter"))) return scroll();
     // A choice that remembers needs no second press here, because the next step shows its patterns and asks again.
-    if (!hot || !state.needsTwoPresses || armed === hot || remembers(hot.choice)) return take(option);
+    // A change of mode outlasts the call too, and has no such step, so it always needs one.
+    const needsTwo = state.needsTwoPresses || option.choice === "edits";
+    if (!hot || !needsTwo || armed === hot || hot.patterns.length > 0) return take(option);
     state.armed = hot;
     return undefined;
   }
 
   function review(current: Review): KeyResult {
-    const { option, scope, approvals, index } = current;
+    const { option, patterns, index } = current;
     if (is("escape")) return go({ name: "choose" });
-    if (is("enter") || isHotkey(option)) return { kind: "remember", scope, approvals };
+    if (is("enter") || isHotkey(option)) return answerFor(option.choice, patterns);
+    // Of `make && git push`, the user may want to forbid only the push.
+    if ((is("delete") || is("backspace")) && savesDeny(option.choice) && patterns.length > 1) {
+      const rest = { ...option, patterns: option.patterns.toSpliced(index, 1) };
+      return go({ ...current, option: rest, patterns: patterns.toSpliced(index, 1), index: Math.max(0, index - 1) });
+    }
     if (is("tab")) {
-      const pattern = approvals[index]?.pattern ?? "";
+      const pattern = patterns[index]?.pattern ?? "";
       const fitsField = visible(pattern) === pattern && !pattern.includes("\n");
       return go({ name: "edit", review: current, input: field(fitsField ? pattern : "") });
     }
-    current.index = move(index, approvals.length);
+    current.index = move(index, patterns.length);
     return scroll();
   }
 
   function edit(back: Review, input: Input): KeyResult {
     if (is("escape")) return go(back);
     if (!is("enter")) return type(input);
-    const { option, approvals, index } = back;
+    const { option, patterns, index } = back;
     const value = input.getValue();
-    const suggested = option.approvals[index];
-    if (!suggested || value === approvals[index]?.pattern) return go(back);
-    if (value.trim()) return go({ ...back, approvals: approvals.with(index, edited(suggested, value.trim())) });
+    const suggested = option.patterns[index];
+    if (!suggested || value === patterns[index]?.pattern) return go(back);
+    if (value.trim()) return go({ ...back, patterns: patterns.with(index, edited(suggested, value.trim())) });
     state.problem = "A pattern cannot be empty. Esc keeps the old one.";
     return undefined;
   }

@@ -33,7 +33,7 @@ export async function askInTerminal(
   let abort = (): void => {};
 
   const open: Parameters<typeof ctx.ui.custom<UserAnswer>>[0] = (tui, theme, _keybindings, done) => {
-    const draw = createDraw(question, state, theme, kit);
+    const draw = createDraw(question, state, theme, kit, host.diffTools);
     // With a draft in Pi's editor the user may be about to press Enter, which would allow the call.
     let guard: keyof typeof GUARDS | undefined = ctx.ui.getEditorText() ? "typing" : "opening";
     let timeoutMs = settings.promptTimeoutMs;
@@ -80,8 +80,7 @@ export async function askInTerminal(
         if ("input" in state.step) state.step.input.focused = isFocused;
         const lines = draw({
           width,
-          height: tui.terminal.rows - PI_ROWS,
-          maxRows: settings.promptMaxRows,
+          height: Math.max(1, Math.min(tui.terminal.rows - PI_ROWS, settings.promptMaxRows)),
           waiting: guard && GUARDS[guard].hint,
           deadline:
             timeoutMs === undefined

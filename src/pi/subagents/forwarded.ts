@@ -4,6 +4,7 @@ import { isRecord } from "../../basics/records.js";
 import { callFor, isAnyFileSurface, toolCheckedOn } from "../../config/surfaces.js";
 import type { ToolCall } from "../../config/types.js";
 import { isApproval } from "../../node/approvals-file.js";
+import type { LoadedPolicy } from "../../node/live-policy.js";
 import { isAbsolute } from "../../paths/syntax.js";
 import type { FullDecision } from "../../policy/check.js";
 import { decideForwarded, type ForwardedAsk } from "../../policy/forwarded.js";
@@ -49,10 +50,10 @@ function askOf(message: Message): ForwardedAsk {
 }
 
 /** Our files, with relative paths taken from where the child works. */
-function policyAt(session: Session, agent: string | undefined, cwd: string | undefined): CompiledPolicy {
+function policyAt(session: Session, agent: string | undefined, cwd: string | undefined): LoadedPolicy {
   const own = session.loadPolicyFor(agent);
   const isElsewhere = cwd !== undefined && cwd !== own.machine.cwd && isAbsolute(cwd, own.machine.platform);
-  return isElsewhere ? compilePolicy(own.sources, { ...own.machine, cwd }, own.options) : own;
+  return isElsewhere ? { ...own, ...compilePolicy(own.sources, { ...own.machine, cwd }, own.options) } : own;
 }
 
 export function toIncomingCall(session: Session, message: Message, signal: AbortSignal): IncomingCall {
@@ -61,12 +62,14 @@ export function toIncomingCall(session: Session, message: Message, signal: Abort
   const ask = askOf(message);
   const { call, isWhole } = ask;
   const cwd = text(recordOf(message.accessIntent).requesterCwd);
-  const decide = (): FullDecision => decideForwarded(policyAt(session, agent, cwd), ask);
+  const policy = (): LoadedPolicy => policyAt(session, agent, cwd);
+  const decide = (by: CompiledPolicy = policy()): FullDecision => decideForwarded(by, ask);
   const sessionId = String(message.requesterSessionId);
   const evidence = listOf(recordOf(message.payload).evidence).map(recordOf);
   const said = text(message.message) ?? evidence.map((each) => `${each.label}: ${each.text}`).join("\n");
   const description = isWhole ? undefined : said;
   const approvals = grantsOf(message);
-  const forwarded = { agent, sessionId, description, approvals, decide };
+  const mayShowFile = extrasOf(message).mayShowFile === true;
+  const forwarded = { agent, sessionId, description, approvals, policy, decide, mayShowFile };
   return { id: String(message.id), source: text(message.source) ?? "tool_call", call, signal, forwarded };
 }

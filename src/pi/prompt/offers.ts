@@ -1,0 +1,59 @@
+// The choices that change the policy are offered only where they would do what they say, so each is tried first.
+import { CONFIG_LIMITS } from "../../config/limits.js";
+import { type CompiledPolicy, compilePolicy } from "../../policy/policy.js";
+import { suggestApprovals } from "../../policy/suggest.js";
+import type { Approval } from "../../policy/types.js";
+import type { DecidedCall } from "../gate/call.js";
+
+function trying<Result>(policy: CompiledPolicy, use: (policy: CompiledPolicy) => Result): Result {
+  try {
+    return use(policy);
+  } finally {
+    policy.dispose();
+  }
+}
+
+export function editsModeAllows({ call, policy, forwarded }: DecidedCall): boolean {
+  if (policy.mode !== "ask") return false;
+  const { sources, machine, options } = forwarded?.policy() ?? policy;
+  return trying(
+    compilePolicy(sources, machine, { ...options, mode: "edits" }),
+    (inEdits) => (forwarded ? forwarded.decide(inEdits) : inEdits.decide(call)).action === "allow",
+  );
+}
+
+/** A deny for one of these tools alone would leave the file open to the other tools and to the shell. */
+const PATH_SURFACES = new Map([
+  ["read", "path_read"],
+  ["write", "path_write"],
+  ["edit", "path_write"],
+]);
+
+/** A rule cannot say that a `*` is literal. The nearest that it has is `?`, for one character. */
+const asRulePattern = ({ surface, pattern, exact }: Approval): Approval => ({
+  surface: PATH_SURFACES.get(surface) ?? surface,
+  pattern: exact ? pattern.replaceAll("*", "?") : pattern,
+});
+
+/** The patterns of deny rules for what asks. Empty if no rule as narrow as an approval would deny the call. */
+export function suggestDenies({ call, decision, policy, forwarded }: DecidedCall): Approval[] {
+  if (policy.composition.broken) return [];
+  const { machine, options } = forwarded?.policy() ?? policy;
+  // What no approval may lift, such as a locked ask, can still be denied. So each part is taken for a plain ask.
+  const suggested = decision.checks
+    .map((check) => ({ ...check, cause: { kind: "rule" } as const }))
+    .flatMap((check) => suggestApprovals({ action: "ask", checks: [check], command: undefined }, machine))
+    .map(asRulePattern)
+    .filter(({ pattern }) => pattern.length <= CONFIG_LIMITS.patternLength);
+  const denies = [...new Map(suggested.map((each) => [JSON.stringify(each), each])).values()];
+  if (denies.length === 0) return [];
+
+  const permission = new Map<string, Record<string, string>>();
+  for (const { surface, pattern } of denies) permission.set(surface, { ...permission.get(surface), [pattern]: "deny" });
+  const { shellTools } = policy.composition.settings;
+  const text = JSON.stringify({ shellTools, permission: Object.fromEntries(permission) });
+  const isDenied = trying(compilePolicy([{ scope: "global", text }], machine, { ...options, mode: "ask" }), (alone) =>
+    alone.decide(call).checks.some(({ action, cause }) => action === "deny" && cause.kind === "rule"),
+  );
+  return isDenied ? denies : [];
+}
