@@ -44,6 +44,7 @@ describe("edits", () => {
       "touch /etc/a",
       'touch "a/$x"',
       "rm -rf .",
+      "tar xPf a.tar",
       "git commit -m a",
       "git config --global user.name a",
       "npm config set registry a",

@@ -107,13 +107,15 @@ export const ARCHIVES: Family = {
       // GNU's tar reaches `host:file` through a remote shell, and takes options from a list of files.
       if (values("-f").some((name) => /^[^/:]{2,}:/.test(name)) || has("-T")) return { effect: "unknown" };
       const reads = !has("-c", "-r", "-u") && (has("-x") ? has("-O") : has("-t", "-d"));
-      return reads ? { instead: "read" } : undefined;
+      if (reads) return { instead: "read" };
+      // With `-P` the archive says where its files go, which may be anywhere.
+      return has("-x") && has("-P") ? { effect: "unknown" } : undefined;
     },
     walks: tarWalk,
     examples: {
       read: ["tar tzvf a.txt", "tar -xOf a.txt b"],
       write: ["tar czf a.tgz src", "tar xf a.tar", "tar tf a.tar --index-file=b"],
-      "write+unknown": ["tar tf host:a.tar"],
+      "write+unknown": ["tar tf host:a.tar", "tar xPf a.tar"],
     },
   },
   zip: {
