@@ -40,6 +40,7 @@ const COMMANDS = {
   test: `${DECIDING} --json`,
   diff: `${MACHINE} --json --fail-on <old> <new>`,
   replay: `${DECIDING} --json [sessions]`,
+  log: "--action --outcome --tool --session --project --dir --since --until --text --limit --json --home [files]",
   import: "--json <format> <file>",
   playground: `${POLICY} --out`,
 };

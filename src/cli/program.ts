@@ -6,6 +6,8 @@ import { diffCommand } from "./diff.js";
 import { importCommand } from "./import.js";
 import { initCommand } from "./init.js";
 import { lintCommand } from "./lint.js";
+import { logCommand } from "./log.js";
+import { withLogOptions } from "./log-filter.js";
 import { writeErr, writeOut } from "./output.js";
 import { playgroundCommand } from "./playground.js";
 import { withDecidingOptions, withMachineOptions, withPolicyOptions } from "./policy-options.js";
@@ -52,6 +54,9 @@ export function createProgram(): Command {
   deciding("replay", "decide the calls of past Pi sessions, executing nothing")
     .argument("[sessions...]", "session files or their folders (default: this project's)")
     .action(run(replayCommand));
+  withLogOptions(program.command("log").description("list the review log's asks, answers and denies")).action(
+    run(logCommand),
+  );
   program
     .command("import")
     .description("print another agent's permissions as a config")

@@ -1,6 +1,5 @@
-import { createReadStream, readdirSync, statSync } from "node:fs";
+import { readdirSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { createInterface } from "node:readline";
 import { type ReplayReport, replaySessions } from "../analysis/replay.js";
 import { messageOf } from "../basics/errors.js";
 import { ACTIONS } from "../config/types.js";
@@ -9,6 +8,7 @@ import type { Machine } from "../paths/disk.js";
 import { piFiles } from "../paths/pi-files.js";
 import { expandHome } from "../paths/syntax.js";
 import { oneLine } from "../report/printable.js";
+import { linesOf } from "./lines.js";
 import { counted, EXIT, note, noteDiagnostics, paint, print, printJson } from "./output.js";
 import { machinesOf, openPolicy, type PolicyFlags } from "./policy-options.js";
 
@@ -28,10 +28,6 @@ function filesAt(path: string): string[] {
   const names = stats ? readdirSync(path).filter((name) => name.endsWith(".jsonl")) : [];
   if (names.length === 0) throw new Error(`no session file was found at ${path}`);
   return names.sort().map((name) => join(path, name));
-}
-
-async function* linesOf(path: string): AsyncIterable<string> {
-  yield* createInterface({ input: createReadStream(path), crlfDelay: Number.POSITIVE_INFINITY });
 }
 
 /** On a terminal it rewrites one line. Elsewhere it writes a line now and then. */

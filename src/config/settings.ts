@@ -4,7 +4,7 @@ import { isRecord } from "../basics/records.js";
 import { findProgram } from "../programs/catalog.js";
 import { type Declarations, isOverruled } from "../programs/declared.js";
 import { isMode, MODES, type Mode } from "./modes.js";
-import { type Entry, plainValue, quote, type Reporter } from "./tree.js";
+import { type Entry, entries, plainValue, quote, type Reporter } from "./tree.js";
 
 export type ShellTool = { commandArgument: string; workdirArgument?: string };
 
@@ -13,6 +13,7 @@ export type DialogKeys = typeof DIALOG_KEYS;
 
 export type Settings = {
   permissionReviewLog: boolean;
+  reviewLogAllows: boolean;
   yoloMode: boolean;
   allowAutoMode: boolean;
   defaultMode: Mode;
@@ -81,6 +82,7 @@ type Setting<Value> = Shape & {
 
 const SETTINGS: { [Key in keyof Settings]: Setting<Settings[Key]> } = {
   permissionReviewLog: { ...BOOLEAN, initial: true },
+  reviewLogAllows: { ...BOOLEAN, initial: false },
   yoloMode: { ...BOOLEAN, initial: false, managed: (own, required) => own && required },
   allowAutoMode: { ...BOOLEAN, initial: true, guards: true, managed: (own, required) => own && required },
   defaultMode: { test: isMode, expected: `one of ${MODES.join(", ")}`, initial: "ask", guards: true },
@@ -125,7 +127,12 @@ const INERT: Record<string, string> = {
   authorizerTrust: "A link never approves a path or boundary ask.",
 };
 
-export const SETTING_KEYS: readonly string[] = [...Object.keys(SETTINGS), ...Object.keys(INERT)];
+/** The incumbent's other spellings: a map with one field, which holds one of our settings. */
+const NESTED: Record<string, { field: string; setting: keyof Settings }> = {
+  unanswered: { field: "timeoutMs", setting: "promptTimeoutMs" },
+};
+
+export const SETTING_KEYS: readonly string[] = [SETTINGS, NESTED, INERT].flatMap(Object.keys);
 
 const DEFAULTS = Object.fromEntries(Object.entries(SETTINGS).map(([key, { initial }]) => [key, initial])) as Settings;
 
@@ -160,7 +167,25 @@ function declarableEffects(
 }
 
 /** Reads one of `SETTING_KEYS`. */
-export function readSetting(
+export function readSetting(entry: Entry, report: Reporter, isManaged: boolean): Partial<Settings> {
+  const nested = NESTED[entry.key];
+  if (!nested) return readValue(entry.key, entry, report, isManaged);
+  if (entry.value.type !== "object") {
+    report.warn(entry.offset, "bad-value", `${quote(entry.key)} is ignored: it must be a map with "${nested.field}".`);
+    return {};
+  }
+  const read = entries(entry.value).map((inner) => {
+    const key = `${entry.key}.${inner.key}`;
+    if (inner.key === nested.field) return readValue(nested.setting, { ...inner, key }, report, isManaged);
+    report.warn(inner.offset, "unknown-key", `Unknown key ${quote(key)} is ignored.`);
+    return {};
+  });
+  return Object.assign({}, ...read);
+}
+
+/** Messages name the key as it is written, which need not be the setting's `name`. */
+function readValue(
+  name: string,
   { key, offset, value: tree }: Entry,
   report: Reporter,
   isManaged: boolean,
@@ -171,14 +196,14 @@ export function readSetting(
       report.warn(offset, "inert-setting", `${quote(key)} has no effect in pi-permit. ${INERT[key]}`);
     return {};
   }
-  const { test, expected, guards, refine, managed } = SETTINGS[key as keyof Settings];
+  const { test, expected, guards, refine, managed } = SETTINGS[name as keyof Settings];
   if (isManaged && !managed) {
     report.warn(offset, "inert-setting", `${quote(key)} is ignored in a managed file, which can only tighten.`);
     return {};
   }
   const complain = (message: string): void =>
     (guards || isManaged ? report.error : report.warn)(tree.offset, "bad-value", message);
-  if (test(value)) return { [key]: refine ? refine(value as never, complain) : value };
+  if (test(value)) return { [name]: refine ? refine(value as never, complain) : value };
   complain(`${quote(key)} is ignored: it must be ${expected}.`);
   return {};
 }

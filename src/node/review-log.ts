@@ -38,8 +38,11 @@ function appendLine(descriptor: number, path: string, size: number, line: string
   }
 }
 
+/** Whose line it is. Lines are looked up by these, so they are never cut. */
+type Writer = { sessionId: string; cwd: string };
+
 /** Throws if it cannot write. A full log becomes `<name>.1`, in place of the one before. */
-export function appendReview(logs: string, event: string, fields: object, width: number): void {
+export function appendReview(logs: string, event: string, fields: object, width: number, writer?: Writer): void {
   const path = reviewLogPath(logs);
   const header = {
     timestamp: new Date().toISOString(),
@@ -47,6 +50,7 @@ export function appendReview(logs: string, event: string, fields: object, width:
     stream: "review",
     version: VERSION,
     event,
+    ...writer,
   };
   const line = JSON.stringify({ ...header, ...JSON.parse(JSON.stringify(fields, redacting(width))), ...header });
   mkdirSync(logs, { recursive: true, mode: 0o700 });

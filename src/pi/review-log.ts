@@ -3,7 +3,8 @@ import { messageOf } from "../basics/errors.js";
 import type { LoadedPolicy } from "../node/live-policy.js";
 import { appendReview } from "../node/review-log.js";
 import { callFields } from "./compat/call-fields.js";
-import { logEventOf, outcomeFields } from "./compat/outcome.js";
+import { logEventOf, mainCheck, outcomeFields } from "./compat/outcome.js";
+import type { DecidedCall } from "./gate/call.js";
 import type { Observer } from "./gate/gate.js";
 import type { Session } from "./session/session.js";
 
@@ -14,20 +15,28 @@ import type { Session } from "./session/session.js";
 export function writeToLog(session: Session, event: string, fields: object, policy?: LoadedPolicy): void {
   try {
     const { permissionReviewLog, reviewLogFieldMaxWidth } = (policy ?? session.refreshPolicy()).composition.settings;
-    if (permissionReviewLog) appendReview(session.files.logs, event, fields, reviewLogFieldMaxWidth);
+    const writer = { sessionId: session.id, cwd: session.machine.cwd };
+    if (permissionReviewLog) appendReview(session.files.logs, event, fields, reviewLogFieldMaxWidth, writer);
   } catch (error) {
     session.tellOnce({ text: `The review log cannot be written: ${messageOf(error)}`, level: "warning" });
   }
 }
 
+const fieldsOf = (session: Session, decided: DecidedCall): object => ({
+  ...callFields(session, decided),
+  cause: mainCheck(decided.decision)?.cause.kind,
+});
+
 export const logObserver = (session: Session): Observer => ({
   waiting(decided) {
-    writeToLog(session, "permission_request.waiting", callFields(session, decided), decided.policy);
+    writeToLog(session, "permission_request.waiting", fieldsOf(session, decided), decided.policy);
   },
   ended(decided, outcome) {
     const ending = outcomeFields(outcome);
     const event = logEventOf(outcome, ending);
-    if (!event) return;
-    writeToLog(session, `permission_request.${event}`, { ...callFields(session, decided), ...ending }, decided.policy);
+    const { reviewLogAllows, promptTimeoutMs } = decided.policy.composition.settings;
+    if (event === "allowed" && !reviewLogAllows) return;
+    if (outcome.kind === "timed-out") ending.decidedBy.timeoutMs = promptTimeoutMs;
+    writeToLog(session, `permission_request.${event}`, { ...fieldsOf(session, decided), ...ending }, decided.policy);
   },
 });

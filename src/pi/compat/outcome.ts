@@ -10,11 +10,12 @@ export type OutcomeFields = {
   decidedBy: { kind: string } & Record<string, unknown>;
 };
 
-/** The causes that turn an ask into allow, each of which the incumbent names. */
+/** The causes that turn an ask into allow, with the incumbent's nearest resolution. */
 const LIFTED: Partial<Record<Cause["kind"], { resolution: string; kind: string }>> = {
   approval: { resolution: "session_approved", kind: "session_approval" },
   yolo: { resolution: "auto_approved", kind: "yolo" },
   "auto-approve": { resolution: "auto_approved", kind: "auto_approve" },
+  edits: { resolution: "auto_approved", kind: "mode" },
   infrastructure: { resolution: "infrastructure_auto_allowed", kind: "infrastructure_read" },
 };
 
@@ -37,7 +38,8 @@ const unavailable = (reason: string): OutcomeFields => ({
 function policyFields(decision: FullDecision, plainResolution: string): OutcomeFields {
   const { cause, rule, surface } = mainCheck(decision) ?? {};
   if (cause?.kind === "error") return failure(cause.detail);
-  const { resolution, kind } = (cause && LIFTED[cause.kind]) ?? { resolution: plainResolution, kind: "rule" };
+  const plain = { resolution: plainResolution, kind: cause?.kind === "plan" ? "mode" : "rule" };
+  const { resolution, kind } = (cause && LIFTED[cause.kind]) ?? plain;
   const pattern = cause?.kind === "approval" ? cause.pattern : rule?.pattern;
   return { resolution, decidedBy: { kind, surface, pattern, file: rule?.source, line: rule?.line } };
 }
@@ -91,9 +93,9 @@ export function outcomeFields(outcome: Outcome): OutcomeFields {
   }
 }
 
-/** The review log's name for an outcome. It has none for a call that the rules simply allow. */
-export function logEventOf(outcome: Outcome, { resolution }: OutcomeFields): string | undefined {
-  if (outcome.kind === "allowed") return resolution === "policy_allow" ? undefined : resolution;
+/** The review log's name for an outcome. */
+export function logEventOf(outcome: Outcome, { resolution }: OutcomeFields): string {
+  if (outcome.kind === "allowed") return resolution === "policy_allow" ? "allowed" : resolution;
   if (outcome.kind === "refused") return "denied";
   return letsRun(outcome) ? "approved" : "blocked";
 }
