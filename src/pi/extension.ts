@@ -21,7 +21,7 @@ import { warnOfOtherExtensions } from "./other-extensions.js";
 import { userApprover } from "./prompt/ask-user.js";
 import { turnStopper } from "./prompt/stop.js";
 import { logObserver } from "./review-log.js";
-import { modeFromFlags, modeTeller, registerModeControls } from "./session/modes.js";
+import { modeFromFlags, modeMessage, registerModeControls } from "./session/modes.js";
 import { tell } from "./session/notices.js";
 import { openSession, type Session } from "./session/session.js";
 import { ancestorsOf, isSubagent } from "./subagents/ancestors.js";
@@ -30,6 +30,7 @@ import { trackChildren } from "./subagents/children.js";
 import { serveInbox } from "./subagents/inbox.js";
 import { followParentMode, inheritance } from "./subagents/inherit.js";
 import { forwardingRoot } from "./subagents/mailbox.js";
+import { summaryObserver } from "./summary/observer.js";
 import { filterGrep } from "./visibility/grep-filter.js";
 import { hideSkills, learnSkills } from "./visibility/skills.js";
 import { hideTools, restoreTools } from "./visibility/tools.js";
@@ -49,7 +50,7 @@ function buildGate(pi: ExtensionAPI, session: Session, service: Service): Gate {
       authorizersApprover(session, service),
       userApprover(session, service.previewOf),
     ],
-    observers: [keepForExplain, logObserver(session), eventObserver(pi, session)],
+    observers: [keepForExplain, logObserver(session), eventObserver(pi, session), summaryObserver(session)],
     closed: session.ended,
   });
 }
@@ -63,9 +64,7 @@ function setUp(pi: ExtensionAPI, session: Session): Pick<Open, "gate" | "cleanup
   session.parentMode = followParentMode(session);
   const gate = buildGate(pi, session, service);
   const cleanups = [publishService(session.id, service.api, !isSubagent(session)), ...trackChildren(pi, session)];
-  // The first heartbeat has to carry the mode.
-  session.refreshPolicy();
-  if (session.ctx.hasUI || session.options.mode !== undefined) cleanups.push(serveInbox(session, gate));
+  cleanups.push(serveInbox(session, gate));
   ignoringErrors(() => warnOfOtherExtensions(pi, session));
   return { gate, cleanups };
 }
@@ -93,7 +92,6 @@ async function gateSkill(name: string, ctx: ExtensionContext, open: () => Open):
 
 export const start: Start = (pi, host) => {
   let open: Open | undefined;
-  const tellMode = modeTeller();
   const stopAfter = turnStopper(pi);
 
   function close(isReplaced = true): void {
@@ -146,7 +144,7 @@ export const start: Start = (pi, host) => {
       skills.map(({ name, filePath }) => ({ name, path: filePath })),
     );
     hideTools(pi, session);
-    return { ...hideSkills(session, event), message: tellMode(session.refreshPolicy().mode) };
+    return { ...hideSkills(session, event), message: modeMessage(session) };
   });
   pi.on("agent_start", (_, ctx) => {
     // A later extension may add the agent's tag, so the prompt is read again once it is final.

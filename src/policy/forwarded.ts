@@ -4,6 +4,10 @@ import { strictest, type ToolCall } from "../config/types.js";
 import { decisionOf, type FullCheck, type FullDecision } from "./check.js";
 import { needsAPerson } from "./lifts.js";
 import type { CompiledPolicy } from "./policy.js";
+import type { Cause } from "./types.js";
+
+/** The `reason` of an ask that comes from a `*` rule of the subagent's project. */
+export const PROJECT_DEFAULT = "project-default";
 
 export type ForwardedAsk = {
   call: ToolCall;
@@ -43,22 +47,30 @@ function answersAsk(checks: readonly FullCheck[], { isWhole, surface, reason }: 
     (check) => !isWhole || (surface !== undefined && [surface, undirected(surface)].includes(check.surface)),
   );
   // Say the subagent's project has an ask rule. Our allow rule does not lift that, but our user's approval does.
-  return isChecked && (reason === undefined || checks.some(isLiftedByUser));
+  const isEdit = reason === PROJECT_DEFAULT && checks.some(({ cause }) => cause.kind === "edits");
+  return isChecked && (reason === undefined || isEdit || checks.some(isLiftedByUser));
 }
 
 export function decideForwarded(policy: CompiledPolicy, ask: ForwardedAsk): FullDecision {
   const { checks: onCall, command } = policy.decide(ask.call);
   const checks = ask.isWhole ? onCall : [...checkWhatAsked(policy, ask), ...onCall.filter(objects)];
-  const isForAPerson = policy.composition.broken || (ask.reason !== undefined && needsAPerson(ask.reason));
-  if (strictest(checks) !== "allow" || (!isForAPerson && answersAsk(checks, ask)))
-    return decisionOf(isForAPerson ? checks : checks.map(policy.applyYolo), command);
-
-  // The subagent's ask stands. If it names no surface it may be about a path, which no authorizer may approve.
-  const open: FullCheck = {
+  // If it names no surface it may be about a path, which no authorizer may approve.
+  const standing = (cause: Cause): FullCheck => ({
     surface: ask.surface ?? "path",
     value: ask.shown,
     action: "ask",
-    cause: { kind: "forwarded" },
-  };
+    cause,
+  });
+  if (ask.reason !== undefined && needsAPerson(ask.reason)) {
+    // One check has to say so, or an authorizer or a session further up could answer in the person's place.
+    const saysSo = checks.some(({ action, cause }) => action === "ask" && needsAPerson(cause.kind));
+    const cause: Cause = ask.reason === "plan" ? { kind: "plan" } : { kind: "locked", because: { kind: "forwarded" } };
+    return decisionOf(saysSo ? checks : [...checks, standing(cause)], command);
+  }
+  const isForAPerson = policy.composition.broken;
+  if (strictest(checks) !== "allow" || (!isForAPerson && answersAsk(checks, ask)))
+    return decisionOf(isForAPerson ? checks : checks.map(policy.applyYolo), command);
+
+  const open = standing({ kind: "forwarded" });
   return decisionOf([...checks, ask.reason === undefined ? policy.applyYolo(open) : open], command);
 }

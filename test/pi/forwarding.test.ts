@@ -3,27 +3,13 @@ import { join } from "node:path";
 import { expect, test, vi } from "vitest";
 import { bash, gated, outcomes } from "../support/gated.js";
 import { describePi } from "../support/programs.js";
-import { NO_ANSWER, type RunningPi } from "../support/script.js";
+import { NO_ANSWER } from "../support/script.js";
+import { asChildOf, withParent } from "../support/subagent.js";
 import { ROOT } from "../support/workspace.js";
 
 const CONFIG = { permission: { "*": "allow", external_directory: "ask", bash: { "*": "ask", "ls *": "allow" } } };
 const until = (check) => vi.waitFor(check, { timeout: 30_000, interval: 25 });
 const rootOf = (space) => join(space.agentDir, "sessions", "permission-forwarding");
-
-/** Runs a parent with a UI, and `act` in the middle of its turn. */
-async function withParent({ run }, act, options = {}) {
-  let parent: RunningPi;
-  let acted: Promise<unknown>;
-  const before = async () => {
-    const { data } = await parent.rpc({ type: "get_state" });
-    acted = act(data.sessionId, parent);
-    await acted.catch(() => {});
-  };
-  const result = await run({ ...options, onStart: (pi) => (parent = pi), calls: [bash("ls", { before })] });
-  return [result, await acted];
-}
-
-const asChildOf = (id, calls, more = {}) => ({ mode: "json", env: { PI_SUBAGENT_PARENT_SESSION: id }, calls, ...more });
 
 describePi("a subagent in another process", () => {
   test("is answered in its parent, whose denies hold", async () => {

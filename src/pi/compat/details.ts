@@ -5,7 +5,8 @@ import type { Rule } from "../../config/types.js";
 import type { LoadedPolicy } from "../../node/live-policy.js";
 import type { FullDecision } from "../../policy/check.js";
 import { type FullCheck, spellingsOf } from "../../policy/check.js";
-import { authorizerMayLift, needsAPerson, parentRuleMayLift } from "../../policy/lifts.js";
+import { PROJECT_DEFAULT } from "../../policy/forwarded.js";
+import { authorizerMayLift, isDefaultAsk, needsAPerson, parentRuleMayLift } from "../../policy/lifts.js";
 import { suggestApprovals } from "../../policy/suggest.js";
 import { describeCause, describeSubject } from "../../report/describe.js";
 import type { AuthorizerDetails, PermissionUiPromptEvent } from "../../service.js";
@@ -16,6 +17,8 @@ import { callFields } from "./call-fields.js";
 const ORIGINS: Record<string, string> = {
   approval: "session",
   yolo: "yolo",
+  edits: "mode",
+  plan: "mode",
   "mcp-baseline": "baseline",
   "broken-config": "fail-closed",
 };
@@ -42,10 +45,12 @@ export const forwardingOf = ({ forwarded }: DecidedCall): PermissionUiPromptEven
 
 /** Why a plain allow rule elsewhere must not answer: the ask has another cause, or comes from this project's own rule. */
 function floorOf(policy: LoadedPolicy, asks: readonly FullCheck[]): string | undefined {
-  const kinds: string[] = asks.map(({ cause, rule }) =>
-    !needsAPerson(cause.kind) && originOf(policy, rule).startsWith("project") ? "project-rule" : cause.kind,
-  );
-  return kinds.find(needsAPerson) ?? kinds.find((kind) => !parentRuleMayLift(kind));
+  const kinds = asks.map((ask): string => {
+    if (needsAPerson(ask.cause.kind) || !originOf(policy, ask.rule).startsWith("project")) return ask.cause.kind;
+    return isDefaultAsk(ask) ? PROJECT_DEFAULT : "project-rule";
+  });
+  const floors = kinds.filter((kind) => !parentRuleMayLift(kind));
+  return floors.find(needsAPerson) ?? floors.find((kind) => kind !== PROJECT_DEFAULT) ?? floors[0];
 }
 
 function kindOf({ surface }: FullCheck, { call, forwarded, decision: { command } }: DecidedCall): string {

@@ -1,7 +1,14 @@
 // The service that other extensions query, and the functions that they register with it.
 
 import { isRecord } from "../../basics/records.js";
-import { callFor, isCrossTool, surfaceNamed, toolCheckedOn, undirected } from "../../config/surfaces.js";
+import {
+  BUILT_IN_SURFACES,
+  callFor,
+  isCrossTool,
+  surfaceNamed,
+  toolCheckedOn,
+  undirected,
+} from "../../config/surfaces.js";
 import type { ToolCall } from "../../config/types.js";
 import type { LoadedPolicy } from "../../node/live-policy.js";
 import { isAlwaysDenied } from "../../policy/always-denied.js";
@@ -32,12 +39,24 @@ function strictestOn(policy: LoadedPolicy, surface: string, value: string): Full
   const { matches } = surfaceNamed(surface);
   if (matches !== "command" && matches !== "path") return undefined;
   const { checks } = policy.decide(callFor(toolCheckedOn(surface), value));
-  const own = checks.filter((check) => check.surface === undirected(surface) || check.cause.kind === "error");
+  const own = checks.filter(
+    (check) => check.surface === undirected(surface) || ["error", "plan"].includes(check.cause.kind),
+  );
   return own.length > 0 ? strictestOf(own) : undefined;
 }
 
+/** Plan mode has no rules to look up, so what it says of an MCP or another extension's tool takes a decision. */
+function planOn(policy: LoadedPolicy, surface: string, value: string | undefined): FullCheck | undefined {
+  const isBuiltIn = surface !== "mcp" && BUILT_IN_SURFACES.includes(surface);
+  if (policy.mode !== "plan" || isBuiltIn) return undefined;
+  const { checks } = policy.decide({ tool: surface, input: { tool: value } });
+  const check = checks.find(({ cause }) => cause.kind === "plan");
+  return evaluate(policy, surface, value ?? "*").action === "deny" ? undefined : check;
+}
+
 function checkPermission(policy: LoadedPolicy, surface: string, value: string | undefined): PermissionCheckResult {
-  const check = value === undefined ? undefined : strictestOn(policy, surface, value);
+  const check =
+    (value === undefined ? undefined : strictestOn(policy, surface, value)) ?? planOn(policy, surface, value);
   const { action, rule } = check ?? evaluate(policy, surface, value ?? "*");
   const origin = originOf(policy, rule, check?.cause.kind);
   const kind = ["bash", "mcp", "skill"].includes(surface) ? surface : isCrossTool(surface) ? "special" : "tool";

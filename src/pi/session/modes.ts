@@ -4,6 +4,7 @@ import { isMode, MODES, type Mode } from "../../config/modes.js";
 import { PLAN_ADVICE } from "../../report/describe.js";
 import { oneLine } from "../../report/printable.js";
 import { tell } from "./notices.js";
+import { processState } from "./process-state.js";
 import type { Session } from "./session.js";
 
 export const MODE_SHORTCUT = "alt+m";
@@ -37,7 +38,9 @@ export function modeFromFlags(pi: ExtensionAPI, ctx: ExtensionContext): Mode | u
   const name = pi.getFlag("permission-mode");
   if (typeof name !== "string") return pi.getFlag("auto-approve") === true ? "auto" : undefined;
   if (isMode(name)) return name;
-  tell(ctx, { text: `${notAMode(name)} Plan mode is on instead.`, level: "error" });
+  // Once the user has switched, the flag no longer counts.
+  if (processState().mode === undefined)
+    tell(ctx, { text: `${notAMode(name)} Plan mode is on instead.`, level: "error" });
   return "plan";
 }
 
@@ -52,15 +55,21 @@ export function switchMode(session: Session, name: string): string[] {
   return [`The mode is ${mode}: ${ABOUT_MODES[mode]}.${capped}`];
 }
 
+const MESSAGE_TYPE = "pi-permit-mode";
+const PLAN_IS_ON = `Plan mode is on, so calls that change anything are denied. ${PLAN_ADVICE}`;
+const PLAN_IS_OFF = "Plan mode is off. You may make changes again.";
+
 /** A message leaves the system prompt as it is, and so keeps the provider's cache. It is repeated, to outlast compaction. */
-export function modeTeller(): (mode: Mode) => BeforeAgentStartEventResult["message"] {
-  let wasPlanning = false;
-  return (mode) => {
-    const content =
-      mode === "plan"
-        ? `Plan mode is on, so calls that change anything are denied. ${PLAN_ADVICE}`
-        : wasPlanning && "Plan mode is off. You may make changes again.";
-    wasPlanning = mode === "plan";
-    return content ? { customType: "pi-permit-mode", content, display: false } : undefined;
-  };
+export function modeMessage(session: Session): BeforeAgentStartEventResult["message"] {
+  const message = (content: string): BeforeAgentStartEventResult["message"] => ({
+    customType: MESSAGE_TYPE,
+    content,
+    display: false,
+  });
+  if (session.refreshPolicy().mode === "plan") return message(PLAN_IS_ON);
+  // The conversation says what the model was last told, also after a reload or a resume.
+  const last = session.ctx.sessionManager
+    .getBranch()
+    .findLast((entry) => entry.type === "custom_message" && entry.customType === MESSAGE_TYPE);
+  return last?.type === "custom_message" && last.content !== PLAN_IS_OFF ? message(PLAN_IS_OFF) : undefined;
 }

@@ -3,12 +3,13 @@
 import type { Mode } from "../../config/modes.js";
 import type { livePolicy } from "../../node/live-policy.js";
 import type { PolicyOptions } from "../../policy/types.js";
+import type { Blocked } from "../summary/text.js";
 
 /** Where a session's project files are, and whether they may loosen the policy. */
 export type Project = { cwd: string; trusted: boolean };
 
 /** What a session leaves for the one that replaces it. `loadPolicy` remembers each file's last good version. */
-type Handover = { id: string; loadPolicy: ReturnType<typeof livePolicy>; approvals: PolicyOptions["approvals"] };
+type Handover = { id: string; loadPolicy: ReturnType<typeof livePolicy> } & Pick<PolicyOptions, "approvals" | "mode">;
 
 type ProcessState = {
   /** For each project, whether Pi had a trust decision to make when it first came up. */
@@ -21,6 +22,10 @@ type ProcessState = {
   modes: Map<string, Mode>;
   /** Set once the user has switched it, which overrides the flag. */
   mode?: Mode;
+  /** Some session has had a UI, so somebody saw what was blocked. */
+  isAttended?: boolean;
+  /** What the run has blocked, once it has blocked something. */
+  blocked?: Blocked;
 };
 
 const KEY = Symbol.for("pi-permit:state");

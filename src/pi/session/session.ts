@@ -45,6 +45,8 @@ export type Session = {
   setMode(mode: Mode): void;
   /** The mode of the strictest session above this one. extension.ts sets it. */
   parentMode(): Mode | undefined;
+  /** Called whenever the mode may have changed. */
+  onMode?: (mode: Mode) => void;
   tellOnce(notice: Notice): void;
   /** A path as it is shown to people, such as `~/.pi/agent`. */
   shortPath(path: string): string;
@@ -68,6 +70,12 @@ export function openSession(ctx: ExtensionContext, host: Host, modeFlag: Mode | 
   let reported: { policy: LoadedPolicy; notices: Notice[] } | undefined;
   const isTrusted = (): boolean => mayTrust && session.ctx.isProjectTrusted();
 
+  function optionsNow(): FullOptions {
+    const parentMode = session.parentMode();
+    if (parentMode !== session.options.parentMode) session.options = { ...session.options, parentMode };
+    return session.options;
+  }
+
   function reportChange(policy: LoadedPolicy): void {
     // Forget the errors that were mended, so that the user is told again if one comes back.
     for (const { text, level } of reported?.notices ?? [])
@@ -76,6 +84,7 @@ export function openSession(ctx: ExtensionContext, host: Host, modeFlag: Mode | 
     for (const notice of reported.notices) session.tellOnce(notice);
     showStatus(session.ctx, policy);
     processState().modes.set(id, policy.mode);
+    session.onMode?.(policy.mode);
   }
 
   const session: Session = {
@@ -86,7 +95,7 @@ export function openSession(ctx: ExtensionContext, host: Host, modeFlag: Mode | 
     ctx,
     options: {
       // A subagent in this process has no UI, and does not inherit what the user switched.
-      mode: (ctx.hasUI ? processState().mode : undefined) ?? modeFlag,
+      mode: (ctx.hasUI ? processState().mode : previous?.mode) ?? modeFlag,
       approvals: previous?.id === id ? previous.approvals : undefined,
     },
     hiddenTools: [],
@@ -96,14 +105,12 @@ export function openSession(ctx: ExtensionContext, host: Host, modeFlag: Mode | 
     agent: () => agents.current(session.ctx),
     sawPrompt: agents.sawPrompt,
     refreshPolicy({ forMcp } = { forMcp: false }) {
-      const parentMode = session.parentMode();
-      if (parentMode !== session.options.parentMode) session.options = { ...session.options, parentMode };
-      const policy = loadPolicy({ trusted: isTrusted(), agent: session.agent(), options: session.options, forMcp });
+      const policy = loadPolicy({ trusted: isTrusted(), agent: session.agent(), options: optionsNow(), forMcp });
       if (policy !== reported?.policy) reportChange(policy);
       return session.inherit(policy);
     },
     loadPolicyFor: (agent) =>
-      loadPolicy({ trusted: isTrusted(), agent: agent ?? session.agent(), options: session.options }),
+      loadPolicy({ trusted: isTrusted(), agent: agent ?? session.agent(), options: optionsNow() }),
     parentMode: () => undefined,
     setMode(mode) {
       if (session.ctx.hasUI) processState().mode = mode;
@@ -117,7 +124,13 @@ export function openSession(ctx: ExtensionContext, host: Host, modeFlag: Mode | 
     },
     shortPath: (path) => shortenPath(path, machine),
     end(isReplaced) {
-      if (isReplaced) handovers.set(handoverKey, { id, loadPolicy, approvals: session.options.approvals });
+      if (isReplaced)
+        handovers.set(handoverKey, {
+          id,
+          loadPolicy,
+          approvals: session.options.approvals,
+          mode: session.options.mode,
+        });
       processState().modes.delete(id);
       ending.abort();
     },

@@ -9,6 +9,7 @@ import type { Gate } from "../gate/gate.js";
 import type { Outcome } from "../gate/outcome.js";
 import { processState } from "../session/process-state.js";
 import type { Session } from "../session/session.js";
+import { ancestorsOf } from "./ancestors.js";
 import { grantsOf, toIncomingCall } from "./forwarded.js";
 import { isRunning, mailboxOf, POLL_MS, readMessage, removeMessage, writeMessage } from "./mailbox.js";
 
@@ -47,8 +48,10 @@ function isDisposed({ ctx }: Session): boolean {
   }
 }
 
-/** Returns a function that stops serving. While idle it costs one `access` a poll and one small write a heartbeat. */
-export function serveInbox(session: Session, gate: Gate): () => void {
+type Inbox = { beat(): void; stop(): void };
+
+/** While idle it costs one `access` a poll and one small write a heartbeat. */
+function openInbox(session: Session, gate: Gate): Inbox {
   const { requests, responses, heartbeat } = mailboxOf(session, session.id);
   const open = new Map<string, { closer: AbortController; pid: unknown }>();
   let isStopped = false;
@@ -99,6 +102,14 @@ export function serveInbox(session: Session, gate: Gate): () => void {
       for (const [name, { closer, pid }] of open)
         if (!names.includes(name) || (pid !== undefined && !isRunning(pid))) closer.abort();
       for (const name of names) if (!open.has(name)) take(name).catch(warn);
+      beat();
+    } catch (error) {
+      if ((error as NodeJS.ErrnoException).code !== "ENOENT") warn(error);
+    }
+  }
+
+  function beat(): void {
+    try {
       const mode = processState().modes.get(session.id);
       if (Math.abs(Date.now() - lastHeartbeat) < HEARTBEAT_MS && mode === lastMode) return;
       lastMode = mode;
@@ -115,5 +126,30 @@ export function serveInbox(session: Session, gate: Gate): () => void {
   sharedGlobal("serving-registry").markServing(session.id);
   const timer = setInterval(poll, POLL_MS).unref();
   poll();
-  return stop;
+  return { beat, stop };
+}
+
+/**
+ * Serves once the session has something for subagents: a UI, or a mode that binds them or answers for them. Returns a
+ * function that stops serving.
+ */
+export function serveInbox(session: Session, gate: Gate): () => void {
+  // A second server in this process would keep an unannounced subagent from telling which one is its parent.
+  const isInProcessChild = (): boolean => ancestorsOf(session).some((id) => processState().projects.has(id));
+  let inbox: Inbox | undefined;
+  function onMode(mode: Mode): void {
+    // At once, so that a subagent's very next call meets the new mode.
+    if (inbox) inbox.beat();
+    else if (session.ctx.hasUI || session.options.mode !== undefined || (mode !== "ask" && !isInProcessChild())) {
+      // Opening decides the requests that are waiting, which may come back here.
+      session.onMode = undefined;
+      inbox = openInbox(session, gate);
+    }
+    session.onMode = onMode;
+  }
+  onMode(session.refreshPolicy().mode);
+  return () => {
+    session.onMode = undefined;
+    inbox?.stop();
+  };
 }
