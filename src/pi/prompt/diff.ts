@@ -30,21 +30,40 @@ function differences(before: string[], after: string[]): number {
   return [...surplus.values()].reduce((sum, count) => sum + Math.abs(count), 0);
 }
 
-/** All that lies between the first and the last difference, as removed and then as added. */
-function asOneBlock(before: string[], after: string[]): DiffLine[] {
-  const shortest = Math.min(before.length, after.length);
-  let [head, tail] = [0, 0];
-  while (head < shortest && before[head] === after[head]) head++;
-  while (head + tail < shortest && before.at(-1 - tail) === after.at(-1 - tail)) tail++;
-  const part = (sign: DiffLine["sign"], lines: string[], from: number, to: number): DiffLine[] =>
-    lines.slice(from, to).map((text, at) => ({ sign, number: `${from + at + 1}`, text: shown(text) }));
-  const end = before.length - tail;
-  return [
-    ...part(" ", before, Math.max(0, head - CONTEXT), head),
-    ...part("-", before, head, end),
-    ...part("+", after, head, after.length - tail),
-    ...part(" ", before, end, end + CONTEXT),
-  ];
+/** The index of each line, or -1 for one that occurs more than once. */
+function placesOf(lines: string[]): Map<string, number> {
+  const places = new Map<string, number>();
+  for (const [at, line] of lines.entries()) places.set(line, places.has(line) ? -1 : at);
+  return places;
+}
+
+function withGaps(lines: DiffLine[]): DiffLine[] {
+  const isShown = lines.map((_, at) => lines.slice(Math.max(0, at - CONTEXT), at + CONTEXT + 1).some(isChanged));
+  return lines.flatMap((line, at) => (isShown[at] ? [line] : isShown[at - 1] ? [GAP] : []));
+}
+
+/** A diff in one pass, which may not be the shortest. It lines the texts up at the lines that each has only once. */
+function roughDiff(before: string[], after: string[]): DiffLine[] {
+  const lines: DiffLine[] = [];
+  let [old, now] = [0, 0];
+  const add = (sign: DiffLine["sign"], from: string[], at: number): void =>
+    void lines.push({ sign, number: `${at + 1}`, text: shown(from[at] ?? "") });
+  function advanceTo(oldEnd: number, newEnd: number): void {
+    for (; old < oldEnd && now < newEnd && before[old] === after[now]; now++) add(" ", before, old++);
+    let same = 0;
+    while (same < Math.min(oldEnd - old, newEnd - now) && before[oldEnd - 1 - same] === after[newEnd - 1 - same])
+      same++;
+    while (old < oldEnd - same) add("-", before, old++);
+    while (now < newEnd - same) add("+", after, now++);
+    for (; old < oldEnd; now++) add(" ", before, old++);
+  }
+  const inAfter = placesOf(after);
+  for (const [line, at] of placesOf(before)) {
+    const there = inAfter.get(line) ?? -1;
+    if (at >= old && there >= now) advanceTo(at + 1, there + 1);
+  }
+  advanceTo(before.length, after.length);
+  return withGaps(lines);
 }
 
 /** Pi writes `+12 text`, `-12 text` and ` 12 text`, and a gap with no number. */
@@ -60,7 +79,7 @@ export function diffLines(oldText: string, newText: string, { generateDiffString
   const lines =
     generateDiffString && differences(before, after) <= MOST_DIFFERENCES
       ? generateDiffString(whole(before), whole(after), CONTEXT).diff.split("\n").map(parsed)
-      : asOneBlock(before, after);
+      : roughDiff(before, after);
   if (!lines.some(isChanged)) return [];
   return lines.slice(lines[0] === GAP ? 1 : 0, lines.at(-1) === GAP ? -1 : undefined);
 }
