@@ -6,8 +6,9 @@ import { BUILT_IN_SURFACES, isPathSurface, NETWORK, SHELL_TOOLS, tablesOf } from
 import { quote } from "../config/tree.js";
 import type { Rule } from "../config/types.js";
 import { wildcardMatch } from "../engine/wildcard.js";
+import { isShellDevice } from "../paths/devices.js";
 import type { Disk, Machine } from "../paths/disk.js";
-import { SAFE_DEVICES, shortenPath } from "../paths/place.js";
+import { shortenPath } from "../paths/place.js";
 import { isAbsolute } from "../paths/syntax.js";
 import { toolPlace } from "../paths/tool-path.js";
 import { resultForPlace } from "../policy/file-checks.js";
@@ -27,7 +28,7 @@ const KNOWN_DIRECTORY = /^(\.(ssh|aws|gnupg|git|config|kube|docker|pi)|node_modu
 const KNOWN_FILE = /^(config|credentials|passwd|shadow|hosts|known_hosts|authorized_keys|id_\w+|\w+file|[A-Z]+)$|\./;
 
 const directoryWithoutWildcard: Mistake = ({ surface, pattern }, { ruleSet, machine, disk }) => {
-  if (!isPathSurface(surface) || pattern.endsWith("*") || SAFE_DEVICES.includes(pattern)) return undefined;
+  if (!isPathSurface(surface) || pattern.endsWith("*") || isShellDevice(pattern)) return undefined;
   const name = pattern.split(/[\\/]/).at(-1) ?? "";
   const expanded = expandPattern(pattern, surface, machine);
   const kind = hasWildcard(pattern) ? undefined : disk.resolve(toolPlace(disk, "", expanded).path).kind;

@@ -2,6 +2,7 @@
 
 import { UNKNOWN } from "../basics/unknown.js";
 import { normalizePath, relativeWithin } from "../engine/path.js";
+import { isShellDevice, SAFE_DEVICES } from "./devices.js";
 import type { Disk } from "./disk.js";
 import type { Platform } from "./environment.js";
 import { childPath, hasDotDot, isAbsolute, joinPath, separatorOf, splitPath } from "./syntax.js";
@@ -25,7 +26,7 @@ export type Place = {
   spellings: PathSpelling[];
 };
 
-export const SAFE_DEVICES: readonly string[] = ["/dev/null", "/dev/stdin", "/dev/stdout", "/dev/stderr"];
+export const isDevice = ({ path, real }: Place): boolean => real === undefined && isShellDevice(path);
 
 /** A place that can only be matched as text. */
 export function textPlace(path: string, outside: boolean, ...others: string[]): Place {

@@ -2,9 +2,10 @@
 
 import { UNKNOWN } from "../basics/unknown.js";
 import { normalizePath } from "../engine/path.js";
+import { isShellDevice } from "./devices.js";
 import type { Disk } from "./disk.js";
 import type { Platform } from "./environment.js";
-import { locate, type Place, physicalPath, SAFE_DEVICES, textPlace } from "./place.js";
+import { locate, type Place, physicalPath, textPlace } from "./place.js";
 import { absolutePath, fromDriveMount, hasDotDot, isAbsolute, joinPath, splitPath } from "./syntax.js";
 
 /**
@@ -33,7 +34,8 @@ export function shellPlace(disk: Disk, path: string, typed?: string, outside?: b
     const tidy = normalizePath(rest, platform);
     return textPlace(path, hasDotDot(tidy, platform), tidy, joinPath(UNKNOWN, tidy, platform));
   }
-  if (!isAbsolute(path, platform)) return textPlace(path, !SAFE_DEVICES.includes(path));
+  if (isShellDevice(path)) return textPlace(path, false);
+  if (!isAbsolute(path, platform)) return textPlace(path, true);
   return locate(disk, physicalPath(disk, path), typed);
 }
 

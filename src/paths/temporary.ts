@@ -11,6 +11,12 @@ export function isTemporary(disk: Disk, path: string): boolean {
   return [...own, ...USUAL].some((directory) => relativeWithin(path, directory, disk.platform));
 }
 
+/** The real paths of the temporary directories. */
+export function temporaryDirectories(disk: Disk): string[] {
+  const named = [temporaryDirectory(disk), ...(disk.platform === "win32" ? [] : USUAL)];
+  return named.map((directory) => disk.resolve(directory).path);
+}
+
 /** The temporary directory, or the platform's usual one if the environment names none. */
 export const temporaryDirectory = ({ tmpDir, home, platform }: Pick<Disk, "tmpDir" | "home" | "platform">): string =>
   tmpDir ?? (platform === "win32" ? childPath(home, "AppData/Local/Temp", platform) : "/tmp");

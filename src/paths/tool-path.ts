@@ -1,8 +1,10 @@
 // The file that one of Pi's tools will open. Pi does not export its resolver; a test compares this one with real Pi.
+
 import { normalizePath } from "../engine/path.js";
+import { SAFE_DEVICES } from "./devices.js";
 import type { Disk } from "./disk.js";
 import type { Platform } from "./environment.js";
-import { locate, type Place, SAFE_DEVICES, textPlace } from "./place.js";
+import { locate, type Place, textPlace } from "./place.js";
 import { absolutePath, expandHome, fromDriveMount, isAbsolute, joinPath } from "./syntax.js";
 
 function fromFileUrl(url: string, platform: Platform): string {

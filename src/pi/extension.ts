@@ -8,12 +8,12 @@ import type {
 import { messageOf } from "../basics/errors.js";
 import { isMcpTool } from "../policy/mcp.js";
 import { authorizersApprover } from "./authorizers.js";
-import { completeCommand, runCommand } from "./command.js";
+import { registerCommands } from "./command/command.js";
 import { emitReady, eventObserver } from "./compat/events.js";
 import { publishService } from "./compat/globals.js";
 import { createService, type Service } from "./compat/service.js";
 import { newCallId } from "./gate/call.js";
-import { createGate, type Gate, type Observer } from "./gate/gate.js";
+import { createGate, type Gate } from "./gate/gate.js";
 import { type Outcome, stopsTurn, whyBlocked } from "./gate/outcome.js";
 import type { Start } from "./host.js";
 import { ignoringErrors } from "./ignoring-errors.js";
@@ -23,6 +23,7 @@ import { turnStopper } from "./prompt/stop.js";
 import { logObserver } from "./review-log.js";
 import { modeFromFlags, modeMessage, registerModeControls } from "./session/modes.js";
 import { tell } from "./session/notices.js";
+import { recentObserver } from "./session/recent.js";
 import { openSession, type Session } from "./session/session.js";
 import { ancestorsOf, isSubagent } from "./subagents/ancestors.js";
 import { parentApprover, parentToAsk } from "./subagents/ask-parent.js";
@@ -38,11 +39,6 @@ import { hideTools, restoreTools } from "./visibility/tools.js";
 type Open = { cwd: string; session: Session; gate: Gate; cleanups: (() => void)[]; hasRun: boolean };
 
 function buildGate(pi: ExtensionAPI, session: Session, service: Service): Gate {
-  const keepForExplain: Observer = {
-    decided(decided) {
-      session.last = decided;
-    },
-  };
   return createGate({
     loadPolicy: ({ tool }) => session.refreshPolicy({ forMcp: isMcpTool(tool) }),
     approvers: [
@@ -50,7 +46,7 @@ function buildGate(pi: ExtensionAPI, session: Session, service: Service): Gate {
       authorizersApprover(session, service),
       userApprover(session, service.previewOf),
     ],
-    observers: [keepForExplain, logObserver(session), eventObserver(pi, session), summaryObserver(session)],
+    observers: [recentObserver(session), logObserver(session), eventObserver(pi, session), summaryObserver(session)],
     closed: session.ended,
   });
 }
@@ -114,13 +110,7 @@ export const start: Start = (pi, host) => {
   const announce = (session: Session): void => emitReady(pi, session.id, () => parentToAsk(session) !== undefined);
 
   registerModeControls(pi, sessionOf);
-  for (const name of ["permissions", "permission-system"]) {
-    pi.registerCommand(name, {
-      description: "Show and explain permission rules, and manage approvals",
-      getArgumentCompletions: (prefix) => completeCommand(open?.session, prefix),
-      handler: (text, ctx) => runCommand(sessionOf(ctx), text),
-    });
-  }
+  registerCommands(pi, sessionOf, () => open?.session);
 
   pi.on("session_start", (_, ctx) => {
     close();

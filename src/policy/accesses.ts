@@ -1,4 +1,5 @@
 // A tool call as a list of accesses: the things that it would do, in the terms that rules speak of. No rule is looked at here.
+
 import { isRecord } from "../basics/records.js";
 import type { Settings } from "../config/settings.js";
 import { surfaceNamed } from "../config/surfaces.js";
@@ -18,6 +19,7 @@ import type {
   Span,
   Unreadable,
 } from "../shell/types.js";
+import { withReopened } from "./descriptors.js";
 import { type HostAccess, hostsIn } from "./hosts.js";
 import { builtInTargets, isPiMcpTool, isResourceTool, proxyTargets } from "./mcp.js";
 import { type HashedName, hashedName } from "./mcp-hash.js";
@@ -116,7 +118,7 @@ function shellAccesses(tool: string, input: Input, disk: Disk, context: CallCont
       span,
       cause: { kind, detail },
     });
-  for (const { path, typed, outside, span, direction, effect } of files)
+  for (const { path, typed, outside, span, direction, effect } of withReopened(files))
     accesses.push({ kind: "file", place: shellPlace(disk, path, typed, outside), direction, span, effect, analysis });
   for (const tree of trees) {
     const root = shellPlace(disk, tree.path, tree.isTypedFromProject ? tree.typed : undefined);

@@ -1,11 +1,12 @@
 // Whether something that the user approved earlier covers an ask.
 
-import { isPathSurface } from "../config/surfaces.js";
+import { directed, isPathSurface } from "../config/surfaces.js";
 import type { Rule } from "../config/types.js";
 import { relativeWithin } from "../engine/path.js";
-import type { Machine } from "../paths/disk.js";
-import type { Place } from "../paths/place.js";
+import { type Machine, openDisk } from "../paths/disk.js";
+import { type Place, relativeToReal } from "../paths/place.js";
 import { isAbsolute } from "../paths/syntax.js";
+import { temporaryDirectories } from "../paths/temporary.js";
 import type { ShellCommand } from "../shell/types.js";
 import { type FullCheck, spellingsOf, surfacesOf } from "./check.js";
 import { matchCommand } from "./command-match.js";
@@ -14,6 +15,7 @@ import { isApprovable, needsWholeCommand } from "./lifts.js";
 import { expandPattern } from "./patterns.js";
 import { createRuleSet, rulesOf } from "./rule-set.js";
 import { allowRule, lastOfAny } from "./rule-table.js";
+import { allBelow } from "./suggest-place.js";
 import type { Approval } from "./types.js";
 
 export type Approvals = {
@@ -27,6 +29,22 @@ export const dependsOnInput = (command: ShellCommand): boolean =>
   command.approvalLimits().dependsOnInput || command.children.some(dependsOnInput);
 
 const asRule = ({ surface, pattern }: Approval): Rule => allowRule(surface, pattern);
+
+/** Whoever may replace a file may edit it. For a check of `edit`, this is the surface that `write` is checked on. */
+function asWrite({ tool, surface, direction }: FullCheck): string | undefined {
+  if (tool !== "edit" || direction === "read") return undefined;
+  return surface === "edit" ? "write" : directed(surface, "write");
+}
+
+/** A container may keep the home directory or the project in /tmp. An approval for scratch files is not meant for those. */
+function overreaches(pattern: string, { real, outside }: Place, machine: Machine): boolean {
+  const disk = openDisk(machine);
+  if (real === undefined || (outside && relativeToReal(disk, real, disk.home) === undefined)) return false;
+  const own = disk.resolve(outside ? disk.home : disk.cwd).path;
+  return temporaryDirectories(disk).some(
+    (directory) => allBelow(directory, disk) === pattern && relativeWithin(own, directory, disk.platform),
+  );
+}
 
 export function compileApprovals(approvals: readonly Approval[], machine: Machine): Approvals {
   const ruleSet = createRuleSet(approvals.filter(({ exact }) => !exact).map(asRule), machine);
@@ -49,7 +67,10 @@ export function compileApprovals(approvals: readonly Approval[], machine: Machin
   function onSurface(surface: string, check: FullCheck): string | undefined {
     const { place, command } = check;
     const table = ruleSet.table(surface);
-    if (place) return table.rules[matchPlace(table, place)]?.pattern ?? exactly(surface, ownNames(place));
+    if (place) {
+      const counts = (index: number): boolean => !overreaches(table.rules[index]?.pattern ?? "", place, machine);
+      return table.rules[matchPlace(table, place, counts)]?.pattern ?? exactly(surface, ownNames(place));
+    }
     if (!command) {
       const values = spellingsOf(check);
       return table.rules[lastOfAny(table, values)]?.pattern ?? exactly(surface, values);
@@ -73,7 +94,9 @@ export function compileApprovals(approvals: readonly Approval[], machine: Machin
       const asWhole = whole !== undefined && !check.place ? exactly(check.surface, [whole]) : undefined;
       if (asWhole !== undefined || needsWholeCommand(check)) return asWhole;
       const patterns = surfacesOf(check).map((surface) => onSurface(surface, check));
-      return patterns.includes(undefined) ? undefined : patterns[0];
+      if (!patterns.includes(undefined)) return patterns[0];
+      const wider = asWrite(check);
+      return wider && onSurface(wider, check);
     },
     dispose: ruleSet.dispose,
   };

@@ -15,6 +15,8 @@ export type CheckResult = { action: Action; cause: Cause; rule?: Rule };
 /** A check together with what it was made on, which approvals, prompts and `explain` need. */
 export type FullCheck = Omit<Check, "effects"> & {
   place?: Place;
+  /** The file tool that opens the place, if one does. */
+  tool?: string;
   command?: ShellCommand;
   values?: readonly string[];
   /** For a file that the command does not name, but reaches by walking a directory. */
@@ -39,7 +41,7 @@ export function makeCheck(
   subject: Omit<FullCheck, keyof CheckResult>,
   { action, cause, rule }: CheckResult,
 ): FullCheck {
-  const { surface, value, direction, span, place, command, values, spelling, askingEffects, reached } = subject;
+  const { surface, value, direction, span, place, tool, command, values, spelling, askingEffects, reached } = subject;
   return {
     surface,
     value,
@@ -49,6 +51,7 @@ export function makeCheck(
     direction,
     span,
     place,
+    tool,
     command,
     values,
     spelling,

@@ -1,7 +1,7 @@
 // The checks on one file that a call touches: on `path`, on `external_directory`, and on the tool that opens it.
 
 import { directed, surfaceNamed } from "../config/surfaces.js";
-import { type Place, SAFE_DEVICES, showPath } from "../paths/place.js";
+import { isDevice, type Place, showPath } from "../paths/place.js";
 import type { Direction } from "../shell/types.js";
 import type { FileAccess } from "./accesses.js";
 import { type CheckResult, type FullCheck, makeCheck } from "./check.js";
@@ -16,13 +16,13 @@ const INFRASTRUCTURE: CheckResult = { action: "allow", cause: { kind: "infrastru
  * The last rule that matches any spelling. An allow does not reach through a link that its author did not name:
  * `src/*` does not allow `src/link/x` if the link leads elsewhere, and `src/link/*` does.
  */
-export function matchPlace(table: RuleTable, place: Place): number {
+export function matchPlace(table: RuleTable, place: Place, counts?: (index: number) => boolean): number {
   let last = -1;
   if (table.rules.length === 0) return last;
   for (const { text, linked } of place.spellings) {
-    const namesTheLinks = (index: number): boolean =>
-      linked <= 0 || leadingLiteral(table.patterns[index] ?? "").length >= linked;
-    last = Math.max(last, lastCounting(table, text, namesTheLinks));
+    const allowCounts = (index: number): boolean =>
+      (linked <= 0 || leadingLiteral(table.patterns[index] ?? "").length >= linked) && (counts?.(index) ?? true);
+    last = Math.max(last, lastCounting(table, text, allowCounts));
   }
   return last;
 }
@@ -57,7 +57,7 @@ export function checkFile(
   let isNamedForWriting = false;
   const add = (surface: string, direction: Direction | undefined, result: CheckResult): void => {
     if (result.cause.kind === "fallback" && !surfaceNamed(surface).fallbackApplies) return;
-    checks.push(makeCheck({ surface, value, direction, span, place }, result));
+    checks.push(makeCheck({ surface, value, direction, span, place, tool }, result));
     isNamedForWriting ||= direction !== "read" && result.action === "allow" && !isDefault(result);
   };
 
@@ -68,7 +68,7 @@ export function checkFile(
     add("external_directory", direction, !stands && isInfrastructure() ? INFRASTRUCTURE : result);
   }
   if (tool) add(tool, undefined, resultForPlace(ruleSet, tool, place));
-  else if (effect === "redirect" && !SAFE_DEVICES.includes(place.path)) {
+  else if (effect === "redirect" && !isDevice(place)) {
     // `> x` does what the `write` tool does. Its ask is spared where a rule such as `path_write: /tmp/*` allows the file.
     const result = resultForPlace(ruleSet, "write", place);
     if (result.action !== "ask" || !isNamedForWriting) add("write", undefined, result);

@@ -93,7 +93,7 @@ export function compilePolicy(
     const all = mode === "plan" ? addLayer(checks, PLAN, checkPlan(accesses)) : checks;
     const resolved = all.map((check) => resolve(check, command));
     return decisionOf(
-      mode === "edits" && !composition.broken ? liftEdits(resolved, accesses, disk) : resolved,
+      mode === "edits" && !composition.broken ? liftEdits(resolved, accesses, disk, approvals) : resolved,
       command,
     );
   }

@@ -32,7 +32,7 @@ const WRITING_USES: ReadonlySet<Use> = new Set<FileUse>([
 ]);
 
 /** Writing to these changes no file, as in `curl -o /dev/null`. */
-const NO_FILE = /^(-|\/dev\/(null|stdout|stderr))$/;
+const NO_FILE = /^(-|\/dev\/(null|zero|stdout|stderr|fd\/\d+))$/;
 
 const listed = (effects: Effects | undefined): readonly EffectOrUnknown[] =>
   typeof effects === "string" ? [effects] : (effects ?? []);

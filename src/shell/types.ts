@@ -83,8 +83,8 @@ export type FileAccess = {
   /** Whether it counts as outside the project, where the path alone does not tell. */
   outside?: boolean;
   direction: Direction;
-  /** `redirect`: the shell itself writes it. `removed` and `created` cover all that a directory holds. */
-  effect?: "redirect" | "removed" | "created";
+  /** The shell itself opens an `input` and writes a `redirect`. `removed` and `created` cover all that a directory holds. */
+  effect?: "input" | "redirect" | "removed" | "created";
 };
 
 /** How to make a walk leave files out: these words go into the call's text at the offset `at`. */

@@ -1,9 +1,13 @@
-import { existsSync, rmSync } from "node:fs";
+import { chmodSync, existsSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { expect, test } from "vitest";
-import { completeCommand } from "../../src/pi/command.js";
+import { expect, onTestFinished, test } from "vitest";
+import { completeCommand } from "../../src/pi/command/command.js";
+import { latest } from "../../src/pi/session/recent.js";
 import { bash, gated, outcomes } from "../support/gated.js";
-import { describePi } from "../support/programs.js";
+import { openTui } from "../support/open-tui.js";
+import { describePi, describeWith } from "../support/programs.js";
+import { SCRIPT_DONE } from "../support/scripted-model.js";
+import { ROOT } from "../support/workspace.js";
 
 const CONFIG = { permission: { "*": "ask", bash: { "touch *": "deny" } } };
 const messages = ({ notifications }) => notifications.map(({ message }) => message);
@@ -11,7 +15,13 @@ const statuses = ({ events }) =>
   events.filter(({ method }) => method === "setStatus").map(({ statusText }) => statusText);
 
 test("completion offers subcommands, then their arguments", () => {
-  expect(completeCommand(undefined, "a").map(({ value }) => value)).toEqual(["approvals", "auto-approve"]);
+  expect(completeCommand(undefined, "a").map(({ value }) => value)).toEqual([
+    "allow",
+    "ask",
+    "add-dir",
+    "approvals",
+    "auto-approve",
+  ]);
   expect(completeCommand({}, "auto-approve o").map(({ value }) => value)).toEqual([
     "auto-approve on",
     "auto-approve off",
@@ -26,7 +36,7 @@ describePi("/permissions", () => {
       everywhere: ["pwd", "id"].map((pattern) => ({ surface: "bash", pattern })),
     });
     const before = [
-      "/permissions",
+      "/permissions show",
       "/permission-system explain bash ls; touch a",
       "/permissions approvals",
       "/permissions revoke 1",
@@ -50,7 +60,7 @@ describePi("/permissions", () => {
       before: ["/skill:a", "/permissions explain", "/permissions init", "/permissions init"],
     });
     expect(messages(result).slice(-3)).toEqual([
-      expect.stringMatching(/last call, to skill.*Decision: ask/s),
+      expect.stringMatching(/Call 1, refused: skill a.*Decision: ask/s),
       expect.stringContaining("Wrote"),
       expect.stringContaining("already exists"),
     ]);
@@ -78,4 +88,125 @@ describePi("/permissions", () => {
     expect(on.dialogs[0].options).toEqual(["Allow once", "Deny", "Deny with a reason", "Deny and stop"]);
     expect([...new Set(statuses(on))]).toEqual([undefined, "auto-approve", "permissions: broken config"]);
   });
+
+  test("a first rule keeps the starter policy, and counts at once", async () => {
+    const { space, run } = gated({});
+    rmSync(space.globalConfig);
+    const result = await run({
+      before: ['/permissions allow bash "mkdir *"', "/permissions deny --project bash ls -l *"],
+      calls: ["mkdir a", "ls", "ls -l", "cat .env"].map((command) => bash(command)),
+    });
+    expect(outcomes(result)).toEqual(["ran", "ran", "blocked", "blocked"]);
+    expect(result.dialogs).toEqual([]);
+    expect(messages(result).filter((text) => text.includes("Saved"))).toEqual([
+      expect.stringMatching(/allow bash "mkdir \*" in ~.\.pi.*config.json:\d+\nThe file extends "starter"/),
+      expect.stringMatching(/deny bash "ls -l \*" in ~.app.*config.json:\d+/),
+    ]);
+  });
+
+  test("a rule and a reset keep the comments, and a slip is not saved", async () => {
+    const { space, run } = gated({});
+    const text = (settings, rule) =>
+      `// Mine.\n{\n${settings}  "permission": {\n    "bash": {\n      // Why.\n      "ls": "allow"${rule}\n    }\n  }\n}\n`;
+    space.write(space.globalConfig, text('  "yoloMode": true,\n', ""));
+    const slips = ["allow", "allow bash", "deny bsah rm *", "deny git push *", "ask --here bash id"];
+    const result = await run({
+      before: [
+        ...[...slips, "ask bash npm i --global"].map((words) => `/permissions ${words}`),
+        "/permission-system reset",
+      ],
+      calls: [bash("id")],
+    });
+    const said = [
+      "Give a surface",
+      "Give a pattern",
+      'Did you mean "bash"',
+      "deny bash git push *",
+      "no option --here",
+      "Saved",
+      "Reset yoloMode",
+    ];
+    expect(messages(result)).toEqual(said.map((part) => expect.stringContaining(part)));
+    expect(readFileSync(space.globalConfig, "utf8")).toBe(text("", ',\n      "npm i --global": "ask"'));
+    expect(outcomes(result)).toEqual(["blocked"]);
+  });
+
+  test.each([
+    ['{ "yoloMode": true, "permission": ', 0o644, "it has an error at line 1"],
+    ['{ "yoloMode": true }', 0o444, "it is read-only"],
+  ])("leaves %s as it is", async (text, mode, why) => {
+    const { space, run } = gated({});
+    chmodSync(space.write(space.globalConfig, text), mode);
+    const result = await run({ before: ["/permissions deny bash rm *", "/permissions reset"] });
+    expect(messages(result).filter((each) => each.includes(`was left as it is: ${why}`))).toHaveLength(2);
+    expect(readFileSync(space.globalConfig, "utf8")).toBe(text);
+  });
+
+  test("add-dir opens a directory to reads and to edits mode, but not the home directory", async () => {
+    const { space, run } = gated({ extends: ["starter"], defaultMode: "edits" });
+    space.write("../my lib/a", "a");
+    const result = await run({
+      before: ["~", "/", "../nowhere", ".", '"../my lib"'].map((path) => `/permissions add-dir ${path}`),
+      calls: ["cat '../my lib/a'", "echo b > '../my lib/b'", "cat '../my lib/.env'", "echo b > ../b"].map((command) =>
+        bash(command),
+      ),
+    });
+    const said = [
+      "too much",
+      "too much",
+      "There is no directory",
+      "inside the project already",
+      "Added ~/my lib for this session",
+    ];
+    expect(messages(result)).toEqual(said.map((part) => expect.stringContaining(part)));
+    expect(outcomes(result)).toEqual(["ran", "ran", "blocked", "blocked"]);
+    expect(result.dialogs).toHaveLength(1);
+  });
+
+  test("/permission-system:auto-approve switches it, and forwarded leaves our own asks alone", async () => {
+    const { run } = gated(CONFIG);
+    const after = async (...words) =>
+      outcomes(
+        await run({ before: words.map((each) => `/permission-system:auto-approve ${each}`), calls: [bash("pwd")] }),
+      );
+    expect(await after("on")).toEqual(["ran"]);
+    expect(await after("on own", "off", "on forwarded")).toEqual(["blocked"]);
+  });
+});
+
+describeWith(["node22", "bash", "tmux"], "/permissions in a terminal", () => {
+  test("fits 80 by 24, and keeps a denial to explain however many calls follow", async () => {
+    const { space } = gated({ extends: ["starter"], permission: { bash: { "touch *": "deny" } } });
+    space.write(space.projectConfig, { permission: { bash: { "rm *": "deny" } } });
+    space.write(join(space.globalConfig, "../approvals.json"), {
+      version: 1,
+      everywhere: [..."abcde"].map((name) => ({ surface: "bash", pattern: `${name.repeat(90)} *` })),
+    });
+    const calls = [
+      ...Array.from({ length: 8 }, (_, n) => bash(`cat ${n}.env`)),
+      bash(`touch ${"漢".repeat(60)}`),
+      bash("ls"),
+    ];
+    const tui = await openTui({ ...space, columns: 80, rows: 24, extensions: [ROOT], calls });
+    onTestFinished(() => void tui.close());
+    await tui.waitFor(/scripted/);
+    await tui.type("go");
+    await tui.waitFor(new RegExp(SCRIPT_DONE));
+    await tui.type("/permissions ");
+    const screen = await tui.waitFor(/More: \/permissions help/);
+    console.log(screen);
+    expect(screen).toMatch(
+      /Mode ask.*starter policy.*\(untrusted\).*Approvals \(3 of 5.* 9 {2}denied +bash touch 漢+…/s,
+    );
+    await tui.type("/permissions explain 1");
+    expect(await tui.waitFor(/Call 1, denied: bash cat 0.env/)).toContain('"*.env"');
+    console.log(tui.screen());
+    await tui.type("/permissions help");
+    console.log(await tui.waitFor(/this list/));
+  });
+});
+
+test("calls that ran never push out one that was blocked", () => {
+  const calls = [true, false, false, false].map((isBlocked, index) => ({ number: index + 1, isBlocked }));
+  expect([1, 2].map((most) => latest(calls, most).map(({ number }) => number))).toEqual([[1], [1, 4]]);
 });

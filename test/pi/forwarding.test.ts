@@ -38,6 +38,20 @@ describePi("a subagent in another process", () => {
     expect(["sessions", "serving"].flatMap((folder) => readdirSync(join(rootOf(world.space), folder)))).toEqual([]);
   });
 
+  test.each([
+    ["on agent scout", "ran"],
+    ["on forwarded", "ran"],
+    ["on agent other", "blocked"],
+  ])("under its parent's auto-approve %s, an ask %s and a deny holds", async (words, outcome) => {
+    const world = gated(CONFIG);
+    world.space.write(world.space.projectConfig, { permission: { bash: { "touch *": "deny" } } });
+    const more = { cwd: world.space.root, args: ["--append-system-prompt", '<active_agent name="scout"/>'] };
+    const [, child] = await withParent(world, (id) => world.run(asChildOf(id, [bash("id"), bash("touch a")], more)), {
+      before: [`/permission-system:auto-approve ${words}`],
+    });
+    expect(outcomes(child)).toEqual([outcome, "blocked"]);
+  });
+
   test("meets its parent's denies where its own files allow, and under auto-approve", async () => {
     const world = gated({ permission: { "*": "allow", bash: { "*": "allow", id: "ask" } } });
     const { space } = world;

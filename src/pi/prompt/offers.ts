@@ -40,9 +40,10 @@ export function suggestDenies({ call, decision, policy, forwarded }: DecidedCall
   if (policy.composition.broken) return [];
   const { machine, options } = forwarded?.policy() ?? policy;
   // What no approval may lift, such as a locked ask, can still be denied. So each part is taken for a plain ask.
+  // A deny of the whole repository or temporary directory could take the project with it.
   const suggested = decision.checks
     .map((check) => ({ ...check, cause: { kind: "rule" } as const }))
-    .flatMap((check) => suggestApprovals({ action: "ask", checks: [check], command: undefined }, machine))
+    .flatMap((check) => suggestApprovals({ action: "ask", checks: [check], command: undefined }, machine, "folder"))
     .map(asRulePattern)
     .filter(({ pattern }) => pattern.length <= CONFIG_LIMITS.patternLength);
   const denies = [...new Map(suggested.map((each) => [JSON.stringify(each), each])).values()];

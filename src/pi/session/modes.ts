@@ -44,11 +44,15 @@ export function modeFromFlags(pi: ExtensionAPI, ctx: ExtensionContext): Mode | u
   return "plan";
 }
 
+export function assertAutoIsAllowed(session: Session): void {
+  if (!session.refreshPolicy().composition.settings.allowAutoMode)
+    throw new Error('Auto mode is forbidden, by "allowAutoMode": false.');
+}
+
 /** Without a name it only reports. Throws if the mode cannot be had. */
 export function switchMode(session: Session, name: string): string[] {
   if (name !== "" && !isMode(name)) throw new Error(notAMode(name));
-  if (name === "auto" && !session.refreshPolicy().composition.settings.allowAutoMode)
-    throw new Error('Auto mode is forbidden, by "allowAutoMode": false.');
+  if (name === "auto") assertAutoIsAllowed(session);
   if (name !== "") session.setMode(name);
   const { mode } = session.refreshPolicy();
   const capped = name !== "" && mode !== name ? " A subagent cannot be in a looser mode than its parent." : "";

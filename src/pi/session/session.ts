@@ -15,6 +15,18 @@ import { type Notice, noticesOf, showStatus, tell } from "./notices.js";
 import { type Project, processState } from "./process-state.js";
 import { hadTrustDecision } from "./project-trust.js";
 
+export type RecentCall = {
+  /** It stays the same while later calls come in. */
+  number: number;
+  result: string;
+  isBlocked: boolean;
+  summary: string;
+  /** By the policy as it stood then. */
+  explanation: string[];
+};
+
+export const EVERY_SUBAGENT = "*";
+
 export type Session = {
   id: string;
   host: Host;
@@ -27,6 +39,10 @@ export type Session = {
   hiddenTools: string[];
   /** The latest decision, for `/permissions explain`. */
   last?: { policy: LoadedPolicy; call: ToolCall; decision: FullDecision };
+  /** The latest asks and denies, oldest first. */
+  recent: RecentCall[];
+  /** The subagents whose forwarded asks are allowed whatever the mode, by name or as `EVERY_SUBAGENT`. */
+  autoApproved: Set<string>;
   /** Aborted when the session ends. */
   ended: AbortSignal;
   /** Adds what a subagent's parent forbids. extension.ts sets it. */
@@ -99,6 +115,8 @@ export function openSession(ctx: ExtensionContext, host: Host, modeFlag: Mode | 
       approvals: previous?.id === id ? previous.approvals : undefined,
     },
     hiddenTools: [],
+    recent: [],
+    autoApproved: new Set(),
     ended: ending.signal,
     inherit: (policy) => policy,
     project: () => ({ cwd: machine.cwd, trusted: isTrusted() }),

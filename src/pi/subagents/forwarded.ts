@@ -12,7 +12,7 @@ import { type CompiledPolicy, compilePolicy } from "../../policy/policy.js";
 import type { Approval } from "../../policy/types.js";
 import { extrasOf, type Message } from "../compat/forwarding-files.js";
 import type { IncomingCall } from "../gate/call.js";
-import type { Session } from "../session/session.js";
+import { EVERY_SUBAGENT, type Session } from "../session/session.js";
 
 const text = (value: unknown): string | undefined => (typeof value === "string" && value !== "" ? value : undefined);
 const listOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
@@ -53,7 +53,11 @@ function askOf(message: Message): ForwardedAsk {
 function policyAt(session: Session, agent: string | undefined, cwd: string | undefined): LoadedPolicy {
   const own = session.loadPolicyFor(agent);
   const isElsewhere = cwd !== undefined && cwd !== own.machine.cwd && isAbsolute(cwd, own.machine.platform);
-  return isElsewhere ? { ...own, ...compilePolicy(own.sources, { ...own.machine, cwd }, own.options) } : own;
+  const autoApprove =
+    own.mode !== "plan" && [EVERY_SUBAGENT, agent ?? ""].some((name) => session.autoApproved.has(name));
+  if (!isElsewhere && !autoApprove) return own;
+  const machine = isElsewhere ? { ...own.machine, cwd } : own.machine;
+  return { ...own, ...compilePolicy(own.sources, machine, { ...own.options, autoApprove }) };
 }
 
 export function toIncomingCall(session: Session, message: Message, signal: AbortSignal): IncomingCall {

@@ -1,8 +1,10 @@
 // Edits mode lifts the default ask on changes to files, inside the project and the directories that were added to it.
+
 import { UNKNOWN } from "../../basics/unknown.js";
 import type { Disk } from "../../paths/disk.js";
-import { type Place, relativeToReal, SAFE_DEVICES } from "../../paths/place.js";
+import { isDevice, type Place, relativeToReal } from "../../paths/place.js";
 import type { Access, FileAccess } from "../accesses.js";
+import type { Approvals } from "../approvals.js";
 import { type FullCheck, makeCheck } from "../check.js";
 import { isDefaultAsk } from "../lifts.js";
 import { isDefault } from "../rule-set.js";
@@ -33,22 +35,31 @@ function runsLater(disk: Disk, { path, real = path }: Place): boolean {
 }
 
 /** A directory is added by an approval, or by a rule that names it. */
-function isAdded(place: Place, checks: readonly FullCheck[]): boolean {
+function isAdded(place: Place, checks: readonly FullCheck[], approvals: Approvals): boolean {
   const own = checks.filter((check) => check.place === place && check.surface === "external_directory");
+  // Under `"external_directory": "allow"` no approval was needed, but it still adds the directory.
   const isNamed = (check: FullCheck): boolean =>
-    check.action === "allow" && (check.cause.kind === "approval" || !isDefault(check));
+    check.action === "allow" &&
+    (check.cause.kind === "approval" || !isDefault(check) || approvals.covering(check, undefined) !== undefined);
   return own.length > 0 && own.every(isNamed);
 }
 
-function isOrdinary(disk: Disk, { place }: FileAccess, checks: readonly FullCheck[]): boolean {
-  if (SAFE_DEVICES.includes(place.path)) return true;
-  return !place.path.includes(UNKNOWN) && !runsLater(disk, place) && (!place.outside || isAdded(place, checks));
+function isOrdinary(disk: Disk, { place }: FileAccess, checks: readonly FullCheck[], approvals: Approvals): boolean {
+  if (isDevice(place)) return true;
+  return (
+    !place.path.includes(UNKNOWN) && !runsLater(disk, place) && (!place.outside || isAdded(place, checks, approvals))
+  );
 }
 
 /** `checks` have had their approvals applied. One file that is out of the ordinary leaves the whole call to a person. */
-export function liftEdits(checks: FullCheck[], accesses: readonly Access[], disk: Disk): FullCheck[] {
+export function liftEdits(
+  checks: FullCheck[],
+  accesses: readonly Access[],
+  disk: Disk,
+  approvals: Approvals,
+): FullCheck[] {
   const written = accesses.filter((access) => access.kind === "file").filter(({ direction }) => direction !== "read");
-  if (!written.every((file) => isOrdinary(disk, file, checks))) return checks;
+  if (!written.every((file) => isOrdinary(disk, file, checks, approvals))) return checks;
   // Another extension's tool may do anything with its path.
   const edited = new Set(written.flatMap(({ place, tool, span }) => (tool || span ? [place] : [])));
   const isEdit = ({ command, place, surface }: FullCheck): boolean =>

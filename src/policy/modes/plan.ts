@@ -1,7 +1,7 @@
 // Plan mode denies what is known to change something, and leaves what might to a person.
 
 import { NETWORK } from "../../config/surfaces.js";
-import { SAFE_DEVICES, showPath } from "../../paths/place.js";
+import { isDevice, showPath } from "../../paths/place.js";
 import type { EffectOrUnknown } from "../../programs/effects.js";
 import type { Access } from "../accesses.js";
 import { type CheckResult, type FullCheck, makeCheck, strictestOf } from "../check.js";
@@ -37,7 +37,7 @@ function checkAccess(access: Access): FullCheck | undefined {
       const { place, direction, tool, effect, span } = access;
       // A command's effects speak for its arguments. `both` is only a guess, unless the tool is Pi's own `edit`.
       const isWritten = span ? effect === "redirect" : direction === "write" || (tool && direction === "both");
-      if (!isWritten || SAFE_DEVICES.includes(place.path)) return undefined;
+      if (!isWritten || isDevice(place)) return undefined;
       return makeCheck({ surface: tool ?? "write", value: showPath(place.path), span, place }, CHANGES);
     }
     case "unreadable":

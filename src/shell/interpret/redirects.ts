@@ -21,7 +21,7 @@ export function addRedirect({ operator, target }: Syntax.Redirect, state: State,
       addSocket(word, context);
       const isDescriptor = operator.endsWith("&") && /^(\d+-?|-)$/.test(word.text);
       if (mayBeHandedOn(word.text)) reachHandedOn(direction, false, word.span, context);
-      if (!isDescriptor) addFile(context, word, directory, direction, direction === "read" ? undefined : "redirect");
+      if (!isDescriptor) addFile(context, word, directory, direction, direction === "read" ? "input" : "redirect");
     }
   }
 }

@@ -1,6 +1,6 @@
 // A simple command as written: its assignments, its redirects, and each reading of its words.
 
-import { SAFE_DEVICES } from "../../paths/place.js";
+import { SAFE_DEVICES } from "../../paths/devices.js";
 import type { Input } from "../../programs/spec.js";
 import { type Context, withinDirectoryLimit } from "../context.js";
 import { expandWords } from "../expand/words.js";

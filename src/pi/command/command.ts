@@ -1,0 +1,176 @@
+// `/permissions`: its table of subcommands, and how one is run and completed.
+import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
+import type { AutocompleteItem } from "@earendil-works/pi-tui";
+import { messageOf } from "../../basics/errors.js";
+import { didYouMean } from "../../config/spelling.js";
+import { BUILT_IN_SURFACES, FILE_TOOLS, SHELL_TOOLS } from "../../config/surfaces.js";
+import type { Action } from "../../config/types.js";
+import { openInBrowser } from "../../node/playground-browser.js";
+import { writePlayground } from "../../node/playground-page.js";
+import { reviewLogPath } from "../../node/review-log.js";
+import { writeStarter } from "../../node/starter-file.js";
+import { ABOUT_MODES, MODE_SHORTCUT, switchMode } from "../session/modes.js";
+import { tell } from "../session/notices.js";
+import type { Session } from "../session/session.js";
+import { addDirectory, approvalLines, revokeSome, showApprovals } from "./approvals.js";
+import { splitWord } from "./arguments.js";
+import { switchAutoApprove } from "./auto-approve.js";
+import { explainCall } from "./explain.js";
+import { overview, showRecent } from "./overview.js";
+import { resetSettings } from "./reset.js";
+import { saveRule, showRules } from "./rules.js";
+
+type Subcommand = {
+  usage: string;
+  about: string;
+  /** The values that its argument may take, each with a description. */
+  complete?(session: Session): [string, string?][];
+  run(session: Session, argument: string): string[] | Promise<string[]>;
+};
+
+const surfaces = (): [string][] => BUILT_IN_SURFACES.map((name) => [name]);
+
+const ruleAdder = (action: Action): Subcommand => ({
+  usage: "SURFACE PATTERN",
+  about: `save a rule to ${action}; --project first for the project`,
+  complete: surfaces,
+  run: (session, argument) => saveRule(action, session, argument),
+});
+
+const SUBCOMMANDS: Record<string, Subcommand> = {
+  show: {
+    usage: "[SURFACE]",
+    about: "the rules in force, by source",
+    complete: surfaces,
+    run: showRules,
+  },
+  recent: { usage: "", about: "the latest asks and denies", run: showRecent },
+  explain: {
+    usage: "[N|TOOL VALUE]",
+    about: "why a recent call, or any other, is decided so",
+    complete: ({ recent }) => [
+      ...recent
+        .toReversed()
+        .map(({ number, result, summary }): [string, string] => [String(number), `${result}: ${summary}`]),
+      ...[...SHELL_TOOLS, ...FILE_TOOLS].map((name): [string] => [name]),
+    ],
+    run: explainCall,
+  },
+  allow: ruleAdder("allow"),
+  ask: ruleAdder("ask"),
+  deny: ruleAdder("deny"),
+  "add-dir": { usage: "DIR", about: "treat it as the project; --project first to keep it", run: addDirectory },
+  approvals: { usage: "", about: "what you have approved", run: showApprovals },
+  revoke: {
+    usage: "NUMBER|all",
+    about: "take back an approval",
+    complete: (session) => [...approvalLines(session), ["all"]],
+    run: revokeSome,
+  },
+  mode: {
+    usage: "[NAME]",
+    about: `ask, edits, plan (${MODE_SHORTCUT} goes round these) or auto`,
+    complete: () => Object.entries(ABOUT_MODES),
+    run: switchMode,
+  },
+  "auto-approve": {
+    usage: "on|off",
+    about: "allow asks until Pi exits",
+    complete: () => [["on"], ["off"]],
+    run: switchAutoApprove,
+  },
+  init: {
+    usage: "",
+    about: "write a global config that extends the starter policy",
+    run: ({ files: { global }, shortPath }) => [
+      writeStarter(global.config)
+        ? `Wrote the starter policy to ${shortPath(global.config)}`
+        : `${shortPath(global.config)} already exists, and was left as it is.`,
+    ],
+  },
+  reset: { usage: "", about: "put yoloMode and the other switches back", run: resetSettings },
+  playground: {
+    usage: "",
+    about: "try the policy in force in your browser",
+    run: async (session) => [await openInBrowser(writePlayground(session.refreshPolicy({ forMcp: true })))],
+  },
+  path: {
+    usage: "",
+    about: "where the config, approvals and log are",
+    run: ({ files }) => [
+      "Files:",
+      files.global.config,
+      files.project.config,
+      files.approvals,
+      reviewLogPath(files.logs),
+    ],
+  },
+  help: {
+    usage: "",
+    about: "this list",
+    run: () => [
+      "/permissions",
+      ...Object.entries(SUBCOMMANDS).map(([name, { usage, about }]) => `  ${`${name} ${usage}`.padEnd(22)}  ${about}`),
+    ],
+  },
+};
+
+const subcommand = (name: string): Subcommand | undefined =>
+  Object.hasOwn(SUBCOMMANDS, name) ? SUBCOMMANDS[name] : undefined;
+
+async function linesFor(session: Session, text: string): Promise<string[]> {
+  const [name, argument] = splitWord(text);
+  if (name === "") return overview(session);
+  const chosen = subcommand(name);
+  if (chosen) return chosen.run(session, argument);
+  const names = Object.keys(SUBCOMMANDS);
+  throw new Error(`There is no "${name}".${didYouMean(name, names) || ` Try ${names.join(", ")}.`}`);
+}
+
+async function runCommand(session: Session, text: string): Promise<void> {
+  try {
+    const lines = await linesFor(session, text);
+    tell(session.ctx, { text: lines.join("\n"), level: "info" });
+  } catch (error) {
+    tell(session.ctx, { text: messageOf(error), level: "error" });
+  }
+}
+
+export function completeCommand(session: Session | undefined, prefix: string): AutocompleteItem[] | null {
+  const [, name, argument = ""] = /^(\S+)\s+(.*)$/s.exec(prefix) ?? [];
+  const candidates: [string, string?][] =
+    name === undefined
+      ? Object.entries(SUBCOMMANDS).map(([each, { about }]) => [each, about])
+      : (session && subcommand(name)?.complete?.(session)) || [];
+  const items = candidates
+    .filter(([label]) => label.startsWith(name === undefined ? prefix : argument))
+    .map(([label, description]) => ({ value: name === undefined ? label : `${name} ${label}`, label, description }));
+  return items.length > 0 ? items : null;
+}
+
+const ABOUT = "Show, explain and add permission rules, and manage approvals";
+
+/** The last two are the incumbent's names. `start` goes before what the user types. */
+const COMMANDS = [
+  { name: "permissions", description: ABOUT, start: "" },
+  { name: "permission-system", description: ABOUT, start: "" },
+  { name: "permission-system:auto-approve", description: "Allow asks until Pi exits", start: "auto-approve " },
+];
+
+export function registerCommands(
+  pi: ExtensionAPI,
+  sessionOf: (ctx: ExtensionContext) => Session,
+  current: () => Session | undefined,
+): void {
+  for (const { name, description, start } of COMMANDS) {
+    pi.registerCommand(name, {
+      description,
+      getArgumentCompletions: (prefix) =>
+        completeCommand(current(), start + prefix)?.map((item) => ({
+          ...item,
+          value: item.value.slice(start.length),
+        })) ?? null,
+      handler: (text, ctx) => runCommand(sessionOf(ctx), start + text),
+    });
+  }
+}
