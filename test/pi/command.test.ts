@@ -22,6 +22,7 @@ test("completion offers subcommands, then their arguments", () => {
     "approvals",
     "auto-approve",
   ]);
+  expect(completeCommand(undefined, "reset")).toBeNull();
   expect(completeCommand({}, "auto-approve o").map(({ value }) => value)).toEqual([
     "auto-approve on",
     "auto-approve off",
@@ -142,6 +143,12 @@ describePi("/permissions", () => {
     expect(readFileSync(space.globalConfig, "utf8")).toBe(text);
   });
 
+  test("says when a new rule will not do what it seems to", async () => {
+    const { run } = gated(CONFIG);
+    const result = await run({ before: ["/permissions deny path ~/.ssh", "/permissions allow bash @raed"] });
+    expect(messages(result)).toEqual([expect.stringContaining('"~/.ssh/*"'), expect.stringContaining('Write "@read"')]);
+  });
+
   test("add-dir opens a directory to reads and to edits mode, but not the home directory", async () => {
     const { space, run } = gated({ extends: ["starter"], defaultMode: "edits" });
     space.write("../my lib/a", "a");
@@ -187,12 +194,12 @@ describeWith(["node22", "bash", "tmux"], "/permissions in a terminal", () => {
       bash(`touch ${"漢".repeat(60)}`),
       bash("ls"),
     ];
-    const tui = await openTui({ ...space, columns: 80, rows: 24, extensions: [ROOT], calls });
+    const tui = await openTui({ ...space, columns: 80, rows: 24, args: ["--no-approve"], extensions: [ROOT], calls });
     onTestFinished(() => void tui.close());
     await tui.waitFor(/scripted/);
     await tui.type("go");
     await tui.waitFor(new RegExp(SCRIPT_DONE));
-    await tui.type("/permissions ");
+    await tui.type("/permissions");
     const screen = await tui.waitFor(/More: \/permissions help/);
     console.log(screen);
     expect(screen).toMatch(

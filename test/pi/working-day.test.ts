@@ -95,7 +95,6 @@ describeWith(["node22", "bash", "git"], "a coding task from no config", () => {
       defaultAnswer: ({ options }) =>
         [/accept edits/, /for this session/, /once/].find((wanted) => options.some((label) => wanted.test(label))),
     });
-    console.log(dialogs.map((d) => `${d.callId} ${d.title}\n=> ${d.answer}`).join("\n\n"));
     expect(calls).toHaveLength(30);
     expect(calls.filter(({ ran, isError }) => !ran || isError)).toEqual([]);
     expect([git("log", "-1", "--format=%s"), git("status", "--short")]).toEqual(["Use slugs in the posts' URLs\n", ""]);

@@ -145,7 +145,8 @@ export function completeCommand(session: Session | undefined, prefix: string): A
   const items = candidates
     .filter(([label]) => label.startsWith(name === undefined ? prefix : argument))
     .map(([label, description]) => ({ value: name === undefined ? label : `${name} ${label}`, label, description }));
-  return items.length > 0 ? items : null;
+  // While a list is open, Enter takes an item from it and does not run the command.
+  return items.length > 0 && !items.some(({ value }) => value === prefix) ? items : null;
 }
 
 const ABOUT = "Show, explain and add permission rules, and manage approvals";

@@ -1,4 +1,5 @@
 // Saves rules in the user's or the project's config, and says where they went and whether they count.
+import { lintPolicy } from "../../analysis/lint.js";
 import { parseSource } from "../../config/parse.js";
 import { isStricter, type Rule } from "../../config/types.js";
 import { findRule, type NewRule, withPreset, withRule } from "../../config/with-rule.js";
@@ -21,6 +22,12 @@ function whyMoot(session: Session, rule: Rule): string[] {
   return [`But ${kind} wins over it: ${describe(other)} (${session.shortPath(other.source)}:${other.line}).`];
 }
 
+/** What `pi-permit lint` would say of the rule, such as that it names a directory but not the files in it. */
+const mistakesIn = (session: Session, rule: Rule): string[] =>
+  lintPolicy(session.refreshPolicy().sources, session.machine)
+    .filter(({ source, line, column }) => source === rule.source && line === rule.line && column === rule.column)
+    .map(({ message }) => message);
+
 /** All of the rules are saved, or none. Resolves to the text for the user. */
 export async function addRule(
   session: Session,
@@ -39,7 +46,11 @@ export async function addRule(
   const written = parseSource({ text: saved, name: path }).rules;
   const lines = rules
     .flatMap((rule) => findRule(written, rule) ?? [])
-    .flatMap((rule) => [`Saved ${describe(rule)} in ${shown}:${rule.line}`, ...whyMoot(session, rule)]);
+    .flatMap((rule) => [
+      `Saved ${describe(rule)} in ${shown}:${rule.line}`,
+      ...whyMoot(session, rule),
+      ...mistakesIn(session, rule),
+    ]);
   if (preset) lines.push(`The file extends "${preset}", so the rules that applied before still do.`);
   return lines.join("\n");
 }
