@@ -1,7 +1,7 @@
 // Changes to JSON that leave the rest as written. jsonc-parser's `modify` would move comments and reformat neighbours.
 import { type Node, stripComments } from "jsonc-parser";
 
-export const splice = (text: string, from: number, to: number, insert: string): string =>
+const splice = (text: string, from: number, to: number, insert: string): string =>
   text.slice(0, from) + insert + text.slice(to);
 
 const endOf = ({ offset, length }: Node): number => offset + length;
