@@ -201,15 +201,13 @@ describeWith(["node22", "bash", "tmux"], "/permissions in a terminal", () => {
     await tui.waitFor(new RegExp(SCRIPT_DONE));
     await tui.type("/permissions");
     const screen = await tui.waitFor(/More: \/permissions help/);
-    console.log(screen);
     expect(screen).toMatch(
       /Mode ask.*starter policy.*\(untrusted\).*Approvals \(3 of 5.* 9 {2}denied +bash touch 漢+…/s,
     );
     await tui.type("/permissions explain 1");
     expect(await tui.waitFor(/Call 1, denied: bash cat 0.env/)).toContain('"*.env"');
-    console.log(tui.screen());
     await tui.type("/permissions help");
-    console.log(await tui.waitFor(/this list/));
+    expect(await tui.waitFor(/this list/)).toMatch(/pi-permit: \/permissions\n( {3}\S.*\n)+.*this list/);
   });
 });
 

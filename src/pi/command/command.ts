@@ -32,7 +32,7 @@ const surfaces = (): [string][] => BUILT_IN_SURFACES.map((name) => [name]);
 
 const ruleAdder = (action: Action): Subcommand => ({
   usage: "SURFACE PATTERN",
-  about: `save a rule to ${action}; --project first for the project`,
+  about: "save a rule; with --project first, in the project",
   complete: surfaces,
   run: (session, argument) => saveRule(action, session, argument),
 });
@@ -81,7 +81,7 @@ const SUBCOMMANDS: Record<string, Subcommand> = {
   },
   init: {
     usage: "",
-    about: "write a global config that extends the starter policy",
+    about: "write a global config that extends the starter",
     run: ({ files: { global }, shortPath }) => [
       writeStarter(global.config)
         ? `Wrote the starter policy to ${shortPath(global.config)}`
