@@ -30,7 +30,7 @@ const EXPORTS = {
 
 const MACHINE = "--cwd --home --platform";
 const POLICY = `${MACHINE} --config --agent --trust --no-trust`;
-const DECIDING = `${POLICY} --mode`;
+const DECIDING = `${POLICY} --mode --confined`;
 
 const COMMANDS = {
   check: `${DECIDING} --json <tool> [value]`,

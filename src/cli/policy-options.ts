@@ -23,6 +23,7 @@ export type PolicyFlags = MachineFlags & {
   trust?: boolean;
   json?: boolean;
   mode?: Mode;
+  confined?: boolean;
 };
 
 export function withMachineOptions(command: Command): Command {
@@ -43,12 +44,12 @@ export function withPolicyOptions(command: Command): Command {
 
 /** For the commands that decide calls. */
 export function withDecidingOptions(command: Command): Command {
-  return command.addOption(
-    new Option("--mode <name>", "decide in this mode (default: the config's defaultMode)").choices(MODES),
-  );
+  return command
+    .addOption(new Option("--mode <name>", "decide in this mode (default: the config's defaultMode)").choices(MODES))
+    .option("--confined", "decide as with the sandbox on");
 }
 
-export const optionsOf = ({ mode }: PolicyFlags): PolicyOptions => ({ mode });
+export const optionsOf = ({ mode, confined }: PolicyFlags): PolicyOptions => ({ mode, confined });
 
 /** Pi tells the extension where it is installed. The CLI has to follow the `pi` on PATH. */
 function piOnPath(): string | undefined {

@@ -11,7 +11,27 @@ export type ShellTool = { commandArgument: string; workdirArgument?: string };
 const DIALOG_KEYS = { approve: "y", approveSession: "s", approveSessionBoth: "b", deny: "n", denyWithReason: "r" };
 export type DialogKeys = typeof DIALOG_KEYS;
 
+export type SandboxSettings = {
+  enabled: boolean;
+  /** Bash is blocked where the sandbox cannot run. It implies `enabled`. */
+  required: boolean;
+  /** Variables that are kept although their names tell of secrets. */
+  keepEnv: string[];
+  /** Loopback ports that the host and the sandbox share. */
+  ports: number[];
+  allowUnixSockets: boolean;
+};
+
+const NO_SANDBOX: SandboxSettings = {
+  enabled: false,
+  required: false,
+  keepEnv: [],
+  ports: [],
+  allowUnixSockets: false,
+};
+
 export type Settings = {
+  sandbox: SandboxSettings;
   permissionReviewLog: boolean;
   reviewLogAllows: boolean;
   yoloMode: boolean;
@@ -117,6 +137,20 @@ const SETTINGS: { [Key in keyof Settings]: Setting<Settings[Key]> } = {
     refine: declarableEffects,
   },
   authorizerChain: { ...NAMES, initial: [] },
+  sandbox: {
+    test: fields({
+      enabled: BOOLEAN.test,
+      required: BOOLEAN.test,
+      keepEnv: NAMES.test,
+      ports: listOf((port) => COUNT.test(port) && Number(port) <= 65_535),
+      allowUnixSockets: BOOLEAN.test,
+    }),
+    expected:
+      'a map such as {"enabled": true}, which may also have "required", "keepEnv", "ports" and "allowUnixSockets"',
+    initial: NO_SANDBOX,
+    guards: true,
+    managed: tightenSandbox,
+  },
 };
 
 /** The incumbent's keys that change nothing here, and what to use instead. */
@@ -135,6 +169,17 @@ const NESTED: Record<string, { field: string; setting: keyof Settings }> = {
 export const SETTING_KEYS: readonly string[] = [SETTINGS, NESTED, INERT].flatMap(Object.keys);
 
 const DEFAULTS = Object.fromEntries(Object.entries(SETTINGS).map(([key, { initial }]) => [key, initial])) as Settings;
+
+/** In a managed file `enabled` means `required`, and a list keeps only what both sides name. */
+function tightenSandbox(own: SandboxSettings, managed: Partial<SandboxSettings>): SandboxSettings {
+  return {
+    enabled: own.enabled,
+    required: own.required || Boolean(managed.required || managed.enabled),
+    keepEnv: own.keepEnv.filter((name) => managed.keepEnv?.includes(name) ?? true),
+    ports: own.ports.filter((port) => managed.ports?.includes(port) ?? true),
+    allowUnixSockets: own.allowUnixSockets && (managed.allowUnixSockets ?? true),
+  };
+}
 
 /** Gives each unusable hotkey its default back. One that does so may collide in turn, hence the repeat. */
 function usableKeys(wanted: Partial<DialogKeys>, warn: (message: string) => void): DialogKeys {
@@ -208,9 +253,10 @@ function readValue(
   return {};
 }
 
-/** A later value replaces an earlier one whole, except that the two maps of programs merge by name. */
+/** A later value replaces an earlier one whole, except that the maps of programs and `sandbox` merge by name. */
 export function mergeSettings(layers: readonly Partial<Settings>[]): Settings {
   return Object.assign({}, DEFAULTS, ...layers, {
+    sandbox: Object.assign({}, NO_SANDBOX, ...layers.map(({ sandbox }) => sandbox)),
     shellTools: Object.assign({}, ...layers.map(({ shellTools }) => shellTools)),
     commandEffects: Object.assign({}, ...layers.map(({ commandEffects }) => commandEffects)),
   });

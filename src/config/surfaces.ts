@@ -41,6 +41,9 @@ const NAMES = { folds: "never", fallbackApplies: true } as const;
 
 export const NETWORK = "network";
 
+/** The tool with which the model asks to run a command outside the sandbox. It is checked as bash. */
+export const UNCONFINED_TOOL = "bash_unconfined";
+
 const ROWS: Record<string, Surface> = {
   bash: SHELL,
   powershell: { ...SHELL, folds: "always", follows: "bash" },

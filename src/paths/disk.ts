@@ -24,6 +24,8 @@ export type Resolved = {
 };
 
 export type Disk = Pick<Machine, "platform" | "home" | "cwd" | "fs" | "tmpDir"> & {
+  /** What `TMPDIR` is to a shell command. In the sandbox that is a folder of its own. */
+  shellTmpDir: string | undefined;
   kind(path: string): EntryKind | undefined;
   list(directory: string): readonly string[];
   listByKind: DiskAccess["listByKind"];
@@ -90,7 +92,7 @@ function followLinks(start: string, kindOf: Disk["kind"], access: DiskAccess, pl
   return { path: joinPath(existing, missing.join(separator), platform), kind: undefined, afterLink };
 }
 
-export function openDisk(machine: Machine): Disk {
+export function openDisk(machine: Machine, shellTmpDir = machine.tmpDir): Disk {
   const { platform, home, cwd, fs, tmpDir } = machine;
   const access = fs ? accessOf(fs) : EMPTY;
   const kinds = new Map<string, EntryKind | undefined>();
@@ -131,5 +133,5 @@ export function openDisk(machine: Machine): Disk {
   const listByKind: Disk["listByKind"] = (directory) =>
     isOffLimits(directory) ? NO_LISTING : access.listByKind(directory);
   const read: Disk["read"] = (path) => (isOffLimits(path) ? undefined : access.read(path));
-  return { platform, home, cwd, fs, tmpDir, kind, resolve, list, listByKind, read };
+  return { platform, home, cwd, fs, tmpDir, shellTmpDir, kind, resolve, list, listByKind, read };
 }

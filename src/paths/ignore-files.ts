@@ -74,7 +74,7 @@ export function ignoredState(
 export function trackedFiles(
   disk: Disk,
   start: string,
-): { has(path: string): boolean; mayHaveBelow(directory: string): boolean } | undefined {
+): { indexFile: string; has(path: string): boolean; mayHaveBelow(directory: string): boolean } | undefined {
   const { platform } = disk;
   let root = start;
   while (!disk.kind(joinPath(root, ".git", platform))) {
@@ -84,7 +84,8 @@ export function trackedFiles(
   const dotGit = joinPath(root, ".git", platform);
   // In a worktree, `.git` is a file that names the real directory.
   const pointer = /^gitdir: (.*)/.exec(disk.read(dotGit) ?? "")?.[1];
-  const index = disk.read(childPath(pointer ? absolutePath(pointer, root, platform) : dotGit, "index", platform));
+  const indexFile = childPath(pointer ? absolutePath(pointer, root, platform) : dotGit, "index", platform);
+  const index = disk.read(indexFile);
   if (!index?.startsWith("DIRC") || index.charCodeAt(7) > 3) return undefined;
   // A name follows its length, or a zero. That tells `.env` from `prod.env`, unless the length is lost in decoding.
   const hasName = (name: string): boolean =>
@@ -92,6 +93,7 @@ export function trackedFiles(
       ? [name.length, 0].some((before) => index.includes(`${String.fromCharCode(before)}${name}\0`))
       : index.includes(`${name}\0`);
   return {
+    indexFile,
     has: (path) => hasName(slashed(disk, path, root) ?? path),
     mayHaveBelow: (directory) => index.includes(`${slashed(disk, directory, root)}/`),
   };

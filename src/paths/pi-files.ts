@@ -50,6 +50,8 @@ export type PiFiles = {
   logs: string;
   trust: string;
   forwarding: string;
+  /** Holds the scripts that start confined commands. */
+  launches: string;
   run: RunFile[];
   /** What the read tools may read although it is outside the project. */
   infrastructure: string[];
@@ -77,6 +79,7 @@ export function piFiles({ platform, home, cwd, agentDir, piPackageDir, nodeModul
     logs: at(agentDir, `${POLICY_FOLDER}/logs`),
     trust: at(agentDir, "trust.json"),
     forwarding: at(agentDir, "sessions/permission-forwarding"),
+    launches: at(agentDir, "tmp/pi-permit"),
     run: [...runIn(agentDir, [...RUN_IN_BOTH, ...RUN_IN_AGENT_DIR]), ...runIn(at(cwd, ".pi"), RUN_IN_BOTH)],
     infrastructure: [
       ...installs,

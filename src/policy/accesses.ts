@@ -2,7 +2,7 @@
 
 import { isRecord } from "../basics/records.js";
 import type { Settings } from "../config/settings.js";
-import { surfaceNamed } from "../config/surfaces.js";
+import { surfaceNamed, UNCONFINED_TOOL } from "../config/surfaces.js";
 import type { ToolCall } from "../config/types.js";
 import type { Disk } from "../paths/disk.js";
 import type { Place } from "../paths/place.js";
@@ -159,7 +159,7 @@ export function listAccesses(call: ToolCall, disk: Disk, context: CallContext): 
   const input = isRecord(call.input) ? call.input : {};
   const surface = surfaceNamed(tool);
   if (surface.tool?.direction) return { accesses: fileToolAccesses(tool, surface.tool.direction, input, disk) };
-  if (surface.matches === "command" || Object.hasOwn(settings.shellTools, tool))
+  if (surface.matches === "command" || tool === UNCONFINED_TOOL || Object.hasOwn(settings.shellTools, tool))
     return shellAccesses(tool, input, disk, context);
   const inInput = accessesInInput(call, disk, options);
   // The rule on a tool named `network` is that surface's `*`, which a rule on the host may override.

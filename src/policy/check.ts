@@ -27,6 +27,9 @@ export type FullCheck = Omit<Check, "effects"> & {
   askingEffects?: readonly EffectOrUnknown[];
 };
 
+/** Where a bash call runs while the sandbox is on. */
+export type Placement = "inside" | "outside";
+
 export type FullDecision = {
   action: Action;
   checks: FullCheck[];
@@ -34,6 +37,7 @@ export type FullDecision = {
   command: string | undefined;
   /** For a denied search or archive: the same call, with the denied files left out. */
   wayRound?: string;
+  placement?: Placement;
 };
 
 /** Every field is spelled out so that all checks have one shape, which keeps the code that reads them fast. */
@@ -61,10 +65,11 @@ export function makeCheck(
 }
 
 /** A call gets the strictest action among its checks. */
-export const decisionOf = (checks: FullCheck[], command?: string): FullDecision => ({
+export const decisionOf = (checks: FullCheck[], command?: string, placement?: Placement): FullDecision => ({
   action: strictest(checks),
   checks,
   command,
+  placement,
 });
 
 /** The first of the strictest. The list must not be empty. */

@@ -102,8 +102,8 @@ function layersOf(loaded: readonly Loaded[]): WrittenLayer[] {
 function settingsOf(now: readonly Loaded[], lastGood: readonly Loaded[]): Settings {
   const writtenBy = (loaded: readonly Loaded[], owner: Owner): Partial<Settings>[] =>
     filesOf(ownedBy(loaded, owner)).map(({ settings }) => settings);
-  // A broken file's `shellTools` are still checked as bash, or its denies would not reach them.
-  const kept = writtenBy(lastGood, "trusted").map(({ shellTools }) => ({ shellTools }));
+  // A broken file's `shellTools` are still checked as bash, or its denies would not reach them. Its sandbox stays on.
+  const kept = writtenBy(lastGood, "trusted").map(({ shellTools, sandbox }) => ({ shellTools, sandbox }));
   const own = mergeSettings([...kept, ...writtenBy(now, "trusted")]);
   return withManagedSettings(own, writtenBy([...lastGood, ...now], "managed"));
 }

@@ -45,12 +45,14 @@ const LIFTS: Record<Cause["kind"], Lifts> = {
   "holds-denied": ONLY_A_PERSON,
   locked: ONLY_A_PERSON,
   plan: ONLY_A_PERSON,
+  unconfined: ONLY_A_PERSON,
   "policy-file": ONLY_A_PERSON,
   "broken-config": ONLY_A_PERSON,
   // Authorizers come before auto-approve, so they still see what it has lifted.
   "auto-approve": { ...ONLY_A_PERSON, authorizer: true },
   yolo: NEVER_ASKS,
   edits: NEVER_ASKS,
+  confined: NEVER_ASKS,
   approval: NEVER_ASKS,
   harmless: NEVER_ASKS,
   infrastructure: NEVER_ASKS,
@@ -88,10 +90,10 @@ export const hidesDeny = ({ cause, rule }: FullCheck): boolean =>
 const SHELL_SURFACES = [...SHELL_TOOLS, ...DIRECTED_SURFACES, "write", NETWORK];
 
 /** A locked ask counts as a deny here, since nothing but a person may get a command past it. */
-export function deniesSomeCommand({ ruleSet, counts }: Layer): boolean {
+export function deniesSomeCommand({ ruleSet, counts }: Layer, surfaces: readonly string[] = SHELL_SURFACES): boolean {
   const stops = ({ action }: { action: Action }): boolean =>
     action === "deny" || (action === "ask" && counts === "locked");
-  return stops(ruleSet.fallback) || SHELL_SURFACES.some((surface) => ruleSet.table(surface).rules.some(stops));
+  return stops(ruleSet.fallback) || surfaces.some((surface) => ruleSet.table(surface).rules.some(stops));
 }
 
 export function yoloMayLift(check: FullCheck, anyRuleDenies: () => boolean): boolean {

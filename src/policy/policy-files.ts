@@ -27,7 +27,7 @@ const RUN_TELLTALE =
 const HOLDER_TELLTALE = /\/\.pi(\/agent)?\/?$/i;
 
 /** The files in a folder are listed beside it, since each may be a link to somewhere else. */
-export function policyFiles({ global, project, approvals, trust, forwarding }: PiFiles): string[] {
+export function policyFiles({ global, project, approvals, trust, forwarding, launches }: PiFiles): string[] {
   const scopes = [global, project].flatMap((scope) => [
     scope.folder,
     scope.config,
@@ -35,7 +35,7 @@ export function policyFiles({ global, project, approvals, trust, forwarding }: P
     scope.agents,
     scope.settings,
   ]);
-  return [...scopes, approvals, trust, forwarding];
+  return [...scopes, approvals, trust, forwarding, launches];
 }
 
 /** What is guarded now. A walk works this out once, for all its files. */

@@ -3,6 +3,7 @@
 
 import { messageOf } from "../basics/errors.js";
 import type { Mode } from "../config/modes.js";
+import { UNCONFINED_TOOL } from "../config/surfaces.js";
 import type { PolicySource, ToolCall } from "../config/types.js";
 import { type Disk, describeMachine, type Machine, openDisk } from "../paths/disk.js";
 import type { Environment } from "../paths/environment.js";
@@ -13,8 +14,10 @@ import { compileApprovals } from "./approvals.js";
 import { decisionOf, type FullCheck, type FullDecision, strictestOf, toCheck } from "./check.js";
 import { checkAccesses } from "./checkers.js";
 import { type Composition, compose } from "./compose.js";
+import { askToLeave, checkRide, liftConfined, placementOf } from "./confinement.js";
 import { compileInfrastructure, type Infrastructure } from "./infrastructure.js";
 import { addLayer, checkLayers } from "./layers.js";
+import { deniesSomeCommand } from "./lifts.js";
 import { evaluate } from "./look-up.js";
 import { liftEdits } from "./modes/edits.js";
 import { modeInForce } from "./modes/in-force.js";
@@ -23,7 +26,7 @@ import { checkLookUp, type LookUp } from "./name-checks.js";
 import { policyFiles } from "./policy-files.js";
 import { createResolver, type Resolver } from "./resolve.js";
 import { createRuleSet, type Layer, type RuleSet, type Standing } from "./rule-set.js";
-import type { Decision, FullOptions, Policy, PolicyOptions } from "./types.js";
+import type { Approval, Decision, FullOptions, Policy, PolicyOptions } from "./types.js";
 import { findWayRound } from "./way-round.js";
 
 /** What the extension, the CLI and the playground need beyond the public API. */
@@ -41,9 +44,14 @@ export type CompiledPolicy = Pick<Policy, "diagnostics" | "dispose"> & {
   lookUp(query: LookUp): FullCheck;
   accessesOf(call: ToolCall): Access[];
   applyYolo: Resolver["applyYolo"];
+  /** A subagent's parents, whose denies hold for it too. */
+  parents?(): CompiledPolicy[];
 };
 
 const PLAN: Standing = { origin: "mode", counts: "where-stricter" };
+
+const forScratch = ({ scratch }: FullOptions): Approval[] =>
+  scratch ? ["external_directory", "write", "edit"].map((surface) => ({ surface, pattern: `${scratch}/*` })) : [];
 
 export function compilePolicy(
   sources: readonly PolicySource[],
@@ -60,7 +68,7 @@ export function compilePolicy(
     .filter(({ origin }) => origin === "trusted" || origin === "untrusted")
     .map(({ ruleSet }) => ruleSet);
   const trusted = ruleSets[0] as RuleSet;
-  const approvals = compileApprovals(options.approvals ?? [], machine);
+  const approvals = compileApprovals([...(options.approvals ?? []), ...forScratch(options)], machine);
   const mode = modeInForce(options, settings);
   const { resolve, askIfBroken, applyYolo } = createResolver(composition, layers, approvals, mode);
   const files = piFiles(machine);
@@ -74,9 +82,12 @@ export function compilePolicy(
     return infrastructure.covers(disk, file);
   }
 
+  const diskFor = ({ tool }: ToolCall): Disk => openDisk(machine, tool === "bash" ? options.scratch : undefined);
+  const deniesACommand = (): boolean => layers.some((layer) => deniesSomeCommand(layer, ["bash"]));
+
   function decideOrThrow(call: ToolCall): FullDecision {
     if (disposed) throw new Error("the policy has been disposed");
-    const disk = openDisk(machine);
+    const disk = diskFor(call);
     const { accesses, command } = listAccesses(call, disk, callContext);
     const context = {
       disk,
@@ -90,12 +101,15 @@ export function compilePolicy(
       return checkAccesses("byRules", accesses, ruleSet, context);
     });
     for (const check of checkAccesses("builtIn", accesses, trusted, context)) checks.push(check);
-    const all = mode === "plan" ? addLayer(checks, PLAN, checkPlan(accesses)) : checks;
-    const resolved = all.map((check) => resolve(check, command));
-    return decisionOf(
-      mode === "edits" && !composition.broken ? liftEdits(resolved, accesses, disk, approvals) : resolved,
-      command,
-    );
+    const placement = options.confined && call.tool === "bash" ? placementOf(accesses) : undefined;
+    const all = mode === "plan" ? addLayer(checks, PLAN, checkPlan(accesses, placement === "inside")) : checks;
+    if (placement === "outside") all.push(...checkRide(accesses, command ?? "*"));
+    if (call.tool === UNCONFINED_TOOL) all.push(askToLeave(command ?? "*"));
+    let resolved = all.map((check) => resolve(check, command));
+    if (mode === "edits" && !composition.broken) resolved = liftEdits(resolved, accesses, disk, approvals);
+    if (placement === "inside" && !composition.broken)
+      resolved = liftConfined(resolved, disk, approvals, deniesACommand);
+    return decisionOf(resolved, command, placement);
   }
 
   function decide(call: ToolCall): FullDecision {
@@ -117,7 +131,7 @@ export function compilePolicy(
     return askIfBroken(strictestOf(checkLayers(layers, (ruleSet) => [checkLookUp(ruleSet, query)])));
   }
 
-  const accessesOf = (call: ToolCall): Access[] => listAccesses(call, openDisk(machine), callContext).accesses;
+  const accessesOf = (call: ToolCall): Access[] => listAccesses(call, diskFor(call), callContext).accesses;
 
   function dispose(): void {
     disposed = true;

@@ -27,7 +27,7 @@ export function createResolver(
   let hasDeny: boolean | undefined;
 
   function anyRuleDenies(): boolean {
-    hasDeny ??= layers.some(deniesSomeCommand);
+    hasDeny ??= layers.some((layer) => deniesSomeCommand(layer));
     return hasDeny;
   }
 

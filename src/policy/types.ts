@@ -24,7 +24,9 @@ export type Cause =
   | { kind: "approval"; pattern: string }
   /** Plan mode denies what changes something, and asks about what might. */
   | { kind: "plan" }
-  | { kind: "yolo" | "auto-approve" | "edits" };
+  /** The whole call would run outside the sandbox, for the sake of this `command` if one is named. */
+  | { kind: "unconfined"; command?: string }
+  | { kind: "yolo" | "auto-approve" | "edits" | "confined" };
 
 export type Check = {
   surface: string;
@@ -51,6 +53,8 @@ export type PolicyOptions = {
   mode?: Mode;
   /** The same as the mode `auto`, unless the mode is `plan`. */
   autoApprove?: boolean;
+  /** A sandbox holds `bash` calls to the path and network rules, so most of their commands need no prompt. */
+  confined?: boolean;
   /** The names of the configured MCP servers. */
   mcpServers?: readonly string[];
   /** Each skill's name and its `SKILL.md` or other file. */
@@ -64,6 +68,8 @@ export type PolicyOptions = {
 export type FullOptions = PolicyOptions & {
   /** A subagent's mode is no looser than this. */
   parentMode?: Mode;
+  /** The sandbox's `TMPDIR`, which every tool may use. */
+  scratch?: string;
 };
 
 export type Policy = {

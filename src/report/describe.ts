@@ -24,6 +24,7 @@ const PLAIN_CAUSES: Partial<Record<Cause["kind"], string>> = {
   "mcp-baseline": "implied by an mcp allow",
   yolo: "yoloMode is on",
   edits: "edits mode is on",
+  confined: "the sandbox holds it to the rules",
   "auto-approve": "auto-approve is on",
 };
 
@@ -61,6 +62,10 @@ export function describeCause(check: FullCheck, show: ShowSource = String): stri
     return `no rule matches, so the fallback applies${cause.source ? ` (${show(cause.source)}:${cause.line})` : ""}${taint}`;
   }
   if (cause.kind === "plan") return `plan mode is on, and it ${action === "deny" ? "changes" : "may change"} something`;
+  if (cause.kind === "unconfined")
+    return cause.command === undefined
+      ? "it would run outside the sandbox"
+      : `all of it would run outside the sandbox, where \`${oneLine(cause.command)}\` has to run`;
   if (cause.kind === "approval") return `approved as "${oneLine(cause.pattern)}"`;
   if (cause.kind === "policy-file" && cause.runByPi) return "it changes a file that Pi runs, unchecked by this policy";
   if (cause.kind === "error") return `pi-permit failed: ${oneLine(cause.detail)}`;

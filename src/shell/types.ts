@@ -56,6 +56,8 @@ export type ShellCommand = {
   exclusion: (() => Exclusion | undefined) | undefined;
   /** It is a subcommand such as `git config`. */
   isAboutSettings?: boolean;
+  /** It needs the user's credentials or a daemon, which a sandbox withholds. */
+  needsHost: boolean;
   /** Worked out only when an ask needs it. */
   approvalLimits(): ApprovalLimits;
   /** A harmless one, such as `cd`, needs no rule beside a real command. */

@@ -3,7 +3,7 @@
 import { UNKNOWN } from "../../basics/unknown.js";
 import type { Disk } from "../../paths/disk.js";
 import { isDevice, type Place, relativeToReal } from "../../paths/place.js";
-import type { Access, FileAccess } from "../accesses.js";
+import type { Access } from "../accesses.js";
 import type { Approvals } from "../approvals.js";
 import { type FullCheck, makeCheck } from "../check.js";
 import { isDefaultAsk } from "../lifts.js";
@@ -44,7 +44,7 @@ function isAdded(place: Place, checks: readonly FullCheck[], approvals: Approval
   return own.length > 0 && own.every(isNamed);
 }
 
-function isOrdinary(disk: Disk, { place }: FileAccess, checks: readonly FullCheck[], approvals: Approvals): boolean {
+export function isOrdinaryPlace(disk: Disk, place: Place, checks: readonly FullCheck[], approvals: Approvals): boolean {
   if (isDevice(place)) return true;
   return (
     !place.path.includes(UNKNOWN) && !runsLater(disk, place) && (!place.outside || isAdded(place, checks, approvals))
@@ -59,7 +59,7 @@ export function liftEdits(
   approvals: Approvals,
 ): FullCheck[] {
   const written = accesses.filter((access) => access.kind === "file").filter(({ direction }) => direction !== "read");
-  if (!written.every((file) => isOrdinary(disk, file, checks, approvals))) return checks;
+  if (!written.every(({ place }) => isOrdinaryPlace(disk, place, checks, approvals))) return checks;
   // Another extension's tool may do anything with its path.
   const edited = new Set(written.flatMap(({ place, tool, span }) => (tool || span ? [place] : [])));
   const isEdit = ({ command, place, surface }: FullCheck): boolean =>

@@ -54,5 +54,6 @@ function checkAccess(access: Access): FullCheck | undefined {
   }
 }
 
-export const checkPlan = (accesses: readonly Access[]): FullCheck[] =>
-  accesses.flatMap((access) => checkAccess(access) ?? []);
+/** In the sandbox the project is read-only while planning, so what only might change something needs no person. */
+export const checkPlan = (accesses: readonly Access[], isConfined: boolean): FullCheck[] =>
+  accesses.flatMap((access) => checkAccess(access) ?? []).filter(({ action }) => !isConfined || action === "deny");

@@ -58,7 +58,7 @@ const MKTEMP_OPTIONS =
 /** The paths that `mktemp` may print. No rule can be about the random letters, so the template's `XXX` stand for them. */
 function temporaryPaths(args: readonly string[], state: State, disk: Disk): Values {
   // A TMPDIR that the script sets may not be exported, so the usual directory counts too.
-  const usual = (disk.platform !== "win32" && disk.tmpDir) || "/tmp";
+  const usual = (disk.platform !== "win32" && disk.shellTmpDir) || "/tmp";
   const temporary = [usual, ...(wasAssigned(state, "TMPDIR") ? lookUp(state, "TMPDIR") : [])];
   let directories: Values | undefined;
   let template: string | undefined;

@@ -32,6 +32,7 @@ export function addCommand(
     effects: fields.effects ?? READ,
     harm: fields.harm,
     isAboutSettings: fields.isAboutSettings,
+    needsHost: fields.needsHost ?? false,
     exclusion: fields.exclusion,
     approvalLimits: fields.approvalLimits ?? (() => ONLY_EXACTLY),
     role,

@@ -5,6 +5,7 @@ import { approvalWidth } from "../../programs/approval-width.js";
 import { type EffectOrUnknown, harmOf, hasWorseForms, isAboutSettings, onlyReads } from "../../programs/effects.js";
 import { givenIn } from "../../programs/given.js";
 import type { Line } from "../../programs/line.js";
+import { needsHost } from "../../programs/needs-host.js";
 import { guessedUsage, type Reading, runsItsInput } from "../../programs/reading.js";
 import type { Input, Walk } from "../../programs/spec.js";
 import { walkOf } from "../../programs/walk-line.js";
@@ -91,6 +92,7 @@ export function recordProgram(invocation: Invocation, callee: Callee, state: Sta
     effects,
     harm: reading && effects.includes("destructive") ? harmOf(reading.line, reading.usage) : undefined,
     isAboutSettings: line && isAboutSettings(line),
+    needsHost: line && name.trusted && needsHost(line, effects),
     approvalLimits: reading && (() => approvalLimits(reading, invocation, name.known, effects)),
     exclusion: skips && walk && line && (() => exclusionOf(walk, line)),
     role,

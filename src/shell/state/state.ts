@@ -41,7 +41,7 @@ export const UNSEEN_VARIABLE: Variable = { values: undefined, lists: undefined, 
 /** Each assignment copies a map, so this limit keeps a script with thousands of them fast. */
 const MOST_NAMES = 256;
 
-export function initialState({ platform, home, cwd, tmpDir }: Disk): State {
+export function initialState({ platform, home, cwd, shellTmpDir: tmpDir }: Disk): State {
   const homes = platform === "win32" ? ["HOME", "USERPROFILE"] : ["HOME"];
   const variables = new Map<string, Variable>(homes.map((name) => [name, { ...UNSEEN_VARIABLE, values: [home] }]));
   // `/tmp` is also what a machine reports when TMPDIR is not set. On macOS the variable ends in a slash.
