@@ -1,0 +1,156 @@
+// Finds the files that the rules deny, among those that a confined command is shown.
+import { DIRECTED_SURFACES, directed, undirected } from "../../config/surfaces.js";
+import { type Disk, openDisk } from "../../paths/disk.js";
+import { trackedFiles } from "../../paths/ignore-files.js";
+import { locate, type Place } from "../../paths/place.js";
+import { absolutePath } from "../../paths/syntax.js";
+import { MOST_ENTRIES, walkTree } from "../../paths/walk.js";
+import { matchPlace } from "../file-checks.js";
+import { hasWildcard, isCatchAll, leadingLiteral } from "../patterns.js";
+import type { CompiledPolicy } from "../policy.js";
+import { isFloating, searchForRules } from "../rule-search.js";
+import type { Layer } from "../rule-set.js";
+import { compileTable, type RuleTable } from "../rule-table.js";
+import { areaAt, byDepth, folderOf, isAtOrBelow, isKernelPath, isShown, isWritable } from "./layout.js";
+import type { Area, Restrictions, Surroundings } from "./types.js";
+
+type Way = "read" | "write";
+type Denial = { table: RuleTable; index: number };
+
+/** `"external_directory": "deny"` is left out here and below, since no program starts without the system's files. */
+const counts = (surface: string, pattern: string): boolean => undirected(surface) === "path" || !isCatchAll(pattern);
+
+const searches = new WeakMap<readonly Layer[], { all: RuleTable; anchored: RuleTable }>();
+
+/** The denies of every layer and file surface in one table, so that one walk finds what any of them matches. */
+function deniesOf({ layers, machine }: CompiledPolicy): { all: RuleTable; anchored: RuleTable } {
+  const known = searches.get(layers);
+  if (known) return known;
+  const denies = layers
+    .flatMap(({ ruleSet }) => DIRECTED_SURFACES.flatMap((surface) => ruleSet.table(surface).rules))
+    .filter(({ action, surface, pattern }) => action === "deny" && counts(surface, pattern));
+  const rules = [...new Map(denies.map((rule) => [rule.pattern, rule])).values()];
+  const anchored = rules.filter(({ pattern }) => !isFloating(pattern));
+  const tables = { all: compileTable(rules, "path", machine), anchored: compileTable(anchored, "path", machine) };
+  searches.set(layers, tables);
+  return tables;
+}
+
+function denialsOf({ layers }: CompiledPolicy, place: Place, way: Way): Denial[] {
+  const surfaces = (place.outside ? ["path", "external_directory"] : ["path"]).map((name) => directed(name, way));
+  return layers.flatMap(({ ruleSet }) =>
+    surfaces.flatMap((surface) => {
+      const table = ruleSet.table(surface);
+      const index = matchPlace(table, place);
+      const rule = table.rules[index];
+      return rule?.action === "deny" && counts(surface, rule.pattern) ? [{ table, index }] : [];
+    }),
+  );
+}
+
+/** Whether a later rule may let some file in the folder through. Outside the project, only one that names it counts. */
+function hasException({ table, index }: Denial, folder: Place): boolean {
+  const prefixes = folder.spellings.map(({ text }) => (text === "." ? "" : text.replace(/\/?$/, "/")));
+  return table.patterns.some((pattern, at) => {
+    if (at <= index || table.rules[at]?.action === "deny") return false;
+    if (isFloating(pattern)) return !folder.outside;
+    const literal = leadingLiteral(pattern);
+    return prefixes.some((prefix) => literal.startsWith(prefix) || (literal !== pattern && prefix.startsWith(literal)));
+  });
+}
+
+/** Stands for any file in a folder. No rule names it, so only a final `*` matches it. */
+const ANY_NAME = "\u0001";
+
+function isDenied(policy: CompiledPolicy, disk: Disk, place: Place, way: Way): boolean {
+  if (!place.isDirectory) return denialsOf(policy, place, way).length > 0;
+  const inside = locate(disk, `${place.path === "/" ? "" : place.path}/${ANY_NAME}`);
+  const coversAll = (denial: Denial): boolean =>
+    Boolean(denial.table.patterns[denial.index]?.endsWith("*")) && !hasException(denial, place);
+  return denialsOf(policy, inside, way).some(coversAll);
+}
+
+/** Where an anchored rule starts: its file, or the folder before its first wildcard. */
+function startOf(pattern: string, { cwd, platform }: Disk): string {
+  const literal = leadingLiteral(pattern);
+  return absolutePath(hasWildcard(pattern) ? literal.slice(0, literal.lastIndexOf("/") + 1) : literal, cwd, platform);
+}
+
+/** `searched` are the areas as they were asked for, and `areas` as they are laid out. */
+export function findDenied(
+  policy: CompiledPolicy,
+  areas: readonly Area[],
+  searched: readonly Area[],
+  { isInGit }: Surroundings,
+): Restrictions {
+  const disk = openDisk(policy.machine);
+  const { all, anchored } = deniesOf(policy);
+  const found: Restrictions = { masks: [], readOnly: [], missing: [], notEnforced: [], problem: undefined };
+  const tracked: string[] = [];
+  const seen = new Set<string>();
+  const maskedFolders: string[] = [];
+  const readOnlyFolders: string[] = [];
+  const isIn = (folders: readonly string[], path: string): boolean => folders.some((each) => isAtOrBelow(path, each));
+  const isThere = (path: string): boolean =>
+    isShown(areaAt(areas, path)) && !isKernelPath(path) && !isIn(maskedFolders, path);
+
+  function judge(path: string): void {
+    if (seen.has(path)) return;
+    seen.add(path);
+    const place = locate(disk, path);
+    const { real, isDirectory } = place;
+    if (real === undefined || !disk.resolve(real).kind || !isThere(real)) return;
+    if (isDenied(policy, disk, place, "read")) {
+      const inGit = isDirectory ? trackedFiles(disk, real)?.mayHaveBelow(real) : isInGit(real);
+      // A command has to start somewhere, so a folder that holds the project is masked file by file.
+      const isNeeded = isDirectory && areas.some((area) => isAtOrBelow(area.path, real) && area.search === "whole");
+      if (!inGit && !isNeeded) {
+        found.masks.push({ path: real, isDirectory });
+        if (isDirectory) maskedFolders.push(real);
+        return;
+      }
+      if (!isDirectory) tracked.push(real);
+    }
+    const isKept = tracked.includes(real) || isDenied(policy, disk, place, "write");
+    if (!isKept || !isWritable(areaAt(areas, real)) || isIn(readOnlyFolders, real)) return;
+    found.readOnly.push(real);
+    if (isDirectory) readOnlyFolders.push(real);
+  }
+
+  /** The folders come first, so that one mask on a folder can stand for all its files. */
+  function judgeFrom(root: string, path: string): void {
+    if (seen.has(path)) return;
+    if (path.length > root.length) judgeFrom(root, folderOf(path));
+    if (!isIn(maskedFolders, path)) judge(path);
+  }
+
+  let budget = MOST_ENTRIES;
+  function search(path: string, table: RuleTable, maxDepth?: number): void {
+    const root = locate(disk, path);
+    judge(root.path);
+    if (root.real === undefined || !isThere(root.real)) return;
+    const base = root.real === "/" ? "" : root.real;
+    const selection = { maxDepth, enters: ({ relative }: { relative: string }) => isThere(`${base}/${relative}`) };
+    const searchAt = (folder: Place): ReturnType<typeof searchForRules> => searchForRules(table, disk, folder);
+    const tree = { root, typed: root.path, selection, searchAt };
+    budget -= walkTree(disk, tree, (each) => judgeFrom(root.path, each), Math.max(0, budget));
+  }
+
+  const whole: string[] = [];
+  const starts = [...new Set(anchored.patterns.map((pattern) => startOf(pattern, disk)))];
+  for (const start of starts) judge(locate(disk, start.replace(/(?<=.)\/$/, "")).path);
+  for (const { path, search: depth } of searched.filter((area) => area.search).sort(byDepth)) {
+    // A folder such as `node_modules` is passed over, but not if the project lies in it.
+    if (isIn(whole, path) && path !== disk.cwd) continue;
+    search(path, all, depth === "top" ? 1 : undefined);
+    if (depth === "whole") whole.push(path);
+  }
+  for (const start of starts.map((path) => path.replace(/(?<=.)\/$/, ""))) {
+    const isCovered = isIn(whole, start) && disk.resolve(start).path === start;
+    if (!isCovered && disk.resolve(start).kind === "directory") search(start, anchored);
+  }
+
+  found.notEnforced.push({ why: "git tracks it and can show it, so it is only read-only", rules: [], paths: tracked });
+  if (budget < 0) found.problem = `the folders to search hold more than ${MOST_ENTRIES.toLocaleString("en")} entries`;
+  return found;
+}

@@ -1,0 +1,85 @@
+// The places outside the project that rules, approvals or the call itself open up.
+import { directed } from "../../config/surfaces.js";
+import type { Disk } from "../../paths/disk.js";
+import { locate } from "../../paths/place.js";
+import { temporaryDirectory } from "../../paths/temporary.js";
+import type { Access, FileAccess } from "../accesses.js";
+import { resultForPlace } from "../file-checks.js";
+import { expandPattern, hasWildcard } from "../patterns.js";
+import type { CompiledPolicy } from "../policy.js";
+import { rulesOf } from "../rule-set.js";
+import { allowRule } from "../rule-table.js";
+import { folderOf, isAtOrBelow } from "./layout.js";
+import type { Area, Missing } from "./types.js";
+
+const WAYS = ["read", "write"] as const;
+
+/** The temporary directory is everybody's, and may be huge. */
+const searchIn = (disk: Disk, path: string): Area["search"] =>
+  ["/tmp", temporaryDirectory(disk)].includes(path) ? "top" : "whole";
+
+/** The file or folder of `~/lib/x.js` and `~/lib/*`. The kernel can show nothing finer, and `*` alone names no place. */
+function placeNamedBy(pattern: string): string | undefined {
+  const path = pattern.replace(/\/\*+$/, "");
+  return path.startsWith("/") && !hasWildcard(path) ? path : undefined;
+}
+
+function allowedOn(policy: CompiledPolicy, disk: Disk, way: "read" | "write"): Area[] {
+  const { machine, layers, options } = policy;
+  const surface = directed("external_directory", way);
+  const approvals = (options.approvals ?? []).map(({ surface, pattern }) => allowRule(surface, pattern));
+  const approved = rulesOf(approvals, surface);
+  const written = layers[0]?.ruleSet.table(surface).rules.filter(({ action }) => action === "allow") ?? [];
+  return [...written, ...approved].flatMap((rule): Area[] => {
+    const pattern = expandPattern(rule.pattern, surface, machine);
+    const path = placeNamedBy(pattern);
+    const kind = path && disk.resolve(path).kind;
+    // An allow of a folder's own name says nothing of what is in it.
+    if (!path || kind !== (path === pattern ? "file" : "directory")) return [];
+    const place = locate(disk, path);
+    const isAllowed = layers.every(({ ruleSet, counts }) => {
+      const { action } = resultForPlace(ruleSet, surface, place);
+      const isLifted = counts === "denies-only" || (counts !== "locked" && approved.includes(rule));
+      return action === "allow" || (action === "ask" && isLifted);
+    });
+    const why = approved.includes(rule) ? "an approval" : "an external_directory rule";
+    return isAllowed && place.outside ? [{ path, access: way, why, search: searchIn(disk, path) }] : [];
+  });
+}
+
+/** What may only be written cannot be shown, since a mount can always be read. */
+export function allowedAreas(policy: CompiledPolicy, disk: Disk): Area[] {
+  if (policy.composition.broken) return [];
+  const [readable = [], writable = []] = WAYS.map((way) => allowedOn(policy, disk, way));
+  return [...readable, ...writable.filter(({ path }) => readable.some((area) => isAtOrBelow(path, area.path)))];
+}
+
+function openedFor(disk: Disk, { place, direction, effect }: FileAccess, missing: Missing[]): Area[] {
+  const { real } = place;
+  if (real === undefined || !place.outside) return [];
+  const area = (path: string, access: Area["access"]): Area[] => [
+    { path, access, why: "named by this call", search: searchIn(disk, path) },
+  ];
+  const exists = disk.resolve(real).kind !== undefined;
+  if (direction === "read") return exists ? area(place.path, "read") : [];
+  if (exists && effect !== "removed") return area(place.path, "write");
+  let folder = folderOf(real);
+  if (effect === "redirect" && disk.kind(folder)) {
+    missing.push({ path: real, content: "" });
+    return area(real, "write");
+  }
+  // To make or remove a name takes the folder that holds it. For one name, a folder that holds the user's work is too much.
+  while (!disk.kind(folder)) folder = folderOf(folder);
+  const holdsWork = [disk.home, disk.cwd].some((path) => isAtOrBelow(disk.resolve(path).path, folder));
+  const isTemporary = searchIn(disk, folder) === "top";
+  // A word that merely has the shape of a path opens nothing.
+  const isGuess = direction === "both" && !exists;
+  return isTemporary || !(holdsWork || isGuess) ? area(folder, "write") : [];
+}
+
+/** The call has been allowed, and so has each outside path that it names. */
+export function namedAreas(disk: Disk, accesses: readonly Access[]): { areas: Area[]; missing: Missing[] } {
+  const missing: Missing[] = [];
+  const areas = accesses.flatMap((access) => (access.kind === "file" ? openedFor(disk, access, missing) : []));
+  return { areas, missing };
+}

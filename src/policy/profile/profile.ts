@@ -1,0 +1,114 @@
+// From a policy and the disk to what a confined command may see and change. It only looks, and changes nothing.
+import { type Disk, openDisk } from "../../paths/disk.js";
+import { piFiles } from "../../paths/pi-files.js";
+import type { Access } from "../accesses.js";
+import type { CompiledPolicy } from "../policy.js";
+import { findDenied } from "./denied.js";
+import { gapsOf } from "./gaps.js";
+import { guardFiles } from "./guarded.js";
+import { homeAreas } from "./home.js";
+import { areaAt, byDepth, folderOf, isAtOrBelow, isWritable, layOut } from "./layout.js";
+import { allowedAreas, namedAreas } from "./opened.js";
+import { ignoringMasks } from "./repository.js";
+import type { Area, Profile, Surroundings } from "./types.js";
+
+/** The time to set up grows with the square of this. */
+export const MOST_RESTRICTED = 400;
+
+function systemAreas({ machine }: CompiledPolicy, disk: Disk): Area[] {
+  const existing = (areas: Area[]): Area[] => areas.filter(({ path }) => disk.resolve(path).kind);
+  return [
+    { path: "/", access: "read", why: "the system" },
+    { path: "/tmp", access: "private", why: "temporary files" },
+    ...existing([
+      { path: "/run/user", access: "hidden", why: "the user's keyrings and sockets" },
+      { path: machine.agentDir, access: "hidden", why: "Pi's credentials and sessions" },
+      ...piFiles(machine).infrastructure.map((path): Area => ({ path, access: "read", why: "Pi's infrastructure" })),
+    ]),
+  ];
+}
+
+function projectAreas(disk: Disk, { repository }: Surroundings): Area[] {
+  const project: Area = { path: disk.cwd, access: "write", why: "the project", search: "whole" };
+  if (!repository) return [project];
+  return [
+    project,
+    // Git would take the files that it cannot see for deleted.
+    { path: repository.root, access: "read", why: "the rest of the repository", search: "whole" },
+    { path: repository.commonDirectory, access: "write", why: "git's directory" },
+  ];
+}
+
+/** The writable folders on the way to these paths. */
+function foldersAbove(paths: readonly string[], areas: readonly Area[], readOnly: readonly string[]): string[] {
+  const folders = new Set<string>();
+  for (const path of paths)
+    for (let folder = folderOf(path); folder !== "/" && !folders.has(folder); folder = folderOf(folder))
+      folders.add(folder);
+  const isLoose = (folder: string): boolean => {
+    const area = areaAt(areas, folder);
+    return isWritable(area) && area.path !== folder && !readOnly.some((each) => isAtOrBelow(folder, each));
+  };
+  return [...folders].filter(isLoose).sort((a, b) => a.length - b.length);
+}
+
+/** Leaves out what is given twice, or lies in a folder that is given. */
+function outermost<T extends { path: string }>(entries: readonly T[]): T[] {
+  const kept = new Map<string, T>();
+  const isCovered = (path: string): boolean => kept.has(path) || (path !== "/" && isCovered(folderOf(path)));
+  for (const entry of entries.toSorted(byDepth)) if (!isCovered(entry.path)) kept.set(entry.path, entry);
+  return [...kept.values()];
+}
+
+/** `accesses` are those of a call that has been allowed. */
+export function profileOf(
+  policy: CompiledPolicy,
+  surroundings: Surroundings,
+  accesses: readonly Access[] = [],
+): Profile {
+  const { machine, options } = policy;
+  const disk = openDisk(machine);
+  const named = namedAreas(disk, accesses);
+  const users = [...projectAreas(disk, surroundings), ...allowedAreas(policy, disk), ...named.areas];
+  const wanted: Area[] = [
+    ...systemAreas(policy, disk),
+    ...homeAreas(disk, machine.agentDir, surroundings),
+    ...users.map((area): Area => (policy.mode === "plan" ? { ...area, access: "read" } : area)),
+    ...(options.scratch ? [{ path: options.scratch, access: "write", why: "TMPDIR" } as const] : []),
+  ];
+  const { areas, links } = layOut(disk, wanted);
+
+  const policies = [policy, ...(policy.parents?.() ?? [])];
+  const parts = [
+    guardFiles(policies, disk, areas, surroundings.repository),
+    ...policies.map((each) => findDenied(each, areas, wanted, surroundings)),
+  ];
+  const allMasks = outermost(parts.flatMap(({ masks }) => masks));
+  const isMasked = (path: string): boolean => allMasks.some((mask) => isAtOrBelow(path, mask.path));
+  const allReadOnly = outermost(parts.flatMap(({ readOnly }) => readOnly.map((path) => ({ path }))));
+  const masks = allMasks.slice(0, MOST_RESTRICTED);
+  const readOnly = allReadOnly.slice(0, MOST_RESTRICTED).flatMap(({ path }) => (isMasked(path) ? [] : [path]));
+  const held = [...masks.map(({ path }) => path), ...readOnly];
+  const pinned = foldersAbove([...held, ...areas.map(({ path }) => path)], areas, readOnly);
+
+  const problems = [
+    isAtOrBelow(disk.resolve(disk.home).path, disk.resolve(disk.cwd).path) &&
+      "the project holds the home directory, which would be writable; start in a project's own folder",
+    allMasks.length + allReadOnly.length + pinned.length > MOST_RESTRICTED &&
+      `more than ${MOST_RESTRICTED} files and folders would have to be held back; a rule on their folder takes one`,
+    ...parts.map(({ problem }) => problem),
+  ];
+  return {
+    areas,
+    links,
+    masks,
+    readOnly,
+    pinned,
+    replaced: ignoringMasks(disk, surroundings.repository, masks),
+    missing: [...(policy.mode === "plan" ? [] : named.missing), ...parts.flatMap(({ missing }) => missing)],
+    notEnforced: [...parts.flatMap(({ notEnforced }) => notEnforced), ...policies.flatMap(gapsOf)].filter(
+      ({ rules, paths }) => rules.length + paths.length > 0,
+    ),
+    problem: problems.find((problem) => typeof problem === "string"),
+  };
+}

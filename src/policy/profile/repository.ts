@@ -1,0 +1,92 @@
+// Git's directories, and the files in them that make git run something.
+import type { Disk } from "../../paths/disk.js";
+import { absolutePath, expandHome } from "../../paths/syntax.js";
+import { folderOf, isAtOrBelow } from "./layout.js";
+import type { Mask, Missing, Profile, Repository } from "./types.js";
+
+/** Where a pointer such as `.git` or `commondir` leads. */
+function pointerIn(disk: Disk, file: string): string | undefined {
+  const text = disk
+    .read(file)
+    ?.replace(/^gitdir: /, "")
+    .trim();
+  return text ? disk.resolve(absolutePath(text, folderOf(file), disk.platform)).path : undefined;
+}
+
+function repositoryAt(disk: Disk, root: string): Repository | undefined {
+  const dotGit = `${root}/.git`;
+  const gitDirectory = disk.kind(dotGit) === "file" ? pointerIn(disk, dotGit) : dotGit;
+  if (gitDirectory === undefined || !disk.kind(`${gitDirectory}/HEAD`)) return undefined;
+  // These directories become writable, so a pointer is believed only for a worktree that points back, or a submodule.
+  const superproject = /^(.*?)\/\.git\/(worktrees\/[^/]+\/)?modules\//.exec(gitDirectory)?.[1];
+  if (gitDirectory === dotGit || (superproject !== undefined && isAtOrBelow(root, superproject)))
+    return { root, gitDirectory, commonDirectory: gitDirectory };
+  const commonDirectory = folderOf(folderOf(gitDirectory));
+  const isWorktree =
+    pointerIn(disk, `${gitDirectory}/gitdir`) === dotGit &&
+    pointerIn(disk, `${gitDirectory}/commondir`) === commonDirectory;
+  return isWorktree ? { root, gitDirectory, commonDirectory } : undefined;
+}
+
+/** One that holds the home directory, as for dotfiles, is not the project's. */
+export function findRepository(disk: Disk): Repository | undefined {
+  const home = disk.resolve(disk.home).path;
+  for (let folder = disk.resolve(disk.cwd).path; !isAtOrBelow(home, folder); folder = folderOf(folder)) {
+    const found = repositoryAt(disk, folder);
+    if (found) return found;
+  }
+  return undefined;
+}
+
+const valuesOf = (config: string, key: string): string[] =>
+  [...config.matchAll(new RegExp(`^\\s*(?:\\[[^\\]]*\\]\\s*)?${key}\\s*=\\s*"?([^"\\n;#]+)`, "gim"))].map((match) =>
+    (match[1] ?? "").trim(),
+  );
+
+/** Each with what stands in for it if it is missing. To git, a `commondir` of "." means the same as none. */
+export function gitControlFiles(disk: Disk, repository: Repository | undefined): Missing[] {
+  if (!repository) return [{ path: `${disk.resolve(disk.cwd).path}/.git` }];
+  const { root, gitDirectory, commonDirectory: common } = repository;
+  const own = disk.read(`${common}/config`) ?? "";
+  const users = [".gitconfig", ".config/git/config"].map((name) => disk.read(`${disk.home}/${name}`) ?? "");
+  const from = (folder: string) => (path: string) =>
+    disk.resolve(absolutePath(expandHome(path, disk.home, disk.platform), folder, disk.platform)).path;
+  const worktrees = disk.listByKind(`${common}/worktrees`).directories.map((name) => `${common}/worktrees/${name}`);
+  const configs = [
+    `${common}/config`,
+    ...valuesOf(own, "path").map(from(common)),
+    ...(/worktreeConfig/i.test(own) ? [common, ...worktrees].map((folder) => `${folder}/config.worktree`) : []),
+  ];
+  // Husky's `.husky/_` only starts the scripts in the folder above it.
+  const hooks = valuesOf([own, ...users].join("\n"), "hooksPath").map((path) => from(root)(path).replace(/\/_$/, ""));
+  const pointers = [
+    ...(gitDirectory === `${root}/.git` ? [] : [`${root}/.git`]),
+    ...worktrees.flatMap((folder) => [`${folder}/commondir`, `${folder}/gitdir`]),
+    `${common}/modules`,
+  ];
+  return [
+    ...[`${common}/hooks`, ...hooks, ...pointers.filter((path) => disk.kind(path))].map((path) => ({ path })),
+    ...configs.map((path) => ({ path, content: "" })),
+    { path: `${common}/commondir`, content: ".\n" },
+  ];
+}
+
+/** `git add -A` fails on a mask, so git is told to ignore them. */
+export function ignoringMasks(
+  disk: Disk,
+  repository: Repository | undefined,
+  masks: readonly Mask[],
+): Profile["replaced"] {
+  if (!repository) return [];
+  const path = `${repository.commonDirectory}/info/exclude`;
+  const lines = masks
+    .filter((mask) => isAtOrBelow(mask.path, repository.root))
+    .map((mask) =>
+      mask.path
+        .slice(repository.root.length)
+        .replace(/[\\*?[ ]/g, "\\$&")
+        .replace(/[\r\n]/g, "?"),
+    );
+  const isPlainFile = disk.resolve(path).path === path && disk.kind(path) === "file";
+  return isPlainFile && lines.length > 0 ? [{ path, content: [disk.read(path), ...lines, ""].join("\n") }] : [];
+}

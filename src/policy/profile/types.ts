@@ -1,0 +1,63 @@
+// What a confined command may see and change. Nothing here names a sandboxing program. All paths are real paths.
+import type { Rule } from "../../config/types.js";
+
+/** A file, or a folder with all that it holds. The innermost area decides. */
+export type Area = {
+  path: string;
+  /** `private` is an empty folder that lasts for one call. */
+  access: "read" | "write" | "hidden" | "private";
+  /** For people, as in "the project". */
+  why: string;
+  /** For a cache: the folder that is shown in its place. */
+  from?: string;
+  /** How far it is searched for files that a rule starting with `*` denies. Without this, not at all. */
+  search?: "whole" | "top";
+};
+
+export type Mask = { path: string; isDirectory: boolean };
+
+/** Only what exists can be shown or protected, so this is made first: a file if it has `content`, or else a folder. */
+export type Missing = {
+  path: string;
+  content?: string;
+  /** It only keeps a command from taking the name, and goes when the sandbox does. */
+  isPlaceholder?: boolean;
+};
+
+/** Some rules or files that the kernel does not hold a command to. */
+export type Gap = { why: string; rules: readonly Rule[]; paths: readonly string[] };
+
+export type Profile = {
+  /** Outermost first. */
+  areas: Area[];
+  /** Links in a hidden area, by which the user knows something that is shown. */
+  links: { path: string; target: string }[];
+  /** Opening these fails. */
+  masks: Mask[];
+  readOnly: string[];
+  /** Writable folders that must keep their names, or a masked file could be moved to where no rule matches it. */
+  pinned: string[];
+  /** Files that are shown with other contents. */
+  replaced: { path: string; content: string }[];
+  missing: Missing[];
+  notEnforced: Gap[];
+  /** Why a call under this profile does not count as confined. */
+  problem: string | undefined;
+};
+
+export type Repository = { root: string; gitDirectory: string; commonDirectory: string };
+
+/** What the profile needs to know beyond the policy and the disk. */
+export type Surroundings = {
+  /** The folders on `PATH`. */
+  programFolders: readonly string[];
+  /** Holds this project's own copies of the caches. */
+  caches?: string;
+  /** Found before any command has run, since a command could plant another. */
+  repository: Repository | undefined;
+  /** Whether git can show this very content, so that a mask would hide nothing. */
+  isInGit(path: string): boolean;
+};
+
+/** The part of a profile that holds some paths back. */
+export type Restrictions = Pick<Profile, "masks" | "readOnly" | "missing" | "notEnforced" | "problem">;
