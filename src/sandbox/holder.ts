@@ -1,0 +1,96 @@
+// One process owns the namespaces that a session's commands share, so a server that one call starts answers the next.
+//
+// It is a shell that waits on a pipe. However our process ends, the pipe closes, and the shell ends every command and
+// tidies up. As process 1 of its namespace it also reaps orphans, and no command can signal it.
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { closeSync, openSync } from "node:fs";
+import type { Socket } from "node:net";
+import { json, text } from "node:stream/consumers";
+import type { Programs } from "./programs.js";
+import { refusal } from "./unavailable.js";
+
+/**
+ * Each line of input names a placeholder. Another session may use the same one, so each holds a shared lock on it, and
+ * the last to leave removes it. The sticky bit marks it as ours. The arguments are folders to remove.
+ */
+const SCRIPT = `trap '' HUP INT QUIT TERM PIPE
+echo ready
+declare -A held
+while IFS= read -r -d '' path; do exec {fd}<"$path" && flock -s "$fd" && held[$fd]=$path; done 2>/dev/null
+exec >/dev/null 2>&1
+kill -KILL -1
+for fd in "\${!held[@]}"; do
+  path=\${held[$fd]}
+  [[ -k $path ]] && flock -xn "$fd" || continue
+  if [[ -d $path ]]; then rmdir "$path" || chmod -t "$path"; elif [[ $(<"$path") == ?(.) ]]; then rm "$path"; fi
+done
+rm -rf -- "$@"`;
+
+const NAMESPACES = { user: "user", net: "net", pid: "pid", ipc: "ipc", mount: "mnt" };
+type Namespace = keyof typeof NAMESPACES;
+
+export type Holder = {
+  pid: number;
+  isAlive(): boolean;
+  /** The words that start a program in these namespaces, as their root. By default, in all of them. */
+  enter(names?: readonly Namespace[]): string[];
+  removeAtEnd(placeholder: string): void;
+  /** Resolves once every command has ended. */
+  close(): Promise<void>;
+};
+
+export async function startHolder(
+  { bwrap, nsenter, bash, path }: Programs,
+  folders: readonly string[],
+): Promise<Holder> {
+  const options = "--unshare-user --unshare-net --unshare-pid --unshare-ipc --uid 0 --gid 0 --as-pid-1 --info-fd 3";
+  const mounts = "--dev-bind / / --proc /proc --chdir /";
+  const shell = [bash, "--norc", "-O", "extglob", "-c", 'eval "$SCRIPT"', "pi-permit-sandbox", ...folders];
+  // It has a session of its own, so that Ctrl+C in the terminal does not reach it.
+  const child = spawn(bwrap, [...`${options} ${mounts}`.split(" "), ...shell], {
+    stdio: ["pipe", "pipe", "pipe", "pipe"],
+    env: { PATH: path, SCRIPT },
+    detached: true,
+  });
+  const [input, output, errors, info] = child.stdio as unknown as [Socket, Socket, Socket, Socket];
+  const ended = once(child, "exit");
+  const complaint = text(errors);
+  const about = json(info).catch(() => undefined);
+  input.on("error", () => {});
+  const isReady = await Promise.race([once(output, "data").then(() => true), ended.then(() => false)]);
+  if (!isReady) throw refusal(await complaint);
+  const { "child-pid": pid } = (await about) as { "child-pid": number };
+
+  // A process id may be used again, but an open namespace stays the same one. Nothing can start in one that has ended.
+  const names = Object.keys(NAMESPACES) as Namespace[];
+  const files = new Map(names.map((name) => [name, openSync(`/proc/${pid}/ns/${NAMESPACES[name]}`, "r")]));
+  const placeholders = new Set<string>();
+  let isAlive = true;
+  const closed = ended.then(() => {
+    isAlive = false;
+    input.destroy();
+    for (const file of files.values()) closeSync(file);
+  });
+  for (const handle of [child, input, output, errors]) handle.unref();
+
+  return {
+    pid,
+    isAlive: () => isAlive,
+    enter: (wanted = names) => [
+      nsenter,
+      "--preserve-credentials",
+      ...wanted.map((name) => `--${name}=/proc/${process.pid}/fd/${files.get(name)}`),
+    ],
+    removeAtEnd(placeholder) {
+      if (!placeholders.has(placeholder)) input.write(`${placeholder}\0`);
+      placeholders.add(placeholder);
+    },
+    close() {
+      isAlive = false;
+      child.ref();
+      input.end();
+      return closed;
+    },
+  };
+}

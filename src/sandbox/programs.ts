@@ -1,0 +1,24 @@
+// The programs that make the sandbox. They run outside it, so none is taken from a folder that it can write to.
+import { existsSync } from "node:fs";
+import { delimiter, isAbsolute } from "node:path";
+import type { Machine } from "../paths/disk.js";
+import { isAtOrBelow } from "../policy/profile/layout.js";
+import { Unavailable } from "./unavailable.js";
+
+const PACKAGES = { bwrap: "bubblewrap", nsenter: "util-linux", flock: "util-linux", bash: "bash" };
+
+export type Programs = Record<keyof typeof PACKAGES, string> & { /** A `PATH` that is safe to search. */ path: string };
+
+export const foldersOnPath = (): string[] => (process.env.PATH ?? "").split(delimiter).filter(isAbsolute);
+
+export function findPrograms({ cwd, platform }: Machine): Programs {
+  if (platform !== "linux") throw new Unavailable("It needs Linux or WSL 2.");
+  const folders = foldersOnPath().filter((folder) => cwd === "/" || !isAtOrBelow(folder, cwd));
+  function find(name: keyof typeof PACKAGES): string {
+    const path = folders.map((folder) => `${folder}/${name}`).find(existsSync);
+    if (path) return path;
+    throw new Unavailable(`${name} is not on PATH. Install it, as with: sudo apt install ${PACKAGES[name]}`);
+  }
+  const path = folders.join(delimiter);
+  return { bwrap: find("bwrap"), nsenter: find("nsenter"), flock: find("flock"), bash: find("bash"), path };
+}
