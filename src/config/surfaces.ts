@@ -44,6 +44,9 @@ export const NETWORK = "network";
 /** The tool with which the model asks to run a command outside the sandbox. It is checked as bash. */
 export const UNCONFINED_TOOL = "bash_unconfined";
 
+/** The call that stands for a confined command's connection to a host. No real tool can have a colon in its name. */
+export const CONNECTION = "sandbox:connect";
+
 const ROWS: Record<string, Surface> = {
   bash: SHELL,
   powershell: { ...SHELL, folds: "always", follows: "bash" },
@@ -108,7 +111,7 @@ export function toolCheckedOn(name: string): string {
 
 /** The field of a call's input that holds its one value. */
 export const valueField = (name: string): string =>
-  surfaceNamed(name).tool?.field ?? (name === NETWORK ? "url" : "path");
+  name === NETWORK || name === CONNECTION ? "url" : (surfaceNamed(name).tool?.field ?? "path");
 
 /** The call that a tool and one value stand for, in `tests`, on the command line and in the playground. */
 export function callFor(tool: string, value: string): ToolCall {

@@ -2,7 +2,7 @@
 
 import { isRecord } from "../basics/records.js";
 import type { Settings } from "../config/settings.js";
-import { surfaceNamed, UNCONFINED_TOOL } from "../config/surfaces.js";
+import { CONNECTION, NETWORK, surfaceNamed, UNCONFINED_TOOL } from "../config/surfaces.js";
 import type { ToolCall } from "../config/types.js";
 import type { Disk } from "../paths/disk.js";
 import type { Place } from "../paths/place.js";
@@ -139,6 +139,13 @@ function fileToolAccesses(tool: string, direction: Direction, input: Input, disk
   return [{ kind: "file", place: toolPlace(disk, tool, path), direction, tool }];
 }
 
+function connectionAccesses({ url }: Input): Access[] {
+  const hosts = typeof url === "string" ? hostsIn(url, "443") : [];
+  return hosts.length > 0
+    ? hosts.map((host) => ({ kind: "host", host, isConfined: true }))
+    : [missingField(NETWORK, "url")];
+}
+
 function namedAccess(tool: string, input: Input, { mcpServers = [] }: PolicyOptions): Access {
   if (tool === "mcp") return { kind: "mcp", names: proxyTargets(input, mcpServers) };
   if (isPiMcpTool(tool))
@@ -157,6 +164,7 @@ export function listAccesses(call: ToolCall, disk: Disk, context: CallContext): 
   if (typeof tool !== "string") throw new TypeError("a call needs the name of its tool");
   const { settings, options } = context;
   const input = isRecord(call.input) ? call.input : {};
+  if (tool === CONNECTION) return { accesses: connectionAccesses(input) };
   const surface = surfaceNamed(tool);
   if (surface.tool?.direction) return { accesses: fileToolAccesses(tool, surface.tool.direction, input, disk) };
   if (surface.matches === "command" || tool === UNCONFINED_TOOL || Object.hasOwn(settings.shellTools, tool))

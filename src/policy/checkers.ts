@@ -5,7 +5,7 @@ import type { Access, FileAccess } from "./accesses.js";
 import { type FullCheck, makeCheck } from "./check.js";
 import { checkCommand } from "./command-checks.js";
 import { checkFile } from "./file-checks.js";
-import { checkHost } from "./host-checks.js";
+import { checkHost, checkUnknownHost } from "./host-checks.js";
 import { checkMcpCall, checkResources } from "./mcp-checks.js";
 import { checkValues } from "./name-checks.js";
 import { checkPolicyFile, type Guarded, guardedGroups } from "./policy-files.js";
@@ -71,6 +71,10 @@ const CHECKERS: { [Kind in Access["kind"]]: Checker<Extract<Access, { kind: Kind
   host: {
     byRules(access, ruleSet, checks) {
       const check = checkHost(ruleSet, access);
+      if (check) checks.push(check);
+    },
+    builtIn(access, trusted, checks) {
+      const check = checkUnknownHost(trusted, access);
       if (check) checks.push(check);
     },
   },

@@ -59,3 +59,10 @@ export function checkHost(ruleSet: RuleSet, { host, span, isNetworkTool }: HostA
   const result = isNetworkTool ? withToolRule(ruleSet, onHost) : onHost;
   return makeCheck({ surface: NETWORK, value: showHost(host), values: [hostKey(host)], span }, result);
 }
+
+/** A confined command runs unasked, so a host that no trusted rule matches asks, whatever the fallback is. */
+export function checkUnknownHost(trusted: RuleSet, { host, isConfined }: HostAccess): FullCheck | undefined {
+  if (!isConfined || matchHost(trusted, host).rule) return undefined;
+  const subject = { surface: NETWORK, value: showHost(host), values: [hostKey(host)] };
+  return makeCheck(subject, { action: "ask", cause: { kind: "fallback" } });
+}

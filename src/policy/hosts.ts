@@ -5,8 +5,8 @@ import type { Span } from "../shell/types.js";
 /** Either part may hold UNKNOWN. The port is empty where there is none, as for `ping`. */
 export type Host = { name: string; port: string };
 
-/** A connection. `span` is for a host that a shell command names. */
-export type HostAccess = { kind: "host"; host: Host; span?: Span; isNetworkTool?: boolean };
+/** A connection. `span` is for a host that a shell command names. `isConfined` if the sandbox's proxy would make it. */
+export type HostAccess = { kind: "host"; host: Host; span?: Span; isNetworkTool?: boolean; isConfined?: boolean };
 
 const ANY_HOST: Host = { name: UNKNOWN, port: UNKNOWN };
 

@@ -14,6 +14,7 @@ import type { Profile, Repository } from "../policy/profile/types.js";
 import { type Holder, startHolder } from "./holder.js";
 import { isInGit } from "./in-git.js";
 import { type Job, type Launch, type Launcher, writeLaunch } from "./launch.js";
+import { type Network, type NetworkOptions, openNetwork } from "./network/network.js";
 import { findPrograms, foldersOnPath } from "./programs.js";
 import { selfTest } from "./self-test.js";
 
@@ -25,6 +26,8 @@ export type Sandbox = {
   /** `accesses` are those of a call that has been allowed. */
   profile(policy: CompiledPolicy, accesses?: readonly Access[]): Profile;
   launch(profile: Profile, settings: SandboxSettings, job: Job): Launch;
+  /** One line for each host that was refused since this `Date.now()`, with the rule that would allow it. */
+  refusalsSince(time: number): string[];
   close(): Promise<void>;
 };
 
@@ -34,7 +37,11 @@ function cachesOf({ home, cwd }: Machine): string {
 }
 
 /** Starts it and runs the self-test. Throws `Unavailable`, with the cause and the cure, where it cannot run. */
-export async function openSandbox(machine: Machine, settings: SandboxSettings): Promise<Sandbox> {
+export async function openSandbox(
+  machine: Machine,
+  settings: SandboxSettings,
+  hosts: NetworkOptions = {},
+): Promise<Sandbox> {
   const programs = findPrograms(machine);
   const launches = piFiles(machine).launches;
   mkdirSync(launches, { recursive: true, mode: 0o700 });
@@ -43,9 +50,10 @@ export async function openSandbox(machine: Machine, settings: SandboxSettings): 
   );
   const [folder, scratch] = folders as [string, string];
   let holder: Holder | undefined;
+  let network: Network | undefined;
 
   async function close(): Promise<void> {
-    await holder?.close();
+    await Promise.all([holder?.close(), network?.close()]);
     // The holder removes them, unless it was killed.
     for (const each of folders) rmSync(each, { recursive: true, force: true });
   }
@@ -55,6 +63,9 @@ export async function openSandbox(machine: Machine, settings: SandboxSettings): 
     const cwd = realpathSync(machine.cwd);
     const launcher: Launcher = { programs, holder, folder, cwd, env: { TMPDIR: scratch, PI_PERMIT_SANDBOX: "1" } };
     await selfTest(launcher, settings);
+    network = await openNetwork(holder, hosts);
+    const { env, sharePorts, refusalsSince } = network;
+    await sharePorts(settings.ports);
     // While there is none, a placeholder keeps commands from making one, so it is safe to look again.
     let repository: Repository | undefined;
     const fixed = {
@@ -64,12 +75,16 @@ export async function openSandbox(machine: Machine, settings: SandboxSettings): 
     };
     return {
       scratch,
-      isAlive: holder.isAlive,
+      isAlive: () => Boolean(holder?.isAlive() && network?.isAlive()),
       profile(policy, accesses) {
         repository ??= findRepository(openDisk(machine));
         return profileOf(policy, { ...fixed, repository }, accesses);
       },
-      launch: (profile, current, job) => writeLaunch(launcher, profile, current, job),
+      launch(profile, current, job) {
+        void sharePorts(current.ports);
+        return writeLaunch({ ...launcher, env: { ...launcher.env, ...env } }, profile, current, job);
+      },
+      refusalsSince,
       close,
     };
   } catch (error) {

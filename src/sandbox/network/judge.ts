@@ -1,0 +1,74 @@
+// Whether a confined command may connect to a host, by the `network` rules.
+import { CONNECTION, callFor } from "../../config/surfaces.js";
+import type { ToolCall } from "../../config/types.js";
+import type { FullCheck } from "../../policy/check.js";
+import { showHost } from "../../policy/hosts.js";
+import type { CompiledPolicy } from "../../policy/policy.js";
+import { describeDenial } from "../../report/describe.js";
+
+export type Verdict =
+  | { isAllowed: false; reason: string }
+  | {
+      isAllowed: true;
+      /** What a rule or an approval that names this address says of it. `*` names none. */
+      onAddress(address: string): "allow" | "deny" | undefined;
+    };
+
+/** The host is spelled as in a URL, so an IPv6 address has brackets. */
+export type MayConnect = (host: string, port: number) => Promise<Verdict>;
+
+/** Is given each connection that the policy does not allow. Resolves to why it is refused, or to undefined. */
+export type AskAbout = (call: ToolCall) => Promise<string | undefined>;
+
+/** How long an answer holds. One command makes many connections: `npm ci` makes hundreds, over minutes. */
+const ALLOWED_MS = 10 * 60_000;
+const REFUSED_MS = 10_000;
+
+export const ruleToAllow = (host: string, port: number): string =>
+  `"network": {"${showHost({ name: host, port: String(port) })}": "allow"}`;
+
+function namesHost({ cause, rule }: FullCheck): boolean {
+  const pattern = cause.kind === "approval" ? cause.pattern : rule?.pattern;
+  return pattern !== undefined && /[^*?.[\]]/.test(pattern.replace(/:[\d*?]*$/, ""));
+}
+
+/** Without `ask`, a host that would ask is refused. */
+export function judgeHosts(policyNow: () => CompiledPolicy, ask?: AskAbout): MayConnect {
+  const answers = new Map<string, Promise<string | undefined>>();
+
+  function askOnce(key: string, answer: () => Promise<string | undefined>): Promise<string | undefined> {
+    const known = answers.get(key);
+    if (known) return known;
+    const forget = (ms: number): unknown => setTimeout(() => answers.delete(key), ms).unref();
+    const asked = answer();
+    answers.set(key, asked);
+    asked.then(
+      (refusal) => forget(refusal === undefined ? ALLOWED_MS : REFUSED_MS),
+      () => forget(0),
+    );
+    return asked;
+  }
+
+  return async (host, port) => {
+    const policy = policyNow();
+    const callTo = (name: string): ToolCall => callFor(CONNECTION, `${name}:${port}`);
+    const decision = policy.decide(callTo(host));
+    const { action } = decision;
+    if (action !== "allow") {
+      const unasked = action === "deny" ? describeDenial(decision) : "It needs approval, and nobody can be asked.";
+      // With the action in the key, no earlier answer outlasts a new deny.
+      const reason = ask ? await askOnce(`${action} ${host}:${port}`, () => ask(callTo(host))) : unasked;
+      if (reason !== undefined || action === "deny") return { isAllowed: false, reason: reason ?? unasked };
+    }
+    return {
+      isAllowed: true,
+      onAddress(address) {
+        // The user was shown this very address.
+        if (address === host && action === "ask") return "allow";
+        const onAddress = policyNow().decide(callTo(address));
+        const isNamed = onAddress.checks.some((check) => check.action === onAddress.action && namesHost(check));
+        return isNamed && onAddress.action !== "ask" ? onAddress.action : undefined;
+      },
+    };
+  };
+}

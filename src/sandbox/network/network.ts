@@ -1,0 +1,76 @@
+// The way into this folder: a sandbox's proxy and shared ports.
+import { lookup } from "node:dns/promises";
+import type { AddressInfo } from "node:net";
+import { messageOf } from "../../basics/errors.js";
+import type { Holder } from "../holder.js";
+import { Unavailable } from "../unavailable.js";
+import { startBridge } from "./bridge.js";
+import type { MayConnect } from "./judge.js";
+import { sharePorts } from "./ports.js";
+import { createProxy } from "./proxy.js";
+import type { Resolve } from "./route.js";
+import { trackSockets } from "./sockets.js";
+
+export type NetworkOptions = {
+  /** `judgeHosts` makes one from a policy. Without it every host is refused. */
+  mayConnect?: MayConnect;
+  /** Is told of each refused connection, in one line. */
+  onRefusal?(message: string): void;
+  resolve?: Resolve;
+};
+
+export type Network = {
+  /** The variables that send a command's requests to the proxy. */
+  env: Record<string, string>;
+  isAlive(): boolean;
+  sharePorts(ports: readonly number[]): Promise<void>;
+  refusalsSince(time: number): string[];
+  close(): Promise<void>;
+};
+
+const MOST_REFUSALS = 100;
+
+const refuseAll: MayConnect = async () => ({ isAllowed: false, reason: "It has no rules for hosts." });
+
+function variablesFor(port: number): Record<string, string> {
+  const [url, own] = [`http://127.0.0.1:${port}`, "localhost,127.0.0.1,::1,0.0.0.0"];
+  // npm prefers its own settings, which a user's .npmrc may have too.
+  const proxies = ["http_proxy", "https_proxy", "all_proxy", "npm_config_proxy", "npm_config_https_proxy"];
+  const inBothCases = (names: string[], value: string): string[][] =>
+    names.flatMap((name) => [name, name.toUpperCase()]).map((name) => [name, value]);
+  const pairs = [...inBothCases(proxies, url), ...inBothCases(["no_proxy", "npm_config_noproxy"], own)];
+  return { ...Object.fromEntries(pairs), NODE_USE_ENV_PROXY: "1" };
+}
+
+export async function openNetwork(holder: Holder, options: NetworkOptions): Promise<Network> {
+  const { mayConnect = refuseAll, resolve = (name) => lookup(name, { all: true }) } = options;
+  const bridge = startBridge(holder);
+  const server = await bridge.listen(0).catch(async (error) => {
+    await bridge.close();
+    throw new Unavailable(`Its proxy could not start: ${messageOf(error)}.`);
+  });
+  const sockets = trackSockets();
+  /** When each was last given, oldest first. */
+  const refusals = new Map<string, number>();
+
+  function onRefusal(message: string): void {
+    refusals.delete(message);
+    refusals.set(message, Date.now());
+    for (const old of [...refusals.keys()].slice(0, -MOST_REFUSALS)) refusals.delete(old);
+    options.onRefusal?.(message);
+  }
+
+  sockets.serve(server, createProxy({ mayConnect, resolve, env: process.env, sockets, onRefusal }));
+  const share = sharePorts({ ...bridge, pid: holder.pid }, sockets);
+  return {
+    env: variablesFor((server.address() as AddressInfo).port),
+    isAlive: bridge.isAlive,
+    sharePorts: share,
+    refusalsSince: (time) => [...refusals].flatMap(([message, at]) => (at >= time ? [message] : [])),
+    async close() {
+      await share([]);
+      sockets.close();
+      await bridge.close();
+    },
+  };
+}
