@@ -18,6 +18,14 @@ export default async function piPermit(pi: sdk.ExtensionAPI): Promise<void> {
       hasTrustInputs: sdk.hasTrustRequiringProjectResources ?? Reflect.get(sdk, "hasProjectTrustInputs"),
       loadToolkit: () => import("@earendil-works/pi-tui"),
       diffTools: sdk,
+      shellSettings(ctx) {
+        // Older Pi does not hand out its settings, so they are read again.
+        const settings = pi.getSettings
+          ? sdk.SettingsManager.inMemory(pi.getSettings())
+          : sdk.SettingsManager.create(ctx.cwd, sdk.getAgentDir(), { projectTrusted: ctx.isProjectTrusted() });
+        return { commandPrefix: settings.getShellCommandPrefix(), shellPath: settings.getShellPath() };
+      },
+      createBashTool: sdk.createBashToolDefinition,
     });
   } catch (error) {
     const cause = String(error).split("\n", 1)[0];

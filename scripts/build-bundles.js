@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { rmSync } from "node:fs";
+import { existsSync, readdirSync, rmSync } from "node:fs";
 import { build } from "esbuild";
 
 /** @type {import("esbuild").BuildOptions} */
@@ -56,8 +56,19 @@ const FIRST_USE = [
 const REQUIRE =
   'import { createRequire as __createRequire } from "node:module"; const require = __createRequire(import.meta.url);';
 
+/** @type {import("esbuild").BuildOptions} */
+const PROGRAM = {
+  ...COMMON,
+  platform: "node",
+  banner: { js: REQUIRE },
+  plugins: [onDemand, ...FIRST_USE],
+  // Less text to scan at every start.
+  minify: true,
+};
+
 export async function buildBundles() {
-  for (const stale of ["dist/chunks", "dist/types"]) rmSync(stale, { recursive: true, force: true });
+  const parts = existsSync("dist") ? readdirSync("dist").filter((name) => name.startsWith("pi-")) : [];
+  for (const stale of ["chunks", "types", ...parts]) rmSync(`dist/${stale}`, { recursive: true, force: true });
   await Promise.all([
     // The library's entries share chunks, so that a program which imports several has one engine.
     build({
@@ -73,15 +84,9 @@ export async function buildBundles() {
         service: "src/service.ts",
       },
     }),
-    build({
-      ...COMMON,
-      platform: "node",
-      banner: { js: REQUIRE },
-      plugins: [onDemand, ...FIRST_USE],
-      // Less text to scan at every start.
-      minify: true,
-      entryPoints: { cli: "src/cli/main.ts", pi: "src/pi/extension.ts" },
-    }),
+    build({ ...PROGRAM, entryPoints: { cli: "src/cli/main.ts" } }),
+    // The sandbox gets a file of its own. The parts stay beside the entry, because they find `vendor/` from there.
+    build({ ...PROGRAM, splitting: true, chunkNames: "pi-[name]-[hash]", entryPoints: { pi: "src/pi/extension.ts" } }),
     build({
       ...COMMON,
       platform: "node",

@@ -21,6 +21,7 @@ import { warnOfOtherExtensions } from "./other-extensions.js";
 import { userApprover } from "./prompt/ask-user.js";
 import { turnStopper } from "./prompt/stop.js";
 import { logObserver } from "./review-log.js";
+import { controlSandbox, type SandboxControl } from "./sandbox/control.js";
 import { modeFromFlags, modeMessage, registerModeControls } from "./session/modes.js";
 import { tell } from "./session/notices.js";
 import { recentObserver } from "./session/recent.js";
@@ -29,18 +30,25 @@ import { ancestorsOf, isSubagent } from "./subagents/ancestors.js";
 import { parentApprover, parentToAsk } from "./subagents/ask-parent.js";
 import { trackChildren } from "./subagents/children.js";
 import { serveInbox } from "./subagents/inbox.js";
-import { followParentMode, inheritance } from "./subagents/inherit.js";
+import { followParentMode, followParentSandbox, inheritance } from "./subagents/inherit.js";
 import { forwardingRoot } from "./subagents/mailbox.js";
 import { summaryObserver } from "./summary/observer.js";
 import { filterGrep } from "./visibility/grep-filter.js";
 import { hideSkills, learnSkills } from "./visibility/skills.js";
 import { hideTools, restoreTools } from "./visibility/tools.js";
 
-type Open = { cwd: string; session: Session; gate: Gate; cleanups: (() => void)[]; hasRun: boolean };
+type Open = {
+  cwd: string;
+  session: Session;
+  gate: Gate;
+  sandbox: SandboxControl;
+  cleanups: (() => void)[];
+  hasRun: boolean;
+};
 
 function buildGate(pi: ExtensionAPI, session: Session, service: Service): Gate {
   return createGate({
-    loadPolicy: ({ tool }) => session.refreshPolicy({ forMcp: isMcpTool(tool) }),
+    loadPolicy: ({ call, confined }) => session.refreshPolicy({ forMcp: isMcpTool(call.tool), confined }),
     approvers: [
       parentApprover(session),
       authorizersApprover(session, service),
@@ -52,17 +60,18 @@ function buildGate(pi: ExtensionAPI, session: Session, service: Service): Gate {
 }
 
 /** Gives a new session its gate, and makes it known to other extensions and to subagents. */
-function setUp(pi: ExtensionAPI, session: Session): Pick<Open, "gate" | "cleanups"> {
+function setUp(pi: ExtensionAPI, session: Session): Pick<Open, "gate" | "sandbox" | "cleanups"> {
   const service = createService(session, () => ancestorsOf(session));
   // A call that could write to the forwarding folder could answer its own asks.
   session.options = { ...session.options, policyFiles: [forwardingRoot(session)], pathOf: service.pathOf };
   session.inherit = inheritance(session);
   session.parentMode = followParentMode(session);
+  session.parentSandbox = followParentSandbox(session);
   const gate = buildGate(pi, session, service);
   const cleanups = [publishService(session.id, service.api, !isSubagent(session)), ...trackChildren(pi, session)];
   cleanups.push(serveInbox(session, gate));
   ignoringErrors(() => warnOfOtherExtensions(pi, session));
-  return { gate, cleanups };
+  return { gate, sandbox: controlSandbox(session, gate), cleanups };
 }
 
 function toResult(outcome: Outcome, session: Session): ToolCallEventResult | undefined {
@@ -90,10 +99,13 @@ export const start: Start = (pi, host) => {
   let open: Open | undefined;
   const stopAfter = turnStopper(pi);
 
-  function close(isReplaced = true): void {
+  /** Resolves once the sandbox's commands have ended. */
+  function close(isReplaced = true): Promise<void> | undefined {
+    const closing = open?.sandbox.close()?.catch(() => {});
     open?.cleanups.forEach(ignoringErrors);
     open?.session.end(isReplaced);
     open = undefined;
+    return closing;
   }
 
   /** A host that embeds Pi may skip `session_start`, so any event opens the session. */
@@ -118,8 +130,9 @@ export const start: Start = (pi, host) => {
   });
   pi.on("session_shutdown", ({ reason }) => {
     const session = open?.session;
-    close(reason !== "quit");
+    const closing = close(reason !== "quit");
     if (session) restoreTools(pi, session);
+    return closing;
   });
   pi.on("before_agent_start", (event, ctx) => {
     const { session, hasRun } = opened(ctx);
@@ -152,7 +165,9 @@ export const start: Start = (pi, host) => {
   // Pi would hand on the unfiltered result if this threw.
   pi.on("tool_result", (event, ctx) => {
     try {
-      return event.toolName === "grep" ? filterGrep(sessionOf(ctx).refreshPolicy(), event) : undefined;
+      return event.toolName === "grep"
+        ? filterGrep(sessionOf(ctx).refreshPolicy(), event)
+        : open?.sandbox.finish(event);
     } catch (error) {
       return {
         content: [{ type: "text", text: `pi-permit could not check this result: ${messageOf(error)}` }],
@@ -163,8 +178,8 @@ export const start: Start = (pi, host) => {
   });
 
   return ({ toolName, toolCallId, input }, ctx) => {
-    const { session, gate } = opened(ctx);
-    const outcome = gate({
+    const { session, sandbox } = opened(ctx);
+    const outcome = sandbox.admit({
       id: newCallId(),
       source: "tool_call",
       call: { tool: toolName, input },

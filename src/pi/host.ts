@@ -26,6 +26,9 @@ export type Host = {
   /** Called when a dialog opens, so that it can neither slow nor break the start. */
   loadToolkit: () => Promise<Toolkit>;
   diffTools: DiffTools;
+  /** Pi's settings for its bash tool. */
+  shellSettings(ctx: ExtensionContext): Pick<Sdk.BashToolOptions, "commandPrefix" | "shellPath">;
+  createBashTool: typeof Sdk.createBashToolDefinition;
 };
 
 type Result = ToolCallEventResult | undefined;

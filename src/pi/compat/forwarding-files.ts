@@ -42,6 +42,7 @@ export function requestFile(session: Session, decided: DecidedCall, parentId: st
       call: decided.call,
       grants: suggested,
       pid: process.pid,
+      placement: decided.decision.placement,
       mayShowFile: mayShowFile(decided.policy, decided.call),
     },
   };

@@ -1,7 +1,7 @@
 // A call on its way through the gate.
 import type { ToolCall } from "../../config/types.js";
 import type { LoadedPolicy } from "../../node/live-policy.js";
-import type { FullDecision } from "../../policy/check.js";
+import type { FullDecision, Placement } from "../../policy/check.js";
 import type { CompiledPolicy } from "../../policy/policy.js";
 import type { Approval } from "../../policy/types.js";
 
@@ -19,6 +19,8 @@ export type Forwarded = {
   decide(policy?: CompiledPolicy): FullDecision;
   /** The subagent's own rules allow reading the file that the call changes. */
   mayShowFile: boolean;
+  /** Where the subagent would run it, if that has a sandbox. */
+  placement: Placement | undefined;
 };
 
 export type IncomingCall = {
@@ -29,6 +31,12 @@ export type IncomingCall = {
   toolCallId?: string | undefined;
   signal?: AbortSignal | undefined;
   forwarded?: Forwarded | undefined;
+  /** It is decided as a call that the sandbox holds. */
+  confined?: boolean | undefined;
+  /** Why it may not run, whatever the policy and the user would say. */
+  refusal?: string | undefined;
+  /** The last step for a call that may run. It blocks the call if it gives a reason, or throws. */
+  beforeRun?: ((decided: DecidedCall, hasWaited: boolean) => string | undefined) | undefined;
 };
 
 /**

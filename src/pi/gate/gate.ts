@@ -1,14 +1,13 @@
 // The gate lets a call run or blocks it. The policy decides, approvers answer what it asks, and observers are told.
 import { messageOf } from "../../basics/errors.js";
-import type { ToolCall } from "../../config/types.js";
 import type { LoadedPolicy } from "../../node/live-policy.js";
 import type { FullDecision } from "../../policy/check.js";
 import { untilAborted } from "./abort.js";
 import type { DecidedCall, IncomingCall } from "./call.js";
 import { type Answer, letsRun, type Outcome } from "./outcome.js";
 
-/** Synchronous unless somebody has to be asked. */
-export type Gate = (incoming: IncomingCall) => Outcome | Promise<Outcome>;
+/** Synchronous unless somebody has to be asked. A caller that has just loaded the policy may pass it. */
+export type Gate = (incoming: IncomingCall, policy?: LoadedPolicy) => Outcome | Promise<Outcome>;
 
 /** Leaves the call to the next approver. The decision lacks any asks that this approver has answered. */
 export type Pass = { kind: "pass"; decision: FullDecision };
@@ -31,7 +30,7 @@ export type Observer = {
 
 export type GateParts = {
   /** Gives the policy as it stands now. It is called once for each decision. */
-  loadPolicy(call: ToolCall): LoadedPolicy;
+  loadPolicy(incoming: IncomingCall): LoadedPolicy;
   /** In the order in which they are asked. The first answer ends the call. */
   approvers: readonly Approver[];
   observers: readonly Observer[];
@@ -45,14 +44,28 @@ const byPolicy = (decision: FullDecision): Outcome => ({
   decision,
 });
 
+const failure = (error: unknown): Outcome => ({
+  kind: "failed",
+  message: `This call was blocked because pi-permit failed: ${messageOf(error)}`,
+});
+
+function afterLastStep(decided: DecidedCall, hasWaited: boolean, outcome = byPolicy(decided.decision)): Outcome {
+  try {
+    const message = letsRun(outcome) ? decided.beforeRun?.(decided, hasWaited) : undefined;
+    return message === undefined ? outcome : { kind: "failed", message };
+  } catch (error) {
+    return failure(error);
+  }
+}
+
 export function createGate({ loadPolicy, approvers, observers, closed }: GateParts): Gate {
   /** Pi stacks or replaces dialogs that open at once, so asks take turns. */
   let queue: Promise<unknown> = Promise.resolve();
 
-  function decide({ id, source, call, toolCallId, signal, forwarded }: IncomingCall): DecidedCall {
-    const policy = loadPolicy(call);
+  function decide(incoming: IncomingCall, policy = loadPolicy(incoming)): DecidedCall {
+    const { id, source, call, toolCallId, signal, forwarded, beforeRun } = incoming;
     const decision = forwarded ? forwarded.decide() : policy.decide(call);
-    return { id, source, call, toolCallId, signal, forwarded, policy, decision };
+    return { id, source, call, toolCallId, signal, forwarded, beforeRun, policy, decision };
   }
 
   function announce(decided: DecidedCall): DecidedCall {
@@ -85,22 +98,18 @@ export function createGate({ loadPolicy, approvers, observers, closed }: GatePar
   async function takeTurn(incoming: IncomingCall): Promise<Outcome> {
     // While this call waited, the user may have approved its pattern at an earlier prompt.
     const decided = announce(decide(incoming));
-    if (!needsAnswer(decided)) return end(decided);
-    const outcome = await askApprovers(decided).catch(
-      (error): Outcome => ({
-        kind: "failed",
-        message: `This call was blocked because pi-permit failed: ${messageOf(error)}`,
-      }),
-    );
+    if (!needsAnswer(decided)) return end(decided, afterLastStep(decided, true));
+    const outcome = await askApprovers(decided).catch(failure);
     if (!letsRun(outcome)) return end(decided, outcome);
     // While the prompt was open, a deny may have been added, or the path may have become a link to a denied file.
     const now = decide(incoming);
-    return now.decision.action === "deny" ? end(announce(now)) : end(decided, outcome);
+    return now.decision.action === "deny" ? end(announce(now)) : end(decided, afterLastStep(decided, true, outcome));
   }
 
-  return (incoming) => {
-    const decided = announce(decide(incoming));
-    if (!needsAnswer(decided)) return end(decided);
+  return (incoming, policy) => {
+    const decided = announce(decide(incoming, policy));
+    if (incoming.refusal) return end(decided, { kind: "failed", message: incoming.refusal });
+    if (!needsAnswer(decided)) return end(decided, afterLastStep(decided, false));
     const signal = AbortSignal.any(incoming.signal ? [incoming.signal, closed] : [closed]);
     // An abort ends the wait at once, since the prompt ahead may be a subagent's, which the abort does not close.
     const outcome = untilAborted(queue, signal).then(() => takeTurn({ ...incoming, signal }));

@@ -7,6 +7,7 @@ import { shortenPath } from "../../paths/place.js";
 import { ownerOf } from "../../policy/compose.js";
 import { wantedMode } from "../../policy/modes/in-force.js";
 import { visible } from "../../report/printable.js";
+import type { SandboxState } from "../sandbox/wanted.js";
 
 export type Notice = { text: string; level: "info" | "warning" | "error" };
 
@@ -61,10 +62,13 @@ const STATUS: Record<Mode, string | undefined> = {
   auto: "auto-approve",
 };
 
-export function showStatus(ctx: ExtensionContext, { composition, mode }: LoadedPolicy): void {
+export function showStatus(ctx: ExtensionContext, { composition, mode }: LoadedPolicy, sandbox: SandboxState): void {
   const isYolo = composition.settings.yoloMode && (mode === "ask" || mode === "edits");
   const answering = isYolo ? "yolo" : STATUS[mode];
+  const parts = [
+    composition.broken ? "permissions: broken config" : answering,
+    sandbox.wanted !== "off" && (sandbox.trouble ? "sandbox unavailable" : "sandbox"),
+  ];
   // Under the incumbent's key, which custom footers look for.
-  if (ctx.hasUI)
-    ctx.ui.setStatus("pi-permission-system", composition.broken ? "permissions: broken config" : answering);
+  if (ctx.hasUI) ctx.ui.setStatus("pi-permission-system", parts.filter(Boolean).join(", ") || undefined);
 }

@@ -3,13 +3,17 @@
 import type { Mode } from "../../config/modes.js";
 import type { livePolicy } from "../../node/live-policy.js";
 import type { PolicyOptions } from "../../policy/types.js";
+import type { Wanted } from "../sandbox/wanted.js";
 import type { Blocked } from "../summary/text.js";
 
 /** Where a session's project files are, and whether they may loosen the policy. */
 export type Project = { cwd: string; trusted: boolean };
 
 /** What a session leaves for the one that replaces it. `loadPolicy` remembers each file's last good version. */
-type Handover = { id: string; loadPolicy: ReturnType<typeof livePolicy> } & Pick<PolicyOptions, "approvals" | "mode">;
+type Handover = { id: string; loadPolicy: ReturnType<typeof livePolicy> } & Pick<
+  PolicyOptions,
+  "approvals" | "mode"
+> & { sandbox?: boolean };
 
 type ProcessState = {
   /** For each project, whether Pi had a trust decision to make when it first came up. */
@@ -22,6 +26,10 @@ type ProcessState = {
   modes: Map<string, Mode>;
   /** Set once the user has switched it, which overrides the flag. */
   mode?: Mode;
+  /** Whether each session wants the sandbox, by its id. */
+  sandboxes?: Map<string, Wanted>;
+  /** Set once the user has switched the sandbox on or off. */
+  sandbox?: boolean;
   /** Some session has had a UI, so somebody saw what was blocked. */
   isAttended?: boolean;
   /** What the run has blocked, once it has blocked something. */
@@ -29,6 +37,13 @@ type ProcessState = {
 };
 
 const KEY = Symbol.for("pi-permit:state");
+
+/** The state may have been made by an older version of this extension, before a reload. */
+export function sandboxesWanted(): Map<string, Wanted> {
+  const state = processState();
+  state.sandboxes ??= new Map();
+  return state.sandboxes;
+}
 
 export function processState(): ProcessState {
   const shared = globalThis as { [KEY]?: ProcessState };

@@ -10,9 +10,10 @@ import { shortenPath } from "../../paths/place.js";
 import type { FullDecision } from "../../policy/check.js";
 import type { FullOptions } from "../../policy/types.js";
 import type { Host } from "../host.js";
+import { asConfined, type SandboxState, stricterWanted, type Wanted, wantedBy } from "../sandbox/wanted.js";
 import { type AgentTracker, trackAgent } from "./active-agent.js";
 import { type Notice, noticesOf, showStatus, tell } from "./notices.js";
-import { type Project, processState } from "./process-state.js";
+import { type Project, processState, sandboxesWanted } from "./process-state.js";
 import { hadTrustDecision } from "./project-trust.js";
 
 export type RecentCall = {
@@ -52,16 +53,23 @@ export type Session = {
   sawPrompt: AgentTracker["sawPrompt"];
   /**
    * Reads the config files that have changed, tells the user what is new in them, and updates the status line. The MCP
-   * servers' files are looked at only with `forMcp`.
+   * servers' files are looked at only with `forMcp`. `confined` is for a call that the sandbox will hold.
    */
-  refreshPolicy(options?: { forMcp: boolean }): LoadedPolicy;
+  refreshPolicy(options?: { forMcp?: boolean; confined?: boolean | undefined }): LoadedPolicy;
   /** Reads the files for another agent, by default the active one, and tells the user nothing. */
   loadPolicyFor(agent: string | undefined): LoadedPolicy;
   /** Until Pi exits, or the user switches again. */
   setMode(mode: Mode): void;
   /** The mode of the strictest session above this one. extension.ts sets it. */
   parentMode(): Mode | undefined;
-  /** Called whenever the mode may have changed. */
+  sandbox: SandboxState;
+  /** Until Pi exits, or the user switches again. */
+  switchSandbox(isOn: boolean): void;
+  /** Tells the user why it cannot run. It is not tried again until it is switched on. */
+  giveUpSandbox(trouble: string): void;
+  /** What the strictest session above this one wants. extension.ts sets it. */
+  parentSandbox(): Wanted;
+  /** Called whenever the mode, or whether the sandbox is wanted, may have changed. */
   onMode?: (mode: Mode) => void;
   tellOnce(notice: Notice): void;
   /** A path as it is shown to people, such as `~/.pi/agent`. */
@@ -98,7 +106,8 @@ export function openSession(ctx: ExtensionContext, host: Host, modeFlag: Mode | 
       if (level === "error" && !policy.composition.broken) told.delete(text);
     reported = { policy, notices: noticesOf(policy) };
     for (const notice of reported.notices) session.tellOnce(notice);
-    showStatus(session.ctx, policy);
+    showStatus(session.ctx, policy, session.sandbox);
+    sandboxesWanted().set(id, session.sandbox.wanted);
     processState().modes.set(id, policy.mode);
     session.onMode?.(policy.mode);
   }
@@ -122,10 +131,13 @@ export function openSession(ctx: ExtensionContext, host: Host, modeFlag: Mode | 
     project: () => ({ cwd: machine.cwd, trusted: isTrusted() }),
     agent: () => agents.current(session.ctx),
     sawPrompt: agents.sawPrompt,
-    refreshPolicy({ forMcp } = { forMcp: false }) {
+    refreshPolicy({ forMcp = false, confined } = {}) {
       const policy = loadPolicy({ trusted: isTrusted(), agent: session.agent(), options: optionsNow(), forMcp });
-      if (policy !== reported?.policy) reportChange(policy);
-      return session.inherit(policy);
+      const { wanted, switched } = session.sandbox;
+      const own = wantedBy(policy.composition.settings.sandbox, switched);
+      session.sandbox.wanted = stricterWanted(own, session.parentSandbox());
+      if (policy !== reported?.policy || session.sandbox.wanted !== wanted) reportChange(policy);
+      return session.inherit(confined ? asConfined(policy) : policy);
     },
     loadPolicyFor: (agent) =>
       loadPolicy({ trusted: isTrusted(), agent: agent ?? session.agent(), options: optionsNow() }),
@@ -134,6 +146,19 @@ export function openSession(ctx: ExtensionContext, host: Host, modeFlag: Mode | 
       if (session.ctx.hasUI) processState().mode = mode;
       session.options = { ...session.options, mode };
       session.refreshPolicy();
+    },
+    sandbox: { wanted: "off", switched: ctx.hasUI ? processState().sandbox : previous?.sandbox },
+    parentSandbox: () => "off",
+    switchSandbox(isOn) {
+      if (session.ctx.hasUI) processState().sandbox = isOn;
+      session.sandbox = { ...session.sandbox, switched: isOn, trouble: undefined };
+      showStatus(session.ctx, session.refreshPolicy(), session.sandbox);
+    },
+    giveUpSandbox(trouble) {
+      session.sandbox.trouble = trouble;
+      showStatus(session.ctx, session.refreshPolicy(), session.sandbox);
+      const outcome = session.sandbox.wanted === "required" ? "bash is blocked" : "calls are decided as without it";
+      session.tellOnce({ text: `The sandbox cannot run, so ${outcome}. ${trouble}`, level: "warning" });
     },
     tellOnce(notice) {
       if (told.has(notice.text)) return;
@@ -148,8 +173,10 @@ export function openSession(ctx: ExtensionContext, host: Host, modeFlag: Mode | 
           loadPolicy,
           approvals: session.options.approvals,
           mode: session.options.mode,
+          sandbox: session.sandbox.switched,
         });
       processState().modes.delete(id);
+      sandboxesWanted().delete(id);
       ending.abort();
     },
   };

@@ -49,15 +49,20 @@ function askOf(message: Message): ForwardedAsk {
   };
 }
 
-/** Our files, with relative paths taken from where the child works. */
-function policyAt(session: Session, agent: string | undefined, cwd: string | undefined): LoadedPolicy {
+/** Our files, with relative paths taken from where the child works. Only the child's own sandbox counts. */
+function policyAt(
+  session: Session,
+  agent: string | undefined,
+  cwd: string | undefined,
+  confined: boolean,
+): LoadedPolicy {
   const own = session.loadPolicyFor(agent);
   const isElsewhere = cwd !== undefined && cwd !== own.machine.cwd && isAbsolute(cwd, own.machine.platform);
   const autoApprove =
     own.mode !== "plan" && [EVERY_SUBAGENT, agent ?? ""].some((name) => session.autoApproved.has(name));
-  if (!isElsewhere && !autoApprove) return own;
+  if (!isElsewhere && !autoApprove && !confined) return own;
   const machine = isElsewhere ? { ...own.machine, cwd } : own.machine;
-  return { ...own, ...compilePolicy(own.sources, machine, { ...own.options, autoApprove }) };
+  return { ...own, ...compilePolicy(own.sources, machine, { ...own.options, autoApprove, confined }) };
 }
 
 export function toIncomingCall(session: Session, message: Message, signal: AbortSignal): IncomingCall {
@@ -66,7 +71,8 @@ export function toIncomingCall(session: Session, message: Message, signal: Abort
   const ask = askOf(message);
   const { call, isWhole } = ask;
   const cwd = text(recordOf(message.accessIntent).requesterCwd);
-  const policy = (): LoadedPolicy => policyAt(session, agent, cwd);
+  const placement = (["inside", "outside"] as const).find((each) => each === extrasOf(message).placement);
+  const policy = (): LoadedPolicy => policyAt(session, agent, cwd, placement === "inside");
   const decide = (by: CompiledPolicy = policy()): FullDecision => decideForwarded(by, ask);
   const sessionId = String(message.requesterSessionId);
   const evidence = listOf(recordOf(message.payload).evidence).map(recordOf);
@@ -74,6 +80,6 @@ export function toIncomingCall(session: Session, message: Message, signal: Abort
   const description = isWhole ? undefined : said;
   const approvals = grantsOf(message);
   const mayShowFile = extrasOf(message).mayShowFile === true;
-  const forwarded = { agent, sessionId, description, approvals, policy, decide, mayShowFile };
+  const forwarded = { agent, sessionId, description, approvals, policy, decide, mayShowFile, placement };
   return { id: String(message.id), source: text(message.source) ?? "tool_call", call, signal, forwarded };
 }

@@ -7,6 +7,7 @@ import { EXTRAS_VERSION, extrasOf, type Message, responseFile } from "../compat/
 import { sharedGlobal } from "../compat/globals.js";
 import type { Gate } from "../gate/gate.js";
 import type { Outcome } from "../gate/outcome.js";
+import type { Wanted } from "../sandbox/wanted.js";
 import { processState } from "../session/process-state.js";
 import type { Session } from "../session/session.js";
 import { ancestorsOf } from "./ancestors.js";
@@ -61,6 +62,7 @@ function openInbox(session: Session, gate: Gate): Inbox {
   }
   let lastHeartbeat = 0;
   let lastMode: Mode | undefined;
+  let lastSandbox: Wanted | undefined;
 
   async function take(name: string): Promise<void> {
     const path = join(requests, name);
@@ -111,11 +113,13 @@ function openInbox(session: Session, gate: Gate): Inbox {
   function beat(): void {
     try {
       const mode = processState().modes.get(session.id);
-      if (Math.abs(Date.now() - lastHeartbeat) < HEARTBEAT_MS && mode === lastMode) return;
+      const sandbox = session.sandbox.wanted;
+      if (Math.abs(Date.now() - lastHeartbeat) < HEARTBEAT_MS && mode === lastMode && sandbox === lastSandbox) return;
+      lastSandbox = sandbox;
       lastMode = mode;
       const isFirst = lastHeartbeat === 0;
       lastHeartbeat = Date.now();
-      const piPermit = { version: EXTRAS_VERSION, project: session.project(), mode };
+      const piPermit = { version: EXTRAS_VERSION, project: session.project(), mode, sandbox };
       writeMessage(heartbeat, { sessionId: session.id, pid: process.pid, updatedAt: lastHeartbeat, piPermit });
       if (isFirst) sweepHeartbeats(dirname(heartbeat));
     } catch (error) {
@@ -130,7 +134,7 @@ function openInbox(session: Session, gate: Gate): Inbox {
 }
 
 /**
- * Serves once the session has something for subagents: a UI, or a mode that binds them or answers for them. Returns a
+ * Serves once the session has something for subagents: a UI, a sandbox, or a mode that binds or answers them. Returns a
  * function that stops serving.
  */
 export function serveInbox(session: Session, gate: Gate): () => void {
@@ -138,9 +142,10 @@ export function serveInbox(session: Session, gate: Gate): () => void {
   const isInProcessChild = (): boolean => ancestorsOf(session).some((id) => processState().projects.has(id));
   let inbox: Inbox | undefined;
   function onMode(mode: Mode): void {
+    const binds = mode !== "ask" || session.sandbox.wanted !== "off";
     // At once, so that a subagent's very next call meets the new mode.
     if (inbox) inbox.beat();
-    else if (session.ctx.hasUI || session.options.mode !== undefined || (mode !== "ask" && !isInProcessChild())) {
+    else if (session.ctx.hasUI || session.options.mode !== undefined || (binds && !isInProcessChild())) {
       // Opening decides the requests that are waiting, which may come back here.
       session.onMode = undefined;
       inbox = openInbox(session, gate);

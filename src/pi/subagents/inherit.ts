@@ -6,13 +6,14 @@ import type { Machine } from "../../paths/disk.js";
 import { isAbsolute } from "../../paths/syntax.js";
 import { type Parent, withParents } from "../../policy/parents.js";
 import { extrasOf } from "../compat/forwarding-files.js";
-import { type Project, processState } from "../session/process-state.js";
+import { asConfined, isWanted, stricterWanted, type Wanted } from "../sandbox/wanted.js";
+import { type Project, processState, sandboxesWanted } from "../session/process-state.js";
 import type { Session } from "../session/session.js";
 import { ancestorsOf } from "./ancestors.js";
 import { mailboxOf, readMessage } from "./mailbox.js";
 
 /** Gives a parent's files as they are now, for one agent. */
-type LoadParent = (agent: string | undefined) => Parent;
+type LoadParent = (agent: string | undefined, confined: boolean | undefined) => Parent;
 
 function projectOf(session: Session, parentId: string): Project | undefined {
   const inProcess = processState().projects.get(parentId);
@@ -27,9 +28,10 @@ function watchParent(session: Session, { cwd, trusted }: Project): LoadParent {
   const parentMachine: Machine = { ...session.machine, cwd };
   const loadHere = livePolicy(parentMachine, session.machine);
   const loadAtHome = cwd === session.machine.cwd ? undefined : livePolicy(parentMachine);
-  return (agent) => {
+  return (agent, confined) => {
     const query = { trusted, agent: agent ?? session.agent(), options: session.options };
-    return { here: loadHere(query), atHome: loadAtHome?.(query) };
+    const here = loadHere(query);
+    return { here: confined ? asConfined(here) : here, atHome: loadAtHome?.(query) };
   };
 }
 
@@ -47,7 +49,9 @@ export function inheritance(session: Session): Session["inherit"] {
       const { cwd, trusted } = session.project();
       if (project.cwd !== cwd || project.trusted !== trusted) parents.push(watchParent(session, project));
     }
-    return parents.length === 0 ? own : withParents(own, () => parents.map((load) => load(agent)));
+    return parents.length === 0
+      ? own
+      : withParents(own, () => parents.map((load) => load(agent, own.options.confined)));
   };
 }
 
@@ -60,5 +64,17 @@ export function followParentMode(session: Session): Session["parentMode"] {
       if (isMode(mode)) seen.set(id, mode);
     }
     return seen.size > 0 ? [...seen.values()].reduce(stricterMode) : undefined;
+  };
+}
+
+/** A subagent is confined if its parent is, or was when it went. */
+export function followParentSandbox(session: Session): Session["parentSandbox"] {
+  const seen = new Map<string, Wanted>();
+  return () => {
+    for (const id of ancestorsOf(session)) {
+      const wanted = sandboxesWanted().get(id) ?? extrasOf(readMessage(mailboxOf(session, id).heartbeat) ?? {}).sandbox;
+      if (isWanted(wanted)) seen.set(id, wanted);
+    }
+    return [...seen.values()].reduce(stricterWanted, "off");
   };
 }
