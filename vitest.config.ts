@@ -10,7 +10,7 @@ const SEPARATE = "test/{install,windows}/**";
 
 /** These start Pi, a browser, bash or the built CLI. */
 const WITH_PROGRAMS = [
-  "test/{cli,pi}/**",
+  "test/{cli,pi,sandbox}/**",
   "test/{arrows,compare-decisions,docs}.test.ts",
   "test/node/{approvals,full-disk,live-policy,review-log}.test.ts",
   "test/playground/{embedded,page}.test.ts",

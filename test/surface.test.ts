@@ -40,12 +40,15 @@ const COMMANDS = {
   test: `${DECIDING} --json`,
   diff: `${MACHINE} --json --fail-on <old> <new>`,
   replay: `${DECIDING} --json [sessions]`,
+  sandbox: "",
+  "sandbox status": `${POLICY} --mode --json`,
+  "sandbox run": `${POLICY} --mode <command>`,
   log: "--action --outcome --tool --session --project --dir --since --until --text --limit --json --home [files]",
   import: "--json <format> <file>",
   playground: `${POLICY} --out`,
 };
 
-const sorted = (list) => list.split(/\s+/).sort();
+const sorted = (list) => list.split(/\s+/).filter(Boolean).sort();
 
 test("the entry points", () => {
   expect(Object.keys(manifest.exports)).toEqual([...Object.keys(EXPORTS), "./schema.json", "./package.json"]);
@@ -62,9 +65,11 @@ test.each(Object.entries(EXPORTS))("the exports of %s", async (entry, { values, 
 });
 
 test("the commands, their flags and their arguments", () => {
-  const offered = createProgram().commands.map((command) => {
+  const below = (parent, prefix = "") =>
+    parent.commands.flatMap((each) => [[prefix + each.name(), each], ...below(each, `${prefix}${each.name()} `)]);
+  const offered = below(createProgram()).map(([name, command]) => {
     const names = command.registeredArguments.map((each) => (each.required ? `<${each.name()}>` : `[${each.name()}]`));
-    return [command.name(), [...command.options.map(({ long }) => long), ...names].sort()];
+    return [name, [...command.options.map(({ long }) => long), ...names].sort()];
   });
   expect(Object.fromEntries(offered)).toEqual(
     Object.fromEntries(Object.entries(COMMANDS).map(([name, list]) => [name, sorted(list)])),

@@ -12,7 +12,13 @@ import { readSessionLine } from "./session-file.js";
 /** An allow rule, and how many more prompts go once it joins the ones before it. */
 export type Suggestion = { surface: string; pattern: string; removes: number };
 
-export type ReplayReport = Record<Action, number> & { calls: number; damaged: number; suggestions: Suggestion[] };
+export type ReplayReport = Record<Action, number> & {
+  calls: number;
+  damaged: number;
+  suggestions: Suggestion[];
+  /** With `confined`: how many calls would ask without the sandbox. */
+  askUnconfined?: number;
+};
 
 export type Session = { name: string; lines: AsyncIterable<string> | Iterable<string> };
 
@@ -55,18 +61,25 @@ export async function replaySessions(
   const report: ReplayReport = { calls: 0, allow: 0, ask: 0, deny: 0, damaged: 0, suggestions: [] };
   const needs = new Map<string, number>();
   const seen = new Set<string>();
-  let policy: CompiledPolicy = compilePolicy(sources, environment, options);
+  const compileAt = (cwd: string): [CompiledPolicy, CompiledPolicy?] => [
+    compilePolicy(sources, { ...environment, cwd }, options),
+    options.confined ? compilePolicy(sources, { ...environment, cwd }, { ...options, confined: false }) : undefined,
+  ];
+  let [policy, unconfined] = compileAt(environment.cwd);
+  let askUnconfined = 0;
 
   function moveTo(cwd: string): void {
     if (options.keepCwd || cwd === policy.machine.cwd || !isAbsolute(cwd, environment.platform)) return;
     policy.dispose();
-    policy = compilePolicy(sources, { ...environment, cwd }, options);
+    unconfined?.dispose();
+    [policy, unconfined] = compileAt(cwd);
   }
 
   function count(call: ToolCall): void {
     const decision = policy.decide(call);
     report.calls++;
     report[decision.action]++;
+    if (unconfined?.decide(call).action === "ask") askUnconfined++;
     if (
       decision.action !== "ask" ||
       decision.checks.some((check) => check.action === "ask" && needsWholeCommand(check))
@@ -101,5 +114,6 @@ export async function replaySessions(
     }
   }
   policy.dispose();
-  return { ...report, suggestions: bestRules(needs) };
+  unconfined?.dispose();
+  return { ...report, suggestions: bestRules(needs), ...(unconfined && { askUnconfined }) };
 }

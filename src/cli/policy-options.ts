@@ -42,11 +42,14 @@ export function withPolicyOptions(command: Command): Command {
     .option("--no-trust", "do not trust the project's files");
 }
 
+export const withModeOption = (command: Command): Command =>
+  command.addOption(
+    new Option("--mode <name>", "decide in this mode (default: the config's defaultMode)").choices(MODES),
+  );
+
 /** For the commands that decide calls. */
 export function withDecidingOptions(command: Command): Command {
-  return command
-    .addOption(new Option("--mode <name>", "decide in this mode (default: the config's defaultMode)").choices(MODES))
-    .option("--confined", "decide as with the sandbox on");
+  return withModeOption(command).option("--confined", "decide as with the sandbox on");
 }
 
 export const optionsOf = ({ mode, confined }: PolicyFlags): PolicyOptions => ({ mode, confined });

@@ -10,7 +10,13 @@ import { logCommand } from "./log.js";
 import { withLogOptions } from "./log-filter.js";
 import { writeErr, writeOut } from "./output.js";
 import { playgroundCommand } from "./playground.js";
-import { withDecidingOptions, withMachineOptions, withPolicyOptions } from "./policy-options.js";
+import {
+  type PolicyFlags,
+  withDecidingOptions,
+  withMachineOptions,
+  withModeOption,
+  withPolicyOptions,
+} from "./policy-options.js";
 import { replayCommand } from "./replay.js";
 import { testCommand } from "./test.js";
 
@@ -20,6 +26,19 @@ const run =
   async (...args: Arguments): Promise<void> => {
     process.exitCode = await command(...args);
   };
+
+function addSandboxCommands(sandbox: Command): void {
+  const load = (): Promise<typeof import("./sandbox.js")> => import("./sandbox.js");
+  const confining = (name: string, description: string): Command =>
+    withModeOption(withPolicyOptions(sandbox.command(name).description(description)));
+  confining("status", "run the self-test, and show what a confined command can see and change")
+    .option("--json", "print JSON")
+    .action(run(async (flags: PolicyFlags) => (await load()).statusCommand(flags)));
+  confining("run", "run a command in the sandbox; exits as the command does")
+    .usage("[options] -- <command...>")
+    .argument("<command...>", "a program and its arguments")
+    .action(run(async (words: string[], flags: PolicyFlags) => (await load()).runCommand(words, flags)));
+}
 
 export function createProgram(): Command {
   const program = new Command("pi-permit").description(manifest.description).version(manifest.version).exitOverride();
@@ -54,6 +73,7 @@ export function createProgram(): Command {
   deciding("replay", "decide the calls of past Pi sessions, executing nothing")
     .argument("[sessions...]", "session files or their folders (default: this project's)")
     .action(run(replayCommand));
+  addSandboxCommands(program.command("sandbox").description("confine commands by the policy, on Linux and WSL 2"));
   withLogOptions(program.command("log").description("list the review log's asks, answers and denies")).action(
     run(logCommand),
   );

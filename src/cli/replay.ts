@@ -46,6 +46,12 @@ function progressMeter(files: readonly string[]): { show(name: string, calls: nu
   return { show, clear };
 }
 
+function savings({ ask, askUnconfined }: ReplayReport): string[] {
+  if (askUnconfined === undefined) return [];
+  const change = `${ask > askUnconfined ? "add" : "save"} ${counted(Math.abs(askUnconfined - ask), "prompt")}`;
+  return ["", `The sandbox would ${change}: ${ask} with it, and ${askUnconfined} without.`];
+}
+
 function summary(report: ReplayReport, sessions: number): string[] {
   const share = (count: number): string =>
     `${String(count).padStart(7)}  ${String(Math.round((100 * count) / (report.calls || 1))).padStart(3)}%`;
@@ -56,6 +62,7 @@ function summary(report: ReplayReport, sessions: number): string[] {
   return [
     `${counted(report.calls, "call")} in ${counted(sessions, "session")}`,
     ...ACTIONS.map((action) => `${share(report[action])}  ${paint(action, action)}`),
+    ...savings(report),
     ...(rules.length > 0 ? ["", "Allowing these, in turn, would remove this many prompts:", ...rules] : []),
   ];
 }

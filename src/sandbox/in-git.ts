@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { readFileSync } from "node:fs";
+import { readFileSync, statSync } from "node:fs";
 import { dirname } from "node:path";
 import { type Machine, openDisk } from "../paths/disk.js";
 import { trackedFiles } from "../paths/ignore-files.js";
@@ -12,6 +12,8 @@ export function isInGit(machine: Machine, path: string): boolean {
   const tracked = trackedFiles(openDisk(machine), dirname(path));
   if (!tracked?.has(path)) return false;
   try {
+    // Reading a named pipe would never end.
+    if (!statSync(path).isFile()) return false;
     const content = readFileSync(path);
     const index = readFileSync(tracked.indexFile);
     const idOf = (hash: string): Buffer => createHash(hash).update(`blob ${content.length}\0`).update(content).digest();

@@ -11,6 +11,7 @@ import type { CompiledPolicy } from "../policy/policy.js";
 import { profileOf } from "../policy/profile/profile.js";
 import { findRepository } from "../policy/profile/repository.js";
 import type { Profile, Repository } from "../policy/profile/types.js";
+import { type Ending, runInForeground } from "./foreground.js";
 import { type Holder, startHolder } from "./holder.js";
 import { isInGit } from "./in-git.js";
 import { type Job, type Launch, type Launcher, writeLaunch } from "./launch.js";
@@ -28,6 +29,8 @@ export type Sandbox = {
   launch(profile: Profile, settings: SandboxSettings, job: Job): Launch;
   /** One line for each host that was refused since this `Date.now()`, with the rule that would allow it. */
   refusalsSince(time: number): string[];
+  /** Runs a program with this process's input, output and signals. */
+  run(profile: Profile, settings: SandboxSettings, words: readonly string[]): Promise<Ending>;
   close(): Promise<void>;
 };
 
@@ -73,6 +76,10 @@ export async function openSandbox(
       caches: cachesOf(machine),
       isInGit: (path: string): boolean => isInGit(machine, path),
     };
+    const launch: Sandbox["launch"] = (profile, current, job) => {
+      void sharePorts(current.ports);
+      return writeLaunch({ ...launcher, env: { ...launcher.env, ...env } }, profile, current, job);
+    };
     return {
       scratch,
       isAlive: () => Boolean(holder?.isAlive() && network?.isAlive()),
@@ -80,10 +87,8 @@ export async function openSandbox(
         repository ??= findRepository(openDisk(machine));
         return profileOf(policy, { ...fixed, repository }, accesses);
       },
-      launch(profile, current, job) {
-        void sharePorts(current.ports);
-        return writeLaunch({ ...launcher, env: { ...launcher.env, ...env } }, profile, current, job);
-      },
+      launch,
+      run: (profile, current, words) => runInForeground(programs, (job) => launch(profile, current, job), words),
       refusalsSince,
       close,
     };

@@ -37,7 +37,7 @@ export async function selfTest(launcher: Launcher, settings: SandboxSettings): P
     const tries = ESCAPES.map(([what, command]) => `{ ${command}; } 2>/dev/null && echo '${what}'`);
     const script = [...tries, ": >ran"].join("\n");
     const { command } = writeLaunch({ ...launcher, cwd: project, env }, profileFor(project), settings, { script });
-    const { stdout } = await promisify(execFile)(launcher.programs.bash, ["-c", command], { env: {} }).catch(
+    const { stdout } = await promisify(execFile)(launcher.programs.bash, ["--norc", "-c", command], { env: {} }).catch(
       (error) => {
         throw refusal(String(error.stderr || error.message));
       },

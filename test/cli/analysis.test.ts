@@ -105,6 +105,9 @@ describePi("replay", () => {
     expect(json(replay({}))).toEqual([1, { calls: 6, allow: 2, ask: 3, deny: 1, damaged: 1, suggestions }]);
     expect(replay({}).stderr).toMatch(/\.jsonl:\d+:1: warning/);
     expect(json(replay({ "echo *": "allow" }))[1].ask).toBe(1);
+    expect(cli(space, ["replay", "--confined", "--config", "../c.json"]).stdout).toContain(
+      "The sandbox would save 1 prompt: 0 with it, and 1 without.",
+    );
   });
 });
 

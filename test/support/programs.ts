@@ -15,6 +15,8 @@ const PROGRAMS = {
   bwrap: debian("bubblewrap", "bwrap"),
   strace: debian("strace", "strace"),
   tmux: debian("tmux", "tmux"),
+  script: debian("bsdutils", "script"),
+  setpriv: debian("util-linux", "setpriv"),
   git: debian("git", "git"),
   wine: debian("wine wine64", "wineserver"),
   micromamba: { find: () => which("micromamba"), hint: "put conda-forge's build on PATH" },

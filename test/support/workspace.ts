@@ -20,8 +20,8 @@ export interface Workspace {
 }
 
 /** A user's home and project in a scratch folder. Call it inside a test or `beforeEach`: it goes when the test ends. */
-export function workspace(): Workspace {
-  const root = realpathSync(mkdtempSync(join(tmpdir(), "pi-permit-")));
+export function workspace(parent = tmpdir()): Workspace {
+  const root = realpathSync(mkdtempSync(join(parent, "pi-permit-")));
   // Retries, because a Pi that was just told to stop may still be writing.
   onTestFinished(() => rmSync(root, { recursive: true, force: true, maxRetries: 5 }));
   const home = join(root, "home");

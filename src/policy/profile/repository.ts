@@ -88,5 +88,8 @@ export function ignoringMasks(
         .replace(/[\r\n]/g, "?"),
     );
   const isPlainFile = disk.resolve(path).path === path && disk.kind(path) === "file";
-  return isPlainFile && lines.length > 0 ? [{ path, content: [disk.read(path), ...lines, ""].join("\n") }] : [];
+  const isMasked = masks.some((mask) => isAtOrBelow(path, mask.path));
+  return isPlainFile && !isMasked && lines.length > 0
+    ? [{ path, content: [disk.read(path), ...lines, ""].join("\n") }]
+    : [];
 }

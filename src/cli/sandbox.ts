@@ -1,0 +1,82 @@
+// `sandbox status` and `sandbox run`.
+import { shortenPath } from "../paths/place.js";
+import { type CompiledPolicy, compilePolicy } from "../policy/policy.js";
+import type { Profile } from "../policy/profile/types.js";
+import { describeProfile } from "../report/profile.js";
+import { judgeHosts } from "../sandbox/network/judge.js";
+import { openSandbox, type Sandbox } from "../sandbox/sandbox.js";
+import { Unavailable } from "../sandbox/unavailable.js";
+import { EXIT, note, noteDiagnostics, print, printJson } from "./output.js";
+import { openPolicy, type PolicyFlags } from "./policy-options.js";
+
+type Loaded = ReturnType<typeof openPolicy>;
+
+function loadPolicy(flags: PolicyFlags): Loaded {
+  const policy = openPolicy(flags);
+  noteDiagnostics(policy.diagnostics);
+  return policy;
+}
+
+async function withSandbox<T>(
+  policy: Loaded,
+  use: (sandbox: Sandbox, profile: Profile) => T | Promise<T>,
+): Promise<T> {
+  const { sources, machine, options, composition } = policy;
+  const sandbox = await openSandbox(machine, composition.settings.sandbox, { mayConnect: judgeHosts(() => policy) });
+  try {
+    const profile = sandbox.profile(compilePolicy(sources, machine, { ...options, scratch: sandbox.scratch }));
+    // A deny may be among what could not be read, and nobody is asked here.
+    const unread = composition.broken ? "the config has errors" : undefined;
+    return await use(sandbox, { ...profile, problem: unread ?? profile.problem });
+  } finally {
+    await sandbox.close();
+  }
+}
+
+const cannotRun = ({ message }: Unavailable): string => `The sandbox cannot run here. ${message}`;
+
+function statusLines({ machine }: CompiledPolicy, enabled: boolean, profile: Profile): string[] {
+  return [
+    "The self-test passed: a write outside, a masked read and a direct connection all failed.",
+    enabled ? "The config turns the sandbox on in Pi." : 'It is off in Pi. To turn it on: "sandbox": {"enabled": true}',
+    "",
+    ...describeProfile(profile, (path) => shortenPath(path, machine)),
+  ];
+}
+
+export async function statusCommand(flags: PolicyFlags): Promise<number> {
+  const policy = loadPolicy(flags);
+  const settings = policy.composition.settings.sandbox;
+  const enabled = settings.enabled || settings.required;
+  try {
+    const profile = await withSandbox(policy, (_, found) => found);
+    const { areas, masks, readOnly, notEnforced, problem } = profile;
+    if (flags.json) printJson({ version: 1, enabled, available: true, problem, areas, masks, readOnly, notEnforced });
+    else print(statusLines(policy, enabled, profile).join("\n"));
+    return problem === undefined ? EXIT.ok : EXIT.findings;
+  } catch (error) {
+    if (!(error instanceof Unavailable)) throw error;
+    if (flags.json) printJson({ version: 1, enabled, available: false, problem: error.message });
+    else print(cannotRun(error));
+    return EXIT.findings;
+  }
+}
+
+export async function runCommand(words: string[], flags: PolicyFlags): Promise<number> {
+  const policy = loadPolicy(flags);
+  try {
+    const { code, signal } = await withSandbox(policy, async (sandbox, profile) => {
+      if (profile.problem !== undefined) throw new Error(`the command has not run, because ${profile.problem}`);
+      const ending = await sandbox.run(profile, policy.composition.settings.sandbox, words);
+      for (const line of sandbox.refusalsSince(0)) note(`pi-permit: ${line}`);
+      return ending;
+    });
+    // A shell leaves a loop at Ctrl+C only if its child died of that signal.
+    if (signal) process.kill(process.pid, signal);
+    return code;
+  } catch (error) {
+    if (!(error instanceof Unavailable)) throw error;
+    note(cannotRun(error));
+    return EXIT.usage;
+  }
+}

@@ -1,0 +1,58 @@
+// Runs one confined program in the caller's place: with its input and output, its signals and its exit code.
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { constants } from "node:os";
+import type { Readable } from "node:stream";
+import type { Job, Launch } from "./launch.js";
+import type { Programs } from "./programs.js";
+import { Unavailable } from "./unavailable.js";
+
+const ENDING = ["SIGHUP", "SIGINT", "SIGQUIT", "SIGTERM", "SIGUSR1", "SIGUSR2"] as const;
+const FORWARDED = [...ENDING, "SIGWINCH", "SIGCONT"] as const;
+
+/** The open file on which the program says that it has started. Those below it are the launch's. */
+const STARTED = 9;
+
+/** `signal` is the one that we passed on, if it ended the program. */
+export type Ending = { code: number; signal: NodeJS.Signals | undefined };
+
+export async function runInForeground(
+  { bash }: Programs,
+  launch: (job: Job) => Launch,
+  words: readonly string[],
+): Promise<Ending> {
+  // nsenter and bubblewrap would die of a signal at once, before the program's own handler has finished. So they ignore
+  // these, and `env` gives the program the usual handling back.
+  const start = ["/usr/bin/env", `--default-signal=${ENDING.join(",")}`, bash, "--norc", "-c"];
+  const script = `echo >&${STARTED}; exec -- "$@" ${STARTED}>&-`;
+  const { command } = launch({ words: [...start, script, "pi-permit", ...words] });
+  // In a session of its own, `kill 0` does not reach the caller.
+  const child = spawn(bash, ["--norc", "-c", `trap '' ${ENDING.join(" ")}; ${command}`], {
+    stdio: Array.from({ length: STARTED + 1 }, (_, at) => (at <= 2 ? "inherit" : at === STARTED ? "pipe" : "ignore")),
+    detached: true,
+  });
+  const news = child.stdio.at(STARTED) as Readable;
+  const started = Promise.race([once(news, "data").then(() => true), once(news, "end").then(() => false)]);
+  const sent = new Set<NodeJS.Signals>();
+
+  async function forward(signal: NodeJS.Signals): Promise<void> {
+    sent.add(signal);
+    // Until the program has started, a signal would be lost.
+    if ((await started) && child.exitCode === null && child.signalCode === null)
+      process.kill(-Number(child.pid), signal);
+  }
+  // The kernel drops Ctrl+Z for a session that has no terminal, so it is stopped outright.
+  const suspend = (): Promise<boolean> => forward("SIGSTOP").then(() => process.kill(process.pid, "SIGSTOP"));
+  for (const signal of FORWARDED) process.on(signal, forward);
+  process.on("SIGTSTP", suspend);
+  try {
+    const [status, killedBy] = (await once(child, "exit")) as [number | null, NodeJS.Signals];
+    if (!(await started)) throw new Unavailable("It could not be set up, so the command has not run.");
+    const code = status ?? 128 + constants.signals[killedBy];
+    return { code, signal: ENDING.find((signal) => sent.has(signal) && code === 128 + constants.signals[signal]) };
+  } finally {
+    for (const signal of FORWARDED) process.off(signal, forward);
+    process.off("SIGTSTP", suspend);
+    news.destroy();
+  }
+}

@@ -1,0 +1,113 @@
+import { spawn, spawnSync } from "node:child_process";
+import { once } from "node:events";
+import { chmodSync, existsSync, readdirSync, symlinkSync } from "node:fs";
+import { join } from "node:path";
+import { text } from "node:stream/consumers";
+import { expect, test } from "vitest";
+import { cli } from "../support/cli.js";
+import { describeWith, programPath } from "../support/programs.js";
+import { ROOT, workspace } from "../support/workspace.js";
+
+const RUN = [join(ROOT, "dist", "cli.js"), "sandbox", "run", "--"];
+
+function project() {
+  const space = workspace();
+  space.write(space.globalConfig, { permission: { path: { "*.env": "deny" } } });
+  space.write(".env", "secret");
+  const options = { cwd: space.cwd, env: { PATH: process.env.PATH, HOME: space.home }, detached: true };
+  const run = (script, more = {}) => cli(space, ["sandbox", "run", "--", "bash", "-c", script], more);
+  /** Resolves once the script has printed something. */
+  async function start(script) {
+    const child = spawn(process.execPath, [...RUN, "bash", "-c", script], options);
+    await once(child.stdout, "readable");
+    return { child, output: text(child.stdout), ended: once(child, "exit") };
+  }
+  return { space, options, run, start };
+}
+
+describeWith(["bwrap", "bash"], "sandbox status", () => {
+  test("prints the profile, and leaves nothing behind", () => {
+    const { space } = project();
+    const { status, stdout } = cli(space, ["sandbox", "status"]);
+    expect(stdout).toContain("~/app (the project)");
+    expect(stdout).toContain("Masked, so that opening fails:\n  ~/app/.env\n");
+    expect(stdout).toMatch(/Not enforced.*\n {2}path "\*\.env"\n {4}Why: /);
+    expect(status).toBe(0);
+    expect(JSON.parse(cli(space, ["sandbox", "status", "--json"]).stdout)).toMatchObject({
+      version: 1,
+      available: true,
+      masks: [{ path: join(space.cwd, ".env") }],
+    });
+    expect(readdirSync(space.cwd)).toEqual([".env"]);
+  });
+
+  test("gives the cause and the cure where bubblewrap is missing or refused", () => {
+    const { space } = project();
+    const missing = cli(space, ["sandbox", "status"], { env: { PATH: space.root } });
+    expect(missing).toMatchObject({ status: 1, stdout: expect.stringContaining("apt install bubblewrap") });
+    const refusing = "#!/bin/sh\necho 'bwrap: setting up uid map: Permission denied' >&2; exit 1";
+    chmodSync(space.write(join(space.root, "bwrap"), refusing), 0o755);
+    const env = { PATH: `${space.root}:${process.env.PATH}` };
+    const refused = cli(space, ["sandbox", "status", "--json"], { env });
+    expect(JSON.parse(refused.stdout)).toMatchObject({ available: false, problem: expect.stringMatching(/AppArmor/) });
+    expect(refused.status).toBe(1);
+    expect(cli(space, ["sandbox", "run", "--", "touch", "ran"], { env }).status).toBe(2);
+    expect(existsSync(join(space.cwd, "ran"))).toBe(false);
+  });
+});
+
+describeWith(["bwrap", "bash"], "sandbox run", () => {
+  test("passes on input, arguments and the exit code", () => {
+    const { space, run } = project();
+    expect(run("cat; cat .env; exit 7", { input: "typed" })).toMatchObject({ status: 7, stdout: "typed" });
+    const words = ["a 'b' $c\n", "--json", ""];
+    expect(cli(space, ["sandbox", "run", "--", "printf", "%s|", ...words]).stdout).toBe(`${words.join("|")}|`);
+    expect(cli(space, ["sandbox", "run", "--", "no-such-program"]).status).toBe(127);
+  });
+
+  test.each([
+    ["the config has errors", (space) => space.write(space.globalConfig, "{")],
+    ["is a link", (space) => symlinkSync(space.root, join(space.cwd, ".pi"))],
+  ])("runs nothing if %s", (reason, spoil) => {
+    const { space, run } = project();
+    spoil(space);
+    expect(run("echo ran")).toMatchObject({ status: 2, stdout: "", stderr: expect.stringContaining(reason) });
+    expect(cli(space, ["sandbox", "status"]).status).toBe(1);
+  });
+
+  test.each(["SIGTERM", "SIGINT", "SIGHUP"] as const)("lets a trap on %s finish", async (signal) => {
+    const trap = `trap 'sleep 0.3; echo tidied; exit 9' ${signal}`;
+    const { child, output, ended } = await project().start(`${trap}; echo ready; while :; do sleep 0.1; done`);
+    child.kill(signal);
+    expect([await output, await ended]).toEqual(["ready\ntidied\n", [9, null]]);
+  });
+
+  test.each(["SIGINT", "SIGKILL"] as const)("dies of %s, and so does the command", async (signal) => {
+    const { child, output, ended } = await project().start("echo ready; exec sleep 600");
+    child.kill(signal);
+    // The output ends only when no process is left to hold it.
+    expect([await output, await ended]).toEqual(["ready\n", [null, signal]]);
+  });
+
+  test("keeps kill 0 from the caller", async () => {
+    const { options } = project();
+    const caller = (...words) =>
+      spawn("sh", ["-c", '"$@"; echo "alive $?"', "sh", ...words, "sh", "-c", "kill 0"], options);
+    expect(await text(caller().stdout)).toBe("");
+    expect(await text(caller(process.execPath, ...RUN).stdout)).toBe("alive 143\n");
+  });
+});
+
+describeWith(["bwrap", "script"], "sandbox run in a terminal", () => {
+  test("reads from it and writes to it", () => {
+    const { options } = project();
+    const env = { ...options.env, NODE: process.execPath, CLI: RUN[0] };
+    const line = `"$NODE" "$CLI" sandbox run -- sh -c 'test -t 0 && test -t 1 && read word && echo "got $word"'`;
+    const { stdout } = spawnSync(programPath("script"), ["-qec", line, "/dev/null"], {
+      ...options,
+      env,
+      input: "it\n",
+    });
+    expect(String(stdout)).toContain("got it");
+  });
+});
