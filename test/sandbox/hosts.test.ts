@@ -33,7 +33,7 @@ describe("the judge of hosts", () => {
     const unasked = await judgeHosts(() => policy)("a.test", 443);
     const asked = await judgeHosts(
       () => policy,
-      async () => undefined,
+      async () => ({ isByUser: true }),
     )("a.test", 443);
     expect([unasked.isAllowed, asked.isAllowed]).toEqual([expected === "allow", expected !== "deny"]);
   });
@@ -41,7 +41,7 @@ describe("the judge of hosts", () => {
   test("many connections make one question, whose answer holds for a while, but not past a new deny", async () => {
     vi.useFakeTimers();
     let policy = policyOf({});
-    const ask = vi.fn(async () => undefined);
+    const ask = vi.fn(async () => ({ isByUser: true }));
     const judge = judgeHosts(() => policy, ask);
     await Promise.all(Array.from({ length: 20 }, () => judge("a.test", 443)));
     vi.advanceTimersByTime(9 * 60_000);
@@ -57,7 +57,7 @@ describe("the judge of hosts", () => {
 
   test("a refusal covers a command's retries, and then the host asks again", async () => {
     vi.useFakeTimers();
-    const ask = vi.fn(async () => "No.");
+    const ask = vi.fn(async () => ({ refusal: "No." }));
     const judge = judgeHosts(() => policyOf({}), ask);
     for (const _ of [1, 2]) expect(await judge("a.test", 443)).toEqual({ isAllowed: false, reason: "No." });
     vi.advanceTimersByTime(11_000);
@@ -108,8 +108,10 @@ describe("the address check", () => {
   });
 
   test("the user's answer opens an address only if that was what they were shown", async () => {
-    const ask = async () => undefined;
+    const ask = async () => ({ isByUser: true });
     expect(await route({}, ["10.0.0.1"], { host: "10.0.0.1", ask })).toEqual(["10.0.0.1"]);
+    const byParentRule = { host: "10.0.0.1", ask: async () => ({}) };
+    await expect(route({}, ["10.0.0.1"], byParentRule)).rejects.toThrow("not public");
     await expect(route({}, ["10.0.0.1"], { ask })).rejects.toThrow("not public");
     await expect(route({ "*": "allow" }, ["10.0.0.1"], { host: "10.0.0.1" })).rejects.toThrow("not public");
   });

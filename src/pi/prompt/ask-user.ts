@@ -1,5 +1,6 @@
 // The user as an approver: puts a call's asks in one prompt, and remembers what the user chose to.
 
+import { CONNECTION } from "../../config/surfaces.js";
 import type { ToolCall } from "../../config/types.js";
 import type { FullCheck } from "../../policy/check.js";
 import { suggestApprovals } from "../../policy/suggest.js";
@@ -22,19 +23,19 @@ const whatItDoes = ({ command }: FullCheck): string =>
   command?.effects.length && !command.effects.includes("read") ? ` ${describeEffects(command)}` : "";
 
 function titleOf({ call, forwarded }: DecidedCall): string {
-  const tool = oneLine(call.tool, 80);
-  if (!forwarded) return `Allow this ${tool} call?`;
+  const what = call.tool === CONNECTION ? "connection from the sandbox" : `${oneLine(call.tool, 80)} call`;
+  if (!forwarded) return `Allow this ${what}?`;
   const { agent, sessionId } = forwarded;
   const who = agent === undefined ? `A subagent (${oneLine(sessionId, 14)})` : `Subagent "${oneLine(agent, 60)}"`;
-  return `${who} asks: allow this ${tool} call?`;
+  return `${who} asks: allow this ${what}?`;
 }
 
 function sourceOf({ call, decision, forwarded }: DecidedCall, preview: string | undefined): Question["source"] {
   const highlights = decision.checks.flatMap(({ action, span }) => (action === "ask" && span ? [span] : []));
   const text = decision.command ?? preview;
   if (text !== undefined) return { text, highlights };
-  // An input that holds only a path would repeat what the items say.
-  if (Object.keys(call.input ?? {}).some((key) => key !== "path"))
+  // An input that holds only a path or a host would repeat what the items say.
+  if (call.tool !== CONNECTION && Object.keys(call.input ?? {}).some((key) => key !== "path"))
     return { text: JSON.stringify(call.input, null, 2), highlights };
   return forwarded?.description ? { text: forwarded.description, highlights: [] } : undefined;
 }

@@ -18,6 +18,7 @@ import type { IncomingCall } from "../gate/call.js";
 import type { Gate } from "../gate/gate.js";
 import type { Outcome } from "../gate/outcome.js";
 import type { Session } from "../session/session.js";
+import { hostsByGate } from "./hosts.js";
 import { keepSandbox } from "./keeper.js";
 
 export type Confiner = {
@@ -38,7 +39,7 @@ type Wrapped = { command: string; confined?: { launch: Launch; profile: Profile 
 const REQUIRED = "The policy requires the sandbox, but";
 
 export function createConfiner(session: Session, gate: Gate): Confiner {
-  const keeper = keepSandbox(session);
+  const keeper = keepSandbox(session, hostsByGate(session, gate));
   const wrapped = new Map<string | undefined, Wrapped>();
   const isRequired = (): boolean => session.sandbox.wanted === "required";
 

@@ -1,5 +1,6 @@
 // Keeps one live sandbox for a session.
 import { messageOf } from "../../basics/errors.js";
+import type { MayConnect } from "../../sandbox/network/judge.js";
 import { openSandbox, type Sandbox } from "../../sandbox/sandbox.js";
 import type { Session } from "../session/session.js";
 
@@ -11,7 +12,7 @@ export type Keeper = {
   close(): Promise<void>;
 };
 
-export function keepSandbox(session: Session): Keeper {
+export function keepSandbox(session: Session, mayConnect: MayConnect): Keeper {
   let sandbox: Sandbox | undefined;
   let hasRun = false;
   /** Opening and closing take turns, so that concurrent calls share one sandbox. */
@@ -39,7 +40,7 @@ export function keepSandbox(session: Session): Keeper {
     if (sandbox?.isAlive()) return sandbox;
     await discard();
     try {
-      use(await openSandbox(session.machine, session.refreshPolicy().composition.settings.sandbox));
+      use(await openSandbox(session.machine, session.refreshPolicy().composition.settings.sandbox, { mayConnect }));
       hasRun = true;
     } catch (error) {
       // Whatever ended it must not thereby get the next call run without it.

@@ -1,6 +1,7 @@
 // Whether a confined command may connect to a host, by the `network` rules.
 import { CONNECTION, callFor } from "../../config/surfaces.js";
 import type { ToolCall } from "../../config/types.js";
+import { shortenPath } from "../../paths/place.js";
 import type { FullCheck } from "../../policy/check.js";
 import { showHost } from "../../policy/hosts.js";
 import type { CompiledPolicy } from "../../policy/policy.js";
@@ -17,8 +18,11 @@ export type Verdict =
 /** The host is spelled as in a URL, so an IPv6 address has brackets. */
 export type MayConnect = (host: string, port: number) => Promise<Verdict>;
 
-/** Is given each connection that the policy does not allow. Resolves to why it is refused, or to undefined. */
-export type AskAbout = (call: ToolCall) => Promise<string | undefined>;
+/** Without a `refusal` the connection is allowed. `isByUser` if the user said so, and no rule or mode in their place. */
+type Answer = { refusal?: string | undefined; isByUser?: boolean };
+
+/** Is given each connection that the policy does not allow. A denied one comes too, so that it can be logged. */
+type AskAbout = (call: ToolCall) => Promise<Answer>;
 
 /** How long an answer holds. One command makes many connections: `npm ci` makes hundreds, over minutes. */
 const ALLOWED_MS = 10 * 60_000;
@@ -32,18 +36,19 @@ function namesHost({ cause, rule }: FullCheck): boolean {
   return pattern !== undefined && /[^*?.[\]]/.test(pattern.replace(/:[\d*?]*$/, ""));
 }
 
-/** Without `ask`, a host that would ask is refused. */
-export function judgeHosts(policyNow: () => CompiledPolicy, ask?: AskAbout): MayConnect {
-  const answers = new Map<string, Promise<string | undefined>>();
+const askNobody: AskAbout = async () => ({ refusal: "It needs approval, and nobody can be asked." });
 
-  function askOnce(key: string, answer: () => Promise<string | undefined>): Promise<string | undefined> {
+export function judgeHosts(policyNow: () => CompiledPolicy, ask = askNobody): MayConnect {
+  const answers = new Map<string, Promise<Answer>>();
+
+  function askOnce(key: string, answer: () => Promise<Answer>): Promise<Answer> {
     const known = answers.get(key);
     if (known) return known;
     const forget = (ms: number): unknown => setTimeout(() => answers.delete(key), ms).unref();
     const asked = answer();
     answers.set(key, asked);
     asked.then(
-      (refusal) => forget(refusal === undefined ? ALLOWED_MS : REFUSED_MS),
+      ({ refusal }) => forget(refusal === undefined ? ALLOWED_MS : REFUSED_MS),
       () => forget(0),
     );
     return asked;
@@ -54,17 +59,17 @@ export function judgeHosts(policyNow: () => CompiledPolicy, ask?: AskAbout): May
     const callTo = (name: string): ToolCall => callFor(CONNECTION, `${name}:${port}`);
     const decision = policy.decide(callTo(host));
     const { action } = decision;
-    if (action !== "allow") {
-      const unasked = action === "deny" ? describeDenial(decision) : "It needs approval, and nobody can be asked.";
-      // With the action in the key, no earlier answer outlasts a new deny.
-      const reason = ask ? await askOnce(`${action} ${host}:${port}`, () => ask(callTo(host))) : unasked;
-      if (reason !== undefined || action === "deny") return { isAllowed: false, reason: reason ?? unasked };
-    }
+    // With the action in the key, no earlier answer outlasts a new deny.
+    const key = `${action} ${host}:${port}`;
+    const { refusal, isByUser } = action === "allow" ? ({} as Answer) : await askOnce(key, () => ask(callTo(host)));
+    if (action === "deny")
+      return { isAllowed: false, reason: describeDenial(decision, (path) => shortenPath(path, policy.machine)) };
+    if (refusal !== undefined) return { isAllowed: false, reason: refusal };
     return {
       isAllowed: true,
       onAddress(address) {
         // The user was shown this very address.
-        if (address === host && action === "ask") return "allow";
+        if (address === host && isByUser) return "allow";
         const onAddress = policyNow().decide(callTo(address));
         const isNamed = onAddress.checks.some((check) => check.action === onAddress.action && namesHost(check));
         return isNamed && onAddress.action !== "ask" ? onAddress.action : undefined;
