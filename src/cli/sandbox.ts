@@ -17,10 +17,7 @@ function loadPolicy(flags: PolicyFlags): Loaded {
   return policy;
 }
 
-async function withSandbox<T>(
-  policy: Loaded,
-  use: (sandbox: Sandbox, profile: Profile) => T | Promise<T>,
-): Promise<T> {
+async function withSandbox<T>(policy: Loaded, use: (sandbox: Sandbox, profile: Profile) => T | Promise<T>): Promise<T> {
   const { sources, machine, options, composition } = policy;
   const sandbox = await openSandbox(machine, composition.settings.sandbox, { mayConnect: judgeHosts(() => policy) });
   try {

@@ -64,5 +64,5 @@ export function checkHost(ruleSet: RuleSet, { host, span, isNetworkTool }: HostA
 export function checkUnknownHost(trusted: RuleSet, { host, isConfined }: HostAccess): FullCheck | undefined {
   if (!isConfined || matchHost(trusted, host).rule) return undefined;
   const subject = { surface: NETWORK, value: showHost(host), values: [hostKey(host)] };
-  return makeCheck(subject, { action: "ask", cause: { kind: "fallback" } });
+  return makeCheck(subject, { action: "ask", cause: { kind: "unknown-host" } });
 }

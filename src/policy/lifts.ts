@@ -32,6 +32,7 @@ const NEVER_ASKS: Lifts = { ...ONLY_A_PERSON };
 const LIFTS: Record<Cause["kind"], Lifts> = {
   rule: ANYTHING,
   fallback: ANYTHING,
+  "unknown-host": ANYTHING,
   // `sudo make`: a parent's `"*": "allow"` does not name it either.
   privileged: { ...ANYTHING, parentRule: false },
   forwarded: { ...ANYTHING, parentRule: false },

@@ -10,6 +10,8 @@ export type Cause =
   | { kind: "fallback"; source?: string; line?: number }
   /** A word that is only known at run time could make the check's `rule` match. */
   | { kind: "unknown-word" }
+  /** A confined command connects to a host that no rule matches. */
+  | { kind: "unknown-host" }
   /** The command would remove or change a directory that holds a file which the check's `rule` denies. */
   | { kind: "holds-denied" }
   /** An ask from a locked or managed rule, which only a person can answer. */

@@ -15,6 +15,7 @@ import { oneLine } from "./printable.js";
 export type ShowSource = (source: string) => string;
 
 const PLAIN_CAUSES: Partial<Record<Cause["kind"], string>> = {
+  "unknown-host": "no network rule matches, so the sandbox asks",
   privileged: "it runs as another user, and no rule names it",
   "policy-file": "it changes a file that controls this policy",
   "broken-config": "a config file is broken, so nothing is allowed unasked",

@@ -6,10 +6,15 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { bash, gated } from "../../support/gated.js";
 import { echoServer, listen, MOCK_HOST } from "../../support/mock-server.js";
-import { describeWith } from "../../support/programs.js";
+import { describeWith, programPath } from "../../support/programs.js";
 import { asChildOf, withParent } from "../../support/subagent.js";
 
-const confined = (network = {}) => gated({ extends: ["starter"], sandbox: { enabled: true }, permission: { network } });
+/** Commands get Pi's Node, whose `fetch` can use a proxy. It may lie in a folder that the sandbox hides. */
+function confined(network = {}) {
+  const external_directory_read = { [join(programPath("node22"), "../../*")]: "allow" };
+  return gated({ extends: ["starter"], sandbox: { enabled: true }, permission: { network, external_directory_read } });
+}
+
 const texts = ({ calls }) => calls.map(({ text }) => text);
 
 /** The host is named only inside the scripts, so that the proxy is the first to see it. */
@@ -53,7 +58,6 @@ describeWith(["node22", "bash", "bwrap"], "the sandbox's network in Pi", () => {
     const { run, requests, address } = await withScripts();
     const calls = [bash("node curl.js")];
     const refused = await run({ mode: "json", calls });
-    console.log(texts(refused), refused.stderr);
     expect(texts(refused)[0]).toContain(`{"${address}": "allow"}`);
     expect([requests, refused.exitCode]).toEqual([[], 0]);
     await run({ calls, answers: [/^Always allow in this project/] });
