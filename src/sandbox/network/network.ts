@@ -39,7 +39,10 @@ function variablesFor(port: number): Record<string, string> {
   const inBothCases = (names: string[], value: string): string[][] =>
     names.flatMap((name) => [name, name.toUpperCase()]).map((name) => [name, value]);
   const pairs = [...inBothCases(proxies, url), ...inBothCases(["no_proxy", "npm_config_noproxy"], own)];
-  return { ...Object.fromEntries(pairs), NODE_USE_ENV_PROXY: "1" };
+  // With NODE_USE_ENV_PROXY, Node 22 warns at every start, which fails any test that expects no error output. The option
+  // that silences one warning alone would keep an older Node from starting.
+  const quiet = process.versions.node.startsWith("22.") && { NODE_NO_WARNINGS: "1" };
+  return { ...Object.fromEntries(pairs), NODE_USE_ENV_PROXY: "1", ...quiet };
 }
 
 export async function openNetwork(holder: Holder, options: NetworkOptions): Promise<Network> {

@@ -51,7 +51,6 @@ describeWith(["node22", "bash", "bwrap"], "the sandbox's network in Pi", () => {
     expect(result.dialogs[0].title).toContain("Allow this connection from the sandbox?");
     expect(texts(result)).toEqual([expect.stringContaining("GET /1,GET /2,GET /3"), "GET /curl"]);
     expect(logOf(space)).toEqual(["waiting", "approved"]);
-    console.log(result.dialogs, texts(result));
   });
 
   test("a saved approval holds in a later run with no UI, which is refused without one", async () => {
