@@ -25,7 +25,7 @@ const isMap = (node: Node): boolean =>
   !(named(node, "action").length > 0 && node.children?.every((each) => /^(action|reason|locked)$/.test(keyOf(each))));
 
 /** A file of nothing but comments gets its braces. */
-function withRoot(text: string): string {
+export function withRoot(text: string): string {
   if (rootOf(text)) return text;
   const lineEnd = lineEndOf(text);
   return `${text}${/[^\r\n\ufeff]$/.test(text) ? lineEnd : ""}{}${lineEnd}`;

@@ -22,6 +22,7 @@ import { userApprover } from "./prompt/ask-user.js";
 import { turnStopper } from "./prompt/stop.js";
 import { logObserver } from "./review-log.js";
 import { controlSandbox, type SandboxControl } from "./sandbox/control.js";
+import { sandboxSuggester } from "./sandbox/suggest.js";
 import { modeFromFlags, modeMessage, registerModeControls } from "./session/modes.js";
 import { tell } from "./session/notices.js";
 import { recentObserver } from "./session/recent.js";
@@ -54,7 +55,13 @@ function buildGate(pi: ExtensionAPI, session: Session, service: Service): Gate {
       authorizersApprover(session, service),
       userApprover(session, service.previewOf),
     ],
-    observers: [recentObserver(session), logObserver(session), eventObserver(pi, session), summaryObserver(session)],
+    observers: [
+      recentObserver(session),
+      logObserver(session),
+      eventObserver(pi, session),
+      summaryObserver(session),
+      sandboxSuggester(session),
+    ],
     closed: session.ended,
   });
 }
@@ -71,7 +78,9 @@ function setUp(pi: ExtensionAPI, session: Session): Pick<Open, "gate" | "sandbox
   const cleanups = [publishService(session.id, service.api, !isSubagent(session)), ...trackChildren(pi, session)];
   cleanups.push(serveInbox(session, gate));
   ignoringErrors(() => warnOfOtherExtensions(pi, session));
-  return { gate, sandbox: controlSandbox(session, gate), cleanups };
+  const sandbox = controlSandbox(pi, session, gate);
+  session.confinement = sandbox;
+  return { gate, sandbox, cleanups };
 }
 
 function toResult(outcome: Outcome, session: Session): ToolCallEventResult | undefined {
@@ -121,6 +130,12 @@ export const start: Start = (pi, host) => {
   const sessionOf = (ctx: ExtensionContext): Session => opened(ctx).session;
   const announce = (session: Session): void => emitReady(pi, session.id, () => parentToAsk(session) !== undefined);
 
+  /** An agent with no shell needs no sandbox started. If it fails to start, the next bash call says why. */
+  const followSandbox = ({ sandbox, options, confinement }: Session): Promise<void> | undefined =>
+    sandbox.wanted === "off" || options.scratch || pi.getActiveTools().includes("bash")
+      ? confinement.follow()?.catch(() => {})
+      : undefined;
+
   registerModeControls(pi, sessionOf);
   registerCommands(pi, sessionOf, () => open?.session);
 
@@ -147,7 +162,8 @@ export const start: Start = (pi, host) => {
       skills.map(({ name, filePath }) => ({ name, path: filePath })),
     );
     hideTools(pi, session);
-    return { ...hideSkills(session, event), message: modeMessage(session) };
+    const result = { ...hideSkills(session, event), message: modeMessage(session) };
+    return followSandbox(session)?.then(() => result) ?? result;
   });
   pi.on("agent_start", (_, ctx) => {
     // A later extension may add the agent's tag, so the prompt is read again once it is final.
@@ -155,7 +171,10 @@ export const start: Start = (pi, host) => {
     // In older Pi, a run that an extension starts has no `before_agent_start`.
     learnSkills(pi, sessionOf(ctx));
   });
-  pi.on("turn_end", (_, ctx) => hideTools(pi, sessionOf(ctx)));
+  pi.on("turn_end", (_, ctx) => {
+    hideTools(pi, sessionOf(ctx));
+    return followSandbox(sessionOf(ctx));
+  });
 
   pi.on("input", ({ text }, ctx) => {
     // Pi ends the name at a plain space only, so it may hold any other kind.

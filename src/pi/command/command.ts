@@ -19,6 +19,7 @@ import { explainCall } from "./explain.js";
 import { overview, showRecent } from "./overview.js";
 import { resetSettings } from "./reset.js";
 import { saveRule, showRules } from "./rules.js";
+import { runSandboxCommand } from "./sandbox.js";
 
 type Subcommand = {
   usage: string;
@@ -78,6 +79,12 @@ const SUBCOMMANDS: Record<string, Subcommand> = {
     about: "allow asks until Pi exits",
     complete: () => [["on"], ["off"]],
     run: switchAutoApprove,
+  },
+  sandbox: {
+    usage: "on|off|status",
+    about: "confine bash, so that most commands need no prompt",
+    complete: () => [["on"], ["off"], ["status"]],
+    run: runSandboxCommand,
   },
   init: {
     usage: "",

@@ -17,7 +17,7 @@ function explainLatest({ recent, last, shortPath }: Session): string[] {
   return [`The last call, to ${last.call.tool}:`, ...explain(last.policy, last.decision, NO_PAINT, shortPath)];
 }
 
-export function explainCall(session: Session, argument: string): string[] {
+export async function explainCall(session: Session, argument: string): Promise<string[]> {
   const [tool, value] = splitWord(argument);
   if (tool === "") return explainLatest(session);
   if (/^\d+$/.test(argument)) {
@@ -25,7 +25,9 @@ export function explainCall(session: Session, argument: string): string[] {
     if (!call) throw new Error(`There is no call ${argument}. /permissions recent lists the asks and denies.`);
     return explainRecent(call);
   }
-  const policy = session.refreshPolicy({ forMcp: true });
-  const decision = policy.decide(callFromText(tool, value === "" ? undefined : unquote(value)));
+  const call = callFromText(tool, value === "" ? undefined : unquote(value));
+  await session.confinement.follow();
+  const policy = session.refreshPolicy({ forMcp: true, confined: session.confinement.holds(call) });
+  const decision = policy.decide(call);
   return [`A call to ${tool}:`, ...explain(policy, decision, NO_PAINT, session.shortPath)];
 }

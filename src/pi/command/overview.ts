@@ -47,11 +47,17 @@ function modeLine(session: Session): string {
   return `Mode ${mode}: ${isYolo ? "yoloMode is on, so asks are allowed" : ABOUT_MODES[mode]}`;
 }
 
+function sandboxLines({ sandbox: { wanted, trouble } }: Session): string[] {
+  if (wanted === "off") return [];
+  return [`Sandbox ${wanted}${trouble ? ", but it cannot run" : ""}: see /permissions sandbox status`];
+}
+
 export async function overview(session: Session): Promise<string[]> {
   const files = filesInForce(session);
   const approvals = approvalLines(session).map(([number, text]) => `${number.padStart(3)}  ${text}`);
   const top = [
     modeLine(session),
+    ...sandboxLines(session),
     heading("Files in force", MOST_FILES, files.length, "show"),
     ...files.slice(-MOST_FILES),
     heading("Approvals", MOST_APPROVALS, approvals.length, "approvals"),

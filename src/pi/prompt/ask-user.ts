@@ -22,8 +22,9 @@ import { askInTerminal } from "./terminal.js";
 const whatItDoes = ({ command }: FullCheck): string =>
   command?.effects.length && !command.effects.includes("read") ? ` ${describeEffects(command)}` : "";
 
-function titleOf({ call, forwarded }: DecidedCall): string {
-  const what = call.tool === CONNECTION ? "connection from the sandbox" : `${oneLine(call.tool, 80)} call`;
+function titleOf({ call, decision, forwarded }: DecidedCall): string {
+  const where = (forwarded ?? decision).placement === "outside" ? ", outside the sandbox" : "";
+  const what = call.tool === CONNECTION ? "connection from the sandbox" : `${oneLine(call.tool, 80)} call${where}`;
   if (!forwarded) return `Allow this ${what}?`;
   const { agent, sessionId } = forwarded;
   const who = agent === undefined ? `A subagent (${oneLine(sessionId, 14)})` : `Subagent "${oneLine(agent, 60)}"`;

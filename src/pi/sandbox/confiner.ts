@@ -4,15 +4,12 @@
 //   runs                             as confined   as it is placed    the same
 //   runs, but its profile is weak    as without    as it is placed    blocked
 //   cannot run here                  as without    as it is           blocked
-import type { ToolResultEvent, ToolResultEventResult } from "@earendil-works/pi-coding-agent";
+import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
 import { messageOf } from "../../basics/errors.js";
 import { UNCONFINED_TOOL } from "../../config/surfaces.js";
 import type { ToolCall } from "../../config/types.js";
-import type { LoadedPolicy } from "../../node/live-policy.js";
-import type { Placement } from "../../policy/check.js";
 import { placementOf } from "../../policy/confinement.js";
-import type { Profile } from "../../policy/profile/types.js";
-import { type Launch, quoteForShell } from "../../sandbox/launch.js";
+import { describeProfile } from "../../report/profile.js";
 import type { Sandbox } from "../../sandbox/sandbox.js";
 import type { IncomingCall } from "../gate/call.js";
 import type { Gate } from "../gate/gate.js";
@@ -20,48 +17,34 @@ import type { Outcome } from "../gate/outcome.js";
 import type { Session } from "../session/session.js";
 import { hostsByGate } from "./hosts.js";
 import { keepSandbox } from "./keeper.js";
+import { unconfinedTool } from "./unconfined-tool.js";
+import type { Confinement } from "./wanted.js";
+import { type Input, type Plan, type Wrapping, wrapCalls } from "./wrapping.js";
 
-export type Confiner = {
-  finish(event: ToolResultEvent): ToolResultEventResult | undefined;
+export type Confiner = Pick<Confinement, "describe" | "holds"> & {
+  finish: Wrapping["finish"];
   admit(incoming: IncomingCall): Promise<Outcome>;
   start(): Promise<void>;
   stop(): Promise<void>;
+  /** For the end of the session, when Pi may no longer be called. */
+  close(): Promise<void>;
 };
 
-type Input = { command: string };
-
-/** How a call would run, by the policy and the disk at one moment. */
-type Plan = { policy: LoadedPolicy; profile: Profile; placement: Placement };
-
-/** A call whose input we have changed. One that runs outside has no launch. */
-type Wrapped = { command: string; confined?: { launch: Launch; profile: Profile } };
-
+const ENDED = "The sandbox ended while this call waited, so it did not run. Make it again.";
 const REQUIRED = "The policy requires the sandbox, but";
+const PREFIX_RUNS_OUTSIDE =
+  "Pi also runs shellCommandPrefix outside the sandbox, so it should load no file of the project.";
 
-export function createConfiner(session: Session, gate: Gate): Confiner {
+export function createConfiner(pi: ExtensionAPI, session: Session, gate: Gate): Confiner {
   const keeper = keepSandbox(session, hostsByGate(session, gate));
-  const wrapped = new Map<string | undefined, Wrapped>();
+  const offerTool = unconfinedTool(pi, session);
+  const { wrap, finish, forget } = wrapCalls(session);
   const isRequired = (): boolean => session.sandbox.wanted === "required";
 
   function planFor(sandbox: Sandbox, call: ToolCall): Plan {
     const policy = session.refreshPolicy({ confined: true });
     const accesses = policy.accessesOf(call);
-    return { policy, profile: sandbox.profile(policy, accesses), placement: placementOf(accesses) };
-  }
-
-  function wrap(sandbox: Sandbox, { toolCallId, call }: IncomingCall, command: string, plan: Plan | undefined): void {
-    const input = call.input as Input;
-    if (!plan) {
-      input.command = `export TMPDIR=${quoteForShell(sandbox.scratch)}; ${command}`;
-      wrapped.set(toolCallId, { command });
-      return;
-    }
-    const { policy, profile } = plan;
-    const { commandPrefix, shellPath } = session.host.shellSettings(session.ctx);
-    const job = { script: commandPrefix ? `${commandPrefix}\n${command}` : command, shell: shellPath };
-    const launch = sandbox.launch(profile, policy.composition.settings.sandbox, job);
-    input.command = launch.command;
-    wrapped.set(toolCallId, { command, confined: { launch, profile } });
+    return { policy, accesses, profile: sandbox.profile(policy, accesses), placement: placementOf(accesses) };
   }
 
   function admitBash(sandbox: Sandbox, incoming: IncomingCall): ReturnType<Gate> {
@@ -79,8 +62,7 @@ export function createConfiner(session: Session, gate: Gate): Confiner {
       if (isRequired()) return gate({ ...incoming, refusal: `${REQUIRED} ${problem}.` });
     }
     const beforeRun: IncomingCall["beforeRun"] = ({ decision }, hasWaited) => {
-      if (keeper.current() !== sandbox)
-        return "The sandbox ended while this call waited, so it did not run. Make it again.";
+      if (keeper.current() !== sandbox) return ENDED;
       const plan = hasWaited ? planFor(sandbox, call) : first;
       if (plan.profile.problem && (!problem || isRequired()))
         return `This call did not run, because the sandbox could no longer confine it: ${plan.profile.problem}.`;
@@ -89,6 +71,16 @@ export function createConfiner(session: Session, gate: Gate): Confiner {
       return undefined;
     };
     return gate({ ...incoming, call, confined: !problem, beforeRun }, problem ? undefined : first.policy);
+  }
+
+  function admitUnconfined(sandbox: Sandbox, incoming: IncomingCall): ReturnType<Gate> {
+    const input = { ...(incoming.call.input as Input) };
+    function beforeRun(): string | undefined {
+      if (keeper.current() !== sandbox) return ENDED;
+      wrap(sandbox, incoming, input.command, undefined);
+      return undefined;
+    }
+    return gate({ ...incoming, call: { tool: incoming.call.tool, input }, beforeRun });
   }
 
   /** For a call that nothing will confine. */
@@ -104,25 +96,38 @@ export function createConfiner(session: Session, gate: Gate): Confiner {
       const sandbox = await keeper.live();
       if (session.ended.aborted) return { kind: "aborted" };
       if (!sandbox) return admitAsItIs(incoming, `it cannot run here. ${session.sandbox.trouble}`);
-      return tool === "bash" ? admitBash(sandbox, incoming) : gate(incoming);
+      return tool === "bash" ? admitBash(sandbox, incoming) : admitUnconfined(sandbox, incoming);
     } catch (error) {
       return gate({ ...incoming, refusal: `This call did not run. ${messageOf(error)}` });
     }
   }
 
+  function close(): Promise<void> {
+    forget();
+    return keeper.close();
+  }
+
   return {
     admit,
-    finish({ toolCallId, input }) {
-      const call = wrapped.get(toolCallId);
-      if (!call) return undefined;
-      wrapped.delete(toolCallId);
-      call.confined?.launch.dispose();
-      input.command = call.command;
-      return undefined;
-    },
+    finish,
     async start() {
-      await keeper.live();
+      const sandbox = await keeper.live();
+      if (!session.ended.aborted) offerTool(sandbox !== undefined);
     },
-    stop: () => keeper.close(),
+    stop() {
+      offerTool(false);
+      return close();
+    },
+    close,
+    describe() {
+      const sandbox = keeper.current();
+      if (!sandbox) return [];
+      const lines = describeProfile(sandbox.profile(session.refreshPolicy({ confined: true })), session.shortPath);
+      return session.host.shellSettings(session.ctx).commandPrefix ? [...lines, PREFIX_RUNS_OUTSIDE] : lines;
+    },
+    holds(call) {
+      const sandbox = session.sandbox.trouble ? undefined : keeper.current();
+      return sandbox !== undefined && call.tool === "bash" && !planFor(sandbox, call).profile.problem;
+    },
   };
 }

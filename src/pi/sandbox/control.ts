@@ -1,5 +1,5 @@
 // What stands between Pi's events and the sandbox. While that is off, this is synchronous and loads nothing.
-import type { ToolResultEvent, ToolResultEventResult } from "@earendil-works/pi-coding-agent";
+import type { ExtensionAPI, ToolResultEvent, ToolResultEventResult } from "@earendil-works/pi-coding-agent";
 import { SHELL_TOOLS, UNCONFINED_TOOL } from "../../config/surfaces.js";
 import type { LoadedPolicy } from "../../node/live-policy.js";
 import { isMcpTool } from "../../policy/mcp.js";
@@ -7,26 +7,25 @@ import type { IncomingCall } from "../gate/call.js";
 import type { Gate } from "../gate/gate.js";
 import type { Session } from "../session/session.js";
 import type { Confiner } from "./confiner.js";
+import type { Confinement } from "./wanted.js";
 
-export type SandboxControl = {
+export type SandboxControl = Confinement & {
   /** The gate for the model's calls. It changes the input of one that is to be confined. */
   admit(incoming: IncomingCall): ReturnType<Gate>;
   finish(event: ToolResultEvent): ToolResultEventResult | undefined;
-  /** Starts or stops the sandbox, and offers or withdraws its tool, as is wanted now. */
-  follow(): Promise<void> | undefined;
   close(): Promise<void> | undefined;
 };
 
 const isShellTool = ({ composition }: LoadedPolicy, tool: string): boolean =>
   SHELL_TOOLS.includes(tool) || tool === UNCONFINED_TOOL || Object.hasOwn(composition.settings.shellTools, tool);
 
-export function controlSandbox(session: Session, gate: Gate): SandboxControl {
+export function controlSandbox(pi: ExtensionAPI, session: Session, gate: Gate): SandboxControl {
   let loading: Promise<Confiner> | undefined;
   let confiner: Confiner | undefined;
 
   function load(): Promise<Confiner> {
     loading ??= import("./confiner.js").then(({ createConfiner }) => {
-      confiner = createConfiner(session, gate);
+      confiner = createConfiner(pi, session, gate);
       return confiner;
     });
     return loading;
@@ -54,6 +53,8 @@ export function controlSandbox(session: Session, gate: Gate): SandboxControl {
     admit,
     finish: (event) => confiner?.finish(event),
     follow: () => (isOff() ? confiner?.stop() : load().then(({ start }) => start())),
-    close: () => confiner?.stop(),
+    describe: () => confiner?.describe() ?? [],
+    holds: (call) => confiner?.holds(call) ?? false,
+    close: () => confiner?.close(),
   };
 }

@@ -1,5 +1,6 @@
 // Whether a session is to confine its bash calls.
 import type { SandboxSettings } from "../../config/settings.js";
+import type { ToolCall } from "../../config/types.js";
 import type { LoadedPolicy } from "../../node/live-policy.js";
 import { compilePolicy } from "../../policy/policy.js";
 
@@ -20,6 +21,18 @@ export type SandboxState = {
   /** Why it cannot run here. */
   trouble?: string | undefined;
 };
+
+/** What `/permissions` needs of the sandbox. */
+export type Confinement = {
+  /** Starts or stops it, and offers or withdraws its tool, as is wanted now. */
+  follow(): Promise<void> | undefined;
+  /** The profile in words, if it is running. */
+  describe(): string[];
+  /** Whether this call would be decided as confined. */
+  holds(call: ToolCall): boolean;
+};
+
+export const NO_CONFINEMENT: Confinement = { follow: () => undefined, describe: () => [], holds: () => false };
 
 export function wantedBy({ enabled, required }: SandboxSettings, switched: boolean | undefined): Wanted {
   if (required) return "required";

@@ -30,6 +30,7 @@ type ProcessState = {
   sandboxes?: Map<string, Wanted>;
   /** Set once the user has switched the sandbox on or off. */
   sandbox?: boolean;
+  hasSuggestedSandbox?: boolean;
   /** Some session has had a UI, so somebody saw what was blocked. */
   isAttended?: boolean;
   /** What the run has blocked, once it has blocked something. */

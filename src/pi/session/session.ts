@@ -10,7 +10,15 @@ import { shortenPath } from "../../paths/place.js";
 import type { FullDecision } from "../../policy/check.js";
 import type { FullOptions } from "../../policy/types.js";
 import type { Host } from "../host.js";
-import { asConfined, type SandboxState, stricterWanted, type Wanted, wantedBy } from "../sandbox/wanted.js";
+import {
+  asConfined,
+  type Confinement,
+  NO_CONFINEMENT,
+  type SandboxState,
+  stricterWanted,
+  type Wanted,
+  wantedBy,
+} from "../sandbox/wanted.js";
 import { type AgentTracker, trackAgent } from "./active-agent.js";
 import { type Notice, noticesOf, showStatus, tell } from "./notices.js";
 import { type Project, processState, sandboxesWanted } from "./process-state.js";
@@ -63,8 +71,10 @@ export type Session = {
   /** The mode of the strictest session above this one. extension.ts sets it. */
   parentMode(): Mode | undefined;
   sandbox: SandboxState;
-  /** Until Pi exits, or the user switches again. */
-  switchSandbox(isOn: boolean): void;
+  /** extension.ts sets it. */
+  confinement: Confinement;
+  /** Until Pi exits, or the user switches again. Undefined leaves it to the config. */
+  switchSandbox(isOn: boolean | undefined): void;
   /** Tells the user why it cannot run. It is not tried again until it is switched on. */
   giveUpSandbox(trouble: string): void;
   /** What the strictest session above this one wants. extension.ts sets it. */
@@ -148,6 +158,7 @@ export function openSession(ctx: ExtensionContext, host: Host, modeFlag: Mode | 
       session.refreshPolicy();
     },
     sandbox: { wanted: "off", switched: ctx.hasUI ? processState().sandbox : previous?.sandbox },
+    confinement: NO_CONFINEMENT,
     parentSandbox: () => "off",
     switchSandbox(isOn) {
       if (session.ctx.hasUI) processState().sandbox = isOn;

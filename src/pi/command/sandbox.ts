@@ -1,0 +1,57 @@
+// `/permissions sandbox`.
+import { withSandboxEnabled } from "../../config/with-sandbox.js";
+import { editConfig } from "../../node/edit-config.js";
+import type { Session } from "../session/session.js";
+
+const isEnabledByFile = (session: Session): boolean => session.refreshPolicy().composition.settings.sandbox.enabled;
+
+async function status(session: Session): Promise<string[]> {
+  await session.confinement.follow();
+  const { wanted, trouble } = session.sandbox;
+  if (wanted === "off") return ["The sandbox is off. To turn it on, run /permissions sandbox on."];
+  if (trouble) return [`The sandbox is ${wanted}, but cannot run. ${trouble}`];
+  return [`The sandbox is ${wanted}, and has passed its self-test.`, ...session.confinement.describe()];
+}
+
+async function switchOn(session: Session): Promise<string[]> {
+  const before = session.sandbox.switched;
+  session.switchSandbox(true);
+  await session.confinement.follow();
+  if (session.sandbox.trouble) {
+    const { trouble } = session.sandbox;
+    session.switchSandbox(before);
+    throw new Error(`The sandbox cannot be turned on. ${trouble}`);
+  }
+  if (isEnabledByFile(session) || session.sandbox.wanted === "required") return ["The sandbox is on."];
+  const path = session.files.global.config;
+  const shown = session.shortPath(path);
+  const { ctx, ended: signal } = session;
+  const saves =
+    ctx.hasUI && (await ctx.ui.confirm("The sandbox is on. Keep it on?", `This saves it in ${shown}.`, { signal }));
+  if (!saves) return ["The sandbox is on until Pi exits."];
+  await editConfig(path, shown, withSandboxEnabled);
+  const overruled = isEnabledByFile(session) ? "" : " Another file turns it off here, from the next start.";
+  return [`The sandbox is on, and saved in ${shown}.${overruled}`];
+}
+
+async function switchOff(session: Session): Promise<string[]> {
+  if (session.sandbox.wanted === "required") throw new Error("The sandbox stays on, because the policy requires it.");
+  if (session.parentSandbox() !== "off") throw new Error("The sandbox stays on, because the parent session has it on.");
+  session.switchSandbox(false);
+  await session.confinement.follow();
+  const rest = isEnabledByFile(session) ? ' until Pi exits. To keep it off, set "sandbox.enabled" to false.' : ".";
+  return [`The sandbox is off${rest}`];
+}
+
+const ACTIONS = new Map([
+  ["on", switchOn],
+  ["off", switchOff],
+  ["status", status],
+]);
+
+export function runSandboxCommand(session: Session, argument: string): Promise<string[]> {
+  const action = ACTIONS.get(argument || "status");
+  if (!action) throw new Error("Use on, off or status.");
+  session.refreshPolicy();
+  return action(session);
+}
