@@ -111,3 +111,13 @@ describeWith(["bwrap", "script"], "sandbox run in a terminal", () => {
     expect(String(stdout)).toContain("got it");
   });
 });
+
+describeWith(["bwrap", "bash"], "the network of sandbox run", () => {
+  test("a host that would ask is refused, with one line on standard error", () => {
+    const { stdout, stderr } = project().run("curl -s https://a.test https://a.test; echo $?");
+    expect(stdout).not.toBe("0\n");
+    expect(stderr).toMatch(
+      /^pi-permit: The sandbox refused a connection to a\.test:443\..*\{"a\.test": "allow"\}\.\n$/,
+    );
+  });
+});

@@ -14,9 +14,6 @@ import { trackSockets } from "./sockets.js";
 export type NetworkOptions = {
   /** `judgeHosts` makes one from a policy. Without it every host is refused. */
   mayConnect?: MayConnect;
-  /** Is told of each refused connection, in one line. */
-  onRefusal?(message: string): void;
-  resolve?: Resolve;
 };
 
 export type Network = {
@@ -32,6 +29,8 @@ const MOST_REFUSALS = 100;
 
 const refuseAll: MayConnect = async () => ({ isAllowed: false, reason: "It has no rules for hosts." });
 
+const resolve: Resolve = (name) => lookup(name, { all: true });
+
 function variablesFor(port: number): Record<string, string> {
   const [url, own] = [`http://127.0.0.1:${port}`, "localhost,127.0.0.1,::1,0.0.0.0"];
   // npm prefers its own settings, which a user's .npmrc may have too.
@@ -45,8 +44,7 @@ function variablesFor(port: number): Record<string, string> {
   return { ...Object.fromEntries(pairs), NODE_USE_ENV_PROXY: "1", ...quiet };
 }
 
-export async function openNetwork(holder: Holder, options: NetworkOptions): Promise<Network> {
-  const { mayConnect = refuseAll, resolve = (name) => lookup(name, { all: true }) } = options;
+export async function openNetwork(holder: Holder, { mayConnect = refuseAll }: NetworkOptions): Promise<Network> {
   const bridge = startBridge(holder);
   const server = await bridge.listen(0).catch(async (error) => {
     await bridge.close();
@@ -60,7 +58,6 @@ export async function openNetwork(holder: Holder, options: NetworkOptions): Prom
     refusals.delete(message);
     refusals.set(message, Date.now());
     for (const old of [...refusals.keys()].slice(0, -MOST_REFUSALS)) refusals.delete(old);
-    options.onRefusal?.(message);
   }
 
   sockets.serve(server, createProxy({ mayConnect, resolve, env: process.env, sockets, onRefusal }));
