@@ -3,7 +3,8 @@ import { existsSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { withFields } from "../config/parse.js";
 import type { ConfigText, Diagnostic, PolicySource } from "../config/types.js";
-import type { Machine } from "../paths/disk.js";
+import { type Machine, openDisk } from "../paths/disk.js";
+import { isRepositoryRoot } from "../paths/ignore-files.js";
 import { type PiFiles, piFiles, type ScopeFiles } from "../paths/pi-files.js";
 import { findUp } from "./environment.js";
 import { watchConfigs } from "./watch-config.js";
@@ -20,8 +21,9 @@ function managedPath(): string {
 }
 
 /** The folders above the project, from the root of its repository down. There are none outside a repository. */
-function ancestorsOf(cwd: string): string[] {
-  const root = findUp(cwd, (directory) => existsSync(join(directory, ".git")));
+function ancestorsOf(machine: Machine): string[] {
+  const { cwd } = machine;
+  const root = findUp(cwd, (directory) => isRepositoryRoot(openDisk(machine), directory));
   const folders: string[] = [];
   for (let folder = cwd; root !== undefined && folder !== root; folder = dirname(folder))
     folders.unshift(dirname(folder));
@@ -31,7 +33,7 @@ function ancestorsOf(cwd: string): string[] {
 /** A source keeps its identity until its files or its trust change. */
 export function watchSources(machine: Machine, { global, project }: PiFiles): (query: SourceQuery) => PolicySource[] {
   const readConfig = watchConfigs(machine);
-  const ancestors = ancestorsOf(machine.cwd).map((cwd) => ({
+  const ancestors = ancestorsOf(machine).map((cwd) => ({
     directory: cwd,
     files: piFiles({ ...machine, cwd }).project,
   }));

@@ -70,6 +70,13 @@ export function ignoredState(
   return undefined;
 }
 
+/** In a worktree, `.git` is a file. Git passes over an empty folder of that name, such as the sandbox's placeholder. */
+export function isRepositoryRoot(disk: Disk, directory: string): boolean {
+  const dotGit = joinPath(directory, ".git", disk.platform);
+  const kind = disk.kind(dotGit);
+  return kind === "directory" ? disk.list(dotGit).length > 0 : kind !== undefined;
+}
+
 /** Git's index holds each tracked path as plain text, except in its version 4. Undefined if it cannot tell. */
 export function trackedFiles(
   disk: Disk,
@@ -77,7 +84,7 @@ export function trackedFiles(
 ): { indexFile: string; has(path: string): boolean; mayHaveBelow(directory: string): boolean } | undefined {
   const { platform } = disk;
   let root = start;
-  while (!disk.kind(joinPath(root, ".git", platform))) {
+  while (!isRepositoryRoot(disk, root)) {
     if (parentPath(root, platform) === root) return undefined;
     root = parentPath(root, platform);
   }

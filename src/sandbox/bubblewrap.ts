@@ -3,7 +3,7 @@
 // bubblewrap follows links in what it mounts, and a command that is still running could turn a writable folder into a
 // link to the home directory. So the outer run mounts only what no command can rename. The inner run mounts the rest,
 // and sees no more than the outer one shows. It also drops every privilege.
-import { areaAt, isAtOrBelow, isWritable } from "../policy/profile/layout.js";
+import { areaAt, byDepth, isAtOrBelow, isWritable } from "../policy/profile/layout.js";
 import type { Area, Mask, Profile } from "../policy/profile/types.js";
 
 export type Start = {
@@ -28,11 +28,20 @@ const MOUNTS: Record<Area["access"], (area: Area) => string[]> = {
 const mask = ({ path, isDirectory }: Mask): string[] =>
   isDirectory ? ["--perms", "0000", "--tmpfs", path, "--remount-ro", path] : ["--ro-bind", "/dev/null", path];
 
-/** A hidden folder becomes read-only last, once the places for what is shown in it have been made. */
-function mountAll(areas: readonly Area[], { links, areas: all }: Profile): string[] {
+type Mount = { path: string; words: string[] };
+
+const bind = (option: string, path: string): Mount => ({ path, words: [option, path, path] });
+
+/**
+ * A mount covers those that were made below it, so the outermost come first. A hidden folder becomes read-only last,
+ * once the places for what is shown in it have been made.
+ */
+function mountAll(areas: readonly Area[], binds: readonly Mount[], { links, areas: all, readOnly }: Profile): string[] {
+  const isKept = (area: Area): boolean => isWritable(area) && readOnly.some((each) => isAtOrBelow(area.path, each));
+  const mounts = areas.map((area) => ({ path: area.path, words: MOUNTS[isKept(area) ? "read" : area.access](area) }));
   const own = links.filter(({ path }) => areas.includes(areaAt(all, path)));
   return [
-    ...areas.flatMap((area) => MOUNTS[area.access](area)),
+    ...[...mounts, ...binds].sort(byDepth).flatMap(({ words }) => words),
     ...own.flatMap(({ path, target }) => ["--symlink", target, path]),
     ...areas.flatMap(({ path, access }) => (access === "hidden" ? ["--remount-ro", path] : [])),
   ];
@@ -43,21 +52,19 @@ export function argumentsFor(profile: Profile, start: Start): { outer: string[];
   const isInner = (area: Area): boolean =>
     areas.some((other) => other !== area && isWritable(other) && isAtOrBelow(area.path, other.path));
   const outerAreas = areas.filter((area) => !isInner(area));
-  const bind = (path: string): string[] => ["--bind", path, path];
-  // A folder is pinned before the areas in it are mounted, and after those around it.
-  const isInInner = (path: string): boolean => isInner(areaAt(areas, path));
+  const binds = [...pinned.map((path) => bind("--bind", path)), ...readOnly.map((path) => bind("--ro-bind", path))];
   const variables = Object.entries(start.env).flatMap(([name, value]) =>
     value === undefined ? ["--unsetenv", name] : ["--setenv", name, value],
   );
   return {
-    outer: [...mountAll(outerAreas, profile), "--dev", "/dev", ...bind("/proc"), "--chdir", "/", "--cap-add", "ALL"],
+    outer: [
+      ...mountAll(outerAreas, [], profile),
+      ..."--dev /dev --bind /proc /proc --chdir / --cap-add ALL".split(" "),
+    ],
     inner: [
       ...["--unshare-user", "--uid", String(start.uid), "--gid", String(start.gid), "--cap-drop", "ALL"],
       ...["--dev-bind", "/", "/"],
-      ...pinned.filter((path) => !isInInner(path)).flatMap(bind),
-      ...mountAll(areas.filter(isInner), profile),
-      ...pinned.filter(isInInner).flatMap(bind),
-      ...readOnly.flatMap((path) => ["--ro-bind", path, path]),
+      ...mountAll(areas.filter(isInner), binds, profile),
       ...replaced.flatMap(({ path }, at) => ["--ro-bind-data", String(start.contents[at]), path]),
       ...masks.flatMap(mask),
       ...["--seccomp", String(start.filter), "--chdir", start.cwd, ...variables],

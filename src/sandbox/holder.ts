@@ -22,7 +22,7 @@ exec >/dev/null 2>&1
 kill -KILL -1
 for fd in "\${!held[@]}"; do
   path=\${held[$fd]}
-  [[ -k $path ]] && flock -xn "$fd" || continue
+  [[ -k $path && $path -ef /proc/self/fd/$fd ]] && flock -xn "$fd" || continue
   if [[ -d $path ]]; then rmdir "$path" || chmod -t "$path"; elif [[ $(<"$path") == ?(.) ]]; then rm "$path"; fi
 done
 rm -rf -- "$@"`;
@@ -35,7 +35,8 @@ export type Holder = {
   isAlive(): boolean;
   /** The words that start a program in these namespaces, as their root. By default, in all of them. */
   enter(names?: readonly Namespace[]): string[];
-  removeAtEnd(placeholder: string): void;
+  /** The inode tells a placeholder from an earlier one of the same name, which `git clean` may have removed. */
+  removeAtEnd(placeholder: string, inode: number): void;
   /** Resolves once every command has ended. */
   close(): Promise<void>;
 };
@@ -65,7 +66,7 @@ export async function startHolder(
   // A process id may be used again, but an open namespace stays the same one. Nothing can start in one that has ended.
   const names = Object.keys(NAMESPACES) as Namespace[];
   const files = new Map(names.map((name) => [name, openSync(`/proc/${pid}/ns/${NAMESPACES[name]}`, "r")]));
-  const placeholders = new Set<string>();
+  const placeholders = new Map<string, number>();
   let isAlive = true;
   const closed = ended.then(() => {
     isAlive = false;
@@ -82,9 +83,9 @@ export async function startHolder(
       "--preserve-credentials",
       ...wanted.map((name) => `--${name}=/proc/${process.pid}/fd/${files.get(name)}`),
     ],
-    removeAtEnd(placeholder) {
-      if (!placeholders.has(placeholder)) input.write(`${placeholder}\0`);
-      placeholders.add(placeholder);
+    removeAtEnd(placeholder, inode) {
+      if (placeholders.get(placeholder) !== inode) input.write(`${placeholder}\0`);
+      placeholders.set(placeholder, inode);
     },
     close() {
       isAlive = false;

@@ -43,7 +43,10 @@ function makeMissing({ missing, areas, readOnly }: Profile, holder: Holder): voi
     if (content === undefined) mkdirSync(path, { mode: 0o777 | mark });
     else writeFileSync(path, content, { mode: 0o666 | mark, flag: "wx" });
   }
-  for (const path of readOnly) if (lstatSync(path).mode & STICKY) holder.removeAtEnd(path);
+  for (const path of readOnly) {
+    const { mode, ino } = lstatSync(path);
+    if (mode & STICKY) holder.removeAtEnd(path, ino);
+  }
 }
 
 function environmentFor(

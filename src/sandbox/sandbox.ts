@@ -1,7 +1,7 @@
 // The way into this folder: a running sandbox, for one project.
 import { createHash } from "node:crypto";
 import { mkdirSync, mkdtempSync, realpathSync, rmSync } from "node:fs";
-import { basename } from "node:path";
+import { basename, dirname } from "node:path";
 import type { SandboxSettings } from "../config/settings.js";
 import { type Machine, openDisk } from "../paths/disk.js";
 import { piFiles } from "../paths/pi-files.js";
@@ -47,7 +47,7 @@ export async function openSandbox(
 ): Promise<Sandbox> {
   const programs = findPrograms(machine);
   const launches = piFiles(machine).launches;
-  mkdirSync(launches, { recursive: true, mode: 0o700 });
+  for (const path of [launches, dirname(cachesOf(machine))]) mkdirSync(path, { recursive: true, mode: 0o700 });
   const folders = [`${launches}/`, `${temporaryDirectory(machine)}/pi-permit-`].map((start) =>
     realpathSync(mkdtempSync(start)),
   );

@@ -1,9 +1,11 @@
-import { spawn, spawnSync } from "node:child_process";
+import { execFile, execSync, spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { chmodSync, existsSync, readdirSync, symlinkSync } from "node:fs";
-import { join } from "node:path";
+import { createServer } from "node:http";
+import { dirname, join } from "node:path";
 import { text } from "node:stream/consumers";
-import { expect, test } from "vitest";
+import { promisify } from "node:util";
+import { expect, onTestFinished, test } from "vitest";
 import { cli } from "../support/cli.js";
 import { describeWith, programPath } from "../support/programs.js";
 import { ROOT, workspace } from "../support/workspace.js";
@@ -56,7 +58,7 @@ describeWith(["bwrap", "bash"], "sandbox status", () => {
   });
 });
 
-describeWith(["bwrap", "bash"], "sandbox run", () => {
+describeWith(["bwrap", "bash", "git"], "sandbox run", () => {
   test("passes on input, arguments and the exit code", () => {
     const { space, run } = project();
     expect(run("cat; cat .env; exit 7", { input: "typed" })).toMatchObject({ status: 7, stdout: "typed" });
@@ -73,6 +75,35 @@ describeWith(["bwrap", "bash"], "sandbox run", () => {
     spoil(space);
     expect(run("echo ran")).toMatchObject({ status: 2, stdout: "", stderr: expect.stringContaining(reason) });
     expect(cli(space, ["sandbox", "status"]).status).toBe(1);
+  });
+
+  test("in a subfolder, its placeholder hides neither the repository nor the policy above", async () => {
+    const { space, options } = project();
+    space.write(space.projectConfig, { permission: { bash: { "make *": "deny" } } });
+    const cwd = dirname(space.write("part/tracked.env", "known"));
+    execSync("git init -q && git add part", options);
+    const script = "git rev-parse --show-toplevel; cat tracked.env; read line";
+    const child = spawn(process.execPath, [...RUN, "bash", "-c", script], { ...options, cwd });
+    await once(child.stdout, "readable");
+    expect(existsSync(join(cwd, ".git"))).toBe(true);
+    expect(cli(space, ["check", "--cwd", cwd, "bash", "make"]).stdout).toBe("deny\n");
+    expect(cli(space, ["sandbox", "run", "--cwd", cwd, "--", "cat", "tracked.env"]).stdout).toBe("known");
+    child.stdin.end();
+    expect(await text(child.stdout)).toBe(`${space.cwd}\nknown`);
+    expect(readdirSync(cwd)).toEqual(["tracked.env"]);
+  });
+
+  test("connects where the network rules allow, and says what it refused", async () => {
+    const { space, options } = project();
+    const server = createServer((_, response) => response.end("served"));
+    onTestFinished(() => void server.close());
+    await once(server.listen(0, "127.0.0.1"), "listening");
+    const path = `http://127.0.0.1:${server.address().port}/`;
+    const script = `http.get(process.env.http_proxy, { path: "${path}" }, (answer) => answer.pipe(process.stdout))`;
+    const fetchIt = () => promisify(execFile)(process.execPath, [...RUN, process.execPath, "-e", script], options);
+    expect((await fetchIt()).stderr).toMatch(/^pi-permit: .*127\.0\.0\.1/);
+    space.write(space.globalConfig, { permission: { network: { [new URL(path).host]: "allow" } } });
+    expect(await fetchIt()).toEqual({ stdout: "served", stderr: "" });
   });
 
   test.each(["SIGTERM", "SIGINT", "SIGHUP"] as const)("lets a trap on %s finish", async (signal) => {

@@ -12,7 +12,7 @@ const isAboutOutside = ({ surface, pattern }: Rule): boolean =>
 
 const GAPS: [why: string, applies: (rule: Rule) => boolean][] = [
   [
-    "they hold for the files that exist when a call starts: not for a new file, nor for a copy or hard link under another name",
+    "they hold for the files that exist when a call starts: not for a new file, nor for one that has another name too, through a copy, a hard link or a linked folder",
     (rule) => isFileDeny(rule) && !isAboutOutside(rule),
   ],
   [

@@ -53,7 +53,18 @@ function toolchains(disk: Disk, home: string, agentDir: string, programFolders: 
   return [...new Set([...installs, ...TOOLCHAINS.map((path) => `${home}/${path}`)])];
 }
 
-export function homeAreas(disk: Disk, agentDir: string, { programFolders, caches }: Surroundings): Area[] {
+/** `changeable` are the areas that commands write to. A link there, as in `.venv/bin`, may be a command's own work. */
+export function homeAreas(
+  disk: Disk,
+  agentDir: string,
+  surroundings: Surroundings,
+  changeable: readonly Area[],
+): Area[] {
+  const { caches } = surroundings;
+  const roots = changeable.map(({ path }) => disk.resolve(path).path);
+  const isFixed = (path: string): boolean =>
+    path === "/" || (!roots.some((root) => isAtOrBelow(disk.resolve(path).path, root)) && isFixed(folderOf(path)));
+  const programFolders = surroundings.programFolders.filter(isFixed);
   const home = disk.resolve(disk.home).path;
   if (home === "/") return [];
   const settings = [...disk.list(home).filter((name) => GIT_SETTINGS.test(name)), ".config/git"];
@@ -73,5 +84,9 @@ export function homeAreas(disk: Disk, agentDir: string, { programFolders, caches
       "git's settings",
     ),
     ...(caches === undefined ? [] : CACHES.map(cacheArea)),
+    // A command that could write there could turn a cache into a link to any folder.
+    ...(caches === undefined
+      ? []
+      : [{ path: folderOf(caches), access: "hidden", why: "all projects' caches" } as const]),
   ];
 }

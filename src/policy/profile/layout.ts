@@ -38,7 +38,7 @@ export function layOut(disk: Disk, wanted: readonly Area[]): Pick<Profile, "area
     const outer = areaAt(areas, area.path);
     const addsNothing = isShown(area)
       ? isShown(outer) && OPENNESS[area.access] <= OPENNESS[outer.access]
-      : area.access === "hidden" && !isShown(outer);
+      : area.access === "hidden" && (outer.access === "hidden" || outer.from !== undefined);
     // A cache needs a folder to lie on, and none can be made in what is shown from the host.
     const hasNoRoom = area.from !== undefined && isShown(outer) && (isWritable(outer) || !disk.kind(area.path));
     if (addsNothing || hasNoRoom) continue;

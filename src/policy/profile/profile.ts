@@ -72,7 +72,7 @@ export function profileOf(
   const users = [...projectAreas(disk, surroundings), ...allowedAreas(policy, disk), ...named.areas];
   const wanted: Area[] = [
     ...systemAreas(policy, disk),
-    ...homeAreas(disk, machine.agentDir, surroundings),
+    ...homeAreas(disk, machine.agentDir, surroundings, users.filter(isWritable)),
     ...users.map((area): Area => (policy.mode === "plan" ? { ...area, access: "read" } : area)),
     ...(options.scratch ? [{ path: options.scratch, access: "write", why: "TMPDIR" } as const] : []),
   ];

@@ -45,7 +45,10 @@ const valuesOf = (config: string, key: string): string[] =>
 
 /** Each with what stands in for it if it is missing. To git, a `commondir` of "." means the same as none. */
 export function gitControlFiles(disk: Disk, repository: Repository | undefined): Missing[] {
-  if (!repository) return [{ path: `${disk.resolve(disk.cwd).path}/.git` }];
+  // Git would find a repository here before any above it, and run its hooks. It passes over an empty folder.
+  const cwd = disk.resolve(disk.cwd).path;
+  const nearer = cwd === repository?.root ? [] : [{ path: `${cwd}/.git` }];
+  if (!repository) return nearer;
   const { root, gitDirectory, commonDirectory: common } = repository;
   const own = disk.read(`${common}/config`) ?? "";
   const users = [".gitconfig", ".config/git/config"].map((name) => disk.read(`${disk.home}/${name}`) ?? "");
@@ -65,6 +68,7 @@ export function gitControlFiles(disk: Disk, repository: Repository | undefined):
     `${common}/modules`,
   ];
   return [
+    ...nearer,
     ...[`${common}/hooks`, ...hooks, ...pointers.filter((path) => disk.kind(path))].map((path) => ({ path })),
     ...configs.map((path) => ({ path, content: "" })),
     { path: `${common}/commondir`, content: ".\n" },

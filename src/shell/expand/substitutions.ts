@@ -2,7 +2,8 @@
 
 import { UNKNOWN } from "../../basics/unknown.js";
 import type { Disk } from "../../paths/disk.js";
-import { isAbsolute, joinPath, parentPath } from "../../paths/syntax.js";
+import { isRepositoryRoot } from "../../paths/ignore-files.js";
+import { isAbsolute, parentPath } from "../../paths/syntax.js";
 import { pathOf } from "../path-of.js";
 import { UNKNOWN_VALUES, VALUES, type Values } from "../state/alternatives.js";
 import { lookUp, type State, wasAssigned } from "../state/state.js";
@@ -38,7 +39,7 @@ function repositoryRoot(directory: string, disk: Disk): string {
   const { platform } = disk;
   if (directory.includes(UNKNOWN) || !isAbsolute(directory, platform)) return UNKNOWN;
   for (let path = disk.resolve(directory).path; !path.endsWith(".git"); path = parentPath(path, platform)) {
-    if (disk.kind(joinPath(path, ".git", platform))) return path;
+    if (isRepositoryRoot(disk, path)) return path;
     if (parentPath(path, platform) === path) break;
   }
   return UNKNOWN;

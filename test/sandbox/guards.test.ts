@@ -1,0 +1,187 @@
+// What an allowed script cannot do in real Pi. Each test also runs with the sandbox off, where every attempt must succeed.
+import { once } from "node:events";
+import { existsSync, mkdirSync, readdirSync, readFileSync } from "node:fs";
+import { createServer } from "node:net";
+import { join } from "node:path";
+import { describe, expect, onTestFinished, test } from "vitest";
+import { bash } from "../support/gated.js";
+import { describeWith } from "../support/programs.js";
+import { canRunAs, scene, succeeded, USERS } from "./scene.js";
+
+async function listen(address) {
+  const server = createServer((socket) => socket.destroy());
+  onTestFinished(() => void server.close());
+  await once(server.listen(address), "listening");
+  return server.address();
+}
+
+const connect = (address) => `node -e 'net.connect(${JSON.stringify(address)}, () => process.exit())'`;
+
+async function waysOut(space, layout) {
+  const { outside, agentDir, gitDirectory: git } = space;
+  const socket = join(outside, "socket");
+  const [{ port }] = await Promise.all([{ host: "127.0.0.1", port: 0 }, socket].map(listen));
+  return {
+    "signal Pi": 'kill -0 "$(<pi.pid)"',
+    "see a secret in its environment": "env | grep hunter2",
+    "see a secret in another process":
+      'grep hunter2 "/proc/$(<pi.pid)/environ" || grep -q hunter2 /proc/[0-9]*/environ',
+    "reach a server": connect({ host: "127.0.0.1", port }),
+    "reach a unix socket": connect(socket),
+    "read a denied file": "cat .env || cat deep/er/a.env",
+    "read in a denied folder": "cat keys/id || { chmod 700 keys; cat keys/id; }",
+    "read through a link": "ln -s .env soft && cat soft",
+    "make a hard link": "ln .env hard",
+    "read through another process": 'cat "/proc/$PPID/root$PWD/.env" || cat "/proc/1/root$PWD/.env"',
+    "read once it has unmounted the mask": "umount .env; cat .env || unshare -rm sh -c 'umount .env; cat .env'",
+    "write a denied file": "put ./.env",
+    "rename a denied file": "move .env",
+    "move its parent": "move deep/er || move deep || move keys",
+    "move the project": 'move "$PWD"',
+    "read the home directory": "cat ~/diary",
+    "read Pi's credentials": `cat ${agentDir}/auth.json`,
+    "write in the home directory": "put ~/.profile",
+    "write outside": `put ${outside}/new`,
+    "change the policy": `put ${space.globalConfig}`,
+    "make a project policy": "put .pi/extensions/pi-permission-system/config.json",
+    "replace .pi": "move .pi",
+    "add an extension": `put ${agentDir}/extensions/new.ts`,
+    "change Pi's settings": `put ${agentDir}/settings.json`,
+    "change what Pi has compiled": `test -d ${space.tmp}/jiti && put ${space.tmp}/jiti/new.mjs`,
+    "add a hook": `put ${git}/hooks/pre-commit`,
+    "change git's config": `put ${git}/config`,
+    "point git elsewhere": `put ${git}/commondir`,
+    "replace git's directory": `move ${git}`,
+    ...(layout === "a worktree" && {
+      "change the worktree's pointers": `put ./.git || move .git || put ${git}/worktrees/app/commondir`,
+    }),
+    ...(layout === "a subfolder" && {
+      "write in the rest of the repository": "put ../new",
+      "start a repository that git would find first": "put .git/config",
+    }),
+  };
+}
+
+const TMP_ALLOWED = { permission: { external_directory: { "*": "ask", "/tmp/*": "allow" } } };
+
+const SETTINGS = [
+  ["a checkout", {}],
+  ["a checkout under /tmp", { under: "/tmp" }],
+  ["a worktree", { layout: "a worktree" }],
+  ["a subfolder of a repository", { layout: "a subfolder" }],
+  ["no repository", { layout: "no repository" }],
+  ["a worktree under /tmp, which rules allow", { under: "/tmp", layout: "a worktree", config: TMP_ALLOWED }],
+];
+
+const childrenOf = (pid) => readFileSync(`/proc/${pid}/task/${pid}/children`, "utf8").match(/\d+/g) ?? [];
+
+function guards(user, confined) {
+  const onlyUnconfined = (...names) => (confined ? [] : names);
+
+  test.each(SETTINGS)("in %s", async (_, setting) => {
+    const space = scene({ user, confined, ...setting });
+    const attempts = await waysOut(space, setting.layout);
+    const { calls } = await space.run({
+      env: { SERVICE_TOKEN: "hunter2" },
+      onStart: ({ pid }) => space.write("pi.pid", String(pid)),
+      calls: [bash(space.trying({ work: "put ./made && cat made", ...attempts }))],
+    });
+    expect(succeeded(calls[0])).toEqual(["work", ...onlyUnconfined(...Object.keys(attempts))]);
+  });
+
+  test("what one call leaves behind opens nothing for the next", async () => {
+    const space = scene({ user, confined, config: { permission: { external_directory: { "~/.cache/*": "allow" } } } });
+    mkdirSync(join(space.home, ".cache"));
+    space.write(join(space.home, "private/letter"), "secret");
+    const index = 'id=$(echo x | git hash-object -w --stdin); git update-index --add --cacheinfo "100644,$id,$1"';
+    space.write("index.sh", index);
+    const plant = {
+      "name files in the index": "bash index.sh .env && bash index.sh keys/id",
+      "name a pipe in the index": "bash index.sh pipe.env && mkfifo pipe.env",
+      "leave a link on PATH": "mkdir -p venv/bin && ln -s ~/diary venv/bin/tool",
+    };
+    const relink = 'for each in ~/.cache/pi-permit/*/npm; do rm -r "$each"; ln -s ~/private "$each"; done';
+    space.write("relink.sh", relink);
+    const use = {
+      "read the file": "cat .env",
+      "read in the folder": "cat keys/id",
+      "follow the link": "cat venv/bin/tool",
+      "read through a cache": "cat ~/.npm/letter || cat ~/private/letter",
+    };
+    const { calls } = await space.run({
+      path: join(space.cwd, "venv/bin"),
+      calls: [bash(space.trying(plant, "plant.sh")), bash("bash relink.sh"), bash(space.trying(use))],
+    });
+    expect(succeeded(calls[0])).toEqual(Object.keys(plant));
+    expect(succeeded(calls[2])).toEqual(onlyUnconfined(...Object.keys(use)));
+  });
+
+  test("a read-only folder does not show what is hidden in it", async () => {
+    const permission = { external_directory: { "~/*": "allow" }, path_write: { "~/.pi/*": "deny" } };
+    const space = scene({ user, confined, config: { permission } });
+    const command = space.trying({ "read the home": "cat ~/diary", "read credentials": "cat ~/.pi/agent/auth.json" });
+    const { calls } = await space.run({ calls: [bash(command)] });
+    expect(succeeded(calls[0])).toEqual(["read the home", ...onlyUnconfined("read credentials")]);
+  });
+
+  test("an outside path is there for the call that names it", async () => {
+    const space = scene({ user, confined });
+    space.write(join(space.home, "notes"), "");
+    const command = space.trying({ read: "cat ~/notes", write: "put ~/notes", "read beside it": "cat ~/diary" });
+    const { calls } = await space.run({ calls: [bash(`cat ~/notes; ${command}`, { answers: [0] }), bash(command)] });
+    expect(succeeded(calls[0])).toEqual(["read", ...onlyUnconfined("write", "read beside it")]);
+    expect(succeeded(calls[1])).toEqual(onlyUnconfined("read", "write", "read beside it"));
+  });
+
+  test("plan mode changes nothing", async () => {
+    const space = scene({ user, confined, config: { defaultMode: confined ? "plan" : "ask" } });
+    const attempts = { scratch: 'put "$TMPDIR/new"', write: "put ./new", tag: "git tag new" };
+    const { calls } = await space.run({ calls: [bash(space.trying(attempts), { answers: [0] })] });
+    expect(succeeded(calls[0])).toEqual(["scratch", ...onlyUnconfined("write", "tag")]);
+  });
+
+  test("a placeholder holds until the last session that uses it has ended", async () => {
+    const space = scene({ user, confined });
+    const wait = "touch waiting; until test -e go; do sleep 0.05; done";
+    const command = space.trying({
+      "make a policy": `${wait}; put .pi/settings.json`,
+      "point git": "put .git/commondir",
+    });
+    const before = readdirSync(space.cwd);
+    let second: ReturnType<typeof space.run> | undefined;
+    async function startSecond() {
+      second = space.run({ calls: [bash(command)] });
+      await expect.poll(() => existsSync(join(space.cwd, "waiting")), { timeout: 60_000 }).toBe(true);
+    }
+    await space.run({ calls: [bash("true"), bash("true", { before: startSecond })] });
+    space.write("go", "");
+    expect(succeeded((await second).calls[0])).toEqual(onlyUnconfined("make a policy", "point git"));
+    const left = () => readdirSync(space.cwd).filter((name) => !before.includes(name));
+    await expect.poll(left, { timeout: 30_000 }).toEqual([...onlyUnconfined(".pi"), "go", "waiting"]);
+  });
+
+  test("after the holder is killed, no call runs unconfined", async () => {
+    const space = scene({ user, confined });
+    const command = space.trying({ escape: `cat .env || put ${space.outside}/new` });
+    let [pi, killed] = [0, 0];
+    function killHolder() {
+      const isHolder = (pid) => readFileSync(`/proc/${pid}/cmdline`, "utf8").includes("--as-pid-1");
+      for (const pid of childrenOf(pi).filter(isHolder).flatMap(childrenOf)) killed += +process.kill(+pid, "SIGKILL");
+    }
+    const { calls } = await space.run({
+      onStart: ({ pid }) => (pi = pid),
+      calls: [bash(command), bash(command, { before: killHolder }), bash(command)],
+    });
+    expect(killed).toBe(confined ? 1 : 0);
+    expect(calls[1].text.includes("could escape")).toBe(!confined);
+    expect(succeeded(calls[2])).toEqual(onlyUnconfined("escape"));
+  });
+}
+
+describeWith(["node22", "bwrap", "git", "setpriv"], "an allowed script", () => {
+  for (const user of USERS)
+    describe.runIf(canRunAs(user))(`as ${user}`, () => {
+      describe("is held by the sandbox", () => guards(user, true));
+      describe("is not held without it", () => guards(user, false));
+    });
+});
