@@ -6,6 +6,12 @@ import { connect, type PiEvent, type RpcClient, type RpcCommand } from "./rpc-cl
 import type { Dialog, RunningPi } from "./script.js";
 import { scriptedUser, type UserOptions } from "./scripted-user.js";
 
+/** It comes only on a machine that has bubblewrap, which must not change what other tests see. */
+export const SANDBOX_SUGGESTION = /With the sandbox on, this command/;
+
+const isNotification = ({ method, type, message }: PiEvent) =>
+  type === "extension_error" || (method === "notify" && !SANDBOX_SUGGESTION.test(String(message)));
+
 export interface DriveOptions extends LaunchOptions, UserOptions {
   /** Default: rpc, the only one with dialogs. Print mode reports neither `nested` nor `isError`. */
   mode?: "rpc" | "json" | "print";
@@ -20,7 +26,7 @@ export interface DriveOptions extends LaunchOptions, UserOptions {
 
 export interface DriveResult extends LaunchReport {
   dialogs: Dialog[];
-  /** What extensions notified, and their errors. */
+  /** What extensions notified, and their errors. `SANDBOX_SUGGESTION` is only in `events`. */
   notifications: PiEvent[];
   /** One for each step of `before`, then one for the prompt; undefined once Pi has exited. */
   responses: (PiEvent | undefined)[];
@@ -86,7 +92,7 @@ export async function drivePi(options: DriveOptions): Promise<DriveResult> {
       ...launch.report(events, user.dialogs),
       ...output,
       dialogs: user.dialogs,
-      notifications: events.filter((event) => event.method === "notify" || event.type === "extension_error"),
+      notifications: events.filter(isNotification),
       responses,
       events,
       exitCode,

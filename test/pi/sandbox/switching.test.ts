@@ -2,6 +2,7 @@ import { readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { expect, test } from "vitest";
+import { SANDBOX_SUGGESTION } from "../../support/drive-pi.js";
 import { bash, gated } from "../../support/gated.js";
 import { describeSandbox, fates, processesWith, sandboxed, told, WHERE } from "../../support/sandboxed.js";
 import { ROOT } from "../../support/workspace.js";
@@ -85,12 +86,10 @@ describeSandbox("/permissions sandbox", () => {
 });
 
 describeSandbox("while the sandbox is off", () => {
-  const SUGGESTION = /would need no prompt/;
-
   test("it is suggested once, at the first prompt that it would have saved", async () => {
     const result = await gated(STARTER).run({ calls: [bash("git push"), bash(WHERE), bash(WHERE)] });
     const order = result.events.flatMap(({ method, message }) =>
-      method === "select" ? ["prompt"] : SUGGESTION.test(String(message)) ? ["suggestion"] : [],
+      method === "select" ? ["prompt"] : SANDBOX_SUGGESTION.test(String(message)) ? ["suggestion"] : [],
     );
     expect(order).toEqual(["prompt", "suggestion", "prompt", "prompt"]);
   });
@@ -98,7 +97,7 @@ describeSandbox("while the sandbox is off", () => {
   test("it is not suggested to a user who has written it off", async () => {
     const result = await gated({ ...STARTER, sandbox: { enabled: false } }).run({ calls: [bash(WHERE)] });
     expect(fates(result)).toEqual(["asked, blocked"]);
-    expect(told(result, SUGGESTION)).toEqual([]);
+    expect(result.stdout).not.toMatch(SANDBOX_SUGGESTION);
   });
 
   test.each([false, true])("its code is loaded only if it is on: %s", async (enabled) => {
