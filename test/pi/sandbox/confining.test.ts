@@ -1,8 +1,9 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
-import { expect, test, vi } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { drivePi } from "../../support/drive-pi.js";
 import { bash, gated, outcomes } from "../../support/gated.js";
+import { openTui } from "../../support/open-tui.js";
 import { programPath } from "../../support/programs.js";
 import { describeSandbox, fates, sandboxed, told, WHERE } from "../../support/sandboxed.js";
 import { asChildOf, withParent } from "../../support/subagent.js";
@@ -267,3 +268,15 @@ describeSandbox("a subagent", () => {
     expect(told(result, /^child/)).toEqual(["child inside"]);
   });
 });
+
+describeSandbox("in the terminal", () => {
+  test("the command shows as it was written, and the footer names the sandbox", async () => {
+    const tui = await openTui({ ...sandboxed().space, extensions: [ROOT], calls: [bash(WHERE), unconfined("ls")] });
+    onTestFinished(() => void tui.close());
+    await tui.waitFor(/scripted/);
+    await tui.type("go");
+    const screen = await tui.waitFor(/outside the sandbox/);
+    expect(screen).toContain(`$ ${WHERE}`);
+    expect(screen).toMatch(/^ inside$.*^sandbox$/ms);
+  });
+}, ["tmux"]);
