@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { mkdirSync, readdirSync, rmSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { bash } from "../../support/gated.js";
@@ -129,9 +129,11 @@ describeSandbox("what runs in the sandbox ends", () => {
     const { space, temporary, start, litter, files } = project();
     async function before() {
       const holders = () => processesWith(`pi-permit-sandbox\0${space.root}`);
-      expect(holders()).not.toEqual([]);
+      const outer = holders().find((pid) => processesWith("--as-pid-1").includes(pid));
+      expect(outer).toBeDefined();
       for (const pid of holders()) process.kill(pid, "SIGKILL");
-      await eventually(holders).toEqual([]);
+      // Until Pi has reaped it, Pi cannot know, and a call would fail to start.
+      await eventually(() => existsSync(`/proc/${outer}`)).toBe(false);
       // No new sandbox can be made without its temporary directory.
       if (fate === "blocked") rmSync(temporary, { recursive: true });
     }
