@@ -82,7 +82,8 @@ export function compilePolicy(
     return infrastructure.covers(disk, file);
   }
 
-  const diskFor = ({ tool }: ToolCall): Disk => openDisk(machine, tool === "bash" ? options.scratch : undefined);
+  const diskFor = ({ tool }: ToolCall): Disk =>
+    openDisk(machine, tool === "bash" || tool === UNCONFINED_TOOL ? options.scratch : undefined);
   const deniesACommand = (): boolean => layers.some((layer) => deniesSomeCommand(layer, ["bash"]));
 
   function decideOrThrow(call: ToolCall): FullDecision {
