@@ -3,9 +3,10 @@
 // Each byte of each program is looked at a fixed number of times, so the time is linear in the size of the patterns.
 // Groups wait on a stack rather than in recursive calls, so no pattern is too deep, and a child lands near its parent.
 
+import { OPENINGS_SIZE, writeOpenings } from "./openings";
 import { byteOf, code, isEnding, isLiteral, programs, ruleOf, SEEK, simplified, TAIL } from "./program";
 import { Scratch } from "./scratch";
-import { MAX_WIDTH, Seek, seekSize } from "./seek";
+import { filterFor, MAX_WIDTH, Seek, seekSize } from "./seek";
 import { MAX_LABEL_SIZE, Node, Trie } from "./trie";
 
 /** The entries of `programs` from `first` up to `end`, which agree on `depth` bytes and are in rule order. */
@@ -17,11 +18,15 @@ class Group {
   /** Where in the block the offset of the group's node goes. */
   slot: usize;
   backwards: bool;
+  /** How many branches the nodes above can start. */
+  branchesAbove: usize;
 }
 
 const block = new Scratch();
 const groups = new Scratch();
 const sorted = new Scratch();
+/** How many branches the nodes from the root to the latest one can start. Only those can be waiting together. */
+let branchesSoFar: usize = 0;
 
 /** The bytes that the group being split goes on with, literals first. */
 const edges = memory.data(256);
@@ -41,12 +46,17 @@ export function clearBuild(): void {
 
 /** Compiles the programs added so far into a block that the caller frees. */
 export function buildTrie(folds: u32): usize {
-  changetype<Trie>(block.append(offsetof<Trie>())).folds = folds;
+  const trie = changetype<Trie>(block.append(offsetof<Trie>()));
+  trie.folds = folds;
+  trie.mostBranches = 0;
+  writeOpenings(block.append(OPENINGS_SIZE));
   sorted.reserve(programs.size);
+  branchesSoFar = 0;
   pushGroup(programs.data, programs.data + programs.size, 0, offsetof<Trie>("root"), false);
   while (groups.size > 0) {
     const group = changetype<Group>(groups.pop(offsetof<Group>()));
     store<u32>(block.data + group.slot, block.size);
+    branchesSoFar = group.branchesAbove;
     addNode(group.first, group.end, group.depth, group.backwards);
   }
   return block.take();
@@ -59,6 +69,7 @@ function pushGroup(first: usize, end: usize, depth: usize, slot: usize, backward
   group.depth = depth;
   group.slot = slot;
   group.backwards = backwards;
+  group.branchesAbove = branchesSoFar;
 }
 
 function addNode(first: usize, end: usize, depth: usize, backwards: bool): void {
@@ -66,6 +77,7 @@ function addNode(first: usize, end: usize, depth: usize, backwards: bool): void 
   const split = depth + labelSize;
   const edgeCount = countEdges(first, end, split);
   sortByEdge(first, end, split, edgeCount);
+  countBranches(edgeCount);
 
   const node = changetype<Node>(block.append(offsetof<Node>() + labelSize + edgeCount * 5));
   node.labelSize = labelSize as u16;
@@ -96,6 +108,15 @@ function addNode(first: usize, end: usize, depth: usize, backwards: bool): void 
   }
 }
 
+function countBranches(edgeCount: usize): void {
+  for (let edge: usize = 0; edge < edgeCount; edge++) {
+    const byte: u32 = load<u8>(edges + edge);
+    if (!isLiteral(byte) && !isEnding(byte)) branchesSoFar++;
+  }
+  const trie = changetype<Trie>(block.data);
+  trie.mostBranches = max(trie.mostBranches, branchesSoFar);
+}
+
 function addRules(first: usize, end: usize, slot: usize): void {
   store<u32>(block.data + slot, block.size);
   for (let entry = end; entry > first; entry -= 4) store<i32>(block.append(4), ruleOf(load<u32>(entry - 4)));
@@ -112,9 +133,10 @@ function addSeek(first: usize, end: usize, depth: usize, slot: usize): void {
   const count = ((end - first) / 4) as u32;
   const offset = block.size;
   store<u32>(block.data + slot, offset);
-  const seek = changetype<Seek>(block.append(seekSize(count)));
-  seek.initialize(count, width);
-  for (let entry = first; entry < end; entry += 4) seek.add(code.data + load<u32>(entry) + depth);
+  const filter = filterFor(count, sharedLiterals(first, end, depth));
+  const seek = changetype<Seek>(block.append(seekSize(filter, count)));
+  seek.initialize(filter, count, width);
+  for (let i: u32 = 0; i < count; i++) seek.add(code.data + load<u32>(first + i * 4) + depth, i);
   pushGroup(first, end, depth, offset + offsetof<Seek>("node"), false);
 }
 

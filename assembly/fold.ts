@@ -11,11 +11,18 @@ export const BACKSLASH: u32 = 0x5c;
 const UPPER_A: u32 = 0x41;
 const TO_LOWER: u32 = 0x20;
 
+/** Latin, Greek and Cyrillic lie below this. Each one's fold is looked up once, and kept. */
+const EVERYDAY: u32 = 0x600;
+const everyday = memory.data(EVERYDAY * 2);
+
 export function fold(point: u32, folds: u32): u32 {
   if (point === BACKSLASH) return folds & FOLD_SEPARATORS ? SLASH : point;
   if (!(folds & FOLD_CASE)) return point;
   if (point < 0x80) return point - UPPER_A < 26 ? point | TO_LOWER : point;
-  return foldByTable(point);
+  if (point >= EVERYDAY) return foldByTable(point);
+  const entry = everyday + point * 2;
+  if (load<u16>(entry) === 0) store<u16>(entry, foldByTable(point));
+  return load<u16>(entry);
 }
 
 /** `fold` for sixteen ASCII characters at once. */

@@ -5,9 +5,9 @@ import { buildTrie, clearBuild } from "./build";
 import { relativeLength } from "./containment";
 import { Path, UNIT } from "./path";
 import { mayMatchAfter } from "./prefix";
-import { addPrograms } from "./program";
+import { addPrograms, reservePrograms } from "./program";
 import { branches, search } from "./search";
-import { foldedSize, foldInput, input, text } from "./text";
+import { foldLeadingAscii, foldText, input, text } from "./text";
 import { Trie } from "./trie";
 
 export { fold } from "./fold";
@@ -15,23 +15,35 @@ export { fold } from "./fold";
 /** More than the allocator grants, and little enough that its size in bytes does not wrap around. */
 const TOO_MANY_UNITS: usize = 1 << 30;
 
+/** The length of each value of a batch, which is then replaced by its answer. src/engine/wasm.ts has the same count. */
+const batch = memory.data(256 * 4);
+
 const path = new Path();
 const directory = new Path();
 let buildFolds: u32 = 0;
 let ruleCount: i32 = 0;
 
 export function reserveInput(units: usize): usize {
+  text.reserve(min(units, TOO_MANY_UNITS) * 3);
   return input.reserve(min(units, TOO_MANY_UNITS) * UNIT);
 }
 
-export function beginSet(folds: u32): void {
+export function batchAddress(): usize {
+  return batch;
+}
+
+function foldInput(units: usize, folds: u32): usize {
+  return foldText(input.data, input.data + units * UNIT, folds);
+}
+
+export function beginSet(folds: u32, count: usize, units: usize): void {
+  reservePrograms(count, min(units, TOO_MANY_UNITS));
   buildFolds = folds;
   ruleCount = 0;
 }
 
-export function addPattern(length: i32): void {
-  const pattern = foldInput(0, length, buildFolds);
-  addPrograms(pattern, foldedSize, ruleCount++);
+export function addPattern(units: usize): void {
+  addPrograms(text.data, foldInput(units, buildFolds), ruleCount++);
 }
 
 export function finishSet(): usize {
@@ -44,15 +56,30 @@ export function freeSet(trie: usize): void {
   heap.free(trie);
 }
 
-export function lastMatch(trie: usize, offset: usize, length: i32, below: i32): i32 {
-  const folds = changetype<Trie>(trie).folds;
-  const value = inline.always(foldInput(offset, length, folds));
-  return search(trie, value, foldedSize, max(below, 0));
+export function lastMatch(trie: usize, units: usize, below: i32): i32 {
+  return search(trie, text.data, foldInput(units, changetype<Trie>(trie).folds), max(below, 0));
 }
 
-export function mayMatchPrefix(trie: usize, length: i32): bool {
-  const prefix = foldInput(0, length, changetype<Trie>(trie).folds);
-  return mayMatchAfter(trie, prefix, foldedSize);
+export function lastMatches(trie: usize, count: usize, units: usize, below: i32): void {
+  const folds = changetype<Trie>(trie).folds;
+  // ASCII is folded in one go, since each value's length then tells where the next one starts.
+  const isAscii = foldLeadingAscii(input.data, input.data + units * UNIT, text.data, folds) === units;
+  let offset: usize = 0;
+  for (let entry = batch; entry < batch + count * 4; entry += 4) {
+    const length: usize = load<u32>(entry);
+    const start = input.data + offset * UNIT;
+    const size = isAscii ? length : foldText(start, start + length * UNIT, folds);
+    store<i32>(entry, search(trie, text.data + (isAscii ? offset : 0), size, below));
+    offset += length;
+  }
+}
+
+export function openingsOf(trie: usize): usize {
+  return trie + offsetof<Trie>();
+}
+
+export function mayMatchPrefix(trie: usize, units: usize): bool {
+  return mayMatchAfter(trie, text.data, foldInput(units, changetype<Trie>(trie).folds));
 }
 
 export function normalizePath(units: usize, windows: bool): usize {

@@ -50,6 +50,12 @@ export function byteOf(program: usize, index: usize): u32 {
   return load<u8>(code.data + program + index);
 }
 
+/** Makes the room that ASCII patterns need, since a buffer that grows in steps leaves holes behind. */
+export function reservePrograms(count: usize, units: usize): void {
+  code.reserve(units + count * 5);
+  programs.reserve(count * 4);
+}
+
 /** Adds the programs for a folded pattern. A final space and star are optional, which takes two after another star. */
 export function addPrograms(pattern: usize, size: usize, rule: i32): void {
   const end = pattern + size;

@@ -2,7 +2,7 @@
 // allocates nothing, and one that traps halfway has nothing to leak.
 
 /** Bytes that may be read or written past the end of any allocation, so that SIMD loops need no remainder case. */
-const PADDING: usize = 32;
+const PADDING: usize = 64;
 
 /** A buffer up to this size is never given back: everyday calls keep working when memory is full. */
 const KEPT_CAPACITY: usize = 16384;

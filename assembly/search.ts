@@ -30,23 +30,28 @@ class Branch {
 }
 
 export const branches = new Scratch();
+/** The highest rule that has matched so far. */
+let best: i32 = -1;
 let searchNumber: u64 = 0;
 
 /** The highest rule under `below` that matches the folded value, or -1. */
 export function search(trie: usize, value: usize, size: usize, below: i32): i32 {
   searchNumber++;
-  branches.size = 0;
+  // With room made first, the loops below call nothing, and so keep their state in registers.
+  const bottom = branches.reserve(changetype<Trie>(trie).mostBranches * offsetof<Branch>());
+  let top = bottom;
   let node = changetype<Node>(trie + changetype<Trie>(trie).root);
   let start = value;
   let end = value + size;
   let backwards = false;
-  let best = -1;
+  best = -1;
   while (true) {
-    best = inline.always(walk(trie, node, start, end, backwards, best, below));
+    top = inline.always(walk(trie, node, start, end, backwards, top, below));
     // Finds the next place to walk from.
     while (true) {
-      if (branches.size === 0) return best;
-      const branch = changetype<Branch>(branches.pop(offsetof<Branch>()));
+      if (top === bottom) return best;
+      top -= offsetof<Branch>();
+      const branch = changetype<Branch>(top);
       start = branch.start;
       end = branch.end;
       backwards = branch.mode === Mode.Backwards;
@@ -57,18 +62,18 @@ export function search(trie: usize, value: usize, size: usize, below: i32): i32 
       const seek = changetype<Seek>(branch.target);
       node = changetype<Node>(trie + seek.node);
       if (node.highest <= best) continue;
-      start = node.labelSize > 0 ? seek.nextWithByte(start, end, load<u8>(node.label)) : seek.next(start, end);
+      start = seek.next(node, start, end);
       if (start >= end) continue;
       // Goes back under whatever this walk pushes, so later positions wait for it to finish.
       branch.start = start + 1;
-      branches.size += offsetof<Branch>();
+      top += offsetof<Branch>();
       break;
     }
   }
 }
 
-/** Follows literals as far as they agree with the value, and returns the new best rule. */
-function walk(trie: usize, node: Node, start: usize, end: usize, backwards: bool, best: i32, below: i32): i32 {
+/** Follows literals as far as they agree with the value, and returns the new top of the stack of branches. */
+function walk(trie: usize, node: Node, start: usize, end: usize, backwards: bool, top: usize, below: i32): usize {
   while (node.highest > best) {
     const size: usize = node.labelSize;
     const label = node.label;
@@ -76,31 +81,33 @@ function walk(trie: usize, node: Node, start: usize, end: usize, backwards: bool
     if (backwards) end -= size;
     else start += size;
 
-    for (let edge: usize = node.literalCount; edge < node.edgeCount; edge++) {
-      const operation: u32 = load<u8>(node.edges + edge);
-      const target = trie + load<u32>(node.slot(edge));
+    const edges = label + size;
+    const count: usize = node.literalCount;
+    const edgeCount: usize = node.edgeCount;
+    const slots = edges + edgeCount;
+    for (let edge = count; edge < edgeCount; edge++) {
+      const operation: u32 = load<u8>(edges + edge);
+      const target = trie + load<u32>(slots + edge * 4);
       if (!isEnding(operation)) {
-        if (start < end) startBranch(operation, target, start, end, backwards);
+        if (start < end) top = startBranch(top, operation, target, start, end, backwards);
       } else if (operation === ACCEPT || start === end || (operation === BOUNDARY && load<u8>(start) === SPACE)) {
         best = max(best, firstBelow(target, below));
       }
     }
 
-    if (start === end) break;
-    const edges = node.edges;
-    const count: usize = node.literalCount;
+    if (start === end || count === 0) break;
     const byte = load<u8>(backwards ? --end : start++);
     const edge = inline.always(indexOfByte(edges, count, byte));
     if (edge >= count) break;
-    node = changetype<Node>(trie + load<u32>(node.slot(edge)));
+    node = changetype<Node>(trie + load<u32>(slots + edge * 4));
   }
-  return best;
+  return top;
 }
 
-function startBranch(operation: u32, target: usize, start: usize, end: usize, backwards: bool): void {
+function startBranch(top: usize, operation: u32, target: usize, start: usize, end: usize, backwards: bool): usize {
   let mode = Mode.Backwards;
   if (operation === SEEK) {
-    if (changetype<Seek>(target).visited === searchNumber) return;
+    if (changetype<Seek>(target).visited === searchNumber) return top;
     changetype<Seek>(target).visited = searchNumber;
     mode = Mode.Seeking;
   } else if (operation === ANY && backwards) {
@@ -109,11 +116,12 @@ function startBranch(operation: u32, target: usize, start: usize, end: usize, ba
     start = nextCharacter(start);
     mode = Mode.Forwards;
   }
-  const branch = changetype<Branch>(branches.append(offsetof<Branch>()));
+  const branch = changetype<Branch>(top);
   branch.mode = mode;
   branch.target = target;
   branch.start = start;
   branch.end = end;
+  return top + offsetof<Branch>();
 }
 
 /** `below` is never negative, so the -1 that ends the list stops the loop. */

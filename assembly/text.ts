@@ -1,48 +1,51 @@
-// Strings arrive as ASCII or UTF-16 in `input`. Patterns and values alike pass through `foldInput`, which folds them and
-// encodes them as UTF-8, so the matcher compares plain bytes and cannot fold one side only.
+// Strings arrive as UTF-16 in `input`. Patterns and values alike pass through `foldText`, which folds them and encodes
+// them as UTF-8, so the matcher compares plain bytes and cannot fold one side only.
 // A lone surrogate is encoded like any other code point, and so never equals half of a pair.
 
 import { fold, foldAscii } from "./fold";
 import { Scratch } from "./scratch";
 
 export const input = new Scratch();
+/** Has room for three bytes for each unit of `input`. */
 export const text = new Scratch();
 
-/** The size in bytes of what `foldInput` last returned. */
-export let foldedSize: usize = 0;
-
-/** Folds `length` bytes of ASCII or, if it is negative, that many UTF-16 units. Returns the address of the result. */
-export function foldInput(offset: usize, length: i32, folds: u32): usize {
-  const start = input.data + offset;
-  if (length < 0) return foldUtf16(start, -length, folds);
-  // ASCII is UTF-8 already, and folds in place. A text that follows may get folded twice, which changes nothing.
-  foldedSize = length;
-  if (folds) {
-    for (let at = start; at < start + length; at += 16) v128.store(at, inline.always(foldAscii(v128.load(at), folds)));
-  }
-  return start;
-}
-
-function foldUtf16(start: usize, units: usize, folds: u32): usize {
+/** Folds the units from `start` up to `end` into `text`, and returns their size there. */
+export function foldText(start: usize, end: usize, folds: u32): usize {
   let from = start;
-  const end = from + units * 2;
-  let to = text.reserve(units * 3);
-  // Keeps what an earlier string left behind from sending the last block down the slow path.
-  v128.store(end, i16x8.splat(0));
-  while (from < end) {
-    const block = v128.load(from);
-    if (v128.any_true(v128.and(block, i16x8.splat(~0x7f)))) {
-      const point = codePointAt(from, end);
+  let to = text.data;
+  while (true) {
+    const count = inline.always(foldLeadingAscii(from, end, to, folds));
+    from += count << 1;
+    to += count;
+    while (from < end && load<u16>(from) >= 0x80) {
+      const point = inline.always(codePointAt(from, end));
       from += utf16Size(point);
       to = writeUtf8(to, fold(point, folds));
-    } else {
-      v128.store(to, inline.always(foldAscii(i8x16.narrow_i16x8_u(block, block), folds)));
-      to += min<usize>(8, (end - from) >> 1);
-      from += 16;
     }
+    if (from >= end) return to - text.data;
   }
-  foldedSize = to - text.data;
-  return text.data;
+}
+
+/** Folds up to the first unit that is not ASCII, 32 at a time, and returns how many came before it. */
+export function foldLeadingAscii(start: usize, end: usize, to: usize, folds: u32): usize {
+  const units = (end - start) >> 1;
+  let count: usize = 0;
+  let others = 0;
+  do {
+    const first = narrow(start + (count << 1));
+    const second = narrow(start + (count << 1) + 32);
+    v128.store(to + count, inline.always(foldAscii(first, folds)));
+    v128.store(to + count, inline.always(foldAscii(second, folds)), 16);
+    others = i8x16.bitmask(first) | (i8x16.bitmask(second) << 16);
+    count += 32;
+  } while (others === 0 && count < units);
+  return min(count - 32 + ctz(others), units);
+}
+
+/** Sixteen units as bytes. One that is not ASCII gives a byte that is not either. */
+function narrow(at: usize): v128 {
+  const most = i16x8.splat(0xff);
+  return i8x16.narrow_i16x8_u(i16x8.min_u(v128.load(at), most), i16x8.min_u(v128.load(at, 16), most));
 }
 
 export function codePointAt(at: usize, end: usize): u32 {

@@ -1,11 +1,13 @@
 // The layout of a compiled set: a radix trie of programs in one block of memory.
 // Parts refer to each other by their offset in the block, so it can move while it is built and is freed in one step.
 
-/** The start of the block. */
+/** The start of the block. Its `Openings` follow. */
 @unmanaged
 export class Trie {
   folds: u32;
   root: u32;
+  /** No search has more branches waiting at once. */
+  mostBranches: usize;
 }
 
 /**

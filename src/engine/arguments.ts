@@ -4,9 +4,13 @@ export function expectString(value: unknown, name: string): void {
   if (typeof value !== "string") throw wrongType(name, "a string", value);
 }
 
+export function expectArray(values: unknown, name: string): void {
+  if (!Array.isArray(values)) throw wrongType(name, "an array of strings", values);
+}
+
 /** Returns a copy, so that no getter or proxy can run, or change its answer, in the middle of a call into WASM. */
 export function expectStrings(values: readonly string[], name: string): string[] {
-  if (!Array.isArray(values)) throw wrongType(name, "an array of strings", values);
+  expectArray(values, name);
   const copy: string[] = [...values];
   const index = copy.findIndex((value) => typeof value !== "string");
   if (index >= 0) throw wrongType(`${name}[${index}]`, "a string", copy[index]);

@@ -2,9 +2,6 @@
 import { instantiateSync } from "@assemblyscript/loader";
 import { base64 } from "#engine-bytes";
 
-/** What `writeText` put in the input buffer: that many bytes of ASCII or, if negative, that many UTF-16 units. */
-type Text = number;
-
 /** The exports of assembly/index.ts. A length counts UTF-16 units of what `write` put in the input buffer. */
 type Exports = {
   memory: WebAssembly.Memory;
@@ -12,15 +9,19 @@ type Exports = {
   reserveInput(length: number): number;
   /** The code point that stands for all that count as equal to this one. */
   fold(point: number, folds: number): number;
-  beginSet(folds: number): void;
-  addPattern(text: Text): void;
+  beginSet(folds: number, count: number, length: number): void;
+  addPattern(length: number): void;
   /** Returns the address of the compiled set. */
   finishSet(): number;
   freeSet(set: number): void;
-  /** The value starts `offset` bytes into the input buffer. */
-  lastMatch(set: number, offset: number, text: Text, below: number): number;
+  lastMatch(set: number, length: number, below: number): number;
+  batchAddress(): number;
+  /** The values lie one after the other in the input buffer. Each one's length in `batchSlots` becomes its answer. */
+  lastMatches(set: number, count: number, length: number, below: number): void;
+  /** The address of what assembly/openings.ts describes. */
+  openingsOf(set: number): number;
   /** Returns 1 if a value that starts with the text could match, and else 0. */
-  mayMatchPrefix(set: number, text: Text): number;
+  mayMatchPrefix(set: number, length: number): number;
   /** Returns the length of the result. */
   normalizePath(length: number, windows: boolean): number;
   /** Returns the length of the result, or a negative code. */
@@ -35,19 +36,18 @@ type Exports = {
 type NativeBuffer = { ucs2Write(text: string): number; ucs2Slice(start: number, end: number): string };
 
 /** The input buffer always has room for less than this. */
-export const MIN_INPUT_LENGTH = 1024;
-/** From this length on, one native copy is cheaper than a loop: as UTF-16, and as ASCII. */
+export const MIN_INPUT_LENGTH = 4096;
+/** As in assembly/index.ts. */
+export const BATCH_SIZE = 256;
+/** From this length on, one native copy is cheaper than a loop. */
 const NATIVE_COPY_LENGTH = 24;
-const ENCODER_LENGTH = 20;
 /** Well under any engine's limit on the arguments of one call. */
 const READ_CHUNK_LENGTH = 4096;
-
-const encoder = new TextEncoder();
 
 let instance: Exports | undefined;
 // Views of memory, which are empty once it has grown. The length of `inputUnits` tells for them all.
 let inputUnits: Uint16Array = new Uint16Array(0);
-let inputBytes: Uint8Array = new Uint8Array(0);
+let slots: Int32Array = new Int32Array(0);
 let nativeInput: NativeBuffer | undefined;
 let nativeMemory: NativeBuffer | undefined;
 
@@ -70,26 +70,6 @@ export function recover(cause: unknown): Error {
   return new Error(`The rule engine failed: ${reason}`, { cause });
 }
 
-/** Copies a pattern or a value to the input buffer, as bytes if it is ASCII, and returns a `Text` that says which. */
-export function writeText(text: string): Text {
-  const length = text.length;
-  if (length >= inputUnits.length) viewInput(Math.max(length, MIN_INPUT_LENGTH));
-  if (length >= ENCODER_LENGTH) {
-    // There is room for two bytes a unit, so only ASCII comes out at one.
-    if (encoder.encodeInto(text, inputBytes).written === length) return length;
-  } else {
-    const bytes = inputBytes;
-    let seen = 0;
-    for (let i = 0; i < length; i++) {
-      const unit = text.charCodeAt(i);
-      bytes[i] = unit;
-      seen |= unit;
-    }
-    if (seen < 0x80) return length;
-  }
-  return -write(text);
-}
-
 /** Copies a string to the start of the input buffer and returns its length. */
 export function write(text: string): number {
   const length = text.length;
@@ -100,6 +80,11 @@ export function write(text: string): number {
     for (let i = 0; i < length; i++) units[i] = text.charCodeAt(i);
   }
   return length;
+}
+
+export function batchSlots(): Int32Array {
+  if (slots.length === 0) slots = new Int32Array(engine().memory.buffer, engine().batchAddress(), BATCH_SIZE);
+  return slots;
 }
 
 /** The result of the last path call. `TextDecoder` is no use here: it would replace lone surrogates. */
@@ -119,7 +104,6 @@ function viewInput(length: number): void {
   const { memory, reserveInput } = engine();
   const address = reserveInput(length);
   inputUnits = new Uint16Array(memory.buffer, address, length);
-  inputBytes = new Uint8Array(memory.buffer, address, length * 2);
   nativeInput = nativeView(memory.buffer, address, length * 2);
   nativeMemory = nativeView(memory.buffer, 0, memory.buffer.byteLength);
 }

@@ -19,7 +19,7 @@ function expectSameMatches(patterns: string[], values: string[], options?: Match
   matcher.dispose();
 
   const set = compileWildcardSet(patterns, options);
-  // One value beyond ASCII takes its neighbours off the joined copy, so the ASCII ones also go by themselves.
+  // One value beyond ASCII has its neighbours folded one by one, so the ASCII ones also go by themselves.
   for (const batch of [values, values.filter((value) => /^\p{ASCII}*$/u.test(value))]) {
     expect([...set.lastMatches(batch)].join()).toBe(batch.map((value) => set.lastMatch(value)).join());
   }
@@ -67,7 +67,7 @@ describe.each(ALL_OPTIONS)("the copy into WASM with %j", (options) => {
     // U+0161 and U+0141 have the low bytes of "a" and "A".
     const odd = ["A", "\\", "\x7f", "\x80", "é", "\u0161", "\u0141", "\ud800", "\ufffd", "😀"];
     const patterns = ["a", "/", ...odd].map((character) => `*${character}*`);
-    for (let length = 0; length <= 34; length++) {
+    for (let length = 0; length <= 66; length++) {
       const around = (character: string): string[] =>
         Array.from({ length: length + 1 }, (_, at) => "x".repeat(at) + character + "x".repeat(length - at));
       expectSameMatches(patterns, odd.flatMap(around), options);
@@ -75,7 +75,7 @@ describe.each(ALL_OPTIONS)("the copy into WASM with %j", (options) => {
   });
 
   test("no value of a batch sees its neighbours", () => {
-    const long = [1022, 1023, 1024, 1025, 5000].flatMap((length) => ["B".repeat(length), "a", "", "é".repeat(length)]);
+    const long = [4094, 4095, 4096, 4097, 9000].flatMap((length) => ["B".repeat(length), "a", "", "é".repeat(length)]);
     const values = [...allStrings(["a", "B", "\\"], 5), "\ud83d", "\ude00", ...long];
     expectSameMatches(["", "a", "*b", "*aB*", "*/a*", "a?", "*a*a", "😀", "?"], values, options);
   });
@@ -101,6 +101,41 @@ describe.each(ALL_OPTIONS)("random sets with %j", (options) => {
       expectSameMatches(rules, [stranger, ...made, ...changed], options);
     });
     fc.assert(property, { seed: 1, numRuns: 100 });
+  });
+});
+
+describe.each(ALL_OPTIONS)("each fast path with %j", (options) => {
+  test("a value's opening characters rule out only what cannot match", () => {
+    // "a", "A" and "!" agree in their low bits. The Kelvin sign folds to "k".
+    const symbols = ["a", "A", "!", "/", "\\", " ", "k", "\u212a", "é"];
+    const values = allStrings(symbols, 2).flatMap((start) => [start, `${start}a`]);
+    for (const start of allStrings([...symbols, "?"], 2))
+      for (const set of [[`${start}*`], ["*", start], [`${start} *`, "*", "aa"]])
+        expectSameMatches(set, values, options);
+  });
+
+  // One literal or a shared start is sought by its label, up to 24 by nibbles, and more by hashes.
+  test.each([1, 2, 8, 9, 24, 25, 200])("%i literals after a star are found at every position", (count) => {
+    const word = fc.string({ unit: fc.constantFrom(..."abcpqrAQ0/\\.é?"), minLength: 1, maxLength: 6 });
+    for (const [seed, shared] of ["", "/", "src/"].entries()) {
+      const words = fc.sample(word, { seed: seed + count, numRuns: count }).map((each) => shared + each);
+      const values = Array.from({ length: 70 }, (_, at) => "z".repeat(at) + words[at % count] + "z".repeat(at % 3));
+      const cut = values.map((value) => value.slice(0, -1));
+      expectSameMatches(
+        words.map((each) => `*${each}*`),
+        [...values, ...cut],
+        options,
+      );
+    }
+  });
+
+  test("there is room for every branch that can be waiting", () => {
+    const patterns = Array.from({ length: 1500 }, (_, at) => "a".repeat(at) + ["?b", "*b", "*b*"][at % 3]);
+    const set = compileWildcardSet(patterns, options);
+    const other = compileWildcardSet(["x", "*y"], options);
+    expect([set.lastMatch("a".repeat(1600)), set.lastMatch(`${"a".repeat(1600)}b`), other.lastMatch("xy")]).toEqual([
+      -1, 1499, 1,
+    ]);
   });
 });
 
