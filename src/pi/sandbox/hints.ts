@@ -17,6 +17,8 @@ export type Ran = {
   profile: Profile;
   settings: SandboxSettings;
   isPlanning: boolean;
+  /** What the proxy said of each host that it refused while the command ran. */
+  refusals: readonly string[];
 };
 
 const LEAVE = `ask the user with ${UNCONFINED_TOOL}`;
@@ -82,7 +84,11 @@ function missingSecret({ command, settings }: Ran): string | undefined {
   return name && `${name} is withheld, as a secret. The user can list it in "sandbox.keepEnv", or ${LEAVE}.`;
 }
 
-const CAUSES = [masked, readOnly, unixSocket, noNetwork, hidden, missingSecret];
+/** Over HTTPS a program shows only the status 403, and not the reason that came with it. */
+const refusedHost = ({ refusals, output }: Ran): string | undefined =>
+  refusals.find((refusal) => !output.includes(refusal));
+
+const CAUSES = [refusedHost, masked, readOnly, unixSocket, noNetwork, hidden, missingSecret];
 
 /** One line, or nothing if the result does not look like the sandbox's doing. */
 export function hintFor(ran: Ran): string | undefined {

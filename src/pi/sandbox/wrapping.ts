@@ -16,7 +16,8 @@ export type Input = { command: string };
 export type Plan = { policy: LoadedPolicy; accesses: Access[]; profile: Profile; placement: Placement };
 
 /** A call whose input we have changed. One that runs outside has no launch. */
-type Wrapped = { input: Input; command: string; confined?: { launch: Launch; plan: Plan } };
+type Wrapped = { input: Input; command: string; confined?: Confined };
+type Confined = { launch: Launch; plan: Plan; refusals(): string[] };
 
 export type Wrapping = {
   /** Without a plan the call runs outside, and only shares `TMPDIR`. */
@@ -29,7 +30,7 @@ export type Wrapping = {
 function hintOn(
   { content, isError }: ToolResultEvent,
   command: string,
-  { policy, accesses, profile }: Plan,
+  { plan: { policy, accesses, profile }, refusals }: Confined,
 ): string | undefined {
   return hintFor({
     command,
@@ -39,6 +40,7 @@ function hintOn(
     named: accesses.flatMap((access) => (access.kind === "file" ? [access.place.path] : [])),
     profile,
     settings: policy.composition.settings.sandbox,
+    refusals: refusals(),
     isPlanning: policy.mode === "plan",
   });
 }
@@ -58,7 +60,9 @@ export function wrapCalls(session: Session): Wrapping {
     const job = { script: commandPrefix ? `${commandPrefix}\n${command}` : command, shell: shellPath };
     const launch = sandbox.launch(profile, policy.composition.settings.sandbox, job);
     input.command = launch.command;
-    wrapped.set(toolCallId, { input, command, confined: { launch, plan } });
+    const started = Date.now();
+    const refusals = (): string[] => sandbox.refusalsSince(started);
+    wrapped.set(toolCallId, { input, command, confined: { launch, plan, refusals } });
   }
 
   function finish(event: ToolResultEvent): ToolResultEventResult | undefined {
@@ -74,7 +78,7 @@ export function wrapCalls(session: Session): Wrapping {
     wrapped.delete(event.toolCallId);
     input.command = command;
     confined?.launch.dispose();
-    const text = confined && hintOn(event, command, confined.plan);
+    const text = confined && hintOn(event, command, confined);
     if (!text) return undefined;
     return { content: [...event.content, { type: "text", text }], structuredContent: event.structuredContent };
   }

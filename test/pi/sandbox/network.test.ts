@@ -63,6 +63,13 @@ describeWith(["node22", "bash", "bwrap"], "the sandbox's network in Pi", () => {
     expect(texts(await run({ mode: "json", calls }))).toEqual(["GET /curl"]);
   });
 
+  test("the model is told why a tunnel was refused, which the program does not show", async () => {
+    const { run, space, address } = await withScripts();
+    space.write("tunnel.sh", `curl -sS --proxytunnel http://${address}/`);
+    const [text] = texts(await run({ mode: "json", calls: [bash("sh tunnel.sh")] }));
+    expect(text.slice(text.indexOf("[sandbox]"))).toContain(`{"${address}": "allow"}`);
+  });
+
   test.each([
     ["the user", {}, ["Deny"], "The user denied"],
     ["a rule", { [MOCK_HOST]: "deny" }, [], `network rule "${MOCK_HOST}"`],
