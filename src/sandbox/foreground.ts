@@ -41,8 +41,14 @@ export async function runInForeground(
     if ((await started) && child.exitCode === null && child.signalCode === null)
       process.kill(-Number(child.pid), signal);
   }
-  // The kernel drops Ctrl+Z for a session that has no terminal, so it is stopped outright.
-  const suspend = (): Promise<boolean> => forward("SIGSTOP").then(() => process.kill(process.pid, "SIGSTOP"));
+  let waking: NodeJS.Timeout | undefined;
+  /** The kernel drops Ctrl+Z for a session that has no terminal, so it is stopped outright. */
+  async function suspend(): Promise<void> {
+    await forward("SIGSTOP");
+    process.kill(process.pid, "SIGSTOP");
+    // nsenter stops itself when it sees its child stopped, and may get to that only after both have been continued.
+    waking ??= setInterval(() => child.kill("SIGCONT"), 200).unref();
+  }
   for (const signal of FORWARDED) process.on(signal, forward);
   process.on("SIGTSTP", suspend);
   try {
@@ -53,6 +59,7 @@ export async function runInForeground(
   } finally {
     for (const signal of FORWARDED) process.off(signal, forward);
     process.off("SIGTSTP", suspend);
+    clearInterval(waking);
     news.destroy();
   }
 }

@@ -1,6 +1,6 @@
 import { execFile, execSync, spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
-import { chmodSync, existsSync, readdirSync, symlinkSync } from "node:fs";
+import { chmodSync, existsSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { createServer } from "node:http";
 import { dirname, join } from "node:path";
 import { text } from "node:stream/consumers";
@@ -118,6 +118,15 @@ describeWith(["bwrap", "bash", "git"], "sandbox run", () => {
     child.kill(signal);
     // The output ends only when no process is left to hold it.
     expect([await output, await ended]).toEqual(["ready\n", [null, signal]]);
+  });
+
+  test("stops at Ctrl+Z, and goes on afterwards", async () => {
+    const { child, output, ended } = await project().start("echo ready; read line; echo $line");
+    child.kill("SIGTSTP");
+    await expect.poll(() => readFileSync(`/proc/${child.pid}/stat`, "utf8"), { timeout: 30_000 }).toContain(") T ");
+    child.kill("SIGCONT");
+    child.stdin.end("on\n");
+    expect([await output, await ended]).toEqual(["ready\non\n", [0, null]]);
   });
 
   test("keeps kill 0 from the caller", async () => {
