@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { existsSync, mkdirSync, readdirSync, readFileSync } from "node:fs";
 import { createServer } from "node:net";
 import { join } from "node:path";
-import { describe, expect, onTestFinished, test } from "vitest";
+import { beforeEach, describe, expect, onTestFinished, test } from "vitest";
 import { bash } from "../support/gated.js";
 import { describeWith } from "../support/programs.js";
 import { canRunAs, scene, succeeded, USERS } from "./scene.js";
@@ -180,7 +180,8 @@ function guards(user, confined) {
 
 describeWith(["node22", "bwrap", "git", "setpriv"], "an allowed script", () => {
   for (const user of USERS)
-    describe.runIf(canRunAs(user))(`as ${user}`, () => {
+    describe(`as ${user}`, () => {
+      beforeEach(({ skip }) => skip(!canRunAs(user), "this user cannot read the checkout"));
       describe("is held by the sandbox", () => guards(user, true));
       describe("is not held without it", () => guards(user, false));
     });

@@ -4,6 +4,7 @@ import { mkdirSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { drivePi } from "../support/drive-pi.js";
 import { piCommand } from "../support/launch.js";
+import { programPath } from "../support/programs.js";
 import { ROOT, workspace } from "../support/workspace.js";
 
 const NOBODY = "65534";
@@ -15,7 +16,7 @@ export const USERS = isRoot ? ["root", "nobody"] : ["this user"];
 /** Nobody cannot run a checkout that lies in a private folder. */
 export const canRunAs = (user: string) =>
   user !== "nobody" ||
-  spawnSync("setpriv", [...AS_NOBODY, "test", "-r", ROOT, "-a", "-x", piCommand()[0]]).status === 0;
+  spawnSync(programPath("setpriv"), [...AS_NOBODY, "test", "-r", ROOT, "-a", "-x", piCommand()[0]]).status === 0;
 
 export type Layout = "a checkout" | "a worktree" | "a subfolder" | "no repository";
 export type Setting = { user: string; confined: boolean; under?: string; layout?: Layout; config?: object };

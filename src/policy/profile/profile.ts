@@ -13,7 +13,7 @@ import { ignoringMasks } from "./repository.js";
 import type { Area, Profile, Surroundings } from "./types.js";
 
 /** The time to set up grows with the square of this. */
-export const MOST_RESTRICTED = 400;
+const MOST_RESTRICTED = 400;
 
 function systemAreas({ machine }: CompiledPolicy, disk: Disk): Area[] {
   const existing = (areas: Area[]): Area[] => areas.filter(({ path }) => disk.resolve(path).kind);
