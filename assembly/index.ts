@@ -15,7 +15,7 @@ export { fold } from "./fold";
 /** More than the allocator grants, and little enough that its size in bytes does not wrap around. */
 const TOO_MANY_UNITS: usize = 1 << 30;
 
-/** The length of each value of a batch, which is then replaced by its answer. src/engine/wasm.ts has the same count. */
+/** The length of each text of a batch. A value's is then replaced by its answer. src/engine/wasm.ts has the same count. */
 const batch = memory.data(256 * 4);
 
 const path = new Path();
@@ -42,8 +42,16 @@ export function beginSet(folds: u32, count: usize, units: usize): void {
   ruleCount = 0;
 }
 
-export function addPattern(units: usize): void {
-  addPrograms(text.data, foldInput(units, buildFolds), ruleCount++);
+export function addPatterns(count: usize, units: usize): void {
+  const isAscii = foldLeadingAscii(input.data, input.data + units * UNIT, text.data, buildFolds) === units;
+  let offset: usize = 0;
+  for (let entry = batch; entry < batch + count * 4; entry += 4) {
+    const length: usize = load<u32>(entry);
+    const start = input.data + offset * UNIT;
+    const size = isAscii ? length : foldText(start, start + length * UNIT, buildFolds);
+    addPrograms(text.data + (isAscii ? offset : 0), size, ruleCount++);
+    offset += length;
+  }
 }
 
 export function finishSet(): usize {

@@ -6,6 +6,9 @@ export const CONFIG_LIMITS = {
   extendedFiles: 64,
 } as const;
 
+/** A pattern is a key three objects deep: `{ "permission": { "bash": { "git *": …`. */
+export const PATTERN_DEPTH = 3;
+
 export const TOO_LARGE = "it is larger than the limit of 32 MB";
 export const TOO_MANY_FILES = "one file brings in more than the limit of 64 others";
 export const TOO_DEEP = "The file is nested deeper than the limit of 64 levels.";

@@ -88,6 +88,16 @@ function patternFault(surface: string, pattern: string): [code: string, message:
   return undefined;
 }
 
+/**
+ * The fast path "plain rule": the value is exactly an action, and the pattern has no fault on any surface. There is then
+ * nothing to report.
+ */
+function plainAction({ key, value: { value } }: Entry): Action | undefined {
+  if (key === "" || key.length > CONFIG_LIMITS.patternLength || /[\b\f\n\r\t\ufffd]/.test(key)) return undefined;
+  // The constants are returned, so that the rules do not each keep a copy of the word.
+  return value === "allow" ? "allow" : value === "deny" ? "deny" : value === "ask" ? "ask" : undefined;
+}
+
 /** As `path_wrote` is. */
 export const isLikeDirectedSurface = (key: string): boolean => /^(path|external_directory)_[^*?]*$/i.test(key.trim());
 
@@ -121,7 +131,14 @@ function readSurface(entry: Entry, report: Reporter, rules: Rule[]): void {
     rules.push({ surface: FALLBACK, pattern: "*", action: "ask", ...report.position(offset) });
     return;
   }
+  const plainSurface = surfaces.length === 1 && !patternFault("", key) ? surfaces[0] : undefined;
   for (const field of patterns) {
+    const action = plainSurface && plainAction(field);
+    if (action) {
+      const { source, line, column } = report.position(field.offset);
+      rules.push({ surface: plainSurface, pattern: field.key, action, source, line, column });
+      continue;
+    }
     if (isComment(field)) continue;
     const fault = patternFault(surfaces.at(-1) ?? key, field.key) ?? patternFault("", key);
     if (fault) report.error(field.offset, ...fault);
@@ -135,6 +152,17 @@ function readSurface(entry: Entry, report: Reporter, rules: Rule[]): void {
       rules.push(rule);
     }
   }
+}
+
+/** A test of rules by their surface. Rules come in long runs on one surface, so it is only made once for each run. */
+export function perSurface(test: (surface: string) => boolean): (rule: Rule) => boolean {
+  let last: string | undefined;
+  let passes = false;
+  return ({ surface }) => {
+    if (surface !== last) passes = test(surface);
+    last = surface;
+    return passes;
+  };
 }
 
 /** One source's rules in the order in which they rank. */
@@ -153,7 +181,8 @@ export function readRules(permissions: readonly Tree[], report: Reporter): Rule[
     }
     if (rules.length > CONFIG_LIMITS.rules) report.error(permission.offset, "limit", TOO_MANY_RULES);
   }
-  const ranksLast = ({ surface }: Rule): boolean => DIRECTED_SURFACES.includes(surface) || surface.startsWith("mcp__");
+  const ranksLast = perSurface((surface) => DIRECTED_SURFACES.includes(surface) || surface.startsWith("mcp__"));
+  if (!rules.some(ranksLast)) return rules;
   const asMcpRule = (rule: Rule): Rule =>
     rule.surface.startsWith("mcp__") && rule.pattern === "*"
       ? { ...rule, surface: "mcp", pattern: rule.surface }

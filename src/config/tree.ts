@@ -7,6 +7,8 @@ export type Tree = {
   offset: number;
   value?: unknown;
   children?: Tree[];
+  /** An object that we build ourselves has these in place of `children`. Read either with `entries`. */
+  entries?: Entry[];
 };
 
 export type Entry = { key: string; offset: number; value: Tree };
@@ -23,6 +25,7 @@ const MOST_DIAGNOSTICS = 50;
 
 /** An object's properties in the order written, duplicates included. One cut short of its value is left out. */
 export function entries(object: Tree): Entry[] {
+  if (object.entries) return object.entries;
   const found: Entry[] = [];
   for (const property of object.children ?? []) {
     const key = property.children?.[0];
@@ -42,20 +45,35 @@ export function quote(text: string): string {
   return JSON.stringify(text.length > 60 ? `${text.slice(0, 60)}…` : text);
 }
 
+function lineStarts(text: string): number[] {
+  const starts = [text.startsWith("\ufeff") ? 1 : 0];
+  const lines = text.includes("\r") ? text.replace(/\r(?!\n)/g, "\n") : text;
+  for (let end = lines.indexOf("\n"); end >= 0; end = lines.indexOf("\n", end + 1)) starts.push(end + 1);
+  return starts;
+}
+
+/** The fast path "next line": rules are read in order, so most are on the line found last or on the one after it. */
+function lineAt(starts: readonly number[], offset: number, last: number): number {
+  const isNear =
+    (starts[last] as number) <= offset && (last + 2 >= starts.length || offset < (starts[last + 2] as number));
+  let low = isNear ? last : 0;
+  for (let high = Math.min(isNear ? last + 1 : starts.length, starts.length - 1); low < high; ) {
+    const middle = (low + high + 1) >> 1;
+    if ((starts[middle] as number) <= offset) low = middle;
+    else high = middle - 1;
+  }
+  return low;
+}
+
 export function createReporter(source: string, text: string): Reporter {
   const diagnostics: Diagnostic[] = [];
   const counts = { error: 0, warning: 0 };
-  const lineStarts = [text.startsWith("\ufeff") ? 1 : 0];
-  for (const lineEnd = /\r\n?|\n/g; lineEnd.test(text); ) lineStarts.push(lineEnd.lastIndex);
+  const starts = lineStarts(text);
+  let line = 0;
 
   function position(offset: number): Position {
-    let low = 0;
-    for (let high = lineStarts.length - 1; low < high; ) {
-      const middle = (low + high + 1) >> 1;
-      if ((lineStarts[middle] ?? 0) <= offset) low = middle;
-      else high = middle - 1;
-    }
-    return { source, line: low + 1, column: Math.max(1, offset - (lineStarts[low] ?? 0) + 1) };
+    line = lineAt(starts, offset, line);
+    return { source, line: line + 1, column: Math.max(1, offset - (starts[line] ?? 0) + 1) };
   }
 
   const report =

@@ -7,12 +7,27 @@ const BATCH_LENGTH = MIN_INPUT_LENGTH - 512;
 
 const undisposed = new FinalizationRegistry<number>((address) => engine().freeSet(address));
 
+/** Adds as many patterns as share one copy and one call, and returns how many those are. */
+function addBatch(patterns: readonly string[], first: number): number {
+  const lengths = batchSlots();
+  const most = Math.min(patterns.length - first, BATCH_SIZE);
+  let joined = "";
+  let count = 0;
+  for (; count < most && joined.length < BATCH_LENGTH; count++) {
+    const pattern = patterns[first + count] as string;
+    lengths[count] = pattern.length;
+    joined += pattern;
+  }
+  engine().addPatterns(count, write(joined));
+  return count;
+}
+
 function compile(patterns: readonly string[], folds: number): number {
   const wasm = engine();
   try {
     const length = patterns.reduce((sum, pattern) => sum + pattern.length, 0);
     wasm.beginSet(folds, patterns.length, length);
-    for (const pattern of patterns) wasm.addPattern(write(pattern));
+    for (let next = 0; next < patterns.length; ) next += addBatch(patterns, next);
     return wasm.finishSet();
   } catch (error) {
     throw recover(error);

@@ -10,7 +10,8 @@ type Exports = {
   /** The code point that stands for all that count as equal to this one. */
   fold(point: number, folds: number): number;
   beginSet(folds: number, count: number, length: number): void;
-  addPattern(length: number): void;
+  /** The patterns lie one after the other in the input buffer, and their lengths are in `batchSlots`. */
+  addPatterns(count: number, length: number): void;
   /** Returns the address of the compiled set. */
   finishSet(): number;
   freeSet(set: number): void;

@@ -6,6 +6,7 @@ import { findCmdlet, findProgram } from "../programs/catalog.js";
 import type { NamedRow } from "../programs/names.js";
 import { isWantedOption, type RuleMeaning, readRuleMeaning, type WantedOption } from "../programs/rule-meaning.js";
 import type { CommandReading, Spelling } from "../shell/types.js";
+import { hasWildcard } from "./patterns.js";
 
 /** `hasOptions`: the command has all of the rule's options. If not, only the rest of the rule matches. */
 export type MeaningMatch = { index: number; spelling: Spelling; hasOptions: boolean };
@@ -15,6 +16,11 @@ export type MeaningIndex = { matches(reading: CommandReading): MeaningMatch[]; d
 type Written = { index: number; row: NamedRow };
 type Compiled = { rules: (RuleMeaning & { index: number })[]; matcher: Matcher };
 
+function firstWord(text: string): string {
+  const space = text.indexOf(" ");
+  return space < 0 ? text : text.slice(0, space);
+}
+
 /** The rules by their program. Reading each of 100,000 rules would take long, so that waits until its program is run. */
 function groupByProgram(
   rules: readonly Rule[],
@@ -22,17 +28,18 @@ function groupByProgram(
   fold: MatchOptions,
 ): Map<string, Written[]> {
   const groups = new Map<string, Written[]>();
-  for (const [index, pattern] of patterns.entries()) {
-    if (rules[index]?.action === "allow") continue;
-    const [name = ""] = pattern.split(" ", 1);
-    // Only PowerShell's rules ignore letter case.
-    const rows = fold.caseInsensitive ? [findProgram(name.toLowerCase()), findCmdlet(name)] : [findProgram(name)];
-    for (const row of rows) {
-      if (!row || /[*?]/.test(name)) continue;
-      const [program = row.name] = row.command.sameAs?.split(" ", 1) ?? [];
-      if (!groups.get(program)?.push({ index, row })) groups.set(program, [{ index, row }]);
-    }
+  function add(index: number, name: string, row: NamedRow | undefined): void {
+    if (!row || hasWildcard(name)) return;
+    const program = firstWord(row.command.sameAs ?? row.name);
+    if (!groups.get(program)?.push({ index, row })) groups.set(program, [{ index, row }]);
   }
+  patterns.forEach((pattern, index) => {
+    if (rules[index]?.action === "allow") return;
+    const name = firstWord(pattern);
+    // Only PowerShell's rules ignore letter case.
+    add(index, name, findProgram(fold.caseInsensitive ? name.toLowerCase() : name));
+    if (fold.caseInsensitive) add(index, name, findCmdlet(name));
+  });
   return groups;
 }
 

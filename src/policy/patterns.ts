@@ -52,6 +52,22 @@ export function expandPattern(pattern: string, surface: string, machine: Machine
   return joinPath(normalizePath(anchored.slice(0, cut), platform), anchored.slice(cut), platform);
 }
 
+/**
+ * `expandPattern` for all the patterns of one surface. The fast path "as written": a command is left as it is unless it has
+ * loose white space or starts with `~` or `$`, and a path unless it starts with one of those, a dot or, on Windows, a slash.
+ */
+export function patternExpander(surface: string, machine: Machine): (pattern: string) => string {
+  const expand = (pattern: string): string => expandPattern(pattern, surface, machine);
+  const { matches } = surfaceNamed(surface);
+  if (matches === "command") return (pattern) => (/^[~$\s]|\s(?:\s|$)|\t/.test(pattern) ? expand(pattern) : pattern);
+  if (matches !== "path") return expand;
+  const isWindows = machine.platform === "win32";
+  return (pattern) => {
+    const first = pattern[0];
+    return first === "~" || first === "$" || first === "." || (isWindows && first === "/") ? expand(pattern) : pattern;
+  };
+}
+
 /** Makes a relative path pattern absolute. One that starts with `*` matches anywhere as it is. */
 export function anchorPattern(pattern: string, machine: Machine): string {
   const isRelative = !/^[*~$/\\]/.test(pattern) && !isAbsolute(pattern, machine.platform);

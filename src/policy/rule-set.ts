@@ -1,6 +1,6 @@
 // An ordered list of rules, sorted into a table for each surface when that is first asked for.
-import { FALLBACK } from "../config/rules.js";
-import { NETWORK, surfaceNamed, undirected } from "../config/surfaces.js";
+import { FALLBACK, perSurface } from "../config/rules.js";
+import { NETWORK, surfaceNamed, tablesOf, undirected } from "../config/surfaces.js";
 import type { Rule } from "../config/types.js";
 import { wildcardMatch } from "../engine/wildcard.js";
 import type { Machine } from "../paths/disk.js";
@@ -51,14 +51,16 @@ export const isDefault = ({ rule }: CheckResult): boolean => !rule || isCatchAll
 export function rulesOf(rules: readonly Rule[], surface: string): Rule[] {
   const bare = undirected(surface);
   const applies = new Map<string, boolean>([[FALLBACK, false]]);
-  const own = rules.filter(({ surface: key }) => {
-    if (!applies.has(key))
-      applies.set(
-        key,
-        key === surface || key === bare || (surface !== NETWORK && hasWildcard(key) && wildcardMatch(key, surface)),
-      );
-    return applies.get(key);
-  });
+  const own = rules.filter(
+    perSurface((key) => {
+      if (!applies.has(key))
+        applies.set(
+          key,
+          key === surface || key === bare || (surface !== NETWORK && hasWildcard(key) && wildcardMatch(key, surface)),
+        );
+      return applies.get(key) === true;
+    }),
+  );
   const { follows } = surfaceNamed(surface);
   return follows === undefined ? own : following(rulesOf(rules, follows), own);
 }
@@ -80,11 +82,21 @@ export function createRuleSet(rules: readonly Rule[], machine: Machine): RuleSet
   let piMcp: RuleTable | undefined;
   const written = rules.findLast(({ surface }) => surface === FALLBACK);
   const position = written && { source: written.source, line: written.line };
+
+  /** The fast path "one table for both directions": if `path_read` and `path_write` have the same rules, they share it. */
+  function tableOf(surface: string): RuleTable {
+    const own = rulesOf(rules, surface);
+    const hasSameRules = (other: RuleTable | undefined): boolean =>
+      other?.rules.length === own.length && other.rules.every((rule, at) => rule === own[at]);
+    const siblings = tablesOf(undirected(surface)).map((name) => tables.get(name));
+    return siblings.find(hasSameRules) ?? compileTable(own, surface, machine);
+  }
+
   return {
     rules,
     fallback: { action: written?.action ?? "ask", cause: { kind: "fallback", ...position } },
     table(surface) {
-      const table = tables.get(surface) ?? compileTable(rulesOf(rules, surface), surface, machine);
+      const table = tables.get(surface) ?? tableOf(surface);
       tables.set(surface, table);
       return table;
     },

@@ -8,7 +8,7 @@ import type { Effect } from "../programs/spec.js";
 import type { CommandReading } from "../shell/types.js";
 import { splitEffect } from "./effect-rules.js";
 import { compileMeanings, type MeaningIndex, type MeaningMatch } from "./meaning-index.js";
-import { expandPattern, foldOf, hasWildcard, isCatchAll, leadingLiteral } from "./patterns.js";
+import { foldOf, hasWildcard, isCatchAll, leadingLiteral, patternExpander } from "./patterns.js";
 
 export type RuleTable = {
   rules: readonly Rule[];
@@ -71,13 +71,14 @@ export function compileTable(
   rules: readonly Rule[],
   surface: string,
   machine: Machine,
-  spell = (pattern: string): string => expandPattern(pattern, surface, machine),
+  spell = patternExpander(surface, machine),
 ): RuleTable {
   const fold = foldOf(surface, machine.platform);
   const spelled = rules.map(({ pattern }) => spell(pattern));
-  const patterns = [...spelled];
+  const mayHaveEffects = surfaceNamed(surface).matches === "command" && spelled.some((pattern) => pattern[0] === "@");
+  const patterns = mayHaveEffects ? [...spelled] : spelled;
   const effects = new Map<number, Effect>();
-  for (const [index, written] of surfaceNamed(surface).matches === "command" ? spelled.entries() : []) {
+  for (const [index, written] of mayHaveEffects ? spelled.entries() : []) {
     const { effect, pattern } = splitEffect(written);
     if (!effect) continue;
     patterns[index] = spell(pattern);
