@@ -8,7 +8,7 @@ import { ACCEPT, byteOf, isLiteral, programs, ruleOf } from "./program";
 
 /** Followed by a word for each first character, with a bit for each second one. */
 @unmanaged
-export class Openings {
+class Openings {
   /** The last rule that matches every value, or -1. */
   catchAll: i32;
 }

@@ -37,18 +37,21 @@ const SHA = "@noble/hashes/sha2.js";
 const onFirstUse = (file, filter, names) => ({
   name: `${file}-on-first-use`,
   setup(builder) {
-    const getters = names.map((name) => `get ${name}() { return require("./vendor/${file}.cjs").${name}; }`);
+    const getters = names.map(
+      (name) => `get ${name}() { return (loaded ??= require("./vendor/${file}.cjs")).${name}; }`,
+    );
     builder.onResolve({ filter: /^\.\/vendor\// }, () => ({ external: true }));
     builder.onLoad({ filter: /./, namespace: file }, () => ({
-      contents: `module.exports = { ${getters.join(", ")} };`,
+      contents: `let loaded; module.exports = { ${getters.join(", ")} };`,
     }));
     builder.onResolve({ filter }, () => ({ path: file, namespace: file }));
   },
 });
 
-/** The table of programs is large, and only a hashed MCP name needs SHA-256. */
+/** The table of programs and the bash parser are large, and only a hashed MCP name needs SHA-256. */
 const FIRST_USE = [
   onFirstUse("programs", /^\.\/table\/index\.js$/, ["FAMILIES", "CMDLETS"]),
+  onFirstUse("unbash", /^unbash$/, ["parse", "forEachChild"]),
   onFirstUse("sha2", /^@noble\/hashes\/sha2\.js$/, ["sha256"]),
 ];
 
@@ -96,6 +99,7 @@ export async function buildBundles() {
       entryPoints: {
         "vendor/programs": TABLE,
         "vendor/sha2": SHA,
+        "vendor/unbash": "unbash",
         ...Object.fromEntries(ON_DEMAND.map((name) => [`vendor/${name}`, name])),
       },
     }),

@@ -1,6 +1,9 @@
 // Notices an edit on the very next call, for the price of one `lstat`. No watcher is involved, so none can lag.
+
 import { existsSync, lstatSync, type Stats, statSync } from "node:fs";
 import { dirname } from "node:path";
+import { accessOf } from "../paths/environment.js";
+import { nodeFileSystem } from "./file-system.js";
 import { type Contents, firstMissing, readTextFile } from "./read-file.js";
 
 const QUIET = { throwIfNoEntry: false } as const;
@@ -31,6 +34,8 @@ function hasSettled({ ctimeMs, mtimeMs }: Stats): boolean {
 function staysAbsent(path: string): () => boolean {
   const missing = firstMissing(path);
   const folder = dirname(missing);
+  // With no link on the way, there is none whose target could move.
+  if (accessOf(nodeFileSystem).kindIfReal(folder)) return () => look(missing) === undefined;
   return () => look(missing) === undefined && existsSync(folder);
 }
 

@@ -1,4 +1,5 @@
 // Builds a gate for each session, and wires Pi's events to it. This is the entry of the bundle that index.ts loads.
+
 import type {
   ExtensionAPI,
   ExtensionContext,
@@ -37,6 +38,7 @@ import { summaryObserver } from "./summary/observer.js";
 import { filterGrep } from "./visibility/grep-filter.js";
 import { hideSkills, learnSkills } from "./visibility/skills.js";
 import { hideTools, restoreTools } from "./visibility/tools.js";
+import { warmUp } from "./warm-up.js";
 
 type Open = {
   cwd: string;
@@ -106,6 +108,7 @@ async function gateSkill(name: string, ctx: ExtensionContext, open: () => Open):
 
 export const start: Start = (pi, host) => {
   let open: Open | undefined;
+  let warming: Promise<void> | undefined;
   const stopAfter = turnStopper(pi);
 
   /** Resolves once the sandbox's commands have ended. */
@@ -170,6 +173,7 @@ export const start: Start = (pi, host) => {
     sessionOf(ctx).sawPrompt(ctx.getSystemPrompt());
     // In older Pi, a run that an extension starts has no `before_agent_start`.
     learnSkills(pi, sessionOf(ctx));
+    warming ??= warmUp(sessionOf(ctx)).catch(() => {});
   });
   pi.on("turn_end", (_, ctx) => {
     hideTools(pi, sessionOf(ctx));
