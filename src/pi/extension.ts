@@ -108,7 +108,7 @@ async function gateSkill(name: string, ctx: ExtensionContext, open: () => Open):
 
 export const start: Start = (pi, host) => {
   let open: Open | undefined;
-  let warming: Promise<void> | undefined;
+  let isWarm = false;
   const stopAfter = turnStopper(pi);
 
   /** Resolves once the sandbox's commands have ended. */
@@ -173,7 +173,8 @@ export const start: Start = (pi, host) => {
     sessionOf(ctx).sawPrompt(ctx.getSystemPrompt());
     // In older Pi, a run that an extension starts has no `before_agent_start`.
     learnSkills(pi, sessionOf(ctx));
-    warming ??= warmUp(sessionOf(ctx)).catch(() => {});
+    if (!isWarm) warmUp(sessionOf(ctx)).catch(() => {});
+    isWarm = true;
   });
   pi.on("turn_end", (_, ctx) => {
     hideTools(pi, sessionOf(ctx));
