@@ -7,6 +7,7 @@ import { chart } from "./chart.js";
 import { measureContainment } from "./containment.js";
 import { IN_PROCESS } from "./contenders.js";
 import { measureHook } from "./hook.js";
+import { measureHookInPi } from "./hook-in-pi.js";
 import { measureMatching } from "./matching.js";
 import { nativeContenders } from "./native.js";
 import { report } from "./report.js";
@@ -16,7 +17,7 @@ import { targets } from "./targets.js";
 import { measureWalk } from "./walk.js";
 import { SHAPES, type Shape } from "./workloads.js";
 
-const PARTS = ["match", "fold", "memory", "containment", "hook", "walk", "startup"] as const;
+const PARTS = ["match", "fold", "memory", "containment", "pi", "hook", "walk", "startup"] as const;
 const FLAGS = ["--full", "--json", "--update-docs"];
 const RULE_COUNTS = [10, 100, 1_000, 10_000, 100_000];
 const USAGE = `Usage: npm run bench -- [PART]... [SHAPE]... [RULE_COUNT]... [${FLAGS.join("] [")}]
@@ -33,6 +34,7 @@ async function run({ parts, shapes, ruleCounts, full }: Plan): Promise<Results> 
     matching: [],
     memory: [],
     containment: [],
+    pi: [],
     hook: [],
     walk: undefined,
     startup: [],
@@ -55,6 +57,8 @@ async function run({ parts, shapes, ruleCounts, full }: Plan): Promise<Results> 
       results.memory = sets.map((set) => ({ ...set, megabytes: probeMemory(set.shape, set.rules) / 2 ** 20 }));
     } else if (part === "containment") {
       results.containment = [measureContainment("linux", full), measureContainment("win32", full)];
+    } else if (part === "pi") {
+      results.pi = await measureHookInPi(full);
     } else if (part === "hook") {
       results.hook = await measureHook(full);
     } else if (part === "walk") {

@@ -28,6 +28,11 @@ export function report(results: Results): string {
       results.containment.map(({ platform, ownNs, nodeNs }) => [platform, ownNs, nodeNs, `${format(nodeNs / ownNs)}×`]),
     ),
     table(
+      "The hook inside Pi, ms per call",
+      ["Rules", "pi-permit", "Its first call", "Incumbent", "Speed-up"],
+      results.pi.map((row) => [row.rules, row.ownMs, row.firstMs, row.incumbentMs, row.incumbentMs / row.ownMs]),
+    ),
+    table(
       "The whole `tool_call` hook, µs per call",
       ["Call", "Rules", "pi-permit", "Its first 100 calls", "Incumbent"],
       results.hook.map((row) => [

@@ -2,6 +2,7 @@
 import type { Containment } from "./containment.js";
 import type { Name } from "./contender.js";
 import type { measureHook } from "./hook.js";
+import type { HookInPi } from "./hook-in-pi.js";
 import type { Cost, Matching } from "./matching.js";
 import type { measureStartup } from "./startup.js";
 import type { Walk } from "./walk.js";
@@ -13,6 +14,7 @@ export type Results = {
   matching: Matching[];
   memory: { shape: Shape; rules: number; megabytes: number }[];
   containment: Containment[];
+  pi: HookInPi[];
   hook: Awaited<ReturnType<typeof measureHook>>;
   walk: Walk | undefined;
   startup: Exclude<Awaited<ReturnType<typeof measureStartup>>, string>;
