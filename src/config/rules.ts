@@ -60,7 +60,7 @@ function readRuleValue(tree: Tree, report: Reporter): RuleValue | undefined {
     if (key === "action") ruleValue.action = readAction(value, report);
     else if (key === "locked") ruleValue.locked = readLocked(value, report);
     // A misspelt `locked` would leave the rule open to be lifted.
-    else if (nearest(key, ["locked"]))
+    else if (key !== "reason" && nearest(key, ["locked"]))
       report.error(offset, "unknown-key", `Unknown key ${quote(key)}. Did you mean "locked"?`);
     else if (key !== "reason") report.warn(offset, "unknown-key", `Unknown key ${quote(key)} is ignored.`);
     else if (typeof value.value !== "string") report.warn(value.offset, "bad-value", "A reason must be a string.");
@@ -74,7 +74,7 @@ function readRuleValue(tree: Tree, report: Reporter): RuleValue | undefined {
     report.warn(tree.offset, "bad-value", '"locked" is ignored: only an ask or a deny can be locked.');
     ruleValue.locked = undefined;
   }
-  return ruleValue.action && { ...ruleValue, action: ruleValue.action };
+  return ruleValue.action && { action: ruleValue.action, reason: ruleValue.reason, locked: ruleValue.locked };
 }
 
 function patternFault(surface: string, pattern: string): [code: string, message: string] | undefined {

@@ -52,14 +52,11 @@ function lineStarts(text: string): number[] {
   return starts;
 }
 
-/** The fast path "next line": rules are read in order, so most are on the line found last or on the one after it. */
-function lineAt(starts: readonly number[], offset: number, last: number): number {
-  const isNear =
-    (starts[last] as number) <= offset && (last + 2 >= starts.length || offset < (starts[last + 2] as number));
-  let low = isNear ? last : 0;
-  for (let high = Math.min(isNear ? last + 1 : starts.length, starts.length - 1); low < high; ) {
+function lineAt(starts: readonly number[], offset: number): number {
+  let low = 0;
+  for (let high = starts.length - 1; low < high; ) {
     const middle = (low + high + 1) >> 1;
-    if ((starts[middle] as number) <= offset) low = middle;
+    if ((starts[middle] ?? 0) <= offset) low = middle;
     else high = middle - 1;
   }
   return low;
@@ -72,7 +69,9 @@ export function createReporter(source: string, text: string): Reporter {
   let line = 0;
 
   function position(offset: number): Position {
-    line = lineAt(starts, offset, line);
+    // The fast path "next line": rules are read in order, so most are on the line after the one found last.
+    const isNext = line + 2 < starts.length && offset >= (starts[line + 1] ?? 0) && offset < (starts[line + 2] ?? 0);
+    line = isNext ? line + 1 : lineAt(starts, offset);
     return { source, line: line + 1, column: Math.max(1, offset - (starts[line] ?? 0) + 1) };
   }
 

@@ -1,11 +1,14 @@
 // The fast path "well-formed JSON": one pass that builds only what the config's readers look at.
-// Its condition is a text within the limits that has no fault. Comments and trailing commas are none. For any other text
+// Its condition is a text within the limits that has no fault. It may have comments and trailing commas. For any other text
 // it gives up, and json.ts finds the fault and reads what it can.
 import { CONFIG_LIMITS, PATTERN_DEPTH } from "./limits.js";
 import type { Entry, Tree } from "./tree.js";
 
 // biome-ignore lint/suspicious/noControlCharactersInRegex: JSON forbids them in a string
 const PLAIN_CHARACTERS = /[^"\\\x00-\x1f]*/y;
+/** Nearly all of a large file is such entries: `"git *": "allow",`. */
+// biome-ignore lint/suspicious/noControlCharactersInRegex: as above
+const RULE_AND_COMMA = /"[^"\\\x00-\x1f]*": ?"(?:allow|ask|deny)",[ \t\r\n]*/y;
 const REST_OF_LINE = /[^\r\n]*/y;
 const LITERAL = /true|false|null|-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?/y;
 
@@ -17,6 +20,20 @@ const [OPEN_BRACE, CLOSE_BRACE, OPEN_BRACKET, CLOSE_BRACKET] = [codeOf("{"), cod
 /** `JSON.parse` throws the same type for a bad escape. */
 function giveUp(): never {
   throw new SyntaxError("The text is not well formed");
+}
+
+/** The fast path "run of rules": one search for each `RULE_AND_COMMA` in a row. Returns where the run ends. */
+function readRun(text: string, start: number, entries: Entry[]): number {
+  let offset = start;
+  for (RULE_AND_COMMA.lastIndex = start; RULE_AND_COMMA.test(text); offset = RULE_AND_COMMA.lastIndex) {
+    const keyEnd = text.indexOf('"', offset + 1);
+    const at = text[keyEnd + 2] === " " ? keyEnd + 3 : keyEnd + 2;
+    // The search has checked the word, so a letter tells which it is.
+    const value = text[at + 1] === "d" ? "deny" : text[at + 2] === "s" ? "ask" : "allow";
+    entries.push({ key: text.slice(offset + 1, keyEnd), offset, value: { type: "string", offset: at, value } });
+    if (entries.length > CONFIG_LIMITS.rules) giveUp();
+  }
+  return offset;
 }
 
 class Reader {
@@ -99,12 +116,15 @@ class Reader {
     const entries: Entry[] = [];
     while (this.peek() === QUOTE) {
       const offset = this.at;
+      if (depth === PATTERN_DEPTH) this.at = readRun(this.text, offset, entries);
+      if (this.at > offset) continue;
       const key = this.string();
-      if (!this.take(COLON) || (depth === PATTERN_DEPTH && ++this.patterns > CONFIG_LIMITS.rules)) giveUp();
+      if (!this.take(COLON) || entries.length > CONFIG_LIMITS.rules) giveUp();
       entries.push({ key, offset, value: this.value(depth) });
       if (!this.take(COMMA)) break;
     }
-    return this.take(CLOSE_BRACE) ? entries : giveUp();
+    if (depth === PATTERN_DEPTH) this.patterns += entries.length;
+    return this.patterns <= CONFIG_LIMITS.rules && this.take(CLOSE_BRACE) ? entries : giveUp();
   }
 
   private items(depth: number): Tree[] {

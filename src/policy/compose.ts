@@ -90,8 +90,8 @@ function layersOf(loaded: readonly Loaded[]): WrittenLayer[] {
     const own = ancestors.filter(({ source }) => source.directory === directory);
     layers.push({ origin: "ancestor", counts: "where-stricter", rules: after(trusted, own) });
   }
-  for (const { files } of ownedBy(loaded, "managed")) {
-    const rules = managedRules(files.flatMap(rankedRules));
+  for (const managed of ownedBy(loaded, "managed")) {
+    const rules = managedRules(after([], [managed]));
     layers.push({ origin: "managed", counts: "locked", rules });
   }
   for (const { rules, hasLocks } of filesOf(loaded))

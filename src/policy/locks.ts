@@ -33,12 +33,14 @@ export function rankedRules({ rules, hasLocks }: Pick<Config, "rules" | "hasLock
 /** A file's locked rules, and the rules of that file which make exceptions to them. */
 export function lockedRules(rules: readonly Rule[]): Rule[] {
   const isException = afterDeny(rules, ({ locked }) => Boolean(locked));
-  const kept = rules.flatMap((rule, at): Rule[] => {
-    if (rule.locked || rule.action === "allow") return [rule];
+  const kept = [NO_FALLBACK];
+  rules.forEach((rule, at) => {
+    if (rule.locked || rule.action === "allow") kept.push(rule);
     // The ask itself is among the ranked rules. Here it only has to end the lock.
-    return rule.action === "ask" && isException[at] && rule.surface !== FALLBACK ? [{ ...rule, action: "allow" }] : [];
+    else if (rule.action === "ask" && isException[at] && rule.surface !== FALLBACK)
+      kept.push({ ...rule, action: "allow" });
   });
-  return [NO_FALLBACK, ...kept];
+  return kept;
 }
 
 /** All of a managed file's asks and denies are locked. */

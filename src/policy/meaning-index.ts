@@ -14,7 +14,7 @@ export type MeaningMatch = { index: number; spelling: Spelling; hasOptions: bool
 export type MeaningIndex = { matches(reading: CommandReading): MeaningMatch[]; dispose(): void };
 
 type Written = { index: number; row: NamedRow };
-type Compiled = { rules: (RuleMeaning & { index: number })[]; matcher: Matcher };
+type Compiled = { rules: { index: number; meaning: RuleMeaning }[]; matcher: Matcher };
 
 function firstWord(text: string): string {
   const space = text.indexOf(" ");
@@ -52,10 +52,10 @@ export function compileMeanings(rules: readonly Rule[], patterns: readonly strin
     if (!group || compiled.has(program)) return compiled.get(program);
     const meanings = group.flatMap(({ index, row }) => {
       const meaning = readRuleMeaning(patterns[index] ?? "", row);
-      return meaning ? [{ ...meaning, index }] : [];
+      return meaning ? [{ index, meaning }] : [];
     });
     const matcher = compileMatcher(
-      meanings.map(({ withoutOptions }) => withoutOptions),
+      meanings.map(({ meaning }) => meaning.withoutOptions),
       fold,
     );
     return compiled.set(program, { rules: meanings, matcher }).get(program);
@@ -73,8 +73,8 @@ export function compileMeanings(rules: readonly Rule[], patterns: readonly strin
     for (const { rules: own, matcher } of programs.flatMap((program) => compiledFor(program) ?? [])) {
       for (const spelling of withoutOptions) {
         for (let at = matcher.lastMatch(spelling.text); at >= 0; at = matcher.lastMatch(spelling.text, at)) {
-          const { index, options: wanted } = own[at] as Compiled["rules"][number];
-          found.push({ index, spelling, hasOptions: wanted.every((option) => isGiven(option, options)) });
+          const { index, meaning } = own[at] as Compiled["rules"][number];
+          found.push({ index, spelling, hasOptions: meaning.options.every((option) => isGiven(option, options)) });
         }
       }
     }

@@ -30,7 +30,7 @@ const listOf = (item, [open, close]) =>
   fc
     .tuple(fc.array(item, { maxLength: 4 }), fc.boolean(), gap)
     .map(([items, comma, end]) => open + items.join(",") + (comma && items.length > 0 ? "," : "") + end + close);
-const { json } = fc.letrec((tie) => ({
+const { json: anyJson } = fc.letrec((tie) => ({
   json: spaced(
     fc.oneof(
       { maxDepth: 3 },
@@ -43,6 +43,15 @@ const { json } = fc.letrec((tie) => ({
     ),
   ),
 }));
+
+const ruleText = fc
+  .tuple(gap, string, fc.constantFrom(":", ": ", " : "), fc.constantFrom('"allow"', '"ask"', '"deny"', '"asks"', "{}"))
+  .map((parts) => parts.join(""));
+/** Half are shaped as a config is, so that they have runs of rules. */
+const json = fc.oneof(
+  anyJson,
+  listOf(ruleText, "{}").map((map) => `{"p":{"s":${map}}}`),
+);
 
 function asRead(tree) {
   const { type, offset, value, children } = tree;
