@@ -1,7 +1,7 @@
 // The disk as one decision sees it. Answers are remembered for that decision only, so none can go stale.
 
 import { UNKNOWN } from "../basics/unknown.js";
-import { isPathWithinDirectory, normalizePath } from "../engine/path.js";
+import { normalizePath } from "../engine/path.js";
 import {
   accessOf,
   type DiskAccess,
@@ -10,7 +10,7 @@ import {
   NO_LISTING,
   type Platform,
 } from "./environment.js";
-import { absolutePath, childPath, isAbsolute, joinPath, rootOf, separatorOf, splitPath } from "./syntax.js";
+import { absolutePath, childPath, isAbsolute, isWithin, joinPath, rootOf, separatorOf, splitPath } from "./syntax.js";
 
 /** An environment with its defaults filled in and its directories normalised. */
 export type Machine = Environment & { agentDir: string };
@@ -35,6 +35,9 @@ export type Disk = Pick<Machine, "platform" | "home" | "cwd" | "fs" | "tmpDir"> 
 };
 
 const MOST_LINKS = 40;
+/** How far up the parents of a path are tried, before it is resolved from its root. */
+const MOST_PARENTS = 8;
+const EMPTY_NAMES = /\/\.?(?=\/|$)/g;
 const EMPTY: DiskAccess = {
   kind: () => undefined,
   kindIfReal: () => undefined,
@@ -58,7 +61,20 @@ export function describeMachine(environment: Environment): Machine {
   return { ...environment, home, agentDir, tmpDir, cwd: directory("cwd", environment.cwd) };
 }
 
-function followLinks(start: string, kindOf: Disk["kind"], access: DiskAccess, platform: Platform): Resolved {
+/** Only these two have disks whose true letter case, or long name, can differ from what was typed. */
+const mayRespell = (platform: Platform): boolean => platform === "win32" || platform === "darwin";
+
+/** The directory that a path's last name is in. Undefined at a root, and unless both names are plain. */
+function plainParent(path: string, platform: Platform): string | undefined {
+  const cut = path.lastIndexOf(separatorOf(platform));
+  if (cut <= 0 || cut < rootOf(path, platform).length || path[cut - 1] === "/" || path[cut - 1] === "\\")
+    return undefined;
+  const name = path.slice(cut + 1);
+  return name === "" || name === "." || name === ".." || name.includes("/") ? undefined : path.slice(0, cut);
+}
+
+/** The plain way to resolve a path: one name at a time, from its root. */
+export function followLinks(start: string, kindOf: Disk["kind"], access: DiskAccess, platform: Platform): Resolved {
   const separator = separatorOf(platform);
   const namesOf = (path: string): string[] => splitPath(path.slice(rootOf(path, platform).length), platform).reverse();
   const given = namesOf(start);
@@ -85,9 +101,7 @@ function followLinks(start: string, kindOf: Disk["kind"], access: DiskAccess, pl
     } else if (found === "file" || found === "directory") [existing, kind] = [next, found];
     else missing.push(name);
   }
-  // Only these two have disks whose true letter case, or long name, can differ from what was typed.
-  if ((platform === "win32" || platform === "darwin") && kindOf(existing))
-    existing = access.realPath(existing) ?? existing;
+  if (mayRespell(platform) && kindOf(existing)) existing = access.realPath(existing) ?? existing;
   if (missing.length === 0) return { path: existing, kind, afterLink };
   return { path: joinPath(existing, missing.join(separator), platform), kind: undefined, afterLink };
 }
@@ -103,28 +117,70 @@ export function openDisk(machine: Machine, shellTmpDir = machine.tmpDir): Disk {
     path.includes(UNKNOWN) ||
     (platform === "win32" &&
       !/^[a-z]:/i.test(path) &&
-      ![cwd, home].some((known) => isPathWithinDirectory(known, rootOf(path, platform), platform)));
+      ![cwd, home].some((known) => isWithin(known, rootOf(path, platform), platform)));
+
+  // A pretend disk need not list the way to the home and working directories.
+  const leadsToKnown = (path: string): boolean =>
+    [cwd, home].some((known) => path.length <= known.length && isWithin(known, path, platform));
 
   function lookUp(path: string): EntryKind | undefined {
     if (isOffLimits(path)) return undefined;
     const found = access.kind(path);
     if (found === "link" || found === "directory") return found;
-    // A pretend disk need not list the way to the home and working directories.
-    const leadsTo = (known: string): boolean =>
-      path.length <= known.length && isPathWithinDirectory(known, path, platform);
-    return leadsTo(cwd) || leadsTo(home) ? "directory" : found;
+    return leadsToKnown(path) ? "directory" : found;
   }
 
   function kind(path: string): EntryKind | undefined {
-    if (!kinds.has(path)) kinds.set(path, lookUp(path));
-    return kinds.get(path);
+    const known = kinds.get(path);
+    if (known !== undefined || kinds.has(path)) return known;
+    const found = lookUp(path);
+    kinds.set(path, found);
+    return found;
   }
 
-  function resolve(path: string): Resolved {
-    let result = resolved.get(path);
-    if (result) return result;
+  /** The fast path for a path that is its own real path, which the disk can tell at once. Its parents are then real too. */
+  function ifReal(path: string): Resolved | undefined {
     const found = isOffLimits(path) ? undefined : access.kindIfReal(path);
-    result = found ? { path, kind: found, afterLink: undefined } : followLinks(path, kind, access, platform);
+    if (!found) return undefined;
+    for (let up = plainParent(path, platform); up && !resolved.has(up); up = plainParent(up, platform))
+      resolved.set(up, { path: up, kind: "directory", afterLink: undefined });
+    return { path, kind: found === "file" && !leadsToKnown(path) ? "file" : "directory", afterLink: undefined };
+  }
+
+  /** The fast path for `./a` and `a/`. Past a link the dots count, since `afterLink` measures the text. */
+  function withoutDots(path: string, parentsLeft: number): Resolved | undefined {
+    const short = platform === "win32" ? path : path.replace(EMPTY_NAMES, "");
+    if (short === path || short === "") return undefined;
+    const result = resolve(short, parentsLeft);
+    return result.afterLink === undefined ? result : followLinks(path, kind, access, platform);
+  }
+
+  /**
+   * The fast path from a parent that is its own real path, to a name that is no link. The files of one call share their
+   * parents, and below one that is missing there is nothing to look at.
+   */
+  function fromParent(path: string, parent: string, parentsLeft: number): Resolved | undefined {
+    const above = resolve(parent, parentsLeft - 1);
+    if (above.path !== parent || above.afterLink !== undefined) return undefined;
+    const found = above.kind && kind(path);
+    if (found === "link") return undefined;
+    const real = found && mayRespell(platform) ? access.realPath(path) : undefined;
+    return { path: real ?? path, kind: found, afterLink: undefined };
+  }
+
+  function byFastPath(path: string, parentsLeft: number): Resolved | undefined {
+    const parent = parentsLeft > 0 ? plainParent(path, platform) : undefined;
+    if (parent === undefined) return ifReal(path);
+    // To tell that a path is real, the system looks at each of its names. That is wasted if we know all but a few.
+    const isNear = resolved.has(parent) || resolved.has(plainParent(parent, platform) ?? parent);
+    return (isNear ? undefined : ifReal(path)) ?? fromParent(path, parent, parentsLeft);
+  }
+
+  function resolve(path: string, parentsLeft: number): Resolved {
+    const known = resolved.get(path);
+    if (known) return known;
+    const result =
+      withoutDots(path, parentsLeft) ?? byFastPath(path, parentsLeft) ?? followLinks(path, kind, access, platform);
     resolved.set(path, result);
     return result;
   }
@@ -133,5 +189,17 @@ export function openDisk(machine: Machine, shellTmpDir = machine.tmpDir): Disk {
   const listByKind: Disk["listByKind"] = (directory) =>
     isOffLimits(directory) ? NO_LISTING : access.listByKind(directory);
   const read: Disk["read"] = (path) => (isOffLimits(path) ? undefined : access.read(path));
-  return { platform, home, cwd, fs, tmpDir, shellTmpDir, kind, resolve, list, listByKind, read };
+  return {
+    platform,
+    home,
+    cwd,
+    fs,
+    tmpDir,
+    shellTmpDir,
+    kind,
+    resolve: (path) => resolve(path, MOST_PARENTS),
+    list,
+    listByKind,
+    read,
+  };
 }

@@ -1,6 +1,6 @@
 import { normalizePath } from "../engine/path.js";
 import { type EntryKind, type FileSystem, type Platform, toFileSystem } from "./environment.js";
-import { absolutePath, baseName, joinPath, parentPath, rootOf, splitPath } from "./syntax.js";
+import { absolutePath, baseName, isTidy, joinPath, parentPath, rootOf, splitPath } from "./syntax.js";
 
 type Entry = { path: string; kind: EntryKind; target?: string; names: string[] };
 
@@ -17,6 +17,7 @@ export function memoryFileSystem(spec: {
 }): FileSystem {
   const { platform } = spec;
   const entries = new Map<string, Entry>();
+  const hasLinks = Object.keys(spec.symlinks ?? {}).length > 0;
   const keyOf = (path: string): string => (platform === "win32" || platform === "darwin" ? path.toUpperCase() : path);
 
   function add(path: string, kind: EntryKind): Entry {
@@ -34,6 +35,8 @@ export function memoryFileSystem(spec: {
   }
 
   function find(path: string, followLast: boolean, links = { left: MOST_LINKS }): Entry | undefined {
+    // The fast path for a disk with no links, where a tidy path is its entry's key.
+    if (!hasLinks && isTidy(path, platform)) return entries.get(keyOf(path));
     const root = rootOf(path, platform);
     const names = splitPath(path.slice(root.length), platform).filter((name) => name !== "" && name !== ".");
     let entry = entries.get(keyOf(normalizePath(root, platform)));
@@ -54,8 +57,10 @@ export function memoryFileSystem(spec: {
   }
   return toFileSystem({
     kind: (path) => find(path, false)?.kind,
-    // Speed does not matter here, so every path takes the long way.
-    kindIfReal: () => undefined,
+    kindIfReal(path) {
+      const entry = isTidy(path, platform) ? find(path, false) : undefined;
+      return entry?.path === path && entry.kind !== "link" ? entry.kind : undefined;
+    },
     readLink: (path) => find(path, false)?.target,
     realPath: (path) => find(path, true)?.path,
     list: (path) => find(path, true)?.names ?? [],

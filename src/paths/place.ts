@@ -5,7 +5,7 @@ import { normalizePath, relativeWithin } from "../engine/path.js";
 import { isShellDevice, SAFE_DEVICES } from "./devices.js";
 import type { Disk } from "./disk.js";
 import type { Platform } from "./environment.js";
-import { childPath, hasDotDot, isAbsolute, joinPath, separatorOf, splitPath } from "./syntax.js";
+import { childPath, hasDotDot, isAbsolute, joinPath, partBelow, separatorOf, splitPath, tidyPath } from "./syntax.js";
 import { temporaryDirectory } from "./temporary.js";
 
 export type PathSpelling = {
@@ -37,7 +37,7 @@ export function textPlace(path: string, outside: boolean, ...others: string[]): 
 /** Both are normalised, so a literal prefix settles it without a trip to the engine. */
 function below(path: string, directory: string, platform: Platform): string | undefined {
   const isPrefix = path[directory.length] === separatorOf(platform) && path.startsWith(directory);
-  return isPrefix ? path.slice(directory.length + 1) : relativeWithin(path, directory, platform);
+  return isPrefix ? path.slice(directory.length + 1) : partBelow(path, directory, platform);
 }
 
 /** A real path's part below `directory`. A prefix of a real path is real, so the disk is seldom asked. */
@@ -85,7 +85,7 @@ export function locate(disk: Disk, absolute: string, typed?: string): Place {
 /** Normalises as the kernel would: where a `..` follows a link, dropping the name before it gives another file. */
 export function physicalPath(disk: Disk, path: string): string {
   const { platform } = disk;
-  const lexical = normalizePath(path, platform);
+  const lexical = tidyPath(path, platform);
   if (!hasDotDot(path, platform) || !isAbsolute(path, platform)) return lexical;
   const names = splitPath(path, platform);
   const cut = names.lastIndexOf("..") + 1;

@@ -6,7 +6,7 @@ import { isShellDevice } from "./devices.js";
 import type { Disk } from "./disk.js";
 import type { Platform } from "./environment.js";
 import { locate, type Place, physicalPath, textPlace } from "./place.js";
-import { absolutePath, fromDriveMount, hasDotDot, isAbsolute, joinPath, splitPath } from "./syntax.js";
+import { absolutePath, fromDriveMount, hasDotDot, isAbsolute, joinPath, splitPath, tidyPath } from "./syntax.js";
 
 /**
  * Where a token points from the directory `base`. The result is absolute, starts with UNKNOWN, or on win32 is a
@@ -43,9 +43,9 @@ export function shellPlace(disk: Disk, path: string, typed?: string, outside?: b
 export function shellDirectory(disk: Disk, path: string, physical: boolean): { path: string; exists: boolean } {
   const { platform } = disk;
   if (!isAbsolute(path, platform)) return { path, exists: false };
-  const candidates = [physical ? disk.resolve(path).path : normalizePath(path, platform), physicalPath(disk, path)];
+  const candidates = [physical ? disk.resolve(path).path : tidyPath(path, platform), physicalPath(disk, path)];
   const found = candidates.find((candidate) => disk.resolve(candidate).kind === "directory");
-  return { path: found ?? normalizePath(path, platform), exists: found !== undefined };
+  return { path: found ?? tidyPath(path, platform), exists: found !== undefined };
 }
 
 /** A literal path's absolute spelling. */

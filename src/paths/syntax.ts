@@ -1,9 +1,32 @@
 // The platform's path language, as plain string operations. Normalising and containment are the engine's.
-import { isPathWithinDirectory, normalizePath } from "../engine/path.js";
+import { isPathWithinDirectory, normalizePath, relativeWithin } from "../engine/path.js";
 import type { Platform } from "./environment.js";
 
-/** Whether a path is a directory or lies under it, for the folders that do not know the engine. */
-export const isWithin = isPathWithinDirectory;
+/** An empty name, `.` or `..`. */
+const UNTIDY = /\/\.{0,2}(?:\/|$)/;
+
+/** The fast path for tidy paths: an absolute POSIX path that is normal already needs no trip to the engine. */
+export const isTidy = (path: string, platform: Platform): boolean =>
+  platform !== "win32" && path[0] === "/" && !UNTIDY.test(path);
+
+const hasPrefix = (path: string, directory: string): boolean =>
+  (path.length === directory.length || path[directory.length] === "/") && path.startsWith(directory);
+
+/** As the engine's `normalizePath`. */
+export const tidyPath = (path: string, platform: Platform): string =>
+  isTidy(path, platform) ? path : normalizePath(path, platform);
+
+/** Whether a path is a directory or lies under it. */
+export const isWithin = (path: string, directory: string, platform: Platform): boolean =>
+  isTidy(path, platform) && isTidy(directory, platform)
+    ? hasPrefix(path, directory)
+    : isPathWithinDirectory(path, directory, platform);
+
+/** As the engine's `relativeWithin`. */
+export function partBelow(path: string, directory: string, platform: Platform): string | undefined {
+  if (!isTidy(path, platform) || !isTidy(directory, platform)) return relativeWithin(path, directory, platform);
+  return hasPrefix(path, directory) ? path.slice(directory.length + 1) : undefined;
+}
 
 export const separatorOf = (platform: Platform): string => (platform === "win32" ? "\\" : "/");
 
@@ -25,7 +48,7 @@ export function joinPath(directory: string, rest: string, platform: Platform): s
 }
 
 export const childPath = (directory: string, rest: string, platform: Platform): string =>
-  normalizePath(joinPath(directory, rest, platform), platform);
+  tidyPath(joinPath(directory, rest, platform), platform);
 
 export const parentPath = (path: string, platform: Platform): string => childPath(path, "..", platform);
 

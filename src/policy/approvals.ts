@@ -82,7 +82,7 @@ export function compileApprovals(approvals: readonly Approval[], machine: Machin
     // `python3 -` says nothing of the script, so only an approval of the whole call covers that.
     if (dependsOnInput(command)) return undefined;
     // Approving `sudo make install` as it stands approves the command inside it.
-    const texts = command.spellings.flatMap(({ text, exact }) => (exact ? [text] : []));
+    const texts = command.spellings().flatMap(({ text, exact }) => (exact ? [text] : []));
     for (let outer = command.parent; outer; outer = outer.parent)
       if (outer.role === "privileged") texts.push(outer.text);
     return exactly(surface, texts);

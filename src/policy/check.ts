@@ -92,5 +92,5 @@ export function surfacesOf({ surface, direction }: Pick<Check, "surface" | "dire
 
 /** Every text that the rules were matched against. */
 export function spellingsOf({ place, command, values, value }: FullCheck): readonly string[] {
-  return (place ?? command)?.spellings.map(({ text }) => text) ?? values ?? [value];
+  return (place?.spellings ?? command?.spellings())?.map(({ text }) => text) ?? values ?? [value];
 }

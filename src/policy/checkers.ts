@@ -1,6 +1,7 @@
 // One checker for each kind of access. A new kind does not compile until it has its row here.
 
 import type { Disk } from "../paths/disk.js";
+import { isDevice } from "../paths/place.js";
 import type { Access, FileAccess } from "./accesses.js";
 import { type FullCheck, makeCheck } from "./check.js";
 import { checkCommand } from "./command-checks.js";
@@ -47,7 +48,7 @@ const CHECKERS: { [Kind in Access["kind"]]: Checker<Extract<Access, { kind: Kind
       if (check) checks.push(check);
     },
     builtIn(file, trusted, checks, { disk, policyFiles }) {
-      if (file.direction === "read") return;
+      if (file.direction === "read" || isDevice(file.place)) return;
       const check = checkPolicyFile(trusted, disk, file, guardedGroups(disk, policyFiles));
       if (check) checks.push(check);
     },

@@ -13,6 +13,7 @@
 //   harmless          harmless     `*` allow or ask          cd src && make           allow, for cd
 //   wrapper           wrapper      `*` anything              timeout 5 make           no check: make decides
 //   run by a runner   inner        `*` anything              npx tsc                  no check for tsc: npx decides
+import { flatMap } from "../basics/lists.js";
 import type { EffectOrUnknown } from "../programs/effects.js";
 import type { ShellCommand } from "../shell/types.js";
 import type { CommandAccess } from "./accesses.js";
@@ -93,8 +94,8 @@ function ruleThroughWrappers(
 
 /** A later ask or deny that an unknown word could bring about. A deny comes first, since yolo does not lift it. */
 function unknownWordResult(table: RuleTable, command: ShellCommand, deciding: number): CheckResult | undefined {
-  if (command.beforeUnknown.length === 0) return undefined;
-  const byText = command.beforeUnknown.flatMap(({ text, mayBeOption }) =>
+  if (!table.hasSpecificGuards() || command.beforeUnknown().length === 0) return undefined;
+  const byText = flatMap(command.beforeUnknown(), ({ text, mayBeOption }) =>
     table.guardsAfter(text).filter(({ rest }) => mayBeOption || rest[0] !== "-"),
   );
   // In `git push origin $x`, the word may be the `--force` of a rule.
@@ -135,16 +136,16 @@ const decidedEffects = ({ effects }: ShellCommand): readonly EffectOrUnknown[] =
 
 /** As written, unless a variable hides which program it is. */
 export function shownAs({ text, spellings }: ShellCommand): string {
-  return /^["']?\$/.test(text) ? (spellings[1]?.text ?? text) : text;
+  return /^["']?\$/.test(text) ? (spellings()[1]?.text ?? text) : text;
 }
 
 export function checkCommand(ruleSet: RuleSet, access: CommandAccess): FullCheck | undefined {
   const { surface, command } = access;
-  const results = decidedEffects(command).flatMap((effect) => resultFor(ruleSet, access, effect));
+  const results = flatMap(decidedEffects(command), (effect) => resultFor(ruleSet, access, effect));
   if (results.length === 0) return undefined;
   const result = strictestOf(results.sort((a, b) => hardness(b) - hardness(a)));
   const askingEffects =
-    result.action === "ask" ? results.flatMap(({ action, effect }) => (action === "ask" ? [effect] : [])) : undefined;
+    result.action === "ask" ? flatMap(results, ({ action, effect }) => (action === "ask" ? [effect] : [])) : undefined;
   const { spelling } = result;
   return makeCheck({ surface, value: shownAs(command), span: command.span, command, spelling, askingEffects }, result);
 }

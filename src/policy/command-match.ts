@@ -1,9 +1,12 @@
 // Which rule a simple command matches. The last match wins, but an allow must really mean this command, and an ask or
 // a deny also matches a command that only means the same.
+
+import { flatMap } from "../basics/lists.js";
 import { isStricter } from "../config/types.js";
 import type { Machine } from "../paths/disk.js";
 import { expandHome } from "../paths/syntax.js";
 import type { ShellCommand, Spelling } from "../shell/types.js";
+import { splitEffect } from "./effect-rules.js";
 import { isCatchAll, leadingLiteral } from "./patterns.js";
 import type { RuleTable } from "./rule-table.js";
 
@@ -53,7 +56,7 @@ export function matchesByMeaning(
   command: ShellCommand,
 ): { index: number; hasOptions: boolean; mayHaveOptions: boolean }[] {
   if (!table.hasSpecificGuards()) return [];
-  return command.byMeaning().readings.flatMap((reading) =>
+  return flatMap(command.byMeaning().readings, (reading) =>
     table
       .matchMeaning(reading)
       .filter(({ index, spelling }) => meetsAbsolute(table.patterns[index] ?? "", spelling, table.machine))
@@ -65,16 +68,20 @@ export function matchesByMeaning(
 function inexactMatches(table: RuleTable, command: ShellCommand): CommandMatch[] {
   if (!table.hasSpecificGuards()) return [];
   const { spellings } = command.byMeaning();
-  const bySpelling = [...command.spellings.filter(({ exact }) => !exact), ...spellings].map((spelling) => ({
+  const bySpelling = [...command.spellings().filter(({ exact }) => !exact), ...spellings].map((spelling) => ({
     index: lastFor(table, spelling, NO_ALLOW_COUNTS),
     spelling: spelling.text,
   }));
   const canonical = spellings[0]?.text ?? command.text;
-  const byMeaning = matchesByMeaning(table, command).flatMap(({ index, hasOptions }) =>
+  const byMeaning = flatMap(matchesByMeaning(table, command), ({ index, hasOptions }) =>
     hasOptions ? [{ index, spelling: canonical }] : [],
   );
   return [...bySpelling, ...byMeaning];
 }
+
+/** The fast path for rules that are all like `*` and `@read`, as the starter's are: any one spelling stands for the rest. */
+const ignoresText = ({ rules }: RuleTable): boolean =>
+  rules.every(({ pattern }) => isCatchAll(splitEffect(pattern).pattern));
 
 /** `meansIt` may rule out an allow other than `*`. */
 export function matchCommand(
@@ -90,7 +97,7 @@ export function matchCommand(
     return !climbsOut(pattern, text) && (meansIt?.(pattern) ?? true);
   };
   let best: CommandMatch = { index: -1, spelling: command.text };
-  for (const spelling of command.spellings) {
+  for (const spelling of ignoresText(table) ? [{ text: command.text, exact: true }] : command.spellings()) {
     const index = spelling.exact ? lastFor(table, spelling, allowCounts) : -1;
     if (index > best.index) best = { index, spelling: spelling.text };
   }

@@ -2,10 +2,10 @@
 // always asks.
 
 import { UNKNOWN } from "../basics/unknown.js";
-import { isPathWithinDirectory } from "../engine/path.js";
 import type { Disk } from "../paths/disk.js";
 import type { PiFiles, RunFile } from "../paths/pi-files.js";
 import { showPath } from "../paths/place.js";
+import { isWithin } from "../paths/syntax.js";
 import type { FileAccess } from "./accesses.js";
 import { type FullCheck, makeCheck } from "./check.js";
 import { resultForPlace } from "./file-checks.js";
@@ -67,8 +67,8 @@ function touches(disk: Disk, access: FileAccess, { paths, telltale }: Group): bo
   // The disk gives the true letter case only for what exists, and macOS would open `.PI` as `.pi`.
   const within = (child: string, parent: string): boolean =>
     disk.platform === "darwin"
-      ? isPathWithinDirectory(child.toLowerCase(), parent.toLowerCase(), "darwin")
-      : isPathWithinDirectory(child, parent, disk.platform);
+      ? isWithin(child.toLowerCase(), parent.toLowerCase(), "darwin")
+      : isWithin(child, parent, disk.platform);
   const touched = place.path === place.real ? [place.path] : [place.path, place.real];
   const isSelective = effect === "removed" && place.isDirectory && removesOnlySome(disk, access);
   return paths.some(({ path: file, exempt }) => {

@@ -1,5 +1,6 @@
 // The files that Pi runs, as the disk has them now. Code there runs outside the gate, and could switch it off.
 
+import { flatMap } from "../basics/lists.js";
 import { relativeWithin } from "../engine/path.js";
 import type { Disk } from "../paths/disk.js";
 import type { Platform } from "../paths/environment.js";
@@ -18,7 +19,7 @@ function workedIn(folder: string, cwd: string, extension: RegExp | undefined, pl
 /** An extension is often a link to a checkout, which can be changed by its own path too. */
 function linkedFrom(disk: Disk, folder: string, cwd: string): GuardedPath[] {
   const { platform } = disk;
-  return disk.listByKind(folder).links.flatMap((name) => {
+  return flatMap(disk.listByKind(folder).links, (name) => {
     const { path, kind } = disk.resolve(joinPath(folder, name, platform));
     const isWorkedIn = kind === "file" ? parentPath(path, platform) === cwd : isWithin(cwd, path, platform);
     return isWorkedIn ? [] : [{ path }];
@@ -28,7 +29,7 @@ function linkedFrom(disk: Disk, folder: string, cwd: string): GuardedPath[] {
 export function guardedRunFiles(disk: Disk, files: readonly RunFile[]): GuardedPath[] {
   const { platform } = disk;
   const cwd = disk.resolve(disk.cwd).path;
-  return files.flatMap(({ path, extension, followsLinks }) => {
+  return flatMap(files, ({ path, extension, followsLinks }) => {
     const { path: real, kind } = disk.resolve(path);
     if (kind !== "directory") return [{ path }];
     const own = workedIn(real, cwd, extension, platform) ?? workedIn(path, disk.cwd, extension, platform);

@@ -1,5 +1,6 @@
 // What a line does, in the seven words that rules can name. A wrong `read` runs unasked, so any doubt means `unknown`.
 
+import { flat, flatMap } from "../basics/lists.js";
 import { UNKNOWN } from "../basics/unknown.js";
 import { type Line, NO_ROW, shapeOf } from "./line.js";
 import { optionsOf } from "./option-index.js";
@@ -37,11 +38,14 @@ const NO_FILE = /^(-|\/dev\/(null|zero|stdout|stderr|fd\/\d+))$/;
 const listed = (effects: Effects | undefined): readonly EffectOrUnknown[] =>
   typeof effects === "string" ? [effects] : (effects ?? []);
 
+const BEYOND_READING: readonly EffectOrUnknown[] = [...EFFECTS.slice(1), "unknown"];
+
 /** `read` means that there is no other effect, so it goes when another comes. */
 export function combineEffects(...lists: readonly (readonly EffectOrUnknown[])[]): EffectOrUnknown[] {
-  const all = lists.flat();
-  const others = [...EFFECTS.slice(1), "unknown" as const].filter((effect) => all.includes(effect));
-  return others.length === 0 && all.length > 0 ? ["read"] : others;
+  const all = flat(lists);
+  if (all.length <= 1) return all;
+  const others = BEYOND_READING.filter((effect) => all.includes(effect));
+  return others.length === 0 ? ["read"] : others;
 }
 
 export const onlyReads = (effects: readonly EffectOrUnknown[]): boolean =>
@@ -112,10 +116,11 @@ function hasTellingUnknown(line: Line, usage: Usage): boolean {
 
 /** A flag such as Go's `--dry-run=false` may be switched off by its value, even after a subcommand that does not list it. */
 function isSwitchedByValue({ options }: Line): boolean {
-  const flags = options.flatMap(({ known }) =>
-    known && !known.value && (known.instead ?? known.changes) ? known : [],
-  );
   const valued = options.filter(({ value }) => value !== undefined);
+  if (valued.length === 0) return false;
+  const flags = flatMap(options, ({ known }) =>
+    known && !known.value && (known.instead ?? known.changes) ? [known] : [],
+  );
   return [...new Set(flags)].some((flag) =>
     valued.some(({ name, known }) => (known ? known === flag : flag.names.includes(name))),
   );
@@ -128,13 +133,11 @@ const lacksRow = ({ levels, command }: Line): boolean => levels.at(-1)?.command 
 export function effectsOf(line: Line, usage: Usage, started: Started | undefined): EffectOrUnknown[] {
   if (started?.role === "wrapper") return [];
   if (asksForHelp(line)) return ["read"];
-  const meanings: Meaning[] = [
-    ...line.options.flatMap(({ known }) => known ?? []),
-    ...usage.meanings.map(({ meaning }) => meaning),
-  ];
-  const replaced = meanings.flatMap(({ instead }) => listed(instead));
+  const meanings: Meaning[] = usage.meanings.map(({ meaning }) => meaning);
+  for (const { known } of line.options) if (known) meanings.push(known);
+  const replaced = flatMap(meanings, ({ instead }) => listed(instead));
   const isSwitched = isSwitchedByValue(line);
-  const effects = [...replaced, ...meanings.flatMap(({ effect }) => listed(effect))];
+  const effects = flatMap(meanings, ({ effect }) => listed(effect));
   if (replaced.length === 0 || isSwitched)
     effects.push(...listed(line.command.effect ?? (started?.role === "runner" ? "run" : "unknown")));
   if (usage.files.some(({ name, use }) => WRITING_USES.has(use) && !NO_FILE.test(name))) effects.push("write");
@@ -144,7 +147,7 @@ export function effectsOf(line: Line, usage: Usage, started: Started | undefined
   const isInDoubt = started?.doubt !== undefined || meanings.some(({ doubt }) => doubt !== undefined);
   if (isInDoubt || isSwitched || lacksRow(line) || hasUnlistedOption(line) || hasTellingUnknown(line, usage))
     effects.push("unknown");
-  return combineEffects(effects);
+  return combineEffects(replaced, effects);
 }
 
 /** Whether the same subcommand could have an effect beyond these, as `git push` has with `--force`. */

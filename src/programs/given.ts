@@ -1,4 +1,5 @@
 // A line as the rows' own functions see it.
+import { flatMap } from "../basics/lists.js";
 import type { Line } from "./line.js";
 import type { GivenOption } from "./read-option.js";
 import type { Given, Input } from "./spec.js";
@@ -10,7 +11,7 @@ export function givenIn({ options, operands }: Line, input: Input): Given {
   return {
     has: (...names) => options.some((option) => isNamed(option, names)),
     values: (...names) =>
-      options.flatMap((option) => (option.value && isNamed(option, names) ? option.value.text : [])),
+      flatMap(options, (option) => (option.value && isNamed(option, names) ? [option.value.text] : [])),
     operands: operands.map(({ word }) => word.text),
     input() {
       const readings = input();

@@ -1,4 +1,5 @@
 // A command's words, sorted by its row into subcommands, options and operands.
+import { flatMap } from "../basics/lists.js";
 import { findRow, type NamedRow } from "./names.js";
 import { exactOption, type Style } from "./option-index.js";
 import { type GivenOption, readOption, takesRest } from "./read-option.js";
@@ -31,8 +32,8 @@ export type Shape = NonNullable<Option["changes"]>;
 
 /** What the operands are, given the options. */
 export function shapeOf({ command, options }: Pick<Line, "command" | "options">): Shape {
-  const changing = options.flatMap(({ known }) => (known?.changes ? [known] : []));
-  if (changing.length === 0) return command;
+  if (!options.some(({ known }) => known?.changes)) return command;
+  const changing = flatMap(options, ({ known }) => (known?.changes ? [known] : []));
   return Object.assign({}, command, ...changing.sort((a, b) => a.rank - b.rank).map(({ changes }) => changes));
 }
 

@@ -5,9 +5,12 @@ const MOST_LINES = 16;
 
 /** Where the line has an unlisted option that a possible value follows. */
 const doubtfulOptions = ({ options, words }: Line): number[] =>
-  options.flatMap(({ known, value, start, end }, index) =>
-    !known && !value && options[index + 1]?.start !== start && /^[^-]/.test(words[end]?.text ?? "") ? [start] : [],
-  );
+  options
+    .filter(
+      ({ known, value, start, end }, index) =>
+        !known && !value && options[index + 1]?.start !== start && /^[^-]/.test(words[end]?.text ?? ""),
+    )
+    .map(({ start }) => start);
 
 /** The other ways to read a line. They only serve to find what is denied. */
 export function otherLines(line: Line): Line[] {

@@ -20,14 +20,9 @@ export function readingOf(line: Line, input: Input): Reading {
 }
 
 /** `name` is the program as the table would know it. */
-export function readCommand(
-  name: string,
-  words: readonly Word[],
-  input: Input,
-  declarations: Declarations = {},
-): Reading {
+export function readCommand(name: string, words: readonly Word[], input: Input, declarations?: Declarations): Reading {
   const line = readLine(findProgram(name) ?? { name, command: NO_ROW }, words);
-  return readingOf(withDeclaration(line, declarations), input);
+  return readingOf(declarations ? withDeclaration(line, declarations) : line, input);
 }
 
 /** For a program of unknown origin, such as `./cat`, which may treat its arguments in any way. */

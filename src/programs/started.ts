@@ -1,4 +1,5 @@
 // The commands that a line starts.
+import { flatMap } from "../basics/lists.js";
 import { UNKNOWN } from "../basics/unknown.js";
 import { givenIn } from "./given.js";
 import { type Line, NO_ROW } from "./line.js";
@@ -69,7 +70,7 @@ function commandsIn(
 function startedByRunner(line: Line, input: Input): Started | undefined {
   const { elsewhere, runsInput } = line.command;
   const others = otherLines(line).filter(({ command }) => command.role === "runner");
-  const found = commandsIn(line, [line, ...others].flatMap(restsOf), input);
+  const found = commandsIn(line, flatMap([line, ...others], restsOf), input);
   const typed = runsInput && line.command.operands?.includes("joined") && !line.rest ? input() : undefined;
   if (Array.isArray(typed)) found.scripts.push(...typed);
   const hasScript = line.options.some(({ known }) => known?.value === "script");
@@ -96,7 +97,7 @@ export function startedBy(line: Line, input: Input): Started | undefined {
   if (rests.length === 0 && !isPrefix) return undefined;
 
   // An unlisted option may take a value, and then the command starts a word later. It asks anyway, but a deny must hold.
-  const later = isPrefix ? otherLines(line).flatMap(restsOf) : [];
+  const later = isPrefix ? flatMap(otherLines(line), restsOf) : [];
   const found = commandsIn(line, [...rests, ...later], input);
   const isIdle = found.commands.length + found.scripts.length === 0;
   const doubt = isPrefix && (!isIdle || strangerIn(line)) ? doubtAbout(line) : undefined;

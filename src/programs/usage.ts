@@ -32,7 +32,7 @@ export function fileInUrl(url: string): Meaning | undefined {
 }
 
 function useOfValue({ known }: GivenOption, shape: Shape): Use {
-  const changed = known?.names.map((name) => shape.uses?.[name]).find(Boolean);
+  const changed = shape.uses && known?.names.map((name) => shape.uses?.[name]).find(Boolean);
   // The value of an unlisted `--option=value` may well be a file, unless the program takes none at all.
   return changed ?? known?.value ?? (shape.operands?.[0] === "text" ? "text" : "guess");
 }

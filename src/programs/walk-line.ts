@@ -11,11 +11,16 @@ export function walkOf({ line, usage }: Reading, input: Input, hasInput: boolean
     const is = (...names: string[]): boolean => isNamed(option, names);
     return { is, value: option.value?.text, isAfterOperand: (operands[0]?.at ?? option.start) < option.start };
   });
+  const given = givenIn(line, input);
+  // Spelled out, because adding fields to a spread object costs more than all the rest here.
   const walkLine: WalkLine = {
-    ...givenIn(line, input),
+    has: given.has,
+    values: given.values,
+    operands: given.operands,
+    input: given.input,
     sequence,
-    files: usage.files.flatMap(({ name, use, isOperand }) => (isOperand && use !== "destination" ? [name] : [])),
-    operandsAfterDashes: operands.flatMap(({ word, isAfterDashes }) => (isAfterDashes ? [word.text] : [])),
+    files: usage.files.filter(({ use, isOperand }) => isOperand && use !== "destination").map(({ name }) => name),
+    operandsAfterDashes: operands.filter(({ isAfterDashes }) => isAfterDashes).map(({ word }) => word.text),
     hasInput,
     isUnsure:
       operands.some(({ word, isAfterDashes }) => word.loose && !isAfterDashes) ||

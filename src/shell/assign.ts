@@ -79,8 +79,7 @@ export function assign(state: State, name: string, values: Values, span: Span, c
     if (NAME_A_PROGRAM.has(name) && !RUNS_NOTHING.test(text))
       interpretScript({ text, raw: "", span }, withUnsureVariables(state), context);
     if (NAME_AN_OUTPUT.test(name) && !/^(\d|true|false)$/.test(text))
-      for (const directory of state.directories)
-        addFile(context, { text, raw: text, span }, directory, "write", "redirect");
+      for (const directory of state.directories) addFile(context, { text, span }, directory, "write", "redirect");
   }
   if (UNTRACKED.test(name)) return next;
   // Assigning to a read-only variable fails. The script may go on, also after leaving the loop or function that it is in.

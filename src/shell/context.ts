@@ -53,6 +53,8 @@ export type Pipe = {
   readonly node?: Syntax.SyntaxNode;
   /** It is not the first stage. */
   readonly isFed: boolean;
+  /** An earlier stage may have printed the names of files. */
+  readonly holdsNames: boolean;
   /** Its input is nothing but paths, as `find` prints them. */
   readonly holdsOnlyPaths: boolean;
   printsOnlyPaths: boolean;
@@ -83,6 +85,9 @@ export type Context = {
   readonly parent: ShellCommand | undefined;
 };
 
+/** What an argument names, and where it stands. */
+export type FileName = Pick<Word, "text" | "span">;
+
 const LONG_DIRECTORY = 1024;
 
 export function cannotRead({ analysis }: Context, span: Span, detail: string): void {
@@ -90,7 +95,7 @@ export function cannotRead({ analysis }: Context, span: Span, detail: string): v
 }
 
 /** After `cd "$somewhere"` a relative path may be anywhere. What `mktemp` has just made is the script's own. */
-function isOutside({ disk, temporaries }: Context, word: Word, path: string): boolean | undefined {
+function isOutside({ disk, temporaries }: Context, word: FileName, path: string): boolean | undefined {
   if (path.startsWith(UNKNOWN)) return word.text.startsWith(UNKNOWN) ? undefined : true;
   for (const made of temporaries)
     if (`${path}/`.startsWith(`${made}/`) && !hasDotDot(path, disk.platform) && !disk.kind(made))
@@ -101,7 +106,7 @@ function isOutside({ disk, temporaries }: Context, word: Word, path: string): bo
 /** Records an access to the file that a word names, and returns its path. */
 export function addFile(
   context: Context,
-  word: Word,
+  word: FileName,
   directory: string,
   direction: Direction,
   effect?: FileAccess["effect"],

@@ -40,6 +40,8 @@ export type ApprovalLimits = {
   dependsOnInput: boolean;
 };
 
+export type TextBeforeUnknown = { text: string; mayBeOption: boolean };
+
 export type ShellCommand = {
   span: Span;
   /** As written, without its environment prefix and redirects. */
@@ -62,10 +64,11 @@ export type ShellCommand = {
   approvalLimits(): ApprovalLimits;
   /** A harmless one, such as `cd`, needs no rule beside a real command. */
   role: Role | "harmless";
-  spellings: Spelling[];
+  /** The first is `text`. Like the next two, they are worked out when a rule needs them. */
+  spellings(): Spelling[];
   byMeaning(): ByMeaning;
   /** Each spelling's text before the first unknown word. */
-  beforeUnknown: { text: string; mayBeOption: boolean }[];
+  beforeUnknown(): TextBeforeUnknown[];
   /** A variable was set that changes which program a name runs, or what it loads. */
   taintedBy: string | undefined;
   /** It runs on another machine or in a container. */

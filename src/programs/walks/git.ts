@@ -1,4 +1,6 @@
 // The files that git's pathspecs reach, for the subcommands that print their contents or their names.
+import { flatMap } from "../../basics/lists.js";
+import { once } from "../../basics/once.js";
 import type { Entry, Selection } from "../../basics/selection.js";
 import type { Walk, WalkLine } from "../spec.js";
 import { anyGlob, globTest } from "./globs.js";
@@ -14,17 +16,17 @@ const isOutsideGit = ({ name }: Entry): boolean => name !== ".git";
 function pathspecWalk(does: Walk["does"], specs: readonly string[], base: Selection, canExclude: boolean): Walk {
   const plain = specs.map((spec) => spec.replace(/^\.\/(?=.)/, ""));
   const isExcluded = anyGlob(
-    plain.flatMap((spec) => (EXCLUDING.test(spec) ? withBelow(spec.replace(EXCLUDING, "")) : [])),
+    flatMap(plain, (spec) => (EXCLUDING.test(spec) ? withBelow(spec.replace(EXCLUDING, "")) : [])),
   );
   const wanted = plain.filter((spec) => !EXCLUDING.test(spec));
   const isPattern = (spec: string): boolean => /^:|[*?[]/.test(spec);
   const hasPattern = wanted.some(isPattern);
   // Magic such as `:(icase)` is not understood, and so leaves nothing out.
-  const tests = wanted
-    .flatMap(withBelow)
-    .map((spec) => (/^[:.]/.test(spec) && !/^\.\w/.test(spec) ? undefined : globTest(spec)));
+  const tests = once(() =>
+    wanted.flatMap(withBelow).map((spec) => (/^[:.]/.test(spec) && !/^\.\w/.test(spec) ? undefined : globTest(spec))),
+  );
   const takes = (entry: Entry): boolean =>
-    !isExcluded(pathOf(entry)) && (!hasPattern || tests.some((test) => test?.(pathOf(entry)) ?? true));
+    !isExcluded(pathOf(entry)) && (!hasPattern || tests().some((test) => test?.(pathOf(entry)) ?? true));
   const words = (globs: readonly string[]): string[] => [
     ...(wanted.length === 0 ? ["--", "."] : []),
     // With no `--` before it, git refuses the short form `:!name` unless that file exists.

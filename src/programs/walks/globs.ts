@@ -1,4 +1,5 @@
 // The patterns in programs' filters. Each function gives undefined for a pattern that it does not understand.
+import { once } from "../../basics/once.js";
 import { UNKNOWN } from "../../basics/unknown.js";
 
 export type Test = (text: string) => boolean;
@@ -68,8 +69,8 @@ export function regexTest(regex: string, isExtended: boolean, ignoresCase: boole
 
 /** Whether any of the globs that are understood matches. The others leave nothing out. */
 export function anyGlob(globs: readonly string[], style?: GlobStyle): Test {
-  const tests = globs.flatMap((glob) => globTest(glob, style) ?? []);
-  return (text) => tests.some((test) => test(text));
+  const tests = once(() => globs.map((glob) => globTest(glob, style)));
+  return (text) => tests().some((test) => test?.(text));
 }
 
 /** The last of the values, if it is a plain number. */

@@ -1,4 +1,5 @@
 // What `grep`, `ag` and `ack` walk into, and which lines `grep` lets through.
+import { once } from "../../basics/once.js";
 import type { Entry } from "../../basics/selection.js";
 import { UNKNOWN } from "../../basics/unknown.js";
 import type { Given, Walk, WalkLine } from "../spec.js";
@@ -8,11 +9,15 @@ const EXCLUDE: Walk["exclude"] = { where: "after-options", words: (globs) => glo
 
 /** The last filter that matches decides. If none does, the file is taken unless the first filter is an `--include`. */
 function takenByGrep({ sequence }: WalkLine): (entry: Pick<Entry, "name">) => boolean {
-  const filters = sequence
-    .filter(({ is }) => is("--include", "--exclude"))
-    .map(({ is, value = "" }) => ({ includes: is("--include"), test: globTest(value) }));
-  return ({ name }) =>
-    filters.findLast(({ includes, test }) => test?.(name) ?? includes)?.includes ?? !filters[0]?.includes;
+  const filtersOf = once(() =>
+    sequence
+      .filter(({ is }) => is("--include", "--exclude"))
+      .map(({ is, value = "" }) => ({ includes: is("--include"), test: globTest(value) })),
+  );
+  return ({ name }) => {
+    const filters = filtersOf();
+    return filters.findLast(({ includes, test }) => test?.(name) ?? includes)?.includes ?? !filters[0]?.includes;
+  };
 }
 
 export function grepWalk(line: WalkLine): Walk | undefined {

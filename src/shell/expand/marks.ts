@@ -1,6 +1,7 @@
 // While a word is expanded, the characters that are special to the shell are replaced by marks, so that the same
 // characters stay plain where they were quoted. The marks are Unicode noncharacters; a command that holds one is asked about.
 // No mark leaves this folder.
+import { flatMap } from "../../basics/lists.js";
 import { UNKNOWN } from "../../basics/unknown.js";
 
 export const STAR = "\ufdd0";
@@ -40,4 +41,4 @@ export const unmark = (text: string): string =>
 
 /** The arguments that marked texts are split into. */
 export const fieldsOf = (texts: readonly string[]): string[] =>
-  texts.flatMap((text) => text.split(SPLIT)).filter((field) => field !== "");
+  flatMap(texts, (text) => (text.includes(SPLIT) ? text.split(SPLIT) : [text])).filter((field) => field !== "");

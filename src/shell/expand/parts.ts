@@ -1,5 +1,6 @@
 // The values of the parts of a written word, as marked text that has not been split or globbed yet.
 
+import { flatMap } from "../../basics/lists.js";
 import { UNKNOWN } from "../../basics/unknown.js";
 import { childPath } from "../../paths/syntax.js";
 import { spanOf } from "../spans.js";
@@ -186,7 +187,7 @@ export function expandTilde(text: string, { state, config }: Expansion): Values 
 /** Each reading of the arguments of a command inside a word. One with a glob or braces is unknown. */
 function plainArguments(args: readonly Syntax.CommandArgument[], expansion: Expansion): string[][] {
   const lists = args.map((arg) =>
-    arg.type === "Word" ? markWord(arg, expansion).flatMap((text) => expandTilde(text, expansion)) : UNKNOWN_VALUES,
+    arg.type === "Word" ? flatMap(markWord(arg, expansion), (text) => expandTilde(text, expansion)) : UNKNOWN_VALUES,
   );
   return combinations(lists, () => UNKNOWN, expansion.config, expansion.span).map((texts) =>
     fieldsOf(texts).map((field) => (GLOB_MARK.test(field) || field.includes(OPEN_BRACE) ? UNKNOWN : unmark(field))),
@@ -201,5 +202,5 @@ export function expandText(node: Syntax.Word | Syntax.HereDocBody, state: State,
   const lists = node.parts?.map((part) => markPart(part, part.type !== "Literal", expansion)) ?? [
     [markUnquoted(node.text)],
   ];
-  return concatenations(lists, expansion).flatMap((text) => expandTilde(text, expansion).map(unmark));
+  return flatMap(concatenations(lists, expansion), (text) => expandTilde(text, expansion).map(unmark));
 }

@@ -1,27 +1,44 @@
 // Turns written words into the arguments that a program gets. Where a variable has several possible values, so has the
 // result: each of them is called a reading.
 
+import { flat, flatMap } from "../../basics/lists.js";
 import { UNKNOWN } from "../../basics/unknown.js";
 import { spanOf } from "../spans.js";
 import type { GlobOptions } from "../state/glob-options.js";
 import type { State } from "../state/state.js";
 import type { Syntax } from "../syntax.js";
-import type { Word } from "../types.js";
+import type { Span, Word } from "../types.js";
 import { expandBraces } from "./braces.js";
 import { combinations } from "./combinations.js";
 import type { ExpansionConfig } from "./config.js";
 import { expandGlob } from "./glob.js";
-import { fieldsOf, GLOB_MARK, LOOSE, MANY, NAME, NUMBER, OPEN_BRACE, QUOTED, STAR, unmark } from "./marks.js";
+import {
+  fieldsOf,
+  GLOB_MARK,
+  holdsReservedCharacter,
+  LOOSE,
+  MANY,
+  NAME,
+  NUMBER,
+  OPEN_BRACE,
+  QUOTED,
+  STAR,
+  unmark,
+} from "./marks.js";
 import { type Expansion, expandText, expandTilde, markWord } from "./parts.js";
 
 export function quoteWord(text: string): string {
   return text === "" || /\s/.test(text) ? `'${text.replaceAll("'", "'\\''")}'` : text;
 }
 
-/** What the marks tell of a field's unknown parts. */
-function traitsOfUnknown(field: string): Partial<Word> {
-  if (!field.includes(UNKNOWN)) return {};
+/** One argument, with what the marks of its field tell of its unknown parts. */
+function wordOf(text: string, raw: string, span: Span, fromStar: boolean, field: string): Word {
+  if (!field.includes(UNKNOWN)) return { text, raw, span, fromStar };
   return {
+    text,
+    raw,
+    span,
+    fromStar,
     loose: field.includes(LOOSE),
     isList: field.includes(MANY),
     isPath: field === NAME + UNKNOWN,
@@ -36,19 +53,27 @@ function toWords(
   { config, span }: Expansion,
   globOptions: GlobOptions,
 ): Word[] {
-  const words = fieldsOf(marked).flatMap((field): Word[] => {
+  const words = flatMap(fieldsOf(marked), (field) => {
     const isGlob = GLOB_MARK.test(field) && !field.includes(UNKNOWN);
     const bare = field.replaceAll(QUOTED, "");
     const texts = isGlob ? expandGlob(config, bare, directory, globOptions, span) : [unmark(field)];
     const fromStar = isGlob && (field === STAR || field.endsWith(`/${STAR}`));
-    const traits = traitsOfUnknown(bare);
-    return texts.map((text) => ({ text, raw: quoteWord(text.replaceAll(UNKNOWN, "$_")), span, fromStar, ...traits }));
+    return texts.map((text) => wordOf(text, raw, span, fromStar, bare));
   });
-  return words.length === 1 ? words.map((word) => ({ ...word, raw })) : words;
+  if (words.length > 1) for (const word of words) word.raw = quoteWord(word.text.replaceAll(UNKNOWN, "$_"));
+  return words;
 }
 
 const isPlain = (node: Syntax.CommandArgument): boolean =>
   node.type === "Word" && !node.parts && !/[\\~]/.test(node.text);
+
+/** The fast path for a word that is one pair of quotes around plain text, such as a message or a pattern. */
+function quotedText({ parts }: Syntax.Word): string | undefined {
+  const only = parts?.length === 1 ? parts[0] : undefined;
+  const inner = only?.type === "DoubleQuoted" && only.parts.length === 1 ? only.parts[0] : undefined;
+  const text = only?.type === "SingleQuoted" ? only.value : inner?.type === "Literal" ? inner.value : undefined;
+  return text === undefined || holdsReservedCharacter(text) ? undefined : text;
+}
 
 /** Each reading of an array's items. With keys, as in `([b]=c)`, the values are kept but their places are unknown. */
 export function expandArray(
@@ -88,15 +113,21 @@ function expandWord(node: Syntax.CommandArgument, directory: string, state: Stat
     ]);
   }
   if (isPlain(node)) return [[{ text: raw, raw, span }]];
+  const quoted = quotedText(node);
+  if (quoted !== undefined) {
+    config.budgets.spendOrStop("characters", quoted.length, span);
+    return [[{ text: quoted, raw, span, fromStar: false }]];
+  }
   const expansion = { state, config, span };
-  return markWord(node, expansion).flatMap((marked) => {
+  return flatMap(markWord(node, expansion), (marked) => {
     const braced = marked.includes(OPEN_BRACE)
       ? (expandBraces(marked, config.budgets, span) ?? [LOOSE + UNKNOWN])
       : [marked];
     const tildes = braced.map((text) => expandTilde(text, expansion));
     const settings = GLOB_MARK.test(marked) ? state.globOptions : [0];
-    return combinations(tildes, () => UNKNOWN, config, span).flatMap((texts) =>
-      settings.map((options) => toWords(texts, raw, directory, expansion, options)),
+    return flatMap(
+      combinations(tildes, () => UNKNOWN, config, span),
+      (texts) => settings.map((options) => toWords(texts, raw, directory, expansion, options)),
     );
   });
 }
@@ -116,5 +147,5 @@ export function expandWords(
     const node = nodes[at] as Syntax.CommandArgument;
     return [{ text: UNKNOWN, raw: node.text, span: spanOf(config, node), loose: true }];
   };
-  return combinations(lists, unknown, config, span).map((words) => words.flat());
+  return combinations(lists, unknown, config, span).map(flat);
 }

@@ -61,7 +61,7 @@ export const testOperands: Handler<Syntax.TestUnaryExpression | Syntax.TestBinar
     const span = spanOf(context, operand);
     for (const text of expandText(operand, state, context)) {
       if (FILE_TEST.test(node.operator))
-        for (const directory of state.directories) addFile(context, { text, raw: text, span }, directory, "read");
+        for (const directory of state.directories) addFile(context, { text, span }, directory, "read");
       if (!/^-(v|eq|ne|[lg][te])$/.test(node.operator)) continue;
       reportCommandInSubscript(text, span, context);
       state = afterArithmetic(text, span, state, context);

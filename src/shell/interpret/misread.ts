@@ -24,6 +24,7 @@ export function keyOf({ text, pos, parts }: Syntax.Word): Text {
 
 /** The parser takes some text for plain that bash expands: `a=($(b))c`, and a `$` before a line continuation. */
 export function reportHiddenExpansion(node: Syntax.Word | Syntax.LiteralPart, context: Context): void {
+  if (!/[$`(]/.test(node.text)) return;
   const unescaped = node.text.replace(/\\[^\n]/g, "_");
   const hidden = node.type === "Word" ? /`|[$<>]\(|\$([{[]|\\\n)/ : /\$\\\n/;
   if (hidden.test(unescaped)) cannotRead(context, spanOf(context, node), "an expansion in it could not be parsed");

@@ -14,7 +14,8 @@ export const pipeline: Handler<Syntax.Pipeline> = ({ commands, prefixes }, state
   let flowing: Listed[] = [];
   let holdsOnlyPaths = false;
   const allEnds = withTimeProgram(commands, prefixes).map((node, index) => {
-    const pipe: Pipe = { node, isFed: index > 0, holdsOnlyPaths, keeps: undefined, printsOnlyPaths: false };
+    const holdsNames = holdsOnlyPaths || flowing.length > 0;
+    const pipe: Pipe = { node, isFed: index > 0, holdsNames, holdsOnlyPaths, keeps: undefined, printsOnlyPaths: false };
     const handedOn = flowing.length > 0 ? [...context.handedOn, ...flowing] : context.handedOn;
     const ends = interpret(node, state, { ...context, pipe, handedOn });
     const { keeps } = pipe;

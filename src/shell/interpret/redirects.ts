@@ -1,5 +1,6 @@
 // The files that redirects open, and what a command gets on its standard input.
 
+import { flat } from "../../basics/lists.js";
 import type { Input } from "../../programs/spec.js";
 import { addFile, type Context, cannotRead } from "../context.js";
 import { expandText, PIPE } from "../expand/parts.js";
@@ -16,7 +17,7 @@ const DIRECTIONS: Partial<Record<Syntax.RedirectOperator, Direction>> = { "<": "
 export function addRedirect({ operator, target }: Syntax.Redirect, state: State, context: Context): void {
   const direction = DIRECTIONS[operator] ?? "write";
   for (const directory of target ? state.directories : []) {
-    for (const word of expandWords([target as Syntax.Word], directory, state, context).flat()) {
+    for (const word of flat(expandWords([target as Syntax.Word], directory, state, context))) {
       if (operator === ">&" && /[$`]/.test(word.text)) cannotRead(context, word.span, "bash expands its target twice");
       addSocket(word, context);
       const isDescriptor = operator.endsWith("&") && /^(\d+-?|-)$/.test(word.text);

@@ -1,5 +1,6 @@
 // A simple command as written: its assignments, its redirects, and each reading of its words.
 
+import { flatMap } from "../../basics/lists.js";
 import { SAFE_DEVICES } from "../../paths/devices.js";
 import type { Input } from "../../programs/spec.js";
 import { type Context, withinDirectoryLimit } from "../context.js";
@@ -36,6 +37,8 @@ const KEEP_PREFIX: ReadonlySet<string> = new Set([
   "trap",
   "unset",
 ]);
+
+const ALWAYS_OPEN = [...SAFE_DEVICES, "1", "2"];
 
 const oldOrNew = (old: Values | undefined, now: Values | undefined): Values | undefined => old && VALUES.join(old, now);
 
@@ -87,7 +90,7 @@ export function simpleCommand(node: Syntax.Command, before: State, context: Cont
   const input: Input = () => inputOf(node, state, context);
   const written = writtenText(node.name ? nodes : assignments, node, context.source);
   const names = assignments.map(({ name }) => name);
-  const prefix = assignments.flatMap((part) => prefixWords(part, assigned, context));
+  const prefix = flatMap(assignments, (part) => prefixWords(part, assigned, context));
   // A redirect of the input takes the place of the pipe.
   const pipe =
     context.pipe?.node === node && !node.redirects.some(({ operator }) => operator[0] === "<")
@@ -116,7 +119,7 @@ export function simpleCommand(node: Syntax.Command, before: State, context: Cont
   noteForTraps(state, ends, context);
   // A command whose redirect fails does not run.
   const mayNotRun = node.redirects.some(
-    (part) => part.type === "Redirect" && ![...SAFE_DEVICES, "1", "2"].includes(part.target?.text ?? ""),
+    (part) => part.type === "Redirect" && !ALWAYS_OPEN.includes(part.target?.text ?? ""),
   );
   return mayNotRun ? { ok: ends.ok, failed: join(ends.failed, state) } : ends;
 }

@@ -20,8 +20,8 @@ export function addCommand(
     program = "",
     words = [],
     role = "command",
-    spellings = [{ text, exact: true }],
-    beforeUnknown = [],
+    spellings = () => [{ text, exact: true }],
+    beforeUnknown = () => [],
   } = fields;
   const taintedBy = state.taintedBy?.find((name) => name !== UNKNOWN);
   const command: ShellCommand = {

@@ -1,5 +1,6 @@
 // What an ask or a deny is matched against besides a command's own spellings.
 
+import { once } from "../../basics/once.js";
 import { type Canonical, canonicalForms, canonicalWords } from "../../programs/canonical.js";
 import type { Reading } from "../../programs/reading.js";
 import { wordAt } from "../../programs/word.js";
@@ -20,7 +21,6 @@ export function byMeaning(
   absolutes: Absolutes,
   home: string,
 ): () => ByMeaning {
-  let known: ByMeaning | undefined;
   const spell = (lists: readonly (readonly Word[])[]): Spelling[] => inexactSpellings(lists, absolutes, home);
 
   function workOut(): ByMeaning {
@@ -39,8 +39,5 @@ export function byMeaning(
       })),
     };
   }
-  return () => {
-    known ??= workOut();
-    return known;
-  };
+  return once(workOut);
 }

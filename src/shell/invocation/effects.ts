@@ -1,5 +1,6 @@
 // A command's effects: those that the table gives, and those that depend on the shell's state or on the disk.
 
+import { flatMap } from "../../basics/lists.js";
 import { UNKNOWN } from "../../basics/unknown.js";
 import type { Disk } from "../../paths/disk.js";
 import { shellPlace } from "../../paths/shell-path.js";
@@ -31,7 +32,7 @@ function isIrreplaceable(disk: Disk, path: string, { word }: UsedFile): boolean 
 /** `files` are the command's files once their wildcards are expanded. */
 export function effectsOfRemoving(files: readonly UsedFile[], directory: string, context: Context): EffectOrUnknown[] {
   if (context.isElsewhere) return [];
-  return files.flatMap((file): EffectOrUnknown[] => {
+  return flatMap(files, (file): EffectOrUnknown[] => {
     if (file.use !== "remove-tree") return [];
     const path = pathOf(context, file.name, directory);
     if (path.startsWith(UNKNOWN)) return ["unknown"];
@@ -40,7 +41,9 @@ export function effectsOfRemoving(files: readonly UsedFile[], directory: string,
 }
 
 function effectsOfExisting({ meanings, files }: Usage, start: string, context: Context): EffectOrUnknown[] {
-  const names = meanings.flatMap(({ meaning }) => meaning.destructiveIfExists ?? []);
+  const names = flatMap(meanings, ({ meaning }) =>
+    meaning.destructiveIfExists === undefined ? [] : [meaning.destructiveIfExists],
+  );
   if (names.length === 0 || context.isElsewhere) return [];
   const directory = files.reduce(
     (from, { name, use }) => (use === "directory" ? pathOf(context, name, from) : from),

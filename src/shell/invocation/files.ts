@@ -6,7 +6,7 @@ import { absoluteSpelling } from "../../paths/shell-path.js";
 import { baseName, expandHome, isAbsolute, isWithin, rootOf } from "../../paths/syntax.js";
 import type { FileUse, Walk } from "../../programs/spec.js";
 import type { UsedFile } from "../../programs/usage.js";
-import { addFile, type Context } from "../context.js";
+import { addFile, type Context, type FileName } from "../context.js";
 import { pathOf } from "../path-of.js";
 import type { Direction, FileAccess, Spelling, Word } from "../types.js";
 import { addWalk, mayBeHandedOn, reachHandedOn } from "./trees.js";
@@ -60,14 +60,14 @@ function guessFiles(context: Context, text: string, directory: string): string[]
 }
 
 /** A copy into a directory creates each source's name there. */
-function addDestination(target: Word, files: readonly UsedFile[], context: Context, directory: string): void {
+function addDestination(target: FileName, files: readonly UsedFile[], context: Context, directory: string): void {
   const sources = files.filter(({ use, isOperand }) => isOperand && use !== "destination");
   const isDirectory =
     sources.length > 1 || target.text.endsWith("/") || exists(context, `${target.text}/`, directory) === "directory";
   addFile(context, target, directory, "write", isDirectory ? undefined : "created");
   for (const { name } of isDirectory ? sources : []) {
     const text = `${target.text.replace(/\/$/, "")}/${baseName(name, context.disk.platform)}`;
-    addFile(context, { ...target, text }, directory, "write", "created");
+    addFile(context, { text, span: target.span }, directory, "write", "created");
   }
 }
 
@@ -101,7 +101,7 @@ export function touchFiles(
     if (isOperand && use === "read" && skips?.(name) && exists(context, name, directory) === "file") continue;
     const before = analysis.files.length;
     // The shell leaves `--file=~/x` alone, but many programs do not.
-    const named = { ...word, text: isOperand ? name : expandHome(name, disk.home, disk.platform) };
+    const named = { text: isOperand ? name : expandHome(name, disk.home, disk.platform), span: word.span };
     if (use === "destination") addDestination(named, files, context, directory);
     else if (use === "directory") {
       directory = addFile(context, named, directory, onlyReads ? "read" : "both");
@@ -116,7 +116,7 @@ export function touchFiles(
       // `tar -C` moves its operands but not its archive, so an option's file is looked for in both places.
       for (const from of isOperand || directory === startDirectory ? [directory] : [startDirectory, directory]) {
         for (const text of isGuess ? guessFiles(context, named.text, from) : [named.text])
-          addFile(context, { ...word, text }, from, way, effect);
+          addFile(context, { text, span: word.span }, from, way, effect);
       }
     }
     if (!isOperand || name !== word.text || analysis.files.length === before) continue;

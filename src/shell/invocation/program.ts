@@ -52,7 +52,7 @@ function approvalLimits(
 function describeOutput(pipe: Pipe, line: Line, walk: Walk | undefined, input: Input): void {
   const { filters } = line.command;
   const isFilter = filters !== undefined && (walk?.roots.length ?? 0) === 0;
-  pipe.keeps = isFilter ? filters(givenIn(line, input)) : undefined;
+  pipe.keeps = isFilter && pipe.holdsNames ? filters(givenIn(line, input)) : undefined;
   const hasOwnFiles = line.operands.length > (line.command.first ? 1 : 0);
   pipe.printsOnlyPaths = isFilter
     ? pipe.holdsOnlyPaths && pipe.keeps !== undefined && !hasOwnFiles
@@ -86,6 +86,7 @@ export function recordProgram(invocation: Invocation, callee: Callee, state: Sta
   const written = invocation.written ?? words.map(({ raw }) => raw).join(" ");
   const forms = formsOf(words, name, line, prefix);
   const isRunner = role === "runner";
+  const { spellings, beforeUnknown } = spell(written, forms, absolutes, context.disk.home);
   return addCommand(context, state, span, written, {
     program: name.known,
     words: (line && name.trusted && !isRunner ? withoutGlobals(words, line, true) : words).map(({ text }) => text),
@@ -96,7 +97,8 @@ export function recordProgram(invocation: Invocation, callee: Callee, state: Sta
     approvalLimits: reading && (() => approvalLimits(reading, invocation, name.known, effects)),
     exclusion: skips && walk && line && (() => exclusionOf(walk, line)),
     role,
-    ...spell(written, forms, absolutes, context.disk.home),
+    spellings,
+    beforeUnknown,
     byMeaning: byMeaning(forms, reading, absolutes, context.disk.home),
   });
 }

@@ -1,8 +1,10 @@
 // The texts that rules are matched against, for each form of a command.
 
+import { flatMap } from "../../basics/lists.js";
+import { once } from "../../basics/once.js";
 import { UNKNOWN } from "../../basics/unknown.js";
 import { quoteWord } from "../expand/words.js";
-import type { ShellCommand, Spelling, Word } from "../types.js";
+import type { ShellCommand, Spelling, TextBeforeUnknown, Word } from "../types.js";
 import type { Absolutes } from "./files.js";
 import type { Form } from "./forms.js";
 
@@ -26,8 +28,9 @@ function absoluteSpellings(
   const paths = words.map((word) =>
     alsoInside || absolutes.get(word)?.madeAbsolute !== "inside" ? absolutes.get(word) : undefined,
   );
+  if (!paths.some(Boolean) && !words.some((word) => decoded(word).startsWith(home))) return [];
   const texts = words.map((word, at) => (paths[at] ? quoteWord(paths[at].path) : decoded(word)));
-  const marks = paths.flatMap((path) => (path ? [path.madeAbsolute] : []));
+  const marks = flatMap(paths, (path) => (path ? [path.madeAbsolute] : []));
   const madeAbsolute = marks.includes("inside") ? "inside" : marks.includes("outside") ? "outside" : undefined;
   const tilde = withTilde(texts, home);
   return [
@@ -51,22 +54,25 @@ function spellForm(form: Form, absolutes: Absolutes, home: string): Spelling[] {
 }
 
 function distinct(spellings: readonly Spelling[]): Spelling[] {
-  const seen = new Set<string>();
-  return spellings.filter(({ text, exact }) => seen.size < seen.add(`${exact} ${text}`).size);
+  const [exact, inexact] = [new Set<string>(), new Set<string>()];
+  return spellings.filter((spelling) => {
+    const seen = spelling.exact ? exact : inexact;
+    return seen.size < seen.add(spelling.text).size;
+  });
 }
 
 /** Also with the files inside the project by their absolute paths, which no allow may count on. */
 export function inexactSpellings(lists: readonly (readonly Word[])[], absolutes: Absolutes, home: string): Spelling[] {
   const forms = lists.map((words) => ({ words, exact: false }));
   return distinct(
-    forms.flatMap((form) => [
+    flatMap(forms, (form) => [
       ...spellForm(form, absolutes, home),
       ...(absolutes.size > 0 ? absoluteSpellings(form, absolutes, true, home) : []),
     ]),
   );
 }
 
-function textBeforeUnknown({ words }: Form): ShellCommand["beforeUnknown"] {
+function textBeforeUnknown({ words }: Form): TextBeforeUnknown[] {
   const first = words.findIndex(isUnknown);
   const unknown = words[first];
   // An unknown program is unreadable, which says more than any one rule that it might match.
@@ -80,12 +86,7 @@ function textBeforeUnknown({ words }: Form): ShellCommand["beforeUnknown"] {
   }));
 }
 
-export function spell(
-  written: string,
-  forms: readonly Form[],
-  absolutes: Absolutes,
-  home: string,
-): Pick<ShellCommand, "spellings" | "beforeUnknown"> {
+function spellingsOf(written: string, forms: readonly Form[], absolutes: Absolutes, home: string): Spelling[] {
   const asWritten: Spelling = { text: written, exact: true };
   // Most commands are plain words with single spaces between, which spell only themselves.
   const isPlain =
@@ -95,9 +96,18 @@ export function spell(
     forms[0]?.words.every(
       (word) => word.raw === word.text && (!absolutes.has(word) || absolutes.get(word)?.madeAbsolute === "inside"),
     );
-  if (isPlain) return { spellings: [asWritten], beforeUnknown: [] };
+  if (isPlain) return [asWritten];
+  return distinct([asWritten, ...flatMap(forms, (form) => spellForm(form, absolutes, home))]);
+}
+
+export function spell(
+  written: string,
+  forms: readonly Form[],
+  absolutes: Absolutes,
+  home: string,
+): Pick<ShellCommand, "spellings" | "beforeUnknown"> {
   return {
-    spellings: distinct([asWritten, ...forms.flatMap((form) => spellForm(form, absolutes, home))]),
-    beforeUnknown: forms.flatMap(textBeforeUnknown),
+    spellings: once(() => spellingsOf(written, forms, absolutes, home)),
+    beforeUnknown: once(() => flatMap(forms, textBeforeUnknown)),
   };
 }

@@ -25,6 +25,11 @@ const USES: Record<Exclude<Walk["does"], "list"> | Direction, readonly Use[]> = 
   move: [CHANGE, { direction: "read", isChange: true }],
 };
 
+function treeOf(listed: Listed, selection: Selection, { direction, isChange }: Use, span: Span): TreeAccess {
+  const { path, typed, isTypedFromProject, exclusion } = listed;
+  return { path, typed, isTypedFromProject, selection, exclusion, direction, isChange, span };
+}
+
 /** Whether the last part of a path is wholly unknown, as in `"$f"` and `src/{}`. */
 export const mayBeHandedOn = (path: string): boolean => path === UNKNOWN || path.endsWith(`/${UNKNOWN}`);
 
@@ -35,7 +40,7 @@ export function reachHandedOn(does: keyof typeof USES, takesBelow: boolean, span
     for (const use of USES[does]) {
       // Whatever the lister made of a link, a program that opens its name opens what it leads to.
       const follows = listed.selection.follows ?? (use.isChange ? undefined : "files");
-      analysis.trees.push({ ...listed, ...use, selection: { ...listed.selection, follows, takesBelow }, span });
+      analysis.trees.push(treeOf(listed, { ...listed.selection, follows, takesBelow }, use, span));
     }
   }
 }
@@ -76,7 +81,7 @@ export function addWalk(walk: Walk, line: Line | undefined, directory: string, s
       exclusion,
     }));
   if (does === "list") return listed;
-  for (const each of listed) for (const use of USES[does]) analysis.trees.push({ ...each, ...use, span });
+  for (const each of listed) for (const use of USES[does]) analysis.trees.push(treeOf(each, each.selection, use, span));
   return [];
 }
 
