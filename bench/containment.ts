@@ -1,7 +1,7 @@
 // Times `isPathWithinDirectory` beside the same question answered with `relative` of node:path.
 import { posix, win32 } from "node:path";
 import { isPathWithinDirectory } from "../src/index.js";
-import { median } from "./median.js";
+import { median } from "./statistics.js";
 import { flatten, workload } from "./workloads.js";
 
 export type Containment = { platform: "linux" | "win32"; ownNs: number; nodeNs: number };

@@ -8,11 +8,11 @@ import { toTurns } from "../test/support/script.js";
 import { startModel } from "../test/support/scripted-model.js";
 import { CALLS, type Call, configOf, plantSources, sourceFile } from "./calls.js";
 import { INCUMBENT_DIR } from "./incumbent.js";
-import { median } from "./median.js";
 import { findPi, readSpans, withStopwatch } from "./pi.js";
 import { environmentOf, inScratch, type Scratch, write } from "./scratch.js";
+import { median } from "./statistics.js";
 
-export type HookInPi = { rules: number; ownMs: number; firstMs: number; incumbentMs: number };
+export type HookInPi = { rules: number; ownMs: number; firstMs: number; incumbentMs: number; incumbentFirstMs: number };
 
 export const CALLS_IN_PI = 60;
 
@@ -40,6 +40,9 @@ export async function timeInPi(scratch: Scratch, extension: string, calls: Call[
   }
 }
 
+const typical = (sessions: number[][]): number => median(sessions.map(median));
+const first = (sessions: number[][]): number => median(sessions.flatMap((times) => times.slice(0, 1)));
+
 export function measureHookInPi(full: boolean): Promise<HookInPi[]> {
   const chains = Array.from({ length: CALLS_IN_PI }, (_, n) => CALLS.chain(sourceFile(n), n));
   return inScratch(async (scratch) => {
@@ -61,8 +64,13 @@ export function measureHookInPi(full: boolean): Promise<HookInPi[]> {
         // With many rules, one session of the incumbent takes over ten seconds, and varies little.
         if (round === 0 || rules === 30 || full) theirs.push(await time(INCUMBENT_DIR));
       }
-      const firstMs = median(own.map(([first = Number.NaN]) => first));
-      results.push({ rules, ownMs: median(own.map(median)), firstMs, incumbentMs: median(theirs.map(median)) });
+      results.push({
+        rules,
+        ownMs: typical(own),
+        firstMs: first(own),
+        incumbentMs: typical(theirs),
+        incumbentFirstMs: first(theirs),
+      });
     }
     return results;
   });

@@ -1,148 +1,80 @@
-// The whole `tool_call` hook, freshness check included, beside the incumbent's, behind one stand-in for Pi and on real
-// files. Half the rules are `bash` rules and half are `path` rules. Each call names another file, and is allowed.
-// The two take turns, and the figure is the median of their rounds. "First hundred" is the mean of the first hundred
-// calls on a fresh copy of our bundle, before the JIT is warm and with the rules still to compile.
-import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { dirname, join, resolve } from "node:path";
+// The whole `tool_call` hook in a hot loop, behind a stand-in for Pi and on real files. Each call names another file,
+// and is allowed. It takes turns with the incumbent's hook and with a replay of its own system calls, and the figure
+// is the median of the rounds. For what a user sees, read hook-in-pi.ts.
 import { setTimeout as sleep } from "node:timers/promises";
-import { pathToFileURL } from "node:url";
-import { loadIncumbent, PI_DIR } from "./incumbent.js";
-import { median } from "./median.js";
-import { workload } from "./workloads.js";
+import { CALLS, type CallKind, configOf, plantSources, sourceFile } from "./calls.js";
+import { loadIncumbent } from "./incumbent.js";
+import { inScratch, type Scratch, write } from "./scratch.js";
+import { eventOf, type Hook, openHook, openOwnHook } from "./stand-in.js";
+import { median } from "./statistics.js";
+import { recordSystemCalls } from "./system-calls.js";
 
-export type HookResult = {
-  call: "read" | "chain";
-  rules: number;
-  ownNs: number;
-  incumbentNs: number;
-  firstHundredNs: number;
-};
-
-type Call = { toolName: string; toolCallId: string; input: object };
-type Handler = (event: object, ctx: object) => unknown;
-type Hook = { blocks(call: Call): Promise<boolean>; close(): unknown };
+export type WarmHook = { call: CallKind; rules: number; ownNs: number; systemNs: number; incumbentNs: number };
 
 const FILES = 2000;
-const ROUNDS = 7;
-
-const CALLS: Record<HookResult["call"], (file: string, n: number) => Call> = {
-  read: (path, n) => ({ toolName: "read", toolCallId: `c${n}`, input: { path } }),
-  chain: (file, n) => ({
-    toolName: "bash",
-    toolCallId: `c${n}`,
-    input: { command: `git status --short && cat ${file} | grep -n word${n} | head -${n % 90}` },
-  }),
-};
-
-function write(path: string, text: string): void {
-  mkdirSync(dirname(path), { recursive: true });
-  writeFileSync(path, text);
-}
-
-function configOf(rules: number): string {
-  const surface = (shape: "commands" | "paths", last: string): object =>
-    Object.fromEntries([
-      ...workload(shape, rules / 2 - 1).patterns.map((pattern, i) => [pattern, i % 2 ? "deny" : "allow"]),
-      [last, "deny"],
-    ]);
-  const permission = {
-    "*": "allow",
-    external_directory: "ask",
-    bash: surface("commands", "rm *"),
-    path: surface("paths", "*.env"),
-  };
-  return JSON.stringify({ permission }, null, 2);
-}
-
-/** `install` returns the `tool_call` handler, unless the extension registers it. */
-async function openHook(cwd: string, install: (pi: object) => unknown): Promise<Hook> {
-  const handlers = new Map<string, Handler>();
-  const tools = ["read", "bash"];
-  const ignore = (): void => {};
-  const returned = install({
-    on: (name: string, handler: Handler) => handlers.set(name, handler),
-    events: { on: () => ignore, emit: ignore },
-    getAllTools: () => tools.map((name) => ({ name })),
-    getActiveTools: () => tools,
-    getCommands: () => [],
-    ...{ registerCommand: ignore, registerFlag: ignore, getFlag: ignore, setActiveTools: ignore },
-  });
-  const sessionManager = {
-    getEntries: () => [],
-    getSessionId: () => "bench",
-    getSessionDir: () => join(cwd, "..", "sessions"),
-  };
-  const ui = { select: ignore, setStatus: ignore, notify: ignore };
-  const ctx = {
-    cwd,
-    hasUI: true,
-    mode: "rpc",
-    ui,
-    sessionManager,
-    isProjectTrusted: () => true,
-    getSystemPrompt: () => "",
-  };
-  const toolCall = (returned ?? handlers.get("tool_call")) as Handler;
-  await handlers.get("session_start")?.({ type: "session_start", reason: "startup" }, ctx);
-  return {
-    blocks: async (call) => Boolean(((await toolCall(call, ctx)) as { block?: boolean } | undefined)?.block),
-    close: () => handlers.get("session_shutdown")?.({ type: "session_shutdown" }, ctx),
-  };
-}
+const REPLAYED_CALLS = 1000;
 
 let issued = 0;
 
 /** Nanoseconds a call, over at least `least` calls and `ms` milliseconds. */
-async function time(hook: Hook, kind: HookResult["call"], least: number, ms: number): Promise<number> {
+async function time(hook: Hook, kind: CallKind, least: number, ms: number): Promise<number> {
   let [count, spent] = [0, 0];
   while (count < least || spent < ms) {
-    // The JSON round trip flattens the strings, as in a real tool call.
-    const call: Call = JSON.parse(JSON.stringify(CALLS[kind](`src/file${++issued % FILES}.ts`, issued)));
+    const event = eventOf(CALLS[kind](sourceFile(++issued % FILES), issued));
     const start = performance.now();
-    const blocked = await hook.blocks(call);
+    const blocked = await hook.blocks(event);
     spent += performance.now() - start;
     count++;
-    if (blocked) throw new Error(`Blocked: ${JSON.stringify(call)}`);
+    if (blocked) throw new Error(`Blocked: ${JSON.stringify(event)}`);
   }
   return (spent / count) * 1e6;
 }
 
-export async function measureHook(full: boolean): Promise<HookResult[]> {
-  const home = realpathSync(mkdtempSync(join(tmpdir(), "pi-permit-bench-")));
-  const [cwd, agentDir] = [join(home, "app"), join(home, ".pi", "agent")];
-  const savedAgentDir = process.env.PI_CODING_AGENT_DIR;
-  process.env.PI_CODING_AGENT_DIR = agentDir;
-  const results: HookResult[] = [];
-  try {
-    for (let n = 0; n < FILES; n++) write(join(cwd, `src/file${n}.ts`), "");
-    const incumbent = await loadIncumbent();
-    for (const rules of full ? [30, 100, 1000, 10_000] : [30, 1000, 10_000]) {
-      write(join(agentDir, "extensions/pi-permission-system/config.json"), configOf(rules));
-      // A config is seldom milliseconds old.
-      await sleep(100);
-      for (const call of ["read", "chain"] as const) {
-        const { start } = await import(`${pathToFileURL(resolve("dist/pi.js"))}?${rules}${call}`);
-        const own = await openHook(cwd, (pi) => start(pi, { agentDir, packageDir: PI_DIR }));
-        const theirs = await openHook(cwd, incumbent);
-        const firstHundredNs = await time(own, call, 100, 0);
-        for (const hook of [own, theirs]) {
-          if (!(await hook.blocks(CALLS[call]("src/.env", 0)))) throw new Error("A denied call was not blocked");
-          await time(hook, call, 1, rules === 30 ? 1500 : 400);
-        }
-        const [ownNs, incumbentNs]: [number[], number[]] = [[], []];
-        for (let round = 0; round < (full ? 3 * ROUNDS : ROUNDS); round++) {
-          ownNs.push(await time(own, call, 1, 50));
-          incumbentNs.push(await time(theirs, call, 1, 50));
-        }
-        await Promise.all([own.close(), theirs.close()]);
-        results.push({ call, rules, ownNs: median(ownNs), incumbentNs: median(incumbentNs), firstHundredNs });
-      }
+async function compare(own: Hook, theirs: Hook, call: CallKind, rounds: number): Promise<Omit<WarmHook, "rules">> {
+  for (const hook of [own, theirs]) {
+    if (!(await hook.blocks(eventOf(CALLS[call]("src/.env", 0))))) throw new Error("A denied call was not blocked");
+    await time(hook, call, 1, 1000);
+  }
+  const replay = await recordSystemCalls(() => time(own, call, REPLAYED_CALLS, 0));
+  // Recording swapped functions, and so undid optimisations.
+  await time(own, call, 1, 500);
+  const [ownNs, systemNs, incumbentNs]: [number[], number[], number[]] = [[], [], []];
+  for (let round = 0; round < rounds; round++) {
+    ownNs.push(await time(own, call, REPLAYED_CALLS, 0));
+    const start = performance.now();
+    replay();
+    systemNs.push(((performance.now() - start) / REPLAYED_CALLS) * 1e6);
+    incumbentNs.push(await time(theirs, call, 1, 50));
+  }
+  return { call, ownNs: median(ownNs), systemNs: median(systemNs), incumbentNs: median(incumbentNs) };
+}
+
+async function measureIn(scratch: Scratch, full: boolean): Promise<WarmHook[]> {
+  plantSources(scratch.cwd, FILES);
+  const incumbent = await loadIncumbent();
+  const results: WarmHook[] = [];
+  for (const rules of full ? [30, 100, 1000, 10_000] : [30, 10_000]) {
+    write(scratch.config, configOf(rules));
+    // A config is seldom milliseconds old.
+    await sleep(100);
+    for (const call of ["read", "chain"] as const) {
+      const [own, theirs] = [await openOwnHook(scratch), await openHook(scratch.cwd, incumbent)];
+      results.push({ rules, ...(await compare(own, theirs, call, full ? 21 : 7)) });
+      for (const hook of [own, theirs]) await hook.emit("session_shutdown");
     }
-  } finally {
-    if (savedAgentDir === undefined) delete process.env.PI_CODING_AGENT_DIR;
-    else process.env.PI_CODING_AGENT_DIR = savedAgentDir;
-    rmSync(home, { recursive: true, force: true });
   }
   return results;
+}
+
+export function measureHook(full: boolean): Promise<WarmHook[]> {
+  return inScratch(async (scratch) => {
+    const saved = process.env.PI_CODING_AGENT_DIR;
+    process.env.PI_CODING_AGENT_DIR = scratch.agentDir;
+    try {
+      return await measureIn(scratch, full);
+    } finally {
+      if (saved === undefined) delete process.env.PI_CODING_AGENT_DIR;
+      else process.env.PI_CODING_AGENT_DIR = saved;
+    }
+  });
 }

@@ -1,7 +1,7 @@
 // Times the contenders on one case. Rounds take turns between them and the median counts,
 // so that a busy moment on the machine moves a ratio as little as possible.
 import { type Case, type Compiled, type Contender, GaveUp, LABELS, type Name } from "./contender.js";
-import { median } from "./median.js";
+import { mean, median } from "./statistics.js";
 import { inWindowsStyle, workload } from "./workloads.js";
 
 export type Cost = { freshNs: number; repeatedNs: number; compileMs: number };
@@ -11,6 +11,8 @@ export type Matching = Case & { costs: Partial<Record<Name, Cost>>; answersCheck
 const SHORT = { rounds: 9, roundMs: 12, warmUpMs: 120, warmUpValues: 30_000, compileMs: 100 };
 const FULL = { rounds: 21, roundMs: 60, warmUpMs: 2000, warmUpValues: 200_000, compileMs: 1000 };
 const VALUES_PER_ROUND = 10_000;
+const SMALL_SET = 100;
+const SMALL_SETS = 7;
 const MIN_VALUES = 2;
 const REPEATED_VALUES = 100;
 const REPEATED_ROUNDS = 3;
@@ -23,6 +25,33 @@ let lastSeed = 0;
 /** The first contender's answers are the ones that the others must give. */
 export async function measureMatching(which: Case, contenders: Contender[], full: boolean): Promise<Matching> {
   const effort = full ? FULL : SHORT;
+  if (which.rules > SMALL_SET) return measureSet(which, contenders, full, effort);
+  // Chance decides whether a small set has a rule that begins with a star, which changes everyone's cost.
+  const share = {
+    ...effort,
+    rounds: effort.rounds / 3,
+    warmUpMs: effort.warmUpMs / 3,
+    compileMs: effort.compileMs / SMALL_SETS,
+  };
+  const sets: Matching[] = [];
+  while (sets.length < SMALL_SETS) sets.push(await measureSet(which, contenders, full, share));
+  const costs: Matching["costs"] = {};
+  for (const { name } of contenders) {
+    const all = sets.flatMap((set) => set.costs[name] ?? []);
+    const over = (cost: keyof Cost): number => mean(all.map((each) => each[cost]));
+    if (all.length === sets.length)
+      costs[name] = { freshNs: over("freshNs"), repeatedNs: over("repeatedNs"), compileMs: over("compileMs") };
+  }
+  const answersChecked = sets.reduce((sum, set) => sum + set.answersChecked, 0);
+  return { ...which, costs, answersChecked, notes: sets.flatMap((set) => set.notes) };
+}
+
+async function measureSet(
+  which: Case,
+  contenders: Contender[],
+  full: boolean,
+  effort: typeof SHORT,
+): Promise<Matching> {
   const result: Matching = { ...which, costs: {}, answersChecked: 0, notes: [] };
   const entries = new Map<Contender, Entry>();
   const plain = workload(which.shape, which.rules, ++lastSeed);

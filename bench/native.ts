@@ -22,8 +22,8 @@ const LIBRARIES: Library[] = [
     name: "hyperscan",
     flags: ["-lhs"],
     debianPackage: "libhyperscan-dev",
-    // It takes tens of seconds to compile 10,000 rules, so a short run does that only where there is a target.
-    maxRules: ({ shape, fold }, full) => (full ? 10_000 : fold ? 100 : shape === "stars" ? 1_000 : 10_000),
+    // It takes several seconds to compile this many.
+    maxRules: () => 10_000,
   },
 ];
 

@@ -37,7 +37,7 @@ export function environmentOf({ home, agentDir, tmp }: Scratch): NodeJS.ProcessE
   };
 }
 
-export function write(path: string, content: string | Uint8Array): void {
+export function write(path: string, content: string): void {
   mkdirSync(dirname(path), { recursive: true });
   writeFileSync(path, content);
 }

@@ -1,67 +1,73 @@
-// The CPU time, user and system, of a real Pi that starts in RPC mode, answers one request and exits: with no extension,
-// with ours, and with the incumbent. They take turns, and the figure is the least, since noise only adds. "Cold" gives each start an empty
-// jiti cache, as after an install.
+// A real Pi starts in RPC mode, answers one request and exits: with no extension, with ours, with the first release and
+// with the incumbent, in turns. "Cold" gives each start an empty jiti cache, as after an install.
+// The whole process's CPU time is noisy, so its figure is the least. The time that Pi waits for the extension to load
+// and to open its session is steadier, and its figure is the median.
 import { spawnSync } from "node:child_process";
-import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { mkdtempSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { INCUMBENT_DIR, PI_DIR } from "./incumbent.js";
+import { INCUMBENT_DIR } from "./incumbent.js";
+import { findPi, readSpans, withStopwatch } from "./pi.js";
+import { environmentOf, inScratch, write } from "./scratch.js";
+import { median } from "./statistics.js";
 
-export type StartupResult = { cache: "warm" | "cold"; baseMs: number; ownMs: number; incumbentMs: number };
+export type Extension = "none" | "own" | "release" | "incumbent";
+export type Startup = { cache: "warm" | "cold"; extension: Extension; cpuMs: number; waitMs: number };
 
 const REPORT =
   'process.on("exit", () => { const { user, system } = process.cpuUsage(); console.error("cpu=" + (user + system)); });';
+const ROUNDS = { warm: 9, cold: 3 };
 
-/** The last is where the tests install one. */
-const NODES = [process.execPath, process.env.PI_NODE, resolve(".cache/node22/bin/node")];
+export function measureStartup(release: string | undefined, full: boolean): Promise<Startup[]> {
+  const { node, cli } = findPi();
+  const folders: Record<Extension, string | undefined> = {
+    none: undefined,
+    own: resolve("."),
+    release,
+    incumbent: INCUMBENT_DIR,
+  };
+  const extensions = (Object.keys(folders) as Extension[]).filter((name) => name === "none" || folders[name]);
+  return inScratch((scratch) => {
+    const { cwd, tmp } = scratch;
+    const reporter = join(tmp, "report.cjs");
+    write(scratch.config, '{"permission": {"*": "ask", "bash": {"git *": "allow"}}}');
+    write(reporter, REPORT);
 
-function runsPi(node: string | undefined): boolean {
-  const [major = 0, minor = 0] = (node ? (spawnSync(node, ["-p", "process.versions.node"]).stdout ?? "") : "")
-    .toString()
-    .split(".")
-    .map(Number);
-  return major > 22 || (major === 22 && minor >= 19);
-}
+    function start(extension: Extension, cache: Startup["cache"]): Startup {
+      const folder = folders[extension];
+      const TMPDIR = cache === "warm" ? tmp : mkdtempSync(join(tmp, "cold-"));
+      const env = { ...environmentOf(scratch), TMPDIR, NODE_COMPILE_CACHE: join(tmp, "v8") };
+      const args = [
+        "--require",
+        reporter,
+        cli,
+        "--mode",
+        "rpc",
+        "--no-session",
+        ...(folder ? withStopwatch(scratch, folder) : []),
+      ];
+      const { stdout, stderr } = spawnSync(node, args, {
+        cwd,
+        env,
+        input: '{"type":"get_commands"}\n',
+        encoding: "utf8",
+      });
+      const cpu = /cpu=(\d+)/.exec(stderr)?.[1];
+      if (!cpu || stdout.includes('"permission-system"') !== Boolean(folder))
+        throw new Error(`Pi did not start as expected: ${stderr}`);
+      const spans = folder ? readSpans(stderr) : undefined;
+      const waitMs = (spans?.load[0] ?? 0) + (spans?.session_start[0] ?? 0);
+      return { cache, extension, cpuMs: Number(cpu) / 1000, waitMs };
+    }
 
-export async function measureStartup(full: boolean): Promise<StartupResult[] | string> {
-  const node = NODES.find(runsPi);
-  if (!node) return "Pi needs Node 22.19 or later: run the benchmark on one, or point PI_NODE at one.";
-  const cli = join(PI_DIR, JSON.parse(readFileSync(join(PI_DIR, "package.json"), "utf8")).bin.pi);
-  const home = mkdtempSync(join(tmpdir(), "pi-permit-bench-"));
-  const config = join(home, ".pi/agent/extensions/pi-permission-system");
-  const [cwd, reporter] = [join(home, "app"), join(home, "report.cjs")];
-  for (const directory of [config, cwd]) mkdirSync(directory, { recursive: true });
-  writeFileSync(join(config, "config.json"), '{"permission": {"*": "ask", "bash": {"git *": "allow"}}}');
-  writeFileSync(reporter, REPORT);
-
-  function start(extension: string | undefined, cache: StartupResult["cache"]): number {
-    const TMPDIR = cache === "warm" ? home : mkdtempSync(join(home, "cold-"));
-    const env = { PATH: process.env.PATH, HOME: home, TMPDIR, NODE_COMPILE_CACHE: join(home, "v8"), PI_OFFLINE: "1" };
-    const args = ["--require", reporter, cli, "--mode", "rpc", "--no-session", ...(extension ? ["-e", extension] : [])];
-    const { stdout, stderr } = spawnSync(node ?? "", args, {
-      cwd,
-      env,
-      input: '{"type":"get_commands"}\n',
-      encoding: "utf8",
-    });
-    const cpu = /cpu=(\d+)/.exec(stderr)?.[1];
-    if (!cpu || stdout.includes('"permission-system"') !== Boolean(extension))
-      throw new Error(`Pi did not start as expected: ${stderr}`);
-    return Number(cpu) / 1000;
-  }
-
-  try {
-    const extensions = [undefined, resolve("."), INCUMBENT_DIR];
     for (const extension of extensions) start(extension, "warm");
-    return (["warm", "cold"] as const).map((cache) => {
-      const length = (cache === "warm" ? 7 : 1) * (full ? 3 : 1);
-      const rounds = Array.from({ length }, () => extensions.map((extension) => start(extension, cache)));
-      const [baseMs = 0, ownMs = 0, incumbentMs = 0] = extensions.map((_, column) =>
-        Math.min(...rounds.map((round) => round[column] ?? 0)),
-      );
-      return { cache, baseMs, ownMs, incumbentMs };
+    return (["warm", "cold"] as const).flatMap((cache) => {
+      const length = ROUNDS[cache] * (full ? 3 : 1);
+      const starts = Array.from({ length }, () => extensions.map((extension) => start(extension, cache))).flat();
+      return extensions.map((extension) => {
+        const own = starts.filter((each) => each.extension === extension);
+        const cpuMs = Math.min(...own.map((each) => each.cpuMs));
+        return { cache, extension, cpuMs, waitMs: median(own.map((each) => each.waitMs)) };
+      });
     });
-  } finally {
-    rmSync(home, { recursive: true, force: true });
-  }
+  });
 }

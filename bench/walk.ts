@@ -1,18 +1,22 @@
 // The CPU time, user and system, of finding the denied files among 100,000: ours with the starter policy, and that of
 // `fd -HI` with the same names. Each round moves the tree, so that no listing is kept from the round before.
 import { spawnSync } from "node:child_process";
-import { mkdirSync, mkdtempSync, realpathSync, renameSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { mkdirSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { loadPolicy } from "../src/node/index.js";
-import { median } from "./median.js";
+import { inScratch } from "./scratch.js";
+import { Skipped } from "./skipped.js";
+import { median } from "./statistics.js";
 
 export type Walk = { ownMs: number; againMs: number; fdMs: number };
 
+/** The listing of a directory that changed within the last two seconds is not kept. */
+export const SETTLING_MS = 2100;
+
 const [PACKAGES, FOLDERS, FILES] = [50, 100, 20];
 
-function plantTree(root: string): void {
+export function plantTree(root: string): void {
   for (let at = 0; at < PACKAGES * FOLDERS; at++) {
     const folder = join(root, `package-${at % PACKAGES}`, "src", `module-${at}`);
     mkdirSync(folder, { recursive: true });
@@ -35,18 +39,16 @@ function runFd(fd: string, cwd: string): { ms: number; found: number } {
   return { ms: (user + system) * 1000, found: stdout.trim().split("\n").length };
 }
 
-export async function measureWalk(full: boolean): Promise<Walk | string> {
+export async function measureWalk(full: boolean): Promise<Walk> {
   const fd = ["fd", "fdfind"].find((name) => spawnSync(name, ["--version"]).status === 0);
-  if (!fd) return "fd is not installed.";
-  const home = realpathSync(mkdtempSync(join(tmpdir(), "pi-permit-bench-")));
-  try {
+  if (!fd) throw new Skipped("fd is not installed.");
+  return inScratch(async ({ home }) => {
     plantTree(join(home, "0"));
     const rounds: Walk[] = [];
     for (let round = 1; round <= (full ? 9 : 3); round++) {
       const cwd = join(home, String(round));
       renameSync(join(home, String(round - 1)), cwd);
-      // The listing of a directory that changed within the last two seconds is not kept.
-      await sleep(2100);
+      await sleep(SETTLING_MS);
       const policy = loadPolicy({ home, cwd, agentDir: join(home, "agent") });
       const theirs = runFd(fd, cwd);
       const walk = (): void => {
@@ -58,7 +60,5 @@ export async function measureWalk(full: boolean): Promise<Walk | string> {
     }
     const middle = (key: keyof Walk): number => median(rounds.map((round) => round[key]));
     return { ownMs: middle("ownMs"), againMs: middle("againMs"), fdMs: middle("fdMs") };
-  } finally {
-    rmSync(home, { recursive: true, force: true });
-  }
+  });
 }

@@ -1,9 +1,9 @@
 // Shows where two versions decide a call differently, so that a refactoring can prove that it changed nothing.
 // It uses the public API alone, and only evaluates the calls.
-import { execFileSync } from "node:child_process";
-import { existsSync, mkdirSync, renameSync, rmSync } from "node:fs";
-import { join, resolve } from "node:path";
-import { fileURLToPath, pathToFileURL } from "node:url";
+import { existsSync } from "node:fs";
+import { resolve } from "node:path";
+import { pathToFileURL } from "node:url";
+import { build, buildCommit, ROOT } from "./build-commit.js";
 import { readTrials } from "./compare-inputs.js";
 
 /** @typedef {typeof import("../src/index.js")} Library */
@@ -13,34 +13,6 @@ const USAGE = `Usage: npm run compare -- OLD NEW FILE...
 OLD and NEW are each a commit, a folder that is already built, or "." for the working tree, which is built first.
 A FILE is a table of cases (.json, as in test/cases/), or has one {"command": …} or {"tool": …, "input": …} on each
 line (.jsonl), with an optional "cwd". Exits with 1 if an action or a deciding rule differs.`;
-
-const ROOT = fileURLToPath(new URL("..", import.meta.url));
-
-/** @param {string[]} args */
-const git = (...args) => execFileSync("git", args, { cwd: ROOT, encoding: "utf8", stdio: "pipe" }).trim();
-
-/** @param {string} folder */
-function build(folder) {
-  execFileSync(process.execPath, ["scripts/build.js"], { cwd: folder, stdio: ["ignore", 2, 2] });
-  return folder;
-}
-
-/**
- * Each commit is built once, with the tools that its own lock file names.
- * @param {string} revision
- */
-function buildCommit(revision) {
-  const commit = git("rev-parse", "--verify", "--end-of-options", `${revision}^{commit}`);
-  const folder = join(ROOT, ".cache", "compare", commit);
-  if (existsSync(folder)) return folder;
-  const partial = `${folder}.partial`;
-  rmSync(partial, { recursive: true, force: true });
-  mkdirSync(partial, { recursive: true });
-  git("archive", "--output", join(partial, "source.tar"), commit);
-  execFileSync("tar", ["-xf", "source.tar"], { cwd: partial });
-  renameSync(build(partial), folder);
-  return folder;
-}
 
 /**
  * @param {string} version

@@ -1,0 +1,106 @@
+// A confined `true`, repeated, beside @anthropic-ai/sandbox-runtime, with the same files denied and no host allowed.
+// Ours goes through the extension's own handlers: decision, profile, launch, run and result. The peer wraps the command,
+// runs it and cleans up. Both stay started and take turns, and the figure is the median time on the clock.
+import { spawn, spawnSync } from "node:child_process";
+import { once } from "node:events";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { plantSources } from "./calls.js";
+import { inNewProcess } from "./new-process.js";
+import { importPeer } from "./peers.js";
+import { inScratch, type Scratch, write } from "./scratch.js";
+import { Skipped } from "./skipped.js";
+import { eventOf, openOwnHook } from "./stand-in.js";
+import { median } from "./statistics.js";
+import { plantTree, SETTLING_MS } from "./walk.js";
+
+export type Confined = { project: "small" | "large"; ownMs: number; peerMs: number };
+
+type Job = { scratch: Scratch; denied: string[]; rounds: number };
+/** Gives the exit status. */
+type Runner = { run(command: string): Promise<number>; close(): unknown };
+type Manager = {
+  initialize(config: object): Promise<void>;
+  wrapWithSandbox(command: string): Promise<string>;
+  cleanupAfterCommand(): void;
+  reset(): Promise<void>;
+};
+
+const GLOBS = ["env", "pem", "key", "p12", "pfx", "jks", "kdbx", "secret", "token", "tfstate"].map((end) => `*.${end}`);
+
+async function runInBash(command: string): Promise<number> {
+  const [status] = await once(spawn("bash", ["-c", command], { stdio: "ignore" }), "close");
+  return status;
+}
+
+async function openOwn({ scratch, denied }: Job): Promise<Runner> {
+  const path = Object.fromEntries(denied.map((pattern) => [pattern, "deny"]));
+  const permission = { "*": "allow", external_directory: "ask", network: "deny", path };
+  write(scratch.config, JSON.stringify({ permission, sandbox: { required: true } }));
+  const hook = await openOwnHook(scratch);
+  process.chdir(scratch.cwd);
+  return {
+    async run(command) {
+      const event = eventOf({ tool: "bash", input: { command } });
+      if (await hook.blocks(event)) throw new Error(`pi-permit blocked ${command}. See \`pi-permit sandbox status\`.`);
+      const status = await runInBash(event.input.command as string);
+      await hook.emit("tool_result", { ...event, content: [], isError: status !== 0 });
+      return status;
+    },
+    close: () => hook.emit("session_shutdown", { reason: "quit" }),
+  };
+}
+
+/** It starts a proxy on the loopback interface, which no command here uses. Its files go to `TMPDIR` and the project. */
+async function openPeer(manager: Manager, { scratch: { cwd }, denied }: Job): Promise<Runner> {
+  const denyRead = denied.map((pattern) => join(cwd, GLOBS.includes(pattern) ? "**" : "", pattern));
+  await manager.initialize({
+    network: { allowedDomains: [], deniedDomains: [] },
+    filesystem: { denyRead, allowWrite: [cwd], denyWrite: [] },
+  });
+  return {
+    async run(command) {
+      const status = await runInBash(await manager.wrapWithSandbox(command));
+      manager.cleanupAfterCommand();
+      return status;
+    },
+    close: () => manager.reset(),
+  };
+}
+
+export async function timeSandboxes(job: Job): Promise<Omit<Confined, "project">> {
+  const peer = await importPeer<{ SandboxManager: Manager }>("@anthropic-ai/sandbox-runtime/dist/index.js");
+  const runners = [await openOwn(job), await openPeer(peer.SandboxManager, job)];
+  const entries = runners.map((runner) => ({ ...runner, times: [] as number[] }));
+  try {
+    for (const { run } of entries)
+      if ((await run("sh sees-no-secret.sh")) !== 0)
+        throw new Error("A sandbox did not start, or showed a denied file");
+    await sleep(SETTLING_MS);
+    for (let round = 0; round < job.rounds; round++) {
+      for (const { run, times } of entries) {
+        const start = performance.now();
+        if ((await run("true")) !== 0) throw new Error("A confined `true` failed");
+        times.push(performance.now() - start);
+      }
+    }
+  } finally {
+    for (const { close } of entries) await close();
+  }
+  const [ownMs = Number.NaN, peerMs = Number.NaN] = entries.map(({ times }) => median(times));
+  return { ownMs, peerMs };
+}
+
+export async function measureSandbox(full: boolean): Promise<Confined[]> {
+  const missing = ["bwrap", "socat", "rg"].filter((program) => spawnSync(program, ["--help"]).error);
+  if (missing.length > 0) throw new Skipped(`it needs Linux, with ${missing.join(" and ")}.`);
+  const measure = (project: Confined["project"], denied: string[], rounds: number): Promise<Confined> =>
+    inScratch((scratch) => {
+      if (project === "large") plantTree(scratch.cwd);
+      else plantSources(scratch.cwd, 50);
+      write(join(scratch.cwd, ".env"), "SECRET");
+      write(join(scratch.cwd, "sees-no-secret.sh"), "! grep -q SECRET .env");
+      return { project, ...inNewProcess(scratch, "sandboxes", { scratch, denied, rounds: rounds * (full ? 3 : 1) }) };
+    });
+  return [await measure("small", [".env"], 31), await measure("large", GLOBS, 5)];
+}
