@@ -10,7 +10,17 @@ import {
   NO_LISTING,
   type Platform,
 } from "./environment.js";
-import { absolutePath, childPath, isAbsolute, isWithin, joinPath, rootOf, separatorOf, splitPath } from "./syntax.js";
+import {
+  absolutePath,
+  childPath,
+  isAbsolute,
+  isTidy,
+  isWithin,
+  joinPath,
+  rootOf,
+  separatorOf,
+  splitPath,
+} from "./syntax.js";
 
 /** An environment with its defaults filled in and its directories normalised. */
 export type Machine = Environment & { agentDir: string };
@@ -149,7 +159,8 @@ export function openDisk(machine: Machine, shellTmpDir = machine.tmpDir): Disk {
 
   /** The fast path for `./a` and `a/`. Past a link the dots count, since `afterLink` measures the text. */
   function withoutDots(path: string, parentsLeft: number): Resolved | undefined {
-    const short = platform === "win32" ? path : path.replace(EMPTY_NAMES, "");
+    if (platform === "win32" || isTidy(path, platform)) return undefined;
+    const short = path.replace(EMPTY_NAMES, "");
     if (short === path || short === "") return undefined;
     const result = resolve(short, parentsLeft);
     return result.afterLink === undefined ? result : followLinks(path, kind, access, platform);

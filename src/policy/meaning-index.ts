@@ -70,8 +70,8 @@ export function compileMeanings(rules: readonly Rule[], patterns: readonly strin
 
   function matches({ programs, options, withoutOptions }: CommandReading): MeaningMatch[] {
     const found: MeaningMatch[] = [];
-    for (const { rules: own, matcher } of programs.flatMap((program) => compiledFor(program) ?? [])) {
-      for (const spelling of withoutOptions) {
+    for (const { rules: own, matcher } of programs.map(compiledFor).filter((each) => each !== undefined)) {
+      for (const spelling of withoutOptions()) {
         for (let at = matcher.lastMatch(spelling.text); at >= 0; at = matcher.lastMatch(spelling.text, at)) {
           const { index, meaning } = own[at] as Compiled["rules"][number];
           found.push({ index, spelling, hasOptions: meaning.options.every((option) => isGiven(option, options)) });

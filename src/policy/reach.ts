@@ -1,4 +1,6 @@
 // The checks on the files that a command reaches by walking a directory. Each is checked on `path` as if it were named.
+import { flatMap } from "../basics/lists.js";
+import { once } from "../basics/once.js";
 import type { Entry } from "../basics/selection.js";
 import { directed } from "../config/surfaces.js";
 import type { Disk } from "../paths/disk.js";
@@ -63,7 +65,7 @@ export function checkTree(ruleSet: RuleSet, disk: Disk, tree: TreeAccess, budget
   if (table.rules.length === 0) return [];
   const checks: FullCheck[] = [];
   // A rule such as `secrets/*` matches the directory too. One check on that stands for all the files that it matches.
-  const onRoot = resultForPlace(ruleSet, surface, root);
+  const onRoot = once(() => resultForPlace(ruleSet, surface, root));
   let hasRootCheck = false;
   let unlisted = 0;
 
@@ -73,9 +75,9 @@ export function checkTree(ruleSet: RuleSet, disk: Disk, tree: TreeAccess, budget
     const place = placeOf(disk, path, entry, tree);
     const matched = resultForPlace(ruleSet, surface, place);
     if (!matched.rule || matched.action === "allow") return;
-    if (matched.rule === onRoot.rule) {
+    if (matched.rule === onRoot().rule) {
       if (!hasRootCheck)
-        checks.push(makeCheck({ surface: "path", value: showPath(root.path), direction, span, place: root }, onRoot));
+        checks.push(makeCheck({ surface: "path", value: showPath(root.path), direction, span, place: root }, onRoot()));
       hasRootCheck = true;
       return;
     }
@@ -121,7 +123,10 @@ export function checkTreeForPolicyFiles(
   const { root, typed, selection, direction, span } = tree;
   if (direction !== "write" || !root.isDirectory) return undefined;
   const groups = guardedGroups(disk, guarded);
-  const paths = groups.flatMap((group) => group.paths).flatMap(({ path }) => [path, disk.resolve(path).path]);
+  const paths = flatMap(
+    flatMap(groups, (group) => group.paths),
+    ({ path }) => [path, disk.resolve(path).path],
+  );
   const searchAt = ({ real = "" }: Place): Search | undefined => searchForPaths(disk, paths, real);
   let check: FullCheck | undefined;
   const seen = walkTree(disk, { root, typed, selection, searchAt }, (path) => {

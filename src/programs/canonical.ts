@@ -1,5 +1,6 @@
 // A command by its meaning: the same subcommand and options have the same form, however they were written.
 
+import { flatMap } from "../basics/lists.js";
 import { findProgram } from "./catalog.js";
 import { isNamed } from "./given.js";
 import { type Line, readLine, shapeOf } from "./line.js";
@@ -35,7 +36,7 @@ function pathsOf({ levels }: Line): string[][] {
 
 /** In PowerShell, `-Path a` is the operand `a`. */
 function positionalValues({ command, options }: Line): Word[] {
-  return (command.positions ?? []).flatMap((name) =>
+  return flatMap(command.positions ?? [], (name) =>
     options.flatMap((option) => (option.value && isNamed(option, [name]) ? [option.value] : [])),
   );
 }
@@ -48,8 +49,8 @@ export function canonicalOf(line: Line, meanings: readonly Meaning[]): Canonical
     return { names, value: rest?.map(({ text }) => text).join(" ") ?? value?.text, isListed: known !== undefined };
   });
   const implied = [
-    ...line.options.flatMap(({ known }) => [...(known?.sameAs ?? []), ...(known?.implies ?? [])]),
-    ...meanings.flatMap(({ implies }) => implies ?? []),
+    ...flatMap(line.options, ({ known }) => [...(known?.sameAs ?? []), ...(known?.implies ?? [])]),
+    ...flatMap(meanings, ({ implies }) => implies ?? []),
   ];
   for (const name of new Set(implied)) options.push({ names: [name], value: undefined, isListed: true });
   const { first, last, operands: [use, other] = [] } = shapeOf(line);
@@ -74,7 +75,7 @@ export function canonicalForms(line: Line, meanings: readonly Meaning[]): Canoni
 
 /** The words of the canonical spelling: every option by its long name, before the operands. */
 export function canonicalWords({ paths, options, operands }: Canonical, like: Word): Word[] {
-  const spelled = options.flatMap(({ names, value }) => [
+  const spelled = flatMap(options, ({ names, value }) => [
     names.find((name) => name.startsWith("--")) ?? names[0] ?? "",
     ...(value === undefined ? [] : [value]),
   ]);

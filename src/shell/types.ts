@@ -23,7 +23,8 @@ export type CommandReading = {
   /** The usual names of its program. */
   programs: string[];
   options: CanonicalOption[];
-  withoutOptions: Spelling[];
+  /** Worked out only if some rule is about the program. */
+  withoutOptions(): Spelling[];
   /** It has an unquoted unknown word, which may hold options. */
   mayHaveMoreOptions: boolean;
 };

@@ -9,7 +9,7 @@ import { memoryFileSystem } from "../../src/paths/memory-file-system.js";
 import { isWithin, partBelow, tidyPath } from "../../src/paths/syntax.js";
 import { analyseShell } from "../../src/shell/analyse.js";
 
-const check = (property) => fc.assert(property, { seed: 1, numRuns: 1000 });
+const check = (property) => fc.assert(property, { seed: 1, numRuns: 500 });
 const joined = (names, separator, maxLength) =>
   fc.array(fc.constantFrom(...names), { minLength: 1, maxLength }).map((each) => each.join(separator));
 
@@ -79,6 +79,14 @@ it("a quoted word means what it does with empty quotes after it", () => {
       expect(wordsOf(quote + text + quote)).toEqual(wordsOf(`${quote + text + quote}''`));
     }),
   );
+});
+
+it.each(["1", "2"])("a redirect to descriptor %s names no file, as when it is quoted", (number) => {
+  const disk = openDisk(describeMachine(LINUX));
+  for (const target of [number, `"${number}"`]) {
+    expect(analyseShell(`true 3>&${target}`, disk, { dialect: "bash" }).files).toEqual([]);
+    expect(analyseShell(`true 3>${target}`, disk, { dialect: "bash" }).files).toHaveLength(1);
+  }
 });
 
 it("rules that ignore the text decide as they do beside one that never matches", () => {

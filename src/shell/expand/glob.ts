@@ -1,5 +1,6 @@
 // Globs, against the disk.
 
+import { flatMap } from "../../basics/lists.js";
 import { expandHome, isAbsolute, joinPath } from "../../paths/syntax.js";
 import { pathOf } from "../path-of.js";
 import { DOTGLOB, GLOBSTAR, type GlobOptions, NOCASEGLOB, NULLGLOB, WIDEST } from "../state/glob-options.js";
@@ -95,7 +96,7 @@ export function expandGlob(
     const tokens = tokenize(fold(segment));
     const fits = (name: string): boolean =>
       (name[0] !== "." || segment[0] === "." || (options & DOTGLOB) !== 0) && matches(tokens, fold(name));
-    found = found.flatMap((parent) =>
+    found = flatMap(found, (parent) =>
       namesIn(parent)
         .filter(fits)
         .map((name) => parent + name + ending),

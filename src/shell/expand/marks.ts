@@ -37,7 +37,9 @@ export const holdsReservedCharacter = (text: string): boolean => text.includes(U
 export const mark = (char: string): string => String.fromCharCode(FIRST + PLAIN.indexOf(char));
 
 export const unmark = (text: string): string =>
-  text.replace(/[\ufdd0-\ufddd]/g, (char) => (char === SPLIT ? " " : PLAIN.charAt(char.charCodeAt(0) - FIRST)));
+  ANY_MARK.test(text)
+    ? text.replace(/[\ufdd0-\ufddd]/g, (char) => (char === SPLIT ? " " : PLAIN.charAt(char.charCodeAt(0) - FIRST)))
+    : text;
 
 /** The arguments that marked texts are split into. */
 export const fieldsOf = (texts: readonly string[]): string[] =>

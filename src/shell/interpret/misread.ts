@@ -32,8 +32,10 @@ export function reportHiddenExpansion(node: Syntax.Word | Syntax.LiteralPart, co
 
 /** The parser takes some descriptors for arguments: `{a['b']}>file`, or `2>file` with a line continuation in it. */
 export function reportMisreadDescriptors({ args, redirects }: Syntax.Command, context: Context): void {
+  const candidates = args.filter(({ text }) => /^[\d{\\]/.test(text));
+  if (candidates.length === 0) return;
   const starts = new Set(redirects.map(({ pos }) => pos));
-  for (const word of args) {
+  for (const word of candidates) {
     let { end } = word;
     while (context.source.startsWith("\\\n", end)) end += 2;
     const isBeforeRedirect = starts.has(end) && context.source[end] !== "&";

@@ -15,6 +15,8 @@ import type { Direction } from "../types.js";
 const DIRECTIONS: Partial<Record<Syntax.RedirectOperator, Direction>> = { "<": "read", "<&": "read", "<>": "both" };
 
 export function addRedirect({ operator, target }: Syntax.Redirect, state: State, context: Context): void {
+  // The fast path for `2>&1`, which names no file.
+  if (operator === ">&" && (target?.text === "1" || target?.text === "2")) return;
   const direction = DIRECTIONS[operator] ?? "write";
   for (const directory of target ? state.directories : []) {
     for (const word of flat(expandWords([target as Syntax.Word], directory, state, context))) {

@@ -1,5 +1,6 @@
 // What an ask or a deny is matched against besides a command's own spellings.
 
+import { flatMap } from "../../basics/lists.js";
 import { once } from "../../basics/once.js";
 import { type Canonical, canonicalForms, canonicalWords } from "../../programs/canonical.js";
 import type { Reading } from "../../programs/reading.js";
@@ -11,7 +12,7 @@ import { inexactSpellings } from "./spellings.js";
 
 function withoutOptions({ paths, operands, isList }: Canonical, like: Word): Word[][] {
   const lists = isList && operands.length > 1 ? [operands, ...operands.map((operand) => [operand])] : [operands];
-  return paths.flatMap((path) => lists.map((list) => [...path.map((name) => wordAt(like, name)), ...list]));
+  return flatMap(paths, (path) => lists.map((list) => [...path.map((name) => wordAt(like, name)), ...list]));
 }
 
 /** Most policies have no rule that needs this, so it is worked out on first use. */
@@ -33,7 +34,7 @@ export function byMeaning(
       readings: canonicals.map((canonical) => ({
         programs: [...new Set(canonical.paths.map(([program = ""]) => program))],
         options: canonical.options,
-        withoutOptions: spell(withoutOptions(canonical, like)),
+        withoutOptions: once(() => spell(withoutOptions(canonical, like))),
         mayHaveMoreOptions:
           reading?.line.operands.some(({ word, isAfterDashes }) => word.loose && !isAfterDashes) ?? false,
       })),

@@ -28,7 +28,6 @@ function absoluteSpellings(
   const paths = words.map((word) =>
     alsoInside || absolutes.get(word)?.madeAbsolute !== "inside" ? absolutes.get(word) : undefined,
   );
-  if (!paths.some(Boolean) && !words.some((word) => decoded(word).startsWith(home))) return [];
   const texts = words.map((word, at) => (paths[at] ? quoteWord(paths[at].path) : decoded(word)));
   const marks = flatMap(paths, (path) => (path ? [path.madeAbsolute] : []));
   const madeAbsolute = marks.includes("inside") ? "inside" : marks.includes("outside") ? "outside" : undefined;
@@ -41,10 +40,11 @@ function absoluteSpellings(
 
 function spellForm(form: Form, absolutes: Absolutes, home: string): Spelling[] {
   const { words, exact } = form;
-  const spellings: Spelling[] = [{ text: words.map(decoded).join(" "), exact }];
+  const text = words.map(decoded).join(" ");
+  const spellings: Spelling[] = [{ text, exact }];
   if (words.some(({ raw, text }) => raw !== text))
     spellings.push({ text: words.map(({ raw }) => raw).join(" "), exact });
-  spellings.push(...absoluteSpellings(form, absolutes, false, home));
+  if (absolutes.size > 0 || text.includes(home)) spellings.push(...absoluteSpellings(form, absolutes, false, home));
   if (words.findIndex(isUnknown) > 0) {
     // For an exact deny such as `git push`, since unknown words at the end may be no words at all.
     const known = words.slice(0, words.findLastIndex(({ text }) => text !== UNKNOWN) + 1);
@@ -53,7 +53,8 @@ function spellForm(form: Form, absolutes: Absolutes, home: string): Spelling[] {
   return spellings;
 }
 
-function distinct(spellings: readonly Spelling[]): Spelling[] {
+function distinct(spellings: Spelling[]): Spelling[] {
+  if (spellings.length === 1) return spellings;
   const [exact, inexact] = [new Set<string>(), new Set<string>()];
   return spellings.filter((spelling) => {
     const seen = spelling.exact ? exact : inexact;
