@@ -102,5 +102,5 @@ export async function measureSandbox(full: boolean): Promise<Confined[]> {
       write(join(scratch.cwd, "sees-no-secret.sh"), "! grep -q SECRET .env");
       return { project, ...inNewProcess(scratch, "sandboxes", { scratch, denied, rounds: rounds * (full ? 3 : 1) }) };
     });
-  return [await measure("small", [".env"], 31), await measure("large", GLOBS, 5)];
+  return [await measure("small", [".env"], 31), await measure("large", GLOBS, 3)];
 }
