@@ -18,7 +18,8 @@ const LINUX = { platform: "linux", home: "/home/u", cwd: "/home/u/app" };
 it("tidy paths are treated as the engine treats them", () => {
   const path = joined(["/a", "/a", "/A", "/ab", "/.a", "/...", "/.", "/..", "/", "a", "\\"], "", 4);
   check(
-    fc.property(path, path, fc.constantFrom("linux", "darwin", "win32"), (child, parent, platform) => {
+    fc.property(path, path, fc.constantFrom("linux", "darwin", "win32"), (parent, rest, platform) => {
+      const child = rest.startsWith("/A") ? rest : parent + rest;
       expect(tidyPath(child, platform)).toBe(normalizePath(child, platform));
       expect(isWithin(child, parent, platform)).toBe(isPathWithinDirectory(child, parent, platform));
       expect(partBelow(child, parent, platform)).toBe(relativeWithin(child, parent, platform));
