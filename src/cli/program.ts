@@ -1,5 +1,5 @@
 // The commands and their flags.
-import { Argument, Command, Option } from "commander";
+import { Command, Option } from "commander";
 import manifest from "../../package.json" with { type: "json" };
 import { checkCommand, explainCommand } from "./check.js";
 import { diffCommand } from "./diff.js";
@@ -80,8 +80,9 @@ export function createProgram(): Command {
   program
     .command("import")
     .description("print another agent's permissions as a config")
-    .addArgument(new Argument("<format>").choices(["claude", "opencode"]))
-    .argument("<file>")
+    .usage("[options] [<format>] <file>")
+    .argument("[format]", "claude or opencode (default: told from the file)")
+    .argument("[file]", "its settings")
     .option("--json", "print JSON")
     .action(run(importCommand));
   withPolicyOptions(program.command("playground").description("try your policy in the browser"))

@@ -78,6 +78,21 @@ test("import prints the config, and lists the rest on standard error", () => {
   expect(cli(space, ["check", "--config", space.write("c.json", stdout), "bash", "rm a"]).stdout).toBe("deny\n");
 });
 
+test("import tells the format from the file, and says when it cannot", () => {
+  const space = workspace();
+  space.write("s.json", { permissions: { deny: ["Bash(rm:*)"] } });
+  space.write("o.json", { permission: { bash: "ask" } });
+  space.write("package.json", { name: "app" });
+  expect(cli(space, ["import", "s.json"]).stdout).toBe(cli(space, ["import", "claude", "s.json"]).stdout);
+  expect(cli(space, ["import", "o.json"]).stdout).toContain("Imported from OpenCode");
+  for (const [words, message] of [
+    [["package.json"], "neither Claude Code nor OpenCode"],
+    [["codex", "s.json"], "not codex"],
+    [["claude"], "name the file"],
+  ])
+    expect(cli(space, ["import", ...words])).toMatchObject({ status: 2, stderr: expect.stringContaining(message) });
+});
+
 describePi("replay", () => {
   test("reads the session that real Pi wrote, and its rules remove what it says", async () => {
     const { space, run } = gated({ permission: { "*": "allow" } });
