@@ -44,7 +44,9 @@ async function decideAll(
 ): Promise<Action | undefined> {
   if (tool === "-" && value !== undefined) throw new Error("with -, calls come from standard input and take no value");
   // Node reads a directory as empty, and no calls at all would exit as allowed.
-  if (tool === "-" && fstatSync(0).isDirectory()) throw new Error("standard input is a directory");
+  // Windows cannot give a directory as input, and may refuse to describe a pipe.
+  if (tool === "-" && process.platform !== "win32" && fstatSync(0).isDirectory())
+    throw new Error("standard input is a directory");
   const call = tool === "-" ? undefined : callFromText(tool, value);
   const policy = openPolicy(flags);
   noteDiagnostics(policy.diagnostics);

@@ -111,7 +111,7 @@ describeWine("Windows Node under Wine", () => {
     const ASK = { status: 3, stdout: "ask\n" };
 
     test("init writes the starter policy once, and explain cites it", async () => {
-      expect(await machine.cli(["init"])).toMatchObject({ status: 0 });
+      expect(await machine.cli(["init", "--expanded"])).toMatchObject({ status: 0 });
       expect(machine.read(machine.config)).toContain('"permission"');
       expect(await machine.cli(["init"])).toMatchObject({ status: 1 });
       const { stdout, stderr } = await machine.cli(["explain", "read", "Config\\.ENV"]);
