@@ -67,14 +67,15 @@ export function matchesByMeaning(
 /** The asks and denies that match what is not known to be the very same command. */
 function inexactMatches(table: RuleTable, command: ShellCommand): CommandMatch[] {
   if (!table.hasSpecificGuards()) return [];
-  const { spellings } = command.byMeaning();
+  const { firstWords, spellings: spell } = command.byMeaning();
+  // The fast path for another program: no ask or deny starts like this command, so its spellings are not worked out.
+  const spellings = firstWords?.every((word) => !table.mayGuard(word)) ? [] : spell();
   const bySpelling = [...command.spellings().filter(({ exact }) => !exact), ...spellings].map((spelling) => ({
     index: lastFor(table, spelling, NO_ALLOW_COUNTS),
     spelling: spelling.text,
   }));
-  const canonical = spellings[0]?.text ?? command.text;
   const byMeaning = flatMap(matchesByMeaning(table, command), ({ index, hasOptions }) =>
-    hasOptions ? [{ index, spelling: canonical }] : [],
+    hasOptions ? [{ index, spelling: spell()[0]?.text ?? command.text }] : [],
   );
   return [...bySpelling, ...byMeaning];
 }

@@ -6,12 +6,17 @@ import { findCmdlet, findProgram } from "../programs/catalog.js";
 import type { NamedRow } from "../programs/names.js";
 import { isWantedOption, type RuleMeaning, readRuleMeaning, type WantedOption } from "../programs/rule-meaning.js";
 import type { CommandReading, Spelling } from "../shell/types.js";
-import { hasWildcard } from "./patterns.js";
+import { hasWildcard, isCatchAll } from "./patterns.js";
 
 /** `hasOptions`: the command has all of the rule's options. If not, only the rest of the rule matches. */
 export type MeaningMatch = { index: number; spelling: Spelling; hasOptions: boolean };
 
-export type MeaningIndex = { matches(reading: CommandReading): MeaningMatch[]; dispose(): void };
+export type MeaningIndex = {
+  matches(reading: CommandReading): MeaningMatch[];
+  /** Whether some ask or deny other than `*` could match a text with this first word. */
+  mayStartWith(word: string): boolean;
+  dispose(): void;
+};
 
 type Written = { index: number; row: NamedRow };
 type Compiled = { rules: { index: number; meaning: RuleMeaning }[]; matcher: Matcher };
@@ -26,8 +31,9 @@ function groupByProgram(
   rules: readonly Rule[],
   patterns: readonly string[],
   fold: MatchOptions,
-): Map<string, Written[]> {
+): { groups: Map<string, Written[]>; firstWords: Set<string> } {
   const groups = new Map<string, Written[]>();
+  const firstWords = new Set<string>();
   function add(index: number, name: string, row: NamedRow | undefined): void {
     if (!row || hasWildcard(name)) return;
     const program = firstWord(row.command.sameAs ?? row.name);
@@ -36,15 +42,17 @@ function groupByProgram(
   patterns.forEach((pattern, index) => {
     if (rules[index]?.action === "allow") return;
     const name = firstWord(pattern);
+    if (!isCatchAll(pattern)) firstWords.add(name);
     // Only PowerShell's rules ignore letter case.
     add(index, name, findProgram(fold.caseInsensitive ? name.toLowerCase() : name));
     if (fold.caseInsensitive) add(index, name, findCmdlet(name));
   });
-  return groups;
+  return { groups, firstWords };
 }
 
 export function compileMeanings(rules: readonly Rule[], patterns: readonly string[], fold: MatchOptions): MeaningIndex {
-  const groups = groupByProgram(rules, patterns, fold);
+  const { groups, firstWords } = groupByProgram(rules, patterns, fold);
+  const startsAnyhow = fold.caseInsensitive || [...firstWords].some(hasWildcard);
   const compiled = new Map<string, Compiled>();
 
   function compiledFor(program: string): Compiled | undefined {
@@ -83,6 +91,7 @@ export function compileMeanings(rules: readonly Rule[], patterns: readonly strin
 
   return {
     matches,
+    mayStartWith: (word) => startsAnyhow || firstWords.has(word),
     dispose() {
       for (const { matcher } of compiled.values()) matcher.dispose();
     },

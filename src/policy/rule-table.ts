@@ -21,6 +21,8 @@ export type RuleTable = {
   guardsAfter(prefix: string): { index: number; rest: string }[];
   /** Whether any ask or deny is more specific than `*`. */
   hasSpecificGuards(): boolean;
+  /** False if no ask or deny could match a command that starts with this word. */
+  mayGuard(firstWord: string): boolean;
   /** The asks and denies that match one reading of a command by its meaning. */
   matchMeaning(reading: CommandReading): MeaningMatch[];
   /** The same rules, where those on this effect match too. In the table itself, no rule on an effect matches. */
@@ -113,6 +115,10 @@ export function compileTable(
       hasSpecificGuards() {
         hasGuards ??= rules.some((_, index) => isGuard(index));
         return hasGuards;
+      },
+      mayGuard(firstWord) {
+        meanings ??= compileMeanings(rules, patterns, fold);
+        return meanings.mayStartWith(firstWord);
       },
       matchMeaning(reading) {
         meanings ??= compileMeanings(rules, patterns, fold);

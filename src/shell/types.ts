@@ -30,7 +30,12 @@ export type CommandReading = {
 };
 
 /** Only asks and denies are matched against these. The first spelling of a known program is the canonical one. */
-export type ByMeaning = { spellings: Spelling[]; readings: CommandReading[] };
+export type ByMeaning = {
+  spellings(): Spelling[];
+  /** The words that those can start with, if all are plain names. */
+  firstWords: string[] | undefined;
+  readings: CommandReading[];
+};
 
 export type ApprovalLimits = {
   /** How many words a suggested approval names; for a runner, before its command. Undefined if it must name them all. */

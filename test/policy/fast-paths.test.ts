@@ -112,3 +112,39 @@ it("rules that ignore the text decide as they do beside one that never matches",
     }),
   );
 });
+
+it("rules on other programs decide as they do beside one that could start any command", () => {
+  const patterns = [
+    "*",
+    "@read",
+    "rm -rf *",
+    "git push *",
+    "docker rm *",
+    "npx *",
+    "cat /home/u/app/*",
+    "fd *",
+    "A=1 *",
+  ];
+  const rules = fc.dictionary(fc.constantFrom(...patterns), fc.constantFrom("allow", "ask", "deny"));
+  const command = fc.constantFrom(
+    ...[
+      "rm -r -f a",
+      "/bin/rm -fr a",
+      "git-push",
+      "git -C a push",
+      "docker container rm a",
+      "podman rm a",
+      "npm exec a",
+    ],
+    ...["cat a", "'cat' a", "fdfind a", "A=1 cat a", "ls ~", "./cat a"],
+  );
+  function decide(bash, command) {
+    const policy = createPolicy([{ scope: "global", text: JSON.stringify({ permission: { bash } }) }], LINUX);
+    return policy.decide({ tool: "bash", input: { command } }).checks;
+  }
+  check(
+    fc.property(rules, command, (bash, command) => {
+      expect(decide(bash, command)).toEqual(decide({ ...bash, "*never-used": "deny" }, command));
+    }),
+  );
+});

@@ -5,7 +5,7 @@ import type { ApprovalLimits, ByMeaning, ShellCommand, Span } from "../types.js"
 
 const READ = ["read"] as const;
 const ONLY_EXACTLY: ApprovalLimits = { width: undefined, hasWorseForms: false, dependsOnInput: false };
-const NO_MEANING: ByMeaning = { spellings: [], readings: [] };
+const NO_MEANING: ByMeaning = { spellings: () => [], firstWords: [], readings: [] };
 
 /** Records a command that the script may run. By default it changes nothing, and its text is its only spelling. */
 export function addCommand(

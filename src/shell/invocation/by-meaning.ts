@@ -29,8 +29,11 @@ export function byMeaning(
     const meanings = reading?.usage.meanings.map(({ meaning }) => meaning) ?? [];
     const canonicals = reading ? canonicalForms(reading.line, meanings) : [];
     const asWritten = absolutes.size > 0 ? forms.map(({ words }) => words) : [];
+    const firstWords = [like.text, ...canonicals.map(({ paths }) => paths.at(-1)?.[0] ?? "")];
+    const isPlain = forms.every(({ words }) => words[0] === like) && like.raw === like.text && !absolutes.has(like);
     return {
-      spellings: spell([...canonicals.map((canonical) => canonicalWords(canonical, like)), ...asWritten]),
+      spellings: once(() => spell([...canonicals.map((canonical) => canonicalWords(canonical, like)), ...asWritten])),
+      firstWords: isPlain && firstWords.every((word) => /^[\w+-]+$/.test(word)) ? firstWords : undefined,
       readings: canonicals.map((canonical) => ({
         programs: [...new Set(canonical.paths.map(([program = ""]) => program))],
         options: canonical.options,
