@@ -1,93 +1,29 @@
-import { stricterMode } from "../config/modes.js";
 import { FALLBACK } from "../config/rules.js";
-import type { Settings } from "../config/settings.js";
-import { BUILT_IN_SURFACES, callFor, NETWORK, surfaceNamed, tablesOf, undirected } from "../config/surfaces.js";
-import { type Action, isStricter, type PolicySource } from "../config/types.js";
-import { type MatchOptions, wildcardMatch } from "../engine/wildcard.js";
+import { BUILT_IN_SURFACES, callFor, surfaceNamed, tablesOf, undirected } from "../config/surfaces.js";
+import type { PolicySource, PolicyTest } from "../config/types.js";
+import { wildcardMatch } from "../engine/wildcard.js";
 import type { Environment } from "../paths/environment.js";
 import type { FullDecision } from "../policy/check.js";
-import { withEffect } from "../policy/effect-rules.js";
-import { withoutMadeUpPort } from "../policy/hosts.js";
 import { decideOnSurface } from "../policy/look-up.js";
-import { foldOf } from "../policy/patterns.js";
 import { type CompiledPolicy, compilePolicy } from "../policy/policy.js";
-import type { RuleSet } from "../policy/rule-set.js";
-import { compileTable } from "../policy/rule-table.js";
 import { privilegedPrograms } from "../programs/catalog.js";
-import { EFFECTS } from "../programs/effects.js";
-import { type Difference, differences, type Side } from "./differences.js";
-import { budget, OutOfSteps } from "./words.js";
+import { OTHER_TOOLS } from "./answers.js";
+import { isLoosened, type RuleChange } from "./rule-change.js";
+import { removedTests, type SettingChange, settingChanges } from "./setting-changes.js";
+import { changesOn } from "./surface-changes.js";
+import { OutOfSteps } from "./words.js";
 
-export type RuleChange = { surface: string; value: string; before: Action; after: Action };
-
-export type SettingChange = { setting: string; before: unknown; after: unknown; loosened: boolean };
+export { isLoosened, type RuleChange, type SettingChange };
 
 export type PolicyDiff = {
-  /** Loosened first. Each value is a witness: it has been looked up in both policies. */
+  /** Loosened first. */
   changes: RuleChange[];
   settings: SettingChange[];
+  /** The old policy's tests that the new one lacks, or in which it expects something else. */
+  removedTests: PolicyTest[];
   /** The surfaces on which the search ran out of budget, so that there may be more changes. */
   unknown: string[];
 };
-
-/** For each surface. They take some seconds. */
-const STEPS = 150_000_000;
-
-/** Stands for the tools that are not built in, whose names are what their rules match. */
-const OTHER_TOOLS = "other tools";
-
-/** The settings whose change may let more through. Any change to the last three may. */
-const LOOSENS: { [Key in keyof Settings]?: (before: Settings[Key], after: Settings[Key]) => boolean } = {
-  yoloMode: (_, after) => after,
-  defaultMode: (before, after) => stricterMode(before, after) === before,
-  allowAutoMode: (_, after) => after,
-  piInfrastructureReadPaths: (before, after) => after.some((path) => !before.includes(path)),
-  authorizerChain: () => true,
-  shellTools: () => true,
-  commandEffects: () => true,
-};
-
-export const isLoosened = ({ before, after }: RuleChange): boolean => isStricter(before, after);
-
-function settingChanges(old: Settings, fresh: Settings): SettingChange[] {
-  const canonical = (value: unknown): string | undefined =>
-    JSON.stringify(value, (_, part) =>
-      part?.constructor === Object ? Object.fromEntries(Object.entries(part).sort()) : part,
-    );
-  return (Object.keys(old) as (keyof Settings)[])
-    .filter((setting) => canonical(old[setting]) !== canonical(fresh[setting]))
-    .map((setting) => {
-      const [before, after] = [old[setting], fresh[setting]];
-      return { setting, before, after, loosened: LOOSENS[setting]?.(before as never, after as never) ?? false };
-    });
-}
-
-/** Locked rules have layers of their own, which the search for witnesses does not look into. So they are listed. */
-function lockChanges(old: CompiledPolicy, fresh: CompiledPolicy): SettingChange[] {
-  const [before = [], after = []] = [old, fresh].map(({ composition }) =>
-    composition.layers
-      .flatMap(({ counts, rules }) => (counts === "locked" ? rules.slice(1) : []))
-      .map(({ action, surface, pattern }) => `${action} ${surface} ${pattern}`),
-  );
-  const isSame = before.length === after.length && before.every((rule, at) => rule === after[at]);
-  return isSame ? [] : [{ setting: "locked rules", before, after, loosened: before.length > 0 }];
-}
-
-function sideOf({ ruleSets, machine }: CompiledPolicy, surface: string): Side {
-  const ruleSet = ruleSets.at(-1) as RuleSet;
-  if (surface !== OTHER_TOOLS)
-    return {
-      table: ruleSet.table(surface),
-      otherwise: surfaceNamed(surface).fallbackApplies ? ruleSet.fallback.action : "allow",
-    };
-  const rules = ruleSet.rules
-    .filter(
-      (rule) =>
-        rule.surface !== FALLBACK && !BUILT_IN_SURFACES.includes(rule.surface) && wildcardMatch(rule.pattern, "*"),
-    )
-    .map((rule) => ({ ...rule, pattern: rule.surface }));
-  return { table: compileTable(rules, surface, machine), otherwise: ruleSet.fallback.action };
-}
 
 /** What a rule lifts by naming it: each cause, a tool that runs into it, and such rules' surfaces and patterns. */
 const NAMED_ONLY = [
@@ -105,56 +41,43 @@ const NAMED_ONLY = [
 /** Under `"*": "allow"`, adding `"sudo *": "allow"` changes no lookup and yet lets more through. Only a call shows it. */
 function* namedChanges(old: CompiledPolicy, fresh: CompiledPolicy): Iterable<RuleChange> {
   for (const { cause, tool, surfaces, names } of NAMED_ONLY) {
-    const tables = surfaces.flatMap((surface) => [old, fresh].map((policy) => sideOf(policy, surface).table));
+    const tables = surfaces.flatMap((surface) =>
+      [...old.ruleSets, ...fresh.ruleSets].map((ruleSet) => ruleSet.table(surface)),
+    );
     const patterns = tables.flatMap(({ patterns }) => patterns).filter((pattern) => names.test(pattern));
     for (const value of new Set(patterns.map((pattern) => pattern.replace(/[*?]+/g, "x")))) {
-      const [a, b] = [old, fresh].map((policy) => policy.decide(callFor(tool, value))) as [FullDecision, FullDecision];
+      const call = callFor(tool, value);
+      const [a, b] = [old, fresh].map((policy) => policy.decide(call)) as [FullDecision, FullDecision];
       const [before, after] = [a, b].map(({ checks }) => checks.some((each) => each.cause.kind === cause));
       const isSameLookup = surfaces.every(
         (each) => decideOnSurface(old, each, value).action === decideOnSurface(fresh, each, value).action,
       );
       if (before !== after && a.action !== b.action && isSameLookup)
-        yield { surface: tool, value, before: a.action, after: b.action };
+        yield { surface: tool, value, before: a.action, after: b.action, call };
     }
   }
 }
 
-/** A change that reading and writing share is shown once, on the bare surface. */
+/** A change that reading and writing share is shown once, on the bare surface, with a call that shows it if one does. */
 function mergeDirections(changes: readonly RuleChange[]): RuleChange[] {
-  const keyOf = ({ surface, value, before, after }: RuleChange): string =>
-    JSON.stringify([surface, value, before, after]);
+  const keyOf = ({ surface, value, before, after, lock }: RuleChange): string =>
+    JSON.stringify([surface, value, before, after, lock]);
   const all = new Set(changes.map(keyOf));
-  const merged = changes.map((change) => {
+  const merged = new Map<string, RuleChange>();
+  for (const change of changes) {
     const bare = undirected(change.surface);
     const isShared = tablesOf(bare).every((surface) => all.has(keyOf({ ...change, surface })));
-    return isShared ? { ...change, surface: bare } : change;
-  });
-  return [...new Map(merged.map((change) => [keyOf(change), change])).values()];
-}
-
-/** A change that only commands with some effect see has that effect before its witness, as in `@destructive git x`. */
-function* differencesByEffect(before: Side, after: Side, fold: MatchOptions): Iterable<Difference> {
-  const spend = budget(STEPS);
-  const answerOf = ({ table, otherwise }: Side, value: string): Action =>
-    table.rules[table.last(value)]?.action ?? otherwise;
-  yield* differences(before, after, fold, spend);
-  for (const effect of EFFECTS) {
-    const [old, fresh] = [before, after].map((side) => ({ ...side, table: side.table.forEffect(effect) })) as [
-      Side,
-      Side,
-    ];
-    if (old.table === before.table && fresh.table === after.table) continue;
-    for (const found of differences(old, fresh, fold, spend)) {
-      const isPlain = answerOf(before, found.value) === found.before && answerOf(after, found.value) === found.after;
-      if (!isPlain) yield { ...found, value: withEffect(effect, found.value).trim() };
-    }
+    const shown = isShared ? { ...change, surface: bare } : change;
+    const known = merged.get(keyOf(shown));
+    if (!known || (known.note && !shown.note)) merged.set(keyOf(shown), shown);
   }
+  return [...merged.values()];
 }
 
 export function diff(old: CompiledPolicy, fresh: CompiledPolicy): PolicyDiff {
   // Without rules of its own, PowerShell would only repeat what bash shows.
-  const hasPowerShell = [old, fresh].some(({ ruleSets }) =>
-    ruleSets.at(-1)?.rules.some(({ surface }) => surface !== FALLBACK && wildcardMatch(surface, "powershell")),
+  const hasPowerShell = [...old.layers, ...fresh.layers].some(({ ruleSet }) =>
+    ruleSet.rules.some(({ surface }) => surface !== FALLBACK && wildcardMatch(surface, "powershell")),
   );
   const surfaces = BUILT_IN_SURFACES.filter(
     (surface) => !surfaceNamed(surface).directions && (surface !== "powershell" || hasPowerShell),
@@ -162,14 +85,8 @@ export function diff(old: CompiledPolicy, fresh: CompiledPolicy): PolicyDiff {
   const changes: RuleChange[] = [];
   const unknown: string[] = [];
   for (const surface of [...surfaces, OTHER_TOOLS]) {
-    const asChange = ({ value, before, after }: Difference): RuleChange =>
-      surface === OTHER_TOOLS
-        ? { surface: value, value: "*", before, after }
-        : { surface, value: surface === NETWORK ? withoutMadeUpPort(value) : value, before, after };
     try {
-      const fold = foldOf(surface, old.machine.platform);
-      for (const found of differencesByEffect(sideOf(old, surface), sideOf(fresh, surface), fold))
-        changes.push(asChange(found));
+      for (const change of changesOn(surface, old, fresh)) changes.push(change);
     } catch (error) {
       // A pattern of thousands of characters can outrun the stack.
       if (!(error instanceof OutOfSteps || error instanceof RangeError)) throw error;
@@ -180,7 +97,8 @@ export function diff(old: CompiledPolicy, fresh: CompiledPolicy): PolicyDiff {
     changes: mergeDirections([...changes, ...namedChanges(old, fresh)]).sort(
       (a, b) => Number(isLoosened(b)) - Number(isLoosened(a)),
     ),
-    settings: [...settingChanges(old.composition.settings, fresh.composition.settings), ...lockChanges(old, fresh)],
+    settings: settingChanges(old.composition.settings, fresh.composition.settings),
+    removedTests: removedTests(old.composition.tests, fresh.composition.tests),
     unknown,
   };
 }

@@ -3,15 +3,28 @@
 // Such a value is won by some rule of the old list and some rule of the new, with different actions. So for each such
 // pair, the words that stand for what both match are looked up in both lists. A rule that both lists have rules out
 // nearly every pair, which keeps a small edit to a long list cheap.
-import type { Action } from "../config/types.js";
+import { type Action, isStricter } from "../config/types.js";
 import type { MatchOptions } from "../engine/wildcard.js";
 import { leadingLiteral } from "../policy/patterns.js";
-import type { RuleTable } from "../policy/rule-table.js";
-import { alphabetOf, intersect, plainForms, type Spend, wordsOf } from "./words.js";
+import type { Side } from "./answers.js";
+import { type Alphabet, intersect, plainForms, type Spend, wordsOf } from "./words.js";
 
-export type Side = { table: RuleTable; otherwise: Action };
+export type Search = {
+  fold: MatchOptions;
+  spend: Spend;
+  alphabet: Alphabet;
+  /** A witness matches this pattern too. */
+  within?: string;
+  /** Whether the value shows the change once every layer has had its say. */
+  shows(value: string, loosened: boolean): boolean;
+  /** For each layer that may hide a change, the patterns under which it may not. */
+  openings(loosened: boolean): string[][];
+  /** The changes that have a witness already. */
+  reported: Set<string>;
+};
 
-export type Difference = { value: string; before: Action; after: Action };
+/** `winners` holds the indexes of the old and the new rule that match the value. */
+export type Difference = { value: string; loosened: boolean; winners: [number, number] };
 
 /** The fallback has index -1. `twin` is the last place of the same pattern in the other list, or less than any. */
 type Entry = { index: number; action: Action; forms: string[]; start: string; twin: number };
@@ -44,23 +57,40 @@ function entriesOf(side: Side, other: Side, fold: MatchOptions): Entry[] {
 }
 
 /** One for each rule that changes an answer, and each way in which it does. */
-export function* differences(before: Side, after: Side, fold: MatchOptions, spend: Spend): Iterable<Difference> {
-  const alphabet = alphabetOf([...before.table.patterns, ...after.table.patterns]);
+export function* differences(before: Side, after: Side, search: Search): Iterable<Difference> {
+  const { fold, spend, alphabet, within, reported } = search;
   const spendSteps: Spend = (steps) => spend(steps * STEP_COST);
 
-  function witness(old: Entry, fresh: Entry): string | undefined {
+  function* meet(forms: Iterable<string>, others: readonly string[]): Iterable<string> {
+    for (const form of forms) for (const other of others) yield* intersect(form, other, fold, spendSteps);
+  }
+
+  function witness(old: Entry, fresh: Entry, loosened: boolean): string | undefined {
     const isWon = (value: string): boolean =>
       before.table.last(value) === old.index && after.table.last(value) === fresh.index;
-    for (const [a, b] of old.forms.flatMap((x) => fresh.forms.map((y) => [x, y] as const))) {
-      for (const form of intersect(a, b, fold, spendSteps)) {
+
+    function among(forms: Iterable<string>, openings?: string[][]): string | undefined {
+      for (const form of forms) {
+        let isHidden = false;
         for (const word of wordsOf(form, alphabet)) {
           spendSteps(1);
-          if (isWon(word))
-            return [..."xyz0"].map((plain) => word.replaceAll(alphabet.filler, plain)).find(isWon) ?? word;
+          if (!isWon(word)) continue;
+          const plain = [..."xyz0"].map((letter) => word.replaceAll(alphabet.filler, letter));
+          const found = [...plain, word].find((value) => isWon(value) && search.shows(value, loosened));
+          if (found !== undefined) return found;
+          isHidden = true;
+        }
+        // Another layer is stricter here, but may make an exception for a part of this form.
+        const layers = isHidden ? (openings ?? search.openings(loosened)) : [];
+        for (const [at, patterns] of layers.entries()) {
+          const found = among(meet([form], patterns.flatMap(plainForms)), layers.slice(at + 1));
+          if (found !== undefined) return found;
         }
       }
+      return undefined;
     }
-    return undefined;
+    const shared = meet(old.forms, fresh.forms);
+    return among(within === undefined ? shared : meet(shared, [within]));
   }
 
   const olds = entriesOf(before, after, fold);
@@ -74,7 +104,6 @@ export function* differences(before: Side, after: Side, fold: MatchOptions, spen
     return highest;
   });
   const added = byTwin.filter(({ twin }) => twin === NOWHERE);
-  const reported = new Set<string>();
   let end = added.length;
   for (const old of olds) {
     // A new rule that the old list has after `old` would win there too, and likewise the other way round.
@@ -87,10 +116,11 @@ export function* differences(before: Side, after: Side, fold: MatchOptions, spen
       if (fresh.action === old.action || fresh.index < old.twin || !mayMeet) continue;
       const isRemoval = old.twin === NOWHERE && fresh.twin !== NOWHERE;
       const key = `${isRemoval ? `old ${old.index}` : fresh.index} ${old.action} ${fresh.action}`;
-      const value = reported.has(key) ? undefined : witness(old, fresh);
+      const loosened = isStricter(old.action, fresh.action);
+      const value = reported.has(key) ? undefined : witness(old, fresh, loosened);
       if (value === undefined) continue;
       reported.add(key);
-      yield { value, before: old.action, after: fresh.action };
+      yield { value, loosened, winners: [old.index, fresh.index] };
     }
   }
 }

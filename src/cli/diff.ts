@@ -1,8 +1,10 @@
 import { diff, isLoosened, type RuleChange, type SettingChange } from "../analysis/diff.js";
+import type { Action, PolicyTest } from "../config/types.js";
 import { type CompiledPolicy, compilePolicy } from "../policy/policy.js";
 import { oneLine } from "../report/printable.js";
+import { readCompared } from "./diff-sources.js";
 import { EXIT, note, noteDiagnostics, paint, print, printJson } from "./output.js";
-import { type MachineFlags, machinesOf, readSourceFile } from "./policy-options.js";
+import { type MachineFlags, machinesOf } from "./policy-options.js";
 
 type Flags = MachineFlags & { json?: boolean; failOn: "any" | "loosened" };
 
@@ -10,21 +12,28 @@ const WHOLE = Number.MAX_SAFE_INTEGER;
 
 const shellQuoted = (text: string): string => `'${oneLine(text, WHOLE).replaceAll("'", "'\\''")}'`;
 
-const ruleLine = ({ surface, value, before, after }: RuleChange): string =>
-  `  ${paint(before, before.padEnd(5))} -> ${paint(after, after.padEnd(5))}  ${oneLine(surface)} ${shellQuoted(value)}`;
+const column = (action: Action): string => paint(action, action.padEnd(5));
+
+function ruleLine({ surface, value, before, after, effect, lock, note: remark }: RuleChange): string {
+  const line = `  ${column(before)} -> ${column(after)}  ${oneLine(surface)} ${shellQuoted(value)}`;
+  const below = remark === undefined ? "" : `\n${" ".repeat(18)}${paint("dim", oneLine(remark, WHOLE))}`;
+  const tags = [effect && `as @${effect}`, lock && `lock ${lock}`].filter(Boolean).join(", ");
+  return `${line}${tags && ` (${tags})`}${below}`;
+}
+
+const testLine = ({ call, expect }: PolicyTest): string =>
+  `  ${column(expect)}  ${oneLine(call.tool)} ${oneLine(JSON.stringify(call.input), WHOLE)}`;
 
 const settingLine = ({ setting, before, after }: SettingChange): string =>
   `  ${setting}: ${oneLine(JSON.stringify(before) ?? "unset")} -> ${oneLine(JSON.stringify(after) ?? "unset")}`;
 
-export function diffCommand(oldFile: string, newFile: string, flags: Flags): number {
+export async function diffCommand(oldFile: string, newFile: string, flags: Flags): Promise<number> {
   const { real, decidedOn } = machinesOf(flags);
-  const [old, fresh] = [oldFile, newFile].map((file) => compilePolicy([readSourceFile(file, real)], decidedOn)) as [
-    CompiledPolicy,
-    CompiledPolicy,
-  ];
+  const sources = await readCompared([oldFile, newFile], real);
+  const [old, fresh] = sources.map((source) => compilePolicy([source], decidedOn)) as [CompiledPolicy, CompiledPolicy];
   noteDiagnostics([...old.diagnostics, ...fresh.diagnostics]);
   if (old.composition.broken || fresh.composition.broken) throw new Error("a broken file cannot be compared");
-  const { changes, settings, unknown } = diff(old, fresh);
+  const { changes, settings, removedTests, unknown } = diff(old, fresh);
   const loosened = [
     ...changes.filter(isLoosened).map(ruleLine),
     ...settings.filter((each) => each.loosened).map(settingLine),
@@ -33,6 +42,7 @@ export function diffCommand(oldFile: string, newFile: string, flags: Flags): num
     Loosened: loosened,
     Tightened: changes.filter((change) => !isLoosened(change)).map(ruleLine),
     "Other settings": settings.filter((each) => !each.loosened).map(settingLine),
+    "Removed tests": removedTests.map(testLine),
   };
   const lines = Object.entries(sections).flatMap(([title, rows]) =>
     rows.length > 0 ? [paint("bold", title), ...rows] : [],
@@ -44,7 +54,14 @@ export function diffCommand(oldFile: string, newFile: string, flags: Flags): num
         .filter((each) => each.loosened === wanted)
         .map(({ setting, before = null, after = null }) => ({ surface: "(setting)", value: setting, before, after })),
     ];
-    printJson([...rows(true), ...rows(false)]);
+    const tests = removedTests.map(({ call, expect }) => ({
+      surface: "(test)",
+      value: call.tool,
+      before: expect,
+      after: null,
+      call,
+    }));
+    printJson([...rows(true), ...rows(false), ...tests]);
   } else if (lines.length > 0 || unknown.length === 0) print(lines.join("\n") || "No difference in meaning.");
   if (unknown.length > 0)
     note(`Unknown: the comparison of ${unknown.join(", ")} ran past its budget, so there may be more changes.`);

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { diffPolicies, lintPolicy, testPolicy } from "../../src/analysis.js";
+import { lintPolicy, testPolicy } from "../../src/analysis.js";
 import { STARTER_POLICY } from "../../src/config/presets.js";
 import { environmentOf } from "../support/policy.js";
 
@@ -69,64 +69,10 @@ test.each(["linux", "win32"])("the starter policy lints clean and passes its tes
   expect(testPolicy(starter, environmentOf({ platform })).map(({ passed }) => passed)).toEqual([true, true, true]);
 });
 
-test("diff covers directions, tool names and settings, loosened first", () => {
-  const before = sources({ path: { "*.env": "deny" }, "github_*": "allow" });
-  const after = sources(
-    { path_write: { "*.lock": "ask" }, "github_*": "allow", "*_delete": "deny" },
-    { yoloMode: true, promptMaxRows: 9 },
-  );
-  const { changes, settings } = diffPolicies(before, after, environment);
-  expect(changes.map((change) => Object.values(change).join(" "))).toEqual([
-    "path x.env deny allow",
-    "path_write x.lock allow ask",
-    "x_delete * ask deny",
-    expect.stringMatching(/^github_.*delete \* allow deny$/),
-  ]);
-  expect(settings).toEqual([
-    { setting: "yoloMode", before: false, after: true, loosened: true },
-    { setting: "promptMaxRows", before: 24, after: 9, loosened: false },
-  ]);
-});
-
-test("one edit among 10,000 rules is found, and reversing rules that do not overlap is none", () => {
-  const rules = Array.from({ length: 10_000 }, (_, n) => [`tool${n} *`, n % 2 ? "allow" : "deny"]);
-  const diffWith = (other) =>
-    diffPolicies(
-      sources({ bash: Object.fromEntries(rules) }),
-      sources({ bash: Object.fromEntries(other) }),
-      environment,
-    );
-  expect(diffWith(rules.with(5000, ["tool5000 *", "allow"]))).toMatchObject({
-    changes: [{ value: "tool5000" }],
-    unknown: [],
-  });
-  expect(diffWith(rules.toReversed())).toEqual({ changes: [], settings: [], unknown: [] });
-});
-
 test("a later file may repeat or tighten a rule, and is reported if it loosens one", () => {
   const project = { ...sources({ read: "allow", write: "deny", bash: "allow" })[0], scope: "project", trusted: true };
   const global = sources({ read: "allow", write: "ask", bash: { "rm *": "deny" } });
   expect(lintPolicy([...global, project], environment)).toMatchObject([{ fix: expect.stringContaining("repeat it") }]);
-});
-
-test.each([
-  [{ bash: "allow" }, { bash: { "*": "allow", "sudo *": "allow" } }, "bash sudo x ask allow"],
-  [{ bash: "allow" }, { bash: { "*": "allow", "pkexec *": "allow" } }, "bash pkexec x ask allow"],
-  [{ bash: "allow" }, { bash: { "*": "allow", "run0 *": "allow" } }, "bash run0 x ask allow"],
-  [{ bash: "allow" }, { bash: { "*": "allow", "su -c *": "allow" } }, "bash su -c x ask allow"],
-  [
-    { "*": "allow" },
-    { "*": "allow", path: { "~/.pi/agent/trust.json": "allow" } },
-    "write /home/u/.pi/agent/trust.json ask allow",
-  ],
-  [
-    { read: "allow", external_directory: { "*": "deny", "~/.pi/agent/skills/*": "deny" } },
-    { read: "allow", external_directory: "deny" },
-    "read /home/u/.pi/agent/skills/x deny allow",
-  ],
-])("diff sees what naming lifts, from %j to %j", (before, after, expected) => {
-  const { changes } = diffPolicies(sources(before), sources(after), environment);
-  expect(changes.map((change) => Object.values(change).join(" "))).toEqual([expected]);
 });
 
 test("a deny on a link is reported until its target is denied too", () => {

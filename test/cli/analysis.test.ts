@@ -1,9 +1,11 @@
+import { spawnSync } from "node:child_process";
 import { appendFileSync } from "node:fs";
+import { join } from "node:path";
 import { expect, test } from "vitest";
 import { cli } from "../support/cli.js";
 import { bash, gated } from "../support/gated.js";
 import { describePi } from "../support/programs.js";
-import { workspace } from "../support/workspace.js";
+import { ROOT, workspace } from "../support/workspace.js";
 
 const json = ({ status, stdout }) => [status, JSON.parse(stdout)];
 
@@ -24,7 +26,7 @@ test("diff gives witnesses that check confirms, and can fail on loosening alone"
   const [status, changes] = json(cli(space, ["diff", "a.json", "b.json", "--json"]));
   expect([status, changes]).toEqual([
     1,
-    [{ surface: "bash", value: expect.any(String), before: "allow", after: "deny" }],
+    [{ surface: "bash", value: expect.any(String), before: "allow", after: "deny", call: expect.any(Object) }],
   ]);
   expect(
     ["a.json", "b.json"].map((file) => cli(space, ["check", "--config", file, "bash", changes[0].value]).stdout),
@@ -36,6 +38,48 @@ test("diff gives witnesses that check confirms, and can fail on loosening alone"
     statusOf("a.json", "b.json", "--fail-on", "loosened"),
     statusOf("b.json", "a.json", "--fail-on", "loosened"),
   ]).toEqual([0, 1]);
+});
+
+test("diff reads pipes and the null device, and finds what a piped config extends beside the other", () => {
+  const space = workspace();
+  space.write("conf/base.json", { permission: { bash: { "rm *": "deny" } } });
+  space.write("conf/new.json", { extends: ["base.json"], permission: { bash: { "make *": "allow" } } });
+  space.write("old.txt", { extends: ["base.json"] });
+  const script = `"$0" "$1" diff <(cat old.txt) conf/new.json`;
+  const piped = spawnSync("bash", ["-c", script, process.execPath, join(ROOT, "dist", "cli.js")], {
+    cwd: space.cwd,
+    encoding: "utf8",
+  });
+  expect(piped).toMatchObject({ status: 1, stdout: "Loosened\n  ask   -> allow  bash 'make'\n" });
+  expect(piped.stderr).toContain("base.json, which is read as it is now");
+  space.write("starter.json", { extends: ["starter"] });
+  expect(cli(space, ["diff", "/dev/null", "starter.json"])).toMatchObject({
+    status: 0,
+    stderr: expect.stringContaining("the starter policy applies"),
+  });
+});
+
+test("diff lists loosened settings with the loosened rules, and then the removed tests", () => {
+  const space = workspace();
+  const tests = [{ tool: "bash", value: "rm a", expect: "deny" }];
+  space.write("a.json", { sandbox: { enabled: true }, permission: { bash: { "rm *": "deny" } }, tests });
+  space.write("b.json", { defaultMode: "edits", promptMaxRows: 9, permission: {} });
+  expect(cli(space, ["diff", "a.json", "b.json"]).stdout.split("\n")).toEqual([
+    "Loosened",
+    expect.stringMatching(/^ {2}deny {2}-> ask {4}bash 'rm/),
+    '  defaultMode: "ask" -> "edits"',
+    "  sandbox.enabled: true -> false",
+    "Other settings",
+    "  promptMaxRows: 24 -> 9",
+    "Removed tests",
+    '  deny   bash {"command":"rm a"}',
+    "",
+  ]);
+  space.write("c.json", { sandbox: { enabled: true }, permission: { bash: { "rm *": "deny" } } });
+  expect(json(cli(space, ["diff", "a.json", "c.json", "--json"]))).toMatchObject([
+    1,
+    [{ surface: "(test)", before: "deny", after: null }],
+  ]);
 });
 
 test("past its budget, diff says that it does not know and does not exit 0", () => {

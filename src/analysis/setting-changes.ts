@@ -1,0 +1,66 @@
+// What changed besides the rules: settings, and the tests that are gone.
+import { stricterMode } from "../config/modes.js";
+import type { SandboxSettings, Settings } from "../config/settings.js";
+import type { PolicyTest } from "../config/types.js";
+
+/** A key of `sandbox` is a setting of its own, such as `sandbox.ports`. */
+export type SettingChange = { setting: string; before: unknown; after: unknown; loosened: boolean };
+
+type Loosens<Values> = { [Key in keyof Values]?: (before: Values[Key], after: Values[Key]) => boolean };
+
+const turnedOn = (_: boolean, after: boolean): boolean => after;
+const turnedOff = (before: boolean): boolean => before;
+const grew = <Item>(before: Item[], after: Item[]): boolean => after.some((item) => !before.includes(item));
+const anyChange = (): boolean => true;
+
+/** The settings whose change may let more through. */
+const LOOSENS: Loosens<Settings> = {
+  yoloMode: turnedOn,
+  defaultMode: (before, after) => stricterMode(before, after) === before,
+  allowAutoMode: turnedOn,
+  piInfrastructureReadPaths: grew,
+  // A new entry in these may allow a call, and one that is gone may have denied it.
+  authorizerChain: anyChange,
+  shellTools: anyChange,
+  commandEffects: anyChange,
+};
+
+const SANDBOX_LOOSENS: Required<Loosens<SandboxSettings>> = {
+  enabled: turnedOff,
+  required: turnedOff,
+  keepEnv: grew,
+  ports: grew,
+  allowUnixSockets: turnedOn,
+};
+
+const canonical = (value: unknown): string | undefined =>
+  JSON.stringify(value, (_, part) =>
+    part?.constructor === Object ? Object.fromEntries(Object.entries(part).sort()) : part,
+  );
+
+function changesIn<Values extends object>(old: Values, fresh: Values, loosens: Loosens<Values>): SettingChange[] {
+  return (Object.keys(old) as (keyof Values & string)[])
+    .filter((setting) => canonical(old[setting]) !== canonical(fresh[setting]))
+    .map((setting) => {
+      const [before, after] = [old[setting], fresh[setting]];
+      return { setting, before, after, loosened: loosens[setting]?.(before, after) ?? false };
+    });
+}
+
+export const isSandboxOn = ({ sandbox }: Settings): boolean => sandbox.enabled || sandbox.required;
+
+export function settingChanges(old: Settings, fresh: Settings): SettingChange[] {
+  const sandboxOf = (settings: Settings): SandboxSettings => ({ ...settings.sandbox, enabled: isSandboxOn(settings) });
+  const inSandbox = changesIn(sandboxOf(old), sandboxOf(fresh), SANDBOX_LOOSENS);
+  return [
+    ...changesIn(old, fresh, LOOSENS).filter(({ setting }) => setting !== "sandbox"),
+    ...inSandbox.map((change) => ({ ...change, setting: `sandbox.${change.setting}` })),
+  ];
+}
+
+/** A test that now expects something else is gone too. */
+export function removedTests(old: readonly PolicyTest[], fresh: readonly PolicyTest[]): PolicyTest[] {
+  const keyOf = ({ call, expect }: PolicyTest): string | undefined => canonical([call, expect]);
+  const kept = new Set(fresh.map(keyOf));
+  return old.filter((test) => !kept.has(keyOf(test)));
+}
