@@ -1,14 +1,12 @@
 import { FALLBACK } from "../config/rules.js";
-import { BUILT_IN_SURFACES, callFor, surfaceNamed, tablesOf, undirected } from "../config/surfaces.js";
+import { BUILT_IN_SURFACES, surfaceNamed, tablesOf, undirected } from "../config/surfaces.js";
 import type { PolicySource, PolicyTest } from "../config/types.js";
 import { wildcardMatch } from "../engine/wildcard.js";
 import type { Environment } from "../paths/environment.js";
-import type { FullDecision } from "../policy/check.js";
-import { decideOnSurface } from "../policy/look-up.js";
 import { type CompiledPolicy, compilePolicy } from "../policy/policy.js";
-import { privilegedPrograms } from "../programs/catalog.js";
 import { OTHER_TOOLS } from "./answers.js";
 import { isLoosened, type RuleChange } from "./rule-change.js";
+import { sampledChanges } from "./sampled-changes.js";
 import { removedTests, type SettingChange, settingChanges } from "./setting-changes.js";
 import { changesOn } from "./surface-changes.js";
 import { OutOfSteps } from "./words.js";
@@ -24,39 +22,6 @@ export type PolicyDiff = {
   /** The surfaces on which the search ran out of budget, so that there may be more changes. */
   unknown: string[];
 };
-
-/** What a rule lifts by naming it: each cause, a tool that runs into it, and such rules' surfaces and patterns. */
-const NAMED_ONLY = [
-  { cause: "privileged", tool: "bash", surfaces: ["bash"], names: new RegExp(privilegedPrograms().join("|")) },
-  {
-    cause: "policy-file",
-    tool: "write",
-    surfaces: ["write", "path_write", "external_directory_write"],
-    names: /^[^*?]+$/,
-  },
-  { cause: "policy-file", tool: "edit", surfaces: ["edit"], names: /^[^*?]+$/ },
-  { cause: "infrastructure", tool: "read", surfaces: ["external_directory_read"], names: /[^*]/ },
-];
-
-/** Under `"*": "allow"`, adding `"sudo *": "allow"` changes no lookup and yet lets more through. Only a call shows it. */
-function* namedChanges(old: CompiledPolicy, fresh: CompiledPolicy): Iterable<RuleChange> {
-  for (const { cause, tool, surfaces, names } of NAMED_ONLY) {
-    const tables = surfaces.flatMap((surface) =>
-      [...old.ruleSets, ...fresh.ruleSets].map((ruleSet) => ruleSet.table(surface)),
-    );
-    const patterns = tables.flatMap(({ patterns }) => patterns).filter((pattern) => names.test(pattern));
-    for (const value of new Set(patterns.map((pattern) => pattern.replace(/[*?]+/g, "x")))) {
-      const call = callFor(tool, value);
-      const [a, b] = [old, fresh].map((policy) => policy.decide(call)) as [FullDecision, FullDecision];
-      const [before, after] = [a, b].map(({ checks }) => checks.some((each) => each.cause.kind === cause));
-      const isSameLookup = surfaces.every(
-        (each) => decideOnSurface(old, each, value).action === decideOnSurface(fresh, each, value).action,
-      );
-      if (before !== after && a.action !== b.action && isSameLookup)
-        yield { surface: tool, value, before: a.action, after: b.action, call };
-    }
-  }
-}
 
 /** A change that reading and writing share is shown once, on the bare surface, with a call that shows it if one does. */
 function mergeDirections(changes: readonly RuleChange[]): RuleChange[] {
@@ -94,7 +59,7 @@ export function diff(old: CompiledPolicy, fresh: CompiledPolicy): PolicyDiff {
     }
   }
   return {
-    changes: mergeDirections([...changes, ...namedChanges(old, fresh)]).sort(
+    changes: mergeDirections([...changes, ...sampledChanges(old, fresh)]).sort(
       (a, b) => Number(isLoosened(b)) - Number(isLoosened(a)),
     ),
     settings: settingChanges(old.composition.settings, fresh.composition.settings),

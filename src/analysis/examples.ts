@@ -17,13 +17,15 @@ function examplesIn(program: Command): Example[] {
     .flatMap(([effects, commands]) => commands.map((command) => ({ command, effects: effects.split("+") })));
 }
 
+const hasOptions = ({ command }: Example): number => Number(command.includes(" -"));
+
 let all: Example[] | undefined;
 
-/** Single commands with this effect. Those that have no other come first. */
+/** Single commands with this effect. Those that have no other come first, and among them those without options. */
 export function commandsWith(effect: EffectOrUnknown | "any"): string[] {
   all ??= [...new Set([...FAMILIAR, ...Object.keys(FAMILIES)])]
     .flatMap((family) => Object.values(FAMILIES[family] ?? {}).flatMap(examplesIn))
     .filter(({ command }) => !/[|&;<>$`\n]/.test(command))
-    .sort((a, b) => a.effects.length - b.effects.length);
+    .sort((a, b) => a.effects.length - b.effects.length || hasOptions(a) - hasOptions(b));
   return all.filter(({ effects }) => effect === "any" || effects.includes(effect)).map(({ command }) => command);
 }

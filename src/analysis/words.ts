@@ -38,6 +38,9 @@ export function plainForms(pattern: string): string[] {
   );
 }
 
+/** One short, readable value that the pattern matches. */
+export const sampleOf = (pattern: string): string => pattern.replace(/ \*$/, "").replace(/\*+|\?/g, "x");
+
 /** The words that stand for a plain form. The first has one filler for each wildcard. */
 export function* wordsOf(form: string, { filler, longestRun }: Alphabet): Iterable<string> {
   const [first = "", ...pieces] = form.replaceAll("?", filler).split("*");

@@ -73,15 +73,17 @@ describe.each([
       );
       const { changes, unknown } = diffPolicies(sourcesOf(old), sourcesOf(fresh), environment);
       expect(unknown).toEqual([]);
-      expect(new Set(changes.map((change) => `${change.before} ${change.after}`))).toEqual(kinds);
       const policies = [old, fresh].map((list) => createPolicy(sourcesOf(list), environment));
-      for (const change of changes) {
-        expect(policies.map((policy) => policy.evaluate(change.surface, change.value).action)).toEqual([
-          change.before,
-          change.after,
-        ]);
-        expect(change.value).toMatch(/^[ -~]*$/);
+      const inText = new Set();
+      for (const { surface, value, call, before, after } of changes) {
+        const lookedUp = policies.map((policy) => policy.evaluate(surface, value).action);
+        // A path is also matched in its absolute form, which only a call shows.
+        if (lookedUp[0] !== lookedUp[1]) inText.add(lookedUp.join(" "));
+        const answers = lookedUp[0] === lookedUp[1] ? policies.map((policy) => policy.decide(call).action) : lookedUp;
+        expect(answers).toEqual([before, after]);
+        expect(value).toMatch(/^[ -~]*$/);
       }
+      expect(inText).toEqual(kinds);
     });
     fc.assert(property, { seed: 6, numRuns: 500 });
   });

@@ -134,6 +134,21 @@ test("a later allow does not loosen what a preset has locked", () => {
   expect(changesOf(careful({}), careful({ "@destructive": "allow" }))).toEqual([]);
 });
 
+test.each([
+  ["bash", "git push --force *", "git push -f", "bash git push -f deny allow"],
+  ["mcp", "github:delete_repo", "github", "mcp github:delete_repo deny allow"],
+  ["read", "./src/key", "src/*", "read /home/u/app/src/key deny allow"],
+])("on %s, swapping %s and %s is a change although no text matches both", (surface, denied, allowed, expected) => {
+  const rules = [
+    [allowed, "allow"],
+    [denied, "deny"],
+  ];
+  const [before, after] = [rules, rules.toReversed()].map((list) => ({
+    permission: { [surface]: Object.fromEntries(list) },
+  }));
+  expect(changesOf(before, after).map(shown)).toEqual([expected]);
+});
+
 test("hosts are compared, with their ports", () => {
   const network = { "*": "ask", "*.github.com": "allow", "localhost:3000": "deny" };
   expect(changesOf(starter({}), starter({ network })).map(shown)).toEqual([

@@ -235,7 +235,7 @@ test("lint and diff read patterns as hosts", () => {
   ]);
   const changes = (before, after) => diffPolicies(sourcesOf(before), sourcesOf(after), environmentOf()).changes;
   expect(changes({ "A.example.": "deny" }, { "a.example:*": "deny" })).toEqual([]);
-  expect(changes({ "a.example": "deny" }, { "a.example:22": "deny" })).toEqual([
+  expect(changes({ "a.example": "deny" }, { "a.example:22": "deny" })).toMatchObject([
     { surface: "network", value: "a.example", before: "deny", after: "allow" },
   ]);
 });

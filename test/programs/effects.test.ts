@@ -100,9 +100,9 @@ describe("rules on effects", () => {
       sources({ bash: { "@run": "allow" } }),
       environmentOf(),
     );
-    expect(changes.map(({ value, before, after }) => [value, before, after])).toEqual([
-      ["@run x", "ask", "allow"],
-      ["@destructive x", "deny", "ask"],
+    expect(changes.map(({ effect, before, after }) => [effect, before, after])).toEqual([
+      ["run", "ask", "allow"],
+      ["destructive", "deny", "ask"],
     ]);
   });
 });
