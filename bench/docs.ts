@@ -49,6 +49,7 @@ function inLibrary(results: Results): Cell[][] {
         row(`Loading ${format(rules)} rules and deciding once`, ownMs, "`JSON.parse`", parseMs),
       ),
     ...row("Finding the denied files among 100,000, CPU", walk?.ownMs, "`fd -HI`", walk?.fdMs),
+    ...row("The same, as the first walk of a process", walk?.coldMs, "`fd -HI`", walk?.fdMs),
     ...[100, 10_000].flatMap((rules) =>
       row(
         `Looking a path up in ${format(rules)} rules`,

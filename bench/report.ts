@@ -102,8 +102,8 @@ function hostTables(results: Results): string[] {
     ),
     section(
       "Finding the denied files among 100,000, CPU ms",
-      ["pi-permit", "Repeated", "`fd -HI`"],
-      walk ? [[walk.ownMs, walk.againMs, walk.fdMs]] : [],
+      ["pi-permit", "Repeated", "A process's first walk", "`fd -HI`"],
+      walk ? [[walk.ownMs, walk.againMs, walk.coldMs, walk.fdMs]] : [],
     ),
     section(
       "A sandboxed `true`, repeated, ms",

@@ -83,7 +83,7 @@ function ofHost({ decide, load, walk }: Results): Target[] {
     ),
     loading(10_000, 5),
     loading(100_000, 3),
-    atMost("CPU of the walk, relative to `fd`", 1, [["first", ratio(walk?.ownMs, walk?.fdMs)]]),
+    atMost("CPU of the walk, relative to `fd`", 1, [["a new tree", ratio(walk?.ownMs, walk?.fdMs)]]),
     atMost("CPU of the walk, relative to `fd`", 0.25, [["repeated", ratio(walk?.againMs, walk?.fdMs)]]),
   ];
 }

@@ -1,5 +1,6 @@
 // The CPU time, user and system, of finding the denied files among 100,000: ours with the starter policy, and that of
 // `fd -HI` with the same names. Each round moves the tree, so that no listing is kept from the round before.
+// The figures are the rounds' medians. The first round also pays for the JIT's threads, and is given apart.
 import { spawnSync } from "node:child_process";
 import { mkdirSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
@@ -9,7 +10,8 @@ import { inScratch } from "./scratch.js";
 import { Skipped } from "./skipped.js";
 import { median } from "./statistics.js";
 
-export type Walk = { ownMs: number; againMs: number; fdMs: number };
+type Round = { ownMs: number; againMs: number; fdMs: number };
+export type Walk = Round & { coldMs: number };
 
 /** The listing of a directory that changed within the last two seconds is not kept. */
 export const SETTLING_MS = 2100;
@@ -44,8 +46,8 @@ export async function measureWalk(full: boolean): Promise<Walk> {
   if (!fd) throw new Skipped("fd is not installed.");
   return inScratch(async ({ home }) => {
     plantTree(join(home, "0"));
-    const rounds: Walk[] = [];
-    for (let round = 1; round <= (full ? 9 : 3); round++) {
+    const rounds: Round[] = [];
+    for (let round = 1; round <= (full ? 21 : 7); round++) {
       const cwd = join(home, String(round));
       renameSync(join(home, String(round - 1)), cwd);
       await sleep(SETTLING_MS);
@@ -58,7 +60,8 @@ export async function measureWalk(full: boolean): Promise<Walk> {
       };
       rounds.push({ ownMs: cpuMs(walk), againMs: cpuMs(walk), fdMs: theirs.ms });
     }
-    const middle = (key: keyof Walk): number => median(rounds.map((round) => round[key]));
-    return { ownMs: middle("ownMs"), againMs: middle("againMs"), fdMs: middle("fdMs") };
+    const middle = (key: keyof Round): number => median(rounds.map((round) => round[key]));
+    const coldMs = rounds[0]?.ownMs ?? Number.NaN;
+    return { ownMs: middle("ownMs"), againMs: middle("againMs"), fdMs: middle("fdMs"), coldMs };
   });
 }

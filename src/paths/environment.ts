@@ -4,10 +4,21 @@ export type { Platform };
 
 export type EntryKind = "file" | "directory" | "link";
 
-/** The names in one directory. */
-export type Listing = { files: readonly string[]; directories: readonly string[]; links: readonly string[] };
+/** What is in one directory. A name that is neither a directory nor a link is a file. */
+export type Listing = {
+  /** Every name, with `/` between them. One text is far cheaper to keep and to search than many. */
+  text: string;
+  count: number;
+  directories: readonly string[];
+  links: readonly string[];
+};
 
-export const NO_LISTING: Listing = { files: [], directories: [], links: [] };
+/** V8 takes `[]` for a list of numbers, and compiles a walk anew each time that it meets another kind of list. */
+export const NO_NAMES: readonly string[] = [""].slice(1);
+
+export const NO_LISTING: Listing = { text: "", count: 0, directories: NO_NAMES, links: NO_NAMES };
+
+export const namesOf = ({ text, count }: Listing): string[] => (count === 0 ? [] : text.split("/"));
 
 /** What a decision may ask of a disk. Paths are absolute and normalised. No method throws. */
 export type DiskAccess = {
@@ -19,7 +30,7 @@ export type DiskAccess = {
   /** With every link followed and in the true letter case, if it exists. */
   realPath(path: string): string | undefined;
   list(directory: string): readonly string[];
-  /** Takes a real path. While the directory is unchanged, this may give the very same object. */
+  /** Takes a real path. */
   listByKind(directory: string): Listing;
   /** The text of a regular file, such as a `.gitignore`. */
   read(path: string): string | undefined;

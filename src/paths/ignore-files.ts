@@ -77,11 +77,10 @@ export function isRepositoryRoot(disk: Disk, directory: string): boolean {
   return kind === "directory" ? disk.list(dotGit).length > 0 : kind !== undefined;
 }
 
+export type Tracked = { indexFile: string; has(path: string): boolean; mayHaveBelow(directory: string): boolean };
+
 /** Git's index holds each tracked path as plain text, except in its version 4. Undefined if it cannot tell. */
-export function trackedFiles(
-  disk: Disk,
-  start: string,
-): { indexFile: string; has(path: string): boolean; mayHaveBelow(directory: string): boolean } | undefined {
+export function trackedFiles(disk: Disk, start: string): Tracked | undefined {
   const { platform } = disk;
   let root = start;
   while (!isRepositoryRoot(disk, root)) {

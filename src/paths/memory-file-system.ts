@@ -70,7 +70,8 @@ export function memoryFileSystem(spec: {
         directory?.names.filter(
           (name) => entries.get(keyOf(joinPath(directory.path, name, platform)))?.kind === kind,
         ) ?? [];
-      return { files: named("file"), directories: named("directory"), links: named("link") };
+      const names = directory?.names ?? [];
+      return { text: names.join("/"), count: names.length, directories: named("directory"), links: named("link") };
     },
     // Its files have no contents, so none of them is an ignore file that leaves something out.
     read: () => undefined,

@@ -4,8 +4,8 @@
 // the program's own filters.
 import type { Choice, Entry, Selection } from "../basics/selection.js";
 import type { Disk } from "./disk.js";
-import type { Listing } from "./environment.js";
-import { type Ignores, ignoredState, ignoresAbove, trackedFiles, withIgnoresIn } from "./ignore-files.js";
+import { type Listing, NO_NAMES, namesOf } from "./environment.js";
+import { type Ignores, ignoredState, ignoresAbove, type Tracked, trackedFiles, withIgnoresIn } from "./ignore-files.js";
 import { locate, type Place } from "./place.js";
 import { joinPath, separatorOf } from "./syntax.js";
 
@@ -44,136 +44,147 @@ type Folder = {
 const isInside = (folder: Folder | undefined, real: string): boolean =>
   folder !== undefined && (folder.real === real || isInside(folder.parent, real));
 
-/** Calls `found` with each wanted entry that the program takes. Returns how many entries it saw; it stops past `limit`. */
-export function walkTree(
-  disk: Disk,
-  tree: Tree,
-  found: (path: string, entry: Entry) => void,
-  limit = MOST_ENTRIES,
-): number {
-  const { root, typed, selection, searchAt } = tree;
-  const { follows, maxDepth = Number.POSITIVE_INFINITY, takesBelow, onlyTracked } = selection;
-  const { platform } = disk;
-  const rootSearch = root.real !== undefined && root.isDirectory ? searchAt(root) : undefined;
-  if (root.real === undefined || !rootSearch) return 0;
-  const tracked = onlyTracked && trackedFiles(disk, root.real);
-  if (onlyTracked === "or-nothing" && !tracked) return 0;
-  const spared = selection.skipsTracked ? trackedFiles(disk, root.real) : undefined;
-  const ignoreFiles = tracked ? [] : (selection.ignoreFiles ?? []);
-  const project = disk.resolve(disk.cwd).path;
-  const shownRoot = typed.endsWith("/") ? typed : `${typed}/`;
+type Found = (path: string, entry: Entry) => void;
 
-  const entryIn = ({ relative, depth }: Folder, name: string, kind: Entry["kind"]): Entry => ({
-    name,
-    relative: relative + name,
-    shown: shownRoot + relative + name,
-    kind,
-    depth: depth + 1,
-  });
+/** A class, because the JIT keeps its methods from one walk to the next, and would compile closures again. */
+class Walk {
+  private readonly pending: Folder[] = [];
+  private readonly selection: Selection;
+  private readonly maxDepth: number;
+  private readonly ignoreFiles: readonly string[];
+  private readonly separator: string;
+  private readonly project: string;
+  private readonly shownRoot: string;
 
-  function passes(choice: Choice | undefined, { name, kind }: Entry, folder: Folder): boolean {
+  /** With `tracked`, the program takes only those files. It passes over the `spared` ones. */
+  constructor(
+    private readonly disk: Disk,
+    private readonly tree: Tree,
+    private readonly found: Found,
+    private readonly tracked: Tracked | undefined,
+    private readonly spared: Tracked | undefined,
+  ) {
+    this.selection = tree.selection;
+    this.maxDepth = tree.selection.maxDepth ?? Number.POSITIVE_INFINITY;
+    this.ignoreFiles = tracked ? NO_NAMES : (tree.selection.ignoreFiles ?? NO_NAMES);
+    this.separator = separatorOf(disk.platform);
+    this.project = disk.resolve(disk.cwd).path;
+    this.shownRoot = tree.typed.endsWith("/") ? tree.typed : `${tree.typed}/`;
+  }
+
+  /** Returns how many entries it saw. */
+  from(real: string, search: Search, limit: number): number {
+    const { disk, tree, selection, pending } = this;
+    const { root, typed } = tree;
+    const name = typed.replace(/\/+$/, "").split("/").at(-1) ?? typed;
+    const entry: Entry = { name, relative: "", shown: typed, kind: "directory", depth: 0 };
+    const isTaken = Boolean(selection.takesBelow) && selection.takes !== undefined && selection.takes(entry) !== false;
+    const ignores = ignoresAbove(disk, real, this.ignoreFiles);
+    pending.push({ path: root.path, real, relative: "", depth: 0, search, ignores, isTaken, parent: undefined });
+    let seen = 0;
+    while (seen <= limit && pending.length > 0) seen += this.visit(pending.pop() as Folder);
+    return seen;
+  }
+
+  private visit(folder: Folder): number {
+    const listing = this.disk.listByKind(folder.real);
+    if (this.ignoreFiles.length > 0) this.readIgnoreFiles(folder, listing);
+    const names = folder.search.namesIn(listing);
+    if (names.length > 0) this.report(folder, listing, names);
+    if (listing.links.length > 0 && this.selection.follows) this.followLinks(folder, listing);
+    if (listing.directories.length > 0) this.enterAll(folder, listing);
+    return listing.count;
+  }
+
+  private readIgnoreFiles(folder: Folder, listing: Listing): void {
+    const has = (name: string): boolean => listing.text.includes(name) && namesOf(listing).includes(name);
+    folder.ignores = withIgnoresIn(this.disk, folder.ignores, folder.real, this.ignoreFiles, has);
+  }
+
+  private report(folder: Folder, { directories, links }: Listing, names: readonly string[]): void {
+    for (const name of names) {
+      const kind = directories.includes(name) ? "directory" : links.includes(name) ? "link" : "file";
+      const entry = this.entryIn(folder, name, kind);
+      if (!(kind === "link" && this.selection.follows) && this.isTaken(entry, folder))
+        this.found(joinPath(folder.path, name, this.disk.platform), entry);
+    }
+  }
+
+  /** A link may have any name, so what it leads to is always looked at. */
+  private followLinks(folder: Folder, { links }: Listing): void {
+    const followsAll = this.selection.follows === "all";
+    for (const name of links) {
+      const place = locate(this.disk, joinPath(folder.path, name, this.disk.platform));
+      if (place.isDirectory && place.real !== undefined) {
+        if (followsAll && !isInside(folder, place.real))
+          this.enter(folder, name, place.real, this.tree.searchAt(place));
+        continue;
+      }
+      const entry = this.entryIn(folder, name, followsAll ? "file" : "link");
+      if (this.isTaken(entry, folder)) this.found(place.path, entry);
+    }
+  }
+
+  private enterAll(folder: Folder, { directories }: Listing): void {
+    const start = joinPath(folder.real, "", this.disk.platform);
+    for (const name of directories) {
+      const real = start + name;
+      // From the project on, rules that are relative to it apply as well.
+      const search = real === this.project ? this.tree.searchAt(locate(this.disk, real)) : folder.search.below(name);
+      this.enter(folder, name, real, search ?? this.toProject(real));
+    }
+  }
+
+  /** The project may lie below a directory in which nothing else is wanted. */
+  private toProject(real: string): Search | undefined {
+    return this.project.startsWith(real + this.separator) ? NOTHING : undefined;
+  }
+
+  private enter(folder: Folder, name: string, real: string, search: Search | undefined): void {
+    if (!search) return;
+    const { takesBelow, enters } = this.selection;
+    const entry = this.entryIn(folder, name, "directory");
+    const { relative, depth } = entry;
+    const isTaken = folder.isTaken || (Boolean(takesBelow) && this.isTaken(entry, folder));
+    if (!isTaken && (depth >= this.maxDepth || !this.passes(enters?.(entry), entry, folder))) return;
+    const path = joinPath(folder.path, name, this.disk.platform);
+    const { ignores } = folder;
+    this.pending.push({ path, real, relative: `${relative}/`, depth, search, ignores, isTaken, parent: folder });
+  }
+
+  private entryIn({ relative, depth }: Folder, name: string, kind: Entry["kind"]): Entry {
+    return { name, relative: relative + name, shown: this.shownRoot + relative + name, kind, depth: depth + 1 };
+  }
+
+  private isTaken(entry: Entry, folder: Folder): boolean {
+    return (
+      folder.isTaken || (entry.depth <= this.maxDepth && this.passes(this.selection.takes?.(entry), entry, folder))
+    );
+  }
+
+  private passes(choice: Choice | undefined, { name, kind }: Entry, folder: Folder): boolean {
     if (choice === false) return false;
-    const real = joinPath(folder.real, name, platform);
+    const { disk, tracked, spared } = this;
+    const real = joinPath(folder.real, name, disk.platform);
     if (kind !== "directory" && spared?.has(real)) return false;
     if (tracked) return kind === "directory" ? tracked.mayHaveBelow(real) : tracked.has(real);
     if (choice === "always") return true;
     const state =
       folder.ignores.rules.length > 0 ? ignoredState(disk, folder.ignores, real, kind === "directory") : undefined;
-    return state ? state === "kept" : choice === "even-if-hidden" || !(selection.skipsHidden && name[0] === ".");
+    return state ? state === "kept" : choice === "even-if-hidden" || !(this.selection.skipsHidden && name[0] === ".");
   }
+}
 
-  const isTaken = (entry: Entry, folder: Folder): boolean =>
-    folder.isTaken || (entry.depth <= maxDepth && passes(selection.takes?.(entry), entry, folder));
-
-  function enter(folder: Folder, name: string, real: string, search: Search | undefined): void {
-    if (!search) return;
-    const entry = entryIn(folder, name, "directory");
-    const taken = folder.isTaken || (Boolean(takesBelow) && isTaken(entry, folder));
-    if (!taken && (entry.depth >= maxDepth || !passes(selection.enters?.(entry), entry, folder))) return;
-    const path = joinPath(folder.path, name, platform);
-    const { relative, depth } = entry;
-    pending.push({
-      path,
-      real,
-      relative: `${relative}/`,
-      depth,
-      search,
-      ignores: folder.ignores,
-      isTaken: taken,
-      parent: folder,
-    });
-  }
-
-  /** A link may have any name, so what it leads to is always looked at. */
-  function followLink(folder: Folder, name: string): void {
-    const place = locate(disk, joinPath(folder.path, name, platform));
-    if (place.isDirectory && place.real !== undefined) {
-      if (follows === "all" && !isInside(folder, place.real)) enter(folder, name, place.real, searchAt(place));
-      return;
-    }
-    const entry = entryIn(folder, name, follows === "all" ? "file" : "link");
-    if (isTaken(entry, folder)) found(place.path, entry);
-  }
-
-  function visit(folder: Folder, listing: Listing): void {
-    const { files, directories, links } = listing;
-    if (ignoreFiles.length > 0) {
-      const has = (name: string): boolean => files.includes(name) || links.includes(name) || directories.includes(name);
-      folder.ignores = withIgnoresIn(disk, folder.ignores, folder.real, ignoreFiles, has);
-    }
-    for (const name of folder.search.namesIn(listing)) {
-      const kind = directories.includes(name) ? "directory" : links.includes(name) ? "link" : "file";
-      const entry = entryIn(folder, name, kind);
-      if (!(kind === "link" && follows) && isTaken(entry, folder)) found(joinPath(folder.path, name, platform), entry);
-    }
-    for (const name of follows ? links : []) followLink(folder, name);
-    const separator = folder.real.endsWith(separatorOf(platform)) ? "" : separatorOf(platform);
-    for (const name of directories) {
-      const real = folder.real + separator + name;
-      // From here on, rules that are relative to the project apply as well.
-      enter(
-        folder,
-        name,
-        real,
-        real === project ? searchAt(locate(disk, real)) : (folder.search.below(name) ?? toProject(real)),
-      );
-    }
-  }
-
-  /** The project may lie below a directory in which nothing else is wanted. */
-  function toProject(real: string): Search | undefined {
-    return project.startsWith(real + separatorOf(platform)) ? NOTHING : undefined;
-  }
-
-  const rootEntry: Entry = {
-    name: typed.replace(/\/+$/, "").split("/").at(-1) ?? typed,
-    relative: "",
-    shown: typed,
-    kind: "directory",
-    depth: 0,
-  };
-  const isRootTaken = Boolean(takesBelow) && selection.takes !== undefined && selection.takes(rootEntry) !== false;
-  const ignores = ignoresAbove(disk, root.real, ignoreFiles);
-  const pending: Folder[] = [
-    {
-      path: root.path,
-      real: root.real,
-      relative: "",
-      depth: 0,
-      search: rootSearch,
-      ignores,
-      isTaken: isRootTaken,
-      parent: undefined,
-    },
-  ];
-  let seen = 0;
-  for (let folder = pending.pop(); folder && seen <= limit; folder = pending.pop()) {
-    const listing = disk.listByKind(folder.real);
-    seen += listing.files.length + listing.directories.length + listing.links.length;
-    visit(folder, listing);
-  }
-  return seen;
+/** Calls `found` with each wanted entry that the program takes. Returns how many entries it saw; it stops past `limit`. */
+export function walkTree(disk: Disk, tree: Tree, found: Found, limit = MOST_ENTRIES): number {
+  const { root, selection, searchAt } = tree;
+  const search = root.real !== undefined && root.isDirectory ? searchAt(root) : undefined;
+  if (root.real === undefined || !search) return 0;
+  const tracked = selection.onlyTracked && trackedFiles(disk, root.real);
+  if (selection.onlyTracked === "or-nothing" && !tracked) return 0;
+  const spared = selection.skipsTracked ? trackedFiles(disk, root.real) : undefined;
+  return new Walk(disk, tree, found, tracked, spared).from(root.real, search, limit);
 }
 
 /** For a directory that is only on the way to another. */
-export const NOTHING: Search = { namesIn: () => [], below: () => undefined };
+export const NOTHING: Search = { namesIn: () => NO_NAMES, below: () => undefined };

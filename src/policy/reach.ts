@@ -4,6 +4,7 @@ import { once } from "../basics/once.js";
 import type { Entry } from "../basics/selection.js";
 import { directed } from "../config/surfaces.js";
 import type { Disk } from "../paths/disk.js";
+import { namesOf } from "../paths/environment.js";
 import { locate, type Place, showPath, textPlace } from "../paths/place.js";
 import { baseName, isWithin, joinPath } from "../paths/syntax.js";
 import { MOST_ENTRIES, type Search, walkTree } from "../paths/walk.js";
@@ -108,7 +109,7 @@ function searchForPaths(disk: Disk, paths: readonly string[], directory: string)
   const isWanted = (name: string): boolean =>
     near.some((path) => isWithin(joinPath(directory, name, platform), path, platform));
   return {
-    namesIn: ({ files, directories, links }) => [...files, ...directories, ...links].filter(isWanted),
+    namesIn: (listing) => namesOf(listing).filter(isWanted),
     below: (name) => searchForPaths(disk, near, joinPath(directory, name, platform)),
   };
 }

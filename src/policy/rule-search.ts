@@ -4,7 +4,7 @@
 // from a directory's path whether one could match below it.
 import { compileMatcher, type Matcher } from "../engine/wildcard.js";
 import type { Disk } from "../paths/disk.js";
-import type { Listing } from "../paths/environment.js";
+import { type Listing, NO_NAMES, namesOf } from "../paths/environment.js";
 import { type Place, relativeToReal } from "../paths/place.js";
 import { isAbsolute, isWithin, separatorOf, splitPath } from "../paths/syntax.js";
 import { NOTHING, type Search } from "../paths/walk.js";
@@ -53,12 +53,7 @@ function compileFloating(patterns: readonly string[], table: RuleTable): Floatin
   };
 }
 
-type Guards = {
-  anchored: Matcher | undefined;
-  floating: Floating | undefined;
-  /** What was found in a listing, which stays true for as long as that is kept. */
-  found: WeakMap<Listing, { search: RuleSearch; names: string[] }>;
-};
+type Guards = { anchored: Matcher | undefined; floating: Floating | undefined };
 
 const compiled = new WeakMap<RuleTable, Guards>();
 
@@ -70,64 +65,51 @@ function guardsOf(table: RuleTable): Guards {
   const guards: Guards = {
     anchored: anchored.length > 0 ? compileMatcher(anchored, foldOf("path", table.machine.platform)) : undefined,
     floating: compileFloating(patterns.filter(isFloating), table),
-    found: new WeakMap(),
   };
   compiled.set(table, guards);
   return guards;
 }
 
-const isSameList = (a: readonly string[], b: readonly string[]): boolean =>
-  a.length === b.length && a.every((text, at) => text === b[at]);
+/** Where a search starts. A prefix is a spelling of that directory, with a final separator. */
+type Start = { guards: Guards; separator: string; forFloating: readonly string[]; joined: string };
 
-/** Each prefix is a spelling of the directory, with a final separator. Only those are kept on which a rule could match. */
+/** The prefixes after which an anchored rule could still match. */
+function stillOpen({ anchored }: Guards, prefixes: readonly string[], relative: string): readonly string[] {
+  const open = prefixes.filter((prefix) => anchored?.mayMatchAfter(prefix + relative));
+  return open.length > 0 ? open : NO_NAMES;
+}
+
 class RuleSearch implements Search {
+  /** `relative` leads from the start to this directory. It is empty, or ends in a separator. */
   constructor(
-    private readonly guards: Guards,
-    private readonly separator: string,
+    private readonly start: Start,
+    private readonly relative: string,
     private readonly floating: Floating | undefined,
-    private readonly forFloating: readonly string[],
     private readonly forAnchored: readonly string[],
   ) {}
 
-  private matches(name: string): boolean {
-    const { floating, guards } = this;
-    if (floating)
-      for (const prefix of this.forFloating) if (floating.matcher.lastMatch(prefix + name) >= 0) return true;
-    for (const prefix of this.forAnchored) if ((guards.anchored?.lastMatch(prefix + name) ?? -1) >= 0) return true;
-    return false;
-  }
-
-  private isSame(other: RuleSearch): boolean {
-    return (
-      this.floating === other.floating &&
-      isSameList(this.forFloating, other.forFloating) &&
-      isSameList(this.forAnchored, other.forAnchored)
+  private matching(listing: Listing): string[] {
+    const { start, relative, floating, forAnchored } = this;
+    const matches = (matcher: Matcher | undefined, prefixes: readonly string[], name: string): boolean =>
+      matcher !== undefined && prefixes.some((prefix) => matcher.lastMatch(prefix + relative + name) >= 0);
+    return namesOf(listing).filter(
+      (name) =>
+        matches(floating?.matcher, start.forFloating, name) || matches(start.guards.anchored, forAnchored, name),
     );
   }
 
-  private mayMatchAny(names: readonly string[]): boolean {
-    if (names.length === 0) return false;
-    if (this.forAnchored.length > 0) return true;
-    return (this.floating?.sieve.lastMatch(this.forFloating.join("") + names.join("/")) ?? -1) >= 0;
-  }
-
   namesIn(listing: Listing): readonly string[] {
-    const known = this.guards.found.get(listing);
-    if (known?.search.isSame(this)) return known.names;
-    const names: string[] = [];
-    for (const list of [listing.files, listing.links, listing.directories])
-      if (this.mayMatchAny(list)) for (const name of list) if (this.matches(name)) names.push(name);
-    this.guards.found.set(listing, { search: this, names });
-    return names;
+    const { start, relative, floating, forAnchored } = this;
+    const mayMatch = forAnchored.length > 0 || floating?.sieve.lastMatch(start.joined + relative + listing.text) !== -1;
+    return mayMatch ? this.matching(listing) : NO_NAMES;
   }
 
   below(name: string): Search | undefined {
-    const { guards, separator } = this;
-    const extended = (prefixes: readonly string[]): string[] => prefixes.map((prefix) => prefix + name + separator);
+    const { start } = this;
+    const relative = this.relative + name + start.separator;
     const floating = THIRD_PARTY.has(name) ? this.floating?.inside(name) : this.floating;
-    const forAnchored = extended(this.forAnchored).filter((prefix) => guards.anchored?.mayMatchAfter(prefix));
-    if (!floating && forAnchored.length === 0) return undefined;
-    return new RuleSearch(guards, separator, floating, extended(this.forFloating), forAnchored);
+    const forAnchored = this.forAnchored.length > 0 ? stillOpen(start.guards, this.forAnchored, relative) : NO_NAMES;
+    return floating || forAnchored.length > 0 ? new RuleSearch(start, relative, floating, forAnchored) : undefined;
   }
 }
 
@@ -147,17 +129,12 @@ export function searchForRules(table: RuleTable, disk: Disk, directory: Place): 
   // A project is not a third party's because of where it lies.
   const names = splitPath(relativeToReal(disk, real, cwd) ?? real, platform).filter((name) => THIRD_PARTY.has(name));
   const floating = names.reduce((rules, name) => rules?.inside(name), guards.floating);
-  const forAnchored = prefixes.filter((prefix) => guards.anchored?.mayMatchAfter(prefix));
+  const forAnchored = stillOpen(guards, prefixes, "");
   if (!floating && forAnchored.length === 0)
     return guards.anchored && isWithin(disk.resolve(cwd).path, real, platform) && real !== disk.resolve(cwd).path
       ? NOTHING
       : undefined;
   // A leading star takes any start, so a floating rule that matches a relative path also matches the absolute one.
-  return new RuleSearch(
-    guards,
-    separator,
-    floating,
-    prefixes.filter((prefix) => isAbsolute(prefix, platform)),
-    forAnchored,
-  );
+  const forFloating = prefixes.filter((prefix) => isAbsolute(prefix, platform));
+  return new RuleSearch({ guards, separator, forFloating, joined: forFloating.join("") }, "", floating, forAnchored);
 }

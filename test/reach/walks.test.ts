@@ -212,7 +212,8 @@ test("only the directories below which a rule could match are listed", () => {
 });
 
 test("past the limit it asks, and names the limit", () => {
-  const endless = { files: Array.from({ length: 20_000 }, (_, at) => `${at}.ts`), directories: ["a", "b"], links: [] };
+  const names = ["a", "b", ...Array.from({ length: 20_000 }, (_, at) => `${at}.ts`)];
+  const endless = { text: names.join("/"), count: names.length, directories: ["a", "b"], links: [] };
   const { action, checks } = onDisk(RULES, () => endless)("grep -r a src");
   expect(action).toBe("ask");
   expect(checks.at(-1).cause).toEqual({ kind: "limit", detail: expect.stringContaining("500,000") });
