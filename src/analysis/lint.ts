@@ -1,110 +1,92 @@
 import { isFromPreset } from "../config/presets.js";
-import { FALLBACK } from "../config/rules.js";
-import { tablesOf } from "../config/surfaces.js";
-import { quote } from "../config/tree.js";
-import { type Diagnostic, isStricter, type PolicySource, type Rule } from "../config/types.js";
+import type { Diagnostic, PolicySource, Position, Rule } from "../config/types.js";
 import { openDisk } from "../paths/disk.js";
 import type { Environment } from "../paths/environment.js";
-import { splitEffect } from "../policy/effect-rules.js";
-import { isCatchAll } from "../policy/patterns.js";
 import { type CompiledPolicy, compilePolicy } from "../policy/policy.js";
 import type { RuleSet } from "../policy/rule-set.js";
-import { MISTAKES, type Problem } from "./mistakes.js";
-import { coveringRules } from "./shadows.js";
-import { alphabetOf, budget, OutOfSteps } from "./words.js";
+import { type Finding, placeOf } from "./advice.js";
+import { MISTAKES } from "./mistakes.js";
+import { lintOrder } from "./order.js";
 
-/** `message` ends with the fix. What the loader reports has its fix in the message alone. */
-export type LintDiagnostic = Diagnostic & { fix?: string };
+export type LintDiagnostic = Diagnostic & {
+  /** The end of `message`. Following it never loosens the policy. What the loader reports has its fix in the message alone. */
+  fix?: string;
+  /** Every rule that a mistake of order covers, or that has the same mistake. */
+  rules?: Position[];
+};
 
-/** Words tried for one rule. Only many stars under a later rule with `?` come near it. */
-const STEPS = 50_000;
+type List = { ruleSet: RuleSet; rules: Rule[] };
 
-function at({ source, line, column }: Rule, code: string, { problem, fix }: Problem): LintDiagnostic {
-  return { severity: "warning", code, message: `${problem} ${fix}`, fix, source, line, column };
-}
+const positionOf = ({ source, line, column }: Position): Position => ({ source, line, column });
 
-const refer = (rule: Rule, from: Rule): string =>
-  `${quote(rule.pattern)} (${rule.source === from.source ? "line " : `${rule.source}:`}${rule.line})`;
-
-/** For each rule of a table, what covers it: nothing if it can be reached, null if that is not known. */
-function shadowsIn(ruleSet: RuleSet, surface: string): Map<Rule, Rule[] | undefined | null> {
-  const table = ruleSet.table(surface);
-  const alphabet = alphabetOf(table.patterns);
-  const covering = (index: number): Rule[] | undefined | null => {
-    // A plain rule is still reached by the commands whose effects are unknown, whatever rules on effects follow it.
-    const { effect = "unknown" } = splitEffect(table.patterns[index] ?? "");
-    try {
-      return coveringRules(table.forEffect(effect), index, alphabet, budget(STEPS));
-    } catch (error) {
-      if (error instanceof OutOfSteps) return null;
-      throw error;
-    }
+function toDiagnostic({ code, at, problem, fix, isHint, rules }: Finding): LintDiagnostic {
+  return {
+    severity: isHint ? "hint" : "warning",
+    code,
+    message: fix ? `${problem} ${fix}` : problem,
+    ...(fix && { fix }),
+    ...positionOf(at),
+    ...(rules && { rules: rules.map(positionOf) }),
   };
-  return new Map(table.rules.map((rule, index) => [rule, covering(index)]));
 }
 
-function lintOrder(ruleSet: RuleSet, rules: readonly Rule[]): LintDiagnostic[] {
-  const shadows = new Map<string, ReturnType<typeof shadowsIn>>();
-  const cancelled = new Map<Rule, number>();
-  const found: LintDiagnostic[] = [];
-  for (const rule of rules.filter(({ surface }) => surface !== FALLBACK)) {
-    const results = tablesOf(rule.surface).map((surface) => {
-      if (!shadows.has(surface)) shadows.set(surface, shadowsIn(ruleSet, surface));
-      return shadows.get(surface)?.get(rule);
-    });
-    const covering = [...new Set(results.flatMap((result) => result ?? []))];
-    for (const later of covering) {
-      // `"path_write": "ask"` also ranks after the denies in `path`, which is easy to miss.
-      const isMeant =
-        later.source !== rule.source || (later.surface !== rule.surface && !isStricter(rule.action, later.action));
-      if (isCatchAll(later.pattern) && !isCatchAll(rule.pattern) && !isMeant)
-        cancelled.set(later, (cancelled.get(later) ?? 0) + 1);
-    }
-    if (results.includes(undefined)) continue;
-    if (results.includes(null)) {
-      found.push(
-        at(rule, "too-complex", {
-          problem: "Whether later rules cover this one could not be worked out.",
-          fix: "Use fewer wildcards.",
-        }),
-      );
-      continue;
-    }
-    // Overriding is what a later file is for, and the rule still holds where that file does not apply.
-    const isOverridden = covering.some(({ source }) => source !== rule.source);
-    if (isOverridden && !covering.some(({ action }) => isStricter(rule.action, action))) continue;
-    const problem = `No value reaches ${quote(rule.pattern)}: it is covered by the later ${covering.map((later) => refer(later, rule)).join(" and ")}.`;
-    const isRedundant = covering.every(({ action }) => action === rule.action);
-    const move = isOverridden ? "repeat it there if it should hold" : "move it below";
-    found.push(
-      at(rule, "shadowed-rule", { problem, fix: isRedundant ? "Remove it." : `The last match wins, so ${move}.` }),
-    );
-  }
-  for (const [rule, count] of cancelled) {
-    const problem = `The last match wins, so this catch-all cancels ${count === 1 ? "1 rule" : `${count} rules`} ranked before it.`;
-    found.push(at(rule, "catch-all-last", { problem, fix: "Put it first, or repeat those rules after it." }));
-  }
-  return found;
-}
-
-export function lint({ layers, machine, diagnostics, composition }: CompiledPolicy): LintDiagnostic[] {
-  const disk = openDisk(machine);
-  const seen = new Set<Rule>();
-  // An untrusted rule cannot shadow a trusted one, so each is linted in the first list that holds it.
-  const found = layers.flatMap(({ origin, ruleSet }) => {
+/** An untrusted rule cannot shadow a trusted one, so each is linted in the first list that holds it. */
+function listsOf({ layers }: CompiledPolicy): List[] {
+  const seen = new Set<string>();
+  return layers.map(({ origin, ruleSet }) => {
     const isOwn = (rule: Rule): boolean => (origin === "locked" ? Boolean(rule.locked) : origin !== "last-good");
-    const rules = ruleSet.rules.filter((rule) => isOwn(rule) && seen.size < seen.add(rule).size);
-    const mistakes = Object.entries(MISTAKES).flatMap(([code, find]) =>
-      rules.flatMap((rule) => {
-        const problem = find(rule, { ruleSet, machine, disk });
-        return problem ? [at(rule, code, problem)] : [];
-      }),
-    );
-    return lintOrder(ruleSet, rules).concat(mistakes);
+    // Backwards, because a file may be extended twice, and a key such as `paths` gives two rules. The last copy counts.
+    const rules = ruleSet.rules
+      .toReversed()
+      .filter((rule) => rule.line > 0 && isOwn(rule) && seen.size < seen.add(placeOf(rule)).size);
+    return { ruleSet, rules: rules.reverse() };
   });
-  const sources = composition.files.map(({ config }) => config.name);
+}
+
+function lintRules(lists: readonly List[], policy: CompiledPolicy): Finding[] {
+  const { machine } = policy;
+  const disk = openDisk(machine);
+  const found = new Map<string, Finding & { rules: Rule[] }>();
+  for (const { ruleSet, rules } of lists) {
+    for (const rule of rules.filter((each) => !isFromPreset(each))) {
+      for (const [code, find] of Object.entries(MISTAKES)) {
+        const problem = find(rule, { policy, ruleSet, machine, disk });
+        if (!problem) continue;
+        const key = problem.cause === undefined ? placeOf(rule) : `${code} ${problem.cause} ${rule.source}`;
+        if (!found.has(key)) found.set(key, { ...problem, code, at: rule, rules: [] });
+        found.get(key)?.rules.push(rule);
+        // A rule that is miswritten often trips later checks too.
+        break;
+      }
+    }
+  }
+  return [...found.values()].map(({ rules, ...first }) => {
+    if (rules.length === 1) return first;
+    const more = rules.length === 2 ? "1 more rule" : `${rules.length - 1} more rules`;
+    return { ...first, rules, problem: `${first.problem} The same goes for ${more}.` };
+  });
+}
+
+/** Settings keep no position, so this points at the start of the file. */
+function lintMode({ composition: { settings, files } }: CompiledPolicy): Finding[] {
+  const file = files.findLast(({ owner, config }) => owner === "trusted" && config.settings.defaultMode === "auto");
+  if (!file || settings.defaultMode !== "auto" || settings.allowAutoMode) return [];
+  return [
+    {
+      code: "mode-not-allowed",
+      at: { source: file.config.name, line: 1, column: 1 },
+      problem: '"defaultMode" is "auto", which "allowAutoMode": false forbids, so Pi starts in "ask".',
+      fix: 'Set "defaultMode" to "ask".',
+    },
+  ];
+}
+
+export function lint(policy: CompiledPolicy): LintDiagnostic[] {
+  const lists = listsOf(policy);
+  const found = [...lintOrder(lists, policy), ...lintRules(lists, policy), ...lintMode(policy)];
+  const sources = policy.composition.files.map(({ config }) => config.name);
   const rank = ({ source }: Diagnostic): number => sources.indexOf(source);
-  return [...diagnostics, ...found.filter((each) => !isFromPreset(each))].sort(
+  return [...policy.diagnostics, ...found.map(toDiagnostic)].sort(
     (a, b) => rank(a) - rank(b) || a.line - b.line || a.column - b.column,
   );
 }

@@ -6,15 +6,10 @@ import { openPolicy, type PolicyFlags } from "./policy-options.js";
 
 export function lintCommand(flags: PolicyFlags): number {
   const found = lint(openPolicy(flags));
+  const hints = found.filter(({ severity }) => severity === "hint").length;
+  const problems = found.length - hints;
+  const total = `${problems > 0 ? counted(problems, "problem") : "No problems"}${hints > 0 ? `, ${counted(hints, "hint")}` : ""}.`;
   if (flags.json) printJson(found);
-  else
-    print(
-      visible(
-        [
-          ...found.map(formatDiagnostic),
-          found.length > 0 ? `${counted(found.length, "problem")}.` : "No problems.",
-        ].join("\n"),
-      ),
-    );
-  return found.length > 0 ? EXIT.findings : EXIT.ok;
+  else print(visible([...found.map(formatDiagnostic), total].join("\n")));
+  return problems > 0 ? EXIT.findings : EXIT.ok;
 }

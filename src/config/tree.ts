@@ -76,7 +76,7 @@ export function createReporter(source: string, text: string): Reporter {
   }
 
   const report =
-    (severity: Diagnostic["severity"]) =>
+    (severity: keyof typeof counts) =>
     (offset: number, code: string, message: string): void => {
       if (counts[severity]++ < MOST_DIAGNOSTICS) diagnostics.push({ severity, code, message, ...position(offset) });
     };

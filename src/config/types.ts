@@ -28,7 +28,8 @@ export type Position = { source: string; line: number; column: number };
 
 export type Rule = Position & { surface: string; pattern: string; action: Action; reason?: string; locked?: true };
 
-export type Diagnostic = Position & { severity: "error" | "warning"; code: string; message: string };
+/** Only lint gives hints, for what does no harm. */
+export type Diagnostic = Position & { severity: "error" | "warning" | "hint"; code: string; message: string };
 
 export type ToolCall = { tool: string; input: unknown };
 

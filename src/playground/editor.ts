@@ -14,7 +14,7 @@ import {
   keymap,
   lineNumbers,
 } from "@codemirror/view";
-import type { Diagnostic } from "../config/types.js";
+import type { LintDiagnostic } from "../analysis/lint.js";
 import { complete } from "./completion.js";
 import { highlighting } from "./highlight.js";
 
@@ -25,7 +25,7 @@ export type Editor = {
   load(text: string): void;
   text(): string;
   edit(changes: ChangeSpec): void;
-  mark(diagnostics: readonly Diagnostic[]): void;
+  mark(diagnostics: readonly LintDiagnostic[]): void;
   jumpTo(place: Place): void;
 };
 
@@ -81,8 +81,11 @@ export function createEditor(parent: HTMLElement, onChange: (text: string) => vo
         message,
         source: code,
       }));
-      const dimmed = placed
-        .filter(({ source, from, to }) => source === "shadowed-rule" && from < to)
+      const dimmed = diagnostics
+        .filter(({ code }) => code === "shadowed-rule" || code === "catch-all-last")
+        .flatMap(({ source, rules = [] }) => rules.filter((rule) => rule.source === source))
+        .map((place) => rangeAt(view.state.doc, place))
+        .filter(({ from, to }) => from < to)
         .map(({ from, to }) => SHADOWED.range(from, to));
       view.dispatch(setDiagnostics(view.state, placed), { effects: setShadowed.of(Decoration.set(dimmed, true)) });
     },

@@ -25,21 +25,29 @@ function showPanel(panel: (typeof PANELS)[number], summary: string, tone: string
 
 const what = (main: Child, why: string): HTMLElement => element("span", "what", main, element("span", "why", why));
 
+const BADGES = {
+  error: () => element("span", "badge deny", "Error"),
+  warning: () => element("span", "badge ask", "Warning"),
+  hint: () => element("span", "badge", "Hint"),
+};
+
 function showProblems(problems: readonly LintDiagnostic[], { show, jumpTo }: Navigation): void {
-  const [errors = [], warnings = []] = ["error", "warning"].map((kind) =>
+  const [errors = [], warnings = [], hints = []] = ["error", "warning", "hint"].map((kind) =>
     problems.filter(({ severity }) => severity === kind),
   );
   const row = (problem: LintDiagnostic): Child[] => [
     button(
       "row",
       () => jumpTo(problem),
-      problem.severity === "error" ? element("span", "badge deny", "Error") : element("span", "badge ask", "Warning"),
+      BADGES[problem.severity](),
       what(visible(problem.message), `${show(problem.source)}:${problem.line} · ${problem.code}`),
     ),
   ];
   const summary = errors.length > 0 ? counted(errors.length, "error") : counted(warnings.length, "warning");
   if (problems.length === 0) showPanel("problems", "None", "", hint("Every rule loads, and can be reached."));
-  else showPanel("problems", summary, errors.length > 0 ? "deny" : "ask", rows([...errors, ...warnings], row));
+  else if (hints.length === problems.length) showPanel("problems", counted(hints.length, "hint"), "", rows(hints, row));
+  else
+    showPanel("problems", summary, errors.length > 0 ? "deny" : "ask", rows([...errors, ...warnings, ...hints], row));
 }
 
 /** What to type for a call: its one value, or else its input as JSON. */

@@ -47,11 +47,15 @@ describe.each([
     return words.map((word) => matchers.findLastIndex((matcher) => matcher.test(word)));
   }
 
-  test("shadowed-rule flags exactly the rules that no word reaches", () => {
+  test("lint flags exactly the rules that no word reaches", () => {
     const property = fc.property(rules, (list) => {
       const reached = new Set(winners(list));
-      const flagged = lintPolicy(sourcesOf(list), environment).filter(({ code }) => code === "shadowed-rule");
-      expect(flagged.map(({ line }) => line - 2)).toEqual([...list.keys()].filter((index) => !reached.has(index)));
+      const flagged = lintPolicy(sourcesOf(list), environment).flatMap(({ code, rules }) =>
+        ["shadowed-rule", "catch-all-last"].includes(code) ? rules : [],
+      );
+      expect(flagged.map(({ line }) => line - 2).sort()).toEqual(
+        [...list.keys()].filter((index) => !reached.has(index)),
+      );
     });
     fc.assert(property, { seed: 5, numRuns: 500 });
   });

@@ -1,16 +1,19 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
 import { expect, test } from "vitest";
 import { lintPolicy, testPolicy } from "../../src/analysis.js";
-import { STARTER_POLICY } from "../../src/config/presets.js";
+import { PRESETS, SHORT_POLICY, STARTER_POLICY } from "../../src/config/presets.js";
 import { environmentOf } from "../support/policy.js";
+import { ROOT } from "../support/root.js";
 
-const environment = environmentOf({ files: ["/home/u/app/build/a", "/home/u/notes"] });
+const environment = environmentOf({ files: ["/home/u/app/build/a", "/home/u/notes", "/home/u/lib/a"] });
 const sources = (permission, settings = {}) => [
   { scope: "global", text: JSON.stringify({ ...settings, permission }, null, 1) },
 ];
 const codes = (permission) => lintPolicy(sources(permission), environment).map(({ code }) => code);
 
 test.each([
-  [{ bash: { "ls *": "allow", "*": "ask" } }, ["shadowed-rule", "catch-all-last"]],
+  [{ bash: { "ls *": "allow", "*": "ask" } }, ["catch-all-last"]],
   [{ path: { "*.env": "deny" }, path_write: "ask" }, ["catch-all-last"]],
   [
     { path: { "~/.ssh": "deny", build: "deny", "a/": "deny" }, external_directory: { "~/lib": "allow" } },
@@ -39,7 +42,36 @@ test.each([
   [{ read: { "*.env": "deny" }, path: { "*.env": "deny" } }, []],
   [{ "*": "allow" }, ["open-shell"]],
   [{ "*": "allow", bash: "allow" }, []],
-  [{ fetch: { "https://*": "allow" } }, ["ignored-pattern"]],
+  [{ fetch: { "https://*": "allow", "http://*": "deny" } }, ["ignored-pattern"]],
+  [{ paths: { "*.env": "deny" } }, ["misnamed-surface"]],
+  [{ read: { "*.env": "deny", "*.pem": "deny", "*.key": "deny" } }, ["secret-readable-by-shell"]],
+  [{ path: { "/etc/sudoers": "deny", "~/work": "deny", secrets: "deny", ".git": "ask" } }, []],
+  [{ bash: { "git push *": "deny", "git reset *": "ask", "git *": "allow" } }, ["shadowed-rule"]],
+  [
+    { "@read": "allow", path: { "@write": "ask" }, bash: { "git * @destructive": "deny" } },
+    Array(3).fill("misplaced-effect"),
+  ],
+  [
+    { bash: { "@read*": "allow", "@Write": "ask", "@run:npm *": "ask", "@unknown": "ask" } },
+    Array(4).fill("unknown-effect"),
+  ],
+  [{ bash: { "@scope/tool *": "allow", "npm i @secret/x": "deny" } }, []],
+  [{ bash: { "git log *": "ask", "cat *": "ask", "@read": "allow" } }, ["overridden-by-effect"]],
+  [{ bash: { "git *": "ask", "@read": "allow", "cat *": "ask" } }, []],
+  [{ mcp: { "github:delete_*": "deny", github: "allow" } }, ["overridden-by-name"]],
+  [{ mcp: { "github:*": "ask", get_me: "allow", github: "ask", "github:delete_repo": "deny" } }, []],
+  [
+    { network: { ".corp.example": "deny", "domain:a.example": "deny", "10.0.0.0/8": "deny" } },
+    Array(3).fill("not-a-host"),
+  ],
+  [
+    { network: { "*": "ask", "*github.com": "allow", "a.example*": "allow", "*.b.example": "allow" } },
+    Array(2).fill("loose-host"),
+  ],
+  [{ network: { "github.com": "allow", "*.github.com": "allow" } }, ["open-network"]],
+  [{ bash: { "ls *": "allow", "cat *": "allow", "*": { action: "ask", locked: true } } }, ["locked-out"]],
+  [{ bash: { "git *": { action: "ask", locked: true }, "git status": "allow" } }, []],
+  [{ bash: { "rm *": { action: "deny", locked: true }, "mv *": "deny", "*": "allow" } }, ["catch-all-last"]],
   [{ bash: { ["a*".repeat(12)]: "deny", "???*": "ask" } }, ["too-complex"]],
 ])("%j lints as %j", (permission, expected) => {
   expect(codes(permission)).toEqual(expected);
@@ -72,7 +104,9 @@ test.each(["linux", "win32"])("the starter policy lints clean and passes its tes
 test("a later file may repeat or tighten a rule, and is reported if it loosens one", () => {
   const project = { ...sources({ read: "allow", write: "deny", bash: "allow" })[0], scope: "project", trusted: true };
   const global = sources({ read: "allow", write: "ask", bash: { "rm *": "deny" } });
-  expect(lintPolicy([...global, project], environment)).toMatchObject([{ fix: expect.stringContaining("repeat it") }]);
+  expect(lintPolicy([...global, project], environment)).toMatchObject([
+    { code: "catch-all-last", fix: expect.stringContaining("Repeat the denies") },
+  ]);
 });
 
 test("a deny on a link is reported until its target is denied too", () => {
@@ -80,4 +114,80 @@ test("a deny on a link is reported until its target is denied too", () => {
   const fixes = (path) => lintPolicy(sources({ path }), linked).map(({ fix }) => fix);
   expect(fixes({ "~/.ssh/*": "deny" })).toEqual(['Also deny "~/dots/ssh/*".']);
   expect(fixes({ "~/.ssh/*": "deny", "~/dots/ssh/*": "deny" })).toEqual([]);
+});
+
+const lintOf = (config, ...more) => lintPolicy([...sources(config.permission, config), ...more], environment);
+const brief = (found) => found.map(({ severity, code }) => `${severity} ${code}`);
+
+test("a catch-all written last is one warning, which does not advise what would allow more", () => {
+  const allows = Array.from({ length: 50 }, (_, n) => [`tool${n} *`, "allow"]);
+  const bash = {
+    ...Object.fromEntries(allows),
+    "find *": "allow",
+    "find * -delete*": "ask",
+    "rm *": "deny",
+    "*": "ask",
+  };
+  const [found, ...rest] = lintOf({ permission: { bash } });
+  expect([found.code, found.fix, found.rules.length, rest]).toEqual([
+    "catch-all-last",
+    'Move the denies just below "*".',
+    53,
+    [],
+  ]);
+  expect(found.message).toContain("If it stood first, 51 of them would let more through.");
+});
+
+test.each([
+  [{ bash: { "git status": "allow", "git *": "allow" } }, "Remove it."],
+  [{ bash: { "rm -rf *": "deny", "rm *": "deny" } }, undefined],
+  [{ bash: { "rm *": "ask", "*": "ask" } }, "Put it first."],
+])("the redundancy in %j is a hint", (permission, fix) => {
+  expect(lintOf({ permission }).map((found) => [found.severity, found.fix])).toEqual([["hint", fix]]);
+});
+
+test.each([
+  [{ extends: ["starter"], permission: { path: { "*": "allow" } } }, ["warning catch-all-last"]],
+  [{ extends: ["secrets"], permission: { path_write: "ask" } }, ["warning catch-all-last"]],
+  [{ extends: ["starter"], permission: { path: { "*.env*": "ask" } } }, ["warning shadowed-rule"]],
+  [
+    { extends: ["starter"], permission: { path: { "*.pem": "allow" }, bash: "allow", external_directory: "allow" } },
+    [],
+  ],
+  [{ extends: ["guardrails"], permission: { bash: { "@destructive": "allow" } } }, ["warning locked-out"]],
+  [{ extends: ["guardrails"], permission: { bash: { "git reset --hard *": "allow" } } }, ["warning locked-out"]],
+  [{ extends: ["guardrails"], permission: { bash: { "git *": "allow", "rm *": "allow" } } }, []],
+  [{ sandbox: { enabled: true }, permission: { network: { "github.com": "allow" } } }, []],
+  [{ defaultMode: "auto", allowAutoMode: false }, ["warning mode-not-allowed"]],
+])("with presets and settings, %j lints as %j", (config, expected) => {
+  expect(brief(lintOf(config))).toEqual(expected);
+});
+
+test("a project that extends the starter is told of the global denies that this cancels", () => {
+  const project = { scope: "project", trusted: true, text: '{"extends": ["starter"]}' };
+  expect(lintOf({ permission: { bash: { "rm *": "deny", "dd *": "deny", "ls *": "allow" } } }, project)).toMatchObject([
+    { source: "global", fix: "Repeat the denies in the file that extends the preset." },
+  ]);
+});
+
+test("a global allow that only this project locks is a hint", () => {
+  const project = { ...sources({ bash: { "npm *": { action: "ask", locked: true } } })[0], scope: "project" };
+  expect(brief(lintOf({ permission: { bash: { "npm test": "allow" } } }, project))).toEqual(["hint locked-out"]);
+});
+
+const recipes = ["README.md", ...readdirSync(join(ROOT, "docs")).map((name) => `docs/${name}`)]
+  // The command line's page shows mistakes on purpose.
+  .filter((page) => page.endsWith(".md") && page !== "docs/cli.md")
+  .flatMap((page) =>
+    [...readFileSync(join(ROOT, page), "utf8").matchAll(/^```jsonc?\n(.*?)^```/gms)].map(([, text]) => [page, text]),
+  )
+  .filter(([, text]) => /"(permission|extends)"/.test(text));
+
+test.each([
+  ...recipes,
+  ["init", SHORT_POLICY],
+  ...Object.values(PRESETS).map(({ name, text }) => [name, text]),
+  ["every preset", JSON.stringify({ extends: [...Object.keys(PRESETS), "starter"] })],
+])("%s lints clean (%#)", (_, text) => {
+  expect(lintPolicy([{ scope: "global", text }], environment)).toEqual([]);
 });

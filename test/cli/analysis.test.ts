@@ -19,6 +19,15 @@ test("lint exits 1 with findings", () => {
   ]);
 });
 
+test("lint exits 0 with hints alone", () => {
+  const space = workspace();
+  space.write("c.json", { permission: { bash: { "git status": "allow", "git *": "allow" } } });
+  expect(cli(space, ["lint", "--config", "c.json"])).toMatchObject({
+    status: 0,
+    stdout: expect.stringMatching(/: hint: .*\nNo problems, 1 hint.\n$/),
+  });
+});
+
 test("diff gives witnesses that check confirms, and can fail on loosening alone", () => {
   const space = workspace();
   space.write("a.json", { permission: { bash: { "git *": "allow" } } });

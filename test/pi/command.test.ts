@@ -146,7 +146,7 @@ describePi("/permissions", () => {
   test("says when a new rule will not do what it seems to", async () => {
     const { run } = gated(CONFIG);
     const result = await run({ before: ["/permissions deny path ~/.ssh", "/permissions allow bash @raed"] });
-    expect(messages(result)).toEqual([expect.stringContaining('"~/.ssh/*"'), expect.stringContaining('Write "@read"')]);
+    expect(messages(result)).toEqual([expect.stringContaining('"~/.ssh/*"'), expect.stringContaining('meant "@read"')]);
   });
 
   test("add-dir opens a directory to reads and to edits mode, but not the home directory", async () => {

@@ -211,7 +211,7 @@ describeWith(["chromium"], "the playground", () => {
     const bash = Object.fromEntries(Array.from({ length: 10_000 }, (_, n) => [`tool${n} *`, n % 2 ? "deny" : "allow"]));
     const buffer = Buffer.from(JSON.stringify({ permission: { bash: { ...bash, "tool7*": "ask" } } }, null, 2));
     await page.locator("#open-file").setInputFiles({ name: "big.json", mimeType: "application/json", buffer });
-    await eventually(() => text("#problems-summary")).toBe("1,111 warnings");
+    await eventually(() => text("#problems-summary")).toBe("1 warning");
     expect([await decide("tool9998 x"), await decide("tool9999 x")]).toEqual(["Allow", "Deny"]);
   });
 });
