@@ -39,7 +39,7 @@ const COMMANDS = {
   lint: `${POLICY} --json`,
   test: `${DECIDING} --json`,
   diff: `${MACHINE} --json --fail-on <old> <new>`,
-  replay: `${DECIDING} --json [sessions]`,
+  replay: `${DECIDING} --json --list [sessions]`,
   sandbox: "",
   "sandbox status": `${POLICY} --mode --json`,
   "sandbox run": `${POLICY} --mode <command>`,

@@ -65,13 +65,14 @@ export function createProgram(): Command {
   onePolicy("lint", "find rules that can never match, and the usual mistakes").action(run(lintCommand));
   deciding("test", "run the config's tests").action(run(testCommand));
   withMachineOptions(program.command("diff").description("say what changed in meaning between two configs"))
-    .argument("<old>")
-    .argument("<new>")
+    .argument("<old>", "a config, a pipe such as <(git show main:FILE), or /dev/null for none")
+    .argument("<new>", "the same")
     .option("--json", "print JSON")
     .addOption(new Option("--fail-on <changes>", "which changes exit 1").choices(["any", "loosened"]).default("any"))
     .action(run(diffCommand));
   deciding("replay", "decide the calls of past Pi sessions, executing nothing")
     .argument("[sessions...]", "session files or their folders (default: this project's)")
+    .option("--list", "also list the calls that would be asked about or denied, and why")
     .action(run(replayCommand));
   addSandboxCommands(program.command("sandbox").description("confine commands by the policy, on Linux and WSL 2"));
   withLogOptions(program.command("log").description("list the review log's asks, answers and denies")).action(

@@ -1,7 +1,11 @@
 import { readdirSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { type ReplayReport, replaySessions } from "../analysis/replay.js";
+import { type ListedCall, type ReplayReport, replaySessions } from "../analysis/replay.js";
+import { isSandboxOn } from "../analysis/setting-changes.js";
 import { messageOf } from "../basics/errors.js";
+import { isRecord } from "../basics/records.js";
+import type { Mode } from "../config/modes.js";
+import { valueField } from "../config/surfaces.js";
 import { ACTIONS } from "../config/types.js";
 import { jsonObjectIn, readTextFile } from "../node/read-file.js";
 import type { Machine } from "../paths/disk.js";
@@ -52,7 +56,37 @@ function savings({ ask, askUnconfined }: ReplayReport): string[] {
   return ["", `The sandbox would ${change}: ${ask} with it, and ${askUnconfined} without.`];
 }
 
-function summary(report: ReplayReport, sessions: number): string[] {
+function gaps({ undecided, cutShort }: ReplayReport): string[] {
+  const lines = [
+    undecided > 0 && `Not decided: ${counted(undecided, "nested call")} whose arguments Pi did not keep.`,
+    cutShort > 0 && `Not seen: any further nested calls of ${counted(cutShort, "call")}, where Pi stopped recording.`,
+  ].filter((line) => line !== false);
+  return lines.length > 0 ? ["", ...lines] : [];
+}
+
+/** The reasons that are shown for one call. */
+const MOST_REASONS = 3;
+
+function callLines({ line, action, tool, input, reasons }: ListedCall): string[] {
+  const value = isRecord(input) ? input[valueField(tool)] : "";
+  const word = action === "undecided" ? "?   " : paint(action, action.padEnd(4));
+  const more = reasons.length > MOST_REASONS ? [`and ${reasons.length - MOST_REASONS} more`] : [];
+  return [
+    `${String(line).padStart(7)}  ${word}  ${oneLine(tool, 80)} ${oneLine(typeof value === "string" ? value : JSON.stringify(input))}`.trimEnd(),
+    ...[...reasons.slice(0, MOST_REASONS), ...more].map(
+      (reason) => `${" ".repeat(15)}${paint("dim", oneLine(reason, 600))}`,
+    ),
+  ];
+}
+
+const listing = (calls: readonly ListedCall[]): string[] =>
+  calls.flatMap((call, at) => [
+    ...(calls[at - 1]?.session === call.session ? [] : [paint("bold", oneLine(call.session, 4096))]),
+    ...callLines(call),
+    ...(calls[at + 1]?.session === call.session ? [] : [""]),
+  ]);
+
+function summary(report: ReplayReport, sessions: number, mode: Mode): string[] {
   const share = (count: number): string =>
     `${String(count).padStart(7)}  ${String(Math.round((100 * count) / (report.calls || 1))).padStart(3)}%`;
   const rules = report.suggestions.map(
@@ -60,17 +94,21 @@ function summary(report: ReplayReport, sessions: number): string[] {
       `${String(removes).padStart(7)}  ${oneLine(`${surface}: ${JSON.stringify(pattern)}`)}`,
   );
   return [
-    `${counted(report.calls, "call")} in ${counted(sessions, "session")}`,
+    `${counted(report.calls, "call")} in ${counted(sessions, "session")}${mode === "ask" ? "" : `, in ${mode} mode`}`,
     ...ACTIONS.map((action) => `${share(report[action])}  ${paint(action, action)}`),
+    ...gaps(report),
     ...savings(report),
     ...(rules.length > 0 ? ["", "Allowing these, in turn, would remove this many prompts:", ...rules] : []),
   ];
 }
 
-export async function replayCommand(paths: string[], flags: PolicyFlags): Promise<number> {
+export async function replayCommand(paths: string[], flags: PolicyFlags & { list?: boolean }): Promise<number> {
   const files = (paths.length > 0 ? paths : [sessionDirectory(machinesOf(flags).real)]).flatMap(filesAt);
   const policy = openPolicy(flags);
   noteDiagnostics(policy.diagnostics);
+  if (!flags.confined && isSandboxOn(policy.composition.settings))
+    note("The config turns the sandbox on. To decide as it would, pass --confined.");
+  const listed: ListedCall[] = [];
   const meter = progressMeter(files);
   const report = await replaySessions(
     policy.sources,
@@ -80,6 +118,7 @@ export async function replayCommand(paths: string[], flags: PolicyFlags): Promis
       ...policy.options,
       keepCwd: flags.cwd !== undefined,
       onProgress: meter.show,
+      onListed: flags.list ? (call) => listed.push(call) : undefined,
       onDamaged(name, line, error) {
         meter.clear();
         note(`${name}:${line}:1: warning: this line is skipped: ${oneLine(messageOf(error))}`);
@@ -87,7 +126,7 @@ export async function replayCommand(paths: string[], flags: PolicyFlags): Promis
     },
   );
   meter.clear();
-  if (flags.json) printJson(report);
-  else print(summary(report, files.length).join("\n"));
-  return report.allow === report.calls ? EXIT.ok : EXIT.findings;
+  if (flags.json) printJson({ ...report, ...(flags.list && { listed }) });
+  else print([...listing(listed), ...summary(report, files.length, policy.mode)].join("\n"));
+  return report.ask + report.deny + report.undecided + report.cutShort === 0 ? EXIT.ok : EXIT.findings;
 }

@@ -1,5 +1,5 @@
 import { spawnSync } from "node:child_process";
-import { appendFileSync } from "node:fs";
+import { appendFileSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { cli } from "../support/cli.js";
@@ -170,12 +170,59 @@ describePi("replay", () => {
       { surface: "bash", pattern: "echo *", removes: 2 },
       { surface: "bash", pattern: "id *", removes: 1 },
     ];
-    expect(json(replay({}))).toEqual([1, { calls: 6, allow: 2, ask: 3, deny: 1, damaged: 1, suggestions }]);
+    expect(json(replay({}))).toEqual([
+      1,
+      { calls: 6, allow: 2, ask: 3, deny: 1, undecided: 0, cutShort: 0, damaged: 1, suggestions },
+    ]);
     expect(replay({}).stderr).toMatch(/\.jsonl:\d+:1: warning/);
     expect(json(replay({ "echo *": "allow" }))[1].ask).toBe(1);
     expect(cli(space, ["replay", "--confined", "--config", "../c.json"]).stdout).toContain(
       "The sandbox would save 1 prompt: 0 with it, and 1 without.",
     );
+  });
+
+  test("lists what would not run, with its line and why, in any mode and with the sandbox", async () => {
+    const { space, run } = gated({ permission: { "*": "allow" } });
+    const write = { tool: "write", input: { path: "a.txt", content: "a" } };
+    const { sessionFiles } = await run({
+      keepSession: true,
+      calls: [bash("pwd"), write, bash("node -p 1"), bash("echo \u001b[2J >a.env")],
+    });
+    space.write("../c.json", { extends: ["starter"] });
+    const replay = (...flags) => cli(space, ["replay", "--list", "--config", "../c.json", ...flags]);
+    const listed = (...flags) => json(replay("--json", ...flags))[1].listed;
+    const brief = (...flags) => listed(...flags).map(({ action, tool }) => `${action} ${tool}`);
+    expect(brief()).toEqual(["ask write", "ask bash", "deny bash"]);
+    expect(brief("--mode", "edits")).toEqual(["ask bash", "deny bash"]);
+    expect(brief("--mode", "plan")).toEqual(["deny write", "ask bash", "deny bash"]);
+    expect(brief("--confined")).toEqual(["ask write", "deny bash"]);
+    expect(brief("--confined", "--mode", "edits")).toEqual(["deny bash"]);
+    const lines = readFileSync(sessionFiles[0], "utf8").split("\n");
+    for (const { line, input } of listed()) expect(lines[line - 1]).toContain(JSON.stringify(input));
+    const { stdout } = replay("--mode", "plan");
+    expect(stdout).toMatch(/deny {2}write a.txt\n.*plan.*path rule "\*.env".*4 calls in 1 session, in plan mode/s);
+    expect(stdout).not.toContain("\u001b");
+  });
+
+  test("counts the nested calls whose arguments Pi dropped, and says when Pi stopped recording", async () => {
+    const { space, run } = gated({ permission: { "*": "allow" } });
+    space.write(`${space.agentDir}/settings.json`, { defaultTools: ["+codemode"] });
+    space.write("a.txt", "a");
+    const script = (code) => ({ tool: "codemode", input: { code } });
+    await run({
+      keepSession: true,
+      calls: [
+        script(
+          'await tools.write({ path: "big.txt", content: "x".repeat(9000) }); await tools.read({ path: "a.txt" });',
+        ),
+        script('for (let n = 0; n < 260; n++) await tools.read({ path: "a.txt" });'),
+      ],
+    });
+    expect(json(cli(space, ["replay", "--json", "--list"]))).toMatchObject([
+      1,
+      { calls: 259, allow: 259, undecided: 1, cutShort: 1, listed: [{ tool: "write", action: "undecided" }] },
+    ]);
+    expect(cli(space, ["replay"]).stdout).toMatch(/Not decided: 1 nested call .*\nNot seen: /);
   });
 });
 
