@@ -15,7 +15,7 @@ const MAY_IMPORT = {
   policy: ["engine", "paths", "programs", "shell", "config"],
   report: CORE,
   analysis: CORE,
-  import: CORE,
+  import: [...CORE, "analysis"],
   node: MACHINE,
   sandbox: MACHINE,
   pi: MACHINE,

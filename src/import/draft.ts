@@ -1,65 +1,78 @@
-// A config being put together, and its text.
+// A config being put together.
+import { FALLBACK } from "../config/rules.js";
+import { BUILT_IN_SURFACES } from "../config/surfaces.js";
 import type { Action } from "../config/types.js";
 
-type DraftRule = { surface: string; pattern: string; action: Action; from: string };
+export type Verdict = {
+  action: Action;
+  locked?: boolean;
+  /** The rule or setting of the other agent that this comes from. */
+  from: string;
+  /** It is a rule in the file, and not a default. */
+  isWritten?: boolean;
+};
+
+export type DraftRule = Verdict & { surface: string; pattern: string };
 
 export type Draft = {
-  fallback: Action;
-  yolo: boolean;
-  /** In rank order. */
+  /** The keys beside `permission`. */
+  settings: Record<string, unknown>;
+  /** In rank order. The fallback is the last rule on the surface `*`. */
   rules: DraftRule[];
-  /** What has no equivalent. */
+  /** What has no exact equivalent. */
   notes: string[];
+  /** What else a reader of the config should know. */
   hints: string[];
 };
+
+/** Records why the entry in hand has no exact equivalent. */
+export type Note = (why: string) => void;
+
+export const EDIT_TOOLS = ["edit", "write"];
+
+export const emptyDraft = (): Draft => ({ settings: {}, rules: [], notes: [], hints: [] });
+
+/** Saved approvals can hold whole scripts. */
+export const shortened = (text: string): string => (text.length > 100 ? `${text.slice(0, 100)}…` : text);
+
+export const noteOn =
+  (draft: Draft, { action, from }: Verdict): Note =>
+  (why) =>
+    void draft.notes.push(`${action} ${shortened(from)}: ${why}`);
+
+export const hintOverridden = (draft: Draft, { action, from }: Verdict, winner: Verdict): void =>
+  void draft.hints.push(
+    `Left out: ${action} ${shortened(from)}, which always loses to ${winner.action} ${shortened(winner.from)}`,
+  );
+
+export const rulesOn = (
+  surfaces: readonly string[],
+  patterns: readonly string[],
+  { action, locked, from, isWritten }: Verdict,
+): DraftRule[] =>
+  surfaces.flatMap((surface) => patterns.map((pattern) => ({ surface, pattern, action, locked, from, isWritten })));
 
 export function addRules(
   draft: Draft,
   surfaces: readonly string[],
   patterns: readonly string[],
-  action: Action,
-  from: string,
+  verdict: Verdict,
 ): void {
-  for (const surface of surfaces) for (const pattern of patterns) draft.rules.push({ surface, pattern, action, from });
+  draft.rules.push(...rulesOn(surfaces, patterns, verdict));
 }
 
-/** A line break in a rule must not end the comment that quotes it. */
-const comment = (text: string): string => `// ${text.replace(/[\p{C}\u2028\u2029]/gu, " ")}`;
-
-function surfaceLines(surface: string, all: readonly DraftRule[]): string[] {
-  // What comes before a catch-all, or before its own repeat, can never win.
-  const live = all.slice(
-    Math.max(
-      0,
-      all.findLastIndex(({ pattern }) => pattern === "*"),
-    ),
-  );
-  const last = new Map(live.map((rule) => [rule.pattern, rule]));
-  const rules = live.filter((rule) => last.get(rule.pattern) === rule);
-  return [
-    `    ${JSON.stringify(surface)}: {`,
-    ...rules.map(
-      ({ pattern, action, from }, index) =>
-        `      ${JSON.stringify(pattern)}: "${action}"${index < rules.length - 1 ? "," : ""} ${comment(from)}`,
-    ),
-    "    }",
-  ];
+export function bySurface(rules: readonly DraftRule[]): Map<string, DraftRule[]> {
+  const groups = new Map<string, DraftRule[]>();
+  for (const rule of rules) groups.get(rule.surface)?.push(rule) ?? groups.set(rule.surface, [rule]);
+  return groups;
 }
 
-export function printDraft({ fallback, yolo, rules, notes, hints }: Draft, origin: string): string {
-  const bySurface = new Map<string, DraftRule[]>();
-  for (const rule of rules) bySurface.get(rule.surface)?.push(rule) ?? bySurface.set(rule.surface, [rule]);
-  const surfaces = [...bySurface].map(([surface, own]) => surfaceLines(surface, own).join("\n"));
-  return [
-    comment(`Imported from ${origin}. Within a surface the last matching rule wins.`),
-    ...hints.map(comment),
-    ...(notes.length > 0 ? ["//", "// No exact equivalent:", ...notes.map((note) => comment(`- ${note}`))] : []),
-    "{",
-    ...(yolo ? ['  "yoloMode": true,'] : []),
-    '  "permission": {',
-    [`    "*": "${fallback}"`, ...surfaces].join(",\n"),
-    "  }",
-    "}",
-    "",
-  ].join("\n");
-}
+export const isSameRule = (a: DraftRule, b: DraftRule | undefined): boolean =>
+  a.pattern === b?.pattern && a.action === b.action && Boolean(a.locked) === Boolean(b.locked);
+
+/** Its surface is the name of an extension's tool, or a wildcard for several. */
+export const isOnOtherTool = ({ surface }: DraftRule): boolean =>
+  surface !== FALLBACK && !BUILT_IN_SURFACES.includes(surface);
+
+export const otherToolsIn = (rules: readonly DraftRule[]): string[] =>
+  rules.filter(isOnOtherTool).map(({ surface }) => surface);

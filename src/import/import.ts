@@ -1,28 +1,23 @@
-import { isRecord } from "../basics/records.js";
+import { messageOf } from "../basics/errors.js";
 import { parseJson } from "../config/json.js";
-import { createReporter, plainValue } from "../config/tree.js";
-import { fromClaude } from "./claude.js";
-import { printDraft } from "./draft.js";
-import { fromOpenCode } from "./opencode.js";
+import { createReporter, plainValue, type Tree } from "../config/tree.js";
+import { fromClaude } from "./claude/settings.js";
+import { formatOf, type ImportFormat, isOurs } from "./formats.js";
+import { fromOpenCode } from "./opencode/config.js";
+import { printAgent, printDraft } from "./print.js";
+import { tidy } from "./tidy.js";
 
-export type ImportFormat = "claude" | "opencode";
+export type { ImportFormat };
 
-/** `notes` lists what has no exact equivalent. The text repeats them in a comment. */
-export type Imported = { text: string; notes: string[] };
+export type Imported = {
+  text: string;
+  /** What has no exact equivalent. The text repeats these in a comment. */
+  notes: string[];
+  /** By name, the frontmatter for each agent that has rules of its own. The text repeats these too. */
+  agents?: Record<string, string>;
+};
 
-/** Keys that only one of the two has. Both have `permissions`: a map in Claude Code, and a list in OpenCode. */
-const CLAUDE_KEYS = ["hooks", "sandbox", "disabledMcpjsonServers", "deniedMcpServers", "disableAutoMode"];
-const OPENCODE_KEYS = ["permission", "tools", "policies", "agent", "agents", "mcp", "experimental"];
-
-function formatOf(settings: unknown): ImportFormat | undefined {
-  if (!isRecord(settings)) return undefined;
-  const { $schema, permissions } = settings;
-  if (isRecord(permissions) || /claude-code/.test(String($schema))) return "claude";
-  if (Array.isArray(permissions) && permissions.every(isRecord)) return "opencode";
-  if (/opencode/.test(String($schema)) || typeof settings.permission === "string") return "opencode";
-  if (OPENCODE_KEYS.some((key) => isRecord(settings[key])) || Array.isArray(settings.policies)) return "opencode";
-  return CLAUDE_KEYS.some((key) => key in settings) ? "claude" : undefined;
-}
+const ORIGINS = { claude: "Claude Code", opencode: "OpenCode" };
 
 /**
  * Whose settings the text holds. It is told from as much as can be read, so that importing can then name a syntax
@@ -31,6 +26,28 @@ function formatOf(settings: unknown): ImportFormat | undefined {
 export function detectFormat(text: string): ImportFormat | undefined {
   const tree = parseJson(text, createReporter("input", text));
   return tree && formatOf(plainValue(tree));
+}
+
+function checkFormat(settings: Record<string, unknown>, format: ImportFormat): void {
+  const found = formatOf(settings);
+  if (found === "opencode" && isOurs(settings)) throw new Error("it is a pi-permit config already");
+  if (found === format) return;
+  const lack = format === "claude" ? 'no "permissions" map' : 'no "permission", "permissions" or "$schema"';
+  const other = found ? `. It looks like ${ORIGINS[found]}'s` : "";
+  throw new Error(`it has ${lack}, nor anything else that marks the settings of ${ORIGINS[format]}${other}`);
+}
+
+function convert(format: ImportFormat, tree: Tree | undefined, root: string): Imported {
+  if (tree?.type !== "object") throw new Error("it is not a JSON object");
+  const settings = plainValue(tree) as Record<string, unknown>;
+  checkFormat(settings, format);
+  const { draft, byAgent } =
+    format === "claude" ? { draft: fromClaude(settings, root), byAgent: [] } : fromOpenCode(tree);
+  const rules = tidy(draft.rules, draft);
+  const agents = Object.fromEntries(byAgent.map(([name, own]) => [name, printAgent(tidy(own, draft))]));
+  const notes = [...new Set(draft.notes)];
+  const text = printDraft({ ...draft, rules, notes }, ORIGINS[format], agents);
+  return byAgent.length > 0 ? { text, notes, agents } : { text, notes };
 }
 
 /**
@@ -49,12 +66,8 @@ export function importPolicy(
   const [fault] = report.diagnostics;
   if (fault) throw new Error(`${name}:${fault.line}:${fault.column}: ${fault.message}`);
   try {
-    if (tree?.type !== "object") throw new Error("it is not a JSON object");
-    const draft =
-      format === "claude" ? fromClaude(plainValue(tree) as Record<string, unknown>, root) : fromOpenCode(tree);
-    const notes = [...new Set(draft.notes)];
-    return { text: printDraft({ ...draft, notes }, format === "claude" ? "Claude Code" : "OpenCode"), notes };
+    return convert(format, tree, root);
   } catch (error) {
-    throw new Error(`${name} cannot be imported: ${(error as Error).message}`);
+    throw new Error(`${name} cannot be imported: ${messageOf(error)}`);
   }
 }

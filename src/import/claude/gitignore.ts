@@ -3,7 +3,7 @@
 /** `anchor` ends in a separator. A bare name holds at any depth. */
 function split(spec: string, root: string): { anchor: string; rest: string; isBare: boolean } {
   const [, start = "", rest = ""] =
-    /^(\/\/|~\/|\.\/|\/|)(.*)$/s.exec(spec === "~" || spec === "." ? `${spec}/` : spec) ?? [];
+    /^(\/\/|~\/|\.\/|\/|[a-z]:\/|)(.*)$/is.exec(spec === "~" || spec === "." ? `${spec}/` : spec) ?? [];
   const anchor = { "//": "/", "/": `${root}/`, "": "./" }[start] ?? start;
   return {
     anchor,
@@ -11,6 +11,10 @@ function split(spec: string, root: string): { anchor: string; rest: string; isBa
     isBare: start === "" && !/\/./.test(rest),
   };
 }
+
+/** From the root, any depth includes Windows' drives, whose paths do not start with `/`. */
+const anchored = (anchor: string, path: string): string =>
+  anchor === "/" && /^\*(\/|$)/.test(path) ? path : anchor + path;
 
 /** Each doubles the number of patterns. */
 const MOST_DEPTHS = 6;
@@ -39,17 +43,22 @@ export function widerPatterns(spec: string, root: string): string[] {
   const patterns = spreadDepths(isTooDeep(whole) ? whole.replaceAll("**/", "*") : whole).flatMap((path) =>
     path.endsWith("*") ? [path] : [path, `${path}/*`],
   );
-  return patterns.map((pattern) => anchor + pattern);
+  const everywhere = anchor === "/" && whole.startsWith("**/");
+  return patterns.map((pattern) => (everywhere && pattern.startsWith("*") ? pattern : anchored(anchor, pattern)));
 }
 
 /** Patterns that match at most what `spec` does once `except` is taken out, for an allow. Undefined if there are none. */
 export function narrowerPatterns(spec: string, root: string): { patterns: string[]; except?: string } | undefined {
-  const { anchor, rest, isBare } = split(spec, root);
-  if (/[[\\]/.test(rest) || isTooDeep(rest)) return undefined;
+  const { anchor, rest: escaped, isBare } = split(spec, root);
+  // We have no classes, and no way to write a plain `*` or `?`.
+  if (/[[\\]/.test(escaped.replace(/\\[^*?\w]/g, "")) || isTooDeep(escaped)) return undefined;
+  const rest = escaped.replace(/\\(.)/g, "$1");
   const path = isBare && rest !== "**" ? `**/${rest}` : rest;
   // With no other wildcard, `**/*.ts` and a final `/**` cross directories as ours does.
   if (!/[*?]/.test(path.replace(/(^|\/)\*\*(\/\*[^*?/]*)?$/, "").replace(/(^|\/)\*\*(?=\/)/g, ""))) {
-    return { patterns: spreadDepths(path).map((pattern) => anchor + pattern) };
+    // A name with no extension may be a directory, and a rule on one covers what is in it.
+    const paths = spreadDepths(path).flatMap((each) => (/\*$|[^/]\.[^/]*$/.test(each) ? [each] : [each, `${each}/*`]));
+    return { patterns: paths.map((each) => anchored(anchor, each)) };
   }
   const directory = path.slice(0, path.lastIndexOf("/") + 1);
   return /[*?]/.test(directory)

@@ -1,0 +1,63 @@
+// The keys beside `permissions` and `sandbox` that bear on what may run.
+import { isRecord } from "../../basics/records.js";
+import { addRules, type Draft, type Verdict } from "../draft.js";
+import { serverPatterns } from "../names.js";
+import { mapAt } from "./values.js";
+
+/** The events whose hooks can stop or approve a tool call. */
+const DECIDING_HOOKS = /^(pre_?tool|permissionrequest)/i;
+
+const HANDLED = [
+  ...["permissions", "sandbox", "hooks", "disableAllHooks", "disableAutoMode", "disableBypassPermissionsMode"],
+  ...["disabledMcpjsonServers", "disabledMcpServers", "deniedMcpServers", "allowedMcpServers", "skillOverrides"],
+];
+
+/** New keys come often, and people misplace old ones, so the rest are told by their names. */
+const MAY_BEAR =
+  /permission|allow|^ask$|deny|denied|block|sandbox|ignorePatterns|Directories|^(default|auto)Mode$|Tools$/i;
+
+const denyFrom = (from: string): Verdict => ({ action: "deny", locked: true, from });
+
+/** The servers that a list names. It may also match them by their command or URL, which rules do not see. */
+function serversIn(settings: Record<string, unknown>, key: string, draft: Draft, outcome: string): string[] {
+  const list = settings[key] ?? [];
+  if (!Array.isArray(list)) throw new Error(`"${key}" must be a list`);
+  return list.flatMap((item) => {
+    const name = isRecord(item) ? item.serverName : item;
+    if (typeof name === "string") return [name];
+    draft.notes.push(`${key} ${JSON.stringify(item)}: rules know a server only by its name, so it is ${outcome}`);
+    return [];
+  });
+}
+
+/** The only MCP servers that may be used, if the file says. */
+export const permittedServers = (settings: Record<string, unknown>, draft: Draft): string[] | undefined =>
+  settings.allowedMcpServers === undefined ? undefined : serversIn(settings, "allowedMcpServers", draft, "denied");
+
+/** Goes after the allows and asks. */
+export function addDisabled(settings: Record<string, unknown>, draft: Draft): void {
+  for (const key of ["disabledMcpjsonServers", "disabledMcpServers", "deniedMcpServers"]) {
+    for (const server of serversIn(settings, key, draft, "NOT enforced"))
+      addRules(draft, ["mcp"], serverPatterns(server), denyFrom(key));
+  }
+  for (const [name, state] of Object.entries(mapAt(settings.skillOverrides, "skillOverrides"))) {
+    if (state === "off" || state === "user-invocable-only")
+      addRules(draft, ["skill"], [name], denyFrom("skillOverrides"));
+  }
+}
+
+export function noteOtherKeys(settings: Record<string, unknown>, draft: Draft): void {
+  const hooks = settings.disableAllHooks === true || !settings.hooks ? [] : Object.entries(settings.hooks);
+  for (const [event, groups] of hooks) {
+    // A list in place of the map has no events to go by.
+    if (!DECIDING_HOOKS.test(event) && !Array.isArray(settings.hooks)) continue;
+    for (const group of [groups].flat()) {
+      const tools = (isRecord(group) && group.matcher) || "every tool";
+      draft.notes.push(`hooks.${event} on ${tools}: hooks do not run in Pi, so what this one blocks is NOT blocked`);
+    }
+  }
+  if (isRecord(settings.enabledPlugins) && Object.values(settings.enabledPlugins).some(Boolean))
+    draft.hints.push("Plugins may have hooks that block calls. Those do not run in Pi.");
+  for (const key of Object.keys(settings).filter((each) => !HANDLED.includes(each) && MAY_BEAR.test(each)))
+    draft.notes.push(`${key}: there is no such setting, so it is NOT enforced`);
+}

@@ -1,0 +1,161 @@
+// Claude Code's settings.json. There any deny wins, then any ask, whichever file it is in. So allows are written first
+// and denies last, and both asks and denies are locked.
+import { FALLBACK } from "../../config/rules.js";
+import { quote } from "../../config/tree.js";
+import type { Action } from "../../config/types.js";
+import { sanitised } from "../../policy/mcp.js";
+import { addRules, type Draft, emptyDraft, noteOn, rulesOn, type Verdict } from "../draft.js";
+import { serverPatterns } from "../names.js";
+import { addEditing, addFindLimits, addProtections, addReading, allowsSome } from "./built-in.js";
+import { type Entry, parseEntry, type Target } from "./entry.js";
+import { addDisabled, noteOtherKeys, permittedServers } from "./other-keys.js";
+import { exceptionLength } from "./paths.js";
+import { readSandbox } from "./sandbox.js";
+import { addEntry, mcpNameIn } from "./tools.js";
+import { mapAt, stringsAt } from "./values.js";
+
+type Values = Record<string, unknown>;
+
+const KEYS = [
+  ...["allow", "ask", "deny", "additionalDirectories", "defaultMode"],
+  ...["disableBypassPermissionsMode", "disableAutoMode", "blockReadsOutsideWorkingDirectories"],
+];
+
+/** Our settings for each mode. `dontAsk` needs none, since it turns each ask into a deny. */
+const MODES: Record<string, Values> = {
+  default: {},
+  manual: {},
+  dontAsk: {},
+  acceptEdits: { defaultMode: "edits" },
+  plan: { defaultMode: "plan" },
+  bypassPermissions: { yoloMode: true },
+};
+
+function setMode(settings: Values, permissions: Values, draft: Draft): void {
+  const mode = String(permissions.defaultMode ?? "default");
+  const isDisabled = (key: string): boolean => Boolean(permissions[key] ?? settings[key]);
+  if (Object.hasOwn(MODES, mode)) Object.assign(draft.settings, MODES[mode]);
+  else draft.notes.push(`defaultMode ${mode}: what it would decide is asked about`);
+  if (isDisabled("disableBypassPermissionsMode"))
+    Object.assign(draft.settings, { yoloMode: false, allowAutoMode: false });
+  if (isDisabled("disableAutoMode")) draft.settings.allowAutoMode = false;
+  if (draft.settings.allowAutoMode === false)
+    draft.hints.push('A later file can undo "allowAutoMode" and "yoloMode", unless they are in a managed file.');
+}
+
+function entriesOf(permissions: Values, key: string, action: Action, draft: Draft): Entry[] {
+  return stringsAt(permissions[key], `permissions.${key}`).flatMap((from) => {
+    const verdict = { action, locked: key !== "allow", from, isWritten: true };
+    const entry = parseEntry(verdict);
+    if (entry) return [entry];
+    if (key !== "allow") throw new Error(`the rule ${quote(from)} has no closing bracket`);
+    noteOn(draft, verdict)("it has no closing bracket, so it is left out");
+    return [];
+  });
+}
+
+function addAllows(allows: readonly Entry[], target: Target): void {
+  const { draft, root, byDefault } = target;
+  // An allow with an exception goes first, the shallowest foremost, so that the exception cancels no other allow.
+  const rank = (entry: Entry): number => exceptionLength(entry, root) ?? Number.MAX_VALUE;
+  const isAfterFindLimits = ({ tool, spec }: Entry): boolean =>
+    tool === "Bash" && (spec === undefined || (spec.startsWith("find ") && !spec.includes("*")));
+  const sorted = allows.toSorted((a, b) => rank(a) - rank(b));
+  for (const entry of sorted.filter((each) => !isAfterFindLimits(each))) addEntry(entry, target);
+  addFindLimits(draft, byDefault);
+  for (const entry of sorted.filter(isAfterFindLimits)) addEntry(entry, target);
+}
+
+function addDirectories(permissions: Values, draft: Draft): void {
+  if (permissions.blockReadsOutsideWorkingDirectories === true)
+    addRules(draft, ["external_directory_read"], ["*"], {
+      action: "deny",
+      from: "blockReadsOutsideWorkingDirectories",
+    });
+  for (const directory of stringsAt(permissions.additionalDirectories, "permissions.additionalDirectories")) {
+    if (/[*?]/.test(directory)) {
+      draft.notes.push(`additionalDirectories ${directory}: its name would become a wildcard, so it is left out`);
+      continue;
+    }
+    const path = /^([~/\\]|\.\.?([\\/]|$)|[a-z]:)/i.test(directory)
+      ? directory.replace(/^\/\//, "/")
+      : `./${directory}`;
+    addRules(draft, ["external_directory_read", "external_directory_write"], [`${path.replace(/[\\/]+$/, "")}/*`], {
+      action: "allow",
+      from: "additionalDirectories",
+    });
+  }
+}
+
+/** Pi's `edit` reads the file too, and to allow that would let every tool read there. */
+function noteUnreadable(draft: Draft): void {
+  const allowsOn = (name: string): Draft["rules"] =>
+    draft.rules.filter(({ surface, action }) => surface === name && action === "allow");
+  const readable = new Set(allowsOn("external_directory_read").map(({ pattern }) => pattern));
+  for (const rule of readable.has("*") ? [] : allowsOn("external_directory_write")) {
+    if (rule.pattern !== "*" && !readable.has(rule.pattern))
+      noteOn(draft, rule)('the edit tool also reads, so it needs an allow on "external_directory_read" there');
+  }
+}
+
+/** The allows that `allowedMcpServers` leaves. It also denies the servers that are not on that list. */
+function limitServers(allows: Entry[], servers: string[] | undefined, { draft, byDefault }: Target): Entry[] {
+  if (!servers) return allows;
+  addRules(draft, ["mcp"], ["*"], { action: "deny", from: "allowedMcpServers" });
+  const patterns = servers.flatMap((server) => serverPatterns(server).slice(1));
+  addRules(draft, ["mcp"], patterns, { ...byDefault, from: "allowedMcpServers" });
+  return allows.filter(({ tool }) => {
+    const server = mcpNameIn(tool)?.server;
+    return server === undefined || servers.map(sanitised).includes(sanitised(server));
+  });
+}
+
+/** Some of our surfaces would otherwise get more from the allows than Claude Code gives. */
+function closeOff(draft: Draft, allows: readonly Entry[], byDefault: Verdict): void {
+  const first = (surface: string, from: string): void => {
+    const at = draft.rules.findIndex((rule) => rule.surface === surface);
+    draft.rules.splice(at < 0 ? draft.rules.length : at, 0, ...rulesOn([surface], ["*"], { ...byDefault, from }));
+  };
+  first("powershell", "Bash allows do not cover PowerShell");
+  // With no catch-all of its own, an allow would imply listing and connecting.
+  if (draft.rules.some(({ surface, action }) => surface === "mcp" && action === "allow")) first("mcp", "the default");
+  const fetches = allows.filter(({ tool }) => tool === "WebFetch");
+  if (fetches.length === 0 || fetches.some(({ spec }) => spec === undefined)) return;
+  // Rules on hosts hold for commands too, and an allowed `curl` could reach any host.
+  const isOpen = allowsSome(draft.rules, ["curl", "wget"]);
+  if (!isOpen) first("network", "any other host");
+  const more = isOpen ? ', and start "network" with "*": "ask"' : "";
+  draft.hints.push(
+    `Pi has no WebFetch. For a fetch tool to reach just the hosts below unasked, allow it by name${more}.`,
+  );
+}
+
+/** `root` is what a path that starts with one `/` is relative to. */
+export function fromClaude(settings: Values, root: string): Draft {
+  const permissions = mapAt(settings.permissions, "permissions");
+  const draft = emptyDraft();
+  const byDefault: Verdict = { action: permissions.defaultMode === "dontAsk" ? "deny" : "ask", from: "the default" };
+  const target = { draft, root, byDefault };
+  noteOtherKeys(settings, draft);
+  setMode(settings, permissions, draft);
+  const sandbox = readSandbox(settings.sandbox, draft);
+
+  addRules(draft, [FALLBACK], ["*"], byDefault);
+  sandbox.addDefaults(byDefault);
+  addReading(draft);
+  if (draft.settings.defaultMode === "edits" && !sandbox.liftsAsks) addEditing(draft, "defaultMode acceptEdits");
+  const allows = entriesOf(permissions, "allow", "allow", draft);
+  addAllows(limitServers(allows, permittedServers(settings, draft), target), target);
+  addDirectories(permissions, draft);
+  noteUnreadable(draft);
+  addProtections(draft, byDefault);
+  for (const entry of entriesOf(permissions, "ask", byDefault.action, draft)) addEntry(entry, target);
+  for (const entry of entriesOf(permissions, "deny", "deny", draft)) addEntry(entry, target);
+  addDisabled(settings, draft);
+  sandbox.addDenies();
+  closeOff(draft, allows, byDefault);
+
+  for (const key of Object.keys(permissions).filter((each) => !KEYS.includes(each)))
+    draft.notes.push(`permissions.${key}: there is no such setting`);
+  return draft;
+}

@@ -1,0 +1,138 @@
+// Claude Code's rules as ours, tool by tool.
+
+import { FALLBACK } from "../../config/rules.js";
+import { READ_TOOLS, UNCONFINED_TOOL } from "../../config/surfaces.js";
+import { wildcardMatch } from "../../engine/wildcard.js";
+import { commandPatterns } from "../commands.js";
+import { addRules, type Draft, EDIT_TOOLS, type Note, noteOn, otherToolsIn } from "../draft.js";
+import { FETCH_TOOLS, hostIn, ON_FETCH_TOOLS } from "../names.js";
+import { type Convert, type Entry, fieldIn, IGNORED_THERE, type Target, unescaped } from "./entry.js";
+import { PATH_TOOLS, path } from "./paths.js";
+
+const NO_SUCH_TOOL = "Pi has no such tool";
+
+const TOOLS: Record<string, readonly string[]> = {
+  Bash: ["bash"],
+  PowerShell: ["powershell"],
+  Read: READ_TOOLS,
+  Edit: EDIT_TOOLS,
+  MultiEdit: ["edit"],
+  Write: ["write"],
+  Grep: ["grep"],
+  Glob: ["find"],
+  LS: ["ls"],
+  Skill: ["skill"],
+};
+
+const surfacesOf = (tool: string): readonly string[] => (Object.hasOwn(TOOLS, tool) && TOOLS[tool]) || [];
+
+const command: Convert = (entry, spec, { draft }, note) => {
+  const { field, value } = fieldIn(
+    entry,
+    spec,
+    "run_in_background|dangerouslyDisableSandbox|(?:command|timeout)(?!:\\*$)",
+  );
+  if (field === "dangerouslyDisableSandbox") return addRules(draft, [UNCONFINED_TOOL], ["*"], entry);
+  if (field === "command") note(IGNORED_THERE);
+  else if (field) return note(`rules do not see "${field}", so it is NOT enforced`);
+  const isAllow = entry.action === "allow";
+  if (isAllow && /\?|\\\*/.test(value.replaceAll("\\\\", "")))
+    return note('its "?" or "\\*" would become a wildcard, so it is left out');
+  const written = (isAllow ? value : value.trim()).replace(/:\*$/, " *");
+  // A rule that was written by hand may mean its backslashes, as in `find \( … \)`.
+  for (const pattern of new Set(isAllow ? [unescaped(written)] : [written, unescaped(written)])) {
+    const { commands, writtenFiles } = commandPatterns(pattern.replace(/(?<!\\)\\\*/g, "?"), entry.action, note);
+    // There, a final ` *` is optional only in a rule with no other wildcard.
+    const patterns = commands.map((each) => (isAllow ? each.replace(/^(.*\*.*) \*$/s, "$1 ?*") : each));
+    addRules(draft, surfacesOf(entry.tool), patterns, entry);
+    addRules(draft, ["path_write"], writtenFiles, entry);
+  }
+};
+
+const skill: Convert = (entry, spec, { draft }, note) => {
+  const { field, value } = fieldIn(entry, spec, "skill|args");
+  if (field === "args") return note('rules do not see "args", so it is NOT enforced');
+  const name = value.trim().replace(/[: ]\*$/, "");
+  if (entry.action === "allow") {
+    if (/[\s?]/.test(name)) return note("rules see only a skill's name, so it is left out");
+    return addRules(draft, ["skill"], [name], entry);
+  }
+  const [first = "", ...more] = name.replace(/^\//, "").split(/\s+/);
+  if (more.length > 0) note("rules see only a skill's name, so it holds whatever the arguments");
+  // In Pi a plugin's skill has no `plugin:` before its name.
+  addRules(draft, ["skill"], [first, first.replace(/^.*:(?=.)/, "")], entry);
+};
+
+const webFetch: Convert = (entry, spec, { draft }, note) => {
+  const [, domain] = /^\s*domain\s*:\s*(\S+)\s*$/.exec(spec) ?? [];
+  if (entry.action === "allow") {
+    // There, any other `*` stops at a dot.
+    if (domain === undefined || !/^(\*|(\*\.)?[^*?/@,:]+)$/.test(domain))
+      return note("it is not domain:HOST or domain:*.HOST, so it is left out");
+    return addRules(draft, ["network"], [domain], entry);
+  }
+  const host = hostIn(domain ?? spec.replace(/^url\s*:/, ""));
+  if (host === undefined) return note("it names no host, so it is NOT enforced");
+  if (host !== domain) note(`rules see only the host, so it holds for all of ${host}`);
+  addRules(draft, ["network"], [host], entry);
+};
+
+const WITH_SPEC: Record<string, Convert> = {
+  Bash: command,
+  PowerShell: command,
+  Skill: skill,
+  WebFetch: webFetch,
+  ...Object.fromEntries(PATH_TOOLS.map((tool) => [tool, path])),
+};
+
+const asPiName = (name: string): string => name.replace(/[^\w*]/g, "_");
+
+export function mcpNameIn(tool: string): { server: string; name: string } | undefined {
+  const [, server, name = "*"] = /^mcp__(.+?)(?:__(.+))?$/s.exec(tool) ?? [];
+  return server === undefined ? undefined : { server, name };
+}
+
+function mcp(entry: Entry, server: string, name: string, draft: Draft, note: Note): void {
+  const { tool, spec, action } = entry;
+  const builtIn = asPiName(`mcp__${server}__${name}`);
+  if (action !== "allow") {
+    if (spec !== undefined) note("it holds for every call of the tool, whatever its input");
+    // A wildcard in the server's name may reach into the tool's.
+    const glob = server.includes("*") ? [asPiName(tool)] : [];
+    addRules(draft, ["mcp"], [builtIn, `${server}:${name}`, ...glob], entry);
+  } else if (spec !== undefined || /[*?]/.test(server) || name.includes("?"))
+    note("an allow must name its server and no input, so it is left out");
+  else addRules(draft, ["mcp"], [builtIn], entry);
+}
+
+/** With no path, these also hold outside the project. */
+const OUTSIDE: Record<string, string[]> = { Read: ["external_directory_read"], Edit: ["external_directory_write"] };
+
+function allowTool(entry: Entry, draft: Draft, note: Note): void {
+  const surfaces = surfacesOf(entry.tool);
+  if (surfaces.length > 0) addRules(draft, [...surfaces, ...(OUTSIDE[entry.tool] ?? [])], ["*"], entry);
+  else note(entry.tool.includes("*") ? "Claude Code ignores it, so it is left out" : NO_SUCH_TOOL);
+}
+
+function guardTool(entry: Entry, draft: Draft, note: Note): void {
+  const { tool, action } = entry;
+  const surfaces = Object.keys(TOOLS)
+    .filter((name) => wildcardMatch(tool, name))
+    .flatMap((name) => [...surfacesOf(name), ...(name === "Read" && action === "deny" ? EDIT_TOOLS : [])]);
+  addRules(draft, tool === "*" ? [FALLBACK, ...otherToolsIn(draft.rules), ...surfaces] : surfaces, ["*"], entry);
+  if (tool.includes("*")) addRules(draft, ["mcp"], [asPiName(tool)], entry);
+  if (tool !== "*" && wildcardMatch(tool, "WebFetch")) {
+    addRules(draft, [FETCH_TOOLS], ["*"], entry);
+    note(ON_FETCH_TOOLS);
+  } else if (surfaces.length === 0 && !tool.includes("*")) note(NO_SUCH_TOOL);
+}
+
+export function addEntry(entry: Entry, target: Target): void {
+  const { tool, spec } = entry;
+  const note = noteOn(target.draft, entry);
+  const ofMcp = mcpNameIn(tool);
+  if (ofMcp) mcp(entry, ofMcp.server, ofMcp.name, target.draft, note);
+  else if (spec === undefined) (entry.action === "allow" ? allowTool : guardTool)(entry, target.draft, note);
+  else if (Object.hasOwn(WITH_SPEC, tool)) WITH_SPEC[tool]?.(entry, spec, target, note);
+  else note(NO_SUCH_TOOL);
+}
