@@ -73,10 +73,10 @@ export async function timeSandboxes(job: Job): Promise<Omit<Confined, "project">
   const runners = [await openOwn(job), await openPeer(peer.SandboxManager, job)];
   const entries = runners.map((runner) => ({ ...runner, times: [] as number[] }));
   try {
+    await sleep(SETTLING_MS);
     for (const { run } of entries)
       if ((await run("sh sees-no-secret.sh")) !== 0)
         throw new Error("A sandbox did not start, or showed a denied file");
-    await sleep(SETTLING_MS);
     for (let round = 0; round < job.rounds; round++) {
       for (const { run, times } of entries) {
         const start = performance.now();

@@ -16,6 +16,9 @@ export type Walk = Round & { coldMs: number };
 /** The listing of a directory that changed within the last two seconds is not kept. */
 export const SETTLING_MS = 2100;
 
+/** One repeat is short enough for a single garbage collection to double it, so the mean of several is taken. */
+const REPEATS = 4;
+
 const [PACKAGES, FOLDERS, FILES] = [50, 100, 20];
 
 export function plantTree(root: string): void {
@@ -58,7 +61,10 @@ export async function measureWalk(full: boolean): Promise<Walk> {
         if (checks.filter(({ action }) => action === "deny").length !== theirs.found)
           throw new Error("The walk and fd found different files");
       };
-      rounds.push({ ownMs: cpuMs(walk), againMs: cpuMs(walk), fdMs: theirs.ms });
+      const repeat = (): void => {
+        for (let again = 0; again < REPEATS; again++) walk();
+      };
+      rounds.push({ ownMs: cpuMs(walk), againMs: cpuMs(repeat) / REPEATS, fdMs: theirs.ms });
     }
     const middle = (key: keyof Round): number => median(rounds.map((round) => round[key]));
     const coldMs = rounds[0]?.ownMs ?? Number.NaN;
