@@ -3,7 +3,7 @@
 /** They hold nothing, and keep nothing that is written to them. */
 const EMPTY_DEVICES = ["/dev/null", "/dev/zero", "/dev/random", "/dev/urandom"];
 
-const STREAMS = ["/dev/stdin", "/dev/stdout", "/dev/stderr"];
+export const STREAMS = ["/dev/stdin", "/dev/stdout", "/dev/stderr"];
 
 export const SAFE_DEVICES: readonly string[] = [...EMPTY_DEVICES, ...STREAMS];
 

@@ -108,3 +108,15 @@ test("a descriptor's name is no way round a deny on its file", () => {
   const commands = ["exec 3<kept; echo >/dev/fd/3", "cat /dev/fd/3 3>>hidden", "cat <kept >/dev/fd/2"];
   expect(commands.map(bash)).toEqual(["deny", "deny", "allow"]);
 });
+
+test.each([
+  ["echo >/dev/stdin <kept", "deny"],
+  ["echo 1<kept >/dev/stdout", "deny"],
+  ["cat /dev/stderr 2>>hidden", "deny"],
+  ["cat /dev/stdin 0>>hidden", "deny"],
+  ["tee >(wc -l) /dev/stderr <kept", "allow"],
+  ["diff <(ls) /dev/stdin >hidden", "allow"],
+])("nor is a standard stream's: `%s` gets %s", (command, expected) => {
+  const { bash } = policyOf({ "*": "allow", path_write: { kept: "deny" }, path_read: { hidden: "deny" } });
+  expect(bash(command)).toBe(expected);
+});

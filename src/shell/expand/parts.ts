@@ -27,7 +27,7 @@ import {
 import { type Inner, lookUpParameter } from "./parameters.js";
 import { substitutionValues } from "./substitutions.js";
 
-/** What a process substitution stands for: a pipe, like standard input. */
+/** What a process substitution stands for: a pipe, like standard input. One that is written to is like standard output. */
 export const PIPE = "/dev/stdin";
 
 /** One written word that is being expanded. */
@@ -149,7 +149,7 @@ function markPart(part: Syntax.WordPart, quoted: boolean, expansion: Expansion):
       return splitValues(values, quoted, state);
     }
     case "ProcessSubstitution":
-      return [PIPE];
+      return [part.operator === ">" ? "/dev/stdout" : PIPE];
     default:
       return splitValues(UNKNOWN_VALUES, quoted, expansion.state);
   }

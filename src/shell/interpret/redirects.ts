@@ -14,10 +14,16 @@ import type { Direction } from "../types.js";
 
 const DIRECTIONS: Partial<Record<Syntax.RedirectOperator, Direction>> = { "<": "read", "<&": "read", "<>": "both" };
 
-export function addRedirect({ operator, target }: Syntax.Redirect, state: State, context: Context): void {
+/** For standard input, output and error. */
+const AGAINST_STREAM: readonly Direction[] = ["write", "read", "read"];
+
+export function addRedirect({ operator, descriptor, target }: Syntax.Redirect, state: State, context: Context): void {
   // The fast path for `2>&1`, which names no file.
   if (operator === ">&" && (target?.text === "1" || target?.text === "2")) return;
-  const direction = DIRECTIONS[operator] ?? "write";
+  const usual = DIRECTIONS[operator] ?? "write";
+  // After `1<a`, a write to `/dev/stdout` opens `a` afresh, for writing.
+  const isAgainstStream = descriptor?.type === "FileDescriptor" && usual === AGAINST_STREAM[descriptor.value];
+  const direction = isAgainstStream ? "both" : usual;
   for (const directory of target ? state.directories : []) {
     for (const word of flat(expandWords([target as Syntax.Word], directory, state, context))) {
       if (operator === ">&" && /[$`]/.test(word.text)) cannotRead(context, word.span, "bash expands its target twice");
