@@ -26,6 +26,8 @@ export type Selection = {
   skipsHidden?: boolean;
   /** It prints each name without its directory, as `ls` does. */
   printsNames?: boolean;
+  /** Its lines hold more than a name, such as a size. So the name does not tell whether a `grep` keeps the line. */
+  printsMore?: boolean;
   /** Files such as `.gitignore`. A later one overrides an earlier one. */
   ignoreFiles?: readonly string[];
   /** It takes only what git tracks. Where the index cannot be read, that is taken to be what is not ignored, or nothing. */

@@ -1,6 +1,6 @@
 // Programs that look through files and directories.
 import { type Command, each, type Family, type Meaning, type Option } from "../spec.js";
-import { showsNoText } from "../walks/copies.js";
+import { treeWalk } from "../walks/copies.js";
 import { findWalk } from "../walks/find.js";
 import { ackWalk, agWalk, grepWalk, grepWalkWithNamed, linesKeptByGrep } from "../walks/grep.js";
 import { fdWalk, rgWalk } from "../walks/ripgrep.js";
@@ -238,7 +238,7 @@ export const SEARCH: Family = {
       "-o": { value: "write" },
       "-R": { effect: "write" },
     },
-    walks: showsNoText,
+    walks: treeWalk,
     examples: { read: ["tree -aL 2 -I dist"], write: ["tree -Lo 1 out", "tree -R -L 1 -H ."] },
   },
   "locate plocate mlocate": {

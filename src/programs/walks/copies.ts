@@ -97,7 +97,7 @@ export function rsyncWalk({ has, sequence, operands, isUnsure }: WalkLine): Walk
   return {
     does: onlyLists ? "list" : "read",
     roots: sources.filter(isLocal),
-    selection: leavingOut(isExcluded, has("-L", "-k", "--copy-unsafe-links")),
+    selection: { ...leavingOut(isExcluded, has("-L", "-k", "--copy-unsafe-links")), printsMore: true },
     exclude,
     also: has(...RSYNC_DELETES) && !onlyLists && isLocal(destination) ? deletion : undefined,
   };
@@ -111,6 +111,7 @@ export function diffWalk({ has, values, files, isUnsure }: WalkLine): Walk {
     selection: {
       ...leavingOut(byName(anyGlob(values("-x"))), !has("--no-dereference")),
       maxDepth: has("-r") || isUnsure ? undefined : 1,
+      printsMore: true,
     },
     exclude: { where: "after-options", words: longOptions("--exclude") },
   };
@@ -134,10 +135,27 @@ export function lsWalk({ has, files }: WalkLine): Walk {
     maxDepth: has("-R") ? undefined : 1,
     skipsHidden: !has("-a", "-A", "-f"),
     printsNames: true,
+    printsMore: has("-l", "-g", "-o", "-n", "-i", "-s", "-F", "-m", "-C", "-x", "-Q", "--format"),
     takes: ({ depth }: Entry) => depth > 0,
   };
-  return { does: "list", roots: files.length > 0 ? files : ["."], selection };
+  return listing(files, selection);
 }
+
+const listing = (files: readonly string[], selection: Selection): Walk => ({
+  does: "list",
+  roots: files.length > 0 ? files : ["."],
+  selection,
+});
+
+/** Without `-a` it names only directories. */
+export function duWalk({ has, files }: WalkLine): Walk {
+  const takes = ({ kind }: Entry): boolean => has("-a") || kind === "directory";
+  const walk = has("-s") ? listOf(files) : listing(files, { takes });
+  return { ...walk, selection: { ...walk.selection, printsMore: true } };
+}
+
+export const treeWalk = ({ has, files }: WalkLine): Walk =>
+  listing(files, { skipsHidden: !has("-a"), follows: has("-l") ? "all" : undefined, printsMore: true });
 
 /** For a program that shows only facts about its files, such as their sizes. */
 export const showsNoText = (): Walk => ({ does: "list", roots: [] });

@@ -136,11 +136,12 @@ function exclusionOf({ has, values, files, sequence }: WalkLine): Walk["exclude"
 export function findWalk(line: WalkLine): Walk {
   const { has, values, files, isUnsure } = line;
   const roots = [...files, ...values("-f")];
+  const printsMore = has("-printf", "-ls", "-exec", "-execdir", "-ok", "-okdir");
   return {
     does: has("-delete") ? "change" : "list",
-    printsPaths: !has("-printf", "-ls", "-exec", "-execdir", "-ok", "-okdir", "-files0-from"),
+    printsPaths: !printsMore && !has("-files0-from"),
     roots: roots.length > 0 ? roots : ["."],
-    selection: isUnsure ? {} : selectionOf(line),
+    selection: { ...(isUnsure ? {} : selectionOf(line)), printsMore },
     exclude: exclusionOf(line),
   };
 }

@@ -81,13 +81,18 @@ export function gitGrepWalk({ has, operands, operandsAfterDashes }: WalkLine): W
   const isEverything = has("--no-exclude-standard") || (has("--no-index") && !has("--exclude-standard"));
   const tracked: Selection = specs.length > 0 ? TRACKED : { onlyTracked: "or-nothing" };
   const base = isUntracked ? { ignoreFiles: isEverything ? [] : IGNORED } : tracked;
-  return pathspecWalk(has("-l", "-L", "-c", "-q") ? "list" : "read", specs, base, true);
+  return pathspecWalk(has("-l", "-L", "-c", "-q") ? "list" : "read", specs, { ...base, printsMore: has("-c") }, true);
 }
 
 export function lsFilesWalk({ has, operands }: WalkLine): Walk {
   const others: Selection = { ignoreFiles: has("--exclude-standard") && !has("-i") ? IGNORED : [] };
-  return pathspecWalk("list", operands, has("-o") ? others : TRACKED, true);
+  const printsMore = has("-t", "-v", "-s", "--stage", "--eol", "--format");
+  return pathspecWalk("list", operands, { ...(has("-o") ? others : TRACKED), printsMore }, true);
 }
+
+/** It names what is new or changed, which may be any file that is not ignored. */
+export const statusWalk = ({ has, operands }: WalkLine): Walk =>
+  pathspecWalk("list", operands, { ignoreFiles: has("--ignored") ? [] : IGNORED, printsMore: true }, true);
 
 export function cleanWalk({ has, values, operands, isUnsure }: WalkLine): Walk | undefined {
   if (has("-n") && !isUnsure) return undefined;

@@ -30,6 +30,7 @@ export function grepWalk(line: WalkLine): Walk | undefined {
     enters: ({ name }: Entry) => !isExcluded(name),
     takes: takenByGrep(line),
     follows: has("-R", "-S") ? "all" : undefined,
+    printsMore: has("-c"),
   } as const;
   return {
     does: showsNoText ? "list" : "read",
@@ -75,6 +76,7 @@ export function agWalk({ has, values, files, hasInput, isUnsure }: WalkLine): Wa
     maxDepth: depth === undefined ? undefined : depth + 1,
     follows: has("-f") ? "all" : undefined,
     skipsHidden: !has("--hidden", "-u"),
+    printsMore: has("-c"),
     ignoreFiles: has("-u", "-U", "-a", "-t") ? [] : [".gitignore", ".ignore"],
   } as const;
   return {
@@ -87,7 +89,7 @@ export function agWalk({ has, values, files, hasInput, isUnsure }: WalkLine): Wa
 
 export function ackWalk({ has, files, hasInput }: WalkLine): Walk | undefined {
   if (files.length === 0 && hasInput) return undefined;
-  const selection = { follows: has("--follow") ? "all" : undefined } as const;
+  const selection = { follows: has("--follow") ? "all" : undefined, printsMore: has("-c") } as const;
   return {
     does: has("-l", "-L", "-c", "-f", "-g") ? "list" : "read",
     roots: files.length > 0 ? files : ["."],

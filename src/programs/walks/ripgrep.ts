@@ -91,6 +91,7 @@ export function rgWalk(line: WalkLine): Walk | undefined {
     follows: has("-L") ? "all" : undefined,
     skipsHidden: !showsHidden,
     ignoreFiles: ignoreFilesOf(line, ".rgignore"),
+    printsMore: has("-c", "--count-matches"),
   };
   // Among the options that choose what is printed the last one wins, and `--json` prints the lines again.
   const showsNoText =
@@ -144,6 +145,7 @@ export function fdWalk(line: WalkLine): Walk {
     follows: has("-L") ? "all" : undefined,
     skipsHidden: !has("--hidden", "-u"),
     ignoreFiles: ignoreFilesOf(line, ".fdignore"),
+    printsMore: has("--format", "-l", "-a"),
   };
   const roots = [...files, ...values("--search-path")];
   return {

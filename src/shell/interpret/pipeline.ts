@@ -1,7 +1,7 @@
 // A pipeline, and the names of files that flow along it.
 
 import type { Handler, Pipe } from "../context.js";
-import { narrowed } from "../invocation/trees.js";
+import { narrowed, passedOn } from "../invocation/trees.js";
 import { eitherEnd, endsIn } from "../state/end-states.js";
 import type { Syntax } from "../syntax.js";
 import type { Listed } from "../types.js";
@@ -19,8 +19,8 @@ export const pipeline: Handler<Syntax.Pipeline> = ({ commands, prefixes }, state
     const handedOn = flowing.length > 0 ? [...context.handedOn, ...flowing] : context.handedOn;
     const ends = interpret(node, state, { ...context, pipe, handedOn });
     const { keeps } = pipe;
-    // A command that we know nothing of may print all that it is given.
-    flowing = [...(keeps ? flowing.map((listed) => narrowed(listed, keeps)) : flowing), ...printed.splice(earlier)];
+    const left = flowing.map((listed) => (keeps ? narrowed(listed, keeps) : passedOn(listed)));
+    flowing = [...left, ...printed.splice(earlier)];
     holdsOnlyPaths = pipe.printsOnlyPaths;
     return ends;
   });

@@ -85,9 +85,16 @@ export function addWalk(walk: Walk, line: Line | undefined, directory: string, s
   return [];
 }
 
+/** A command that we know nothing of may print all the names that it is given, with any text beside them. */
+export const passedOn = (listed: Listed): Listed => ({
+  ...listed,
+  selection: { ...listed.selection, printsMore: true },
+});
+
 /** What is left of a list of names once a filter such as `grep` has seen it. */
 export function narrowed(listed: Listed, keeps: (line: string) => boolean): Listed {
-  const { takes, printsNames } = listed.selection;
+  const { takes, printsNames, printsMore } = listed.selection;
+  if (printsMore) return listed;
   // Some programs print `./a` as `a`.
   const lines = ({ shown, name }: Entry): string[] => (printsNames ? [name] : [shown, shown.replace(/^\.\//, "")]);
   const selection: Selection = {

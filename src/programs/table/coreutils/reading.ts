@@ -1,7 +1,7 @@
 // The coreutils that read files. Where an option takes a value on only one of GNU and BSD, it is mostly left a flag, so
 // that the word after it is still checked as a file.
 import type { Command, Family } from "../../spec.js";
-import { lsWalk, showsNoText } from "../../walks/copies.js";
+import { duWalk, lsWalk, showsNoText } from "../../walks/copies.js";
 import { ATTACHED, INPUT, OUTPUT } from "../common.js";
 
 export const reader = (example: string, row: Command = {}): Command => ({
@@ -66,7 +66,8 @@ export const READING: Family = {
   dir: reader("dir src", LISTING),
   vdir: reader("vdir src", LISTING),
   du: reader("du -sh .", {
-    ...FACTS,
+    walks: duWalk,
+    flags: ["-a --all", "-s --summarize"],
     values: ["-d --max-depth", "-B --block-size", "-t --threshold", "--exclude", "-I", "--time-style"],
     options: { "-X --exclude-from": INPUT, "--files0-from": INPUT, "--time": ATTACHED },
   }),

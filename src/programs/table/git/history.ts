@@ -1,7 +1,7 @@
 // The subcommands that show history, changes and files.
 import { lineRange, repository, revision } from "../../languages/git.js";
 import { type Command, each, type Family } from "../../spec.js";
-import { gitGrepWalk, lsFilesWalk, patchWalk } from "../../walks/git.js";
+import { gitGrepWalk, lsFilesWalk, patchWalk, statusWalk } from "../../walks/git.js";
 import { ATTACHED, INPUT, OUTPUT, READS, UPDATES } from "../common.js";
 import { spaced } from "../lists.js";
 import type { Options } from "./shared.js";
@@ -37,7 +37,7 @@ export const HISTORY: Family = {
       run: ["git diff --ext-diff"],
     },
   },
-  status: { ...READS, operands: [revision] },
+  status: { ...READS, operands: [revision], walks: statusWalk },
   shortlog: { ...LOG, values: FILTERS },
   ...each<Command>(["blame", "annotate", "pickaxe"], {
     ...LOG,
