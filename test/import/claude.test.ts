@@ -340,9 +340,16 @@ describe("the keys beside permissions", () => {
   test.each([
     [
       "hooks that can block are listed",
-      { hooks: { PreToolUse: [{ matcher: "Bash", hooks: [] }, { hooks: [] }], PermissionRequest: [{}], Stop: [{}] } },
+      {
+        hooks: {
+          PreToolUse: [{ matcher: "Bash", hooks: [] }, { hooks: [] }],
+          PermissionRequest: [{}],
+          Bash: [{}],
+          Stop: [{}],
+        },
+      },
       { allow: ["read a"] },
-      [/PreToolUse on Bash.*NOT blocked/, /PreToolUse on every tool/, /PermissionRequest/],
+      [/PreToolUse on Bash.*NOT blocked/, /PreToolUse on every tool/, /PermissionRequest/, /hooks.Bash/],
     ],
     [
       "disabled servers and skills are denied",

@@ -170,13 +170,13 @@ test("OpenCode: no call gets a looser answer, for any agent, and most allows are
       some(rule, 3),
       some(rule, 3),
       some(statement, 3),
-      oneOf(["build", "other"]),
+      oneOf([undefined, "build", "other"]),
       (permissions, build, other, policies, agent) => {
         const agents = { build: { permissions: build }, other: { permissions: other } };
         const result = imported("opencode", { permissions, agents, policies }, { agent });
-        compare(result, calls, (call) =>
-          openCodeAnswer([...permissions, ...agents[agent].permissions], policies, call),
-        );
+        // With no agent, the answer may be no looser than the file's own rules or than those of `build`.
+        for (const own of agent ? [agents[agent].permissions] : [[], build])
+          compare(result, calls, (call) => openCodeAnswer([...permissions, ...own], policies, call));
       },
     ),
     RUNS,

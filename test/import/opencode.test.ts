@@ -123,6 +123,14 @@ describe("policies", () => {
       { deny: ["bash make", "bash git push --force"], ask: ["bash git push"], allow: ["bash git log"] },
     ],
     [
+      "also for paths and MCP tools, which have several spellings",
+      {
+        permission: { edit: { "src/*": "deny" }, a_drop: "deny" },
+        policies: [policy("deny", "*"), policy("allow", "edit:*a*"), policy("allow", "a_*:*")],
+      },
+      { deny: ["write src/a", "write b", "mcp__a__drop"], allow: ["mcp__a__get"] },
+    ],
+    [
       "a list of what may be used",
       { permission: { mine: "allow" }, policies: [policy("deny", "*"), policy("allow", "read:*")] },
       { deny: ["bash ls", "mine", "todo", "mcp__a__b", "read .env"], allow: ["read a"] },
@@ -159,14 +167,15 @@ describe("agents", () => {
     },
     policies: [policy("deny", "shell:git clean *")],
   };
-  const notes = [/agent review.*\.pi\/agents\/review\.md/, /agent plan/];
+  const notes = [/agent build/, /agent review.*\.pi\/agents\/review\.md/, /agent plan/];
   test.each([
     [
-      "the config has the rules of the agent that OpenCode starts as",
+      "the config has the limits of the agent that OpenCode starts as, and not its allows",
       config,
-      { deny: ["bash git push"], allow: ["bash make", "write a"] },
+      { deny: ["bash git push"], ask: ["bash make"], allow: ["bash git log", "write a"] },
       notes,
     ],
+    ["that agent has both", config, { deny: ["bash git push"], allow: ["bash make"] }, notes, { agent: "build" }],
     [
       "another has its own, and not that one's",
       config,

@@ -4,8 +4,9 @@ import { addRules, type Draft, type Verdict } from "../draft.js";
 import { serverPatterns } from "../names.js";
 import { mapAt } from "./values.js";
 
-/** The events whose hooks can stop or approve a tool call. */
-const DECIDING_HOOKS = /^(pre_?tool|permissionrequest)/i;
+/** The events whose hooks have no say on a tool call. Any other, a misspelt one included, may be meant to stop one. */
+const WATCHING_HOOKS =
+  /^(Post|Stop|Subagent|Session|Setup|Notification|UserPrompt|PreCompact|Task|Teammate|Worktree|Instructions|Elicitation|Message|PermissionDenied)|Changed?$/;
 
 const HANDLED = [
   ...["permissions", "sandbox", "hooks", "disableAllHooks", "disableAutoMode", "disableBypassPermissionsMode"],
@@ -49,8 +50,7 @@ export function addDisabled(settings: Record<string, unknown>, draft: Draft): vo
 export function noteOtherKeys(settings: Record<string, unknown>, draft: Draft): void {
   const hooks = settings.disableAllHooks === true || !settings.hooks ? [] : Object.entries(settings.hooks);
   for (const [event, groups] of hooks) {
-    // A list in place of the map has no events to go by.
-    if (!DECIDING_HOOKS.test(event) && !Array.isArray(settings.hooks)) continue;
+    if (WATCHING_HOOKS.test(event)) continue;
     for (const group of [groups].flat()) {
       const tools = (isRecord(group) && group.matcher) || "every tool";
       draft.notes.push(`hooks.${event} on ${tools}: hooks do not run in Pi, so what this one blocks is NOT blocked`);

@@ -2,6 +2,9 @@
 import { FALLBACK } from "../../config/rules.js";
 import { BUILT_IN_SURFACES, surfaceNamed } from "../../config/surfaces.js";
 import { bySurface, type DraftRule, isOnOtherTool, isSameRule, rulesOn } from "../draft.js";
+import { reachable } from "../tidy.js";
+import { deniesLast } from "./bounds.js";
+import { rulesWithin, stricterOf } from "./overlap.js";
 
 /** What follows `shared` in `own`. If `own` does not start with it, then all of `own`, after `undo`. */
 function beyond(shared: readonly DraftRule[], own: readonly DraftRule[], undo: readonly DraftRule[]): DraftRule[] {
@@ -11,15 +14,39 @@ function beyond(shared: readonly DraftRule[], own: readonly DraftRule[], undo: r
 
 /** The rules that turn the policy `shared` into the policy `own`. */
 export function difference(shared: readonly DraftRule[], own: readonly DraftRule[]): DraftRule[] {
-  const fallback = own.find(({ surface }) => surface === FALLBACK) as DraftRule;
+  const fallback = own.findLast(({ surface }) => surface === FALLBACK) as DraftRule;
   const undo = (surface: string): DraftRule[] =>
     rulesOn([surface], ["*"], surfaceNamed(surface).fallbackApplies ? fallback : { ...fallback, action: "allow" });
   const [before, after] = [bySurface(shared), bySurface(own)];
-  const builtIn = [FALLBACK, ...BUILT_IN_SURFACES].flatMap((surface) =>
-    beyond(before.get(surface) ?? [], after.get(surface) ?? [], undo(surface)),
-  );
+  const builtIn = [FALLBACK, ...BUILT_IN_SURFACES].flatMap((surface) => {
+    const [old = [], fresh = []] = [before.get(surface), after.get(surface)];
+    const [liveOld, liveFresh] = [reachable(old), reachable(fresh)];
+    const isSame = liveOld.length === liveFresh.length && liveOld.every((rule, at) => isSameRule(rule, liveFresh[at]));
+    return isSame ? [] : beyond(old, fresh, undo(surface));
+  });
   // The keys for other tools may be wildcards, so they rank as one list.
   const [sharedKeys, ownKeys] = [shared.filter(isOnOtherTool), own.filter(isOnOtherTool)];
   const dropped = sharedKeys.filter(({ surface }) => !after.has(surface)).flatMap(({ surface }) => undo(surface));
   return [...builtIn, ...beyond(sharedKeys, ownKeys, dropped)];
+}
+
+/** Rules that give each call the stricter of the answers of `shared` and `own`. */
+export function stricterOfBoth(shared: readonly DraftRule[], own: readonly DraftRule[]): DraftRule[] {
+  // These surfaces hold only asks and denies.
+  const isGuard = ({ surface }: DraftRule): boolean => !surfaceNamed(surface).fallbackApplies;
+  const tightening = difference(shared, own)
+    .filter((rule) => !isGuard(rule))
+    .flatMap((rule) =>
+      rule.action === "deny"
+        ? [rule]
+        : rulesWithin(shared, rule.surface, rule.pattern).map((part) => ({
+            ...stricterOf(rule, part),
+            pattern: part.pattern,
+          })),
+    );
+  return [
+    ...shared.filter((rule) => !isGuard(rule)),
+    ...tightening,
+    ...deniesLast([...shared, ...own].filter(isGuard)),
+  ];
 }

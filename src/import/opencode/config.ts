@@ -2,7 +2,7 @@
 import type { Tree } from "../../config/tree.js";
 import { type Draft, type DraftRule, emptyDraft, isOnOtherTool, rulesOn } from "../draft.js";
 import { serverPatterns } from "../names.js";
-import { difference } from "./agents.js";
+import { difference, stricterOfBoth } from "./agents.js";
 import { defaults, fieldOf, fieldsOf, writtenIn } from "./entries.js";
 import { policyRules } from "./policies.js";
 import { toRules, withShellReads } from "./rules.js";
@@ -39,9 +39,11 @@ export function fromOpenCode(root: Tree): { draft: Draft; byAgent: [string, Draf
     return toRules([...defaults(isV2, agent), ...shared, ...own], serverNames, draft);
   }
 
-  // OpenCode always runs as some agent, and Pi mostly as none, so the config has the rules of the one that it starts as.
+  // OpenCode always runs as some agent, and Pi mostly as none. So the limits of the one that it starts as hold for all.
   const usual = String(fieldOf(root, "default_agent")?.value ?? "build");
-  const base = rulesFor(usual);
+  const base = withKeysLast(
+    stricterOfBoth(toRules([...defaults(isV2, ""), ...shared], serverNames, draft), rulesFor(usual)),
+  );
   const disabled = servers
     .filter(([, tree]) => isOff(tree))
     .flatMap(([name]) =>

@@ -1,17 +1,14 @@
 // OpenCode's `policies`: denies that no rule, agent or approval lifts, as our locked rules are. An allow among them only
 // ends an earlier deny, and the ordinary rules then decide.
-import { budget, intersect, OutOfSteps, plainForms } from "../../analysis/words.js";
 import { FALLBACK } from "../../config/rules.js";
-import { BUILT_IN_SURFACES } from "../../config/surfaces.js";
 import type { Tree } from "../../config/tree.js";
-import { isStricter } from "../../config/types.js";
 import { wildcardMatch } from "../../engine/wildcard.js";
-import { hasWildcard } from "../../policy/patterns.js";
-import { type Draft, type DraftRule, isOnOtherTool, noteOn, otherToolsIn, rulesOn, type Verdict } from "../draft.js";
+import { type Draft, type DraftRule, noteOn, otherToolsIn, rulesOn, type Verdict } from "../draft.js";
 import { serverPatterns } from "../names.js";
 import type { Bounds } from "./bounds.js";
 import { type Entry, fieldOf, listIn, SURFACES } from "./entries.js";
 import { hostOf, isOtherTool, keyFor, mcpBounds } from "./other-tools.js";
+import { both, rulesWithin } from "./overlap.js";
 import { boundsOn } from "./patterns.js";
 
 type Statement = Verdict & { kind: "tool" | "mcp" | "skill"; resource: string };
@@ -22,20 +19,6 @@ const KINDS: Record<string, Statement["kind"]> = {
   "mcp.use": "mcp",
   "skill.use": "skill",
 };
-
-const STEPS = 10_000;
-
-/** Patterns for what both match. */
-function both(a: string, b: string): string[] {
-  if (a === "*" || b === "*" || a === b) return [a === "*" ? b : a];
-  const spend = budget(STEPS);
-  try {
-    return plainForms(a).flatMap((x) => plainForms(b).flatMap((y) => [...intersect(x, y, {}, spend)]));
-  } catch (error) {
-    if (!(error instanceof OutOfSteps)) throw error;
-    throw new Error(`the patterns ${JSON.stringify(a)} and ${JSON.stringify(b)} have too many wildcards to combine`);
-  }
-}
 
 function statementsIn(root: Tree, draft: Draft): Statement[] {
   const written = [
@@ -113,25 +96,6 @@ export function policyRules(
   servers: readonly string[],
   draft: Draft,
 ): DraftRule[] {
-  const fallback = base.filter(({ surface }) => surface === FALLBACK);
-  const ordinary = (surface: string): DraftRule[] => {
-    if (surface === FALLBACK || BUILT_IN_SURFACES.includes(surface))
-      return [...fallback, ...base.filter((rule) => rule.surface === surface)];
-    // A key has one action for all the tools that it matches, so that is the strictest that any of them had.
-    const keys = base.filter(isOnOtherTool);
-    const usual = keys.findLast((rule) => wildcardMatch(rule.surface, surface)) ?? (fallback[0] as DraftRule);
-    const overlapping = hasWildcard(surface) ? keys.filter((rule) => both(rule.surface, surface).length > 0) : [];
-    return [overlapping.reduce((a, b) => (isStricter(b.action, a.action) ? b : a), usual)];
-  };
-  // The ordinary rules again, but only for what the allow matches.
-  const resumed = (surface: string, patterns: string[], from: string): DraftRule[] =>
-    ordinary(surface).flatMap(({ pattern, action }) =>
-      rulesOn(
-        [surface],
-        patterns.flatMap((each) => both(pattern, each)),
-        { action, from },
-      ),
-    );
   const statements = statementsIn(root, draft);
   const added: DraftRule[] = [];
   statements.forEach((statement, at) => {
@@ -148,7 +112,7 @@ export function policyRules(
       const standing = added.filter(
         (rule) => rule.surface === surface && others.some(({ from }) => from === rule.from),
       );
-      added.push(...resumed(surface, atMost, statement.from), ...standing);
+      added.push(...atMost.flatMap((pattern) => rulesWithin(base, surface, pattern)), ...standing);
     }
   });
   return added;
