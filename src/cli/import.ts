@@ -19,7 +19,7 @@ export function importCommand(
   const source = readSourceFile(file);
   if (source.unreadable) throw new Error(`${file} cannot be read: ${source.unreadable}`);
   const format = named ?? detectFormat(source.text);
-  if (!format) throw new Error(`${file} holds the settings of neither Claude Code nor OpenCode`);
+  if (!format) throw new Error(`${file} holds the permissions of neither Claude Code nor OpenCode`);
   // In Claude Code's user settings, `/x` is relative to their folder.
   const root = dirname(resolve(file)) === join(homedir(), ".claude") ? "~/.claude" : ".";
   const imported = importPolicy(format, source.text, { name: file, root });

@@ -8,8 +8,8 @@ export type Verdict = {
   locked?: boolean;
   /** The rule or setting of the other agent that this comes from. */
   from: string;
-  /** It is a rule in the file, and not a default. */
-  isWritten?: boolean;
+  /** For a rule that the file has, the name of its agent, or else the empty string. A default has none. */
+  owner?: string;
 };
 
 export type DraftRule = Verdict & { surface: string; pattern: string };
@@ -23,6 +23,8 @@ export type Draft = {
   notes: string[];
   /** What else a reader of the config should know. */
   hints: string[];
+  /** By the rule that always wins, the rules that are left out for it. */
+  overridden: Map<string, Set<string>>;
 };
 
 /** Records why the entry in hand has no exact equivalent. */
@@ -30,7 +32,7 @@ export type Note = (why: string) => void;
 
 export const EDIT_TOOLS = ["edit", "write"];
 
-export const emptyDraft = (): Draft => ({ settings: {}, rules: [], notes: [], hints: [] });
+export const emptyDraft = (): Draft => ({ settings: {}, rules: [], notes: [], hints: [], overridden: new Map() });
 
 /** Saved approvals can hold whole scripts. */
 export const shortened = (text: string): string => (text.length > 100 ? `${text.slice(0, 100)}…` : text);
@@ -40,17 +42,19 @@ export const noteOn =
   (why) =>
     void draft.notes.push(`${action} ${shortened(from)}: ${why}`);
 
-export const hintOverridden = (draft: Draft, { action, from }: Verdict, winner: Verdict): void =>
-  void draft.hints.push(
-    `Left out: ${action} ${shortened(from)}, which always loses to ${winner.action} ${shortened(winner.from)}`,
-  );
+/** An agent's rule is meant to override the file's, but within one list that is usually a mistake. */
+export function recordOverridden(draft: Draft, rule: Verdict, winner: Verdict): void {
+  if (rule.owner === undefined || (winner.owner ?? rule.owner) !== rule.owner) return;
+  const key = `${winner.action} ${shortened(winner.from)}`;
+  draft.overridden.set(key, (draft.overridden.get(key) ?? new Set<string>()).add(shortened(rule.from)));
+}
 
 export const rulesOn = (
   surfaces: readonly string[],
   patterns: readonly string[],
-  { action, locked, from, isWritten }: Verdict,
+  { action, locked, from, owner }: Verdict,
 ): DraftRule[] =>
-  surfaces.flatMap((surface) => patterns.map((pattern) => ({ surface, pattern, action, locked, from, isWritten })));
+  surfaces.flatMap((surface) => patterns.map((pattern) => ({ surface, pattern, action, locked, from, owner })));
 
 export function addRules(
   draft: Draft,

@@ -58,14 +58,17 @@ export function printAgent(rules: readonly DraftRule[]): string {
 }
 
 export function printDraft(
-  { settings, rules, notes, hints }: Draft,
+  { settings, rules, notes, hints, overridden }: Draft,
   origin: string,
   agents: Record<string, string>,
 ): string {
   const surfaces = [...withDirectionsJoined(rules)].sort(([a], [b]) => Number(b === FALLBACK) - Number(a === FALLBACK));
   return [
     comment(`Imported from ${origin}. Within a surface the last matching rule wins.`),
-    ...[...new Set(hints)].map(comment),
+    ...hints.map(comment),
+    ...[...overridden].flatMap(([winner, losers]) =>
+      ["", `Left out, since ${winner} always wins:`, ...[...losers].map((each) => `  ${each}`)].map(comment),
+    ),
     ...(notes.length > 0 ? ["//", "// No exact equivalent:", ...notes.map((note) => comment(`- ${note}`))] : []),
     "{",
     ...Object.entries(settings).map(([key, value]) => `  "${key}": ${JSON.stringify(value)},`),

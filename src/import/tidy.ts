@@ -7,7 +7,7 @@ import { isPathSurface } from "../config/surfaces.js";
 import { describeMachine } from "../paths/disk.js";
 import { splitEffect } from "../policy/effect-rules.js";
 import { allowRule, compileTable } from "../policy/rule-table.js";
-import { bySurface, type Draft, type DraftRule, hintOverridden, isOnOtherTool, noteOn } from "./draft.js";
+import { bySurface, type Draft, type DraftRule, isOnOtherTool, noteOn, recordOverridden } from "./draft.js";
 
 /** No pattern names these directories and neither holds the other, so a rule that is covered here is covered anywhere. */
 const NOWHERE = { platform: "linux", home: "/\ue000", cwd: "/\ue001/\ue002/\ue003/\ue004" } as const;
@@ -108,7 +108,7 @@ export function tidy(rules: readonly DraftRule[], draft: Draft): DraftRule[] {
   const told = new Set(live.map(({ from }) => from));
   for (const [rule, later] of dead) {
     const winner = later.find(({ action }) => action !== rule.action);
-    if (winner && rule.isWritten && !told.has(rule.from)) hintOverridden(draft, rule, winner);
+    if (winner && !told.has(rule.from)) recordOverridden(draft, rule, winner);
   }
   return live;
 }

@@ -314,10 +314,10 @@ describe("other tools", () => {
         },
         {
           deny: [fetching("https://x.b.test"), "bash curl https://d.test/b"],
-          ask: [fetching("https://a.test")],
-          allow: ["bash curl https://e.test"],
+          ask: [fetching("https://a.test"), "bash curl https://e.test"],
+          allow: ["bash curl https://a.test"],
         },
-        [/c\.\*.*left out/, /all of d.test/],
+        [/c\.\*.*left out/, /all of d.test/, /limit curl/],
       ],
       [
         "hosts, once a fetch tool is allowed",
@@ -326,6 +326,13 @@ describe("other tools", () => {
         [],
         { later: { permission: { web_fetch: "allow" } } },
       ],
+      [
+        "hosts mean nothing beside an allow on all fetching",
+        { allow: ["WebFetch(domain:a.test)", "WebFetch", "Bash(curl:*)"] },
+        { allow: ["bash curl https://b.test"] },
+        [/no such tool/],
+      ],
+      ["stray spaces", { deny: ["Bash(git push :* )", "Read( ** /a)"] }, { deny: ["bash git push"] }, [/spaces/]],
       [
         "tools that Pi lacks",
         { allow: ["WebSearch", "Agent(a\n}b)"], deny: ["WebFetch"] },

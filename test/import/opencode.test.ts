@@ -201,8 +201,6 @@ test("a rule that always loses is named in a comment", () => {
   const { text } = imported("opencode", {
     permission: { edit: "deny", "*": "allow", bash: { "ls *": "allow", "*": "ask" } },
   });
-  expect(text.match(/Left out: .*/g)).toEqual([
-    "Left out: deny edit: *, which always loses to allow *: *",
-    "Left out: allow bash: ls *, which always loses to ask bash: *",
-  ]);
+  expect(text).toContain("since allow *: * always wins:\n//   edit: *\n");
+  expect(text).toContain("since ask bash: * always wins:\n//   bash: ls *\n");
 });

@@ -52,7 +52,7 @@ export const allowsSome = (rules: readonly DraftRule[], programs: readonly strin
 /** A rule with a wildcard does not cover these forms of `find`. One that spells the command out does, so it comes later. */
 export function addFindLimits(draft: Draft, { action }: Verdict): void {
   const forms = allowsSome(draft.rules, ["find"]) ? ["find *-exec*", "find *-delete*"] : ["find *-exec*"];
-  addRules(draft, ["bash"], forms, { action, from: "needs a rule of its own in Claude Code" });
+  addRules(draft, ["bash"], forms, { action, from: "Claude Code's limits on find" });
 }
 
 /** Goes after the allows. Each part is only written where some allow, mode or sandbox would otherwise get past it. */

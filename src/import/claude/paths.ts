@@ -17,6 +17,7 @@ const guardPath: Convert = (entry, spec, { draft, root }, note) => {
   const { field, value } = fieldIn(entry, spec, "file_path|notebook_path|path");
   if (value.startsWith("!")) return note("there is no negation, so the rules before it hold without this exception");
   if (field || (tool !== "Read" && tool !== "Edit")) note(IGNORED_THERE);
+  if (/^\s|\s$/.test(value)) note("its spaces are part of the name, so it probably matches nothing");
   const patterns = withChoices(pathIn(value), note).flatMap((each) => widerPatterns(each, root));
   // On `path`, it also holds for the shell. A Read deny stops edits too.
   if (READERS.includes(tool)) addRules(draft, ["path_read"], patterns, entry);

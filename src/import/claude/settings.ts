@@ -4,7 +4,7 @@ import { FALLBACK } from "../../config/rules.js";
 import { quote } from "../../config/tree.js";
 import type { Action } from "../../config/types.js";
 import { sanitised } from "../../policy/mcp.js";
-import { addRules, type Draft, emptyDraft, noteOn, rulesOn, type Verdict } from "../draft.js";
+import { addRules, type Draft, type DraftRule, emptyDraft, noteOn, rulesOn, type Verdict } from "../draft.js";
 import { serverPatterns } from "../names.js";
 import { addEditing, addFindLimits, addProtections, addReading, allowsSome } from "./built-in.js";
 import { type Entry, parseEntry, type Target } from "./entry.js";
@@ -45,7 +45,7 @@ function setMode(settings: Values, permissions: Values, draft: Draft): void {
 
 function entriesOf(permissions: Values, key: string, action: Action, draft: Draft): Entry[] {
   return stringsAt(permissions[key], `permissions.${key}`).flatMap((from) => {
-    const verdict = { action, locked: key !== "allow", from, isWritten: true };
+    const verdict = { action, locked: key !== "allow", from, owner: "" };
     const entry = parseEntry(verdict);
     if (entry) return [entry];
     if (key !== "allow") throw new Error(`the rule ${quote(from)} has no closing bracket`);
@@ -89,7 +89,7 @@ function addDirectories(permissions: Values, draft: Draft): void {
 
 /** Pi's `edit` reads the file too, and to allow that would let every tool read there. */
 function noteUnreadable(draft: Draft): void {
-  const allowsOn = (name: string): Draft["rules"] =>
+  const allowsOn = (name: string): DraftRule[] =>
     draft.rules.filter(({ surface, action }) => surface === name && action === "allow");
   const readable = new Set(allowsOn("external_directory_read").map(({ pattern }) => pattern));
   for (const rule of readable.has("*") ? [] : allowsOn("external_directory_write")) {
@@ -119,15 +119,16 @@ function closeOff(draft: Draft, allows: readonly Entry[], byDefault: Verdict): v
   first("powershell", "Bash allows do not cover PowerShell");
   // With no catch-all of its own, an allow would imply listing and connecting.
   if (draft.rules.some(({ surface, action }) => surface === "mcp" && action === "allow")) first("mcp", "the default");
+  const isHostAllow = ({ surface, action }: DraftRule): boolean => surface === "network" && action === "allow";
   const fetches = allows.filter(({ tool }) => tool === "WebFetch");
-  if (fetches.length === 0 || fetches.some(({ spec }) => spec === undefined)) return;
-  // Rules on hosts hold for commands too, and an allowed `curl` could reach any host.
-  const isOpen = allowsSome(draft.rules, ["curl", "wget"]);
-  if (!isOpen) first("network", "any other host");
-  const more = isOpen ? ', and start "network" with "*": "ask"' : "";
-  draft.hints.push(
-    `Pi has no WebFetch. For a fetch tool to reach just the hosts below unasked, allow it by name${more}.`,
-  );
+  const namesHosts = fetches.length > 0 && fetches.every(({ spec }) => spec !== undefined);
+  // The sandbox asks about other hosts by itself. Without it, and with no limit on fetching, an allow on a host means nothing.
+  if (!namesHosts && !draft.settings.sandbox) draft.rules = draft.rules.filter((rule) => !isHostAllow(rule));
+  if (!namesHosts || !draft.rules.some(isHostAllow)) return;
+  first("network", "any other host");
+  draft.hints.push("Pi has no WebFetch. For a fetch tool to reach just the hosts below unasked, allow it by name.");
+  if (allowsSome(draft.rules, ["curl", "wget"]))
+    draft.notes.push('WebFetch: its hosts limit curl and wget too. To undo that, remove the "*" in "network"');
 }
 
 /** `root` is what a path that starts with one `/` is relative to. */

@@ -38,7 +38,7 @@ const command: Convert = (entry, spec, { draft }, note) => {
   const isAllow = entry.action === "allow";
   if (isAllow && /\?|\\\*/.test(value.replaceAll("\\\\", "")))
     return note('its "?" or "\\*" would become a wildcard, so it is left out');
-  const written = (isAllow ? value : value.trim()).replace(/:\*$/, " *");
+  const written = (isAllow ? value : value.trim()).replace(/\s*:\*$/, " *");
   // A rule that was written by hand may mean its backslashes, as in `find \( … \)`.
   for (const pattern of new Set(isAllow ? [unescaped(written)] : [written, unescaped(written)])) {
     const { commands, writtenFiles } = commandPatterns(pattern.replace(/(?<!\\)\\\*/g, "?"), entry.action, note);

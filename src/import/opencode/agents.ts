@@ -1,6 +1,7 @@
 // An agent's rules, as what its file must add to the config. An agent's file ranks after the config.
 import { FALLBACK } from "../../config/rules.js";
 import { BUILT_IN_SURFACES, surfaceNamed } from "../../config/surfaces.js";
+import { isStricter } from "../../config/types.js";
 import { bySurface, type DraftRule, isOnOtherTool, isSameRule, rulesOn } from "../draft.js";
 import { reachable } from "../tidy.js";
 import { deniesLast } from "./bounds.js";
@@ -36,14 +37,15 @@ export function stricterOfBoth(shared: readonly DraftRule[], own: readonly Draft
   const isGuard = ({ surface }: DraftRule): boolean => !surfaceNamed(surface).fallbackApplies;
   const tightening = difference(shared, own)
     .filter((rule) => !isGuard(rule))
-    .flatMap((rule) =>
-      rule.action === "deny"
-        ? [rule]
-        : rulesWithin(shared, rule.surface, rule.pattern).map((part) => ({
-            ...stricterOf(rule, part),
-            pattern: part.pattern,
-          })),
-    );
+    .flatMap((rule) => {
+      const parts = rule.action === "deny" ? [] : rulesWithin(shared, rule.surface, rule.pattern);
+      // The parts before the first stricter one would only repeat the rule.
+      const first = parts.findIndex(({ action }) => isStricter(action, rule.action));
+      return [
+        rule,
+        ...(first < 0 ? [] : parts.slice(first)).map((part) => ({ ...stricterOf(rule, part), pattern: part.pattern })),
+      ];
+    });
   return [
     ...shared.filter((rule) => !isGuard(rule)),
     ...tightening,

@@ -35,7 +35,7 @@ export function fromOpenCode(root: Tree): { draft: Draft; byAgent: [string, Draf
   const isV2 = has("permissions") && !has("permission");
   const shared = writtenIn(root, "");
   function rulesFor(agent: string): DraftRule[] {
-    const own = agents.filter(([name]) => name === agent).flatMap(([, tree]) => writtenIn(tree, `agent ${agent}, `));
+    const own = agents.filter(([name]) => name === agent).flatMap(([, tree]) => writtenIn(tree, agent));
     return toRules([...defaults(isV2, agent), ...shared, ...own], serverNames, draft);
   }
 

@@ -53,7 +53,7 @@ export const fieldOf = (tree: Tree | undefined, name: string): Tree | undefined 
 function entryOf(tool: unknown, pattern: unknown, given: unknown, owner: string): Entry {
   const action = ACTIONS.find((each) => each === given);
   if (action && typeof tool === "string" && typeof pattern === "string" && tool !== "" && pattern !== "")
-    return { tool, pattern, action, from: `${owner}${tool}: ${pattern}`, isWritten: true };
+    return { tool, pattern, action, from: `${owner && `${owner}'s `}${tool}: ${pattern}`, owner };
   throw new Error(
     `the rule ${JSON.stringify([tool, pattern, given])} is not a tool, a pattern and one of ${ACTIONS.join(", ")}`,
   );
@@ -63,7 +63,7 @@ function entryOf(tool: unknown, pattern: unknown, given: unknown, owner: string)
 const asMap = (tree: Tree | undefined): [string, Tree][] =>
   !tree || tree.type === "object" ? fieldsOf(tree) : [["*", tree]];
 
-/** The rules of the file, or of one agent. `owner` starts the text that says where each is from. */
+/** The rules of the file, or of one agent. `owner` is that agent's name. */
 export function writtenIn(holder: Tree | undefined, owner: string): Entry[] {
   const switches = asMap(fieldOf(holder, "tools")).map(([tool, { value }]) => {
     if (typeof value !== "boolean") throw new Error('"tools" must be a map of names to true or false');

@@ -1,7 +1,7 @@
 // OpenCode's list as rules on our surfaces. There the last match wins across tools: a later `*` overrides an earlier
 // `bash`. So each of our surfaces gets every entry whose tool matches it.
 import { wildcardMatch } from "../../engine/wildcard.js";
-import { type Draft, type DraftRule, hintOverridden, noteOn, rulesOn } from "../draft.js";
+import { type Draft, type DraftRule, noteOn, recordOverridden, rulesOn } from "../draft.js";
 import { reachable } from "../tidy.js";
 import { deniesLast, extended } from "./bounds.js";
 import { EDIT_ALIASES, type Entry, SURFACES } from "./entries.js";
@@ -15,7 +15,7 @@ function builtInRules(all: readonly Entry[], draft: Draft): DraftRule[] {
     for (const entry of all.filter(({ tool }) => names.some((name) => wildcardMatch(tool, name)))) {
       const note = noteOn(draft, entry);
       // The defaults on `.env` are about files, which `ls` does not open.
-      if (surface === "ls" && !entry.isWritten && entry.pattern !== "*") continue;
+      if (surface === "ls" && entry.owner === undefined && entry.pattern !== "*") continue;
       if (entry.action !== "deny" && EDIT_ALIASES.includes(entry.tool)) {
         note('"edit" governs this tool, so it is left out');
         continue;
@@ -34,7 +34,7 @@ export function toRules(all: readonly Entry[], servers: readonly string[], draft
   const lastGeneral = all.findLastIndex(({ tool, pattern }) => tool === "*" && pattern === "*");
   const fallback = all[lastGeneral] as Entry;
   for (const entry of all.slice(0, lastGeneral))
-    if (entry.isWritten && entry.action !== fallback.action) hintOverridden(draft, entry, fallback);
+    if (entry.action !== fallback.action) recordOverridden(draft, entry, fallback);
   const others = otherToolRules(all.slice(lastGeneral), fallback, servers, draft);
   return [...others.slice(0, 1), ...builtInRules(all.slice(lastGeneral), draft), ...others.slice(1)];
 }

@@ -1,0 +1,34 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { cli } from "../support/cli.js";
+import { ROOT, workspace } from "../support/workspace.js";
+
+test("the manual's example is what import prints, and it works and passes lint as printed", () => {
+  const page = readFileSync(join(ROOT, "docs/import.md"), "utf8");
+  const [, settings, output] = /```text\n(.*?)```.*?\$ pi-permit import settings.json\n(.*?)```/s.exec(page);
+  const space = workspace();
+  space.write("settings.json", settings);
+  const { stdout } = cli(space, ["import", "settings.json"]);
+  const [start, end] = output.split("      …\n");
+  expect([stdout.slice(0, start.length), stdout.slice(-end.length)]).toEqual([start, end]);
+  const config = ["--config", space.write("c.json", stdout)];
+  expect(cli(space, ["lint", ...config])).toMatchObject({ status: 0, stdout: "No problems.\n" });
+  const answers = ["cat settings.json", "cat .env"].map(
+    (command) => cli(space, ["check", ...config, "bash", command]).stdout,
+  );
+  expect(answers).toEqual(["allow\n", "deny\n"]);
+});
+
+test("an imported agent's frontmatter works from the agent's file", () => {
+  const space = workspace();
+  space.write("opencode.json", {
+    permission: { bash: "allow" },
+    agent: { review: { permission: { bash: { "git push *": "deny" } } } },
+  });
+  const { text, agents } = JSON.parse(cli(space, ["import", "--json", "opencode.json"]).stdout);
+  space.write(".pi/extensions/pi-permission-system/config.json", text);
+  space.write(".pi/agents/review.md", agents.review);
+  const answer = (...flags) => cli(space, ["check", "--trust", ...flags, "bash", "git push"]).stdout;
+  expect([answer(), answer("--agent", "review")]).toEqual(["allow\n", "deny\n"]);
+});
