@@ -20,7 +20,7 @@ const WITH_PROGRAMS = [
 ];
 
 /** These try thousands of generated inputs, or fill the engine's memory. */
-const SLOW = ["test/**/{brute-force,differential,memory,out-of-memory,properties}.test.ts"];
+const SLOW = ["test/**/{advice,brute-force,differential,memory,out-of-memory,properties}.test.ts"];
 
 /** These replace a module with `vi.mock`. Unit tests share their modules, which halves the time that they take. */
 const WITH_MOCKS = ["test/shell/unknown-node.test.ts"];

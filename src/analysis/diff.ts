@@ -6,8 +6,8 @@ import type { Environment } from "../paths/environment.js";
 import { type CompiledPolicy, compilePolicy } from "../policy/policy.js";
 import { OTHER_TOOLS } from "./answers.js";
 import { isLoosened, type RuleChange } from "./rule-change.js";
-import { sampledChanges } from "./sampled-changes.js";
-import { removedTests, type SettingChange, settingChanges } from "./setting-changes.js";
+import { namedChanges, respelledChanges } from "./sampled-changes.js";
+import { isSandboxOn, removedTests, type SettingChange, settingChanges } from "./setting-changes.js";
 import { changesOn } from "./surface-changes.js";
 import { OutOfSteps } from "./words.js";
 
@@ -39,7 +39,10 @@ function mergeDirections(changes: readonly RuleChange[]): RuleChange[] {
   return [...merged.values()];
 }
 
-export function diff(old: CompiledPolicy, fresh: CompiledPolicy): PolicyDiff {
+type Pair = [old: CompiledPolicy, fresh: CompiledPolicy];
+
+/** `confined` holds the same two policies as the sandbox applies them. */
+export function diff(old: CompiledPolicy, fresh: CompiledPolicy, confined?: Pair): PolicyDiff {
   // Without rules of its own, PowerShell would only repeat what bash shows.
   const hasPowerShell = [...old.layers, ...fresh.layers].some(({ ruleSet }) =>
     ruleSet.rules.some(({ surface }) => surface !== FALLBACK && wildcardMatch(surface, "powershell")),
@@ -58,10 +61,15 @@ export function diff(old: CompiledPolicy, fresh: CompiledPolicy): PolicyDiff {
       unknown.push(surface);
     }
   }
+  const note = "This holds in the sandbox, which only lifts an ask that no rule names.";
+  const inSandbox = [...(confined ? respelledChanges(...confined) : [])].map((change) => ({ ...change, note }));
   return {
-    changes: mergeDirections([...changes, ...sampledChanges(old, fresh)]).sort(
-      (a, b) => Number(isLoosened(b)) - Number(isLoosened(a)),
-    ),
+    changes: mergeDirections([
+      ...changes,
+      ...namedChanges(old, fresh),
+      ...respelledChanges(old, fresh),
+      ...inSandbox,
+    ]).sort((a, b) => Number(isLoosened(b)) - Number(isLoosened(a))),
     settings: settingChanges(old.composition.settings, fresh.composition.settings),
     removedTests: removedTests(old.composition.tests, fresh.composition.tests),
     unknown,
@@ -74,16 +82,19 @@ export function diffPolicies(
   after: readonly PolicySource[],
   environment: Environment,
 ): PolicyDiff {
-  const [old, fresh] = [before, after].map((sources) =>
-    compilePolicy(
-      sources.map((source) => ({ ...source, trusted: true })),
-      environment,
-    ),
-  ) as [CompiledPolicy, CompiledPolicy];
+  const compile = (confined: boolean): Pair =>
+    [before, after].map((sources) =>
+      compilePolicy(
+        sources.map((source) => ({ ...source, trusted: true })),
+        environment,
+        { confined },
+      ),
+    ) as Pair;
+  const plain = compile(false);
+  const confined = plain.every(({ composition }) => isSandboxOn(composition.settings)) ? compile(true) : undefined;
   try {
-    return diff(old, fresh);
+    return diff(...plain, confined);
   } finally {
-    old.dispose();
-    fresh.dispose();
+    for (const policy of [...plain, ...(confined ?? [])]) policy.dispose();
   }
 }

@@ -83,7 +83,11 @@ function lintMode({ composition: { settings, files } }: CompiledPolicy): Finding
 
 export function lint(policy: CompiledPolicy): LintDiagnostic[] {
   const lists = listsOf(policy);
-  const found = [...lintOrder(lists, policy), ...lintRules(lists, policy), ...lintMode(policy)];
+  const inOrder = lintOrder(lists, policy);
+  // What is said of a rule assumes that it applies, so a covered one has no other mistake until it does.
+  const covered = new Set(inOrder.flatMap(({ isHint, rules = [] }) => (isHint ? [] : rules)));
+  const live = lists.map(({ ruleSet, rules }) => ({ ruleSet, rules: rules.filter((rule) => !covered.has(rule)) }));
+  const found = [...inOrder, ...lintRules(live, policy), ...lintMode(policy)];
   const sources = policy.composition.files.map(({ config }) => config.name);
   const rank = ({ source }: Diagnostic): number => sources.indexOf(source);
   return [...policy.diagnostics, ...found.map(toDiagnostic)].sort(

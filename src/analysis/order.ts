@@ -1,7 +1,7 @@
 // The rules that later ones cover. All that one later rule covers is one mistake.
 import { isFromPreset } from "../config/presets.js";
 import { FALLBACK } from "../config/rules.js";
-import { tablesOf } from "../config/surfaces.js";
+import { tablesOf, undirected } from "../config/surfaces.js";
 import { quote } from "../config/tree.js";
 import { isStricter, type Rule } from "../config/types.js";
 import { splitEffect } from "../policy/effect-rules.js";
@@ -82,11 +82,20 @@ function reordering(group: readonly Covered[], culprit: Rule, policy: CompiledPo
   if (moved.size === 0) return undefined;
   const [hasAsks, hasDenies] = ["ask", "deny"].map((kind) => [...moved].some(({ action }) => action === kind));
   if (isFromPreset(culprit)) return hasDenies ? "Repeat the denies in the file that extends the preset." : undefined;
+  const hasNamesake = policy.composition.files.some(({ config }) =>
+    config.rules.some(
+      (rule) =>
+        rule.pattern === culprit.pattern &&
+        rule.surface !== culprit.surface &&
+        undirected(rule.surface) === undirected(culprit.surface),
+    ),
+  );
+  const target = `${quote(culprit.pattern)}${hasNamesake || !canMove ? ` in ${quote(culprit.surface)}` : ""}`;
   if (stricter.some((each) => passesDeny(each, moved)))
-    return canMove ? `Move ${quote(culprit.pattern)} above ${group.length === 1 ? "it" : "them"}.` : undefined;
+    return canMove ? `Move ${target} above ${group.length === 1 ? "it" : "them"}.` : undefined;
   const kinds = [hasAsks && "asks", hasDenies && "denies"].filter(Boolean).join(" and ");
   const isSingle = group.length === 1 && !isCatchAll(culprit.pattern);
-  return `${canMove ? "Move" : "Repeat"} ${isSingle ? "it" : `the ${kinds}`} just below ${quote(culprit.pattern)}.`;
+  return `${canMove ? "Move" : "Repeat"} ${isSingle ? "it" : `the ${kinds}`} just below ${target}.`;
 }
 
 function named(rules: readonly Rule[]): string {

@@ -10,9 +10,7 @@ import { suggestApprovals } from "../policy/suggest.js";
 import type { PolicyOptions } from "../policy/types.js";
 import { decidingChecks, describeCause, describeSubject } from "../report/describe.js";
 import { readSessionLine } from "./session-file.js";
-
-/** An allow rule, and how many more prompts go once it joins the ones before it. */
-export type Suggestion = { surface: string; pattern: string; removes: number };
+import { bestRules, type Suggestion } from "./suggestions.js";
 
 export type ReplayReport = Record<Action, number> & {
   /** Those that were decided. */
@@ -46,30 +44,8 @@ export type ReplayOptions = PolicyOptions & {
   onProgress?(name: string, calls: number): void;
 };
 
-const MOST_SUGGESTIONS = 8;
-
 const reasonsFor = (decision: FullDecision): string[] =>
   decidingChecks(decision).map((check) => `${describeSubject(check)}: ${describeCause(check)}`);
-
-/** `needs` counts the prompts by the set of rules that would remove them. */
-function bestRules(needs: ReadonlyMap<string, number>): Suggestion[] {
-  let open = [...needs].map(([key, count]) => ({ rules: key.split("\n"), count }));
-  const chosen: Suggestion[] = [];
-  while (open.length > 0 && chosen.length < MOST_SUGGESTIONS) {
-    // A prompt that needs several rules gives each a share, or none of them would ever be picked.
-    const shares = new Map<string, number>();
-    for (const { rules, count } of open)
-      for (const rule of rules) shares.set(rule, (shares.get(rule) ?? 0) + count / rules.length);
-    const [best] = [...shares].reduce((a, b) => (b[1] > a[1] ? b : a));
-    const rest = open.map(({ rules, count }) => ({ rules: rules.filter((rule) => rule !== best), count }));
-    open = rest.filter(({ rules }) => rules.length > 0);
-    chosen.push({
-      ...JSON.parse(best),
-      removes: rest.reduce((sum, { rules, count }) => sum + (rules.length === 0 ? count : 0), 0),
-    });
-  }
-  return chosen.slice(0, chosen.findLastIndex(({ removes }) => removes > 0) + 1);
-}
 
 /** Reads each session once, line by line. */
 export async function replaySessions(

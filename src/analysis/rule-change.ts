@@ -55,5 +55,5 @@ export function noteOn(
   if (reasons.length === 0) return undefined;
   const got =
     before.action === after.action ? `stays ${after.action}` : `goes from ${before.action} to ${after.action}`;
-  return `As a ${call.tool} call it ${got}: ${[...new Set(reasons)].join("; ")}.`;
+  return `As a call to ${call.tool}, it ${got}: ${[...new Set(reasons)].join("; ")}.`;
 }

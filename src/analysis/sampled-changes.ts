@@ -24,7 +24,7 @@ const NAMED_ONLY = [
 ];
 
 /** Under `"*": "allow"`, adding `"sudo *": "allow"` changes no lookup and yet lets more through. Only a call shows it. */
-function* namedChanges(old: CompiledPolicy, fresh: CompiledPolicy): Iterable<RuleChange> {
+export function* namedChanges(old: CompiledPolicy, fresh: CompiledPolicy): Iterable<RuleChange> {
   for (const { cause, tool, surfaces, names } of NAMED_ONLY) {
     const tables = surfaces.flatMap((surface) =>
       [...old.ruleSets, ...fresh.ruleSets].map((ruleSet) => ruleSet.table(surface)),
@@ -66,17 +66,26 @@ function samplesOn(surface: string, policies: readonly CompiledPolicy[]): string
 }
 
 /** The plain rule, or the lack of one, by which this surface gives the call its answer. Undefined if something else does. */
-function decidingPattern({ action, checks }: FullDecision, surface: string): string | undefined {
+function decidingPattern(
+  { action, checks }: FullDecision,
+  surface: string,
+  causes: readonly string[],
+): string | undefined {
   const own = checks.filter((check) => check.surface === undirected(surface));
   if (own.length === 0) return action === "allow" ? "" : undefined;
   const { action: ownAction, cause, rule }: FullCheck = strictestOf(own);
   const isByEffect = ({ pattern }: Rule): boolean => splitEffect(pattern).effect !== undefined;
-  const isPlain = ["rule", "fallback", "locked"].includes(cause.kind) && !(rule && isByEffect(rule));
+  const isPlain = causes.includes(cause.kind) && !(rule && isByEffect(rule));
   return ownAction === action && isPlain ? (rule?.pattern ?? "") : undefined;
 }
 
-/** An allow of `git push -f` after a deny of `git push --force *` shares no text with it, and yet lifts it. */
-function* respelledChanges(old: CompiledPolicy, fresh: CompiledPolicy): Iterable<RuleChange> {
+/**
+ * An allow of `git push -f` after a deny of `git push --force *` shares no text with it, and yet lifts it. And an ask on
+ * `mkdir *` beside one on `*` only counts where a mode or the sandbox lifts the latter.
+ */
+export function* respelledChanges(old: CompiledPolicy, fresh: CompiledPolicy): Iterable<RuleChange> {
+  // A mode that has changed is listed as a setting, and not for each call that it lifts.
+  const causes = ["rule", "fallback", "locked", "harmless", "confined", ...(old.mode === fresh.mode ? ["edits"] : [])];
   for (const surface of RESPELLED) {
     const [before, after] = [sidesOf(old, surface, false), sidesOf(fresh, surface, false)];
     const reported = new Set<string>();
@@ -84,7 +93,7 @@ function* respelledChanges(old: CompiledPolicy, fresh: CompiledPolicy): Iterable
       if (answerOf(before, value).action !== answerOf(after, value).action) continue;
       const call = callOn(surface, value, false);
       const [a, b] = [old.decide(call), fresh.decide(call)];
-      const deciding = [decidingPattern(a, surface), decidingPattern(b, surface)];
+      const deciding = [decidingPattern(a, surface, causes), decidingPattern(b, surface, causes)];
       const key = JSON.stringify(deciding);
       if (a.action === b.action || deciding.includes(undefined) || reported.has(key)) continue;
       reported.add(key);
@@ -92,8 +101,3 @@ function* respelledChanges(old: CompiledPolicy, fresh: CompiledPolicy): Iterable
     }
   }
 }
-
-export const sampledChanges = (old: CompiledPolicy, fresh: CompiledPolicy): RuleChange[] => [
-  ...namedChanges(old, fresh),
-  ...respelledChanges(old, fresh),
-];

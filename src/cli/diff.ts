@@ -1,6 +1,6 @@
-import { diff, isLoosened, type RuleChange, type SettingChange } from "../analysis/diff.js";
+import { diffPolicies, isLoosened, type RuleChange, type SettingChange } from "../analysis/diff.js";
 import type { Action, PolicyTest } from "../config/types.js";
-import { type CompiledPolicy, compilePolicy } from "../policy/policy.js";
+import { compose } from "../policy/compose.js";
 import { oneLine } from "../report/printable.js";
 import { readCompared } from "./diff-sources.js";
 import { EXIT, note, noteDiagnostics, paint, print, printJson } from "./output.js";
@@ -30,10 +30,10 @@ const settingLine = ({ setting, before, after }: SettingChange): string =>
 export async function diffCommand(oldFile: string, newFile: string, flags: Flags): Promise<number> {
   const { real, decidedOn } = machinesOf(flags);
   const sources = await readCompared([oldFile, newFile], real);
-  const [old, fresh] = sources.map((source) => compilePolicy([source], decidedOn)) as [CompiledPolicy, CompiledPolicy];
-  noteDiagnostics([...old.diagnostics, ...fresh.diagnostics]);
-  if (old.composition.broken || fresh.composition.broken) throw new Error("a broken file cannot be compared");
-  const { changes, settings, removedTests, unknown } = diff(old, fresh);
+  const loaded = sources.map((source) => compose([source], decidedOn));
+  noteDiagnostics(loaded.flatMap(({ diagnostics }) => diagnostics));
+  if (loaded.some(({ broken }) => broken)) throw new Error("a broken file cannot be compared");
+  const { changes, settings, removedTests, unknown } = diffPolicies(sources.slice(0, 1), sources.slice(1), decidedOn);
   const loosened = [
     ...changes.filter(isLoosened).map(ruleLine),
     ...settings.filter((each) => each.loosened).map(settingLine),

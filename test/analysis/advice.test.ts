@@ -90,7 +90,12 @@ test("following any advice, alone or with all the rest, loosens no call", () => 
       followed.add(words);
       const at = ruleAt(finding);
       const [, line] = /(?:later .*\(line (\d+)\))/.exec(finding.message) ?? [];
-      const later = (pattern) => [rules[line - 2], at, ...rules].find((rule) => rule?.pattern === JSON.parse(pattern));
+      const later = (words) => {
+        const [pattern, surface] = quotedIn(words);
+        return [rules[line - 2], at, ...rules].find(
+          (rule) => rule?.pattern === pattern && rule.surface === (surface ?? rule.surface),
+        );
+      };
       const named = (finding.rules ?? [finding]).map(ruleAt);
       // Earlier advice may have replaced a rule that this one speaks of.
       const isStale = [at, rules[line - 2], ...named].some((rule) => rules.includes(rule) && !list.includes(rule));
@@ -109,6 +114,10 @@ test("following any advice, alone or with all the rest, loosens no call", () => 
     extends: [],
     permission: { bash: { "git push *": "ask", "* --force*": "deny", "git *": "allow" } },
   };
-  fc.assert(property, { seed: 9, numRuns: Number(process.env.RUNS ?? 100), examples: [[askBeforeDeny]] });
+  const namesakes = {
+    extends: [],
+    permission: { path: { "src/gen/*": "ask", "src/*": "allow" }, path_write: { "src/*": "deny" } },
+  };
+  fc.assert(property, { seed: 10, numRuns: 100, examples: [[askBeforeDeny], [namesakes]] });
   expect(ADVICE.map(([words]) => words).filter((words) => !followed.has(words))).toEqual([]);
 });

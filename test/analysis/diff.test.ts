@@ -149,6 +149,23 @@ test.each([
   expect(changesOf(before, after).map(shown)).toEqual([expected]);
 });
 
+test("dropping an ask that repeats the default only matters where a mode or the sandbox lifts the default", () => {
+  const dropped = (settings) =>
+    changesOf({ permission: { bash: { "mkdir *": "ask" } }, ...settings }, { permission: {}, ...settings });
+  expect(dropped({})).toEqual([]);
+  expect(dropped({ defaultMode: "edits" }).map(shown)).toEqual(["bash mkdir ask allow"]);
+  expect(dropped({ sandbox: { enabled: true } })).toMatchObject([
+    { value: "mkdir", before: "ask", after: "allow", note: expect.stringContaining("in the sandbox") },
+  ]);
+});
+
+test("a project's file is compared as if it were trusted", () => {
+  const project = (bash) => sources({ bash }).map((source) => ({ ...source, scope: "project" }));
+  expect(diffPolicies(project({}), project({ make: "allow" }), environment).changes.map(shown)).toEqual([
+    "bash make ask allow",
+  ]);
+});
+
 test("hosts are compared, with their ports", () => {
   const network = { "*": "ask", "*.github.com": "allow", "localhost:3000": "deny" };
   expect(changesOf(starter({}), starter({ network })).map(shown)).toEqual([

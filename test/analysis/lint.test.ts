@@ -43,6 +43,7 @@ test.each([
   [{ "*": "allow" }, ["open-shell"]],
   [{ "*": "allow", bash: "allow" }, []],
   [{ fetch: { "https://*": "allow", "http://*": "deny" } }, ["ignored-pattern"]],
+  [{ read: { "*.env": "deny", "*": "allow" } }, ["catch-all-last"]],
   [{ paths: { "*.env": "deny" } }, ["misnamed-surface"]],
   [{ read: { "*.env": "deny", "*.pem": "deny", "*.key": "deny" } }, ["secret-readable-by-shell"]],
   [{ path: { "/etc/sudoers": "deny", "~/work": "deny", secrets: "deny", ".git": "ask" } }, []],
