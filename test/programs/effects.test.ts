@@ -246,3 +246,22 @@ test("explain shows the effects, and the spelling that matched", () => {
     "effects: remote-write, destructive (it changes a service and rewrites remote history)",
   ]);
 });
+
+describe("with the tests kept from change", () => {
+  const files = ["/home/u/app/test/a.ts", "/home/u/app/.env"];
+  const { bash } = policyOf({ "*": "allow", path: { "*.env": "deny" }, path_write: { "test/*": "deny" } }, { files });
+
+  test.each([
+    ...["pytest", "mypy", "pylint", "npx vitest run", "jest", "mocha", "oxlint", "npx playwright test", "node --test"],
+    ...["npm test --", "pnpm test", "yarn test", "bun test", "deno test", "dotnet test"],
+  ])("`%s` may be given one, but not a denied file", (runner) => {
+    expect([`${runner} test/a.ts`, `${runner} .env`].map(bash)).toEqual(["allow", "deny"]);
+  });
+
+  test.each(["oxlint --fix test/a.ts", "npm run format test/a.ts", "gh secret set -f .env"])(
+    "`%s` is denied",
+    (command) => {
+      expect(bash(command)).toBe("deny");
+    },
+  );
+});

@@ -23,6 +23,8 @@ export const WRITES: Command = { effect: "write", otherOptions: "harmless" };
 export const RUNS: Command = { effect: "run", otherOptions: "harmless" };
 export const SENDS: Command = { effect: "remote-write", otherOptions: "harmless" };
 export const INSTALLS: Command = { ...RUNS, operands: ["peek"] };
+/** It only reads the files that it is given, so a rule that keeps tests from being changed lets them run. */
+export const TESTS: Command = { ...RUNS, operands: ["peek"] };
 export const PUBLISHES: Command = { effect: "remote-write", operands: ["peek"] };
 
 /** Its first operand is a program, and the rest are that program's. */

@@ -94,6 +94,13 @@ export function lsFilesWalk({ has, operands }: WalkLine): Walk {
 export const statusWalk = ({ has, operands }: WalkLine): Walk =>
   pathspecWalk("list", operands, { ignoreFiles: has("--ignored") ? [] : IGNORED, printsMore: true }, true);
 
+/** For `git restore` and `git checkout`, which overwrite the tracked files of their pathspecs. */
+export function restoreWalk({ has, operands }: WalkLine): Walk | undefined {
+  const onlyUnstages = has("--staged") && !has("--worktree");
+  if (operands.length === 0 || onlyUnstages || has("-b", "-B", "--orphan", "--detach")) return undefined;
+  return pathspecWalk("change", operands, TRACKED, true);
+}
+
 export function cleanWalk({ has, values, operands, isUnsure }: WalkLine): Walk | undefined {
   if (has("-n") && !isUnsure) return undefined;
   const walk = pathspecWalk("change", operands, { ignoreFiles: has("-x", "-X") ? [] : IGNORED }, false);

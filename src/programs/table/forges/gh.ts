@@ -13,6 +13,7 @@ const CHECKOUT: Command = {
 const FILTERED = {
   "list ls": { ...VIEW, values: [...VIEW.values ?? [], "-l", "-S", "-s", "-A", "-a", "-B", "-H", "-m", "-L", "-t"] },
 };
+const SET = withOptions(CHANGE, { "-f": { value: "read" } });
 const DELETE_BRANCH = { "-d --delete-branch": { effect: "write" } } as const;
 
 export const GH: Command = {
@@ -64,8 +65,8 @@ export const GH: Command = {
     search: repoGroup(views("code commits issues prs repos")),
     label: repoGroup({ ...LIST, ...changes("create edit clone"), delete: DELETE }),
     cache: repoGroup({ ...LIST, delete: DELETE }),
-    secret: repoGroup({ ...LIST, set: CHANGE, "delete remove": DELETE }),
-    variable: repoGroup({ ...LIST, get: VIEW, set: CHANGE, "delete remove": DELETE }),
+    secret: repoGroup({ ...LIST, set: SET, "delete remove": DELETE }),
+    variable: repoGroup({ ...LIST, get: VIEW, set: SET, "delete remove": DELETE }),
     "ssh-key": KEYS, "gpg-key": KEYS, org: repoGroup(LIST),
     "ruleset rs": repoGroup({ ...LIST, ...views("view check") }),
     project: repoGroup({

@@ -1,6 +1,6 @@
 // The subcommands that change the working tree, the index and the current branch.
 import { type Command, each, type Family, type Given, type Meaning } from "../../spec.js";
-import { cleanWalk } from "../../walks/git.js";
+import { cleanWalk, restoreWalk } from "../../walks/git.js";
 import { ATTACHED, INPUT, loses, ONLY_READS, READS, SCRIPT, UPDATES } from "../common.js";
 import { spaced } from "../lists.js";
 import { DISCARDS, PATHS_FROM_FILE, QUIET, SIGNING, STRATEGY, STRATEGY_NAME } from "./shared.js";
@@ -78,6 +78,7 @@ export const CHANGES: Family = {
       "-t --track": ATTACHED,
     },
     refine: restoresFiles,
+    walks: restoreWalk,
     examples: {
       write: ["git checkout main", "git checkout -b fix/a.b origin/main", "git checkout v1.2.x"],
       "write+destructive": ["git checkout .", "git checkout -- a", "git checkout HEAD a", "git checkout src/a.ts", "git checkout -f"],
@@ -96,6 +97,7 @@ export const CHANGES: Family = {
     values: ["-s --source", "--conflict"],
     options: PATHS_FROM_FILE,
     refine: ({ has }) => (has("--staged") && !has("--worktree") ? undefined : DISCARDS),
+    walks: restoreWalk,
     examples: { write: ["git restore --staged a"], "write+destructive": ["git restore a", "git restore -SW a"] },
   },
   reset: {

@@ -1,6 +1,6 @@
 // Node and its kin, with their package managers and tools.
 import { type Command, each, type Family, type Option } from "../../spec.js";
-import { CODE, FETCHES, INPUT, READS, RUNS, SENDS, WRITES } from "../common.js";
+import { CODE, FETCHES, INPUT, READS, RUNS, SENDS, TESTS, WRITES } from "../common.js";
 import { INLINE_CODE, INTERPRETER } from "../interpreters.js";
 import { MANAGERS } from "./managers.js";
 import { NPM } from "./npm.js";
@@ -14,7 +14,7 @@ const NODE: Command = {
     // The file can set NODE_OPTIONS, which loads code even for `--check`.
     "--env-file --env-file-if-exists": { ...INPUT, effect: "run" },
     ...each(["-r --require", "--import", "--loader --experimental-loader", "--test-reporter"], CODE),
-    "--test": { effect: "run", changes: { first: null } } },
+    "--test": { effect: "run", changes: { first: null, operands: ["peek"] } } },
 };
 
 /** `--check` only parses the script. */
@@ -33,7 +33,8 @@ export const JAVASCRIPT: Family = {
       ...each(["run", "task", "compile", "serve"], DENO_RUN),
       x: { effect: "run", role: "runner", operands: ["package"], approval: 1, flags: ["-A --allow-all", "-y --yes"] },
       ...each<Command>(["eval", "repl"], { ...RUNS, approval: "exact" }),
-      ...each(["test", "bench", "lint", "install i", "uninstall", "add", "remove", "upgrade", "cache", "check", "doc",
+      test: TESTS,
+      ...each(["bench", "lint", "install i", "uninstall", "add", "remove", "upgrade", "cache", "check", "doc",
         "bundle", "init", "jupyter", "coverage"], RUNS),
       ...each(["help", "types", "completions"], READS), clean: WRITES, publish: SENDS,
       // Given a module, it downloads what that imports.

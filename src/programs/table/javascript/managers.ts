@@ -1,7 +1,7 @@
 // The other package managers, and the programs that choose a version of Node.
 import { type Command, each, type Family } from "../../spec.js";
 import type { Word } from "../../word.js";
-import { ADDRESS, CODE, FETCHES, FOLDER, INPUT, OUTPUT, READS, REVEALS, RUNNER, RUNS, SENDS, SHOWS_SETTING, WRITES } from "../common.js";
+import { ADDRESS, CODE, FETCHES, FOLDER, INPUT, OUTPUT, READS, REVEALS, RUNNER, RUNS, SENDS, SHOWS_SETTING, TESTS, WRITES } from "../common.js";
 import { bareRunAsHelp, REGISTRY_COMMANDS } from "./npm.js";
 
 const HELP = ["--help", "-h", "--version", "-v"];
@@ -46,7 +46,7 @@ export const MANAGERS: Family = {
       ...each(["install i", "add", "remove rm uninstall un", "update up upgrade", "link ln", "unlink", "rebuild rb",
         "prune", "dedupe", "fetch", "import", "pack", "deploy", "patch", "patch-commit",
         "patch-remove", "setup", "self-update", "approve-builds", "version", "install-test it"], RUNS),
-      ...each(["test t tst", "start"], SCRIPT),
+      "test t tst": { ...SCRIPT, operands: ["peek"] }, start: SCRIPT,
       "recursive multi m": { ...RUNS, role: "runner", approval: 1, optionsFirst: true,
         starts: ({ words, operands }) => startsItself(words, operands) },
       init: WRITES, get: SHOWS_SETTING, set: WRITES, "config c": { subcommands: SETTINGS },
@@ -72,7 +72,7 @@ export const MANAGERS: Family = {
       ...each(["list", "why", "bin", "help", "versions"], READS), ...each(["info", "outdated", "audit"], FETCHES),
       ...each(["install", "add", "remove", "upgrade up", "upgrade-interactive", "dedupe", "link", "unlink", "pack",
         "rebuild", "version", "init", "import", "autoclean", "patch", "patch-commit", "unplug", "set"], RUNS),
-      test: SCRIPT, node: { ...RUNS, help: [], approval: "exact" },
+      test: { ...SCRIPT, operands: ["peek"] }, node: { ...RUNS, help: [], approval: "exact" },
       check: { effect: "read", flags: ["--integrity", "--verify-tree"] },
       team: { subcommands: { list: FETCHES, ...each(["create", "destroy", "add", "remove"], SENDS) } },
       ...each(["publish", "login", "logout"], SENDS),
@@ -103,7 +103,8 @@ export const MANAGERS: Family = {
       ...each(["-e --eval", "-p --print"], { value: "text", effect: "run", changes: { operands: ["guess"] } } as const) },
     subcommands: {
       run: RUNNER, x: DLX, exec: { ...RUNNER, operands: ["joined"] }, "create c": { ...RUNS, approval: 1 },
-      ...each(["install i", "add a", "remove rm", "update", "link", "unlink", "test", "build", "init", "upgrade", "patch",
+      test: TESTS,
+      ...each(["install i", "add a", "remove rm", "update", "link", "unlink", "build", "init", "upgrade", "patch",
         "repl"], RUNS),
       ...each(["outdated", "info"], FETCHES), audit: { effect: "remote-read", flags: ["--prod"], values: ["--audit-level"] },
       ...each(["why", "help", "list"], READS), whoami: FETCHES, publish: SENDS,

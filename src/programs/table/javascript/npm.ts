@@ -1,7 +1,7 @@
 // npm and npx. The logs and the cache that npm keeps for itself do not count as writing.
 import { type Command, each, type Family } from "../../spec.js";
 import { type Word, wordAt } from "../../word.js";
-import { ADDRESS, CODE, FETCHES, FOLDER, INPUT, OUTPUT, READS, RUNNER, RUNS, SENDS, SHOWS_SETTING, WRITES } from "../common.js";
+import { ADDRESS, CODE, FETCHES, FOLDER, INPUT, OUTPUT, READS, RUNNER, RUNS, SENDS, SHOWS_SETTING, TESTS, WRITES } from "../common.js";
 
 const CONFIG: Command = {
   flags: ["-g --global", "-f --force", "-y --yes", "--no", "-s --silent", "-q --quiet", "-d", "--verbose", "--json",
@@ -41,11 +41,15 @@ export function bareRunAsHelp(words: readonly Word[]): readonly Word[] {
   return isBare ? [...words.slice(0, 2), wordAt(run, "--help")] : words;
 }
 
+/** npm takes any start of a command's name that no other shares. */
+const orShorter = (name: string, shortest: string): string =>
+  Array.from({ length: name.length - shortest.length + 1 }, (_, cut) => name.slice(0, name.length - cut)).join(" ");
+
 /** The commands about a registry, which pnpm hands to npm. */
 export const REGISTRY_COMMANDS: Family = {
   ...each(["view info show v", "search find s se", "outdated", "ping", "whoami", "stars"], FETCHES),
-  ...each(["publish", "deprecate", "undeprecate", "star", "unstar", "login adduser add-user", "logout"], SENDS),
-  unpublish: { ...SENDS, effect: ["remote-write", "destructive"], harm: "removes a published package for good" },
+  ...each([orShorter("publish", "pu"), orShorter("deprecate", "dep"), "undeprecate", "star", "unstar", "login adduser add-user", "logout"], SENDS),
+  [orShorter("unpublish", "unp")]: { ...SENDS, effect: ["remote-write", "destructive"], harm: "removes a published package for good" },
   "dist-tag dist-tags": { ...FETCHES, operands: undefined,
     subcommands: { "ls list l sl": FETCHES, "add a set s": SENDS, "rm remove r del d": SENDS } },
   "owner author": { subcommands: { "ls list": FETCHES, add: SENDS, "rm remove": SENDS } },
@@ -75,12 +79,13 @@ export const NPM: Family = {
       ...each(["ls list la ll", "explain why", "query", "help hlep", "help-search", "completion", "sbom"], READS),
       "version verison": { ...RUNS, refine: ({ operands }) => (operands.length === 0 ? { instead: "read" } : undefined) },
       "run run-script rum urn": { ...RUNS, approval: 1 },
+      "test t tst": TESTS,
       "exec x": EXEC,
       explore: { ...RUNNER, first: "text", operands: ["joined"] },
       "init create innit": { ...RUNS, approval: 1 },
       ...each(["install i add in ins inst insta instal isnt isnta isntal isntall", "install-test it", "link ln",
         "ci clean-install ic install-clean isntall-clean", "install-ci-test cit clean-install-test sit", "prune",
-        "uninstall remove rm r un unlink", "update u up upgrade udpate", "dedupe ddp", "rebuild rb", "test t tst",
+        "uninstall remove rm r un unlink", "update u up upgrade udpate", "dedupe ddp", "rebuild rb",
         "start", "stop", "restart", "pack", "diff", "doctor"], RUNS),
       "find-dupes": FETCHES, shrinkwrap: WRITES, get: GET, set: WRITES,
       // With a package's name it opens a browser.
@@ -96,7 +101,7 @@ export const NPM: Family = {
       "remote-read": ["npm view react version", "npm audit --json", "npm dist-tag ls react"],
       run: ["npm audit fix", "npm version patch", "npm run build", "npm fund react", "npm pack --dry-run"],
       write: ["npm pkg set a=b", "npm ls --logs-dir logs"], secret: ["npm config get //example.com/:_authToken"],
-      "remote-write": ["npm --tag next publish"], "remote-write+destructive": ["npm unpublish a@1"],
+      "remote-write": ["npm --tag next publish", "npm pub"], "remote-write+destructive": ["npm unpublish a@1"],
     },
   },
   npx: { ...EXEC, help: ["--help", "-h", "--version", "-v"],

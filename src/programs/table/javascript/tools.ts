@@ -1,6 +1,6 @@
 // Compilers, checkers and test runners. Most load a config that is JavaScript, and so they run the project's code.
 import { type Command, each, type Family, type Option } from "../../spec.js";
-import { CODE, FOLDER, INPUT, ONLY_READS, OUTPUT, READS, RUNS, WRITES } from "../common.js";
+import { CODE, FOLDER, INPUT, ONLY_READS, OUTPUT, READS, RUNS, TESTS, WRITES } from "../common.js";
 
 const TSC: Command = {
   effect: "write", style: "go", operands: ["read"], help: ["--help", "-h", "--version", "-v", "--all"],
@@ -38,6 +38,7 @@ const BIOME_CHECK: Command = {
 
 const FIX: Option = { effect: "write", changes: { operands: ["guess"] } };
 const CONFIGURED: Command = { ...RUNS, help: ["--help", "-h", "--version", "-v", "-V"] };
+const CHECKS: Command = { ...CONFIGURED, ...TESTS };
 const runs = (names: readonly string[], row: Command): Family =>
   Object.fromEntries(names.map((name) => [name, { ...row, examples: { run: [`${name} src`] } }]));
 
@@ -51,19 +52,21 @@ export const TOOLS: Family = {
       ...each(["init", "clean"], WRITES), ...each(["migrate", "start", "stop", "lsp-proxy"], RUNS) },
     examples: { read: ["biome version"], write: ["biome check --write ."] },
   },
-  eslint: { ...CONFIGURED, operands: ["peek"], values: ["--ext", "--rule", "--max-warnings", "--ignore-pattern"],
+  eslint: { ...CHECKS, values: ["--ext", "--rule", "--max-warnings", "--ignore-pattern"],
     options: { "--fix": FIX, "-c --config": CODE, "-o --output-file": OUTPUT, "-f --format": CODE },
     examples: { run: ["eslint ."], "write+run": ["eslint --fix ."] } },
-  prettier: { ...CONFIGURED, operands: ["peek"], flags: ["-c --check", "-l --list-different"],
+  prettier: { ...CHECKS, flags: ["-c --check", "-l --list-different"],
     values: ["--parser", "--log-level", "--stdin-filepath"],
     options: { "-w --write": FIX, "--config": CODE, "--plugin": CODE, "--ignore-path": INPUT },
     examples: { run: ["prettier --check ."], "write+run": ["prettier -w ."] } },
   ...runs(["oxlint", "stylelint", "standard", "xo", "knip"],
-    { ...CONFIGURED, options: { "--fix": FIX } }),
-  ...runs(["jest", "vitest"], { ...CONFIGURED, flags: ["-u --update --updateSnapshot"],
+    { ...CHECKS, options: { "--fix": FIX } }),
+  ...runs(["jest", "vitest"], { ...CHECKS, flags: ["-u --update --updateSnapshot"],
     values: ["-t --testNamePattern", "--project"], options: { "-c --config": CODE, "--outputFile": OUTPUT } }),
-  ...runs(["mocha", "ava", "c8", "nyc", "webpack", "rollup", "esbuild", "tsup", "swc", "babel", "vue-tsc", "svelte-check",
+  ...runs(["mocha", "ava"], CHECKS),
+  ...runs(["c8", "nyc", "webpack", "rollup", "esbuild", "tsup", "swc", "babel", "vue-tsc", "svelte-check",
     "typedoc", "lint-staged", "husky"], CONFIGURED),
-  ...runs(["playwright", "cypress", "vite", "next", "nuxt", "astro", "turbo", "nx", "lerna", "ng", "storybook"],
+  ...runs(["playwright", "cypress"], { ...CHECKS, approval: 1 }),
+  ...runs(["vite", "next", "nuxt", "astro", "turbo", "nx", "lerna", "ng", "storybook"],
     { ...CONFIGURED, approval: 1 }),
 };

@@ -1,6 +1,6 @@
 // Python's checkers, formatters and test runners. The caches that ruff and black keep for themselves are passed over.
 import { type Command, each, type Family, type Option } from "../../spec.js";
-import { CODE, INPUT, OUTPUT, READS, RUNS, WRITES } from "../common.js";
+import { CODE, INPUT, OUTPUT, READS, RUNS, TESTS, WRITES } from "../common.js";
 
 const CHECKS: Option = { instead: "read", changes: { operands: ["read"] } };
 const FORMATTER: Command = { effect: "write", operands: ["both"] };
@@ -48,11 +48,13 @@ export const TOOLS: Family = {
     values: ["--max-line-length", "--select", "--max-doc-length", "--format", "--ignore", "--exclude"],
     examples: { read: ["pycodestyle a.txt"] } },
   // It loads conftest.py even to print its help.
-  "pytest py.test": { ...RUNS, help: ["--version"], values: ["-k", "-m", "-n", "--tb", "--maxfail", "-W"], flags: ["-x --exitfirst"],
+  "pytest py.test": { ...TESTS, help: ["--version"], values: ["-k", "-m", "-n", "--tb", "--maxfail", "-W"], flags: ["-x --exitfirst"],
     options: { "-c": CODE, "-p": CODE, "--junitxml --junit-xml": OUTPUT, "--basetemp": { value: "remove-tree" } },
     examples: { run: ["pytest --collect-only", "pytest --help"] } },
   // These load plugins that the project's config names, or start its interpreter.
-  ...runs(["mypy", "pyright", "basedpyright", "sphinx-build", "pip-compile", "pip-sync", "virtualenv"], RUNS),
-  ...runs(["flake8", "pylint", "tox", "nox"], { ...RUNS, help: ["--version"] }),
+  ...runs(["mypy", "pyright", "basedpyright"], TESTS),
+  ...runs(["sphinx-build", "pip-compile", "pip-sync", "virtualenv"], RUNS),
+  ...runs(["flake8", "pylint"], { ...TESTS, help: ["--version"] }),
+  ...runs(["tox", "nox"], { ...RUNS, help: ["--version"] }),
   ...runs(["pre-commit", "coverage", "mkdocs", "jupyter", "alembic", "django-admin"], { ...RUNS, approval: 1 }),
 };

@@ -1,6 +1,6 @@
 // Ruby, PHP, Java and .NET. A Gemfile, a Rakefile and a Gradle build are code, so what loads one is `run`.
 import type { Command, Family, Option } from "../../spec.js";
-import { INSTALLS, PUBLISHES, RUNS, strict } from "../common.js";
+import { INSTALLS, PUBLISHES, RUNS, strict, TESTS } from "../common.js";
 import { all, list } from "../lists.js";
 
 const tasks = (publishes: RegExp): Command => ({
@@ -113,7 +113,8 @@ export const MANAGED: Family = {
     help: list("-h, --help, --version, --info, --list-sdks, --list-runtimes"),
     variables: /^DOTNET_(STARTUP_HOOKS|ROOT)$/,
     subcommands: {
-      ...all("build, test, run, restore, publish, pack, clean, watch, format, msbuild, add, remove, list", RUNS),
+      test: TESTS,
+      ...all("build, run, restore, publish, pack, clean, watch, format, msbuild, add, remove, list", RUNS),
       ...all("package, reference, exec, fsi, vstest, dev-certs, build-server", RUNS), sdk: { subcommands: { check: strict("remote-read") } },
       ef: { ...RUNS, refine: ({ operands }) =>
         operands.join(" ").includes("database drop") ? { effect: "destructive", harm: "erases the database" } : undefined },
