@@ -107,7 +107,7 @@ describeWith(["chromium"], "the playground", () => {
     await eventually(() => text("#tests")).toContain("expects allow but gets deny");
     await decide("ls");
     await region("Changes")
-      .getByRole("button", { name: /Deny make/ })
+      .getByRole("button", { name: /Ask.*Deny make/ })
       .click();
     expect([await page.getByLabel("Command or path").inputValue(), await decision()]).toEqual(["make", "Deny"]);
   });

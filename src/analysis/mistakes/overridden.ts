@@ -13,7 +13,7 @@ import { findProgram } from "../../programs/catalog.js";
 import { EFFECTS, type EffectOrUnknown } from "../../programs/effects.js";
 import { type Mistake, placeOf, refer } from "../advice.js";
 import { commandsWith } from "../examples.js";
-import { alphabetOf, plainForms, sampleOf } from "../words.js";
+import { plainForms, sampleOf } from "../words.js";
 
 type Sample = { command: string; effects: readonly EffectOrUnknown[] };
 
@@ -77,12 +77,14 @@ export const overriddenByName: Mistake = (rule, { ruleSet }) => {
   };
 };
 
+/** The loader lets no pattern hold this, so only a wildcard matches it. */
+const FILLER = "\ufffd";
+
 /** The lock that matches all that the pattern does, and has no exception after it. */
 function lockOver(written: string, table: RuleTable): Rule | undefined {
   const { effect = "unknown", pattern } = splitEffect(written);
-  const alphabet = alphabetOf([pattern, ...table.patterns]);
   const matching = table.forEffect(effect);
-  const found = plainForms(pattern).map((form) => matching.last(form.replace(/[*?]/g, alphabet.filler)));
+  const found = plainForms(pattern).map((form) => matching.last(form.replace(/[*?]/g, FILLER)));
   const isExact = found.every((index) => index >= 0 && !table.patterns[index]?.includes("?"));
   const holds = isExact && table.rules.slice(Math.min(...found)).every(({ locked }) => locked);
   return holds ? table.rules[Math.max(...found)] : undefined;
