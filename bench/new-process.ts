@@ -8,8 +8,9 @@ export function inNewProcess<Job extends keyof Jobs>(
   scratch: Scratch,
   job: Job,
   input: Parameters<Jobs[Job]>[0],
+  node = process.execPath,
 ): Awaited<ReturnType<Jobs[Job]>> {
-  const output = execFileSync(process.execPath, [fileURLToPath(new URL("bench-probe.js", import.meta.url))], {
+  const output = execFileSync(node, [fileURLToPath(new URL("bench-probe.js", import.meta.url))], {
     input: JSON.stringify({ job, input }),
     env: environmentOf(scratch),
     encoding: "utf8",

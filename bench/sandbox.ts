@@ -1,6 +1,6 @@
 // A confined `true`, repeated, beside @anthropic-ai/sandbox-runtime, with the same files denied and no host allowed.
 // Ours goes through the extension's own handlers: decision, profile, launch, run and result. The peer wraps the command,
-// runs it and cleans up. Both stay started and take turns, and the figure is the median time on the clock.
+// runs it and cleans up. Both stay started on Pi's Node and take turns, and the figure is the median time on the clock.
 import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { join } from "node:path";
@@ -8,6 +8,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { plantSources } from "./calls.js";
 import { inNewProcess } from "./new-process.js";
 import { importPeer } from "./peers.js";
+import { findPi } from "./pi.js";
 import { inScratch, type Scratch, write } from "./scratch.js";
 import { Skipped } from "./skipped.js";
 import { eventOf, openOwnHook } from "./stand-in.js";
@@ -94,13 +95,15 @@ export async function timeSandboxes(job: Job): Promise<Omit<Confined, "project">
 export async function measureSandbox(full: boolean): Promise<Confined[]> {
   const missing = ["bwrap", "socat", "rg"].filter((program) => spawnSync(program, ["--help"]).error);
   if (missing.length > 0) throw new Skipped(`it needs Linux, with ${missing.join(" and ")}.`);
+  const { node } = findPi();
   const measure = (project: Confined["project"], denied: string[], rounds: number): Promise<Confined> =>
     inScratch((scratch) => {
       if (project === "large") plantTree(scratch.cwd);
       else plantSources(scratch.cwd, 50);
       write(join(scratch.cwd, ".env"), "SECRET");
       write(join(scratch.cwd, "sees-no-secret.sh"), "! grep -q SECRET .env");
-      return { project, ...inNewProcess(scratch, "sandboxes", { scratch, denied, rounds: rounds * (full ? 3 : 1) }) };
+      const job = { scratch, denied, rounds: rounds * (full ? 3 : 1) };
+      return { project, ...inNewProcess(scratch, "sandboxes", job, node) };
     });
   return [await measure("small", [".env"], 31), await measure("large", GLOBS, 3)];
 }
