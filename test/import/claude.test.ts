@@ -155,9 +155,9 @@ describe("files", () => {
       ],
       [
         "a deny on another tool's path is kept, and an allow is not",
-        { allow: ["Write(a)"], deny: ["Write(./.env)", "MultiEdit(b)", "Grep(c/**)", "Read(file_path:d)"] },
+        { allow: ["Write(a)", "Write(*)"], deny: ["Write(./.env)", "MultiEdit(b)", "Grep(c/**)", "Read(file_path:d)"] },
         { deny: ["write .env", "edit b", "grep c/a", "read d"], ask: ["write a"], allow: ["read .env"] },
-        [/left out/, ...Array(4).fill(/here it holds/)],
+        [/left out/, /left out/, ...Array(4).fill(/here it holds/)],
       ],
       [
         "no allow covers the protected paths",

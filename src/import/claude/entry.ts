@@ -18,7 +18,10 @@ export function parseEntry(verdict: Verdict): Entry | undefined {
   const text = verdict.from.trim();
   const [, tool = text, spec] = /^([^(]+)\((.*)\)$/s.exec(text) ?? [];
   if (tool.includes("(")) return undefined;
-  const isWhole = spec?.trim() === "" || (spec === "*" && !/^(Read|Edit|mcp__.*)$/.test(tool));
+  // `Bash(*)` is `Bash`, but on these tools `*` is a path or an input. An ask or deny on `Write(*)` takes the wider reading.
+  const hasOwnMeaning =
+    /^(Read|Edit|mcp__.*)$/.test(tool) || (verdict.action === "allow" && /^(Write|MultiEdit)$/.test(tool));
+  const isWhole = spec?.trim() === "" || (spec === "*" && !hasOwnMeaning);
   return { ...verdict, tool, spec: isWhole ? undefined : spec };
 }
 
