@@ -92,9 +92,12 @@ class RuleSearch implements Search {
     const { start, relative, floating, forAnchored } = this;
     const matches = (matcher: Matcher | undefined, prefixes: readonly string[], name: string): boolean =>
       matcher !== undefined && prefixes.some((prefix) => matcher.lastMatch(prefix + relative + name) >= 0);
+    const isWanted = (name: string): boolean =>
+      matches(floating?.matcher, start.forFloating, name) || matches(start.guards.anchored, forAnchored, name);
+    // A rule may name a directory with a final separator.
+    const directories = new Set(listing.directories);
     return namesOf(listing).filter(
-      (name) =>
-        matches(floating?.matcher, start.forFloating, name) || matches(start.guards.anchored, forAnchored, name),
+      (name) => isWanted(name) || (directories.has(name) && isWanted(name + start.separator)),
     );
   }
 

@@ -274,3 +274,8 @@ test.each(["cat $(find . -name .env)", "grep a .env"])(
 test("a command that also names a denied file has no way round", () => {
   expect(onDisk(RULES, () => undefined)("grep -r a site; cat .env").wayRound).toBeUndefined();
 });
+
+test.each(["data/", "*ta/", "data", "data/*"])("a walk finds the directory that `%s` names", (pattern) => {
+  const { bash } = policyOf({ "*": "allow", path_write: { [pattern]: "deny" } }, { files });
+  expect(bash("find . -name data -delete")).toBe(pattern[0] === "*" ? "ask" : "deny");
+});
