@@ -6,7 +6,7 @@ import { mergeSettings, type Settings, withManagedSettings } from "../config/set
 import { isPathSurface } from "../config/surfaces.js";
 import type { Diagnostic, PolicySource, PolicyTest, Rule, Scope } from "../config/types.js";
 import type { Machine } from "../paths/disk.js";
-import { lockedRules, managedRules, rankedRules } from "./locks.js";
+import { beforeLockedAsks, lockedRules, managedRules, rankedRules } from "./locks.js";
 import { anchorPattern } from "./patterns.js";
 import type { Standing } from "./rule-set.js";
 
@@ -76,8 +76,14 @@ function presetBeneath(loaded: readonly Loaded[]): Composition["beneath"] {
 function layersOf(loaded: readonly Loaded[]): WrittenLayer[] {
   const beneath = presetBeneath(loaded);
   const base = beneath ? parseSource(PRESETS[beneath]).rules : [];
-  const after = (rules: readonly Rule[], more: readonly Loaded[]): Rule[] =>
-    rules.concat(...filesOf(more).map(rankedRules));
+  const keptDenies: WrittenLayer[] = [];
+  function after(earlier: readonly Rule[], more: readonly Loaded[]): Rule[] {
+    const files = filesOf(more);
+    const ranked = files.map(rankedRules);
+    for (const rules of files.some(({ hasLocks }) => hasLocks) ? beforeLockedAsks(earlier, ranked) : [])
+      keptDenies.push({ origin: "before-lock", counts: "denies-only", rules });
+    return earlier.concat(...ranked);
+  }
   const trusted = after(base, ownedBy(loaded, "trusted"));
   const layers: WrittenLayer[] = [{ origin: "trusted", counts: "in-full", rules: trusted }];
 
@@ -96,7 +102,7 @@ function layersOf(loaded: readonly Loaded[]): WrittenLayer[] {
   }
   for (const { rules, hasLocks } of filesOf(loaded))
     if (hasLocks) layers.push({ origin: "locked", counts: "locked", rules: lockedRules(rules) });
-  return layers;
+  return [...layers, ...keptDenies];
 }
 
 function settingsOf(now: readonly Loaded[], lastGood: readonly Loaded[]): Settings {

@@ -30,6 +30,19 @@ export function rankedRules({ rules, hasLocks }: Pick<Config, "rules" | "hasLock
   return rules.filter(({ locked, action }, at) => !locked || (action === "ask" && isException[at]));
 }
 
+/**
+ * A locked ask that stays among the ranked rules would also override the denies of the files before its own. So for each
+ * file that has one, this gives those files' rules, followed only by the later rules that may lift a deny.
+ */
+export function beforeLockedAsks(base: readonly Rule[], files: readonly (readonly Rule[])[]): Rule[][] {
+  const mayLift = ({ locked, action }: Rule): boolean => !locked && action !== "deny";
+  return files.flatMap((rules, at) =>
+    rules.some(({ locked }) => locked)
+      ? [base.concat(...files.slice(0, at), files.slice(at).flat().filter(mayLift))]
+      : [],
+  );
+}
+
 /** A file's locked rules, and the rules of that file which make exceptions to them. */
 export function lockedRules(rules: readonly Rule[]): Rule[] {
   const isException = afterDeny(rules, ({ locked }) => Boolean(locked));

@@ -26,11 +26,12 @@ export type Standing = {
    * - `ancestor`: the trusted files, and then those of one folder above the project.
    * - `managed`: one of an administrator's files.
    * - `locked`: the locked rules of one file.
+   * - `before-lock`: the files before one with a locked ask, whose denies that ask must not soften.
    * - `last-good`: one of those lists, with each broken file as it last loaded.
    * - `parent`: the policy of the session that started this subagent.
    * - `mode`: plan mode, which has no rules.
    */
-  origin: "trusted" | "untrusted" | "ancestor" | "managed" | "locked" | "last-good" | "parent" | "mode";
+  origin: "trusted" | "untrusted" | "ancestor" | "managed" | "locked" | "before-lock" | "last-good" | "parent" | "mode";
   /** `locked` is `where-stricter`, with asks that only a person can answer. */
   counts: "in-full" | "where-stricter" | "locked" | "denies-only";
 };

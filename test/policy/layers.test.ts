@@ -139,6 +139,20 @@ describe("locked", () => {
     );
   });
 
+  test("a locked ask is an exception to its own file's deny, and to no other file's", () => {
+    const asking = (scope) =>
+      file(
+        scope,
+        { permission: { path: { "keys/*": "deny", "*.pem": locked("ask"), "ok.pem": "allow" } } },
+        { trusted: true },
+      );
+    const paths = ["keys/a.txt", "keys/a.pem", "ca.pem", "keys/ca.pem", "ok.pem"];
+    for (const sources of [[asking("project")], [asking("project"), asking("agent")]]) {
+      const { action } = policyOf({ "*": "allow", path: { "*ca.pem": "deny", "ok.pem": "deny" } }, { sources });
+      expect(paths.map((path) => action("read", path))).toEqual(["deny", "ask", "deny", "deny", "allow"]);
+    }
+  });
+
   test("a whole surface, and the fallback", () => {
     expect(policyOf({ bash: locked("deny") }, everything).bash("ls")).toBe("deny");
     const { action } = policyOf({ "*": locked("ask"), read: "allow" }, everything);
