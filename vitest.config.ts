@@ -13,7 +13,7 @@ const WITH_PROGRAMS = [
   "test/{cli,pi,sandbox}/**",
   "test/{arrows,compare-decisions,docs}.test.ts",
   "test/node/{approvals,full-disk,live-policy,review-log}.test.ts",
-  "test/playground/{embedded,page}.test.ts",
+  "test/playground/{call,changes,drafts,editor,embedded,page,reports,tools}.test.ts",
   "test/programs/real-*.test.ts",
   "test/release-1/programs.test.ts",
   "test/shell/{properties,real-bash}.test.ts",

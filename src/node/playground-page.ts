@@ -16,7 +16,7 @@ const SLOT = /(?<=<script type="application\/json" id="embedded">)null/;
 const SIGNATURE = '<meta name="generator" content="pi-permit playground">';
 const OWNER_ONLY = 0o600;
 
-/** The `Setup` of src/playground/setup.ts, less the call to try. */
+/** The `Setup` of src/playground/setup.ts, less the call to try and the pretend disk. */
 function setupOf({ sources, machine, options }: Policy): object {
   const { home, cwd, agentDir, tmpDir, piPackageDir, nodeModulesRoot } = machine;
   const platform = machine.platform === "win32" || machine.platform === "darwin" ? machine.platform : "linux";
@@ -26,18 +26,20 @@ function setupOf({ sources, machine, options }: Policy): object {
     : [{ scope: "global", ...PRESETS.starter }, ...sources];
   // The usual one is left out, so that it follows an edit of the home directory.
   const ownAgentDir = agentDir === describeMachine({ platform, home, cwd }).agentDir ? undefined : agentDir;
-  const { policyFiles, approvals, mode, autoApprove, mcpServers, skills } = options;
+  const { policyFiles, approvals, mode, autoApprove, confined, mcpServers, skills } = options;
   return {
     title: all[0]?.name,
     sources: all,
     platform,
     machines: {
-      [platform]: { home, cwd, disk: "", agentDir: ownAgentDir, tmpDir, piPackageDir, nodeModulesRoot, policyFiles },
+      [platform]: { home, cwd, agentDir: ownAgentDir, tmpDir, piPackageDir, nodeModulesRoot, policyFiles },
     },
     options: {
       approvals: approvals?.map(({ surface, pattern, exact }) => ({ surface, pattern, exact })),
       mode,
       autoApprove,
+      // Left unset, it follows the config as that is edited.
+      confined: confined || undefined,
       mcpServers,
       skills: skills?.map(({ name, path }) => ({ name, path })),
     },
@@ -47,7 +49,7 @@ function setupOf({ sources, machine, options }: Policy): object {
 
 function pageFor(policy: Policy): string {
   // With no `<` left, nothing in a config can end the element.
-  const json = JSON.stringify({ version: 1, setup: setupOf(policy) }).replaceAll("<", "\\u003c");
+  const json = JSON.stringify({ version: 2, setup: setupOf(policy) }).replaceAll("<", "\\u003c");
   return readFileSync(join(INSTALL_DIR, "dist", "playground.html"), "utf8").replace(SLOT, () => json);
 }
 

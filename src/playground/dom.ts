@@ -18,13 +18,24 @@ export function fill(parent: Element, ...children: Child[]): void {
   parent.replaceChildren(...children.filter((child) => child !== false && child !== undefined));
 }
 
-export function button(className: string, onClick: () => void, ...children: Child[]): HTMLButtonElement {
+export function button(
+  className: string,
+  onClick: (event: MouseEvent) => void,
+  ...children: Child[]
+): HTMLButtonElement {
   return Object.assign(element("button", className, ...children), { type: "button", onclick: onClick });
 }
 
 export const byId = <Type extends HTMLElement = HTMLElement>(id: string): Type => document.getElementById(id) as Type;
 
 export const field = (id: string): HTMLInputElement => byId(id);
+
+export const dialog = (name: string): HTMLDialogElement => byId(`${name}-dialog`);
+
+/** The few words beside a card's heading. `tone` is an action, for its colour. */
+export function showSummary(card: string, text: string, tone = ""): void {
+  Object.assign(byId(`${card}-summary`), { textContent: text, className: `summary ${tone}` });
+}
 
 /** Leaves a field alone if it has that value, which keeps its cursor. */
 export function setValue(id: string, value: string): void {
@@ -40,14 +51,25 @@ export const hint = (text: string): HTMLElement => element("p", "hint", text);
 export const counted = (count: number, noun: string): string =>
   `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 
-const MOST_ROWS = 100;
+const ROWS_AT_ONCE = 100;
 
 export function rows<Item>(items: readonly Item[], row: (item: Item) => Child[]): HTMLElement {
-  const more = items.length - MOST_ROWS;
-  return element(
-    "ul",
-    "rows",
-    ...items.slice(0, MOST_ROWS).map((item) => element("li", "", ...row(item))),
-    more > 0 && element("li", "hint", `… and ${more.toLocaleString("en")} more`),
-  );
+  const list = element("ul", "rows");
+  function addFrom(start: number): void {
+    const end = start + ROWS_AT_ONCE;
+    list.append(...items.slice(start, end).map((item) => element("li", "", ...row(item))));
+    if (end >= items.length) return;
+    const showMore = (): void => {
+      rest.remove();
+      addFrom(end);
+    };
+    const rest = element(
+      "li",
+      "hint",
+      button("link", showMore, `… and ${(items.length - end).toLocaleString("en")} more`),
+    );
+    list.append(rest);
+  }
+  addFrom(0);
+  return list;
 }

@@ -64,11 +64,97 @@ const DEV_NULL = `// Git Bash has /dev/null on Windows too, and a rule names it 
 }
 `;
 
-export const STARTER_SETUP: Setup = setupOf("Starter policy", STARTER_POLICY);
+const CAREFUL_YOLO = `// Nothing asks, but for what the two presets hold back. Their asks are locked,
+// so they hold in every mode: set Mode to auto and see.
+{
+  "extends": ["secrets", "guardrails"],
+  "permission": {
+    "*": "allow",
+    "bash": {
+      "npm publish *": { "action": "ask", "locked": true }
+    }
+  },
+  "tests": [
+    { "tool": "bash", "value": "npm test && git commit -am wip", "expect": "allow" },
+    { "tool": "bash", "value": "git push origin +main", "expect": "ask" },
+    { "tool": "read", "value": ".env", "expect": "deny" }
+  ]
+}
+`;
+
+const EFFECTS_AND_HOSTS = `// A rule that starts with @ names what a command does, whatever the program.
+// "network" applies to every host that a command or a tool names.
+{
+  "extends": ["starter"],
+  "permission": {
+    "bash": {
+      "@remote-read": "allow",
+      "@destructive": { "action": "deny", "reason": "Ask me to run it." }
+    },
+    "network": {
+      "*": "ask",
+      "github.com": "allow",
+      "*.github.com": "allow",
+      "*.corp.example": "deny"
+    }
+  },
+  "tests": [
+    { "tool": "bash", "value": "curl https://api.github.com/zen", "expect": "allow" },
+    { "tool": "bash", "value": "curl https://wiki.corp.example", "expect": "deny" },
+    { "tool": "bash", "value": "git reset --hard", "expect": "deny" }
+  ]
+}
+`;
+
+const MCP_AND_SKILLS = `// An "mcp" rule may name a server, a tool, or both as server:tool.
+{
+  "extends": ["starter"],
+  "permission": {
+    "mcp": {
+      "github": "allow",
+      "github:delete_*": "deny"
+    },
+    "skill": { "*": "allow", "deploy": "ask" },
+    "web_fetch": "allow"
+  },
+  "tests": [
+    { "tool": "mcp__github__list_issues", "input": {}, "expect": "allow" },
+    { "tool": "mcp", "value": "github:delete_repo", "expect": "deny" },
+    { "tool": "skill", "value": "deploy", "expect": "ask" }
+  ]
+}
+`;
+
+const SANDBOX = `// On Linux the kernel holds each command to the path and network rules, so builds
+// and tests need no prompt. The Sandbox card lists what it enforces.
+{
+  "extends": ["starter"],
+  "sandbox": { "enabled": true },
+  "permission": {
+    "network": { "github.com": "allow" }
+  },
+  "tests": [
+    { "tool": "bash", "value": "cat .env", "expect": "deny" }
+  ]
+}
+`;
+
+/** Enough for a search to have something to walk into. */
+const PROJECT = "README.md\nsrc/main.ts\n.env";
+
+export const STARTER_SETUP: Setup = setupOf("Starter policy", STARTER_POLICY, { disk: PROJECT });
 
 export const EXAMPLES: readonly Setup[] = [
   STARTER_SETUP,
   setupOf("Read-only agent", READ_ONLY, { value: "git log | head > notes.txt" }),
+  setupOf("Careful yolo", CAREFUL_YOLO, { value: "npm test && git push --force", disk: PROJECT }),
+  setupOf("Effects and hosts", EFFECTS_AND_HOSTS, { value: "gh pr view 7 && curl https://example.com", disk: PROJECT }),
+  setupOf("MCP and skills", MCP_AND_SKILLS, {
+    tool: "mcp",
+    value: "mcp__github__delete_repo",
+    options: { mcpServers: ["github"] },
+  }),
+  setupOf("In the sandbox", SANDBOX, { value: "npm test && grep -r TODO .", disk: PROJECT }),
   setupOf("Windows: Pi's docs", PI_DOCS, {
     platform: "win32",
     tool: "read",

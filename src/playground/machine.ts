@@ -1,39 +1,40 @@
 // The pretend machine, as the `Environment` that a policy is compiled for.
 
-import { describeMachine } from "../paths/disk.js";
+import { describeMachine, type Machine } from "../paths/disk.js";
 import type { Environment } from "../paths/environment.js";
 import { memoryFileSystem } from "../paths/memory-file-system.js";
-import { expandHome, isAbsolute, joinPath } from "../paths/syntax.js";
 import { type CompiledPolicy, compilePolicy } from "../policy/policy.js";
+import type { FullOptions, PolicyOptions } from "../policy/types.js";
+import { readDisk } from "./disk.js";
 import type { PretendMachine, Setup, System } from "./setup.js";
 
 const DEFAULTS: Record<System, PretendMachine> = {
-  linux: { home: "/home/user", cwd: "/home/user/project", disk: "" },
-  darwin: { home: "/Users/user", cwd: "/Users/user/project", disk: "" },
-  win32: { home: "C:\\Users\\User", cwd: "C:\\Users\\User\\project", disk: "" },
+  linux: { home: "/home/user", cwd: "/home/user/project" },
+  darwin: { home: "/Users/user", cwd: "/Users/user/project" },
+  win32: { home: "C:\\Users\\User", cwd: "C:\\Users\\User\\project" },
 };
 
 export const machineOf = ({ machines, platform }: Setup): PretendMachine => machines[platform] ?? DEFAULTS[platform];
 
 /** Throws if a directory is not absolute. */
-export function environmentOf(setup: Setup): Environment {
-  const { platform } = setup;
-  const { disk, policyFiles: _, ...directories } = machineOf(setup);
-  const machine = describeMachine({ platform, ...directories });
-  const { home, cwd } = machine;
-  const locate = (typed: string): string => {
-    const path = expandHome(typed, home, platform);
-    return isAbsolute(path, platform) ? path : joinPath(cwd, path, platform);
-  };
-  const files = [`${home}/`, `${cwd}/`];
-  const symlinks: Record<string, string> = {};
-  for (const line of disk.split("\n")) {
-    const [path, target] = line.split("->").map((part) => part.trim());
-    if (path && target) symlinks[locate(path)] = expandHome(target, home, platform);
-    else if (path) files.push(locate(path));
-  }
-  return { ...machine, fs: memoryFileSystem({ platform, files, symlinks }) };
+function directoriesOf(setup: Setup): Machine {
+  const { policyFiles: _, ...directories } = machineOf(setup);
+  return describeMachine({ platform: setup.platform, ...directories });
 }
 
-export const compileSetup = (setup: Setup): CompiledPolicy =>
-  compilePolicy(setup.sources, environmentOf(setup), { ...setup.options, policyFiles: machineOf(setup).policyFiles });
+export function environmentOf(setup: Setup): Environment {
+  const machine = directoriesOf(setup);
+  const { platform, home, cwd } = machine;
+  const { files, symlinks } = readDisk(setup.disk, machine);
+  return { ...machine, fs: memoryFileSystem({ platform, files: [`${home}/`, `${cwd}/`, ...files], symlinks }) };
+}
+
+/** What is known of the machine, without what a session adds: approvals, a mode and the sandbox. */
+export function optionsAtRest(setup: Setup): PolicyOptions {
+  const { mcpServers, skills } = setup.options;
+  return { mcpServers, skills, policyFiles: machineOf(setup).policyFiles };
+}
+
+/** Tests, lint and the comparison use it as it is. A call that is tried adds the session's options. */
+export const compileSetup = (setup: Setup, session: FullOptions = {}): CompiledPolicy =>
+  compilePolicy(setup.sources, environmentOf(setup), { ...session, ...optionsAtRest(setup) });

@@ -10,8 +10,6 @@ export type System = (typeof PLATFORMS)[number];
 export type PretendMachine = {
   home: string;
   cwd: string;
-  /** As typed: a path a line, or `LINK -> TARGET`. */
-  disk: string;
   agentDir?: string;
   tmpDir?: string;
   piPackageDir?: string;
@@ -29,15 +27,18 @@ export type Setup = {
   platform: System;
   /** One for each platform that was set up, so that switching back loses nothing. */
   machines: Partial<Record<System, PretendMachine>>;
-  options: Pick<PolicyOptions, "approvals" | "mode" | "autoApprove" | "mcpServers" | "skills">;
+  /** The pretend disk as it is typed, which all platforms share. */
+  disk: string;
+  /** `mode` and `confined` are the page's switches. Where they are unset, the config decides. */
+  options: Pick<PolicyOptions, "approvals" | "mode" | "autoApprove" | "confined" | "mcpServers" | "skills">;
   tool: string;
   value: string;
   /** It describes a real machine, which a link should not give away unasked. */
   personal?: boolean;
 };
 
-/** Of the embedded setup, links and saved edits alike. */
-export const VERSION = 1;
+/** Of the embedded setup, links and saved edits alike. saved/upgrade.ts reads the earlier ones. */
+export const VERSION = 2;
 
 type Guard = (value: unknown) => boolean;
 
@@ -65,7 +66,6 @@ const shape =
 const machine = shape({
   home: text,
   cwd: text,
-  disk: text,
   agentDir: maybe(text),
   tmpDir: maybe(text),
   piPackageDir: maybe(text),
@@ -95,10 +95,12 @@ const hasShape = shape({
   editing: Number.isInteger,
   platform: oneOf(...PLATFORMS),
   machines: shape(Object.fromEntries(PLATFORMS.map((platform) => [platform, maybe(machine)]))),
+  disk: text,
   options: shape({
     approvals: maybe(list(shape({ surface: text, pattern: text, exact: maybe(flag) }))),
     mode: maybe(isMode),
     autoApprove: maybe(flag),
+    confined: maybe(flag),
     mcpServers: maybe(list(text)),
     skills: maybe(list(shape({ name: text, path: text }))),
   }),
@@ -122,6 +124,7 @@ export function setupOf(title: string, text: string, more: Partial<Setup> = {}, 
     editing: 0,
     platform: "linux",
     machines: {},
+    disk: "",
     options: {},
     tool: "bash",
     value: "git status && npm test && cat .env",

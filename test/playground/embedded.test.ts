@@ -91,8 +91,8 @@ describeWith(["chromium"], "a page that holds the user's config", () => {
     await press("Share");
     async function shared() {
       const link = () => page.getByRole("textbox", { name: "Link" }).inputValue();
-      await eventually(link).toContain("#v1.");
-      return String(gunzipSync(Buffer.from((await link()).split("#v1.")[1], "base64url")));
+      await eventually(link).toContain("#v2.");
+      return String(gunzipSync(Buffer.from((await link()).split("#v2.")[1], "base64url")));
     }
     const secrets = [space.home, "whoami", "uptime"];
     expect(await shared()).toContain("cargo *");

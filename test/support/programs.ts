@@ -12,6 +12,10 @@ const PROGRAMS = {
     find: () => process.env.CHROMIUM || which("chromium", "chromium-browser"),
     hint: "apt-get install chromium, or point CHROMIUM at one",
   },
+  firefox: {
+    find: () => process.env.FIREFOX || which("firefox-esr", "firefox"),
+    hint: "apt-get install firefox-esr, or point FIREFOX at one",
+  },
   bwrap: debian("bubblewrap", "bwrap"),
   strace: debian("strace", "strace"),
   tmux: debian("tmux", "tmux"),

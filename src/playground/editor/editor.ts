@@ -1,5 +1,5 @@
 // The CodeMirror editor, with our diagnostics in it.
-import { autocompletion, closeBrackets, closeBracketsKeymap } from "@codemirror/autocomplete";
+import { acceptCompletion, autocompletion, closeBrackets, closeBracketsKeymap } from "@codemirror/autocomplete";
 import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
 import { bracketMatching } from "@codemirror/language";
 import { lintGutter, lintKeymap, setDiagnostics } from "@codemirror/lint";
@@ -14,11 +14,12 @@ import {
   keymap,
   lineNumbers,
 } from "@codemirror/view";
-import type { LintDiagnostic } from "../analysis/lint.js";
+import type { LintDiagnostic } from "../../analysis/lint.js";
+import type { Place } from "../navigation.js";
 import { complete } from "./completion.js";
 import { highlighting } from "./highlight.js";
-
-export type Place = { line: number; column?: number };
+import { indenting } from "./indent.js";
+import { wrapping } from "./wrap.js";
 
 export type Editor = {
   /** Shows another file, with a fresh history. */
@@ -48,7 +49,8 @@ function rangeAt(doc: Text, { line, column = 1 }: Place): { from: number; to: nu
   return { from: end - entry.length, to: end };
 }
 
-export function createEditor(parent: HTMLElement, onChange: (text: string) => void): Editor {
+/** Without `onChange` it is read-only. */
+export function createEditor(parent: HTMLElement, name: string, onChange?: (text: string) => void): Editor {
   const extensions = [
     lineNumbers(),
     lintGutter(),
@@ -57,13 +59,17 @@ export function createEditor(parent: HTMLElement, onChange: (text: string) => vo
     highlightActiveLine(),
     bracketMatching(),
     closeBrackets(),
-    autocompletion({ override: [complete], icons: false }),
+    autocompletion({ override: [complete], icons: false, interactionDelay: 0 }),
     highlighting,
+    indenting,
     shadowed,
-    // Tab is left unbound, so that the keyboard can leave the editor.
+    wrapping,
+    EditorState.readOnly.of(!onChange),
+    // With no completion on offer Tab does nothing here, so that the keyboard can leave the editor.
+    keymap.of([{ key: "Tab", run: acceptCompletion }]),
     keymap.of([...closeBracketsKeymap, ...defaultKeymap, ...historyKeymap, ...searchKeymap, ...lintKeymap]),
-    EditorView.contentAttributes.of({ "aria-label": "Config" }),
-    EditorView.updateListener.of(({ docChanged, state }) => docChanged && onChange(state.doc.toString())),
+    EditorView.contentAttributes.of({ "aria-label": name }),
+    EditorView.updateListener.of(({ docChanged, state }) => docChanged && onChange?.(state.doc.toString())),
   ];
   const view = new EditorView({ parent });
 

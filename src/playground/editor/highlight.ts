@@ -1,14 +1,19 @@
-// Colours for JSON with comments, which CodeMirror's own JSON grammar rejects. They are in style.css.
+// Colours for JSON with comments, which CodeMirror's own JSON grammar rejects. They are in style/editor.css.
 import { HighlightStyle, StreamLanguage, syntaxHighlighting } from "@codemirror/language";
 import type { Extension } from "@codemirror/state";
 import { Tag } from "@lezer/highlight";
+import { PRESETS } from "../../config/presets.js";
+import { EFFECTS } from "../../programs/effects.js";
 
 const TOKENS = {
   remark: /^\/\/.*/,
+  effect: new RegExp(`^"@(?:${EFFECTS.join("|")})(?: (?:[^"\\\\]|\\\\.)*)?"(?=\\s*:)`),
+  lock: /^"locked"(?=\s*:)/,
   key: /^"(?:[^"\\]|\\.)*"(?=\s*:)/,
   allow: /^"allow"/i,
   ask: /^"ask"/i,
   deny: /^"deny"/i,
+  preset: new RegExp(`^"(?:${Object.keys(PRESETS).join("|")})"`),
   value: /^(?:"(?:[^"\\]|\\.)*"?|[\w.-]+)/,
 };
 
@@ -16,7 +21,11 @@ const tokenTable = Object.fromEntries(Object.keys(TOKENS).map((name) => [name, T
 
 const language = StreamLanguage.define({
   tokenTable,
-  languageData: { commentTokens: { line: "//" }, closeBrackets: { brackets: ["[", "{", '"'] } },
+  languageData: {
+    indentOnInput: /^\s*[}\]]$/,
+    commentTokens: { line: "//" },
+    closeBrackets: { brackets: ["[", "{", '"'] },
+  },
   startState: () => ({ inComment: false }),
   token(stream, state) {
     if (state.inComment || stream.match("/*")) {

@@ -1,6 +1,6 @@
 // Cuts a command into runs of text that share a result.
-import { type Action, isStricter } from "../config/types.js";
-import type { FullCheck } from "../policy/check.js";
+import { type Action, isStricter } from "../../config/types.js";
+import type { FullCheck } from "../../policy/check.js";
 
 export type Part = { text: string; action: Action | undefined };
 

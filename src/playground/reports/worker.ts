@@ -1,10 +1,10 @@
 // Lint, tests and the comparison, which can take seconds and so stay off the page's thread.
-import { diff, type PolicyDiff } from "../analysis/diff.js";
-import { type LintDiagnostic, lint } from "../analysis/lint.js";
-import { type TestResult, testPolicy } from "../analysis/tests.js";
-import type { CompiledPolicy } from "../policy/policy.js";
-import { compileSetup, environmentOf } from "./machine.js";
-import type { Setup, Source } from "./setup.js";
+import { diff, type PolicyDiff } from "../../analysis/diff.js";
+import { type LintDiagnostic, lint } from "../../analysis/lint.js";
+import { type TestResult, testPolicy } from "../../analysis/tests.js";
+import type { CompiledPolicy } from "../../policy/policy.js";
+import { compileSetup, environmentOf, optionsAtRest } from "../machine.js";
+import type { Setup, Source } from "../setup.js";
 
 /** `loaded` is given only if there are edits to compare. */
 export type Job = { setup: Setup; loaded: readonly Source[] | undefined };
@@ -39,7 +39,7 @@ function compare({ setup, loaded }: Job, fresh: CompiledPolicy): Comparison {
 addEventListener("message", ({ data: job }: MessageEvent<Job>) => {
   try {
     withPolicy(job.setup, (policy) => {
-      const tests = testPolicy(job.setup.sources, environmentOf(job.setup));
+      const tests = testPolicy(job.setup.sources, environmentOf(job.setup), optionsAtRest(job.setup));
       report({ kind: "checked", problems: lint(policy), tests });
       report({ kind: "compared", comparison: compare(job, policy) });
     });

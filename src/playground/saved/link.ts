@@ -1,7 +1,8 @@
-// A setup as a link's fragment: `#v1.` and gzipped JSON in base64url. Gzip's checksum tells when a link is damaged.
-import { CONFIG_LIMITS } from "../config/limits.js";
-import type { ConfigText } from "../config/types.js";
-import { baseName, editedSource, isSetup, type Setup, VERSION } from "./setup.js";
+// A setup as a link's fragment: `#v`, the version, a dot, and gzipped JSON in base64url. Gzip's checksum tells when a link is damaged.
+import { CONFIG_LIMITS } from "../../config/limits.js";
+import type { ConfigText } from "../../config/types.js";
+import { baseName, editedSource, type Setup, VERSION } from "../setup.js";
+import { upgraded } from "./upgrade.js";
 
 export type Sharing = { otherFiles: boolean; machine: boolean };
 
@@ -15,6 +16,7 @@ const textsOf = ({ extended }: ConfigText): ConfigText["extended"] =>
 /** Built up rather than cut down, so that nothing is in a link unless it is named here. */
 export function shareable(setup: Setup, { otherFiles, machine }: Sharing): Setup {
   const { platform, tool, value } = setup;
+  const { mode, autoApprove, confined } = setup.options;
   const sources = (otherFiles ? setup.sources : [editedSource(setup)]).map((source) => {
     const { scope, name, text, trusted, directory } = source;
     return {
@@ -32,7 +34,8 @@ export function shareable(setup: Setup, { otherFiles, machine }: Sharing): Setup
     editing: otherFiles ? setup.editing : 0,
     platform,
     machines: machine ? { [platform]: setup.machines[platform] } : {},
-    options: machine ? setup.options : {},
+    disk: machine ? setup.disk : "",
+    options: machine ? setup.options : { mode, autoApprove, confined },
     tool,
     value,
   };
@@ -63,9 +66,10 @@ async function unpack(base64url: string): Promise<unknown> {
 
 /** Rejects with a message for the user. */
 export async function fromFragment(fragment: string): Promise<Setup> {
-  const [, version, payload = ""] = /^#v(\d+)\.(.*)$/s.exec(fragment) ?? [];
+  // A link that was copied from a message may have been wrapped, or have taken a `.` or `)` with it.
+  const [, version, payload = ""] = /^#v(\d+)\.([\w-]*)/.exec(fragment.replace(/%(20|0A|0D)/gi, "")) ?? [];
   if (Number(version) > VERSION) throw new Error("This link was made by a newer version of the playground.");
-  const setup = await unpack(payload).catch(() => undefined);
-  if (!isSetup(setup)) throw new Error("This link is damaged, perhaps cut short.");
+  const setup = upgraded(Number(version), await unpack(payload).catch(() => undefined));
+  if (!setup) throw new Error("This link is damaged, perhaps cut short.");
   return setup;
 }

@@ -1,11 +1,12 @@
 // What the page shows first. Saved edits never take the place of a config that they were not made to.
-import { button, byId } from "./dom.js";
-import { draftOfTab, fingerprint, keptDrafts } from "./drafts.js";
-import { STARTER_SETUP } from "./examples.js";
+
+import type { Desk } from "../desk.js";
+import { button, byId } from "../dom.js";
+import { STARTER_SETUP } from "../examples.js";
+import { notify } from "../notice.js";
+import { isSetup, type Setup, setupOf, VERSION } from "../setup.js";
+import { draftOfTab, fingerprint, isEdited, keptDrafts } from "./drafts.js";
 import { fromFragment } from "./link.js";
-import { notify } from "./notice.js";
-import { isSetup, type Setup, setupOf, VERSION } from "./setup.js";
-import type { Desk } from "./toolbar.js";
 
 export type Origin = { page: string; own: Setup | undefined; damaged: boolean };
 
@@ -26,7 +27,7 @@ export function readOrigin(): Origin {
 
 export function openFirst({ page, own, damaged }: Origin, { open, resume }: Desk): void {
   const reloaded = draftOfTab(page);
-  const kept = keptDrafts().filter(({ setup }) => !own || setup.title === own.title);
+  const kept = keptDrafts().filter((draft) => isEdited(draft) && (!own || draft.setup.title === own.title));
   const matching = kept.find((draft) => draft.page === page);
   const [stale] = kept;
   if (reloaded) resume(reloaded);
@@ -49,7 +50,7 @@ export async function openLink({ open }: Desk): Promise<void> {
   // Left in the address, it would replace the edits at the next reload.
   history.replaceState(null, "", location.href.replace(/#.*/s, ""));
   try {
-    open(await fromFragment(hash));
+    open(await fromFragment(hash), true);
   } catch (error) {
     notify("error", `${(error as Error).message} Nothing was changed.`);
   }

@@ -1,0 +1,59 @@
+// What a person should know about an answer besides its checks: where it may mislead, and what else had a say.
+import { NETWORK } from "../../config/surfaces.js";
+import { isStricter } from "../../config/types.js";
+import { strictestOf } from "../../policy/check.js";
+import { wantedMode } from "../../policy/modes/in-force.js";
+import { describeCause, describeSubject, type ShowSource } from "../../report/describe.js";
+import { oneLine } from "../../report/printable.js";
+import { ACTION_NAMES } from "../dom.js";
+import { MODE_WORDS } from "../glossary.js";
+import type { Claim } from "../navigation.js";
+import type { Trial } from "./session.js";
+
+type Note = (trial: Trial) => string | false | undefined;
+
+/** Why a call that was chosen from a list does not get the answer that its row states. */
+export function noteOnClaim(trial: Trial, claim: Claim, show: ShowSource): string | undefined {
+  const { action, decision, refused } = trial;
+  if (action === claim.action) return undefined;
+  const start = `${claim.said} Here the whole call gets ${ACTION_NAMES[action]}`;
+  if (refused) return `${start}, because the config requires the sandbox.`;
+  // A looser answer is best explained by a check that something lifted.
+  const lifted = isStricter(claim.action, action)
+    ? decision.checks.find(({ action, cause }) => action === "allow" && !["rule", "fallback"].includes(cause.kind))
+    : undefined;
+  if (decision.checks.length === 0) return `${start}, because no rule applies to it.`;
+  const check = lifted ?? strictestOf(decision.checks);
+  return `${start}, because of ${describeSubject(check)}: ${describeCause(check, show)}.`;
+}
+
+const broken: Note = ({ policy }) =>
+  policy.composition.broken && "The config has errors, so nothing is allowed unasked and some rules may be missing.";
+
+const mode: Note = ({ policy }) => {
+  const wanted = wantedMode(policy.options, policy.composition.settings);
+  if (wanted !== policy.mode) return `allowAutoMode is false, so the mode is ${policy.mode}.`;
+  return wanted !== "ask" && `The mode is ${wanted}. ${MODE_WORDS[wanted]}`;
+};
+
+const sandbox: Note = ({ decision, unconfined, refused }) => {
+  if (refused) return `The config requires the sandbox, but ${oneLine(unconfined ?? "", 500)}.`;
+  if (unconfined) return `This is decided without the sandbox, because ${oneLine(unconfined, 500)}.`;
+  if (decision.placement === "outside") return "It needs credentials or a daemon, so it runs outside the sandbox.";
+  return decision.placement === "inside" && decision.action !== "deny" && "It runs in the sandbox.";
+};
+
+const walk: Note = ({ accesses, action }) =>
+  action !== "deny" &&
+  accesses.some((access) => access.kind === "tree" || (access.kind === "file" && access.analysis?.trees.length)) &&
+  "It walks a directory, so files there could make the answer stricter. The page knows only those under Machine.";
+
+const unruledHost: Note = ({ decision }) =>
+  decision.checks.some(({ surface, cause }) => surface === NETWORK && cause.kind === "fallback") &&
+  "No network rule matches, so a command or another tool is not checked for this host. Only a tool named network gets the fallback.";
+
+const wayRound: Note = ({ decision }) =>
+  decision.wayRound !== undefined && `The model is told to run this instead: ${oneLine(decision.wayRound, 500)}`;
+
+export const notesOn = (trial: Trial): string[] =>
+  [broken, mode, sandbox, walk, unruledHost, wayRound].flatMap((note) => note(trial) || []);

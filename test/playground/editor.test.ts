@@ -1,0 +1,74 @@
+import { expect, test } from "vitest";
+import { describeInBrowsers, eventually, PAGE } from "./browser.js";
+
+describeInBrowsers("the editor", (visit) => {
+  test("marks problems, and dims a shadowed rule", async () => {
+    const { write, text, decide } = await visit();
+    await write({ permission: { bash: { "git push *": "deny", "git *": "allow" } } });
+    expect(await text(".shadowed")).toBe('"git push *": "deny"');
+    expect(await text("#problems")).toContain("No value reaches");
+    await write({ permission: { bash: { "git *": "allow", rm: "dney" } } });
+    expect(await text(".cm-lintRange-error")).toContain("dney");
+    expect(await decide("git log")).toBe("Ask");
+  });
+
+  test("completes keys, surfaces and actions", async () => {
+    const { page, write, editor } = await visit();
+    await write("");
+    for (const [typed, offered] of [
+      ['{"permis', "permission"],
+      ['{"bas', "bash"],
+      ["de", "deny"],
+    ]) {
+      await page.keyboard.type(typed);
+      await page.getByRole("listbox").getByRole("option", { name: offered, exact: true }).click();
+    }
+    expect(await editor.innerText()).toBe('{"permission": {"bash": "deny"}}');
+  });
+
+  test("Tab accepts a completion, of a preset, mode, effect, lock or host too, and else leaves", async () => {
+    const { page, write, editor } = await visit();
+    for (const [before, typed, after] of [
+      ['{"extends": [', '"guar', '"guardrails"'],
+      ['{"defaultMode": ', "pla", '"plan"'],
+      ['{"permission": {"bash": {', '"@remote-w', '"@remote-write": '],
+      ['{"permission": {"bash": {"rm *": ', "locke", '{ "action": "ask", "locked": true }'],
+      ['{"permission": {"network": {', '"local', '"localhost:3000": '],
+    ]) {
+      await write(before);
+      await page.keyboard.type(typed);
+      await page.locator(".cm-tooltip-autocomplete:not(.cm-tooltip-autocomplete-disabled)").waitFor();
+      await page.keyboard.press("Tab");
+      expect(await editor.textContent()).toBe(before + after);
+    }
+    await page.keyboard.press("Tab");
+    expect(await page.locator("#editor:focus-within").count()).toBe(0);
+  });
+
+  test("Enter indents, and a closing bracket goes back", async () => {
+    const { page, write, editor } = await visit();
+    const lines = () => editor.locator(".cm-line").allTextContents();
+    await write("");
+    await page.keyboard.type('{\n"a{": [\n1,\n2');
+    expect(await lines()).toEqual(["{", '  "a{": [', "    1,", "    2", "  ]", "}"]);
+    await write('    "a": { // b');
+    await page.keyboard.type("\n1\n}");
+    expect(await lines()).toEqual(['    "a": { // b', "      1", "    }"]);
+  });
+
+  test("colours effects, presets and locks", async () => {
+    const { page, write } = await visit();
+    const bash = { "@read git *": "allow", "@scope/tool": { action: "ask", locked: true } };
+    await write({ extends: ["secrets"], permission: { bash } });
+    await eventually(() => page.locator(".token-preset, .token-effect, .token-lock").allTextContents()).toEqual([
+      '"secrets"',
+      '"@read git *"',
+      '"locked"',
+    ]);
+  });
+
+  test("wraps lines on a phone", async () => {
+    const { page } = await visit(PAGE, { viewport: { width: 360, height: 740 } });
+    expect(await page.locator("#editor .cm-scroller").evaluate((box) => box.scrollWidth - box.clientWidth)).toBe(0);
+  });
+});
