@@ -31,7 +31,7 @@ export const placeOf = ({ source, line, column }: Position): string => `${line}:
 export const refer = (rule: Rule, from: Position): string =>
   `${quote(rule.pattern)} (${rule.source === from.source ? "line " : `${rule.source}:`}${rule.line})`;
 
-const rulesOfFile = ({ source }: Rule, { composition }: CompiledPolicy): readonly Rule[] =>
+export const rulesOfFile = ({ source }: Rule, { composition }: CompiledPolicy): readonly Rule[] =>
   composition.files.find(({ config }) => config.name === source)?.config.rules ?? [];
 
 /** The rules that rank before this one in its file. */

@@ -1,7 +1,7 @@
 // Mistakes that people make in single rules. Adding a lint rule is adding a row. A rule gets the first that fits.
 import type { Mistake } from "./advice.js";
 import { misplacedEffect, misspeltEffect, openShell, shellOperator, wrapperAllow } from "./mistakes/commands.js";
-import { ignoredPattern, looseHost, notAHost, openNetwork } from "./mistakes/names.js";
+import { ignoredPattern, looseHost, misspeltSurface, notAHost, openNetwork } from "./mistakes/names.js";
 import { lockedOut, overriddenByEffect, overriddenByName } from "./mistakes/overridden.js";
 import {
   denyThroughLink,
@@ -12,6 +12,7 @@ import {
 } from "./mistakes/paths.js";
 
 export const MISTAKES: Record<string, Mistake> = {
+  "unknown-surface": misspeltSurface,
   "misplaced-effect": misplacedEffect,
   "unknown-effect": misspeltEffect,
   "ignored-pattern": ignoredPattern,

@@ -18,11 +18,7 @@ export function fill(parent: Element, ...children: Child[]): void {
   parent.replaceChildren(...children.filter((child) => child !== false && child !== undefined));
 }
 
-export function button(
-  className: string,
-  onClick: (event: MouseEvent) => void,
-  ...children: Child[]
-): HTMLButtonElement {
+export function button(className: string, onClick: () => void, ...children: Child[]): HTMLButtonElement {
   return Object.assign(element("button", className, ...children), { type: "button", onclick: onClick });
 }
 

@@ -13,6 +13,8 @@ const sources = (permission, settings = {}) => [
 const codes = (permission) => lintPolicy(sources(permission), environment).map(({ code }) => code);
 
 test.each([
+  [{ bahs: { "rm *": "deny", "git *": "allow" }, wirte: "ask", netwrk: "ask" }, Array(3).fill("unknown-surface")],
+  [{ task: "ask", patch: "ask", lsp: "ask", math: "ask", "bahs*": "ask", skills: "ask" }, ["misnamed-surface"]],
   [{ bash: { "ls *": "allow", "*": "ask" } }, ["catch-all-last"]],
   [{ path: { "*.env": "deny" }, path_write: "ask" }, ["catch-all-last"]],
   [

@@ -43,6 +43,8 @@ function controls(page: Page) {
     async write(config: string | object) {
       await editor.focus();
       await page.keyboard.press("ControlOrMeta+a");
+      // Firefox's driver inserts text without a real input event, and would leave a line of the old one.
+      await page.keyboard.press("Backspace");
       await page.keyboard.insertText(typeof config === "string" ? config : JSON.stringify(config, null, 2));
     },
   };

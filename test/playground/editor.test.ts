@@ -6,10 +6,17 @@ describeInBrowsers("the editor", (visit) => {
     const { write, text, decide } = await visit();
     await write({ permission: { bash: { "git push *": "deny", "git *": "allow" } } });
     expect(await text(".shadowed")).toBe('"git push *": "deny"');
-    expect(await text("#problems")).toContain("No value reaches");
+    expect(await text("#problems")).toContain("git push *");
     await write({ permission: { bash: { "git *": "allow", rm: "dney" } } });
     expect(await text(".cm-lintRange-error")).toContain("dney");
     expect(await decide("git log")).toBe("Ask");
+  });
+
+  test("a misspelt surface gets a “did you mean”", async () => {
+    const { write, text } = await visit();
+    await write({ permission: { bahs: { "rm *": "deny", "git *": "allow" } } });
+    await eventually(() => text("#problems")).toContain('Did you mean "bash"?');
+    expect(await text("#problems-summary")).toBe("1 warning");
   });
 
   test("completes keys, surfaces and actions", async () => {

@@ -1,10 +1,39 @@
 // Mistakes in rules on hosts and on other extensions' tools.
+import { distance } from "fastest-levenshtein";
+import { nearest } from "../../config/spelling.js";
 import { BUILT_IN_SURFACES, NETWORK } from "../../config/surfaces.js";
 import { quote } from "../../config/tree.js";
+import type { Rule } from "../../config/types.js";
 import { wildcardMatch } from "../../engine/wildcard.js";
 import { hasWildcard, isCatchAll } from "../../policy/patterns.js";
-import { type Mistake, meant } from "../advice.js";
+import { type Mistake, meant, placeOf, rulesOfFile } from "../advice.js";
 import { isSandboxOn } from "../setting-changes.js";
+
+/** Names of real tools that are one slip from a surface's. */
+const LOOKALIKES = ["patch", "exit"];
+
+/** The surface that a name is one slip of the fingers from. Two slips would take `task` for `bash`, and `lsp` is near `ls`. */
+export function surfaceMeant(name: string): string | undefined {
+  if (BUILT_IN_SURFACES.includes(name) || hasWildcard(name) || LOOKALIKES.includes(name)) return undefined;
+  const lower = name.toLowerCase();
+  const letters = (word: string): string => [...word].sort().join("");
+  const isNear = (surface: string): boolean =>
+    letters(surface) === letters(lower) ||
+    (surface.length > 3 && surface[0] === lower[0] && distance(surface, lower) === 1);
+  return nearest(name, BUILT_IN_SURFACES.filter(isNear));
+}
+
+export const misspeltSurface: Mistake = (rule, { policy }) => {
+  const { surface } = rule;
+  const likely = surfaceMeant(surface);
+  // The loader reads a key such as `skills` as the surface, and says so itself.
+  const isCopy = (other: Rule): boolean => other.surface === likely && placeOf(other) === placeOf(rule);
+  if (likely === undefined || rulesOfFile(rule, policy).some(isCopy)) return undefined;
+  return {
+    problem: `${quote(surface)} is no surface, so it only applies to a tool of that name. Did you mean "${likely}"? If there is such a tool, ${quote(`${surface}*`)} names it without this warning.`,
+    cause: surface,
+  };
+};
 
 export const ignoredPattern: Mistake = ({ surface, pattern }) => {
   if (BUILT_IN_SURFACES.includes(surface) || hasWildcard(surface) || wildcardMatch(pattern, "*")) return undefined;

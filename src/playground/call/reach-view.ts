@@ -1,5 +1,6 @@
 // The files and hosts that a call reaches, whether or not a rule speaks of them.
 import { type Disk, openDisk } from "../../paths/disk.js";
+import { namesOf } from "../../paths/environment.js";
 import { shortenPath, showPath } from "../../paths/place.js";
 import { type Search, walkTree } from "../../paths/walk.js";
 import type { Access, TreeAccess } from "../../policy/accesses.js";
@@ -12,11 +13,13 @@ type Reached = { kind: "path" | "host"; name: string; how: string };
 
 const VERBS = { read: "reads", write: "writes", both: "reads and writes" };
 
-const EVERYTHING: Search = { namesIn: ({ files, links }) => [...files, ...links], below: () => EVERYTHING };
+const EVERYTHING: Search = { namesIn: namesOf, below: () => EVERYTHING };
 
 function filesIn(tree: TreeAccess, disk: Disk): string[] {
   const files: string[] = [];
-  walkTree(disk, { ...tree, searchAt: () => EVERYTHING }, (path) => files.push(path));
+  walkTree(disk, { ...tree, searchAt: () => EVERYTHING }, (path, { kind }) => {
+    if (kind !== "directory") files.push(path);
+  });
   return files.sort();
 }
 

@@ -1,10 +1,9 @@
 // From what a person types to the call that Pi would see, and back.
+import { surfaceMeant } from "../../analysis/mistakes/names.js";
 import { messageOf } from "../../basics/errors.js";
 import { isRecord } from "../../basics/records.js";
 import type { Settings } from "../../config/settings.js";
-import { didYouMean } from "../../config/spelling.js";
 import {
-  BUILT_IN_SURFACES,
   CONNECTION,
   callFor,
   FILE_TOOLS,
@@ -94,12 +93,8 @@ function otherInput(tool: string, text: string): Record<string, unknown> {
 
 function doubtAbout(tool: string): string | undefined {
   if (isAnyFileSurface(tool)) return `${tool} is a surface, and no tool. Try its rules with read or write.`;
-  // Short names such as `lsp` are near to everything.
-  const meant = didYouMean(
-    tool,
-    BUILT_IN_SURFACES.filter(({ length }) => length > 3 && length === tool.length),
-  );
-  return meant ? `${tool} is taken for another extension's tool.${meant}` : undefined;
+  const meant = surfaceMeant(tool);
+  return meant && `${tool} is taken for another extension's tool. Did you mean "${meant}"?`;
 }
 
 /** Throws with a sentence that says what to type. */

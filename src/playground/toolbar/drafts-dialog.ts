@@ -1,7 +1,7 @@
 // The list of drafts, to go back to one or delete it.
 import { oneLine } from "../../report/printable.js";
 import type { Desk } from "../desk.js";
-import { button, byId, dialog, element, fill, hint, rows } from "../dom.js";
+import { button, byId, type Child, dialog, element, fill, hint, rows } from "../dom.js";
 import { type Draft, forget, isEdited, isHeld, keep, keptDrafts, storeHeld } from "../saved/drafts.js";
 import { tellingLines } from "../saved/summary.js";
 
@@ -10,33 +10,35 @@ function stateOf(draft: Draft): string {
   return `${isEdited(draft) ? "Edited" : "Opened"} ${new Date(draft.savedAt).toLocaleString()}`;
 }
 
-/** A deleted draft keeps its row until the dialog closes, so that no other moves under the pointer. */
+/** A deleted draft keeps its row until the dialog closes, so that the second click of a double click meets no other. */
 function draftRow(draft: Draft, lines: readonly string[], { resume }: Desk): HTMLElement[] {
-  const state = element("span", "why", stateOf(draft));
-  const shown = lines.map((line) => element("code", "", oneLine(line, 90)));
-  const choice = button(
-    "row",
-    () => {
-      dialog("drafts").close();
-      resume(draft);
-    },
-    element("span", "what", oneLine(draft.setup.title), ...shown, state),
-  );
-  const toggle = button(
-    "delete",
-    ({ detail: clicks }) => {
-      // The second click of a double click would undo the first.
-      if (clicks > 1) return;
-      choice.disabled = !choice.disabled;
-      if (choice.disabled) forget(draft);
-      else keep(draft);
-      storeHeld();
-      fill(state, choice.disabled ? "Deleted" : stateOf(draft));
-      fill(toggle, choice.disabled ? "Undo" : "Delete");
-    },
-    "Delete",
-  );
-  return [choice, toggle];
+  const described = (...state: Child[]): HTMLElement => {
+    const shown = lines.map((line) => element("code", "", oneLine(line, 90)));
+    return element("span", "what", oneLine(draft.setup.title), ...shown, element("span", "why", ...state));
+  };
+  function choose(): void {
+    dialog("drafts").close();
+    resume(draft);
+  }
+  function remove(): void {
+    forget(draft);
+    storeHeld();
+    choice.replaceWith(deleted);
+    undo.focus();
+    remover.disabled = true;
+  }
+  function restore(): void {
+    keep(draft);
+    fill(choice, described(stateOf(draft)));
+    deleted.replaceWith(choice);
+    choice.focus();
+    remover.disabled = false;
+  }
+  const choice = button("row", choose, described(stateOf(draft)));
+  const undo = button("link", restore, "Undo");
+  const deleted = element("div", "row deleted", described("Deleted. ", undo));
+  const remover = button("delete", remove, "Delete");
+  return [choice, remover];
 }
 
 export function bindDrafts(desk: Desk): void {
