@@ -42,6 +42,13 @@ test.each(PAGES)("%s: links lead somewhere", (page) => {
   expect(broken.map(([link]) => link)).toEqual([]);
 });
 
+test.each(PAGES)("%s: the source files that it names exist", (page) => {
+  const named = [...read(page).matchAll(/`((?:src|test|bench|scripts|assembly)\/[\w./-]*)`/g)].map(([, path]) => path);
+  // Only a benchmark's first run installs its peers.
+  const ours = named.filter((path) => !path.includes("node_modules"));
+  expect(ours.filter((path) => !existsSync(join(ROOT, path)))).toEqual([]);
+});
+
 test("every page, setting and lint code is listed", () => {
   expect(PAGES.slice(1).filter((page) => !read("README.md").includes(`(${page})`))).toEqual([]);
   expect(SETTING_KEYS.filter((key) => !read("docs/configuration.md").includes(`\`${key}\``))).toEqual([]);

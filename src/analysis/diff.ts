@@ -42,7 +42,7 @@ function mergeDirections(changes: readonly RuleChange[]): RuleChange[] {
 type Pair = [old: CompiledPolicy, fresh: CompiledPolicy];
 
 /** `confined` holds the same two policies as the sandbox applies them. */
-export function diff(old: CompiledPolicy, fresh: CompiledPolicy, confined?: Pair): PolicyDiff {
+function diff(old: CompiledPolicy, fresh: CompiledPolicy, confined?: Pair): PolicyDiff {
   // Without rules of its own, PowerShell would only repeat what bash shows.
   const hasPowerShell = [...old.layers, ...fresh.layers].some(({ ruleSet }) =>
     ruleSet.rules.some(({ surface }) => surface !== FALLBACK && wildcardMatch(surface, "powershell")),
@@ -76,20 +76,8 @@ export function diff(old: CompiledPolicy, fresh: CompiledPolicy, confined?: Pair
   };
 }
 
-/** What changed in meaning, surface by surface. Every source is taken as trusted. */
-export function diffPolicies(
-  before: readonly PolicySource[],
-  after: readonly PolicySource[],
-  environment: Environment,
-): PolicyDiff {
-  const compile = (confined: boolean): Pair =>
-    [before, after].map((sources) =>
-      compilePolicy(
-        sources.map((source) => ({ ...source, trusted: true })),
-        environment,
-        { confined },
-      ),
-    ) as Pair;
+/** `compile` makes the two policies, which are disposed of here. Where both want the sandbox, it is called for that too. */
+export function diffCompiled(compile: (confined: boolean) => Pair): PolicyDiff {
   const plain = compile(false);
   const confined = plain.every(({ composition }) => isSandboxOn(composition.settings)) ? compile(true) : undefined;
   try {
@@ -97,4 +85,19 @@ export function diffPolicies(
   } finally {
     for (const policy of [...plain, ...(confined ?? [])]) policy.dispose();
   }
+}
+
+/** What changed in meaning, surface by surface. Every source is taken as trusted. */
+export function diffPolicies(
+  before: readonly PolicySource[],
+  after: readonly PolicySource[],
+  environment: Environment,
+): PolicyDiff {
+  const compile = (sources: readonly PolicySource[], confined: boolean): CompiledPolicy =>
+    compilePolicy(
+      sources.map((source) => ({ ...source, trusted: true })),
+      environment,
+      { confined },
+    );
+  return diffCompiled((confined) => [compile(before, confined), compile(after, confined)]);
 }

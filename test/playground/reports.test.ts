@@ -102,6 +102,20 @@ describeInBrowsers("tests and changes", (visit) => {
     expect(await decision()).toBe("Deny");
   });
 
+  test("Changes lists what differs only in the sandbox", async () => {
+    const { page, write, decision, region, reported } = await visit();
+    const confined = (bash) => ({ sandbox: { enabled: true }, permission: { bash } });
+    const buffer = Buffer.from(JSON.stringify(confined({ "*": "ask", "make *": "ask" })));
+    await page.locator("#open-file").setInputFiles({ name: "team.json", mimeType: "application/json", buffer });
+    await page.getByRole("heading", { name: "team.json" }).waitFor();
+    await write(confined({ "*": "ask" }));
+    await reported();
+    await region("Changes")
+      .getByRole("button", { name: /make.*loosened.*in the sandbox/ })
+      .click();
+    expect(await decision()).toBe("Allow");
+  });
+
   test("says why a file that a config extends is missing", async () => {
     const { write, text } = await visit();
     await write({ extends: ["./team.json"] });

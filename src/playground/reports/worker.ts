@@ -1,5 +1,5 @@
 // Lint, tests and the comparison, which can take seconds and so stay off the page's thread.
-import { diff, type PolicyDiff } from "../../analysis/diff.js";
+import { diffCompiled, type PolicyDiff } from "../../analysis/diff.js";
 import { type LintDiagnostic, lint } from "../../analysis/lint.js";
 import { type TestResult, testPolicy } from "../../analysis/tests.js";
 import type { CompiledPolicy } from "../../policy/policy.js";
@@ -31,9 +31,9 @@ function withPolicy<T>(setup: Setup, use: (policy: CompiledPolicy) => T): T {
 function compare({ setup, loaded }: Job, fresh: CompiledPolicy): Comparison {
   if (!loaded) return "unedited";
   if (fresh.composition.broken) return "broken";
-  return withPolicy({ ...setup, sources: loaded }, (old) =>
-    old.composition.broken ? "loaded-broken" : diff(old, fresh),
-  );
+  const before = { ...setup, sources: loaded };
+  if (withPolicy(before, (old) => old.composition.broken)) return "loaded-broken";
+  return diffCompiled((confined) => [compileSetup(before, { confined }), compileSetup(setup, { confined })]);
 }
 
 addEventListener("message", ({ data: job }: MessageEvent<Job>) => {
