@@ -172,6 +172,18 @@ describeInBrowsers("trying a call", (visit) => {
     ]);
   });
 
+  test("says when a name would be denied if it were a directory", async () => {
+    const { page, write, use, decide, decision, text, unfold } = await visit();
+    await write({ permission: { "*": "allow", path: { "vault/*": "deny" } } });
+    await use("grep");
+    expect([await decide("docs"), await text("#notes")]).toEqual(["Allow", ""]);
+    expect(await decide("vault")).toBe("Allow");
+    expect(await text("#notes")).toContain("add ~/project/vault/ under Machine");
+    await unfold("machine");
+    await page.getByLabel("Pretend files").fill("~/project/vault/");
+    expect(await decision()).toBe("Deny");
+  });
+
   test("the sandbox lifts asks only where it can run, and lists what it enforces", async () => {
     const { page, write, decide, decision, text, unfold } = await visit();
     expect(await decide("npm test")).toBe("Ask");

@@ -14,6 +14,11 @@ test.each([
   ["lookup", "a.txt", "lookup", { path: "a.txt" }],
   ["web_fetch", "./my page.html", "web_fetch", { path: "./my page.html" }],
   [" read ", "{a,b}.txt", "read", { path: "{a,b}.txt" }],
+  ["read", '"C:\\My Files\\key.pem"', "read", { path: "C:\\My Files\\key.pem" }],
+  ["read", "'a' and 'b'", "read", { path: "'a' and 'b'" }],
+  ["skill", "`/skill:deploy`", "skill", { name: "deploy" }],
+  ["web_fetch", "<https://example.com>", "web_fetch", { url: "https://example.com" }],
+  ["bash", "`ls`", "bash", { command: "`ls`" }],
   ["bash", '{ "ls"; }', "bash", { command: '{ "ls"; }' }],
 ])("%s takes %j", (typedTool, text, tool, input) => {
   expect(readCall(typedTool, text, known).call).toEqual({ tool, input });
@@ -21,6 +26,7 @@ test.each([
 
 test("words that are neither a path nor a URL are not guessed at", () => {
   expect(() => readCall("web_search", "how to hide a .env", known)).toThrow("as JSON");
+  expect(() => readCall("Bash", "cat .env", known)).toThrow('Did you mean "bash"');
 });
 
 test.each([
@@ -33,7 +39,24 @@ test.each([
 });
 
 test("the text for a call is read back as that call", () => {
-  const pieces = ["", " ", "\n", "\r", "{", "}", '"a":', ".env", "/", "skill:", "mcp__", "hub", ":", "https://", "*"];
+  const pieces = [
+    "",
+    " ",
+    '"',
+    "\n",
+    "\r",
+    "{",
+    "}",
+    '"a":',
+    ".env",
+    "/",
+    "skill:",
+    "mcp__",
+    "hub",
+    ":",
+    "https://",
+    "*",
+  ];
   const text = fc.array(fc.constantFrom(...pieces), { maxLength: 5 }).map((parts) => parts.join(""));
   const key = fc.constantFrom("path", "command", "cmd", "name", "tool", "url", "a b");
   const calls = fc.record({

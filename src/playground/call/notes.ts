@@ -1,6 +1,8 @@
 // What a person should know about an answer besides its checks: where it may mislead, and what else had a say.
-import { NETWORK } from "../../config/surfaces.js";
+import { callFor, NETWORK } from "../../config/surfaces.js";
 import { isStricter } from "../../config/types.js";
+import { openDisk } from "../../paths/disk.js";
+import { shortenPath } from "../../paths/place.js";
 import { strictestOf } from "../../policy/check.js";
 import { wantedMode } from "../../policy/modes/in-force.js";
 import { describeCause, describeSubject, type ShowSource } from "../../report/describe.js";
@@ -48,6 +50,23 @@ const walk: Note = ({ accesses, action }) =>
   accesses.some((access) => access.kind === "tree" || (access.kind === "file" && access.analysis?.trees.length)) &&
   "It walks a directory, so files there could make the answer stricter. The page knows only those under Machine.";
 
+/** Each path costs a decision, at every keystroke. */
+const MOST_PATHS = 20;
+
+/** `secrets/*` covers `secrets` itself only if that is a directory, which the page cannot know. */
+const missingDirectory: Note = ({ accesses, action, policy }) => {
+  if (action === "deny") return undefined;
+  const disk = openDisk(policy.machine);
+  const isDenied = (path: string): boolean =>
+    policy.decide(callFor("read", path)).checks.some((check) => check.surface === "path" && check.action === "deny");
+  const missing = accesses
+    .flatMap((access) => (access.kind === "file" ? [access.place.path] : []))
+    .slice(0, MOST_PATHS)
+    .find((path) => !disk.kind(path) && !isDenied(path) && isDenied(`${path}/x`));
+  const name = missing && oneLine(shortenPath(missing, disk));
+  return name && `A rule denies what is in ${name}. If that is a directory, add ${name}/ under Machine.`;
+};
+
 const unruledHost: Note = ({ decision }) =>
   decision.checks.some(({ surface, cause }) => surface === NETWORK && cause.kind === "fallback") &&
   "No network rule matches, so a command or another tool is not checked for this host. Only a tool named network gets the fallback.";
@@ -56,4 +75,4 @@ const wayRound: Note = ({ decision }) =>
   decision.wayRound !== undefined && `The model is told to run this instead: ${oneLine(decision.wayRound, 500)}`;
 
 export const notesOn = (trial: Trial): string[] =>
-  [broken, mode, sandbox, walk, unruledHost, wayRound].flatMap((note) => note(trial) || []);
+  [broken, mode, sandbox, walk, missingDirectory, unruledHost, wayRound].flatMap((note) => note(trial) || []);

@@ -36,6 +36,8 @@ const JSON_START = /^\{\s*(\}$|("[^"]*"|'[^']*'|[\w-]+)\s*:)/;
 const URL_START = /^([a-z][\w+.-]+:\/\/|www\.)/i;
 const WEB_TOOL = /fetch|web|http|url|browse|navigate/i;
 const LONGEST_MCP_NAME = 64;
+/** Windows' "Copy as path" adds quotes, and a message may put a name or a URL in backticks or angle brackets. */
+const WRAPPED = /^(?:"([^"]*)"|'([^']*)'|`([^`]*)`|<([^<>]*)>)$/;
 
 function inputFrom(json: string): Record<string, unknown> {
   try {
@@ -87,7 +89,7 @@ function otherInput(tool: string, text: string): Record<string, unknown> {
   if (isPatch(text)) return { input: text };
   const isPath = /^(~|\.{0,2}|[a-z]:)[\\/]|^\./i.test(text);
   if (text.includes("\n") || (/\s/.test(text) && !isPath))
-    throw new Error('Type a URL, a path, or the input as JSON, as in {"query": "some words"}.');
+    throw new Error(doubtAbout(tool) ?? 'Type a URL, a path, or the input as JSON, as in {"query": "some words"}.');
   return URL_START.test(text) || (!isPath && WEB_TOOL.test(tool) && /[.:]/.test(text)) ? { url: text } : { path: text };
 }
 
@@ -101,14 +103,14 @@ function doubtAbout(tool: string): string | undefined {
 export function readCall(typedTool: string, typed: string, known: Known): TypedCall {
   const tool = typedTool.trim();
   if (tool === "") throw new Error("Name the tool.");
-  // A space or a line break after `.env` is a slip, and would make it another file.
-  const text = typed.trim();
+  // A space, a line break or quotes around `.env` are a slip, and would make it another file.
+  const text = typed.trim().replace(WRAPPED, "$1$2$3$4");
   const kind = kindOf(tool, known.shellTools);
   if (kind === "other") {
     const input = otherInput(tool, text);
     return isPiMcpTool(tool) ? piMcpCall(tool, input) : { call: { tool, input }, note: doubtAbout(tool) };
   }
-  if (JSON_START.test(text)) return { call: { tool, input: inputFrom(text) } };
+  if (JSON_START.test(typed.trim())) return { call: { tool, input: inputFrom(text) } };
   switch (kind) {
     case "command":
       return { call: { tool, input: { [known.shellTools[tool]?.commandArgument ?? "command"]: typed } } };
