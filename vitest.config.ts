@@ -11,7 +11,7 @@ const SEPARATE = "test/{install,windows}/**";
 /** These start Pi, a browser, bash or the built CLI. */
 const WITH_PROGRAMS = [
   "test/{cli,pi,sandbox}/**",
-  "test/{arrows,compare-decisions,docs}.test.ts",
+  "test/{arrows,bundles,compare-decisions,docs}.test.ts",
   "test/node/{approvals,full-disk,live-policy,review-log}.test.ts",
   "test/playground/{call,changes,drafts,editor,embedded,page,reports,tools}.test.ts",
   "test/programs/real-*.test.ts",

@@ -50,7 +50,7 @@ const onFirstUse = (file, filter, names) => ({
 
 /** The table of programs and the bash parser are large, and only a hashed MCP name needs SHA-256. */
 const FIRST_USE = [
-  onFirstUse("programs", /^\.\/table\/index\.js$/, ["FAMILIES", "CMDLETS"]),
+  onFirstUse("programs", /\/table\/index\.js$/, ["FAMILIES", "CMDLETS"]),
   onFirstUse("unbash", /^unbash$/, ["parse", "forEachChild"]),
   onFirstUse("sha2", /^@noble\/hashes\/sha2\.js$/, ["sha256"]),
 ];
