@@ -17,7 +17,7 @@ export type CanonicalOption = {
 };
 
 export type Canonical = {
-  /** The program and its subcommands, by their usual names. A second path follows if the rows give one with `sameAs`. */
+  /** The program and its subcommands, by their usual names. Its other names come too, and the most usual is last. */
   paths: string[][];
   options: CanonicalOption[];
   operands: Word[];
@@ -27,11 +27,12 @@ export type Canonical = {
 
 const LIST_USES: readonly Use[] = ["read", "write", "both", "remove", "remove-tree"];
 
-function pathsOf({ levels }: Line): string[][] {
+function pathsOf({ levels, options }: Line): string[][] {
   const own = levels.map(({ name }) => name);
+  const made = flatMap(options, ({ known }) => (known?.makes ? [own.with(-1, known.makes)] : []));
   const renamed = levels.findLastIndex(({ command }) => command.sameAs);
   const usual = levels[renamed]?.command.sameAs?.split(" ");
-  return usual ? [own, [...usual, ...own.slice(renamed + 1)]] : [own];
+  return usual ? [...made, own, [...usual, ...own.slice(renamed + 1)]] : [...made, own];
 }
 
 /** In PowerShell, `-Path a` is the operand `a`. */

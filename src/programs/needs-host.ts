@@ -29,6 +29,7 @@ const GROUPS: [programs: string, test: Test][] = [
   ["npm pnpm yarn bun deno uv poetry twine cargo gem mvn gradle dotnet", changesService],
   ["brew apt apt-get dnf yum pacman apk nix nix-env snap", hasEffect("run", "write", "destructive")],
   ["git", forGit],
+  ["pi", hasEffect("write", "secret")],
 ];
 
 let tests: ReadonlyMap<string, Test> | undefined;

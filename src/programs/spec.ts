@@ -102,6 +102,8 @@ export type Option = Pick<Meaning, "effect" | "instead" | "harm" | "implies" | "
   endsOptions?: true;
   /** The options that it is short for: `git branch -D` is `--delete --force`. */
   sameAs?: readonly string[];
+  /** The subcommand that it turns this one into, so that a deny on that holds: `terraform apply -destroy` is `destroy`. */
+  makes?: string;
   /** It comes before a subcommand and does not change what that means, so an allow still counts without it. */
   transparent?: true;
   /** Where several options change one thing, the one that is listed last wins. `uses` gives other options' values a new use. */

@@ -120,6 +120,17 @@ test.each(DENIED)("a deny on $rule holds however its options are written, and ne
 
 describe("matching by meaning", () => {
   commands(
+    denying("terraform destroy *"),
+    {},
+    {
+      "deny: bash(terraform destroy *)": [
+        "terraform apply -destroy",
+        "terraform -chdir=a apply --destroy -auto-approve",
+      ],
+      "allow: bash(*)": ["terraform apply", "terraform plan -destroy"],
+    },
+  );
+  commands(
     denying(
       "curl -X DELETE *",
       "kubectl delete -n prod *",

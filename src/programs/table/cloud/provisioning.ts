@@ -55,7 +55,7 @@ const TERRAFORM: Family = {
   ...all("init, get, console, login, logout", RUNS), ...all("import, refresh, taint, untaint, force-unlock", CHANGE),
   apply: {
     ...DEPLOY, ...VARIABLES, flags: ["-auto-approve"],
-    options: { ...VARIABLES.options, "-destroy": { effect: "destructive", harm: DELETE.harm } },
+    options: { ...VARIABLES.options, "-destroy": { effect: "destructive", harm: DELETE.harm, makes: "destroy" } },
   },
   test: DEPLOY, destroy: { ...DESTROY, ...VARIABLES, flags: ["-auto-approve"] },
 };

@@ -4,6 +4,7 @@ import { CODE, FETCHES, INPUT, READS, RUNS, SENDS, TESTS, WRITES } from "../comm
 import { INLINE_CODE, INTERPRETER } from "../interpreters.js";
 import { MANAGERS } from "./managers.js";
 import { NPM } from "./npm.js";
+import { PI } from "./pi.js";
 import { TOOLS } from "./tools.js";
 
 const NODE: Command = {
@@ -47,5 +48,5 @@ export const JAVASCRIPT: Family = {
     },
     examples: { read: ["deno --version"], write: ["deno fmt"], run: ["deno run -A a.ts", "deno task build"] },
   },
-  ...NPM, ...MANAGERS, ...TOOLS,
+  ...NPM, ...MANAGERS, ...PI, ...TOOLS,
 };

@@ -1,0 +1,33 @@
+// Pi itself. Its commands change what it loads and print its credentials, so they would be a way round the guard on
+// its files.
+import { UNKNOWN } from "../../../basics/unknown.js";
+import { type Command, each, type Family, type Use } from "../../spec.js";
+import { plain, REVEALS, RUNS } from "../common.js";
+
+/** A flag or a variable can move Pi's directory, so only the end of the path is known. The guard goes by that. */
+const changes = (file: string): Command => plain("run", {
+  refine: ({ has, operands }) =>
+    has("--help", "-h") && operands.length === 0 ? undefined : { files: [{ name: `${UNKNOWN}/.pi/${file}`, use: "write" }] },
+});
+
+/** `@notes.md` puts a file into the prompt. */
+const message: Use = (text) => ({ files: [text[0] === "@" ? { name: text.slice(1), use: "read" } : { name: text, use: "guess" }] });
+
+export const PI: Family = {
+  pi: {
+    ...RUNS, operands: [message], approval: "exact", values: ["--agent-dir"], help: ["--help", "-h", "--version", "-v"],
+    subcommands: {
+      ...each(["install", "remove uninstall", "config"], changes("settings.json")), update: changes("npm"),
+      list: plain("run"),
+      auth: { subcommands: {
+        ...each(["login", "logout"], changes("agent/auth.json")), ...each(["print-api-key", "print-bearer-token"], REVEALS),
+        check: plain("run", { options: { "--credentials": { effect: "secret" } } }),
+      } },
+      mcp: { subcommands: { ...each(["add", "remove"], changes("mcp.json")), ...each(["list", "login", "logout"], plain("run")) } },
+    },
+    examples: {
+      run: ["pi -p 'review this'", "pi list"], "write+run": ["pi remove npm:a", "pi mcp add a -- b"],
+      secret: ["pi auth print-api-key --provider a"], "run+secret": ["pi auth check --credentials"],
+    },
+  },
+};
