@@ -62,6 +62,9 @@ describe("the hosts of a command", () => {
       "gh repo clone https://a.example/x; psql postgres://u@b.example/db; echo https://c.example",
       "a.example b.example:5432",
     ],
+    ["open -a Safari https://a.example/x notes.txt", "a.example"],
+    ["deno run -A https://a.example/x.ts; deno https://b.example/x.ts; deno run a.ts", "a.example b.example"],
+    ["deno install -g https://a.example/x.ts npm:b", "a.example"],
     ["echo a > /dev/tcp/a.example/25", "a.example:25"],
     ["psql -h /var/run; pip install -f wheels x; docker -H unix:///a ps", ""],
   ])("%s", (command, hosts) => expect(hostsOf(decide("bash", command))).toBe(hosts));

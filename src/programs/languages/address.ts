@@ -1,6 +1,6 @@
 // The ways in which a program's arguments name another machine. What an address means is left to the policy.
 import { UNKNOWN } from "../../basics/unknown.js";
-import type { Meaning } from "../spec.js";
+import type { Given, Meaning } from "../spec.js";
 import { fileInUrl } from "../usage.js";
 
 /** The machine in `user@host:path`, as scp, rsync and git write it. An IPv6 address is in brackets. */
@@ -16,6 +16,11 @@ export function loginHost(text: string): string {
 /** Where a folder or a remote's name may stand too, only what has a colon or is not known is an address. */
 export const addressOrName = (text: string): Meaning | undefined =>
   fileInUrl(text) ?? (/^[^/\\]{2,}:/.test(text) || text === UNKNOWN ? { hosts: [text] } : undefined);
+
+/** For a program whose operands are files, except those that are written as a web address. */
+export const webAddresses = ({ operands }: Given): Meaning => ({
+  hosts: operands.filter((text) => /^https?:\/\//i.test(text)),
+});
 
 /** A file that lists the addresses to fetch, so that any host may be among them. */
 export const addressList = (name: string): Meaning => ({

@@ -1,5 +1,6 @@
 // Programs that hash, sign and encrypt.
 import { type Command, each, type Family, type Option } from "../spec.js";
+import { destroys, plain, READS, REVEALS } from "./common.js";
 
 const dashed = (names: string): string[] => names.split(/\s+/).map((name) => `-${name}`);
 const DIGESTS = dashed("md5 sha1 sha224 sha256 sha384 sha512 sha3-256 sha3-512");
@@ -85,5 +86,15 @@ export const CRYPTO: Family = {
       "-o --output": { value: "write" },
     },
     examples: { read: ["gpg --version"], secret: ["gpg -a --export-secret-keys"], write: ["gpg --import a"] },
+  },
+  // Any word that is no subcommand names a password to print, and `ls` is another name for `show`.
+  pass: {
+    ...REVEALS,
+    subcommands: {
+      ...each(["show ls list", "grep"], REVEALS), ...each(["help", "version", "find search"], READS),
+      ...each(["init", "insert add", "edit", "rename mv", "copy cp", "git"], plain("run")),
+      generate: plain(["run", "secret"]), "rm remove delete": destroys("deletes passwords"),
+    },
+    examples: { secret: ["pass work/db", "pass show work/db", "pass ls work/db"], "run+destructive": ["pass rm -f work/db"] },
   },
 };

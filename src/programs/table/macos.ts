@@ -1,4 +1,5 @@
 // The programs that come with macOS.
+import { webAddresses } from "../languages/address.js";
 import type { Command, Family, Option } from "../spec.js";
 import { destroys, group, plain, READS, RUNS, reporters, setsBeyond } from "./common.js";
 import { all, list } from "./lists.js";
@@ -61,7 +62,7 @@ export const MACOS: Family = {
     examples: { read: ["textutil -convert txt -stdout a.rtf"], write: ["textutil -info -convert txt a.rtf"] },
   },
   pbcopy: { ...RUNS, examples: { run: ["pbcopy"] } },
-  open: { ...RUNS, values: ["-a", "-b"], approval: "exact", examples: { run: ["open -a Safari a.txt"] } },
+  open: { ...RUNS, values: ["-a", "-b"], approval: "exact", refine: webAddresses, examples: { run: ["open -a Safari a.txt"] } },
   say: {
     ...plain("run", { values: list("-v --voice, -r --rate") }),
     options: { "-f --input-file": { value: "read" }, "-o --output-file": { value: "write" } },

@@ -1,4 +1,5 @@
 // Node and its kin, with their package managers and tools.
+import { webAddresses } from "../../languages/address.js";
 import { type Command, each, type Family, type Option } from "../../spec.js";
 import { CODE, FETCHES, INPUT, READS, RUNS, SENDS, TESTS, WRITES } from "../common.js";
 import { INLINE_CODE, INTERPRETER } from "../interpreters.js";
@@ -21,7 +22,7 @@ const NODE: Command = {
 /** `--check` only parses the script. */
 const CHECK: Option = { instead: "read", changes: { first: null, operands: ["read"] } };
 
-const DENO_RUN: Command = { ...RUNS, approval: 1, optionsFirst: true, options: { "-c --config": INPUT } };
+const DENO_RUN: Command = { ...RUNS, approval: 1, optionsFirst: true, options: { "-c --config": INPUT }, refine: webAddresses };
 
 export const JAVASCRIPT: Family = {
   "node nodejs": { ...NODE, options: { ...NODE.options, "-c --check": CHECK },
@@ -30,13 +31,14 @@ export const JAVASCRIPT: Family = {
   "ts-node": { ...NODE, examples: { run: ["ts-node a.ts"] } },
   deno: {
     effect: "run", operands: ["guess"], help: ["--help", "-h", "--version", "-V", "-v"], flags: ["-q --quiet", "-A --allow-all"],
+    refine: webAddresses,
     subcommands: {
       ...each(["run", "task", "compile", "serve"], DENO_RUN),
       x: { effect: "run", role: "runner", operands: ["package"], approval: 1, flags: ["-A --allow-all", "-y --yes"] },
       ...each<Command>(["eval", "repl"], { ...RUNS, approval: "exact" }),
       test: TESTS,
-      ...each(["bench", "lint", "install i", "uninstall", "add", "remove", "upgrade", "cache", "check", "doc",
-        "bundle", "init", "jupyter", "coverage"], RUNS),
+      ...each<Command>(["bench", "install i", "cache", "check", "doc", "bundle"], { ...RUNS, refine: webAddresses }),
+      ...each(["lint", "uninstall", "add", "remove", "upgrade", "init", "jupyter", "coverage"], RUNS),
       ...each(["help", "types", "completions"], READS), clean: WRITES, publish: SENDS,
       // Given a module, it downloads what that imports.
       info: { effect: "read", flags: ["--json"], refine: ({ operands }) => (operands.length ? { effect: "unknown" } : undefined) },

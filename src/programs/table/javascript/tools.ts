@@ -1,6 +1,6 @@
 // Compilers, checkers and test runners. Most load a config that is JavaScript, and so they run the project's code.
 import { type Command, each, type Family, type Option } from "../../spec.js";
-import { CODE, FOLDER, INPUT, ONLY_READS, OUTPUT, READS, RUNS, TESTS, WRITES } from "../common.js";
+import { CODE, destroys, FOLDER, INPUT, loses, ONLY_READS, OUTPUT, READS, RUNS, TESTS, WRITES } from "../common.js";
 
 const TSC: Command = {
   effect: "write", style: "go", operands: ["read"], help: ["--help", "-h", "--version", "-v", "--all"],
@@ -69,4 +69,22 @@ export const TOOLS: Family = {
   ...runs(["playwright", "cypress"], { ...CHECKS, approval: 1 }),
   ...runs(["vite", "next", "nuxt", "astro", "turbo", "nx", "lerna", "ng", "storybook"],
     { ...CONFIGURED, approval: 1 }),
+  prisma: {
+    ...CONFIGURED, sharesOptions: true, options: { "--schema": FOLDER, "--config": CODE },
+    subcommands: {
+      ...each(["init", "generate", "format", "validate", "studio", "version", "debug", "dev"], RUNS),
+      migrate: { ...RUNS, subcommands: { ...each(["dev", "deploy", "status", "resolve", "diff"], RUNS),
+        reset: destroys("empties the database") } },
+      db: { ...RUNS, subcommands: { ...each(["pull", "seed", "execute"], RUNS),
+        push: { ...RUNS, options: each(["--force-reset", "--accept-data-loss"], loses("can drop the database's data")) } } },
+    },
+    examples: { "run+destructive": ["prisma migrate reset --force", "prisma db push --force-reset"], run: ["prisma db push"] },
+  },
+  rimraf: {
+    effect: "write", operands: ["remove-tree"], approval: "exact",
+    flags: ["--preserve-root", "--no-preserve-root", "-G --no-glob", "-v --verbose", "-V --no-verbose", "-i --interactive",
+      "-I --no-interactive"],
+    values: ["--impl", "--max-retries", "--retry-delay", "--backoff"],
+    examples: { write: ["rimraf build"], "write+destructive": ["rimraf .git"], "write+unknown": ["rimraf --glob '*.log'"] },
+  },
 };
