@@ -65,6 +65,7 @@ describe("the hosts of a command", () => {
     ["open -a Safari https://a.example/x notes.txt", "a.example"],
     ["deno run -A https://a.example/x.ts; deno https://b.example/x.ts; deno run a.ts", "a.example b.example"],
     ["deno install -g https://a.example/x.ts npm:b", "a.example"],
+    ["deno test https://a.example/x.ts; deno info https://b.example/x.ts", "a.example b.example"],
     ["echo a > /dev/tcp/a.example/25", "a.example:25"],
     ["psql -h /var/run; pip install -f wheels x; docker -H unix:///a ps", ""],
   ])("%s", (command, hosts) => expect(hostsOf(decide("bash", command))).toBe(hosts));

@@ -91,10 +91,13 @@ export const CRYPTO: Family = {
   pass: {
     ...REVEALS,
     subcommands: {
-      ...each(["show ls list", "grep"], REVEALS), ...each(["help", "version", "find search"], READS),
-      ...each(["init", "insert add", "edit", "rename mv", "copy cp", "git"], plain("run")),
-      generate: plain(["run", "secret"]), "rm remove delete": destroys("deletes passwords"),
+      // `find` prints no password, but it does list the accounts that have one.
+      ...each(["show ls list", "grep", "find search"], REVEALS), ...each(["help", "version"], READS),
+      ...each(["init", "insert add", "edit", "rename mv", "copy cp"], plain("run")),
+      // The store's repository decrypts what it shows in a diff.
+      ...each(["generate", "git"], plain(["run", "secret"])), "rm remove delete": destroys("deletes passwords"),
     },
-    examples: { secret: ["pass work/db", "pass show work/db", "pass ls work/db"], "run+destructive": ["pass rm -f work/db"] },
+    examples: { secret: ["pass work/db", "pass show work/db", "pass ls work/db", "pass find work"],
+      "run+secret": ["pass git log -p"], "run+destructive": ["pass rm -f work/db"] },
   },
 };

@@ -69,8 +69,9 @@ export const TOOLS: Family = {
   ...runs(["playwright", "cypress"], { ...CHECKS, approval: 1 }),
   ...runs(["vite", "next", "nuxt", "astro", "turbo", "nx", "lerna", "ng", "storybook"],
     { ...CONFIGURED, approval: 1 }),
+  // It runs prisma.config.ts even to print its help or its version.
   prisma: {
-    ...CONFIGURED, sharesOptions: true, options: { "--schema": FOLDER, "--config": CODE },
+    ...RUNS, help: [], sharesOptions: true, options: { "--schema": FOLDER, "--config": CODE },
     subcommands: {
       ...each(["init", "generate", "format", "validate", "studio", "version", "debug", "dev"], RUNS),
       migrate: { ...RUNS, subcommands: { ...each(["dev", "deploy", "status", "resolve", "diff"], RUNS),
@@ -78,7 +79,8 @@ export const TOOLS: Family = {
       db: { ...RUNS, subcommands: { ...each(["pull", "seed", "execute"], RUNS),
         push: { ...RUNS, options: each(["--force-reset", "--accept-data-loss"], loses("can drop the database's data")) } } },
     },
-    examples: { "run+destructive": ["prisma migrate reset --force", "prisma db push --force-reset"], run: ["prisma db push"] },
+    examples: { "run+destructive": ["prisma migrate reset --force", "prisma db push --force-reset"],
+      run: ["prisma db push", "prisma -v", "prisma --version", "prisma --help", "prisma migrate dev --help"] },
   },
   rimraf: {
     effect: "write", operands: ["remove-tree"], approval: "exact",
