@@ -37,8 +37,8 @@ const BIOME_CHECK: Command = {
 };
 
 const FIX: Option = { effect: "write", changes: { operands: ["guess"] } };
-const CONFIGURED: Command = { ...RUNS, help: ["--help", "-h", "--version", "-v", "-V"] };
-const CHECKS: Command = { ...CONFIGURED, ...TESTS };
+// A row names a short help option only if it has it: one that a tool does not know may be ignored, and then the tool runs.
+const SHORT_HELP = ["--help", "-h", "--version", "-v"];
 const runs = (names: readonly string[], row: Command): Family =>
   Object.fromEntries(names.map((name) => [name, { ...row, examples: { run: [`${name} src`] } }]));
 
@@ -52,23 +52,24 @@ export const TOOLS: Family = {
       ...each(["init", "clean"], WRITES), ...each(["migrate", "start", "stop", "lsp-proxy"], RUNS) },
     examples: { read: ["biome version"], write: ["biome check --write ."] },
   },
-  eslint: { ...CHECKS, values: ["--ext", "--rule", "--max-warnings", "--ignore-pattern"],
+  eslint: { ...TESTS, help: SHORT_HELP, values: ["--ext", "--rule", "--max-warnings", "--ignore-pattern"],
     options: { "--fix": FIX, "-c --config": CODE, "-o --output-file": OUTPUT, "-f --format": CODE },
     examples: { run: ["eslint ."], "write+run": ["eslint --fix ."] } },
-  prettier: { ...CHECKS, flags: ["-c --check", "-l --list-different"],
+  prettier: { ...TESTS, help: SHORT_HELP, flags: ["-c --check", "-l --list-different"],
     values: ["--parser", "--log-level", "--stdin-filepath"],
     options: { "-w --write": FIX, "--config": CODE, "--plugin": CODE, "--ignore-path": INPUT },
     examples: { run: ["prettier --check ."], "write+run": ["prettier -w ."] } },
   ...runs(["oxlint", "stylelint", "standard", "xo", "knip"],
-    { ...CHECKS, options: { "--fix": FIX } }),
-  ...runs(["jest", "vitest"], { ...CHECKS, flags: ["-u --update --updateSnapshot"],
+    { ...TESTS, options: { "--fix": FIX } }),
+  ...runs(["jest", "vitest"], { ...TESTS, flags: ["-u --update --updateSnapshot"],
     values: ["-t --testNamePattern", "--project"], options: { "-c --config": CODE, "--outputFile": OUTPUT } }),
-  ...runs(["mocha", "ava"], CHECKS),
-  ...runs(["c8", "nyc", "webpack", "rollup", "esbuild", "tsup", "swc", "babel", "vue-tsc", "svelte-check",
-    "typedoc", "lint-staged", "husky"], CONFIGURED),
-  ...runs(["playwright", "cypress"], { ...CHECKS, approval: 1 }),
+  ...runs(["c8", "webpack", "rollup", "esbuild", "tsup", "swc", "babel", "vue-tsc", "svelte-check", "lint-staged"], RUNS),
+  // These may load their config before they look for `--help`, and husky takes that word for the folder of its hooks.
+  ...runs(["mocha", "ava"], { ...TESTS, help: [] }),
+  ...runs(["nyc", "typedoc", "husky"], { ...RUNS, help: [] }),
+  ...runs(["playwright", "cypress"], { ...TESTS, approval: 1 }),
   ...runs(["vite", "next", "nuxt", "astro", "turbo", "nx", "lerna", "ng", "storybook"],
-    { ...CONFIGURED, approval: 1 }),
+    { ...RUNS, approval: 1 }),
   // It runs prisma.config.ts even to print its help or its version.
   prisma: {
     ...RUNS, help: [], sharesOptions: true, options: { "--schema": FOLDER, "--config": CODE },
