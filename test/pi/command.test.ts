@@ -1,6 +1,6 @@
 import { chmodSync, existsSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, test } from "vitest";
 import { completeCommand } from "../../src/pi/command/command.js";
 import { latest } from "../../src/pi/session/recent.js";
 import { bash, gated, outcomes } from "../support/gated.js";
@@ -195,7 +195,6 @@ describeWith(["node22", "bash", "tmux"], "/permissions in a terminal", () => {
       bash("ls"),
     ];
     const tui = await openTui({ ...space, columns: 80, rows: 24, args: ["--no-approve"], extensions: [ROOT], calls });
-    onTestFinished(() => void tui.close());
     await tui.waitFor(/scripted/);
     await tui.type("go");
     await tui.waitFor(new RegExp(SCRIPT_DONE));

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, test } from "vitest";
 import { openTui } from "../support/open-tui.js";
 import { describeWith } from "../support/programs.js";
 import { SCRIPT_DONE } from "../support/scripted-model.js";
@@ -28,7 +28,6 @@ describeWith(["node22", "bash", "tmux"], "the dialog in real Pi", () => {
         bash("echo '\x1b[2J\u202e'"),
       ],
     });
-    onTestFinished(() => void tui.close());
     await tui.waitFor(/scripted/);
     await tui.type("go");
 
@@ -55,7 +54,7 @@ describeWith(["node22", "bash", "tmux"], "the dialog in real Pi", () => {
     await tui.waitFor(ready(String.raw`▶ echo '\\x1b\[2J\\u\{202e\}'`));
     tui.keys("Escape");
     await tui.waitFor(new RegExp(SCRIPT_DONE));
-    expect(tui.close().calls).toMatchObject([
+    expect((await tui.close()).calls).toMatchObject([
       { outcome: "ran" },
       { outcome: "ran" },
       { outcome: "ran" },
@@ -81,7 +80,6 @@ describeWith(["node22", "bash", "tmux"], "the dialog in real Pi", () => {
         write("c.txt", "c"),
       ],
     });
-    onTestFinished(() => void tui.close());
     await tui.waitFor(/scripted/);
     await tui.type("go");
 
@@ -95,7 +93,7 @@ describeWith(["node22", "bash", "tmux"], "the dialog in real Pi", () => {
     await tui.waitFor(ready(String.raw`b.js  new file \+1\n \+1 const b = 1;`));
     tui.keys("a", "a");
     await tui.waitFor(new RegExp(`${SCRIPT_DONE}.*edits`, "s"));
-    expect(tui.close().calls.map(({ outcome }) => outcome)).toEqual(["blocked", "ran", "ran"]);
+    expect((await tui.close()).calls.map(({ outcome }) => outcome)).toEqual(["blocked", "ran", "ran"]);
   });
 
   test("ignores someone who is typing, times out, and closes on an abort", async () => {
@@ -120,7 +118,6 @@ describeWith(["node22", "bash", "tmux"], "the dialog in real Pi", () => {
         { ...bash("pwd"), before: () => space.write(space.globalConfig, config) },
       ],
     });
-    onTestFinished(() => void tui.close());
     await tui.waitFor(/scripted/);
     await tui.type("go");
     await tui.waitFor(/▶ touch typed/);
@@ -129,7 +126,7 @@ describeWith(["node22", "bash", "tmux"], "the dialog in real Pi", () => {
     await tui.waitFor(ready("▶ touch typed"));
     tui.keys("Escape");
     expect(await tui.waitFor(/confirmation_unavailable/)).not.toContain("Allow once");
-    expect(tui.close().calls).toMatchObject([
+    expect((await tui.close()).calls).toMatchObject([
       { ran: false },
       { text: expect.stringContaining("in time") },
       { ran: false },

@@ -1,7 +1,7 @@
 // Pi without pi-permit: a failure here lies in the harness or in Pi.
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, test } from "vitest";
 import { drivePi } from "../support/drive-pi.js";
 import { mockMcp } from "../support/mock-mcp.js";
 import { openTui } from "../support/open-tui.js";
@@ -126,13 +126,23 @@ describeWith(["node22", "bash", "tmux"], "the harness in a terminal", () => {
       extensions: [space.write(join(space.root, "ask.js"), ASKS_ABOUT_EVERY_CALL)],
       calls: [bash("echo $PPID")],
     });
-    onTestFinished(() => void tui.close());
     await tui.waitFor(/scripted/);
     await tui.type("go");
     await tui.waitFor(/Yes\s+No/);
     tui.keys("Enter");
     expect(await tui.waitFor(new RegExp(SCRIPT_DONE))).not.toContain("\x1b[");
     expect(tui.screen({ colours: true })).toContain("\x1b[38;");
-    expect(tui.close().calls).toMatchObject([{ outcome: "ran", text: `${tui.pid}\n` }]);
+    expect((await tui.close()).calls).toMatchObject([{ outcome: "ran", text: `${tui.pid}\n` }]);
+  });
+
+  test("closes only once Pi has written its last file", async () => {
+    const space = workspace();
+    const slowToLeave = `import { writeFileSync } from "node:fs";
+      import { setTimeout as sleep } from "node:timers/promises";
+      export default (pi) => pi.on("session_shutdown", () => sleep(500).then(() => writeFileSync("last", "")));`;
+    const tui = await openTui({ ...space, extensions: [space.write("../slow.js", slowToLeave)] });
+    await tui.waitFor(/scripted/);
+    await tui.close();
+    expect(readdirSync(space.cwd)).toEqual(["last"]);
   });
 });

@@ -1,6 +1,6 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, test } from "vitest";
 import { bash, gated, outcomes } from "../support/gated.js";
 import { openTui } from "../support/open-tui.js";
 import { describePi, describeWith } from "../support/programs.js";
@@ -73,7 +73,6 @@ describeWith(["node22", "bash", "tmux"], "in a terminal", () => {
   test("Alt+M goes round the modes, and the status line shows each", async () => {
     const { space } = gated({ ...STARTER, defaultMode: "plan" });
     const tui = await openTui({ ...space, extensions: [ROOT], calls: [write("a.txt")] });
-    onTestFinished(() => void tui.close());
     expect(await tui.waitFor(/^plan mode/m)).not.toMatch(/conflict/i);
     for (const shown of [/^(?!.*\n(edits|plan) mode)/s, /^edits mode/m]) {
       tui.keys("M-m");

@@ -1,7 +1,8 @@
 // Runs a scripted session of the real Pi in its terminal interface, under a private tmux server.
-import { execFileSync } from "node:child_process";
+import { execFileSync, spawnSync } from "node:child_process";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { onTestFinished, vi } from "vitest";
 import { type LaunchOptions, type LaunchReport, prepareLaunch } from "./launch.js";
 import { programPath } from "./programs.js";
 
@@ -21,11 +22,11 @@ export interface Tui {
   type(line: string): Promise<void>;
   /** Resolves to the screen once it matches. */
   waitFor(pattern: RegExp, ms?: number): Promise<string>;
-  /** Ends Pi. It may be called again, so it suits `onTestFinished` as well. */
-  close(): LaunchReport;
+  /** Resolves once Pi has ended, because it writes files on its way out. It may be called again. */
+  close(): Promise<LaunchReport>;
 }
 
-/** Wait for the footer, which names the model, then type a prompt to start the script. Always `close()`. */
+/** Wait for the footer, which names the model, then type a prompt to start the script. Pi ends with the test. */
 export async function openTui(options: TuiOptions): Promise<Tui> {
   const { columns = 100, rows = 36 } = options;
   const program = programPath("tmux");
@@ -43,7 +44,25 @@ export async function openTui(options: TuiOptions): Promise<Tui> {
     throw error;
   }
 
-  let report: LaunchReport | undefined;
+  // The server ends when Pi has ended, and no sooner.
+  const isRunning = () => spawnSync(program, [...server, "has-session"], { env: launch.env }).status === 0;
+  async function stop(): Promise<LaunchReport> {
+    try {
+      if (isRunning()) process.kill(pid, "SIGHUP");
+      await vi.waitUntil(() => !isRunning(), 60_000);
+      return launch.report();
+    } finally {
+      if (isRunning()) tmux("kill-server");
+      launch.dispose();
+    }
+  }
+  let stopped: Promise<LaunchReport> | undefined;
+  function close(): Promise<LaunchReport> {
+    stopped ??= stop();
+    return stopped;
+  }
+  onTestFinished(async () => void (await close()));
+
   const screen: Tui["screen"] = ({ colours = false } = {}) => tmux("capture-pane", colours ? "-pe" : "-p");
   return {
     pid,
@@ -62,18 +81,6 @@ export async function openTui(options: TuiOptions): Promise<Tui> {
       }
       throw new Error(`Timed out waiting for ${pattern}:\n${screen()}`);
     },
-    close() {
-      try {
-        tmux("kill-server");
-      } catch {
-        // The server ends with Pi, which may have exited already.
-      }
-      try {
-        report ??= launch.report();
-        return report;
-      } finally {
-        launch.dispose();
-      }
-    },
+    close,
   };
 }

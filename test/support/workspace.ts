@@ -1,7 +1,7 @@
 import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
-import { onTestFinished } from "vitest";
+import { onTestFinished, vi } from "vitest";
 
 export { PI_DIR, ROOT } from "./root.js";
 
@@ -22,8 +22,8 @@ export interface Workspace {
 /** A user's home and project in a scratch folder. Call it inside a test or `beforeEach`: it goes when the test ends. */
 export function workspace(parent = tmpdir()): Workspace {
   const root = realpathSync(mkdtempSync(join(parent, "pi-permit-")));
-  // Retries, because a Pi that was just told to stop may still be writing.
-  onTestFinished(() => rmSync(root, { recursive: true, force: true, maxRetries: 5 }));
+  // A child of a process that was killed may still be writing. `maxRetries` would not help: it lists a folder only once.
+  onTestFinished(() => vi.waitFor(() => rmSync(root, { recursive: true, force: true }), 10_000));
   const home = join(root, "home");
   const cwd = join(home, "app");
   const agentDir = join(home, ".pi", "agent");

@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
-import { expect, onTestFinished, test, vi } from "vitest";
+import { expect, test, vi } from "vitest";
 import { drivePi } from "../../support/drive-pi.js";
 import { bash, gated, outcomes } from "../../support/gated.js";
 import { openTui } from "../../support/open-tui.js";
@@ -272,7 +272,6 @@ describeSandbox("a subagent", () => {
 describeSandbox("in the terminal", () => {
   test("the command shows as it was written, and the footer names the sandbox", async () => {
     const tui = await openTui({ ...sandboxed().space, extensions: [ROOT], calls: [bash(WHERE), unconfined("ls")] });
-    onTestFinished(() => void tui.close());
     await tui.waitFor(/scripted/);
     await tui.type("go");
     const screen = await tui.waitFor(/outside the sandbox/);
