@@ -47,7 +47,7 @@ export function guardedGroups(disk: Disk, { policy, run }: Guarded): Group[] {
 }
 
 function givesItselfAway({ place, effect }: FileAccess, telltale: RegExp): boolean {
-  const coversBelow = effect === "created" || effect === "removed";
+  const coversBelow = effect === "created" || effect === "removed" || effect === "filled";
   return place.spellings
     .map(({ text }) => `/${text.replaceAll("\\", "/")}`)
     .some((text) => telltale.test(text) || (coversBelow && HOLDER_TELLTALE.test(text)));
@@ -71,11 +71,13 @@ function touches(disk: Disk, access: FileAccess, { paths, telltale }: Group): bo
       : isWithin(child, parent, disk.platform);
   const touched = place.path === place.real ? [place.path] : [place.path, place.real];
   const isSelective = effect === "removed" && place.isDirectory && removesOnlySome(disk, access);
+  // Most archives are unpacked in the project or above it, and to ask about each would be a nuisance.
+  const isFilled = effect === "filled" && !within(disk.resolve(disk.cwd).path, place.real);
   return paths.some(({ path: file, exempt }) => {
     const { path: real, kind } = disk.resolve(file);
     // The walk does not look at the links on the way to a guarded file.
     const isLeftToWalk = isSelective && real === file && place.path === place.real;
-    const coversBelow = effect === "created" || (effect === "removed" && kind !== undefined && !isLeftToWalk);
+    const coversBelow = isFilled || effect === "created" || (effect === "removed" && kind !== undefined && !isLeftToWalk);
     const isExempt = (path: string): boolean => exempt?.some((folder) => within(path, folder)) ?? false;
     return (real === file ? [file] : [file, real]).some((each) =>
       touched.some((path) => (within(path, each) && !isExempt(path)) || (coversBelow && within(each, path))),

@@ -25,7 +25,7 @@ export type Canonical = {
   isList: boolean;
 };
 
-const LIST_USES: readonly Use[] = ["read", "write", "both", "remove", "remove-tree"];
+const LIST_USES: readonly Use[] = ["read", "write", "both", "remove", "remove-tree", "fill"];
 
 function pathsOf({ levels, options }: Line): string[][] {
   const own = levels.map(({ name }) => name);

@@ -30,6 +30,7 @@ const WRITING_USES: ReadonlySet<Use> = new Set<FileUse>([
   "remove-tree",
   "move",
   "destination",
+  "fill",
 ]);
 
 /** Writing to these changes no file, as in `curl -o /dev/null`. */

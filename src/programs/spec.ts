@@ -22,6 +22,8 @@ export type FileUse =
   | "move"
   /** The file or directory that the operands are copied or moved to. */
   | "destination"
+  /** Written. If it is a directory, it gets files whose names the line does not tell, as from an archive. */
+  | "fill"
   /** Where the program goes first. */
   | "directory"
   /** A file only if it exists or has a path's shape. Then `peek` is read, `poke` is written, and `guess` is both. */

@@ -94,8 +94,11 @@ export type FileAccess = {
   /** Whether it counts as outside the project, where the path alone does not tell. */
   outside?: boolean;
   direction: Direction;
-  /** The shell itself opens an `input` and writes a `redirect`. `removed` and `created` cover all that a directory holds. */
-  effect?: "input" | "redirect" | "removed" | "created";
+  /**
+   * The shell itself opens an `input` and writes a `redirect`. `removed` and `created` cover all that a directory holds,
+   * and `filled` may cover any of it.
+   */
+  effect?: "input" | "redirect" | "removed" | "created" | "filled";
 };
 
 /** How to make a walk leave files out: these words go into the call's text at the offset `at`. */

@@ -65,6 +65,14 @@ const OUTPUT_ONLY: Option = { value: "write", changes: { operands: ["read"] } };
 const named = (names: string, row: (name: string) => Command): Family =>
   Object.fromEntries(names.split(" ").map((name) => [name, row(name)]));
 
+const fills = (folders: readonly string[]): Meaning => ({ files: folders.map((name) => ({ name, use: "fill" })) });
+
+const UNZIP_READS = letters("ltpcvzZ");
+
+/** 7z's `-oDIR` as `-o DIR`. */
+const detachFolder = (words: readonly Word[]): readonly Word[] =>
+  words.flatMap((word) => (/^-o./.test(word.text) ? [wordAt(word, "-o"), { ...word, text: word.text.slice(2) }] : word));
+
 const SEVEN_ZIP_READER: Command = {
   effect: "read", style: "words", operands: ["read", "text"], flags: ["-slt", "-ba", "-bd", "-r", "-y"],
 };
@@ -97,7 +105,7 @@ export const ARCHIVES: Family = {
       ...each(["-I --use-compress-program", "--to-command", "-F --info-script --new-volume-script", "--rsh-command"], SCRIPT),
       "--checkpoint-action": { value: (text) => (text.startsWith("exec=") ? { scripts: [text.slice(5)] } : undefined) },
       ...each<Option>(["-c --create", "-r --append", "-u --update"], { changes: { operands: ["read"], uses: { "-f": "write" } } }),
-      "-x --extract --get": { changes: { operands: ["write"], defaults: ["."], uses: { "-f": "read" } } },
+      "-x --extract --get": { changes: { operands: ["fill"], defaults: ["."], uses: { "-f": "read" } } },
       "-O --to-stdout": { changes: { operands: ["read"], defaults: [] } },
       "-t --list": { changes: { operands: ["text"], uses: { "-f": "read" } } },
       "-d --diff --compare": { changes: { operands: ["read"], uses: { "-f": "read" } } },
@@ -143,22 +151,25 @@ export const ARCHIVES: Family = {
     help: ["-h", "--help"],
     flags: letters("qonjaCLUb1"),
     values: ["-P"],
-    options: { ...each<Option>(letters("ltpcvzZ"), { instead: "read" }), "-d": OUTPUT },
-    refine: ({ operands }) => ({
-      files: operands.flatMap((text, at) => (text.startsWith("-d") ? { name: text.slice(2) || (operands[at + 1] ?? "."), use: "write" as const } : [])),
-    }),
+    options: { ...each<Option>(UNZIP_READS, { instead: "read" }), "-d": { value: "fill" } },
+    refine({ has, operands }) {
+      const named = operands.flatMap((text, at) => (text.startsWith("-d") ? text.slice(2) || (operands[at + 1] ?? ".") : []));
+      return fills(named.length > 0 || operands.length === 0 || has("-d", ...UNZIP_READS) ? named : ["."]);
+    },
     examples: { read: ["unzip -l a.txt"], write: ["unzip a.zip -l", "unzip -o a.zip -d out"] },
   },
   zipinfo: { effect: "read", operands: ["read", "text"], otherOptions: "harmless", examples: { read: ["zipinfo -1 a.txt"] } },
   "7z 7za 7zz 7zr": {
-    effect: "read", help: ["-h", "--help"],
+    effect: "read", help: ["-h", "--help"], prepare: detachFolder,
     subcommands: {
       ...each(["l", "t", "i"], SEVEN_ZIP_READER),
       h: { ...SEVEN_ZIP_READER, operands: ["read"] },
       ...each<Command>(["a", "u"], { ...SEVEN_ZIP_WRITER, walks: recursively("read", [], "always") }),
-      ...each<Command>(["d", "x", "e", "rn"], SEVEN_ZIP_WRITER),
+      ...each<Command>(["d", "rn"], SEVEN_ZIP_WRITER),
+      ...each<Command>(["x", "e"], { ...SEVEN_ZIP_WRITER, options: { "-o": { value: "fill" } },
+        refine: ({ has, operands }) => (has("-o") || operands.length === 0 ? undefined : fills(["."])) }),
     },
-    examples: { read: ["7z l a.txt"], write: ["7z x a.7z"] },
+    examples: { read: ["7z l a.txt"], write: ["7z x a.7z", "7z x a.7z -oout"] },
   },
   ...named("gzip gunzip pigz", (name) => compressor(name, ["-r --recursive", "-n --no-name", "-N --name", "--rsyncable"],
     { ...LISTS, "-S --suffix": { value: "text" } })),

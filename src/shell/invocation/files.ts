@@ -21,6 +21,7 @@ const HANDLINGS: Record<Exclude<FileUse, "destination" | "directory">, Handling>
   remove: { direction: "write", effect: "removed" },
   "remove-tree": { direction: "write", effect: "removed" },
   move: { direction: "both", effect: "removed" },
+  fill: { direction: "write", effect: "filled" },
   peek: { direction: "read", isGuess: true },
   poke: { direction: "write", isGuess: true },
   guess: { direction: "both", isGuess: true },
@@ -59,12 +60,13 @@ function guessFiles(context: Context, text: string, directory: string): string[]
   ];
 }
 
-/** A copy into a directory creates each source's name there. */
+/** A copy into a directory creates each source's name there. To rsync and BSD's cp, `a/` means what `a` holds. */
 function addDestination(target: FileName, files: readonly UsedFile[], context: Context, directory: string): void {
   const sources = files.filter(({ use, isOperand }) => isOperand && use !== "destination");
   const isDirectory =
     sources.length > 1 || target.text.endsWith("/") || exists(context, `${target.text}/`, directory) === "directory";
-  addFile(context, target, directory, "write", isDirectory ? undefined : "created");
+  const filled = sources.some(({ name }) => name.endsWith("/")) ? "filled" : undefined;
+  addFile(context, target, directory, "write", isDirectory ? filled : "created");
   for (const { name } of isDirectory ? sources : []) {
     const text = `${target.text.replace(/\/$/, "")}/${baseName(name, context.disk.platform)}`;
     addFile(context, { text, span: target.span }, directory, "write", "created");
