@@ -49,6 +49,18 @@ describe("extends", () => {
 });
 
 describe("presets", () => {
+  test.each([
+    ["~/.claude/.credentials.json", "~/.claude/settings.json"],
+    ["~/.codex/auth.json", "~/.codex/config.toml"],
+    ["~/.gemini/oauth_creds.json", "~/.gemini/settings.json"],
+    ["~/.local/share/opencode/auth.json", "~/.local/share/opencode/log/a.log"],
+    ["/proc/$pid/environ", "/proc/$pid/status"],
+  ])("secrets denies %s, and not %s", (secret, plain) => {
+    const world = { settings: { extends: ["secrets"] }, files: ["/proc/1/status"] };
+    const { bash } = policyOf({ "*": "allow" }, world);
+    expect([bash(`cat ${secret}`), bash(`cat ${plain}`)]).toEqual(["deny", "allow"]);
+  });
+
   test("a careful yolo", () => {
     const { bash } = policyOf({ "*": "allow" }, { settings: { extends: ["secrets", "guardrails"] } });
     expect(["npm test", "git push", "git push -f", "env", "cat .env", "cat .env.example"].map(bash)).toEqual([
