@@ -68,8 +68,9 @@ export const TOOLS: Family = {
   ...runs(["mocha", "ava"], { ...TESTS, help: [] }),
   ...runs(["nyc", "typedoc", "husky"], { ...RUNS, help: [] }),
   ...runs(["playwright", "cypress"], { ...TESTS, approval: 1 }),
-  ...runs(["vite", "next", "nuxt", "astro", "turbo", "nx", "lerna", "ng", "storybook"],
-    { ...RUNS, approval: 1 }),
+  ...runs(["vite", "next", "nuxt", "astro", "turbo", "nx", "lerna", "ng"], { ...RUNS, approval: 1 }),
+  // It writes into node_modules even to print its version.
+  ...runs(["storybook"], { ...RUNS, approval: 1, help: [] }),
   // It runs prisma.config.ts even to print its help or its version.
   prisma: {
     ...RUNS, help: [], sharesOptions: true, options: { "--schema": FOLDER, "--config": CODE },

@@ -55,6 +55,8 @@ export const TOOLS: Family = {
   ...runs(["mypy", "pyright", "basedpyright"], TESTS),
   ...runs(["sphinx-build", "pip-compile", "pip-sync", "virtualenv"], RUNS),
   ...runs(["flake8", "pylint"], { ...TESTS, help: ["--version"] }),
-  ...runs(["tox", "nox"], { ...RUNS, help: ["--version"] }),
+  ...runs(["nox"], { ...RUNS, help: ["--version"] }),
+  // It loads toxfile.py even to print its version.
+  ...runs(["tox"], { ...RUNS, help: [] }),
   ...runs(["pre-commit", "coverage", "mkdocs", "jupyter", "alembic", "django-admin"], { ...RUNS, approval: 1 }),
 };
