@@ -8,19 +8,23 @@ const withPi = { ...timeouts, globalSetup: "test/support/global-setup.ts" };
 /** These need the package registry and Wine, so each has a script of its own. */
 const SEPARATE = "test/{install,windows}/**";
 
-/** These start Pi, a browser, bash or the built CLI. */
+/** These start Pi, a browser, bash, the built CLI or another program. */
 const WITH_PROGRAMS = [
   "test/{cli,pi,sandbox}/**",
   "test/{arrows,bundles,compare-decisions,docs}.test.ts",
   "test/node/{approvals,full-disk,live-policy,review-log}.test.ts",
   "test/playground/{call,changes,drafts,editor,embedded,page,reports,tools}.test.ts",
-  "test/programs/real-*.test.ts",
+  "test/programs/{real-*,sed}.test.ts",
   "test/release-1/programs.test.ts",
   "test/shell/{properties,real-bash}.test.ts",
 ];
 
 /** These try thousands of generated inputs, or fill the engine's memory. */
-const SLOW = ["test/**/{advice,brute-force,differential,memory,out-of-memory,properties}.test.ts"];
+const SLOW = [
+  "test/**/{advice,brute-force,differential,fast-paths,memory,never-wider,out-of-memory,properties}.test.ts",
+  "test/analysis/diff.test.ts",
+  "test/policy/layers.test.ts",
+];
 
 /** These replace a module with `vi.mock`. Unit tests share their modules, which halves the time that they take. */
 const WITH_MOCKS = ["test/shell/unknown-node.test.ts"];

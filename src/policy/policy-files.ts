@@ -77,7 +77,8 @@ function touches(disk: Disk, access: FileAccess, { paths, telltale }: Group): bo
     const { path: real, kind } = disk.resolve(file);
     // The walk does not look at the links on the way to a guarded file.
     const isLeftToWalk = isSelective && real === file && place.path === place.real;
-    const coversBelow = isFilled || effect === "created" || (effect === "removed" && kind !== undefined && !isLeftToWalk);
+    const coversBelow =
+      isFilled || effect === "created" || (effect === "removed" && kind !== undefined && !isLeftToWalk);
     const isExempt = (path: string): boolean => exempt?.some((folder) => within(path, folder)) ?? false;
     return (real === file ? [file] : [file, real]).some((each) =>
       touched.some((path) => (within(path, each) && !isExempt(path)) || (coversBelow && within(each, path))),
