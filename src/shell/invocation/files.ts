@@ -60,12 +60,13 @@ function guessFiles(context: Context, text: string, directory: string): string[]
   ];
 }
 
-/** A copy into a directory creates each source's name there. To rsync and BSD's cp, `a/` means what `a` holds. */
+/** A copy into a directory creates each source's name there. */
 function addDestination(target: FileName, files: readonly UsedFile[], context: Context, directory: string): void {
   const sources = files.filter(({ use, isOperand }) => isOperand && use !== "destination");
   const isDirectory =
     sources.length > 1 || target.text.endsWith("/") || exists(context, `${target.text}/`, directory) === "directory";
-  const filled = sources.some(({ name }) => name.endsWith("/")) ? "filled" : undefined;
+  // A source on another machine is not among the files. To rsync and BSD's cp, `a/` means what `a` holds.
+  const filled = sources.length === 0 || sources.some(({ name }) => name.endsWith("/")) ? "filled" : undefined;
   addFile(context, target, directory, "write", isDirectory ? filled : "created");
   for (const { name } of isDirectory ? sources : []) {
     const text = `${target.text.replace(/\/$/, "")}/${baseName(name, context.disk.platform)}`;

@@ -32,7 +32,7 @@ export function transfer(operands: readonly string[], moves: boolean): Meaning |
   if (target === undefined || sources.length === 0) return { effect: "unknown" };
   const files = [
     ...sources.map((name) => ({ name, use: moves ? "move" : "read" }) as const),
-    { name: target, use: "write" } as const,
+    { name: target, use: "fill" } as const,
   ].filter(({ name }) => !isRemote(name) && name !== "-");
   return { files, instead: isRemote(target) || moves ? "remote-write" : "remote-read" };
 }

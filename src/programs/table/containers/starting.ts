@@ -23,7 +23,7 @@ function mount(text: string): Meaning | undefined {
 }
 
 /** In `cp`, `box:/a` is inside the container. */
-export const copied = (use: "read" | "write") => (name: string): Meaning | undefined =>
+export const copied = (use: "read" | "fill") => (name: string): Meaning | undefined =>
   /^[^.:][^:]*:/.test(name) && name[0] !== "/" ? undefined : { files: [{ name, use }] };
 
 export const INSIDE: Command = { effect: "run", role: "runner", elsewhere: true, operands: ["text", "command"] };

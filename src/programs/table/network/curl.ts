@@ -46,8 +46,17 @@ function request(given: Given): Meaning | undefined {
   return urls.some((url) => /^file:.*[{[]/i.test(url)) ? { effect: "unknown" } : fetching(urls, given.values("--header"));
 }
 
+/** `--output-dir` goes before the name of each file that is saved, wherever it stands on the line. */
+function savedInFolder({ has, values, operands }: Given): Meaning["files"] {
+  const urls = has("--remote-name", "--remote-name-all") ? [...operands, ...values("--url")] : [];
+  const downloaded = urls.flatMap((url) => download(url).files ?? []).filter(({ use }) => use === "write");
+  const names = [...values("--output"), ...downloaded.map(({ name }) => name)];
+  return values("--output-dir").flatMap((folder) => names.map((name) => ({ name: `${folder}/${name}`, use: "write" })));
+}
+
 export const CURL: Command = {
-  effect: "remote-read", operands: ["url"], refine: request, port: () => "80", style: "gnu", help: ["--help", "-h", "--version", "-V", "--manual", "-M"],
+  effect: "remote-read", operands: ["url"], refine: (given) => ({ ...request(given), files: savedInFolder(given) }),
+  port: () => "80", style: "gnu", help: ["--help", "-h", "--version", "-V", "--manual", "-M"],
   variables: /^(CURL_HOME|SSLKEYLOGFILE|QLOGDIR)$/,
   flags: spaced(`
     --anyauth -a,--append --basic --ca-native --cert-status --compressed --compressed-ssh --create-dirs --crlf --digest
