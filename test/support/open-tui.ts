@@ -44,7 +44,7 @@ export async function openTui(options: TuiOptions): Promise<Tui> {
     throw error;
   }
 
-  // The server ends when Pi has ended, and no sooner.
+  // The server ends once Pi lets go of its terminal, which Pi does as it exits.
   const isRunning = () => spawnSync(program, [...server, "has-session"], { env: launch.env }).status === 0;
   async function stop(): Promise<LaunchReport> {
     try {

@@ -1,6 +1,6 @@
 // Programs that pack, unpack and copy trees.
 import { hostBeforePath } from "../languages/address.js";
-import { type Command, each, type Family, type Meaning, type Option } from "../spec.js";
+import { type Command, each, type Family, type Given, type Meaning, type Option } from "../spec.js";
 import { RSYNC_DELETES, recursively, rsyncWalk, tarWalk, zipWalk } from "../walks/copies.js";
 import { type Word, wordAt } from "../word.js";
 import { ATTACHED, INPUT, OUTPUT, SCRIPT } from "./common.js";
@@ -68,6 +68,14 @@ const named = (names: string, row: (name: string) => Command): Family =>
 const fills = (folders: readonly string[]): Meaning => ({ files: folders.map((name) => ({ name, use: "fill" })) });
 
 const UNZIP_READS = letters("ltpcvzZ");
+
+/** After the archive, `-d` is among the operands. With no `-d` at all, unzip unpacks into the working directory. */
+function unzipFolders({ has, operands }: Given): string[] {
+  const named = operands.flatMap((text, at) => (text.startsWith("-d") ? text.slice(2) || (operands[at + 1] ?? ".") : []));
+  if (named.length > 0 || has("-d")) return named;
+  const unpacks = operands.length > 0 && !has(...UNZIP_READS);
+  return unpacks ? ["."] : [];
+}
 
 /** 7z's `-oDIR` as `-o DIR`. */
 const detachFolder = (words: readonly Word[]): readonly Word[] =>
@@ -152,10 +160,7 @@ export const ARCHIVES: Family = {
     flags: letters("qonjaCLUb1"),
     values: ["-P"],
     options: { ...each<Option>(UNZIP_READS, { instead: "read" }), "-d": { value: "fill" } },
-    refine({ has, operands }) {
-      const named = operands.flatMap((text, at) => (text.startsWith("-d") ? text.slice(2) || (operands[at + 1] ?? ".") : []));
-      return fills(named.length > 0 || operands.length === 0 || has("-d", ...UNZIP_READS) ? named : ["."]);
-    },
+    refine: (given) => fills(unzipFolders(given)),
     examples: { read: ["unzip -l a.txt"], write: ["unzip a.zip -l", "unzip -o a.zip -d out"] },
   },
   zipinfo: { effect: "read", operands: ["read", "text"], otherOptions: "harmless", examples: { read: ["zipinfo -1 a.txt"] } },

@@ -65,9 +65,10 @@ function addDestination(target: FileName, files: readonly UsedFile[], context: C
   const sources = files.filter(({ use, isOperand }) => isOperand && use !== "destination");
   const isDirectory =
     sources.length > 1 || target.text.endsWith("/") || exists(context, `${target.text}/`, directory) === "directory";
-  // A source on another machine is not among the files. To rsync and BSD's cp, `a/` means what `a` holds.
-  const filled = sources.length === 0 || sources.some(({ name }) => name.endsWith("/")) ? "filled" : undefined;
-  addFile(context, target, directory, "write", isDirectory ? filled : "created");
+  // With no local source, the files come from another machine. To rsync and BSD's cp, `a/` means all that `a` holds.
+  const areNamesUnknown = sources.length === 0 || sources.some(({ name }) => name.endsWith("/"));
+  const onDirectory = areNamesUnknown ? "filled" : undefined;
+  addFile(context, target, directory, "write", isDirectory ? onDirectory : "created");
   for (const { name } of isDirectory ? sources : []) {
     const text = `${target.text.replace(/\/$/, "")}/${baseName(name, context.disk.platform)}`;
     addFile(context, { text, span: target.span }, directory, "write", "created");

@@ -31,6 +31,8 @@ function resolve(text: string): Meaning {
   return { hosts: rest.join(":").split(",").map((each) => `${/^[^[]*:/.test(each) ? `[${each}]` : each}:${port}`) };
 }
 
+const urlsOf = ({ operands, values }: Given): string[] => [...operands, ...values("--url")];
+
 function request(given: Given): Meaning | undefined {
   const methods = given.values("--request");
   if (!methods.every(isSafeMethod) || given.has("--form", "--form-string", "--upload-file", "--quote", "--mail-rcpt")) return UPLOADS;
@@ -40,18 +42,20 @@ function request(given: Given): Meaning | undefined {
   // A daemon's socket, such as Docker's, answers a GET with its containers' environments and files.
   if (given.has("--unix-socket", "--abstract-unix-socket")) return { effect: "unknown" };
   if (given.values("--data", "--data-raw", "--data-urlencode", "--url-query").some(overridesMethod)) return UPLOADS;
-  const urls = [...given.operands, ...given.values("--url")];
+  const urls = urlsOf(given);
   const isLocal = urls.length > 0 && urls.every((url) => /^file:[^{[]*$/i.test(url));
   if (isLocal) return { instead: "read" };
   return urls.some((url) => /^file:.*[{[]/i.test(url)) ? { effect: "unknown" } : fetching(urls, given.values("--header"));
 }
 
 /** `--output-dir` goes before the name of each file that is saved, wherever it stands on the line. */
-function savedInFolder({ has, values, operands }: Given): Meaning["files"] {
-  const urls = has("--remote-name", "--remote-name-all") ? [...operands, ...values("--url")] : [];
+function savedInFolder(given: Given): Meaning["files"] {
+  const folders = given.values("--output-dir");
+  if (folders.length === 0) return [];
+  const urls = given.has("--remote-name", "--remote-name-all") ? urlsOf(given) : [];
   const downloaded = urls.flatMap((url) => download(url).files ?? []).filter(({ use }) => use === "write");
-  const names = [...values("--output"), ...downloaded.map(({ name }) => name)];
-  return values("--output-dir").flatMap((folder) => names.map((name) => ({ name: `${folder}/${name}`, use: "write" })));
+  const names = [...given.values("--output"), ...downloaded.map(({ name }) => name)];
+  return folders.flatMap((folder) => names.map((name) => ({ name: `${folder}/${name}`, use: "write" })));
 }
 
 export const CURL: Command = {
