@@ -68,6 +68,8 @@ export type Meaning = {
   /** Options that this brings about, so that a deny on one holds: `+main` implies `--force` in `git push`. */
   implies?: readonly string[];
   files?: readonly { name: string; use: FileUse }[];
+  /** Paths on another machine, in a container or in a bucket, which are copied to the destination. */
+  remoteSources?: readonly string[];
   /** Each is a URL, or a machine's name. */
   hosts?: readonly string[];
   scripts?: readonly string[];

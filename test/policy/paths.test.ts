@@ -167,3 +167,22 @@ describe("infrastructure reads", () => {
     expect(action(tool, path)).toBe(expected);
   });
 });
+
+test.each([
+  ["scp host:app/.env .", "deny"],
+  ["scp 'u@[::1]:.env' notes .", "deny"],
+  ["scp scp://host:2/app/.env ./", "deny"],
+  ["rsync -a host::app/.env .", "deny"],
+  ["rsync -a rsync://host/app/.env .", "deny"],
+  ["docker cp web:/app/.env .", "deny"],
+  ["docker compose cp web:/app/.env .", "deny"],
+  ["kubectl cp team/web:.env .", "deny"],
+  ["aws s3 cp s3://bucket/.env .", "deny"],
+  ["gsutil cp gs://bucket/a gs://bucket/.env .", "deny"],
+  ["scp host:.env copy.txt; docker cp web:/app/.env copy.txt; aws s3 cp s3://bucket/.env copy.txt", "allow"],
+  ["scp host:.env other:; aws s3 cp s3://a/.env s3://b/; rsync -an host:.env .", "allow"],
+])("a copy from elsewhere writes its source's name in a folder, so %s: %s", (command, expected) => {
+  expect(
+    policyOf({ "*": "allow", path_write: { "*.env": "deny" } }, { files: ["/home/u/app/.env"] }).bash(command),
+  ).toBe(expected);
+});

@@ -7,6 +7,15 @@ import { fileInUrl } from "../usage.js";
 export const hostBeforePath = (text: string): string | undefined =>
   /^(?:[^/:[]*@)?(\[[^\]/]+\]|[^/:@]+):/.exec(text)?.[1];
 
+/** The path in `host:path`, `[::1]:path`, `host::module/path` or `scheme://host/path`. */
+export const pathAfterHost = (text: string): string => text.replace(/^(\w+:\/\/[^/]*|[^:[]*(\[[^\]]*\])?:+)/, "");
+
+/** What scp and rsync do with an operand on another machine. */
+export const remotePlace = (text: string, host: string, isSource: boolean): Meaning =>
+  isSource
+    ? { hosts: [host], effect: "remote-read", remoteSources: [pathAfterHost(text)] }
+    : { hosts: [host], effect: "remote-write" };
+
 /** The machine in `user@host` or `ssh://user@host:port/path`. To ssh, a `#` or a `?` is part of the user's name. */
 export function loginHost(text: string): string {
   const login = /^\w+:\/\/([^/]*)/.exec(text)?.[1] ?? text;

@@ -1,5 +1,5 @@
 // Programs that pack, unpack and copy trees.
-import { hostBeforePath } from "../languages/address.js";
+import { hostBeforePath, remotePlace } from "../languages/address.js";
 import { type Command, each, type Family, type Given, type Meaning, type Option } from "../spec.js";
 import { RSYNC_DELETES, recursively, rsyncWalk, tarWalk, zipWalk } from "../walks/copies.js";
 import { type Word, wordAt } from "../word.js";
@@ -45,7 +45,7 @@ function hostIn(text: string): string | undefined {
 function rsyncPlace(use: "read" | "guess" | "destination"): (name: string) => Meaning {
   return (name) => {
     const host = hostIn(name);
-    return host ? { hosts: [host], effect: use === "destination" ? "remote-write" : "remote-read" } : { files: [{ name, use }] };
+    return host ? remotePlace(name, host, use !== "destination") : { files: [{ name, use }] };
   };
 }
 
@@ -86,6 +86,11 @@ const SEVEN_ZIP_READER: Command = {
 };
 
 const SEVEN_ZIP_WRITER: Command = { effect: "write", style: "words", flags: ["-r", "-y"] };
+
+const SEVEN_ZIP_UNPACKER: Command = {
+  ...SEVEN_ZIP_WRITER, options: { "-o": { value: "fill" }, "-si": ATTACHED },
+  refine: ({ has, operands }) => (!has("-o") && (operands.length > 0 || has("-si")) ? fills(["."]) : undefined),
+};
 
 export const ARCHIVES: Family = {
   "tar gtar bsdtar": {
@@ -171,8 +176,7 @@ export const ARCHIVES: Family = {
       h: { ...SEVEN_ZIP_READER, operands: ["read"] },
       ...each<Command>(["a", "u"], { ...SEVEN_ZIP_WRITER, walks: recursively("read", [], "always") }),
       ...each<Command>(["d", "rn"], SEVEN_ZIP_WRITER),
-      ...each<Command>(["x", "e"], { ...SEVEN_ZIP_WRITER, options: { "-o": { value: "fill" } },
-        refine: ({ has, operands }) => (has("-o") || operands.length === 0 ? undefined : fills(["."])) }),
+      ...each<Command>(["x", "e"], SEVEN_ZIP_UNPACKER),
     },
     examples: { read: ["7z l a.txt"], write: ["7z x a.7z", "7z x a.7z -oout"] },
   },

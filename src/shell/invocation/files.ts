@@ -5,7 +5,7 @@ import type { Disk } from "../../paths/disk.js";
 import { absoluteSpelling } from "../../paths/shell-path.js";
 import { baseName, expandHome, isAbsolute, isWithin, rootOf } from "../../paths/syntax.js";
 import type { FileUse, Walk } from "../../programs/spec.js";
-import type { UsedFile } from "../../programs/usage.js";
+import type { Usage } from "../../programs/usage.js";
 import { addFile, type Context, type FileName } from "../context.js";
 import { pathOf } from "../path-of.js";
 import type { Direction, FileAccess, Spelling, Word } from "../types.js";
@@ -60,16 +60,23 @@ function guessFiles(context: Context, text: string, directory: string): string[]
   ];
 }
 
+type Used = Pick<Usage, "files" | "meanings">;
+
+/** `host:`, `host:~`, `host:a/.` and `host:a/` stand for what a folder holds. */
+const keepsItsName = (remotePath: string): boolean => !/(^|\/)\.{0,2}$|^~$/.test(remotePath);
+
 /** A copy into a directory creates each source's name there. */
-function addDestination(target: FileName, files: readonly UsedFile[], context: Context, directory: string): void {
-  const sources = files.filter(({ use, isOperand }) => isOperand && use !== "destination");
+function addDestination(target: FileName, { files, meanings }: Used, context: Context, directory: string): void {
+  const local = files.filter(({ use, isOperand }) => isOperand && use !== "destination").map(({ name }) => name);
+  const remote = meanings.flatMap(({ meaning }) => meaning.remoteSources ?? []);
+  const sources = [...local, ...remote];
   const isDirectory =
     sources.length > 1 || target.text.endsWith("/") || exists(context, `${target.text}/`, directory) === "directory";
-  // With no local source, the files come from another machine. To rsync and BSD's cp, `a/` means all that `a` holds.
-  const areNamesUnknown = sources.length === 0 || sources.some(({ name }) => name.endsWith("/"));
+  // Another machine may expand a name into others. To rsync and BSD's cp, `a/` means all that `a` holds.
+  const areNamesUnknown = local.length === 0 || remote.length > 0 || local.some((name) => name.endsWith("/"));
   const onDirectory = areNamesUnknown ? "filled" : undefined;
   addFile(context, target, directory, "write", isDirectory ? onDirectory : "created");
-  for (const { name } of isDirectory ? sources : []) {
+  for (const name of isDirectory ? [...local, ...remote.filter(keepsItsName)] : []) {
     const text = `${target.text.replace(/\/$/, "")}/${baseName(name, context.disk.platform)}`;
     addFile(context, { text, span: target.span }, directory, "write", "created");
   }
@@ -90,7 +97,7 @@ function whereMadeAbsolute(written: string, path: string, { cwd, platform }: Dis
 
 /** Also returns the directories that the command is in, one after the other. */
 export function touchFiles(
-  files: readonly UsedFile[],
+  used: Used,
   { onlyReads, walks, skips }: Manner,
   startDirectory: string,
   context: Context,
@@ -100,13 +107,13 @@ export function touchFiles(
   const directories = [startDirectory];
   if (context.isElsewhere) return { absolutes, directories };
   let directory = startDirectory;
-  for (const { word, name, use, isOperand } of files) {
+  for (const { word, name, use, isOperand } of used.files) {
     // A filter on files does not keep a program out of a directory.
     if (isOperand && use === "read" && skips?.(name) && exists(context, name, directory) === "file") continue;
     const before = analysis.files.length;
     // The shell leaves `--file=~/x` alone, but many programs do not.
     const named = { text: isOperand ? name : expandHome(name, disk.home, disk.platform), span: word.span };
-    if (use === "destination") addDestination(named, files, context, directory);
+    if (use === "destination") addDestination(named, used, context, directory);
     else if (use === "directory") {
       directory = addFile(context, named, directory, onlyReads ? "read" : "both");
       directories.push(directory);

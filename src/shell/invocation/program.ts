@@ -75,7 +75,7 @@ export function recordProgram(invocation: Invocation, callee: Callee, state: Sta
       : walkOf(reading, input, Boolean(pipe?.isFed) || (line?.command.walks !== undefined && input() !== undefined));
   const { does, skips } = (name.trusted && walk) || {};
   const manner = { onlyReads: changesNothing, walks: does, skips };
-  const { absolutes, directories } = touchFiles(usage?.files ?? [], manner, directory, context);
+  const { absolutes, directories } = touchFiles(usage ?? { files: [], meanings: [] }, manner, directory, context);
   if (reading) addHosts(reading, context);
   addProxies(first.text === "export" ? words : prefix, context);
   const span = spanOver(words, first.span);

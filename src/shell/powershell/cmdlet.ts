@@ -57,7 +57,7 @@ export function runCmdlet(cmdlet: NamedRow, words: readonly Token[], state: Stat
     const { word = first, name = usage.words.length > 0 ? "-" : context.disk.home } = files.at(-1) ?? {};
     ends = changeDirectory({ ...word, text: /^[-+]$/.test(name) ? UNKNOWN : name }, state, context);
   } else {
-    touchFiles(files, { onlyReads: onlyReads(effects), walks: undefined }, directory, context);
+    touchFiles({ ...usage, files }, { onlyReads: onlyReads(effects), walks: undefined }, directory, context);
     const walk = walkOf({ ...reading, usage: { ...usage, files } }, NO_INPUT, context.handedOn.length > 0);
     if (walk) context.analysis.printed.push(...addWalk(walk, line, directory, first.span, context));
   }

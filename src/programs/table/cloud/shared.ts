@@ -1,5 +1,7 @@
 // The rows and builders that the cloud programs share.
+
 import { UNKNOWN } from "../../../basics/unknown.js";
+import { pathAfterHost } from "../../languages/address.js";
 import type { Command, Family, Meaning, Option } from "../../spec.js";
 import { plain, WRITES } from "../common.js";
 import { spaced } from "../lists.js";
@@ -32,7 +34,8 @@ export function transfer(operands: readonly string[], moves: boolean): Meaning |
   if (target === undefined || sources.length === 0) return { effect: "unknown" };
   const files = [
     ...sources.map((name) => ({ name, use: moves ? "move" : "read" }) as const),
-    { name: target, use: "fill" } as const,
+    { name: target, use: "destination" } as const,
   ].filter(({ name }) => !isRemote(name) && name !== "-");
-  return { files, instead: isRemote(target) || moves ? "remote-write" : "remote-read" };
+  const remoteSources = sources.filter(isRemote).map(pathAfterHost);
+  return { files, remoteSources, instead: isRemote(target) || moves ? "remote-write" : "remote-read" };
 }

@@ -34,7 +34,7 @@ const ROW: Command = {
     ...all("down, rm", REMOVES),
     ...all("push, publish", plain("remote-write")),
     build: BUILD, exec: EXEC, run: RUN,
-    cp: { ...RUNS, operands: [copied("read"), copied("fill")], values: ["--index"] },
+    cp: { ...RUNS, operands: [copied("read"), copied("destination")], values: ["--index"] },
     export: { ...plain("unknown"), options: { "-o --output": { value: "write" } } },
     viz: READS, alpha: group({ viz: READS }),
   },

@@ -27,7 +27,7 @@ const STACK_FILE = all<Option>("-c --compose-file", { value: "read" });
 const CONTAINER: Rows = {
   logs: LOGS, top: READS, port: READS, diff: READS, wait: READS, stats: plain("read", { values: list("--format") }),
   exec: EXEC, run: RUN, create: RUN, export: SAVES,
-  cp: { ...RUNS, operands: [copied("read"), copied("fill")] },
+  cp: { ...RUNS, operands: [copied("read"), copied("destination")] },
   ...all("start, stop, restart, kill, pause, unpause, rename, update, attach, commit", CHANGES),
 };
 const IMAGE: Rows = {

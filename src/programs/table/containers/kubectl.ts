@@ -157,7 +157,7 @@ export const KUBECTL: Command = {
     run: { ...STARTS, effect: ["run", "remote-write"], refine: dryRun },
     debug: { ...STARTS, effect: ["run", "remote-write"] },
     ...all("attach, port-forward, proxy", plain("run")),
-    cp: { ...RUNS, operands: [copied("read"), copied("fill")], values: ["-c --container", "--retries"] },
+    cp: { ...RUNS, operands: [copied("read"), copied("destination")], values: ["-c --container", "--retries"] },
   },
   examples: {
     read: ["kubectl config current-context", "kubectl version --client", "kubectl version --client=true"],

@@ -1,4 +1,5 @@
 // Building images and starting commands in containers, as Docker, Podman and Compose all do.
+import { pathAfterHost } from "../../languages/address.js";
 import { readLine } from "../../line.js";
 import type { Command, Meaning, Option } from "../../spec.js";
 import { wordAt } from "../../word.js";
@@ -23,8 +24,10 @@ function mount(text: string): Meaning | undefined {
 }
 
 /** In `cp`, `box:/a` is inside the container. */
-export const copied = (use: "read" | "fill") => (name: string): Meaning | undefined =>
-  /^[^.:][^:]*:/.test(name) && name[0] !== "/" ? undefined : { files: [{ name, use }] };
+export const copied = (use: "read" | "destination") => (name: string): Meaning | undefined => {
+  if (!/^[^.:/][^:]*:/.test(name)) return { files: [{ name, use }] };
+  return use === "read" ? { remoteSources: [pathAfterHost(name)] } : undefined;
+};
 
 export const INSIDE: Command = { effect: "run", role: "runner", elsewhere: true, operands: ["text", "command"] };
 

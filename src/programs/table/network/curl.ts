@@ -49,7 +49,7 @@ function request(given: Given): Meaning | undefined {
 }
 
 /** `--output-dir` goes before the name of each file that is saved, wherever it stands on the line. */
-function savedInFolder(given: Given): Meaning["files"] {
+function savedInFolder(given: Given): NonNullable<Meaning["files"]> {
   const folders = given.values("--output-dir");
   if (folders.length === 0) return [];
   const urls = given.has("--remote-name", "--remote-name-all") ? urlsOf(given) : [];
@@ -58,8 +58,15 @@ function savedInFolder(given: Given): Meaning["files"] {
   return folders.flatMap((folder) => names.map((name) => ({ name: `${folder}/${name}`, use: "write" })));
 }
 
+/** With `-J` the server names the file that `-O` saves. */
+function namedByServer({ has, values }: Given): NonNullable<Meaning["files"]> {
+  if (!has("--remote-header-name") || !has("--remote-name", "--remote-name-all")) return [];
+  return (has("--output-dir") ? values("--output-dir") : ["."]).map((name) => ({ name, use: "fill" }));
+}
+
 export const CURL: Command = {
-  effect: "remote-read", operands: ["url"], refine: (given) => ({ ...request(given), files: savedInFolder(given) }),
+  effect: "remote-read", operands: ["url"],
+  refine: (given) => ({ ...request(given), files: [...savedInFolder(given), ...namedByServer(given)] }),
   port: () => "80", style: "gnu", help: ["--help", "-h", "--version", "-V", "--manual", "-M"],
   variables: /^(CURL_HOME|SSLKEYLOGFILE|QLOGDIR)$/,
   flags: spaced(`

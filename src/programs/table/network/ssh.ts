@@ -1,5 +1,5 @@
 // OpenSSH.
-import { colonParts, hostBeforePath, loginHost } from "../../languages/address.js";
+import { colonParts, hostBeforePath, loginHost, remotePlace } from "../../languages/address.js";
 import { type Command, each, type Family, type Given, type Meaning, type Option } from "../../spec.js";
 import { recursively } from "../../walks/copies.js";
 import { spaced } from "../lists.js";
@@ -37,8 +37,7 @@ const hostIn = (text: string): string | undefined => (/^(scp|sftp):\/\//.test(te
 
 const copied = (use: "read" | "destination") => (text: string): Meaning => {
   const host = hostIn(text);
-  if (host === undefined) return { files: [{ name: text, use }] };
-  return { hosts: [host], effect: use === "read" ? "remote-read" : "remote-write" };
+  return host === undefined ? { files: [{ name: text, use }] } : remotePlace(text, host, use === "read");
 };
 
 const COPYING = {

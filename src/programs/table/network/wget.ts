@@ -4,13 +4,19 @@ import { type Command, each, type Given, type Meaning, type Option } from "../..
 import { spaced } from "../lists.js";
 import { download, fetching, isSafeMethod, UPLOADS } from "./http.js";
 
+const wgetRequest = ({ has, values, operands }: Given): Meaning | undefined =>
+  has("--post-data", "--post-file", "--body-data", "--body-file") || !values("--method").every(isSafeMethod)
+    ? UPLOADS
+    : fetching(operands, values("--header"));
+
+/** The names of the saved files then come from a header, a redirect, a page's links or a list. */
+const isNamedByServer = ({ has }: Given): boolean =>
+  has("--content-disposition", "--trust-server-names", "-r", "-m", "-p", "-i") && !has("-O", "--spider");
+
 export const WGET: Command = {
   style: "gnu", effect: "remote-read", operands: [download], port: () => "80", help: ["--help", "-h", "--version", "-V"],
   variables: /^(SYSTEM_)?WGETRC$/,
-  refine: (given) =>
-    given.has("--post-data", "--post-file", "--body-data", "--body-file") || !given.values("--method").every(isSafeMethod)
-      ? UPLOADS
-      : fetching(given.operands, given.values("--header")),
+  refine: (given) => ({ ...wgetRequest(given), files: isNamedByServer(given) ? [{ name: ".", use: "fill" }] : [] }),
   flags: spaced(`
     -q,--quiet -v,--verbose --no-verbose -d,--debug -S,--server-response -c,--continue -N,--timestamping --no-clobber
     -4,--inet4-only -6,--inet6-only --no-check-certificate --no-cache --no-cookies --no-proxy --no-dns-cache --no-hsts
