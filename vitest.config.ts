@@ -5,8 +5,8 @@ const timeouts = { testTimeout: 120_000, hookTimeout: 600_000 };
 
 const withPi = { ...timeouts, globalSetup: "test/support/global-setup.ts" };
 
-/** These need the package registry and Wine, so each has a script of its own. */
-const SEPARATE = "test/{install,windows}/**";
+/** These need a package registry or Wine, so each has a script of its own. */
+const SEPARATE = "test/{install,reads,windows}/**";
 
 /** These start Pi, a browser, bash, the built CLI or another program. */
 const WITH_PROGRAMS = [
@@ -48,6 +48,7 @@ export default defineConfig({
         },
       },
       { test: { ...withPi, name: "install", include: ["test/install/*.test.ts"], testTimeout: 600_000 } },
+      { test: { ...timeouts, name: "reads", include: ["test/reads/*.test.ts"], globalSetup: "test/reads/install.ts" } },
       { test: { ...withPi, name: "windows", include: ["test/windows/*.test.ts"] } },
     ],
   },
