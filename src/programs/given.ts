@@ -3,9 +3,15 @@ import { flatMap } from "../basics/lists.js";
 import type { Line } from "./line.js";
 import type { GivenOption } from "./read-option.js";
 import type { Given, Input } from "./spec.js";
+import type { Word } from "./word.js";
 
 export const isNamed = ({ name, known }: GivenOption, names: readonly string[]): boolean =>
   names.some((wanted) => (known ? known.names.includes(wanted) || known.sameAs?.includes(wanted) : name === wanted));
+
+export function pipedTo(input: Input): readonly Word[] {
+  const source = input();
+  return typeof source === "object" && "piped" in source ? source.piped : [];
+}
 
 export function givenIn({ options, operands }: Line, input: Input): Given {
   return {
@@ -17,5 +23,6 @@ export function givenIn({ options, operands }: Line, input: Input): Given {
       const readings = input();
       return Array.isArray(readings) ? readings.map(({ text }) => text) : undefined;
     },
+    piped: () => pipedTo(input).map(({ text }) => text),
   };
 }

@@ -123,10 +123,15 @@ export type Given = {
   operands: readonly string[];
   /** Each reading of a heredoc or here-string. Undefined if the input is anything else. */
   input(): readonly string[] | undefined;
+  /** The texts that a pipe may bring. It may bring anything else too, so they can only add to what the command does. */
+  piped(): readonly string[];
 };
 
-/** The readings of a heredoc or here-string, `file` for a redirect from one, and undefined for a pipe or the like. */
-export type Input = () => Word[] | "file" | undefined;
+/**
+ * The readings of a heredoc or here-string, or `file` for a redirect from one. For a pipe it is the text that earlier
+ * stages spell out, as `echo` does. Undefined for anything else.
+ */
+export type Input = () => Word[] | "file" | { piped: readonly Word[] } | undefined;
 
 export type Role =
   /** It needs a rule of its own, and so does any command that it starts. */
@@ -238,6 +243,8 @@ export type Command = Operands & {
   walks?: (line: WalkLine) => Walk | undefined;
   /** Its walk only says what it prints, which matters only in a pipeline, a substitution or a function. */
   onlyPrints?: true;
+  /** The text that it prints, where its line spells that out. */
+  prints?: (given: Given) => readonly string[];
   /** It prints some of the lines of its input as they are: those that pass this test, or any if there is none. */
   filters?: (given: Given) => ((line: string) => boolean) | undefined;
 

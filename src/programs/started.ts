@@ -1,7 +1,7 @@
 // The commands that a line starts.
 import { flatMap } from "../basics/lists.js";
 import { UNKNOWN } from "../basics/unknown.js";
-import { givenIn } from "./given.js";
+import { givenIn, pipedTo } from "./given.js";
 import { type Line, NO_ROW } from "./line.js";
 import { otherLines } from "./other-lines.js";
 import type { Input, Started, Use } from "./spec.js";
@@ -71,8 +71,10 @@ function startedByRunner(line: Line, input: Input): Started | undefined {
   const { elsewhere, runsInput } = line.command;
   const others = otherLines(line).filter(({ command }) => command.role === "runner");
   const found = commandsIn(line, flatMap([line, ...others], restsOf), input);
-  const typed = runsInput && line.command.operands?.includes("joined") && !line.rest ? input() : undefined;
-  if (Array.isArray(typed)) found.scripts.push(...typed);
+  if (runsInput && line.command.operands?.includes("joined") && !line.rest) {
+    const typed = input();
+    found.scripts.push(...(Array.isArray(typed) ? typed : pipedTo(input)));
+  }
   const hasScript = line.options.some(({ known }) => known?.value === "script");
   return found.commands.length + found.scripts.length > 0 || hasScript
     ? { role: "runner", elsewhere, ...found }

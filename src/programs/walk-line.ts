@@ -18,6 +18,7 @@ export function walkOf({ line, usage }: Reading, input: Input, hasInput: boolean
     values: given.values,
     operands: given.operands,
     input: given.input,
+    piped: given.piped,
     sequence,
     files: usage.files.filter(({ use, isOperand }) => isOperand && use !== "destination").map(({ name }) => name),
     operandsAfterDashes: operands.filter(({ isAfterDashes }) => isAfterDashes).map(({ word }) => word.text),

@@ -47,7 +47,7 @@ export type Handlers = { [Type in Syntax.SyntaxNode["type"]]: Handler<Extract<Sy
 
 export type ShellFunction = { called: boolean; running: boolean; run(state: State, caller: Context): State };
 
-/** One stage of a pipeline. If it is a simple command, that fills in the last two fields. */
+/** One stage of a pipeline. Its commands fill in the last three fields. */
 export type Pipe = {
   /** A stage of PowerShell's has none. */
   readonly node?: Syntax.SyntaxNode;
@@ -57,6 +57,9 @@ export type Pipe = {
   readonly holdsNames: boolean;
   /** Its input is nothing but paths, as `find` prints them. */
   readonly holdsOnlyPaths: boolean;
+  /** The text that earlier stages spell out, as `echo` does. */
+  readonly piped: readonly Word[];
+  readonly prints: Word[];
   printsOnlyPaths: boolean;
   /** The lines of its input that it lets through, where we can tell. */
   keeps: ((line: string) => boolean) | undefined;

@@ -23,8 +23,8 @@ export function patchedFiles(patch: string): PatchedFile[] {
 }
 
 /** A command that applies the patch in its argument, or else the one on its input. */
-export function applying({ operands, input }: Given): Meaning {
-  const patches = operands.length > 0 ? operands : (input() ?? [UNKNOWN]);
+export function applying({ operands, input, piped }: Given): Meaning {
+  const patches = operands.length > 0 ? operands : (input() ?? [...piped(), UNKNOWN]);
   const files = patches.flatMap(patchedFiles);
   // Text that is filled in at run time may hold a header of its own.
   return patches.some((patch) => patch.includes(UNKNOWN))

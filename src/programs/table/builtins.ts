@@ -1,5 +1,7 @@
 // The shell's own commands, as far as their arguments go. What they do to the shell's state is in src/shell/.
+
 import { UNKNOWN } from "../../basics/unknown.js";
+import { echoed, formatted } from "../languages/printing.js";
 import { type Command, each, type Family, type Option, type Started } from "../spec.js";
 import { wordsWalk } from "../walks/words.js";
 import { joinWords, type Word } from "../word.js";
@@ -91,8 +93,8 @@ export const BUILTINS: Family = {
     values: ["-q", "-m"], examples: { read: ["bind -l"] },
   },
   complete: { operands: ["text"], options: { "-p": ONLY_READS }, examples: { read: ["complete -p"] } },
-  echo: plain("echo hello", { walks: wordsWalk, onlyPrints: true }),
-  printf: plain("printf '%s' a", { walks: wordsWalk, onlyPrints: true, optionsFirst: true, values: ["-v"] }),
+  echo: plain("echo hello", { walks: wordsWalk, onlyPrints: true, prints: echoed }),
+  printf: plain("printf '%s' a", { walks: wordsWalk, onlyPrints: true, prints: formatted, optionsFirst: true, values: ["-v"] }),
   wait: plain("wait", { values: ["-p"] }),
   read: plain("read -r -t 0 line", { values: ["-a", "-d", "-i", "-n", "-N", "-p", "-t", "-u"] }),
   "mapfile readarray": plain("mapfile -t lines", {

@@ -10,7 +10,7 @@ const script = (dialect: Dialect) => (text: string): Meaning => readClientScript
 
 /** With no query on the line, a client runs its input. */
 const fromInput = (given: Given, dialect: Dialect): Meaning =>
-  mergeMeanings(given.input()?.map(script(dialect)) ?? [{ effect: "unknown" }]);
+  mergeMeanings(given.input()?.map(script(dialect)) ?? [...given.piped().map(script(dialect)), { effect: "unknown" }]);
 
 const SQL_FILE: Option = { value: "read", effect: "unknown" };
 

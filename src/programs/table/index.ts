@@ -12,6 +12,7 @@ import { GIT } from "./git/index.js";
 import { INTERPRETERS } from "./interpreters.js";
 import { JAVASCRIPT } from "./javascript/index.js";
 import { MACOS } from "./macos.js";
+import { MIGRATIONS } from "./migrations.js";
 import { NETWORK } from "./network/index.js";
 import { PYTHON } from "./python/index.js";
 import { SEARCH } from "./search.js";
@@ -45,6 +46,7 @@ export const FAMILIES: Readonly<Record<string, Family>> = {
   Containers: CONTAINERS,
   Cloud: CLOUD,
   Databases: DATABASES,
+  "Frameworks and migrations": MIGRATIONS,
   Network: NETWORK,
   System: SYSTEM,
   macOS: MACOS,

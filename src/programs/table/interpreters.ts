@@ -1,6 +1,7 @@
 // Programs that run the code that they are given.
 import { type Command, each, type Family, type Option } from "../spec.js";
 import { ATTACHED, CODE, FOLDER, INPUT, OUTPUT } from "./common.js";
+import { ARTISAN } from "./migrations.js";
 
 /** What follows the script is the script's own, and may be anything. */
 export const INTERPRETER: Command = { effect: "run", optionsFirst: true, first: "peek", runsInput: true, approval: "exact" };
@@ -25,14 +26,15 @@ export const INTERPRETERS: Family = {
       "-c": { ...PRINTS, changes: { first: null, operands: ["read"] } } },
     examples: { read: ["ruby -v"], run: ["ruby -r./a -c b.rb"], "write+run": ["ruby -i.bak -pe 1 a.txt"] } },
   php: { ...INTERPRETER, help: ["-v", "--version", "-h", "--help"], variables: /^(PHPRC|PHP_INI_SCAN_DIR)$/,
-    flags: ["-n --no-php-ini"],
+    flags: ["-n --no-php-ini"], refine: ARTISAN,
     options: { ...each(["-r --run", "-B", "-R", "-E", "-S --server"], INLINE_CODE), "-t --docroot": FOLDER,
       ...each(["-d --define", "-c --php-ini", "-z"], CODE), ...each<Option>(["-f --file", "-F"], { ...CODE, changes: { first: null } }),
       ...each(["-m --modules", "--ini"], PRINTS), ...each<Option>(["--rf", "--rc", "--re", "--ri"], { ...PRINTS, value: "text" }),
       "-l --syntax-check": { ...PRINTS, changes: { first: null, operands: ["read"] } },
       // It prints the whole environment.
       "-i --info": { ...PRINTS, instead: "secret" } },
-    examples: { read: ["php -m", "php -l a.txt"], secret: ["php -i"], run: ["php a.php -l", "php -d extension=a -m"] } },
+    examples: { read: ["php -m", "php -l a.txt"], secret: ["php -i"], run: ["php a.php -l", "php -d extension=a -m"],
+      "run+destructive": ["php artisan db:wipe"] } },
   "lua lua5.*": { ...LUA, examples: { read: ["lua -v"], run: ["lua -v a.lua"] } },
   luajit: { ...LUA, examples: { run: ["luajit a.lua"] } },
   java: { effect: "run", approval: "exact", style: "words", optionsFirst: true, otherOptions: "harmless",

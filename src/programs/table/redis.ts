@@ -1,4 +1,5 @@
 // The client of Redis and Valkey.
+import { UNKNOWN } from "../../basics/unknown.js";
 import { type Command, each, type Given, type Meaning, type Option } from "../spec.js";
 import { spaced } from "./lists.js";
 
@@ -38,9 +39,11 @@ function request(given: Given): Meaning {
   }
   if (given.operands.length > 0) return judge(given.operands);
   if (given.has(...SURVEYS)) return { instead: "remote-read" };
-  const lines = given.input()?.flatMap((text) => text.split("\n").filter((line) => line.trim()));
-  if (!lines?.length || lines.some((line) => line.includes("\0"))) return { instead: "unknown" };
-  const meanings = lines.map((line) => judge(line.trim().split(/\s+/)));
+  const typed = given.input();
+  const lines = (typed ?? given.piped()).flatMap((text) => text.split("\n").filter((line) => line.trim()));
+  const known = lines.filter((line) => !line.includes(UNKNOWN));
+  const meanings = known.map((line) => judge(line.trim().split(/\s+/)));
+  if (!typed || known.length === 0 || known.length < lines.length) meanings.push({ instead: "unknown" });
   return { instead: meanings.flatMap(({ instead }) => instead ?? []), harm: meanings.find(({ harm }) => harm)?.harm };
 }
 

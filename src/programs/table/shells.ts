@@ -1,5 +1,6 @@
 // Programs that take a script: from `-c`, from a file, or from their input.
-import type { Command, Family, Given, Started } from "../spec.js";
+import { pipedTo } from "../given.js";
+import type { Command, Family, Given, Input, Started } from "../spec.js";
 import { joinWords, type Word } from "../word.js";
 
 export const STREAM = /^\/(dev\/(stdin|fd\/)|proc\/)/;
@@ -21,6 +22,15 @@ const onlyChecks = ({ has }: Given): boolean => has("-n") && !has("-o", "-O", "-
 
 const FROM_PIPE: Started = { role: "command", doubt: "the shell reads its commands from a pipe" };
 
+/** `typed` is what the shell makes of a heredoc. What is piped to it always asks, but may also hold something denied. */
+function startsInput(input: Input, typed: Started): Started | undefined {
+  const source = input();
+  if (source === "file") return undefined;
+  return Array.isArray(source)
+    ? { ...typed, scripts: source }
+    : { ...FROM_PIPE, dialect: typed.dialect, scripts: [...pipedTo(input)] };
+}
+
 const startsBash: Command["starts"] = ({ operands, given, stranger }, input) => {
   const strange = stranger ?? ["-O", "--rcfile", "--init-file"].find((name) => given.has(name));
   const doubt = strange && `the option ${strange} is not known`;
@@ -34,9 +44,7 @@ const startsBash: Command["starts"] = ({ operands, given, stranger }, input) => 
   if (onlyChecks(given) && !stranger) return undefined;
   const isStream = operand !== undefined && STREAM.test(operand.text);
   if (operand && operand.text !== "-" && !isStream && !given.has("-s")) return undefined;
-  const scripts = isStream ? undefined : input();
-  if (scripts === "file") return undefined;
-  return scripts ? { role: "wrapper", scripts, doubt } : FROM_PIPE;
+  return isStream ? FROM_PIPE : startsInput(input, { role: "wrapper", doubt });
 };
 
 /** Its language is not bash, so what we find in its script can only add to the rule that the shell itself needs. */
@@ -45,9 +53,7 @@ const startsOtherShell: Command["starts"] = ({ operands, given, stranger }, inpu
   const [operand] = operands;
   const isStream = operand !== undefined && (STREAM.test(operand.text) || Boolean(operand.loose));
   if (operand && operand.text !== "-" && !isStream && !stranger) return undefined;
-  const scripts = isStream ? undefined : input();
-  if (scripts === "file") return undefined;
-  return scripts ? { role: "command", scripts } : FROM_PIPE;
+  return isStream ? FROM_PIPE : startsInput(input, { role: "command" });
 };
 
 const afterMatch = (words: readonly Word[], pattern: RegExp): number =>
@@ -70,9 +76,7 @@ const startsPowerShell: Command["starts"] = ({ words }, input) => {
     /^-c/i) && /\.ps1$/i.test(words[start]?.text ?? ""));
   const readsInput = words.at(-1)?.text === "-" || (start < 0 && !isFile && !afterMatch(words, /^--?(v|h|\?)/i));
   if (!readsInput) return isFile ? undefined : powerShellFrom(words, start);
-  const scripts = input();
-  if (scripts === "file") return undefined;
-  return scripts ? { role: "command", dialect: "powershell", scripts } : FROM_PIPE;
+  return startsInput(input, { role: "command", dialect: "powershell" });
 };
 
 const shells = (names: readonly string[], row: Command): Family =>

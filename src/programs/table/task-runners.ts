@@ -127,6 +127,36 @@ export const TASK_RUNNERS: Family = {
     subcommands: { run: STARTS, ...all("list, get", { effect: "secret" }), ...all("set, unset", { effect: "write" }) },
     examples: { run: ["dotenv -- make"], secret: ["dotenv list"] },
   },
+  dotenvx: {
+    subcommands: {
+      run: { ...STARTS, flags: list("-o --overload, -q --quiet"), values: ["-e --env"], options: { "-f --env-file": { value: "read" } } },
+      get: { effect: "secret" },
+    },
+    examples: { run: ["dotenvx run -- make"], secret: ["dotenvx get"] },
+  },
+  "cross-env": { ...STARTS, assigns: true, help: [], examples: { run: ["cross-env A=1 make"] } },
+  "cross-env-shell": { ...STARTS, assigns: true, help: [], operands: ["joined"], examples: { run: ["cross-env-shell A=1 make"] } },
+  concurrently: {
+    effect: "run", role: "runner", operands: ["script"], approval: "exact",
+    flags: list("-k --kill-others, --kill-others-on-fail, -r --raw, -g --group, --no-color, --timings"),
+    values: list(`-n --names, -c --prefix-colors, -p --prefix, -s --success, -m --max-processes, -l --prefix-length,
+      -t --timestamp-format, --restart-tries, --restart-after, --hide, --kill-signal`),
+    examples: { run: ["concurrently -n a,b 'make a' 'make b'"] },
+  },
+  watchexec: {
+    ...STARTS, operands: ["joined"], flags: list("-r --restart, -p --postpone, -q --quiet, -n, -v --verbose, --no-vcs-ignore"),
+    values: list(`-e --exts, -f --filter, -i --ignore, -d --debounce, -s --signal, -E --env, -o --on-busy-update, --shell,
+      --delay-run, --timeout, --stop-signal, --stop-timeout`),
+    options: {
+      ...all<Option>("-w --watch, -W --watch-non-recursive", { value: "peek" }), "--workdir": { value: "directory" },
+      "-c --clear": { value: "text", takesNext: /^(clear|reset)$/ },
+    },
+    examples: { run: ["watchexec -c -e rs -- make"] },
+  },
+  nodemon: {
+    ...RUNS, role: "runner", approval: "exact", help: [], options: { "-x --exec": { value: "script" } },
+    examples: { run: ["nodemon a.js", "nodemon -e go --exec make"] },
+  },
   devbox: {
     subcommands: {
       ...all("version, list ls", strict("read")), ...all("search, info", strict("remote-read", "--show-all")), init: { effect: "write" },

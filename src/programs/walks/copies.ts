@@ -2,7 +2,7 @@
 import type { Entry, Selection } from "../../basics/selection.js";
 import { UNKNOWN } from "../../basics/unknown.js";
 import type { Walk, WalkLine } from "../spec.js";
-import { anyGlob, type Test } from "./globs.js";
+import { anyGlob, atAnyDepth, type Test } from "./globs.js";
 import { listOf } from "./words.js";
 
 function leavingOut(isExcluded: (entry: Entry) => boolean, follows: boolean): Selection {
@@ -58,7 +58,7 @@ export function zipWalk({ has, values, operands }: WalkLine): Walk | undefined {
     },
     exclude: {
       where: "last",
-      words: (globs) => ["-x", ...globs.flatMap((glob) => (glob[0] === "*" ? [glob] : [glob, `*/${glob}`]))],
+      words: (globs) => ["-x", ...atAnyDepth(globs)],
     },
   };
 }

@@ -3,7 +3,7 @@ import { flatMap } from "../../basics/lists.js";
 import { once } from "../../basics/once.js";
 import type { Entry, Selection } from "../../basics/selection.js";
 import type { Walk, WalkLine } from "../spec.js";
-import { anyGlob, globTest } from "./globs.js";
+import { anyGlob, atAnyDepth, globTest } from "./globs.js";
 
 export const EXCLUDING = /^:(?:[!^]|\(exclude\))/;
 const IGNORED = [".gitignore"];
@@ -30,7 +30,7 @@ function pathspecWalk(does: Walk["does"], specs: readonly string[], base: Select
   const words = (globs: readonly string[]): string[] => [
     ...(wanted.length === 0 ? ["--", "."] : []),
     // With no `--` before it, git refuses the short form `:!name` unless that file exists.
-    ...globs.flatMap((glob) => (glob[0] === "*" ? [glob] : [glob, `*/${glob}`])).map((glob) => `:(exclude)${glob}`),
+    ...atAnyDepth(globs).map((glob) => `:(exclude)${glob}`),
   ];
   return {
     does,

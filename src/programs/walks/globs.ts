@@ -73,6 +73,10 @@ export function anyGlob(globs: readonly string[], style?: GlobStyle): Test {
   return (text) => tests().some((test) => test?.(text));
 }
 
+/** For a program whose `*` crosses slashes: the globs that match these names in any directory. */
+export const atAnyDepth = (globs: readonly string[]): string[] =>
+  globs.flatMap((glob) => (glob[0] === "*" ? [glob] : [glob, `*/${glob}`]));
+
 /** The last of the values, if it is a plain number. */
 export function depthIn(values: readonly string[]): number | undefined {
   const last = values.at(-1) ?? "";

@@ -16,7 +16,7 @@ import { arithmeticForLoop, forLoop, whileLoop } from "./loops.js";
 import { keyOf, reportHiddenExpansion, reportIgnoredQuotes } from "./misread.js";
 import { children, interpret, nested, stateAfter, subshell } from "./node.js";
 import { pipeline } from "./pipeline.js";
-import { addRedirect } from "./redirects.js";
+import { addRedirect, withHeredocNames } from "./redirects.js";
 import { simpleCommand } from "./simple-command.js";
 
 /** Every node type of the parser: the compiler checks that none is missing. */
@@ -36,7 +36,7 @@ export const HANDLERS: Handlers = {
   Command: simpleCommand,
   Redirected: (node, before, context) => {
     const state = node.redirects.reduce((next, redirect) => stateAfter(redirect, next, context), before);
-    const { ok, failed } = interpret(node.command, state, context);
+    const { ok, failed } = interpret(node.command, state, withHeredocNames(node, state, context));
     return { ok, failed: join(failed, state) };
   },
   Redirect: (node, before, context) => {

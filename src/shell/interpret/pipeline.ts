@@ -1,10 +1,10 @@
-// A pipeline, and the names of files that flow along it.
+// A pipeline, and the text and the names of files that flow along it.
 
 import type { Handler, Pipe } from "../context.js";
 import { narrowed, passedOn } from "../invocation/trees.js";
 import { eitherEnd, endsIn } from "../state/end-states.js";
 import type { Syntax } from "../syntax.js";
-import type { Listed } from "../types.js";
+import type { Listed, Word } from "../types.js";
 import { interpret } from "./node.js";
 import { withTimeProgram } from "./time.js";
 
@@ -13,17 +13,30 @@ export const pipeline: Handler<Syntax.Pipeline> = ({ commands, prefixes }, state
   const earlier = printed.length;
   let flowing: Listed[] = [];
   let holdsOnlyPaths = false;
+  let piped: readonly Word[] = [];
   const allEnds = withTimeProgram(commands, prefixes).map((node, index) => {
     const holdsNames = holdsOnlyPaths || flowing.length > 0;
-    const pipe: Pipe = { node, isFed: index > 0, holdsNames, holdsOnlyPaths, keeps: undefined, printsOnlyPaths: false };
+    const pipe: Pipe = {
+      node,
+      isFed: index > 0,
+      holdsNames,
+      holdsOnlyPaths,
+      piped,
+      prints: [],
+      keeps: undefined,
+      printsOnlyPaths: false,
+    };
     const handedOn = flowing.length > 0 ? [...context.handedOn, ...flowing] : context.handedOn;
     const ends = interpret(node, state, { ...context, pipe, handedOn });
     const { keeps } = pipe;
     const left = flowing.map((listed) => (keeps ? narrowed(listed, keeps) : passedOn(listed)));
     flowing = [...left, ...printed.splice(earlier)];
     holdsOnlyPaths = pipe.printsOnlyPaths;
+    // A stage that spells out no text of its own may pass its input on, as `tee` does.
+    if (pipe.prints.length > 0) piped = pipe.prints;
     return ends;
   });
+  for (const word of piped) context.pipe?.prints.push(word);
   printed.push(...flowing);
   const [only = endsIn(state)] = allEnds.length === 1 ? allEnds : [];
   return prefixes.some(({ type }) => type === "Negation") ? endsIn(eitherEnd(only)) : only;

@@ -1,16 +1,17 @@
 // The files that redirects open, and what a command gets on its standard input.
 
-import { flat } from "../../basics/lists.js";
+import { flat, flatMap } from "../../basics/lists.js";
 import type { Input } from "../../programs/spec.js";
-import { addFile, type Context, cannotRead } from "../context.js";
+import { listOf } from "../../programs/walks/words.js";
+import { addFile, type Context, cannotRead, type Pipe } from "../context.js";
 import { expandText, PIPE } from "../expand/parts.js";
 import { expandWords } from "../expand/words.js";
 import { addSocket } from "../invocation/hosts.js";
-import { mayBeHandedOn, reachHandedOn } from "../invocation/trees.js";
+import { addWalk, mayBeHandedOn, reachHandedOn } from "../invocation/trees.js";
 import { spanOf } from "../spans.js";
 import type { State } from "../state/state.js";
 import type { Syntax } from "../syntax.js";
-import type { Direction } from "../types.js";
+import type { Direction, Listed, Word } from "../types.js";
 
 const DIRECTIONS: Partial<Record<Syntax.RedirectOperator, Direction>> = { "<": "read", "<&": "read", "<>": "both" };
 
@@ -35,7 +36,9 @@ export function addRedirect({ operator, descriptor, target }: Syntax.Redirect, s
   }
 }
 
-export function inputOf(node: Syntax.Command, state: State, context: Context): ReturnType<Input> {
+type Redirecting = Pick<Syntax.Command, "redirects">;
+
+export function inputOf(node: Redirecting, state: State, context: Context): ReturnType<Input> {
   const redirect = node.redirects.findLast(
     ({ operator, descriptor }) =>
       operator[0] === "<" && (!descriptor || (descriptor.type === "FileDescriptor" && descriptor.value === 0)),
@@ -44,12 +47,38 @@ export function inputOf(node: Syntax.Command, state: State, context: Context): R
     const names = redirect.target && redirect.operator === "<" ? expandText(redirect.target, state, context) : [PIPE];
     return names.some((name) => /^\/(dev|proc)\/|^\0/.test(name)) ? undefined : "file";
   }
-  const body = redirect?.type === "HereDoc" ? redirect.body : redirect?.target;
+  if (!redirect) return context.pipe?.piped.length ? { piped: context.pipe.piped } : undefined;
+  const body = redirect.type === "HereDoc" ? redirect.body : redirect?.target;
   if (!body) return undefined;
   // With no substitution in it, an unquoted heredoc has no parts, but its backslashes still go.
-  const isEscaped = redirect?.type === "HereDoc" && !redirect.delimiter?.quoted && !body.parts;
+  const isEscaped = redirect.type === "HereDoc" && !redirect.delimiter?.quoted && !body.parts;
   return expandText(body, state, context)
     .map((text) => (isEscaped ? text.replace(/\\\n|\\([$`\\])/g, "$1") : text))
-    .map((text) => (redirect?.operator === "<<-" ? text.replace(/^\t+/gm, "") : text))
+    .map((text) => (redirect.operator === "<<-" ? text.replace(/^\t+/gm, "") : text))
     .map((text) => ({ text, raw: body.text, span: spanOf(context, body) }));
+}
+
+function heredocOf(node: Redirecting, state: State, context: Context): Word[] {
+  const source = node.redirects.length > 0 ? inputOf(node, state, context) : undefined;
+  return Array.isArray(source) ? source : [];
+}
+
+function namesIn(heredoc: readonly Word[], state: State, context: Context): Listed[] {
+  const [first] = heredoc;
+  if (!first) return [];
+  const walk = listOf(heredoc.map(({ text }) => text));
+  return flatMap(state.directories, (directory) => addWalk(walk, undefined, directory, first.span, context));
+}
+
+/** In `cat <<EOF | …`, the next stage may get the heredoc's text, and the names of files in it. */
+export function passOnHeredoc(node: Redirecting, pipe: Pipe, state: State, context: Context): void {
+  const heredoc = heredocOf(node, state, context);
+  pipe.prints.push(...heredoc);
+  for (const listed of namesIn(heredoc, state, context)) context.analysis.printed.push(listed);
+}
+
+/** For a compound command, such as `while read f; do …; done <<EOF`, whose body is handed the names in its heredoc. */
+export function withHeredocNames(node: Redirecting, state: State, context: Context): Context {
+  const names = namesIn(heredocOf(node, state, context), state, context);
+  return names.length > 0 ? { ...context, handedOn: [...context.handedOn, ...names] } : context;
 }

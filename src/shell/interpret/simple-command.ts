@@ -19,7 +19,7 @@ import type { Word } from "../types.js";
 import { assignNode } from "./assignment.js";
 import { reportMisreadDescriptors } from "./misread.js";
 import { stateAfter } from "./node.js";
-import { inputOf } from "./redirects.js";
+import { inputOf, passOnHeredoc } from "./redirects.js";
 
 /** After these a prefix may stay set: always for `A=1 export A`, and for all of them in a POSIX shell. */
 const KEEP_PREFIX: ReadonlySet<string> = new Set([
@@ -88,6 +88,7 @@ export function simpleCommand(node: Syntax.Command, before: State, context: Cont
   );
 
   const input: Input = () => inputOf(node, state, context);
+  if (context.pipe?.node === node) passOnHeredoc(node, context.pipe, state, context);
   const written = writtenText(node.name ? nodes : assignments, node, context.source);
   const names = assignments.map(({ name }) => name);
   const prefix = flatMap(assignments, (part) => prefixWords(part, assigned, context));

@@ -59,6 +59,11 @@ function describeOutput(pipe: Pipe, line: Line, walk: Walk | undefined, input: I
     : Boolean(walk?.printsPaths);
 }
 
+function isRedirected(input: Input): boolean {
+  const source = input();
+  return source === "file" || Array.isArray(source);
+}
+
 export function recordProgram(invocation: Invocation, callee: Callee, state: State, context: Context): ShellCommand {
   const { words, input, pipe, prefix = [] } = invocation;
   const { first, name, reading } = callee;
@@ -72,7 +77,7 @@ export function recordProgram(invocation: Invocation, callee: Callee, state: Sta
   const walk =
     !reading || isUnheard
       ? undefined
-      : walkOf(reading, input, Boolean(pipe?.isFed) || (line?.command.walks !== undefined && input() !== undefined));
+      : walkOf(reading, input, Boolean(pipe?.isFed) || (line?.command.walks !== undefined && isRedirected(input)));
   const { does, skips } = (name.trusted && walk) || {};
   const manner = { onlyReads: changesNothing, walks: does, skips };
   const { absolutes, directories } = touchFiles(usage ?? { files: [], meanings: [] }, manner, directory, context);
@@ -83,6 +88,8 @@ export function recordProgram(invocation: Invocation, callee: Callee, state: Sta
   for (const from of directories.length === 2 ? directories.slice(1) : directories)
     if (walk) context.analysis.printed.push(...addWalk(walk, line, from, span, context));
   if (pipe && line && name.trusted) describeOutput(pipe, line, walk, input);
+  if (context.pipe && line?.command.prints)
+    for (const text of line.command.prints(givenIn(line, input))) context.pipe.prints.push({ text, raw: text, span });
   const written = invocation.written ?? words.map(({ raw }) => raw).join(" ");
   const forms = formsOf(words, name, line, prefix);
   const isRunner = role === "runner";

@@ -48,7 +48,15 @@ function runWords(tokens: readonly Token[], isFed: boolean, state: State, contex
   const cmdlet = findCmdlet(name);
   if (cmdlet) return runCmdlet(cmdlet, words, state, context);
   const native = words.map((word) => ({ ...word, text: expandHome(word.text, home, platform) }));
-  const pipe = { isFed, holdsNames: false, holdsOnlyPaths: false, printsOnlyPaths: false, keeps: undefined };
+  const pipe = {
+    isFed,
+    holdsNames: false,
+    holdsOnlyPaths: false,
+    piped: [],
+    prints: [],
+    printsOnlyPaths: false,
+    keeps: undefined,
+  };
   runCommand({ words: native, input: NO_INPUT, pipe }, state, context);
   return endsIn(
     ["pop-location", "popd"].includes(name) ? { ...state, directories: [context.disk.cwd, UNKNOWN] } : state,

@@ -1,5 +1,6 @@
 // The AWS CLI. Its thousands of operations go by their verbs, with exceptions for each service.
 import { type Command, each, type Family, type Given, type Meaning, type Option } from "../../spec.js";
+import { s3Walk } from "../../walks/uploads.js";
 import type { Word } from "../../word.js";
 import { INPUT, OUTPUT, plain, READS, REVEALS, RUNS, WRITES } from "../common.js";
 import { all, spaced } from "../lists.js";
@@ -86,7 +87,7 @@ const EC2_VERBS: Family = Object.fromEntries(Object.entries(VERBS).map(([names, 
   [names, row === PUT || row === REMOVE ? { ...row, options: { ...SKELETON, ...DRY_RUN } } : row]));
 
 const copying = (moves: boolean): Command => ({
-  effect: "remote-write", operands: ["text"],
+  effect: "remote-write", operands: ["text"], walks: s3Walk(false),
   flags: spaced(`--recursive --quiet --follow-symlinks --no-follow-symlinks --no-guess-mime-type --only-show-errors
     --no-progress --size-only --exact-timestamps --ignore-glacier-warnings --force-glacier-transfer --no-overwrite`),
   values: spaced(`--include --exclude --acl --sse --sse-c --sse-c-key --sse-kms-key-id --storage-class --grants
@@ -105,7 +106,7 @@ const copying = (moves: boolean): Command => ({
 
 const S3: Family = {
   ls: plain("remote-read"), cp: copying(false), mv: copying(true),
-  sync: { ...copying(false), last: (text) => (text === "-" ? { effect: "write" } : undefined) },
+  sync: { ...copying(false), walks: s3Walk(true), last: (text) => (text === "-" ? { effect: "write" } : undefined) },
   rm: {
     ...DELETE, flags: ["--recursive"], values: ["--include", "--exclude"],
     options: { "--dryrun": { instead: "remote-read" } },

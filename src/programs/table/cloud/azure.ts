@@ -1,5 +1,6 @@
 // The Azure CLI. Its commands go by their verbs, under groups that nest to any depth.
 import { type Command, each, type Family, type Given, type Meaning } from "../../spec.js";
+import { azureWalk } from "../../walks/uploads.js";
 import type { Word } from "../../word.js";
 import { ALSO_RUNS, INPUT, OUTPUT, plain, READS, RUNS, WRITES } from "../common.js";
 import { all, spaced } from "../lists.js";
@@ -155,6 +156,10 @@ const TEMPLATE = withUsualVerbs(all("validate, what-if, export", {
 /** Its `key` is a reference to a vault, and its connection string has blanks for the login. */
 const DATABASE = withUsualVerbs({ key: GROUP, "show-connection-string": GET });
 
+const SENDS_TREE: Command = verb({
+  ...CHANGE, walks: azureWalk, flags: ["--dryrun"], options: { "-s --source": INPUT, "--pattern": { value: "text" } },
+});
+
 const REST: Command = {
   ...GET, values: ["-m --method", "--headers", "--uri-parameters --url-parameters"], otherOptions: undefined,
   options: {
@@ -228,7 +233,8 @@ const PRODUCTS: Family = {
   ...all("mysql, postgres, mariadb", withUsualVerbs(all("server, flexible-server", DATABASE))),
   vm: withUsualVerbs({ secret: GROUP }),
   storage: withUsualVerbs({
-    blob: reading("url"), file: reading("url"), message: withUsualVerbs({ peek: GET, get: CHANGE }), entity: reading("query"),
+    ...all("blob, file", withUsualVerbs({ url: GET, ...all("upload-batch, sync", SENDS_TREE) })),
+    message: withUsualVerbs({ peek: GET, get: CHANGE }), entity: reading("query"),
     share: reading("stats url"), ...all("queue, table", reading("stats")),
   }),
   "*": GROUP,

@@ -1,5 +1,6 @@
 // Google Cloud's gcloud, gsutil and bq.
 import { type Command, each, type Family } from "../../spec.js";
+import { googleWalk } from "../../walks/uploads.js";
 import { FETCHES, INPUT, OUTPUT, plain, READS, RUNS, WRITES } from "../common.js";
 import { all, spaced } from "../lists.js";
 import { CHANGE, DELETE, DEPLOY, DOWNLOAD, matching, NOT_KNOWN, SECRET, SHOWS_SECRETS, transfer, withVerbs } from "./shared.js";
@@ -75,7 +76,7 @@ GROUP.subcommands = VERBS;
 const withUsualVerbs = (own: Family): Command => withVerbs(VERBS, own);
 
 const copying = (moves: boolean): Command => ({
-  effect: "remote-write", operands: ["text"],
+  effect: "remote-write", operands: ["text"], walks: googleWalk(),
   flags: ["-r -R --recursive", "-n --no-clobber", "-c --continue-on-error"],
   refine: ({ operands }) => transfer(operands, moves),
 });
@@ -83,6 +84,7 @@ const copying = (moves: boolean): Command => ({
 const rsync = (dryRun: string, deletes: string): Command => ({
   effect: "remote-write", operands: ["text"], flags: ["-r -R --recursive", "-c --checksums-only"],
   values: ["-x --exclude"], options: { [dryRun]: { instead: "remote-read" }, [deletes]: {} },
+  walks: googleWalk(dryRun),
   refine(given) {
     if (given.has(dryRun)) return undefined;
     const loss = given.has(deletes) ? { effect: "destructive", harm: "deletes what the source lacks" } as const : {};

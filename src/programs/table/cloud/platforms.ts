@@ -1,6 +1,6 @@
 // The clients of hosting platforms and of secret stores.
 import { type Command, each, type Family } from "../../spec.js";
-import { FETCHES, OUTPUT, plain, READS, RUNS } from "../common.js";
+import { FETCHES, OUTPUT, plain, READS, RUNNER, RUNS } from "../common.js";
 import { all, spaced } from "../lists.js";
 import { CHANGE, DELETE, DEPLOY, DOWNLOAD, SECRET } from "./shared.js";
 
@@ -90,6 +90,21 @@ export const PLATFORMS: Family = {
       ...all("vault, user, group, account", resource("list ls get")),
     },
     examples: { "remote-read": ["op item list"], "remote-read+secret": ["op read op://a/b/c"] },
+  },
+  doppler: {
+    help: HELP, sharesOptions: true, values: ["-p --project", "-c --config", "-t --token"],
+    subcommands: {
+      run: { ...RUNNER, options: { "--command": { value: "script" } } },
+      secrets: { effect: SECRET.effect, subcommands: { ...CHANGES, get: SECRET } },
+    },
+    examples: { run: ["doppler run -p a -- make"], "remote-read+secret": ["doppler secrets get A"] },
+  },
+  "aws-vault": {
+    subcommands: {
+      exec: { ...RUNNER, first: "text", flags: ["-n --no-session", "-s --server"], values: ["-d --duration", "--region"] },
+      export: SECRET,
+    },
+    examples: { run: ["aws-vault exec prod -- make"], "remote-read+secret": ["aws-vault export prod"] },
   },
   supabase: {
     help: HELP,

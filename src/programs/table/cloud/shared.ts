@@ -1,8 +1,8 @@
 // The rows and builders that the cloud programs share.
-
 import { UNKNOWN } from "../../../basics/unknown.js";
 import { pathAfterHost } from "../../languages/address.js";
 import type { Command, Family, Meaning, Option } from "../../spec.js";
+import { isBucket } from "../../walks/uploads.js";
 import { plain, WRITES } from "../common.js";
 import { spaced } from "../lists.js";
 
@@ -26,8 +26,6 @@ export function withVerbs(verbs: Family, own: Family = {}): Command {
   return { subcommands: { ...NOT_KNOWN, ...Object.fromEntries(wildcards), ...verbs, ...own } };
 }
 
-const isRemote = (name: string): boolean => /^(s3|gs):\/\//.test(name);
-
 /** For `cp`, `mv` and `sync` between buckets and this machine. The last operand is where the files go. */
 export function transfer(operands: readonly string[], moves: boolean): Meaning | undefined {
   const [sources, target] = [operands.slice(0, -1), operands.at(-1)];
@@ -35,7 +33,7 @@ export function transfer(operands: readonly string[], moves: boolean): Meaning |
   const files = [
     ...sources.map((name) => ({ name, use: moves ? "move" : "read" }) as const),
     { name: target, use: "destination" } as const,
-  ].filter(({ name }) => !isRemote(name) && name !== "-");
-  const remoteSources = sources.filter(isRemote).map(pathAfterHost);
-  return { files, remoteSources, instead: isRemote(target) || moves ? "remote-write" : "remote-read" };
+  ].filter(({ name }) => !isBucket(name) && name !== "-");
+  const remoteSources = sources.filter(isBucket).map(pathAfterHost);
+  return { files, remoteSources, instead: isBucket(target) || moves ? "remote-write" : "remote-read" };
 }

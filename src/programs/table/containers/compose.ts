@@ -1,8 +1,8 @@
 // Compose, as a subcommand of Docker or Podman and as a program of its own.
 import type { Command, Option } from "../../spec.js";
-import { group, plain, READS, RUNS } from "../common.js";
+import { group, plain, READS } from "../common.js";
 import { all, list } from "../lists.js";
-import { BUILD, copied, EXEC, RUN } from "./starting.js";
+import { BUILD, COPY, EXEC, RUN } from "./starting.js";
 
 const REMOVES: Command = {
   ...plain("run", { values: list("-t --timeout, --rmi") }),
@@ -34,7 +34,7 @@ const ROW: Command = {
     ...all("down, rm", REMOVES),
     ...all("push, publish", plain("remote-write")),
     build: BUILD, exec: EXEC, run: RUN,
-    cp: { ...RUNS, operands: [copied("read"), copied("destination")], values: ["--index"] },
+    cp: { ...COPY, values: ["--index"] },
     export: { ...plain("unknown"), options: { "-o --output": { value: "write" } } },
     viz: READS, alpha: group({ viz: READS }),
   },

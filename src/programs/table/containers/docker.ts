@@ -3,7 +3,7 @@ import type { Command, Family, Option } from "../../spec.js";
 import { destroys, FETCHES, group, plain, READS, RUNS } from "../common.js";
 import { all, list } from "../lists.js";
 import { DOCKER_COMPOSE, PODMAN_COMPOSE } from "./compose.js";
-import { BUILD, copied, DOCKER_VARIABLES, EXEC, RUN, withEntrypoint } from "./starting.js";
+import { BUILD, COPY, DOCKER_VARIABLES, EXEC, RUN, withEntrypoint } from "./starting.js";
 
 type Rows = Record<string, Command>;
 
@@ -27,7 +27,7 @@ const STACK_FILE = all<Option>("-c --compose-file", { value: "read" });
 const CONTAINER: Rows = {
   logs: LOGS, top: READS, port: READS, diff: READS, wait: READS, stats: plain("read", { values: list("--format") }),
   exec: EXEC, run: RUN, create: RUN, export: SAVES,
-  cp: { ...RUNS, operands: [copied("read"), copied("destination")] },
+  cp: COPY,
   ...all("start, stop, restart, kill, pause, unpause, rename, update, attach, commit", CHANGES),
 };
 const IMAGE: Rows = {

@@ -1,8 +1,9 @@
 // kubectl.
 import type { Command, Given, Meaning, Option } from "../../spec.js";
+import { fromFileWalk } from "../../walks/uploads.js";
 import { destroys, FETCHES, group, plain, READS, RUNS } from "../common.js";
 import { all, list } from "../lists.js";
-import { copied, INSIDE } from "./starting.js";
+import { COPY, INSIDE } from "./starting.js";
 
 /** Go programs read `-f=a.yaml` as `-f a.yaml`, where getopt would keep the equals sign in the value. */
 export const withoutEquals: Command["prepare"] = (words) => {
@@ -150,14 +151,14 @@ export const KUBECTL: Command = {
     ...all("label, annotate, set, patch", AMENDS),
     apply: { ...CHANGES, subcommands: {
       "view-last-applied": { ...LOOKS, refine: findsSecrets }, "edit-last-applied": plain(["run", "remote-write"]) } },
-    create: { ...CHANGES, subcommands: { token: plain(["remote-write", "secret"]) } },
+    create: { ...CHANGES, walks: fromFileWalk, subcommands: { token: plain(["remote-write", "secret"]) } },
     delete: { ...CHANGES, ...destroys("deletes resources from the cluster", "remote-write"), values: list(VALUES) },
     edit: plain(["run", "remote-write"]),
     exec: STARTS,
     run: { ...STARTS, effect: ["run", "remote-write"], refine: dryRun },
     debug: { ...STARTS, effect: ["run", "remote-write"] },
     ...all("attach, port-forward, proxy", plain("run")),
-    cp: { ...RUNS, operands: [copied("read"), copied("destination")], values: ["-c --container", "--retries"] },
+    cp: { ...COPY, values: ["-c --container", "--retries"] },
   },
   examples: {
     read: ["kubectl config current-context", "kubectl version --client", "kubectl version --client=true"],

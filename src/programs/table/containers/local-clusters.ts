@@ -1,11 +1,17 @@
 // Kustomize, and the programs that run a cluster on this machine.
 import type { Command, Family } from "../../spec.js";
 import { destroys, FETCHES, group, plain, READS, RUNS } from "../common.js";
-import { all } from "../lists.js";
+import { alike, all } from "../lists.js";
 import { KUSTOMIZE } from "./kubectl.js";
 
 const TOOL: Command = { effect: "read", help: ["--help", "-h", "--version"] };
 const ABOUT = all("version, help, completion", READS);
+
+/** In `minikube kubectl -- get pods`, the words after `--` are kubectl's. */
+const startsKubectl: Command["starts"] = ({ words }) => {
+  const command = words.slice(words.findIndex(({ text }) => text === "kubectl"));
+  return { role: "runner", commands: [command.toSpliced(1, command[1]?.text === "--" ? 1 : 0)] };
+};
 
 export const LOCAL_CLUSTERS: Family = {
   kustomize: {
@@ -32,9 +38,14 @@ export const LOCAL_CLUSTERS: Family = {
       image: group({ "ls list": READS, ...all("load, build, pull, rm, tag, save", RUNS) }),
       config: group({ ...all("view, get, defaults", READS), ...all("set, unset", plain("write")) }),
       ...all("start, stop, pause, unpause, dashboard, tunnel, mount, cp, update-context", RUNS),
+      kubectl: { ...RUNS, operands: ["text"], starts: startsKubectl },
       ssh: { role: "runner", elsewhere: true, operands: ["joined"], values: ["-n --node"] },
       delete: destroys("deletes a cluster and its data"),
     },
     examples: { read: ["minikube version"], run: ["minikube start"] },
   },
+  ...alike(["microk8s", "k3s", "k0s"], {
+    subcommands: { kubectl: { ...RUNS, operands: ["text"], starts: startsKubectl } },
+    examples: { "remote-read+run": ["k3s kubectl get pods"] },
+  }),
 };

@@ -2,6 +2,7 @@
 import { pathAfterHost } from "../../languages/address.js";
 import { readLine } from "../../line.js";
 import type { Command, Meaning, Option } from "../../spec.js";
+import { recursively } from "../../walks/copies.js";
 import { wordAt } from "../../word.js";
 import { RUNS } from "../common.js";
 import { all, list } from "../lists.js";
@@ -24,10 +25,12 @@ function mount(text: string): Meaning | undefined {
 }
 
 /** In `cp`, `box:/a` is inside the container. */
-export const copied = (use: "read" | "destination") => (name: string): Meaning | undefined => {
+const copied = (use: "read" | "destination") => (name: string): Meaning | undefined => {
   if (!/^[^.:/][^:]*:/.test(name)) return { files: [{ name, use }] };
   return use === "read" ? { remoteSources: [pathAfterHost(name)] } : undefined;
 };
+
+export const COPY: Command = { ...RUNS, operands: [copied("read"), copied("destination")], walks: recursively("read", []) };
 
 export const INSIDE: Command = { effect: "run", role: "runner", elsewhere: true, operands: ["text", "command"] };
 

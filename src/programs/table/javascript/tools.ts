@@ -1,6 +1,6 @@
 // Compilers, checkers and test runners. Most load a config that is JavaScript, and so they run the project's code.
 import { type Command, each, type Family, type Option } from "../../spec.js";
-import { CODE, destroys, FOLDER, INPUT, loses, ONLY_READS, OUTPUT, READS, RUNS, TESTS, WRITES } from "../common.js";
+import { CODE, destroys, FOLDER, INPUT, loses, ONLY_READS, OUTPUT, READS, RUNNER, RUNS, TESTS, WRITES } from "../common.js";
 
 const TSC: Command = {
   effect: "write", style: "go", operands: ["read"], help: ["--help", "-h", "--version", "-v", "--all"],
@@ -68,7 +68,10 @@ export const TOOLS: Family = {
   ...runs(["mocha", "ava"], { ...TESTS, help: [] }),
   ...runs(["nyc", "typedoc", "husky"], { ...RUNS, help: [] }),
   ...runs(["playwright", "cypress"], { ...TESTS, approval: 1 }),
-  ...runs(["vite", "next", "nuxt", "astro", "turbo", "nx", "lerna", "ng"], { ...RUNS, approval: 1 }),
+  ...runs(["vite", "next", "nuxt", "astro", "turbo", "nx", "ng"], { ...RUNS, approval: 1 }),
+  ...runs(["lerna"], { ...RUNS, approval: 1, operands: ["guess"], subcommands: {
+    exec: { ...RUNNER, operands: ["joined"], flags: ["--parallel", "--stream", "--no-bail"], values: ["--scope", "--ignore", "--concurrency"] },
+  } }),
   // It writes into node_modules even to print its version.
   ...runs(["storybook"], { ...RUNS, approval: 1, help: [] }),
   // It runs prisma.config.ts even to print its help or its version.

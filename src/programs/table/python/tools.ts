@@ -58,5 +58,5 @@ export const TOOLS: Family = {
   ...runs(["nox"], { ...RUNS, help: ["--version"] }),
   // It loads toxfile.py even to print its version.
   ...runs(["tox"], { ...RUNS, help: [] }),
-  ...runs(["pre-commit", "coverage", "mkdocs", "jupyter", "alembic", "django-admin"], { ...RUNS, approval: 1 }),
+  ...runs(["pre-commit", "coverage", "mkdocs", "jupyter"], { ...RUNS, approval: 1 }),
 };

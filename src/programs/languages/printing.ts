@@ -1,0 +1,25 @@
+// The text that `echo` and `printf` print. It only has to be near enough for a reader of the pipe to find what is denied.
+import type { Given } from "../spec.js";
+
+const withLineBreaks = (text: string): string =>
+  text.replace(/\\([nt])/g, (_, letter) => (letter === "n" ? "\n" : "\t"));
+
+/** A long format that is used for many values would multiply. */
+const MOST_CHARACTERS = 100_000;
+
+const PLACEHOLDER = /%[-\d.]*[a-z]/g;
+
+export function echoed({ operands, has }: Given): string[] {
+  const text = operands.join(" ");
+  return [has("-e") ? withLineBreaks(text) : text];
+}
+
+/** The format is used again until no value is left, so each use is a text of its own. */
+export function formatted({ operands: [format = "", ...values] }: Given): string[] {
+  const pattern = withLineBreaks(format);
+  const texts: string[] = [];
+  let used = 0;
+  do texts.push(pattern.replace(PLACEHOLDER, () => values[used++] ?? ""));
+  while (used > 0 && used < values.length && texts.length * pattern.length < MOST_CHARACTERS);
+  return texts;
+}
