@@ -135,6 +135,22 @@ describePi("prompts over RPC", () => {
     expect(result.dialogs).toHaveLength(1);
   });
 
+  test("a reload keeps the recent calls and their numbers, and a new session drops them", async () => {
+    const { space, run } = gated({ permission: { skill: "deny" } });
+    const helper = space.write(
+      "../helper.mjs",
+      `export default (pi) => pi.registerCommand("again", { handler: (_, ctx) => ctx.reload() });`,
+    );
+    const list = "/permissions recent";
+    const result = await run({
+      extensions: [helper],
+      before: ["/skill:a", "/again", "/skill:b", list, { type: "new_session" }, list],
+    });
+    const [reloaded, renewed] = result.notifications.map(({ message }) => message).slice(-2);
+    expect(reloaded).toMatch(/1 +denied +skill a\n *2 +denied +skill b/);
+    expect(renewed).not.toContain("skill");
+  });
+
   test("a damaged approvals file and a log that cannot be written change no decision", async () => {
     const { space, run } = gated(ASKING);
     const approvals = space.write(join(space.globalConfig, "../approvals.json"), "{oops");

@@ -1,8 +1,9 @@
 // Why a call was, or would be, decided as it is.
 import { callFromText } from "../../config/surfaces.js";
 import { explain, NO_PAINT } from "../../report/explain.js";
+import type { RecentCall } from "../session/process-state.js";
 import { latest } from "../session/recent.js";
-import type { RecentCall, Session } from "../session/session.js";
+import type { Session } from "../session/session.js";
 import { splitWord, unquote } from "./arguments.js";
 
 const explainRecent = ({ number, result, summary, explanation }: RecentCall): string[] => [

@@ -3,8 +3,9 @@ import { stripVTControlCharacters } from "node:util";
 import { isFromPreset } from "../../config/presets.js";
 import { oneLine } from "../../report/printable.js";
 import { ABOUT_MODES } from "../session/modes.js";
+import type { RecentCall } from "../session/process-state.js";
 import { latest } from "../session/recent.js";
-import type { RecentCall, Session } from "../session/session.js";
+import type { Session } from "../session/session.js";
 import { approvalLines } from "./approvals.js";
 
 /** Pi leaves a column free on each side. */

@@ -9,11 +9,21 @@ import type { Blocked } from "../summary/text.js";
 /** Where a session's project files are, and whether they may loosen the policy. */
 export type Project = { cwd: string; trusted: boolean };
 
+export type RecentCall = {
+  /** It stays the same while later calls come in. */
+  number: number;
+  result: string;
+  isBlocked: boolean;
+  summary: string;
+  /** By the policy as it stood then. */
+  explanation: string[];
+};
+
 /** What a session leaves for the one that replaces it. `loadPolicy` remembers each file's last good version. */
 type Handover = { id: string; loadPolicy: ReturnType<typeof livePolicy> } & Pick<
   PolicyOptions,
   "approvals" | "mode"
-> & { sandbox?: boolean };
+> & { sandbox?: boolean; recent?: RecentCall[] };
 
 type ProcessState = {
   /** For each project, whether Pi had a trust decision to make when it first came up. */

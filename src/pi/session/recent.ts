@@ -5,7 +5,8 @@ import { oneLine } from "../../report/printable.js";
 import type { Observer } from "../gate/gate.js";
 import { letsRun, type Outcome } from "../gate/outcome.js";
 import { ignoringErrors } from "../ignoring-errors.js";
-import type { RecentCall, Session } from "./session.js";
+import type { RecentCall } from "./process-state.js";
+import type { Session } from "./session.js";
 
 const MOST_KEPT = 50;
 
@@ -24,7 +25,6 @@ export function latest(calls: readonly RecentCall[], most: number): RecentCall[]
 }
 
 export function recentObserver(session: Session): Observer {
-  let count = 0;
   return {
     decided(decided) {
       session.last = decided;
@@ -35,7 +35,7 @@ export function recentObserver(session: Session): Observer {
         const [check] = decidingChecks(decision);
         const value = decision.command ?? (check?.place ? session.shortPath(check.value) : check?.value);
         const added: RecentCall = {
-          number: ++count,
+          number: (session.recent.at(-1)?.number ?? 0) + 1,
           result: RESULTS[outcome.kind] ?? "blocked",
           isBlocked: !letsRun(outcome),
           summary: oneLine(value === undefined || value === "*" ? call.tool : `${call.tool} ${value}`),

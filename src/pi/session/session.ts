@@ -21,18 +21,8 @@ import {
 } from "../sandbox/wanted.js";
 import { type AgentTracker, trackAgent } from "./active-agent.js";
 import { type Notice, noticesOf, showStatus, tell } from "./notices.js";
-import { type Project, processState, sandboxesWanted } from "./process-state.js";
+import { type Project, processState, type RecentCall, sandboxesWanted } from "./process-state.js";
 import { hadTrustDecision } from "./project-trust.js";
-
-export type RecentCall = {
-  /** It stays the same while later calls come in. */
-  number: number;
-  result: string;
-  isBlocked: boolean;
-  summary: string;
-  /** By the policy as it stood then. */
-  explanation: string[];
-};
 
 export const EVERY_SUBAGENT = "*";
 
@@ -134,7 +124,7 @@ export function openSession(ctx: ExtensionContext, host: Host, modeFlag: Mode | 
       approvals: previous?.id === id ? previous.approvals : undefined,
     },
     hiddenTools: [],
-    recent: [],
+    recent: (previous?.id === id ? previous.recent : undefined) ?? [],
     autoApproved: new Set(),
     ended: ending.signal,
     inherit: (policy) => policy,
@@ -185,6 +175,7 @@ export function openSession(ctx: ExtensionContext, host: Host, modeFlag: Mode | 
           approvals: session.options.approvals,
           mode: session.options.mode,
           sandbox: session.sandbox.switched,
+          recent: session.recent,
         });
       processState().modes.delete(id);
       sandboxesWanted().delete(id);
