@@ -16,6 +16,8 @@ const BUDGETS = {
   characters: { size: 4 * SHELL_LIMITS.length, detail: "its expansion passes the limit of 4 MB" },
   /** The characters of very long working directories, which `cd a; cd a; …` builds up. */
   longDirectories: { size: 500_000, detail: "it goes deeper into directories than can be followed" },
+  /** A folder's list of names counts again for each stage that it passes, and each command that may open them. */
+  handedOn: { size: 50_000, detail: "it hands on more lists of names than can be followed" },
 };
 
 type Budget = keyof typeof BUDGETS;
@@ -24,7 +26,14 @@ type Budget = keyof typeof BUDGETS;
 export class OutOfBudget extends Error {}
 
 export class Budgets {
-  readonly #spent: Record<Budget, number> = { commands: 0, words: 0, steps: 0, characters: 0, longDirectories: 0 };
+  readonly #spent: Record<Budget, number> = {
+    commands: 0,
+    words: 0,
+    steps: 0,
+    characters: 0,
+    longDirectories: 0,
+    handedOn: 0,
+  };
   readonly #unreadable: Unreadable[];
 
   /** Each limit that is passed is added to `unreadable`, once. */

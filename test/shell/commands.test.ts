@@ -417,7 +417,13 @@ test("spans point at the part that decided, inside nested scripts too", () => {
   ]);
 });
 
+const inFolders = (count) => Array.from({ length: count }, (_, n) => `d${n}/a`).join(" ");
+
 test.each([
+  ["lists of names", `echo ${inFolders(1000)} | { ${'cat "$f"; '.repeat(60)}}`],
+  ["lists of names", `echo ${inFolders(1000)}${" | a".repeat(60)}`],
+  ["lists of names", `f() { a; }; echo ${inFolders(1000)} | { ${"f; ".repeat(60)}}`],
+  ["lists of names", `a | cat <<E\n${inFolders(150_000)}\nE`],
   ["4 MB", "a".repeat(4 * 1024 * 1024 + 1)],
   ["10,000 simple commands", "a;".repeat(10_001)],
   ["64 levels", `${"( ".repeat(65)}a${" )".repeat(65)}`],
@@ -441,6 +447,7 @@ test.each([
   ["10,000 commands", "a;".repeat(10_000)],
   ["64 levels", `${"( ".repeat(64)}a${" )".repeat(64)}`],
   ["10,000 words", "for a in {1..10000}; do echo $a; done"],
+  ["a piped heredoc of 10,000 folders", `cat <<E | tee a\n${inFolders(10_000)}\nE`],
   ["a 1 MB heredoc", `cat <<E\n${"text $a;\n".repeat(120_000)}E`],
 ])("%s are within the limits", (_, command) => {
   expect(policyOf({ "*": "allow" }).bash(command)).toBe("allow");

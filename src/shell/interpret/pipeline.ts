@@ -2,6 +2,7 @@
 
 import type { Handler, Pipe } from "../context.js";
 import { narrowed, passedOn } from "../invocation/trees.js";
+import { spanOf } from "../spans.js";
 import { eitherEnd, endsIn } from "../state/end-states.js";
 import type { Syntax } from "../syntax.js";
 import type { Listed, Word } from "../types.js";
@@ -15,6 +16,7 @@ export const pipeline: Handler<Syntax.Pipeline> = ({ commands, prefixes }, state
   let holdsOnlyPaths = false;
   let piped: readonly Word[] = [];
   const allEnds = withTimeProgram(commands, prefixes).map((node, index) => {
+    if (flowing.length > 0 && !context.budgets.spend("handedOn", flowing.length, spanOf(context, node))) flowing = [];
     const holdsNames = holdsOnlyPaths || flowing.length > 0;
     const pipe: Pipe = {
       node,

@@ -67,6 +67,7 @@ function namesIn(heredoc: readonly Word[], state: State, context: Context): List
   const [first] = heredoc;
   if (!first) return [];
   const walk = listOf(heredoc.map(({ text }) => text));
+  if (!context.budgets.spend("handedOn", walk.roots.length * state.directories.length, first.span)) return [];
   return flatMap(state.directories, (directory) => addWalk(walk, undefined, directory, first.span, context));
 }
 
@@ -74,7 +75,7 @@ function namesIn(heredoc: readonly Word[], state: State, context: Context): List
 export function passOnHeredoc(node: Redirecting, pipe: Pipe, state: State, context: Context): void {
   const heredoc = heredocOf(node, state, context);
   pipe.prints.push(...heredoc);
-  for (const listed of namesIn(heredoc, state, context)) context.analysis.printed.push(listed);
+  context.analysis.printed.push(...namesIn(heredoc, state, context));
 }
 
 /** For a compound command, such as `while read f; do …; done <<EOF`, whose body is handed the names in its heredoc. */

@@ -13,7 +13,11 @@ export function callFunctions(words: readonly Word[], state: State, context: Con
     }
     const { beforeLocals, captured } = context.analysis;
     // The body runs in the context of its definition, where the names that are piped to this call are not known.
-    captured.push(...context.handedOn.filter((listed) => !captured.includes(listed)));
+    const { handedOn, budgets } = context;
+    if (handedOn.length > 0 && budgets.spend("handedOn", handedOn.length, (words[0] as Word).span)) {
+      const known = new Set(captured);
+      captured.push(...handedOn.filter((listed) => !known.has(listed)));
+    }
     const earlier = beforeLocals.length;
     const called = body.run(withParameters(state, [listOf(words.slice(1))]), context);
     const end = withParameters(called, state.parameters);

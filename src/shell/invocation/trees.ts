@@ -35,8 +35,9 @@ export const mayBeHandedOn = (path: string): boolean => path === UNKNOWN || path
 
 /** Takes an unknown name for any that an earlier command may have printed. `takesBelow` if it is walked in turn. */
 export function reachHandedOn(does: keyof typeof USES, takesBelow: boolean, span: Span, context: Context): void {
-  const { analysis, handedOn, isElsewhere } = context;
-  for (const listed of isElsewhere ? [] : new Set([...handedOn, ...analysis.captured])) {
+  const { analysis, budgets, handedOn, isElsewhere } = context;
+  if (isElsewhere || !budgets.spend("handedOn", handedOn.length + analysis.captured.length, span)) return;
+  for (const listed of new Set([...handedOn, ...analysis.captured])) {
     for (const use of USES[does]) {
       // Whatever the lister made of a link, a program that opens its name opens what it leads to.
       const follows = listed.selection.follows ?? (use.isChange ? undefined : "files");
