@@ -173,6 +173,7 @@ describe("runners", () => {
         "npx cross-env-shell A=1 'ls && rm a'",
         "npx concurrently -k -n a,b ls 'rm a'",
         "npx nodemon -e go --exec 'rm a'",
+        "npx nodemon -x env rm a",
         "npx lerna exec --scope a -- rm a",
         "npx dotenvx run -f a.txt -- rm a",
         "uv run watchexec -c -e rs rm a",

@@ -154,7 +154,7 @@ export const TASK_RUNNERS: Family = {
     examples: { run: ["watchexec -c -e rs -- make"] },
   },
   nodemon: {
-    ...RUNS, role: "runner", approval: "exact", help: [], options: { "-x --exec": { value: "script" } },
+    ...RUNS, role: "runner", approval: "exact", help: [], options: { "-x --exec": { value: "joined" } },
     examples: { run: ["nodemon a.js", "nodemon -e go --exec make"] },
   },
   devbox: {

@@ -7,10 +7,13 @@ import { KUSTOMIZE } from "./kubectl.js";
 const TOOL: Command = { effect: "read", help: ["--help", "-h", "--version"] };
 const ABOUT = all("version, help, completion", READS);
 
-/** In `minikube kubectl -- get pods`, the words after `--` are kubectl's. */
-const startsKubectl: Command["starts"] = ({ words }) => {
-  const command = words.slice(words.findIndex(({ text }) => text === "kubectl"));
-  return { role: "runner", commands: [command.toSpliced(1, command[1]?.text === "--" ? 1 : 0)] };
+/** In `minikube kubectl -- get pods`, the `--` is minikube's own. */
+const OWN_KUBECTL: Command = {
+  ...RUNS, role: "runner", operands: ["text"],
+  starts({ words }) {
+    const command = words.slice(words.findIndex(({ text }) => text === "kubectl"));
+    return { role: "runner", commands: [command.toSpliced(1, command[1]?.text === "--" ? 1 : 0)] };
+  },
 };
 
 export const LOCAL_CLUSTERS: Family = {
@@ -38,14 +41,14 @@ export const LOCAL_CLUSTERS: Family = {
       image: group({ "ls list": READS, ...all("load, build, pull, rm, tag, save", RUNS) }),
       config: group({ ...all("view, get, defaults", READS), ...all("set, unset", plain("write")) }),
       ...all("start, stop, pause, unpause, dashboard, tunnel, mount, cp, update-context", RUNS),
-      kubectl: { ...RUNS, operands: ["text"], starts: startsKubectl },
+      kubectl: OWN_KUBECTL,
       ssh: { role: "runner", elsewhere: true, operands: ["joined"], values: ["-n --node"] },
       delete: destroys("deletes a cluster and its data"),
     },
     examples: { read: ["minikube version"], run: ["minikube start"] },
   },
   ...alike(["microk8s", "k3s", "k0s"], {
-    subcommands: { kubectl: { ...RUNS, operands: ["text"], starts: startsKubectl } },
+    subcommands: { kubectl: OWN_KUBECTL },
     examples: { "remote-read+run": ["k3s kubectl get pods"] },
   }),
 };
