@@ -59,6 +59,7 @@ export type Pipe = {
   readonly holdsOnlyPaths: boolean;
   /** The text that earlier stages spell out, as `echo` does. */
   readonly piped: readonly Word[];
+  /** The text that this stage spells out. */
   readonly prints: Word[];
   printsOnlyPaths: boolean;
   /** The lines of its input that it lets through, where we can tell. */

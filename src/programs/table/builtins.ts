@@ -1,5 +1,4 @@
 // The shell's own commands, as far as their arguments go. What they do to the shell's state is in src/shell/.
-
 import { UNKNOWN } from "../../basics/unknown.js";
 import { echoed, formatted } from "../languages/printing.js";
 import { type Command, each, type Family, type Option, type Started } from "../spec.js";

@@ -2,13 +2,11 @@
 import type { Command, Family, Meaning } from "../spec.js";
 import { loses, RUNS } from "./common.js";
 
-const ERASES = loses("erases the database's data");
-
 const DJANGO = /^(flush|reset_db)$/;
 const LARAVEL = /^(migrate:(fresh|refresh|reset)|db:wipe)$/;
 
-const erasesWith = (task: RegExp, operands: readonly string[]): Meaning | undefined =>
-  operands.some((text) => task.test(text)) ? ERASES : undefined;
+export const erasesWith = (task: RegExp, operands: readonly string[]): Meaning | undefined =>
+  operands.some((text) => task.test(text)) ? loses("erases the database's data") : undefined;
 
 /** For an interpreter's `refine`, as in `python manage.py flush`. */
 const erasesInScript = (script: RegExp, task: RegExp): Command["refine"] => ({ operands }) =>

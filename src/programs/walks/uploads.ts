@@ -35,13 +35,19 @@ export const s3Walk =
     };
   };
 
-/** Google's tools match a pattern from the path's start. That is a search if each of its choices starts with `.*`. */
+/**
+ * Google's tools match a pattern from the path's start, so `.*\.log$` is a search for `\.log$`. A pattern with a choice
+ * that starts in another way is not understood.
+ */
 const excludedByRegex = (regex = ""): Test | undefined =>
   regex.split("|").every((choice) => choice.startsWith(".*"))
     ? regexTest(regex.replace(/(?<=^|\|)\.\*(?=[^|])/g, ""), true, false)
     : undefined;
 
-/** For `gsutil` and `gcloud storage`. Without `-r`, a sync still sends the files that are directly in its source. */
+/**
+ * For `gsutil` and `gcloud storage`. `dryRun` is the option's name in `rsync`; `cp` and `mv` have none. Without `-r` those
+ * two skip a directory, but `rsync` still sends the files that are directly in it.
+ */
 export const googleWalk =
   (dryRun?: string) =>
   ({ has, values, operands, isUnsure }: WalkLine): Walk | undefined => {

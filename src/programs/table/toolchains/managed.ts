@@ -2,6 +2,7 @@
 import type { Command, Family, Option } from "../../spec.js";
 import { INSTALLS, PUBLISHES, RUNS, strict, TESTS } from "../common.js";
 import { all, list } from "../lists.js";
+import { erasesWith } from "../migrations.js";
 
 const tasks = (publishes: RegExp): Command => ({
   ...RUNS, approval: 1, help: list("-v, --version, -version, -h, --help"),
@@ -10,9 +11,8 @@ const tasks = (publishes: RegExp): Command => ({
 const RUBY_TASKS: Command = {
   ...RUNS, approval: 1, help: [],
   refine: ({ operands }) =>
-    operands.some((task) => /^db:(drop|reset|purge|schema:load|truncate_all|migrate:reset)/.test(task))
-      ? { effect: "destructive", harm: "erases the database's data" }
-      : operands.some((task) => /^credentials:(show|fetch)/.test(task)) ? { effect: "secret" } : undefined,
+    erasesWith(/^db:(drop|reset|purge|schema:load|truncate_all|migrate:reset)/, operands) ??
+    (operands.some((task) => /^credentials:(show|fetch)/.test(task)) ? { effect: "secret" } : undefined),
 };
 const GEM_QUERY: Command = {
   ...strict("read", `-l --local, -a --all, -d --details, -i --installed, -e --exact, --no-versions,
