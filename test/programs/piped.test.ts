@@ -33,6 +33,11 @@ test.each([
   ["allow", "echo 'git push' | ssh host 'cat > notes'"],
 ])("%s: %s", (action, command) => expect(careful.bash(command)).toBe(action));
 
+test("a printf too long to work out is not taken for its start alone", () => {
+  const sending = (count) => careful.bash(`printf '%s #${"x".repeat(1000)}\\n' ${"ls ".repeat(count)}| ssh host`);
+  expect([sending(10), sending(200)]).toEqual(["allow", "ask"]);
+});
+
 test.each(["echo 'select 1' | sqlite3 a.db", "echo 'select 1' | psql", "echo ping | redis-cli"])(
   "a pipe may bring other text too, so `%s` is no read",
   (command) => {

@@ -115,6 +115,8 @@ describe.each(
       "gcloud storage rsync -r -x '\\.env$' site gs://b",
       "az storage blob upload-batch -d web -s site",
       "az storage file upload-batch -d web --source site --pattern 'deep/*'",
+      "az storage blob upload-batch -d web -s site --pattern '*.html' $more",
+      "az storage blob upload-batch -d web -s site --pattern ''",
       "docker cp site box:/srv",
       "docker compose cp site web:/srv",
       "kubectl cp site web:/srv",

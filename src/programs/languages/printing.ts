@@ -1,10 +1,11 @@
 // The text that `echo` and `printf` print. It only has to be near enough for a reader of the pipe to find what is denied.
+import { UNKNOWN } from "../../basics/unknown.js";
 import type { Given } from "../spec.js";
 
 const withLineBreaks = (text: string): string =>
   text.replace(/\\([nt])/g, (_, letter) => (letter === "n" ? "\n" : "\t"));
 
-/** A long format that is used for many values would multiply. */
+/** A long format that is used for many values would multiply. What is past this counts as unknown. */
 const MOST_CHARACTERS = 100_000;
 
 const PLACEHOLDER = /%[-\d.]*[a-z]/g;
@@ -21,5 +22,5 @@ export function formatted({ operands: [format = "", ...values] }: Given): string
   let used = 0;
   do texts.push(pattern.replace(PLACEHOLDER, () => values[used++] ?? ""));
   while (used > 0 && used < values.length && texts.length * pattern.length < MOST_CHARACTERS);
-  return texts;
+  return used > 0 && used < values.length ? [...texts, UNKNOWN] : texts;
 }

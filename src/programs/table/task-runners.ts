@@ -128,6 +128,7 @@ export const TASK_RUNNERS: Family = {
     examples: { run: ["dotenv -- make"], secret: ["dotenv list"] },
   },
   dotenvx: {
+    help: [],
     subcommands: {
       run: { ...STARTS, flags: list("-o --overload, -q --quiet"), values: ["-e --env"], options: { "-f --env-file": { value: "read" } } },
       get: { effect: "secret" },
@@ -137,7 +138,7 @@ export const TASK_RUNNERS: Family = {
   "cross-env": { ...STARTS, assigns: true, help: [], examples: { run: ["cross-env A=1 make"] } },
   "cross-env-shell": { ...STARTS, assigns: true, help: [], operands: ["joined"], examples: { run: ["cross-env-shell A=1 make"] } },
   concurrently: {
-    effect: "run", role: "runner", operands: ["script"], approval: "exact",
+    effect: "run", role: "runner", operands: ["script"], approval: "exact", help: [],
     flags: list("-k --kill-others, --kill-others-on-fail, -r --raw, -g --group, --no-color, --timings"),
     values: list(`-n --names, -c --prefix-colors, -p --prefix, -s --success, -m --max-processes, -l --prefix-length,
       -t --timestamp-format, --restart-tries, --restart-after, --hide, --kill-signal`),

@@ -1,7 +1,6 @@
 // What the programs that send a whole tree to a bucket, a container or a cluster walk into.
 import { once } from "../../basics/once.js";
 import type { Entry } from "../../basics/selection.js";
-import { UNKNOWN } from "../../basics/unknown.js";
 import type { Walk, WalkLine } from "../spec.js";
 import { atAnyDepth, globTest, regexTest, type Test } from "./globs.js";
 
@@ -66,9 +65,10 @@ export const googleWalk =
   };
 
 /** For `az storage`, whose `--pattern` names the files to send. */
-export function azureWalk({ has, values }: WalkLine): Walk | undefined {
+export function azureWalk({ has, values, isUnsure }: WalkLine): Walk | undefined {
   if (has("--dryrun")) return undefined;
-  const isWanted = fnmatch(values("--pattern").at(-1) ?? UNKNOWN, true);
+  const pattern = isUnsure ? undefined : values("--pattern").at(-1);
+  const isWanted = pattern ? fnmatch(pattern, true) : undefined;
   return {
     does: "read",
     roots: values("--source"),

@@ -48,7 +48,7 @@ export function inputOf(node: Redirecting, state: State, context: Context): Retu
     return names.some((name) => /^\/(dev|proc)\/|^\0/.test(name)) ? undefined : "file";
   }
   if (!redirect) return context.pipe?.piped.length ? { piped: context.pipe.piped } : undefined;
-  const body = redirect.type === "HereDoc" ? redirect.body : redirect?.target;
+  const body = redirect.type === "HereDoc" ? redirect.body : redirect.target;
   if (!body) return undefined;
   // With no substitution in it, an unquoted heredoc has no parts, but its backslashes still go.
   const isEscaped = redirect.type === "HereDoc" && !redirect.delimiter?.quoted && !body.parts;

@@ -92,7 +92,7 @@ export const PLATFORMS: Family = {
     examples: { "remote-read": ["op item list"], "remote-read+secret": ["op read op://a/b/c"] },
   },
   doppler: {
-    help: HELP, sharesOptions: true, values: ["-p --project", "-c --config", "-t --token"],
+    help: [], sharesOptions: true, values: ["-p --project", "-c --config", "-t --token"],
     subcommands: {
       run: { ...RUNNER, options: { "--command": { value: "script" } } },
       secrets: { effect: SECRET.effect, subcommands: { ...CHANGES, get: SECRET } },
@@ -100,6 +100,7 @@ export const PLATFORMS: Family = {
     examples: { run: ["doppler run -p a -- make"], "remote-read+secret": ["doppler secrets get A"] },
   },
   "aws-vault": {
+    help: [],
     subcommands: {
       exec: { ...RUNNER, first: "text", flags: ["-n --no-session", "-s --server"], values: ["-d --duration", "--region"] },
       export: SECRET,

@@ -48,7 +48,7 @@ export const LOCAL_CLUSTERS: Family = {
     examples: { read: ["minikube version"], run: ["minikube start"] },
   },
   ...alike(["microk8s", "k3s", "k0s"], {
-    subcommands: { kubectl: OWN_KUBECTL },
+    help: [], subcommands: { kubectl: OWN_KUBECTL },
     examples: { "remote-read+run": ["k3s kubectl get pods"] },
   }),
 };
