@@ -5,7 +5,7 @@ import { policyOf } from "../support/policy.js";
 const careful = policyOf({
   "*": "allow",
   path: { "*.env": "deny" },
-  bash: { "*": "allow", "@destructive": "ask", "git push *": "deny" },
+  bash: { "*": "allow", "@destructive": "ask", "git push *": "deny", "rm -rf *": "deny" },
 });
 
 test.each([
@@ -22,10 +22,15 @@ test.each([
   ["deny", "echo 'git push' | bash"],
   ["deny", "echo 'git push' | sudo fish"],
   ["deny", "echo 'git push' | ssh host"],
+  ["deny", "echo rm -rf a | ssh host"],
+  ["deny", "echo -n rm --recursive -f a | bash"],
+  ["deny", "printf '%b' 'ls\\ngit push' | ssh host"],
+  ["ask", "echo git reset --hard | ssh host"],
   ["deny", "cat <<E | sh\ncat .env\nE"],
   ["deny", "echo '.shell git push' | sqlite3"],
   ["deny", "printf '*** Begin Patch\\n*** Delete File: .env\\n*** End Patch\\n' | apply_patch"],
   ["allow", "echo 'select 1' | psql"],
+  ["allow", "printf '%s' 'ls\\ngit push' | ssh host"],
   ["allow", "echo 'drop table t' | grep drop"],
   ["allow", "echo 'drop table t' | psql -c 'select 1'"],
   ["allow", "echo 'drop table t' | psql < a.txt"],

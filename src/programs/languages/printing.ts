@@ -20,7 +20,12 @@ export function formatted({ operands: [format = "", ...values] }: Given): string
   const pattern = withLineBreaks(format);
   const texts: string[] = [];
   let used = 0;
-  do texts.push(pattern.replace(PLACEHOLDER, () => values[used++] ?? ""));
+  // `%b` is `%s` with the escapes in its value worked out.
+  function fill(placeholder: string): string {
+    const value = values[used++] ?? "";
+    return placeholder.endsWith("b") ? withLineBreaks(value) : value;
+  }
+  do texts.push(pattern.replace(PLACEHOLDER, fill));
   while (used > 0 && used < values.length && texts.length * pattern.length < MOST_CHARACTERS);
   return used > 0 && used < values.length ? [...texts, UNKNOWN] : texts;
 }

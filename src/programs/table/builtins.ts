@@ -92,7 +92,7 @@ export const BUILTINS: Family = {
     values: ["-q", "-m"], examples: { read: ["bind -l"] },
   },
   complete: { operands: ["text"], options: { "-p": ONLY_READS }, examples: { read: ["complete -p"] } },
-  echo: plain("echo hello", { walks: wordsWalk, onlyPrints: true, prints: echoed }),
+  echo: plain("echo hello", { walks: wordsWalk, onlyPrints: true, prints: echoed, optionsFirst: true }),
   printf: plain("printf '%s' a", { walks: wordsWalk, onlyPrints: true, prints: formatted, optionsFirst: true, values: ["-v"] }),
   wait: plain("wait", { values: ["-p"] }),
   read: plain("read -r -t 0 line", { values: ["-a", "-d", "-i", "-n", "-N", "-p", "-t", "-u"] }),

@@ -66,7 +66,7 @@ export const googleWalk =
 
 /** For `az storage`, whose `--pattern` names the files to send. */
 export function azureWalk({ has, values, isUnsure }: WalkLine): Walk | undefined {
-  if (has("--dryrun")) return undefined;
+  if (!isUnsure && has("--dryrun")) return undefined;
   const pattern = isUnsure ? undefined : values("--pattern").at(-1);
   const isWanted = pattern ? fnmatch(pattern, true) : undefined;
   return {
