@@ -192,6 +192,17 @@ describe("runners", () => {
   );
 });
 
+describe("nodemon's own options may follow its command", () => {
+  commands(
+    { bash: { "*": "ask", "nodemon *": "allow", "./ship": "deny" } },
+    {},
+    {
+      "deny: bash(./ship)": ["nodemon --exec ./ship -w src", "nodemon -x 'ls && ./ship' --ext go"],
+      "allow: bash(nodemon *)": ["nodemon --exec ./build -w src"],
+    },
+  );
+});
+
 describe("a deny holds", () => {
   commands(
     {

@@ -156,6 +156,8 @@ export const TASK_RUNNERS: Family = {
   },
   nodemon: {
     ...RUNS, role: "runner", approval: "exact", help: [], options: { "-x --exec": { value: "joined" } },
+    // The words after the command may be its arguments, or nodemon's own as in `-x ./build -w src`. Both readings count.
+    refine: ({ values }) => ({ scripts: values("--exec") }),
     examples: { run: ["nodemon a.js", "nodemon -e go --exec make"] },
   },
   devbox: {
