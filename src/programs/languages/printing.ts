@@ -5,6 +5,9 @@ import type { Given } from "../spec.js";
 const withLineBreaks = (text: string): string =>
   text.replace(/\\([nt])/g, (_, letter) => (letter === "n" ? "\n" : "\t"));
 
+/** A character that is given by its number, as in `\x70` or `\160`. We do not work it out, so it could spell anything. */
+const BY_NUMBER = /\\([0-7]|[xuU][\da-fA-F])/;
+
 /** A long format that is used for many values would multiply. What is past this counts as unknown. */
 const MOST_CHARACTERS = 100_000;
 
@@ -12,7 +15,8 @@ const PLACEHOLDER = /%[-\d.]*[a-z]/g;
 
 export function echoed({ operands, has }: Given): string[] {
   const text = operands.join(" ");
-  return [has("-e") ? withLineBreaks(text) : text];
+  if (!has("-e")) return [text];
+  return BY_NUMBER.test(text) ? [withLineBreaks(text), UNKNOWN] : [withLineBreaks(text)];
 }
 
 /** The format is used again until no value is left, so each use is a text of its own. */
@@ -27,5 +31,6 @@ export function formatted({ operands: [format = "", ...values] }: Given): string
   }
   do texts.push(pattern.replace(PLACEHOLDER, fill));
   while (used > 0 && used < values.length && texts.length * pattern.length < MOST_CHARACTERS);
-  return used > 0 && used < values.length ? [...texts, UNKNOWN] : texts;
+  const isCutShort = used > 0 && used < values.length;
+  return isCutShort || texts.some((text) => BY_NUMBER.test(text)) ? [...texts, UNKNOWN] : texts;
 }
