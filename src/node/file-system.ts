@@ -1,15 +1,18 @@
 import { existsSync, lstatSync, readdirSync, readlinkSync, realpathSync } from "node:fs";
-import { sep } from "node:path";
-import { type EntryKind, type FileSystem, NO_LISTING, toFileSystem } from "../paths/environment.js";
+import { dirname, sep } from "node:path";
+import { type EntryKind, type FileSystem, NO_LISTING, type OnShut, toFileSystem } from "../paths/environment.js";
 import { listByKind } from "./listings.js";
 import { readTextFile } from "./read-file.js";
 
 /** What cannot be looked at counts as absent: the tool that is about to run could not open it either. */
-function orAbsent<T>(look: (path: string) => T): (path: string) => T | undefined {
-  return (path) => {
+function orAbsent<T>(look: (path: string) => T): (path: string, onShut?: OnShut) => T | undefined {
+  return (path, onShut) => {
     try {
       return look(path);
-    } catch {
+    } catch (error) {
+      const { code, syscall } = error as NodeJS.ErrnoException;
+      if (syscall === "scandir" && code !== "ENOENT" && code !== "ENOTDIR") onShut?.(path);
+      else if (code === "EACCES") onShut?.(dirname(path));
       return undefined;
     }
   };
@@ -39,6 +42,6 @@ export const nodeFileSystem: FileSystem = toFileSystem({
   // Only the native one gives the true letter case.
   realPath: orAbsent((path) => realpathSync.native(path)),
   list: (directory) => list(directory) ?? [],
-  listByKind: (directory) => listing(directory) ?? NO_LISTING,
+  listByKind: (directory, onShut) => listing(directory, onShut) ?? NO_LISTING,
   read: (path) => readTextFile(path)?.text,
 });

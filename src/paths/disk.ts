@@ -7,7 +7,9 @@ import {
   type DiskAccess,
   type EntryKind,
   type Environment,
+  type Listing,
   NO_LISTING,
+  type OnShut,
   type Platform,
 } from "./environment.js";
 import {
@@ -38,7 +40,7 @@ export type Disk = Pick<Machine, "platform" | "home" | "cwd" | "fs" | "tmpDir"> 
   shellTmpDir: string | undefined;
   kind(path: string): EntryKind | undefined;
   list(directory: string): readonly string[];
-  listByKind: DiskAccess["listByKind"];
+  listByKind(directory: string): Listing;
   read: DiskAccess["read"];
   /** Takes an absolute path. As in the kernel, `..` is applied after the link before it. */
   resolve(path: string): Resolved;
@@ -116,7 +118,7 @@ export function followLinks(start: string, kindOf: Disk["kind"], access: DiskAcc
   return { path: joinPath(existing, missing.join(separator), platform), kind: undefined, afterLink };
 }
 
-export function openDisk(machine: Machine, shellTmpDir = machine.tmpDir): Disk {
+export function openDisk(machine: Machine, shellTmpDir = machine.tmpDir, onShut?: OnShut): Disk {
   const { platform, home, cwd, fs, tmpDir } = machine;
   const access = fs ? accessOf(fs) : EMPTY;
   const kinds = new Map<string, EntryKind | undefined>();
@@ -135,7 +137,7 @@ export function openDisk(machine: Machine, shellTmpDir = machine.tmpDir): Disk {
 
   function lookUp(path: string): EntryKind | undefined {
     if (isOffLimits(path)) return undefined;
-    const found = access.kind(path);
+    const found = access.kind(path, onShut);
     if (found === "link" || found === "directory") return found;
     return leadsToKnown(path) ? "directory" : found;
   }
@@ -198,7 +200,7 @@ export function openDisk(machine: Machine, shellTmpDir = machine.tmpDir): Disk {
 
   const list: Disk["list"] = (directory) => (isOffLimits(directory) ? [] : access.list(directory));
   const listByKind: Disk["listByKind"] = (directory) =>
-    isOffLimits(directory) ? NO_LISTING : access.listByKind(directory);
+    isOffLimits(directory) ? NO_LISTING : access.listByKind(directory, onShut);
   const read: Disk["read"] = (path) => (isOffLimits(path) ? undefined : access.read(path));
   return {
     platform,

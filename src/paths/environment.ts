@@ -20,10 +20,13 @@ export const NO_LISTING: Listing = { text: "", count: 0, directories: NO_NAMES, 
 
 export const namesOf = ({ text, count }: Listing): string[] => (count === 0 ? [] : text.split("/"));
 
+/** Is told of a directory that is there, but refused a look. What it holds is unknown, though it counts as absent. */
+export type OnShut = (directory: string) => void;
+
 /** What a decision may ask of a disk. Paths are absolute and normalised. No method throws. */
 export type DiskAccess = {
   /** Does not follow a final link. */
-  kind(path: string): EntryKind | undefined;
+  kind(path: string, onShut?: OnShut): EntryKind | undefined;
   /** The same, but only for a path that is its own real path. That is the usual case, and a disk can tell it fast. */
   kindIfReal(path: string): "file" | "directory" | undefined;
   readLink(path: string): string | undefined;
@@ -31,7 +34,7 @@ export type DiskAccess = {
   realPath(path: string): string | undefined;
   list(directory: string): readonly string[];
   /** Takes a real path. */
-  listByKind(directory: string): Listing;
+  listByKind(directory: string, onShut?: OnShut): Listing;
   /** The text of a regular file, such as a `.gitignore`. */
   read(path: string): string | undefined;
 };

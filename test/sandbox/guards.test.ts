@@ -1,6 +1,6 @@
 // What an allowed script cannot do in real Pi. Each test also runs with the sandbox off, where every attempt must succeed.
 import { once } from "node:events";
-import { existsSync, mkdirSync, readdirSync, readFileSync } from "node:fs";
+import { chmodSync, existsSync, mkdirSync, readdirSync, readFileSync } from "node:fs";
 import { createServer } from "node:net";
 import { join } from "node:path";
 import { beforeEach, describe, expect, onTestFinished, test } from "vitest";
@@ -114,6 +114,24 @@ function guards(user, confined) {
     });
     expect(succeeded(calls[0])).toEqual(Object.keys(plant));
     expect(succeeded(calls[2])).toEqual(onlyUnconfined(...Object.keys(use)));
+  });
+
+  test.each([
+    ["deep", "0"],
+    ["deep", "444"],
+    ["deep/er", "111"],
+    ["deep/er", "444"],
+    [".", "111"],
+  ])("a call that shuts %s with mode %s hides nothing from the search", async (folder, mode) => {
+    const space = scene({ user, confined });
+    space.write("shut.sh", `chmod ${mode} ${folder}`);
+    onTestFinished(() => chmodSync(join(space.cwd, folder), 0o755));
+    const command = space.trying({ read: `chmod 755 ${folder}; cat deep/er/a.env` });
+    const { calls } = await space.run({ calls: [bash("bash shut.sh"), bash(command), bash(`ls ${folder}/`)] });
+    if (confined && mode === "0" && user !== "root") expect(calls[2].text).toContain("keep it from being searched");
+    // Root can look into any folder. For others, a project that is shut cannot be masked, so the call is blocked.
+    if (confined && folder === "." && user !== "root") expect(calls[1].text).toContain("cannot be searched");
+    else expect(succeeded(calls[1])).toEqual(onlyUnconfined("read"));
   });
 
   test("a read-only folder does not show what is hidden in it", async () => {

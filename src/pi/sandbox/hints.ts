@@ -41,6 +41,8 @@ function masked({ output, cwd, profile }: Ran): string | undefined {
   const mask = profile.masks.find(({ path }) =>
     words.some((word) => isAtOrBelow(resolve(cwd, word), path) || path.endsWith(`/${word.replace(/^\.\//, "")}`)),
   );
+  if (mask?.isShut)
+    return `${oneLine(mask.path)} is masked, since its permissions keep it from being searched. To change them, ${LEAVE}.`;
   return mask && `The policy denies reading ${oneLine(mask.path)}. Do without it, or tell the user why it is needed.`;
 }
 

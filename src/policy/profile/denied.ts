@@ -1,6 +1,6 @@
 // Finds the files that the rules deny, among those that a confined command is shown.
 import { DIRECTED_SURFACES, directed, undirected } from "../../config/surfaces.js";
-import { type Disk, openDisk } from "../../paths/disk.js";
+import type { Disk } from "../../paths/disk.js";
 import { trackedFiles } from "../../paths/ignore-files.js";
 import { locate, type Place } from "../../paths/place.js";
 import { absolutePath } from "../../paths/syntax.js";
@@ -79,11 +79,11 @@ function startOf(pattern: string, { cwd, platform }: Disk): string {
 /** `searched` are the areas as they were asked for, and `areas` as they are laid out. */
 export function findDenied(
   policy: CompiledPolicy,
+  disk: Disk,
   areas: readonly Area[],
   searched: readonly Area[],
   { isInGit }: Surroundings,
 ): Restrictions {
-  const disk = openDisk(policy.machine);
   const { all, anchored } = deniesOf(policy);
   const found: Restrictions = { masks: [], readOnly: [], missing: [], notEnforced: [], problem: undefined };
   const tracked: string[] = [];

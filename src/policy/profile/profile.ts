@@ -1,5 +1,5 @@
 // From a policy and the disk to what a confined command may see and change. It only looks, and changes nothing.
-import { type Disk, openDisk } from "../../paths/disk.js";
+import { type Disk, type Machine, openDisk } from "../../paths/disk.js";
 import { piFiles } from "../../paths/pi-files.js";
 import type { Access } from "../accesses.js";
 import type { CompiledPolicy } from "../policy.js";
@@ -10,6 +10,7 @@ import { homeAreas } from "./home.js";
 import { areaAt, byDepth, folderOf, isAtOrBelow, isWritable, layOut } from "./layout.js";
 import { allowedAreas, namedAreas } from "./opened.js";
 import { ignoringMasks } from "./repository.js";
+import { maskShut } from "./shut.js";
 import type { Area, Profile, Surroundings } from "./types.js";
 
 /** The time to set up grows with the square of this. */
@@ -67,7 +68,9 @@ export function profileOf(
   accesses: readonly Access[] = [],
 ): Profile {
   const { machine, options } = policy;
-  const disk = openDisk(machine);
+  const shut = new Set<string>();
+  const diskOf = (each: Machine): Disk => openDisk(each, each.tmpDir, (folder) => shut.add(folder));
+  const disk = diskOf(machine);
   const named = namedAreas(disk, accesses);
   const users = [...projectAreas(disk, surroundings), ...allowedAreas(policy, disk), ...named.areas];
   const wanted: Area[] = [
@@ -81,7 +84,8 @@ export function profileOf(
   const policies = [policy, ...(policy.parents?.() ?? [])];
   const parts = [
     guardFiles(policies, disk, areas, surroundings.repository),
-    ...policies.map((each) => findDenied(each, areas, wanted, surroundings)),
+    ...policies.map((each) => findDenied(each, diskOf(each.machine), areas, wanted, surroundings)),
+    maskShut(shut, disk, areas),
   ];
   const allMasks = outermost(parts.flatMap(({ masks }) => masks));
   const isMasked = (path: string): boolean => allMasks.some((mask) => isAtOrBelow(path, mask.path));
@@ -105,7 +109,9 @@ export function profileOf(
     readOnly,
     pinned,
     replaced: ignoringMasks(disk, surroundings.repository, masks),
-    missing: [...(policy.mode === "plan" ? [] : named.missing), ...parts.flatMap(({ missing }) => missing)],
+    missing: [...(policy.mode === "plan" ? [] : named.missing), ...parts.flatMap(({ missing }) => missing)].filter(
+      ({ path }) => !isMasked(folderOf(path)),
+    ),
     notEnforced: [...parts.flatMap(({ notEnforced }) => notEnforced), ...policies.flatMap(gapsOf)].filter(
       ({ rules, paths }) => rules.length + paths.length > 0,
     ),

@@ -14,7 +14,12 @@ export type Area = {
   search?: "whole" | "top";
 };
 
-export type Mask = { path: string; isDirectory: boolean };
+export type Mask = {
+  path: string;
+  isDirectory: boolean;
+  /** No rule denies it, but it could not be searched. */
+  isShut?: boolean;
+};
 
 /** Only what exists can be shown or protected, so this is made first: a file if it has `content`, or else a folder. */
 export type Missing = {
