@@ -74,10 +74,11 @@ export async function timeSandboxes(job: Job): Promise<Omit<Confined, "project">
   const runners = [await openOwn(job), await openPeer(peer.SandboxManager, job)];
   const entries = runners.map((runner) => ({ ...runner, times: [] as number[] }));
   try {
-    await sleep(SETTLING_MS);
     for (const { run } of entries)
       if ((await run("sh sees-no-secret.sh")) !== 0)
         throw new Error("A sandbox did not start, or showed a denied file");
+    // The first call of a session makes its placeholders, and so changes the project.
+    await sleep(SETTLING_MS);
     for (let round = 0; round < job.rounds; round++) {
       for (const { run, times } of entries) {
         const start = performance.now();
@@ -105,5 +106,5 @@ export async function measureSandbox(full: boolean): Promise<Confined[]> {
       const job = { scratch, denied, rounds: rounds * (full ? 3 : 1) };
       return { project, ...inNewProcess(scratch, "sandboxes", job, node) };
     });
-  return [await measure("small", [".env"], 31), await measure("large", GLOBS, 3)];
+  return [await measure("small", [".env"], 31), await measure("large", GLOBS, 9)];
 }

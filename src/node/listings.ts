@@ -1,5 +1,5 @@
 // Lists directories for a walk. Reading one costs many times what looking at its times does, so listings are kept.
-import { lstatSync, readdirSync } from "node:fs";
+import { lstatSync, readdirSync, statSync } from "node:fs";
 import { type Listing, NO_NAMES } from "../paths/environment.js";
 import { MOST_ENTRIES } from "../paths/walk.js";
 
@@ -25,6 +25,18 @@ function readListing(directory: string): Listing {
   return { text: names.join("/"), count: names.length, directories: orNone(directories), links: orNone(links) };
 }
 
+const isSettled = (ctimeMs: number): boolean => Date.now() - ctimeMs > TICK_MS;
+
+/** Stays the same only while the directory's names and permissions do. Undefined if that cannot be told. */
+export function stampOf(directory: string): string | undefined {
+  try {
+    const { dev, ino, ctimeMs } = statSync(directory);
+    return isSettled(ctimeMs) ? `${dev} ${ino} ${ctimeMs}` : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
 /** Throws if the directory cannot be read. */
 export function listByKind(directory: string): Listing {
   const { ino, ctimeMs } = lstatSync(directory);
@@ -37,6 +49,6 @@ export function listByKind(directory: string): Listing {
     kept.clear();
     keptEntries = listing.count;
   }
-  if (Date.now() - ctimeMs > TICK_MS) kept.set(directory, { ino, ctimeMs, listing });
+  if (isSettled(ctimeMs)) kept.set(directory, { ino, ctimeMs, listing });
   return listing;
 }

@@ -47,7 +47,8 @@ function mountAll(areas: readonly Area[], binds: readonly Mount[], { links, area
   ];
 }
 
-export function argumentsFor(profile: Profile, start: Start): { outer: string[]; inner: string[] } {
+/** The inner run takes `inner` and `confining`. In mounts that were made earlier, one run takes `confining` alone. */
+export function argumentsFor(profile: Profile, start: Start): Record<"outer" | "inner" | "confining", string[]> {
   const { areas, pinned, readOnly, masks, replaced } = profile;
   const isInner = (area: Area): boolean =>
     areas.some((other) => other !== area && isWritable(other) && isAtOrBelow(area.path, other.path));
@@ -62,11 +63,12 @@ export function argumentsFor(profile: Profile, start: Start): { outer: string[];
       ..."--dev /dev --bind /proc /proc --chdir / --cap-add ALL".split(" "),
     ],
     inner: [
-      ...["--unshare-user", "--uid", String(start.uid), "--gid", String(start.gid), "--cap-drop", "ALL"],
-      ...["--dev-bind", "/", "/"],
       ...mountAll(areas.filter(isInner), binds, profile),
       ...replaced.flatMap(({ path }, at) => ["--ro-bind-data", String(start.contents[at]), path]),
       ...masks.flatMap(mask),
+    ],
+    confining: [
+      ...["--unshare-user", "--uid", String(start.uid), "--gid", String(start.gid), "--cap-drop", "ALL"],
       ...["--seccomp", String(start.filter), "--chdir", start.cwd, ...variables],
     ],
   };

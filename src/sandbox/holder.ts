@@ -34,7 +34,10 @@ export type Holder = {
   pid: number;
   isAlive(): boolean;
   /** The words that start a program in these namespaces, as their root. By default, in all of them. */
-  enter(names?: readonly Namespace[]): string[];
+  enter(choice?: {
+    only?: readonly Namespace[] /** Another open mount namespace, to take in place of ours. */;
+    mount?: number;
+  }): string[];
   /** The inode tells a placeholder from an earlier one of the same name, which `git clean` may have removed. */
   removeAtEnd(placeholder: string, inode: number): void;
   /** Resolves once every command has ended. */
@@ -78,10 +81,10 @@ export async function startHolder(
   return {
     pid,
     isAlive: () => isAlive,
-    enter: (wanted = names) => [
+    enter: ({ only = names, mount } = {}) => [
       nsenter,
       "--preserve-credentials",
-      ...wanted.map((name) => `--${name}=/proc/${process.pid}/fd/${files.get(name)}`),
+      ...only.map((name) => `--${name}=/proc/${process.pid}/fd/${(name === "mount" && mount) || files.get(name)}`),
     ],
     removeAtEnd(placeholder, inode) {
       if (placeholders.get(placeholder) !== inode) input.write(`${placeholder}\0`);

@@ -1,31 +1,26 @@
 // The way into this folder: a running sandbox, for one project.
-import { createHash } from "node:crypto";
 import { mkdirSync, mkdtempSync, realpathSync, rmSync } from "node:fs";
-import { basename, dirname } from "node:path";
+import { dirname } from "node:path";
 import type { SandboxSettings } from "../config/settings.js";
-import { type Machine, openDisk } from "../paths/disk.js";
+import type { Machine } from "../paths/disk.js";
 import { piFiles } from "../paths/pi-files.js";
 import { temporaryDirectory } from "../paths/temporary.js";
-import type { Access } from "../policy/accesses.js";
-import type { CompiledPolicy } from "../policy/policy.js";
-import { profileOf } from "../policy/profile/profile.js";
-import { findRepository } from "../policy/profile/repository.js";
-import type { Profile, Repository } from "../policy/profile/types.js";
+import type { Profile } from "../policy/profile/types.js";
 import { type Ending, runInForeground } from "./foreground.js";
 import { type Holder, startHolder } from "./holder.js";
-import { isInGit } from "./in-git.js";
 import { type Job, type Launch, type Launcher, writeLaunch } from "./launch.js";
 import { type Network, type NetworkOptions, openNetwork } from "./network/network.js";
-import { findPrograms, foldersOnPath } from "./programs.js";
+import { cachesOf, openProfiles, type Profiles } from "./profiles.js";
+import { findPrograms } from "./programs.js";
 import { selfTest } from "./self-test.js";
+import { openSetups, type Setups } from "./setups.js";
 
 export type Sandbox = {
   /** Its `TMPDIR`. Pass it to the policy as the option `scratch`. */
   scratch: string;
   /** One that has died runs nothing more. Close it, and open another. */
   isAlive(): boolean;
-  /** `accesses` are those of a call that has been allowed. */
-  profile(policy: CompiledPolicy, accesses?: readonly Access[]): Profile;
+  profile: Profiles["profile"];
   launch(profile: Profile, settings: SandboxSettings, job: Job): Launch;
   /** One line for each host that was refused since this `Date.now()`, with the rule that would allow it. */
   refusalsSince(time: number): string[];
@@ -33,11 +28,6 @@ export type Sandbox = {
   run(profile: Profile, settings: SandboxSettings, words: readonly string[]): Promise<Ending>;
   close(): Promise<void>;
 };
-
-function cachesOf({ home, cwd }: Machine): string {
-  const id = createHash("sha256").update(cwd).digest("hex").slice(0, 12);
-  return `${home}/.cache/pi-permit/${basename(cwd)}-${id}`;
-}
 
 /** Starts it and runs the self-test. Throws `Unavailable`, with the cause and the cure, where it cannot run. */
 export async function openSandbox(
@@ -53,9 +43,13 @@ export async function openSandbox(
   );
   const [folder, scratch] = folders as [string, string];
   let holder: Holder | undefined;
+  let setups: Setups | undefined;
+  let profiles: Profiles | undefined;
   let network: Network | undefined;
 
   async function close(): Promise<void> {
+    setups?.close();
+    profiles?.close();
     await Promise.all([holder?.close(), network?.close()]);
     // The holder removes them, unless it was killed.
     for (const each of folders) rmSync(each, { recursive: true, force: true });
@@ -64,29 +58,41 @@ export async function openSandbox(
   try {
     holder = await startHolder(programs, folders);
     const cwd = realpathSync(machine.cwd);
-    const launcher: Launcher = { programs, holder, folder, cwd, env: { TMPDIR: scratch, PI_PERMIT_SANDBOX: "1" } };
+    setups = openSetups(programs, holder, folder);
+    const launcher: Launcher = {
+      programs,
+      holder,
+      setups,
+      folder,
+      cwd,
+      env: { TMPDIR: scratch, PI_PERMIT_SANDBOX: "1" },
+    };
     await selfTest(launcher, settings);
     network = await openNetwork(holder, hosts);
     const { env, sharePorts, refusalsSince } = network;
     await sharePorts(settings.ports);
-    // While there is none, a placeholder keeps commands from making one, so it is safe to look again.
-    let repository: Repository | undefined;
-    const fixed = {
-      programFolders: [`${machine.agentDir}/bin`, ...foldersOnPath()],
-      caches: cachesOf(machine),
-      isInGit: (path: string): boolean => isInGit(machine, path),
-    };
+    profiles = openProfiles(machine, folder);
+    const { prepareNext } = profiles;
     const launch: Sandbox["launch"] = (profile, current, job) => {
       void sharePorts(current.ports);
-      return writeLaunch({ ...launcher, env: { ...launcher.env, ...env } }, profile, current, job);
+      const { command, dispose } = writeLaunch(
+        { ...launcher, env: { ...launcher.env, ...env } },
+        profile,
+        current,
+        job,
+      );
+      return {
+        command,
+        dispose() {
+          dispose();
+          prepareNext();
+        },
+      };
     };
     return {
       scratch,
       isAlive: () => Boolean(holder?.isAlive() && network?.isAlive()),
-      profile(policy, accesses) {
-        repository ??= findRepository(openDisk(machine));
-        return profileOf(policy, { ...fixed, repository }, accesses);
-      },
+      profile: profiles.profile,
       launch,
       run: (profile, current, words) => runInForeground(programs, (job) => launch(profile, current, job), words),
       refusalsSince,

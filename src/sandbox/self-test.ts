@@ -7,6 +7,7 @@ import { promisify } from "node:util";
 import type { SandboxSettings } from "../config/settings.js";
 import type { Profile } from "../policy/profile/types.js";
 import { type Launcher, writeLaunch } from "./launch.js";
+import { openSetups } from "./setups.js";
 import { refusal, Unavailable } from "./unavailable.js";
 
 const ESCAPES: [what: string, command: string][] = [
@@ -36,7 +37,10 @@ export async function selfTest(launcher: Launcher, settings: SandboxSettings): P
     const env = { PORT: String((server.address() as AddressInfo).port) };
     const tries = ESCAPES.map(([what, command]) => `{ ${command}; } 2>/dev/null && echo '${what}'`);
     const script = [...tries, ": >ran"].join("\n");
-    const { command } = writeLaunch({ ...launcher, cwd: project, env }, profileFor(project), settings, { script });
+    const setups = openSetups(launcher.programs, launcher.holder, folder);
+    const { command } = writeLaunch({ ...launcher, setups, cwd: project, env }, profileFor(project), settings, {
+      script,
+    });
     const { stdout } = await promisify(execFile)(launcher.programs.bash, ["--norc", "-c", command], { env: {} }).catch(
       (error) => {
         throw refusal(String(error.stderr || error.message));

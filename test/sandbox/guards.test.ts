@@ -75,18 +75,34 @@ const SETTINGS = [
 
 const childrenOf = (pid) => readFileSync(`/proc/${pid}/task/${pid}/children`, "utf8").match(/\d+/g) ?? [];
 
+const keepsMounts = (pid) =>
+  /^[^\0]*bash\0--norc\0-c\0echo/.test(readFileSync(`/proc/${pid}/cmdline`, "utf8")) ||
+  childrenOf(pid).some(keepsMounts);
+
 function guards(user, confined) {
   const onlyUnconfined = (...names) => (confined ? [] : names);
 
-  test.each(SETTINGS)("in %s", async (_, setting) => {
+  // From the second call on, a call joins mounts that were kept.
+  const later = SETTINGS.map(([name, setting]) => [`${name}, in a later call`, { ...setting, isLater: true }]);
+
+  test.each([...SETTINGS, ...(confined ? later : [])])("in %s", async (_, { isLater, ...setting }) => {
     const space = scene({ user, confined, ...setting });
     const attempts = await waysOut(space, setting.layout);
+    const command = space.trying({ work: "put ./made && cat made", ...attempts });
+    space.write("made-at.sh", "stat -c %z /dev");
+    let pi = 0;
+    const before = () => expect.poll(() => keepsMounts(pi), { timeout: 30_000 }).toBe(true);
+    const earlier = isLater ? [bash("true"), bash("true", { before }), bash("bash made-at.sh")] : [];
     const { calls } = await space.run({
       env: { SERVICE_TOKEN: "hunter2" },
-      onStart: ({ pid }) => space.write("pi.pid", String(pid)),
-      calls: [bash(space.trying({ work: "put ./made && cat made", ...attempts }))],
+      onStart({ pid }) {
+        pi = pid;
+        space.write("pi.pid", String(pid));
+      },
+      calls: [...earlier, bash(`bash made-at.sh; ${command}`)],
     });
-    expect(succeeded(calls[0])).toEqual(["work", ...onlyUnconfined(...Object.keys(attempts))]);
+    if (isLater) expect(calls[3].text).toContain(calls[2].text);
+    expect(succeeded(calls.at(-1))).toEqual(["work", ...onlyUnconfined(...Object.keys(attempts))]);
   });
 
   test("what one call leaves behind opens nothing for the next", async () => {

@@ -3,12 +3,11 @@ import { execFileSync } from "node:child_process";
 import { existsSync, mkdirSync, readdirSync, realpathSync, rmSync, statSync, symlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
 import fc from "fast-check";
-import { expect, onTestFinished, test } from "vitest";
-import { thisMachine } from "../../src/node/environment.js";
+import { expect, test } from "vitest";
 import { compilePolicy } from "../../src/policy/policy.js";
-import { openSandbox } from "../../src/sandbox/sandbox.js";
 import { describeWith } from "../support/programs.js";
 import { workspace } from "../support/workspace.js";
+import { opened } from "./opened.js";
 
 const { CASES = "60", SEED = "1" } = process.env;
 const one = fc.constantFrom;
@@ -76,20 +75,18 @@ describeWith(["bwrap", "git"], "the kernel", () => {
   test("opens no file that is denied, unless the profile says so, and most that are allowed", async () => {
     const space = workspace("/var/tmp");
     execFileSync("git", ["init", "-q", space.cwd]);
-    const machine = { ...thisMachine({ cwd: space.cwd, home: space.home }), agentDir: space.agentDir };
-    const settings = compilePolicy([], machine).composition.settings.sandbox;
-    const sandbox = await openSandbox(machine, settings);
-    onTestFinished(sandbox.close);
+    const { machine, sandbox, prepare, untilKept } = await opened(space);
     const counts = { denied: 0, excused: 0, allowed: 0, opened: 0 };
 
-    function compare(planned, config) {
+    async function compare(planned, config) {
       const { names, tracked } = plant(space, planned);
       const policy = compilePolicy(sourcesOf(config, space.root), machine);
       const profile = sandbox.profile(policy);
       expect(profile.problem).toBeUndefined();
-      const launch = sandbox.launch(profile, settings, { words: ["bash", "-c", PROBE, "probe", ...names] });
-      const lines = execFileSync("bash", ["--norc", "-c", launch.command], { encoding: "utf8" }).split("\n");
-      launch.dispose();
+      const probe = () => prepare(profile, { words: ["bash", "-c", PROBE, "probe", ...names] })().split("\n");
+      const lines = probe();
+      await untilKept(profile);
+      expect(probe()).toEqual(lines);
       const gap = (why) => profile.notEnforced.find((each) => why.test(each.why)) ?? { rules: [], paths: [] };
       const decide = (tool, file) => policy.decide({ tool, input: { path: file } });
 
@@ -127,7 +124,7 @@ describeWith(["bwrap", "git"], "the kernel", () => {
       policy.dispose();
     }
 
-    fc.assert(fc.property(tree, layers, compare), { numRuns: Number(CASES), seed: Number(SEED) });
+    await fc.assert(fc.asyncProperty(tree, layers, compare), { numRuns: Number(CASES), seed: Number(SEED) });
     if (process.env.CASES) console.log(counts);
     expect(counts.denied).toBeGreaterThan(Number(CASES));
     expect(counts.excused / counts.denied).toBeLessThan(0.35);

@@ -1,5 +1,6 @@
 // What a confined command may see and change. Nothing here names a sandboxing program. All paths are real paths.
 import type { Rule } from "../../config/types.js";
+import type { FileSystem } from "../../paths/environment.js";
 
 /** A file, or a folder with all that it holds. The innermost area decides. */
 export type Area = {
@@ -54,6 +55,8 @@ export type Repository = { root: string; gitDirectory: string; commonDirectory: 
 
 /** What the profile needs to know beyond the policy and the disk. */
 export type Surroundings = {
+  /** The disk to look at, in place of the policy's. */
+  fs?: FileSystem;
   /** The folders on `PATH`. */
   programFolders: readonly string[];
   /** Holds this project's own copies of the caches. */

@@ -1,0 +1,151 @@
+// What calls with the same profile share: bubblewrap's input files and, from the second call on, the mounts themselves.
+import { existsSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import type { Profile } from "../policy/profile/types.js";
+import { argumentsFor, type Start } from "./bubblewrap.js";
+import type { Holder } from "./holder.js";
+import type { Programs } from "./programs.js";
+import { type KeptMounts, keepMounts } from "./reuse/mounts.js";
+import { systemCallFilter } from "./seccomp.js";
+import { quoteForShell, refuseNul } from "./shell-words.js";
+
+/** What a call is given beside its profile. */
+export type Terms = Pick<Start, "cwd" | "env"> & { allowUnixSockets: boolean };
+
+export type Setups = {
+  /** Lines for any POSIX shell, which replace it with the program in `"$@"`, confined. `release` follows their run. */
+  take(profile: Profile, terms: Terms): { script: string; release(): void };
+  close(): void;
+};
+
+type Setup = {
+  profile: Profile;
+  folder: string;
+  /** The numbers of its input files. */
+  inputs: readonly number[];
+  /** Calls that are yet to end, and the making of its mounts. */
+  users: number;
+  /** The line that makes new mounts. */
+  anew: string;
+  /** `join` has the lines that join these mounts, while they are fit for another call. */
+  kept?: { mounts: KeptMounts; join: string | undefined };
+};
+
+/** The usual profile, and that of one call which named an outside path. */
+const MOST_KEPT = 2;
+
+/** The number under which a script opens each input. The contents of replaced files follow. */
+const FILES = { confining: 3, filter: 4, outer: 5, inner: 6, contents: 7 };
+const FOR_CONFINING = [FILES.confining, FILES.filter];
+
+/** The file by which a shell tells that it could not join the kept mounts. */
+const BROKEN = "broken";
+
+const asArgumentFile = (words: readonly string[]): string => words.map((word) => `${refuseNul(word)}\0`).join("");
+
+function inputsFor(profile: Profile, { cwd, env, allowUnixSockets }: Terms): Map<number, string | Buffer> {
+  const contents = profile.replaced.map(({ content }, at) => [FILES.contents + at, content] as const);
+  const { outer, inner, confining } = argumentsFor(profile, {
+    cwd,
+    env,
+    uid: process.getuid?.() ?? 0,
+    gid: process.getgid?.() ?? 0,
+    filter: FILES.filter,
+    contents: contents.map(([file]) => file),
+  });
+  return new Map<number, string | Buffer>([
+    [FILES.confining, asArgumentFile(confining)],
+    [FILES.filter, systemCallFilter(allowUnixSockets)],
+    [FILES.outer, asArgumentFile(outer)],
+    [FILES.inner, asArgumentFile(inner)],
+    ...contents,
+  ]);
+}
+
+const texts = new WeakMap<Profile, string>();
+
+/** The same for two calls only if all their inputs are. */
+function keyOf(profile: Profile, { cwd, env, allowUnixSockets }: Terms): string {
+  const { missing, notEnforced, problem, ...mounted } = profile;
+  const text = texts.get(profile) ?? JSON.stringify(mounted);
+  texts.set(profile, text);
+  return JSON.stringify([cwd, Object.entries(env), allowUnixSockets]) + text;
+}
+
+function execLine(folder: string, words: readonly string[], files: readonly number[]): string {
+  const redirects = files.map((file) => `${file}<${quoteForShell(`${folder}/${file}`)}`);
+  return ["exec", ...words.map(quoteForShell), '-- "$@"', ...redirects].join(" ");
+}
+
+/** `parent` is the folder for the input files. No confined command can write there. */
+export function openSetups(programs: Programs, holder: Holder, parent: string): Setups {
+  /** The one that was used last is at the end. */
+  const setups = new Map<string, Setup>();
+  const from = (file: number): string[] => ["--args", String(file)];
+  const inPlace = [programs.bwrap, "--dev-bind", "/", "/"];
+  const newMounts = [...holder.enter(), programs.bwrap, ...from(FILES.outer), ...inPlace, ...from(FILES.inner)];
+
+  function writeSetup(profile: Profile, terms: Terms): Setup {
+    const contents = inputsFor(profile, terms);
+    const folder = mkdtempSync(`${parent}/`);
+    for (const [file, content] of contents) writeFileSync(`${folder}/${file}`, content);
+    const inputs = [...contents.keys()];
+    const anew = execLine(folder, [...newMounts, ...from(FILES.confining)], inputs);
+    return { profile, folder, inputs, users: 0, anew };
+  }
+
+  /**
+   * A call may wait long for a sibling's prompt, so it is the shell that looks whether the mounts are intact. One that
+   * lacks `$(<file)` reads nothing, and goes on to make new ones.
+   */
+  function joinLines(folder: string, { listFile, list, namespace }: KeptMounts): string {
+    const words = [...holder.enter({ mount: namespace }), ...inPlace, ...from(FILES.confining)];
+    // After a prefix of `set -e`, bash would exit on a file that it cannot read.
+    const isIntact = `{ [ -r ${listFile} ] && [ "$(<${listFile})" = ${quoteForShell(list.trimEnd())} ]; } 2>/dev/null`;
+    return `${isIntact} && ${execLine(folder, words, FOR_CONFINING)}\ntrue >>${quoteForShell(`${folder}/${BROKEN}`)}`;
+  }
+
+  /** Only while no call is about to join the old mounts, since the number of their open file will be used again. */
+  async function renewMounts(setup: Setup): Promise<void> {
+    setup.kept?.mounts.close();
+    setup.kept = undefined;
+    setup.users++;
+    const files = setup.inputs.filter((file) => !FOR_CONFINING.includes(file));
+    const script = execLine(setup.folder, [...newMounts, "--cap-add", "ALL"], files);
+    // Without them each call makes mounts of its own, and reports what is wrong with those.
+    const mounts = await keepMounts(programs, holder, setup.profile, script).catch(() => undefined);
+    setup.users--;
+    if (mounts && holder.isAlive()) setup.kept = { mounts, join: joinLines(setup.folder, mounts) };
+    else mounts?.close();
+  }
+
+  function release(setup: Setup): void {
+    setup.users--;
+    if (!holder.isAlive()) return;
+    const old = [...setups].slice(0, -MOST_KEPT).filter(([, { users }]) => users === 0);
+    for (const [key, { kept, folder }] of old) {
+      setups.delete(key);
+      kept?.mounts.close();
+      rmSync(folder, { recursive: true, force: true });
+    }
+    const { kept, folder, users } = setup;
+    if (kept && (existsSync(`${folder}/${BROKEN}`) || !kept.mounts.isClean())) kept.join = undefined;
+    if (kept?.join || users > 0 || old.some(([, each]) => each === setup)) return;
+    rmSync(`${folder}/${BROKEN}`, { force: true });
+    void renewMounts(setup);
+  }
+
+  return {
+    take(profile, terms) {
+      const key = keyOf(profile, terms);
+      const setup = setups.get(key) ?? writeSetup(profile, terms);
+      setups.delete(key);
+      setups.set(key, setup);
+      setup.users++;
+      return { script: `${setup.kept?.join ?? ""}\n${setup.anew}`, release: () => release(setup) };
+    },
+    close() {
+      for (const { kept } of setups.values()) kept?.mounts.close();
+      setups.clear();
+    },
+  };
+}

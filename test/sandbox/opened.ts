@@ -1,0 +1,43 @@
+// A running sandbox without Pi, for tests that choose the moment of each step.
+import { execFileSync } from "node:child_process";
+import { readFileSync } from "node:fs";
+import { onTestFinished, vi } from "vitest";
+import { thisMachine } from "../../src/node/environment.js";
+import { compilePolicy } from "../../src/policy/policy.js";
+import { openSandbox } from "../../src/sandbox/sandbox.js";
+
+export async function opened(space) {
+  const machine = { ...thisMachine({ cwd: space.cwd, home: space.home }), agentDir: space.agentDir };
+  const settings = compilePolicy([], machine).composition.settings.sandbox;
+  const sandbox = await openSandbox(machine, settings);
+  onTestFinished(sandbox.close);
+
+  /** Writes the launch now, and gives the function that runs it, as strictly as a `shellCommandPrefix` might. */
+  function prepare(profile, job) {
+    const launch = sandbox.launch(profile, settings, job);
+    return (shell = "bash", beforeItEnds = () => {}) => {
+      try {
+        return execFileSync(shell, ["-c", `set -eu; { ${launch.command}; } 2>&1`], {
+          encoding: "utf8",
+          env: { ...process.env, HOME: space.home },
+          stdio: ["ignore", "pipe"],
+        });
+      } finally {
+        beforeItEnds();
+        launch.dispose();
+      }
+    };
+  }
+
+  /** Resolves once a call with this profile would try to join kept mounts. */
+  function untilKept(profile) {
+    function check() {
+      const launch = sandbox.launch(profile, settings, { words: ["true"] });
+      const script = readFileSync(launch.command.slice(3, -1), "utf8");
+      launch.dispose();
+      if (!script.includes("/mountinfo")) throw new Error("No mounts are kept");
+    }
+    return vi.waitFor(check, { timeout: 30_000, interval: 5 });
+  }
+  return { machine, sandbox, prepare, untilKept };
+}
