@@ -107,8 +107,8 @@ function hostTables(results: Results): string[] {
     ),
     section(
       "A sandboxed `true`, repeated, ms",
-      ["Project", "pi-permit", "sandbox-runtime"],
-      sandbox.map((row) => [row.project, row.ownMs, row.peerMs]),
+      ["Project", "pi-permit", "sandbox-runtime", "pi-permit, after a change"],
+      sandbox.map((row) => [row.project, row.ownMs, row.peerMs, row.changedMs]),
     ),
   ];
 }

@@ -1,8 +1,10 @@
 // A confined `true`, repeated, beside @anthropic-ai/sandbox-runtime, with the same files denied and no host allowed.
 // Ours goes through the extension's own handlers: decision, profile, launch, run and result. The peer wraps the command,
 // runs it and cleans up. Both stay started on Pi's Node and take turns, and the figure is the median time on the clock.
+// Then ours is timed with a change before each call, after which neither its profile nor its mounts can be used again.
 import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
+import { renameSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { plantSources } from "./calls.js";
@@ -15,7 +17,7 @@ import { eventOf, openOwnHook } from "./stand-in.js";
 import { median } from "./statistics.js";
 import { plantTree, SETTLING_MS } from "./walk.js";
 
-export type Confined = { project: "small" | "large"; ownMs: number; peerMs: number };
+export type Confined = { project: "small" | "large"; ownMs: number; changedMs: number; peerMs: number };
 
 type Job = { scratch: Scratch; denied: string[]; rounds: number };
 /** Gives the exit status. */
@@ -28,6 +30,9 @@ type Manager = {
 };
 
 const GLOBS = ["env", "pem", "key", "p12", "pfx", "jks", "kdbx", "secret", "token", "tfstate"].map((end) => `*.${end}`);
+
+/** Long enough for what a call prepares in the background for the next. */
+const PAUSE_MS = 50;
 
 async function runInBash(command: string): Promise<number> {
   const [status] = await once(spawn("bash", ["-c", command], { stdio: "ignore" }), "close");
@@ -69,28 +74,46 @@ async function openPeer(manager: Manager, { scratch: { cwd }, denied }: Job): Pr
   };
 }
 
+async function timeTrue({ run }: Runner): Promise<number> {
+  const start = performance.now();
+  if ((await run("true")) !== 0) throw new Error("A confined `true` failed");
+  return performance.now() - start;
+}
+
+/** Adds a source file, and saves the denied one as an editor does. */
+function change({ cwd }: Scratch, round: number): void {
+  write(join(cwd, `added-${round}.ts`), "");
+  write(join(cwd, "saving"), "SECRET");
+  renameSync(join(cwd, "saving"), join(cwd, ".env"));
+}
+
 export async function timeSandboxes(job: Job): Promise<Omit<Confined, "project">> {
-  const peer = await importPeer<{ SandboxManager: Manager }>("@anthropic-ai/sandbox-runtime/dist/index.js");
-  const runners = [await openOwn(job), await openPeer(peer.SandboxManager, job)];
-  const entries = runners.map((runner) => ({ ...runner, times: [] as number[] }));
+  const { SandboxManager } = await importPeer<{ SandboxManager: Manager }>(
+    "@anthropic-ai/sandbox-runtime/dist/index.js",
+  );
+  const [own, peer] = [await openOwn(job), await openPeer(SandboxManager, job)];
+  const times: Record<"own" | "peer" | "changed", number[]> = { own: [], peer: [], changed: [] };
+  async function checkMask({ run }: Runner): Promise<void> {
+    if ((await run("sh sees-no-secret.sh")) !== 0) throw new Error("A sandbox did not start, or showed a denied file");
+  }
   try {
-    for (const { run } of entries)
-      if ((await run("sh sees-no-secret.sh")) !== 0)
-        throw new Error("A sandbox did not start, or showed a denied file");
+    for (const runner of [own, peer]) await checkMask(runner);
     // The first call of a session makes its placeholders, and so changes the project.
     await sleep(SETTLING_MS);
     for (let round = 0; round < job.rounds; round++) {
-      for (const { run, times } of entries) {
-        const start = performance.now();
-        if ((await run("true")) !== 0) throw new Error("A confined `true` failed");
-        times.push(performance.now() - start);
-      }
+      times.own.push(await timeTrue(own));
+      times.peer.push(await timeTrue(peer));
     }
+    for (let round = 0; round < job.rounds; round++) {
+      await sleep(PAUSE_MS);
+      change(job.scratch, round);
+      times.changed.push(await timeTrue(own));
+    }
+    await checkMask(own);
   } finally {
-    for (const { close } of entries) await close();
+    for (const { close } of [own, peer]) await close();
   }
-  const [ownMs = Number.NaN, peerMs = Number.NaN] = entries.map(({ times }) => median(times));
-  return { ownMs, peerMs };
+  return { ownMs: median(times.own), changedMs: median(times.changed), peerMs: median(times.peer) };
 }
 
 export async function measureSandbox(full: boolean): Promise<Confined[]> {

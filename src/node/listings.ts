@@ -27,10 +27,10 @@ function readListing(directory: string): Listing {
 
 const isSettled = (ctimeMs: number): boolean => Date.now() - ctimeMs > TICK_MS;
 
-/** Stays the same only while the directory's names and permissions do. Undefined if that cannot be told. */
-export function stampOf(directory: string): string | undefined {
+/** Stays the same only while the permissions do, and a file's content or a directory's names. Undefined if that cannot be told. */
+export function stampOf(path: string): string | undefined {
   try {
-    const { dev, ino, ctimeMs } = statSync(directory);
+    const { dev, ino, ctimeMs } = statSync(path);
     return isSettled(ctimeMs) ? `${dev} ${ino} ${ctimeMs}` : undefined;
   } catch {
     return undefined;

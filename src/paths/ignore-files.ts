@@ -77,10 +77,10 @@ export function isRepositoryRoot(disk: Disk, directory: string): boolean {
   return kind === "directory" ? disk.list(dotGit).length > 0 : kind !== undefined;
 }
 
-export type Tracked = { indexFile: string; has(path: string): boolean; mayHaveBelow(directory: string): boolean };
+export type Tracked = { has(path: string): boolean; mayHaveBelow(directory: string): boolean };
 
-/** Git's index holds each tracked path as plain text, except in its version 4. Undefined if it cannot tell. */
-export function trackedFiles(disk: Disk, start: string): Tracked | undefined {
+/** The repository that holds a path, and where its index would be. */
+export function findIndex(disk: Disk, start: string): { root: string; indexFile: string } | undefined {
   const { platform } = disk;
   let root = start;
   while (!isRepositoryRoot(disk, root)) {
@@ -90,7 +90,14 @@ export function trackedFiles(disk: Disk, start: string): Tracked | undefined {
   const dotGit = joinPath(root, ".git", platform);
   // In a worktree, `.git` is a file that names the real directory.
   const pointer = /^gitdir: (.*)/.exec(disk.read(dotGit) ?? "")?.[1];
-  const indexFile = childPath(pointer ? absolutePath(pointer, root, platform) : dotGit, "index", platform);
+  return { root, indexFile: childPath(pointer ? absolutePath(pointer, root, platform) : dotGit, "index", platform) };
+}
+
+/** Git's index holds each tracked path as plain text, except in its version 4. Undefined if it cannot tell. */
+export function trackedFiles(disk: Disk, start: string): Tracked | undefined {
+  const found = findIndex(disk, start);
+  if (!found) return undefined;
+  const { root, indexFile } = found;
   const index = disk.read(indexFile);
   if (!index?.startsWith("DIRC") || index.charCodeAt(7) > 3) return undefined;
   // A name follows its length, or a zero. That tells `.env` from `prod.env`, unless the length is lost in decoding.
@@ -99,7 +106,6 @@ export function trackedFiles(disk: Disk, start: string): Tracked | undefined {
       ? [name.length, 0].some((before) => index.includes(`${String.fromCharCode(before)}${name}\0`))
       : index.includes(`${name}\0`);
   return {
-    indexFile,
     has: (path) => hasName(slashed(disk, path, root) ?? path),
     mayHaveBelow: (directory) => index.includes(`${slashed(disk, directory, root)}/`),
   };

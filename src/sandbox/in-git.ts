@@ -1,24 +1,56 @@
+// What git can show of a denied path. The index is searched as bytes, since that of a large project takes long to decode.
 import { createHash } from "node:crypto";
 import { readFileSync, statSync } from "node:fs";
-import { dirname } from "node:path";
+import { dirname, relative } from "node:path";
+import { stampOf } from "../node/listings.js";
 import { type Machine, openDisk } from "../paths/disk.js";
-import { trackedFiles } from "../paths/ignore-files.js";
+import { findIndex } from "../paths/ignore-files.js";
+
+/** Reading a named pipe would never end. */
+const bytesOf = (path: string): Buffer | undefined => (statSync(path).isFile() ? readFileSync(path) : undefined);
+
+/** An entry has the hash, two or four bytes of flags, and then the name. */
+function hasEntry(index: Buffer, id: Buffer, name: string): boolean {
+  const wanted = Buffer.from(`${name}\0`);
+  for (let at = index.indexOf(id); at >= 0; at = index.indexOf(id, at + 1)) {
+    const starts = [2, 4].map((flags) => at + id.length + flags);
+    if (starts.some((start) => wanted.equals(index.subarray(start, start + wanted.length)))) return true;
+  }
+  return false;
+}
 
 /**
- * Whether git's index holds the file with this very content. The name alone is not enough: a command can add any name
- * to the index, and would then find the file unmasked in its next call. It cannot know the hash of what it has not read.
+ * A file counts only with this very content. The name alone is not enough: a command can add any name to the index, and
+ * would then find the file unmasked in its next call. It cannot know the hash of what it has not read.
  */
-export function isInGit(machine: Machine, path: string): boolean {
-  const tracked = trackedFiles(openDisk(machine), dirname(path));
-  if (!tracked?.has(path)) return false;
-  try {
-    // Reading a named pipe would never end.
-    if (!statSync(path).isFile()) return false;
-    const content = readFileSync(path);
-    const index = readFileSync(tracked.indexFile);
-    const idOf = (hash: string): Buffer => createHash(hash).update(`blob ${content.length}\0`).update(content).digest();
-    return ["sha1", "sha256"].some((hash) => index.includes(idOf(hash)));
-  } catch {
-    return false;
-  }
+function isIndexed(indexFile: string, name: string, path: string): boolean {
+  const index = bytesOf(indexFile);
+  // Version 4 shortens the names.
+  if (index?.toString("latin1", 0, 4) !== "DIRC" || index.readUInt32BE(4) > 3) return false;
+  if (statSync(path).isDirectory()) return index.includes(`${name}/`);
+  const content = index.includes(`${name}\0`) ? bytesOf(path) : undefined;
+  if (!content) return false;
+  const idOf = (hash: string): Buffer => createHash(hash).update(`blob ${content.length}\0`).update(content).digest();
+  return ["sha1", "sha256"].some((hash) => hasEntry(index, idOf(hash), name));
+}
+
+/** Gives the profile's `isInGit`. An answer is kept until the path or the index changes. */
+export function askGit(machine: Machine): (path: string) => boolean {
+  const kept = new Map<string, { stamps: string; answer: boolean }>();
+  return (path) => {
+    const disk = openDisk(machine);
+    const found = findIndex(disk, disk.kind(path) === "directory" ? path : dirname(path));
+    if (!found) return false;
+    const each = [path, found.indexFile].map(stampOf);
+    const stamps = each.join();
+    const known = kept.get(path);
+    if (known?.stamps === stamps) return known.answer;
+    try {
+      const answer = isIndexed(found.indexFile, relative(found.root, path), path);
+      if (!each.includes(undefined)) kept.set(path, { stamps, answer });
+      return answer;
+    } catch {
+      return false;
+    }
+  };
 }

@@ -9,7 +9,7 @@ import type { CompiledPolicy } from "../policy/policy.js";
 import { profileOf } from "../policy/profile/profile.js";
 import { findRepository } from "../policy/profile/repository.js";
 import type { Profile } from "../policy/profile/types.js";
-import { isInGit } from "./in-git.js";
+import { askGit } from "./in-git.js";
 import { foldersOnPath } from "./programs.js";
 import { type Remembered, remember } from "./reuse/answers.js";
 import { watchListings } from "./reuse/listings.js";
@@ -31,13 +31,14 @@ export function cachesOf({ home, cwd }: Machine): string {
 export function openProfiles(machine: Machine, folder: string): Profiles {
   const listings = watchListings(accessOf(nodeFileSystem), folder);
   const fixed = { programFolders: [`${machine.agentDir}/bin`, ...foldersOnPath()], caches: cachesOf(machine) };
+  const isInGit = askGit(machine);
   const project = openDisk(machine).resolve(machine.cwd).path;
   // While there is none, a placeholder keeps commands from making one, so it is safe to look again.
   let repository = findRepository(openDisk(machine));
   let last: (Remembered<Profile> & { inputs: unknown[] }) | undefined;
 
   function profile(policy: CompiledPolicy, accesses: readonly Access[] = []): Profile {
-    const now = { ...listings.diskNow(repository?.root ?? project), isInGit: (path: string) => isInGit(machine, path) };
+    const now = { ...listings.diskNow(repository?.root ?? project), isInGit };
     function make(disk: typeof now): Profile {
       const fs = toFileSystem(disk);
       repository ??= findRepository(openDisk({ ...machine, fs }));

@@ -18,20 +18,16 @@ export type Setups = {
 };
 
 type Setup = {
+  key: string;
   profile: Profile;
   folder: string;
   /** The numbers of its input files. */
   inputs: readonly number[];
-  /** Calls that are yet to end, and the making of its mounts. */
-  users: number;
-  /** The line that makes new mounts. */
-  anew: string;
-  /** `join` has the lines that join these mounts, while they are fit for another call. */
-  kept?: { mounts: KeptMounts; join: string | undefined };
+  script: string;
+  /** Calls that are yet to end. Until then its files and mounts must stay. */
+  calls: number;
+  mounts?: KeptMounts | "being made" | undefined;
 };
-
-/** The usual profile, and that of one call which named an outside path. */
-const MOST_KEPT = 2;
 
 /** The number under which a script opens each input. The contents of replaced files follow. */
 const FILES = { confining: 3, filter: 4, outer: 5, inner: 6, contents: 7 };
@@ -78,8 +74,9 @@ function execLine(folder: string, words: readonly string[], files: readonly numb
 
 /** `parent` is the folder for the input files. No confined command can write there. */
 export function openSetups(programs: Programs, holder: Holder, parent: string): Setups {
-  /** The one that was used last is at the end. */
-  const setups = new Map<string, Setup>();
+  const open = new Set<Setup>();
+  /** The one that the next call will most likely need. Only its mounts are worth keeping. */
+  let usual: Setup | undefined;
   const from = (file: number): string[] => ["--args", String(file)];
   const inPlace = [programs.bwrap, "--dev-bind", "/", "/"];
   const newMounts = [...holder.enter(), programs.bwrap, ...from(FILES.outer), ...inPlace, ...from(FILES.inner)];
@@ -89,8 +86,16 @@ export function openSetups(programs: Programs, holder: Holder, parent: string): 
     const folder = mkdtempSync(`${parent}/`);
     for (const [file, content] of contents) writeFileSync(`${folder}/${file}`, content);
     const inputs = [...contents.keys()];
-    const anew = execLine(folder, [...newMounts, ...from(FILES.confining)], inputs);
-    return { profile, folder, inputs, users: 0, anew };
+    const script = execLine(folder, [...newMounts, ...from(FILES.confining)], inputs);
+    const setup = { key: keyOf(profile, terms), profile, folder, inputs, script, calls: 0 };
+    open.add(setup);
+    return setup;
+  }
+
+  function remove(setup: Setup): void {
+    open.delete(setup);
+    if (typeof setup.mounts === "object") setup.mounts.close();
+    rmSync(setup.folder, { recursive: true, force: true });
   }
 
   /**
@@ -104,48 +109,38 @@ export function openSetups(programs: Programs, holder: Holder, parent: string): 
     return `${isIntact} && ${execLine(folder, words, FOR_CONFINING)}\ntrue >>${quoteForShell(`${folder}/${BROKEN}`)}`;
   }
 
-  /** Only while no call is about to join the old mounts, since the number of their open file will be used again. */
-  async function renewMounts(setup: Setup): Promise<void> {
-    setup.kept?.mounts.close();
-    setup.kept = undefined;
-    setup.users++;
-    const files = setup.inputs.filter((file) => !FOR_CONFINING.includes(file));
-    const script = execLine(setup.folder, [...newMounts, "--cap-add", "ALL"], files);
+  async function keep(setup: Setup): Promise<void> {
+    const { profile, folder, inputs } = setup;
+    const files = inputs.filter((file) => !FOR_CONFINING.includes(file));
+    const script = execLine(folder, [...newMounts, "--cap-add", "ALL"], files);
+    setup.mounts = "being made";
     // Without them each call makes mounts of its own, and reports what is wrong with those.
-    const mounts = await keepMounts(programs, holder, setup.profile, script).catch(() => undefined);
-    setup.users--;
-    if (mounts && holder.isAlive()) setup.kept = { mounts, join: joinLines(setup.folder, mounts) };
-    else mounts?.close();
+    const mounts = await keepMounts(programs, holder, profile, script).catch(() => undefined);
+    setup.mounts = mounts;
+    if (!open.has(setup)) mounts?.close();
+    else if (mounts) setup.script = `${joinLines(folder, mounts)}\n${setup.script}`;
   }
 
+  const isSpoiled = ({ mounts, folder }: Setup): boolean =>
+    typeof mounts === "object" && (existsSync(`${folder}/${BROKEN}`) || !mounts.isClean());
+
   function release(setup: Setup): void {
-    setup.users--;
+    setup.calls--;
     if (!holder.isAlive()) return;
-    const old = [...setups].slice(0, -MOST_KEPT).filter(([, { users }]) => users === 0);
-    for (const [key, { kept, folder }] of old) {
-      setups.delete(key);
-      kept?.mounts.close();
-      rmSync(folder, { recursive: true, force: true });
-    }
-    const { kept, folder, users } = setup;
-    if (kept && (existsSync(`${folder}/${BROKEN}`) || !kept.mounts.isClean())) kept.join = undefined;
-    if (kept?.join || users > 0 || old.some(([, each]) => each === setup)) return;
-    rmSync(`${folder}/${BROKEN}`, { force: true });
-    void renewMounts(setup);
+    if (setup === usual && !setup.mounts) void keep(setup);
+    else if (setup === usual && isSpoiled(setup)) usual = undefined;
+    for (const each of open) if (each !== usual && each.calls === 0) remove(each);
   }
 
   return {
     take(profile, terms) {
-      const key = keyOf(profile, terms);
-      const setup = setups.get(key) ?? writeSetup(profile, terms);
-      setups.delete(key);
-      setups.set(key, setup);
-      setup.users++;
-      return { script: `${setup.kept?.join ?? ""}\n${setup.anew}`, release: () => release(setup) };
+      const setup = usual?.key === keyOf(profile, terms) ? usual : writeSetup(profile, terms);
+      if (!profile.areas.some(({ isForOneCall }) => isForOneCall)) usual = setup;
+      setup.calls++;
+      return { script: setup.script, release: () => release(setup) };
     },
     close() {
-      for (const { kept } of setups.values()) kept?.mounts.close();
-      setups.clear();
+      for (const setup of open) remove(setup);
     },
   };
 }

@@ -24,11 +24,11 @@ async function warm(under = "/var/tmp") {
   space.write("../lib/version", "old");
   const { machine, sandbox, prepare, untilKept } = await opened(space);
   const policy = compilePolicy([{ scope: "global", text: JSON.stringify({ permission }) }], machine);
-  const profile = () => sandbox.profile(policy);
-  const later = (script: string) => prepare(profile(), { script });
-  const kept = () => untilKept(profile());
+  const later = (script: string, accesses = []) => prepare(sandbox.profile(policy, accesses), { script });
+  const runNaming = (command: string) => later(command, policy.accessesOf({ tool: "bash", input: { command } }))();
+  const kept = () => untilKept(sandbox.profile(policy));
   await kept();
-  return { ...space, later, kept, run: (script: string) => later(script)() };
+  return { ...space, later, kept, runNaming, run: (script: string) => later(script)() };
 }
 
 /** As an editor saves a file. */
@@ -140,14 +140,24 @@ describeWith(["bwrap", "git"], "kept mounts", () => {
     expect(waiting("sh")).toBe("masked\n");
   });
 
-  test("are those of two profiles at most", async () => {
+  test("are those of the latest profile alone, and outlast a call that names an outside path", async () => {
     const space = await warm();
-    for (const name of ["a", "b", "c", "d"]) {
+    for (const name of ["a", "b", "c"]) {
       space.write(`${name}.env`, "");
       await space.kept();
     }
-    const count = () => space.run("cat /proc/[0-9]*/comm | grep -c bwrap");
-    // Each has two runs of bubblewrap, and the call that counts has one.
-    await expect.poll(count).toBe("5\n");
+    const before = space.run(MADE_AT);
+    expect(space.runNaming(`cat ${space.write("../notes", "mine")}`)).toBe("mine");
+    expect(space.run(MADE_AT)).toBe(before);
+    // They take two runs of bubblewrap, and the call that counts takes one.
+    await expect.poll(() => space.run("cat /proc/[0-9]*/comm | grep -c bwrap"), { timeout: 30_000 }).toBe("3\n");
+  });
+
+  test("are made again although an earlier call has never run", async () => {
+    const space = await warm();
+    space.later("true");
+    space.run("touch /tmp/left");
+    await space.kept();
+    expect(space.run(`${MADE_AT}; test ! -e /tmp/left`)).toBe(space.run(MADE_AT));
   });
 });

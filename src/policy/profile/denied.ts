@@ -1,7 +1,6 @@
 // Finds the files that the rules deny, among those that a confined command is shown.
 import { DIRECTED_SURFACES, directed, undirected } from "../../config/surfaces.js";
 import type { Disk } from "../../paths/disk.js";
-import { trackedFiles } from "../../paths/ignore-files.js";
 import { locate, type Place } from "../../paths/place.js";
 import { absolutePath } from "../../paths/syntax.js";
 import { MOST_ENTRIES, walkTree } from "../../paths/walk.js";
@@ -101,7 +100,7 @@ export function findDenied(
     const { real, isDirectory } = place;
     if (real === undefined || !disk.resolve(real).kind || !isThere(real)) return;
     if (isDenied(policy, disk, place, "read")) {
-      const inGit = isDirectory ? trackedFiles(disk, real)?.mayHaveBelow(real) : isInGit(real);
+      const inGit = isInGit(real);
       // A command has to start somewhere, so a folder that holds the project is masked file by file.
       const isNeeded = isDirectory && areas.some((area) => isAtOrBelow(area.path, real) && area.search === "whole");
       if (!inGit && !isNeeded) {

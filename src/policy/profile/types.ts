@@ -9,6 +9,8 @@ export type Area = {
   access: "read" | "write" | "hidden" | "private";
   /** For people, as in "the project". */
   why: string;
+  /** It is shown only because the call names it. */
+  isForOneCall?: boolean;
   /** For a cache: the folder that is shown in its place. */
   from?: string;
   /** How far it is searched for files that a rule starting with `*` denies. Without this, not at all. */
@@ -63,7 +65,7 @@ export type Surroundings = {
   caches?: string;
   /** Found before any command has run, since a command could plant another. */
   repository: Repository | undefined;
-  /** Whether git can show this very content, so that a mask would hide nothing. */
+  /** Whether git can show this very content, so that a mask would hide nothing. For a folder: whether it may track a file there. */
   isInGit(path: string): boolean;
 };
 
