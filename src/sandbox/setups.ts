@@ -104,8 +104,16 @@ export function openSetups(programs: Programs, holder: Holder, parent: string): 
    */
   function joinLines(folder: string, { listFile, list, namespace }: KeptMounts): string {
     const words = [...holder.enter({ mount: namespace }), ...inPlace, ...from(FILES.confining)];
+    const saved = `${folder}/mounts`;
+    writeFileSync(saved, list);
     // After a prefix of `set -e`, bash would exit on a file that it cannot read.
-    const isIntact = `{ [ -r ${listFile} ] && [ "$(<${listFile})" = ${quoteForShell(list.trimEnd())} ]; } 2>/dev/null`;
+    const steps = [
+      `[ -r ${listFile} ]`,
+      `pi_permit_mounts=$(<${listFile})`,
+      '[ -n "$pi_permit_mounts" ]',
+      `[ "$pi_permit_mounts" = "$(<${quoteForShell(saved)})" ]`,
+    ];
+    const isIntact = `{ ${steps.join(" && ")}; } 2>/dev/null`;
     return `${isIntact} && ${execLine(folder, words, FOR_CONFINING)}\ntrue >>${quoteForShell(`${folder}/${BROKEN}`)}`;
   }
 
@@ -114,11 +122,17 @@ export function openSetups(programs: Programs, holder: Holder, parent: string): 
     const files = inputs.filter((file) => !FOR_CONFINING.includes(file));
     const script = execLine(folder, [...newMounts, "--cap-add", "ALL"], files);
     setup.mounts = "being made";
-    // Without them each call makes mounts of its own, and reports what is wrong with those.
-    const mounts = await keepMounts(programs, holder, profile, script).catch(() => undefined);
-    setup.mounts = mounts;
-    if (!open.has(setup)) mounts?.close();
-    else if (mounts) setup.script = `${joinLines(folder, mounts)}\n${setup.script}`;
+    let mounts: KeptMounts | undefined;
+    try {
+      mounts = await keepMounts(programs, holder, profile, script);
+      // This throws if the setup has been removed meanwhile.
+      setup.script = `${joinLines(folder, mounts)}\n${setup.script}`;
+      setup.mounts = mounts;
+    } catch {
+      // Each call then makes mounts of its own, and reports what is wrong with those.
+      mounts?.close();
+      setup.mounts = undefined;
+    }
   }
 
   const isSpoiled = ({ mounts, folder }: Setup): boolean =>

@@ -17,7 +17,7 @@ export type KeptMounts = {
   namespace: number;
   /** The file that lists the mounts now, and how it must read. */
   listFile: string;
-  list: string;
+  list: Buffer;
   /** Whether no call has changed the folders that each one should find empty, such as `/tmp`. */
   isClean(): boolean;
   close(): void;
@@ -95,8 +95,9 @@ export async function keepMounts(
     const waiting = `/proc/${holder.pid}/root/proc/${Number(String(said))}`;
     const listFile = `${waiting}/mountinfo`;
     namespace = openSync(`${waiting}/ns/mnt`, "r");
-    const list = readFileSync(listFile, "utf8");
-    if (!isComplete(profile, list, `${waiting}/root`)) throw new Error("a file was replaced while it was mounted");
+    const list = readFileSync(listFile);
+    if (!isComplete(profile, String(list), `${waiting}/root`))
+      throw new Error("a file was replaced while it was mounted");
     const folders = privateFolders(profile).map((path) => `${waiting}/root${path}`);
     const atFirst = timesOf(folders);
     return { namespace, listFile, list, isClean: () => timesOf(folders) === atFirst, close };
