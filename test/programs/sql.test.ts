@@ -26,6 +26,10 @@ test.each([
   ["postgres", "select * from pg_shadow", "secret"],
   ["mysql", "select 1 /*! into outfile 'a' */", "unknown"],
   ["mysql", "select 1--1; drop table t", "unknown"],
+  ["postgres", "drop table \0", "remote-write+destructive+unknown"],
+  ["postgres", "insert into t values ('\0'); truncate u", "remote-write+destructive+unknown"],
+  ["sqlite", "drop table [a b]", "write+destructive+unknown"],
+  ["postgres", "delete from t where id = \0", "unknown"],
   ["mysql", "show create table `t`\\G", ""],
   ["duckdb", "select * from read_text('.e' || 'nv')", "unknown"],
 ])("%s: %s", (dialect, sql, effects) => {

@@ -20,11 +20,13 @@ function isAmbiguous(text: string, dialect: Dialect): boolean {
   return "\\$".includes(text) || (text === "#" && dialect === "mysql") || (text === "[" && dialect === "sqlite");
 }
 
-function statementsIn(sql: string, dialect: Dialect): Token[][] | undefined {
-  if (sql.includes("\0")) return undefined;
+/** The server may read other statements than we do, as when a part is known only at run time. */
+const isDoubtful = (sql: string, dialect: Dialect): boolean =>
+  sql.includes("\0") || (sql.match(TOKEN) ?? []).some((text) => isAmbiguous(text, dialect));
+
+function statementsIn(sql: string): Token[][] {
   const statements: Token[][] = [[]];
   for (const [text] of sql.matchAll(TOKEN)) {
-    if (isAmbiguous(text, dialect)) return undefined;
     if (text === ";") statements.push([]);
     else if (text[0] === "'")
       statements.at(-1)?.push({ kind: "string", text: text.slice(1, -1).replaceAll("''", "'") });
@@ -120,17 +122,19 @@ function filesIn(tokens: readonly Token[], dialect: Dialect): string[] {
 
 /** What the SQL adds to reading the database. */
 export function readSql(sql: string, dialect: Dialect): Meaning {
-  const statements = statementsIn(sql, dialect);
-  if (!statements) return { effect: ["unknown"] };
+  const statements = statementsIn(sql);
   const write: Effect = dialect === "sqlite" || dialect === "duckdb" ? "write" : "remote-write";
   const verdicts = new Set(statements.flatMap((tokens) => judge(tokens, dialect)));
+  const harm = verdicts.has("destructive") ? "deletes data from the database" : undefined;
+  // `drop table $t` destroys something, whatever else it may do.
+  if (isDoubtful(sql, dialect)) return { effect: harm ? [write, "destructive", "unknown"] : ["unknown"], harm };
   const names = statements.flatMap((tokens) => filesIn(tokens, dialect));
   // A pattern could reach any file, unless it ends as a table of data does.
   const isOpen = (name: string): boolean => /[*?[{]/.test(name) && !/\.(csv|tsv|parquet)$/.test(name);
   if (names.some((name) => name.includes("://") || isOpen(name))) verdicts.add("unknown");
   return {
     effect: [...verdicts].map((verdict) => (verdict === "write" ? write : verdict)),
-    harm: verdicts.has("destructive") ? "deletes data from the database" : undefined,
+    harm,
     files: names.map((name) => ({ name, use: "peek" })),
   };
 }
