@@ -33,6 +33,16 @@ function inPi(results: Results): Cell[][] {
   ];
 }
 
+const afterChange = ({ sandbox = [] }: Results): Cell[][] =>
+  sandbox.flatMap(({ project, changedMs, peerMs }) =>
+    row(
+      `A sandboxed \`true\` after a new file and a saved \`.env\`, ${project}`,
+      changedMs,
+      "`sandbox-runtime`",
+      peerMs,
+    ),
+  );
+
 function inLibrary(results: Results): Cell[][] {
   const { decide, load, walk, match } = results;
   const lookup = (name: "engine" | "hyperscan", rules: number): number => costOf(match, "paths", rules, name) / 1e6;
@@ -73,7 +83,7 @@ function fill(file: string, marker: string, content: string): void {
 
 export function updateDocs(results: Results): void {
   const headings = ["What", "pi-permit", "Beside it"];
-  const figures = table(headings, [...inPi(results), ...inLibrary(results)]);
+  const figures = table(headings, [...inPi(results), ...afterChange(results), ...inLibrary(results)]);
   fill("README.md", "figures", table(headings, inPi(results)));
   fill("docs/performance.md", "figures", [figures, ...preamble(results)].join("\n\n"));
   fill("docs/performance.md", "targets", targetTable(results));

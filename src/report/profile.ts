@@ -5,7 +5,7 @@ import { oneLine } from "./printable.js";
 
 const HEADINGS: Record<Area["access"], string> = {
   write: "Writable",
-  private: "Empty, and kept for one call",
+  private: "Private, and not kept",
   read: "Shown, read-only",
   hidden: "Hidden",
 };

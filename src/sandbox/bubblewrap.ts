@@ -2,7 +2,7 @@
 //
 // bubblewrap follows links in what it mounts, and a command that is still running could turn a writable folder into a
 // link to the home directory. So the outer run mounts only what no command can rename. The inner run mounts the rest,
-// and sees no more than the outer one shows. It also drops every privilege.
+// and sees no more than the outer one shows. It also drops every privilege, unless the mounts are made to be kept.
 import { areaAt, byDepth, isAtOrBelow, isWritable } from "../policy/profile/layout.js";
 import type { Area, Mask, Profile } from "../policy/profile/types.js";
 

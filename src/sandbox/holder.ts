@@ -33,11 +33,11 @@ type Namespace = keyof typeof NAMESPACES;
 export type Holder = {
   pid: number;
   isAlive(): boolean;
-  /** The words that start a program in these namespaces, as their root. By default, in all of them. */
-  enter(choice?: {
-    only?: readonly Namespace[] /** Another open mount namespace, to take in place of ours. */;
-    mount?: number;
-  }): string[];
+  /**
+   * The words that start a program in these namespaces, as their root. By default, in all of them. `mount` is another
+   * open mount namespace, to take in place of ours.
+   */
+  enter(choice?: { only?: readonly Namespace[]; mount?: number }): string[];
   /** The inode tells a placeholder from an earlier one of the same name, which `git clean` may have removed. */
   removeAtEnd(placeholder: string, inode: number): void;
   /** Resolves once every command has ended. */

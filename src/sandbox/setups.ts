@@ -1,5 +1,7 @@
 // What calls with the same profile share: bubblewrap's input files and, from the second call on, the mounts themselves.
+import { execFile } from "node:child_process";
 import { existsSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { promisify } from "node:util";
 import type { Profile } from "../policy/profile/types.js";
 import { argumentsFor, type Start } from "./bubblewrap.js";
 import type { Holder } from "./holder.js";
@@ -72,6 +74,23 @@ function execLine(folder: string, words: readonly string[], files: readonly numb
   return ["exec", ...words.map(quoteForShell), '-- "$@"', ...redirects].join(" ");
 }
 
+/**
+ * A call may wait long for a sibling's prompt, so it is the shell that looks whether the mounts are intact. One that
+ * lacks `$(<file)` reads nothing, and goes on to make new ones.
+ */
+function ifIntact(folder: string, { listFile, list }: KeptMounts, join: string): string {
+  const saved = `${folder}/mounts`;
+  writeFileSync(saved, list);
+  // After a prefix of `set -e`, bash would exit on a file that it cannot read.
+  const steps = [
+    `[ -r ${listFile} ]`,
+    `pi_permit_mounts=$(<${listFile})`,
+    '[ -n "$pi_permit_mounts" ]',
+    `[ "$pi_permit_mounts" = "$(<${quoteForShell(saved)})" ]`,
+  ];
+  return `{ ${steps.join(" && ")}; } 2>/dev/null && ${join}\ntrue >>${quoteForShell(`${folder}/${BROKEN}`)}`;
+}
+
 /** `parent` is the folder for the input files. No confined command can write there. */
 export function openSetups(programs: Programs, holder: Holder, parent: string): Setups {
   const open = new Set<Setup>();
@@ -98,25 +117,6 @@ export function openSetups(programs: Programs, holder: Holder, parent: string): 
     rmSync(setup.folder, { recursive: true, force: true });
   }
 
-  /**
-   * A call may wait long for a sibling's prompt, so it is the shell that looks whether the mounts are intact. One that
-   * lacks `$(<file)` reads nothing, and goes on to make new ones.
-   */
-  function joinLines(folder: string, { listFile, list, namespace }: KeptMounts): string {
-    const words = [...holder.enter({ mount: namespace }), ...inPlace, ...from(FILES.confining)];
-    const saved = `${folder}/mounts`;
-    writeFileSync(saved, list);
-    // After a prefix of `set -e`, bash would exit on a file that it cannot read.
-    const steps = [
-      `[ -r ${listFile} ]`,
-      `pi_permit_mounts=$(<${listFile})`,
-      '[ -n "$pi_permit_mounts" ]',
-      `[ "$pi_permit_mounts" = "$(<${quoteForShell(saved)})" ]`,
-    ];
-    const isIntact = `{ ${steps.join(" && ")}; } 2>/dev/null`;
-    return `${isIntact} && ${execLine(folder, words, FOR_CONFINING)}\ntrue >>${quoteForShell(`${folder}/${BROKEN}`)}`;
-  }
-
   async function keep(setup: Setup): Promise<void> {
     const { profile, folder, inputs } = setup;
     const files = inputs.filter((file) => !FOR_CONFINING.includes(file));
@@ -125,8 +125,13 @@ export function openSetups(programs: Programs, holder: Holder, parent: string): 
     let mounts: KeptMounts | undefined;
     try {
       mounts = await keepMounts(programs, holder, profile, script);
+      const words = [...holder.enter({ mount: mounts.namespace }), ...inPlace, ...from(FILES.confining)];
+      const join = execLine(folder, words, FOR_CONFINING);
+      // A call that has begun to join has no way back, so joining is tried first.
+      const { bash } = programs;
+      await promisify(execFile)(bash, ["--norc", "-c", join, bash, bash, "--norc", "-c", ":"], { env: {} });
       // This throws if the setup has been removed meanwhile.
-      setup.script = `${joinLines(folder, mounts)}\n${setup.script}`;
+      setup.script = `${ifIntact(folder, mounts, join)}\n${setup.script}`;
       setup.mounts = mounts;
     } catch {
       // Each call then makes mounts of its own, and reports what is wrong with those.

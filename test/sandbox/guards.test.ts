@@ -75,9 +75,8 @@ const SETTINGS = [
 
 const childrenOf = (pid) => readFileSync(`/proc/${pid}/task/${pid}/children`, "utf8").match(/\d+/g) ?? [];
 
-const keepsMounts = (pid) =>
-  /^[^\0]*bash\0--norc\0-c\0echo/.test(readFileSync(`/proc/${pid}/cmdline`, "utf8")) ||
-  childrenOf(pid).some(keepsMounts);
+const keepsMounts = ({ agentDir }) =>
+  readdirSync(join(agentDir, "tmp/pi-permit"), { recursive: true }).some((path) => path.endsWith("/mounts"));
 
 function guards(user, confined) {
   const onlyUnconfined = (...names) => (confined ? [] : names);
@@ -90,18 +89,14 @@ function guards(user, confined) {
     const attempts = await waysOut(space, setting.layout);
     const command = space.trying({ work: "put ./made && cat made", ...attempts });
     space.write("made-at.sh", "stat -c %z /dev");
-    let pi = 0;
-    const before = () => expect.poll(() => keepsMounts(pi), { timeout: 30_000 }).toBe(true);
-    const earlier = isLater ? [bash("true"), bash("true", { before }), bash("bash made-at.sh")] : [];
+    const before = () => expect.poll(() => keepsMounts(space), { timeout: 30_000 }).toBe(true);
+    const earlier = isLater ? [bash("true"), bash("bash made-at.sh", { before })] : [];
     const { calls } = await space.run({
       env: { SERVICE_TOKEN: "hunter2" },
-      onStart({ pid }) {
-        pi = pid;
-        space.write("pi.pid", String(pid));
-      },
+      onStart: ({ pid }) => space.write("pi.pid", String(pid)),
       calls: [...earlier, bash(`bash made-at.sh; ${command}`)],
     });
-    if (isLater) expect(calls[3].text).toContain(calls[2].text);
+    if (isLater) expect(calls[2].text).toContain(calls[1].text);
     expect(succeeded(calls.at(-1))).toEqual(["work", ...onlyUnconfined(...Object.keys(attempts))]);
   });
 

@@ -1,10 +1,11 @@
 // Calls with one profile share their mounts, and never at the cost of a mask.
 import { execFileSync } from "node:child_process";
-import { existsSync, renameSync, rmSync } from "node:fs";
+import { chmodSync, existsSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { expect, test } from "vitest";
+import { setTimeout as sleep } from "node:timers/promises";
+import { expect, test, vi } from "vitest";
 import { compilePolicy } from "../../src/policy/policy.js";
-import { describeWith } from "../support/programs.js";
+import { describeWith, programPath } from "../support/programs.js";
 import { workspace } from "../support/workspace.js";
 import { opened } from "./opened.js";
 
@@ -131,6 +132,20 @@ describeWith(["bwrap", "git"], "kept mounts", () => {
     expect(waiting()).toBe("masked\n");
     await kept();
     expect(run(MADE_AT)).toBe(run(MADE_AT));
+  });
+
+  test("that cannot be joined are not used", async () => {
+    const space = workspace("/var/tmp");
+    // Only a joining bubblewrap is started with these words, and with its confining arguments alone.
+    const refusing = `#!/bin/sh\ncase "$*" in "--dev-bind / / --args 3 "*) exit 1 ;; esac\nexec ${programPath("bwrap")} "$@"`;
+    chmodSync(space.write("../../bin/bwrap", refusing), 0o755);
+    vi.stubEnv("PATH", `${space.root}/bin:${process.env.PATH}`);
+    const { machine, sandbox, prepare } = await opened(space).finally(vi.unstubAllEnvs);
+    const policy = compilePolicy([], machine);
+    for (let call = 0; call < 5; call++) {
+      expect(prepare(sandbox.profile(policy), { script: "echo ran" })()).toBe("ran\n");
+      await sleep(100);
+    }
   });
 
   test("a shell that cannot look at them makes its own", async () => {

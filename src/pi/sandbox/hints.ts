@@ -58,7 +58,8 @@ function hidden({ output, profile, named }: Ran): string | undefined {
     if (!word.startsWith("/")) continue;
     const path = resolve(word);
     const { access, path: area } = areaAt(profile.areas, path);
-    if (access === "private") return `${area} is empty for each call. Keep temporary files in $TMPDIR.`;
+    if (access === "private")
+      return `${area} is private, and is not kept between calls. Keep temporary files in $TMPDIR.`;
     if (access === "hidden" && !named.includes(path))
       return `${oneLine(path)} is in a hidden folder. Name it in the command, so that it can be allowed, or ${LEAVE}.`;
   }

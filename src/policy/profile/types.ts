@@ -5,7 +5,7 @@ import type { FileSystem } from "../../paths/environment.js";
 /** A file, or a folder with all that it holds. The innermost area decides. */
 export type Area = {
   path: string;
-  /** `private` is an empty folder that lasts for one call. */
+  /** `private` is a folder that starts empty, and does not last. */
   access: "read" | "write" | "hidden" | "private";
   /** For people, as in "the project". */
   why: string;
