@@ -79,8 +79,10 @@ export function isRepositoryRoot(disk: Disk, directory: string): boolean {
 
 export type Tracked = { has(path: string): boolean; mayHaveBelow(directory: string): boolean };
 
-/** The repository that holds a path, and where its index would be. */
-export function findIndex(disk: Disk, start: string): { root: string; indexFile: string } | undefined {
+export type GitIndex = { root: string; indexFile: string };
+
+/** The repository that holds a folder, and where its index would be. */
+export function findIndex(disk: Disk, start: string): GitIndex | undefined {
   const { platform } = disk;
   let root = start;
   while (!isRepositoryRoot(disk, root)) {

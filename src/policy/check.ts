@@ -6,7 +6,7 @@ import { type Action, isStricter, type Rule, strictest } from "../config/types.j
 import type { Place } from "../paths/place.js";
 import type { EffectOrUnknown } from "../programs/effects.js";
 import type { ShellCommand } from "../shell/types.js";
-import type { TreeAccess } from "./accesses.js";
+import type { Access, TreeAccess } from "./accesses.js";
 import type { Cause, Check } from "./types.js";
 
 /** How a check came out, and why. */
@@ -38,6 +38,8 @@ export type FullDecision = {
   /** For a denied search or archive: the same call, with the denied files left out. */
   wayRound?: string;
   placement?: Placement;
+  /** With a placement: what the call would do, from which the sandbox makes its profile. */
+  accesses?: Access[] | undefined;
 };
 
 /** Every field is spelled out so that all checks have one shape, which keeps the code that reads them fast. */

@@ -46,9 +46,9 @@ function addParent(own: FullCheck[], { here, atHome }: Parent, call: ToolCall): 
 /** The parents come after the subagent's own approvals and yolo, which therefore lift nothing of theirs. */
 export function withParents<Own extends CompiledPolicy>(own: Own, parents: () => readonly Parent[]): Own {
   const decide: CompiledPolicy["decide"] = (call) => {
-    const { checks, command, wayRound, placement } = own.decide(call);
+    const { checks, command, wayRound, placement, accesses } = own.decide(call);
     const all = parents().reduce((soFar, parent) => addParent(soFar, parent, call), checks);
-    return { ...decisionOf(all, command, placement), wayRound };
+    return { ...decisionOf(all, command, placement), wayRound, accesses };
   };
   const lookUp: CompiledPolicy["lookUp"] = (query) =>
     strictestOf(

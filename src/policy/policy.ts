@@ -110,7 +110,8 @@ export function compilePolicy(
     if (mode === "edits" && !composition.broken) resolved = liftEdits(resolved, accesses, disk, approvals);
     if (placement === "inside" && !composition.broken)
       resolved = liftConfined(resolved, disk, approvals, deniesACommand);
-    return decisionOf(resolved, command, placement);
+    const decision = decisionOf(resolved, command, placement);
+    return placement ? { ...decision, accesses } : decision;
   }
 
   function decide(call: ToolCall): FullDecision {

@@ -3,7 +3,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { constants } from "node:os";
 import type { Readable } from "node:stream";
-import type { Job, Launch } from "./launch.js";
+import type { Launch } from "./launch.js";
 import type { Programs } from "./programs.js";
 import { Unavailable } from "./unavailable.js";
 
@@ -18,16 +18,16 @@ export type Ending = { code: number; signal: NodeJS.Signals | undefined };
 
 export async function runInForeground(
   { bash }: Programs,
-  launch: (job: Job) => Launch,
+  { command }: Launch,
   words: readonly string[],
 ): Promise<Ending> {
   // nsenter and bubblewrap would die of a signal at once, before the program's own handler has finished. So they ignore
   // these, and `env` gives the program the usual handling back.
   const start = ["/usr/bin/env", `--default-signal=${ENDING.join(",")}`, bash, "--norc", "-c"];
   const script = `echo >&${STARTED}; exec -- "$@" ${STARTED}>&-`;
-  const { command } = launch({ words: [...start, script, "pi-permit", ...words] });
+  const program = [...start, script, "pi-permit", ...words];
   // In a session of its own, `kill 0` does not reach the caller.
-  const child = spawn(bash, ["--norc", "-c", `trap '' ${ENDING.join(" ")}; ${command}`], {
+  const child = spawn(bash, ["--norc", "-c", `trap '' ${ENDING.join(" ")}; ${command}`, "pi-permit", ...program], {
     stdio: Array.from({ length: STARTED + 1 }, (_, at) => (at <= 2 ? "inherit" : at === STARTED ? "pipe" : "ignore")),
     detached: true,
   });

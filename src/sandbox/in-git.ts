@@ -1,10 +1,9 @@
 // What git can show of a denied path. The index is searched as bytes, since that of a large project takes long to decode.
 import { createHash } from "node:crypto";
 import { readFileSync, statSync } from "node:fs";
-import { dirname, relative } from "node:path";
+import { relative } from "node:path";
 import { stampOf } from "../node/listings.js";
-import { type Machine, openDisk } from "../paths/disk.js";
-import { findIndex } from "../paths/ignore-files.js";
+import type { Surroundings } from "../policy/profile/types.js";
 
 /** Reading a named pipe would never end. */
 const bytesOf = (path: string): Buffer | undefined => (statSync(path).isFile() ? readFileSync(path) : undefined);
@@ -35,18 +34,15 @@ function isIndexed(indexFile: string, name: string, path: string): boolean {
 }
 
 /** Gives the profile's `isInGit`. An answer is kept until the path or the index changes. */
-export function askGit(machine: Machine): (path: string) => boolean {
+export function askGit(): Surroundings["isInGit"] {
   const kept = new Map<string, { stamps: string; answer: boolean }>();
-  return (path) => {
-    const disk = openDisk(machine);
-    const found = findIndex(disk, disk.kind(path) === "directory" ? path : dirname(path));
-    if (!found) return false;
-    const each = [path, found.indexFile].map(stampOf);
-    const stamps = each.join();
+  return (path, { root, indexFile }) => {
+    const each = [path, indexFile].map(stampOf);
+    const stamps = [...each, root].join();
     const known = kept.get(path);
     if (known?.stamps === stamps) return known.answer;
     try {
-      const answer = isIndexed(found.indexFile, relative(found.root, path), path);
+      const answer = isIndexed(indexFile, relative(root, path), path);
       if (!each.includes(undefined)) kept.set(path, { stamps, answer });
       return answer;
     } catch {

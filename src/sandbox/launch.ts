@@ -1,5 +1,5 @@
-// Writes the script that starts one confined command, and makes what its profile needs on the disk.
-import { existsSync, lstatSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
+// Gives the line that starts one confined command, and makes what its profile needs on the disk.
+import { existsSync, lstatSync, mkdirSync, writeFileSync } from "node:fs";
 import { isSecretName } from "../basics/secret-name.js";
 import type { SandboxSettings } from "../config/settings.js";
 import type { Profile } from "../policy/profile/types.js";
@@ -8,11 +8,13 @@ import type { Programs } from "./programs.js";
 import type { Setups } from "./setups.js";
 import { quoteForShell } from "./shell-words.js";
 
-/** What to run: a program with its arguments, or a script for a shell. */
-export type Job = { words: readonly string[] } | { script: string; shell?: string };
+type Script = { script: string; shell?: string };
+
+/** What to run: a script, or the program and arguments that the starting shell is given as `"$@"`. */
+export type Job = Script | "arguments";
 
 export type Launch = {
-  /** A short line for any POSIX shell. It replaces that shell with the confined command. */
+  /** A line for any POSIX shell. It replaces that shell with the confined command. */
   command: string;
   /** To be called once, when it has run. */
   dispose(): void;
@@ -22,8 +24,6 @@ export type Launcher = {
   programs: Programs;
   holder: Holder;
   setups: Setups;
-  /** Where the scripts go. No confined command can write there. */
-  folder: string;
   cwd: string;
   env: Readonly<Record<string, string>>;
 };
@@ -55,26 +55,15 @@ function environmentFor({ keepEnv }: SandboxSettings, own: Launcher["env"]): Rec
   return { ...Object.fromEntries(dropped.map((name) => [name, undefined])), ...own };
 }
 
-let written = 0;
+/** On the command line, the script would make `pkill -f` and `pgrep -f` find the sandbox's own processes. */
+const startOf = ({ script, shell }: Script, { bash }: Programs): string =>
+  `export PI_PERMIT_SCRIPT=${quoteForShell(script)}; set -- ${quoteForShell(shell ?? bash)} -c 'eval "unset PI_PERMIT_SCRIPT; $PI_PERMIT_SCRIPT"'; `;
 
-export function writeLaunch(launcher: Launcher, profile: Profile, settings: SandboxSettings, job: Job): Launch {
+export function prepareLaunch(launcher: Launcher, profile: Profile, settings: SandboxSettings, job: Job): Launch {
   const { programs, holder, setups, cwd } = launcher;
-  // On the command line, the script would make `pkill -f` and `pgrep -f` find the sandbox's own processes.
-  const exported = "script" in job ? `export PI_PERMIT_SCRIPT=${quoteForShell(job.script)}\n` : "";
-  const program =
-    "words" in job ? job.words : [job.shell ?? programs.bash, "-c", 'eval "unset PI_PERMIT_SCRIPT; $PI_PERMIT_SCRIPT"'];
-  const start = `${exported}set -- ${program.map(quoteForShell).join(" ")}`;
+  const start = job === "arguments" ? "" : startOf(job, programs);
   const env = environmentFor(settings, launcher.env);
-
   makeMissing(profile, holder);
-  const { script, release } = setups.take(profile, { cwd, env, allowUnixSockets: settings.allowUnixSockets });
-  const file = `${launcher.folder}/${++written}.run`;
-  writeFileSync(file, `${start}\n${script}\n`);
-  return {
-    command: `. ${quoteForShell(file)}`,
-    dispose() {
-      rmSync(file, { force: true });
-      release();
-    },
-  };
+  const { file, release } = setups.take(profile, { cwd, env, allowUnixSockets: settings.allowUnixSockets });
+  return { command: `${start}. ${quoteForShell(file)}`, dispose: release };
 }

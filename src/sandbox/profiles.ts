@@ -11,7 +11,7 @@ import { findRepository } from "../policy/profile/repository.js";
 import type { Profile } from "../policy/profile/types.js";
 import { askGit } from "./in-git.js";
 import { foldersOnPath } from "./programs.js";
-import { type Remembered, remember } from "./reuse/answers.js";
+import { type Remembered, remember, type Sources } from "./reuse/answers.js";
 import { watchListings } from "./reuse/listings.js";
 
 export type Profiles = {
@@ -31,18 +31,18 @@ export function cachesOf({ home, cwd }: Machine): string {
 export function openProfiles(machine: Machine, folder: string): Profiles {
   const listings = watchListings(accessOf(nodeFileSystem), folder);
   const fixed = { programFolders: [`${machine.agentDir}/bin`, ...foldersOnPath()], caches: cachesOf(machine) };
-  const isInGit = askGit(machine);
+  const isInGit = askGit();
   const project = openDisk(machine).resolve(machine.cwd).path;
   // While there is none, a placeholder keeps commands from making one, so it is safe to look again.
   let repository = findRepository(openDisk(machine));
   let last: (Remembered<Profile> & { inputs: unknown[] }) | undefined;
 
   function profile(policy: CompiledPolicy, accesses: readonly Access[] = []): Profile {
-    const now = { ...listings.diskNow(repository?.root ?? project), isInGit };
-    function make(disk: typeof now): Profile {
-      const fs = toFileSystem(disk);
+    const now = { disk: listings.diskNow(repository?.root ?? project), isInGit };
+    function make(sources: Sources): Profile {
+      const fs = toFileSystem(sources.disk);
       repository ??= findRepository(openDisk({ ...machine, fs }));
-      return profileOf(policy, { ...fixed, repository, fs, isInGit: disk.isInGit }, accesses);
+      return profileOf(policy, { ...fixed, repository, fs, isInGit: sources.isInGit }, accesses);
     }
     // An outside path is shown to that call alone.
     if (accesses.some((access) => access.kind === "file" && access.place.outside)) return make(now);

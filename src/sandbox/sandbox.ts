@@ -8,7 +8,7 @@ import { temporaryDirectory } from "../paths/temporary.js";
 import type { Profile } from "../policy/profile/types.js";
 import { type Ending, runInForeground } from "./foreground.js";
 import { type Holder, startHolder } from "./holder.js";
-import { type Job, type Launch, type Launcher, writeLaunch } from "./launch.js";
+import { type Job, type Launch, type Launcher, prepareLaunch } from "./launch.js";
 import { type Network, type NetworkOptions, openNetwork } from "./network/network.js";
 import { cachesOf, openProfiles, type Profiles } from "./profiles.js";
 import { findPrograms } from "./programs.js";
@@ -59,15 +59,8 @@ export async function openSandbox(
     holder = await startHolder(programs, folders);
     const cwd = realpathSync(machine.cwd);
     setups = openSetups(programs, holder, folder);
-    const launcher: Launcher = {
-      programs,
-      holder,
-      setups,
-      folder,
-      cwd,
-      env: { TMPDIR: scratch, PI_PERMIT_SANDBOX: "1" },
-    };
-    await selfTest(launcher, settings);
+    const launcher: Launcher = { programs, holder, setups, cwd, env: { TMPDIR: scratch, PI_PERMIT_SANDBOX: "1" } };
+    await selfTest(launcher, folder, settings);
     network = await openNetwork(holder, hosts);
     const { env, sharePorts, refusalsSince } = network;
     await sharePorts(settings.ports);
@@ -75,7 +68,7 @@ export async function openSandbox(
     const { prepareNext } = profiles;
     const launch: Sandbox["launch"] = (profile, current, job) => {
       void sharePorts(current.ports);
-      const { command, dispose } = writeLaunch(
+      const { command, dispose } = prepareLaunch(
         { ...launcher, env: { ...launcher.env, ...env } },
         profile,
         current,
@@ -94,7 +87,7 @@ export async function openSandbox(
       isAlive: () => Boolean(holder?.isAlive() && network?.isAlive()),
       profile: profiles.profile,
       launch,
-      run: (profile, current, words) => runInForeground(programs, (job) => launch(profile, current, job), words),
+      run: (profile, current, words) => runInForeground(programs, launch(profile, current, "arguments"), words),
       refusalsSince,
       close,
     };

@@ -6,7 +6,7 @@ import { type AddressInfo, createServer } from "node:net";
 import { promisify } from "node:util";
 import type { SandboxSettings } from "../config/settings.js";
 import type { Profile } from "../policy/profile/types.js";
-import { type Launcher, writeLaunch } from "./launch.js";
+import { type Launcher, prepareLaunch } from "./launch.js";
 import { openSetups } from "./setups.js";
 import { refusal, Unavailable } from "./unavailable.js";
 
@@ -25,9 +25,9 @@ const profileFor = (project: string): Profile => ({
   ...{ links: [], readOnly: [], pinned: [], replaced: [], missing: [], notEnforced: [], problem: undefined },
 });
 
-/** Throws `Unavailable` unless a command runs, can write to its project, and fails at each way out. */
-export async function selfTest(launcher: Launcher, settings: SandboxSettings): Promise<void> {
-  const folder = mkdtempSync(`${launcher.folder}/`);
+/** Throws `Unavailable` unless a command runs, can write to its project, and fails at each way out. `parent` is for its files. */
+export async function selfTest(launcher: Launcher, parent: string, settings: SandboxSettings): Promise<void> {
+  const folder = mkdtempSync(`${parent}/`);
   const project = `${folder}/project`;
   const server = createServer((socket) => socket.destroy());
   try {
@@ -38,7 +38,7 @@ export async function selfTest(launcher: Launcher, settings: SandboxSettings): P
     const tries = ESCAPES.map(([what, command]) => `{ ${command}; } 2>/dev/null && echo '${what}'`);
     const script = [...tries, ": >ran"].join("\n");
     const setups = openSetups(launcher.programs, launcher.holder, folder);
-    const { command } = writeLaunch({ ...launcher, setups, cwd: project, env }, profileFor(project), settings, {
+    const { command } = prepareLaunch({ ...launcher, setups, cwd: project, env }, profileFor(project), settings, {
       script,
     });
     const { stdout } = await promisify(execFile)(launcher.programs.bash, ["--norc", "-c", command], { env: {} }).catch(

@@ -14,8 +14,8 @@ import { quoteForShell, refuseNul } from "./shell-words.js";
 export type Terms = Pick<Start, "cwd" | "env"> & { allowUnixSockets: boolean };
 
 export type Setups = {
-  /** Lines for any POSIX shell, which replace it with the program in `"$@"`, confined. `release` follows their run. */
-  take(profile: Profile, terms: Terms): { script: string; release(): void };
+  /** A shell that sources `file` is replaced with the program in `"$@"`, confined. `release` follows that run. */
+  take(profile: Profile, terms: Terms): { file: string; release(): void };
   close(): void;
 };
 
@@ -25,7 +25,8 @@ type Setup = {
   folder: string;
   /** The numbers of its input files. */
   inputs: readonly number[];
-  script: string;
+  /** The line that makes new mounts, and runs the program in them. */
+  anew: string;
   /** Calls that are yet to end. Until then its files and mounts must stay. */
   calls: number;
   mounts?: KeptMounts | "being made" | undefined;
@@ -105,8 +106,9 @@ export function openSetups(programs: Programs, holder: Holder, parent: string): 
     const folder = mkdtempSync(`${parent}/`);
     for (const [file, content] of contents) writeFileSync(`${folder}/${file}`, content);
     const inputs = [...contents.keys()];
-    const script = execLine(folder, [...newMounts, ...from(FILES.confining)], inputs);
-    const setup = { key: keyOf(profile, terms), profile, folder, inputs, script, calls: 0 };
+    const anew = execLine(folder, [...newMounts, ...from(FILES.confining)], inputs);
+    writeFileSync(`${folder}/run`, anew);
+    const setup = { key: keyOf(profile, terms), profile, folder, inputs, anew, calls: 0 };
     open.add(setup);
     return setup;
   }
@@ -131,7 +133,7 @@ export function openSetups(programs: Programs, holder: Holder, parent: string): 
       const { bash } = programs;
       await promisify(execFile)(bash, ["--norc", "-c", join, bash, bash, "--norc", "-c", ":"], { env: {} });
       // This throws if the setup has been removed meanwhile.
-      setup.script = `${ifIntact(folder, mounts, join)}\n${setup.script}`;
+      writeFileSync(`${folder}/join`, `${ifIntact(folder, mounts, join)}\n${setup.anew}`);
       setup.mounts = mounts;
     } catch {
       // Each call then makes mounts of its own, and reports what is wrong with those.
@@ -156,7 +158,8 @@ export function openSetups(programs: Programs, holder: Holder, parent: string): 
       const setup = usual?.key === keyOf(profile, terms) ? usual : writeSetup(profile, terms);
       if (!profile.areas.some(({ isForOneCall }) => isForOneCall)) usual = setup;
       setup.calls++;
-      return { script: setup.script, release: () => release(setup) };
+      const file = `${setup.folder}/${typeof setup.mounts === "object" ? "join" : "run"}`;
+      return { file, release: () => release(setup) };
     },
     close() {
       for (const setup of open) remove(setup);

@@ -76,7 +76,7 @@ const SETTINGS = [
 const childrenOf = (pid) => readFileSync(`/proc/${pid}/task/${pid}/children`, "utf8").match(/\d+/g) ?? [];
 
 const keepsMounts = ({ agentDir }) =>
-  readdirSync(join(agentDir, "tmp/pi-permit"), { recursive: true }).some((path) => path.endsWith("/mounts"));
+  readdirSync(join(agentDir, "tmp/pi-permit"), { recursive: true }).some((path) => path.endsWith("/join"));
 
 function guards(user, confined) {
   const onlyUnconfined = (...names) => (confined ? [] : names);

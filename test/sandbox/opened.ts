@@ -1,6 +1,5 @@
 // A running sandbox without Pi, for tests that choose the moment of each step.
 import { execFileSync } from "node:child_process";
-import { readFileSync } from "node:fs";
 import { onTestFinished, vi } from "vitest";
 import { thisMachine } from "../../src/node/environment.js";
 import { compilePolicy } from "../../src/policy/policy.js";
@@ -14,10 +13,11 @@ export async function opened(space) {
 
   /** Writes the launch now, and gives the function that runs it, as strictly as a `shellCommandPrefix` might. */
   function prepare(profile, job) {
-    const launch = sandbox.launch(profile, settings, job);
+    const words = job.words ?? [];
+    const launch = sandbox.launch(profile, settings, job.words ? "arguments" : job);
     return (shell = "bash", beforeItEnds = () => {}) => {
       try {
-        return execFileSync(shell, ["-c", `set -eu; { ${launch.command}; } 2>&1`], {
+        return execFileSync(shell, ["-c", `set -eu; { ${launch.command}; } 2>&1`, "test", ...words], {
           encoding: "utf8",
           env: { ...process.env, HOME: space.home },
           stdio: ["ignore", "pipe"],
@@ -32,10 +32,9 @@ export async function opened(space) {
   /** Resolves once a call with this profile would try to join kept mounts. */
   function untilKept(profile) {
     function check() {
-      const launch = sandbox.launch(profile, settings, { words: ["true"] });
-      const script = readFileSync(launch.command.slice(3, -1), "utf8");
+      const launch = sandbox.launch(profile, settings, "arguments");
       launch.dispose();
-      if (!script.includes("/mountinfo")) throw new Error("No mounts are kept");
+      if (!launch.command.endsWith("/join'")) throw new Error("No mounts are kept");
     }
     return vi.waitFor(check, { timeout: 30_000, interval: 5 });
   }

@@ -6,8 +6,12 @@ import { untilAborted } from "./abort.js";
 import type { DecidedCall, IncomingCall } from "./call.js";
 import { type Answer, letsRun, type Outcome } from "./outcome.js";
 
-/** Synchronous unless somebody has to be asked. A caller that has just loaded the policy may pass it. */
-export type Gate = (incoming: IncomingCall, policy?: LoadedPolicy) => Outcome | Promise<Outcome>;
+/** Synchronous unless somebody has to be asked. A caller that has just loaded the policy may pass it, and its decision. */
+export type Gate = (
+  incoming: IncomingCall,
+  policy?: LoadedPolicy,
+  decision?: FullDecision,
+) => Outcome | Promise<Outcome>;
 
 /** Leaves the call to the next approver. The decision lacks any asks that this approver has answered. */
 export type Pass = { kind: "pass"; decision: FullDecision };
@@ -62,9 +66,9 @@ export function createGate({ loadPolicy, approvers, observers, closed }: GatePar
   /** Pi stacks or replaces dialogs that open at once, so asks take turns. */
   let queue: Promise<unknown> = Promise.resolve();
 
-  function decide(incoming: IncomingCall, policy = loadPolicy(incoming)): DecidedCall {
+  function decide(incoming: IncomingCall, policy = loadPolicy(incoming), made?: FullDecision): DecidedCall {
     const { id, source, call, toolCallId, signal, forwarded, beforeRun } = incoming;
-    const decision = forwarded ? forwarded.decide() : policy.decide(call);
+    const decision = made ?? (forwarded ? forwarded.decide() : policy.decide(call));
     return { id, source, call, toolCallId, signal, forwarded, beforeRun, policy, decision };
   }
 
@@ -106,8 +110,8 @@ export function createGate({ loadPolicy, approvers, observers, closed }: GatePar
     return now.decision.action === "deny" ? end(announce(now)) : end(decided, afterLastStep(decided, true, outcome));
   }
 
-  return (incoming, policy) => {
-    const decided = announce(decide(incoming, policy));
+  return (incoming, policy, decision) => {
+    const decided = announce(decide(incoming, policy, decision));
     if (incoming.refusal) return end(decided, { kind: "failed", message: incoming.refusal });
     if (!needsAnswer(decided)) return end(decided, afterLastStep(decided, false));
     const signal = AbortSignal.any(incoming.signal ? [incoming.signal, closed] : [closed]);

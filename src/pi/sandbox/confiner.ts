@@ -8,6 +8,7 @@ import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
 import { messageOf } from "../../basics/errors.js";
 import { UNCONFINED_TOOL } from "../../config/surfaces.js";
 import type { ToolCall } from "../../config/types.js";
+import type { LoadedPolicy } from "../../node/live-policy.js";
 import { placementOf } from "../../policy/confinement.js";
 import { describeProfile } from "../../report/profile.js";
 import type { Sandbox } from "../../sandbox/sandbox.js";
@@ -18,12 +19,13 @@ import type { Session } from "../session/session.js";
 import { hostsByGate } from "./hosts.js";
 import { keepSandbox } from "./keeper.js";
 import { unconfinedTool } from "./unconfined-tool.js";
-import type { Confinement } from "./wanted.js";
+import { asConfined, type Confinement } from "./wanted.js";
 import { type Input, type Plan, type Wrapping, wrapCalls } from "./wrapping.js";
 
 export type Confiner = Pick<Confinement, "describe" | "holds"> & {
   finish: Wrapping["finish"];
-  admit(incoming: IncomingCall): Promise<Outcome>;
+  /** `loaded` is the policy as it has just been read. */
+  admit(incoming: IncomingCall, loaded: LoadedPolicy): Promise<Outcome>;
   start(): Promise<void>;
   stop(): Promise<void>;
   /** For the end of the session, when Pi may no longer be called. */
@@ -41,17 +43,26 @@ export function createConfiner(pi: ExtensionAPI, session: Session, gate: Gate): 
   const { wrap, finish, forget } = wrapCalls(session);
   const isRequired = (): boolean => session.sandbox.wanted === "required";
 
-  function planFor(sandbox: Sandbox, call: ToolCall): Plan {
-    const policy = session.refreshPolicy({ confined: true });
-    const accesses = policy.accessesOf(call);
+  const confinedPolicy = (): LoadedPolicy => session.refreshPolicy({ confined: true });
+
+  function planFor(
+    sandbox: Sandbox,
+    call: ToolCall,
+    policy = confinedPolicy(),
+    accesses = policy.accessesOf(call),
+  ): Plan {
     return { policy, accesses, profile: sandbox.profile(policy, accesses), placement: placementOf(accesses) };
   }
 
-  function admitBash(sandbox: Sandbox, incoming: IncomingCall): ReturnType<Gate> {
+  function admitBash(sandbox: Sandbox, incoming: IncomingCall, loaded: LoadedPolicy): ReturnType<Gate> {
     // The log, and whoever else keeps the call, must go on seeing the command that the model wrote.
     const input = { ...(incoming.call.input as Input) };
     const call = { tool: incoming.call.tool, input };
-    const first = planFor(sandbox, call);
+    // The files are read again if the sandbox has started since, or if parents have a say.
+    const policy =
+      loaded.options.scratch === sandbox.scratch && !loaded.parents ? asConfined(loaded) : confinedPolicy();
+    const ifConfined = policy.decide(call);
+    const first = planFor(sandbox, call, policy, ifConfined.accesses);
     const { problem } = first.profile;
     if (problem) {
       const outcome = isRequired() ? "is blocked" : "prompts as it does without the sandbox";
@@ -70,7 +81,8 @@ export function createConfiner(pi: ExtensionAPI, session: Session, gate: Gate): 
       wrap(sandbox, incoming, input.command, isInside ? plan : undefined);
       return undefined;
     };
-    return gate({ ...incoming, call, confined: !problem, beforeRun }, problem ? undefined : first.policy);
+    const prepared = { ...incoming, call, confined: !problem, beforeRun };
+    return problem ? gate(prepared) : gate(prepared, policy, ifConfined);
   }
 
   function admitUnconfined(sandbox: Sandbox, incoming: IncomingCall): ReturnType<Gate> {
@@ -89,14 +101,14 @@ export function createConfiner(pi: ExtensionAPI, session: Session, gate: Gate): 
     return gate({ ...incoming, refusal: refusal(), beforeRun: refusal });
   }
 
-  async function admit(incoming: IncomingCall): Promise<Outcome> {
+  async function admit(incoming: IncomingCall, loaded: LoadedPolicy): Promise<Outcome> {
     const { tool } = incoming.call;
     if (tool !== "bash" && tool !== UNCONFINED_TOOL) return admitAsItIs(incoming, "only bash can run in it. Use bash.");
     try {
       const sandbox = await keeper.live();
       if (session.ended.aborted) return { kind: "aborted" };
       if (!sandbox) return admitAsItIs(incoming, `it cannot run here. ${session.sandbox.trouble}`);
-      return tool === "bash" ? admitBash(sandbox, incoming) : admitUnconfined(sandbox, incoming);
+      return tool === "bash" ? admitBash(sandbox, incoming, loaded) : admitUnconfined(sandbox, incoming);
     } catch (error) {
       return gate({ ...incoming, refusal: `This call did not run. ${messageOf(error)}` });
     }
@@ -122,7 +134,7 @@ export function createConfiner(pi: ExtensionAPI, session: Session, gate: Gate): 
     describe() {
       const sandbox = keeper.current();
       if (!sandbox) return [];
-      const lines = describeProfile(sandbox.profile(session.refreshPolicy({ confined: true })), session.shortPath);
+      const lines = describeProfile(sandbox.profile(confinedPolicy()), session.shortPath);
       return session.host.shellSettings(session.ctx).commandPrefix ? [...lines, PREFIX_RUNS_OUTSIDE] : lines;
     },
     holds(call) {

@@ -45,7 +45,7 @@ export function controlSandbox(pi: ExtensionAPI, session: Session, gate: Gate): 
     const policy = session.refreshPolicy({ forMcp: isMcpTool(tool) });
     if (isOff() && policy.options.scratch) return load().then(({ stop }) => stop().then(() => admit(incoming)));
     if (!isShellTool(policy, tool)) return gate(incoming, policy);
-    if (!isOff()) return load().then((loaded) => loaded.admit(incoming));
+    if (!isOff()) return load().then((loaded) => loaded.admit(incoming, policy));
     return gate({ ...incoming, beforeRun: (_, hasWaited) => (hasWaited ? refuseIfSwitchedOn() : undefined) }, policy);
   }
 

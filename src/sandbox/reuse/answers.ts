@@ -1,70 +1,77 @@
-// Keeps the result of work that depends only on the disk, together with every answer that the disk gave it. To ask the
-// same questions again takes far less than the work, and if no answer has changed then neither has the result.
+// Keeps a profile together with every answer that the disk and git gave while it was made. To ask the same questions
+// again takes far less than making it, and if no answer has changed then neither has the profile.
 import { isDeepStrictEqual } from "node:util";
 import { stampOf } from "../../node/listings.js";
 import type { DiskAccess, OnShut } from "../../paths/environment.js";
 import { folderOf, isKernelPath } from "../../policy/profile/layout.js";
+import type { Surroundings } from "../../policy/profile/types.js";
 
-type Question = (path: string, onShut?: OnShut) => unknown;
+export type Sources = { disk: DiskAccess; isInGit: Surroundings["isInGit"] };
 
-/** What the work may ask: the disk's own questions, and any more of the same form. */
-type Questions = DiskAccess & Record<string, Question>;
+export type Remembered<Result> = { result: Result; holdsOn(sources: Sources): boolean };
 
-type Answer = { question: string; path: string; value: unknown; shut: string | undefined };
+type Question<Value> = (sources: Sources, onShut: OnShut) => Value;
 
-/** Most questions are about what a name in some folder is. Those answers hold for as long as the folder's stamp does. */
+type Answer<Value = unknown> = { question: Question<Value>; value: Value; shut: string | undefined };
+
+/** Most questions are about the names in some folder. Those answers hold for as long as the folder's stamp does. */
 type Folder = { answers: Answer[]; stamp?: string | undefined };
 
-export type Remembered<Result> = { result: Result; holdsOn(disk: Questions): boolean };
-
-function ask(disk: Questions, question: string, path: string): Answer {
-  const answer: Answer = { question, path, value: undefined, shut: undefined };
-  answer.value = disk[question]?.(path, (folder) => {
-    answer.shut = folder;
+function ask<Value>(question: Question<Value>, sources: Sources): Answer<Value> {
+  let shut: string | undefined;
+  const value = question(sources, (folder) => {
+    shut = folder;
   });
-  return answer;
+  return { question, value, shut };
 }
 
-function allHold(disk: Questions, answers: readonly Answer[]): boolean {
-  return answers.every(({ question, path, value, shut }) => {
-    const now = ask(disk, question, path);
+const allHold = (answers: readonly Answer[], sources: Sources): boolean =>
+  answers.every(({ question, value, shut }) => {
+    const now = ask(question, sources);
     return now.shut === shut && (now.value === value || isDeepStrictEqual(now.value, value));
   });
-}
 
-export function remember<Disk extends Questions, Result>(disk: Disk, work: (disk: Disk) => Result): Remembered<Result> {
+export function remember<Result>(sources: Sources, work: (sources: Sources) => Result): Remembered<Result> {
   const folders = new Map<string, Folder>();
   const others: Answer[] = [];
 
-  function note(answer: Answer): void {
-    if (answer.question !== "kind" || isKernelPath(answer.path)) {
-      others.push(answer);
-      return;
-    }
-    const path = folderOf(answer.path);
+  /** The times of the kernel's own folders tell nothing. */
+  function answersIn(path: string): Answer[] {
+    if (isKernelPath(path)) return others;
     const folder = folders.get(path) ?? { answers: [] };
     folders.set(path, folder);
-    folder.answers.push(answer);
+    return folder.answers;
   }
 
-  const noting =
-    (question: string): Question =>
-    (path, onShut) => {
-      const answer = ask(disk, question, path);
-      note(answer);
-      if (answer.shut !== undefined) onShut?.(answer.shut);
-      return answer.value;
-    };
-  const result = work(Object.fromEntries(Object.keys(disk).map((question) => [question, noting(question)])) as Disk);
+  function note<Value>(answers: Answer[], question: Question<Value>, onShut?: OnShut): Value {
+    const answer = ask(question, sources);
+    answers.push(answer);
+    if (answer.shut !== undefined) onShut?.(answer.shut);
+    return answer.value;
+  }
 
-  function holdsOn(now: Questions): boolean {
+  const result = work({
+    disk: {
+      kind: (path, onShut) => note(answersIn(folderOf(path)), ({ disk }, shut) => disk.kind(path, shut), onShut),
+      readLink: (path) => note(answersIn(folderOf(path)), ({ disk }) => disk.readLink(path)),
+      list: (path) => note(answersIn(path), ({ disk }) => disk.list(path)),
+      listByKind: (path, onShut) => note(others, ({ disk }, shut) => disk.listByKind(path, shut), onShut),
+      realPath: (path) => note(others, ({ disk }) => disk.realPath(path)),
+      read: (path) => note(others, ({ disk }) => disk.read(path)),
+      // Without this fast path a path is resolved name by name, and those answers fall under their folders' stamps.
+      kindIfReal: () => undefined,
+    },
+    isInGit: (path, index) => note(others, ({ isInGit }) => isInGit(path, index)),
+  });
+
+  function holdsOn(now: Sources): boolean {
     for (const [path, folder] of folders) {
       // Taken first, so that a change after the answers cannot pass under it.
-      const stamp = folder.answers.length > 1 ? stampOf(path) : undefined;
-      if ((stamp === undefined || stamp !== folder.stamp) && !allHold(now, folder.answers)) return false;
+      const stamp = stampOf(path);
+      if ((stamp === undefined || stamp !== folder.stamp) && !allHold(folder.answers, now)) return false;
       folder.stamp = stamp;
     }
-    return allHold(now, others);
+    return allHold(others, now);
   }
   return { result, holdsOn };
 }

@@ -38,7 +38,7 @@ describeSandbox("bash in the sandbox", () => {
     const saved = readFileSync(result.sessionFiles[0], "utf8");
     for (const shown of [result.stdout, JSON.stringify(result.requests), log, saved]) {
       expect(shown).toContain("PI_PERMIT_SANDBOX");
-      expect(shown).not.toContain(".run'");
+      expect(shown).not.toContain("PI_PERMIT_SCRIPT");
     }
   });
 
