@@ -129,5 +129,6 @@ export async function measureSandbox(full: boolean): Promise<Confined[]> {
       const job = { scratch, denied, rounds: rounds * (full ? 3 : 1) };
       return { project, ...inNewProcess(scratch, "sandboxes", job, node) };
     });
-  return [await measure("small", [".env"], 31), await measure("large", GLOBS, 9)];
+  // The rounds span several seconds, so that one busy moment of the machine does not decide the figure.
+  return [await measure("small", [".env"], 101), await measure("large", GLOBS, 9)];
 }
