@@ -2,6 +2,7 @@
 import { createHash } from "node:crypto";
 import { readFileSync, statSync } from "node:fs";
 import { relative } from "node:path";
+import { CONFIG_LIMITS } from "../config/limits.js";
 import { stampOf } from "../node/listings.js";
 import type { Surroundings } from "../policy/profile/types.js";
 
@@ -23,7 +24,8 @@ function hasEntry(index: Buffer, id: Buffer, name: string): boolean {
  * would then find the file unmasked in its next call. It cannot know the hash of what it has not read.
  */
 function isIndexed(indexFile: string, name: string, path: string): boolean {
-  const index = bytesOf(indexFile);
+  // A command can make the index as large as it likes.
+  const index = statSync(indexFile).size > CONFIG_LIMITS.bytes ? undefined : bytesOf(indexFile);
   // Version 4 shortens the names.
   if (index?.toString("latin1", 0, 4) !== "DIRC" || index.readUInt32BE(4) > 3) return false;
   if (statSync(path).isDirectory()) return index.includes(`${name}/`);

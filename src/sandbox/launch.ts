@@ -55,7 +55,7 @@ function environmentFor({ keepEnv }: SandboxSettings, own: Launcher["env"]): Rec
   return { ...Object.fromEntries(dropped.map((name) => [name, undefined])), ...own };
 }
 
-/** On the command line, the script would make `pkill -f` and `pgrep -f` find the sandbox's own processes. */
+/** The script goes in a variable. As an argument of bubblewrap, it would make `pkill -f` find the sandbox's own processes. */
 const startOf = ({ script, shell }: Script, { bash }: Programs): string =>
   `export PI_PERMIT_SCRIPT=${quoteForShell(script)}; set -- ${quoteForShell(shell ?? bash)} -c 'eval "unset PI_PERMIT_SCRIPT; $PI_PERMIT_SCRIPT"'; `;
 

@@ -37,6 +37,7 @@ export async function selfTest(launcher: Launcher, parent: string, settings: San
     const env = { PORT: String((server.address() as AddressInfo).port) };
     const tries = ESCAPES.map(([what, command]) => `{ ${command}; } 2>/dev/null && echo '${what}'`);
     const script = [...tries, ": >ran"].join("\n");
+    // Its own, so that its files go with its folder.
     const setups = openSetups(launcher.programs, launcher.holder, folder);
     const { command } = prepareLaunch({ ...launcher, setups, cwd: project, env }, profileFor(project), settings, {
       script,

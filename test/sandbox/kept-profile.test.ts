@@ -1,6 +1,6 @@
 // A profile is used again only while it is the one that would be made anew.
 import { execFileSync } from "node:child_process";
-import { mkdirSync, rmSync, symlinkSync } from "node:fs";
+import { mkdirSync, rmSync, symlinkSync, truncateSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
@@ -62,6 +62,14 @@ describeWith(["git", "bwrap"], "a kept profile", () => {
       expect(profile(policy), name).not.toEqual(before[at]);
       expect(profile(policy), name).toEqual(anew());
     }
+  });
+
+  test("masks a tracked file once git's index is too large to read", () => {
+    const { space, policy, profile } = project();
+    const masked = () => profile(policy).masks.map(({ path }) => path);
+    expect(masked()).not.toContain(join(space.cwd, "tracked.env"));
+    truncateSync(join(space.cwd, ".git/index"), 33 * 2 ** 20);
+    expect(masked()).toContain(join(space.cwd, "tracked.env"));
   });
 
   test("is not given to another policy, nor to a call that names an outside path", () => {

@@ -100,7 +100,7 @@ export async function keepMounts(
       throw new Error("a file was replaced while it was mounted");
     const folders = privateFolders(profile).map((path) => `${waiting}/root${path}`);
     const atFirst = timesOf(folders);
-    return { namespace, listFile, list, isClean: () => timesOf(folders) === atFirst, close };
+    return { namespace, listFile, list, isClean: () => atFirst !== undefined && timesOf(folders) === atFirst, close };
   } catch (error) {
     close();
     throw error;
