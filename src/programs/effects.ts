@@ -2,6 +2,7 @@
 
 import { flat, flatMap } from "../basics/lists.js";
 import { UNKNOWN } from "../basics/unknown.js";
+import { mayBeMisread } from "./doubts.js";
 import { type Line, NO_ROW, shapeOf } from "./line.js";
 import { optionsOf } from "./option-index.js";
 import { takesRest } from "./read-option.js";
@@ -58,6 +59,8 @@ function asksForHelp({ levels, options, operands, rest, command }: Line): boolea
   if (!only || other || only.value || operands.length > 0 || rest || command === NO_ROW) return false;
   const own = levels.findLast((level) => level.command.help)?.command.help;
   if (levels.length === 1) return (own ?? ["--help", "--version"]).includes(only.name);
+  // A name that only a `*` matched may be a plugin or a script, which does what it likes with the option.
+  if (levels.some(({ isGuessed }, depth) => isGuessed && depth > 0)) return false;
   // After a subcommand, `-v` and `--version` often mean something else.
   return only.start > (levels.at(-1)?.at ?? 0) && (own ?? ["--help"]).includes(only.name) && !/^-+v/i.test(only.name);
 }
@@ -148,7 +151,8 @@ export function effectsOf(line: Line, usage: Usage, started: Started | undefined
   const isInDoubt = started?.doubt !== undefined || meanings.some(({ doubt }) => doubt !== undefined);
   if (isInDoubt || isSwitched || lacksRow(line) || hasUnlistedOption(line) || hasTellingUnknown(line, usage))
     effects.push("unknown");
-  return combineEffects(replaced, effects);
+  const known = combineEffects(replaced, effects);
+  return mayBeMisread(line) ? combineEffects(known, ["unknown"]) : known;
 }
 
 /** Whether the same subcommand could have an effect beyond these, as `git push` has with `--force`. */

@@ -7,7 +7,7 @@ import type { Command, Operands, Option, Use } from "./spec.js";
 import type { Word } from "./word.js";
 
 /** The program or one of its subcommands, and where its name stands among the words. */
-export type Level = Pick<NamedRow, "name" | "command"> & { at: number };
+export type Level = Pick<NamedRow, "name" | "command" | "isGuessed"> & { at: number };
 
 export type Operand = { word: Word; at: number; isAfterDashes: boolean };
 
@@ -57,11 +57,11 @@ function fillPositions(line: Line, positions: readonly string[]): void {
   }
 }
 
-/** `written[0]` is the program. `valued` says where an unlisted option is to be read as taking a value. */
+/** `written[0]` is the program. At each place in `flipped`, an option takes the next word if its row says not, and the reverse. */
 export function readLine(
   program: Pick<NamedRow, "name" | "command">,
   written: readonly Word[],
-  valued: readonly number[] = [],
+  flipped: readonly number[] = [],
 ): Line {
   let { command } = program;
   const words = command.prepare?.(written) ?? written;
@@ -88,7 +88,7 @@ export function readLine(
     const row = isAfterDashes && hasOperands ? undefined : findRow(command.subcommands, text);
     if (!row && hasOperands) return false;
     command = line.command = row?.command ?? NO_ROW;
-    levels.push({ name: row?.name ?? text, command, at });
+    levels.push({ name: row?.name ?? text, command, at, isGuessed: row?.isGuessed });
     scope = [command, ...scope.filter(({ sharesOptions }) => sharesOptions)];
     style = command.style ?? style;
     // Where options are shared, one parser reads the whole line, and `--` has ended them for good.
@@ -104,8 +104,12 @@ export function readLine(
     }
     const options = takesOptions ? readOption(scope, style, words, at) : undefined;
     const last = options?.at(-1);
-    if (options && last) {
-      if (valued.includes(at)) Object.assign(last, { value: words[at + 1], end: at + 2 });
+    if (options && last && !(command.dashedOperands && options.some(({ known }) => !known))) {
+      if (flipped.includes(at))
+        Object.assign(
+          last,
+          last.end > at + 1 ? { value: undefined, end: at + 1 } : { value: words[at + 1], end: at + 2 },
+        );
       for (const option of options) line.options.push(option);
       if (last.known?.endsOptions) takesOptions = false;
       at = last.end - 1;

@@ -1,8 +1,8 @@
 // Finds the row for a name, among programs or among the subcommands of one.
 import type { Command, Family } from "./spec.js";
 
-/** `name` is the first of the row's names, or the one that was asked for if a `*` matched it. */
-export type NamedRow = { name: string; names: readonly string[]; command: Command };
+/** `name` is the first of the row's names. If a `*` matched, it is the one that was asked for, and `isGuessed`. */
+export type NamedRow = { name: string; names: readonly string[]; command: Command; isGuessed?: true };
 
 type Index = { exact: Map<string, NamedRow>; wildcards: { pattern: RegExp; row: NamedRow }[] };
 
@@ -27,5 +27,5 @@ function buildIndex(rows: Family): Index {
 export function findRow(rows: Family, name: string): NamedRow | undefined {
   const { exact, wildcards } = indexes.get(rows) ?? buildIndex(rows);
   const row = exact.get(name) ?? wildcards.find(({ pattern }) => pattern.test(name))?.row;
-  return row?.name.includes("*") ? { ...row, name } : row;
+  return row?.name.includes("*") ? { ...row, name, isGuessed: true } : row;
 }

@@ -98,6 +98,11 @@ export type Option = Pick<Meaning, "effect" | "instead" | "harm" | "implies" | "
   attached?: true;
   /** The value is optional, and the next word is the value only if it fits, as in BSD's `sed -i ''`. */
   takesNext?: RegExp;
+  /**
+   * The next word is its value even if that looks like an option, as in `grep -e --force`. Parsers differ on this, so
+   * say it only of a program that was tried. Without it, such a line has unknown effects.
+   */
+  takesDashed?: true;
   /** A name comes before the value, as in jq's `--arg name value`. */
   pair?: true;
   /** Where a `command` value ends, if the program's own arguments go on after it. `+` counts only after `{}`. */
@@ -195,6 +200,23 @@ export type Walk = {
   };
 };
 
+/** `text` is undefined for a folder, for a file that cannot be read, and for one that the call itself writes first. */
+export type ProjectFile = { path: string; text(): string | undefined };
+
+/** The disk as a command finds it. A path has `/` between its names, and the last name may hold `*`. */
+export type Project = {
+  /** The file at this path from the command's directory, or from the folder of another file. */
+  at(path: string, beside?: ProjectFile): ProjectFile[];
+  /** The same, and from each folder above, nearest first. The home directory is left out, since its files are the user's own. */
+  nearby(path: string, beside?: ProjectFile): ProjectFile[];
+};
+
+/** A way for a project's files to make a read do more. `find` gives the file that could, if there is one. */
+export type Loaded = {
+  effect: "run" | "write";
+  find(project: Project, line: Given & { subcommands: readonly string[] }): ProjectFile | undefined;
+};
+
 /** A program, or one of its subcommands. */
 export type Command = Operands & {
   /** Of this command when no subcommand follows. Without it, the effects are unknown. */
@@ -206,13 +228,29 @@ export type Command = Operands & {
   values?: readonly string[];
   /** The other options. `-NUM` stands for `-5` and its like, `+` for any word that starts so, and `if=` for dd's kind. */
   options?: Readonly<Record<string, Option>>;
-  /** No option but those that are listed can change its effects. Without this, an unlisted option makes them unknown. */
+  /**
+   * No option but those that are listed can change its effects, so a word that is only known at run time does no harm.
+   * Without this, an unlisted option makes the effects unknown. It does so anyway on a line that would only read.
+   */
   otherOptions?: "harmless";
+  /** A word that is no listed option is an operand even if it starts with a dash, as in `echo ---` and `test -f a`. */
+  dashedOperands?: true;
+  /** Options of which only one counts, such as xz's `-t` and `-z`. Parsers differ on which, so two make the effects unknown. */
+  modes?: readonly string[];
+  /** On a program: it replaces an argument `@file` with the words in that file. */
+  responseFiles?: true;
+  /** The files of a project through which it runs code or writes. They count for its subcommands too, and for `--version`. */
+  loads?: readonly Loaded[];
 
   /** A name may hold `*`. A word that is none of them is an operand if the row has `operands`, and unknown if not. */
   subcommands?: Readonly<Record<string, Command>>;
   /** Its options may also come after its subcommands. */
   sharesOptions?: true;
+  /**
+   * Where options are shared: those that the program reads the same way ahead of a subcommand. It may not know any other
+   * yet, and take the wrong word for the subcommand, as in `pnpm --depth build ls`. One name stands for all its names.
+   */
+  ahead?: readonly string[];
   /** The usual name of the same command, program first: `docker container rm` is `docker rm`. */
   sameAs?: string;
 

@@ -69,6 +69,10 @@ export function usageOf(line: Line, input: Input): Usage {
     for (const text of meaning.scripts ?? []) usage.scripts.push({ ...word, text });
   }
 
+  const [program] = line.levels;
+  for (const word of program?.command.responseFiles ? line.words.slice(1, line.rest?.at) : [])
+    if (/^@./.test(word.text))
+      add({ effect: "unknown", files: [{ name: word.text.slice(1), use: "peek" }] }, word, false);
   for (const { word, use, isOperand } of usage.words) {
     const { text } = word;
     if (use === "text" || takesRest(use)) continue;
@@ -82,7 +86,7 @@ export function usageOf(line: Line, input: Input): Usage {
   for (const { known, start } of line.options)
     if (known?.doubt) add({ doubt: known.doubt }, line.words[start] as Word, false);
   add(line.command.refine?.(givenIn(line, input)), line.words[0] as Word, false);
-  const excluding = line.levels[0]?.command.excludingOperand;
+  const excluding = program?.command.excludingOperand;
   if (excluding) usage.files = usage.files.filter(({ word, isOperand }) => !(isOperand && excluding.test(word.text)));
   return usage;
 }

@@ -43,10 +43,11 @@ const EFFECT_WORDS: Record<EffectOrUnknown, string> = {
 };
 
 /** What a command does, as a clause that lacks its subject. Empty if it does nothing of its own. */
-export function describeEffects({ effects, harm }: ShellCommand): string {
+export function describeEffects({ effects, harm, loads }: ShellCommand): string {
+  const through = loads === undefined ? "" : `, because of ${oneLine(loads)}`;
   const words = effects.map((effect) => (effect === "destructive" && harm) || EFFECT_WORDS[effect]);
   if (effects.length > 1 && effects.includes("unknown")) words[effects.indexOf("unknown")] = "may do more";
-  return new Intl.ListFormat("en-GB").format(words);
+  return `${new Intl.ListFormat("en-GB").format(words)}${through}`;
 }
 
 export const showRule = ({ pattern, source, line, locked }: Rule, show: ShowSource = String): string =>

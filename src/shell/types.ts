@@ -60,6 +60,8 @@ export type ShellCommand = {
   effects: readonly EffectOrUnknown[];
   /** What it loses, in words, if it is destructive. */
   harm: string | undefined;
+  /** The file of the project through which it may run code or write, where it would otherwise do less. */
+  loads: string | undefined;
   /** How to make it pass over some of the files that it names. */
   exclusion: (() => Exclusion | undefined) | undefined;
   /** It is a subcommand such as `git config`. */

@@ -40,6 +40,13 @@ const OWN_STATE = { hg: /^\.hg\/cache\//, jj: /^\.(jj|git\/objects|git\/refs\/jj
 /** A shell's exit codes for a program that it could not start. Such a run shows nothing. */
 const NOT_STARTED = [126, 127];
 
+/** How programs say that they did not understand their arguments. */
+const COMPLAINT =
+  /^\W*usage\b|\bE?USAGE\b|try .*--help|(unknown|unrecogni[sz]ed|invalid|illegal|unexpected|bad|no such|missing|required) (\w+ ){0,2}(option|flag|switch|argument|operand|(sub)?command|choice)|flag provided but not defined|requires an argument|parameter cannot be found/im;
+
+/** A run that stops there shows nothing of what the example does. */
+const isUsageError = ({ status, output }) => status !== 0 && COMPLAINT.test(output);
+
 const linesOf = (shell, ...args) => (which(shell) ? execFileSync(shell, args, { encoding: "utf8" }).split("\n") : []);
 
 const BUILT_IN = {
@@ -97,11 +104,17 @@ describeWith(["bwrap", "strace", "git", "bash"], "a read, run for real", () => {
     expect(NOT_STARTED).toContain(watch.run("no-such-program").status);
   });
 
+  test.each(["ls --no-such", "git log --no-such", "npm no-such", "tar", "cut a.txt", "go list -no-such"])(
+    "the watch sees the usage error in %s",
+    (command) => expect(isUsageError(watch.run(command))).toBe(true),
+  );
+
   test.each(PROGRAMS)("$name in $tool", ({ name, tool, reads }) => {
     const faults = reads.flatMap((command) => {
-      const { changed: all, started, status, stderr } = watch.run(command, tool);
+      const { changed: all, started, status, output } = watch.run(command, tool);
       const changed = all.filter((path) => !OWN_STATE[name]?.test(path));
-      if (NOT_STARTED.includes(status)) return [{ command, stderr }];
+      if (NOT_STARTED.includes(status) || isUsageError({ status, output }))
+        return [{ command, output: output.slice(0, 500) }];
       const program = firstWord(command);
       const expected = [
         program,

@@ -92,12 +92,13 @@ export function createWatch() {
     // The checkout holds the installed programs, and may itself be in /tmp.
     const mounts = [...READ_ONLY, "--ro-bind", ROOT, ROOT, "--bind", root, root];
     rmSync(at("trace"), { force: true });
-    const { error, status, stderr } = spawnSync(
+    const { error, status, stdout, stderr } = spawnSync(
       "bwrap",
       [...mounts, ...ISOLATED, "--chdir", at("work"), ...TRACED, at("trace"), ...SHELLS[tool], command],
       {
         env,
-        stdio: ["ignore", "ignore", "pipe"],
+        stdio: ["ignore", "pipe", "pipe"],
+        maxBuffer: 64 * 2 ** 20,
         encoding: "utf8",
         timeout: 100_000,
         killSignal: "SIGKILL",
@@ -113,7 +114,7 @@ export function createWatch() {
       rmSync(at("work"), { recursive: true });
       cpSync(at("model"), at("work"), { recursive: true });
     }
-    return { changed, started: started.slice(1).map((path) => basename(path)), status, stderr };
+    return { changed, started: started.slice(1).map((path) => basename(path)), status, output: stderr + stdout };
   }
 
   return { run, dispose: () => rmSync(root, { recursive: true, force: true }) };

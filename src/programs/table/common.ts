@@ -1,5 +1,5 @@
 // The rows and options that several families have in common.
-import type { Command, Effects, Family, Meaning, Option } from "../spec.js";
+import type { Command, Effects, Family, Loaded, Meaning, Option } from "../spec.js";
 import { list } from "./lists.js";
 
 /** A command whose operands name no file, and that no unlisted option makes worse. */
@@ -67,3 +67,15 @@ export const IN_PLACE: Option = { effect: "write", changes: { operands: ["both"]
 /** Where a later option can take this back, as git's `--no-dry-run` does, the row must not have `otherOptions`. */
 export const ONLY_READS: Option = { instead: "read" };
 export const loses = (harm: string): Pick<Meaning, "effect" | "harm"> => ({ effect: "destructive", harm });
+/** Its value is a pattern or a message, which the program takes from the next word whatever that looks like. */
+export const ANY_TEXT: Option = { value: "text", takesDashed: true };
+
+/** The program runs code, or writes, if one of these files is nearby. With `acts`, only if the file's text could make it. */
+export const through = (effect: Loaded["effect"], names: string, acts?: RegExp | ((text: string) => boolean)): Loaded => ({
+  effect,
+  find: (project) =>
+    list(names).flatMap((name) => project.nearby(name)).find((file) => {
+      const text = acts && file.text();
+      return text === undefined || (typeof acts === "function" ? acts(text) : acts?.test(text));
+    }),
+});

@@ -31,6 +31,7 @@ export function addCommand(
     words,
     effects: fields.effects ?? READ,
     harm: fields.harm,
+    loads: fields.loads,
     isAboutSettings: fields.isAboutSettings,
     needsHost: fields.needsHost ?? false,
     exclusion: fields.exclusion,

@@ -2,53 +2,23 @@
 
 import { flatMap } from "../../basics/lists.js";
 import { UNKNOWN } from "../../basics/unknown.js";
-import type { Disk } from "../../paths/disk.js";
-import { shellPlace } from "../../paths/shell-path.js";
-import { isWithin, parentPath, splitPath } from "../../paths/syntax.js";
-import { isTemporary } from "../../paths/temporary.js";
-import { combineEffects, type EffectOrUnknown } from "../../programs/effects.js";
+import { combineEffects, type EffectOrUnknown, onlyReads } from "../../programs/effects.js";
 import type { Reading } from "../../programs/reading.js";
-import type { Input } from "../../programs/spec.js";
-import type { Usage, UsedFile } from "../../programs/usage.js";
+import type { Input, Walk } from "../../programs/spec.js";
+import type { Usage } from "../../programs/usage.js";
 import type { Context } from "../context.js";
 import { pathOf } from "../path-of.js";
 import type { State } from "../state/state.js";
-
-/** Whether removing the tree loses the project, its history, or something that is not the project's at all. */
-function isIrreplaceable(disk: Disk, path: string, { word }: UsedFile): boolean {
-  const { platform } = disk;
-  const place = shellPlace(disk, path);
-  // Removing a link leaves its target alone, unless a slash follows the name.
-  const isLink = disk.kind(place.path) === "link" && !/[\\/]$/.test(word.text);
-  const removed = (isLink ? undefined : place.real) ?? place.path;
-  const projects = [disk.cwd, disk.resolve(disk.cwd).path];
-  const isEveryEntry = word.fromStar && projects.includes(parentPath(removed, platform));
-  if (isEveryEntry || projects.some((project) => isWithin(project, removed, platform))) return true;
-  if (projects.some((project) => isWithin(removed, project, platform)))
-    return splitPath(removed, platform).includes(".git");
-  return !isTemporary(disk, removed);
-}
-
-/** `files` are the command's files once their wildcards are expanded. */
-export function effectsOfRemoving(files: readonly UsedFile[], directory: string, context: Context): EffectOrUnknown[] {
-  if (context.isElsewhere) return [];
-  return flatMap(files, (file): EffectOrUnknown[] => {
-    if (file.use !== "remove-tree") return [];
-    const path = pathOf(context, file.name, directory);
-    if (path.startsWith(UNKNOWN)) return ["unknown"];
-    return isIrreplaceable(context.disk, path, file) ? ["destructive"] : [];
-  });
-}
+import { directoryOf, loadedFile, namesResponseFile } from "./project-files.js";
+import { effectsOfRemoving } from "./removal.js";
+import { mayBeHandedOn } from "./trees.js";
 
 function effectsOfExisting({ meanings, files }: Usage, start: string, context: Context): EffectOrUnknown[] {
   const names = flatMap(meanings, ({ meaning }) =>
     meaning.destructiveIfExists === undefined ? [] : [meaning.destructiveIfExists],
   );
   if (names.length === 0 || context.isElsewhere) return [];
-  const directory = files.reduce(
-    (from, { name, use }) => (use === "directory" ? pathOf(context, name, from) : from),
-    start,
-  );
+  const directory = directoryOf(files, start, context);
   const paths = names.map((name) => pathOf(context, name, directory)).filter((path) => !path.includes(UNKNOWN));
   return paths.some((path) => context.disk.resolve(path).kind) ? ["destructive"] : [];
 }
@@ -65,15 +35,31 @@ function effectsOfSecrets({ line, effects }: Reading, input: Input, { analysis }
   return effects.includes("read") ? ["secret"] : effects.includes("remote-read") ? ["unknown"] : [];
 }
 
+/**
+ * `cat "$(…)"` may print a denied file. The names that `find` and its like hand on are checked as a walk, and a program
+ * such as `wc` shows no text.
+ */
+function printsUnknownFile({ usage }: Reading, walk: Walk | undefined, context: Context): boolean {
+  if (context.isElsewhere || walk?.does === "list") return false;
+  const hasNames = context.handedOn.length + context.analysis.captured.length > 0;
+  const isMade = (name: string): boolean => [...context.temporaries].some((made) => name.startsWith(made));
+  return usage.files.some(
+    ({ name, use }) => use === "read" && name.includes(UNKNOWN) && !(hasNames && mayBeHandedOn(name)) && !isMade(name),
+  );
+}
+
+/** `loads` is the file of the project through which a command that would only read does more. */
+export type EffectsInShell = { effects: EffectOrUnknown[]; loads?: string };
+
 export function effectsInShell(
   reading: Reading,
   input: Input,
-  isTrusted: boolean,
+  { isTrusted, walk }: { isTrusted: boolean; walk: Walk | undefined },
   state: State,
   context: Context,
-): EffectOrUnknown[] {
+): EffectsInShell {
   const { line, usage, effects } = reading;
-  if (effects.length === 0 && isTrusted) return effects;
+  if (effects.length === 0 && isTrusted) return { effects };
   const [directory = UNKNOWN] = state.directories;
   const variables = line.levels[0]?.command.variables;
   const isReconfigured =
@@ -84,5 +70,12 @@ export function effectsInShell(
     ...effectsOfSecrets(reading, input, context),
   ];
   if (!isTrusted || isReconfigured || state.taintedBy) more.push("unknown");
-  return more.length > 0 ? combineEffects(effects, more) : effects;
+  const loaded = effects.includes("run") ? undefined : loadedFile(reading, input, directory, context);
+  if (loaded) more.push(loaded.effect);
+  if (
+    onlyReads(effects) &&
+    (printsUnknownFile(reading, walk, context) || namesResponseFile(reading, directory, context))
+  )
+    more.push("unknown");
+  return { effects: more.length > 0 ? combineEffects(effects, more) : effects, loads: loaded?.path };
 }

@@ -68,16 +68,18 @@ export function recordProgram(invocation: Invocation, callee: Callee, state: Sta
   const { words, input, pipe, prefix = [] } = invocation;
   const { first, name, reading } = callee;
   const [directory = UNKNOWN] = state.directories;
-  const effects = reading ? effectsInShell(reading, input, name.trusted, state, context) : [];
-  const role = context.inSubstitution && onlySpellsAPath(words, state) ? "harmless" : roleOf(callee, effects);
   const line = reading?.line;
-  const usage = name.trusted ? reading?.usage : guessedUsage(words);
-  const changesNothing = onlyReads(effects) || role === "wrapper" || role === "privileged";
   const isUnheard = line?.command.onlyPrints && !(context.pipe || context.inSubstitution || context.inFunction);
   const walk =
     !reading || isUnheard
       ? undefined
       : walkOf(reading, input, Boolean(pipe?.isFed) || (line?.command.walks !== undefined && isRedirected(input)));
+  const { effects, loads } = reading
+    ? effectsInShell(reading, input, { isTrusted: name.trusted, walk }, state, context)
+    : { effects: [] };
+  const role = context.inSubstitution && onlySpellsAPath(words, state) ? "harmless" : roleOf(callee, effects);
+  const usage = name.trusted ? reading?.usage : guessedUsage(words);
+  const changesNothing = onlyReads(effects) || role === "wrapper" || role === "privileged";
   const { does, skips } = (name.trusted && walk) || {};
   const manner = { onlyReads: changesNothing, walks: does, skips };
   const { absolutes, directories } = touchFiles(usage ?? { files: [], meanings: [] }, manner, directory, context);
@@ -99,6 +101,7 @@ export function recordProgram(invocation: Invocation, callee: Callee, state: Sta
     words: (line && name.trusted && !isRunner ? withoutGlobals(words, line, true) : words).map(({ text }) => text),
     effects,
     harm: reading && effects.includes("destructive") ? harmOf(reading.line, reading.usage) : undefined,
+    loads,
     isAboutSettings: line && isAboutSettings(line),
     needsHost: line && name.trusted && needsHost(line, effects),
     approvalLimits: reading && (() => approvalLimits(reading, invocation, name.known, effects)),
