@@ -152,7 +152,9 @@ export function effectsOf(line: Line, usage: Usage, started: Started | undefined
   if (isInDoubt || isSwitched || lacksRow(line) || hasUnlistedOption(line) || hasTellingUnknown(line, usage))
     effects.push("unknown");
   const known = combineEffects(replaced, effects);
-  return mayBeMisread(line) ? combineEffects(known, ["unknown"]) : known;
+  // An unlisted option may take a harmless one for its value, so a read has to know them all.
+  const isUnearned = onlyReads(known) && line.options.some((option) => !option.known);
+  return isUnearned || mayBeMisread(line) ? combineEffects(known, ["unknown"]) : known;
 }
 
 /** Whether the same subcommand could have an effect beyond these, as `git push` has with `--force`. */
