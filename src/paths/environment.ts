@@ -57,6 +57,8 @@ export type Environment = {
   agentDir?: string;
   /** The temporary directory. */
   tmpDir?: string;
+  /** The user's number, for `{uid}` in a path pattern. Windows has none. */
+  uid?: number;
   /** Pi's own install directory, which the read tools may always read. */
   piPackageDir?: string;
   /** The `node_modules` folder that holds Pi's packages, which the read tools may always read. */
