@@ -6,6 +6,7 @@
 //   case              role         rules                     example                  result
 //   specific deny     any          `rm *` deny               rm x                     deny
 //   default deny      others       `*` deny                  cd src                   deny
+//   guard down        any          `pi *` allow              pi --no-extensions       ask, unless the rule names the option
 //   unknown word      any          `git push *` ask or deny  git $1                   ask
 //   specific rule     any          `sudo make` allow         sudo make                that rule's action
 //   plain command     command      `*` allow or ask          make                     the default's action
@@ -105,6 +106,13 @@ function unknownWordResult(table: RuleTable, command: ShellCommand, deciding: nu
   return rule && { action: "ask", cause: { kind: "unknown-word" }, rule };
 }
 
+/** The agent that it starts could do all that this one may not, so only a rule that names the option decides. */
+function unguardedResult({ unguardedBy, isElsewhere }: ShellCommand, { rule }: CheckResult): CheckResult | undefined {
+  const words = rule?.pattern.split(/[\s*=]+/) ?? [];
+  const [option] = unguardedBy.find((names) => !names.some((name) => words.includes(name))) ?? [];
+  return option === undefined || isElsewhere ? undefined : { action: "ask", cause: { kind: "unguarded", option } };
+}
+
 type EffectResult = CheckResult & { effect: EffectOrUnknown; spelling: string };
 
 function resultFor(ruleSet: RuleSet, access: CommandAccess, effect: EffectOrUnknown): EffectResult[] {
@@ -118,7 +126,9 @@ function resultFor(ruleSet: RuleSet, access: CommandAccess, effect: EffectOrUnkn
   const isDenied = matched.action === "deny" && (isSpecific || (role !== "wrapper" && role !== "inner"));
   const result = isDenied
     ? matched
-    : (unknownWordResult(table, command, index) ?? (isSpecific ? matched : BY_DEFAULT[role](matched)));
+    : (unguardedResult(command, matched) ??
+      unknownWordResult(table, command, index) ??
+      (isSpecific ? matched : BY_DEFAULT[role](matched)));
   return result ? [{ action: result.action, cause: result.cause, rule: result.rule, effect, spelling }] : [];
 }
 

@@ -92,15 +92,24 @@ export function matchCommand(
 ): CommandMatch {
   const allowCounts = (index: number, text: string): boolean => {
     if (isCatchAll(table.rules[index]?.pattern ?? "")) return true;
-    // After `PATH=/tmp`, `ls` need not be the program that `ls *` allows.
-    if (command.taintedBy !== undefined) return false;
     const pattern = table.patterns[index] ?? "";
+    // After `PATH=/tmp`, `ls` need not be the program that `ls *` allows. Only `PATH=/tmp ls *` can vouch for it.
+    const isSpelledOut = (prefix: string): boolean => leadingLiteral(pattern).startsWith(`${prefix} `);
+    if (command.taintedBy !== undefined && !command.prefixes.some(isSpelledOut)) return false;
     return !climbsOut(pattern, text) && (meansIt?.(pattern) ?? true);
   };
   let best: CommandMatch = { index: -1, spelling: command.text };
   for (const spelling of ignoresText(table) ? [{ text: command.text, exact: true }] : command.spellings()) {
     const index = spelling.exact ? lastFor(table, spelling, allowCounts) : -1;
     if (index > best.index) best = { index, spelling: spelling.text };
+    for (const prefix of spelling.exact ? command.prefixes : []) {
+      // Only a rule that starts with the variable is about it. To `*test`, an assignment is no part of the command.
+      const name = prefix.slice(0, prefix.indexOf("=") + 1);
+      const text = `${prefix} ${spelling.text}`;
+      const counts = (at: number): boolean => Boolean(table.patterns[at]?.startsWith(name)) && allowCounts(at, text);
+      const prefixed = lastFor(table, { ...spelling, text }, counts);
+      if (prefixed > best.index) best = { index: prefixed, spelling: text };
+    }
   }
   // An inexact match may say less than another (`rm -f *` for `rm -rf x`), so among the later ones the strictest wins.
   const exact = best.index;

@@ -8,8 +8,8 @@ const isLocked = ({ cause }: FullCheck): boolean => cause.kind === "locked";
 
 function lock(check: FullCheck): FullCheck[] {
   const { action, cause, rule } = check;
-  // `sudo` asks unless a rule names it, and this layer need not name what the others allow.
-  if (action === "allow" || cause.kind === "privileged") return [];
+  // `sudo` and `pi --no-extensions` ask unless a rule names them, and this layer need not name what the others allow.
+  if (action === "allow" || cause.kind === "privileged" || cause.kind === "unguarded") return [];
   return [action === "ask" ? makeCheck(check, { action, cause: { kind: "locked", because: cause }, rule }) : check];
 }
 

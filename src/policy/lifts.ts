@@ -46,6 +46,8 @@ const LIFTS: Record<Cause["kind"], Lifts> = {
   "holds-denied": ONLY_A_PERSON,
   locked: ONLY_A_PERSON,
   plan: ONLY_A_PERSON,
+  // `pi --no-extensions`
+  unguarded: ONLY_A_PERSON,
   unconfined: ONLY_A_PERSON,
   "policy-file": ONLY_A_PERSON,
   "broken-config": ONLY_A_PERSON,

@@ -76,12 +76,13 @@ export function compileMeanings(rules: readonly Rule[], patterns: readonly strin
         (wanted.value === undefined || wildcardMatch(wanted.value, given.value ?? "", fold)),
     );
 
-  function matches({ programs, options, withoutOptions }: CommandReading): MeaningMatch[] {
+  function matches({ programs, options, dryRun, withoutOptions }: CommandReading): MeaningMatch[] {
     const found: MeaningMatch[] = [];
     for (const { rules: own, matcher } of programs.map(compiledFor).filter((each) => each !== undefined)) {
       for (const spelling of withoutOptions()) {
         for (let at = matcher.lastMatch(spelling.text); at >= 0; at = matcher.lastMatch(spelling.text, at)) {
           const { index, meaning } = own[at] as Compiled["rules"][number];
+          if (dryRun && !meaning.options.some((option) => isWantedOption(option, dryRun))) continue;
           found.push({ index, spelling, hasOptions: meaning.options.every((option) => isGiven(option, options)) });
         }
       }

@@ -20,6 +20,8 @@ export type Cause =
   | { kind: "privileged" | "broken-config" }
   /** It changes a file that controls the policy, or with `runByPi`, one that Pi runs. */
   | { kind: "policy-file"; runByPi?: boolean }
+  /** The command starts Pi with this `option`, so that the policy would not hold there. */
+  | { kind: "unguarded"; option: string }
   /** A subagent asks, for a reason of its own. */
   | { kind: "forwarded" }
   | { kind: "harmless" | "infrastructure" | "mcp-baseline" }

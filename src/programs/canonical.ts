@@ -23,6 +23,8 @@ export type Canonical = {
   operands: Word[];
   /** Each operand is one more thing to do the same to, so that `rm a b` is also `rm b`. */
   isList: boolean;
+  /** The option with which it only says what it would do, if its row vouches for that. */
+  dryRun: CanonicalOption | undefined;
 };
 
 const LIST_USES: readonly Use[] = ["read", "write", "both", "remove", "remove-tree", "fill"];
@@ -40,6 +42,16 @@ function positionalValues({ command, options }: Line): Word[] {
   return flatMap(command.positions ?? [], (name) =>
     options.flatMap((option) => (option.value && isNamed(option, [name]) ? [option.value] : [])),
   );
+}
+
+const DRY_RUN = /^--?(dry-?run|what-?if)$/i;
+
+/** `npm run deploy --dry-run` still deploys, so the option counts only where it replaces the effects with lesser ones. */
+function dryRunIn(line: Line, meanings: readonly Meaning[]): number {
+  const at = line.options.findIndex(({ known }) => known?.names.some((name) => DRY_RUN.test(name)));
+  if (at < 0) return at;
+  const instead = [line.options[at]?.known, ...meanings].flatMap((each) => each?.instead ?? []);
+  return instead.includes("read") || instead.includes("remote-read") ? at : -1;
 }
 
 /** `meanings` are those of the line's usage, which may imply options. */
@@ -60,6 +72,7 @@ export function canonicalOf(line: Line, meanings: readonly Meaning[]): Canonical
     options,
     operands: [...line.operands.map(({ word }) => word), ...(line.rest?.words ?? []), ...positionalValues(line)],
     isList: !first && !last && !other && use !== undefined && LIST_USES.includes(use),
+    dryRun: options[dryRunIn(line, meanings)],
   };
 }
 

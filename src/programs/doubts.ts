@@ -3,8 +3,8 @@ import { isNamed } from "./given.js";
 import type { Line } from "./line.js";
 import type { GivenOption } from "./read-option.js";
 
-/** A lone dash, a negative number and `->` are values to every parser. */
-const LIKE_AN_OPTION = /^-(-$|-?[a-z])/i;
+/** A lone dash, a negative number, `->` and a sentence are values to every parser. */
+const LIKE_AN_OPTION = /^-(-$|[a-z]|-[a-z][^\s=]*(=|$))/i;
 
 /** In `npm --tag --scope ls run build`, npm gives `--tag` no value. Then `ls` is the scope, and the subcommand is `run`. */
 const hasDashedValue = ({ known, value, rest, start, end }: GivenOption): boolean =>

@@ -185,3 +185,10 @@ const SETTINGS_SUBCOMMAND = /^(config|configure|alias|env|remote|repo|lfs|submod
 /** Whether what it writes are a program's settings. The line does not name that file, which may be the user's own. */
 export const isAboutSettings = ({ levels }: Line): boolean =>
   levels.some(({ name }, depth) => depth > 0 && SETTINGS_SUBCOMMAND.test(name));
+
+/** The names of each option on the line that takes an agent's guard down. */
+export const unguardingOptions = ({ options }: Line): (readonly string[])[] =>
+  flatMap(options, ({ known, value }) => {
+    const unguards = typeof known?.unguards === "function" ? known.unguards(value?.text ?? "") : known?.unguards;
+    return known && unguards ? [known.names] : [];
+  });

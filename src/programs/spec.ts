@@ -107,6 +107,8 @@ export type Option = Pick<Meaning, "effect" | "instead" | "harm" | "implies" | "
   pair?: true;
   /** Where a `command` value ends, if the program's own arguments go on after it. `+` counts only after `{}`. */
   until?: readonly string[];
+  /** With it, the agent that the command starts is not held to the policy. A function says so for some values only. */
+  unguards?: true | ((value: string) => boolean);
   /** No options follow it, as after Python's `-c code`. */
   endsOptions?: true;
   /** The options that it is short for: `git branch -D` is `--delete --force`. */

@@ -68,6 +68,7 @@ export function describeCause(check: FullCheck, show: ShowSource = String): stri
     return cause.command === undefined
       ? "it would run outside the sandbox"
       : `all of it would run outside the sandbox, where \`${oneLine(cause.command)}\` has to run`;
+  if (cause.kind === "unguarded") return `with ${cause.option}, the Pi that it starts is not held to this policy`;
   if (cause.kind === "approval") return `approved as "${oneLine(cause.pattern)}"`;
   if (cause.kind === "policy-file" && cause.runByPi) return "it changes a file that Pi runs, unchecked by this policy";
   if (cause.kind === "error") return `pi-permit failed: ${oneLine(cause.detail)}`;

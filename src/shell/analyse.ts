@@ -30,6 +30,7 @@ function interpretAll(source: string, disk: Disk, { dialect, workdir, declared }
     unreadable: [],
     declared,
     hasExpandedSecret: false,
+    hasUnknownInput: false,
     seen: new Set(),
     functions: new Map(),
     jumps: [],

@@ -19,6 +19,8 @@ export type Analysis = ShellAnalysis & {
   declared: Declarations | undefined;
   /** Whether the value of a variable such as `API_KEY` has been taken from the environment. */
   hasExpandedSecret: boolean;
+  /** Whether a redirect has opened a file whose name is only known at run time. */
+  hasUnknownInput: boolean;
   /** What the commands so far may have printed, where that was names of files. */
   printed: Listed[];
   /** The same, where a substitution caught it. Any unknown word from there on may be one of those names. */

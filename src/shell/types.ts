@@ -23,6 +23,8 @@ export type CommandReading = {
   /** The usual names of its program. */
   programs: string[];
   options: CanonicalOption[];
+  /** With this option it changes nothing, so it only means what a rule that names the option means. */
+  dryRun: CanonicalOption | undefined;
   /** Worked out only if some rule is about the program. */
   withoutOptions(): Spelling[];
   /** It has an unquoted unknown word, which may hold options. */
@@ -77,6 +79,10 @@ export type ShellCommand = {
   byMeaning(): ByMeaning;
   /** Each spelling's text before the first unknown word. */
   beforeUnknown(): TextBeforeUnknown[];
+  /** The ways in which an allow may spell out the assignments before it, as in `NODE_ENV=test npm test`. */
+  prefixes: readonly string[];
+  /** The names of each option with which it starts an agent that this policy does not hold. */
+  unguardedBy: readonly (readonly string[])[];
   /** A variable was set that changes which program a name runs, or what it loads. */
   taintedBy: string | undefined;
   /** It runs on another machine or in a container. */
@@ -116,6 +122,8 @@ export type Listed = {
   isTypedFromProject: boolean;
   selection: Selection;
   exclusion: Exclusion | undefined;
+  /** Other names may come with these, or in their place, as after `ls | rev`. */
+  isUnsure?: boolean;
 };
 
 /** A command reads or changes the files in a tree. */

@@ -2,12 +2,11 @@
 
 import { flat, flatMap } from "../../basics/lists.js";
 import type { Input } from "../../programs/spec.js";
-import { listOf } from "../../programs/walks/words.js";
 import { addFile, type Context, cannotRead, type Pipe } from "../context.js";
 import { expandText, PIPE } from "../expand/parts.js";
 import { expandWords } from "../expand/words.js";
 import { addSocket } from "../invocation/hosts.js";
-import { addWalk, mayBeHandedOn, reachHandedOn } from "../invocation/trees.js";
+import { addPrinted, isUnseenFile, mayBeHandedOn, reachHandedOn } from "../invocation/trees.js";
 import { spanOf } from "../spans.js";
 import type { State } from "../state/state.js";
 import type { Syntax } from "../syntax.js";
@@ -31,6 +30,7 @@ export function addRedirect({ operator, descriptor, target }: Syntax.Redirect, s
       addSocket(word, context);
       const isDescriptor = operator.endsWith("&") && /^(\d+-?|-)$/.test(word.text);
       if (mayBeHandedOn(word.text)) reachHandedOn(direction, false, word.span, context);
+      if (direction !== "write" && isUnseenFile(word.text, context)) context.analysis.hasUnknownInput = true;
       if (!isDescriptor) addFile(context, word, directory, direction, direction === "read" ? "input" : "redirect");
     }
   }
@@ -66,9 +66,8 @@ function heredocOf(node: Redirecting, state: State, context: Context): Word[] {
 function namesIn(heredoc: readonly Word[], state: State, context: Context): Listed[] {
   const [first] = heredoc;
   if (!first) return [];
-  const walk = listOf(heredoc.map(({ text }) => text));
-  if (!context.budgets.spend("handedOn", walk.roots.length * state.directories.length, first.span)) return [];
-  return flatMap(state.directories, (directory) => addWalk(walk, undefined, directory, first.span, context));
+  const texts = heredoc.map(({ text }) => text);
+  return flatMap(state.directories, (directory) => addPrinted(texts, directory, first.span, context));
 }
 
 /** In `cat <<EOF | …`, the next stage may get the heredoc's text, and the names of files in it. */

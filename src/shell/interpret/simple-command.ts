@@ -97,6 +97,7 @@ export function simpleCommand(node: Syntax.Command, before: State, context: Cont
     context.pipe?.node === node && !node.redirects.some(({ operator }) => operator[0] === "<")
       ? context.pipe
       : undefined;
+  const wasTainted = state.taintedBy !== undefined;
   let ends: EndStates | undefined;
   for (const directory of state.directories) {
     const inner = state.directories.length === 1 ? assigned : { ...assigned, directories: [directory] };
@@ -105,7 +106,7 @@ export function simpleCommand(node: Syntax.Command, before: State, context: Cont
       let result = endsIn(inner);
       if (words.length === 0)
         addCommand(context, outer, span, written || context.source.slice(node.pos, node.end), { role: "harmless" });
-      else result = runCommand({ words, written, input, prefix, pipe, direct: true }, inner, context);
+      else result = runCommand({ words, written, input, prefix, wasTainted, pipe, direct: true }, inner, context);
       if (names.length > 0 && KEEP_PREFIX.has(words[0]?.text ?? "")) result = joinEnds(result, endsIn(outer));
       else if (words.length > 0 && names.length > 0) {
         result = {

@@ -38,6 +38,8 @@ export function addCommand(
     approvalLimits: fields.approvalLimits ?? (() => ONLY_EXACTLY),
     role,
     spellings,
+    prefixes: fields.prefixes ?? [],
+    unguardedBy: fields.unguardedBy ?? [],
     byMeaning: fields.byMeaning ?? (() => NO_MEANING),
     beforeUnknown,
     taintedBy,

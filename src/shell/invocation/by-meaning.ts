@@ -18,7 +18,7 @@ function withoutOptions({ paths, operands, isList }: Canonical, like: Word): Wor
 /** Most policies have no rule that needs this, so it is worked out on first use. */
 export function byMeaning(
   forms: readonly Form[],
-  reading: Pick<Reading, "line" | "usage"> | undefined,
+  reading: Pick<Reading, "line" | "usage" | "effects"> | undefined,
   absolutes: Absolutes,
   home: string,
 ): () => ByMeaning {
@@ -28,15 +28,19 @@ export function byMeaning(
     const like = forms[0]?.words[0] as Word;
     const meanings = reading?.usage.meanings.map(({ meaning }) => meaning) ?? [];
     const canonicals = reading ? canonicalForms(reading.line, meanings) : [];
+    // `--dry-run=false` and `--dry-run --no-dry-run` have unknown effects.
+    const isSure = reading !== undefined && !reading.effects.includes("unknown");
+    const real = canonicals.filter(({ dryRun }) => !(isSure && dryRun));
     const asWritten = absolutes.size > 0 ? forms.map(({ words }) => words) : [];
     const firstWords = [like.text, ...canonicals.map(({ paths }) => paths.at(-1)?.[0] ?? "")];
     const isPlain = forms.every(({ words }) => words[0] === like) && like.raw === like.text && !absolutes.has(like);
     return {
-      spellings: once(() => spell([...canonicals.map((canonical) => canonicalWords(canonical, like)), ...asWritten])),
+      spellings: once(() => spell([...real.map((canonical) => canonicalWords(canonical, like)), ...asWritten])),
       firstWords: isPlain && firstWords.every((word) => /^[\w+-]+$/.test(word)) ? firstWords : undefined,
       readings: canonicals.map((canonical) => ({
         programs: [...new Set(canonical.paths.map(([program = ""]) => program))],
         options: canonical.options,
+        dryRun: isSure ? canonical.dryRun : undefined,
         withoutOptions: once(() => spell(withoutOptions(canonical, like))),
         mayHaveMoreOptions:
           reading?.line.operands.some(({ word, isAfterDashes }) => word.loose && !isAfterDashes) ?? false,

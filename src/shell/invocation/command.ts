@@ -1,6 +1,7 @@
 // One simple command, once its words are known: what it is, what it touches, and what it starts.
 
 import { UNKNOWN } from "../../basics/unknown.js";
+import { combineEffects } from "../../programs/effects.js";
 import { NO_INPUT, type Reading, readCommand } from "../../programs/reading.js";
 import type { Started } from "../../programs/spec.js";
 import { assignWord } from "../assign.js";
@@ -10,7 +11,7 @@ import { join } from "../state/join.js";
 import { listOf } from "../state/lists.js";
 import { type State, withHiddenWrites, withParameters, withUnsureVariables } from "../state/state.js";
 import { queueTrap } from "../traps.js";
-import type { Word } from "../types.js";
+import type { ShellCommand, Word } from "../types.js";
 import { BUILTINS } from "./builtins.js";
 import { callFunctions } from "./call-function.js";
 import { changeDirectory } from "./directories.js";
@@ -58,10 +59,30 @@ function runStarted(reading: Reading, { words, input, pipe }: Invocation, outer:
     // `xargs` uses up the pipe. What it takes from `find` are paths, and so no options.
     const invocation = reading.line.command.fills
       ? { words: pipe?.holdsOnlyPaths && !usage.files.length ? inner.map(asPathIfFilled) : inner, input: NO_INPUT }
-      : { words: inner, input, pipe: started?.role === "wrapper" ? pipe : undefined, prefix: started?.assignments };
+      : {
+          words: inner,
+          input,
+          pipe: started?.role === "wrapper" ? pipe : undefined,
+          prefix: started?.assignments,
+          wasTainted: outer.taintedBy !== undefined,
+        };
     if (innerContext) allEnds.push(runCommand(invocation, state, innerContext));
   }
   return isHere && allEnds.length > 0 ? allEnds.reduce(joinEnds) : endsIn(outer);
+}
+
+const commandsBelow = ({ children }: ShellCommand): ShellCommand[] =>
+  children.flatMap((child) => [child, ...commandsBelow(child)]);
+
+/**
+ * What a runner starts needs no allow of its own, so the runner has to answer for it: `uv run git reset --hard` is
+ * destructive. Its own `run` already stands for whatever is not known.
+ */
+function takeInnerEffects(runner: ShellCommand): void {
+  const inner = commandsBelow(runner);
+  const known = inner.map(({ effects }) => effects.filter((effect) => effect !== "unknown"));
+  runner.effects = combineEffects(runner.effects, ...known);
+  runner.harm ??= inner.find(({ harm }) => harm)?.harm;
 }
 
 /** Records the command, then follows what it starts, or what it does to the shell. */
@@ -76,7 +97,9 @@ function runProgram(invocation: Invocation, callee: Callee, state: State, contex
   if (started || usage.scripts.length > 0) {
     // What `find` selects goes to the command of its `-exec`.
     const handedOn = [...context.handedOn, ...context.analysis.printed.slice(earlier)];
-    return runStarted(reading, invocation, state, { ...context, parent: command, handedOn });
+    const ends = runStarted(reading, invocation, state, { ...context, parent: command, handedOn });
+    if (command.role === "runner") takeInnerEffects(command);
+    return ends;
   }
   return BUILTINS.get(first.text)?.(invocation.words, state, context) ?? endsIn(state);
 }

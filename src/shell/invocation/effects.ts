@@ -5,13 +5,13 @@ import { UNKNOWN } from "../../basics/unknown.js";
 import { combineEffects, type EffectOrUnknown, onlyReads } from "../../programs/effects.js";
 import type { Reading } from "../../programs/reading.js";
 import type { Input, Walk } from "../../programs/spec.js";
-import type { Usage } from "../../programs/usage.js";
+import type { Usage, UsedFile } from "../../programs/usage.js";
 import type { Context } from "../context.js";
 import { pathOf } from "../path-of.js";
 import type { State } from "../state/state.js";
 import { directoryOf, loadedFile, namesResponseFile } from "./project-files.js";
 import { effectsOfRemoving } from "./removal.js";
-import { mayBeHandedOn } from "./trees.js";
+import { isUnseenFile } from "./trees.js";
 
 function effectsOfExisting({ meanings, files }: Usage, start: string, context: Context): EffectOrUnknown[] {
   const names = flatMap(meanings, ({ meaning }) =>
@@ -35,17 +35,11 @@ function effectsOfSecrets({ line, effects }: Reading, input: Input, { analysis }
   return effects.includes("read") ? ["secret"] : effects.includes("remote-read") ? ["unknown"] : [];
 }
 
-/**
- * `cat "$(…)"` may print a denied file. The names that `find` and its like hand on are checked as a walk, and a program
- * such as `wc` shows no text.
- */
-function printsUnknownFile({ usage }: Reading, walk: Walk | undefined, context: Context): boolean {
-  if (context.isElsewhere || walk?.does === "list") return false;
-  const hasNames = context.handedOn.length + context.analysis.captured.length > 0;
-  const isMade = (name: string): boolean => [...context.temporaries].some((made) => name.startsWith(made));
-  return usage.files.some(
-    ({ name, use }) => use === "read" && name.includes(UNKNOWN) && !(hasNames && mayBeHandedOn(name)) && !isMade(name),
-  );
+/** `cat "$(…)"` may print a denied file. A program such as `wc` shows no text. */
+function printsUnseenFile({ usage }: Reading, walk: Walk | undefined, context: Context): boolean {
+  if (walk?.does === "list") return false;
+  const isUnseen = ({ name, use }: UsedFile): boolean => use === "read" && isUnseenFile(name, context);
+  return context.analysis.hasUnknownInput || usage.files.some(isUnseen);
 }
 
 /** `loads` is the file of the project through which a command that would only read does more. */
@@ -74,7 +68,7 @@ export function effectsInShell(
   if (loaded) more.push(loaded.effect);
   if (
     onlyReads(effects) &&
-    (printsUnknownFile(reading, walk, context) || namesResponseFile(reading, directory, context))
+    (printsUnseenFile(reading, walk, context) || namesResponseFile(reading, directory, context))
   )
     more.push("unknown");
   return { effects: more.length > 0 ? combineEffects(effects, more) : effects, loads: loaded?.path };

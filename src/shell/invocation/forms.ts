@@ -3,16 +3,9 @@
 import type { Disk } from "../../paths/disk.js";
 import type { Line } from "../../programs/line.js";
 import { wordAt } from "../../programs/word.js";
+import type { State } from "../state/state.js";
 import type { Word } from "../types.js";
-
-export type ProgramName = {
-  /** Without its directory. */
-  base: string;
-  /** As the table knows it: also in lower case and without `.exe`, where the disk ignores those. */
-  known: string;
-  /** A bare name, or one in a system directory. Any other may be a different program that has the same name. */
-  trusted: boolean;
-};
+import type { Invocation, ProgramName } from "./types.js";
 
 /** `exact`: known to mean the same as what was written. */
 export type Form = { words: readonly Word[]; exact: boolean };
@@ -53,6 +46,18 @@ function underOtherNames(forms: readonly Form[], program: Word, name: ProgramNam
 function withPrefix(forms: readonly Form[], prefix: readonly Word[]): Form[] {
   const prefixes = prefix.length > 1 ? [prefix, ...prefix.map((word) => [word])] : [prefix];
   return prefixes.flatMap((words) => forms.map((form) => ({ words: [...words, ...form.words], exact: false })));
+}
+
+/**
+ * The texts with which an allow may spell out the assignments. One that changes what runs has to be named, and so must
+ * all the others beside it. Of two for one name only the last holds, and of several readings of one we cannot tell which.
+ */
+export function prefixSpellings({ prefix = [], wasTainted }: Invocation, { taintedBy }: State): string[] {
+  const names = new Set(prefix.map(({ text }) => text.split("=", 1)[0]));
+  if (prefix.length === 0 || wasTainted || names.size < prefix.length) return [];
+  const lists = taintedBy ? [prefix] : [prefix, ...prefix.map((word) => [word])];
+  const decoded = ({ text, raw }: Word): string => (/[\0\s]/.test(text) ? raw : text);
+  return [...new Set(lists.flatMap((words) => [words.map(({ raw }) => raw).join(" "), words.map(decoded).join(" ")]))];
 }
 
 /** `prefix` holds the assignments before the command. */

@@ -2,7 +2,14 @@
 
 import { UNKNOWN } from "../../basics/unknown.js";
 import { approvalWidth } from "../../programs/approval-width.js";
-import { type EffectOrUnknown, harmOf, hasWorseForms, isAboutSettings, onlyReads } from "../../programs/effects.js";
+import {
+  type EffectOrUnknown,
+  harmOf,
+  hasWorseForms,
+  isAboutSettings,
+  onlyReads,
+  unguardingOptions,
+} from "../../programs/effects.js";
 import { givenIn } from "../../programs/given.js";
 import type { Line } from "../../programs/line.js";
 import { needsHost } from "../../programs/needs-host.js";
@@ -19,10 +26,10 @@ import { HARMLESS } from "./builtins.js";
 import { byMeaning } from "./by-meaning.js";
 import { effectsInShell } from "./effects.js";
 import { touchFiles } from "./files.js";
-import { formsOf, withoutGlobals } from "./forms.js";
+import { formsOf, prefixSpellings, withoutGlobals } from "./forms.js";
 import { addHosts, addProxies } from "./hosts.js";
 import { spell } from "./spellings.js";
-import { addWalk, exclusionOf } from "./trees.js";
+import { addPrinted, addWalk, exclusionOf } from "./trees.js";
 import type { Callee, Invocation } from "./types.js";
 
 function roleOf({ first, name, reading }: Callee, effects: readonly EffectOrUnknown[]): ShellCommand["role"] {
@@ -90,8 +97,13 @@ export function recordProgram(invocation: Invocation, callee: Callee, state: Sta
   for (const from of directories.length === 2 ? directories.slice(1) : directories)
     if (walk) context.analysis.printed.push(...addWalk(walk, line, from, span, context));
   if (pipe && line && name.trusted) describeOutput(pipe, line, walk, input);
-  if (context.pipe && line?.command.prints)
-    for (const text of line.command.prints(givenIn(line, input))) context.pipe.prints.push({ text, raw: text, span });
+  const printed = walk && line?.command.prints ? line.command.prints(givenIn(line, input)) : [];
+  for (const text of printed) context.pipe?.prints.push({ text, raw: text, span });
+  // `printf '.en%s' v` prints a name that none of its words is.
+  const composed = printed.filter(
+    (text) => text.includes(UNKNOWN) || text !== line?.operands.map(({ word }) => word.text).join(" "),
+  );
+  if (composed.length > 0) context.analysis.printed.push(...addPrinted(composed, directory, span, context));
   const written = invocation.written ?? words.map(({ raw }) => raw).join(" ");
   const forms = formsOf(words, name, line, prefix);
   const isRunner = role === "runner";
@@ -108,6 +120,8 @@ export function recordProgram(invocation: Invocation, callee: Callee, state: Sta
     exclusion: skips && walk && line && (() => exclusionOf(walk, line)),
     role,
     spellings,
+    prefixes: prefixSpellings(invocation, state),
+    unguardedBy: line && unguardingOptions(line),
     beforeUnknown,
     byMeaning: byMeaning(forms, reading, absolutes, context.disk.home),
   });

@@ -7,6 +7,7 @@ import type { Entry, Selection } from "../../basics/selection.js";
 import { UNKNOWN } from "../../basics/unknown.js";
 import type { Line } from "../../programs/line.js";
 import type { Walk } from "../../programs/spec.js";
+import { listOf } from "../../programs/walks/words.js";
 import type { Context } from "../context.js";
 import { pathOf } from "../path-of.js";
 import type { Direction, Exclusion, Listed, Span, TreeAccess } from "../types.js";
@@ -32,6 +33,13 @@ function treeOf(listed: Listed, selection: Selection, { direction, isChange }: U
 
 /** Whether the last part of a path is wholly unknown, as in `"$f"` and `src/{}`. */
 export const mayBeHandedOn = (path: string): boolean => path === UNKNOWN || path.endsWith(`/${UNKNOWN}`);
+
+/** Whether no rule gets to see the file. The names that `find` and its like hand on are checked as a walk. */
+export function isUnseenFile(name: string, { handedOn, analysis, isElsewhere }: Context): boolean {
+  if (!name.includes(UNKNOWN) || isElsewhere) return false;
+  const lists = mayBeHandedOn(name) ? [...handedOn, ...analysis.captured] : [];
+  return lists.length === 0 || lists.some(({ isUnsure }) => isUnsure);
+}
 
 /** Takes an unknown name for any that an earlier command may have printed. `takesBelow` if it is walked in turn. */
 export function reachHandedOn(does: keyof typeof USES, takesBelow: boolean, span: Span, context: Context): void {
@@ -81,14 +89,26 @@ export function addWalk(walk: Walk, line: Line | undefined, directory: string, s
       selection,
       exclusion,
     }));
-  if (does === "list") return listed;
+  if (does === "list")
+    return roots.some((typed) => typed.includes(UNKNOWN))
+      ? listed.map((each) => ({ ...each, isUnsure: true }))
+      : listed;
   for (const each of listed) for (const use of USES[does]) analysis.trees.push(treeOf(each, each.selection, use, span));
   return [];
+}
+
+/** The names in a text that a command prints. */
+export function addPrinted(texts: readonly string[], directory: string, span: Span, context: Context): Listed[] {
+  const walk = listOf(texts);
+  if (!context.budgets.spend("handedOn", walk.roots.length, span)) return [];
+  const roots = texts.some((text) => text.includes(UNKNOWN)) ? [...walk.roots, UNKNOWN] : walk.roots;
+  return addWalk({ ...walk, roots }, undefined, directory, span, context);
 }
 
 /** A command that we know nothing of may print all the names that it is given, with any text beside them. */
 export const passedOn = (listed: Listed): Listed => ({
   ...listed,
+  isUnsure: true,
   selection: { ...listed.selection, printsMore: true },
 });
 

@@ -2,7 +2,6 @@ import type { Reading } from "../../programs/reading.js";
 import type { Input } from "../../programs/spec.js";
 import type { Pipe } from "../context.js";
 import type { Word } from "../types.js";
-import type { ProgramName } from "./forms.js";
 
 export type Invocation = {
   words: readonly Word[];
@@ -13,8 +12,19 @@ export type Invocation = {
   pipe?: Pipe;
   /** The assignments before it, as in `A=1 make`. */
   prefix?: readonly Word[];
+  /** Whether a variable that changes what runs was set already, before those. */
+  wasTainted?: boolean;
   /** The shell looks the name up among its functions first. A wrapper does not. */
   direct?: boolean;
+};
+
+export type ProgramName = {
+  /** Without its directory. */
+  base: string;
+  /** As the table knows it: also in lower case and without `.exe`, where the disk ignores those. */
+  known: string;
+  /** A bare name, or one in a system directory. Any other may be a different program that has the same name. */
+  trusted: boolean;
 };
 
 /** What the first word of a command refers to. */

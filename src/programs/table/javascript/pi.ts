@@ -1,7 +1,7 @@
 // Pi itself. Its commands change what it loads and print its credentials, so they would be a way round the guard on
 // its files.
 import { UNKNOWN } from "../../../basics/unknown.js";
-import { type Command, each, type Family, type Use } from "../../spec.js";
+import { type Command, each, type Family, type Option, type Use } from "../../spec.js";
 import { plain, REVEALS, RUNS } from "../common.js";
 
 /** A flag or a variable can move Pi's directory, so only the end of the path is known. The guard goes by that. */
@@ -14,8 +14,15 @@ const changes = (file: string): Command => plain("run", {
 const message: Use = (text) => ({ files: [text[0] === "@" ? { name: text.slice(1), use: "read" } : { name: text, use: "guess" }] });
 
 export const PI: Family = {
-  pi: {
-    ...RUNS, operands: [message], approval: "exact", values: ["--agent-dir"], help: ["--help", "-h", "--version", "-v"],
+  // The second name is its package's, as `npx` finds it.
+  "pi pi-coding-agent": {
+    ...RUNS, operands: [message], approval: "exact", style: "words", help: ["--help", "-h", "--version", "-v"],
+    options: {
+      ...each<Option>(["--no-extensions -ne", "--auto-approve"], { unguards: true }),
+      // Another directory has other settings, which need not load us.
+      "--agent-dir": { value: "text", unguards: true },
+      "--permission-mode": { value: "text", unguards: (mode) => !/^(ask|edits|plan)$/.test(mode) },
+    },
     subcommands: {
       ...each(["install", "remove uninstall", "config"], changes("settings.json")), update: changes("npm"),
       list: plain("run"),
