@@ -6,6 +6,7 @@ import { wordsWalk } from "../walks/words.js";
 import { joinWords, type Word } from "../word.js";
 import { ONLY_READS } from "./common.js";
 import { printsVariables } from "./coreutils/printing.js";
+import { letters } from "./lists.js";
 import { STREAM } from "./shells.js";
 
 const argumentsOf = (words: readonly Word[]): Word[] => words.slice(words[1]?.text === "--" ? 2 : 1);
@@ -39,20 +40,36 @@ const plain = (example: string, row: Command = {}): Command => ({
 
 /** With no operand it lists the variables with their values, and `-p` shows those that are named. */
 const declaration = (name: string): Command => plain(`${name} A=1`, {
-  flags: ["-p", "-f", "-F"],
+  flags: letters("aAfFgiIlnprtux"),
   refine: (given) => (!given.has("-f", "-F") && (given.has("-p") || given.operands.length === 0)
     ? printsVariables(given) : undefined),
   examples: { secret: [name, `${name} -p`] },
 });
 
+/** Rows by the first word of their example. */
+const named = (example: string, row: Command): Family => ({ [example.replace(/ .*/, "")]: plain(example, row) });
+
+/** These take no options: a word with a dash is an operator, a number or text. */
+const WITHOUT_OPTIONS = [
+  "true --a", "false", ": -a", "exit 0", "return", "break", "continue", "shift", "let -1+2", "getopts ab name -a",
+  "test -f a.txt", "[ -d src -a 1 -gt 0 ]", "times", "caller",
+];
+
+/** An example of each, and the letters of its flags. */
+const WITH_FLAGS = {
+  "type -a ls": "afptPw", "unset -v A": "fnv", "shopt -s nullglob": "opqsu", "unalias -a": "a", "umask -S": "pS",
+  "ulimit -Sn": "abcdefiklmnpqrstuvxHPRST", "cd -P src": "eLP@", "pwd -P": "LPW", "help -d cd": "dms",
+};
+
+/** `-1` counts from the bottom of the stack of directories. */
+const stack = (example: string, flags: string): Family => named(example, { flags: [...letters(flags), "-NUM"] });
+
+const PRINTER: Command = { walks: wordsWalk, onlyPrints: true, optionsFirst: true, dashedOperands: true };
+
 export const BUILTINS: Family = {
-  ...Object.fromEntries([
-    "true", "false", ":", "type ls", "exit 0", "return", "break", "continue", "shift", "unset A",
-      "let 1+1",
-    "shopt -s nullglob", "getopts ab name", "unalias -a", "umask", "ulimit -n", "cd src", "pushd src", "popd",
-      "dirs -v", "pwd -P",
-    "test -f a.txt", "[ -d src ]", "help cd", "times", "caller",
-  ].map((example) => [example.replace(/ .*/, ""), plain(example)])),
+  ...Object.assign({}, ...WITHOUT_OPTIONS.map((example) => named(example, { dashedOperands: true }))),
+  ...Object.assign({}, ...Object.entries(WITH_FLAGS).map(([line, flags]) => named(line, { flags: letters(flags) }))),
+  ...stack("pushd src", "n"), ...stack("popd", "n"), ...stack("dirs -v", "clpv"),
   ...Object.fromEntries(["export", "declare", "typeset", "local", "readonly"].map((name) => [name, declaration(name)])),
   set: {
     effect: "secret", operands: ["text"], optionsFirst: true,
@@ -92,12 +109,12 @@ export const BUILTINS: Family = {
     values: ["-q", "-m"], examples: { read: ["bind -l"] },
   },
   complete: { operands: ["text"], options: { "-p": ONLY_READS }, examples: { read: ["complete -p"] } },
-  echo: plain("echo hello", { walks: wordsWalk, onlyPrints: true, prints: echoed, optionsFirst: true }),
-  printf: plain("printf '%s' a", { walks: wordsWalk, onlyPrints: true, prints: formatted, optionsFirst: true, values: ["-v"] }),
-  wait: plain("wait", { values: ["-p"] }),
-  read: plain("read -r -t 0 line", { values: ["-a", "-d", "-i", "-n", "-N", "-p", "-t", "-u"] }),
+  echo: plain("echo -n --- a -x", { ...PRINTER, prints: echoed, flags: letters("neE") }),
+  printf: plain("printf '%s' -a", { ...PRINTER, prints: formatted, values: ["-v"] }),
+  wait: plain("wait -n", { flags: letters("fn"), values: ["-p"] }),
+  read: plain("read -r -t 0 line", { flags: letters("eErs"), values: letters("adinNptu") }),
   "mapfile readarray": plain("mapfile -t lines", {
-    values: ["-d", "-n", "-O", "-s", "-u", "-c"], options: { "-C": { value: "text", effect: "run" } },
+    flags: ["-t"], values: letters("dnOsuc"), options: { "-C": { value: "text", effect: "run" } },
   }),
   "source .": {
     effect: "run",
@@ -118,7 +135,7 @@ export const BUILTINS: Family = {
   },
   trap: plain("trap -p", { otherOptions: undefined, flags: ["-l", "-p", "-P"], starts: ({ words }) => trap(words) }),
   alias: plain("alias -p", {
-    starts: ({ words }) => alias(words),
+    flags: ["-p"], starts: ({ words }) => alias(words),
     refine: ({ operands }) => (operands.some((text) => text.includes("=")) ? { instead: "unknown" } : undefined),
   }),
   jobs: {

@@ -4,11 +4,11 @@ import { jqFilter } from "../languages/jq.js";
 import { applying } from "../languages/patch.js";
 import { sedScript } from "../languages/sed.js";
 import { type Command, each, type Family, type Meaning, type Option } from "../spec.js";
-import { diffWalk, showsNoText } from "../walks/copies.js";
+import { diffWalk, showsNoText, showsTextWith } from "../walks/copies.js";
 import { type Word, wordAt } from "../word.js";
-import { ATTACHED, IN_PLACE, INPUT, OUTPUT } from "./common.js";
-import { letters } from "./lists.js";
-
+import { BINARIES } from "./binaries.js";
+import { ANY_TEXT, ATTACHED, IN_PLACE, INPUT, OUTPUT } from "./common.js";
+import { letters, spaced } from "./lists.js";
 
 const STRICT: Command = { effect: "read", operands: ["read"] };
 const READER: Command = { ...STRICT, style: "gnu", otherOptions: "harmless" };
@@ -42,7 +42,7 @@ function yqFirst(text: string): Meaning {
 }
 
 const JQ_VARIABLES: Readonly<Record<string, Option>> = {
-  ...each<Option>(["--arg", "--argjson"], { value: "text", pair: true }),
+  ...each<Option>(["--arg", "--argjson"], { ...ANY_TEXT, pair: true }),
   ...each<Option>(["--slurpfile", "--rawfile"], { value: "read", pair: true }),
 };
 
@@ -53,6 +53,7 @@ const YQ: Command = {
     "-r --unwrapScalar --raw-output", "-P --prettyPrint", "-C --colors", "-M --no-colors", "-N --no-doc", "-n --null-input",
     "-e --exit-status", "-j --tojson", "-y --yaml-output", "-Y --yaml-roundtrip", "-c --compact-output", "-S --sort-keys",
     "-0 --nul-output", "-v --verbose", "-V", "--slurp", "--header-preprocess", "--csv-auto-parse",
+    "-R --raw-input", "--tab", "--indentless-lists --indentless", "--explicit-start", "--yaml-fix-merge-anchor-to-spec",
   ],
   values: ["-o --output-format", "-p --input-format", "-I --indent", "-w --width", "--csv-separator", "--xml-attribute-prefix"],
   options: {
@@ -66,11 +67,20 @@ const YQ: Command = {
   },
 };
 
-/** The binary tools load a plugin if told to, and take more options from `@file`. */
-const BINARY_READER: Command = {
-  options: { "--plugin": { value: "read", effect: "run" } },
-  refine: ({ operands }) => (operands.some((text) => text[0] === "@") ? { effect: "unknown" } : undefined),
-};
+/** libxml2 fetches a name that is a URL. */
+const xmlSource = (name: string): Meaning =>
+  /^\w+:\//.test(name) ? { effect: "unknown" } : { files: name === "-" ? [] : [{ name, use: "read" }] };
+const XML_SCHEMAS = ["--schema", "--relaxng", "--dtdvalid", "--schematron"];
+
+/** xxd's `-l64` as `-l 64`. */
+const detachNumbers = (words: readonly Word[]): readonly Word[] =>
+  words.flatMap((word) => (/^-[cglos][+-]?\d\w*$/.test(word.text)
+    ? [wordAt(word, word.text.slice(0, 2)), wordAt(word, word.text.slice(2))] : word));
+
+/** What diff and sdiff may overlook. */
+const COMPARING = spaced(`
+  -i,--ignore-case -E,--ignore-tab-expansion -Z,--ignore-trailing-space -b,--ignore-space-change -B,--ignore-blank-lines
+  -a,--text -t,--expand-tabs -d,--minimal -H,--speed-large-files -v,--version --strip-trailing-cr`);
 
 export const TEXT: Family = {
   "sed gsed": {
@@ -114,6 +124,7 @@ export const TEXT: Family = {
     options: {
       "-e --source": { ...NO_SCRIPT, value: awkProgram },
       ...each(["-f --file", "-E --exec"], SCRIPT_FILE),
+      "-W": { value: (text) => (/^(version|interactive)$/.test(text) ? undefined : { effect: "unknown" }) },
       "-l --load": { value: "text", effect: "run" },
       "-i --include": { ...IN_PLACE, value: (text) => (text === "inplace" ? undefined : { effect: "run" }) },
       ...each<Option>(["-o --pretty-print", "-p --profile", "-d --dump-variables"], { ...OUTPUT, attached: true, effect: "write" }),
@@ -138,6 +149,10 @@ export const TEXT: Family = {
     ...STRICT,
     otherOptions: "harmless",
     first: jqFilter,
+    flags: spaced(`
+      -n,--null-input -R,--raw-input -s,--slurp -c,--compact-output -r,--raw-output --raw-output0 -j,--join-output
+      -a,--ascii-output -S,--sort-keys -C,--color-output -M,--monochrome-output -e,--exit-status -b,--binary --tab
+      --unbuffered --stream --stream-errors --seq --yaml-input --yaml-output -h,--help -V,--version`),
     values: ["--indent"],
     options: {
       ...JQ_VARIABLES,
@@ -146,7 +161,7 @@ export const TEXT: Family = {
       ...each<Option>(["--args", "--jsonargs"], { changes: { operands: ["peek"] } }),
     },
     examples: {
-      read: ["jq -r '.env | select(.a == \"env\")' data.json", "jq -n env.HOME"],
+      read: ["jq -r '.env | select(.a == \"env\")' data.json", "jq -n env.HOME", "jq -nc --arg a --force '$a'"],
       secret: ["jq -n env", "jq -n '$ENV.TOKEN'", "jq -n '\"\\(env)\"'"],
       unknown: ["jq -f filter a", "jq -n 'import \"a\" as $a; $a'"],
     },
@@ -154,34 +169,60 @@ export const TEXT: Family = {
   yq: {
     ...YQ,
     sharesOptions: true,
+    ahead: spaced("-r -P -C -M -N -n -e -j -0 -v -o -p -I -i"),
     subcommands: each(["eval e", "eval-all ea"], YQ),
     examples: { read: ["yq .a data.yaml"], write: ["yq -i .a=1 a.yml", "yq e -s .a a.yml"], secret: ["yq -n 'env(KEY)'"] },
   },
   xmllint: {
     ...STRICT,
     style: "go",
-    operands: [(name) => (/^\w+:\/\//.test(name) ? { effect: "unknown" } : { files: name === "-" ? [] : [{ name, use: "read" }] })],
+    operands: [xmlSource],
     flags: [
       "--noout", "--format", "--html", "--xmlout", "--recover", "--noblanks", "--nonet", "--nowarning", "--quiet", "--c14n",
       "--exc-c14n", "--huge", "--stream", "--nocdata", "--nsclean", "--dropdtd", "--debug", "--valid", "--timing",
+      "--noenc", "--pedantic", "--c14n11", "--nocatalogs", "--nodefdtd", "--sax", "--push", "--memory",
     ],
     values: ["--xpath", "--encode", "--pretty", "--pattern"],
-    options: { ...each(["--schema", "--relaxng", "--dtdvalid", "--schematron"], INPUT), "-o --output": OUTPUT },
-    examples: { read: ["xmllint --noout a.txt"], write: ["xmllint -o b a"], unknown: ["xmllint --shell a"] },
+    options: { ...each<Option>(XML_SCHEMAS, { value: xmlSource }), "-o --output": OUTPUT },
+    // A document's DTD, and what a schema imports, may be on any host.
+    refine: ({ has }) => (has("--valid", ...XML_SCHEMAS) && !has("--nonet") ? { effect: "remote-read" } : undefined),
+    examples: {
+      read: ["xmllint --noout a.txt", "xmllint --nonet --valid a.txt"], "remote-read": ["xmllint --valid a"],
+      write: ["xmllint -o b a"], unknown: ["xmllint --shell a", "xmllint --nonet --schema http://example.com/a b"],
+    },
   },
-  diff: reader("diff -ru a.txt b.txt", {
-    flags: ["-r --recursive", "-q --brief", "-N --new-file", "--no-dereference"],
-    values: [
-      "-x --exclude", "-I --ignore-matching-lines", "-U", "-C", "-L --label", "-W --width", "-F --show-function-line",
-      "-D --ifdef", "-S --starting-file", "--tabsize", "--line-format", "--old-line-format", "--new-line-format",
-      "--unchanged-line-format",
-    ],
-    options: each(["-X --exclude-from", "--from-file", "--to-file"], INPUT),
+  diff: reader("diff -ruwN --color=never a.txt b.txt", {
+    flags: [...COMPARING, ...spaced(`
+      -NUM -r,--recursive -q,--brief -N,--new-file --no-dereference -c -u -e,--ed -n,--rcs -y,--side-by-side --normal
+      -s,--report-identical-files -p,--show-c-function -w,--ignore-all-space -T,--initial-tab --left-column
+      -P,--unidirectional-new-file --suppress-common-lines --suppress-blank-empty --binary`)],
+    values: spaced(`
+      -x,--exclude -U -C -W,--width -F,--show-function-line -D,--ifdef -S,--starting-file --tabsize --horizon-lines
+      --palette --line-format --old-line-format --new-line-format --unchanged-line-format --old-group-format
+      --new-group-format --changed-group-format --unchanged-group-format`),
+    options: {
+      ...each(["-X --exclude-from", "--from-file", "--to-file"], INPUT),
+      ...each(["-I --ignore-matching-lines", "-L --label"], ANY_TEXT),
+      ...each(["--color", "--context", "--unified"], ATTACHED),
+    },
     walks: diffWalk,
   }),
-  diff3: reader("diff3 a.txt b.txt a.txt", { values: ["-L --label"], options: { "--diff-program": { value: "script" } } }),
-  sdiff: reader("sdiff a.txt b.txt", { options: { "--diff-program": { value: "script" }, "-o --output": OUTPUT } }),
-  cmp: reader("cmp a.txt b.txt", { values: ["-i --ignore-initial", "-n --bytes"] }),
+  diff3: reader("diff3 -m a.txt b.txt a.txt", {
+    flags: spaced(`
+      -A,--show-all -e,--ed -E,--show-overlap -3,--easy-only -x,--overlap-only -X -i -m,--merge -a,--text
+      -T,--initial-tab --strip-trailing-cr`),
+    values: ["-L --label"], options: { "--diff-program": { value: "script" } },
+  }),
+  sdiff: reader("sdiff -s -w 80 a.txt b.txt", {
+    flags: [...COMPARING, ...spaced("-W,--ignore-all-space -l,--left-column -s,--suppress-common-lines")],
+    values: spaced("-w,--width -I,--ignore-matching-lines --tabsize"),
+    options: { "--diff-program": { value: "script" }, "-o --output": OUTPUT },
+  }),
+  cmp: reader("cmp -s a.txt b.txt", {
+    walks: showsTextWith("-b", "-l", "-x"),
+    flags: spaced("-b,--print-bytes -l,--verbose -s,--quiet,--silent -h -x -z -v"),
+    values: ["-i --ignore-initial", "-n --bytes"],
+  }),
   "apply_patch applypatch": {
     effect: "write", operands: ["text"], refine: applying,
     examples: { write: ["apply_patch '*** Begin Patch\n*** Add File: a\n+a\n*** End Patch'"] },
@@ -193,6 +234,7 @@ export const TEXT: Family = {
     flags: [
       "-R --reverse", "-N --forward", "-f --force", "-t --batch", "-s --silent --quiet", "-u --unified", "-b --backup",
       "-l --ignore-whitespace", "-E --remove-empty-files", "--verbose", "--binary", "--no-backup-if-mismatch",
+      "-c --context", "-n --normal", "--merge", "--posix",
     ],
     values: ["-p --strip", "-F --fuzz"],
     options: {
@@ -229,7 +271,12 @@ export const TEXT: Family = {
     ...STRICT,
     otherOptions: "harmless",
     variables: /^(BAT_(PAGER|CONFIG_\w+|OPTS)$|LESS)/,
-    values: ["-l --language", "-r --line-range", "-H --highlight-line", "--style", "--theme", "--color", "--paging", "--wrap", "--tabs"],
+    flags: spaced(`
+      -A,--show-all -p,--plain -P,--no-paging -n,--number -d,--diff -S,--chop-long-lines -f,--force-colorization
+      -s,--squeeze-blank -u,--unbuffered -L,--list-languages --list-themes --no-config --config-file --config-dir -h -V`),
+    values: spaced(`
+      -l,--language -r,--line-range -H,--highlight-line -m,--map-syntax --style --theme --color --paging --wrap --tabs
+      --decorations --terminal-width --file-name --diff-context --italic-text --nonprintable-notation --strip-ansi`),
     options: { "--pager": { value: "script" }, "--generate-config-file": { effect: "write" }, "--lessopen": { effect: "run" },
       "--diagnostic --diagnostics": { effect: "unknown" } },
     subcommands: { cache: { effect: "write", otherOptions: "harmless" } },
@@ -237,37 +284,42 @@ export const TEXT: Family = {
   },
   file: reader("file -b --mime-type a.txt", {
     walks: showsNoText,
+    flags: spaced(`
+      -b,--brief -i,--mime -I --mime-type --mime-encoding --extension --apple -k,--keep-going -L,--dereference
+      -h,--no-dereference -n,--no-buffer -N,--no-pad -0,--print0 -r,--raw -s,--special-files -z,--uncompress -Z -E -v`),
     values: ["-e --exclude", "-F --separator", "-P --parameter"],
     options: { ...each(["-f --files-from", "-m --magic-file"], INPUT), "-C --compile": { effect: "write" } },
   }),
   column: reader("column -t -s , data.csv", {
-    values: ["-c --output-width", "-s --separator", "-o --output-separator", "-N --table-columns", "-R --table-right"],
+    flags: spaced(`
+      -t,--table -x,--fillrows -d,--table-noheadings -e,--table-header-repeat -L,--keep-empty-lines -J,--json -n`),
+    values: spaced(`
+      -c,--output-width -s,--separator -o,--output-separator -N,--table-columns -R,--table-right -H,--table-hide
+      -O,--table-order -T,--table-truncate -W,--table-wrap -E,--table-noextreme -l,--table-columns-limit --table-name`),
   }),
-  iconv: reader("iconv -f latin1 -t utf8 a.txt", { values: ["-f --from-code", "-t --to-code"], options: { "-o --output": OUTPUT } }),
+  iconv: reader("iconv -c -f latin1 -t utf8 a.txt", {
+    flags: spaced("-c -l,--list -s,--silent --verbose"), values: ["-f --from-code", "-t --to-code"],
+    options: { "-o --output": OUTPUT },
+  }),
   xxd: {
     ...STRICT,
     style: "words",
+    prepare: detachNumbers,
     optionsFirst: true,
     operands: ["read", "write"],
     flags: [
       "-a -autoskip", "-b -bits", "-C -capitalize", "-E", "-e", "-i -include", "-p -ps -plain", "-r -revert", "-rp", "-u", "-d",
-      "-v", ...["1", "2", "4", "8", "16", "32", "64", "128", "256"].flatMap((size) => [`-c${size}`, `-g${size}`, `-l${size}`]),
+      "-v",
     ],
     values: ["-c -cols", "-g -groupsize", "-l -len", "-n -name", "-o", "-s -seek", "-R"],
-    examples: { read: ["xxd -l 64 a.txt"], write: ["xxd -r a b"] },
+    examples: { read: ["xxd -l 64 a.txt", "xxd -s-2 -c12 a.txt"], write: ["xxd -r a b"] },
   },
   "hexdump hd": reader("hexdump -C -n 16 a.txt", {
+    flags: spaced(`
+      -b,--one-byte-octal -c,--one-byte-char -C,--canonical -d,--two-bytes-decimal -o,--two-bytes-octal
+      -x,--two-bytes-hex -X,--one-byte-hex -v,--no-squeezing`),
     values: ["-n --length", "-s --skip", "-e --format"],
     options: { "-f --format-file": INPUT },
   }),
-  strings: reader("strings -n 8 a.txt", { values: ["-n --bytes", "-t --radix", "-e --encoding"] }),
-  ...Object.fromEntries(["nm", "size", "readelf"].map((name) => [name, reader(`${name} a.txt`, BINARY_READER)])),
-  objdump: reader("objdump -d a.txt", {
-    ...BINARY_READER,
-    values: ["-j --section", "-M --disassembler-options", "-m --architecture", "-b --target"],
-    options: { ...BINARY_READER.options, "--disassemble": ATTACHED },
-  }),
-  otool: reader("otool -L a.txt", { style: "words" }),
-  "c++filt": reader("c++filt _Z1fv", { operands: ["text"] }),
-  addr2line: reader("addr2line -e a.txt 0", { operands: ["text"], options: { "-e --exe": INPUT } }),
+  ...BINARIES,
 };

@@ -154,8 +154,17 @@ export function duWalk({ has, files }: WalkLine): Walk {
   return { ...walk, selection: { ...walk.selection, printsMore: true } };
 }
 
-export const treeWalk = ({ has, files }: WalkLine): Walk =>
-  listing(files, { skipsHidden: !has("-a"), follows: has("-l") ? "all" : undefined, printsMore: true });
+/** With `--fromfile` it prints the lines of its files. */
+export const treeWalk = ({ has, files }: WalkLine): Walk | undefined =>
+  has("--fromfile")
+    ? undefined
+    : listing(files, { skipsHidden: !has("-a"), follows: has("-l") ? "all" : undefined, printsMore: true });
 
 /** For a program that shows only facts about its files, such as their sizes. */
 export const showsNoText = (): Walk => ({ does: "list", roots: [] });
+
+/** The same, for a program that does show what they hold once it has one of these options. */
+export const showsTextWith =
+  (...options: string[]) =>
+  ({ has }: WalkLine): Walk | undefined =>
+    has(...options) ? undefined : showsNoText();

@@ -59,7 +59,7 @@ export function grepWalkWithNamed(line: WalkLine): Walk | undefined {
 export function linesKeptByGrep({ has, values, operands }: Given): Test | undefined {
   const [pattern, other] = has("-e") ? [...values("-e"), ...operands] : operands;
   // These change what is printed, or what counts as a match.
-  const isPlain = !has("-f", "-o", "-w", "-x", "-z", "-F", "-P", "-A", "-B", "-C", "-NUM");
+  const isPlain = !has("-f", "-o", "-w", "-x", "-z", "-F", "-G", "-P", "-A", "-B", "-C", "-NUM", "--no-ignore-case");
   const test =
     isPlain && pattern !== undefined && other === undefined ? regexTest(pattern, has("-E"), has("-i")) : undefined;
   return test && has("-v") ? (line) => !test(line) : test;
@@ -69,7 +69,7 @@ export function agWalk({ has, values, files, hasInput, isUnsure }: WalkLine): Wa
   if (files.length === 0 && hasInput) return undefined;
   const isIgnored = anyGlob(values("--ignore"));
   const isKept = ({ name }: Entry): boolean => !isIgnored(name);
-  const depth = has("-n") ? 0 : depthIn(values("--depth"));
+  const depth = has("-n") && !has("-r") ? 0 : depthIn(values("--depth"));
   const selection = {
     enters: isKept,
     takes: isKept,

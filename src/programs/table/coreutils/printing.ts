@@ -2,6 +2,8 @@
 import { isSecretName } from "../../../basics/secret-name.js";
 import { UNKNOWN } from "../../../basics/unknown.js";
 import type { Command, Family, Given, Meaning } from "../../spec.js";
+import { ANY_TEXT, ATTACHED } from "../common.js";
+import { letters, spaced } from "../lists.js";
 import { reader } from "./reading.js";
 
 export const printer = (example: string, row: Command = {}): Command => reader(example, { operands: ["text"], ...row });
@@ -12,29 +14,52 @@ export const printsVariables = ({ operands }: Given): Meaning | undefined =>
     ? { effect: "secret" } : undefined;
 
 export const PRINTING: Family = {
-  basename: printer("basename src/main.c .c"),
-  dirname: printer("dirname src/main.c"),
-  seq: printer("seq -s, 1 5"),
+  basename: printer("basename -s -old.c src/main-old.c", {
+    optionsFirst: true, flags: spaced("-a,--multiple -z,--zero"), options: { "-s --suffix": ANY_TEXT },
+  }),
+  dirname: printer("dirname src/main.c", { flags: ["-z --zero"] }),
+  seq: printer("seq -s, 1 -0.5 -1", {
+    dashedOperands: true, flags: ["-w --equal-width"], values: spaced("-f,--format -s,--separator -t"),
+  }),
   sleep: printer("sleep 0"),
-  yes: printer("yes --version"),
-  expr: printer("expr 1 + 2"),
-  factor: printer("factor 12"),
-  numfmt: printer("numfmt --to=iec 2048"),
-  tr: printer("tr --version"),
-  pathchk: printer("pathchk -p a.txt"),
+  yes: printer("yes --version", { dashedOperands: true }),
+  expr: printer("expr 1 + -2", { dashedOperands: true }),
+  factor: printer("factor 12", { flags: ["-h --exponents"] }),
+  numfmt: printer("numfmt --to=iec 2048", {
+    flags: spaced("--debug --grouping -z,--zero-terminated"),
+    values: spaced(`
+      -d,--delimiter --field --format --from --from-unit --invalid --padding --round --suffix --to --to-unit`),
+    options: { "--header": ATTACHED },
+  }),
+  tr: printer("tr -s a-z -", {
+    dashedOperands: true, flags: spaced("-c,-C,--complement -d,--delete -s,--squeeze-repeats -t,--truncate-set1 -u"),
+  }),
+  pathchk: printer("pathchk -p a.txt", { flags: spaced("-p -P --portability") }),
   whoami: printer("whoami"),
   logname: printer("logname --version"),
-  id: printer("id -un"),
+  id: printer("id -un", {
+    flags: [...letters("aAFpP"), ...spaced("-g,--group -G,--groups -n,--name -r,--real -u,--user -z,--zero -Z,--context")],
+  }),
   groups: printer("groups"),
   hostid: printer("hostid"),
-  nproc: printer("nproc --all"),
-  tty: printer("tty --version"),
-  uname: printer("uname -a", { options: { "-S": { value: "text", effect: "run" } } }),
-  pinky: printer("pinky"),
-  uptime: reader("uptime", { operands: ["peek"] }),
+  nproc: printer("nproc --all", { flags: ["--all"], values: ["--ignore"] }),
+  tty: printer("tty -s", { flags: ["-s --silent --quiet"] }),
+  uname: printer("uname -a", {
+    flags: spaced(`
+      -a,--all -s,--kernel-name -n,--nodename -r,--kernel-release -v,--kernel-version -m,--machine -p,--processor
+      -i,--hardware-platform -o,--operating-system -K -U`),
+    options: { "-S": { value: "text", effect: "run" } },
+  }),
+  pinky: printer("pinky -f", { flags: letters("bfhilpqsw") }),
+  uptime: reader("uptime -p", { operands: ["peek"], flags: spaced("-p,--pretty -s,--since -V") }),
   users: reader("users"),
-  who: reader("who am i", { operands: ["peek"] }),
-  printenv: printer("printenv HOME", { refine: printsVariables,
+  who: reader("who am i", {
+    operands: ["peek"],
+    flags: spaced(`
+      -a,--all -b,--boot -d,--dead -H,--heading -l,--login -m -p,--process -q,--count -r,--runlevel -s,--short -t,--time
+      -T,-w,--mesg -u,--users --ips`),
+  }),
+  printenv: printer("printenv HOME", { flags: ["-0 --null"], refine: printsVariables,
     examples: { secret: ["printenv", "printenv -0", "printenv GITHUB_TOKEN"] } }),
   date: {
     effect: "read", style: "gnu", operands: ["text"],

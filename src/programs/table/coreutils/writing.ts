@@ -2,6 +2,7 @@
 
 import type { Command, Family, Option } from "../../spec.js";
 import { recursively } from "../../walks/copies.js";
+import { ATTACHED } from "../common.js";
 
 const writer = (example: string, row: Command = {}): Command => ({
   effect: "write", style: "gnu", operands: ["write"], otherOptions: "harmless",
@@ -23,7 +24,10 @@ const COPY: Command = {
 const DISK = /^\/dev\/(r?disk|[shv]d[a-z]|xvd|nvme|mmcblk|md|dm-|mapper\/|loop)/;
 
 export const WRITING: Family = {
-  tee: writer("tee -a b.txt", { effect: "read", flags: ["-a --append"], examples: { read: ["tee --version"] } }),
+  tee: writer("tee -a b.txt", {
+    effect: "read", flags: ["-a --append", "-i --ignore-interrupts", "-p"], options: { "--output-error": ATTACHED },
+    examples: { read: ["tee --version"] },
+  }),
   mkdir: writer("mkdir -p a/b", { flags: ["-p --parents"], values: ["-m --mode"] }),
   mkfifo: writer("mkfifo pipe", { values: ["-m --mode"] }),
   mknod: writer("mknod pipe p", { operands: ["write", "text"], values: ["-m --mode"] }),
@@ -32,14 +36,14 @@ export const WRITING: Family = {
   truncate: writer("truncate -s 0 a.txt", { approval: "exact", values: ["-s --size"],
     options: { "-r --reference": { value: "read" } } }),
   mktemp: writer("mktemp -d", {
-    operands: ["guess"],
+    operands: ["guess"], flags: ["-d --directory", "-q --quiet"],
     // BSD's `-t` takes a prefix, and GNU's comes before a template.
     values: ["--suffix", "-t"],
     options: {
       "-p": { value: "write" }, "--tmpdir": { value: "write", attached: true },
       "-u --dry-run": { instead: "read", changes: { uses: { "-p": "peek", "--tmpdir": "peek" } } },
     },
-    examples: { read: ["mktemp -u", "mktemp -u -p src"], write: ["mktemp -d", "mktemp -t -u"] },
+    examples: { read: ["mktemp -u", "mktemp -u -p src"], write: ["mktemp -d"], "write+unknown": ["mktemp -t -u"] },
   }),
   sync: writer("sync", { operands: ["read"] }),
   split: writer("split -l 100 a.txt part", {
