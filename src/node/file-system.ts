@@ -43,5 +43,8 @@ export const nodeFileSystem: FileSystem = toFileSystem({
   realPath: orAbsent((path) => realpathSync.native(path)),
   list: (directory) => list(directory) ?? [],
   listByKind: (directory, onShut) => listing(directory, onShut) ?? NO_LISTING,
-  read: (path) => readTextFile(path)?.text,
+  read(path) {
+    const contents = readTextFile(path);
+    return contents?.unreadable === undefined ? contents?.text : undefined;
+  },
 });

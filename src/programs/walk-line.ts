@@ -1,4 +1,5 @@
 // Asks a row what its command walks.
+import { mayBeMisread } from "./doubts.js";
 import { givenIn, isNamed } from "./given.js";
 import type { Reading } from "./reading.js";
 import type { Input, Walk, WalkLine } from "./spec.js";
@@ -25,7 +26,8 @@ export function walkOf({ line, usage }: Reading, input: Input, hasInput: boolean
     hasInput,
     isUnsure:
       operands.some(({ word, isAfterDashes }) => word.loose && !isAfterDashes) ||
-      (!command.otherOptions && options.some(({ known }) => !known)),
+      (!command.otherOptions && options.some(({ known }) => !known)) ||
+      mayBeMisread(line),
   };
   return command.walks(walkLine);
 }

@@ -41,47 +41,57 @@ function pathspecWalk(does: Walk["does"], specs: readonly string[], base: Select
 }
 
 const TRACKED: Selection = { onlyTracked: "or-unignored", ignoreFiles: IGNORED };
-const NO_TEXT = [
-  "--stat",
-  "--numstat",
-  "--shortstat",
-  "--name-only",
-  "--name-status",
-  "--quiet",
-  "-s",
-  "--raw",
-  "--summary",
-];
-const PATCH = [
-  "-p",
-  "-u",
-  "--patch",
-  "-U",
-  "--word-diff",
-  "--color-words",
-  "--cc",
-  "--patch-with-stat",
-  "--patch-with-raw",
-];
 
-/** For `git diff`, `show` and `log`. An operand that is no directory and no pattern, such as a revision, reaches nothing. */
+/** With one of these in place of the patch, a diff shows only names and numbers. */
+const NO_TEXT =
+  "-s --quiet --raw --stat --numstat --shortstat --compact-summary --dirstat --summary --name-only --name-status".split(
+    " ",
+  );
+/** Each of these prints lines of the files, whatever else is given. */
+const TEXT =
+  "-p -U -c --cc --dd --diff-merges --remerge-diff --patch-with-stat --patch-with-raw --binary --check --word-diff --color-words".split(
+    " ",
+  );
+
+type Patches = "always" | "by-default" | "if-asked";
+
+/** An option that we cannot see or do not know may ask for the text, or take back the one that asked for names. */
+const showsText = ({ has, isUnsure }: WalkLine, patches: Patches): boolean =>
+  patches === "always" || isUnsure || has(...TEXT) || (patches === "by-default" && !has(...NO_TEXT));
+
+/** For `git show`, `log` and their like. An operand that is no directory and no pattern, such as a revision, reaches nothing. */
 export const patchWalk =
-  (patchesByDefault: boolean) =>
-  ({ has, operands }: WalkLine): Walk | undefined => {
-    const specs = operands.filter((operand) => !/^[^:].*:/.test(operand));
-    const showsText = has(...PATCH) || (patchesByDefault && !has(...NO_TEXT));
-    if (!showsText || specs.every((spec) => EXCLUDING.test(spec))) return undefined;
-    return has("--no-index") ? { does: "read", roots: operands } : pathspecWalk("read", specs, TRACKED, true);
+  (patches: Patches) =>
+  (line: WalkLine): Walk | undefined => {
+    const specs = line.operands.filter((operand) => !/^[^:].*:/.test(operand));
+    if (!showsText(line, patches) || specs.every((spec) => EXCLUDING.test(spec))) return undefined;
+    return pathspecWalk("read", specs, TRACKED, true);
   };
 
-export function gitGrepWalk({ has, operands, operandsAfterDashes }: WalkLine): Walk {
+const MAY_BE_OUTSIDE = /^([\\/]|[a-z]:)|(^|[\\/])\.\.([\\/]|$)/i;
+
+/** Given two paths of which one is outside the repository, it compares all their files, as with `--no-index`. */
+export function diffWalk(line: WalkLine): Walk | undefined {
+  const { has, operands, operandsAfterDashes } = line;
+  const isPair = operands.length === 2 && operandsAfterDashes.length !== 1;
+  if (!has("--no-index") && !(isPair && operands.some((operand) => MAY_BE_OUTSIDE.test(operand))))
+    return patchWalk("by-default")(line);
+  return showsText(line, "by-default") ? { does: "read", roots: operands } : undefined;
+}
+
+export function gitGrepWalk({ has, operands, operandsAfterDashes, isUnsure }: WalkLine): Walk {
   const others = has("-e", "-f") ? operands : operands.slice(1);
   const specs = operandsAfterDashes.length > 0 ? others.slice(-operandsAfterDashes.length) : others;
   const isUntracked = has("--untracked", "--no-index");
   const isEverything = has("--no-exclude-standard") || (has("--no-index") && !has("--exclude-standard"));
   const tracked: Selection = specs.length > 0 ? TRACKED : { onlyTracked: "or-nothing" };
   const base = isUntracked ? { ignoreFiles: isEverything ? [] : IGNORED } : tracked;
-  return pathspecWalk(has("-l", "-L", "-c", "-q") ? "list" : "read", specs, { ...base, printsMore: has("-c") }, true);
+  return pathspecWalk(
+    has("-l", "-L", "-c", "-q") && !isUnsure ? "list" : "read",
+    specs,
+    { ...base, printsMore: has("-c") },
+    true,
+  );
 }
 
 export function lsFilesWalk({ has, operands }: WalkLine): Walk {
@@ -90,9 +100,11 @@ export function lsFilesWalk({ has, operands }: WalkLine): Walk {
   return pathspecWalk("list", operands, { ...(has("-o") ? others : TRACKED), printsMore }, true);
 }
 
-/** It names what is new or changed, which may be any file that is not ignored. */
+/** It names what is new or changed, which may be any file that is not ignored. `-v` adds the diff of all, whatever the pathspecs. */
 export const statusWalk = ({ has, operands }: WalkLine): Walk =>
-  pathspecWalk("list", operands, { ignoreFiles: has("--ignored") ? [] : IGNORED, printsMore: true }, true);
+  has("-v")
+    ? pathspecWalk("read", [":/"], TRACKED, false)
+    : pathspecWalk("list", operands, { ignoreFiles: has("--ignored") ? [] : IGNORED, printsMore: true }, true);
 
 /** For `git restore` and `git checkout`, which overwrite the tracked files of their pathspecs. */
 export function restoreWalk({ has, operands }: WalkLine): Walk | undefined {

@@ -1,9 +1,9 @@
 // The subcommands that change the working tree, the index and the current branch.
 import { type Command, each, type Family, type Given, type Meaning } from "../../spec.js";
 import { cleanWalk, restoreWalk } from "../../walks/git.js";
-import { ATTACHED, INPUT, loses, ONLY_READS, READS, SCRIPT, UPDATES } from "../common.js";
+import { ANY_TEXT, ATTACHED, INPUT, loses, ONLY_READS, READS, SCRIPT, UPDATES } from "../common.js";
 import { spaced } from "../lists.js";
-import { DISCARDS, PATHS_FROM_FILE, QUIET, SIGNING, STRATEGY, STRATEGY_NAME } from "./shared.js";
+import { DISCARDS, MESSAGE, NOT_BUILT_IN, PATHS_FROM_FILE, QUIET, SIGNING, shows, STRATEGY, STRATEGY_NAME } from "./shared.js";
 
 /** No branch can have such a name, or it ends like a file's. */
 const PATH_SHAPE = /^[.:/~]|[*?[]|\/$|\.[a-wyz][a-z\d]*$/;
@@ -35,16 +35,17 @@ export const CHANGES: Family = {
     flags: [...QUIET, "-a --all", "-n --no-verify", "-s --signoff", "-e --edit", "-i --include", "-o --only", "-z --null",
       ...spaced(`--amend --no-edit --verify --allow-empty --allow-empty-message --reset-author --no-signoff --status
         --no-status --no-post-rewrite --branch --ahead-behind --no-ahead-behind`)],
-    values: ["-m --message", "-c --reedit-message", "-C --reuse-message", ...spaced("--author --date --trailer --fixup --squash --cleanup")],
+    values: ["-c --reedit-message", "-C --reuse-message", ...spaced("--author --date --trailer --fixup --squash --cleanup")],
     options: {
-      ...PATHS_FROM_FILE, ...SIGNING,
+      ...MESSAGE, ...PATHS_FROM_FILE, ...SIGNING,
       ...each(["-F --file", "-t --template"], INPUT),
       ...each(["-p --patch", "--interactive"], { effect: "write" } as const),
       "-u --untracked-files": ATTACHED,
       // Each format of the status implies a dry run.
       ...each(spaced("--dry-run --short --porcelain --long"), ONLY_READS),
     },
-    examples: { write: ["git commit -am x", "git commit --amend --no-edit", 'git commit -m "$(cat <<EOF\nx\nEOF\n)"'] },
+    examples: { write: ["git commit -am x", "git commit --amend --no-edit", "git commit -m --wip",
+      'git commit -m "$(cat <<EOF\nx\nEOF\n)"'] },
   },
   rm: {
     effect: "write",
@@ -112,16 +113,15 @@ export const CHANGES: Family = {
     effect: ["write", "destructive"],
     harm: "deletes untracked files",
     flags: ["-f --force", "-d", "-x", "-X", "-q --quiet", "-i --interactive"],
-    values: ["-e --exclude"],
-    options: { "-n --dry-run": { ...ONLY_READS, changes: { operands: ["text"] } } },
+    options: { "-e --exclude": ANY_TEXT, "-n --dry-run": { ...ONLY_READS, changes: { operands: ["text"] } } },
     walks: cleanWalk,
     examples: { read: ["git clean -ndx"], "write+destructive": ["git clean -fd", "git clean -f -e -n"] },
   },
   merge: {
     ...UPDATES,
     flags: ["--no-verify"],
-    values: ["-m --message", "--cleanup", "--into-name"],
-    options: { ...STRATEGY, ...SIGNING, "-F --file": INPUT },
+    values: ["--cleanup", "--into-name"],
+    options: { ...MESSAGE, ...STRATEGY, ...SIGNING, "-F --file": INPUT },
   },
   rebase: {
     ...UPDATES,
@@ -157,7 +157,7 @@ export const CHANGES: Family = {
   "sparse-checkout": {
     subcommands: {
       list: READS,
-      "check-rules": { ...READS, options: { "--rules-file": INPUT } },
+      "check-rules": shows("-z --cone --no-cone", "", { "--rules-file": INPUT }),
       ...each(spaced("init set add reapply disable"), UPDATES),
     },
   },
@@ -175,5 +175,5 @@ export const CHANGES: Family = {
     options: each(spaced(`--setup --env-filter --tree-filter --index-filter --parent-filter --msg-filter --commit-filter
       --tag-name-filter`), SCRIPT),
   },
-  "filter-repo": { effect: ["write", "run", "destructive"], harm: "rewrites the repository's history" },
+  "filter-repo": { ...NOT_BUILT_IN, effect: ["write", "run", "destructive"], harm: "rewrites the repository's history" },
 };

@@ -1,100 +1,166 @@
 // The subcommands that show history, changes and files.
-import { lineRange, repository, revision } from "../../languages/git.js";
+import { repository, revision } from "../../languages/git.js";
 import { type Command, each, type Family } from "../../spec.js";
-import { gitGrepWalk, lsFilesWalk, patchWalk, statusWalk } from "../../walks/git.js";
-import { ATTACHED, INPUT, OUTPUT, READS, UPDATES } from "../common.js";
-import { spaced } from "../lists.js";
-import type { Options } from "./shared.js";
+import { diffWalk, gitGrepWalk, lsFilesWalk, patchWalk, statusWalk } from "../../walks/git.js";
+import { ANY_TEXT, ATTACHED, INPUT, OUTPUT, READS } from "../common.js";
+import { letters, spaced } from "../lists.js";
+import { LOG, likeLog } from "./revisions.js";
+import { REF_FILTERS, shows } from "./shared.js";
 
-/** Every command that walks revisions or makes a diff takes these, even where its manual does not say so. */
-const DIFF_OPTIONS: Options = {
-  ...each(spaced("--format --pretty --exclude --word-diff-regex -U -M -C -B -X"), ATTACHED),
-  "-O": INPUT,
-  "--output": OUTPUT,
-  "--ext-diff": { effect: "run" },
-};
-const FILTERS = ["--grep", "--author", "--committer", "--since --after", "--until --before", "--date"];
-
-export const LOG: Command = {
-  ...READS,
-  operands: [revision],
-  values: ["-n --max-count", "--skip", "-S", "-G", "-I", "--diff-filter", ...FILTERS],
-  options: { ...DIFF_OPTIONS, "-L": { value: lineRange } },
-  walks: patchWalk(false),
-};
-
-const EXCLUDES: Options = { "-x --exclude": { value: "text" }, "-X --exclude-from": INPUT, "--exclude-per-directory": INPUT };
-const REF_FILTERS = spaced("--format --sort --count --points-at");
+export const FOR_EACH_REF: Command = shows(
+  "-s,--shell -p,--perl --python --tcl --omit-empty --no-color --ignore-case --stdin --include-root-refs",
+  `--format --count --start-after --exclude ${REF_FILTERS}`,
+  { "--sort": ANY_TEXT, "--color": ATTACHED },
+);
 
 export const HISTORY: Family = {
-  ...each(["show", "diff", "range-diff"], { ...LOG, walks: patchWalk(true) }),
-  ...each(["whatchanged", "rev-list", "diff-tree", "diff-index", "diff-files", "diff-pairs"], LOG),
   log: {
     ...LOG,
     examples: {
-      read: ["git log --oneline -5 --graph", "git diff --stat HEAD -- a.txt", "git show HEAD:a.txt", "git rev-list --count HEAD"],
-      write: ["git log --output=x", "git diff --outp x", "git blame --output=x a.txt", "git stash list --output=x"],
+      read: ["git log --oneline -5 --graph --decorate", "git diff --stat HEAD -- a.txt", "git show HEAD:a.txt",
+        "git rev-list --count HEAD", "git log -S one --since '1 week ago' --format=%h", "git diff --cached -U0 -w",
+        "git shortlog -sn --no-merges HEAD", "git blame -n -L 1,2 a.txt", "git status -sb -uno"],
+      write: ["git log --output=x", "git blame --output=x a.txt", "git stash list --output=x",
+        "git shortlog --committer --output=x HEAD"],
       run: ["git diff --ext-diff"],
+      unknown: ["git diff --src-prefix --stat", "git diff --quiet --no-quiet"],
     },
   },
-  status: { ...READS, operands: [revision], walks: statusWalk },
-  shortlog: { ...LOG, values: FILTERS },
-  ...each<Command>(["blame", "annotate", "pickaxe"], {
-    ...LOG,
-    values: ["-L", "--ignore-rev", ...FILTERS],
-    options: { ...DIFF_OPTIONS, ...each(["-S", "--contents", "--ignore-revs-file"], INPUT) },
+  ...each(["whatchanged", "diff-tree", "diff-index", "diff-files"], LOG),
+  // Other commands take some of these too, but `git show --indexed-objects` prints every file.
+  "rev-list": likeLog({
+    flags: spaced(`--objects --objects-edge --objects-edge-aggressive --indexed-objects --in-commit-order --object-names
+      --no-object-names --unpacked --no-filter --filter-print-omitted --filter-provided-objects --use-bitmap-index
+      --bisect-vars --bisect-all --header --commit-header --no-commit-header --timestamp`),
+    options: each(spaced("--disk-usage --filter --missing --progress"), ATTACHED),
   }),
-  grep: {
-    ...READS,
-    first: "text",
-    operands: [revision],
-    flags: ["-a --text", "-o --only-matching", "--or", "-l --files-with-matches --name-only", "-L --files-without-match",
-      "-c --count", "-q --quiet", "--untracked", "--no-index", "--exclude-standard", "--no-exclude-standard"],
-    walks: gitGrepWalk,
-    values: ["-A --after-context", "-B --before-context", "-C --context", "-m --max-count", "--max-depth", "--threads"],
+  ...each<Command>(["show", "diff-pairs"], { ...LOG, walks: patchWalk("by-default") }),
+  diff: { ...LOG, walks: diffWalk },
+  "range-diff": likeLog({ flags: ["--dual-color", "--no-dual-color"], values: ["--creation-factor"], walks: patchWalk("by-default") }),
+  shortlog: likeLog({ flags: spaced("-c,--committer -n,--numbered -s,--summary -e,--email"), values: ["--group"], options: { "-w": ATTACHED } }),
+  ...each(["blame", "annotate", "pickaxe"], likeLog({
+    flags: spaced(`-f,--show-name -n,--show-number -p,--porcelain -e,--show-email -l --line-porcelain --incremental
+      --show-stats --score-debug --color-lines --color-by-age --progress --no-progress`),
+    values: ["-L", "--ignore-rev"],
+    options: each(["-S", "--contents", "--ignore-revs-file"], INPUT),
+  })),
+  "format-patch": likeLog({
+    effect: "write",
+    walks: patchWalk("always"),
+    flags: spaced(`-n,--numbered -N,--no-numbered -s,--signoff -k,--keep-subject -p,--no-stat --cover-letter --no-cover-letter
+      --numbered-files --no-binary --zero-commit --ignore-if-in-upstream --no-signature --no-thread --no-attach --no-base
+      --force-in-body-from --progress`),
+    values: spaced(`-v,--reroll-count --subject-prefix --base --to --cc --suffix --start-number --filename-max-length --signature
+      --cover-from-description --add-header --in-reply-to --interdiff --range-diff --creation-factor`),
     options: {
-      "-e": { value: "text", changes: { first: null } },
-      "-f": { value: "read", changes: { first: null } },
-      "-O --open-files-in-pager": { value: "script", attached: true, effect: "run" },
-      "--textconv": { effect: "run" },
-    },
-    examples: { read: ["git grep -n -e main -- src"], run: ["git grep -O x", "git grep --open x"] },
-  },
-  "ls-files": { ...READS, operands: [revision], flags: ["-o --others", "-i --ignored"], walks: lsFilesWalk,
-    values: ["--format", "--with-tree"], options: EXCLUDES },
-  "ls-tree": { ...READS, operands: [revision], values: ["--format"] },
-  "cat-file": { ...READS, operands: [revision], options: each(["--textconv", "--filters"], { effect: "run" }) },
-  "for-each-ref": { ...READS, values: REF_FILTERS },
-  ...each(spaced(`rev-parse merge-base describe name-rev show-ref show-branch cherry count-objects check-ignore check-attr
-    check-mailmap check-ref-format var version patch-id stripspace column get-tar-commit-id show-index verify-commit
-    verify-tag last-modified pack-redundant`), READS),
-  repo: { subcommands: each(["info", "structure"], READS) },
-  "verify-pack": { ...READS, operands: ["read"] },
-  "fmt-merge-msg": { ...READS, values: ["-m --message"], options: { "-F --file": INPUT } },
-  help: { ...READS, options: each(["-w --web", "-i --info"], { effect: "run" }) },
-  "fsck fsck-objects": { ...READS, options: { "--lost-found": { effect: "write" } } },
-  "request-pull": { effect: "remote-read", operands: ["text", repository, "text"], flags: ["-p"] },
-  "fast-export": {
-    effect: "read",
-    operands: [revision],
-    flags: spaced("-M -C --all --no-data --full-tree --anonymize --use-done-feature --show-original-ids --mark-tags"),
-    values: spaced("--signed-tags --tag-of-filtered-object --reencode --progress --refspec --anonymize-map"),
-    options: { "--export-marks": OUTPUT, "--import-marks --import-marks-if-exists": INPUT },
-  },
-  "format-patch": {
-    ...UPDATES,
-    operands: [revision],
-    walks: patchWalk(true),
-    flags: ["-NUM"],
-    values: ["--subject-prefix", "-v --reroll-count", "--base", "--to", "--cc"],
-    options: {
-      ...DIFF_OPTIONS,
+      ...each(spaced("--rfc --from --attach --inline --thread"), ATTACHED),
       ...each(["--signature-file", "--description-file"], INPUT),
-      "--signature": { value: "text" },
       "-o --output-directory": OUTPUT,
       "--stdout": { instead: "read" },
       "--no-stdout": { effect: "write" },
     },
-    examples: { read: ["git format-patch -1 --stdout"], write: ["git format-patch -1"] },
+    examples: {
+      read: ["git format-patch -1 --stdout"],
+      write: ["git format-patch -1"],
+      "write+unknown": ["git format-patch -1 --in-reply-to --stdout"],
+    },
+  }),
+  status: {
+    ...shows(`-v,--verbose -s,--short -b,--branch -z,--null --long --show-stash --ahead-behind --no-ahead-behind --renames
+      --no-renames --no-column --no-branch --no-short`, "",
+    each(spaced("-u,--untracked-files -M,--find-renames --porcelain --ignored --ignore-submodules --column"), ATTACHED)),
+    operands: [revision],
+    walks: statusWalk,
+  },
+  grep: {
+    effect: "read",
+    first: "text",
+    operands: [revision],
+    flags: [...letters("IhH"), ...spaced(`-NUM ( ) --and --or --not --all-match -v,--invert-match -i,--ignore-case -a,--text
+      -w,--word-regexp -r,--recursive -E,--extended-regexp -G,--basic-regexp -F,--fixed-strings -P,--perl-regexp -z,--null
+      -n,--line-number -l,--files-with-matches,--name-only -L,--files-without-match -o,--only-matching -c,--count -q,--quiet
+      -p,--show-function -W,--function-context --column --full-name --break --heading --no-color --no-line-number
+      --no-recursive --no-textconv --cached --untracked --no-index --exclude-standard --no-exclude-standard
+      --recurse-submodules --no-recurse-submodules`)],
+    walks: gitGrepWalk,
+    values: ["-A --after-context", "-B --before-context", "-C --context", "-m --max-count", "--max-depth", "--threads"],
+    options: {
+      "-e": { ...ANY_TEXT, changes: { first: null } },
+      "-f": { value: "read", changes: { first: null } },
+      "-O --open-files-in-pager": { value: "script", attached: true, effect: "run" },
+      "--color": ATTACHED,
+      "--textconv": { effect: "run" },
+    },
+    examples: { read: ["git grep -n -e main -- src", "git grep -iw -e --force"], run: ["git grep -O x", "git grep --open x"] },
+  },
+  "ls-files": {
+    ...shows(`-z -t -v -f -c,--cached -d,--deleted -m,--modified -o,--others -i,--ignored -s,--stage -k,--killed -u,--unmerged
+      --directory --no-empty-directory --eol --resolve-undo --exclude-standard --full-name --recurse-submodules
+      --error-unmatch --debug --deduplicate --sparse`, "-x,--exclude --format --with-tree",
+    { "-X --exclude-from": INPUT, "--exclude-per-directory": INPUT, "--abbrev": ATTACHED }),
+    operands: [revision],
+    walks: lsFilesWalk,
+  },
+  "ls-tree": {
+    ...shows("-d -r -t -z -l,--long --name-only --name-status --object-only --full-name --full-tree", "--format", { "--abbrev": ATTACHED }),
+    operands: [revision],
+  },
+  "cat-file": {
+    ...shows("-e -p -t -s -z -Z --mailmap,--use-mailmap --batch-all-objects --buffer --follow-symlinks --unordered", "--path", {
+      ...each(["--batch", "--batch-check", "--batch-command"], ATTACHED),
+      ...each(["--textconv", "--filters"], { effect: "run" } as const),
+    }),
+    operands: [revision],
+  },
+  "for-each-ref": { ...FOR_EACH_REF, examples: { read: ["git for-each-ref --sort -committerdate --count 3 refs/heads"] } },
+  "rev-parse": {
+    ...shows(`-q,--quiet --verify --sq --sq-quote --not --all --revs-only --no-revs --flags --no-flags --symbolic
+      --symbolic-full-name --local-env-vars --git-dir --git-common-dir --absolute-git-dir --show-toplevel --show-cdup
+      --show-prefix --show-superproject-working-tree --show-ref-format --shared-index-path --is-inside-git-dir
+      --is-inside-work-tree --is-bare-repository --is-shallow-repository --end-of-options`,
+    "--default --prefix --git-path --resolve-git-dir",
+    each(spaced(`--short --abbrev-ref --branches --tags --remotes --glob --exclude --disambiguate --path-format
+      --show-object-format --since --after --until --before`), ATTACHED)),
+    examples: { read: ["git rev-parse --abbrev-ref HEAD", "git rev-parse --short=8 --verify -q HEAD"] },
+  },
+  "merge-base": shows("-a,--all --octopus --independent --is-ancestor --fork-point"),
+  describe: shows("--contains --debug --all --tags --long --first-parent --exact-match --always", "--candidates --match --exclude",
+    each(["--abbrev", "--dirty", "--broken"], ATTACHED)),
+  "name-rev": shows("--name-only --tags --all --stdin --annotate-stdin --no-undefined --always", "--refs --exclude"),
+  "show-ref": shows("-d,--dereference -q,--quiet --tags --heads --branches --exists --verify --head", "",
+    each(["-s --hash", "--abbrev", "--exclude-existing"], ATTACHED)),
+  "show-branch": shows(`-a,--all -r,--remotes --no-color --list --no-name --current --sha1-name --merge-base --independent
+    --topo-order --date-order --topics --sparse`, "", each(["-g --reflog", "--color", "--more"], ATTACHED)),
+  cherry: shows("-v,--verbose", "", { "--abbrev": ATTACHED }),
+  "count-objects": shows("-v,--verbose -H,--human-readable"),
+  "check-ignore": shows("-q,--quiet -v,--verbose -n,--non-matching -z --stdin --no-index"),
+  "check-attr": shows("-a,--all -z --cached --stdin", "--source"),
+  "check-mailmap": shows("--stdin"),
+  "check-ref-format": shows("--branch --normalize --allow-onelevel --no-allow-onelevel --refspec-pattern"),
+  var: shows("-l"),
+  version: shows("--build-options"),
+  "patch-id": shows("--stable --unstable --verbatim"),
+  stripspace: shows("-s,--strip-comments -c,--comment-lines"),
+  column: shows("", "--command --raw-mode --width --indent --nl --padding", { "--mode": ATTACHED }),
+  "get-tar-commit-id": READS,
+  "show-index": shows("", "--object-format"),
+  ...each(["verify-commit", "verify-tag"], shows("-v,--verbose --raw", "--format")),
+  "last-modified": shows("-r,--recursive -t,--show-trees -z", "--max-depth"),
+  "pack-redundant": shows("--all --verbose --alt-odb --i-still-use-this"),
+  repo: { subcommands: each(["info", "structure"], shows("-z --all --keys --no-progress", "--format")) },
+  "verify-pack": { ...shows("-v,--verbose -s,--stat-only", "--object-format"), operands: ["read"] },
+  "fmt-merge-msg": shows("--no-log", "-m,--message --into-name", { "-F --file": INPUT, "--log": ATTACHED }),
+  help: shows(`-a,--all -m,--man -v,--verbose -g,--guides -c,--config --no-verbose --no-aliases --no-external-commands
+    --user-interfaces --developer-interfaces`, "", each(["-w --web", "-i --info"], { effect: "run" })),
+  "fsck fsck-objects": shows(`-v,--verbose --unreachable --dangling --no-dangling --tags --root --cache --no-reflogs --full
+    --no-full --connectivity-only --strict --progress --no-progress --name-objects`, "", { "--lost-found": { effect: "write" } }),
+  "request-pull": { effect: "remote-read", operands: ["text", repository, "text"], flags: ["-p"] },
+  "fast-export": {
+    effect: "read",
+    operands: [revision],
+    walks: patchWalk("always"),
+    flags: spaced("-M -C --all --no-data --full-tree --anonymize --use-done-feature --show-original-ids --mark-tags"),
+    values: spaced("--signed-tags --tag-of-filtered-object --reencode --progress --refspec --anonymize-map"),
+    options: { "--export-marks": OUTPUT, "--import-marks --import-marks-if-exists": INPUT },
   },
 };

@@ -5,6 +5,7 @@ import { EXCLUDING } from "../../walks/git.js";
 import { spaced } from "../lists.js";
 import { CHANGES } from "./changes.js";
 import { SETTINGS } from "./config.js";
+import { EMBEDDED_REPOSITORY } from "./embedded.js";
 import { HISTORY } from "./history.js";
 import { PLUMBING } from "./plumbing.js";
 import { REFS } from "./refs.js";
@@ -22,6 +23,7 @@ export const GIT: Family = {
     style: "gnu",
     // Where git takes it for a path after all, `..` would lead out of the directory of that odd name.
     excludingOperand: new RegExp(`${EXCLUDING.source}(?!.*\\.\\.)`),
+    loads: [EMBEDDED_REPOSITORY],
     help: ["--help", "-h", "--version", "-v"],
     flags: spaced(`--no-replace-objects --no-lazy-fetch --glob-pathspecs --noglob-pathspecs --icase-pathspecs --html-path
       --man-path --info-path`),

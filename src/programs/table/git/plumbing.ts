@@ -2,12 +2,12 @@
 import { repository, revision } from "../../languages/git.js";
 import { type Command, each, type Family } from "../../spec.js";
 import { patchWalk } from "../../walks/git.js";
-import { INPUT, loses, ONLY_READS, OUTPUT, READS, SCRIPT, UPDATES } from "../common.js";
+import { INPUT, loses, ONLY_READS, OUTPUT, SCRIPT, UPDATES } from "../common.js";
 import { spaced } from "../lists.js";
-import { DISCARDS, QUIET } from "./shared.js";
+import { DISCARDS, NOT_BUILT_IN, QUIET, shows } from "./shared.js";
 
 const PRUNES = loses("deletes unreachable commits for good");
-const VERIFIED: Command = { subcommands: { verify: READS, ...each(spaced("write expire repack"), UPDATES) } };
+const VERIFIED: Command = { subcommands: { verify: shows("--shallow --progress --no-progress"), ...each(spaced("write expire repack"), UPDATES) } };
 
 export const PLUMBING: Family = {
   "hash-object": {
@@ -21,20 +21,21 @@ export const PLUMBING: Family = {
   archive: {
     effect: "read",
     operands: [revision],
-    walks: patchWalk(true),
+    walks: patchWalk("always"),
     flags: ["-l --list", "-v --verbose", "--worktree-attributes", "-NUM"],
     values: spaced("--format --prefix --mtime --add-virtual-file"),
     options: { "-o --output": OUTPUT, "--add-file": INPUT, "--remote": { value: repository, effect: "remote-read" }, "--exec": SCRIPT },
   },
   bundle: {
     subcommands: {
-      ...each<Command>(["verify", "list-heads"], { ...READS, operands: ["read", "text"] }),
+      ...each<Command>(["verify", "list-heads"], { ...shows("-q,--quiet"), operands: ["read", "text"] }),
       create: { ...UPDATES, operands: ["write", "text"] },
       unbundle: { ...UPDATES, operands: ["read", "text"] },
     },
   },
   "merge-tree": {
     ...UPDATES,
+    flags: ["--trivial-merge"],
     values: ["--merge-base", "-X --strategy-option"],
     // Only the old form, with three trees, stores no objects.
     refine: ({ operands, has }) => (operands.length === 3 && !has("--write-tree", "--stdin") ? { instead: "read" } : undefined),
@@ -65,6 +66,6 @@ export const PLUMBING: Family = {
   ...each<Command>(spaced("index-pack pack-objects mailinfo mailsplit bugreport diagnose quiltimport replay"), { effect: "write" }),
   "fast-import": { effect: ["write", "unknown"] },
   backfill: { ...UPDATES, effect: ["remote-read", "write"] },
-  maintenance: { subcommands: { run: UPDATES, ...each(spaced("start stop register unregister"), { effect: "run" }) } },
-  ...each(spaced("hook for-each-repo merge-index daemon instaweb web--browse gui citool fsmonitor--daemon"), { effect: "run" }),
+  maintenance: { subcommands: { run: UPDATES, ...each(spaced("start stop register unregister"), { effect: "run", help: [] }) } },
+  ...each(spaced("hook for-each-repo merge-index daemon instaweb web--browse gui citool fsmonitor--daemon"), { ...NOT_BUILT_IN, effect: "run" }),
 };

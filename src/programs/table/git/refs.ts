@@ -1,16 +1,17 @@
 // Branches, tags, stashes and the other named things, which one subcommand both lists and changes.
 import { type Command, each, type Family, type Given, type Meaning } from "../../spec.js";
-import { ATTACHED, INPUT, loses, ONLY_READS, READS, UPDATES } from "../common.js";
+import { ANY_TEXT, ATTACHED, INPUT, loses, ONLY_READS, READS, UPDATES } from "../common.js";
 import { spaced } from "../lists.js";
-import { LOG } from "./history.js";
-import { DISCARDS, PATHS_FROM_FILE, QUIET } from "./shared.js";
+import { FOR_EACH_REF } from "./history.js";
+import { LOG, likeLog } from "./revisions.js";
+import { DISCARDS, MESSAGE, PATHS_FROM_FILE, QUIET, REF_FILTERS, shows } from "./shared.js";
 
 const ALSO_WRITES = { effect: "write" } as const;
-const FILTERS = spaced("--contains --no-contains --merged --no-merged --points-at --with --without");
+const FILTERS = spaced(`${REF_FILTERS} --with --without`);
 const LISTING = {
   flags: ["-l --list", "-i --ignore-case", "--no-color", "--no-column", "--omit-empty"],
-  values: [...FILTERS, "--sort", "--format"],
-  options: each(["--color", "--column"], ATTACHED),
+  values: [...FILTERS, "--format"],
+  options: { ...each(["--color", "--column"], ATTACHED), "--sort": ANY_TEXT },
 };
 
 /** An operand is a new name, unless an option makes it something to look for. */
@@ -20,7 +21,7 @@ const createsUnless = (...looking: string[]) => ({ has, operands }: Given): Mean
 const STASH_PUSH = [
   "-p --patch", "-S --staged", "-k --keep-index", "--no-keep-index", "-u --include-untracked", "-a --all", "-q --quiet",
 ];
-const STASHING: Command = { ...UPDATES, operands: ["guess"], flags: STASH_PUSH, values: ["-m --message"], options: PATHS_FROM_FILE };
+const STASHING: Command = { ...UPDATES, operands: ["guess"], flags: STASH_PUSH, options: { ...MESSAGE, ...PATHS_FROM_FILE } };
 const FORGETS: Command = {
   effect: ["write", "destructive"],
   harm: "forgets the commits that only the reflog keeps",
@@ -51,7 +52,8 @@ export const REFS: Family = {
     refine: (given) =>
       given.has("--delete") && given.has("--force") ? loses("deletes a branch that may not be merged") : createsUnless()(given),
     examples: {
-      read: ["git branch -avv", "git branch --list 'f*'", "git branch --contains HEAD", "git branch --show-current"],
+      read: ["git branch -avv", "git branch --list 'f*'", "git branch --contains HEAD", "git branch --show-current",
+        "git branch --sort -committerdate"],
       write: ["git branch x", "git branch -v x", "git branch --sort=refname x", "git branch -d x", "git branch --unset-upstream"],
       "write+destructive": ["git branch -D x", "git branch -df x"],
       unknown: ["git branch --list --no-list x"],
@@ -65,7 +67,7 @@ export const REFS: Family = {
     options: {
       ...LISTING.options,
       ...each(["-a --annotate", "-s --sign", "--no-sign", "-f --force", "-d --delete", "-e --edit", "--create-reflog"], ALSO_WRITES),
-      ...each(["-m --message", "-u --local-user", "--cleanup", "--trailer"], { value: "text", ...ALSO_WRITES } as const),
+      ...each(["-m --message", "-u --local-user", "--cleanup", "--trailer"], { ...ANY_TEXT, ...ALSO_WRITES }),
       "-F --file": { ...INPUT, ...ALSO_WRITES },
       "-n": ATTACHED,
     },
@@ -76,15 +78,22 @@ export const REFS: Family = {
     effect: "write",
     operands: ["guess"],
     // After one of these, `list` is a file to stash.
-    options: { ...each(STASH_PUSH, ALSO_WRITES), "-m --message": { value: "text", ...ALSO_WRITES } },
+    options: { ...each(STASH_PUSH, ALSO_WRITES), "-m --message": { ...ANY_TEXT, ...ALSO_WRITES } },
     subcommands: {
-      ...each(["list", "show"], LOG),
+      list: LOG,
+      show: likeLog({ flags: ["-u --include-untracked", "--no-include-untracked", "--only-untracked"] }),
       push: STASHING,
       save: { ...STASHING, operands: ["text"] },
-      ...each(spaced("pop apply branch create store export import"), UPDATES),
+      // It takes every word for its message.
+      create: { ...UPDATES, help: [] },
+      ...each(spaced("pop apply branch store export import"), UPDATES),
       ...each<Command>(["drop", "clear"], { ...UPDATES, effect: ["write", "destructive"], harm: "deletes stashed changes" }),
     },
-    examples: { read: ["git stash list"], write: ["git stash", "git stash -p list"], "write+destructive": ["git stash drop"] },
+    examples: {
+      read: ["git stash list --date=relative"],
+      write: ["git stash", "git stash -p list", "git stash create --help"],
+      "write+destructive": ["git stash drop"],
+    },
   },
   reflog: {
     ...LOG,
@@ -96,14 +105,14 @@ export const REFS: Family = {
     values: ["--ref"],
     subcommands: {
       ...each(["list", "show", "get-ref"], READS),
-      ...each<Command>(spaced("add append copy edit merge remove"), { ...UPDATES, values: ["-m --message"], options: { "-F --file": INPUT } }),
+      ...each<Command>(spaced("add append copy edit merge remove"), { ...UPDATES, options: { ...MESSAGE, "-F --file": INPUT } }),
       prune: { effect: "write", flags: QUIET, options: { "-n --dry-run": ONLY_READS } },
     },
   },
   worktree: {
     effect: "read",
     subcommands: {
-      list: READS,
+      list: shows("-v,--verbose -z --porcelain", "--expire"),
       add: { ...UPDATES, operands: ["write", "text"], flags: ["-f --force", "-d --detach"], values: ["-b", "-B", "--reason"] },
       remove: { effect: "write", operands: ["poke"], options: { "-f --force": DISCARDS } },
       move: { ...UPDATES, operands: ["move"], last: "destination" },
@@ -129,12 +138,15 @@ export const REFS: Family = {
     options: each(["-d --delete", "-f --force", "-g --graft", "-e --edit", "--convert-graft-file"], ALSO_WRITES),
     refine: createsUnless(),
   },
-  refs: { subcommands: { ...each(["verify", "list", "exists"], READS), ...each(["migrate", "optimize"], UPDATES) } },
+  refs: {
+    subcommands: { verify: shows("--verbose --strict"), list: FOR_EACH_REF, exists: READS, ...each(["migrate", "optimize"], UPDATES) },
+  },
   bisect: {
     // Some of its subcommands act whatever follows them.
     help: [],
     subcommands: {
-      ...each(["log", "terms", "help"], READS),
+      ...each(["log", "help"], READS),
+      terms: shows("--term-good --term-bad --term-old --term-new"),
       ...each(spaced("start good bad old new skip next reset"), UPDATES),
       replay: { ...UPDATES, operands: ["read"] },
       "visualize view": { effect: "run" },

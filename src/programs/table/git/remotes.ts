@@ -1,9 +1,9 @@
 // The subcommands that talk to other repositories.
 import { pushedRef, repository, setting } from "../../languages/git.js";
 import { type Command, each, type Family, type Given, type Meaning } from "../../spec.js";
-import { ATTACHED, loses, OUTPUT, READS, SCRIPT, UPDATES } from "../common.js";
+import { ANY_TEXT, ATTACHED, loses, OUTPUT, READS, SCRIPT, UPDATES } from "../common.js";
 import { spaced } from "../lists.js";
-import { DISCARDS, QUIET, SIGNING, STRATEGY } from "./shared.js";
+import { DISCARDS, NOT_BUILT_IN, QUIET, SIGNING, STRATEGY, shows } from "./shared.js";
 
 const DOWNLOAD: Command = { ...UPDATES, effect: ["remote-read", "write"] };
 const DEPTH = spaced("--depth --deepen --shallow-since --shallow-exclude --filter");
@@ -42,8 +42,8 @@ export const REMOTES: Family = {
     effect: "remote-read",
     operands: [repository, "text"],
     flags: ["-h --heads", "-b --branches", "-t --tags", "-q --quiet", ...spaced("--refs --symref --exit-code")],
-    values: ["--sort", "-o --server-option"],
-    options: { "--upload-pack --exec": SCRIPT, "--get-url": { instead: "read" } },
+    values: ["-o --server-option"],
+    options: { "--sort": ANY_TEXT, "--upload-pack --exec": SCRIPT, "--get-url": { instead: "read" } },
     // An option after the repository is a pattern.
     optionsFirst: true,
     help: ["--help"],
@@ -75,7 +75,7 @@ export const REMOTES: Family = {
     effect: "read",
     flags: ["-v --verbose"],
     subcommands: {
-      "get-url": READS,
+      "get-url": shows("--push --all"),
       show: {
         effect: "remote-read",
         operands: [repository],
@@ -94,7 +94,8 @@ export const REMOTES: Family = {
     effect: "read",
     flags: ["-q --quiet", "--cached"],
     subcommands: {
-      ...each(["status", "summary"], READS),
+      status: shows("-q,--quiet --cached --recursive"),
+      summary: shows("--cached --files", "-n,--summary-limit"),
       ...each(spaced("init sync set-branch set-url absorbgitdirs"), UPDATES),
       add: { ...DOWNLOAD, operands: [repository, "write"], values: ["-b --branch", "--name", "--depth", "--reference"] },
       update: { ...DOWNLOAD, options: { "-f --force": DISCARDS } },
@@ -106,17 +107,20 @@ export const REMOTES: Family = {
     values: ["-P --prefix", "-m --message", "-b --branch"],
     flags: ["--squash", "--rejoin", "-q --quiet"],
     sharesOptions: true,
+    ahead: spaced("-P -m -b --squash --rejoin -q"),
     subcommands: {
       ...each<Command>(["add", "pull"], { ...DOWNLOAD, operands: [repository, "text"] }),
       ...each(["merge", "split"], UPDATES),
       push: { effect: ["write", "remote-write"], operands: [repository, pushedRef], refine: pushing },
     },
   },
-  ...each<Command>(["send-email", "imap-send", "send-pack", "http-push"], { effect: ["remote-write", "unknown"] }),
+  ...each<Command>(["send-email", "imap-send", "send-pack", "http-push"], { ...NOT_BUILT_IN, effect: ["remote-write", "unknown"] }),
   lfs: {
     effect: "read",
     subcommands: {
-      ...each(spaced("version env status ls-files help"), READS),
+      ...each(spaced("version env help"), READS),
+      status: shows("-p,--porcelain -j,--json"),
+      "ls-files": shows("-l,--long -s,--size -n,--name-only -a,--all -d,--debug -j,--json --deleted", "-I,--include -X,--exclude"),
       "merge-driver": { effect: "run" },
       ext: { effect: "read", subcommands: { list: READS } },
       logs: { effect: "read", subcommands: { ...each(["last", "show"], READS), clear: UPDATES } },
@@ -126,7 +130,7 @@ export const REMOTES: Family = {
         refine: ({ operands }) => (operands.length === 0 ? { instead: "read" } : undefined),
       },
       pointer: { effect: "read", flags: spaced("--check --strict --no-strict --stdin"), options: each(["-f --file", "-p --pointer"], { value: "read" } as const) },
-      locks: { ...READS, effect: "remote-read" },
+      locks: { ...shows("-j,--json --local --cached --verify", "-i,--id -p,--path -l,--limit"), effect: "remote-read" },
       ...each(spaced("untrack checkout install uninstall update dedup fsck"), UPDATES),
       ...each(["fetch", "pull"], DOWNLOAD),
       ...each<Command>(["push", "lock", "unlock"], { ...UPDATES, effect: "remote-write" }),

@@ -1,9 +1,18 @@
 // Pieces that many of git's subcommands have in common.
-import type { Option } from "../../spec.js";
-import { ATTACHED, INPUT, loses } from "../common.js";
+import type { Command, Option } from "../../spec.js";
+import { ANY_TEXT, ATTACHED, INPUT, loses, READS } from "../common.js";
+import { spaced } from "../lists.js";
 
 export type Options = Readonly<Record<string, Option>>;
 
+/** A subcommand that only shows something. Its flags and its options with a value are written as for `spaced`. */
+export const shows = (flags: string, values = "", options: Options = {}): Command =>
+  ({ ...READS, flags: flags ? spaced(flags) : [], values: values ? spaced(values) : [], options });
+
+export const REF_FILTERS = "--contains --no-contains --merged --no-merged --points-at";
+/** Git answers `--help` itself, with the manual. It hands `-h` to the program. */
+export const NOT_BUILT_IN: Command = { help: ["--help"] };
+export const MESSAGE: Options = { "-m --message": ANY_TEXT };
 export const DISCARDS = loses("discards uncommitted changes");
 export const QUIET = ["-q --quiet", "-v --verbose", "--progress", "--no-progress"];
 export const PATHS_FROM_FILE: Options = { "--pathspec-from-file": INPUT, "--pathspec-file-nul": {} };
