@@ -211,7 +211,11 @@ describe("an environment prefix", () => {
       "allow: bash(*)": ["RAILS_ENV=test rails db:drop"],
     },
   );
-  commands({ "*": "ask", bash: { "CI=1 *": "allow" } }, {}, { "ask: fallback": ["CI=1 make"] });
+  commands(
+    { "*": "ask", bash: { "CI=1 *": "allow" } },
+    {},
+    { "allow: bash(CI=1 *)": ["CI=1 make"], "ask: fallback": ["make CI=1"] },
+  );
 });
 
 describe("PowerShell", () => {
