@@ -12,6 +12,7 @@ export default async function piPermit(pi: sdk.ExtensionAPI): Promise<void> {
   try {
     const { start }: { start: Start } = await import(BUNDLE);
     handle = start(pi, {
+      version: sdk.VERSION,
       agentDir: sdk.getAgentDir(),
       packageDir: sdk.getPackageDir(),
       // Older Pi has the second name only.

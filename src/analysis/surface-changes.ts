@@ -6,7 +6,7 @@ import { once } from "../basics/once.js";
 import { NETWORK, undirected } from "../config/surfaces.js";
 import type { ToolCall } from "../config/types.js";
 import { openDisk } from "../paths/disk.js";
-import { toolPlace } from "../paths/tool-path.js";
+import { writtenPlace } from "../paths/tool-path.js";
 import { withEffect } from "../policy/effect-rules.js";
 import { withoutMadeUpPort } from "../policy/hosts.js";
 import { foldOf } from "../policy/patterns.js";
@@ -48,7 +48,7 @@ function regionsOf(surface: string, { machine }: CompiledPolicy): Region[] {
   const roots = machine.platform === "win32" ? [`${machine.cwd.slice(0, 2)}\\*`, "?:\\*", "\\\\*"] : ["/*"];
   const note = "This lies inside the project, so the change only counts in other projects.";
   return [
-    ...roots.map((within) => ({ within, has: (value: string) => toolPlace(disk, "", value).outside })),
+    ...roots.map((within) => ({ within, has: (value: string) => writtenPlace(disk, value).outside })),
     ...roots.map((within) => ({ within, has: () => true, note })),
   ];
 }

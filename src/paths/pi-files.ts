@@ -16,6 +16,8 @@ export type RunFile = {
   extension?: RegExp;
   /** Pi loads what each link in the folder leads to. */
   followsLinks?: boolean;
+  /** It is a `settings.json`, and Pi loads the extensions and packages that it names. */
+  namesMore?: boolean;
 };
 
 /** In the agent directory, and in the project's `.pi`. */
@@ -24,6 +26,7 @@ const RUN_IN_BOTH: RunFile[] = [
   { path: "npm", extension: /^node_modules\/(@[^/]+\/[^/]+|[^@][^/]*)/ },
   { path: "git", extension: /^[^/]+\/[^/]+\/[^/]+/ },
   { path: "mcp.json" },
+  { path: "settings.json", namesMore: true },
 ];
 
 /**

@@ -16,6 +16,7 @@ import { createService, type Service } from "./compat/service.js";
 import { newCallId } from "./gate/call.js";
 import { createGate, type Gate } from "./gate/gate.js";
 import { type Outcome, stopsTurn, whyBlocked } from "./gate/outcome.js";
+import { makePathPlain } from "./gate/plain-path.js";
 import type { Start } from "./host.js";
 import { ignoringErrors } from "./ignoring-errors.js";
 import { warnOfOtherExtensions } from "./other-extensions.js";
@@ -203,13 +204,9 @@ export const start: Start = (pi, host) => {
 
   return ({ toolName, toolCallId, input }, ctx) => {
     const { session, sandbox } = opened(ctx);
-    const outcome = sandbox.admit({
-      id: newCallId(),
-      source: "tool_call",
-      call: { tool: toolName, input },
-      toolCallId,
-      signal: ctx.signal,
-    });
+    const call = { tool: toolName, input };
+    makePathPlain(call, host.version, session.machine);
+    const outcome = sandbox.admit({ id: newCallId(), source: "tool_call", call, toolCallId, signal: ctx.signal });
     if (!(outcome instanceof Promise)) return toResult(outcome, session);
     return outcome.then((ended) => {
       if (!stopsTurn(ended)) return toResult(ended, session);

@@ -19,6 +19,7 @@ export type DiffTools = Pick<typeof Sdk, "createEditTool" | "getLanguageFromPath
   Partial<Pick<typeof Sdk, "generateDiffString">>;
 
 export type Host = {
+  version: string;
   agentDir: string;
   packageDir: string;
   /** Whether Pi has anything to trust or distrust in a project. */

@@ -8,7 +8,7 @@ import type { Disk } from "../paths/disk.js";
 import type { Place } from "../paths/place.js";
 import { shellPlace } from "../paths/shell-path.js";
 import { expandHome } from "../paths/syntax.js";
-import { toolPlace } from "../paths/tool-path.js";
+import { toolPlaces } from "../paths/tool-path.js";
 import { analyseShell } from "../shell/analyse.js";
 import type {
   Direction,
@@ -136,7 +136,7 @@ function fileToolAccesses(tool: string, direction: Direction, input: Input, disk
   // Without a path, the tools that search start from the working directory.
   const path = input.path ?? (surfaceNamed(tool).tool?.needsValue ? undefined : "");
   if (typeof path !== "string") return [{ kind: "tool", name: tool }, missingField(tool, "path")];
-  return [{ kind: "file", place: toolPlace(disk, tool, path), direction, tool }];
+  return toolPlaces(disk, tool, path).map((place) => ({ kind: "file", place, direction, tool }));
 }
 
 function connectionAccesses({ url }: Input): Access[] {

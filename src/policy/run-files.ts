@@ -4,8 +4,9 @@ import { flatMap } from "../basics/lists.js";
 import { relativeWithin } from "../engine/path.js";
 import type { Disk } from "../paths/disk.js";
 import type { Platform } from "../paths/environment.js";
+import { localExtensions } from "../paths/local-extensions.js";
 import type { RunFile } from "../paths/pi-files.js";
-import { childPath, isWithin, joinPath, parentPath, splitPath } from "../paths/syntax.js";
+import { baseName, childPath, isWithin, joinPath, parentPath, splitPath } from "../paths/syntax.js";
 
 /** A file or folder, and the folders in it that are not guarded. */
 export type GuardedPath = { path: string; exempt?: readonly string[] };
@@ -26,11 +27,24 @@ function linkedFrom(disk: Disk, folder: string, cwd: string): GuardedPath[] {
   });
 }
 
+function namedIn(disk: Disk, settingsFile: string, cwd: string): GuardedPath[] {
+  const { platform } = disk;
+  const { extensions, packages } = localExtensions(disk, settingsFile);
+  return flatMap([...extensions, ...packages], (path) => {
+    const { path: real, kind } = disk.resolve(path);
+    // An `index.ts` stands for its folder. Any other file is an extension by itself, even at the top of the project.
+    const isOwnIndex = parentPath(real, platform) === cwd && baseName(real, platform).startsWith("index.");
+    if (isOwnIndex || isWithin(cwd, real, platform)) return [];
+    return [{ path }, ...(kind === "directory" && extensions.includes(path) ? linkedFrom(disk, real, cwd) : [])];
+  });
+}
+
 export function guardedRunFiles(disk: Disk, files: readonly RunFile[]): GuardedPath[] {
   const { platform } = disk;
   const cwd = disk.resolve(disk.cwd).path;
-  return flatMap(files, ({ path, extension, followsLinks }) => {
+  return flatMap(files, ({ path, extension, followsLinks, namesMore }) => {
     const { path: real, kind } = disk.resolve(path);
+    if (namesMore) return kind === "file" ? namedIn(disk, path, cwd) : [];
     if (kind !== "directory") return [{ path }];
     const own = workedIn(real, cwd, extension, platform) ?? workedIn(path, disk.cwd, extension, platform);
     const exempt = own === undefined ? [] : [path, real].map((folder) => childPath(folder, own, platform));

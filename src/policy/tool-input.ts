@@ -5,7 +5,7 @@ import type { ToolCall } from "../config/types.js";
 import type { Disk } from "../paths/disk.js";
 import type { Place } from "../paths/place.js";
 import { absolutePath } from "../paths/syntax.js";
-import { foreignPlace } from "../paths/tool-path.js";
+import { foreignPlaces } from "../paths/tool-path.js";
 import { isPatch, patchedFiles } from "../programs/languages/patch.js";
 import type { Direction } from "../shell/types.js";
 import { type HostAccess, hostsIn, hostsInField } from "./hosts.js";
@@ -54,14 +54,17 @@ function isPath({ key, text }: Field, tool: string, disk: Disk): boolean {
   if (isFileUri(text)) return true;
   if (text.length > 4096 || /\n|^\w{2,}:\/\/|^data:/.test(text.trim())) return false;
   const hasShape = /^(~|\.{0,2}|[a-z]:)[\\/][\w.]/i.test(text) || (/[./\\]/.test(text) && !/[\s@]/.test(text));
-  return isLonger || hasShape || FILE_TOOL.test(tool) || disk.kind(foreignPlace(disk, text).path) !== undefined;
+  return isLonger || hasShape || FILE_TOOL.test(tool) || foreignPlaces(disk, text).some(({ path }) => disk.kind(path));
 }
 
-/** Many servers only cut `file://` off, so to them `file://notes/a.txt` is a relative path. */
+const filesAt = (disk: Disk, path: string, direction: Direction): FileAccess[] =>
+  foreignPlaces(disk, path).map((place) => ({ kind: "file", place, direction }));
+
+/** Many servers only cut `file://` off. To them `file://notes/a.txt` is relative, and a `..` after a `#` still climbs. */
 function pathsOfUri(uri: string): string[] {
   if (!URL.canParse(uri)) return [uri.replace(/^\s*file:(\/\/)?/i, "")];
   const { href, host, pathname } = new URL(uri);
-  if (host === "") return [href];
+  if (host === "" && !/[?#].*\.\./s.test(uri)) return [href];
   return [uri.replace(/^\s*file:\/\//i, ""), ...(pathname === "/" ? [] : [href])];
 }
 
@@ -75,15 +78,13 @@ function textsIn(input: unknown): string[] {
 
 function filesInPatches(input: unknown, fields: readonly Field[], disk: Disk): FileAccess[] {
   const workdir = fields.find(({ key }) => key === "workdir" || key === "cwd");
-  const from = workdir && foreignPlace(disk, workdir.text).path;
+  const folders = workdir && foreignPlaces(disk, workdir.text);
+  const pathsOf = (name: string): string[] =>
+    folders && name[0] !== "~" ? folders.map(({ path }) => absolutePath(name, path, disk.platform)) : [name];
   return textsIn(input)
     .filter(isPatch)
     .flatMap(patchedFiles)
-    .map(({ name, use }) => ({
-      kind: "file",
-      place: foreignPlace(disk, from && name[0] !== "~" ? absolutePath(name, from, disk.platform) : name),
-      direction: use === "both" ? use : "write",
-    }));
+    .flatMap(({ name, use }) => pathsOf(name).flatMap((path) => filesAt(disk, path, use === "both" ? use : "write")));
 }
 
 export function accessesInInput(call: ToolCall, disk: Disk, { pathOf }: PolicyOptions): (FileAccess | HostAccess)[] {
@@ -102,7 +103,7 @@ export function accessesInInput(call: ToolCall, disk: Disk, { pathOf }: PolicyOp
     isNetworkTool ? hostsIn(text, "") : hostsInField(text, key.startsWith("uri")),
   );
   return [
-    ...paths.map((path): FileAccess => ({ kind: "file", place: foreignPlace(disk, path), direction })),
+    ...paths.flatMap((path) => filesAt(disk, path, direction)),
     // A patch in codemode's script is checked when the script hands it to a tool.
     ...(call.tool === "codemode" ? [] : filesInPatches(input, fields, disk)),
     ...hosts.map((host): HostAccess => ({ kind: "host", host, isNetworkTool })),

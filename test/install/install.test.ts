@@ -1,7 +1,17 @@
 // Every way to install, each from a copy of the tracked files outside the checkout. It needs the package registry.
 import { execFile, spawn } from "node:child_process";
 import { once } from "node:events";
-import { cpSync, existsSync, mkdirSync, mkdtempSync, readdirSync, realpathSync, rmSync, statSync } from "node:fs";
+import {
+  cpSync,
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  realpathSync,
+  rmSync,
+  statSync,
+  symlinkSync,
+} from "node:fs";
 import { createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
@@ -10,7 +20,8 @@ import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { drivePi } from "../support/drive-pi.js";
 import { bash, outcomes } from "../support/gated.js";
 import { piCommand } from "../support/launch.js";
-import { describeWith, programPath } from "../support/programs.js";
+import { expectToReadPathsAs } from "../support/path-readings.js";
+import { describeWith } from "../support/programs.js";
 import { ROOT, workspace } from "../support/workspace.js";
 
 /** Without what `npm run` adds, which would point npm back at the checkout and lend its tools. */
@@ -37,8 +48,16 @@ const piInstall = (space, [node, cli], source) =>
 
 async function expectToGate(space, command, more = {}) {
   space.write(space.globalConfig, {
-    permission: { "*": "allow", bash: { "touch *": "deny", pwd: "ask" }, skill: { deploy: "deny" }, write: "deny" },
+    permission: {
+      "*": "allow",
+      bash: { "touch *": "deny", pwd: "ask" },
+      skill: { deploy: "deny" },
+      write: "deny",
+      path: { "*/s.txt": "deny" },
+    },
   });
+  // Whichever of the two this Pi takes `@corp/link` for, it leads to the denied file.
+  for (const folder of ["corp", "@corp"]) symlinkSync("s.txt", join(space.write(`${folder}/s.txt`, ""), "../link"));
   for (const name of ["deploy", "review"])
     space.write(
       join(space.agentDir, `skills/${name}/SKILL.md`),
@@ -48,10 +67,15 @@ async function expectToGate(space, command, more = {}) {
   const result = await drivePi({
     ...space,
     command,
-    calls: [bash("touch made"), bash("echo hi"), bash("pwd", { answers: [/project/] })],
+    calls: [
+      bash("touch made"),
+      bash("echo hi"),
+      bash("pwd", { answers: [/project/] }),
+      { tool: "read", input: { path: "@corp/link" } },
+    ],
     ...more,
   });
-  expect(outcomes(result)).toEqual(["blocked", "ran", "ran"]);
+  expect(outcomes(result)).toEqual(["blocked", "ran", "ran", "blocked"]);
   expect(result.calls[0].text).toContain('"touch *"');
   expect(result.notifications).toEqual([]);
   expect([result.offeredTools.includes("write"), result.systemPrompt.match(/Does \w+/g)]).toEqual([
@@ -73,7 +97,7 @@ const decision: Decision = createPolicy(sources, environment).decide({ tool: "ba
 decision.action satisfies number;
 console.log(decision.action, lintPolicy(sources, environment).length, typeof loadPolicy().decide, getPermissionsService(), schema.type);`;
 
-describeWith(["node22", "bash", "git"], "installing", () => {
+describeWith(["node22", "bash", "git", "rg"], "installing", () => {
   let scratch: string;
   let repository: string;
   let tarball: string;
@@ -160,16 +184,22 @@ describeWith(["node22", "bash", "git"], "installing", () => {
     expect(present()).toEqual(["dist/pi.js"]);
   });
 
-  test("Pi 0.79.1 installs and gates, from the tarball and from git", async () => {
-    const host = join(scratch, "old-pi");
+  // Each install from git is a whole build, so of the older ones only the oldest Pi, whose npm flags differ, makes one.
+  test.each([
+    ["0.79.1", ["the tarball", "git"]],
+    ["1.10.0", ["the tarball"]],
+  ])("Pi %s reads paths as we expect, and installs and gates from %j", async (version, sources) => {
+    const host = join(scratch, `pi-${version}`);
     mkdirSync(host);
-    await npmInstall(host, "--prefix", ".", "--ignore-scripts", "@earendil-works/pi-coding-agent@0.79.1");
-    const command = [programPath("node22"), join(host, "node_modules/@earendil-works/pi-coding-agent/dist/cli.js")];
-    for (const source of [`npm:pi-permit@file:${tarball}`, await serveGit()]) {
+    await npmInstall(host, "--prefix", ".", "--ignore-scripts", `@earendil-works/pi-coding-agent@${version}`);
+    const piDir = join(host, "node_modules/@earendil-works/pi-coding-agent");
+    await expectToReadPathsAs(piDir, version);
+    for (const source of sources) {
       const space = workspace();
-      await piInstall(space, command, source);
-      // This Pi takes `file:…` for a version that is not installed. It installs it again at each start, or offline skips it.
-      await expectToGate(space, command, source.startsWith("npm:") ? { env: { PI_OFFLINE: "" } } : {});
+      await piInstall(space, piCommand(piDir), source === "git" ? await serveGit() : `npm:pi-permit@file:${tarball}`);
+      // Pi 0.79 takes `file:…` for a version that is not installed. It installs it again at each start, or offline skips it.
+      const goesOnline = version === "0.79.1" && source !== "git";
+      await expectToGate(space, piCommand(piDir), goesOnline ? { env: { PI_OFFLINE: "" } } : {});
     }
   });
 

@@ -72,7 +72,8 @@ describePi("the gate in real Pi", () => {
     ];
     space.write("it\u2019s", "SECRET");
     space.write("1\u202fPM.txt", "SECRET");
-    const calls = [...spellings, "@link", "it's", "1 PM.txt"].map(read);
+    symlinkSync(other, join(space.cwd, "@scoped"));
+    const calls = [...spellings, "@scoped", "it's", "1 PM.txt"].map(read);
     const open = await drivePi({ ...space, calls });
     expect(open.calls.map(({ text }) => text)).toEqual(calls.map(() => "SECRET"));
     const denied = Object.fromEntries([other, "it\u2019s", "1\u202fPM.txt"].map((path) => [path, "deny"]));

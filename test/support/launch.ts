@@ -37,10 +37,10 @@ export interface LaunchReport extends Report {
   sessionFiles: string[];
 }
 
-/** The installed Pi's CLI, on a Node that can run it. */
-export function piCommand(): [string, string] {
-  const { bin } = JSON.parse(readFileSync(join(PI_DIR, "package.json"), "utf8"));
-  return [programPath("node22"), join(PI_DIR, bin.pi)];
+/** A Pi's CLI, on a Node that can run it. */
+export function piCommand(piDir = PI_DIR): [string, string] {
+  const { bin } = JSON.parse(readFileSync(join(piDir, "package.json"), "utf8"));
+  return [programPath("node22"), join(piDir, bin.pi)];
 }
 
 export async function prepareLaunch(options: LaunchOptions) {

@@ -5,7 +5,7 @@ import type { Rule } from "../../config/types.js";
 import { isShellDevice } from "../../paths/devices.js";
 import { shortenPath } from "../../paths/place.js";
 import { isAbsolute } from "../../paths/syntax.js";
-import { toolPlace } from "../../paths/tool-path.js";
+import { writtenPlace } from "../../paths/tool-path.js";
 import { resultForPlace } from "../../policy/file-checks.js";
 import { expandPattern, hasWildcard, isCatchAll, leadingLiteral } from "../../policy/patterns.js";
 import type { RuleSet } from "../../policy/rule-set.js";
@@ -25,7 +25,7 @@ export const directoryWithoutWildcard: Mistake = (rule, setting) => {
   if (!isPathSurface(surface) || pattern.endsWith("*") || isShellDevice(pattern)) return undefined;
   const name = pattern.split(/[\\/]/).at(-1) ?? "";
   const expanded = expandPattern(pattern, surface, machine);
-  const kind = hasWildcard(pattern) ? undefined : disk.resolve(toolPlace(disk, "", expanded).path).kind;
+  const kind = hasWildcard(pattern) ? undefined : disk.resolve(writtenPlace(disk, expanded).path).kind;
   const isDirectory = kind ? kind === "directory" : name === "" || ALWAYS_A_DIRECTORY.test(name);
   // These tools take a directory, so a rule on one alone makes sense.
   if (!isDirectory || (name !== "" && ["ls", "find", "grep"].includes(surface))) return undefined;
@@ -39,10 +39,10 @@ export const denyThroughLink: Mistake = ({ surface, pattern, action }, { ruleSet
   if (action !== "deny" || !isPathSurface(surface)) return undefined;
   const expanded = expandPattern(pattern, surface, machine);
   if (!isAbsolute(leadingLiteral(expanded), machine.platform)) return undefined;
-  const { path: real, afterLink } = disk.resolve(toolPlace(disk, "", expanded).path);
+  const { path: real, afterLink } = disk.resolve(writtenPlace(disk, expanded).path);
   if (afterLink === undefined) return undefined;
   const table = tablesOf(surface)[0] ?? surface;
-  if (resultForPlace(ruleSet, table, toolPlace(disk, "", real)).rule?.action === "deny") return undefined;
+  if (resultForPlace(ruleSet, table, writtenPlace(disk, real)).rule?.action === "deny") return undefined;
   return {
     problem: `${quote(pattern)} leads through a link, and the same files are not denied by their real path.`,
     fix: `Also deny ${JSON.stringify(shortenPath(real, machine))}.`,

@@ -3,7 +3,7 @@
 import { tablesOf } from "../../config/surfaces.js";
 import { openDisk } from "../../paths/disk.js";
 import { temporaryDirectories } from "../../paths/temporary.js";
-import { foreignPlace } from "../../paths/tool-path.js";
+import { foreignPlaces } from "../../paths/tool-path.js";
 import { isApprovable } from "../../policy/lifts.js";
 import { expandPattern, hasWildcard } from "../../policy/patterns.js";
 import { allBelow, holdsHomeOrIsRoot } from "../../policy/suggest-place.js";
@@ -55,7 +55,8 @@ export async function addDirectory(session: Session, argument: string): Promise<
   const [where = "session", typed] = takeScope(argument);
   if (typed === "") throw new Error("Give a directory, as in: /permissions add-dir ../lib");
   const disk = openDisk(session.machine);
-  const place = foreignPlace(disk, expandPattern(unquote(typed), SURFACE, session.machine));
+  const places = foreignPlaces(disk, expandPattern(unquote(typed), SURFACE, session.machine));
+  const place = places.find(({ isDirectory }) => isDirectory) ?? places[0];
   const { path, real = path } = place;
   const shown = session.shortPath(real);
   if (!place.isDirectory) throw new Error(`There is no directory ${shown}.`);

@@ -5,7 +5,7 @@ import { isRecord } from "../../basics/records.js";
 import type { ToolCall } from "../../config/types.js";
 import { type Machine, openDisk } from "../../paths/disk.js";
 import { relativeToReal, shortenPath } from "../../paths/place.js";
-import { toolPlace } from "../../paths/tool-path.js";
+import { toolPlaces } from "../../paths/tool-path.js";
 import type { CompiledPolicy } from "../../policy/policy.js";
 import { oneLine } from "../../report/printable.js";
 import type { DiffTools } from "../host.js";
@@ -125,7 +125,7 @@ export async function changeOf(
   if (!isWrite && !(tool === "edit" && Array.isArray(given) && given.every(isEdit))) return undefined;
 
   const disk = openDisk(machine);
-  const place = toolPlace(disk, tool, input.path);
+  const [place] = toolPlaces(disk, tool, input.path);
   const real = place.real ?? place.path;
   let old = oldFile(real, mayRead);
   if (old.kind === "text" && linesOf(old.text).length > MOST_LINES)

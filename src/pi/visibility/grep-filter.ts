@@ -2,7 +2,7 @@
 import type { ToolResultEvent, ToolResultEventResult } from "@earendil-works/pi-coding-agent";
 import { type Disk, openDisk } from "../../paths/disk.js";
 import { baseName, childPath, joinPath } from "../../paths/syntax.js";
-import { toolPlace } from "../../paths/tool-path.js";
+import { toolPlaces } from "../../paths/tool-path.js";
 import type { CompiledPolicy } from "../../policy/policy.js";
 
 /** After the file's name: `:12: ` on a match, `-12- ` on a line of context. */
@@ -49,9 +49,11 @@ function fileFinder(disk: Disk, root: string): (shown: string) => string[] {
 
 export function filterGrep(policy: CompiledPolicy, event: ToolResultEvent): ToolResultEventResult | undefined {
   const disk = openDisk(policy.machine);
-  const root = toolPlace(disk, "grep", String(event.input.path ?? ""));
+  const roots = toolPlaces(disk, "grep", String(event.input.path ?? "")).map((root) => ({
+    ...root,
+    find: fileFinder(disk, root.path),
+  }));
   const withheld = new Map<string, boolean>();
-  const find = fileFinder(disk, root.path);
   /** The lines since the last numbered one. They are the start of a name that holds line breaks. */
   let unnumbered = "";
 
@@ -60,10 +62,11 @@ export function filterGrep(policy: CompiledPolicy, event: ToolResultEvent): Tool
     const names = [...line.matchAll(LINE_NUMBER)].map(({ index }) => line.slice(0, index));
     const start = unnumbered;
     unnumbered = names.length === 0 ? `${start}${line}\n` : "";
-    if (names[0] === undefined) return [];
-    if (!root.isDirectory) return [root.path];
-    const files = (start === "" ? names : [...names, ...names.map((name) => start + name)]).flatMap(find);
-    return files.length > 0 ? files : [childPath(root.path, names[0], disk.platform)];
+    const [first] = names;
+    if (first === undefined) return [];
+    const shown = start === "" ? names : [...names, ...names.map((name) => start + name)];
+    const files = roots.flatMap(({ path, isDirectory, find }) => (isDirectory ? shown.flatMap(find) : [path]));
+    return files.length > 0 ? files : roots.map(({ path }) => childPath(path, first, disk.platform));
   }
 
   function isKept(line: string): boolean {

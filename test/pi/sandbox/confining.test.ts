@@ -42,6 +42,17 @@ describeSandbox("bash in the sandbox", () => {
     }
   });
 
+  test("cannot change or make what Pi's settings name as an extension or package", async () => {
+    const { space, run } = sandboxed();
+    space.write("tools/one.js", "export default () => {};");
+    space.write("kit/package.json", { pi: { extensions: [] } });
+    const named = { extensions: ["~/app/tools/one.js", "~/app/later.js"], packages: ["~/app/kit"] };
+    space.write(join(space.agentDir, "settings.json"), named);
+    const files = "tools/one.js later.js kit/index.js tools/other.js";
+    space.write("put.sh", `for file in ${files}; do echo // >> $file && echo $file; done 2> /dev/null`);
+    expect(fates(await run({ calls: [bash("sh put.sh")] }))).toEqual(["tools/other.js"]);
+  });
+
   test("has Pi's shell and command prefix", async () => {
     const { space, run } = sandboxed();
     symlinkSync(programPath("bash"), join(space.cwd, "my-shell"));
