@@ -4,7 +4,7 @@ import { type Command, each, type Family, type Given, type Meaning, type Option 
 import { RSYNC_DELETES, recursively, rsyncWalk, tarWalk, zipWalk } from "../walks/copies.js";
 import { type Word, wordAt } from "../word.js";
 import { ATTACHED, INPUT, OUTPUT, SCRIPT } from "./common.js";
-import { letters } from "./lists.js";
+import { letters, spaced } from "./lists.js";
 import { GREP } from "./search.js";
 
 const INSPECTS: Option = { instead: "read", changes: { operands: ["read"] } };
@@ -54,6 +54,9 @@ const compressor = (name: string, flags: readonly string[], options: Command["op
   style: "gnu",
   operands: ["both"],
   help: ["-h", "--help", "-V", "--version"],
+  variables: /^(GZIP|PIGZ|BZIP2?|XZ_(OPT|DEFAULTS))$/,
+  // For gzip alone, `-t` and `-l` hold whatever else is given.
+  modes: /^g/.test(name) ? [] : ["-t", "-l", "-d", "-z"],
   flags: ["-d --decompress --uncompress", "-k --keep", "-f --force", "-q --quiet", "-v --verbose", "--fast", "--best", "-NUM", ...flags],
   options: { ...each(["-c --stdout --to-stdout", "-t --test"], INSPECTS), ...options },
   walks: (line) => recursively(line.has("-c") ? "read" : line.has("-t", "-l") ? "list" : "move", ["-r"])(line),
@@ -61,6 +64,8 @@ const compressor = (name: string, flags: readonly string[], options: Command["op
 });
 
 const LISTS = { "-l --list": INSPECTS };
+const GZIP_FLAGS = spaced("-r,--recursive -n,--no-name -N,--name --rsyncable");
+const GZIP_OPTIONS: Command["options"] = { ...LISTS, "-S --suffix": { value: "text" } };
 const OUTPUT_ONLY: Option = { value: "write", changes: { operands: ["read"] } };
 const named = (names: string, row: (name: string) => Command): Family =>
   Object.fromEntries(names.split(" ").map((name) => [name, row(name)]));
@@ -105,6 +110,10 @@ export const ARCHIVES: Family = {
       "--wildcards", "--no-anchored", "--ignore-case", "--numeric-owner", "--full-time", "--utc", "--totals", "--null",
       "--exclude-vcs", "--exclude-vcs-ignores", "--no-recursion", "--no-same-owner", "--overwrite", "--force-local",
       "-Z --compress --uncompress", "--lzip", "--lzop", "-i --ignore-zeros", "-R --block-number", "--anchored", "--no-wildcards",
+      ...spaced(`
+        --occurrence --show-transformed-names --wildcards-match-slash --no-wildcards-match-slash --exclude-backups
+        --exclude-caches --ignore-failed-read --one-file-system --acls --xattrs --no-xattrs --no-mac-metadata
+        --no-same-permissions --skip-old-files --lz4 -S,--sparse -q,--fast-read`),
     ],
     values: [
       "--exclude", "--include", "--transform --xform", "--strip-components", "-b --blocking-factor", "-H --format",
@@ -168,9 +177,12 @@ export const ARCHIVES: Family = {
     refine: (given) => fills(unzipFolders(given)),
     examples: { read: ["unzip -l a.txt"], write: ["unzip a.zip -l", "unzip -o a.zip -d out"] },
   },
-  zipinfo: { effect: "read", operands: ["read", "text"], otherOptions: "harmless", examples: { read: ["zipinfo -1 a.txt"] } },
+  zipinfo: {
+    effect: "read", operands: ["read", "text"], otherOptions: "harmless", flags: letters("12ChlmstTvxz"),
+    examples: { read: ["zipinfo -1 a.txt"] },
+  },
   "7z 7za 7zz 7zr": {
-    effect: "read", help: ["-h", "--help"], prepare: detachFolder,
+    effect: "read", help: ["-h", "--help"], prepare: detachFolder, responseFiles: true,
     subcommands: {
       ...each(["l", "t", "i"], SEVEN_ZIP_READER),
       h: { ...SEVEN_ZIP_READER, operands: ["read"] },
@@ -180,20 +192,27 @@ export const ARCHIVES: Family = {
     },
     examples: { read: ["7z l a.txt"], write: ["7z x a.7z", "7z x a.7z -oout"] },
   },
-  ...named("gzip gunzip pigz", (name) => compressor(name, ["-r --recursive", "-n --no-name", "-N --name", "--rsyncable"],
-    { ...LISTS, "-S --suffix": { value: "text" } })),
+  ...named("gzip gunzip", (name) => compressor(name, GZIP_FLAGS, GZIP_OPTIONS)),
+  pigz: compressor("pigz", GZIP_FLAGS, { ...GZIP_OPTIONS, "-p --processes": { value: "text" } }),
   ...named("bzip2 bunzip2", (name) => compressor(name, ["-z --compress", "-s --small"])),
   ...named("xz unxz lzma unlzma", (name) => compressor(name, ["-z --compress", "-e --extreme", "--robot"],
     { ...LISTS, ...each<Option>(["-T --threads", "-F --format", "-C --check"], { value: "text" }) })),
-  ...named("zstd unzstd", (name) => compressor(name, ["-r", "--ultra"], { ...LISTS, "-o": OUTPUT_ONLY, "-T": ATTACHED, "--long": ATTACHED })),
-  brotli: compressor("brotli", [], { "-o --output": OUTPUT_ONLY }),
+  // In `-T0d` the digits end the value, and `d` is another option.
+  ...named("zstd unzstd", (name) => compressor(name, spaced("-z,--compress -r -T --ultra --no-progress"),
+    { ...LISTS, "-o": OUTPUT_ONLY, "--threads": ATTACHED, "--long": ATTACHED })),
+  brotli: compressor("brotli", ["-Z"], { "-o --output": OUTPUT_ONLY, "--quality": ATTACHED }),
   // Its second operand is written even with `-c`.
-  lz4: compressor("lz4", ["-z"], each<Option>(["-c --stdout --to-stdout", "-t --test", "--list"], { instead: "read", changes: { operands: ["read", "write"] } })),
+  lz4: {
+    ...compressor("lz4", ["-z"], each<Option>(["-c --stdout --to-stdout", "-t --test", "--list"],
+      { instead: "read", changes: { operands: ["read", "write"] } })),
+    modes: ["-t", "--list", "-d", "-z"],
+  },
   ...named("zcat gzcat bzcat xzcat lzcat zstdcat lz4cat", (name) => ({
-    effect: "read", operands: ["read"], flags: ["-f --force", "-q --quiet"], examples: { read: [`${name} a.txt`] },
+    effect: "read", operands: ["read"], flags: spaced("-f,--force -q,--quiet -v,--verbose -c -d"),
+    examples: { read: [`${name} a.txt`] },
   })),
   ...named("zcmp zdiff bzcmp bzdiff xzcmp xzdiff", (name) => ({
-    effect: "read", operands: ["read"], flags: letters("qsu"), examples: { read: [`${name} --help`] },
+    effect: "read", operands: ["read"], flags: letters("bBciqsuwy"), examples: { read: [`${name} --help`] },
   })),
   ...named("zgrep zegrep zfgrep bzgrep xzgrep zstdgrep", (name) => ({
     ...GREP, variables: /^GREP/, examples: { read: [`${name} -i a a.txt`] },
@@ -207,10 +226,17 @@ export const ARCHIVES: Family = {
     flags: [
       "-a --archive", "-r --recursive", "-v --verbose", "-z --compress", "-h --human-readable", "-u --update", "-q --quiet",
       "-c --checksum", "-i --itemize-changes", "-R --relative", "-L --copy-links", "-C --cvs-exclude",
-      "--progress", "--partial", "--stats", "--list-only", "--ignore-existing", "--size-only", ...letters("PlptgoDHAXSxm"),
+      "--progress", "--partial", "--stats", "--list-only", "--ignore-existing", "--size-only",
+      ...spaced(`
+        -P -D -l,--links -p,--perms -t,--times -g,--group -o,--owner -H,--hard-links -A,--acls -X,--xattrs -S,--sparse
+        -x,--one-file-system -m,--prune-empty-dirs -d,--dirs -E -I,--ignore-times -O,--omit-dir-times -W,--whole-file
+        -4,--ipv4 -6,--ipv6 --existing --inplace --numeric-ids --safe-links --no-perms --no-owner --no-group --no-times
+        --no-motd`),
       "--delete --del", ...RSYNC_DELETES.slice(1),
     ],
-    values: ["--exclude", "--include", "-f --filter", "--info", "--bwlimit", "--timeout", "--chmod", "--max-size"],
+    values: spaced(`
+      --exclude --include -f,--filter --info --bwlimit --timeout --chmod --max-size --min-size --out-format
+      --modify-window`),
     options: {
       ...each(["-e --rsh", "--rsync-path"], SCRIPT),
       ...each(["--exclude-from", "--include-from", "--files-from", "--password-file"], INPUT),

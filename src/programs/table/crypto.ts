@@ -1,21 +1,31 @@
-// Programs that hash, sign and encrypt.
-import { type Command, each, type Family, type Option } from "../spec.js";
-import { destroys, plain, READS, REVEALS } from "./common.js";
+// Programs that hash, sign and encrypt, and those that keep secrets.
+import { type Command, each, type Family, type Meaning, type Option } from "../spec.js";
+import { fileInUrl } from "../usage.js";
+import { showsNoText } from "../walks/copies.js";
+import { INPUT, OUTPUT } from "./common.js";
+import { CREDENTIALS } from "./credentials.js";
 
 const dashed = (names: string): string[] => names.split(/\s+/).map((name) => `-${name}`);
-const DIGESTS = dashed("md5 sha1 sha224 sha256 sha384 sha512 sha3-256 sha3-512");
+const DIGESTS = dashed("md5 sha1 sha224 sha256 sha384 sha512 sha3-256 sha3-512 blake2b512 blake2s256 ripemd160");
+
+/** Where openssl loads a key or a certificate, it takes a URL too, and other schemes name a provider or an engine. */
+function stored(name: string): Meaning {
+  if (/^https?:\/\//i.test(name)) return { effect: "remote-read", hosts: [name] };
+  const files = name === "-" ? [] : [{ name, use: "read" as const }];
+  return fileInUrl(name) ?? { files, effect: /^[a-z][\w.+-]+:/i.test(name) ? "unknown" : undefined };
+}
 
 const openssl = (flags: string, more: Command = {}): Command => ({
   effect: "read",
-  operands: ["read"],
+  operands: [stored],
   flags: [...dashed(flags), ...DIGESTS],
-  values: dashed("inform outform nameopt certopt ext checkend checkhost checkemail checkip hmac"),
-  options: {
-    ...each<Option>(dashed("in CAfile CApath CRLfile untrusted trusted signature"), { value: "read" }),
-    "-out": { value: "write" },
-  },
+  values: dashed("inform outform nameopt certopt dateopt ext checkend checkhost checkemail checkip hmac"),
+  options: { ...each<Option>(dashed("in CAfile CApath CRLfile untrusted trusted"), { value: stored }), "-out": OUTPUT },
   ...more,
 });
+
+/** These take the bytes of a plain file. */
+const BYTES: Command = { operands: ["read"], options: { "-in": INPUT, "-signature": INPUT, "-out": OUTPUT } };
 
 /** Without `-noout` or a public form, and with `-text`, these print the private key. */
 const KEY = openssl("noout text check modulus pubin pubout", {
@@ -37,22 +47,23 @@ export const CRYPTO: Family = {
       x509: openssl(`noout text subject issuer dates startdate enddate serial fingerprint modulus pubkey hash purpose email
         subject_hash issuer_hash subject_hash_old issuer_hash_old ocsp_uri ocspid alias`),
       // It prints whatever the file holds, as `cat` would.
-      asn1parse: openssl("i dump noout strictpem"),
+      asn1parse: openssl("i dump noout strictpem", BYTES),
       pkcs7: openssl("noout text print print_certs"),
       prime: openssl("hex", { operands: ["text"] }), errstr: openssl("help", { operands: ["text"] }),
       // With no parameters to read, it makes new ones, which are no secret.
       dhparam: openssl("noout text check"),
       ecparam: openssl("noout text check list_curves"),
       ...each<Command>(["genrsa", "genpkey", "pkcs8", "pkcs12"], openssl("noout text info nodes", { effect: "secret" })),
-      enc: openssl("list ciphers base64 a A d e"),
+      enc: openssl("list ciphers base64 a A d e", BYTES),
       req: openssl("noout text subject verify modulus pubkey"),
       crl: openssl("noout text issuer lastupdate nextupdate hash fingerprint crlnumber"),
       verify: openssl("verbose show_chain partial_chain crl_check crl_check_all x509_strict no_check_time", {
         values: dashed("purpose attime verify_hostname verify_depth"),
       }),
-      base64: openssl("d e A"),
+      base64: openssl("d e A", BYTES),
       rand: openssl("hex base64", { operands: ["text"] }),
-      ...each(["dgst", ...DIGESTS.map((name) => name.slice(1))], openssl("hex binary r c list")),
+      ...each(["dgst", ...DIGESTS.map((name) => name.slice(1))],
+        openssl("hex binary r c list", { ...BYTES, walks: showsNoText })),
       ...each(["rsa", "ec", "pkey"], KEY),
       s_client: {
         effect: "remote-write",
@@ -65,13 +76,17 @@ export const CRYPTO: Family = {
     examples: {
       read: ["openssl x509 -in a.txt -noout -dates", "openssl dgst -sha256 a.txt", "openssl prime 7",
         "openssl ecparam -list_curves", "openssl enc -base64 -in a.txt"],
+      "remote-read": ["openssl x509 -in http://example.com/a -noout", "openssl verify https://example.com/a"],
       write: ["openssl rand -out a 8"],
       secret: ["openssl rsa -in a"],
-      unknown: ["openssl dgst -engine x a", "openssl ecparam -genkey"],
+      unknown: ["openssl dgst -engine x a", "openssl ecparam -genkey", "openssl x509 -in pkcs11:a"],
     },
   },
   "gpg gpg2": {
-    flags: ["-a --armor", "--batch", "-q --quiet", "-v --verbose", "--with-colons", "--with-fingerprint", "--with-keygrip"],
+    flags: [
+      "-a --armor", "--batch", "--no-tty", "-q --quiet", "-v --verbose", "--with-colons", "--with-fingerprint",
+      "--with-keygrip", "--with-subkey-fingerprint --with-subkey-fingerprints",
+    ],
     values: ["--keyid-format"],
     options: {
       ...each<Option>(
@@ -87,17 +102,5 @@ export const CRYPTO: Family = {
     },
     examples: { read: ["gpg --version"], secret: ["gpg -a --export-secret-keys"], write: ["gpg --import a"] },
   },
-  // Any word that is no subcommand names a password to print, and `ls` is another name for `show`.
-  pass: {
-    ...REVEALS,
-    subcommands: {
-      // `find` prints no password, but it does list the accounts that have one.
-      ...each(["show ls list", "grep", "find search"], REVEALS), ...each(["help", "version"], READS),
-      ...each(["init", "insert add", "edit", "rename mv", "copy cp"], plain("run")),
-      // The store's repository decrypts what it shows in a diff.
-      ...each(["generate", "git"], plain(["run", "secret"])), "rm remove delete": destroys("deletes passwords"),
-    },
-    examples: { secret: ["pass work/db", "pass show work/db", "pass ls work/db", "pass find work"],
-      "run+secret": ["pass git log -p"], "run+destructive": ["pass rm -f work/db"] },
-  },
+  ...CREDENTIALS,
 };

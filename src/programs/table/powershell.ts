@@ -2,6 +2,8 @@
 
 import { type Command, each, type Family, type Meaning, type Option, type Use } from "../spec.js";
 import { childItemWalk, pipedOrNamed } from "../walks/cmdlets.js";
+import { showsNoText } from "../walks/copies.js";
+import { ANY_TEXT } from "./common.js";
 
 const list = (text: string): string[] => text.split(/\s+/).filter(Boolean).map((names) => names.replaceAll("|", " "));
 
@@ -16,7 +18,8 @@ function cmdlet(effect: Command["effect"], positions: string, flags = "", values
     flags: list(flags),
     options: {
       ...options,
-      ...each<Option>(list(values), { value: "text" }),
+      // The name of a parameter in place of a value is an error, and any other word is the value.
+      ...each<Option>(list(values), ANY_TEXT),
       ...each<Option>(list("-Verbose|-vb -Debug|-db"), {}),
       ...each<Option>(list("-ErrorAction|-ea -WarningAction|-wa -InformationAction -ProgressAction -ErrorVariable|-ev"),
         { value: "text" }),
@@ -46,6 +49,9 @@ function onFiles(path: Use, positions = "-Path", flags = "", values = "", option
 
 const showsFiles = (positions: string, flags: string, values: string): Command =>
   ({ ...onFiles("read", positions, flags, values), walks: pipedOrNamed("read", false) });
+
+const showsFacts = (positions: string, flags: string, values: string): Command =>
+  ({ ...onFiles("read", positions, flags, values), walks: showsNoText });
 
 /** It works on the objects that are piped to it. */
 const filter = (flags = "", values = "", properties = ""): Command =>
@@ -113,11 +119,12 @@ const ROWS: Family = {
   },
   "Get-Content cat gc type": showsFiles("-Path", "-Raw -Wait -AsByteStream",
     "-TotalCount|-Head|-First -Tail|-Last -ReadCount -Delimiter"),
-  ...each(["Get-Item gi", "Get-Acl", "Convert-Path cvpa", "Get-AuthenticodeSignature"], onFiles("read")),
+  ...each(["Get-Item gi", "Convert-Path cvpa"], onFiles("read")),
+  ...each(["Get-Acl", "Get-AuthenticodeSignature"], showsFacts("-Path", "", "")),
   ...each(["Get-ItemProperty gp", "Get-ItemPropertyValue gpv"], onFiles("read", "-Path -Name", "", "-Name")),
-  "Test-Path": onFiles("read", "-Path", "-IsValid", "-PathType|-Type -NewerThan -OlderThan"),
+  "Test-Path": showsFacts("-Path", "-IsValid", "-PathType|-Type -NewerThan -OlderThan"),
   "Resolve-Path rvpa": onFiles("read", "-Path", "-Relative", "-RelativeBasePath"),
-  "Get-FileHash": onFiles("read", "-Path -Algorithm", "", "-Algorithm"),
+  "Get-FileHash": showsFacts("-Path -Algorithm", "", "-Algorithm"),
   "Format-Hex fhx": showsFiles("-Path", "", "-Count -Offset"),
   "Import-Csv ipcsv": showsFiles("-Path -Delimiter", "-UseCulture", "-Delimiter -Header"),
   "Select-String sls": showsFiles(
@@ -155,8 +162,14 @@ const ROWS: Family = {
   "Get-Location pwd gl": query("-Stack", "-PSProvider -PSDrive"),
   "Get-Process ps gps": query("-IncludeUserName -Module -FileVersionInfo", "-Id|-PID"),
   "Get-Service gsv": query("-DependentServices -RequiredServices", "-DisplayName -Include -Exclude"),
-  "Get-Command gcm": query("-All -Syntax -ListImported -ShowCommandInfo",
-    "-CommandType|-Type -Module -Verb -Noun -TotalCount -ParameterName -ParameterType"),
+  "Get-Command gcm": {
+    ...query("-All -Syntax -ListImported -ShowCommandInfo",
+      "-CommandType|-Type -Module -Verb -Noun -TotalCount -ParameterName -ParameterType"),
+    // To learn the parameters of a script, it runs that script's `dynamicparam` block.
+    refine: ({ values }) => (values("-Name").some((name) => /[\\/]/.test(name) && !/\.(exe|cmd|bat)$/i.test(name))
+      ? { effect: "run" } : undefined),
+    examples: { read: ["Get-Command git", "gcm -All git"], run: ["Get-Command ./a.ps1 -Syntax"] },
+  },
   "Get-Help": query("-Full -Detailed -Examples", "-Parameter -Category"),
   "Get-Alias gal": query("", "-Definition"),
   "Get-Module gmo": query("-ListAvailable -All"),

@@ -1,7 +1,7 @@
 // Programs that connect to other machines.
 import { type Command, each, type Family, type Option } from "../../spec.js";
-import { FETCHES } from "../common.js";
-import { alike, spaced } from "../lists.js";
+import { ATTACHED, FETCHES } from "../common.js";
+import { alike, letters, spaced } from "../lists.js";
 import { CURL } from "./curl.js";
 import { SSH } from "./ssh.js";
 import { HTTPIE, WGET } from "./wget.js";
@@ -14,11 +14,19 @@ const BATCH: Option = { value: "read", effect: "unknown" };
 export const NETWORK: Family = {
   curl: CURL, wget: WGET, ...alike(["http", "https", "xh", "xhs"], HTTPIE), ...SSH,
   dig: {
-    ...FETCHES, help: ["-h", "-v"], values: spaced("-b -c -p -q -t -x -y"), options: { "-f": BATCH, "-k": { value: "read" } },
+    ...FETCHES, help: ["-h", "-v"], flags: letters("46ru"), values: spaced("-b -c -p -q -t -x -y"),
+    options: { "-f": BATCH, "-k": { value: "read" } },
     examples: { "remote-read": ["dig +short MX example.com"], "remote-read+unknown": ["dig -f a.txt"] },
   },
-  nslookup: { ...FETCHES, style: "words", examples: { "remote-read": ["nslookup -type=mx example.com"] } },
-  host: { ...FETCHES, values: spaced("-c -N -p -R -t -W -m"), examples: { "remote-read": ["host -t txt example.com"] } },
+  nslookup: {
+    ...FETCHES, style: "words", flags: spaced("-debug -nodebug -d2 -recurse -norecurse -vc -search -nosearch"),
+    options: each(spaced("-type,-querytype,-query,-q,-ty -class -timeout -retry -port -domain"), ATTACHED),
+    examples: { "remote-read": ["nslookup -type=mx example.com"] },
+  },
+  host: {
+    ...FETCHES, flags: letters("46aACdlrsTUvVw"), values: spaced("-c -N -p -R -t -W -m"),
+    examples: { "remote-read": ["host -v -t txt example.com"] },
+  },
   ...alike(["drill", "delv", "kdig", "dog", "doggo"], {
     effect: "remote-read", operands: ["text"], flags: spaced("-4 -6 -D -T -S -1 --short -J,--json"),
     values: spaced("-x -t,--type -p -q,--query -n,--nameserver"),
@@ -32,19 +40,25 @@ export const NETWORK: Family = {
     refine: ({ operands }) => ({ hosts: operands.flatMap((text) => /^(?:tcp|udp|ssl|openssl)[46]?(?:-connect)?:([^,]+)/i.exec(text)?.[1] ?? []) }),
   }),
   whois: {
-    ...FETCHES, options: { "-h --host": { value: "host" }, "-p --port": { value: "text", effect: "unknown" } },
+    ...FETCHES, flags: letters("aABbdGHIlLmMQrRx"), values: letters("iT"),
+    options: { "-h --host": { value: "host" }, "-p --port": { value: "text", effect: "unknown" } },
     examples: { "remote-read": ["whois example.com"] },
   },
   ...alike(["ping", "ping6"], {
-    ...PROBE, help: ["-V", "-h", "--help"], values: spaced("-c -i -I -m -M -p -Q -s -S -t -T -w -W"),
+    ...PROBE, help: ["-V", "-h", "--help"], flags: letters("46aAbdDnoOqrRUv"),
+    values: spaced("-c -i -I -m -M -p -Q -s -S -t -T -w -W"),
     options: { "-f --flood": { effect: "run" }, "-l --preload": { value: "text", effect: "run" } },
-    examples: { "remote-read": ["ping -c 3 example.com"], "remote-read+run": ["ping -f example.com"] },
+    examples: { "remote-read": ["ping -4nq -c 3 example.com"], "remote-read+run": ["ping -f example.com"] },
   }),
   ...alike(["traceroute", "traceroute6", "tracepath"], {
-    ...PROBE, values: spaced("-f -g -i -m -N -p -q -s -t -w -z"), examples: { "remote-read": ["traceroute -m 5 example.com"] },
+    ...PROBE, flags: [...letters("46aAbdeFnrUv"), "-I --icmp", "-T --tcp", "--mtu"],
+    values: spaced("-f -g -i -l -m -N -p -P -q -s -t -w -z"), examples: { "remote-read": ["traceroute -n -m 5 example.com"] },
   }),
   mtr: {
     ...PROBE, style: "gnu", values: spaced("-c,--report-cycles -i,--interval -m,--max-ttl -P,--port -s,--psize -o,--order"),
+    flags: spaced(`
+      -4 -6 -r,--report -w,--report-wide -n,--no-dns -b,--show-ips -z,--aslookup -j,--json -C,--csv -x,--xml -l,--raw
+      -T,--tcp -u,--udp -e,--mpls`),
     options: { "-F --filename": BATCH }, examples: { "remote-read": ["mtr -rc 5 example.com"] },
   },
   // Without `-z` it sends its input, which may mean anything to the server.

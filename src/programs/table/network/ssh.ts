@@ -1,5 +1,5 @@
 // OpenSSH.
-import { colonParts, hostBeforePath, loginHost, remotePlace } from "../../languages/address.js";
+import { addressList, colonParts, hostBeforePath, loginHost, remotePlace } from "../../languages/address.js";
 import { type Command, each, type Family, type Given, type Meaning, type Option } from "../../spec.js";
 import { recursively } from "../../walks/copies.js";
 import { spaced } from "../lists.js";
@@ -88,7 +88,7 @@ export const SSH: Family = {
   },
   "ssh-keyscan": {
     effect: "remote-read", operands: ["host"], port: portFrom("-p"), flags: spaced("-4 -6 -c -D -H -q -v"), values: spaced("-p -T -t -O"),
-    options: { "-f": { value: "read" } }, examples: { "remote-read": ["ssh-keyscan -t ed25519 example.com"] },
+    options: { "-f": { value: addressList } }, examples: { "remote-read": ["ssh-keyscan -t ed25519 example.com"] },
   },
   "ssh-copy-id": {
     effect: "remote-write", operands: [machine], port: portFrom("-p"), values: spaced("-p -i -t"), options: { "-o": { value: setting } },
