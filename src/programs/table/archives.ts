@@ -212,7 +212,7 @@ export const ARCHIVES: Family = {
     examples: { read: [`${name} a.txt`] },
   })),
   ...named("zcmp zdiff bzcmp bzdiff xzcmp xzdiff", (name) => ({
-    effect: "read", operands: ["read"], flags: letters("bBciqsuwy"), examples: { read: [`${name} --help`] },
+    effect: "read", operands: ["read"], flags: letters("bBciqsuwy"), examples: { read: [`${name} -s a.txt a.txt`] },
   })),
   ...named("zgrep zegrep zfgrep bzgrep xzgrep zstdgrep", (name) => ({
     ...GREP, variables: /^GREP/, examples: { read: [`${name} -i a a.txt`] },

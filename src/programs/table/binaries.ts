@@ -44,8 +44,8 @@ export const BINARIES: Family = {
     flags: spaced(`
       -a,--archive-headers -f,--file-headers -p,--private-headers -h,--section-headers,--headers -x,--all-headers -d
       -D,--disassemble-all -S,--source -s,--full-contents -g,--debugging -t,--syms -T,--dynamic-syms -r,--reloc
-      -R,--dynamic-reloc -i,--info -l,--line-numbers -F,--file-offsets -C -w,--wide -z,--disassemble-zeroes -EB -EL -v -V
-      --no-addresses --prefix-addresses --show-raw-insn --no-show-raw-insn --special-syms --inlines --macho`),
+      -R,--dynamic-reloc -i,--info -l,--line-numbers -F,--file-offsets -C -w,--wide -z,--disassemble-zeroes -EB -EL
+      -v -V --no-addresses --prefix-addresses --show-raw-insn --no-show-raw-insn --special-syms --inlines --macho`),
     values: spaced(`
       -j,--section -M,--disassembler-options -m,--architecture -b,--target --start-address --stop-address --adjust-vma
       --insn-width --endian --disassembler-color --prefix --private`),

@@ -111,7 +111,7 @@ export const BUILTINS: Family = {
   complete: { operands: ["text"], options: { "-p": ONLY_READS }, examples: { read: ["complete -p"] } },
   echo: plain("echo -n --- a -x", { ...PRINTER, prints: echoed, flags: letters("neE") }),
   printf: plain("printf '%s' -a", { ...PRINTER, prints: formatted, values: ["-v"] }),
-  wait: plain("wait -n", { flags: letters("fn"), values: ["-p"] }),
+  wait: plain("wait", { flags: letters("fn"), values: ["-p"] }),
   read: plain("read -r -t 0 line", { flags: letters("eErs"), values: letters("adinNptu") }),
   "mapfile readarray": plain("mapfile -t lines", {
     flags: ["-t"], values: letters("dnOsuc"), options: { "-C": { value: "text", effect: "run" } },

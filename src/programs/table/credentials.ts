@@ -58,14 +58,16 @@ const MANAGERS: Family = {
       ...all("config, mounts, recipients, templates, audit, update, completion, pwgen", { operands: ["text"] }),
       ...all("generate, git, env", plain(["run", "secret"])), "delete remove rm": destroys(DELETES),
     },
-    examples: { read: ["gopass ls --flat"], secret: ["gopass show -o work/db", "gopass work/db"], run: ["gopass sync"] },
+    examples: { read: ["gopass ls -f"], secret: ["gopass show -o work/db", "gopass work/db"], run: ["gopass sync"] },
   },
   bw: {
-    help: ["-h", "--help", "-v", "--version"], sharesOptions: true, ahead: spaced("--raw --pretty --session --nointeraction"),
+    help: ["-h", "--help", "-v", "--version"], sharesOptions: true,
+    ahead: spaced("--raw --pretty --session --nointeraction"),
     flags: spaced("--raw --pretty --response --quiet --nointeraction --cleanexit"), values: ["--session"],
     subcommands: {
       ...all("status, encode", command("read")), sync: command("remote-read", "-f,--force --last"),
-      generate: command("read", "-u,--uppercase -l,--lowercase -n,--number -s,--special -p,--passphrase", "--length --words"),
+      generate: command("read", "-u,--uppercase -l,--lowercase -n,--number -s,--special -p,--passphrase",
+        "--length --words"),
       get: {
         ...command("secret", "", "--itemid --organizationid"), options: { "--output": OUTPUT },
         refine: ({ operands: [kind = ""] }) =>
@@ -142,11 +144,12 @@ const MANAGERS: Family = {
     help: ["-h", "--help", "-v", "--version"],
     subcommands: {
       // Even without `-s` it prints the notes, and `clip` hands the password to the clipboard.
-      ...all("show, clip, export, attachment-export", keepass("secret", "-s,--show-protected -t,--totp --all --stdout", {
+      ...all("show, clip, export, attachment-export", keepass("secret", "-s,--show-protected -t,--totp --all", {
         values: spaced("-y,--yubikey -a,--attributes,--attribute -f,--format"),
       })),
       ...all("ls, search, db-info", keepass("read", "-R,--recursive -f,--flatten")),
-      ...all("generate, diceware", command("read", "-l,--lower -U,--upper -n,--numeric -s,--special", "-L,--length -W,--words")),
+      ...all("generate, diceware", command("read", "-l,--lower -U,--upper -n,--numeric -s,--special",
+        "-L,--length -W,--words")),
       ...all("add, edit, mkdir, mv, rm, rmdir, db-create, db-edit", { effect: "write", operands: ["both", "text"] }),
       open: keepass(["run", "secret"]),
     },
@@ -161,7 +164,7 @@ const KEYRINGS: Family = {
       ...all("lookup, search", command("secret", "--all --unlock")), ...all("store, lock", CHANGES),
       clear: destroys(DELETES),
     },
-    examples: { secret: ["secret-tool lookup service shop", "secret-tool search --all a b"], run: ["secret-tool store a b"] },
+    examples: { secret: ["secret-tool lookup service shop", "secret-tool search --all a b"] },
   },
   "kwallet-query": {
     operands: ["text"], values: ["-f --folder"],
@@ -184,12 +187,16 @@ const KEYRINGS: Family = {
 const HELPERS: Family = {
   "docker-credential-desktop docker-credential-*": {
     subcommands: { get: command("secret"), ...all("list, version", command("read")), ...all("store, erase", CHANGES) },
-    examples: { secret: ["docker-credential-desktop get", "docker-credential-ecr-login get"], read: ["docker-credential-pass list"] },
+    examples: {
+      read: ["docker-credential-pass list"], secret: ["docker-credential-desktop get", "docker-credential-gcr get"],
+    },
   },
   "git-credential-store git-credential-*": {
     values: spaced("--timeout --socket"), options: { "-f --file": { value: "guess" } },
     subcommands: { get: command("secret"), ...all("store, erase, exit, configure, unconfigure", CHANGES) },
-    examples: { secret: ["git-credential-store --file a get", "git-credential-manager get"], run: ["git-credential-cache exit"] },
+    examples: {
+      secret: ["git-credential-store --file a get", "git-credential-manager get"], run: ["git-credential-cache exit"],
+    },
   },
 };
 
@@ -206,7 +213,7 @@ const PROJECT_SECRETS: Family = {
     },
     subcommands: {
       decrypt: { ...SOPS, effect: "secret" }, filestatus: { effect: "read", operands: ["read"] },
-      ...all("exec-env, exec-file", { effect: "run", operands: ["read", "script"], flags: spaced("--pristine --no-fifo") }),
+      ...all("exec-env, exec-file", { effect: "run", operands: ["read", "script"], flags: ["--pristine"] }),
       ...all("edit, set, unset, updatekeys", { effect: "run", operands: ["both", "text"] }),
       ...all("encrypt, rotate", { ...SOPS, effect: "run" }),
     },
@@ -222,16 +229,19 @@ const PROJECT_SECRETS: Family = {
     examples: { secret: ["age -d -i key a.age"] },
   },
   infisical: {
-    sharesOptions: true, flags: spaced("--plain --silent --recursive"), values: spaced("-e,--env --path --projectId --token"),
+    sharesOptions: true, flags: spaced("--plain --silent --recursive"),
+    values: spaced("-e,--env --path --projectId --token"),
     subcommands: {
       export: command(FETCHED_SECRET, "", "-f,--format"),
       secrets: {
         effect: FETCHED_SECRET,
-        subcommands: { get: command(FETCHED_SECRET), set: plain("remote-write"), delete: destroys(DELETES, "remote-write") },
+        subcommands: {
+          get: command(FETCHED_SECRET), set: plain("remote-write"), delete: destroys(DELETES, "remote-write"),
+        },
       },
       run: { ...RUNNER, options: { "-c --command": SCRIPT } },
     },
-    examples: { "remote-read+secret": ["infisical secrets --env prod", "infisical export"], run: ["infisical run -- make"] },
+    examples: { "remote-read+secret": ["infisical secrets --env prod"], run: ["infisical run -- make"] },
   },
   chamber: {
     subcommands: {

@@ -1,11 +1,12 @@
 // Programs that look through files and directories.
-import { type Command, each, type Family, type Meaning, type Option } from "../spec.js";
+import { type Command, each, type Family, type Loaded, type Meaning, type Option, type Project } from "../spec.js";
 import { showsNoText, treeWalk } from "../walks/copies.js";
 import { findWalk } from "../walks/find.js";
 import { ackWalk, agWalk, grepWalk, grepWalkWithNamed, linesKeptByGrep } from "../walks/grep.js";
 import { fdWalk, rgWalk } from "../walks/ripgrep.js";
 import { type Word, wordAt } from "../word.js";
 import { ANY_TEXT, ATTACHED, INPUT, SCRIPT } from "./common.js";
+import { EMBEDDED_REPOSITORY } from "./git/embedded.js";
 import { letters, spaced } from "./lists.js";
 
 /** With a pattern or a list from an option, the first operand is a file like the rest. */
@@ -78,6 +79,16 @@ function fzfBindings(text: string): Meaning | undefined {
     : { effect: "run", doubt: "its key bindings may run a command" };
 }
 
+/** cloc starts git in each folder that it is given, and where it is, for a name that may be a commit. */
+const CLOC_REPOSITORY: Loaded = {
+  effect: "run",
+  find(project, line) {
+    const inside = line.has("--vcs") ? line.operands.flatMap((folder) => project.at(`${folder}/*`).slice(0, 1)) : [];
+    const projects = inside.map((file): Project => ({ ...project, nearby: (path) => project.nearby(path, file) }));
+    return [project, ...projects].map((each) => EMBEDDED_REPOSITORY.find(each, line)).find(Boolean);
+  },
+};
+
 /** The usual ones of the options with which ag and ack choose a language. */
 const FILE_TYPES = `--cc --cpp --csharp --css --elixir --go --html --java --js --json --kotlin --lua --make --markdown
   --perl --php --python --ruby --rust --sass --scala --shell --sql --swift --toml --ts --xml --yaml`;
@@ -125,7 +136,9 @@ export const SEARCH: Family = {
       ...each(["--pre", "--hostname-bin"], SCRIPT),
     },
     walks: rgWalk,
-    examples: { read: ["rg -n -g '*.c' main .", "rg --files src", "rg -iFw --no-heading -e --force ."], run: ["rg --pre cat a"] },
+    examples: {
+      read: ["rg -n -g '*.c' main .", "rg --files src", "rg -iFw --no-heading -e --force ."], run: ["rg --pre cat a"],
+    },
   },
   ag: {
     ...READER,
@@ -323,6 +336,7 @@ export const SEARCH: Family = {
     style: "go",
     operands: ["read"],
     walks: showsNoText,
+    loads: [CLOC_REPOSITORY],
     flags: [
       "--by-file", "--by-file-by-lang", "--json", "--yaml", "--csv", "--xml", "--md", "--quiet", "--hide-rate", "--sum-one",
       "--fullpath", "--no-recurse", "--follow-links", "--skip-uniqueness", "--show-lang", "--show-ext",

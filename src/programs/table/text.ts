@@ -273,7 +273,8 @@ export const TEXT: Family = {
     variables: /^(BAT_(PAGER|CONFIG_\w+|OPTS)$|LESS)/,
     flags: spaced(`
       -A,--show-all -p,--plain -P,--no-paging -n,--number -d,--diff -S,--chop-long-lines -f,--force-colorization
-      -s,--squeeze-blank -u,--unbuffered -L,--list-languages --list-themes --no-config --config-file --config-dir -h -V`),
+      -s,--squeeze-blank -u,--unbuffered -L,--list-languages --list-themes --no-config --config-file --config-dir
+      -h -V`),
     values: spaced(`
       -l,--language -r,--line-range -H,--highlight-line -m,--map-syntax --style --theme --color --paging --wrap --tabs
       --decorations --terminal-width --file-name --diff-context --italic-text --nonprintable-notation --strip-ansi`),

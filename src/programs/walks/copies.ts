@@ -106,7 +106,8 @@ export function rsyncWalk({ has, sequence, operands, isUnsure }: WalkLine): Walk
 /** Without `-r` it still compares the files that are directly in two directories. */
 export function diffWalk({ has, values, files, isUnsure }: WalkLine): Walk {
   // For some BSDs the last format wins.
-  const isBrief = has("-q") && !has("-u", "-U", "--unified", "-c", "-C", "--context", "-e", "-n", "-y", "-D", "--normal");
+  const isBrief =
+    has("-q") && !has("-u", "-U", "--unified", "-c", "-C", "--context", "-e", "-n", "-y", "-D", "--normal");
   return {
     does: isBrief ? "list" : "read",
     roots: [...files, ...values("--from-file", "--to-file")],

@@ -38,7 +38,7 @@ export const PRINTING: Family = {
   whoami: printer("whoami"),
   logname: printer("logname --version"),
   id: printer("id -un", {
-    flags: [...letters("aAFpP"), ...spaced("-g,--group -G,--groups -n,--name -r,--real -u,--user -z,--zero -Z,--context")],
+    flags: spaced("-a -A -F -p -P -g,--group -G,--groups -n,--name -r,--real -u,--user -z,--zero -Z,--context"),
   }),
   groups: printer("groups"),
   hostid: printer("hostid"),

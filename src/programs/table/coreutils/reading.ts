@@ -1,5 +1,5 @@
-// The coreutils that read files. Where an option takes a value on only one of GNU and BSD, it is a flag or takes only an
-// attached value, so that the word after it is still checked as a file.
+// The coreutils that read files. Where an option takes a value on only one of GNU and BSD, it is a flag or takes only
+// an attached value, so that the word after it is still checked as a file.
 import type { Command, Family, Option } from "../../spec.js";
 import { duWalk, lsWalk, showsNoText } from "../../walks/copies.js";
 import type { Word } from "../../word.js";
@@ -106,7 +106,8 @@ export const READING: Family = {
     values: spaced(`
       -h,--header -l,--length -w,--width -W,--page-width -o,--indent -D,--date-format -N,--first-line-number
       --columns`),
-    options: all<Option>("-e --expand-tabs, -i --output-tabs, -n --number-lines, -s --separator, -S --sep-string", ATTACHED),
+    options: all<Option>(`-e --expand-tabs, -i --output-tabs, -n --number-lines, -s --separator,
+      -S --sep-string`, ATTACHED),
   }),
   ptx: reader("ptx a.txt", {
     flags: spaced("-A,--auto-reference -f,--ignore-case -r,--references -R,--right-side-refs -O -T"),
@@ -119,8 +120,8 @@ export const READING: Family = {
   head: reader("head -5 a.txt", { ...PICKS, prepare: withoutUnit, flags: ENDS, values: ["-n --lines", "-c --bytes"] }),
   tail: reader("tail -n +2 a.txt", {
     ...PICKS, prepare: withoutUnit,
-    flags: [...ENDS, ...spaced("-f -F -r --retry")],
-    values: spaced("-n,--lines -c,--bytes -b --pid -s,--sleep-interval --max-unchanged-stats"),
+    flags: [...ENDS, ...spaced("-b -f -F -r --retry")],
+    values: spaced("-n,--lines -c,--bytes --pid -s,--sleep-interval --max-unchanged-stats"),
     options: { "--follow": ATTACHED },
   }),
   ls: reader("ls -la src", LISTING),
@@ -164,7 +165,8 @@ export const READING: Family = {
   base64: reader("base64 -w0 a.txt", { ...ENCODER, examples: { write: ["base64 -i a.txt -o b.txt"] } }),
   base32: reader("base32 a.txt", ENCODER),
   basenc: reader("basenc --base16 a.txt", {
-    flags: [...DECODING, ...spaced("-i --base64 --base64url --base32 --base32hex --base16 --base2msbf --base2lsbf --z85")],
+    flags: [...DECODING, ...spaced(`
+      -i --base64 --base64url --base32 --base32hex --base16 --base2msbf --base2lsbf --z85`)],
     values: ["-w --wrap"],
   }),
   sort: reader("sort -t, -k2,2n data.csv", {

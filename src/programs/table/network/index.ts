@@ -52,7 +52,8 @@ export const NETWORK: Family = {
   }),
   ...alike(["traceroute", "traceroute6", "tracepath"], {
     ...PROBE, flags: [...letters("46aAbdeFnrUv"), "-I --icmp", "-T --tcp", "--mtu"],
-    values: spaced("-f -g -i -l -m -N -p -P -q -s -t -w -z"), examples: { "remote-read": ["traceroute -n -m 5 example.com"] },
+    values: spaced("-f -g -i -l -m -N -p -P -q -s -t -w -z"),
+    examples: { "remote-read": ["traceroute -n -m 5 example.com"] },
   }),
   mtr: {
     ...PROBE, style: "gnu", values: spaced("-c,--report-cycles -i,--interval -m,--max-ttl -P,--port -s,--psize -o,--order"),
