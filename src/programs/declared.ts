@@ -94,5 +94,5 @@ export function withDeclaration(line: Line, declarations: Declarations): Line {
   const declared: Command = writes
     ? { effect: "write", operands: [reads ? "guess" : "poke"] }
     : { effect: reads ? "read" : undefined, operands: [reads ? "peek" : "text"] };
-  return { ...line, command: { ...command, ...declared, otherOptions: "harmless", refine } };
+  return { ...line, command: { ...command, ...declared, otherOptions: "declared", refine } };
 }

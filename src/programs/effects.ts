@@ -153,7 +153,8 @@ export function effectsOf(line: Line, usage: Usage, started: Started | undefined
     effects.push("unknown");
   const known = combineEffects(replaced, effects);
   // An unlisted option may take a harmless one for its value, so a read has to know them all.
-  const isUnearned = onlyReads(known) && line.options.some((option) => !option.known);
+  const isUnearned =
+    onlyReads(known) && line.command.otherOptions !== "declared" && line.options.some((option) => !option.known);
   return isUnearned || mayBeMisread(line) ? combineEffects(known, ["unknown"]) : known;
 }
 

@@ -232,9 +232,10 @@ export type Command = Operands & {
   options?: Readonly<Record<string, Option>>;
   /**
    * No option but those that are listed can change its effects, so a word that is only known at run time does no harm.
-   * Without this, an unlisted option makes the effects unknown. It does so anyway on a line that would only read.
+   * Without this, an unlisted option makes the effects unknown. It does so anyway on a line that would only read,
+   * unless the user has `declared` what the program does.
    */
-  otherOptions?: "harmless";
+  otherOptions?: "harmless" | "declared";
   /** A word that is no listed option is an operand even if it starts with a dash, as in `echo ---` and `test -f a`. */
   dashedOperands?: true;
   /** Options of which only one counts, such as xz's `-t` and `-z`. Parsers differ on which, so two make the effects unknown. */

@@ -1,4 +1,4 @@
-// Password managers and credential helpers. To list the names of entries is a read, and to print what one holds is not.
+// Password managers and credential helpers. A list of the user's accounts counts as a secret too.
 import type { Command, Effects, Family, Option } from "../spec.js";
 import { ATTACHED, destroys, INPUT, loses, OUTPUT, plain, RUNNER, SCRIPT, strict } from "./common.js";
 import { all, spaced } from "./lists.js";
@@ -12,11 +12,7 @@ const command = (effect: Effects, flags = "", values = ""): Command =>
 
 const CHANGES = plain("run");
 
-/** With no operand it lists the store. A name may be a folder's, which is listed too, but we cannot tell. */
-const SHOWS_ENTRY: Command = {
-  ...command("secret"), options: all<Option>("-c --clip, -q --qrcode", ATTACHED),
-  refine: ({ operands }) => (operands.length === 0 ? { instead: "read" } : undefined),
-};
+const SHOWS_ENTRY: Command = { ...command("secret"), options: all<Option>("-c --clip, -q --qrcode", ATTACHED) };
 
 const GOPASS_ENTRY = command("secret", "-o,--password -f,--force -u,--unsafe -n,--noparsing -c,--clip -y,--yes --qr");
 
@@ -36,14 +32,14 @@ const MANAGERS: Family = {
   ...Object.fromEntries(["pass", "passage"].map((name): [string, Command] => [name, {
     ...SHOWS_ENTRY,
     subcommands: {
-      "show ls list": SHOWS_ENTRY, ...all("grep, otp", plain("secret")),
-      ...all("find search, help, version", command("read")),
+      "show ls list": SHOWS_ENTRY, ...all("grep, otp, find search", plain("secret")),
+      ...all("help, version", command("read")),
       ...all("init, insert add, edit, rename mv, copy cp", CHANGES),
       // The store's repository decrypts what it shows in a diff.
       ...all("generate, git", plain(["run", "secret"])), "rm remove delete": destroys(DELETES),
     },
     examples: {
-      read: [`${name} ls`, `${name} find work`], secret: [`${name} work/db`, `${name} ls work/db`],
+      secret: [`${name} work/db`, `${name} ls work/db`, `${name} find work`],
       "run+secret": [`${name} git log -p`], "run+destructive": [`${name} rm -f work/db`],
     },
   }])),
@@ -52,13 +48,13 @@ const MANAGERS: Family = {
     subcommands: {
       // `find` shows the entry if there is only one.
       ...all("show, cat, grep, find search, otp totp hotp, process", GOPASS_ENTRY),
-      "list ls": command("read", "-f,--flat -d,--folders -s,--strip-prefix", "-l,--limit"),
+      "list ls": command("secret", "-f,--flat -d,--folders -s,--strip-prefix", "-l,--limit"),
       ...all("help, version, history hist", command("read")),
       ...all("init, setup, clone, insert set, edit, create new, move mv, copy cp, link ln, sync, fsck", CHANGES),
       ...all("config, mounts, recipients, templates, audit, update, completion, pwgen", { operands: ["text"] }),
       ...all("generate, git, env", plain(["run", "secret"])), "delete remove rm": destroys(DELETES),
     },
-    examples: { read: ["gopass ls -f"], secret: ["gopass show -o work/db", "gopass work/db"], run: ["gopass sync"] },
+    examples: { secret: ["gopass ls -f", "gopass show -o work/db", "gopass work/db"], run: ["gopass sync"] },
   },
   bw: {
     help: ["-h", "--help", "-v", "--version"], sharesOptions: true,
@@ -107,11 +103,11 @@ const MANAGERS: Family = {
   rbw: {
     subcommands: {
       ...all("get, code totp, history", command("secret", "--full --raw -i,--ignorecase", "-f,--field --folder")),
-      ...all("list ls, search, unlocked", command("read")), sync: command("remote-read"),
+      ...all("list ls, search", command("secret")), unlocked: command("read"), sync: command("remote-read"),
       ...all("login, unlock, lock, purge, stop-agent", CHANGES), ...all("add, edit", plain("remote-write")),
       "remove rm": destroys(DELETES, "remote-write"),
     },
-    examples: { read: ["rbw list"], secret: ["rbw get --full shop"] },
+    examples: { secret: ["rbw list", "rbw get --full shop"] },
   },
   lpass: {
     subcommands: {
@@ -119,17 +115,13 @@ const MANAGERS: Family = {
         --all --username --password --url --notes --id --name -j,--json -c,--clip -q,--quiet -x,--expand-multi
         -G,--basic-regexp -F,--fixed-strings`, "--field --attach --sync --color"),
       export: command(FETCHED_SECRET, "", "--fields --sync --color"),
-      // A format may name the password, as `%ap` does.
-      ls: {
-        ...command("remote-read", "-l,--long -m -u", "--sync --color"),
-        options: { "-f --format": { value: "text", effect: "secret" } },
-      },
+      ls: command(FETCHED_SECRET, "-l,--long -m -u", "--sync --color -f,--format"),
       status: command("read", "-q,--quiet"), sync: command("remote-read"), ...all("login, logout", CHANGES),
       ...all("add, edit, mv, duplicate, import", plain("remote-write")), generate: plain(["remote-write", "secret"]),
       rm: destroys(DELETES, "remote-write"),
     },
     examples: {
-      read: ["lpass status"], "remote-read": ["lpass ls"],
+      read: ["lpass status"],
       "remote-read+secret": ["lpass show --password shop", "lpass ls --format %ap"],
     },
   },
@@ -147,13 +139,13 @@ const MANAGERS: Family = {
       ...all("show, clip, export, attachment-export", keepass("secret", "-s,--show-protected -t,--totp --all", {
         values: spaced("-y,--yubikey -a,--attributes,--attribute -f,--format"),
       })),
-      ...all("ls, search, db-info", keepass("read", "-R,--recursive -f,--flatten")),
+      ...all("ls, search", keepass("secret", "-R,--recursive -f,--flatten")), "db-info": keepass("read"),
       ...all("generate, diceware", command("read", "-l,--lower -U,--upper -n,--numeric -s,--special",
         "-L,--length -W,--words")),
       ...all("add, edit, mkdir, mv, rm, rmdir, db-create, db-edit", { effect: "write", operands: ["both", "text"] }),
       open: keepass(["run", "secret"]),
     },
-    examples: { read: ["keepassxc-cli ls -R a.txt"], secret: ["keepassxc-cli show -sa Password a.kdbx shop"] },
+    examples: { read: ["keepassxc-cli db-info a.txt"], secret: ["keepassxc-cli show -sa Password a.kdbx shop"] },
   },
 };
 
@@ -169,7 +161,7 @@ const KEYRINGS: Family = {
   "kwallet-query": {
     operands: ["text"], values: ["-f --folder"],
     options: {
-      "-r --read-password": { value: "text", instead: "secret" }, "-l --list-entries": { instead: "read" },
+      "-r --read-password": { value: "text", instead: "secret" }, "-l --list-entries": { instead: "secret" },
       "-w --write-password": { value: "text", instead: "run" },
     },
     examples: { secret: ["kwallet-query -r shop kdewallet"] },
@@ -186,9 +178,9 @@ const KEYRINGS: Family = {
 /** Each protocol has many helpers, all named alike. */
 const HELPERS: Family = {
   "docker-credential-desktop docker-credential-*": {
-    subcommands: { get: command("secret"), ...all("list, version", command("read")), ...all("store, erase", CHANGES) },
+    subcommands: { ...all("get, list", command("secret")), version: command("read"), ...all("store, erase", CHANGES) },
     examples: {
-      read: ["docker-credential-pass list"], secret: ["docker-credential-desktop get", "docker-credential-gcr get"],
+      read: ["docker-credential-pass version"], secret: ["docker-credential-desktop get", "docker-credential-gcr get"],
     },
   },
   "git-credential-store git-credential-*": {

@@ -54,6 +54,10 @@ export function patternMatcher(pattern: string): (text: string) => boolean {
   return (text) => matches(tokens, text);
 }
 
+/** The same for a pattern of our own, in which only `*` is special. */
+export const starMatcher = (pattern: string): ((text: string) => boolean) =>
+  patternMatcher(pattern.replaceAll("*", STAR));
+
 /** The names that a marked word matches, or the word itself if none does. */
 export function expandGlob(
   config: ExpansionConfig,

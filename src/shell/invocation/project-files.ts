@@ -1,7 +1,6 @@
 // Looks on the disk for the files through which a program does more than its line says.
 
 import { UNKNOWN } from "../../basics/unknown.js";
-import { wildcardMatch } from "../../engine/wildcard.js";
 import { shellPlace } from "../../paths/shell-path.js";
 import { baseName, childPath, isWithin, parentPath } from "../../paths/syntax.js";
 import { givenIn } from "../../programs/given.js";
@@ -9,6 +8,7 @@ import type { Reading } from "../../programs/reading.js";
 import type { Input, Loaded, Project, ProjectFile } from "../../programs/spec.js";
 import type { UsedFile } from "../../programs/usage.js";
 import type { Context } from "../context.js";
+import { starMatcher } from "../expand/glob.js";
 import { pathOf } from "../path-of.js";
 
 /** Where a command is once it has followed its own options, such as `-C`. */
@@ -20,6 +20,7 @@ const unread = (path: string): ProjectFile => ({ path, text: () => undefined });
 function projectAt(directory: string, context: Context): Project {
   const { disk, analysis } = context;
   const { platform } = disk;
+  const folded = (name: string): string => (platform === "linux" ? name : name.toLowerCase());
   const realPath = (path: string): string => {
     const place = shellPlace(disk, path);
     return place.real ?? place.path;
@@ -33,7 +34,8 @@ function projectAt(directory: string, context: Context): Project {
     // In a folder that is not known, any file may be there.
     if (wanted.includes(UNKNOWN)) return [unread(name)];
     const [parent, last] = [realPath(parentPath(wanted, platform)), baseName(wanted, platform)];
-    const isWanted = (each: string): boolean => wildcardMatch(last, each, { caseInsensitive: platform !== "linux" });
+    const matches = starMatcher(folded(last));
+    const isWanted = (each: string): boolean => matches(folded(each));
     const made = written.filter((path) => parentPath(path, platform) === parent && isWanted(baseName(path, platform)));
     const there = (last.includes("*") ? disk.list(parent).filter(isWanted) : [last])
       .map((each) => childPath(parent, each, platform))
