@@ -1,12 +1,39 @@
 // Programs that run a project's tasks, or run a command in a project's environment.
-import type { Command, Family, Option } from "../spec.js";
-import { RUNS, strict } from "./common.js";
+import type { Command, Family, Loaded, Option, Project, ProjectFile } from "../spec.js";
+import { RUNS, strict, through } from "./common.js";
 import { all, list } from "./lists.js";
+import { could, everyOption, inside, mentions, plainText, setsKey } from "./settings.js";
 
 const STARTS: Command = { role: "runner", optionsFirst: true, operands: ["command"] };
 const TASK: Command = { ...RUNS, approval: 1 };
-const MISE_LIST = strict("read", "-J --json, --no-header, -x --extended, --hidden, -g --global, -l --local, -a --all",
-  "--sort");
+const MISE_LIST = strict("read", `-J --json, --no-header, -x --extended, --hidden, -g --global, -l --local, -a --all,
+  --dot, -T --toml, --tracked-configs`, "--sort, --sort-order");
+const MISE_OPTIONS: Command = {
+  flags: list("-q --quiet, -v --verbose, -y --yes, --silent, --raw, --locked"), values: list("-E --env, -j --jobs"),
+  options: { "-C --cd": { value: "directory" } },
+};
+
+/** mise fills in its templates and sets up its environment for nearly every command. */
+const callsExec = mentions("exec(?=\\s*\\()");
+const miseRuns = (text: string): boolean =>
+  callsExec(text) || setsKey("_, mise, plugins, source, venv, includes, \\w+_command")(text) ||
+    /(asdf|vfox|path):/.test(plainText(text));
+const MISE_CONFIG = through("run", `mise*.toml, .mise*.toml, .rtx*.toml, mise/*.toml, .mise/*.toml, .config/mise*.toml,
+  .config/mise/*.toml, .config/mise/conf.d/*.toml, .tool-versions`, miseRuns);
+
+function taskWithExec(file: ProjectFile, project: Project, depth = 0): ProjectFile | undefined {
+  const below = depth < 4 && file.text() === undefined ? project.at("*", inside(file)) : [];
+  if (below.length === 0) return could(file, (text) => /\{[{%][^}]*exec\s*\(/.test(text)) ? file : undefined;
+  return below.map((each) => taskWithExec(each, project, depth + 1)).find(Boolean);
+}
+
+/** The comments at the top of a task's script are templates too. */
+const MISE_TASKS: Loaded = {
+  effect: "run",
+  find: (project) =>
+    list("mise-tasks, .mise-tasks, mise/tasks, .mise/tasks, .config/mise/tasks")
+      .flatMap((name) => project.nearby(name)).map((folder) => taskWithExec(folder, project)).find(Boolean),
+};
 
 /** `rbenv local` prints the version, and `rbenv local 3.3` sets it. */
 const versionManager = (name: string): Command => ({
@@ -35,10 +62,12 @@ export const TASK_RUNNERS: Family = {
   },
   just: {
     effect: "run", approval: 1, optionsFirst: true, help: ["-h", "--help", "-V", "--version"],
-    flags: list("-u --unsorted, --unstable, --no-aliases, --list-submodules, -n --dry-run, -q --quiet, -v --verbose, --yes"),
-    values: list("--color, --dump-format, --list-heading, --list-prefix"),
+    flags: list(`-u --unsorted, --unstable, --no-aliases, --list-submodules, -n --dry-run, -q --quiet, -v --verbose,
+      --yes`),
+    values: list("--color, --dump-format, --list-heading, --list-prefix, --alias-style, --group"),
     options: {
-      ...all<Option>("-l --list, --summary, --dump, --variables, --groups, -s --show", { instead: "read" }),
+      ...all<Option>("-l --list, --summary, --dump, --variables, --groups, -s --show, --json, --usage",
+        { instead: "read" }),
       ...all<Option>("--evaluate, --choose, -e --edit", { effect: "run" }),
       "-f --justfile": { value: "read" }, "-d --working-directory": { value: "directory" },
       "-c --command": { value: "command", effect: "run" }, "--set": { value: "text", pair: true },
@@ -53,25 +82,32 @@ export const TASK_RUNNERS: Family = {
   },
   mise: {
     help: ["-h", "--help", "-V", "--version"], sharesOptions: true, approval: 1,
-    flags: list("-q --quiet, -v --verbose, -y --yes, --silent, --raw"), values: list("-E --env, -j --jobs"),
-    options: { "-C --cd": { value: "directory" } }, variables: /^MISE_.*(FILE|FILENAMES|DIR|PATHS)$/,
+    ...MISE_OPTIONS, ahead: everyOption(MISE_OPTIONS), loads: [MISE_CONFIG],
+    variables: /^MISE_.*(FILE|FILENAMES|DIR|PATHS)$/,
     subcommands: {
       "run r": { ...TASK, optionsFirst: true }, ...all("watch w, install i, use u, upgrade up, uninstall, prune", RUNS),
       ...all("trust, reshim, self-update, implode, activate, deactivate, shell sh, link, unuse", RUNS),
       "exec x": {
         role: "runner", operands: ["text"], afterDashes: "command", options: { "-c --command": { value: "script" } },
       },
-      "ls list": strict("read", "-c --current, -g --global, -l --local, -i --installed, -m --missing, -J --json, --no-header, --prunable"),
-      ...all("help, version v, current, where, bin-paths, registry, search, tool", strict("read", "-J --json")),
+      "ls list": strict("read",
+        "-c --current, -g --global, -l --local, -i --installed, -m --missing, -J --json, --no-header, --prunable",
+        "--prefix"),
+      ...all("help, version v, current, where, bin-paths", strict("read", "-J --json")),
+      registry: strict("read", "-J --json, --hide-aliased", "-b --backend"),
+      search: strict("read", "--no-header", "-m --match-type"),
+      tool: strict("read", "-J --json, --active, --backend, --config-source, --description, --installed, --requested"),
       which: strict("read", "--plugin, --version", "-t --tool"), "doctor dr": strict("read", "-J --json"),
-      ...all("ls-remote, latest, outdated", strict("remote-read", "--all, -J --json, -l --bump, -i --installed")),
+      ...all("ls-remote, latest, outdated",
+        strict("remote-read", "--all, -J --json, -l --bump, -i --installed, --local, --no-header")),
       "env e": { effect: "secret", flags: list("-J --json, -D --dotenv"), values: ["-s --shell"] },
-      "tasks t task": { ...MISE_LIST, operands: [() => ({ effect: "unknown" })], subcommands: {
+      "tasks t task": { ...MISE_LIST, loads: [MISE_TASKS], operands: [() => ({ effect: "unknown" })], subcommands: {
         ...all("ls, info, deps", MISE_LIST), "run r": { ...TASK, optionsFirst: true, sameAs: "mise run" },
         edit: RUNS, add: { effect: "write" },
       } },
-      "config cfg": { effect: "read", subcommands: { "ls list": MISE_LIST, set: { effect: "write" } } },
-      settings: { effect: "read",
+      "config cfg": { ...MISE_LIST, operands: undefined,
+        subcommands: { "ls list": MISE_LIST, set: { effect: "write" } } },
+      settings: { ...MISE_LIST, operands: undefined,
         subcommands: { ...all("ls list, get", MISE_LIST), ...all("set, add, unset", { effect: "write" }) } },
       "plugins p": { effect: "read", subcommands: {
         "ls list": strict("read", "-u --urls, -c --core"), "ls-remote": strict("remote-read", "-u --urls"),
@@ -82,11 +118,13 @@ export const TASK_RUNNERS: Family = {
   },
   asdf: {
     subcommands: {
-      ...all("current, where, which, version, info, shimversions, help", strict("read")), "plugin-list": strict("read", "--urls, --refs"),
+      ...all("current, where, which, version, info, shimversions, help", strict("read", "--no-header")),
+      "plugin-list": strict("read", "--urls, --refs"),
       "list-all": strict("remote-read"), latest: strict("remote-read", "--all"),
       list: { ...strict("read"), subcommands: { all: strict("remote-read") } }, exec: STARTS,
       plugin: { subcommands: {
-        list: { ...strict("read", "--urls, --refs"), subcommands: { all: strict("remote-read") } }, ...all("add, remove, update", RUNS),
+        list: { ...strict("read", "--urls, --refs"), subcommands: { all: strict("remote-read") } },
+        ...all("add, remove, update", RUNS),
       } },
       ...all("install, uninstall, reshim, update", RUNS), ...all("set, local, global", { effect: "write" }),
       env: { ...STARTS, effect: ["run", "secret"], first: "text" },
@@ -130,13 +168,15 @@ export const TASK_RUNNERS: Family = {
   dotenvx: {
     help: [],
     subcommands: {
-      run: { ...STARTS, flags: list("-o --overload, -q --quiet"), values: ["-e --env"], options: { "-f --env-file": { value: "read" } } },
+      run: { ...STARTS, flags: list("-o --overload, -q --quiet"), values: ["-e --env"],
+        options: { "-f --env-file": { value: "read" } } },
       get: { effect: "secret" },
     },
     examples: { run: ["dotenvx run -- make"], secret: ["dotenvx get"] },
   },
   "cross-env": { ...STARTS, assigns: true, help: [], examples: { run: ["cross-env A=1 make"] } },
-  "cross-env-shell": { ...STARTS, assigns: true, help: [], operands: ["joined"], examples: { run: ["cross-env-shell A=1 make"] } },
+  "cross-env-shell": { ...STARTS, assigns: true, help: [], operands: ["joined"],
+    examples: { run: ["cross-env-shell A=1 make"] } },
   concurrently: {
     effect: "run", role: "runner", operands: ["script"], approval: "exact", help: [],
     flags: list("-k --kill-others, --kill-others-on-fail, -r --raw, -g --group, --no-color, --timings"),
@@ -145,9 +185,10 @@ export const TASK_RUNNERS: Family = {
     examples: { run: ["concurrently -n a,b 'make a' 'make b'"] },
   },
   watchexec: {
-    ...STARTS, operands: ["joined"], flags: list("-r --restart, -p --postpone, -q --quiet, -n, -v --verbose, --no-vcs-ignore"),
-    values: list(`-e --exts, -f --filter, -i --ignore, -d --debounce, -s --signal, -E --env, -o --on-busy-update, --shell,
-      --delay-run, --timeout, --stop-signal, --stop-timeout`),
+    ...STARTS, operands: ["joined"],
+    flags: list("-r --restart, -p --postpone, -q --quiet, -n, -v --verbose, --no-vcs-ignore"),
+    values: list(`-e --exts, -f --filter, -i --ignore, -d --debounce, -s --signal, -E --env, -o --on-busy-update,
+      --shell, --delay-run, --timeout, --stop-signal, --stop-timeout`),
     options: {
       ...all<Option>("-w --watch, -W --watch-non-recursive", { value: "peek" }), "--workdir": { value: "directory" },
       "-c --clear": { value: "text", takesNext: /^(clear|reset)$/ },
@@ -156,13 +197,15 @@ export const TASK_RUNNERS: Family = {
   },
   nodemon: {
     ...RUNS, role: "runner", approval: "exact", help: [], options: { "-x --exec": { value: "joined" } },
-    // The words after the command may be its arguments, or nodemon's own as in `-x ./build -w src`. Both readings count.
+    // The words after the command may be its arguments, or nodemon's own as in `-x ./build -w src`. Both readings
+    // count.
     refine: ({ values }) => ({ scripts: values("--exec") }),
     examples: { run: ["nodemon a.js", "nodemon -e go --exec make"] },
   },
   devbox: {
     subcommands: {
-      ...all("version, list ls", strict("read")), ...all("search, info", strict("remote-read", "--show-all")), init: { effect: "write" },
+      ...all("version, list ls", strict("read")), ...all("search, info", strict("remote-read", "--show-all")),
+      init: { effect: "write" },
       run: { ...STARTS, values: ["-e --env"], options: { "-c --config": { value: "read" } } },
       ...all("add, rm, install, update, shell, services", RUNS), shellenv: { effect: ["run", "secret"] },
     },

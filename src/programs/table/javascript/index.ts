@@ -3,14 +3,17 @@ import { webAddresses } from "../../languages/address.js";
 import { type Command, each, type Family, type Option } from "../../spec.js";
 import { CODE, FETCHES, INPUT, READS, RUNS, SENDS, TESTS, WRITES } from "../common.js";
 import { INLINE_CODE, INTERPRETER } from "../interpreters.js";
+import { spaced } from "../lists.js";
 import { MANAGERS } from "./managers.js";
 import { NPM } from "./npm.js";
 import { PI } from "./pi.js";
 import { TOOLS } from "./tools.js";
 
 const NODE: Command = {
-  ...INTERPRETER, help: ["--help", "-h", "--version", "-v", "--v8-options"], variables: /^NODE_(OPTIONS|PATH|V8_COVERAGE)$/,
-  flags: ["--no-warnings", "--enable-source-maps", "--experimental-strip-types", "--trace-warnings", "--expose-gc"],
+  ...INTERPRETER, help: ["--help", "-h", "--version", "-v", "--v8-options"],
+  variables: /^NODE_(OPTIONS|PATH|V8_COVERAGE)$/,
+  flags: spaced(`--no-warnings --enable-source-maps --experimental-strip-types --experimental-transform-types
+    --experimental-vm-modules --trace-warnings --trace-deprecation --no-deprecation --expose-gc`),
   values: ["--input-type", "-C --conditions", "--max-old-space-size", "--test-name-pattern"],
   options: { ...each(["-e --eval", "-p --print", "--run"], INLINE_CODE),
     // The file can set NODE_OPTIONS, which loads code even for `--check`.
@@ -22,7 +25,8 @@ const NODE: Command = {
 /** `--check` only parses the script. */
 const CHECK: Option = { instead: "read", changes: { first: null, operands: ["read"] } };
 
-const DENO_RUN: Command = { ...RUNS, approval: 1, optionsFirst: true, options: { "-c --config": INPUT }, refine: webAddresses };
+const DENO_RUN: Command = { ...RUNS, approval: 1, optionsFirst: true, options: { "-c --config": INPUT },
+  refine: webAddresses };
 
 export const JAVASCRIPT: Family = {
   "node nodejs": { ...NODE, options: { ...NODE.options, "-c --check": CHECK },
@@ -30,7 +34,8 @@ export const JAVASCRIPT: Family = {
   tsx: { ...NODE, examples: { run: ["tsx a.ts"] } },
   "ts-node": { ...NODE, examples: { run: ["ts-node a.ts"] } },
   deno: {
-    effect: "run", operands: ["guess"], help: ["--help", "-h", "--version", "-V", "-v"], flags: ["-q --quiet", "-A --allow-all"],
+    effect: "run", operands: ["guess"], help: ["--help", "-h", "--version", "-V", "-v"],
+    flags: ["-q --quiet", "-A --allow-all"],
     refine: webAddresses,
     subcommands: {
       ...each(["run", "task", "compile", "serve"], DENO_RUN),
@@ -41,11 +46,12 @@ export const JAVASCRIPT: Family = {
       ...each(["lint", "uninstall", "add", "remove", "upgrade", "init", "jupyter", "coverage"], RUNS),
       ...each(["help", "types", "completions"], READS), clean: WRITES, publish: SENDS,
       // Given a module, it downloads what that imports.
-      info: { effect: "read", flags: ["--json"],
+      info: { effect: "read", flags: ["--json", "--no-config"],
         refine: (given) => (given.operands.length ? { ...webAddresses(given), effect: "unknown" } : undefined) },
       outdated: { ...FETCHES, otherOptions: undefined, flags: ["--compatible", "--latest", "-r --recursive"],
         options: { "-u --update": { effect: "run" } } },
-      fmt: { effect: "write", flags: ["-q --quiet", "--use-tabs", "--single-quote", "--no-semicolons", "--no-config"],
+      fmt: { effect: "write", flags: ["-q --quiet", "--use-tabs", "--single-quote", "--no-semicolons", "--no-config",
+        "--fail-fast", "--permit-no-files", "--unstable-component", "--unstable-sql"],
         values: ["--ext", "--line-width", "--indent-width", "--prose-wrap", "--ignore"],
         options: { "-c --config": INPUT, "--check": { instead: "read", changes: { operands: ["read"] } } } },
     },

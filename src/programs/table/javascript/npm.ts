@@ -1,29 +1,51 @@
 // npm and npx. The logs and the cache that npm keeps for itself do not count as writing.
+import { addressOrName } from "../../languages/address.js";
 import { type Command, each, type Family } from "../../spec.js";
 import { type Word, wordAt } from "../../word.js";
-import { ADDRESS, CODE, FETCHES, FOLDER, INPUT, OUTPUT, READS, RUNNER, RUNS, SENDS, SHOWS_SETTING, TESTS, WRITES } from "../common.js";
+import {
+  ADDRESS, CODE, FETCHES, FOLDER, INPUT, OUTPUT, READS, RUNNER, RUNS, SENDS, SHOWS_SETTING, TESTS, WRITES,
+} from "../common.js";
+import { spaced } from "../lists.js";
+import { everyOption } from "../settings.js";
+import { NPM_LOADS } from "./loads.js";
 
-const CONFIG: Command = {
-  flags: ["-g --global", "-f --force", "-y --yes", "--no", "-s --silent", "-q --quiet", "-d", "--verbose", "--json",
-    "-l --long", "-p --parseable", "-a --all", "-ws --ws --workspaces", "--include-workspace-root", "--if-present",
-    "--offline", "--prefer-offline", "--prefer-online", "--ignore-scripts", "--dry-run", "-D --save-dev", "-S --save",
-    "-E --save-exact", "--no-save", "--legacy-peer-deps", "--production", "--no-color", "--no-install", "--link",
-    "--package-lock-only", "--no-audit", "--no-fund", "--no-progress", "--no-update-notifier", "--no-workspaces",
-    "--no-git-tag-version", "-O --save-optional", "-P --save-prod", "--provenance", "--unicode"],
-  values: ["-w --workspace", "--loglevel", "--tag", "--otp", "--access", "--depth", "--omit", "--include", "--scope",
-    "-L --location", "--audit-level", "--before", "-m --message", "--preid", "--sbom-format", "--sbom-type",
-    "--searchlimit", "--searchexclude", "--only"],
+/** Each of these is switched off by `--no-` before its name. */
+const SWITCHES = spaced(`
+  allow-same-version allow-scripts-pending allow-scripts-pin audit bin-links bypass-2fa commit-hooks description dev
+  diff-ignore-all-space diff-name-only diff-no-prefix diff-text dry-run engine-strict expect-results foreground-scripts
+  format-package-lock fund git-tag-version global-style if-present ignore-scripts include-attestations include-staged
+  init-private install-links json legacy-bundling legacy-peer-deps link offline omit-lockfile-registry-resolved optional
+  package-lock package-lock-only packages-all prefer-dedupe prefer-offline prefer-online production progress provenance
+  read-only rebuild-bundle save-peer shrinkwrap sign-git-commit sign-git-tag strict-allow-scripts strict-peer-deps
+  strict-ssl timing unicode update-notifier workspaces-update`);
+
+/** Every option counts for every subcommand, wherever it stands. */
+const CONFIG = {
+  flags: [...SWITCHES.flatMap((name) => [`--${name}`, `--no-${name}`]), ...spaced(`
+    -g,--global --local -f,--force -y,--yes -n,--no -s,--silent -q,--quiet -d --verbose -l,--long -a,--all
+    -p,--parseable,--porcelain -ws,--ws,--workspaces --no-workspaces --include-workspace-root -S,--save --no-save
+    -D,--save-dev -E,--save-exact -O,--save-optional -P,--save-prod -B,--save-bundle --no-color --no-install
+    --no-browser`)],
+  values: spaced(`
+    -w,--workspace -L,--location -m,--message --access --allow-directory --allow-file --allow-git --allow-remote
+    --allow-scripts --also --audit-level --auth-type --before --ca --cache-max --cache-min --cert --cidr --cpu --depth
+    --diff --expect-result-count --expires --fetch-retries --fetch-timeout --heading --include --install-strategy --libc
+    --local-address --lockfile-version --loglevel --maxsockets --min-release-age --min-release-age-exclude --name
+    --noproxy --omit --only --orgs --os --otp --password --preid --replace-registry-host --save-prefix --sbom-format
+    --sbom-type --scope --scopes --searchexclude --searchlimit --searchopts --searchstaleness --tag --tag-version-prefix
+    --token-description --umask --user-agent --which`),
   options: {
-    "-C --prefix": FOLDER, "--registry": ADDRESS,
-    ...each(["--userconfig", "--globalconfig", "--cafile"], INPUT),
+    "-C --prefix": FOLDER, ...each(["--registry", "--proxy", "--https-proxy"], ADDRESS),
+    "--color": { value: "text", takesNext: /^(always|true|false)$/ }, "--cafile": INPUT,
     ...each(["--cache", "--logs-dir", "--pack-destination"], OUTPUT),
-    ...each(["--git", "--script-shell", "--shell", "--editor", "--browser", "--viewer", "--node-options"], CODE),
+    ...each(spaced("--git --script-shell --shell --editor --browser --viewer --node-options --node-gyp"), CODE),
+    ...each(["--userconfig", "--globalconfig"], { ...INPUT, effect: "run" } as const),
   },
-};
+} satisfies Command;
 
 const EXEC: Command = {
-  ...RUNNER, operands: ["package"], flags: CONFIG.flags?.filter((names) => !names.startsWith("-p ")),
-  values: [...(CONFIG.values ?? []), "-p --package"], options: { ...CONFIG.options, "-c --call": { value: "script" } },
+  ...RUNNER, operands: ["package"], flags: CONFIG.flags.filter((names) => !names.startsWith("-p ")),
+  values: [...CONFIG.values, "-p --package"], options: { ...CONFIG.options, "-c --call": { value: "script" } },
 };
 
 /** In `npm exec tool -- a` the dashes are npm's, and the tool runs as `tool a`. */
@@ -34,10 +56,14 @@ function withoutExecDashes(words: readonly Word[]): readonly Word[] {
   return isAfterTool ? words.filter((_, at) => at !== dashes) : words;
 }
 
-/** A bare `run` only lists the scripts, so it is read as a call for help. A `refine` would narrow every script's approval. */
+/**
+ * A bare `run` only lists the scripts, so it is read as a call for help. A `refine` would narrow every script's
+ * approval.
+ */
 export function bareRunAsHelp(words: readonly Word[]): readonly Word[] {
   const [, run, ...rest] = words;
-  const isBare = run && /^run(-script)?$/.test(run.text) && rest.every(({ text }) => /^--(json|parseable)$/.test(text));
+  const isBare = run && /^run(-script)?$/.test(run.text) &&
+    rest.every(({ text }) => /^(-s|--(json|parseable|silent))$/.test(text));
   return isBare ? [...words.slice(0, 2), wordAt(run, "--help")] : words;
 }
 
@@ -47,9 +73,13 @@ const orShorter = (name: string, shortest: string): string =>
 
 /** The commands about a registry, which pnpm hands to npm. */
 export const REGISTRY_COMMANDS: Family = {
-  ...each(["view info show v", "search find s se", "outdated", "ping", "whoami", "stars"], FETCHES),
-  ...each([orShorter("publish", "pu"), orShorter("deprecate", "dep"), "undeprecate", "star", "unstar", "login adduser add-user", "logout"], SENDS),
-  [orShorter("unpublish", "unp")]: { ...SENDS, effect: ["remote-write", "destructive"], harm: "removes a published package for good" },
+  // The package may be given by the address of its archive or its repository.
+  "view info show v": { ...FETCHES, first: addressOrName },
+  ...each(["search find s se", "outdated", "ping", "whoami", "stars"], FETCHES),
+  ...each([orShorter("publish", "pu"), orShorter("deprecate", "dep"), "undeprecate", "star", "unstar",
+    "login adduser add-user", "logout"], SENDS),
+  [orShorter("unpublish", "unp")]: { ...SENDS, effect: ["remote-write", "destructive"],
+    harm: "removes a published package for good" },
   "dist-tag dist-tags": { ...FETCHES, operands: undefined,
     subcommands: { "ls list l sl": FETCHES, "add a set s": SENDS, "rm remove r del d": SENDS } },
   "owner author": { subcommands: { "ls list": FETCHES, add: SENDS, "rm remove": SENDS } },
@@ -67,17 +97,19 @@ export const REGISTRY_COMMANDS: Family = {
 };
 
 /** npm hides credentials when it lists its config. */
-const GET: Command = { ...READS, refine: (given) => (given.operands.length ? SHOWS_SETTING.refine?.(given) : undefined) };
+const GET: Command = { ...READS,
+  refine: (given) => (given.operands.length ? SHOWS_SETTING.refine?.(given) : undefined) };
 
 export const NPM: Family = {
   npm: {
     ...CONFIG, style: "gnu", sharesOptions: true, prepare: (words) => bareRunAsHelp(withoutExecDashes(words)),
-    help: ["--help", "-h", "--version", "-v", "--versions", "-l"],
+    ahead: everyOption(CONFIG), loads: NPM_LOADS, help: ["--help", "-h", "--version", "-v", "--versions", "-l"],
     variables: /^(npm_config_(?!loglevel|color|fund|progress|update_notifier)|NODE_OPTIONS$|NODE_PATH$)/i,
     subcommands: {
       ...REGISTRY_COMMANDS,
       ...each(["ls list la ll", "explain why", "query", "help hlep", "help-search", "completion", "sbom"], READS),
-      "version verison": { ...RUNS, refine: ({ operands }) => (operands.length === 0 ? { instead: "read" } : undefined) },
+      "version verison": { ...RUNS,
+        refine: ({ operands }) => (operands.length === 0 ? { instead: "read" } : undefined) },
       "run run-script rum urn": { ...RUNS, approval: 1 },
       "test t tst": TESTS,
       "exec x": EXEC,
@@ -97,13 +129,15 @@ export const NPM: Family = {
         npx: { subcommands: { ls: READS, info: READS, rm: WRITES } } } },
     },
     examples: {
-      read: ["npm ls --depth 0", "npm -v", "npm run", "npm version", "npm pkg get name", "npm config get registry"],
+      read: ["npm ls --depth 0", "npm -v", "npm run", "npm version", "npm pkg get name", "npm config get registry",
+        "npm --prefix . --json ls --no-unicode --color always"],
       "remote-read": ["npm view react version", "npm audit --json", "npm dist-tag ls react"],
       run: ["npm audit fix", "npm version patch", "npm run build", "npm fund react", "npm pack --dry-run"],
       write: ["npm pkg set a=b", "npm ls --logs-dir logs"], secret: ["npm config get //example.com/:_authToken"],
-      "remote-write": ["npm --tag next publish", "npm pub"], "remote-write+destructive": ["npm unpublish a@1"],
+      unknown: ["npm --tag --scope ls run build"], "remote-write": ["npm --tag next publish", "npm pub"],
+      "remote-write+destructive": ["npm unpublish a@1"],
     },
   },
-  npx: { ...EXEC, help: ["--help", "-h", "--version", "-v"],
+  npx: { ...EXEC, loads: NPM_LOADS, help: ["--help", "-h", "--version", "-v"],
     examples: { read: ["npx --version"], run: ["npx -y prettier@3 --check .", "npx -c 'eslint .'"] } },
 };

@@ -6,16 +6,20 @@ import { all, list } from "../lists.js";
 const checks = (flags: string, values: string, options: Record<string, Option> = {}): Command =>
   ({ ...strict("read", flags, values), operands: ["read"], options });
 
+const runners = (names: string, row: Command): Family =>
+  Object.fromEntries(list(names).map((name) => [name, { ...row, examples: { run: [`${name} src`] } }]));
+
 export const CHECKERS: Family = {
   shellcheck: {
     ...checks("-x --external-sources, -a --check-sourced, --norc, --list-optional, -V --version",
-      "-e --exclude, -i --include, -f --format, -s --shell, -S --severity, -o --enable, -P --source-path, -W --wiki-link-count",
+      `-e --exclude, -i --include, -f --format, -s --shell, -S --severity, -o --enable, -P --source-path,
+        -W --wiki-link-count`,
       { "--rcfile": INPUT, "-C --color": { value: "text", attached: true } }),
     examples: { read: ["shellcheck -s bash a.txt"] },
   },
   shfmt: {
     ...checks(`-l --list, -d --diff, -s --simplify, -mn --minify, -p --posix, -bn --binary-next-line, -ci --case-indent,
-      -sr --space-redirects, -kp --keep-padding, -fn --func-next-line, -f --find, --to-json`,
+      -sr --space-redirects, -kp --keep-padding, -fn --func-next-line, -f --find, --to-json, --apply-ignore`,
     "-i --indent, -ln --language-dialect, --filename", { "-w --write": IN_PLACE }),
     style: "go", examples: { read: ["shfmt -d a.txt"], write: ["shfmt -i 2 -w a.sh"] },
   },
@@ -31,23 +35,27 @@ export const CHECKERS: Family = {
     examples: { read: ["yamllint data.yaml"] },
   },
   actionlint: {
-    ...checks("-color, -no-color, -oneline, -verbose, -version", "-format, -ignore",
+    ...checks("-color, -no-color, -oneline, -verbose, -debug, -version", "-format, -ignore, -stdin-filename",
       { "-config-file": INPUT, ...all<Option>("-shellcheck, -pyflakes", { value: "script" }) }),
     style: "go", examples: { read: ["actionlint data.yaml"] },
   },
   "clang-format": {
-    ...checks("-n --dry-run, --Werror, --dump-config, --verbose, --output-replacements-xml",
-      "--style, --fallback-style, --lines, --assume-filename", { "-i": IN_PLACE }),
-    style: "go", examples: { read: ["clang-format -n src/main.c"], write: ["clang-format -i a.c"] },
+    ...checks("-n --dry-run, --Werror, --sort-includes, --dump-config, --verbose, --output-replacements-xml",
+      "--style, --fallback-style, --lines, --offset, --length, --ferror-limit, --assume-filename", { "-i": IN_PLACE }),
+    style: "go", responseFiles: true,
+    examples: { read: ["clang-format -n src/main.c"], write: ["clang-format -i a.c"] },
   },
   stylua: {
-    ...checks("-v --verbose", "--indent-type, --indent-width, --column-width", {
+    ...checks("-v --verbose, -a --allow-hidden, -s --search-parent-directories, --respect-ignores, --verify",
+      "--indent-type, --indent-width, --column-width, --quote-style, --color, --output-format, --syntax, -g --glob", {
+      "-f --config-path": INPUT,
       "-c --check": { instead: "read", changes: { operands: ["read"] } },
     }),
     effect: "write", operands: ["both"], examples: { read: ["stylua --check a.txt"], write: ["stylua ."] },
   },
   // These can load code that the project or its config names.
-  ...Object.fromEntries(list("markdownlint, markdownlint-cli2, clang-tidy, swiftlint, phpstan, phpunit, luacheck, tflint").map(
-    (name) => [name, { ...INSTALLS, examples: { run: [`${name} src`] } }],
-  )),
+  ...runners("markdownlint, clang-tidy, swiftlint, phpunit, luacheck", INSTALLS),
+  // These do so for their version too, and PHPStan even for its help.
+  ...runners("markdownlint-cli2, tflint", { ...INSTALLS, help: ["--help"] }),
+  ...runners("phpstan", { ...INSTALLS, help: [] }),
 };

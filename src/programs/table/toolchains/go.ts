@@ -1,14 +1,17 @@
 // Go and its usual tools.
 import type { Command, Family, Option } from "../../spec.js";
-import { INSTALLS, RUNS, strict } from "../common.js";
+import { ANY_TEXT, FOLDER, INSTALLS, RUNS, strict, through } from "../common.js";
 import { all, list } from "../lists.js";
+import { mentions } from "../settings.js";
+import { GO_TOOLCHAIN } from "./loads.js";
 
 const BUILDS: Command = {
   ...RUNS, operands: ["peek"],
-  values: list("-tags, -ldflags, -gcflags, -mod, -p, -run, -skip, -bench, -count, -timeout, -parallel, -coverpkg"),
+  values: list("-tags, -mod, -p, -run, -skip, -bench, -count, -timeout, -parallel, -coverpkg"),
   options: {
     ...all<Option>("-o, -coverprofile, -cpuprofile, -memprofile, -trace", { value: "write" }),
     ...all<Option>("-exec, -toolexec, -vettool", { value: "script" }), "-C": { value: "directory" },
+    ...all<Option>("-ldflags, -gcflags, -asmflags", ANY_TEXT),
   },
 };
 const FORMATS: Command = {
@@ -20,17 +23,19 @@ const FORMATS: Command = {
 export const GO: Family = {
   go: {
     effect: "read", style: "go", help: ["-h", "-help", "--help"], options: { "-C": { value: "directory" } },
+    loads: [GO_TOOLCHAIN],
     variables: /^(GO(FLAGS|ENV|ROOT|TOOLCHAIN|CACHEPROG|AUTH|PROXY)|CC|CXX|GCCGO|PKG_CONFIG)$/,
     subcommands: {
       help: strict("read"), version: { ...strict("read", "-m, -v, -json"), operands: ["read"] },
-      doc: strict("read", "-all, -c, -cmd, -short, -src, -u"),
+      doc: { ...strict("read", "-all, -c, -cmd, -short, -src, -u"), options: { "-C": { value: "directory" } } },
       env: {
         ...strict("read", "-json, -changed"), options: all<Option>("-w, -u", { effect: "write" }),
         refine: ({ operands }) => (operands.includes("GOAUTH") ? { effect: "secret" } : undefined),
       },
       list: {
-        ...strict("read", "-m, -json, -deps, -e, -find, -test", "-f, -tags, -modfile"),
+        ...strict("read", "-m, -json, -deps, -e, -find, -test, -buildvcs, -trimpath, -race", "-f, -tags"),
         options: {
+          "-modfile": FOLDER, "-C": { value: "directory" },
           ...all<Option>("-u, -versions, -retracted", { effect: "remote-read" }),
           ...all<Option>("-export, -compiled", { effect: "run" }),
           "-mod": { value: (mode) => (/^(readonly|vendor)$/.test(mode) ? undefined : { effect: "write" }) },
@@ -70,7 +75,8 @@ export const GO: Family = {
     },
     examples: {
       read: ["go version", "go env GOPATH", "go doc fmt.Println"], "remote-read": ["go list -m -u all"],
-      write: ["go env -w GOFLAGS=-v", "go mod tidy", "go list -mod=mod all"], run: ["go test -run X ./..."],
+      write: ["go env -w GOFLAGS=-v", "go mod tidy", "go list -mod=mod all"],
+      run: ["go test -run X ./...", "go build -ldflags '-s -w'"],
       unknown: ["go list -toolexec x ."],
     },
   },
@@ -79,12 +85,13 @@ export const GO: Family = {
   gofumpt: { ...FORMATS, examples: { read: ["gofumpt -l ."], write: ["gofumpt -w ."] } },
   // Its config can load plugins, and can switch fixes on.
   "golangci-lint": {
-    help: ["-h", "--help", "--version"],
+    help: ["-h", "--help", "--version"], loads: [through("run", ".golangci.*", mentions("custom"))],
     subcommands: {
       run: { ...INSTALLS, options: { "--fix": { effect: "write" }, "-c --config": { value: "read" } } },
       ...all("linters, formatters, custom", RUNS), ...all("fmt, migrate", { effect: "write" }),
       ...all("help, version", strict("read", "--json, --short, --debug, -v --verbose", "--format")),
-      cache: { subcommands: { status: strict("read"), clean: { effect: "write" } } }, config: { subcommands: { path: strict("read") } },
+      cache: { subcommands: { status: strict("read"), clean: { effect: "write" } } },
+      config: { subcommands: { path: strict("read") } },
     },
     examples: { read: ["golangci-lint version"], run: ["golangci-lint run ./..."] },
   },

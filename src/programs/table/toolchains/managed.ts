@@ -1,37 +1,55 @@
 // Ruby, PHP, Java and .NET. A Gemfile, a Rakefile and a Gradle build are code, so what loads one is `run`.
 import type { Command, Family, Option } from "../../spec.js";
-import { INSTALLS, PUBLISHES, RUNS, strict, TESTS } from "../common.js";
+import { ADDRESS, FOLDER, INSTALLS, PUBLISHES, RUNS, strict, TESTS, through } from "../common.js";
 import { all, list } from "../lists.js";
-import { erasesWith } from "../migrations.js";
+import { ENTITY_FRAMEWORK, JVM_PLUGINS, RAILS } from "../migrations.js";
+import { everyOption, mentions } from "../settings.js";
+import { COMPOSER_LOADS, DOTNET_LOADS, MAVEN_LOADS } from "./loads.js";
 
 const tasks = (publishes: RegExp): Command => ({
   ...RUNS, approval: 1, help: list("-v, --version, -version, -h, --help"),
-  refine: ({ operands }) => (operands.some((task) => publishes.test(task)) ? { effect: "remote-write" } : undefined),
+  refine(given) {
+    const erases = JVM_PLUGINS(given);
+    if (!given.operands.some((task) => publishes.test(task))) return erases;
+    return { ...erases, effect: erases ? ["remote-write", "destructive"] : "remote-write" };
+  },
 });
 const RUBY_TASKS: Command = {
   ...RUNS, approval: 1, help: [],
-  refine: ({ operands }) =>
-    erasesWith(/^db:(drop|reset|purge|schema:load|truncate_all|migrate:reset)/, operands) ??
-    (operands.some((task) => /^credentials:(show|fetch)/.test(task)) ? { effect: "secret" } : undefined),
+  refine: (given) =>
+    RAILS(given) ??
+      (given.operands.some((task) => /^credentials:(show|fetch)/.test(task)) ? { effect: "secret" } : undefined),
 };
 const GEM_QUERY: Command = {
   ...strict("read", `-l --local, -a --all, -d --details, -i --installed, -e --exact, --no-versions,
-    --prerelease, --no-details, -q --quiet, -R --reverse-dependencies, --pipe, --yaml, --json, --ruby, -I`, "-v --version"),
-  options: all<Option>("-r --remote, -b --both", { effect: "remote-read" }),
+    --prerelease, --no-details, -q --quiet, -R --reverse-dependencies, --pipe, --yaml, --json, --ruby, -I,
+    --no-installed, --versions, --lib-only, --no-prefix, --show-install-dir, -g --gems-first, -V --verbose, --norc`,
+  "-v --version, --platform"),
+  options: { ...all<Option>("-r --remote, -b --both", { effect: "remote-read" }),
+    "--source": { ...ADDRESS, effect: "remote-read" } },
 };
 
 const COMPOSER_QUERY: Command = {
-  ...strict("read", `-t --tree, -D --direct, -N --name-only --only-name, -i --installed, --locked, --no-dev, --strict, -p --platform,
-    -s --self, -P --path, -r --recursive, -m --minor-only, -M --major-only, --patch-only, --no-check-all, --no-check-lock,
-    --no-check-publish, --with-dependencies, --lock, --by-package, --by-suggestion`, "-f --format, --ignore, --type, --abandoned"),
+  ...strict("read", `-t --tree, -D --direct, -N --name-only --only-name, -i --installed, --locked, --no-dev, --strict,
+    -p --platform, -s --self, -P --path, -r --recursive, -m --minor-only, -M --major-only, --patch-only,
+    --no-check-all, --no-check-lock, --no-check-publish, --with-dependencies, --lock, --by-package, --by-suggestion,
+    --list, --check-lock, --no-check-version, -A --sort-by-age, -O --only-vendor`,
+    "-f --format, --ignore, --type, --abandoned, --ignore-severity"),
   options: all<Option>("-l --latest, -o --outdated, -a --all --available", { effect: "remote-read" }),
+};
+
+const COMPOSER_OPTIONS: Command = {
+  flags: list(`-n --no-interaction, -q --quiet, --no-ansi, --no-plugins, --no-scripts, --ansi, -v --verbose,
+    --no-cache`),
+  options: { "-d --working-dir": { value: "directory" } },
 };
 
 export const MANAGED: Family = {
   gem: {
     help: list("-h, --help, -v, --version"), variables: /^(GEMRC|GEM_(HOME|PATH)|RUBYOPT|RUBYLIB)$/,
     subcommands: {
-      ...all("list, info, contents, which, dependency, specification, help", GEM_QUERY), "environment env": strict("read"),
+      ...all("list, info, contents, which, dependency, specification, help", GEM_QUERY),
+      "environment env": strict("read"),
       ...all("search, outdated", { ...GEM_QUERY, effect: "remote-read" }),
       ...all("install i, uninstall, update, cleanup, pristine, build, exec", INSTALLS),
       ...all("push, yank, owner", PUBLISHES), stale: strict("read"), ...all("fetch, unpack", { effect: "write" }),
@@ -44,6 +62,9 @@ export const MANAGED: Family = {
   },
   "bundle bundler": {
     effect: "run", help: list("-h, --help, -v, --version"), variables: /^(BUNDLE_.*|RUBYOPT|RUBYLIB)$/,
+    // It starts again as the version that the lock file names, from wherever the project keeps its gems.
+    loads: [through("run", ".bundle/plugin"),
+      through("run", ".bundle/config", mentions("BUNDLE_(PATH|DEPLOYMENT|AUTO_INSTALL)"))],
     subcommands: {
       ...all("version, help", strict("read")), ...all("init, gem", { effect: "write" }),
       ...all(`install i, update, add, remove, check, list, show, info, outdated, lock, clean, open, platform, doctor,
@@ -56,17 +77,19 @@ export const MANAGED: Family = {
     },
     examples: { read: ["bundle --version"], run: ["bundle install"] },
   },
-  rake: { ...RUBY_TASKS, help: ["--version"], examples: { run: ["rake -T"], "run+destructive": ["rake db:drop"] } },
+  rake: { ...RUBY_TASKS, help: ["--version"],
+    examples: { run: ["rake -T"], "run+destructive": ["rake db:drop", "bundle exec rake db:drop:all"] } },
   rails: { ...RUBY_TASKS, examples: { run: ["rails routes"], "run+secret": ["rails credentials:show"] } },
   rspec: { ...INSTALLS, help: [], examples: { run: ["rspec spec"] } },
   rubocop: {
     ...INSTALLS, options: all<Option>("-a --autocorrect, -A --autocorrect-all", { effect: "write" }),
+    loads: [through("run", ".rubocop"), through("run", ".rubocop.yml", /<%/)],
     examples: { run: ["rubocop"], "write+run": ["rubocop -A"] },
   },
   composer: {
-    help: list("-h, --help, -V, --version"), sharesOptions: true,
-    options: { "-d --working-dir": { value: "directory" } },
-    flags: list("-n --no-interaction, -q --quiet, --no-ansi, --no-plugins, --no-scripts, --ansi, -v --verbose, --no-cache"),
+    ...COMPOSER_OPTIONS, help: list("-h, --help, -V, --version"), sharesOptions: true,
+    ahead: everyOption(COMPOSER_OPTIONS),
+    loads: COMPOSER_LOADS, variables: /^COMPOSER(_HOME|_VENDOR_DIR)?$/,
     subcommands: {
       ...all("show info, licenses, depends why, prohibits why-not, validate, check-platform-reqs",
         COMPOSER_QUERY),
@@ -74,9 +97,12 @@ export const MANAGED: Family = {
       ...all("outdated, search, audit, fund", { ...COMPOSER_QUERY, effect: "remote-read" }),
       config: {
         ...strict("read", "-g --global, --absolute, --source"),
-        options: { "-l --list": { effect: "secret" }, "--unset": { effect: "write" }, "-e --editor": { effect: "run" } },
-        refine: ({ operands: [name = "", value] }) =>
-          value !== undefined ? { effect: "write" } : /auth|token|basic|bearer|cert|header/i.test(name) ? { effect: "secret" } : undefined,
+        options: { "-l --list": { effect: "secret" }, "--unset": { effect: "write" },
+          "-e --editor": { effect: "run" } },
+        refine({ operands: [name = "", value] }) {
+          if (value !== undefined) return { effect: "write" };
+          return /auth|token|basic|bearer|cert|header/i.test(name) ? { effect: "secret" } : undefined;
+        },
       },
       ...all("init, bump, archive, clear-cache clearcache cc", { effect: "write" }),
       ...all("reinstall, self-update selfupdate, browse home, diagnose, status", RUNS),
@@ -85,53 +111,66 @@ export const MANAGED: Family = {
     },
     examples: { read: ["composer show"], run: ["composer install"] },
   },
-  mvn: { ...tasks(/^(deploy|site-deploy|release:)|:deploy(-file)?$/), style: "words",
+  mvn: { ...tasks(/^(deploy|site-deploy|release:)|:deploy(-file)?$/), style: "words", loads: MAVEN_LOADS,
+    variables: /^(MAVEN_(OPTS|ARGS|BASEDIR|CONFIG)|JAVA_HOME|.*JAVA.*OPTIONS)$/,
     values: list("-pl --projects, -P --activate-profiles, -D --define, -T --threads, -rf --resume-from"),
-    options: { ...all<Option>("-f --file, -s --settings, -gs --global-settings", { value: "read" }), "-l --log-file": { value: "write" } },
-    examples: { run: ["mvn test"], "run+remote-write": ["mvn deploy"] } },
+    options: { ...all<Option>("-f --file, -s --settings, -gs --global-settings", { value: "read" }),
+      "-l --log-file": { value: "write" } },
+    examples: { run: ["mvn test"], "run+remote-write": ["mvn deploy"], "run+destructive": ["mvn flyway:clean"] } },
   gradle: { ...tasks(/(^|:)(publish(?!.*ToMavenLocal)|uploadArchives$|jib$)/),
     values: list("-x --exclude-task, --tests, --configuration, --console, -P --project-prop, -D --system-prop"),
-    options: { "-p --project-dir": { value: "directory" }, "-I --init-script": { value: "read" }, "--scan": { effect: "remote-write" } },
-    examples: { run: ["gradle tasks"], read: ["gradle --version"] } },
+    options: { "-p --project-dir": { value: "directory" }, "-I --init-script": { value: "read" },
+      "--scan": { effect: "remote-write" } },
+    loads: [through("run", "gradle.properties", mentions("org\\.gradle\\.java\\.home"))],
+    examples: { run: ["gradle tasks"], read: ["gradle --version"], "run+destructive": ["gradle :app:flywayClean"] } },
   ...Object.fromEntries(list("sbt, ant").map((name) => [name, {
     ...tasks(/^publish(Signed)?$/), help: name === "ant" ? list("-version, -help, -h") : ["--script-version"],
-    examples: { run: [`${name} test`] },
+    loads: name === "sbt" ? [through("run", ".sbtopts, .jvmopts")] : [], examples: { run: [`${name} test`] },
   }])),
   // Annotation processors and plugins run while it compiles.
   ...Object.fromEntries(list("javac, kotlinc, scalac").map((name) => [name, {
-    ...INSTALLS, style: "words", help: list("-version, --version, -help, --help"), options: { "-d": { value: "write" } },
-    variables: /JAVA.*OPT(ION)?S$/, examples: { run: [`${name} A`] },
+    ...INSTALLS, style: "words", help: list("-version, --version, -help, --help"),
+    options: { "-d": { value: "write" } },
+    variables: /JAVA.*OPT(ION)?S$/, responseFiles: true, examples: { run: [`${name} A`] },
   } satisfies Command])),
   javap: {
-    ...strict("read", "-c, -p -private, -v -verbose, -l, -s, -public, -protected, -package, -constants, -sysinfo, -version"),
-    style: "words", operands: ["peek"], options: { "-cp -classpath --class-path": { value: "peek" } },
+    ...strict("read",
+      "-c, -p -private, -v -verbose, -l, -s, -public, -protected, -package, -constants, -sysinfo, -version"),
+    style: "words", operands: ["peek"], values: list("-m --module, --multi-release"),
+    options: all<Option>("-cp -classpath --class-path, --module-path", FOLDER),
     variables: /JAVA.*OPTIONS$/, examples: { read: ["javap -version"], unknown: ["javap -J-javaagent:a.jar A"] },
   },
   jps: { effect: "read", flags: list("-l, -m, -q, -v, -V"), operands: [() => ({ effect: "remote-read" })],
     variables: /JAVA.*OPTIONS$/, examples: { "remote-read": ["jps -l example.com"] } },
   dotnet: {
     help: list("-h, --help, --version, --info, --list-sdks, --list-runtimes"),
-    variables: /^DOTNET_(STARTUP_HOOKS|ROOT)$/,
+    variables: /^DOTNET_(STARTUP_HOOKS|ROOT)$/, loads: DOTNET_LOADS, responseFiles: true,
     subcommands: {
-      test: TESTS,
+      // To list the options of the project's test programs, it builds and starts them.
+      test: { ...TESTS, help: [] },
       ...all("build, run, restore, publish, pack, clean, watch, format, msbuild, add, remove, list", RUNS),
-      ...all("package, reference, exec, fsi, vstest, dev-certs, build-server", RUNS), sdk: { subcommands: { check: strict("remote-read") } },
-      ef: { ...RUNS, refine: ({ operands }) =>
-        operands.join(" ").includes("database drop") ? { effect: "destructive", harm: "erases the database" } : undefined },
+      ...all("package, reference, exec, fsi, vstest, dev-certs, build-server", RUNS),
+      sdk: { subcommands: { check: strict("remote-read") } },
+      ef: { ...RUNS, help: [], refine: ENTITY_FRAMEWORK },
       // The solution's file may come before the verb.
       "sln solution": { effect: "write", operands: ["peek"],
-        refine: ({ operands }) => (/^([^ ]+\.slnx? )?list$/.test(operands.join(" ")) ? { instead: "read" } : undefined) },
+        refine: ({ operands }) =>
+          (/^([^ ]+\.slnx? )?list$/.test(operands.join(" ")) ? { instead: "read" } : undefined) },
       new: { ...RUNS, operands: ["text"],
-        subcommands: { list: strict("read", "--columns-all", "--language, --tag, --type, --author"), search: strict("remote-read") } },
+        subcommands: { list: strict("read", "--columns-all", "--language, --tag, --type, --author, --columns"),
+          search: strict("remote-read") } },
       ...all("tool, workload", { subcommands: {
-        list: strict("read", "-g --global, --local", "--format"), search: strict("remote-read", "--detail, --prerelease", "--take, --skip"),
+        list: strict("read", "-g --global, --local", "--format"),
+        search: strict("remote-read", "--detail, --prerelease", "--take, --skip"),
         ...all("install, update, uninstall, restore, run", RUNS),
       } }),
       nuget: { subcommands: {
-        list: strict("read", undefined, "--format"), ...all("push, delete", PUBLISHES), ...all("add, remove, update", { effect: "write" }),
+        list: strict("read", undefined, "--format"), ...all("push, delete", PUBLISHES),
+        ...all("add, remove, update", { effect: "write" }),
         locals: { ...strict("read", "-l --list"), options: { "-c --clear": { effect: "write" } } },
       } },
-      "user-secrets": { subcommands: { list: { effect: "secret" }, ...all("set, remove, clear, init", { effect: "write" }) } },
+      "user-secrets": { subcommands: { list: { effect: "secret" },
+        ...all("set, remove, clear, init", { effect: "write" }) } },
     },
     examples: { read: ["dotnet --info"], run: ["dotnet test"] },
   },

@@ -1,10 +1,11 @@
 // Compilers and build systems for C, C++ and Swift.
 import type { Command, Family, Option } from "../../spec.js";
-import { RUNS, strict } from "../common.js";
+import { RUNS, strict, through } from "../common.js";
 import { all, list } from "../lists.js";
 
 const compiler = (name: string): Command => ({
-  ...RUNS, style: "words", operands: ["peek"], options: { "-o": { value: "write" }, "-include": { value: "read" } },
+  ...RUNS, style: "words", responseFiles: true, operands: ["peek"],
+  options: { "-o": { value: "write" }, "-include": { value: "read" } },
   help: list(`--help, --version, -v, -dumpversion, -dumpfullversion, -dumpmachine, -print-search-dirs, -dumpspecs,
     -print-libgcc-file-name, -print-multiarch, -print-multi-lib, -print-sysroot, -print-resource-dir, -print-targets,
     -print-target-triple, --target-help, -version`),
@@ -19,8 +20,11 @@ export const NATIVE: Family = {
   meson: { ...RUNS, approval: 1, help: list("-h, --help, -v, --version"), examples: { run: ["meson setup build"] } },
   zig: {
     subcommands: {
-      ...all("version, env, targets, zen, help", strict("read")), ...all("build, run, test, build-exe, build-lib, cc, fetch", RUNS),
-      fmt: { effect: "write", operands: ["both"], options: { "--check": { instead: "read", changes: { operands: ["read"] } } } },
+      ...all("version, env, targets, zen, help", strict("read")),
+      // It runs build.zig to list the project's own options.
+      build: { ...RUNS, help: [] }, ...all("run, test, build-exe, build-lib, cc, fetch", RUNS),
+      fmt: { effect: "write", operands: ["both"],
+        options: { "--check": { instead: "read", changes: { operands: ["read"] } } } },
     },
     examples: { run: ["zig build test"], write: ["zig fmt src"] },
   },
@@ -30,12 +34,15 @@ export const NATIVE: Family = {
     ...strict("read", `--cflags, --libs, --modversion, --exists, --list-all, --static, --cflags-only-I, --libs-only-l,
       --libs-only-L, --libs-only-other, --cflags-only-other, --list-package-names, --path, --validate, --short-errors,
       --print-requires, --print-requires-private, --print-provides, --print-variables, --print-errors, --shared,
-      --silence-errors, --errors-to-stdout, --uninstalled, --define-prefix, --keep-system-cflags, --keep-system-libs`,
+      --silence-errors, --errors-to-stdout, --uninstalled, --define-prefix, --keep-system-cflags, --keep-system-libs,
+      --dont-define-prefix, --env-only, --pure, --msvc-syntax, --about`,
     "--variable, --atleast-version, --exact-version, --max-version, --define-variable, --atleast-pkgconfig-version"),
     examples: { read: ["pkg-config --list-all"] },
   },
   // Even a query loads the workspace's rules, which can fetch and run.
-  "bazel bazelisk": { ...RUNS, approval: 1, examples: { run: ["bazel query //..."] } },
+  "bazel bazelisk": { ...RUNS, approval: 1, help: ["--version"], variables: /^(BAZELISK_|USE_BAZEL_)/,
+    loads: [through("run", "tools/bazel*, .bazeliskrc"), through("run", ".bazelversion", /[/\\]/)],
+    examples: { run: ["bazel query //..."] } },
   swift: { ...RUNS, approval: 1, examples: { run: ["swift build"] } },
   xcodebuild: { ...RUNS, style: "words", help: list("-help, -version, -showsdks"),
     examples: { run: ["xcodebuild test"] } },

@@ -1,7 +1,9 @@
 // Mercurial.
 import { addressOrName } from "../../languages/address.js";
 import { type Command, each, type Option } from "../../spec.js";
+import { through } from "../common.js";
 import { spaced } from "../lists.js";
+import { alsoAt, everyOption, plainText } from "../settings.js";
 
 const ALSO_WRITES = { effect: "write" } as const;
 const WRITE: Command = { ...ALSO_WRITES, values: spaced("-m,--message -r,--rev") };
@@ -15,7 +17,7 @@ const SPACE = "-a,--text -w,--ignore-all-space -B,--ignore-blank-lines -Z,--igno
 const HISTORY = "-p,--patch -g,--git -G,--graph -M,--no-merges --stat";
 const LOG = reads(
   `${HISTORY} -f,--follow --follow-first -C,--copies --removed -m,--only-merges`,
-  "-r,--rev -l,--limit -k,--keyword -u,--user -d,--date -b,--branch -B,--bookmark -P,--prune --style",
+  "-r,--rev -l,--limit -k,--keyword -u,--user -d,--date -b,--branch -B,--bookmark -P,--prune -L,--line-range --style",
 );
 const AT_REVISION = reads("-0,--print0 -S,--subrepos --all", "-r,--rev");
 const OUTPUT: Record<string, Option> = { "-o --output": { value: "write" } };
@@ -24,35 +26,51 @@ const TRANSFER: Command = {
   options: each<Option>(["-e --ssh", "--remotecmd"], { value: "script" }),
 };
 
-export const HG: Command = {
-  effect: "read", sharesOptions: true, variables: /^HG(RCPATH|EDITOR|MERGE)$/, help: ["--help", "-h", "--version"],
+const GLOBAL: Command = {
   flags: spaced("-q,--quiet -v,--verbose -y,--noninteractive --hidden --debug --time --traceback"),
   values: spaced("--color --pager --encoding"),
-  options: { "-R --repository": { value: "guess" }, "--cwd": { value: "directory" }, "--config": { value: "text", effect: "run" } },
+  options: { "-R --repository": { value: "guess" }, "--cwd": { value: "directory" },
+    "--config": { value: "text", effect: "run" } },
+};
+
+/** Any section but these may name a hook, an extension or another program. */
+const NAMES_PROGRAM = /\[(?!(paths|ui|auth|web|diff|color|phases)\])|%include|\b(ssh|remotecmd|editor|merge)\s*=/;
+
+export const HG: Command = {
+  ...GLOBAL, effect: "read", sharesOptions: true, ahead: everyOption(GLOBAL), variables: /^HG(RCPATH|EDITOR|MERGE)$/,
+  help: ["--help", "-h", "--version"],
+  loads: alsoAt("--repository", through("run", ".hg/hgrc*", (text) => NAMES_PROGRAM.test(plainText(text)))),
   subcommands: {
     ...each(["log history", "tip", "parents"], LOG),
     diff: reads(
-      `${SPACE} -b,--ignore-space-change -g,--git --stat -p,--show-function --reverse --nodates --noprefix --binary -S,--subrepos`,
+      `${SPACE} -b,--ignore-space-change -g,--git --stat -p,--show-function --reverse
+        --nodates --noprefix --binary -S,--subrepos`,
       "-r,--rev -c,--change -U,--unified --from --to --root",
     ),
     "status st": reads(
-      "-A,--all -m,--modified -a,--added -r,--removed -d,--deleted -c,--clean -u,--unknown -i,--ignored -n,--no-status -C,--copies -0,--print0 -S,--subrepos",
-      "--rev --change",
+      `-A,--all -m,--modified -a,--added -r,--removed -d,--deleted -c,--clean -u,--unknown -i,--ignored -n,--no-status
+        -C,--copies -0,--print0 -S,--subrepos`,
+      "--rev --change -t,--terse",
     ),
-    "annotate blame": reads(`${SPACE} -u,--user -d,--date -n,--number -c,--changeset -l,--line-number -f,--file --no-follow`, "-r,--rev"),
+    "annotate blame": reads(`${SPACE} -u,--user -d,--date -n,--number -c,--changeset
+      -l,--line-number -f,--file --no-follow`, "-r,--rev"),
     grep: {
-      ...reads("-i,--ignore-case -l,--files-with-matches -n,--line-number -u,--user -d,--date -f,--follow -a,--text --diff --all --all-files", "-r,--rev"),
+      ...reads(`-i,--ignore-case -l,--files-with-matches -n,--line-number -u,--user -d,--date -f,--follow -a,--text
+        --diff --all --all-files`, "-r,--rev"),
       first: "text",
     },
     ...each(["files", "locate", "manifest"], AT_REVISION),
-    cat: { ...AT_REVISION, options: OUTPUT }, export: { ...reads("-g,--git -a,--text --nodates", "-r,--rev"), options: OUTPUT },
+    cat: { ...AT_REVISION, options: OUTPUT },
+    export: { ...reads("-g,--git -a,--text --nodates", "-r,--rev"), options: OUTPUT },
     ...each(["heads", "branches"], reads("-c,--closed -t,--topo -a,--active", "-r,--rev")),
-    ...each(spaced("tags root paths version verify"), reads("")), help: reads("-e,--extension -c,--command -k,--keyword"),
+    ...each(spaced("tags root paths version verify"), reads("")),
+    help: reads("-e,--extension -c,--command -k,--keyword"),
     "summary sum": { ...reads(""), options: { "--remote": { effect: "remote-read" } } },
     // Alone, it prints every setting, and those of `auth` hold passwords.
     "config showconfig": {
       ...reads("--source"), operands: ["text"],
-      refine: ({ operands }) => (operands.length === 0 || operands.some((key) => /auth|pass|token|smtp|proxy/i.test(key)) ? { effect: "secret" } : undefined),
+      refine: ({ operands }) => (operands.length === 0 ||
+        operands.some((key) => /auth|pass|token|smtp|proxy/i.test(key)) ? { effect: "secret" } : undefined),
     },
     ...each<Command>(["branch", "bookmarks bookmark"], {
       effect: "read", operands: [() => ALSO_WRITES], flags: ["-l --list"], values: ["-T --template"],
@@ -60,16 +78,20 @@ export const HG: Command = {
     }),
     phase: { ...AT_REVISION, options: each(spaced("-p,--public -d,--draft -s,--secret -f,--force"), ALSO_WRITES) },
     ...each<Command>(["resolve", "shelve"], { ...WRITE, options: { "-l --list": { instead: "read" } } }),
-    "identify id": { ...reads("-i,--id -n,--num -b,--branch -t,--tags -B,--bookmarks", "-r,--rev"), operands: [() => ({ effect: "unknown" })] },
+    "identify id": { ...reads("-i,--id -n,--num -b,--branch -t,--tags -B,--bookmarks", "-r,--rev"),
+      operands: [() => ({ effect: "unknown" })] },
     ...each<Command>(["incoming in", "outgoing out"],
       { ...TRANSFER, effect: "remote-read", flags: spaced(`${HISTORY} -n,--newest-first -B,--bookmarks`) }),
-    ...each(spaced("add addremove commit,ci forget remove,rm rename,mv,move copy,cp merge tag init graft backout import rebase unshelve archive bundle"), WRITE),
+    ...each(spaced(`add addremove commit,ci forget remove,rm rename,mv,move copy,cp merge tag init graft backout import
+      rebase unshelve archive bundle`), WRITE),
     "update up checkout co": { ...WRITE, options: { "-C --clean": DISCARDS } },
     ...each<Command>(["revert", "strip", "rollback"], { ...DISCARDS, effect: ["write", "destructive"] }),
-    "purge clean": { effect: ["write", "destructive"], harm: "deletes untracked files", flags: ["--all"], options: { "-p --print": { instead: "read" } } },
+    "purge clean": { effect: ["write", "destructive"], harm: "deletes untracked files", flags: ["--all"],
+      options: { "-p --print": { instead: "read" } } },
     pull: { ...TRANSFER, effect: ["remote-read", "write"], flags: ["-u --update"] },
     clone: { ...TRANSFER, effect: ["remote-read", "write"], operands: [addressOrName, "write"] },
     push: { ...TRANSFER, effect: "remote-write", flags: spaced("-f,--force --new-branch") }, serve: { effect: "run" },
   },
-  examples: { read: ["hg log -l 3", "hg branch"], write: ["hg branch x", "hg cat -o x a.txt", "hg phase -p ."], "remote-write": ["hg push"] },
+  examples: { read: ["hg -q -R . log -l 3", "hg branch"],
+    write: ["hg branch x", "hg cat -o x a.txt", "hg phase -p ."], "remote-write": ["hg push"] },
 };
