@@ -9,7 +9,7 @@ import { describeWith } from "../support/programs.js";
 
 const project = onDisk();
 
-describeWith(["python3"], "a module that only reads", () => {
+describeWith(["python"], "a module that only reads", () => {
   // pip takes the working directory out of the search path before it imports anything.
   test.each(Object.keys(MODULES).filter((name) => name !== "pip"))("%s imports nothing unforeseen", (module) => {
     const { cwd, effects } = project();

@@ -14,6 +14,18 @@ const tasks = (publishes: RegExp): Command => ({
     return { ...erases, effect: erases ? ["remote-write", "destructive"] : "remote-write" };
   },
 });
+const MAVEN: Command = {
+  ...tasks(/^(deploy|site-deploy|release:)|:deploy(-file)?$/), style: "words",
+  values: list("-pl --projects, -P --activate-profiles, -D --define, -T --threads, -rf --resume-from"),
+  options: { ...all<Option>("-f --file, -s --settings, -gs --global-settings", { value: "read" }),
+    "-l --log-file": { value: "write" } },
+};
+const GRADLE: Command = {
+  ...tasks(/(^|:)(publish(?!.*ToMavenLocal)|uploadArchives$|jib$)/),
+  values: list("-x --exclude-task, --tests, --configuration, --console, -P --project-prop, -D --system-prop"),
+  options: { "-p --project-dir": { value: "directory" }, "-I --init-script": { value: "read" },
+    "--scan": { effect: "remote-write" } },
+};
 const RUBY_TASKS: Command = {
   ...RUNS, approval: 1, help: [],
   refine: (given) =>
@@ -111,18 +123,13 @@ export const MANAGED: Family = {
     },
     examples: { read: ["composer show"], run: ["composer install"] },
   },
-  mvn: { ...tasks(/^(deploy|site-deploy|release:)|:deploy(-file)?$/), style: "words", loads: MAVEN_LOADS,
-    variables: /^(MAVEN_(OPTS|ARGS|BASEDIR|CONFIG)|JAVA_HOME|.*JAVA.*OPTIONS)$/,
-    values: list("-pl --projects, -P --activate-profiles, -D --define, -T --threads, -rf --resume-from"),
-    options: { ...all<Option>("-f --file, -s --settings, -gs --global-settings", { value: "read" }),
-      "-l --log-file": { value: "write" } },
+  mvn: { ...MAVEN, loads: MAVEN_LOADS, variables: /^(MAVEN_(OPTS|ARGS|BASEDIR|CONFIG)|JAVA_HOME|.*JAVA.*OPTIONS)$/,
     examples: { run: ["mvn test"], "run+remote-write": ["mvn deploy"], "run+destructive": ["mvn flyway:clean"] } },
-  gradle: { ...tasks(/(^|:)(publish(?!.*ToMavenLocal)|uploadArchives$|jib$)/),
-    values: list("-x --exclude-task, --tests, --configuration, --console, -P --project-prop, -D --system-prop"),
-    options: { "-p --project-dir": { value: "directory" }, "-I --init-script": { value: "read" },
-      "--scan": { effect: "remote-write" } },
-    loads: [through("run", "gradle.properties", mentions("org\\.gradle\\.java\\.home"))],
+  gradle: { ...GRADLE, loads: [through("run", "gradle.properties", mentions("org\\.gradle\\.java\\.home"))],
     examples: { run: ["gradle tasks"], read: ["gradle --version"], "run+destructive": ["gradle :app:flywayClean"] } },
+  // These two are scripts of the project.
+  mvnw: { ...MAVEN, help: [], examples: { run: ["mvnw -v"], "run+destructive+unknown": ["./mvnw flyway:clean"] } },
+  gradlew: { ...GRADLE, help: [], examples: { run: ["gradlew -v"], "run+destructive+unknown": ["./gradlew dropAll"] } },
   ...Object.fromEntries(list("sbt, ant").map((name) => [name, {
     ...tasks(/^publish(Signed)?$/), help: name === "ant" ? list("-version, -help, -h") : ["--script-version"],
     loads: name === "sbt" ? [through("run", ".sbtopts, .jvmopts")] : [], examples: { run: [`${name} test`] },
