@@ -66,7 +66,8 @@ async function decideAll(
     } catch (error) {
       failed = true;
       note(`<stdin>:${number}:1: error: ${messageOf(error)}`);
-      print(flags.json ? JSON.stringify({ error: messageOf(error) }) : "error");
+      if (flags.json) printJson({ error: messageOf(error) });
+      else print("error");
     }
   }
   return failed ? undefined : strictest;

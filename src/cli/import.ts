@@ -1,7 +1,7 @@
 import { homedir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { detectFormat, importPolicy } from "../import/import.js";
-import { EXIT, note, printJson } from "./output.js";
+import { EXIT, note, printJson, writeJson } from "./output.js";
 import { readSourceFile } from "./policy-options.js";
 
 const FORMATS = ["claude", "opencode"] as const;
@@ -25,6 +25,6 @@ export function importCommand(
   const imported = importPolicy(format, source.text, { name: file, root });
   for (const text of imported.notes) note(`No exact equivalent: ${text}`);
   if (flags.json) printJson(imported);
-  else process.stdout.write(imported.text);
+  else writeJson(imported.text);
   return imported.notes.length > 0 ? EXIT.findings : EXIT.ok;
 }

@@ -1,6 +1,5 @@
 import { lint } from "../analysis/lint.js";
 import { formatDiagnostic } from "../config/types.js";
-import { visible } from "../report/printable.js";
 import { counted, EXIT, print, printJson } from "./output.js";
 import { openPolicy, type PolicyFlags } from "./policy-options.js";
 
@@ -10,6 +9,6 @@ export function lintCommand(flags: PolicyFlags): number {
   const problems = found.length - hints;
   const total = `${problems > 0 ? counted(problems, "problem") : "No problems"}${hints > 0 ? `, ${counted(hints, "hint")}` : ""}.`;
   if (flags.json) printJson(found);
-  else print(visible([...found.map(formatDiagnostic), total].join("\n")));
+  else print([...found.map(formatDiagnostic), total].join("\n"));
   return problems > 0 ? EXIT.findings : EXIT.ok;
 }

@@ -18,7 +18,10 @@ const strong = (colour: (text: string) => string) => (text: string) => bold(colo
 
 const STYLES = { allow: strong(green), ask: strong(yellow), deny: strong(red), dim, bold };
 
-export const paint: Paint = (style, text) => STYLES[style](text);
+/** Stands for the escape that starts a colour until the text is printed, where every other one is made visible. */
+const OUR_ESCAPE = `<${Math.random()}>`;
+
+export const paint: Paint = (style, text) => STYLES[style](visible(text)).replaceAll("\x1b", OUR_ESCAPE);
 
 /** A failure becomes the stream's `error` event. */
 function writerTo(stream: Writable & { fd: number }): (text: string) => void {
@@ -37,9 +40,19 @@ function writerTo(stream: Writable & { fd: number }): (text: string) => void {
 export const writeOut = writerTo(process.stdout);
 export const writeErr = writerTo(process.stderr);
 
-export const print = (text: string): void => writeOut(`${text}\n`);
+export const print = (text: string): void => writeOut(`${visible(text).replaceAll(OUR_ESCAPE, "\x1b")}\n`);
 
-export const printJson = (value: unknown): void => print(JSON.stringify(value));
+/** JSON leaves some control characters and invisible marks raw in its strings. Escaped, they parse as the same text. */
+export function writeJson(text: string): void {
+  const escaped = (char: string): string =>
+    char
+      .split("")
+      .map((unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`)
+      .join("");
+  writeOut(text.replace(/[^\n -~]/gu, (char) => (visible(char) === char ? char : escaped(char))));
+}
+
+export const printJson = (value: unknown): void => writeJson(`${JSON.stringify(value)}\n`);
 
 export const note = (text: string): void => writeErr(`${visible(text)}\n`);
 

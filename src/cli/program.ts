@@ -1,6 +1,7 @@
 // The commands and their flags.
 import { Command, Option } from "commander";
 import manifest from "../../package.json" with { type: "json" };
+import { visible } from "../report/printable.js";
 import { checkCommand, explainCommand } from "./check.js";
 import { diffCommand } from "./diff.js";
 import { importCommand } from "./import.js";
@@ -42,7 +43,7 @@ function addSandboxCommands(sandbox: Command): void {
 
 export function createProgram(): Command {
   const program = new Command("pi-permit").description(manifest.description).version(manifest.version).exitOverride();
-  program.configureOutput({ writeOut, writeErr });
+  program.configureOutput({ writeOut, writeErr: (text) => writeErr(visible(text)) });
   const onePolicy = (name: string, description: string): Command =>
     withPolicyOptions(program.command(name).description(description)).option("--json", "print JSON");
   const deciding = (name: string, description: string): Command => withDecidingOptions(onePolicy(name, description));
