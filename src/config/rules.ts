@@ -118,14 +118,26 @@ function surfacesOf({ key, offset }: Entry, report: Reporter): string[] {
   return [key];
 }
 
+/**
+ * `"bash": {"action": "deny"}` means the whole surface, not a command called `action`. An ask or a deny still does with a
+ * misspelt key beside it.
+ */
+function isRuleValue(fields: readonly Entry[]): boolean {
+  const action = fields.find(({ key }) => key === "action");
+  if (!action) return false;
+  const isSlip = ({ key, value }: Entry): boolean =>
+    asAction(action.value.value) !== "allow" &&
+    value.type !== "object" &&
+    !asAction(value.value) &&
+    nearest(key, ["reason", "locked"]) !== undefined;
+  return fields.every((field) => /^(action|reason|locked)$/.test(field.key) || isSlip(field));
+}
+
 function readSurface(entry: Entry, report: Reporter, rules: Rule[]): void {
   const { key, offset, value } = entry;
   const surfaces = surfacesOf(entry, report);
   const fields = value.type === "object" ? entries(value) : undefined;
-  // `"bash": {"action": "deny"}` means the whole surface, not a command called `action`.
-  const isRuleValue =
-    fields?.some((field) => field.key === "action") && fields.every((f) => /^(action|reason|locked)$/.test(f.key));
-  const patterns = fields && !isRuleValue ? fields : [{ key: "*", offset, value }];
+  const patterns = fields && !isRuleValue(fields) ? fields : [{ key: "*", offset, value }];
   if (key === FALLBACK && patterns === fields) {
     report.warn(offset, "fallback-map", 'The fallback "*" takes an action, not patterns. It counts as "ask".');
     rules.push({ surface: FALLBACK, pattern: "*", action: "ask", ...report.position(offset) });

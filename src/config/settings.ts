@@ -1,10 +1,12 @@
 // Every top-level key but `permission` and `tests`. Adding a setting is adding a row here and to schema.json.
 
-import { isRecord } from "../basics/records.js";
 import { findProgram } from "../programs/catalog.js";
-import { type Declarations, isOverruled } from "../programs/declared.js";
+import { type Declaration, type Declarations, isOverruled } from "../programs/declared.js";
+import type { Command } from "../programs/spec.js";
 import { isMode, MODES, type Mode } from "./modes.js";
-import { type Entry, entries, plainValue, quote, type Reporter } from "./tree.js";
+import { unknownPlaceholder } from "./placeholders.js";
+import { afterSlip, type Complain, fields, mapOf, plain, type Shape, type Test } from "./shapes.js";
+import { type Entry, entries, quote, type Reporter } from "./tree.js";
 
 export type ShellTool = { commandArgument: string; workdirArgument?: string };
 
@@ -51,9 +53,6 @@ export type Settings = {
   authorizerChain: string[];
 };
 
-type Test = (value: unknown) => boolean;
-type Shape = { test: Test; expected: string };
-
 const isName: Test = (value) => typeof value === "string" && value !== "";
 const oneOf =
   (...choices: unknown[]): Test =>
@@ -63,32 +62,35 @@ const listOf =
   (test: Test): Test =>
   (value) =>
     Array.isArray(value) && value.length <= 1000 && value.every(test);
-const mapOf =
-  (test: Test): Test =>
-  (value) =>
-    isRecord(value) && Object.values(value).every(test);
-const fields =
-  (tests: Record<string, Test>): Test =>
-  (value) =>
-    isRecord(value) && Object.entries(value).every(([key, field]) => Object.hasOwn(tests, key) && tests[key]?.(field));
+
+const flag = (strictest?: boolean): Shape => plain(oneOf(true, false), "true or false", strictest);
+const names = (strictest?: []): Shape => plain(listOf(isName), "a list of at most 1,000 strings", strictest);
+const isCount: Test = (value) => Number.isInteger(value) && Number(value) >= 1;
+const isPort: Test = (value) => isCount(value) && Number(value) <= 65_535;
+
+const BOOLEAN = flag();
+const COUNT = plain(isCount, "a whole number from 1");
+const NAME = plain(isName, "a string");
+const NAMES = names();
 
 const isDirection = oneOf("read", "write");
-const isEffects: Test = (value) => isDirection(value) || listOf(isDirection)(value);
-const isCommandEffect: Test = fields({
-  effects: isEffects,
-  wraps: oneOf(true, false),
-  unlessOption: listOf(isName),
-  subcommands: mapOf((value) => isEffects(value) || isCommandEffect(value)),
-});
-const isShellTool: Test = (value) =>
-  fields({ commandArgument: isName, workdirArgument: isName })(value) && "commandArgument" in (value as object);
-
-const BOOLEAN: Shape = { test: oneOf(true, false), expected: "true or false" };
-const COUNT: Shape = {
-  test: (value) => Number.isInteger(value) && Number(value) >= 1,
-  expected: "a whole number from 1",
+const EFFECTS = plain((value) => isDirection(value) || listOf(isDirection)(value), '"read", "write" or a list of them');
+const SUBCOMMAND: Shape = {
+  read: (tree, ...rest) => (tree.type === "object" ? DECLARATION : EFFECTS).read(tree, ...rest),
 };
-const NAMES: Shape = { test: listOf(isName), expected: "a list of at most 1,000 strings" };
+const DECLARATION: Shape = fields(
+  { effects: EFFECTS, wraps: BOOLEAN, unlessOption: NAMES, subcommands: mapOf(SUBCOMMAND, '{"list": "read"}') },
+  '{"effects": "read"}',
+);
+
+const TOOL_FIELDS = fields({ commandArgument: NAME, workdirArgument: NAME }, '{"commandArgument": "cmd"}');
+const SHELL_TOOL: Shape = {
+  read(tree, key, complain) {
+    const tool = TOOL_FIELDS.read(tree, key, complain) as Partial<ShellTool> | undefined;
+    if (!tool || tool.commandArgument) return tool;
+    return void complain(tree.offset, `${quote(key)} is ignored: it needs a "commandArgument".`);
+  },
+};
 
 type Setting<Value> = Shape & {
   initial: Value;
@@ -103,19 +105,17 @@ type Setting<Value> = Shape & {
 const SETTINGS: { [Key in keyof Settings]: Setting<Settings[Key]> } = {
   permissionReviewLog: { ...BOOLEAN, initial: true },
   reviewLogAllows: { ...BOOLEAN, initial: false },
-  yoloMode: { ...BOOLEAN, initial: false, managed: (own, required) => own && required },
-  allowAutoMode: { ...BOOLEAN, initial: true, guards: true, managed: (own, required) => own && required },
-  defaultMode: { test: isMode, expected: `one of ${MODES.join(", ")}`, initial: "ask", guards: true },
+  yoloMode: { ...flag(false), initial: false, managed: (own, required) => own && required },
+  allowAutoMode: { ...flag(false), initial: true, guards: true, managed: (own, required) => own && required },
+  defaultMode: { ...plain(isMode, `one of ${MODES.join(", ")}`), initial: "ask", guards: true },
   doublePressToConfirm: { ...BOOLEAN, initial: true },
   permissionDialogKeys: {
-    test: fields(Object.fromEntries(Object.keys(DIALOG_KEYS).map((name) => [name, isName]))),
-    expected: `a map from ${Object.keys(DIALOG_KEYS).join(", ")} to a key`,
+    ...fields(Object.fromEntries(Object.keys(DIALOG_KEYS).map((name) => [name, NAME])), '{"approve": "a"}'),
     initial: DIALOG_KEYS,
     refine: usableKeys,
   },
   promptNotifications: {
-    test: listOf(oneOf("bell", "osc9", "osc777")),
-    expected: 'a list of "bell", "osc9" and "osc777"',
+    ...plain(listOf(oneOf("bell", "osc9", "osc777")), 'a list of "bell", "osc9" and "osc777"'),
     initial: [],
   },
   forwardingTimeoutMs: { ...COUNT, initial: 600_000 },
@@ -123,30 +123,29 @@ const SETTINGS: { [Key in keyof Settings]: Setting<Settings[Key]> } = {
   promptMaxRows: { ...COUNT, initial: 24 },
   promptFieldMaxWidth: { ...COUNT, initial: 400 },
   reviewLogFieldMaxWidth: { ...COUNT, initial: 1000 },
-  piInfrastructureReadPaths: { ...NAMES, initial: [] },
+  piInfrastructureReadPaths: { ...NAMES, initial: [], refine: checkPlaceholders },
   shellTools: {
-    test: mapOf(isShellTool),
-    expected: 'a map such as {"exec": {"commandArgument": "cmd", "workdirArgument": "dir"}}',
+    ...mapOf(SHELL_TOOL, '{"exec": {"commandArgument": "cmd", "workdirArgument": "dir"}}'),
     initial: {},
     guards: true,
   },
   commandEffects: {
-    test: mapOf(isCommandEffect),
-    expected: 'a map such as {"bat": {"effects": "read"}}',
+    ...mapOf(afterSlip(DECLARATION, restrictionsOfProgram), '{"bat": {"effects": "read"}}'),
     initial: {},
     refine: declarableEffects,
   },
   authorizerChain: { ...NAMES, initial: [] },
   sandbox: {
-    test: fields({
-      enabled: BOOLEAN.test,
-      required: BOOLEAN.test,
-      keepEnv: NAMES.test,
-      ports: listOf((port) => COUNT.test(port) && Number(port) <= 65_535),
-      allowUnixSockets: BOOLEAN.test,
-    }),
-    expected:
-      'a map such as {"enabled": true}, which may also have "required", "keepEnv", "ports" and "allowUnixSockets"',
+    ...fields(
+      {
+        enabled: flag(true),
+        required: flag(true),
+        keepEnv: names([]),
+        ports: plain(listOf(isPort), "a list of numbers from 1 to 65535, without quotes", []),
+        allowUnixSockets: flag(false),
+      },
+      '{"enabled": true}',
+    ),
     initial: NO_SANDBOX,
     guards: true,
     managed: tightenSandbox,
@@ -198,6 +197,33 @@ function usableKeys(wanted: Partial<DialogKeys>, warn: (message: string) => void
   }
 }
 
+function checkPlaceholders(patterns: string[], warn: (message: string) => void): string[] {
+  for (const problem of patterns.map(unknownPlaceholder)) if (problem) warn(problem);
+  return patterns;
+}
+
+/**
+ * The parts of a declaration that allow nothing more. The others go with a slip, since that may have been their exception.
+ * To say that a program writes is a restriction only where the table has an effect for it already.
+ */
+function restrictionsOf({ effects, unlessOption, subcommands }: Declaration, row?: Command): Declaration | undefined {
+  const below = Object.entries(subcommands ?? {}).flatMap(([name, given]) => {
+    const declaration = typeof given === "string" || Array.isArray(given) ? { effects: given } : given;
+    const kept = restrictionsOf(declaration, row?.subcommands?.[name]);
+    return kept ? [[name, kept] as const] : [];
+  });
+  const kept: Declaration = {
+    ...(row?.effect && effects?.includes("write") && { effects: "write" }),
+    ...(unlessOption && { unlessOption }),
+    ...(below.length > 0 && { subcommands: Object.fromEntries(below) }),
+  };
+  return Object.keys(kept).length > 0 ? kept : undefined;
+}
+
+function restrictionsOfProgram(declaration: Declaration, key: string): Declaration | undefined {
+  return restrictionsOf(declaration, findProgram(key.slice(key.indexOf(".") + 1))?.command);
+}
+
 function declarableEffects(
   effects: Settings["commandEffects"],
   warn: (message: string) => void,
@@ -235,22 +261,21 @@ function readValue(
   report: Reporter,
   isManaged: boolean,
 ): Partial<Settings> {
-  const value = plainValue(tree);
   if (Object.hasOwn(INERT, key)) {
-    if (value !== false)
+    if (tree.value !== false)
       report.warn(offset, "inert-setting", `${quote(key)} has no effect in pi-permit. ${INERT[key]}`);
     return {};
   }
-  const { test, expected, guards, refine, managed } = SETTINGS[name as keyof Settings];
+  const { read, guards, refine, managed } = SETTINGS[name as keyof Settings];
   if (isManaged && !managed) {
     report.warn(offset, "inert-setting", `${quote(key)} is ignored in a managed file, which can only tighten.`);
     return {};
   }
-  const complain = (message: string): void =>
-    (guards || isManaged ? report.error : report.warn)(tree.offset, "bad-value", message);
-  if (test(value)) return { [name]: refine ? refine(value as never, complain) : value };
-  complain(`${quote(key)} is ignored: it must be ${expected}.`);
-  return {};
+  const complain: Complain = (at, message) =>
+    (guards || isManaged ? report.error : report.warn)(at, "bad-value", message);
+  const value = read(tree, key, complain);
+  if (value === undefined) return {};
+  return { [name]: refine ? refine(value as never, (message) => complain(tree.offset, message)) : value };
 }
 
 /** A later value replaces an earlier one whole, except that the maps of programs and `sandbox` merge by name. */

@@ -167,6 +167,13 @@ describeSandbox("where the sandbox falls short", () => {
     expect(told(result, /holds the home directory/)).toHaveLength(1);
   });
 
+  test("a slip beside `required` leaves bash blocked, and is named", async () => {
+    const { space, run } = sandboxed({ sandbox: { required: true, ports: ["3000"] } });
+    const result = await run({ env: withBrokenBubblewrap(space), calls: [bash(WHERE, { answers: [ONCE] })] });
+    expect(outcomes(result)).toEqual(["blocked"]);
+    expect(told(result, /"sandbox.ports"/)).toHaveLength(1);
+  });
+
   test("another shell tool is never confined, so `required` blocks it", async () => {
     const tool = `export default (pi) => pi.registerTool({ name: "sh", label: "sh", description: "sh",
       parameters: { type: "object", properties: { command: { type: "string" } } },
