@@ -6,7 +6,7 @@ import { shortenPath } from "../paths/place.js";
 import { decisionOf, type FullCheck, type FullDecision, surfacesOf } from "../policy/check.js";
 import { splitEffect } from "../policy/effect-rules.js";
 import { needsAPerson } from "../policy/lifts.js";
-import { anchorPattern, expandPattern, isCatchAll, leadingLiteral } from "../policy/patterns.js";
+import { anchorPattern, expandPattern, isCatchAll, leadingLiteral, patternFor } from "../policy/patterns.js";
 import { type CompiledPolicy, compilePolicy } from "../policy/policy.js";
 import { suggestApprovals } from "../policy/suggest.js";
 import type { Approval } from "../policy/types.js";
@@ -67,9 +67,8 @@ function usually(check: FullCheck, policy: Loaded): Approval[] {
 
 function permissionOf(approvals: readonly Approval[]): Permission {
   const permission: Permission = Object.create(null);
-  // A rule cannot quote a `*`, and `?` is the narrowest thing that matches one.
   for (const { surface, pattern, exact } of approvals)
-    permission[surface] = { ...permission[surface], [exact ? pattern.replaceAll("*", "?") : pattern]: "allow" };
+    permission[surface] = { ...permission[surface], [exact ? patternFor(pattern, surface) : pattern]: "allow" };
   return permission;
 }
 

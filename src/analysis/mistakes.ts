@@ -7,6 +7,7 @@ import {
   denyThroughLink,
   directoryWithoutWildcard,
   doubleStar,
+  idlePlaceholder,
   secretReadableByShell,
   unexpanded,
 } from "./mistakes/paths.js";
@@ -18,6 +19,7 @@ export const MISTAKES: Record<string, Mistake> = {
   "ignored-pattern": ignoredPattern,
   "not-a-host": notAHost,
   "unexpanded-syntax": unexpanded,
+  "idle-placeholder": idlePlaceholder,
   "directory-without-wildcard": directoryWithoutWildcard,
   "deny-through-link": denyThroughLink,
   "double-star": doubleStar,

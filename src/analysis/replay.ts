@@ -4,7 +4,7 @@ import type { Environment } from "../paths/environment.js";
 import { isAbsolute } from "../paths/syntax.js";
 import type { FullDecision } from "../policy/check.js";
 import { needsWholeCommand } from "../policy/lifts.js";
-import { hasWildcard } from "../policy/patterns.js";
+import { isLiteralPath } from "../policy/patterns.js";
 import { type CompiledPolicy, compilePolicy } from "../policy/policy.js";
 import { suggestApprovals } from "../policy/suggest.js";
 import type { PolicyOptions } from "../policy/types.js";
@@ -99,7 +99,7 @@ export async function replaySessions(
     if (decision.checks.some((check) => check.action === "ask" && needsWholeCommand(check))) return;
     const approvals = suggestApprovals(decision, policy.machine);
     // A rule cannot say that its `*` is an ordinary character.
-    if (approvals.length === 0 || approvals.some(({ exact, pattern }) => exact && hasWildcard(pattern))) return;
+    if (approvals.length === 0 || approvals.some(({ exact, pattern }) => exact && !isLiteralPath(pattern))) return;
     const key = approvals
       .map(({ surface, pattern }) => JSON.stringify({ surface, pattern }))
       .sort()

@@ -5,6 +5,7 @@
 // to fill its wildcards with fillers. One for each `*` will do, unless the others count characters with `?`; then each
 // `*` is tried at every length up to one more than their longest run of `?`.
 import { type MatchOptions, wildcardMatch } from "../engine/wildcard.js";
+import { withoutStandIns } from "../policy/literal-wildcards.js";
 
 export type Alphabet = { filler: string; longestRun: number };
 
@@ -47,7 +48,8 @@ export function* wordsOf(form: string, { filler, longestRun }: Alphabet): Iterab
   const runs = longestRun === 0 ? [1] : [...Array.from({ length: longestRun + 1 }, (_, n) => n + 1), 0];
   const choices = pieces.map(() => 0);
   for (let turned = 0; turned >= 0; ) {
-    yield first + pieces.map((piece, index) => filler.repeat(runs[choices[index] ?? 0] ?? 1) + piece).join("");
+    const rest = pieces.map((piece, index) => filler.repeat(runs[choices[index] ?? 0] ?? 1) + piece);
+    yield withoutStandIns(first + rest.join(""));
     turned = choices.findIndex((choice) => choice < runs.length - 1);
     if (turned >= 0) choices.fill(0, 0, turned)[turned] = (choices[turned] ?? 0) + 1;
   }

@@ -1,6 +1,7 @@
 // A config being put together.
+import { withoutPlaceholders } from "../config/placeholders.js";
 import { FALLBACK } from "../config/rules.js";
-import { BUILT_IN_SURFACES } from "../config/surfaces.js";
+import { BUILT_IN_SURFACES, isPathSurface } from "../config/surfaces.js";
 import type { Action } from "../config/types.js";
 
 export type Verdict = {
@@ -54,7 +55,12 @@ export const rulesOn = (
   patterns: readonly string[],
   { action, locked, from, owner }: Verdict,
 ): DraftRule[] =>
-  surfaces.flatMap((surface) => patterns.map((pattern) => ({ surface, pattern, action, locked, from, owner })));
+  surfaces.flatMap((surface) =>
+    patterns
+      // To the other agents, `{uid}` is a folder's name.
+      .map((pattern) => (isPathSurface(surface) ? withoutPlaceholders(pattern) : pattern))
+      .map((pattern) => ({ surface, pattern, action, locked, from, owner })),
+  );
 
 export function addRules(
   draft: Draft,

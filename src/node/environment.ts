@@ -46,6 +46,7 @@ export function thisMachine(given: Directories): Machine {
     cwd: resolve(given.cwd ?? ""),
     fs: nodeFileSystem,
     tmpDir: resolve(tmpdir()),
+    uid: process.getuid?.(),
     agentDir: directory(given.agentDir ?? process.env.PI_CODING_AGENT_DIR),
     piPackageDir: directory(given.piPackageDir ?? process.env.PI_PACKAGE_DIR),
     nodeModulesRoot: findUp(INSTALL_DIR, (each) => basename(each) === "node_modules") ?? resolve(globalNodeModules()),

@@ -18,7 +18,7 @@ const OWNER_ONLY = 0o600;
 
 /** The `Setup` of src/playground/setup.ts, less the call to try and the pretend disk. */
 function setupOf({ sources, machine, options }: Policy): object {
-  const { home, cwd, agentDir, tmpDir, piPackageDir, nodeModulesRoot } = machine;
+  const { home, cwd, agentDir, tmpDir, uid, piPackageDir, nodeModulesRoot } = machine;
   const platform = machine.platform === "win32" || machine.platform === "darwin" ? machine.platform : "linux";
   // The starter is in force then, and a file to edit.
   const all = sources.some((source) => ownerOf(source) === "trusted")
@@ -32,7 +32,7 @@ function setupOf({ sources, machine, options }: Policy): object {
     sources: all,
     platform,
     machines: {
-      [platform]: { home, cwd, agentDir: ownAgentDir, tmpDir, piPackageDir, nodeModulesRoot, policyFiles },
+      [platform]: { home, cwd, agentDir: ownAgentDir, tmpDir, uid, piPackageDir, nodeModulesRoot, policyFiles },
     },
     options: {
       approvals: approvals?.map(({ surface, pattern, exact }) => ({ surface, pattern, exact })),

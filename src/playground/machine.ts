@@ -14,12 +14,19 @@ const DEFAULTS: Record<System, PretendMachine> = {
   win32: { home: "C:\\Users\\User", cwd: "C:\\Users\\User\\project" },
 };
 
+/** The first user's number. */
+const USUAL_UID: Partial<Record<System, number>> = { linux: 1000, darwin: 501 };
+
 export const machineOf = ({ machines, platform }: Setup): PretendMachine => machines[platform] ?? DEFAULTS[platform];
 
 /** Throws if a directory is not absolute. */
 function directoriesOf(setup: Setup): Machine {
   const { policyFiles: _, ...directories } = machineOf(setup);
-  return describeMachine({ platform: setup.platform, ...directories });
+  return describeMachine({
+    platform: setup.platform,
+    ...directories,
+    uid: directories.uid ?? USUAL_UID[setup.platform],
+  });
 }
 
 export function environmentOf(setup: Setup): Environment {

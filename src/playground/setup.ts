@@ -12,6 +12,7 @@ export type PretendMachine = {
   cwd: string;
   agentDir?: string;
   tmpDir?: string;
+  uid?: number;
   piPackageDir?: string;
   nodeModulesRoot?: string;
   policyFiles?: readonly string[];
@@ -68,6 +69,7 @@ const machine = shape({
   cwd: text,
   agentDir: maybe(text),
   tmpDir: maybe(text),
+  uid: maybe(Number.isInteger),
   piPackageDir: maybe(text),
   nodeModulesRoot: maybe(text),
   policyFiles: maybe(list(text)),

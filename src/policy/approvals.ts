@@ -12,7 +12,7 @@ import { type FullCheck, spellingsOf, surfacesOf } from "./check.js";
 import { matchCommand } from "./command-match.js";
 import { matchPlace } from "./file-checks.js";
 import { isApprovable, needsWholeCommand } from "./lifts.js";
-import { expandPattern } from "./patterns.js";
+import { expandExactPath } from "./patterns.js";
 import { createRuleSet, rulesOf } from "./rule-set.js";
 import { allowRule, lastOfAny } from "./rule-table.js";
 import { allBelow } from "./suggest-place.js";
@@ -53,7 +53,7 @@ export function compileApprovals(approvals: readonly Approval[], machine: Machin
   function exactly(surface: string, values: readonly string[]): string | undefined {
     const isSame = (pattern: string, value: string): boolean =>
       isPathSurface(surface)
-        ? relativeWithin(value, expandPattern(pattern, surface, machine), machine.platform) === ""
+        ? relativeWithin(value, expandExactPath(pattern, machine), machine.platform) === ""
         : pattern === value;
     return rulesOf(exactRules, surface).find(({ pattern }) => values.some((value) => isSame(pattern, value)))?.pattern;
   }

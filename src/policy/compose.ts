@@ -1,6 +1,7 @@
 // Sources to layers of rules, and the settings.
 import { type ExtendedConfig, readExtended } from "../config/extends.js";
 import { type Config, parseSource } from "../config/parse.js";
+import { placeholdersIn } from "../config/placeholders.js";
 import { PRESETS } from "../config/presets.js";
 import { mergeSettings, type Settings, withManagedSettings } from "../config/settings.js";
 import { isPathSurface } from "../config/surfaces.js";
@@ -47,14 +48,16 @@ type Loaded = ExtendedConfig & { source: PolicySource; owner: Owner };
 function load(source: PolicySource, machine: Machine, asLastGood: boolean): Loaded {
   const extended = readExtended(source, asLastGood);
   const { directory } = source;
-  const anchor = (rule: Rule): Rule =>
-    isPathSurface(rule.surface) && directory !== undefined
-      ? { ...rule, pattern: anchorPattern(rule.pattern, { ...machine, cwd: directory }) }
-      : rule;
+  function anchor(rule: Rule): Rule[] {
+    if (!isPathSurface(rule.surface) || directory === undefined) return [rule];
+    const anchored = { ...rule, pattern: anchorPattern(rule.pattern, { ...machine, cwd: directory }) };
+    // Its author may have meant the file's own folder or the project, and such a file can only tighten.
+    return placeholdersIn(rule.pattern).includes("{cwd}") ? [anchored, rule] : [anchored];
+  }
   const files =
     directory === undefined
       ? extended.files
-      : extended.files.map((file) => ({ ...file, rules: file.rules.map(anchor) }));
+      : extended.files.map((file) => ({ ...file, rules: file.rules.flatMap(anchor) }));
   return { ...extended, files, source, owner: ownerOf(source) };
 }
 
@@ -110,7 +113,9 @@ function settingsOf(now: readonly Loaded[], lastGood: readonly Loaded[]): Settin
     filesOf(ownedBy(loaded, owner)).map(({ settings }) => settings);
   // A broken file's `shellTools` are still checked as bash, or its denies would not reach them. Its sandbox stays on.
   const kept = writtenBy(lastGood, "trusted").map(({ shellTools, sandbox }) => ({ shellTools, sandbox }));
-  const own = mergeSettings([...kept, ...writtenBy(now, "trusted")]);
+  // What is left of a tool's entry after a slip may lack its directory, so there the last good one wins.
+  const tools = kept.map(({ shellTools }) => ({ shellTools }));
+  const own = mergeSettings([...kept, ...writtenBy(now, "trusted"), ...tools]);
   return withManagedSettings(own, writtenBy([...lastGood, ...now], "managed"));
 }
 

@@ -6,7 +6,8 @@ import { callFor, SHELL_TOOLS, tablesOf } from "../config/surfaces.js";
 import type { PolicySource, Rule } from "../config/types.js";
 import type { Machine } from "../paths/disk.js";
 import { compose, isPolicy } from "./compose.js";
-import { expandPattern, isCatchAll } from "./patterns.js";
+import { withoutStandIns } from "./literal-wildcards.js";
+import { isCatchAll, patternExpander } from "./patterns.js";
 import type { CompiledPolicy } from "./policy.js";
 import { rulesOf } from "./rule-set.js";
 
@@ -42,7 +43,8 @@ export function overruledBy(policy: CompiledPolicy, rule: Rule): Rule | undefine
       [own.findLast(isAsWide)].find(differs)
     );
   }
-  const example = expandPattern(pattern, surface, policy.machine).replace(/ \*$/, "").replace(/[*?]/g, "x");
+  const expanded = patternExpander(surface, policy.machine)(pattern, action);
+  const example = withoutStandIns(expanded.replace(/ \*$/, "").replace(/[*?]/g, "x"));
   const checks = SHELL_TOOLS.includes(surface)
     ? policy.decide(callFor(surface, example)).checks.filter((check) => check.surface === surface)
     : tablesOf(surface).map((table) => policy.lookUp({ surface: table, values: [example], eitherDirection: false }));

@@ -8,6 +8,7 @@ import { type Listing, NO_NAMES, namesOf } from "../paths/environment.js";
 import { type Place, relativeToReal } from "../paths/place.js";
 import { isAbsolute, isWithin, separatorOf, splitPath } from "../paths/syntax.js";
 import { NOTHING, type Search } from "../paths/walk.js";
+import { withoutStandIns } from "./literal-wildcards.js";
 import { foldOf, isCatchAll } from "./patterns.js";
 import type { RuleTable } from "./rule-table.js";
 
@@ -60,7 +61,8 @@ const compiled = new WeakMap<RuleTable, Guards>();
 function guardsOf(table: RuleTable): Guards {
   const known = compiled.get(table);
   if (known) return known;
-  const patterns = table.patterns.filter((_, index) => table.rules[index]?.action !== "allow");
+  // A wildcard in a stand-in's place finds a few more files, and each is then checked by the table itself.
+  const patterns = table.patterns.filter((_, index) => table.rules[index]?.action !== "allow").map(withoutStandIns);
   const anchored = patterns.filter((pattern) => !isFloating(pattern));
   const guards: Guards = {
     anchored: anchored.length > 0 ? compileMatcher(anchored, foldOf("path", table.machine.platform)) : undefined,

@@ -7,13 +7,17 @@ import type { EffectOrUnknown } from "../programs/effects.js";
 import type { Effect } from "../programs/spec.js";
 import type { CommandReading } from "../shell/types.js";
 import { splitEffect } from "./effect-rules.js";
+import { hasStandIn, withLiteralDirectories, withStandIns } from "./literal-wildcards.js";
 import { compileMeanings, type MeaningIndex, type MeaningMatch } from "./meaning-index.js";
 import { foldOf, hasWildcard, isCatchAll, leadingLiteral, patternExpander } from "./patterns.js";
 
 export type RuleTable = {
   rules: readonly Rule[];
   machine: Machine;
-  /** The rules' patterns as they are matched. A rule on an effect keeps its `@name`, except in that effect's table. */
+  /**
+   * The rules' patterns as they are matched. A rule on an effect keeps its `@name`, except in that effect's table. One on
+   * a path may hold the stand-ins of `literal-wildcards.ts`.
+   */
   patterns: readonly string[];
   /** The index of the last rule below `below` that matches, or -1. */
   last(value: string, below?: number): number;
@@ -76,7 +80,8 @@ export function compileTable(
   spell = patternExpander(surface, machine),
 ): RuleTable {
   const fold = foldOf(surface, machine.platform);
-  const spelled = rules.map(({ pattern }) => spell(pattern));
+  const spelled = rules.map(({ pattern, action }) => spell(pattern, action));
+  const hasStandIns = withLiteralDirectories(machine) !== machine && spelled.some(hasStandIn);
   const mayHaveEffects = surfaceNamed(surface).matches === "command" && spelled.some((pattern) => pattern[0] === "@");
   const patterns = mayHaveEffects ? [...spelled] : spelled;
   const effects = new Map<number, Effect>();
@@ -103,7 +108,8 @@ export function compileTable(
       patterns: named.has(effect)
         ? spelled.map((written, index) => (applies(index) ? (patterns[index] ?? "") : written))
         : spelled,
-      last(value, below) {
+      last(given, below) {
+        const value = hasStandIns ? withStandIns(given) : given;
         let index = matcher?.lastMatch(value, below) ?? -1;
         while (effects.size > 0 && !applies(index)) index = matcher?.lastMatch(value, index) ?? -1;
         return index;

@@ -4,7 +4,7 @@ import type { Disk } from "../paths/disk.js";
 import { type Place, relativeToReal, shortenPath } from "../paths/place.js";
 import { joinPath, parentPath } from "../paths/syntax.js";
 import { temporaryDirectories } from "../paths/temporary.js";
-import { hasWildcard } from "./patterns.js";
+import { isLiteralPath } from "./patterns.js";
 
 export type Area = { pattern: string; kind: "folder" | "repository" | "temporary" };
 
@@ -25,7 +25,7 @@ function placeAround(disk: Disk, start: string): Area | undefined {
   const temporary = temporaryDirectories(disk);
   for (let directory = start; !isRoot(disk, directory); directory = parentPath(directory, platform)) {
     if (relativeToReal(disk, directory, disk.home) === "") return undefined;
-    if (hasWildcard(directory)) continue;
+    if (!isLiteralPath(directory)) continue;
     const pattern = allBelow(directory, disk);
     if (temporary.some((each) => isPathWithinDirectory(each, directory, platform) && each.length === directory.length))
       return { pattern, kind: "temporary" };
@@ -39,7 +39,7 @@ function placeAround(disk: Disk, start: string): Area | undefined {
 /** A root, the home directory, the project and whatever holds the project are too much to give for one file. */
 function folder(disk: Disk, directory: string): Area | undefined {
   const isWide = holdsHomeOrIsRoot(disk, directory) || holds(disk, directory, disk.cwd);
-  return isWide || hasWildcard(directory) ? undefined : { pattern: allBelow(directory, disk), kind: "folder" };
+  return isWide || !isLiteralPath(directory) ? undefined : { pattern: allBelow(directory, disk), kind: "folder" };
 }
 
 /** What could be approved along with a file, widest first. */

@@ -143,7 +143,10 @@ test("next line: a position does not depend on those asked for before it", () =>
 });
 
 test("as written: a pattern is expanded as it is on its own", () => {
-  const pattern = textOf([..."aC~$./\\* \t\n\u00a0'", "$HOME", "$TMPDIR", "$PI_CODING_AGENT_DIR", "/c/", "../"], 4);
+  const pattern = textOf(
+    [..."aC~$./\\* \t\n\u00a0'", "$HOME", "$TMPDIR", "$PI_CODING_AGENT_DIR", "/c/", "../", "{cwd}"],
+    4,
+  );
   check(
     fc.property(pattern, (written) => {
       for (const machine of MACHINES)

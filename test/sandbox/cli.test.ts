@@ -27,6 +27,20 @@ function project() {
   return { space, options, run, start };
 }
 
+describeWith(["bwrap", "bash"], "placeholders in the profile", () => {
+  test.each(["plain", "a*"])("hide and open what they name, in a project called %s", (name) => {
+    const space = workspace();
+    const uid = process.getuid();
+    const path = { "{cwd}/keys/*": "deny", "{cwd}/{uid}.txt": "deny" };
+    space.write(space.globalConfig, { permission: { path, external_directory: { "{cwd}-lib/*": "allow" } } });
+    const files = ["keys/a", `${uid}.txt`, "open.txt", `../${name}-lib/a`, "../ab-lib/a"];
+    const cwd = join(space.home, name);
+    for (const file of files) space.write(join(cwd, file), `${file}\n`);
+    const { stdout } = cli({ ...space, cwd }, ["sandbox", "run", "--", "cat", ...files]);
+    expect(stdout).toBe(`open.txt\n../${name}-lib/a\n`);
+  });
+});
+
 describeWith(["bwrap", "bash"], "sandbox status", () => {
   test("prints the profile, and leaves nothing behind", () => {
     const { space } = project();

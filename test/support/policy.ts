@@ -13,6 +13,7 @@ export type World = {
   symlinks?: Record<string, string>;
   cwd?: string;
   tmpDir?: string;
+  uid?: number;
   piPackageDir?: string;
   nodeModulesRoot?: string;
   /** Other top-level keys of the global config. */
@@ -27,12 +28,13 @@ export function environmentOf({
   symlinks,
   cwd,
   tmpDir,
+  uid,
   piPackageDir,
   nodeModulesRoot,
 }: World = {}) {
   const [home, project] = platform === "win32" ? ["C:\\Users\\Kim", "C:\\Work\\App"] : ["/home/u", "/home/u/app"];
   const fs = memoryFileSystem({ platform, files, symlinks });
-  return { platform, home, cwd: cwd ?? project, tmpDir, fs, piPackageDir, nodeModulesRoot };
+  return { platform, home, cwd: cwd ?? project, tmpDir, uid, fs, piPackageDir, nodeModulesRoot };
 }
 
 /** A policy on a pretend machine. Without `permission` there is no global config. */

@@ -83,6 +83,15 @@ describeWine("Windows Node under Wine", () => {
       ]);
     });
 
+    test("fills in {cwd}, and writes to the folder that an @ or a drive mount names", async () => {
+      const mount = `/c${machine.cwd.slice(2).replaceAll("\\", "/")}`;
+      machine.write("@Corp\\Key.txt", "the secret");
+      setRules({ "*": "allow", external_directory: "deny", path: { "{cwd}/@corp/*": "deny" } });
+      const calls = await machine.pi([read("@CORP\\key.txt"), write("@types/a.ts"), write(`${mount}/b.ts`)]);
+      expect(calls.map(({ outcome }) => outcome)).toEqual(["blocked", "ran", "ran"]);
+      expect(machine.read("@types\\a.ts")).toBe(machine.read("b.ts"));
+    });
+
     test("lets /dev/null pass by its path rule, and asks before a write to the policy", async () => {
       const rules = { "*": "allow", bash: "allow", external_directory: "deny" };
       const command = bash("echo hi > /dev/null");

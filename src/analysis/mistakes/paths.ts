@@ -1,4 +1,5 @@
 // Mistakes in rules on files.
+import { fillPlaceholders, placeholdersIn, unknownPlaceholder } from "../../config/placeholders.js";
 import { isPathSurface, tablesOf } from "../../config/surfaces.js";
 import { quote } from "../../config/tree.js";
 import type { Rule } from "../../config/types.js";
@@ -65,7 +66,7 @@ export const unexpanded: Mistake = (rule, setting) => {
   const { surface, pattern } = rule;
   if (!isPathSurface(surface)) return undefined;
   const expanded = expandPattern(pattern, surface, setting.machine);
-  const [variable] = /^(%\w+%|\$(env:)?\{?[A-Z_]+\}?(?=[\\/]|$))/.exec(expanded) ?? [];
+  const [variable] = /^(%\w+%|\$(env:)?\{?[A-Z_]+\}?(?=[\\/]|$))|\$\{\w+\}/.exec(expanded) ?? [];
   const [choice] = /\{[^{},]*,[^{}]*\}|\[\w-\w\]/.exec(pattern) ?? [];
   const text = variable ?? choice;
   if (text === undefined) return undefined;
@@ -80,8 +81,28 @@ export const unexpanded: Mistake = (rule, setting) => {
       setting,
     );
   }
-  const fix = variable ? 'Write the directory out, or start from "~" or "$TMPDIR".' : "Write a rule for each choice.";
+  const fix = variable
+    ? 'Write the directory out, or start from "~", "{cwd}" or "$TMPDIR".'
+    : "Write a rule for each choice.";
   return riskOfWidening(rule, setting) ? { problem } : { problem, fix };
+};
+
+export const idlePlaceholder: Mistake = ({ surface, pattern, action }, { machine, disk }) => {
+  if (!pattern.includes("{")) return undefined;
+  if (!isPathSurface(surface)) {
+    const [name] = placeholdersIn(pattern);
+    return name
+      ? { problem: `${quote(name)} is only filled in in a path pattern, and here matches that very text.` }
+      : undefined;
+  }
+  const expanded = expandPattern(pattern, surface, machine);
+  const [empty] = placeholdersIn(pattern).filter((name) => fillPlaceholders(name, machine) === name);
+  if (empty && action === "allow")
+    return { problem: `${quote(empty)} has no value on this machine, so this allows nothing.`, isHint: true };
+  const problem = unknownPlaceholder(pattern);
+  // A route's folder may really be called `{id}`.
+  const named = /^.*\}[^\\/*?]*/s.exec(expanded)?.[0] ?? expanded;
+  return problem && !disk.kind(writtenPlace(disk, named).path) ? { problem } : undefined;
 };
 
 export const secretReadableByShell: Mistake = ({ surface, pattern, action }, { policy, machine }) => {

@@ -5,7 +5,7 @@ import { openDisk } from "../../paths/disk.js";
 import { temporaryDirectories } from "../../paths/temporary.js";
 import { foreignPlaces } from "../../paths/tool-path.js";
 import { isApprovable } from "../../policy/lifts.js";
-import { expandPattern, hasWildcard } from "../../policy/patterns.js";
+import { expandPattern, isLiteralPath } from "../../policy/patterns.js";
 import { allBelow, holdsHomeOrIsRoot } from "../../policy/suggest-place.js";
 import { describeApproval, describeCause } from "../../report/describe.js";
 import { listApprovals, remember, revoke } from "../session/approvals.js";
@@ -63,7 +63,10 @@ export async function addDirectory(session: Session, argument: string): Promise<
   if (!place.outside) return [`${shown} is inside the project already.`];
   if (holdsHomeOrIsRoot(disk, real) && !temporaryDirectories(disk).some((each) => each === real && shown !== "~"))
     throw new Error(`${shown} is too much to add: it is a root, or holds your home directory. Name a folder in it.`);
-  if (hasWildcard(real)) throw new Error(`${shown} cannot be added, because a pattern takes * and ? as wildcards.`);
+  if (!isLiteralPath(real))
+    throw new Error(
+      `${shown} cannot be added, because a pattern takes * and ? as wildcards, and fills in placeholders.`,
+    );
   const pattern = allBelow(real, disk);
   await remember(session, REACH[where].scope, [{ surface: SURFACE, pattern }]);
   return [

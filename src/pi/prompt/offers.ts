@@ -1,5 +1,6 @@
 // The choices that change the policy are offered only where they would do what they say, so each is tried first.
 import { CONFIG_LIMITS } from "../../config/limits.js";
+import { patternFor } from "../../policy/patterns.js";
 import { type CompiledPolicy, compilePolicy } from "../../policy/policy.js";
 import { suggestApprovals } from "../../policy/suggest.js";
 import type { Approval } from "../../policy/types.js";
@@ -29,10 +30,9 @@ const PATH_SURFACES = new Map([
   ["edit", "path_write"],
 ]);
 
-/** A rule cannot say that a `*` is literal. The nearest that it has is `?`, for one character. */
 const asRulePattern = ({ surface, pattern, exact }: Approval): Approval => ({
   surface: PATH_SURFACES.get(surface) ?? surface,
-  pattern: exact ? pattern.replaceAll("*", "?") : pattern,
+  pattern: exact ? patternFor(pattern, surface) : pattern,
 });
 
 /** The patterns of deny rules for what asks. Empty if no rule as narrow as an approval would deny the call. */

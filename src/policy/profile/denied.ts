@@ -6,6 +6,7 @@ import { locate, type Place } from "../../paths/place.js";
 import { absolutePath } from "../../paths/syntax.js";
 import { MOST_ENTRIES, walkTree } from "../../paths/walk.js";
 import { matchPlace } from "../file-checks.js";
+import { withoutStandIns } from "../literal-wildcards.js";
 import { hasWildcard, isCatchAll, leadingLiteral } from "../patterns.js";
 import type { CompiledPolicy } from "../policy.js";
 import { isFloating, searchForRules } from "../rule-search.js";
@@ -54,8 +55,10 @@ function hasException({ table, index }: Denial, folder: Place): boolean {
   return table.patterns.some((pattern, at) => {
     if (at <= index || table.rules[at]?.action === "deny") return false;
     if (isFloating(pattern)) return !folder.outside;
-    const literal = leadingLiteral(pattern);
-    return prefixes.some((prefix) => literal.startsWith(prefix) || (literal !== pattern && prefix.startsWith(literal)));
+    const literal = withoutStandIns(leadingLiteral(pattern));
+    return prefixes.some(
+      (prefix) => literal.startsWith(prefix) || (hasWildcard(pattern) && prefix.startsWith(literal)),
+    );
   });
 }
 
@@ -72,7 +75,7 @@ function isDenied(policy: CompiledPolicy, disk: Disk, place: Place, way: Way): b
 
 /** Where an anchored rule starts: its file, or the folder before its first wildcard. */
 function startOf(pattern: string, { cwd, platform }: Disk): string {
-  const literal = leadingLiteral(pattern);
+  const literal = withoutStandIns(leadingLiteral(pattern));
   return absolutePath(hasWildcard(pattern) ? literal.slice(0, literal.lastIndexOf("/") + 1) : literal, cwd, platform);
 }
 

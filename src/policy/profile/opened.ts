@@ -5,7 +5,8 @@ import { locate } from "../../paths/place.js";
 import { temporaryDirectory } from "../../paths/temporary.js";
 import type { Access, FileAccess } from "../accesses.js";
 import { resultForPlace } from "../file-checks.js";
-import { expandPattern, hasWildcard } from "../patterns.js";
+import { withoutStandIns } from "../literal-wildcards.js";
+import { hasWildcard, pathPattern, patternFor } from "../patterns.js";
 import type { CompiledPolicy } from "../policy.js";
 import { rulesOf } from "../rule-set.js";
 import { allowRule } from "../rule-table.js";
@@ -21,21 +22,23 @@ const searchIn = (disk: Disk, path: string): Area["search"] =>
 /** The file or folder of `~/lib/x.js` and `~/lib/*`. The kernel can show nothing finer, and `*` alone names no place. */
 function placeNamedBy(pattern: string): string | undefined {
   const path = pattern.replace(/\/\*+$/, "");
-  return path.startsWith("/") && !hasWildcard(path) ? path : undefined;
+  return path.startsWith("/") && !hasWildcard(path) ? withoutStandIns(path) : undefined;
 }
 
 function allowedOn(policy: CompiledPolicy, disk: Disk, way: "read" | "write"): Area[] {
   const { machine, layers, options } = policy;
   const surface = directed("external_directory", way);
-  const approvals = (options.approvals ?? []).map(({ surface, pattern }) => allowRule(surface, pattern));
+  const approvals = (options.approvals ?? []).map(({ surface, pattern, exact }) =>
+    allowRule(surface, exact ? patternFor(pattern, surface) : pattern),
+  );
   const approved = rulesOf(approvals, surface);
   const written = layers[0]?.ruleSet.table(surface).rules.filter(({ action }) => action === "allow") ?? [];
   return [...written, ...approved].flatMap((rule): Area[] => {
-    const pattern = expandPattern(rule.pattern, surface, machine);
+    const pattern = pathPattern(rule.pattern, machine);
     const path = placeNamedBy(pattern);
     const kind = path && disk.resolve(path).kind;
     // An allow of a folder's own name says nothing of what is in it.
-    if (!path || kind !== (path === pattern ? "file" : "directory")) return [];
+    if (!path || kind !== (hasWildcard(pattern) ? "directory" : "file")) return [];
     const place = locate(disk, path);
     const isAllowed = layers.every(({ ruleSet, counts }) => {
       const { action } = resultForPlace(ruleSet, surface, place);
