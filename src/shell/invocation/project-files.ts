@@ -30,9 +30,10 @@ function projectAt(directory: string, context: Context): Project {
   );
 
   function filesAt(name: string, folder: string): ProjectFile[] {
-    const wanted = pathOf(context, name, folder);
+    const named = pathOf(context, name, folder);
     // In a folder that is not known, any file may be there.
-    if (wanted.includes(UNKNOWN)) return [unread(name)];
+    if (named.includes(UNKNOWN)) return [unread(name)];
+    const wanted = /[\\/]\.{0,2}$/.test(named) ? realPath(named) : named;
     const [parent, last] = [realPath(parentPath(wanted, platform)), baseName(wanted, platform)];
     const matches = starMatcher(folded(last));
     const isWanted = (each: string): boolean => matches(folded(each));

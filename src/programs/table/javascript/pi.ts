@@ -27,7 +27,8 @@ export const PI: Family = {
       ...each(["install", "remove uninstall", "config"], changes("settings.json")), update: changes("npm"),
       list: plain("run"),
       auth: { subcommands: {
-        ...each(["login", "logout"], changes("agent/auth.json")), ...each(["print-api-key", "print-bearer-token"], REVEALS),
+        ...each(["login", "logout"], changes("agent/auth.json")),
+        ...each(["print-api-key", "print-bearer-token"], { ...REVEALS, values: ["--provider", "--model"] }),
         check: plain("run", { options: { "--credentials": { effect: "secret" } } }),
       } },
       mcp: { subcommands: { ...each(["add", "remove"], changes("mcp.json")), ...each(["list", "login", "logout"], plain("run")) } },
