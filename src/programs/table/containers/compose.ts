@@ -1,8 +1,19 @@
 // Compose, as a subcommand of Docker or Podman and as a program of its own.
 import type { Command, Option } from "../../spec.js";
-import { group, plain, READS } from "../common.js";
+import { group, INPUT, plain, READS } from "../common.js";
+import { taking } from "../extend.js";
 import { all, list } from "../lists.js";
+import { COMPOSE_DRY_RUN, COMPOSE_MODEL, isRemote } from "./project-files.js";
 import { BUILD, COPY, EXEC, RUN } from "./starting.js";
+
+/** The standard input or an address gives a file that we cannot look into. */
+const COMPOSE_FILE: Option = {
+  value: (name) =>
+    name === "-" || isRemote(name) ? { effect: "unknown" } : { files: [{ name, use: "read" }] },
+};
+
+const LOOKS: Command = { ...READS, loads: [COMPOSE_MODEL] };
+const VIZ = taking(LOOKS, "--image --networks --ports --spaces", "--indentation-size");
 
 const REMOVES: Command = {
   ...plain("run", { values: list("-t --timeout, --rmi") }),
@@ -15,28 +26,34 @@ const ROW: Command = {
   help: ["--help", "-h", "--version", "-v"],
   flags: list("--compatibility, --all-resources, --no-ansi, --verbose"),
   values: list("-p --project-name, --profile, --ansi, --progress, --parallel, --log-level"),
-  options: all<Option>("-f --file, --env-file, --project-directory", { value: "read" }),
+  options: { "-f --file": COMPOSE_FILE, "--env-file": INPUT, "--project-directory": INPUT },
+  loads: [COMPOSE_DRY_RUN],
   subcommands: {
-    ...all("ps, ls, images, top, port, events, stats, version, volumes, help",
-      plain("read", { values: list("--format, --filter, --status, --index, --protocol") })),
-    logs: { ...READS, flags: ["-f --follow"], values: list("-n --tail, --since, --until, --index") },
+    help: READS, version: taking(READS, "--short", "-f,--format"),
+    ls: taking(READS, "-a,--all -q,--quiet", "--format --filter"),
+    ...all("ps, images, top, port, events, stats, volumes", taking(LOOKS,
+      "-a,--all -q,--quiet --no-trunc --orphans --services --json --no-stream",
+      "--format --filter --status --index --protocol --since --until")),
+    logs: taking(LOOKS, "-f,--follow -t,--timestamps --no-color --no-log-prefix", "-n,--tail --since --until --index"),
     "config convert": {
-      ...plain("read", { values: list("--format, --hash") }),
+      ...taking(LOOKS, `-q,--quiet --images --models --networks --profiles --services --variables --volumes
+        --no-consistency
+        --no-env-resolution --no-interpolate --no-normalize --no-path-resolution`, "--format --hash"),
       options: {
         "-o --output": { value: "write" }, "--environment": { effect: "secret" },
         "--resolve-image-digests": { effect: "remote-read" }, "--lock-image-digests": { effect: "write" },
       },
     },
-    ...all("up, create, start, stop, restart, pause, unpause, kill, pull, scale, watch, attach, commit", {
-      ...plain("run", { values: list("-t --timeout, --scale, -s --signal") }), flags: ["-d --detach"],
-    }),
-    wait: { ...READS, options: { "--down-project": { effect: "run" } } },
+    ...all("up, create, start, stop, restart, pause, unpause, kill, pull, scale, watch, attach, commit", taking(
+      plain("run"), "-d,--detach --build --no-build --no-deps --force-recreate --no-recreate --remove-orphans --wait",
+      "-t,--timeout --scale -s,--signal --pull")),
+    wait: { ...LOOKS, options: { "--down-project": { effect: "run" } } },
     ...all("down, rm", REMOVES),
     ...all("push, publish", plain("remote-write")),
     build: BUILD, exec: EXEC, run: RUN,
     cp: { ...COPY, values: ["--index"] },
     export: { ...plain("unknown"), options: { "-o --output": { value: "write" } } },
-    viz: READS, alpha: group({ viz: READS }),
+    viz: VIZ, alpha: group({ viz: VIZ }),
   },
 };
 

@@ -1,21 +1,32 @@
 // Docker, and Podman, which has the same commands and a few more.
 import type { Command, Family, Option } from "../../spec.js";
 import { destroys, FETCHES, group, plain, READS, RUNS } from "../common.js";
+import { taking, withGlobals } from "../extend.js";
 import { all, list } from "../lists.js";
 import { DOCKER_COMPOSE, PODMAN_COMPOSE } from "./compose.js";
 import { BUILD, COPY, DOCKER_VARIABLES, EXEC, RUN, withEntrypoint } from "./starting.js";
 
 type Rows = Record<string, Command>;
 
-const LISTS = plain("read", { values: list("-f --filter, --format, -n --last, --since, --until") });
-const INSPECTS = plain("read", { values: list("-f --format, --type") });
-const LOGS: Command = { ...plain("read", { values: list("-n --tail, --since, --until") }), flags: ["-f --follow"] };
+// These also list Podman's options, which Docker refuses.
+const TABLE = taking(READS, "-a,--all -q,--quiet --no-trunc --noheading", "-f,--filter --format --sort");
+const LISTS = taking(TABLE, "-n --digests --tree --history --cluster --no-resolve -v,--verbose");
+const CONTAINERS = taking(TABLE, `-l,--latest -s,--size --external --ns,--namespace -p,--pod --ctr-ids --ctr-names
+  --ctr-status`, "-n,--last");
+const INSPECTS = taking(READS, "-s,--size -v,--verbose --pretty -l,--latest", "-f,--format --type --platform");
+const LOGS = taking(READS, `-f,--follow -t,--timestamps --details --no-resolve --no-task-ids --no-trunc --raw
+  -l,--latest
+  --color --names`, "-n,--tail --since --until");
+const STATS = taking(TABLE, "--no-stream --no-reset -l,--latest", "-i,--interval");
+const SEARCH = taking(FETCHES, "--no-trunc --list-tags --compatible", "-f,--filter --format --limit");
+/** What follows the container is for `ps`. */
+const TOP: Command = { ...READS, optionsFirst: true };
 const CHANGES: Command = { ...plain("run"), flags: ["-f --force", "-a --all"] };
 const SENDS = plain("remote-write");
 const removes = (what: string): Command =>
   ({ ...destroys(`deletes ${what}`), flags: ["-f --force", "-a --all", "-v --volumes"], values: ["--filter"] });
 const SAVES: Command = { ...plain("write"), options: { "-o --output": { value: "write" } } };
-const GENERATES: Command = { ...READS, options: { "-f --filename": { value: "write" } } };
+const GENERATES = taking(READS, "-s,--service", "-t,--type", { "-f --filename": { value: "write" } });
 const LOOKS: Rows = { "ls list": LISTS, inspect: INSPECTS, exists: READS };
 const EDITS: Rows = all("create, update, rm remove", CHANGES);
 const SWARM: Rows = {
@@ -25,40 +36,42 @@ const SWARM: Rows = {
 const STACK_FILE = all<Option>("-c --compose-file", { value: "read" });
 
 const CONTAINER: Rows = {
-  logs: LOGS, top: READS, port: READS, diff: READS, wait: READS, stats: plain("read", { values: list("--format") }),
+  logs: LOGS, top: TOP, port: taking(READS, "-a,--all"), diff: READS, wait: READS, stats: STATS,
   exec: EXEC, run: RUN, create: RUN, export: SAVES,
   cp: COPY,
   ...all("start, stop, restart, kill, pause, unpause, rename, update, attach, commit", CHANGES),
 };
 const IMAGE: Rows = {
-  history: plain("read", { values: list("--format") }), build: BUILD, save: SAVES, pull: CHANGES, tag: CHANGES, import: RUNS,
+  history: taking(TABLE, "-H,--human", "--platform"),
+  build: BUILD, save: SAVES, pull: CHANGES, tag: CHANGES, import: RUNS,
   load: { ...RUNS, options: { "-i --input": { value: "read" } } }, push: { ...SENDS, flags: ["-a --all-tags"] },
 };
-const SYSTEM: Rows = { info: INSPECTS, events: LISTS };
+const SYSTEM: Rows = { info: INSPECTS, events: taking(TABLE, "--stream", "--since --until") };
 const REMOVES_CONTAINER = removes("containers and the files in them");
 
-const BUILDX: Command = {
+const BUILDX = withGlobals({
   effect: "read", values: ["--builder"], flags: ["-D --debug"],
   subcommands: {
-    ...all("ls, du, version", LISTS), "build b": BUILD, "bake f": BUILD,
-    inspect: { ...READS, options: { "--bootstrap": { effect: "run" } } },
+    ...all("ls, du, version", taking(LISTS, "", "--timeout")), "build b": BUILD, "bake f": BUILD,
+    inspect: taking(READS, "", "--timeout", { "--bootstrap": { effect: "run" } }),
     ...all("create, rm, stop, use, prune, install, uninstall", CHANGES),
-    imagetools: group({ inspect: FETCHES, create: SENDS }),
-    history: group({ ...all("ls, inspect, logs", READS), rm: CHANGES }),
+    imagetools: group({ inspect: taking(FETCHES, "--raw", "--format"), create: SENDS }),
+    history: group({ ...all("ls, inspect, logs", taking(TABLE, "--local", "--progress")), rm: CHANGES }),
   },
-};
+});
 
 /** Podman takes these after a subcommand too. They name programs for it to start, or a file for it to write. */
-const PODMAN: Command = {
-  sharesOptions: true, flags: ["--syslog", "--noout"], values: list("--log-level, --storage-driver, --cgroup-manager"),
+const PODMAN = withGlobals({
+  flags: ["--syslog", "--noout"], values: list("--log-level, --storage-driver, --cgroup-manager"),
   options: {
     "--url": { value: "url", effect: "remote-read" }, "-c --connection": { value: "text", effect: "remote-read" },
     "-r --remote": { effect: "remote-read" }, "--identity": { value: "read" },
     ...all<Option>("--out, --cpu-profile, --memory-profile", { value: "write" }),
-    ...all<Option>(`--runtime, --runtime-flag, --conmon, --hooks-dir, --module, --network-cmd-path, --storage-opt, --root,
+    ...all<Option>(`--runtime, --runtime-flag, --conmon, --hooks-dir, --module, --network-cmd-path, --storage-opt,
+      --root,
       --runroot, --tmpdir, --config`, { value: "peek", effect: "unknown" }),
   },
-};
+});
 
 function engine(name: string, more: Rows, own: Command): Command {
   const same = (short: Rows): Rows =>
@@ -78,15 +91,16 @@ function engine(name: string, more: Rows, own: Command): Command {
     },
     subcommands: {
       ...CONTAINER, ...IMAGE, ...SYSTEM,
-      ps: LISTS, images: LISTS, inspect: INSPECTS, version: INSPECTS, help: READS, completion: READS, search: FETCHES,
+      ps: CONTAINERS, images: LISTS, inspect: INSPECTS, version: INSPECTS, help: READS, completion: READS,
+      search: SEARCH,
       rm: REMOVES_CONTAINER, rmi: CHANGES, ...all("login, logout, init, debug", CHANGES),
       container: group({
-        ...same(CONTAINER), "ls list ps": { ...LISTS, sameAs: `${name} ps` }, inspect: INSPECTS, exists: READS,
+        ...same(CONTAINER), "ls list ps": { ...CONTAINERS, sameAs: `${name} ps` }, inspect: INSPECTS, exists: READS,
         "rm remove": { ...REMOVES_CONTAINER, sameAs: `${name} rm` }, prune: removes("every stopped container"),
       }),
       image: group({
         ...same(IMAGE), ...LOOKS, "ls list": { ...LISTS, sameAs: `${name} images` }, tree: READS, diff: READS,
-        search: FETCHES, trust: group({ show: READS, set: CHANGES }),
+        search: SEARCH, trust: group({ show: READS, set: CHANGES }),
         "rm remove rmi": { ...CHANGES, sameAs: `${name} rmi` }, prune: removes("unused images"),
       }),
       system: group({
@@ -97,7 +111,10 @@ function engine(name: string, more: Rows, own: Command): Command {
       network: group({ ...LOOKS, ...EDITS, ...all("connect, disconnect, prune", CHANGES) }),
       context: group({ ...LOOKS, ...EDITS, show: READS, use: CHANGES, import: RUNS,
         export: plain(["write", "secret"]) }),
-      manifest: group({ inspect: FETCHES, exists: READS, push: SENDS, ...all("create, annotate, add, rm", CHANGES) }),
+      manifest: group({
+        inspect: taking(FETCHES, "--insecure -v,--verbose"), exists: READS, push: SENDS,
+        ...all("create, annotate, add, rm", CHANGES),
+      }),
       secret: group({
         ...LOOKS, create: RUNS, "rm remove": removes("a secret"),
         inspect: { ...INSPECTS, options: { "--showsecret": { effect: "secret" } } },
@@ -115,13 +132,14 @@ export const ENGINES: Family = {
     node: group(SWARM),
     service: group({ ...SWARM, create: { ...RUN, effect: "remote-write" } }),
     config: group({ ...SWARM, create: { ...SENDS, operands: ["text", "read"] } }),
-    stack: group({ ...SWARM, config: { ...READS, options: STACK_FILE },
+    stack: group({ ...SWARM, config: taking(READS, "--skip-interpolation", "", STACK_FILE),
       "deploy up": { ...SENDS, options: STACK_FILE } }),
     swarm: group({
       ...all("init, join, leave, update, unlock, ca", CHANGES),
-      ...all("join-token, unlock-key", { ...plain("secret"), options: { "--rotate": { effect: "remote-write" } } }),
+      ...all("join-token, unlock-key",
+        taking(plain("secret"), "-q,--quiet", "", { "--rotate": { effect: "remote-write" } })),
     }),
-    trust: group({ inspect: FETCHES, ...all("sign, revoke, signer", SENDS), key: RUNS }),
+    trust: group({ inspect: taking(FETCHES, "--pretty"), ...all("sign, revoke, signer", SENDS), key: RUNS }),
     checkpoint: group({ ...LOOKS, ...EDITS }),
     ...all("model, extension", group({
       ...LOOKS, ...all("status, version, ps, df, logs", READS), ...all("pull, run, rm, install", CHANGES),
@@ -131,11 +149,15 @@ export const ENGINES: Family = {
     scout: group({
       version: READS,
       ...all("cves, quickview qv, recommendations, compare diff, sbom, policy",
-        { ...FETCHES, options: { "-o --output": { value: "write" } } }),
+        taking(FETCHES, "--details -e,--exit-code --only-fixed --only-unfixed --ignore-base --ignore-unchanged",
+          "--format --only-severity --only-package --only-package-type --only-cve-id --org --platform --to",
+          { "-o --output": { value: "write" } })),
     }),
   }, { examples: {
-    read: ["docker ps -a", "docker container ls", "docker logs --tail 5 web", "docker compose -f data.yaml config"],
-    "remote-read": ["docker manifest inspect alpine", "docker -H tcp://example.com ps"],
+    read: ["docker ps -a", "docker container ls", "docker logs --tail 5 web", "docker compose -f data.yaml config",
+      "docker stats --no-stream", "docker top web -o pid", "docker compose ps -a --format json", "docker system df -v"],
+    "remote-read": ["docker manifest inspect alpine", "docker -H tcp://example.com ps",
+      "docker compose --dry-run up -d --build"],
     run: ["docker run --rm -v ./src:/src:ro alpine", "docker buildx inspect --bootstrap", "docker compose up -d"],
     "run+secret": ["docker run --entrypoint sh alpine -c env",
       "docker compose run --entrypoint='printenv -0' web"],
@@ -144,11 +166,12 @@ export const ENGINES: Family = {
     "remote-write": ["docker image push app"],
     "run+destructive": ["docker volume rm data", "docker system prune -af", "docker compose down -v"],
     secret: ["docker swarm join-token worker"],
-    unknown: ["docker --config . ps"],
+    unknown: ["docker --config . ps", "docker ps --frobnicate", "docker compose -f oci://example.com/a config"],
   } }),
   podman: engine("podman", {
     pod: group({
-      ...LOOKS, ...EDITS, ...all("ps, top, stats", LISTS), logs: LOGS, ...all("start, stop, restart, kill", CHANGES),
+      ...LOOKS, ...EDITS, ps: CONTAINERS, top: TOP, stats: STATS, logs: LOGS,
+      ...all("start, stop, restart, kill", CHANGES),
     }),
     machine: group({
       ...LOOKS, info: READS, ...all("init, start, stop, set", CHANGES), rm: removes("a machine"),
@@ -160,7 +183,8 @@ export const ENGINES: Family = {
     generate: group(all("kube, spec", GENERATES)),
     kube: group({ generate: GENERATES, ...all("play, down", RUNS), apply: SENDS }),
   }, { ...PODMAN, examples: {
-    read: ["podman pod ps", "podman logs -l"], secret: ["podman secret inspect --showsecret db"],
+    read: ["podman pod ps", "podman logs -l", "podman --log-level info images -n"],
+    secret: ["podman secret inspect --showsecret db"],
     write: ["podman kube generate web -f web.yaml"], unknown: ["podman info --runtime ./a.txt"],
   } }),
 };

@@ -2,7 +2,9 @@
 import type { Command, Given, Meaning, Option } from "../../spec.js";
 import { fromFileWalk } from "../../walks/uploads.js";
 import { destroys, FETCHES, group, plain, READS, RUNS } from "../common.js";
-import { all, list } from "../lists.js";
+import { taking, withGlobals } from "../extend.js";
+import { all, list, spaced } from "../lists.js";
+import { kustomizations } from "./project-files.js";
 import { COPY, INSIDE } from "./starting.js";
 
 /** Go programs read `-f=a.yaml` as `-f a.yaml`, where getopt would keep the equals sign in the value. */
@@ -30,7 +32,8 @@ export const KUSTOMIZE: Command = {
   effect: "read",
   operands: [(name) =>
     /:|^[\w-]+\.\w+\//.test(name) ? { effect: "remote-read", hosts: [name] } : { files: [{ name, use: "read" }] }],
-  values: ["--load-restrictor", "--reorder"],
+  loads: [kustomizations(({ operands }) => (operands.length > 0 ? operands : ["."]))],
+  values: spaced("--load-restrictor --reorder --helm-api-versions --helm-kube-version"),
   options: {
     "-o --output": { value: "write" }, "--helm-command": { value: "script" },
     ...all<Option>("--enable-alpha-plugins, --enable-exec, --enable-helm", { effect: "run" }),
@@ -48,10 +51,14 @@ const OUTPUT: Option = {
     return name ? { files: [{ name, use: "read" }] } : undefined;
   },
 };
+const PRINTING = "--allow-missing-template-keys --no-headers --show-kind --show-labels --show-managed-fields";
+const PRINTERS: Record<string, Option> = { "-o --output": OUTPUT, "--template": { value: "peek" } };
+const SELECTING = "-A,--all-namespaces --all -R,--recursive --ignore-not-found";
 const LOOKS: Command = {
   ...plain("remote-read", { values: list(VALUES) }),
-  flags: ["-A --all-namespaces", "-w --watch"],
-  options: { ...MANIFESTS, "-o --output": OUTPUT, "--template": { value: "peek" } },
+  flags: spaced(`${PRINTING} ${SELECTING} -w,--watch`),
+  options: { ...MANIFESTS, ...PRINTERS },
+  loads: [kustomizations(({ values }) => values("--kustomize"))],
 };
 
 /** As in `secrets`, `Secret/db`, `cm,secret` and `secrets.v1`. */
@@ -73,13 +80,19 @@ function dryRun(given: Given): Meaning | undefined {
 }
 
 const CHANGES: Command = {
-  ...plain("remote-write", { values: list(`${VALUES}, -p --patch, --type, --replicas, --image, --from-literal, --grace-period,
+  ...plain("remote-write", { values: list(`${VALUES}, -p --patch, --type, --replicas, --image, --from-literal,
+    --grace-period,
     --resource-version, -e --env, --from, --keys, --prefix, --pod-selector, --name, --port, --target-port, --protocol,
-    --labels, --overrides, --current-replicas, --min, --max, --verb, --resource, --role, --clusterrole, --schedule`) }),
-  flags: ["-A --all-namespaces", "--all", "--force"],
+    --labels, --overrides, --current-replicas, --min, --max, --verb, --resource, --role, --clusterrole, --schedule,
+    --serviceaccount, --group, --resource-name, --tcp, --clusterip, --node-port, --rule, --class, --annotation, --hard,
+    --cpu, --cpu-percent, --min-available, --max-unavailable, --restart, --limits, --requests, --to-revision,
+    --docker-server, --docker-username, --docker-password, --docker-email`) }),
+  flags: spaced(`${PRINTING} ${SELECTING} --force --overwrite --server-side --force-conflicts --save-config
+    --append-hash
+    --wait --now --ignore-daemonsets --delete-emptydir-data`),
+  loads: LOOKS.loads,
   options: {
-    ...MANIFESTS, "-o --output": OUTPUT, "--dry-run": { value: "text", attached: true },
-    "--template": { value: "peek" },
+    ...MANIFESTS, ...PRINTERS, ...all<Option>("--dry-run, --validate, --cascade", { value: "text", attached: true }),
     ...all<Option>("--patch-file, --from-env-file, --cert, --key", { value: "read" }),
     "--from-file": { value: (text) => ({ files: [{ name: text.replace(/^[^=]*=/, ""), use: "read" }] }) },
     "--prune": { effect: "destructive", harm: "deletes the resources that the manifests leave out" },
@@ -105,13 +118,12 @@ const STARTS: Command = {
   options: { ...MANIFESTS, "--dry-run": { value: "text", attached: true } },
 };
 
-export const KUBECTL: Command = {
+export const KUBECTL = withGlobals({
   effect: "read",
   help: ["--help", "-h"],
   variables: /^(KUBECONFIG|KUBERC|KUBECTL_(EXTERNAL_DIFF|KUBERC)|KUBE_EDITOR)$/,
-  sharesOptions: true,
   prepare: withoutEquals,
-  flags: list("--insecure-skip-tls-verify, --match-server-version, --warnings-as-errors, --disable-compression"),
+  flags: spaced("--insecure-skip-tls-verify --match-server-version --warnings-as-errors --disable-compression -h,--help"),
   values: list(`-n --namespace, --context, --cluster, --user, --as, --as-group, --as-uid, --token, --request-timeout,
     --username, --password, --tls-server-name, --log-flush-frequency`),
   options: {
@@ -124,26 +136,36 @@ export const KUBECTL: Command = {
     ...all<Option>("--certificate-authority, --client-certificate, --client-key", { value: "read" }),
   },
   subcommands: {
-    ...all("get, describe", { ...LOOKS, values: [...list(VALUES), "--raw"], refine: findsSecrets }),
-    ...all("top, events, explain, api-resources, api-versions, wait", LOOKS),
-    diff: { ...LOOKS, flags: ["--server-side", "-R --recursive"] },
-    logs: { ...plain("remote-read", { values: list(VALUES) }), flags: ["-f --follow", "-p --previous"] },
-    version: { ...plain("remote-read", { values: list("-o --output") }), options: { "--client": { value: "text", attached: true } },
+    ...all("get, describe", {
+      ...taking(LOOKS, "--watch-only --output-watch-events --server-print --show-events", "--raw"),
+      refine: findsSecrets,
+    }),
+    top: taking(LOOKS, "--containers --sum --show-capacity --show-swap --use-protocol-buffers"),
+    explain: taking(LOOKS, "", "--api-version"),
+    "api-resources": taking(LOOKS, "--cached --namespaced", "--categories"),
+    ...all("events, api-versions, wait", LOOKS),
+    diff: taking(LOOKS, "--server-side --force-conflicts --prune"),
+    logs: taking(plain("remote-read", { values: list(VALUES) }), `-f,--follow -p,--previous --all-containers --all-pods
+      --ignore-errors --prefix --timestamps --insecure-skip-tls-verify-backend`),
+    version: { ...taking(FETCHES, "--short", "-o,--output"), options: { "--client": { value: "text", attached: true } },
       refine: ({ has, values }) =>
         has("--client") && values("--client").every((text) => text === "true") ? { instead: "read" } : undefined },
     alpha: group({ events: LOOKS }),
     krew: group({ ...all("list, search, info, version", READS),
       ...all("install, uninstall, update, upgrade", RUNS) }),
     "cluster-info": { effect: "remote-read", subcommands: {
-      dump: { ...FETCHES, options: { "--output-directory": { value: "write" } } } } },
+      dump: taking(LOOKS, "", "--namespaces", { "--output-directory": { value: "write" } }) } },
     ...all("help, options, completion", READS),
-    plugin: group({ list: READS }),
+    plugin: group({ list: taking(READS, "--name-only") }),
     kustomize: KUSTOMIZE,
-    auth: group({ "can-i": LOOKS, whoami: LOOKS, reconcile: CHANGES }),
+    auth: group({ "can-i": taking(LOOKS, "--list -q,--quiet"), whoami: LOOKS, reconcile: CHANGES }),
     rollout: group({ status: LOOKS, history: LOOKS, ...all("restart, undo, pause, resume", CHANGES) }),
     config: group({
-      view: { ...READS, options: { ...all<Option>("--raw, --flatten", { effect: "secret" }), "-o --output": OUTPUT } },
-      ...all("current-context, get-contexts, get-clusters, get-users", READS),
+      view: taking(READS, `${PRINTING} --merge --minify`, "", {
+        ...PRINTERS, ...all<Option>("--raw, --flatten", { effect: "secret" }),
+      }),
+      ...all("current-context, get-clusters, get-users", READS),
+      "get-contexts": taking(READS, "--no-headers", "-o,--output"),
       ...all(`use-context use, set, unset, set-context, set-cluster, set-credentials, rename-context, delete-context,
         delete-cluster, delete-user`, plain("write")),
     }),
@@ -164,14 +186,17 @@ export const KUBECTL: Command = {
     read: ["kubectl config current-context", "kubectl version --client", "kubectl version --client=true"],
     "remote-read": ["kubectl -n web get pods -o wide", "kubectl logs -f web", "kubectl get cm secret",
       "kubectl apply -f data.yaml --dry-run=client", "kubectl version --client=false", "kubectl get po -v=6",
-      "kubectl run web --image=nginx --dry-run=client -o yaml", "kubectl label pod web --list"],
+      "kubectl run web --image=nginx --dry-run=client -o yaml", "kubectl label pod web --list",
+      "kubectl --context a -n b get po --show-labels --no-headers", "kubectl logs web --all-containers --tail -1",
+      "kubectl apply -f data.yaml --server-side --dry-run=server"],
     "remote-read+secret": ["kubectl get -n web cm,Secrets", "kubectl get secret/db",
       "kubectl get --raw /api/v1/secrets"],
     secret: ["kubectl config view --raw"],
-    "remote-write": ["kubectl apply -f data.yaml --dry-run=none", "kubectl label po web --field-manager --list a=b"],
+    "remote-write": ["kubectl apply -f data.yaml --dry-run=none"],
+    "remote-write+unknown": ["kubectl label po web --field-manager --list a=b"],
     "remote-write+secret": ["kubectl create token default"],
     "remote-write+destructive": ["kubectl delete ns web"],
     run: ["kubectl exec -it web -c app -- kill 1"],
-    "remote-read+unknown": ["kubectl --kubeconfig data.yaml get pods"],
+    "remote-read+unknown": ["kubectl --kubeconfig data.yaml get pods", "kubectl get pods --frobnicate"],
   },
-};
+});

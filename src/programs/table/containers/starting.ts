@@ -7,7 +7,8 @@ import { wordAt } from "../../word.js";
 import { RUNS } from "../common.js";
 import { all, list } from "../lists.js";
 
-export const DOCKER_VARIABLES = /^(DOCKER_(CONFIG|HOST|CLI_PLUGIN.*)|CONTAINERS?_.*|(PODMAN_)?COMPOSE_PROVIDER)$/;
+export const DOCKER_VARIABLES =
+  /^(DOCKER_(CONFIG|HOST|CLI_PLUGIN.*)|CONTAINERS?_.*|(PODMAN_)?COMPOSE_PROVIDER|COMPOSE_(FILE|ENV_FILES))$/;
 
 const mounted = (name: string, isReadOnly: boolean): Meaning =>
   ({ files: [{ name, use: isReadOnly ? "read" : "both" }] });
@@ -30,7 +31,8 @@ const copied = (use: "read" | "destination") => (name: string): Meaning | undefi
   return use === "read" ? { remoteSources: [pathAfterHost(name)] } : undefined;
 };
 
-export const COPY: Command = { ...RUNS, operands: [copied("read"), copied("destination")], walks: recursively("read", []) };
+export const COPY: Command = { ...RUNS, operands: [copied("read"), copied("destination")],
+  walks: recursively("read", []) };
 
 export const INSIDE: Command = { effect: "run", role: "runner", elsewhere: true, operands: ["text", "command"] };
 
@@ -57,7 +59,8 @@ export const RUN: Command = {
     --log-opt, --mac-address, --memory-reservation, --memory-swap, --memory-swappiness, --oom-score-adj, --pid,
     --pids-limit, --platform, --pull, --restart, --runtime, --security-opt, --shm-size, --stop-signal, --stop-timeout,
     --storage-opt, --sysctl, --tmpfs, --ulimit, --userns, --uts, --volume-driver, --volumes-from, --pod, --secret,
-    --arch, --os, --uidmap, --gidmap, --tz, --umask, --timeout, --systemd, --entrypoint, --io-maxbandwidth, --io-maxiops`),
+    --arch, --os, --uidmap, --gidmap, --tz, --umask, --timeout, --systemd, --entrypoint, --io-maxbandwidth,
+    --io-maxiops`),
   options: {
     "-v --volume": { value: volume }, "--mount": { value: mount }, "--cidfile": { value: "write" },
     ...all<Option>("--env-file, --env-from-file, --label-file", { value: "read" }),

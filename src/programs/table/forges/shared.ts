@@ -1,7 +1,8 @@
 // What the clients of code hosts have in common.
 import { UNKNOWN } from "../../../basics/unknown.js";
 import { type Command, each, type Given, type Meaning, type Option } from "../../spec.js";
-import { READS } from "../common.js";
+import { ANY_TEXT, READS } from "../common.js";
+import { taking, withGlobals } from "../extend.js";
 
 type Rows = Record<string, Command>;
 
@@ -10,44 +11,39 @@ const filter = (text: string): Meaning | undefined =>
   /(?<![.\w])env\b|\$ENV/.test(text) ? { effect: "secret" } : undefined;
 
 export const JQ: Record<string, Option> = { "-q --jq": { value: filter } };
-export const VIEW: Command = {
-  effect: "remote-read", operands: ["text"], otherOptions: "harmless",
-  values: ["-R --repo", "--json", "--template", "--limit", "--search", "--label", "--author", "--branch"],
-  options: { ...JQ, "-w --web": { effect: "run" } },
-};
+export const REMOTE_READ: Command = { effect: "remote-read", operands: ["text"], otherOptions: "harmless",
+  options: JQ };
+export const WEB: Record<string, Option> = { "-w --web": { effect: "run" } };
+export const HOSTNAME: Option = { value: "host" };
 export const CHANGE: Command = {
   effect: "remote-write", operands: ["text"], otherOptions: "harmless",
-  values: ["-R --repo", "--title", "--body", "--notes", "--description", "--message"],
+  values: ["-R --repo"],
   options: {
+    ...each(["--title", "--body", "--notes", "--description", "--message"], ANY_TEXT),
     "-F --body-file --notes-file": { value: "peek" }, "--env-file": { value: "read" },
     "--web": { effect: "run" }, "--editor": { effect: "run" },
   },
 };
 export const UPLOAD: Command = { ...CHANGE, operands: ["peek"] };
-export const SECRET: Command = { ...VIEW, effect: ["remote-read", "secret"] };
 export const DELETE: Command = {
   ...CHANGE, effect: ["remote-write", "destructive"], harm: "deletes it from the server for good", flags: ["-y --yes"],
 };
 export const DOWNLOAD: Command = {
-  ...VIEW, effect: ["remote-read", "write"],
+  ...REMOTE_READ, effect: ["remote-read", "write"],
   options: { "-D --dir": { value: "write" }, "-O --output": { value: "write" }, "--path": { value: "write" } },
 };
-export const CLONE: Command = { effect: ["remote-read", "write"], operands: ["text", "write"], afterDashes: () => ({ effect: "unknown" }) };
-export const AUTH_STATUS: Command = { ...VIEW, options: { ...JQ, "-t --show-token": { effect: "secret" } } };
+export const CLONE: Command = { effect: ["remote-read", "write"], operands: ["text", "write"],
+  afterDashes: () => ({ effect: "unknown" }) };
+export const AUTH_STATUS = taking(REMOTE_READ, "", "", { "-t --show-token": { effect: "secret" } });
 export const CONFIG_GET: Command = {
   ...READS, values: ["-h --host"], operands: [(key) => (/token|secret/i.test(key) ? { effect: "secret" } : undefined)],
 };
 
-export const withOptions = (row: Command, options: Record<string, Option>): Command =>
-  ({ ...row, options: { ...row.options, ...options } });
-
 /** Alone, a group prints its help. */
 export const repoGroup = (subcommands: Rows): Command =>
-  ({ effect: "read", values: ["-R --repo"], sharesOptions: true, subcommands });
+  withGlobals({ effect: "read", values: ["-R --repo"], subcommands });
 
 export const changes = (verbs: string): Rows => each(verbs.split(" "), CHANGE);
-export const views = (verbs: string): Rows => each(verbs.split(" "), VIEW);
-export const LIST: Rows = { "list ls": VIEW };
 
 const FIELDS = ["--raw-field", "--field", "--form"];
 
@@ -58,7 +54,8 @@ function graphql(given: Given): Meaning {
   // JSON can spell `mutation` with escapes.
   const isHidden = (text: string): boolean => text.includes(UNKNOWN) || /^query=@|\\u/.test(text);
   const isFromFile = given.values("--input").some((name) => name !== "-");
-  return { instead: texts?.length && !isFromFile && !texts.some(isHidden) ? "remote-read" : ["remote-write", "unknown"] };
+  return { instead: texts?.length && !isFromFile && !texts.some(isHidden) ? "remote-read" : ["remote-write",
+    "unknown"] };
 }
 
 /** GitLab answers these with the values of CI variables, or with tokens. */
@@ -88,6 +85,6 @@ export const API: Command = {
   values: ["-X --method", "-f --raw-field", "-H --header", "-p --preview", "-t --template", "--cache", "--output"],
   options: {
     ...JQ, "-F --field": { value: field }, "--form": { value: field }, "--input": { value: "read" },
-    "--hostname": { value: "host" },
+    "--hostname": HOSTNAME,
   },
 };
