@@ -44,7 +44,7 @@ const afterChange = ({ sandbox = [] }: Results): Cell[][] =>
   );
 
 function inLibrary(results: Results): Cell[][] {
-  const { decide, load, walk, match } = results;
+  const { decide, load, walk, git = [], match } = results;
   const lookup = (name: "engine" | "hyperscan", rules: number): number => costOf(match, "paths", rules, name) / 1e6;
   return [
     ...row(
@@ -60,6 +60,9 @@ function inLibrary(results: Results): Cell[][] {
       ),
     ...row("Finding the denied files among 100,000, CPU", walk?.ownMs, "`fd -HI`", walk?.fdMs),
     ...row("The same, as the first walk of a process", walk?.coldMs, "`fd -HI`", walk?.fdMs),
+    ...git.flatMap(({ files, asked, real }) =>
+      row(`Deciding \`git grep x\`, ${format(files)} files, CPU`, asked.cpuMs, "running it", real.cpuMs),
+    ),
     ...[100, 10_000].flatMap((rules) =>
       row(
         `Looking a path up in ${format(rules)} rules`,

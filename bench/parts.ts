@@ -6,6 +6,7 @@ import { measureContainment } from "./containment.js";
 import { IN_PROCESS } from "./contenders.js";
 import { measureDecisions } from "./decisions.js";
 import { firstRelease } from "./first-release.js";
+import { measureGitGrep } from "./git.js";
 import { measureHook } from "./hook.js";
 import { measureHookInPi } from "./hook-in-pi.js";
 import type { Command } from "./inputs.js";
@@ -32,6 +33,7 @@ export const MEASURES: { [Part in keyof Parts]: (plan: Plan) => Parts[Part] | Pr
   pi: ({ full }) => measureHookInPi(full),
   startup: ({ full, notes }) => measureStartup(firstRelease(notes), full),
   walk: ({ full }) => measureWalk(full),
+  git: ({ full }) => measureGitGrep(full),
   sandbox: ({ full }) => measureSandbox(full),
 };
 

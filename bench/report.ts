@@ -72,7 +72,7 @@ function engineTables(results: Results): string[] {
 }
 
 function hostTables(results: Results): string[] {
-  const { load, decide, hook = [], pi = [], startup = [], walk, sandbox = [] } = results;
+  const { load, decide, hook = [], pi = [], startup = [], walk, git = [], sandbox = [] } = results;
   return [
     section(
       "Loading a config and deciding once, ms",
@@ -104,6 +104,14 @@ function hostTables(results: Results): string[] {
       "Finding the denied files among 100,000, CPU ms",
       ["pi-permit", "Repeated", "A process's first walk", "`fd -HI`"],
       walk ? [[walk.ownMs, walk.againMs, walk.coldMs, walk.fdMs]] : [],
+    ),
+    section(
+      "Deciding `git grep x`, ms",
+      ["Tracked files", "Time", "After a change to the index", "The first such", "Repeated", "Running it"],
+      git.flatMap(({ files, asked, first, kept, real }) => [
+        [files, "waiting", asked.waitMs, first.waitMs, kept.waitMs, real.waitMs],
+        [files, "CPU", asked.cpuMs, first.cpuMs, kept.cpuMs, real.cpuMs],
+      ]),
     ),
     section(
       "A sandboxed `true`, repeated, ms",

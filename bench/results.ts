@@ -3,6 +3,7 @@ import type { Accents } from "./accents.js";
 import type { Containment } from "./containment.js";
 import type { Name } from "./contender.js";
 import type { Decisions } from "./decisions.js";
+import type { GitGrep } from "./git.js";
 import type { WarmHook } from "./hook.js";
 import type { HookInPi } from "./hook-in-pi.js";
 import type { Loading } from "./loading.js";
@@ -26,6 +27,7 @@ export type Parts = {
   pi: HookInPi[];
   startup: Startup[];
   walk: Walk;
+  git: GitGrep[];
   sandbox: Confined[];
 };
 

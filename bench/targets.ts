@@ -20,7 +20,12 @@ const REALISTIC: Shape[] = ["commands", "paths"];
 const SMALL = [10, 100];
 const FROM_100 = [100, 1_000, 10_000];
 
-export const targets = (results: Results): Target[] => [...inPi(results), ...ofHost(results), ...ofEngine(results)];
+export const targets = (results: Results): Target[] => [
+  ...inPi(results),
+  ...ofHost(results),
+  ...ofGit(results),
+  ...ofEngine(results),
+];
 
 function inPi(results: Results): Target[] {
   const hook = (rules: number, bound: number): Target => {
@@ -85,6 +90,26 @@ function ofHost({ decide, load, walk }: Results): Target[] {
     loading(100_000, 3),
     atMost("CPU of the walk, relative to `fd`", 1, [["a new tree", ratio(walk?.ownMs, walk?.fdMs)]]),
     atMost("CPU of the walk, relative to `fd`", 0.25, [["repeated", ratio(walk?.againMs, walk?.fdMs)]]),
+  ];
+}
+
+function ofGit({ git: [small, large] = [] }: Results): Target[] {
+  const times = (measure: (time: "waitMs" | "cpuMs") => number): Measured => [
+    ["waiting", measure("waitMs")],
+    ["CPU", measure("cpuMs")],
+  ];
+  return [
+    atMost(
+      "Deciding `git grep x`, relative to running it",
+      1,
+      times((time) => ratio(small?.asked[time], small?.real[time])),
+    ),
+    // Linear growth is fourfold, and quadratic sixteenfold.
+    atMost(
+      "The same, 200,000 files relative to 50,000",
+      6,
+      times((time) => ratio(large?.asked[time], small?.asked[time])),
+    ),
   ];
 }
 

@@ -30,8 +30,17 @@ export type Selection = {
   printsMore?: boolean;
   /** Files such as `.gitignore`. A later one overrides an earlier one. */
   ignoreFiles?: readonly string[];
-  /** It takes only what git tracks. Where the index cannot be read, that is taken to be what is not ignored, or nothing. */
-  onlyTracked?: "or-unignored" | "or-nothing";
-  /** It leaves alone what git tracks. */
-  skipsTracked?: boolean;
+  /** For a walk by git itself. Its ignore files hold only for what it does not track. */
+  git?: GitSelection | undefined;
+};
+
+export type GitSelection = {
+  /** Where git cannot say what it tracks, any file may be either. */
+  takes: "tracked" | "untracked" | "both";
+  /** The line tells it to. Its settings may too. */
+  entersSubmodules?: boolean;
+  /** It starts at the top of the work tree, wherever it is run. */
+  startsAtTop?: boolean;
+  /** It is pointed at no folder. A pretend disk, which has no git, is then taken to track nothing. */
+  namesNoPath?: boolean;
 };

@@ -1,6 +1,17 @@
-import { existsSync, lstatSync, readdirSync, readlinkSync, realpathSync } from "node:fs";
-import { dirname, sep } from "node:path";
-import { type EntryKind, type FileSystem, NO_LISTING, type OnShut, toFileSystem } from "../paths/environment.js";
+import { existsSync, lstatSync, readdirSync, readFileSync, readlinkSync, realpathSync, statSync } from "node:fs";
+import { basename, dirname, sep } from "node:path";
+import { codeOf } from "../basics/errors.js";
+import { CONFIG_LIMITS } from "../config/limits.js";
+import {
+  type EntryKind,
+  type FileSystem,
+  type Listing,
+  NO_LISTING,
+  namesOf,
+  type OnShut,
+  toFileSystem,
+} from "../paths/environment.js";
+import { realGit } from "./git/index.js";
 import { listByKind } from "./listings.js";
 import { readTextFile } from "./read-file.js";
 
@@ -10,17 +21,38 @@ function orAbsent<T>(look: (path: string) => T): (path: string, onShut?: OnShut)
     try {
       return look(path);
     } catch (error) {
-      const { code, syscall } = error as NodeJS.ErrnoException;
-      if (syscall === "scandir" && code !== "ENOENT" && code !== "ENOTDIR") onShut?.(path);
-      else if (code === "EACCES") onShut?.(dirname(path));
+      if (codeOf(error) === "EACCES") onShut?.(dirname(path));
       return undefined;
     }
   };
 }
 
+/**
+ * Whether the path may be there though we cannot name it: a byte that is not UTF-8 was lost in decoding, or it is longer
+ * than the system takes. A program that walks gets there all the same.
+ */
+const cannotBeNamed = (path: string, code: string): boolean =>
+  code === "ENAMETOOLONG" || (code === "ENOENT" && path.includes("\ufffd"));
+
+/** Only its folder can tell of such a path. What may be a directory is taken for one, which is then shut. */
+function kindByListing(path: string): EntryKind | undefined {
+  try {
+    const [listing, name] = [listByKind(dirname(path)), basename(path)];
+    if (listing.directories.includes(name) || listing.links.includes(name)) return "directory";
+    return namesOf(listing).includes(name) ? "file" : undefined;
+  } catch (error) {
+    return cannotBeNamed(dirname(path), codeOf(error)) ? "directory" : undefined;
+  }
+}
+
 function kindOf(path: string): EntryKind | undefined {
-  const stats = lstatSync(path, { throwIfNoEntry: false });
-  return stats && (stats.isSymbolicLink() ? "link" : stats.isDirectory() ? "directory" : "file");
+  try {
+    const stats = lstatSync(path, { throwIfNoEntry: path.includes("\ufffd") });
+    return stats && (stats.isSymbolicLink() ? "link" : stats.isDirectory() ? "directory" : "file");
+  } catch (error) {
+    if (cannotBeNamed(path, codeOf(error))) return kindByListing(path);
+    throw error;
+  }
 }
 
 /** Building a `Stats` costs several times the system call, and so does throwing. This does neither. */
@@ -32,7 +64,21 @@ function kindIfReal(path: string): "file" | "directory" | undefined {
 }
 
 const list = orAbsent((directory) => readdirSync(directory));
-const listing = orAbsent(listByKind);
+const readAsUtf8 = orAbsent((path) => {
+  const stats = statSync(path);
+  return stats.isFile() && stats.size <= CONFIG_LIMITS.bytes ? readFileSync(path, "utf8") : undefined;
+});
+
+function listOrShut(directory: string, onShut?: OnShut): Listing {
+  try {
+    return listByKind(directory);
+  } catch (error) {
+    const { code = "", syscall } = error as NodeJS.ErrnoException;
+    if (code === "EACCES" && syscall !== "scandir") onShut?.(dirname(directory));
+    else if (cannotBeNamed(directory, code) || (code !== "ENOENT" && code !== "ENOTDIR")) onShut?.(directory);
+    return NO_LISTING;
+  }
+}
 
 /** The real disk, for an `Environment`. */
 export const nodeFileSystem: FileSystem = toFileSystem({
@@ -42,9 +88,11 @@ export const nodeFileSystem: FileSystem = toFileSystem({
   // Only the native one gives the true letter case.
   realPath: orAbsent((path) => realpathSync.native(path)),
   list: (directory) => list(directory) ?? [],
-  listByKind: (directory, onShut) => listing(directory, onShut) ?? NO_LISTING,
+  listByKind: listOrShut,
   read(path) {
     const contents = readTextFile(path);
     return contents?.unreadable === undefined ? contents?.text : undefined;
   },
+  readAsUtf8,
+  git: realGit,
 });

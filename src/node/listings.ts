@@ -11,6 +11,17 @@ let keptEntries = 0;
 
 const orNone = (names: readonly string[]): readonly string[] => (names.length > 0 ? names : NO_NAMES);
 
+export const listingOf = (
+  names: readonly string[],
+  directories: readonly string[],
+  links: readonly string[],
+): Listing => ({
+  text: names.join("/"),
+  count: names.length,
+  directories: orNone(directories),
+  links: orNone(links),
+});
+
 function readListing(directory: string): Listing {
   const names: string[] = [];
   const directories: string[] = [];
@@ -22,7 +33,7 @@ function readListing(directory: string): Listing {
       else if (entry.isSymbolicLink()) links.push(entry.name);
     }
   }
-  return { text: names.join("/"), count: names.length, directories: orNone(directories), links: orNone(links) };
+  return listingOf(names, directories, links);
 }
 
 const isSettled = (ctimeMs: number): boolean => Date.now() - ctimeMs > TICK_MS;

@@ -7,7 +7,6 @@ import {
   type DiskAccess,
   type EntryKind,
   type Environment,
-  type Listing,
   NO_LISTING,
   type OnShut,
   type Platform,
@@ -40,8 +39,9 @@ export type Disk = Pick<Machine, "platform" | "home" | "cwd" | "fs" | "tmpDir"> 
   shellTmpDir: string | undefined;
   kind(path: string): EntryKind | undefined;
   list(directory: string): readonly string[];
-  listByKind(directory: string): Listing;
+  listByKind: DiskAccess["listByKind"];
   read: DiskAccess["read"];
+  readAsUtf8: DiskAccess["readAsUtf8"];
   /** Takes an absolute path. As in the kernel, `..` is applied after the link before it. */
   resolve(path: string): Resolved;
 };
@@ -58,6 +58,7 @@ const EMPTY: DiskAccess = {
   list: () => [],
   listByKind: () => NO_LISTING,
   read: () => undefined,
+  readAsUtf8: () => undefined,
 };
 
 export function describeMachine(environment: Environment): Machine {
@@ -199,8 +200,13 @@ export function openDisk(machine: Machine, shellTmpDir = machine.tmpDir, onShut?
   }
 
   const list: Disk["list"] = (directory) => (isOffLimits(directory) ? [] : access.list(directory));
-  const listByKind: Disk["listByKind"] = (directory) =>
-    isOffLimits(directory) ? NO_LISTING : access.listByKind(directory, onShut);
+  const listByKind: Disk["listByKind"] = (directory, alsoOnShut) => {
+    if (isOffLimits(directory)) return NO_LISTING;
+    return access.listByKind(directory, (shut) => {
+      onShut?.(shut);
+      alsoOnShut?.(shut);
+    });
+  };
   const read: Disk["read"] = (path) => (isOffLimits(path) ? undefined : access.read(path));
   return {
     platform,
@@ -214,5 +220,6 @@ export function openDisk(machine: Machine, shellTmpDir = machine.tmpDir, onShut?
     list,
     listByKind,
     read,
+    readAsUtf8: (path) => (isOffLimits(path) ? undefined : access.readAsUtf8(path)),
   };
 }

@@ -20,8 +20,32 @@ export const NO_LISTING: Listing = { text: "", count: 0, directories: NO_NAMES, 
 
 export const namesOf = ({ text, count }: Listing): string[] => (count === 0 ? [] : text.split("/"));
 
-/** Is told of a directory that is there, but refused a look. What it holds is unknown, though it counts as absent. */
+/** Is told of a directory that is there, but cannot be looked into. What it holds is unknown, though it counts as absent. */
 export type OnShut = (directory: string) => void;
+
+/** The files of a repository. In a linked worktree, and in a submodule, `.git` is a file that names the `gitDirectory`. */
+export type WorkTree = { root: string; gitDirectory: string };
+
+/** One folder of git's index. */
+export type TrackedFolder = {
+  /** Its files need not be on the disk. A directory that is not among `folders` is a submodule. */
+  listing: Listing;
+  folders: ReadonlyMap<string, TrackedFolder>;
+  /** The hash of a file's content. Undefined if git does not track the name. */
+  idOf(name: string): string | undefined;
+};
+
+/** `branches` are the remote's, without `refs/heads/`. They are those that git would try, though it may then refuse. */
+export type Push = { remote: string; branches: readonly string[] };
+
+/** Each gives undefined where git cannot say. No `git` is taken from the folders in `project`. git.ts explains them. */
+export type GitAccess = {
+  tracked(repository: WorkTree, project: readonly string[]): TrackedFolder | undefined;
+  hasContent(path: string, id: string): boolean | undefined;
+  entersSubmodules(directory: string, project: readonly string[]): boolean | undefined;
+  currentBranch(directory: string, project: readonly string[]): string | undefined;
+  push(directory: string, project: readonly string[], remote: string | undefined): Push | undefined;
+};
 
 /** What a decision may ask of a disk. Paths are absolute and normalised. No method throws. */
 export type DiskAccess = {
@@ -35,8 +59,11 @@ export type DiskAccess = {
   list(directory: string): readonly string[];
   /** Takes a real path. */
   listByKind(directory: string, onShut?: OnShut): Listing;
-  /** The text of a regular file, such as a `.gitignore`. */
+  /** The text of a regular file, in whichever encoding an editor saved it. */
   read(path: string): string | undefined;
+  /** The same as a program sees it that knows only UTF-8, with any byte order mark. */
+  readAsUtf8(path: string): string | undefined;
+  git?: GitAccess | undefined;
 };
 
 declare const opaque: unique symbol;

@@ -73,7 +73,8 @@ export function memoryFileSystem(spec: {
       const names = directory?.names ?? [];
       return { text: names.join("/"), count: names.length, directories: named("directory"), links: named("link") };
     },
-    // Its files have no contents, so none of them is an ignore file that leaves something out.
+    // Its files have no contents. An ignore file is taken for empty, so it leaves nothing out and brings nothing back.
     read: () => undefined,
+    readAsUtf8: () => "",
   });
 }

@@ -3,11 +3,13 @@
 // Few entries match a rule, so each name is first put to the search, which is fast. Only those that it wants are put to
 // the program's own filters.
 import type { Choice, Entry, Selection } from "../basics/selection.js";
+import { relativeWithin } from "../engine/path.js";
 import type { Disk } from "./disk.js";
-import { type Listing, NO_NAMES, namesOf } from "./environment.js";
-import { type Ignores, ignoredState, ignoresAbove, type Tracked, trackedFiles, withIgnoresIn } from "./ignore-files.js";
+import { type Listing, NO_NAMES, namesOf, type OnShut, type TrackedFolder } from "./environment.js";
+import { gitOn, NOTHING_TRACKED, repositoryOf } from "./git.js";
+import { type Ignores, ignoredState, ignoresAbove, type Reader, withIgnoresIn } from "./ignore-files.js";
 import { locate, type Place } from "./place.js";
-import { joinPath, separatorOf } from "./syntax.js";
+import { joinPath, separatorOf, splitPath } from "./syntax.js";
 
 export const MOST_ENTRIES = 500_000;
 
@@ -26,6 +28,8 @@ export type Tree = {
   selection: Selection;
   /** The search in a directory that is not simply reached by its name: the root, the project, or where a link leads. */
   searchAt(directory: Place): Search | undefined;
+  /** Is told of each directory that the program would enter, and that we cannot list. */
+  onShut?: OnShut;
 };
 
 type Folder = {
@@ -36,6 +40,8 @@ type Folder = {
   depth: number;
   search: Search;
   ignores: Ignores;
+  /** What git tracks here, if that matters and git can say. */
+  tracked: TrackedFolder | undefined;
   /** The program has taken it, with all that it holds. */
   isTaken: boolean;
   parent: Folder | undefined;
@@ -51,44 +57,56 @@ class Walk {
   private readonly pending: Folder[] = [];
   private readonly selection: Selection;
   private readonly maxDepth: number;
-  private readonly ignoreFiles: readonly string[];
+  private readonly reader: Reader;
   private readonly separator: string;
   private readonly project: string;
   private readonly shownRoot: string;
+  private entersSubmodules: boolean | undefined;
 
-  /** With `tracked`, the program takes only those files. It passes over the `spared` ones. */
+  /** With `isOfIndex` it walks what git tracks, and does not list the disk. Otherwise it passes over those files. */
   constructor(
     private readonly disk: Disk,
     private readonly tree: Tree,
     private readonly found: Found,
-    private readonly tracked: Tracked | undefined,
-    private readonly spared: Tracked | undefined,
+    private readonly isOfIndex: boolean,
   ) {
     this.selection = tree.selection;
     this.maxDepth = tree.selection.maxDepth ?? Number.POSITIVE_INFINITY;
-    this.ignoreFiles = tracked ? NO_NAMES : (tree.selection.ignoreFiles ?? NO_NAMES);
+    const { ignoreFiles = NO_NAMES, git } = tree.selection;
+    this.reader = { names: isOfIndex ? NO_NAMES : ignoreFiles, isGit: git !== undefined };
     this.separator = separatorOf(disk.platform);
     this.project = disk.resolve(disk.cwd).path;
     this.shownRoot = tree.typed.endsWith("/") ? tree.typed : `${tree.typed}/`;
   }
 
   /** Returns how many entries it saw. */
-  from(real: string, search: Search, limit: number): number {
+  from(real: string, search: Search, tracked: TrackedFolder | undefined, limit: number): number {
     const { disk, tree, selection, pending } = this;
     const { root, typed } = tree;
     const name = typed.replace(/\/+$/, "").split("/").at(-1) ?? typed;
     const entry: Entry = { name, relative: "", shown: typed, kind: "directory", depth: 0 };
     const isTaken = Boolean(selection.takesBelow) && selection.takes !== undefined && selection.takes(entry) !== false;
-    const ignores = ignoresAbove(disk, real, this.ignoreFiles);
-    pending.push({ path: root.path, real, relative: "", depth: 0, search, ignores, isTaken, parent: undefined });
+    const ignores = ignoresAbove(disk, real, this.reader);
+    pending.push({
+      path: root.path,
+      real,
+      relative: "",
+      depth: 0,
+      search,
+      ignores,
+      tracked,
+      isTaken,
+      parent: undefined,
+    });
     let seen = 0;
     while (seen <= limit && pending.length > 0) seen += this.visit(pending.pop() as Folder);
     return seen;
   }
 
   private visit(folder: Folder): number {
-    const listing = this.disk.listByKind(folder.real);
-    if (this.ignoreFiles.length > 0) this.readIgnoreFiles(folder, listing);
+    const { real, tracked } = folder;
+    const listing = this.isOfIndex && tracked ? tracked.listing : this.disk.listByKind(real, this.tree.onShut);
+    if (this.reader.names.length > 0) this.readIgnoreFiles(folder, listing);
     const names = folder.search.namesIn(listing);
     if (names.length > 0) this.report(folder, listing, names);
     if (listing.links.length > 0 && this.selection.follows) this.followLinks(folder, listing);
@@ -98,7 +116,7 @@ class Walk {
 
   private readIgnoreFiles(folder: Folder, listing: Listing): void {
     const has = (name: string): boolean => listing.text.includes(name) && namesOf(listing).includes(name);
-    folder.ignores = withIgnoresIn(this.disk, folder.ignores, folder.real, this.ignoreFiles, has);
+    folder.ignores = withIgnoresIn(this.disk, folder.ignores, folder.real, this.reader, has);
   }
 
   private report(folder: Folder, { directories, links }: Listing, names: readonly string[]): void {
@@ -116,7 +134,10 @@ class Walk {
     for (const name of links) {
       const place = locate(this.disk, joinPath(folder.path, name, this.disk.platform));
       if (place.isDirectory && place.real !== undefined) {
-        if (followsAll && !isInside(folder, place.real))
+        // The disk takes a link that it cannot name for a shut directory, but it may as well lead to a file.
+        const isShut = !this.isOfIndex && this.disk.kind(place.path) === "directory";
+        if (isShut) this.tree.onShut?.(place.path);
+        else if (followsAll && !isInside(folder, place.real))
           this.enter(folder, name, place.real, this.tree.searchAt(place));
         continue;
       }
@@ -149,7 +170,33 @@ class Walk {
     if (!isTaken && (depth >= this.maxDepth || !this.passes(enters?.(entry), entry, folder))) return;
     const path = joinPath(folder.path, name, this.disk.platform);
     const { ignores } = folder;
-    this.pending.push({ path, real, relative: `${relative}/`, depth, search, ignores, isTaken, parent: folder });
+    const tracked = folder.tracked && this.trackedBelow(folder.tracked, name, real, isTaken);
+    this.pending.push({
+      path,
+      real,
+      relative: `${relative}/`,
+      depth,
+      search,
+      ignores,
+      tracked,
+      isTaken,
+      parent: folder,
+    });
+  }
+
+  private trackedBelow(
+    { folders }: TrackedFolder,
+    name: string,
+    real: string,
+    isTaken: boolean,
+  ): TrackedFolder | undefined {
+    // Another program is handed the folder's name, and finds all that is on the disk.
+    if (isTaken && !folders.has(name)) return undefined;
+    if (folders.has(name) || !this.isOfIndex) return folders.get(name);
+    const git = gitOn(this.disk);
+    this.entersSubmodules ??=
+      this.selection.git?.entersSubmodules || (git.entersSubmodules(this.tree.root.path) ?? true);
+    return this.entersSubmodules ? git.tracked(real) : NOTHING_TRACKED;
   }
 
   private entryIn({ relative, depth }: Folder, name: string, kind: Entry["kind"]): Entry {
@@ -164,10 +211,9 @@ class Walk {
 
   private passes(choice: Choice | undefined, { name, kind }: Entry, folder: Folder): boolean {
     if (choice === false) return false;
-    const { disk, tracked, spared } = this;
+    const { disk } = this;
     const real = joinPath(folder.real, name, disk.platform);
-    if (kind !== "directory" && spared?.has(real)) return false;
-    if (tracked) return kind === "directory" ? tracked.mayHaveBelow(real) : tracked.has(real);
+    if (!this.isOfIndex && kind !== "directory" && folder.tracked?.idOf(name)) return false;
     if (choice === "always") return true;
     const state =
       folder.ignores.rules.length > 0 ? ignoredState(disk, folder.ignores, real, kind === "directory") : undefined;
@@ -175,15 +221,28 @@ class Walk {
   }
 }
 
+function fromTop(disk: Disk, tree: Tree): Tree {
+  const { real } = tree.root;
+  const top = real === undefined ? undefined : repositoryOf(disk, real)?.root;
+  const below = real !== undefined && top !== undefined ? relativeWithin(real, top, disk.platform) : undefined;
+  if (top === undefined || !below) return tree;
+  return { ...tree, root: locate(disk, top), typed: "../".repeat(splitPath(below, disk.platform).length) };
+}
+
 /** Calls `found` with each wanted entry that the program takes. Returns how many entries it saw; it stops past `limit`. */
-export function walkTree(disk: Disk, tree: Tree, found: Found, limit = MOST_ENTRIES): number {
-  const { root, selection, searchAt } = tree;
-  const search = root.real !== undefined && root.isDirectory ? searchAt(root) : undefined;
-  if (root.real === undefined || !search) return 0;
-  const tracked = selection.onlyTracked && trackedFiles(disk, root.real);
-  if (selection.onlyTracked === "or-nothing" && !tracked) return 0;
-  const spared = selection.skipsTracked ? trackedFiles(disk, root.real) : undefined;
-  return new Walk(disk, tree, found, tracked, spared).from(root.real, search, limit);
+export function walkTree(disk: Disk, given: Tree, found: Found, limit = MOST_ENTRIES): number {
+  const { git } = given.selection;
+  const tree = git?.startsAtTop ? fromTop(disk, given) : given;
+  const { real, isDirectory } = tree.root;
+  const search = real !== undefined && isDirectory ? tree.searchAt(tree.root) : undefined;
+  if (real === undefined || !search || (git?.namesNoPath && !gitOn(disk).isReal)) return 0;
+  const tracked = git && gitOn(disk).tracked(real);
+  const walk = (isOfIndex: boolean, left: number): number =>
+    new Walk(disk, tree, found, isOfIndex).from(real, search, tracked, left);
+  if (!git || git.takes === "untracked") return walk(false, limit);
+  // Where git cannot say what it tracks, this walk takes all that is on the disk.
+  const seen = walk(true, limit);
+  return git.takes === "both" && tracked ? seen + walk(false, limit - seen) : seen;
 }
 
 /** For a directory that is only on the way to another. */

@@ -7,8 +7,8 @@
 //   is made with `bash_unconfined`                    outside   a person must agree
 
 import type { Disk } from "../paths/disk.js";
-import { trackedFiles } from "../paths/ignore-files.js";
-import { parentPath } from "../paths/syntax.js";
+import { gitOn } from "../paths/git.js";
+import { baseName, parentPath } from "../paths/syntax.js";
 import type { EffectOrUnknown } from "../programs/effects.js";
 import type { ShellCommand } from "../shell/types.js";
 import type { Access } from "./accesses.js";
@@ -45,10 +45,12 @@ export function checkRide(accesses: readonly Access[], text: string): FullCheck[
 }
 
 /** A search meets the mask and not the file. What git tracks has no mask, and a mask does not follow a link. */
-function isMasked(disk: Disk, { reached, place, action, direction }: FullCheck): boolean {
-  if (!reached || action !== "deny" || direction !== "read" || reached.entry.kind !== "file") return false;
-  if (!place || place.outside || place.real !== place.path) return false;
-  return !trackedFiles(disk, parentPath(place.path, disk.platform))?.has(place.path);
+function isMasked(disk: Disk, { reached, place, action, direction, cause }: FullCheck): boolean {
+  if (direction !== "read" || !place || place.outside || place.real !== place.path) return false;
+  // A folder that cannot be listed is masked whole.
+  if (cause.kind === "limit") return true;
+  if (action !== "deny" || reached?.entry.kind !== "file") return false;
+  return !gitOn(disk).tracked(parentPath(place.path, disk.platform))?.idOf(baseName(place.path, disk.platform));
 }
 
 /** `mayHideDenied` tells whether a part that cannot be read could be a command that some rule denies. */

@@ -59,6 +59,15 @@ function pastLimit({ root, direction, span }: TreeAccess, detail: string): FullC
   );
 }
 
+/** A folder that we cannot list may hold any file. */
+function intoShut(disk: Disk, { direction, span }: TreeAccess, folder: string): FullCheck {
+  const detail = "it walks into a folder that cannot be listed, so the files there cannot be checked";
+  return makeCheck(
+    { surface: "path", value: showPath(folder), direction, span, place: locate(disk, folder) },
+    { action: "ask", cause: { kind: "limit", detail } },
+  );
+}
+
 export function checkTree(ruleSet: RuleSet, disk: Disk, tree: TreeAccess, budget: WalkBudget): FullCheck[] {
   const { root, typed, selection, direction, isChange, span } = tree;
   const surface = directed("path", direction);
@@ -93,11 +102,14 @@ export function checkTree(ruleSet: RuleSet, disk: Disk, tree: TreeAccess, budget
   }
 
   const searchAt = (directory: Place): Search | undefined => searchForRules(table, disk, directory);
-  const seen = walkTree(disk, { root, typed, selection, searchAt }, found, Math.max(0, budget.entries));
+  const shut = new Set<string>();
+  const walked = { root, typed, selection, searchAt, onShut: (folder: string) => shut.add(folder) };
+  const seen = walkTree(disk, walked, found, Math.max(0, budget.entries));
   budget.entries -= seen;
   checks.sort((a, b) => (a.reached?.entry.depth ?? 0) - (b.reached?.entry.depth ?? 0) || (a.value < b.value ? -1 : 1));
   if (seen > 0 && budget.entries < 0) checks.push(pastLimit(tree, tooManyEntries()));
   else if (unlisted > 0) checks.push(pastLimit(tree, "it reaches more than the limit of 1,000 files that have rules"));
+  for (const folder of [...shut].slice(0, MOST_FILES)) checks.push(intoShut(disk, tree, folder));
   return checks;
 }
 

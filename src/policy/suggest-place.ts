@@ -1,6 +1,7 @@
 // How much around a file one approval should cover.
 import { isPathWithinDirectory } from "../engine/path.js";
 import type { Disk } from "../paths/disk.js";
+import { repositoryOf } from "../paths/git.js";
 import { type Place, relativeToReal, shortenPath } from "../paths/place.js";
 import { joinPath, parentPath } from "../paths/syntax.js";
 import { temporaryDirectories } from "../paths/temporary.js";
@@ -23,15 +24,14 @@ export const holdsHomeOrIsRoot = (disk: Disk, directory: string): boolean =>
 function placeAround(disk: Disk, start: string): Area | undefined {
   const { platform } = disk;
   const temporary = temporaryDirectories(disk);
+  const repository = repositoryOf(disk, start);
   for (let directory = start; !isRoot(disk, directory); directory = parentPath(directory, platform)) {
     if (relativeToReal(disk, directory, disk.home) === "") return undefined;
     if (!isLiteralPath(directory)) continue;
     const pattern = allBelow(directory, disk);
     if (temporary.some((each) => isPathWithinDirectory(each, directory, platform) && each.length === directory.length))
       return { pattern, kind: "temporary" };
-    // In a worktree, `.git` is a file.
-    if (disk.kind(joinPath(directory, ".git", platform)) && !holds(disk, directory, disk.home))
-      return { pattern, kind: "repository" };
+    if (directory === repository?.root && !holds(disk, directory, disk.home)) return { pattern, kind: "repository" };
   }
   return undefined;
 }

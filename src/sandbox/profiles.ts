@@ -4,12 +4,12 @@ import { basename } from "node:path";
 import { nodeFileSystem } from "../node/file-system.js";
 import { type Machine, openDisk } from "../paths/disk.js";
 import { accessOf, toFileSystem } from "../paths/environment.js";
+import { gitOn } from "../paths/git.js";
 import type { Access } from "../policy/accesses.js";
 import type { CompiledPolicy } from "../policy/policy.js";
 import { profileOf } from "../policy/profile/profile.js";
 import { findRepository } from "../policy/profile/repository.js";
 import type { Profile } from "../policy/profile/types.js";
-import { askGit } from "./in-git.js";
 import { foldersOnPath } from "./programs.js";
 import { type Remembered, remember, type Sources } from "./reuse/answers.js";
 import { watchListings } from "./reuse/listings.js";
@@ -31,13 +31,14 @@ export function cachesOf({ home, cwd }: Machine): string {
 export function openProfiles(machine: Machine, folder: string): Profiles {
   const listings = watchListings(accessOf(nodeFileSystem), folder);
   const fixed = { programFolders: [`${machine.agentDir}/bin`, ...foldersOnPath()], caches: cachesOf(machine) };
-  const isInGit = askGit();
   const project = openDisk(machine).resolve(machine.cwd).path;
   // While there is none, a placeholder keeps commands from making one, so it is safe to look again.
   let repository = findRepository(openDisk(machine));
   let last: (Remembered<Profile> & { inputs: unknown[] }) | undefined;
 
   function profile(policy: CompiledPolicy, accesses: readonly Access[] = []): Profile {
+    const git = gitOn(openDisk(machine));
+    const isInGit: Sources["isInGit"] = (path, holder) => git.holds(path, holder) ?? false;
     const now = { disk: listings.diskNow(repository?.root ?? project), isInGit };
     function make(sources: Sources): Profile {
       const fs = toFileSystem(sources.disk);

@@ -10,7 +10,7 @@ import { homeAreas } from "./home.js";
 import { areaAt, byDepth, folderOf, isAtOrBelow, isWritable, layOut } from "./layout.js";
 import { allowedAreas, namedAreas } from "./opened.js";
 import { ignoringMasks } from "./repository.js";
-import { maskShut } from "./shut.js";
+import { canMount, maskShut } from "./shut.js";
 import type { Area, Profile, Surroundings } from "./types.js";
 
 /** The time to set up grows with the square of this. */
@@ -83,14 +83,17 @@ export function profileOf(
   const { areas, links } = layOut(disk, wanted);
 
   const policies = [policy, ...(policy.parents?.() ?? [])];
-  const parts = [
+  const restricted = [
     guardFiles(policies, disk, areas, surroundings.repository),
     ...policies.map((each) => findDenied(each, diskOf(each.machine), areas, wanted, surroundings)),
-    maskShut(shut, disk, areas),
   ];
-  const allMasks = outermost(parts.flatMap(({ masks }) => masks));
+  // What cannot be mounted on is held back with its folder.
+  for (const { masks, readOnly } of restricted)
+    for (const path of [...masks.map((mask) => mask.path), ...readOnly]) if (!canMount(path)) shut.add(path);
+  const parts = [...restricted, maskShut(shut, disk, areas)];
+  const allMasks = outermost(parts.flatMap(({ masks }) => masks).filter(({ path }) => canMount(path)));
   const isMasked = (path: string): boolean => allMasks.some((mask) => isAtOrBelow(path, mask.path));
-  const allReadOnly = outermost(parts.flatMap(({ readOnly }) => readOnly.map((path) => ({ path }))));
+  const allReadOnly = outermost(parts.flatMap(({ readOnly }) => readOnly.filter(canMount).map((path) => ({ path }))));
   const masks = allMasks.slice(0, MOST_RESTRICTED);
   const readOnly = allReadOnly.slice(0, MOST_RESTRICTED).flatMap(({ path }) => (isMasked(path) ? [] : [path]));
   const held = [...masks.map(({ path }) => path), ...readOnly];

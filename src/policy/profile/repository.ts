@@ -1,23 +1,15 @@
 // Git's directories, and the files in them that make git run something.
 import type { Disk } from "../../paths/disk.js";
+import type { WorkTree } from "../../paths/environment.js";
+import { pointerIn, repositoryOf } from "../../paths/git.js";
 import { absolutePath, expandHome } from "../../paths/syntax.js";
 import { folderOf, isAtOrBelow } from "./layout.js";
 import type { Mask, Missing, Profile, Repository } from "./types.js";
 
-/** Where a pointer such as `.git` or `commondir` leads. */
-function pointerIn(disk: Disk, file: string): string | undefined {
-  const text = disk
-    .read(file)
-    ?.replace(/^gitdir: /, "")
-    .trim();
-  return text ? disk.resolve(absolutePath(text, folderOf(file), disk.platform)).path : undefined;
-}
-
-function repositoryAt(disk: Disk, root: string): Repository | undefined {
+/** These directories become writable, so a pointer is believed only for a worktree that points back, or a submodule. */
+function believed(disk: Disk, { root, gitDirectory }: WorkTree): Repository | undefined {
+  if (!disk.kind(`${gitDirectory}/HEAD`)) return undefined;
   const dotGit = `${root}/.git`;
-  const gitDirectory = disk.kind(dotGit) === "file" ? pointerIn(disk, dotGit) : dotGit;
-  if (gitDirectory === undefined || !disk.kind(`${gitDirectory}/HEAD`)) return undefined;
-  // These directories become writable, so a pointer is believed only for a worktree that points back, or a submodule.
   const superproject = /^(.*?)\/\.git\/(worktrees\/[^/]+\/)?modules\//.exec(gitDirectory)?.[1];
   if (gitDirectory === dotGit || (superproject !== undefined && isAtOrBelow(root, superproject)))
     return { root, gitDirectory, commonDirectory: gitDirectory };
@@ -29,13 +21,10 @@ function repositoryAt(disk: Disk, root: string): Repository | undefined {
 }
 
 /** One that holds the home directory, as for dotfiles, is not the project's. */
-export function findRepository(disk: Disk): Repository | undefined {
-  const home = disk.resolve(disk.home).path;
-  for (let folder = disk.resolve(disk.cwd).path; !isAtOrBelow(home, folder); folder = folderOf(folder)) {
-    const found = repositoryAt(disk, folder);
-    if (found) return found;
-  }
-  return undefined;
+export function findRepository(disk: Disk, start = disk.resolve(disk.cwd).path): Repository | undefined {
+  const found = repositoryOf(disk, start);
+  if (!found || isAtOrBelow(disk.resolve(disk.home).path, found.root)) return undefined;
+  return believed(disk, found) ?? findRepository(disk, folderOf(found.root));
 }
 
 const valuesOf = (config: string, key: string): string[] =>

@@ -1,8 +1,16 @@
 // A folder that cannot be looked into may hold denied files. One call could shut it with `chmod 0`, and the next open it
 // again and find nothing masked. So it is masked whole.
 import type { Disk } from "../../paths/disk.js";
-import { areaAt, isAtOrBelow, isKernelPath, isShown, isWritable } from "./layout.js";
+import { areaAt, folderOf, isAtOrBelow, isKernelPath, isShown, isWritable } from "./layout.js";
 import type { Area, Restrictions } from "./types.js";
+
+/** A letter takes up to three bytes, and a mount's path has to fit in 4,096. */
+const LONGEST_PATH = 1300;
+
+/** A mount needs its path. That may be too long, or have lost a byte that is not UTF-8. */
+export const canMount = (path: string): boolean => path.length <= LONGEST_PATH && !path.includes("\ufffd");
+
+const mountable = (path: string): string => (canMount(path) ? path : mountable(folderOf(path)));
 
 /** `shut` are the folders that refused a look. It may grow meanwhile, since a folder above one may be shut too. */
 export function maskShut(shut: ReadonlySet<string>, disk: Disk, areas: readonly Area[]): Restrictions {
@@ -10,13 +18,16 @@ export function maskShut(shut: ReadonlySet<string>, disk: Disk, areas: readonly 
   const project = disk.resolve(disk.cwd).path;
   const needed = [project, ...areas.filter(isShown).map(({ path }) => path)];
   for (const folder of shut) {
-    const { path, kind } = disk.resolve(folder);
+    const real = disk.resolve(folder).path;
+    const { path, kind } = disk.resolve(mountable(real));
     const area = areaAt(areas, path);
     if (kind !== "directory" || !isShown(area) || isKernelPath(path)) continue;
     if (!needed.some((each) => isAtOrBelow(each, path))) found.masks.push({ path, isDirectory: true, isShut: true });
     // A folder of the system's, such as a `/home` of mode 711, was shut by no command and is left as it is.
     else if (path === project || isWritable(area) || area.search === "whole")
-      found.problem = `${path} cannot be searched for denied files; give yourself the permission to read and enter it`;
+      found.problem = canMount(real)
+        ? `${path} cannot be searched for denied files; give yourself the permission to read and enter it`
+        : `${real} cannot be masked, since its name is not UTF-8 or is too long; rename it`;
   }
   return found;
 }

@@ -1,7 +1,6 @@
 // What a confined command may see and change. Nothing here names a sandboxing program. All paths are real paths.
 import type { Rule } from "../../config/types.js";
-import type { FileSystem } from "../../paths/environment.js";
-import type { GitIndex } from "../../paths/ignore-files.js";
+import type { FileSystem, WorkTree } from "../../paths/environment.js";
 
 /** A file, or a folder with all that it holds. The innermost area decides. */
 export type Area = {
@@ -54,7 +53,8 @@ export type Profile = {
   problem: string | undefined;
 };
 
-export type Repository = { root: string; gitDirectory: string; commonDirectory: string };
+/** All the worktrees of a repository share its `commonDirectory`. */
+export type Repository = WorkTree & { commonDirectory: string };
 
 /** What the profile needs to know beyond the policy and the disk. */
 export type Surroundings = {
@@ -67,7 +67,7 @@ export type Surroundings = {
   /** Found before any command has run, since a command could plant another. */
   repository: Repository | undefined;
   /** Whether git can show this very content, so that a mask would hide nothing. For a folder: whether it may track a file there. */
-  isInGit(path: string, index: GitIndex): boolean;
+  isInGit(path: string, repository: WorkTree): boolean;
 };
 
 /** The part of a profile that holds some paths back. */

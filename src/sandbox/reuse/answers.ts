@@ -58,10 +58,11 @@ export function remember<Result>(sources: Sources, work: (sources: Sources) => R
       listByKind: (path, onShut) => note(others, ({ disk }, shut) => disk.listByKind(path, shut), onShut),
       realPath: (path) => note(others, ({ disk }) => disk.realPath(path)),
       read: (path) => note(others, ({ disk }) => disk.read(path)),
+      readAsUtf8: (path) => note(others, ({ disk }) => disk.readAsUtf8(path)),
       // Without this fast path a path is resolved name by name, and those answers fall under their folders' stamps.
       kindIfReal: () => undefined,
     },
-    isInGit: (path, index) => note(others, ({ isInGit }) => isInGit(path, index)),
+    isInGit: (path, repository) => note(others, ({ isInGit }) => isInGit(path, repository)),
   });
 
   function holdsOn(now: Sources): boolean {

@@ -1,0 +1,103 @@
+// The one way in which we run git. We run it unasked and outside the sandbox, in a repository whose settings a command
+// may have written. So it must start no other program and reach no host.
+import { spawnSync } from "node:child_process";
+import { existsSync, realpathSync } from "node:fs";
+import { homedir } from "node:os";
+import { delimiter, dirname, isAbsolute, join } from "node:path";
+import { isPathWithinDirectory } from "../../engine/path.js";
+
+export type RunOptions = {
+  input?: string;
+  /** Variables of git's own, such as `GIT_INDEX_FILE`. None is inherited. */
+  env?: Readonly<Record<string, string>>;
+  timeoutMs?: number;
+};
+
+export type GitRunner = {
+  /** The values of a setting, in the order that git read them. The section and the last name are in lower case. */
+  setting(key: string): readonly string[];
+  keys: readonly string[];
+  /** What it printed. Undefined if it failed, took too long or printed too much. */
+  run(args: readonly string[], options?: RunOptions): string | undefined;
+};
+
+const TIMEOUT_MS = 10_000;
+const MOST_OUTPUT = 128 * 2 ** 20;
+
+/** An old git takes `core.fsmonitor=false` for the name of a program. */
+const OFF = ["core.fsmonitor=", "core.hooksPath=/dev/null", "gc.auto=0", "maintenance.auto=false"];
+
+const QUIET_AND_OFFLINE = {
+  GIT_OPTIONAL_LOCKS: "0",
+  GIT_TERMINAL_PROMPT: "0",
+  // A partial clone fetches what it lacks. An old git knows only the second, a list of protocols that holds none.
+  GIT_NO_LAZY_FETCH: "1",
+  GIT_ALLOW_PROTOCOL: ":",
+  LC_ALL: "C",
+};
+
+/** No one setting turns off all filters, or the hooks that are settings. Each has to be named. */
+function switchesFor(key: string): string[] {
+  const [, section, name] = /^(filter|hook)\.(.+)\.[^.]+$/s.exec(key) ?? [];
+  if (section === "hook") return [`hook.${name}.enabled=false`];
+  return section ? ["clean=", "smudge=", "process=", "required=false"].map((off) => `filter.${name}.${off}`) : [];
+}
+
+const realPath = (path: string): string => (existsSync(path) ? realpathSync.native(path) : path);
+
+/** The first on `PATH` that no project can have put there. A folder that holds the home directory is no project. */
+function findGit(untrusted: readonly string[]): string | undefined {
+  const { platform } = process;
+  const projects = untrusted
+    .flatMap((folder) => [folder, realPath(folder)])
+    .filter((folder) => !isPathWithinDirectory(homedir(), folder, platform));
+  const isTrusted = (path: string): boolean => !projects.some((each) => isPathWithinDirectory(path, each, platform));
+  return (process.env.PATH ?? "")
+    .split(delimiter)
+    .filter((folder) => isAbsolute(folder) && !folder.includes("node_modules"))
+    .map((folder) => join(folder, platform === "win32" ? "git.exe" : "git"))
+    .find((path) => existsSync(path) && isTrusted(path) && isTrusted(realPath(path)));
+}
+
+/** Reads git's settings in a directory. Undefined if git is missing or fails. No `git` is taken from `project`. */
+export function openGit(directory: string, project: readonly string[]): GitRunner | undefined {
+  const program = findGit([directory, ...project]);
+  if (!program) return undefined;
+  const inherited = Object.fromEntries(Object.entries(process.env).filter(([name]) => !/^GIT_/i.test(name)));
+  const switches = new Set(OFF);
+
+  const run: GitRunner["run"] = (args, { input, env, timeoutMs = TIMEOUT_MS } = {}) => {
+    const settings = [...switches].flatMap((setting) => ["-c", setting]);
+    const { status, error, stdout } = spawnSync(program, ["-C", directory, "--no-pager", ...settings, ...args], {
+      // Windows looks for libraries in the directory where a program starts.
+      cwd: dirname(program),
+      env: { ...inherited, ...QUIET_AND_OFFLINE, ...env },
+      input,
+      stdio: ["pipe", "pipe", "ignore"],
+      encoding: "utf8",
+      timeout: timeoutMs,
+      killSignal: "SIGKILL",
+      maxBuffer: MOST_OUTPUT,
+      windowsHide: true,
+    });
+    return status === 0 && !error ? stdout : undefined;
+  };
+
+  const listed = run(["config", "--list", "-z"]);
+  if (listed === undefined) return undefined;
+  const settings = new Map<string, string[]>();
+  for (const entry of listed.split("\0").slice(0, -1)) {
+    // A key that has no value is true.
+    const [, key = "", value = "true"] = /^([^\n]*)(?:\n(.*))?$/s.exec(entry) ?? [];
+    if (!settings.get(key)?.push(value)) settings.set(key, [value]);
+    const off = switchesFor(key);
+    // `-c` cannot name such a key.
+    if (off.length > 0 && /[=\ufffd]/.test(key)) return undefined;
+    for (const each of off) switches.add(each);
+  }
+  return { setting: (key) => settings.get(key) ?? [], keys: [...settings.keys()], run };
+}
+
+/** Whether the last value of a setting is one that git takes for true. */
+export const isOn = (git: GitRunner, key: string): boolean =>
+  !/^(|false|no|off|0)$/i.test(git.setting(key).at(-1) ?? "");
