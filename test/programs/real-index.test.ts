@@ -152,6 +152,14 @@ describe("the git that we run", () => {
     expect(existsSync(join(cwd, "MARKER"))).toBe(true);
   });
 
+  // Only a recent git has such hooks. To any, the setting that turns one off must show.
+  test("turns off a hook that is a setting", () => {
+    const { cwd } = project("git config hook.a.event post-index-change; git config hook.a.command ./tool.sh; touch b");
+    const { run } = openGit(cwd, []);
+    expect([run(["add", "b"]), run(["config", "hook.a.enabled"])]).toEqual(["", "false\n"]);
+    expect(existsSync(join(cwd, "MARKER"))).toBe(false);
+  });
+
   test("fetches nothing", () => {
     const { cwd, run } = project("");
     expect(openGit(cwd, []).run(["ls-remote", "."])).toBeUndefined();
