@@ -28,8 +28,8 @@ function orAbsent<T>(look: (path: string) => T): (path: string, onShut?: OnShut)
 }
 
 /**
- * Whether the path may be there though we cannot name it: a byte that is not UTF-8 was lost in decoding, or it is longer
- * than the system takes. A program that walks gets there all the same.
+ * Whether the path may be there though we cannot name it: a byte that is not UTF-8 was lost in decoding, or it is
+ * longer than the system takes. A program that walks gets there all the same.
  */
 const cannotBeNamed = (path: string, code: string): boolean =>
   code === "ENAMETOOLONG" || (code === "ENOENT" && path.includes("\ufffd"));

@@ -20,10 +20,15 @@ export const NO_LISTING: Listing = { text: "", count: 0, directories: NO_NAMES, 
 
 export const namesOf = ({ text, count }: Listing): string[] => (count === 0 ? [] : text.split("/"));
 
-/** Is told of a directory that is there, but cannot be looked into. What it holds is unknown, though it counts as absent. */
+/**
+ * Is told of a directory that is there, but cannot be looked into. What it holds is unknown, though it counts as
+ * absent.
+ */
 export type OnShut = (directory: string) => void;
 
-/** The files of a repository. In a linked worktree, and in a submodule, `.git` is a file that names the `gitDirectory`. */
+/**
+ * The files of a repository. In a linked worktree, and in a submodule, `.git` is a file that names the `gitDirectory`.
+ */
 export type WorkTree = { root: string; gitDirectory: string };
 
 /** One folder of git's index. */

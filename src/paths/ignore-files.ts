@@ -23,7 +23,9 @@ const NO_IGNORES: Ignores = { rules: [], isInRepository: false };
 
 const KEEPS_ALL: Line = { keeps: true, isForFolders: false, isForNames: true, matches: () => true };
 
-/** Only ripgrep expands braces. `?` and `[!a]` take one byte of a longer letter, and to ripgrep the last takes a slash. */
+/**
+ * Only ripgrep expands braces. `?` and `[!a]` take one byte of a longer letter, and to ripgrep the last takes a slash.
+ */
 const READ_DIFFERENTLY = /\{[^{}/]*\}|\?|\[[!^][^\]]+\]/g;
 /** A control character, as all over a file in UTF-16, a byte that is not UTF-8, and white space that only some trim. */
 const NOT_TEXT = /[\p{Cc}\ufffd]|\s$/u;
@@ -88,7 +90,10 @@ export function ignoresAbove(disk: Disk, path: string, reader: Reader): Ignores 
   return withIgnoresIn(disk, ignoresAbove(disk, parent, reader), parent, reader, has, true);
 }
 
-/** `kept` is for what a `!` line names. Only the entry itself is looked at, since a walk does not enter an ignored folder. */
+/**
+ * `kept` is for what a `!` line names. Only the entry itself is looked at, since a walk does not enter an ignored
+ * folder.
+ */
 export function ignoredState(
   { platform }: Disk,
   { rules }: Ignores,

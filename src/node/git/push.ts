@@ -29,7 +29,10 @@ function refspecsFor(git: GitRunner, remote: string, branch: string | undefined)
   return [`HEAD:${upstream ?? HEADS + branch}`];
 }
 
-/** The names that a refspec gives on the remote. A lone `:` pushes each branch that the remote has too, which may be any. */
+/**
+ * The names that a refspec gives on the remote. A lone `:` pushes each branch that the remote has too, which may be
+ * any.
+ */
 function targetsOf(refspec: string, refs: readonly string[], branch: string | undefined): string[] {
   if (refspec.startsWith("^")) return [];
   const [source = "", target = source] = refspec.replace(/^\+/, "").replace(/^:$/, `${HEADS}*`).split(":");

@@ -73,10 +73,8 @@ const NO_TEXT =
     " ",
   );
 /** Each of these prints lines of the files, whatever else is given. */
-const TEXT =
-  "--patch -U --cc --dd --diff-merges --remerge-diff --patch-with-stat --patch-with-raw --binary --check --word-diff --color-words".split(
-    " ",
-  );
+const TEXT = `--patch -U --cc --dd --diff-merges --remerge-diff --patch-with-stat --patch-with-raw --binary --check
+  --word-diff --color-words`.split(/\s+/);
 
 type Patches = "always" | "by-default" | "if-asked";
 
@@ -89,7 +87,10 @@ const showsText = ({ has, sequence, isUnsure }: WalkLine, patches: Patches): boo
   sequence.some(({ is, value }) => is("-c") && value === undefined) ||
   (patches === "by-default" && !has(...NO_TEXT));
 
-/** For `git show`, `log` and their like. An operand that is no directory and no pattern, such as a revision, reaches nothing. */
+/**
+ * For `git show`, `log` and their like. An operand that is no directory and no pattern, such as a revision, reaches
+ * nothing.
+ */
 export const patchWalk =
   (patches: Patches) =>
   (line: WalkLine): Walk | undefined => {

@@ -3,7 +3,9 @@ import { type Command, each, type Family, type Given, type Meaning } from "../..
 import { cleanWalk, restoreWalk } from "../../walks/git.js";
 import { ANY_TEXT, ATTACHED, INPUT, loses, ONLY_READS, READS, SCRIPT, UPDATES } from "../common.js";
 import { spaced } from "../lists.js";
-import { DISCARDS, MESSAGE, NOT_BUILT_IN, PATHS_FROM_FILE, QUIET, SIGNING, shows, STRATEGY, STRATEGY_NAME } from "./shared.js";
+import {
+  DISCARDS, MESSAGE, NOT_BUILT_IN, PATHS_FROM_FILE, QUIET, SIGNING, STRATEGY, STRATEGY_NAME, shows,
+} from "./shared.js";
 
 /** No branch can have such a name, or it ends like a file's. */
 const PATH_SHAPE = /^[.:/~]|[*?[]|\/$|\.[a-wyz][a-z\d]*$/;
@@ -35,7 +37,8 @@ export const CHANGES: Family = {
     flags: [...QUIET, "-a --all", "-n --no-verify", "-s --signoff", "-e --edit", "-i --include", "-o --only", "-z --null",
       ...spaced(`--amend --no-edit --verify --allow-empty --allow-empty-message --reset-author --no-signoff --status
         --no-status --no-post-rewrite --branch --ahead-behind --no-ahead-behind`)],
-    values: ["-c --reedit-message", "-C --reuse-message", ...spaced("--author --date --trailer --fixup --squash --cleanup")],
+    values: ["-c --reedit-message", "-C --reuse-message",
+      ...spaced("--author --date --trailer --fixup --squash --cleanup")],
     options: {
       ...MESSAGE, ...PATHS_FROM_FILE, ...SIGNING,
       ...each(["-F --file", "-t --template"], INPUT),
@@ -175,5 +178,6 @@ export const CHANGES: Family = {
     options: each(spaced(`--setup --env-filter --tree-filter --index-filter --parent-filter --msg-filter --commit-filter
       --tag-name-filter`), SCRIPT),
   },
-  "filter-repo": { ...NOT_BUILT_IN, effect: ["write", "run", "destructive"], harm: "rewrites the repository's history" },
+  "filter-repo": { ...NOT_BUILT_IN, effect: ["write", "run", "destructive"],
+    harm: "rewrites the repository's history" },
 };

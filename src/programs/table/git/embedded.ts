@@ -1,5 +1,5 @@
-// A clone never brings a `.git`, so the settings in one are the user's own. But it can bring a bare repository under any
-// other name, and git obeys that one's settings and hooks when it starts in there.
+// A clone never brings a `.git`, so the settings in one are the user's own. But it can bring a bare repository under
+// any other name, and git obeys that one's settings and hooks when it starts in there.
 import type { Loaded, Project, ProjectFile } from "../../spec.js";
 
 const USERS_OWN = /[\\/]\.git[\\/]((modules[\\/].+|worktrees[\\/][^\\/]+)[\\/])?HEAD$/;

@@ -36,8 +36,10 @@ export const HISTORY: Family = {
   }),
   ...each<Command>(["show", "diff-pairs"], { ...LOG, walks: patchWalk("by-default") }),
   diff: { ...LOG, walks: diffWalk },
-  "range-diff": likeLog({ flags: ["--dual-color", "--no-dual-color"], values: ["--creation-factor"], walks: patchWalk("by-default") }),
-  shortlog: likeLog({ flags: spaced("-c,--committer -n,--numbered -s,--summary -e,--email"), values: ["--group"], options: { "-w": ATTACHED } }),
+  "range-diff": likeLog({ flags: ["--dual-color", "--no-dual-color"], values: ["--creation-factor"],
+    walks: patchWalk("by-default") }),
+  shortlog: likeLog({ flags: spaced("-c,--committer -n,--numbered -s,--summary -e,--email"), values: ["--group"],
+    options: { "-w": ATTACHED } }),
   ...each(["blame", "annotate", "pickaxe"], likeLog({
     flags: spaced(`-f,--show-name -n,--show-number -p,--porcelain -e,--show-email -l --line-porcelain --incremental
       --show-stats --score-debug --color-lines --color-by-age --progress --no-progress`),
@@ -47,11 +49,11 @@ export const HISTORY: Family = {
   "format-patch": likeLog({
     effect: "write",
     walks: patchWalk("always"),
-    flags: spaced(`-n,--numbered -N,--no-numbered -s,--signoff -k,--keep-subject -p,--no-stat --cover-letter --no-cover-letter
-      --numbered-files --no-binary --zero-commit --ignore-if-in-upstream --no-signature --no-thread --no-attach --no-base
-      --force-in-body-from --progress`),
-    values: spaced(`-v,--reroll-count --subject-prefix --base --to --cc --suffix --start-number --filename-max-length --signature
-      --cover-from-description --add-header --in-reply-to --interdiff --range-diff --creation-factor`),
+    flags: spaced(`-n,--numbered -N,--no-numbered -s,--signoff -k,--keep-subject -p,--no-stat --cover-letter
+      --no-cover-letter --numbered-files --no-binary --zero-commit --ignore-if-in-upstream --no-signature --no-thread
+      --no-attach --no-base --force-in-body-from --progress`),
+    values: spaced(`-v,--reroll-count --subject-prefix --base --to --cc --suffix --start-number --filename-max-length
+      --signature --cover-from-description --add-header --in-reply-to --interdiff --range-diff --creation-factor`),
     options: {
       ...each(spaced("--rfc --from --attach --inline --thread"), ATTACHED),
       ...each(["--signature-file", "--description-file"], INPUT),
@@ -66,9 +68,10 @@ export const HISTORY: Family = {
     },
   }),
   status: {
-    ...shows(`-v,--verbose -s,--short -b,--branch -z,--null --long --show-stash --ahead-behind --no-ahead-behind --renames
-      --no-renames --no-column --no-branch --no-short`, "",
-    each(spaced("-u,--untracked-files -M,--find-renames --porcelain --ignored --ignore-submodules --column"), ATTACHED)),
+    ...shows(`-v,--verbose -s,--short -b,--branch -z,--null --long --show-stash --ahead-behind --no-ahead-behind
+      --renames --no-renames --no-column --no-branch --no-short`, "",
+    each(spaced("-u,--untracked-files -M,--find-renames --porcelain --ignored --ignore-submodules --column"),
+      ATTACHED)),
     operands: [revision],
     walks: statusWalk,
   },
@@ -76,12 +79,12 @@ export const HISTORY: Family = {
     effect: "read",
     first: "text",
     operands: [revision],
-    flags: [...letters("IhH"), ...spaced(`-NUM ( ) --and --or --not --all-match -v,--invert-match -i,--ignore-case -a,--text
-      -w,--word-regexp -r,--recursive -E,--extended-regexp -G,--basic-regexp -F,--fixed-strings -P,--perl-regexp -z,--null
-      -n,--line-number -l,--files-with-matches,--name-only -L,--files-without-match -o,--only-matching -c,--count -q,--quiet
-      -p,--show-function -W,--function-context --column --full-name --break --heading --no-color --no-line-number
-      --no-recursive --no-textconv --cached --untracked --no-index --exclude-standard --no-exclude-standard
-      --recurse-submodules --no-recurse-submodules`)],
+    flags: [...letters("IhH"), ...spaced(`-NUM ( ) --and --or --not --all-match -v,--invert-match -i,--ignore-case
+      -a,--text -w,--word-regexp -r,--recursive -E,--extended-regexp -G,--basic-regexp -F,--fixed-strings
+      -P,--perl-regexp -z,--null -n,--line-number -l,--files-with-matches,--name-only -L,--files-without-match
+      -o,--only-matching -c,--count -q,--quiet -p,--show-function -W,--function-context --column --full-name --break
+      --heading --no-color --no-line-number --no-recursive --no-textconv --cached --untracked --no-index
+      --exclude-standard --no-exclude-standard --recurse-submodules --no-recurse-submodules`)],
     walks: gitGrepWalk,
     values: ["-A --after-context", "-B --before-context", "-C --context", "-m --max-count", "--max-depth", "--threads"],
     options: {
@@ -91,28 +94,32 @@ export const HISTORY: Family = {
       "--color": ATTACHED,
       "--textconv": { effect: "run" },
     },
-    examples: { read: ["git grep -n -e main -- src", "git grep -iw -e --force"], run: ["git grep -O x", "git grep --open x"] },
+    examples: { read: ["git grep -n -e main -- src", "git grep -iw -e --force"],
+      run: ["git grep -O x", "git grep --open x"] },
   },
   "ls-files": {
-    ...shows(`-z -t -v -f -c,--cached -d,--deleted -m,--modified -o,--others -i,--ignored -s,--stage -k,--killed -u,--unmerged
-      --directory --no-empty-directory --eol --resolve-undo --exclude-standard --full-name --recurse-submodules
-      --error-unmatch --debug --deduplicate --sparse`, "-x,--exclude --format --with-tree",
+    ...shows(`-z -t -v -f -c,--cached -d,--deleted -m,--modified -o,--others -i,--ignored -s,--stage -k,--killed
+      -u,--unmerged --directory --no-empty-directory --eol --resolve-undo --exclude-standard --full-name
+      --recurse-submodules --error-unmatch --debug --deduplicate --sparse`, "-x,--exclude --format --with-tree",
     { "-X --exclude-from": INPUT, "--exclude-per-directory": INPUT, "--abbrev": ATTACHED }),
     operands: [revision],
     walks: lsFilesWalk,
   },
   "ls-tree": {
-    ...shows("-d -r -t -z -l,--long --name-only --name-status --object-only --full-name --full-tree", "--format", { "--abbrev": ATTACHED }),
+    ...shows("-d -r -t -z -l,--long --name-only --name-status --object-only --full-name --full-tree", "--format",
+      { "--abbrev": ATTACHED }),
     operands: [revision],
   },
   "cat-file": {
-    ...shows("-e -p -t -s -z -Z --mailmap,--use-mailmap --batch-all-objects --buffer --follow-symlinks --unordered", "--path", {
+    ...shows("-e -p -t -s -z -Z --mailmap,--use-mailmap --batch-all-objects --buffer --follow-symlinks --unordered",
+      "--path", {
       ...each(["--batch", "--batch-check", "--batch-command"], ATTACHED),
       ...each(["--textconv", "--filters"], { effect: "run" } as const),
     }),
     operands: [revision],
   },
-  "for-each-ref": { ...FOR_EACH_REF, examples: { read: ["git for-each-ref --sort -committerdate --count 3 refs/heads"] } },
+  "for-each-ref": { ...FOR_EACH_REF,
+    examples: { read: ["git for-each-ref --sort -committerdate --count 3 refs/heads"] } },
   "rev-parse": {
     ...shows(`-q,--quiet --verify --sq --sq-quote --not --all --revs-only --no-revs --flags --no-flags --symbolic
       --symbolic-full-name --local-env-vars --git-dir --git-common-dir --absolute-git-dir --show-toplevel --show-cdup
@@ -124,13 +131,15 @@ export const HISTORY: Family = {
     examples: { read: ["git rev-parse --abbrev-ref HEAD", "git rev-parse --short=8 --verify -q HEAD"] },
   },
   "merge-base": shows("-a,--all --octopus --independent --is-ancestor --fork-point"),
-  describe: shows("--contains --debug --all --tags --long --first-parent --exact-match --always", "--candidates --match --exclude",
+  describe: shows("--contains --debug --all --tags --long --first-parent --exact-match --always",
+    "--candidates --match --exclude",
     each(["--abbrev", "--dirty", "--broken"], ATTACHED)),
   "name-rev": shows("--name-only --tags --all --stdin --annotate-stdin --no-undefined --always", "--refs --exclude"),
   "show-ref": shows("-d,--dereference -q,--quiet --tags --heads --branches --exists --verify --head", "",
     each(["-s --hash", "--abbrev", "--exclude-existing"], ATTACHED)),
-  "show-branch": shows(`-a,--all -r,--remotes --no-color --list --no-name --current --sha1-name --merge-base --independent
-    --topo-order --date-order --topics --sparse`, "", each(["-g --reflog", "--color", "--more"], ATTACHED)),
+  "show-branch": shows(`-a,--all -r,--remotes --no-color --list --no-name --current --sha1-name --merge-base
+    --independent --topo-order --date-order --topics
+    --sparse`, "", each(["-g --reflog", "--color", "--more"], ATTACHED)),
   cherry: shows("-v,--verbose", "", { "--abbrev": ATTACHED }),
   "count-objects": shows("-v,--verbose -H,--human-readable"),
   "check-ignore": shows("-q,--quiet -v,--verbose -n,--non-matching -z --stdin --no-index"),
@@ -152,8 +161,9 @@ export const HISTORY: Family = {
   "fmt-merge-msg": shows("--no-log", "-m,--message --into-name", { "-F --file": INPUT, "--log": ATTACHED }),
   help: shows(`-a,--all -m,--man -v,--verbose -g,--guides -c,--config --no-verbose --no-aliases --no-external-commands
     --user-interfaces --developer-interfaces`, "", each(["-w --web", "-i --info"], { effect: "run" })),
-  "fsck fsck-objects": shows(`-v,--verbose --unreachable --dangling --no-dangling --tags --root --cache --no-reflogs --full
-    --no-full --connectivity-only --strict --progress --no-progress --name-objects`, "", { "--lost-found": { effect: "write" } }),
+  "fsck fsck-objects": shows(`-v,--verbose --unreachable --dangling --no-dangling --tags --root --cache --no-reflogs
+    --full --no-full --connectivity-only --strict --progress --no-progress
+    --name-objects`, "", { "--lost-found": { effect: "write" } }),
   "request-pull": { effect: "remote-read", operands: ["text", repository, "text"], flags: ["-p"] },
   "fast-export": {
     effect: "read",

@@ -7,7 +7,8 @@ import { spaced } from "../lists.js";
 import { DISCARDS, NOT_BUILT_IN, QUIET, shows } from "./shared.js";
 
 const PRUNES = loses("deletes unreachable commits for good");
-const VERIFIED: Command = { subcommands: { verify: shows("--shallow --progress --no-progress"), ...each(spaced("write expire repack"), UPDATES) } };
+const VERIFIED: Command = { subcommands: { verify: shows("--shallow --progress --no-progress"),
+  ...each(spaced("write expire repack"), UPDATES) } };
 
 export const PLUMBING: Family = {
   "hash-object": {
@@ -66,6 +67,8 @@ export const PLUMBING: Family = {
   ...each<Command>(spaced("index-pack pack-objects mailinfo mailsplit bugreport diagnose quiltimport replay"), { effect: "write" }),
   "fast-import": { effect: ["write", "unknown"] },
   backfill: { ...UPDATES, effect: ["remote-read", "write"] },
-  maintenance: { subcommands: { run: UPDATES, ...each(spaced("start stop register unregister"), { effect: "run", help: [] }) } },
-  ...each(spaced("hook for-each-repo merge-index daemon instaweb web--browse gui citool fsmonitor--daemon"), { ...NOT_BUILT_IN, effect: "run" }),
+  maintenance: { subcommands: { run: UPDATES,
+    ...each(spaced("start stop register unregister"), { effect: "run", help: [] }) } },
+  ...each(spaced("hook for-each-repo merge-index daemon instaweb web--browse gui citool fsmonitor--daemon"),
+    { ...NOT_BUILT_IN, effect: "run" }),
 };

@@ -21,7 +21,8 @@ const createsUnless = (...looking: string[]) => ({ has, operands }: Given): Mean
 const STASH_PUSH = [
   "-p --patch", "-S --staged", "-k --keep-index", "--no-keep-index", "-u --include-untracked", "-a --all", "-q --quiet",
 ];
-const STASHING: Command = { ...UPDATES, operands: ["guess"], flags: STASH_PUSH, options: { ...MESSAGE, ...PATHS_FROM_FILE } };
+const STASHING: Command = { ...UPDATES, operands: ["guess"], flags: STASH_PUSH,
+  options: { ...MESSAGE, ...PATHS_FROM_FILE } };
 const FORGETS: Command = {
   effect: ["write", "destructive"],
   harm: "forgets the commits that only the reflog keeps",
@@ -105,7 +106,8 @@ export const REFS: Family = {
     values: ["--ref"],
     subcommands: {
       ...each(["list", "show", "get-ref"], READS),
-      ...each<Command>(spaced("add append copy edit merge remove"), { ...UPDATES, options: { ...MESSAGE, "-F --file": INPUT } }),
+      ...each<Command>(spaced("add append copy edit merge remove"),
+        { ...UPDATES, options: { ...MESSAGE, "-F --file": INPUT } }),
       prune: { effect: "write", flags: QUIET, options: { "-n --dry-run": ONLY_READS } },
     },
   },
@@ -139,7 +141,8 @@ export const REFS: Family = {
     refine: createsUnless(),
   },
   refs: {
-    subcommands: { verify: shows("--verbose --strict"), list: FOR_EACH_REF, exists: READS, ...each(["migrate", "optimize"], UPDATES) },
+    subcommands: { verify: shows("--verbose --strict"), list: FOR_EACH_REF, exists: READS,
+      ...each(["migrate", "optimize"], UPDATES) },
   },
   bisect: {
     // Some of its subcommands act whatever follows them.

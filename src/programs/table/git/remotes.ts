@@ -114,13 +114,15 @@ export const REMOTES: Family = {
       push: { effect: ["write", "remote-write"], operands: [repository, pushedRef], refine: pushing },
     },
   },
-  ...each<Command>(["send-email", "imap-send", "send-pack", "http-push"], { ...NOT_BUILT_IN, effect: ["remote-write", "unknown"] }),
+  ...each<Command>(["send-email", "imap-send", "send-pack", "http-push"],
+    { ...NOT_BUILT_IN, effect: ["remote-write", "unknown"] }),
   lfs: {
     effect: "read",
     subcommands: {
       ...each(spaced("version env help"), READS),
       status: shows("-p,--porcelain -j,--json"),
-      "ls-files": shows("-l,--long -s,--size -n,--name-only -a,--all -d,--debug -j,--json --deleted", "-I,--include -X,--exclude"),
+      "ls-files": shows("-l,--long -s,--size -n,--name-only -a,--all -d,--debug -j,--json --deleted",
+        "-I,--include -X,--exclude"),
       "merge-driver": { effect: "run" },
       ext: { effect: "read", subcommands: { list: READS } },
       logs: { effect: "read", subcommands: { ...each(["last", "show"], READS), clear: UPDATES } },

@@ -10,33 +10,34 @@ const COMMITS = {
   flags: `-NUM -i,--regexp-ignore-case -E,--extended-regexp -F,--fixed-strings -P,--perl-regexp -g,--walk-reflogs --all
     --basic-regexp --all-match --invert-grep --remove-empty --merges --no-merges --no-min-parents --no-max-parents --not
     --first-parent --exclude-first-parent-only --reflog --single-worktree --ignore-missing --bisect --stdin --cherry
-    --cherry-mark --cherry-pick --left-only --right-only --left-right --merge --boundary --simplify-by-decoration --dense
-    --show-pulls --full-history --sparse --simplify-merges --date-order --author-date-order --topo-order --reverse
-    --do-walk --follow --no-follow --full-diff --count --parents --children --graph --no-graph --oneline --abbrev-commit
-    --no-abbrev-commit --no-abbrev --no-expand-tabs --no-notes --standard-notes --no-standard-notes --show-signature
-    --no-show-signature --relative-date --log-size --source --mailmap,--use-mailmap --no-mailmap,--no-use-mailmap
-    --no-decorate --clear-decorations --root --always --no-commit-id --merge-base -q -v`,
-  values: `-n,--max-count --skip --since,--after --until,--before --since-as-filter --max-age --min-age --author --committer
-    --grep --grep-reflog --glob --exclude --exclude-hidden --encoding --date --decorate-refs --decorate-refs-exclude`,
-  attached: `--format --pretty --decorate --branches --tags --remotes --min-parents --max-parents --ancestry-path --no-walk
-    --expand-tabs --notes --show-notes --show-linear-break --abbrev`,
+    --cherry-mark --cherry-pick --left-only --right-only --left-right --merge --boundary --simplify-by-decoration
+    --dense --show-pulls --full-history --sparse --simplify-merges --date-order --author-date-order --topo-order
+    --reverse --do-walk --follow --no-follow --full-diff --count --parents --children --graph --no-graph --oneline
+    --abbrev-commit --no-abbrev-commit --no-abbrev --no-expand-tabs --no-notes --standard-notes --no-standard-notes
+    --show-signature --no-show-signature --relative-date --log-size --source --mailmap,--use-mailmap
+    --no-mailmap,--no-use-mailmap --no-decorate --clear-decorations --root --always --no-commit-id --merge-base -q -v`,
+  values: `-n,--max-count --skip --since,--after --until,--before --since-as-filter --max-age --min-age --author
+    --committer --grep --grep-reflog --glob --exclude --exclude-hidden --encoding --date --decorate-refs
+    --decorate-refs-exclude`,
+  attached: `--format --pretty --decorate --branches --tags --remotes --min-parents --max-parents --ancestry-path
+    --no-walk --expand-tabs --notes --show-notes --show-linear-break --abbrev`,
 };
 
 const DIFFS = {
-  flags: `-p,-u,--patch -s,--no-patch -W,--function-context -D,--irreversible-delete -w,--ignore-all-space -a,--text -R -z
-    -b,--ignore-space-change -c -m -r -t --cc --dd --remerge-diff --no-diff-merges --combined-all-paths --raw --numstat
-    --patch-with-raw --patch-with-stat --shortstat --cumulative --check --summary --compact-summary --name-only --name-status
-    --binary --full-index --no-color --no-color-moved --no-color-moved-ws --no-prefix --default-prefix --find-copies-harder
-    --no-renames --rename-empty --no-rename-empty --minimal --patience --histogram --indent-heuristic --no-indent-heuristic
-    --ignore-space-at-eol --ignore-cr-at-eol --ignore-blank-lines --no-relative --exit-code --no-exit-code --quiet
-    --no-ext-diff --textconv --no-textconv --ita-invisible-in-index --ita-visible-in-index --pickaxe-all --pickaxe-regex
-    --cached,--staged --no-index --no-stat --base --ours --theirs`,
+  flags: `-p,-u,--patch -s,--no-patch -W,--function-context -D,--irreversible-delete -w,--ignore-all-space -a,--text -R
+    -z -b,--ignore-space-change -c -m -r -t --cc --dd --remerge-diff --no-diff-merges --combined-all-paths --raw
+    --numstat --patch-with-raw --patch-with-stat --shortstat --cumulative --check --summary --compact-summary
+    --name-only --name-status --binary --full-index --no-color --no-color-moved --no-color-moved-ws --no-prefix
+    --default-prefix --find-copies-harder --no-renames --rename-empty --no-rename-empty --minimal --patience --histogram
+    --indent-heuristic --no-indent-heuristic --ignore-space-at-eol --ignore-cr-at-eol --ignore-blank-lines --no-relative
+    --exit-code --no-exit-code --quiet --no-ext-diff --textconv --no-textconv --ita-invisible-in-index
+    --ita-visible-in-index --pickaxe-all --pickaxe-regex --cached,--staged --no-index --no-stat --base --ours --theirs`,
   values: `-S -G -l -I,--ignore-matching-lines --diff-filter --diff-merges --diff-algorithm --anchored --word-diff-regex
     --stat-width --stat-name-width --stat-graph-width --stat-count --ws-error-highlight --src-prefix --dst-prefix
     --line-prefix --inter-hunk-context --output-indicator-new --output-indicator-old --output-indicator-context
     --color-moved-ws --rotate-to --skip-to --find-object`,
-  attached: `-U,--unified -X,--dirstat -B,--break-rewrites -M,--find-renames -C,--find-copies --dirstat-by-file --stat --color
-    --word-diff --color-words --color-moved --relative --ignore-submodules --submodule`,
+  attached: `-U,--unified -X,--dirstat -B,--break-rewrites -M,--find-renames -C,--find-copies --dirstat-by-file --stat
+    --color --word-diff --color-words --color-moved --relative --ignore-submodules --submodule`,
 };
 
 export const LOG: Command = {
@@ -55,7 +56,10 @@ export const LOG: Command = {
   walks: patchWalk("if-asked"),
 };
 
-/** A command that looks for its own options first. So `-n` is a flag to `git shortlog`, though it has a value in `git log`. */
+/**
+ * A command that looks for its own options first. So `-n` is a flag to `git shortlog`, though it has a value in `git
+ * log`.
+ */
 export function likeLog(own: Command): Command {
   const { flags = [], values = [], options = {} } = own;
   const taken = new Set([...flags, ...values, ...Object.keys(options)].flatMap((key) => key.split(" ")));
