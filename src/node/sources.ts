@@ -4,9 +4,8 @@ import { dirname, join, resolve } from "node:path";
 import { withFields } from "../config/parse.js";
 import type { ConfigText, Diagnostic, PolicySource } from "../config/types.js";
 import { type Machine, openDisk } from "../paths/disk.js";
-import { isRepositoryRoot } from "../paths/ignore-files.js";
+import { repositoryOf } from "../paths/git.js";
 import { type PiFiles, piFiles, type ScopeFiles } from "../paths/pi-files.js";
-import { findUp } from "./environment.js";
 import { watchConfigs } from "./watch-config.js";
 
 export type SourceQuery = { trusted: boolean; agent?: string | undefined };
@@ -23,7 +22,7 @@ function managedPath(): string {
 /** The folders above the project, from the root of its repository down. There are none outside a repository. */
 function ancestorsOf(machine: Machine): string[] {
   const { cwd } = machine;
-  const root = findUp(cwd, (directory) => isRepositoryRoot(openDisk(machine), directory));
+  const root = repositoryOf(openDisk(machine), cwd)?.root;
   const folders: string[] = [];
   for (let folder = cwd; root !== undefined && folder !== root; folder = dirname(folder))
     folders.unshift(dirname(folder));

@@ -5,7 +5,6 @@
 import { globTest, type Test } from "../basics/glob.js";
 import { relativeWithin } from "../engine/path.js";
 import type { Disk } from "./disk.js";
-import { repositoryOf } from "./git.js";
 import { joinPath, parentPath } from "./syntax.js";
 
 /** Who reads the ignore files. A later one of the `names` overrides an earlier one, wherever the two files are. */
@@ -113,8 +112,3 @@ export function ignoredState(
   }
   return undefined;
 }
-
-export const isRepositoryRoot = (disk: Disk, directory: string): boolean =>
-  repositoryOf(disk, directory)?.root === directory;
-
-export const findIndex = repositoryOf;

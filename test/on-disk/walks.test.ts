@@ -104,6 +104,15 @@ describe.each([
   });
 });
 
+test("a glob that looks into a folder whose name is not UTF-8 asks", () => {
+  const made = project("mkdir src/$'\\xff'; mv .env src/$'\\xff'/a.env");
+  expect([leaks(made, "cat src/*/*"), made.action("cat src/*/*"), made.action("ls src/*")]).toEqual([
+    true,
+    "ask",
+    "allow",
+  ]);
+});
+
 test("a link whose name is not UTF-8 makes a search that follows it ask", () => {
   const { action } = project("ln -s ../.env src/$'\\xff'");
   expect(["grep -R a src", "find src | xargs cat", "grep -r a src"].map(action)).toEqual(["ask", "ask", "allow"]);

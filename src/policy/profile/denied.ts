@@ -1,7 +1,7 @@
 // Finds the files that the rules deny, among those that a confined command is shown.
 import { DIRECTED_SURFACES, directed, undirected } from "../../config/surfaces.js";
 import type { Disk } from "../../paths/disk.js";
-import { findIndex } from "../../paths/ignore-files.js";
+import { repositoryOf } from "../../paths/git.js";
 import { locate, type Place } from "../../paths/place.js";
 import { absolutePath } from "../../paths/syntax.js";
 import { MOST_ENTRIES, walkTree } from "../../paths/walk.js";
@@ -104,8 +104,8 @@ export function findDenied(
     const { real, isDirectory } = place;
     if (real === undefined || !disk.resolve(real).kind || !isThere(real)) return;
     if (isDenied(policy, disk, place, "read")) {
-      const index = findIndex(disk, isDirectory ? real : folderOf(real));
-      const inGit = index !== undefined && isInGit(real, index);
+      const repository = repositoryOf(disk, isDirectory ? real : folderOf(real));
+      const inGit = repository !== undefined && isInGit(real, repository);
       // A command has to start somewhere, so a folder that holds the project is masked file by file.
       const isNeeded = isDirectory && areas.some((area) => isAtOrBelow(area.path, real) && area.search === "whole");
       if (!inGit && !isNeeded) {

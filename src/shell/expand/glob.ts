@@ -74,7 +74,11 @@ export function expandGlob(
   const namesIn = (parent: string): readonly string[] => {
     config.budgets.spendOrStop("steps", 1, span);
     const absolute = onDisk(parent);
-    return absolute === undefined ? [] : disk.list(absolute);
+    if (absolute === undefined) return [];
+    // The shell can list a folder whose name lost a byte in our decoding.
+    if (absolute.includes("\ufffd") && disk.resolve(absolute).kind === "directory")
+      config.budgets.reportLimit(span, "a glob in it looks into a folder whose name is not UTF-8");
+    return disk.list(absolute);
   };
   const withDescendants = (parent: string): string[] => [
     parent,

@@ -2,8 +2,8 @@
 
 import { UNKNOWN } from "../../basics/unknown.js";
 import type { Disk } from "../../paths/disk.js";
-import { isRepositoryRoot } from "../../paths/ignore-files.js";
-import { isAbsolute, parentPath } from "../../paths/syntax.js";
+import { repositoryOf } from "../../paths/git.js";
+import { isAbsolute, splitPath } from "../../paths/syntax.js";
 import { pathOf } from "../path-of.js";
 import { UNKNOWN_VALUES, VALUES, type Values } from "../state/alternatives.js";
 import { lookUp, type State, wasAssigned } from "../state/state.js";
@@ -38,11 +38,11 @@ const basename: Output = (args) => {
 function repositoryRoot(directory: string, disk: Disk): string {
   const { platform } = disk;
   if (directory.includes(UNKNOWN) || !isAbsolute(directory, platform)) return UNKNOWN;
-  for (let path = disk.resolve(directory).path; !path.endsWith(".git"); path = parentPath(path, platform)) {
-    if (isRepositoryRoot(disk, path)) return path;
-    if (parentPath(path, platform) === path) break;
-  }
-  return UNKNOWN;
+  const { path } = disk.resolve(directory);
+  const root = repositoryOf(disk, path)?.root;
+  if (root === undefined) return UNKNOWN;
+  // Inside git's own directory, or a bare repository, there is no work tree.
+  return splitPath(path.slice(root.length), platform).some((name) => name.endsWith(".git")) ? UNKNOWN : root;
 }
 
 const PRINTS_A_REVISION = /^(branch --show-current|rev-parse (--short(=\d+)? |--abbrev-ref )?HEAD)$/;
