@@ -49,7 +49,7 @@ export type GitAccess = {
   hasContent(path: string, id: string): boolean | undefined;
   entersSubmodules(directory: string, project: readonly string[]): boolean | undefined;
   currentBranch(directory: string, project: readonly string[]): string | undefined;
-  push(directory: string, project: readonly string[], remote: string | undefined): Push | undefined;
+  push(directory: string, project: readonly string[], remote: string | undefined, isAll: boolean): Push | undefined;
 };
 
 /** What a decision may ask of a disk. Paths are absolute and normalised. No method throws. */

@@ -39,8 +39,8 @@ export type Git = {
   entersSubmodules(directory: string): boolean | undefined;
   /** The branch that `HEAD` names. Undefined too if it names none. */
   currentBranch(directory: string): string | undefined;
-  /** What `git push` or `git push REMOTE` would change. */
-  push(directory: string, remote?: string): Push | undefined;
+  /** What `git push` or `git push REMOTE` would change. With `isAll`, as with `--all`. */
+  push(directory: string, remote?: string, isAll?: boolean): Push | undefined;
 };
 
 export const NOTHING_TRACKED: TrackedFolder = { listing: NO_LISTING, folders: new Map(), idOf: () => undefined };
@@ -87,7 +87,7 @@ function askThrough(disk: Disk): Git {
     },
     entersSubmodules: (directory) => accessIn(directory)?.entersSubmodules(directory, project()),
     currentBranch: (directory) => accessIn(directory)?.currentBranch(directory, project()),
-    push: (directory, remote) => accessIn(directory)?.push(directory, project(), remote),
+    push: (directory, remote, isAll = false) => accessIn(directory)?.push(directory, project(), remote, isAll),
   };
 }
 

@@ -2,10 +2,11 @@
 
 import { flatMap } from "../basics/lists.js";
 import { findProgram } from "./catalog.js";
-import { isNamed } from "./given.js";
+import { givenIn, isNamed } from "./given.js";
 import { type Line, readLine, shapeOf } from "./line.js";
+import { exactOption } from "./option-index.js";
 import { otherLines } from "./other-lines.js";
-import type { Meaning, Use } from "./spec.js";
+import type { Circumstances, Meaning, Use } from "./spec.js";
 import { type Word, wordAt } from "./word.js";
 
 export type CanonicalOption = {
@@ -76,15 +77,34 @@ export function canonicalOf(line: Line, meanings: readonly Meaning[]): Canonical
   };
 }
 
-/** One for each way to read the line. Empty for a program that is not in the table. */
-export function canonicalForms(line: Line, meanings: readonly Meaning[]): Canonical[] {
+/** The line's own form, and one for each list of operands that it amounts to. */
+function withEquivalents(line: Line, meanings: readonly Meaning[], circumstances?: Circumstances): Canonical[] {
+  const given = givenIn(line, () => undefined);
+  const equivalents = circumstances
+    ? flatMap(line.levels, ({ command }) => [command.amountsTo?.(given, circumstances) ?? {}])
+    : [];
+  const implies = flatMap(equivalents, (each) => each.implies ?? []).filter((name) =>
+    exactOption([line.command], name),
+  );
+  const own = canonicalOf(line, [...meanings, { implies }]);
+  const toWords = (texts: readonly string[]): Word[] => texts.map((text) => wordAt(line.words[0] as Word, text));
+  const others = flatMap(equivalents, (each) => each.operands ?? []);
+  return [own, ...others.map((texts) => ({ ...own, operands: toWords(texts) }))];
+}
+
+/** One or more for each way to read the line. Empty for a program that is not in the table. */
+export function canonicalForms(line: Line, meanings: readonly Meaning[], circumstances?: Circumstances): Canonical[] {
   const [program, ...rest] = line.words as [Word, ...Word[]];
   const name = line.levels[0]?.name ?? "";
   const git = findProgram("git");
   // Git also installs each subcommand as a program, such as `git-push`.
   if (git && name.startsWith("git-"))
     return canonicalForms(readLine(git, [program, wordAt(program, name.slice("git-".length)), ...rest]), meanings);
-  return line.isKnown ? [line, ...otherLines(line)].map((each) => canonicalOf(each, meanings)) : [];
+  if (!line.isKnown) return [];
+  return [
+    ...withEquivalents(line, meanings, circumstances),
+    ...otherLines(line).map((each) => canonicalOf(each, meanings)),
+  ];
 }
 
 /** The words of the canonical spelling: every option by its long name, before the operands. */

@@ -219,6 +219,18 @@ export type Loaded = {
   find(project: Project, line: Given & { subcommands: readonly string[] }): ProjectFile | undefined;
 };
 
+/** What a command's meaning depends on beyond its line. The last two give undefined where git cannot say. */
+export type Circumstances = {
+  /** Each value that the call may have given to a variable. */
+  variable(name: string): readonly string[];
+  currentBranch(): string | undefined;
+  /** Where a push with no refspec goes. */
+  push(remote: string | undefined, isAll: boolean): { remote: string; branches: readonly string[] } | undefined;
+};
+
+/** For an ask or a deny: other operands that the line stands for, and options of its row that it brings about. */
+export type Equivalent = { operands?: readonly (readonly string[])[]; implies?: readonly string[] };
+
 /** A program, or one of its subcommands. */
 export type Command = Operands & {
   /** Of this command when no subcommand follows. Without it, the effects are unknown. */
@@ -274,6 +286,11 @@ export type Command = Operands & {
   prepare?: (words: readonly Word[]) => readonly Word[];
   /** What follows from the line as a whole, as when `git config` reads with one operand and writes with two. */
   refine?: (given: Given) => Meaning | undefined;
+
+  /** As when a bare `git push` is `git push origin main`. It counts for its subcommands too. */
+  amountsTo?: (given: Given, circumstances: Circumstances) => Equivalent | undefined;
+  /** The branch that is checked out afterwards, for a push later in the same call. UNKNOWN if the line does not name it. */
+  checksOut?: (given: Given) => string | undefined;
 
   /** The port of a host that is named with neither port nor scheme. Empty if it uses none. Without this, it is not known. */
   port?: (given: Given) => string | undefined;

@@ -31,6 +31,7 @@ function interpretAll(source: string, disk: Disk, { dialect, workdir, declared }
     declared,
     hasExpandedSecret: false,
     hasUnknownInput: false,
+    checkedOut: new Map(),
     seen: new Set(),
     functions: new Map(),
     jumps: [],

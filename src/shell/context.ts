@@ -21,6 +21,8 @@ export type Analysis = ShellAnalysis & {
   hasExpandedSecret: boolean;
   /** Whether a redirect has opened a file whose name is only known at run time. */
   hasUnknownInput: boolean;
+  /** The branch that an earlier command has checked out, by the root of its repository. */
+  checkedOut: Map<string, string>;
   /** What the commands so far may have printed, where that was names of files. */
   printed: Listed[];
   /** The same, where a substitution caught it. Any unknown word from there on may be one of those names. */

@@ -31,5 +31,5 @@ export const realGit: GitAccess = {
   hasContent: (path, id) => orUnknown(() => hasContent(path, id)),
   entersSubmodules: (directory, project) => askIn(directory, project, entersSubmodules),
   currentBranch: (directory, project) => askIn(directory, project, currentBranch),
-  push: (directory, project, remote) => askIn(directory, project, (git) => push(git, remote)),
+  push: (directory, project, remote, isAll) => askIn(directory, project, (git) => push(git, remote, isAll)),
 };

@@ -44,13 +44,14 @@ function targetsOf(refspec: string, refs: readonly string[], branch: string | un
     .map((ref) => target.replace("*", () => ref.slice(before.length, ref.length - after.length)));
 }
 
-export function push(git: GitRunner, named: string | undefined): Push | undefined {
+export function push(git: GitRunner, named: string | undefined, isAll: boolean): Push | undefined {
   // This fails outside a repository, and in one that git distrusts.
   const refs = git.run(["for-each-ref", "--format=%(refname)"])?.split("\n");
   if (!refs) return undefined;
   const branch = currentBranch(git);
   const remote = named ?? defaultRemote(git, branch);
-  const targets = refspecsFor(git, remote, branch).flatMap((refspec) => targetsOf(refspec, refs, branch));
+  const refspecs = isAll ? [":"] : refspecsFor(git, remote, branch);
+  const targets = refspecs.flatMap((refspec) => targetsOf(refspec, refs, branch));
   const branches = targets.filter((ref) => ref.startsWith(HEADS)).map((ref) => ref.slice(HEADS.length));
   return { remote, branches: [...new Set(branches)] };
 }

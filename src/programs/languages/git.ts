@@ -1,6 +1,6 @@
 // The small languages in git's arguments.
 import { UNKNOWN } from "../../basics/unknown.js";
-import type { Meaning } from "../spec.js";
+import type { Circumstances, Equivalent, Given, Meaning } from "../spec.js";
 import { hostBeforePath } from "./address.js";
 
 /** `HEAD:path` and `:(top)path` name a file. Anything else may be a revision or a file. */
@@ -34,6 +34,34 @@ export function repository(text: string): Meaning | undefined {
 export function pushedRef(text: string): Meaning | undefined {
   if (/^\+?:./.test(text)) return { implies: text[0] === "+" ? ["--delete", "--force"] : ["--delete"] };
   return text[0] === "+" ? { implies: ["--force"] } : undefined;
+}
+
+/** A push by each branch that it would change, so that a rule on `main` meets `HEAD:main` and a bare `git push` too. */
+export function pushedBranches({ operands, has, values }: Given, { currentBranch, push }: Circumstances): Equivalent {
+  const [remote = values("--repo").at(-1), ...refspecs] = operands;
+  const targets = refspecs.map((refspec) => refspec.replace(/^\+/, "").split(":").at(-1) ?? "");
+  const named = targets.flatMap((target) =>
+    target === "HEAD" || target === "@" ? (currentBranch() ?? []) : target.replace(/^(refs\/)?heads\//, ""),
+  );
+  const isAll = has("--all", "--mirror") || targets.some((target) => /^((refs\/heads\/)?\*)?$/.test(target));
+  const found = isAll || (refspecs.length === 0 && !has("--tags")) ? push(remote, isAll) : undefined;
+  const to = found?.remote ?? remote;
+  return { operands: to === undefined ? [] : [...named, ...(found?.branches ?? [])].map((branch) => [to, branch]) };
+}
+
+/** The values with which each manager of hooks runs none. */
+const HOOKS_OFF = {
+  HUSKY: /^0$/,
+  HUSKY_SKIP_HOOKS: /^(1|true)$/,
+  LEFTHOOK: /^(0|false)$/,
+  SKIP_SIMPLE_GIT_HOOKS: /^1$/,
+  OVERCOMMIT_DISABLE: /^1$/,
+};
+
+export function skippedHooks({ values }: Given, { variable }: Circumstances): Equivalent | undefined {
+  const isOff = Object.entries(HOOKS_OFF).some(([name, off]) => variable(name).some((value) => off.test(value)));
+  const isMoved = values("-c").some((text) => /^core\.hookspath=/i.test(text));
+  return isOff || isMoved ? { implies: ["--no-verify"] } : undefined;
 }
 
 const anyOf = (...patterns: string[]): RegExp => new RegExp(`^(${patterns.join("|")})$`, "is");

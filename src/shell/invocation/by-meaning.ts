@@ -4,6 +4,7 @@ import { flatMap } from "../../basics/lists.js";
 import { once } from "../../basics/once.js";
 import { type Canonical, canonicalForms, canonicalWords } from "../../programs/canonical.js";
 import type { Reading } from "../../programs/reading.js";
+import type { Circumstances } from "../../programs/spec.js";
 import { wordAt } from "../../programs/word.js";
 import type { ByMeaning, Spelling, Word } from "../types.js";
 import type { Absolutes } from "./files.js";
@@ -21,13 +22,14 @@ export function byMeaning(
   reading: Pick<Reading, "line" | "usage" | "effects"> | undefined,
   absolutes: Absolutes,
   home: string,
+  circumstances?: Circumstances,
 ): () => ByMeaning {
   const spell = (lists: readonly (readonly Word[])[]): Spelling[] => inexactSpellings(lists, absolutes, home);
 
   function workOut(): ByMeaning {
     const like = forms[0]?.words[0] as Word;
     const meanings = reading?.usage.meanings.map(({ meaning }) => meaning) ?? [];
-    const canonicals = reading ? canonicalForms(reading.line, meanings) : [];
+    const canonicals = reading ? canonicalForms(reading.line, meanings, circumstances) : [];
     // `--dry-run=false` and `--dry-run --no-dry-run` have unknown effects.
     const isSure = reading !== undefined && !reading.effects.includes("unknown");
     const real = canonicals.filter(({ dryRun }) => !(isSure && dryRun));

@@ -24,6 +24,7 @@ import type { ApprovalLimits, ShellCommand } from "../types.js";
 import { addCommand } from "./add-command.js";
 import { HARMLESS } from "./builtins.js";
 import { byMeaning } from "./by-meaning.js";
+import { circumstancesOf, noteCheckout } from "./circumstances.js";
 import { effectsInShell } from "./effects.js";
 import { touchFiles } from "./files.js";
 import { formsOf, prefixSpellings, withoutGlobals } from "./forms.js";
@@ -104,6 +105,13 @@ export function recordProgram(invocation: Invocation, callee: Callee, state: Sta
     (text) => text.includes(UNKNOWN) || text !== line?.operands.map(({ word }) => word.text).join(" "),
   );
   if (composed.length > 0) context.analysis.printed.push(...addPrinted(composed, directory, span, context));
+  const here = directories.at(-1) ?? directory;
+  const circumstances = line?.levels.some(({ command }) => command.amountsTo)
+    ? circumstancesOf(here, state, context)
+    : undefined;
+  // `git checkout a.txt` restores a file, and stays on its branch.
+  const branch = effects.includes("destructive") ? undefined : line?.command.checksOut?.(givenIn(line, input));
+  if (branch !== undefined) noteCheckout(branch, here, context);
   const written = invocation.written ?? words.map(({ raw }) => raw).join(" ");
   const forms = formsOf(words, name, line, prefix);
   const isRunner = role === "runner";
@@ -123,6 +131,6 @@ export function recordProgram(invocation: Invocation, callee: Callee, state: Sta
     prefixes: prefixSpellings(invocation, state),
     unguardedBy: line && unguardingOptions(line),
     beforeUnknown,
-    byMeaning: byMeaning(forms, reading, absolutes, context.disk.home),
+    byMeaning: byMeaning(forms, reading, absolutes, context.disk.home, circumstances),
   });
 }

@@ -18,6 +18,10 @@ function restoresFiles({ has, operands }: Given): Meaning | undefined {
   return name ? { destructiveIfExists: name, harm: DISCARDS.harm } : undefined;
 }
 
+/** `origin/fix` with `--track` makes a branch `fix`. */
+const switchesTo = (...creating: string[]): NonNullable<Command["checksOut"]> => ({ has, values, operands: [name] }) =>
+  values(...creating).at(-1) ?? (has("--track") ? name?.replace(/^[^/]*\//, "") : name);
+
 const REPLAY: Command = { ...UPDATES, values: ["-m --mainline", "--cleanup"], options: { ...SIGNING, "--strategy": STRATEGY_NAME, "-X --strategy-option": { value: "text" } } };
 const REPORTS = spaced("--check --stat --numstat --summary");
 
@@ -76,6 +80,7 @@ export const CHANGES: Family = {
       --ignore-other-worktrees --recurse-submodules --no-recurse-submodules --pathspec-file-nul
       --overwrite-ignore --no-overwrite-ignore --ignore-skip-worktree-bits`)],
     values: ["-b", "-B", "--orphan", "--conflict"],
+    checksOut: switchesTo("-b", "-B", "--orphan"),
     options: {
       ...each(["-f --force", "-p --patch", "-2 --ours", "-3 --theirs"], DISCARDS),
       "--pathspec-from-file": { ...INPUT, ...DISCARDS },
@@ -92,6 +97,7 @@ export const CHANGES: Family = {
     ...UPDATES,
     flags: ["-d --detach"],
     values: ["-c --create", "-C --force-create", "--orphan", "--conflict"],
+    checksOut: switchesTo("--create", "--force-create", "--orphan"),
     options: { "-f --force --discard-changes": DISCARDS, "-t --track": ATTACHED },
   },
   restore: {

@@ -1,5 +1,5 @@
 // Git's own options. Its subcommands are in the files beside this one.
-import { setting } from "../../languages/git.js";
+import { setting, skippedHooks } from "../../languages/git.js";
 import { each, type Family, type Meaning, type Option } from "../../spec.js";
 import { EXCLUDING } from "../../walks/git.js";
 import { spaced } from "../lists.js";
@@ -23,6 +23,7 @@ export const GIT: Family = {
     style: "gnu",
     // Where git takes it for a path after all, `..` would lead out of the directory of that odd name.
     excludingOperand: new RegExp(`${EXCLUDING.source}(?!.*\\.\\.)`),
+    amountsTo: skippedHooks,
     loads: [EMBEDDED_REPOSITORY],
     help: ["--help", "-h", "--version", "-v"],
     flags: spaced(`--no-replace-objects --no-lazy-fetch --glob-pathspecs --noglob-pathspecs --icase-pathspecs --html-path

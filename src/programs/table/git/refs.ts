@@ -38,6 +38,7 @@ export const REFS: Family = {
     operands: ["text"],
     flags: [...LISTING.flags, "-a --all", "-r --remotes", "-v --verbose", "-q --quiet", "--show-current", "--no-abbrev"],
     values: LISTING.values,
+    checksOut: ({ has, operands }) => (has("--move") && operands.length === 1 ? operands[0] : undefined),
     options: {
       ...LISTING.options,
       ...each(["-d --delete", "-m --move", "-c --copy", "-f --force", "--unset-upstream", "--no-track", "--create-reflog",

@@ -1,5 +1,5 @@
 // The subcommands that talk to other repositories.
-import { pushedRef, repository, setting } from "../../languages/git.js";
+import { pushedBranches, pushedRef, repository, setting } from "../../languages/git.js";
 import { type Command, each, type Family, type Given, type Meaning } from "../../spec.js";
 import { ANY_TEXT, ATTACHED, loses, OUTPUT, READS, SCRIPT, UPDATES } from "../common.js";
 import { spaced } from "../lists.js";
@@ -65,6 +65,7 @@ export const REMOTES: Family = {
       "--receive-pack --exec": SCRIPT,
     },
     refine: pushing,
+    amountsTo: pushedBranches,
     examples: {
       "remote-write": ["git push -u origin main", "git push origin a:b"],
       "remote-write+destructive": ["git push -f", "git push origin +main", "git push origin :x", "git push --force-with-lease"],

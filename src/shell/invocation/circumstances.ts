@@ -1,0 +1,31 @@
+// What a command's meaning depends on beyond its words: the variables that the call sets, and git's branches.
+
+import { UNKNOWN } from "../../basics/unknown.js";
+import { gitOn, repositoryOf } from "../../paths/git.js";
+import type { Circumstances } from "../../programs/spec.js";
+import type { Context } from "../context.js";
+import { type State, variableOf } from "../state/state.js";
+
+const rootAt = (directory: string, { disk }: Context): string =>
+  repositoryOf(disk, disk.resolve(directory).path)?.root ?? UNKNOWN;
+
+/** After `git switch fix`, a push in the same call is no longer about the branch that is checked out now. */
+export function noteCheckout(branch: string, directory: string, context: Context): void {
+  if (!context.isElsewhere) context.analysis.checkedOut.set(rootAt(directory, context), branch);
+}
+
+/** Git is asked only when a rule needs its answer. */
+export function circumstancesOf(directory: string, state: State, context: Context): Circumstances {
+  const { checkedOut } = context.analysis;
+  const git = context.isElsewhere ? undefined : gitOn(context.disk);
+  const switched = checkedOut.size > 0 ? checkedOut.get(rootAt(directory, context)) : undefined;
+  return {
+    variable: (name) => variableOf(state, name).values ?? [],
+    currentBranch: () => switched ?? git?.currentBranch(directory),
+    push(remote, isAll) {
+      const found = git?.push(directory, remote, isAll);
+      if (switched === undefined || isAll) return found;
+      return { remote: found?.remote ?? remote ?? "origin", branches: [switched] };
+    },
+  };
+}
