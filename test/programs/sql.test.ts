@@ -30,11 +30,29 @@ test.each([
   ["postgres", "insert into t values ('\0'); truncate u", "remote-write+destructive+unknown"],
   ["sqlite", "drop table [a b]", "write+destructive+unknown"],
   ["postgres", "delete from t where id = \0", "unknown"],
+  ["postgres", "select 1 /* open", "unknown"],
+  ["postgres", "select 1 /*/", "unknown"],
+  ["postgres", "select 1 /**/ /***/", ""],
+  ["postgres", "select 1 /* a /* b */ '*/; drop table t; --'", "unknown"],
+  ["postgres", "select 1 /* open; drop table t", "remote-write+destructive+unknown"],
+  ["mysql", "select 'a\\''; drop table t", "remote-write+destructive+unknown"],
+  ["mysql", "select 1\r\n\r\n  system id", "unknown"],
   ["mysql", "show create table `t`\\G", ""],
   ["duckdb", "select * from read_text('.e' || 'nv')", "unknown"],
 ])("%s: %s", (dialect, sql, effects) => {
   expect([readClientScript(sql, dialect).effect].flat().join("+")).toBe(effects);
 });
+
+// Reading any of these in quadratic time would take minutes.
+test.each(["/* ", "'' ", "''", '""', "`a", "$a$ ", "--\n", "\n", " \r", '"a" '])(
+  "reads a long text of %j to its end",
+  (piece) => {
+    for (const dialect of ["sqlite", "mysql"] as const) {
+      const { effect } = readClientScript(`explain ${piece.repeat(100_000)}; drop table t; '`, dialect);
+      expect(effect).toEqual(expect.arrayContaining(["destructive", "unknown"]));
+    }
+  },
+);
 
 test("finds the files and scripts that a query names", () => {
   expect(readClientScript("select * from read_csv('a.env')", "duckdb").files).toEqual([{ name: "a.env", use: "peek" }]);

@@ -41,7 +41,7 @@ export const mergeMeanings = (meanings: readonly Meaning[]): Meaning => ({
 export function readClientScript(text: string, dialect: Dialect): Meaning {
   if (dialect === "mysql") {
     // The client acts on a line that starts with one of its own words, such as `system`.
-    const hasCommand = /^\s*(system|source|tee|pager|edit|delimiter|connect)\b/im.test(text);
+    const hasCommand = /^[ \t\f\v]*(system|source|tee|pager|edit|delimiter|connect)\b/im.test(text);
     const sql = readSql(text.replace(/\\G/g, ";"), dialect);
     return hasCommand ? mergeMeanings([sql, { effect: "unknown" }]) : sql;
   }
@@ -51,6 +51,6 @@ export function readClientScript(text: string, dialect: Dialect): Meaning {
   const parts = text.split(commandLine);
   const meanings = parts.map((part, at) => (at % 2 ? readCommand(part.trim()) : readSql(part, dialect)));
   // SQLite's shell skips a line that starts with `#`, and takes a lone `/` or `go` for a semicolon.
-  if (/^\s*(#|(\/|go)\s*($|--|\/\*))/im.test(text)) meanings.push({ effect: "unknown" });
+  if (/^[ \t\f\v]*(#|(\/|go)[ \t\f\v]*($|--|\/\*))/im.test(text)) meanings.push({ effect: "unknown" });
   return mergeMeanings(meanings);
 }

@@ -8,12 +8,27 @@ export type Dialect = "sqlite" | "postgres" | "mysql" | "duckdb";
 type Token = { kind: "word" | "mark" | "string" | "name"; text: string };
 type Verdict = "write" | "destructive" | "secret" | "unknown";
 
-const TOKEN = /\s+|--[^\n\r]*|\/\*[\s\S]*?\*\/|'(?:[^']|'')*'|"(?:[^"]|"")*"|`[^`]*`|[\w\u0080-\uffff]+|[\s\S]/g;
+const PIECE = /\s+|--[^\n\r]*|\/\*|'[^']*(?:''[^']*)*'|"[^"]*(?:""[^"]*)*"|`[^`]*`|[\w\u0080-\uffff]+|[\s\S]/y;
+
+/** Cuts the text into words, marks, strings and comments. A quote or a `/*` that is never closed is a piece alone. */
+function piecesOf(sql: string): string[] {
+  // With this at hand, no search for the end of a comment can fail, so none reads the rest of the text in vain.
+  const lastClose = sql.lastIndexOf("*/");
+  const pieces: string[] = [];
+  for (let at = 0; at < sql.length; ) {
+    PIECE.lastIndex = at;
+    const start = PIECE.exec(sql)?.[0] ?? sql.slice(at);
+    const piece = start === "/*" && lastClose >= at + 2 ? sql.slice(at, sql.indexOf("*/", at + 2) + 2) : start;
+    pieces.push(piece);
+    at += piece.length;
+  }
+  return pieces;
+}
 
 /** Whether a dialect or a server's setting may end this string or comment at another place than we do. */
 function isAmbiguous(text: string, dialect: Dialect): boolean {
   // A comment may nest, and MySQL runs what is in `/*! … */`.
-  if (text.startsWith("/*")) return /^\/\*(M?!|\+)|^\/\*.*\/\*/s.test(text);
+  if (text.startsWith("/*")) return /^\/\*($|M?!|\+)|^\/\*.*\/\*/s.test(text);
   if (text.startsWith("--")) return dialect === "mysql" && /^--\S/.test(text);
   if (text[0] === "`" && dialect !== "mysql" && dialect !== "sqlite") return true;
   if (/^['"`]/.test(text)) return text.length === 1 || (dialect !== "sqlite" && /\\['"]/.test(text));
@@ -21,12 +36,12 @@ function isAmbiguous(text: string, dialect: Dialect): boolean {
 }
 
 /** The server may read other statements than we do, as when a part is known only at run time. */
-const isDoubtful = (sql: string, dialect: Dialect): boolean =>
-  sql.includes("\0") || (sql.match(TOKEN) ?? []).some((text) => isAmbiguous(text, dialect));
+const isDoubtful = (pieces: readonly string[], dialect: Dialect): boolean =>
+  pieces.some((text) => text.includes("\0") || isAmbiguous(text, dialect));
 
-function statementsIn(sql: string): Token[][] {
+function statementsIn(pieces: readonly string[]): Token[][] {
   const statements: Token[][] = [[]];
-  for (const [text] of sql.matchAll(TOKEN)) {
+  for (const text of pieces) {
     if (text === ";") statements.push([]);
     else if (text[0] === "'")
       statements.at(-1)?.push({ kind: "string", text: text.slice(1, -1).replaceAll("''", "'") });
@@ -93,10 +108,11 @@ function judge(tokens: readonly Token[], dialect: Dialect): Verdict[] {
       : ["write"];
   if (!QUERIES.test(verb)) return ["unknown"];
   // Without ANALYZE, the statement is planned and not run.
+  const optionsEnd = words.indexOf(")");
   const isPlan =
     verb === "explain" &&
     !/\b(analy[sz]e|pragma)\b/.test(line) &&
-    tokens.every(({ kind }, at) => kind !== "name" || at > words.indexOf(")"));
+    tokens.every(({ kind }, at) => kind !== "name" || at > optionsEnd);
   const writes =
     /\b(insert(?! \()|update|delete|merge|into|create|drop|alter|copy|execute|refresh|pragma|lock in|for (key )?share|next value|nextval)\b/.test(
       line,
@@ -122,12 +138,13 @@ function filesIn(tokens: readonly Token[], dialect: Dialect): string[] {
 
 /** What the SQL adds to reading the database. */
 export function readSql(sql: string, dialect: Dialect): Meaning {
-  const statements = statementsIn(sql);
+  const pieces = piecesOf(sql);
+  const statements = statementsIn(pieces);
   const write: Effect = dialect === "sqlite" || dialect === "duckdb" ? "write" : "remote-write";
   const verdicts = new Set(statements.flatMap((tokens) => judge(tokens, dialect)));
   const harm = verdicts.has("destructive") ? "deletes data from the database" : undefined;
   // `drop table $t` destroys something, whatever else it may do.
-  if (isDoubtful(sql, dialect)) return { effect: harm ? [write, "destructive", "unknown"] : ["unknown"], harm };
+  if (isDoubtful(pieces, dialect)) return { effect: harm ? [write, "destructive", "unknown"] : ["unknown"], harm };
   const names = statements.flatMap((tokens) => filesIn(tokens, dialect));
   // A pattern could reach any file, unless it ends as a table of data does.
   const isOpen = (name: string): boolean => /[*?[{]/.test(name) && !/\.(csv|tsv|parquet)$/.test(name);

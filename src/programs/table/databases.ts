@@ -3,6 +3,7 @@ import { addressOrName } from "../languages/address.js";
 import type { Dialect } from "../languages/sql.js";
 import { mergeMeanings, readClientScript } from "../languages/sql-clients.js";
 import { type Command, each, type Family, type Given, type Meaning, type Option } from "../spec.js";
+import { taking } from "./extend.js";
 import { alike, spaced } from "./lists.js";
 import { REDIS } from "./redis.js";
 
@@ -16,6 +17,8 @@ const SQL_FILE: Option = { value: "read", effect: "unknown" };
 
 function database(name: string): Meaning | undefined {
   if (/^(md|motherduck|https?|s3):/.test(name)) return { effect: "unknown" };
+  // A recent SQLite runs a file with such a name as a script.
+  if (/\.(sql|txt)$/i.test(name)) return { effect: "unknown", files: [{ name, use: "read" }] };
   const path = name.replace(/^file:(\/\/)?([^?]*).*/, "$2");
   return path === ":memory:" || path === "" ? undefined : { files: [{ name: path, use: "read" }] };
 }
@@ -23,11 +26,11 @@ function database(name: string): Meaning | undefined {
 function embedded(dialect: Dialect, queryOptions: readonly string[]): Command {
   return {
     effect: "read", style: "go", approval: "exact", first: database, operands: [script(dialect)],
-    help: ["-help", "--help", "-version", "--version"],
+    help: ["-help", "--help", "-version", "--version"], variables: /^XDG_CONFIG_HOME$/,
     flags: spaced(`
       -ascii -bail -batch -box -column -csv -echo -header -noheader -html -json -line -list -markdown -quote -readonly -safe
-      -stats -table -tabs -nofollow -ifexists -no-stdin -version -help`),
-    values: spaced("-separator -newline -nullvalue"),
+      -stats -table -tabs -nofollow -ifexists -no-stdin -version -help -noinit -no-init -jsonlines`),
+    values: spaced("-separator -newline -nullvalue -escape -screenwidth"),
     options: { ...each<Option>(["-cmd", ...queryOptions], { value: script(dialect) }), "-init": SQL_FILE, "-f": SQL_FILE },
     refine(given) {
       const [file, ...queries] = given.operands;
@@ -56,6 +59,10 @@ const MYSQL = {
   },
 } satisfies Command;
 
+/** As in `db.a.drop()`, `db["a"].deleteMany({})` and `db.runCommand({ dropDatabase: 1 })`. */
+const MONGO_LOSS = /\bdrop([A-Z]\w*)?["'`\]\s]*[(:]|\b(deleteMany|remove)["'`\]\s]*\(\s*(\{\s*\}\s*)?[,)]/;
+const DROPS_FIRST: Option = { effect: "destructive", harm: "drops each collection before it fills it" };
+
 const PG_DUMP: Command = {
   ...POSTGRES, effect: "remote-read",
   flags: [...POSTGRES.flags, ...spaced(`
@@ -78,6 +85,7 @@ export const DATABASES: Family = {
       read: ["sqlite3 :memory: 'select 1'", "sqlite3 -header --csv :memory: .tables"],
       write: ["sqlite3 a.db 'insert into t values (1)'"], "write+destructive": ["sqlite3 a.db <<< 'drop table t'"],
       run: ["sqlite3 a.db '.shell curl -V'"], "write+unknown": ["sqlite3 a.db"],
+      unknown: ["sqlite3 a.sql .tables"],
     },
   },
   duckdb: {
@@ -116,7 +124,10 @@ export const DATABASES: Family = {
     refine: ({ has }) => (has("--clean") && !has("--list") ? { effect: "destructive", harm: "drops what it restores first" } : undefined),
     examples: { read: ["pg_restore -l a.txt"], "remote-write": ["pg_restore -d app a.dump"] },
   },
-  pg_isready: { ...POSTGRES, effect: "remote-read", otherOptions: "harmless", examples: { "remote-read": ["pg_isready -q"] } },
+  pg_isready: {
+    ...taking(POSTGRES, "-q,--quiet", "-t,--timeout"), effect: "remote-read", otherOptions: "harmless",
+    examples: { "remote-read": ["pg_isready -q -t 5"] },
+  },
   ...alike(["createdb", "createuser", "vacuumdb", "reindexdb"], {
     ...POSTGRES, effect: "remote-write", examples: { "remote-write": ["createdb app"] },
   }),
@@ -165,7 +176,24 @@ export const DATABASES: Family = {
   // Their queries are JavaScript, which can do anything.
   "mongosh mongo": {
     effect: ["run", "remote-write"], operands: ["peek"], approval: "exact", values: ["--eval"], otherOptions: "harmless",
-    examples: { "run+remote-write": ["mongosh --eval 'db.a.drop()'"] },
+    refine: ({ values, input, piped }) =>
+      [...values("--eval"), ...input() ?? piped()].some((code) => MONGO_LOSS.test(code))
+        ? { effect: "destructive", harm: "deletes data from the database" } : undefined,
+    examples: {
+      "run+remote-write": ["mongosh --eval 'db.drops.find()'", "mongosh app --eval 'db.a.deleteMany({ b: 1 })'"],
+      "run+remote-write+destructive": [
+        "mongosh --eval 'db.a.drop()'", "mongo app --quiet --eval='db.dropDatabase ()'",
+        "mongosh <<< 'db.a.remove({})'",
+        `mongosh --eval 'db.getCollection("a").deleteMany({ }, { w: 1 })'`,
+        `mongosh --eval 'db.runCommand({ "drop": "a" })'`,
+        "echo 'db.a.deleteMany()' | mongosh",
+      ],
+    },
   },
+  ...alike(["mongorestore", "mongoimport"], {
+    effect: "remote-write", operands: ["peek"], otherOptions: "harmless",
+    options: { "--drop": DROPS_FIRST, "--file": { value: "read" } },
+    examples: { "remote-write": ["mongorestore dump"], "remote-write+destructive": ["mongorestore --drop dump"] },
+  }),
   "redis-cli valkey-cli": REDIS,
 };

@@ -1,7 +1,8 @@
 // The programs that come with macOS.
 import { webAddresses } from "../languages/address.js";
 import type { Command, Family, Option } from "../spec.js";
-import { destroys, group, plain, READS, RUNS, reporters, setsBeyond } from "./common.js";
+import { destroys, group, INPUT, plain, READS, RUNS, reporters, setsBeyond } from "./common.js";
+import { reporter, taking, withoutHelp } from "./extend.js";
 import { all, list } from "./lists.js";
 
 const READS_FILES: Command = { effect: "read", operands: ["read"], otherOptions: "harmless" };
@@ -9,12 +10,19 @@ const WORDS: Command = { style: "words", operands: ["text"] };
 /** Options that each pick something to print, in a program that otherwise changes things. */
 const queries = (names: string) => all<Option>(names, { instead: "read" });
 const changes = (names: string) => all<Option>(names, { effect: "run" });
-const LISTS = group({ list: READS });
+const DISKS = taking(READS, "-plist -all");
+const LISTS = group({ list: DISKS });
 
 export const MACOS: Family = {
-  ...reporters("sw_vers, system_profiler SPHardwareDataType, ioreg -l, vm_stat, pbpaste"),
-  ...reporters("hostinfo, machine, kextstat -l"),
-  mdls: { ...READS_FILES, style: "words", values: ["-name -attr"], options: { "-plist": { value: "write" } },
+  ...reporters("hostinfo, machine"),
+  sw_vers: reporter("sw_vers -productVersion", `-productName,--productName -productVersion,--productVersion
+    -productVersionExtra,--productVersionExtra -buildVersion,--buildVersion`),
+  system_profiler: reporter("system_profiler SPHardwareDataType", "-json -xml -listDataTypes", "-detailLevel -timeout"),
+  ioreg: reporter("ioreg -l", "-a -b -f -i -l -r -S -t -x", "-c -d -k -n -p -w"),
+  vm_stat: reporter("vm_stat", "", "-c"),
+  pbpaste: reporter("pbpaste", "", "-pboard -Prefer"), kextstat: reporter("kextstat -l", "-a -k -l", "-b"),
+  mdls: { ...READS_FILES, style: "words", flags: ["-raw"], values: ["-name -attr", "-nullMarker"],
+    options: { "-plist": { value: "write" } },
     examples: { read: ["mdls -name kMDItemKind a.txt"], write: ["mdls -plist b.txt a.txt"] } },
   mdfind: { ...WORDS, effect: "read", flags: list("-0, -count, -literal, -interpret, -live"), values: list("-name, -attr, -s"),
     options: { "-onlyin": { value: "read" } }, examples: { read: ["mdfind -name a.txt"] } },
@@ -23,9 +31,10 @@ export const MACOS: Family = {
     options: { ...queries("-p --print-path"), ...changes("-s --switch, -r --reset, --install") },
     examples: { read: ["xcode-select -p"], run: ["xcode-select -p --install"] },
   },
-  afinfo: { ...READS_FILES, examples: { read: ["afinfo a.txt"] } },
+  afinfo: { ...READS_FILES, flags: list("-b --brief, -r --real, -x --xml"), examples: { read: ["afinfo a.txt"] } },
   ipconfig: {
-    subcommands: { ...all("getifaddr, getoption, getpacket, getsummary, getiflist, ifcount", READS), set: RUNS },
+    subcommands: { ...all("getifaddr, getoption, getpacket, getsummary, getiflist, ifcount", READS),
+      ...withoutHelp({ set: RUNS }) },
     examples: { read: ["ipconfig getifaddr en0"] },
   },
   mdutil: {
@@ -61,7 +70,7 @@ export const MACOS: Family = {
     refine: ({ has }) => (has("-convert", "-cat") && !has("-stdout") ? { effect: "write" } : undefined),
     examples: { read: ["textutil -convert txt -stdout a.rtf"], write: ["textutil -info -convert txt a.rtf"] },
   },
-  pbcopy: { ...RUNS, examples: { run: ["pbcopy"] } },
+  pbcopy: { ...RUNS, help: [], examples: { run: ["pbcopy"] } },
   open: { ...RUNS, values: ["-a", "-b"], approval: "exact", refine: webAddresses, examples: { run: ["open -a Safari a.txt"] } },
   say: {
     ...plain("run", { values: list("-v --voice, -r --rate") }),
@@ -71,8 +80,10 @@ export const MACOS: Family = {
   defaults: {
     style: "words", flags: ["-currentHost"], values: ["-host"],
     subcommands: {
-      ...all("read, read-type", { ...READS, operands: ["peek", "text"] }), ...all("domains, find, help", READS),
-      export: { effect: "read", operands: ["peek", "write"] }, ...all("write, delete, rename, import", RUNS),
+      ...all("read, read-type", { ...READS, operands: ["peek", "text"], flags: list("-g -globalDomain, -app") }),
+      ...all("domains, find, help", READS),
+      export: { effect: "read", operands: ["peek", "write"] },
+      ...withoutHelp(all("write, delete, rename, import", RUNS)),
     },
     examples: { read: ["defaults read -g"], run: ["defaults write com.apple.dock autohide -bool true"] },
   },
@@ -81,24 +92,24 @@ export const MACOS: Family = {
       ...all("list, print, print-cache, print-disabled, blame, version, help, error, managername, manageruid", READS),
       ...all("managerpid, hostinfo, variant, resolveport", READS), plist: READS_FILES,
       ...all("getenv, export, procinfo, dumpstate", plain("secret")), limit: { ...READS, refine: setsBeyond(1) },
-      ...all(`load, unload, start, stop, bootstrap, bootout, enable, disable, kickstart, kill, remove, submit, setenv,
-        unsetenv, reboot`, RUNS),
+      ...withoutHelp(all(`load, unload, start, stop, bootstrap, bootout, enable, disable, kickstart, kill, remove,
+        submit, setenv, unsetenv, reboot`, RUNS)),
     },
     examples: { read: ["launchctl list"], run: ["launchctl limit maxfiles 1 2"] },
   },
   diskutil: {
     style: "words",
-    subcommands: {
-      ...all("list, info information, activity, listFilesystems, help", READS),
-      "cs coreStorage": group(all("list, info information", READS)), "appleRAID ar": LISTS,
+    subcommands: withoutHelp({
+      ...all("list, info information, activity, listFilesystems, help", DISKS),
+      "cs coreStorage": group(all("list, info information", DISKS)), "appleRAID ar": LISTS,
       apfs: group({
-        ...all("list, listSnapshots, listUsers listCryptoUsers listKeys, listVolumeGroups", READS),
+        ...all("list, listSnapshots, listUsers listCryptoUsers listKeys, listVolumeGroups", DISKS),
         ...all("deleteVolume, deleteContainer, eraseVolume, deleteSnapshot", destroys("erases what is on the volume")),
       }),
       ...all("mount, mountDisk, unmount, unmountDisk, eject, rename, repairVolume, repairDisk", RUNS),
       ...all("eraseDisk, eraseVolume, reformat, partitionDisk, zeroDisk, randomDisk, secureErase",
         destroys("erases what is on the disk")),
-    },
+    }),
     examples: { read: ["diskutil apfs list"], "run+destructive": ["diskutil eraseDisk APFS x disk2"] },
   },
   security: {
@@ -111,9 +122,10 @@ export const MACOS: Family = {
         { ...plain("read", { values: list("-a, -s, -l, -c, -C, -D, -j") }), options: all<Option>("-w, -g", { effect: "secret" }) }),
       ...all("dump-keychain, export",
         { effect: "secret", otherOptions: "harmless", options: { "-o": { value: "write" } } }),
-      ...all("verify-cert, find-certificate, find-identity, show-keychain-info, dump-trust-settings, help, error",
-        READS),
-      ...all("list-keychains, default-keychain, login-keychain", { ...READS, options: changes("-s") }),
+      ...all("show-keychain-info, dump-trust-settings, help, error", taking(READS, "-d -s")),
+      "find-identity": taking(READS, "-v", "-p -s"), "find-certificate": taking(READS, "-a -m -p -Z", "-c -e"),
+      "verify-cert": taking(READS, "-l -L -q -v", "-p -n", { "-c": INPUT, "-r": INPUT }),
+      ...all("list-keychains, default-keychain, login-keychain", taking(READS, "", "-d", changes("-s"))),
       ...all("add-*, set-*, create-*, import, lock-keychain, unlock-keychain", RUNS),
       "delete-*": destroys("deletes from the keychain"),
     },
@@ -186,7 +198,7 @@ export const MACOS: Family = {
       ...changes("--add, --remove, --master-disable, --disable") },
     examples: { read: ["spctl --status"], run: ["spctl --master-disable"] },
   },
-  csrutil: { subcommands: { status: READS, ...all("enable, disable, clear", RUNS),
+  csrutil: { subcommands: { status: READS, ...withoutHelp(all("enable, disable, clear", RUNS)),
     "authenticated-root": { subcommands: { status: READS } } }, examples: { read: ["csrutil status"] } },
   pkgutil: {
     effect: "run", operands: ["peek"], flags: list("--only-files, --only-dirs, -v --verbose"), values: ["--volume"],
@@ -200,18 +212,18 @@ export const MACOS: Family = {
   hdiutil: {
     style: "words",
     subcommands: {
-      ...all("info, imageinfo, isencrypted, plugins, help", READS_FILES),
+      ...all("info, imageinfo, isencrypted, plugins, help", taking(READS_FILES, "-plist -format")),
       ...all("attach mount, detach eject, create, convert, resize, burn", RUNS),
     },
     examples: { read: ["hdiutil info"], run: ["hdiutil attach a.dmg"] },
   },
   tmutil: {
-    subcommands: {
+    subcommands: withoutHelp({
       ...all(`status, version, listbackups, latestbackup, listlocalsnapshots, listlocalsnapshotdates, destinationinfo,
-        isexcluded, machinedirectory, compare`, READS),
+        isexcluded, machinedirectory, compare`, taking(READS, "-m -t -X", "-d")),
       ...all("enable, disable, startbackup, stopbackup, localsnapshot, addexclusion, removeexclusion, restore", RUNS),
       ...all("delete, deletelocalsnapshots, thinlocalsnapshots", destroys("deletes backups")),
-    },
+    }),
     examples: { read: ["tmutil status"], "run+destructive": ["tmutil deletelocalsnapshots /"] },
   },
   sips: {
@@ -229,8 +241,12 @@ export const MACOS: Family = {
     examples: { read: ["lipo -info a.txt"], write: ["lipo -create a b -output c"] },
   },
   log: {
-    subcommands: { ...all("show, stream, stats, help", READS), ...all("collect, config", RUNS),
-      erase: destroys("deletes logs") },
+    subcommands: {
+      ...all("show, stream, stats, help",
+        taking(READS, "--info --debug --signpost --source --backtrace --no-pager --overview",
+          "--predicate --process --last --start --end --style --color --level --type --timeout --timezone")),
+      ...all("collect, config", RUNS), erase: destroys("deletes logs"),
+    },
     examples: { read: ["log show --last 1m"] },
   },
   softwareupdate: {

@@ -2,6 +2,7 @@
 import type { Command, Family, Option, Use } from "../spec.js";
 import { wordAt } from "../word.js";
 import { INSTALLS, ONLY_READS, RUNS, SHOWS_SETTING, strict } from "./common.js";
+import { withGlobals } from "./extend.js";
 import { all, list } from "./lists.js";
 
 const BREW_KINDS = "--formula --formulae, --cask --casks, -v --verbose, -q --quiet, --json, --installed";
@@ -25,7 +26,7 @@ const APT_CHANGES = all("install, reinstall, remove, purge, autoremove, autopurg
   options: SIMULATE, refine: undoesSimulation,
 });
 const APT: Command = { help: ["-h", "--help", "-v", "--version"], sharesOptions: true, flags: list("-q --quiet, -y"),
-  variables: /^APT_CONFIG$/ };
+  ahead: list("-q, -y, -s"), variables: /^APT_CONFIG$/ };
 const APT_COMMON = {
   ...APT_CHANGES,
   // These are not simulated, whatever the options say.
@@ -34,8 +35,8 @@ const APT_COMMON = {
   changelog: strict("remote-read"), ...all("help, check, indextargets", strict("read")),
 };
 const DPKG_QUERIES = "-l --list, -L --listfiles, -s --status, -S --search, -p --print-avail";
-const dnf = (name: string): Command => ({
-  sharesOptions: true, flags: list("-y --assumeyes, -q --quiet, -v --verbose, -C --cacheonly"),
+const dnf = (name: string): Command => withGlobals({
+  flags: list("-y --assumeyes, -q --quiet, -v --verbose, -C --cacheonly"),
   values: list("--enablerepo, --disablerepo, --repo"),
   subcommands: {
     ...all("list ls, info, search, provides whatprovides, repolist, repoinfo, repoquery, check-update, deplist, updateinfo",
@@ -60,6 +61,9 @@ const NIX_STORE_QUERY: Command = {
   // With no operand, most of them take the project's flake.
   refine: ({ operands }) => (operands.length === 0 ? { effect: "run" } : undefined),
 };
+/** rpm downloads a package that is named by its URL. */
+const rpmPackage: Use = (name) =>
+  /^(https?|ftp):/i.test(name) ? { effect: "remote-read", hosts: [name] } : { files: [{ name, use: "peek" }] };
 const NIX_RUNNER: Command = {
   role: "runner", operands: ["text"], flags: list("--impure, -i --ignore-environment, -L --print-build-logs"),
   options: { "-c --command": { value: "command" }, "-f --file": { value: "read" } },
@@ -158,7 +162,7 @@ export const SYSTEM_PACKAGES: Family = {
   dnf: dnf("dnf"), yum: dnf("yum"),
   rpm: {
     // A macro such as `%(…)` in a name runs a shell.
-    operands: ["peek"], values: list("--qf --queryformat"),
+    operands: [rpmPackage], values: list("--qf --queryformat"),
     flags: list(`-a --all, -i --info, -l --list, -f --file, -p --package, -R --requires, -c --configfiles,
       -d --docfiles, -v, -h,
       --provides, --whatprovides, --whatrequires, --scripts, --changelog, --last, --conflicts, --obsoletes, --recommends,
@@ -167,17 +171,17 @@ export const SYSTEM_PACKAGES: Family = {
       ...all<Option>("--install, -U --upgrade, -F --freshen, -e --erase", { instead: "run" }) },
     refine: ({ operands, values }) =>
       [...operands, ...values("--qf")].some((text) => /%[([]|%\{lua|:expand/.test(text)) ? { effect: "unknown" } : undefined,
-    examples: { read: ["rpm -qa"], run: ["rpm -e jq"] },
+    examples: { read: ["rpm -qa"], run: ["rpm -e jq"], "remote-read": ["rpm -qpi https://example.com/a.rpm"] },
   },
-  apk: {
-    sharesOptions: true, flags: list("-q --quiet, -v --verbose"), examples: { read: ["apk info"], run: ["apk add jq"] },
+  apk: withGlobals({
+    flags: list("-q --quiet, -v --verbose"), examples: { read: ["apk info"], run: ["apk add jq"] },
     subcommands: {
       ...all("info, list, search, policy, stats, version",
         strict("read", `-a --all, -e, -L, -R, -r, -d, -s, -W --who-owns, -I --installed, -u --upgradable, --depends, --rdepends, --contents,
           --size, --description, -P --provides, -x --exact, -w --webpage, -O --orphaned, --available`, "-l --limit")),
       ...all("add, del, update, upgrade, fix, cache", INSTALLS),
     },
-  },
+  }),
   zypper: {
     flags: list("-n --non-interactive, -q --quiet, --no-refresh"),
     subcommands: {
@@ -222,10 +226,13 @@ export const SYSTEM_PACKAGES: Family = {
     },
     examples: { read: ["flatpak list"], run: ["flatpak update"] },
   },
-  nix: {
-    sharesOptions: true, values: list("--extra-experimental-features, --experimental-features"),
+  nix: withGlobals({
+    values: list("--extra-experimental-features, --experimental-features"),
     subcommands: {
-      ...all("develop, shell", NIX_RUNNER), search: strict("remote-read", "--json"),
+      ...all("develop, shell", NIX_RUNNER),
+      // It evaluates the flake that it searches.
+      search: { ...strict("remote-read", "--json"),
+        first: (flake) => (/^nixpkgs([#/]|$)/.test(flake) ? undefined : { instead: "run" }) },
       // `nix run nixpkgs#jq -- .` starts `jq .`.
       run: { ...RUNS, role: "runner", approval: 1, starts: ({ operands: [name, ...rest] }) =>
         name && { role: "runner", commands: [[wordAt(name, name.text.replace(/^.*#(.*\.)?/, "")), ...rest]] } },
@@ -240,8 +247,9 @@ export const SYSTEM_PACKAGES: Family = {
       ...all("profile, registry",
         { subcommands: { ...all("list, history", strict("read", "--json")), ...all("install add, remove, upgrade", RUNS) } }),
     },
-    examples: { read: ["nix profile list", "nix path-info -S /nix/store/a"], run: ["nix develop -c make", "nix log .#a"] },
-  },
+    examples: { read: ["nix profile list", "nix path-info -S /nix/store/a"],
+      run: ["nix develop -c make", "nix log .#a", "nix search . a"] },
+  }),
   "nix-channel": {
     operands: ["text"],
     options: { ...all<Option>("--list, --list-generations", ONLY_READS),

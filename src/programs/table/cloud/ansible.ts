@@ -1,11 +1,13 @@
 // Ansible's programs. Templates can run commands, so even `--check` is no read: only the listings are.
 import { type Command, each, type Family, type Meaning, type Option } from "../../spec.js";
-import { CODE, FETCHES, INPUT, ONLY_READS, OUTPUT, plain, READS, REVEALS, RUNS, WRITES } from "../common.js";
+import { CODE, FETCHES, INPUT, ONLY_READS, OUTPUT, READS, REVEALS, RUNS, WRITES } from "../common.js";
+import { taking } from "../extend.js";
 import { all, spaced } from "../lists.js";
+import { CONFIG, INVENTORY, PLAYBOOK } from "./ansible-files.js";
 import { CHANGE, DELETE, DEPLOY } from "./shared.js";
 
 const PROGRAM: Command = {
-  style: "gnu", help: ["-h", "--help", "--version"], variables: /^ANSIBLE_(?!NOCOLOR|FORCE_COLOR)/,
+  style: "gnu", help: ["-h", "--help", "--version"], variables: /^ANSIBLE_(?!NOCOLOR|FORCE_COLOR)/, loads: CONFIG,
 };
 
 /** A list of hosts with commas, or a file. A file with another ending than those of data is a script, and is run. */
@@ -28,17 +30,19 @@ const SOURCES: Record<string, Option> = {
 };
 
 const PLAY: Command = {
-  ...PROGRAM, effect: DEPLOY.effect, operands: ["peek"],
+  ...PROGRAM, effect: DEPLOY.effect, operands: ["peek"], loads: [...CONFIG, INVENTORY],
   flags: ["-C --check", "-D --diff", "-b --become", "-v --verbose", "-k --ask-pass", "-K --ask-become-pass",
-    "-o --one-line", "--force-handlers", "--step"],
+    "-o --one-line", "--force-handlers", "--step", "-J --ask-vault-pass --ask-vault-password"],
   values: ["-t --tags", "--skip-tags", "--start-at-task", "-u --user", "-c --connection", "-f --forks",
     "-T --timeout", "--become-user", "--become-method", "-m --module-name", "-a --args"],
   options: { ...SOURCES, "--private-key --key-file": INPUT },
 };
 
-const GALAXY_OPTIONS: Command = { values: ["-p --roles-path --collections-path", "--format"] };
 const GALAXY: Family = {
-  list: plain("read", GALAXY_OPTIONS), ...all("search, info, verify", FETCHES), ...all("init, build, download", WRITES),
+  list: taking(READS, "-v,--verbose", "-p,--roles-path,--collections-path --format"),
+  ...all("search, info, verify",
+    taking(FETCHES, "-v,--verbose --offline", "--platforms --galaxy-tags --author --timeout")),
+  ...all("init, build, download", WRITES),
   ...all("install, remove", RUNS), ...all("publish, import", CHANGE), delete: DELETE,
 };
 
@@ -48,7 +52,7 @@ export const ANSIBLE: Family = {
     examples: { read: ["ansible all -i a, --list-hosts"], "run+remote-write": ["ansible all -m ping"] },
   },
   "ansible-playbook": {
-    ...PLAY, operands: ["read"],
+    ...PLAY, operands: ["read"], loads: [...CONFIG, INVENTORY, PLAYBOOK],
     options: { ...PLAY.options, ...each(spaced("--list-hosts --list-tasks --list-tags --syntax-check"), ONLY_READS) },
     examples: {
       read: ["ansible-playbook --syntax-check data.yaml"], run: ["ansible-playbook -i a.py --list-hosts a.yml"],
@@ -59,7 +63,7 @@ export const ANSIBLE: Family = {
     ...PROGRAM, ...DEPLOY, examples: { "run+remote-write": ["ansible-pull", "ansible-console"] },
   }),
   "ansible-inventory": {
-    ...PROGRAM, effect: "read", operands: ["text"], values: ["--host"],
+    ...PROGRAM, effect: "read", operands: ["text"], values: ["--host"], loads: [...CONFIG, INVENTORY],
     flags: [...spaced("--list --graph --vars --export --toml"), "-y --yaml", "-v --verbose"],
     options: { ...SOURCES, "--output": OUTPUT },
     examples: { read: ["ansible-inventory -i a, --graph"], run: ["ansible-inventory -i a.sh --list"] },
@@ -74,7 +78,8 @@ export const ANSIBLE: Family = {
   "ansible-config": {
     ...PROGRAM, flags: ["-v --verbose"],
     subcommands: all("list, dump, view, init, validate", {
-      ...READS, values: ["-t --type", "-f --format"], options: { "-c --config": INPUT },
+      ...taking(READS, "-v,--verbose --only-changed,--changed-only --disabled", "-t,--type -f,--format"),
+      options: { "-c --config": INPUT },
     }),
     examples: { read: ["ansible-config list"] },
   },

@@ -3,22 +3,14 @@ import { type Command, each, type Family, type Given, type Meaning, type Option 
 import { s3Walk } from "../../walks/uploads.js";
 import type { Word } from "../../word.js";
 import { INPUT, OUTPUT, plain, READS, REVEALS, RUNS, WRITES } from "../common.js";
+import { taking, withGlobals } from "../extend.js";
 import { all, spaced } from "../lists.js";
+import { AWS_FLAGS, AWS_VALUES } from "./parameters.js";
 import { CHANGE, DELETE, DEPLOY, DOWNLOAD, matching, NOT_KNOWN, SECRET, SHOWS_SECRETS, transfer, withVerbs } from "./shared.js";
-
-const VALUES = spaced(`--name --names --id --arn --bucket --key --prefix --path --filter --filters --instance-id
-  --instance-ids --stack-name --function-name --table-name --log-group-name --log-stream-name --cluster --services
-  --tasks --role-name --user-name --policy-arn --resource-arn --repository-name --queue-url --start-time --end-time
-  --max-items --page-size --starting-token --range --version-id --secret-id --key-id --group-name --group-ids --vpc-id
-  --vpc-ids --subnet-ids --image-ids --volume-ids --owners --service --task-definition --cluster-name --topic-arn
-  --db-instance-identifier --db-cluster-identifier --hosted-zone-id --distribution-id --rest-api-id --user-pool-id
-  --certificate-arn --load-balancer-arn --target-group-arn --execution-arn --state-machine-arn --stream-name --job-id
-  --query-id --query-execution-id --log-group-name-prefix --filter-pattern --namespace --metric-name --account-id
-  --resource-id --domain-name --database-name --next-token --max-results --limit --since`);
 
 /** Any parameter can be loaded from a file, and is then sent to the service. */
 function loadedFiles(given: Given): Meaning {
-  const texts = [...given.operands, ...given.values(...VALUES, "--cli-input-json", "--cli-input-yaml")];
+  const texts = [...given.operands, ...given.values(...AWS_VALUES)];
   const names = texts.flatMap((text) => /(?:^|@=)fileb?:\/\/(.+)/.exec(text)?.[1] ?? []);
   return { files: names.map((name) => ({ name, use: "read" })) };
 }
@@ -28,9 +20,9 @@ const SKELETON: Record<string, Option> = {
   "--generate-cli-skeleton": { value: "text", takesNext: /^(input|yaml-input|output)$/, instead: "read" },
 };
 
-const GET = plain("remote-read", { values: VALUES, refine: loadedFiles });
+const GET = plain("remote-read", { flags: AWS_FLAGS, values: AWS_VALUES, options: SKELETON, refine: loadedFiles });
 const GET_SECRET: Command = { ...GET, effect: SECRET.effect };
-const PUT: Command = { ...GET, effect: "remote-write", options: SKELETON };
+const PUT: Command = { ...GET, effect: "remote-write", flags: [] };
 const REMOVE: Command = { ...PUT, ...DELETE };
 const SAVE: Command = {
   ...GET, operands: ["poke"], last: "write",
@@ -47,6 +39,8 @@ const MINT: Command = { ...GET, effect: ["remote-write", "secret"] };
 /** A read that these options turn into one of secrets. They may also be hidden in a document of parameters. */
 const secretWith = (names: string): Command => ({
   ...GET,
+  // Here `--include` would be short for `--include-value`.
+  values: AWS_VALUES.filter((name) => !name.startsWith("--cli-input") && name !== "--include"),
   options: {
     ...each(spaced(names), SHOWS_SECRETS),
     ...each<Option>(["--cli-input-json", "--cli-input-yaml"], { value: "text", effect: "unknown" }),
@@ -105,20 +99,22 @@ const copying = (moves: boolean): Command => ({
 });
 
 const S3: Family = {
-  ls: plain("remote-read"), cp: copying(false), mv: copying(true),
+  ls: taking(plain("remote-read"), "--recursive --human-readable --summarize",
+    "--page-size --request-payer --bucket-name-prefix --bucket-region"),
+  cp: copying(false), mv: copying(true),
   sync: { ...copying(false), walks: s3Walk(true), last: (text) => (text === "-" ? { effect: "write" } : undefined) },
   rm: {
     ...DELETE, flags: ["--recursive"], values: ["--include", "--exclude"],
     options: { "--dryrun": { instead: "remote-read" } },
   },
-  rb: DELETE, mb: CHANGE, website: CHANGE, presign: REVEALS, help: READS,
+  rb: DELETE, mb: CHANGE, website: CHANGE, presign: taking(REVEALS, "", "--expires-in"), help: READS,
 };
 
 const CONFIGURE: Command = {
   effect: "write",
   subcommands: {
     ...all("list, list-profiles, help", READS), ...all("set, import, add-model, sso, sso-session", WRITES),
-    "export-credentials": REVEALS,
+    "export-credentials": taking(REVEALS, "", "--format"),
     get: plain("read", {
       operands: [(key) => (/key|secret|token|password|credential/i.test(key) ? { effect: "secret" } : undefined)],
     }),
@@ -227,8 +223,8 @@ function prepare(words: readonly Word[]): readonly Word[] {
 }
 
 export const AWS: Family = {
-  aws: {
-    style: "gnu", sharesOptions: true, prepare, subcommands: { ...NOT_KNOWN, ...SERVICES },
+  aws: withGlobals({
+    style: "gnu", prepare, subcommands: { ...NOT_KNOWN, ...SERVICES },
     variables: /^(AWS_(CONFIG_FILE|DATA_PATH|ENDPOINT_URL\w*|CLI_AUTO_PROMPT)|MANPAGER)$/,
     flags: spaced("--no-paginate --no-sign-request --no-verify-ssl --no-cli-pager --no-cli-auto-prompt"),
     values: spaced(`--profile --region --output --query --color --cli-read-timeout --cli-connect-timeout
@@ -246,12 +242,14 @@ export const AWS: Family = {
         "aws s3 cp s3://a/b -", "aws s3 sync . s3://a --delete --dryrun", "aws logs tail a --follow",
         "aws ec2 wait instance-running", "aws ssm get-parameter --name a", "aws dynamodb scan --table-name a",
         "aws iam get-account-password-policy", "aws iam get-credential-report",
+        "aws logs describe-log-streams --log-group-name a --order-by LastEventTime --descending",
         "aws ec2 delete-vpc --vpc-id a --dry-run", "aws s3api get-object --bucket a --key b /dev/stdout",
       ],
       "remote-read+secret": [
         "aws secretsmanager get-secret-value --secret-id a", "aws ssm get-parameter --name a --with-decr",
         "aws ecr get-login-password", "aws sts assume-role --role-arn a", "aws eks get-token",
-        "aws ec2 describe-vpn-connections", "aws codepipeline get-job-details --job-id a",
+        "aws ec2 describe-vpn-connections",
+        "aws codepipeline get-job-details --job-id a",
       ],
       secret: ["aws configure get aws_secret_access_key"],
       "remote-read+write": ["aws s3api get-object --bucket a --key b out", "aws s3 cp s3://a/b ."],
@@ -263,6 +261,7 @@ export const AWS: Family = {
         "aws s3 rm s3://a --recursive", "aws ec2 terminate-instances --instance-ids a help",
       ],
       unknown: ["aws ec2 frobnicate", 'aws ssm "get-$x"'],
+      "remote-read+unknown": ["aws ec2 describe-instances --frobnicate a", "aws apigateway get-api-keys --include"],
     },
-  },
+  }),
 };

@@ -2,21 +2,17 @@
 import { type Command, each, type Family, type Given, type Meaning } from "../../spec.js";
 import { azureWalk } from "../../walks/uploads.js";
 import type { Word } from "../../word.js";
-import { ALSO_RUNS, INPUT, OUTPUT, plain, READS, RUNS, WRITES } from "../common.js";
+import { ALSO_RUNS, INPUT, OUTPUT, plain, READS, RUNS, through, WRITES } from "../common.js";
+import { withGlobals } from "../extend.js";
 import { all, spaced } from "../lists.js";
+import { AZURE_FLAGS, AZURE_VALUES } from "./parameters.js";
 import { CHANGE, DELETE, DEPLOY, DOWNLOAD, matching, NOT_KNOWN, SECRET, SHOWS_SECRETS, withVerbs } from "./shared.js";
 
-const VALUES = [
-  "-n --name", "-g --resource-group", "-l --location",
-  ...spaced(`--id --ids --account-name --vault-name --scope --assignee --file-name --path --include --cluster-name
-    --container-name --server --server-name --vnet-name --nsg-name --registry --repository --resource --resource-type
-    --namespace-name --workspace --workspace-name --org --organization --project --start-time --end-time --slot
-    --display-name --filter --tag --role --key`),
-];
+const VALUE_NAMES = [...AZURE_VALUES.flatMap(spaced), "--query", "--subscription"];
 
 /** Any value can be loaded from a file, as in `--name @a.txt`. */
 function loadedFiles(given: Given): Meaning {
-  const texts = [...given.operands, ...given.values(...VALUES.flatMap(spaced), "--query", "--subscription")];
+  const texts = [...given.operands, ...given.values(...VALUE_NAMES)];
   const names = texts.flatMap((text) => /^(?:[\w.-]+=)?@([\w./~].*)/.exec(text)?.[1] ?? []);
   return { files: names.map((name) => ({ name, use: "read" })) };
 }
@@ -25,11 +21,19 @@ function loadedFiles(given: Given): Meaning {
 const prepare = (words: readonly Word[]): readonly Word[] =>
   words.flatMap((word) => /^(--[\w-]+)=(@.*)$/.exec(word.text)?.slice(1).map((text) => ({ ...word, text })) ?? word);
 
-const verb = (row: Command): Command => ({
-  ...row, values: VALUES, refine: loadedFiles, options: { ...row.options, "--help": { instead: "read" } },
-});
+const HELP = { "-h --help": { instead: "read" } } as const;
+
+/** The row's own options come before the usual ones. In a change, a lone letter such as `-p` may name a file. */
+function verb(row: Command): Command {
+  const own = Object.keys(row.options ?? {}).flatMap(spaced);
+  const isChange = row.operands?.[0] !== "text";
+  const values = AZURE_VALUES.filter((names) =>
+    !spaced(names).some((name) => own.includes(name)) && !(isChange && /^-\w$/.test(names)));
+  return { ...row, values, refine: loadedFiles, options: { ...row.options, ...HELP } };
+}
 
 const GET = verb(plain("remote-read", {
+  flags: AZURE_FLAGS,
   options: {
     ...each(spaced("--file --output-file --destination --result-file"), OUTPUT), ...each(spaced("--open --web"), ALSO_RUNS),
     ...each(spaced(`--show-values --show-secrets --show-secret --include-keys --with-secrets --show-credentials --keys
@@ -123,7 +127,7 @@ const GROUP_NAMES = `*s
   webchat webhook webjob wiki work-item workflow workload-profile workspace workspace-package workspace-setting zone`;
 
 const READING = "list-* list show-* show get-* get check-* exists name-exists wait";
-const GROUP: Command = {};
+const GROUP: Command = { options: HELP };
 /** A group such as `keys`, whose `list` and `show` print the keys themselves. */
 const KEYS: Command = { subcommands: { ...NOT_KNOWN, ...changing, ...matching(READING, GET_SECRET) } };
 
@@ -150,7 +154,7 @@ const ZONE_EXPORT: Command = {
 };
 
 const TEMPLATE = withUsualVerbs(all("validate, what-if, export", {
-  ...GET, options: { ...GET.options, "-f --template-file": INPUT, "-p --parameters": { value: "peek" } },
+  ...verb({ ...GET, options: { ...GET.options, "-f --template-file": INPUT, "-p --parameters": { value: "peek" } } }),
   refine: (given) => loadedFiles({ ...given, operands: [...given.operands, ...given.values("--parameters")] }),
 }));
 /** Its `key` is a reference to a vault, and its connection string has blanks for the login. */
@@ -241,15 +245,18 @@ const PRODUCTS: Family = {
 };
 
 export const AZURE: Family = {
-  az: {
-    style: "gnu", sharesOptions: true, help: ["--help", "-h", "--version"], subcommands: PRODUCTS, prepare,
+  az: withGlobals({
+    style: "gnu", help: ["--help", "-h", "--version"], subcommands: PRODUCTS, prepare,
     variables: /^AZURE_(CONFIG_DIR|EXTENSION_\w+)$/,
+    // The settings of a folder can name extensions to load.
+    loads: [through("run", ".azure/config", /^\s?\[extension\]/im)],
     flags: ["--verbose", "--debug", "--only-show-errors"], values: ["-o --output", "--query", "--subscription"],
     examples: {
-      read: ["az version"],
+      read: ["az version", "az vm nic --help"],
       "remote-read": [
         "az vm list -g a -o table", "az network vnet subnet show -n a", "az keyvault secret list --vault-name a",
         "az rest --url https://management.azure.com/subscriptions", "az deployment group what-if -g a",
+        "az --subscription a vm list -d", "az acr repository show-tags -n a --repository b --top 5 --orderby time_desc",
       ],
       "remote-read+secret": [
         "az storage account keys list -n a", "az account get-access-token", "az keyvault secret show -n a",
@@ -260,6 +267,7 @@ export const AZURE: Family = {
       "remote-write": ["az rest -m post -u https://example.com", "az storage message get -q a"],
       "remote-write+destructive": ["az group delete -n list"],
       unknown: ["az vm frobnicate", "az vm frobnicate list"],
+      "remote-read+unknown": ["az vm list --frobnicate"],
     },
-  },
+  }),
 };

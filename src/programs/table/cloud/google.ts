@@ -2,13 +2,16 @@
 import { type Command, each, type Family } from "../../spec.js";
 import { googleWalk } from "../../walks/uploads.js";
 import { FETCHES, INPUT, OUTPUT, plain, READS, RUNS, WRITES } from "../common.js";
+import { taking, withGlobals } from "../extend.js";
 import { all, spaced } from "../lists.js";
+import { GCLOUD_FLAGS, GCLOUD_VALUES } from "./parameters.js";
 import { CHANGE, DELETE, DEPLOY, DOWNLOAD, matching, NOT_KNOWN, SECRET, SHOWS_SECRETS, transfer, withVerbs } from "./shared.js";
 
-const verb = (row: Command): Command => ({ ...row, options: { ...row.options, "--help": { instead: "read" } } });
+const HELP = { "-h --help": { instead: "read" } } as const;
+const verb = (row: Command): Command => ({ ...row, options: { ...row.options, ...HELP } });
 
 const GET = verb(plain("remote-read", {
-  values: spaced("--zone --region --location --filter --limit --page-size --sort-by --instance --cluster --service"),
+  flags: GCLOUD_FLAGS, values: GCLOUD_VALUES,
   options: {
     ...each(spaced(`--output-file --out-file --destination --output-path --attestation-file --file-output
       --rbac-output-file`), OUTPUT),
@@ -24,7 +27,7 @@ const verbs = (names: string): string => spaced(names).map((name) => `${name}-* 
  * Groups nest to any depth, and a resource's name follows the verb, so `list` in `instances reboot list` is no verb.
  * A word passes for a group only if it is a plural that starts with no known verb, or is one of the names here.
  */
-const GROUP: Command = {};
+const GROUP: Command = { options: HELP };
 const VERBS: Family = {
   ...NOT_KNOWN,
   ...matching(`print-* get-*token fetch-*token generate-*token get-key-string get-auth-string get-*password get-*secret
@@ -100,8 +103,11 @@ const BUCKET_READ = plain("remote-read", {
     files: operands.filter((name) => !/^(gs|s3):/.test(name))
       .map((name) => ({ name: name.replace(/^file:\/\//, ""), use: "read" })),
   }),
-  values: ["--range"],
+  flags: spaced("-h -d,--display-url -c -m --hex --skip-crc32c --skip-md5"), values: ["-r --range"],
 });
+const BUCKET_LIST = taking(FETCHES,
+  `-l,--long -L,--full -r,-R,--recursive -a,--all-versions -b,--buckets -d -e -h -j,--json -s,--summarize -c,--total -0
+  --etag --readable-sizes --soft-deleted`, "-p");
 
 const PRODUCTS: Family = {
   ...NOT_KNOWN,
@@ -112,29 +118,34 @@ const PRODUCTS: Family = {
   },
   auth: {
     subcommands: {
-      list: READS, ...all("print-*, describe, docker-helper, git-helper", SECRET),
+      list: taking(READS, "", "--filter --filter-account --limit --sort-by"),
+      ...all("print-*, describe, docker-helper, git-helper", SECRET),
       ...all("login, revoke, activate-service-account, configure-docker", RUNS),
       "application-default": { subcommands: { "print-*": SECRET, ...all("login, revoke, set-quota-project", RUNS) } },
     },
   },
   config: {
     subcommands: {
-      list: READS, ...all("set, unset", WRITES), "config-helper": SECRET,
+      list: taking(READS, "--all", "--filter"), ...all("set, unset", WRITES), "config-helper": SECRET,
       "get get-value": plain("read", {
         operands: [(key) => (/token|password/.test(key) ? { effect: "secret" } : undefined)],
       }),
       configurations: {
-        subcommands: { ...all("list, describe", READS), ...all("activate, create, delete, rename", WRITES) },
+        subcommands: { ...all("list, describe", taking(READS, "--all", "--filter --limit --sort-by")),
+          ...all("activate, create, delete, rename", WRITES) },
       },
     },
   },
-  components: { subcommands: { list: FETCHES, repositories: GROUP, ...all("install, update, remove, reinstall", RUNS) } },
+  components: { subcommands: {
+    list: taking(FETCHES, "--only-local-state --show-versions", "--filter"), repositories: GROUP,
+    ...all("install, update, remove, reinstall", RUNS),
+  } },
   ...all("meta, emulators", {}),
   secrets: withUsualVerbs({ versions: withUsualVerbs({ access: { ...GET, effect: ["remote-read", "secret"] } }) }),
   parametermanager: withUsualVerbs({ parameters: withUsualVerbs({ versions: withUsualVerbs({ render: SECRET }) }) }),
   kms: withUsualVerbs(all("decrypt, asymmetric-decrypt, raw-decrypt", SECRET)),
   storage: withUsualVerbs({
-    ...all("ls, du", FETCHES), ...all("cat, hash", BUCKET_READ), cp: copying(false), mv: copying(true),
+    ...all("ls, du", BUCKET_LIST), ...all("cat, hash", BUCKET_READ), cp: copying(false), mv: copying(true),
     "sign-url": SECRET,
     rsync: rsync("--dry-run", "--delete-unmatched-destination-objects"),
     "service-agent": { effect: "remote-write" },
@@ -165,8 +176,8 @@ const getOrSet = (reads: string): Command => ({
 });
 
 export const GOOGLE: Family = {
-  gcloud: {
-    style: "gnu", sharesOptions: true, help: ["--help", "-h", "--version", "-v"],
+  gcloud: withGlobals({
+    style: "gnu", help: ["--help", "-h", "--version", "-v"],
     subcommands: { ...PRODUCTS, ...all("alpha, beta, preview", TRACK) },
     variables: /^CLOUDSDK_(PYTHON\w*|CONFIG|ROOT_DIR|API_ENDPOINT_OVERRIDES_\w+|CORE_LOG_HTTP\w*)$/,
     flags: ["-q --quiet", "--user-output-enabled", "--no-user-output-enabled", "--log-http", "--no-log-http"],
@@ -174,11 +185,13 @@ export const GOOGLE: Family = {
       --impersonate-service-account`),
     options: { "--access-token-file": INPUT, "--flags-file": { value: "read", effect: "unknown" } },
     examples: {
-      read: ["gcloud config list", "gcloud config get-value project", "gcloud auth list"],
+      read: ["gcloud config list", "gcloud config get-value project", "gcloud auth list",
+        "gcloud compute instances --help"],
       "remote-read": [
         "gcloud --project p beta compute instances list --zones a", "gcloud run services describe delete",
         "gcloud compute project-info describe", "gcloud logging read severity=ERROR", "gcloud storage ls gs://a",
-        "gcloud deploy releases list", "gcloud secrets versions list a",
+        "gcloud logging read a --freshness 1h --order asc --limit 5", "gcloud deploy releases list",
+        "gcloud secrets versions list a",
         "gcloud compute shared-vpc get-host-project a", "gcloud compute instance-groups managed list",
       ],
       "remote-read+secret": [
@@ -189,12 +202,14 @@ export const GOOGLE: Family = {
       "remote-write": ["gcloud builds triggers run list", "gcloud compute disks snapshot list"],
       "remote-write+destructive": ["gcloud -q compute instances delete list"],
       unknown: ["gcloud compute instances frobnicate list"],
+      "remote-read+unknown": ["gcloud compute instances list --frobnicate"],
     },
-  },
+  }),
   gsutil: {
     flags: ["-m", "-q"], options: { "-D": SHOWS_SECRETS, "-d": SHOWS_SECRETS }, values: ["-u", "-i", "-h"],
     subcommands: {
-      ...all("ls, du, stat", FETCHES), ...all("help, version", READS), ...all("cat, hash", BUCKET_READ), signurl: SECRET,
+      ...all("ls, du, stat", BUCKET_LIST), ...all("help, version", taking(READS, "-l")),
+      ...all("cat, hash", BUCKET_READ), signurl: SECRET,
       cp: copying(false), mv: copying(true), rsync: rsync("-n", "-d"), ...all("rm, rb", DELETE),
       ...all("mb, setmeta, compose, rewrite", CHANGE), ...all("config, update", RUNS),
       ...each(spaced(`acl defacl iam cors lifecycle logging versioning web label requesterpays ubla bucketpolicyonly pap rpo
@@ -207,21 +222,27 @@ export const GOOGLE: Family = {
       "remote-write": ["gsutil cp a.txt gs://a"],
     },
   },
-  bq: {
-    style: "go", sharesOptions: true, values: spaced("--project_id --dataset_id --location --format --job_id"),
+  bq: withGlobals({
+    style: "go", values: spaced("--project_id --dataset_id --location --format --job_id"),
     flags: ["-q --quiet", "--headless"],
     options: { "--apilog": OUTPUT, "--bigqueryrc": { value: "read", effect: "unknown" } },
     subcommands: {
-      ...all("ls, show, head, wait, get-iam-policy", FETCHES), ...all("help, version", READS), ...all("rm, truncate", DELETE),
+      ...all("ls, show, head, wait, get-iam-policy", taking(FETCHES, `-a,--all -j,--jobs,--job -d,--datasets,--dataset
+        -p,--projects -m,--models,--model -t,--table --routines --routine --schema --view --materialized_view
+        --connection --transfer_config --transfer_run --reservation`,
+        `-n,--max_results,--max_rows -s,--start_row -c,--selected_fields --filter --page_token --transfer_location
+        --min_creation_time --max_creation_time`)),
+      ...all("help, version", READS), ...all("rm, truncate", DELETE),
       ...each(spaced("mk cp load extract insert update cancel partition set-iam-policy *-iam-policy-binding"), CHANGE),
       ...all("init, shell", RUNS),
       query: {
-        effect: "remote-write", operands: ["text"], flags: spaced("--nouse_legacy_sql --use_legacy_sql --nouse_cache"),
+        effect: "remote-write", operands: ["text"],
+        flags: spaced("--nouse_legacy_sql --use_legacy_sql --use_cache --nouse_cache --batch"),
         values: ["-n --max_rows", "--parameter", "--maximum_bytes_billed"],
         options: { "--dry_run": { instead: "remote-read" } },
         // One plain SELECT. A second statement, or a query passed on to another database, could do anything.
         refine: ({ operands }) =>
-          /^\s*(select|with)\b(?![\s\S]*external_query)[^;]*;?\s*$/i.test(operands.join(" "))
+          /^\s*(select|with)\b(?![\s\S]*external_query)[^;]*(;\s*)?$/i.test(operands.join(" "))
             ? { instead: "remote-read" } : undefined,
       },
     },
@@ -229,5 +250,5 @@ export const GOOGLE: Family = {
       "remote-read": ["bq --format=json show a.b", "bq query --use_legacy_sql=false 'SELECT 1'"],
       "remote-write": ["bq query 'SELECT 1; DROP TABLE a'"],
     },
-  },
+  }),
 };

@@ -1,7 +1,7 @@
 // Compose, as a subcommand of Docker or Podman and as a program of its own.
 import type { Command, Option } from "../../spec.js";
 import { group, INPUT, plain, READS } from "../common.js";
-import { taking } from "../extend.js";
+import { optionNames, taking } from "../extend.js";
 import { all, list } from "../lists.js";
 import { COMPOSE_DRY_RUN, COMPOSE_MODEL, isRemote } from "./project-files.js";
 import { BUILD, COPY, EXEC, RUN } from "./starting.js";
@@ -37,8 +37,7 @@ const ROW: Command = {
     logs: taking(LOOKS, "-f,--follow -t,--timestamps --no-color --no-log-prefix", "-n,--tail --since --until --index"),
     "config convert": {
       ...taking(LOOKS, `-q,--quiet --images --models --networks --profiles --services --variables --volumes
-        --no-consistency
-        --no-env-resolution --no-interpolate --no-normalize --no-path-resolution`, "--format --hash"),
+        --no-consistency --no-env-resolution --no-interpolate --no-normalize --no-path-resolution`, "--format --hash"),
       options: {
         "-o --output": { value: "write" }, "--environment": { effect: "secret" },
         "--resolve-image-digests": { effect: "remote-read" }, "--lock-image-digests": { effect: "write" },
@@ -61,4 +60,5 @@ const ROW: Command = {
 export const DOCKER_COMPOSE: Command = { ...ROW, options: { ...ROW.options, "--dry-run": { instead: "remote-read" } } };
 
 /** Podman may hand the line to a program whose dry run we cannot vouch for. */
-export const PODMAN_COMPOSE: Command = { ...ROW, options: { ...ROW.options, "--dry-run": {} } };
+export const PODMAN_COMPOSE: Command =
+  { ...ROW, options: { ...ROW.options, "--dry-run": {} }, ahead: optionNames(DOCKER_COMPOSE) };

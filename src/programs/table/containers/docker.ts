@@ -15,8 +15,7 @@ const CONTAINERS = taking(TABLE, `-l,--latest -s,--size --external --ns,--namesp
   --ctr-status`, "-n,--last");
 const INSPECTS = taking(READS, "-s,--size -v,--verbose --pretty -l,--latest", "-f,--format --type --platform");
 const LOGS = taking(READS, `-f,--follow -t,--timestamps --details --no-resolve --no-task-ids --no-trunc --raw
-  -l,--latest
-  --color --names`, "-n,--tail --since --until");
+  -l,--latest --color --names`, "-n,--tail --since --until");
 const STATS = taking(TABLE, "--no-stream --no-reset -l,--latest", "-i,--interval");
 const SEARCH = taking(FETCHES, "--no-trunc --list-tags --compatible", "-f,--filter --format --limit");
 /** What follows the container is for `ps`. */
@@ -183,7 +182,7 @@ export const ENGINES: Family = {
     generate: group(all("kube, spec", GENERATES)),
     kube: group({ generate: GENERATES, ...all("play, down", RUNS), apply: SENDS }),
   }, { ...PODMAN, examples: {
-    read: ["podman pod ps", "podman logs -l", "podman --log-level info images -n"],
+    read: ["podman pod ps", "podman logs -l", "podman --syslog images -n", "podman compose -p a ps"],
     secret: ["podman secret inspect --showsecret db"],
     write: ["podman kube generate web -f web.yaml"], unknown: ["podman info --runtime ./a.txt"],
   } }),

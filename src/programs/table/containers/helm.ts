@@ -11,10 +11,10 @@ const CHART_VALUES = spaced(`-o,--output --version --set --set-string --set-json
   --history-max --jsonpath --max-col-width`);
 const CHART_FLAGS = spaced(`--atomic --cleanup-on-fail --create-namespace --devel --disable-openapi-validation --force
   --force-conflicts --force-replace -g,--generate-name --hide-notes --hide-secret --include-crds
-  --insecure-skip-tls-verify
-  --is-upgrade --no-hooks --pass-credentials --plain-http --quiet --release-name --render-subchart-notes --replace
-  --reset-values --reuse-values --reset-then-reuse-values --rollback-on-failure --skip-crds --skip-schema-validation
-  --skip-tests --strict --take-ownership --verify --wait --wait-for-jobs --with-subcharts`);
+  --insecure-skip-tls-verify --is-upgrade --no-hooks --pass-credentials --plain-http --quiet --release-name
+  --render-subchart-notes --replace --reset-values --reuse-values --reset-then-reuse-values --rollback-on-failure
+  --skip-crds --skip-schema-validation --skip-tests --strict --take-ownership --verify --wait --wait-for-jobs
+  --with-subcharts`);
 const CHART_OPTIONS: Record<string, Option> = {
   "-f --values": FILE_OR_URL, "--repo": { value: "url", effect: "remote-read" },
   "--set-file": { value: (text) =>
@@ -55,8 +55,8 @@ export const HELM = withGlobals({
     template: { ...RENDERS, options: { ...CHART_OPTIONS,
       "--dry-run": { value: (kind) => (kind === "server" ? { effect: "remote-read" } : undefined), attached: true } } },
     "list ls": taking(LOOKS, `-A,--all-namespaces -d,--date -r,--reverse -q,--short --no-headers --deployed --failed
-      --pending
-      --superseded --uninstalled --uninstalling`, "-f,--filter -m,--max --offset -l,--selector --time-format"),
+      --pending --superseded --uninstalled
+      --uninstalling`, "-f,--filter -m,--max --offset -l,--selector --time-format"),
     status: LOOKS, "history hist": taking(LOOKS, "", "--max"),
     get: group(all("values, manifest, notes, hooks, metadata, all", LOOKS)),
     "show inspect": group(all("all, chart, values, readme, crds", OPENS)),

@@ -88,8 +88,7 @@ const CHANGES: Command = {
     --cpu, --cpu-percent, --min-available, --max-unavailable, --restart, --limits, --requests, --to-revision,
     --docker-server, --docker-username, --docker-password, --docker-email`) }),
   flags: spaced(`${PRINTING} ${SELECTING} --force --overwrite --server-side --force-conflicts --save-config
-    --append-hash
-    --wait --now --ignore-daemonsets --delete-emptydir-data`),
+    --append-hash --wait --now --ignore-daemonsets --delete-emptydir-data`),
   loads: LOOKS.loads,
   options: {
     ...MANIFESTS, ...PRINTERS, ...all<Option>("--dry-run, --validate, --cascade", { value: "text", attached: true }),

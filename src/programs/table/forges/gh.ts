@@ -114,8 +114,8 @@ export const GH = withGlobals({
       prs: taking(ISSUE_SEARCH, "--draft --merged",
         "-B,--base -H,--head --checks --merged-at --review --review-requested --reviewed-by"),
       repos: search("--archived",
-        `--created --followers --forks --good-first-issues --help-wanted-issues --include-forks
-        --license --number-topics --size --stars --topic --updated`),
+        `--created --followers --forks --good-first-issues --help-wanted-issues --include-forks --license
+        --number-topics --size --stars --topic --updated`),
     }),
     label: repoGroup({ "list ls": listing("", "--order -S,--search --sort"), ...changes("create edit clone"),
       delete: DELETE }),

@@ -17,12 +17,11 @@ const MILESTONES = view("--include-ancestors --show-id", "--group --project --se
 
 const KEYS = repoGroup({ ...LIST, get: VIEW, add: UPLOAD, delete: DELETE });
 const FILTERED = taking(REMOTE_READ, "-A,--all -c,--closed",
-  `-a,--assignee --author -g,--group -l,--label -m,--milestone
-  --not-label --search -p,--page -P,--per-page`);
+  `-a,--assignee --author -g,--group -l,--label -m,--milestone --not-label --search -p,--page -P,--per-page`);
 const ISSUES = {
   "list ls": taking(FILTERED, "-C,--confidential",
-    `-e,--epic --in -t,--issue-type -i,--iteration --not-assignee --not-author
-    --order -s,--sort -O,--output -F,--output-format`),
+    `-e,--epic --in -t,--issue-type -i,--iteration --not-assignee --not-author --order -s,--sort -O,--output
+    -F,--output-format`),
   "view show": view("-c,--comments -s,--system-logs --resolved --unresolved"),
   "create new": CHANGE, "note comment": CHANGE, "delete del": DELETE,
   ...changes("close reopen subscribe unsubscribe update"),
@@ -41,9 +40,8 @@ export const GLAB = withGlobals({
     mr: repoGroup({
       ...ISSUES, diff: view("--raw", "--color"), approvers: VIEW, issues: VIEW,
       "list ls": taking(FILTERED, "-d,--draft --not-draft -M,--merged",
-        `--created-after --created-before --deployed-after
-        --deployed-before --environment -o,--order -S,--sort -F,--output -r,--reviewer -s,--source-branch
-        -t,--target-branch`),
+        `--created-after --created-before --deployed-after --deployed-before --environment -o,--order -S,--sort
+        -F,--output -r,--reviewer -s,--source-branch -t,--target-branch`),
       checkout: { ...UPDATES, effect: ["remote-read", "write"] },
       "merge accept": CHANGE, ...changes("approve revoke rebase todo for"),
     }),

@@ -1,6 +1,7 @@
 // Hardware, disks and file systems.
 import type { Command, Family, Option } from "../../spec.js";
-import { destroys, plain, READS, RUNS, reporters, setsBeyond } from "../common.js";
+import { ATTACHED, destroys, INPUT, plain, READS, RUNS, reporters, setsBeyond } from "../common.js";
+import { reporter, taking } from "../extend.js";
 import { all, list } from "../lists.js";
 
 const ERASES: Command = {
@@ -11,15 +12,36 @@ const PARTITIONS: Command = {
   options: { "-l --list": { instead: "read" } },
 };
 
+const TABLE = "-J,--json -P,--pairs -b,--bytes -n,--noheadings -r,--raw";
+const ZFS = taking(READS, "-H -p -r -j -v -L -P -g -i -l -x -y", "-d -o -s -S -t -T");
+const inspects = (example: string, flags: string): Command => ({ ...reporter(example, flags), operands: ["read"] });
+
 export const DEVICES: Family = {
-  ...reporters("lsblk -f, lscpu, lsmem, lsusb, lsmod, modinfo loop, mountpoint ."),
-  lspci: { ...READS,
-    options: { ...all<Option>("-i, -p, -F", { value: "read" }), ...all<Option>("-q, -Q", { effect: "remote-read" }) },
-    examples: { read: ["lspci -k"] } },
-  findmnt: { ...READS, style: "gnu", options: { "-F --tab-file": { value: "read" } },
-    examples: { read: ["findmnt -t ext4"] } },
+  lsblk: reporter("lsblk -f", `${TABLE} -a,--all -A,--noempty -d,--nodeps -D,--discard -f,--fs -i,--ascii -l,--list
+    -m,--perms -M,--merge -N,--nvme -O,--output-all -p,--paths -s,--inverse -S,--scsi -t,--topology -T,--tree
+    -z,--zoned`,
+    "-o,--output -e,--exclude -I,--include -x,--sort -w,--width -Q,--filter"),
+  lscpu: reporter("lscpu", "-a,--all -b,--online -B,--bytes -c,--offline -J,--json -x,--hex -y,--physical", "",
+    all<Option>("-C --caches, -e --extended, -p --parse", ATTACHED)),
+  lsmem: reporter("lsmem", `${TABLE} -a,--all --summary`, "-o,--output"),
+  lsusb: reporter("lsusb -t", "-t,--tree -v,--verbose", "-d -s"), lsmod: reporter("lsmod"),
+  modinfo: reporter("modinfo loop", "-a -d -l -n,--filename -p,--parameters -0", "-F,--field -k"),
+  mountpoint: reporter("mountpoint -q .", "-q,--quiet -d,--fs-devno -x,--devno --nofollow"),
+  lspci: reporter("lspci -k", "-b -D -k -m -n -P -t -v -x", "-d -s", {
+    ...all<Option>("-i, -p, -F", INPUT), ...all<Option>("-q, -Q", { effect: "remote-read" }),
+  }),
+  findmnt: {
+    ...reporter("findmnt -t ext4", `${TABLE} -A,--all -a,--ascii -c,--canonicalize -D,--df -e,--evaluate -f,--first-only
+      -i,--invert -k,--kernel -l,--list -m,--mtab -R,--submounts -s,--fstab -u,--notruncate -U,--uniq -v,--nofsroot
+      -x,--verify --real --pseudo --tree --verbose`,
+      "-t,--types -o,--output -O,--options -S,--source -T,--target -M,--mountpoint -N,--task",
+      { "-F --tab-file": INPUT }),
+    style: "gnu",
+  },
   blkid: {
-    ...plain("read", { values: list("-o --output, -s --match-tag, -t --match-token") }), style: "gnu",
+    ...taking(READS, "-d,--no-encoding -i,--info -k,--list-filesystems -l,--list-one -p,--probe",
+      "-o,--output -s,--match-tag -t,--match-token -L,--label -U,--uuid"),
+    style: "gnu",
     options: { "-g --garbage-collect": { effect: "run" }, "-c --cache-file": { value: "write" } },
     examples: { read: ["blkid"] },
   },
@@ -84,7 +106,7 @@ export const DEVICES: Family = {
   }),
   zfs: {
     subcommands: {
-      ...all("list, get, version, holds, diff, userspace", READS),
+      ...all("list, get, version, holds, diff, userspace", ZFS),
       ...all("create, snapshot, set, mount, clone", plain("run")),
       ...all("destroy, rollback", destroys("deletes datasets or their newer contents")),
     },
@@ -92,29 +114,39 @@ export const DEVICES: Family = {
   },
   zpool: {
     subcommands: {
-      ...all("list, get, history, version", READS), destroy: destroys("deletes the pool"),
-      ...all("status, iostat", { ...READS, options: { "-c": { value: "text", effect: "run" } } }),
+      ...all("list, get, history, version", ZFS), destroy: destroys("deletes the pool"),
+      ...all("status, iostat", taking(READS, "-D -e -g -H -i -j -l -L -p -P -q -s -t -v -x -y", "-T",
+        { "-c": { value: "text", effect: "run" } })),
     },
     examples: { read: ["zpool status -v"], run: ["zpool status -c smart"] },
   },
   btrfs: {
     subcommands: {
-      "filesystem fi": { subcommands: all("df, du, show, usage", READS) },
-      "subvolume sub": { subcommands: { ...all("list, show, get-default", READS),
+      "filesystem fi": { subcommands: all("df, du, show, usage",
+        taking(READS, "-b,--raw -h,--human-readable -H -g -m -s -T")) },
+      "subvolume sub": { subcommands: { ...all("list, show, get-default", taking(READS, "-a -o -p -q -r -s -t -u")),
         delete: destroys("deletes a subvolume") } },
     },
     examples: { read: ["btrfs fi df /"] },
   },
-  ...reporters("lsattr a.txt, getfacl a.txt, getcap a.txt, namei -l a.txt", { ...READS, operands: ["read"] }),
-  sensors: { ...READS, style: "gnu", options: { "-s --set": { effect: "run" }, "-c --config-file": { value: "read" } },
-    examples: { read: ["sensors"] } },
+  lsattr: inspects("lsattr a.txt", "-a -d -l -p -R -v"), getcap: inspects("getcap a.txt", "-n -r -v"),
+  getfacl: inspects("getfacl a.txt", `-a,--access -c,--omit-header -d,--default -e -E -n,--numeric -p,--absolute-names
+    -R,--recursive -s,--skip-base -t,--tabular`),
+  namei: inspects("namei -l a.txt", "-l,--long -m,--modes -n,--nosymlinks -o,--owners -v,--vertical -x,--mountpoints"),
+  sensors: {
+    ...reporter("sensors", "-A,--no-adapter -f,--fahrenheit -j -u", "",
+      { "-s --set": { effect: "run" }, "-c --config-file": INPUT }),
+    style: "gnu",
+  },
   "nvidia-smi": {
     effect: "read", style: "words", help: ["--help", "-h", "--version"],
     flags: list("-L --list-gpus, -q --query, -x --xml-format, -u --unit"),
     values: list("--query-gpu, --query-compute-apps, --format, -i --id, -d --display, -l --loop"),
     options: { "-f --filename": { value: "write" }, ...all<Option>("-r --gpu-reset, -pm, -pl", { effect: "run" }) },
     subcommands: {
-      topo: READS, ...all("dmon, pmon", { ...READS, options: { "-f --filename": { value: "write" } } }),
+      topo: taking(READS, "-m,--matrix -mp"),
+      ...all("dmon, pmon", taking(READS, "", "-c,--count -d,--delay -i,--id -s,--select -o",
+        { "-f --filename": { value: "write" } })),
     },
     examples: { read: ["nvidia-smi -L"] },
   },

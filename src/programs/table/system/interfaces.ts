@@ -1,6 +1,7 @@
 // This machine's sockets, interfaces, routes and firewall.
 import type { Command, Family, Option } from "../../spec.js";
 import { plain, READS, RUNS, setsBeyond, strict } from "../common.js";
+import { reporter, taking, withGlobals, withoutHelp } from "../extend.js";
 import { all, list } from "../lists.js";
 
 /** Every start of the word that is at least this long, as names for one thing. */
@@ -28,11 +29,20 @@ const IPTABLES: Command = {
 
 export const INTERFACES: Family = {
   ss: {
-    ...plain("read", { values: list("-f --family, -A --query --socket, -N --net") }), style: "gnu",
+    ...taking(READS, `-n,--numeric -r,--resolve -a,--all -l,--listening -o,--options -e,--extended -m,--memory
+      -p,--processes -T,--threads -i,--info -s,--summary -4,--ipv4 -6,--ipv6 -0,--packet -t,--tcp -u,--udp -w,--raw
+      -x,--unix -S,--sctp -H,--no-header -O,--oneline -Z,--context --cgroup
+      --vsock`, "-f,--family -A,--query,--socket -N,--net"),
+    style: "gnu",
     options: { "-K --kill": { effect: "run" }, "-D --diag": { value: "write" }, "-F --filter": { value: "read" } },
     examples: { read: ["ss -tlnp"], run: ["ss -K dport = 80"] },
   },
-  netstat: { ...READS, options: { "-z": { effect: "run" } }, examples: { read: ["netstat -tulpn"] } },
+  // On macOS `-f`, `-I`, `-p` and `-w` take a value, which passes for an operand here.
+  netstat: reporter("netstat -tulpn",
+    `-a,--all -l,--listening -n,--numeric -p,--programs,--program -t,--tcp -u,--udp -w,--raw -x,--unix -r,--route
+    -i,--interfaces -g,--groups -s,--statistics -e,--extend -o,--timers -c,--continuous -v,--verbose -W,--wide -4 -6
+    --inet --inet6 --numeric-hosts --numeric-ports -A -b -d -f -I -L -m`, "",
+    { "-z": { effect: "run" } }),
   ip: {
     style: "go", help: ["-V", "-h", "-help", "--help"],
     flags: list(`-4, -6, -0, -s -stats -statistics, -d -details, -o -oneline, -br -brief, -j -json, -p -pretty,
@@ -79,7 +89,7 @@ export const INTERFACES: Family = {
   ufw: {
     subcommands: {
       ...all("status, show, version", READS), app: { subcommands: all("list, info", READS) },
-      ...all("enable, disable, allow, deny, reject, limit, delete, reset, reload, default", RUNS),
+      ...withoutHelp(all("enable, disable, allow, deny, reject, limit, delete, reset, reload, default", RUNS)),
     },
     examples: { read: ["ufw status"], run: ["ufw disable"] },
   },
@@ -87,8 +97,8 @@ export const INTERFACES: Family = {
     effect: "read", flags: ["-c --counters"], values: ["-t --table"], options: { "-f --file": { value: "write" } },
     examples: { read: ["iptables-save -t nat"] },
   },
-  nft: {
-    flags: list("-a --handle, -n --numeric, -j --json, -s --stateless, -t --terse"), sharesOptions: true,
+  nft: withGlobals({
+    flags: list("-a --handle, -n --numeric, -j --json, -s --stateless, -t --terse"),
     options: { "-f --file": { value: "read", effect: "run" } },
     subcommands: {
       // Its words are joined into a script, in which `;` or a new line starts another command.
@@ -96,7 +106,7 @@ export const INTERFACES: Family = {
       ...all("add, insert, delete, flush, replace, reset", plain("run")),
     },
     examples: { read: ["nft list ruleset"], unknown: ["nft list ruleset ';' flush ruleset"] },
-  },
+  }),
   "firewall-cmd": {
     effect: "run", flags: ["--permanent", "-q --quiet"], values: ["--zone"],
     options: {
@@ -125,8 +135,8 @@ export const INTERFACES: Family = {
     examples: { read: ["ethtool -i eth0"], run: ["ethtool -r eth0"] },
   },
   iwconfig: { effect: "read", operands: ["text"], refine: setsBeyond(1), examples: { read: ["iwconfig wlan0"] } },
-  nmcli: {
-    effect: "read", sharesOptions: true, flags: list("-t --terse, -p --pretty, --active"),
+  nmcli: withGlobals({
+    effect: "read", flags: list("-t --terse, -p --pretty, --active"),
     values: list("-f --fields, -g --get-values, -m --mode, -c --colors"),
     options: { "-s --show-secrets": { effect: "secret" } },
     subcommands: {
@@ -140,5 +150,5 @@ export const INTERFACES: Family = {
       } },
     },
     examples: { read: ["nmcli -t con show --active", "nmcli dev wifi list"], secret: ["nmcli con show home -s"] },
-  },
+  }),
 };

@@ -1,18 +1,20 @@
 // Services, logs, scheduled jobs and the settings of the running system.
 import type { Command, Family, Option } from "../../spec.js";
-import { destroys, plain, READS, RUNS, reporters, setsBeyond } from "../common.js";
+import { ATTACHED, destroys, plain, READS, RUNS, setsBeyond } from "../common.js";
+import { reporter, taking, withGlobals, withoutHelp } from "../extend.js";
 import { all, list } from "../lists.js";
 
 /** One of systemd's programs. Each shows its status when it has no subcommand. */
-const control = (example: string, reads: string, changes: string, more: Command["subcommands"] = {}): Command => ({
-  effect: "read", style: "gnu", sharesOptions: true, help: ["--help", "-h", "--version"],
+const control = (example: string, reads: string, changes: string,
+  more: Command["subcommands"] = {}): Command => withGlobals({
+  effect: "read", style: "gnu", help: ["--help", "-h", "--version"],
   variables: /^(SYSTEMD_(PAGER|LESS|EDITOR)|PAGER)$/,
   flags: list(`--user, --system, --global, --no-pager, --no-legend, --no-ask-password, -a --all, -l --full, -q --quiet,
     --failed, --plain, --value, --now, -f --force, --reverse, -r --recursive, --static, --transient, --pretty,
     --no-block, --no-wall, --no-reload, --runtime, --wait, --show-types, --with-dependencies, --after, --before, -i,
-    -T --show-transaction`),
+    -T --show-transaction, --no-warn, --list, -1, --order, --require, -j`),
   values: list(`-t --type, --state, -p --property, -P, -n --lines, -o --output, -M --machine, --json, -s --signal,
-    --timestamp, --legend, --job-mode, --kill-whom, --what, --preset-mode, --iterations`),
+    --timestamp, --legend, --job-mode, --kill-whom, --what, --preset-mode, --iterations, -S --since, -U --until`),
   options: { "-H --host": { value: "host", effect: "remote-read" }, "--image": { value: "read", effect: "run" },
     "--root": { value: "peek" } },
   subcommands: { ...all(reads, READS), ...all(changes, plain("run")), ...more },
@@ -61,10 +63,16 @@ export const SERVICES: Family = {
     examples: { read: ["service cron status"], run: ["service cron stop"] },
   },
   journalctl: {
-    ...plain("read", { values: list(`-u --unit, --user-unit, -S --since, -U --until, -p --priority, -o --output, -g --grep,
-      -t --identifier, -F --field, -c --cursor, --after-cursor, --facility, --output-fields, -M --machine`) }),
-    style: "gnu", variables: /^(SYSTEMD_(PAGER|LESS)|PAGER)$/, flags: list("--user, --system, -f --follow, --verify"),
+    ...taking(READS, `--user --system -f,--follow --verify -a,--all -e,--pager-end -k,--dmesg -l,--full --no-full
+      -m,--merge -q,--quiet -r,--reverse -x,--catalog -N,--fields --no-pager --no-hostname --no-tail --utc --show-cursor
+      --list-boots --disk-usage --header --list-catalog`,
+      `-u,--unit --user-unit -S,--since -U,--until -p,--priority -o,--output -g,--grep -t,--identifier
+      -T,--exclude-identifier -F,--field -c,--cursor --after-cursor --facility --output-fields -M,--machine
+      --namespace`),
+    style: "gnu", variables: /^(SYSTEMD_(PAGER|LESS)|PAGER)$/,
     options: {
+      ...all<Option>("-b --boot, -n --lines", { value: "text", takesNext: /^([+-]?\d+|all)$/ }),
+      "--case-sensitive": ATTACHED,
       ...all<Option>("--vacuum-size, --vacuum-time, --vacuum-files",
         { value: "text", effect: ["run", "destructive"], harm: "deletes old logs" }),
       ...all<Option>("--rotate, --flush, --sync, --relinquish-var, --smart-relinquish-var, --update-catalog",
@@ -72,10 +80,14 @@ export const SERVICES: Family = {
       "--setup-keys": { effect: ["run", "secret"] }, "--cursor-file": { value: "write" },
       "--image": { value: "read", effect: "run" }, ...all<Option>("-i --file, -D --directory, --root", { value: "read" }),
     },
-    examples: { read: ["journalctl -u web -n 5 --no-pager"], "run+destructive": ["journalctl --vacuum-t=1d"] },
+    examples: { read: ["journalctl -u web -n 5 --no-pager", "journalctl -xeu web -b -1"],
+      "run+destructive": ["journalctl --vacuum-t=1d"] },
   },
   dmesg: {
-    ...plain("read", { values: list("-l --level, -f --facility, -s --buffer-size, --since, --until, --time-format") }), style: "gnu",
+    ...taking(READS, `-H,--human -J,--json -k,--kernel -L,--color -P,--nopager -r,--raw -S,--syslog -u,--userspace
+      -w,--follow -W,--follow-new -x,--decode -d,--show-delta -e,--reltime -T,--ctime -t,--notime`,
+      "-l,--level -f,--facility -s,--buffer-size --since --until --time-format"),
+    style: "gnu",
     options: {
       ...all<Option>("-C --clear, -c --read-clear, -D --console-off, -E --console-on", { effect: "run" }),
       "-n --console-level": { value: "text", effect: "run" }, ...all<Option>("-F --file, -K --kmsg-file", { value: "read" }),
@@ -83,7 +95,9 @@ export const SERVICES: Family = {
     examples: { read: ["dmesg -T"], run: ["dmesg -Tc"] },
   },
   sysctl: {
-    ...plain("read", { values: list("-r --pattern") }), style: "gnu",
+    ...taking(READS, "-a,--all -A -X -b,--binary -e,--ignore -N,--names -n,--values -q,--quiet -d -h -i -o -x",
+      "-r,--pattern"),
+    style: "gnu",
     options: {
       ...all<Option>("-w --write, --system", { effect: "run" }),
       "-p -f --load": { effect: "run", changes: { operands: ["read"] } },
@@ -100,8 +114,14 @@ export const SERVICES: Family = {
     refine: setsBeyond(0),
     examples: { read: ["crontab -l"], run: ["crontab a.txt"], "run+destructive": ["crontab -r"] },
   },
-  ...reporters("atq, runlevel, systemd-detect-virt, systemd-cgls, lsb_release -a, getenforce, sestatus"),
-  ...reporters("systemd-cgtop -n 1, getsebool -a, aa-status"),
+  atq: reporter("atq", "-v", "-q"), runlevel: reporter("runlevel"), getenforce: reporter("getenforce"),
+  "systemd-detect-virt": reporter("systemd-detect-virt", "-c,--container -v,--vm -r,--chroot -q,--quiet --list"),
+  "systemd-cgls": reporter("systemd-cgls", "-a,--all -l,--full -k -u,--unit --user-unit --no-pager"),
+  "systemd-cgtop": reporter("systemd-cgtop -n 1", "-b,--batch -c -i -m -p -t -r,--raw -1",
+    "-n,--iterations -d,--delay --depth"),
+  lsb_release: reporter("lsb_release -a", "-a,--all -c,--codename -d,--description -i,--id -r,--release -s,--short -v"),
+  sestatus: reporter("sestatus", "-b -v"), getsebool: reporter("getsebool -a", "-a"),
+  "aa-status": reporter("aa-status", "--enabled --profiled --enforced --complaining --json --pretty-json --verbose"),
   chage: { effect: "run", operands: ["text"], flags: ["-i --iso8601"], options: { "-l --list": { instead: "read" } },
     examples: { read: ["chage -l web"] } },
   passwd: { effect: "run", operands: ["text"], flags: ["-a --all"], options: { "-S --status": { instead: "read" } },
@@ -117,7 +137,7 @@ export const SERVICES: Family = {
   chronyc: {
     flags: list("-n, -N, -c, -4, -6"),
     subcommands: { ...all("tracking, sources, sourcestats, activity", { effect: "read", flags: ["-v", "-a"] }),
-      makestep: RUNS },
+      ...withoutHelp({ makestep: RUNS }) },
     examples: { read: ["chronyc sources -v"] },
   },
   ...Object.fromEntries(list("shutdown, reboot, halt, poweroff, modprobe, rmmod, insmod, useradd, usermod, groupadd")
