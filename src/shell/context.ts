@@ -21,8 +21,6 @@ export type Analysis = ShellAnalysis & {
   hasExpandedSecret: boolean;
   /** Whether a redirect has opened a file whose name is only known at run time. */
   hasUnknownInput: boolean;
-  /** The branch that an earlier command has checked out, by the root of its repository. */
-  checkedOut: Map<string, string>;
   /** What the commands so far may have printed, where that was names of files. */
   printed: Listed[];
   /** The same, where a substitution caught it. Any unknown word from there on may be one of those names. */
@@ -77,6 +75,8 @@ export type Context = {
   readonly budgets: Budgets;
   /** The paths that stand for what `mktemp` makes. One set for each tool call. */
   readonly temporaries: Set<string>;
+  /** The branch that an earlier command has checked out, by the root of its repository. One map for each tool call. */
+  readonly checkedOut: Map<string, string>;
   readonly dialect: Dialect;
   /** The text being interpreted: the call's own, or a script inside it. */
   readonly source: string;

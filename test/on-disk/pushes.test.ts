@@ -12,6 +12,7 @@ describe("a deny on pushing main", () => {
     ["", "git push"],
     ["", "git push -u origin HEAD"],
     ["", "git -C src push origin"],
+    ["", 'git push -u origin "$(git rev-parse --abbrev-ref HEAD)"'],
     ["", "git checkout a.txt && git push"],
     ["git switch -q fix", "git push origin fix:refs/heads/main"],
     ["git switch -q fix", "git push origin main fix"],
@@ -25,6 +26,7 @@ describe("a deny on pushing main", () => {
   test.each([
     ["", "git push origin fix"],
     ["", "git push --tags"],
+    ["", "git switch -c new && git push -u origin $(git branch --show-current)"],
     ["", "git push --dry-run"],
     ["", "git checkout -b new && git commit -am a && git push -u origin HEAD"],
     ["", "git switch fix && git push"],

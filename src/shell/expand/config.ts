@@ -10,5 +10,6 @@ export type ExpansionConfig = {
   readonly origin: Origin;
   readonly budgets: Budgets;
   readonly temporaries: Set<string>;
+  readonly checkedOut: ReadonlyMap<string, string>;
   readonly isElsewhere: boolean;
 };

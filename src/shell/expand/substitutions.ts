@@ -2,7 +2,7 @@
 
 import { UNKNOWN } from "../../basics/unknown.js";
 import type { Disk } from "../../paths/disk.js";
-import { repositoryOf } from "../../paths/git.js";
+import { gitOn, repositoryOf } from "../../paths/git.js";
 import { isAbsolute, splitPath } from "../../paths/syntax.js";
 import { pathOf } from "../path-of.js";
 import { UNKNOWN_VALUES, VALUES, type Values } from "../state/alternatives.js";
@@ -45,11 +45,17 @@ function repositoryRoot(directory: string, disk: Disk): string {
   return splitPath(path.slice(root.length), platform).some((name) => name.endsWith(".git")) ? UNKNOWN : root;
 }
 
-const PRINTS_A_REVISION = /^(branch --show-current|rev-parse (--short(=\d+)? |--abbrev-ref )?HEAD)$/;
+const PRINTS_A_REVISION = /^rev-parse (--short(=\d+)? )?HEAD$/;
 
-const git: Output = (args, { directories }, { disk }) => {
+const PRINTS_THE_BRANCH = /^(branch --show-current|(rev-parse --abbrev-ref|symbolic-ref --short) HEAD)$/;
+
+const git: Output = (args, { directories }, { disk, checkedOut }) => {
   const line = args.join(" ");
   if (line === "rev-parse --show-toplevel") return directories.map((directory) => repositoryRoot(directory, disk));
+  // A script may have switched the branch unseen, so it stays unknown too.
+  const branchIn = (directory: string): string | undefined =>
+    checkedOut.get(repositoryRoot(directory, disk)) ?? gitOn(disk).currentBranch(directory);
+  if (PRINTS_THE_BRANCH.test(line)) return [NAME + UNKNOWN, ...directories.flatMap((each) => branchIn(each) ?? [])];
   return PRINTS_A_REVISION.test(line) ? [NAME + UNKNOWN] : UNKNOWN_VALUES;
 };
 

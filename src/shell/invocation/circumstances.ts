@@ -11,12 +11,12 @@ const rootAt = (directory: string, { disk }: Context): string =>
 
 /** After `git switch fix`, a push in the same call is no longer about the branch that is checked out now. */
 export function noteCheckout(branch: string, directory: string, context: Context): void {
-  if (!context.isElsewhere) context.analysis.checkedOut.set(rootAt(directory, context), branch);
+  if (!context.isElsewhere) context.checkedOut.set(rootAt(directory, context), branch);
 }
 
 /** Git is asked only when a rule needs its answer. */
 export function circumstancesOf(directory: string, state: State, context: Context): Circumstances {
-  const { checkedOut } = context.analysis;
+  const { checkedOut } = context;
   const git = context.isElsewhere ? undefined : gitOn(context.disk);
   const switched = checkedOut.size > 0 ? checkedOut.get(rootAt(directory, context)) : undefined;
   return {

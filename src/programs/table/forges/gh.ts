@@ -1,4 +1,5 @@
 // GitHub's client.
+import { UNKNOWN } from "../../../basics/unknown.js";
 import { type Command, each } from "../../spec.js";
 import { ANY_TEXT, ATTACHED, INPUT, plain, READS, REVEALS, UPDATES } from "../common.js";
 import { taking, withGlobals } from "../extend.js";
@@ -27,7 +28,7 @@ const PROJECT = listing("--closed", "--format --owner --field --field-id --query
 
 const KEYS = repoGroup({ ...LIST, add: UPLOAD, delete: DELETE });
 const CHECKOUT: Command = {
-  ...UPDATES, effect: ["remote-read", "write"],
+  ...UPDATES, effect: ["remote-read", "write"], checksOut: () => UNKNOWN,
   options: { "-f --force": { effect: "destructive", harm: "resets the local branch" } },
 };
 const SET = taking(CHANGE, "", "", { "-f": INPUT });

@@ -3,7 +3,7 @@
 import { lineRange, revision } from "../../languages/git.js";
 import { type Command, each } from "../../spec.js";
 import { patchWalk } from "../../walks/git.js";
-import { ATTACHED, INPUT, OUTPUT } from "../common.js";
+import { ANY_TEXT, ATTACHED, INPUT, OUTPUT } from "../common.js";
 import { spaced } from "../lists.js";
 
 const COMMITS = {
@@ -17,7 +17,7 @@ const COMMITS = {
     --show-signature --no-show-signature --relative-date --log-size --source --mailmap,--use-mailmap
     --no-mailmap,--no-use-mailmap --no-decorate --clear-decorations --root --always --no-commit-id --merge-base -q -v`,
   values: `-n,--max-count --skip --since,--after --until,--before --since-as-filter --max-age --min-age --author
-    --committer --grep --grep-reflog --glob --exclude --exclude-hidden --encoding --date --decorate-refs
+    --committer --grep-reflog --glob --exclude --exclude-hidden --encoding --date --decorate-refs
     --decorate-refs-exclude`,
   attached: `--format --pretty --decorate --branches --tags --remotes --min-parents --max-parents --ancestry-path
     --no-walk --expand-tabs --notes --show-notes --show-linear-break --abbrev`,
@@ -32,7 +32,7 @@ const DIFFS = {
     --indent-heuristic --no-indent-heuristic --ignore-space-at-eol --ignore-cr-at-eol --ignore-blank-lines --no-relative
     --exit-code --no-exit-code --quiet --no-ext-diff --textconv --no-textconv --ita-invisible-in-index
     --ita-visible-in-index --pickaxe-all --pickaxe-regex --cached,--staged --no-index --no-stat --base --ours --theirs`,
-  values: `-S -G -l -I,--ignore-matching-lines --diff-filter --diff-merges --diff-algorithm --anchored --word-diff-regex
+  values: `-l -I,--ignore-matching-lines --diff-filter --diff-merges --diff-algorithm --anchored --word-diff-regex
     --stat-width --stat-name-width --stat-graph-width --stat-count --ws-error-highlight --src-prefix --dst-prefix
     --line-prefix --inter-hunk-context --output-indicator-new --output-indicator-old --output-indicator-context
     --color-moved-ws --rotate-to --skip-to --find-object`,
@@ -46,6 +46,7 @@ export const LOG: Command = {
   flags: spaced(`${COMMITS.flags} ${DIFFS.flags}`),
   values: spaced(`${COMMITS.values} ${DIFFS.values}`),
   options: {
+    "-S": ANY_TEXT, "-G": ANY_TEXT, "--grep": ANY_TEXT,
     ...each(spaced(`${COMMITS.attached} ${DIFFS.attached}`), ATTACHED),
     "-L": { value: lineRange },
     "-O": INPUT,

@@ -76,7 +76,14 @@ export const REGISTRY_COMMANDS: Family = {
   // The package may be given by the address of its archive or its repository.
   "view info show v": { ...FETCHES, first: addressOrName },
   ...each(["search find s se", "outdated", "ping", "whoami", "stars"], FETCHES),
-  ...each([orShorter("publish", "pu"), orShorter("deprecate", "dep"), "undeprecate", "star", "unstar",
+  [orShorter("publish", "pu")]: {
+    effect: "remote-write",
+    // A dry run still runs the package's scripts. A flag may be switched off again, as in `--dry-run false`.
+    refine: ({ has, values, operands }) =>
+      has("--dry-run") && !has("--no-dry-run") && values("--dry-run").length === 0 && !operands.includes("false")
+        ? { instead: ["remote-read", "run"] } : undefined,
+  },
+  ...each([orShorter("deprecate", "dep"), "undeprecate", "star", "unstar",
     "login adduser add-user", "logout"], SENDS),
   [orShorter("unpublish", "unp")]: { ...SENDS, effect: ["remote-write", "destructive"],
     harm: "removes a published package for good" },
@@ -135,6 +142,7 @@ export const NPM: Family = {
       run: ["npm audit fix", "npm version patch", "npm run build", "npm fund react", "npm pack --dry-run"],
       write: ["npm pkg set a=b", "npm ls --logs-dir logs"], secret: ["npm config get //example.com/:_authToken"],
       unknown: ["npm --tag --scope ls run build"], "remote-write": ["npm --tag next publish", "npm pub"],
+      "remote-read+run": ["npm publish --dry-run"],
       "remote-write+destructive": ["npm unpublish a@1"],
     },
   },
