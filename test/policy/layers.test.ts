@@ -51,8 +51,10 @@ describe("extends", () => {
 describe("presets", () => {
   test.each([
     ["~/.claude/.credentials.json", "~/.claude/settings.json"],
-    ["~/.codex/auth.json", "~/.codex/config.toml"],
-    ["~/.gemini/oauth_creds.json", "~/.gemini/settings.json"],
+    ["~/.codex/auth.json", "~/.codex/AGENTS.md"],
+    ["~/.codex/config.toml", "~/.codex/prompts/a.md"],
+    ["~/.pgpass", "~/.psqlrc"],
+    ["~/.gemini/oauth_creds.json", "~/.gemini/GEMINI.md"],
     ["~/.local/share/opencode/auth.json", "~/.local/share/opencode/log/a.log"],
     ["/proc/$pid/environ", "/proc/$pid/status"],
   ])("secrets denies %s, and not %s", (secret, plain) => {
