@@ -1,8 +1,8 @@
 // The arrows of docs/architecture.md, checked by `npm run lint`.
 
-const CORE = ["engine", "paths", "programs", "shell", "config", "policy", "report"];
+const CORE = ["engine", "paths", "programs", "shell", "config", "policy", "agents", "report"];
 const PORTABLE = [...CORE, "analysis", "import"];
-const MACHINE = [...PORTABLE, "node", "sandbox"];
+const MACHINE = [...PORTABLE, "node", "sandbox", "gate"];
 
 /** The folders of src/ that each may import, besides itself and basics/. */
 const MAY_IMPORT = {
@@ -12,12 +12,14 @@ const MAY_IMPORT = {
   programs: [],
   shell: ["paths", "programs"],
   config: ["programs"],
-  policy: ["engine", "paths", "programs", "shell", "config"],
+  policy: ["engine", "paths", "programs", "shell", "config", "agents"],
+  agents: ["engine", "paths", "programs", "shell", "config", "policy"],
   report: CORE,
   analysis: CORE,
   import: [...CORE, "analysis"],
-  node: MACHINE,
-  sandbox: MACHINE,
+  node: [...PORTABLE, "node"],
+  sandbox: [...PORTABLE, "node"],
+  gate: [...PORTABLE, "node"],
   pi: MACHINE,
   cli: MACHINE,
   playground: PORTABLE,

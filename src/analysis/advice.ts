@@ -5,9 +5,9 @@ import { surfaceNamed, undirected } from "../config/surfaces.js";
 import { quote } from "../config/tree.js";
 import type { Position, Rule } from "../config/types.js";
 import type { Disk, Machine } from "../paths/disk.js";
-import { hasWildcard, isCatchAll } from "../policy/patterns.js";
 import type { CompiledPolicy } from "../policy/policy.js";
-import type { RuleSet } from "../policy/rule-set.js";
+import { hasWildcard, isCatchAll } from "../policy/rules/patterns.js";
+import type { RuleSet } from "../policy/rules/rule-set.js";
 
 export type Problem = {
   problem: string;

@@ -3,12 +3,12 @@ import { UNKNOWN } from "../basics/unknown.js";
 import { isPathSurface } from "../config/surfaces.js";
 import type { PolicySource } from "../config/types.js";
 import { shortenPath } from "../paths/place.js";
+import { suggestApprovals } from "../policy/advice/suggest.js";
 import { decisionOf, type FullCheck, type FullDecision, surfacesOf } from "../policy/check.js";
-import { splitEffect } from "../policy/effect-rules.js";
-import { needsAPerson } from "../policy/lifts.js";
-import { anchorPattern, expandPattern, isCatchAll, leadingLiteral, patternFor } from "../policy/patterns.js";
+import { needsAPerson } from "../policy/lifts/lifts.js";
 import { type CompiledPolicy, compilePolicy } from "../policy/policy.js";
-import { suggestApprovals } from "../policy/suggest.js";
+import { splitEffect } from "../policy/rules/effect-rules.js";
+import { anchorPattern, expandPattern, isCatchAll, leadingLiteral, patternFor } from "../policy/rules/patterns.js";
 import type { Approval } from "../policy/types.js";
 
 /** As under `permission` in a config. */

@@ -4,8 +4,8 @@ import { BUILT_IN_SURFACES, NETWORK, surfaceNamed } from "../config/surfaces.js"
 import { ACTIONS, type Action } from "../config/types.js";
 import { wildcardMatch } from "../engine/wildcard.js";
 import type { CompiledPolicy } from "../policy/policy.js";
-import type { RuleSet } from "../policy/rule-set.js";
-import { compileTable, type RuleTable } from "../policy/rule-table.js";
+import type { RuleSet } from "../policy/rules/rule-set.js";
+import { compileTable, type RuleTable } from "../policy/rules/rule-table.js";
 
 /** One layer's rules on one surface. */
 export type Side = { table: RuleTable; otherwise: Action; locked: boolean };

@@ -5,7 +5,7 @@
 // nearly every pair, which keeps a small edit to a long list cheap.
 import { type Action, isStricter } from "../config/types.js";
 import type { MatchOptions } from "../engine/wildcard.js";
-import { leadingLiteral } from "../policy/patterns.js";
+import { leadingLiteral } from "../policy/rules/patterns.js";
 import type { Side } from "./answers.js";
 import { type Alphabet, intersect, plainForms, type Spend, wordsOf } from "./words.js";
 

@@ -3,7 +3,7 @@ import type { Diagnostic, PolicySource, Position, Rule } from "../config/types.j
 import { openDisk } from "../paths/disk.js";
 import type { Environment } from "../paths/environment.js";
 import { type CompiledPolicy, compilePolicy } from "../policy/policy.js";
-import type { RuleSet } from "../policy/rule-set.js";
+import type { RuleSet } from "../policy/rules/rule-set.js";
 import { type Finding, placeOf } from "./advice.js";
 import { MISTAKES } from "./mistakes.js";
 import { lintOrder } from "./order.js";

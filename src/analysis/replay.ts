@@ -2,11 +2,11 @@
 import type { Action, PolicySource, ToolCall } from "../config/types.js";
 import type { Environment } from "../paths/environment.js";
 import { isAbsolute } from "../paths/syntax.js";
+import { suggestApprovals } from "../policy/advice/suggest.js";
 import type { FullDecision } from "../policy/check.js";
-import { needsWholeCommand } from "../policy/lifts.js";
-import { isLiteralPath } from "../policy/patterns.js";
+import { needsWholeCommand } from "../policy/lifts/lifts.js";
 import { type CompiledPolicy, compilePolicy } from "../policy/policy.js";
-import { suggestApprovals } from "../policy/suggest.js";
+import { isLiteralPath } from "../policy/rules/patterns.js";
 import type { PolicyOptions } from "../policy/types.js";
 import { decidingChecks, describeCause, describeSubject } from "../report/describe.js";
 import { readSessionLine } from "./session-file.js";

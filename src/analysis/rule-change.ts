@@ -1,8 +1,8 @@
 // One change in meaning, and what becomes of its witness as a real call.
 import { CONNECTION, callFor, isAnyFileSurface, NETWORK, surfaceNamed } from "../config/surfaces.js";
 import { type Action, isStricter, type ToolCall } from "../config/types.js";
+import { isPiMcpTool } from "../policy/access/mcp.js";
 import { type FullDecision, strictestOf } from "../policy/check.js";
-import { isPiMcpTool } from "../policy/mcp.js";
 import type { CompiledPolicy } from "../policy/policy.js";
 import { describeCause } from "../report/describe.js";
 import { OTHER_TOOLS } from "./answers.js";

@@ -2,9 +2,9 @@
 import { BUILT_IN_SURFACES, callFor, isPathSurface, tablesOf, undirected } from "../config/surfaces.js";
 import type { Rule } from "../config/types.js";
 import { type FullCheck, type FullDecision, strictestOf } from "../policy/check.js";
-import { splitEffect } from "../policy/effect-rules.js";
 import { decideOnSurface } from "../policy/look-up.js";
 import type { CompiledPolicy } from "../policy/policy.js";
+import { splitEffect } from "../policy/rules/effect-rules.js";
 import { privilegedPrograms } from "../programs/catalog.js";
 import { answerOf, sidesOf } from "./answers.js";
 import { callOn, type RuleChange } from "./rule-change.js";

@@ -1,6 +1,6 @@
 // Which rules no value can reach.
 import type { Rule } from "../config/types.js";
-import type { RuleTable } from "../policy/rule-table.js";
+import type { RuleTable } from "../policy/rules/rule-table.js";
 import { type Alphabet, plainForms, type Spend, wordsOf } from "./words.js";
 
 /** The later rules that together cover the rule at `index`, or undefined if some value reaches it. */

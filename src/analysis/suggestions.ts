@@ -1,7 +1,7 @@
 // The few allow rules that would remove the most prompts.
 import { tablesOf } from "../config/surfaces.js";
 import { wildcardMatch } from "../engine/wildcard.js";
-import { splitEffect } from "../policy/effect-rules.js";
+import { splitEffect } from "../policy/rules/effect-rules.js";
 
 /** An allow rule, and how many more prompts go once it joins the ones before it. */
 export type Suggestion = { surface: string; pattern: string; removes: number };

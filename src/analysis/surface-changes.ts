@@ -2,15 +2,16 @@
 //
 // If the strictest of several layers has changed for a value, then some layer has changed for it in the same direction.
 // So the layers are compared in pairs, and each witness is then looked up in all of them.
+
+import { writtenPlace } from "../agents/pi/tool-path.js";
 import { once } from "../basics/once.js";
 import { NETWORK, undirected } from "../config/surfaces.js";
 import type { ToolCall } from "../config/types.js";
 import { openDisk } from "../paths/disk.js";
-import { writtenPlace } from "../paths/tool-path.js";
-import { withEffect } from "../policy/effect-rules.js";
-import { withoutMadeUpPort } from "../policy/hosts.js";
-import { foldOf } from "../policy/patterns.js";
+import { withoutMadeUpPort } from "../policy/access/hosts.js";
 import type { CompiledPolicy } from "../policy/policy.js";
+import { withEffect } from "../policy/rules/effect-rules.js";
+import { foldOf } from "../policy/rules/patterns.js";
 import { EFFECTS } from "../programs/effects.js";
 import type { Effect } from "../programs/spec.js";
 import { answerOf, exceptionsIn, OTHER_TOOLS, pairUp, type Side, sidesOf, strictness } from "./answers.js";

@@ -1,8 +1,8 @@
 import type { Action, PolicySource, PolicyTest } from "../config/types.js";
 import { describeMachine } from "../paths/disk.js";
 import type { Environment } from "../paths/environment.js";
-import { compose } from "../policy/compose.js";
 import { createPolicy } from "../policy/policy.js";
+import { compose } from "../policy/rules/compose.js";
 import type { Check, PolicyOptions } from "../policy/types.js";
 
 export type TestResult = PolicyTest & { passed: boolean; action: Action; checks: readonly Check[] };

@@ -5,7 +5,7 @@
 // to fill its wildcards with fillers. One for each `*` will do, unless the others count characters with `?`; then each
 // `*` is tried at every length up to one more than their longest run of `?`.
 import { type MatchOptions, wildcardMatch } from "../engine/wildcard.js";
-import { withoutStandIns } from "../policy/literal-wildcards.js";
+import { withoutStandIns } from "../policy/rules/literal-wildcards.js";
 
 export type Alphabet = { filler: string; longestRun: number };
 

@@ -1,6 +1,6 @@
 import { diffPolicies, isLoosened, type RuleChange, type SettingChange } from "../analysis/diff.js";
 import type { Action, PolicyTest } from "../config/types.js";
-import { compose } from "../policy/compose.js";
+import { compose } from "../policy/rules/compose.js";
 import { oneLine } from "../report/printable.js";
 import { readCompared } from "./diff-sources.js";
 import { EXIT, note, noteDiagnostics, paint, print, printJson } from "./output.js";

@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
+import { piFiles } from "../agents/pi/files.js";
 import { thisMachine } from "../node/environment.js";
 import { writeStarter } from "../node/starter-file.js";
-import { piFiles } from "../paths/pi-files.js";
 import { EXIT, note, print } from "./output.js";
 
 type Flags = { config?: string; project?: boolean; expanded?: boolean; cwd?: string; home?: string };

@@ -1,8 +1,8 @@
 import { once } from "node:events";
 import { existsSync, statSync } from "node:fs";
+import { piFiles } from "../agents/pi/files.js";
 import { messageOf } from "../basics/errors.js";
 import { reviewLogPath } from "../node/review-log.js";
-import { piFiles } from "../paths/pi-files.js";
 import { linesOf } from "./lines.js";
 import { type LogEntry, masked, readEntry, showEntry } from "./log-entry.js";
 import { filterOf, type LogFlags } from "./log-filter.js";

@@ -1,5 +1,6 @@
 import { readdirSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
+import { piFiles } from "../agents/pi/files.js";
 import { type ListedCall, type ReplayReport, replaySessions } from "../analysis/replay.js";
 import { isSandboxOn } from "../analysis/setting-changes.js";
 import { messageOf } from "../basics/errors.js";
@@ -9,7 +10,6 @@ import { valueField } from "../config/surfaces.js";
 import { ACTIONS } from "../config/types.js";
 import { jsonObjectIn, readTextFile } from "../node/read-file.js";
 import type { Machine } from "../paths/disk.js";
-import { piFiles } from "../paths/pi-files.js";
 import { expandHome } from "../paths/syntax.js";
 import { oneLine } from "../report/printable.js";
 import { linesOf } from "./lines.js";

@@ -5,8 +5,8 @@ import { alphabetOf, budget, OutOfSteps } from "../analysis/words.js";
 import { CONFIG_LIMITS } from "../config/limits.js";
 import { isPathSurface } from "../config/surfaces.js";
 import { describeMachine } from "../paths/disk.js";
-import { splitEffect } from "../policy/effect-rules.js";
-import { allowRule, compileTable } from "../policy/rule-table.js";
+import { splitEffect } from "../policy/rules/effect-rules.js";
+import { allowRule, compileTable } from "../policy/rules/rule-table.js";
 import { bySurface, type Draft, type DraftRule, isOnOtherTool, noteOn, recordOverridden } from "./draft.js";
 
 /** No pattern names these directories and neither holds the other, so a rule that is covered here is covered anywhere. */

@@ -4,7 +4,7 @@ import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { PRESETS } from "../config/presets.js";
 import { describeMachine } from "../paths/disk.js";
-import { ownerOf } from "../policy/compose.js";
+import { ownerOf } from "../policy/rules/compose.js";
 import { INSTALL_DIR } from "./environment.js";
 import type { LoadedPolicy } from "./live-policy.js";
 import { readTextFile } from "./read-file.js";

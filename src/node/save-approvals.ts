@@ -1,5 +1,5 @@
+import { piFiles } from "../agents/pi/files.js";
 import type { Machine } from "../paths/disk.js";
-import { piFiles } from "../paths/pi-files.js";
 import type { Approval } from "../policy/types.js";
 import { parseApprovals, projectKey, type SavedApprovals } from "./approvals-file.js";
 import { withLock } from "./lock.js";

@@ -1,11 +1,11 @@
 // Finds the sources on disk.
 import { existsSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
+import { type PiFiles, piFiles, type ScopeFiles } from "../agents/pi/files.js";
 import { withFields } from "../config/parse.js";
 import type { ConfigText, Diagnostic, PolicySource } from "../config/types.js";
 import { type Machine, openDisk } from "../paths/disk.js";
 import { repositoryOf } from "../paths/git.js";
-import { type PiFiles, piFiles, type ScopeFiles } from "../paths/pi-files.js";
 import { watchConfigs } from "./watch-config.js";
 
 export type SourceQuery = { trusted: boolean; agent?: string | undefined };

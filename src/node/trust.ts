@@ -1,7 +1,8 @@
 // Pi's saved trust decisions, read without starting Pi.
+
+import { piFiles } from "../agents/pi/files.js";
 import { relativeWithin } from "../engine/path.js";
 import { type Machine, openDisk } from "../paths/disk.js";
-import { piFiles } from "../paths/pi-files.js";
 import { jsonObjectIn, readTextFile } from "./read-file.js";
 
 export type Trust = { trusted: boolean; because: string };

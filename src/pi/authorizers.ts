@@ -1,15 +1,15 @@
 // Authorizers are other extensions that may answer an ask before the user sees it. `authorizerChain` gives their order.
 import { messageOf } from "../basics/errors.js";
 import { strictest } from "../config/types.js";
+import { untilAborted } from "../gate/abort.js";
+import type { DecidedCall } from "../gate/call.js";
+import type { Approver, Pass } from "../gate/gate.js";
+import type { Answer, AnsweredBy } from "../gate/outcome.js";
 import type { FullDecision } from "../policy/check.js";
-import { authorizerMayLift } from "../policy/lifts.js";
+import { authorizerMayLift } from "../policy/lifts/lifts.js";
 import type { AuthorizerLog, AuthorizerVerdict } from "../service.js";
 import { asksOf, detailsOf } from "./compat/details.js";
 import type { Service } from "./compat/service.js";
-import { untilAborted } from "./gate/abort.js";
-import type { DecidedCall } from "./gate/call.js";
-import type { Approver, Pass } from "./gate/gate.js";
-import type { Answer, AnsweredBy } from "./gate/outcome.js";
 import { writeToLog } from "./review-log.js";
 import type { Session } from "./session/session.js";
 

@@ -7,19 +7,19 @@ import type {
   ToolCallEventResult,
 } from "@earendil-works/pi-coding-agent";
 import { messageOf } from "../basics/errors.js";
-import { isMcpTool } from "../policy/mcp.js";
+import { newCallId } from "../gate/call.js";
+import { createGate, type Gate } from "../gate/gate.js";
+import { type Outcome, stopsTurn, whyBlocked } from "../gate/outcome.js";
+import { isMcpTool } from "../policy/access/mcp.js";
 import { authorizersApprover } from "./authorizers.js";
 import { registerCommands } from "./command/command.js";
 import { emitReady, eventObserver } from "./compat/events.js";
 import { publishService } from "./compat/globals.js";
 import { createService, type Service } from "./compat/service.js";
-import { newCallId } from "./gate/call.js";
-import { createGate, type Gate } from "./gate/gate.js";
-import { type Outcome, stopsTurn, whyBlocked } from "./gate/outcome.js";
-import { makePathPlain } from "./gate/plain-path.js";
 import type { Start } from "./host.js";
 import { ignoringErrors } from "./ignoring-errors.js";
 import { warnOfOtherExtensions } from "./other-extensions.js";
+import { makePathPlain } from "./plain-path.js";
 import { userApprover } from "./prompt/ask-user.js";
 import { turnStopper } from "./prompt/stop.js";
 import { logObserver } from "./review-log.js";

@@ -1,11 +1,11 @@
 // What a session writes to the review log.
 import { messageOf } from "../basics/errors.js";
+import type { DecidedCall } from "../gate/call.js";
+import type { Observer } from "../gate/gate.js";
 import type { LoadedPolicy } from "../node/live-policy.js";
 import { appendReview } from "../node/review-log.js";
 import { callFields } from "./compat/call-fields.js";
 import { logEventOf, mainCheck, outcomeFields } from "./compat/outcome.js";
-import type { DecidedCall } from "./gate/call.js";
-import type { Observer } from "./gate/gate.js";
 import type { Session } from "./session/session.js";
 
 /**

@@ -6,7 +6,7 @@ import { type Action, isStricter, type Rule, strictest } from "../config/types.j
 import type { Place } from "../paths/place.js";
 import type { EffectOrUnknown } from "../programs/effects.js";
 import type { ShellCommand } from "../shell/types.js";
-import type { Access, TreeAccess } from "./accesses.js";
+import type { Access, TreeAccess } from "./access/accesses.js";
 import type { Cause, Check } from "./types.js";
 
 /** How a check came out, and why. */

@@ -2,7 +2,7 @@
 import type { Machine } from "../paths/disk.js";
 import { expandHome } from "../paths/syntax.js";
 import { decisionOf, type FullCheck, type FullDecision } from "./check.js";
-import type { LookUp } from "./name-checks.js";
+import type { LookUp } from "./checks/names.js";
 import type { Policy } from "./types.js";
 
 type Rules = { machine: Machine; lookUp(query: LookUp): FullCheck };

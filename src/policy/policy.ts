@@ -1,33 +1,33 @@
 // The one way to a decision: a call becomes accesses, each layer checks them, asks are lifted where they may be, and
 // the strictest check wins.
 
+import { piFiles } from "../agents/pi/files.js";
 import { messageOf } from "../basics/errors.js";
 import type { Mode } from "../config/modes.js";
 import { UNCONFINED_TOOL } from "../config/surfaces.js";
 import type { PolicySource, ToolCall } from "../config/types.js";
 import { type Disk, describeMachine, type Machine, openDisk } from "../paths/disk.js";
 import type { Environment } from "../paths/environment.js";
-import { piFiles } from "../paths/pi-files.js";
 import { MOST_ENTRIES } from "../paths/walk.js";
-import { type Access, type FileAccess, listAccesses } from "./accesses.js";
-import { compileApprovals } from "./approvals.js";
+import { type Access, type FileAccess, listAccesses } from "./access/accesses.js";
+import { findWayRound } from "./advice/way-round.js";
 import { decisionOf, type FullCheck, type FullDecision, strictestOf, toCheck } from "./check.js";
-import { checkAccesses } from "./checkers.js";
-import { type Composition, compose } from "./compose.js";
-import { askToLeave, checkRide, liftConfined, placementOf } from "./confinement.js";
-import { compileInfrastructure, type Infrastructure } from "./infrastructure.js";
-import { addLayer, checkLayers } from "./layers.js";
-import { deniesSomeCommand } from "./lifts.js";
+import { checkAccesses } from "./checks/checkers.js";
+import { compileInfrastructure, type Infrastructure } from "./checks/infrastructure.js";
+import { checkLookUp, type LookUp } from "./checks/names.js";
+import { checkPlan } from "./checks/plan.js";
+import { policyFiles } from "./checks/policy-files.js";
+import { compileApprovals } from "./lifts/approvals.js";
+import { askToLeave, checkRide, liftConfined, placementOf } from "./lifts/confinement.js";
+import { liftEdits } from "./lifts/edits.js";
+import { deniesSomeCommand } from "./lifts/lifts.js";
+import { createResolver, type Resolver } from "./lifts/resolve.js";
 import { evaluate } from "./look-up.js";
-import { liftEdits } from "./modes/edits.js";
-import { modeInForce } from "./modes/in-force.js";
-import { checkPlan } from "./modes/plan.js";
-import { checkLookUp, type LookUp } from "./name-checks.js";
-import { policyFiles } from "./policy-files.js";
-import { createResolver, type Resolver } from "./resolve.js";
-import { createRuleSet, type Layer, type RuleSet, type Standing } from "./rule-set.js";
+import { modeInForce } from "./mode.js";
+import { type Composition, compose } from "./rules/compose.js";
+import { addLayer, checkLayers } from "./rules/layers.js";
+import { createRuleSet, type Layer, type RuleSet, type Standing } from "./rules/rule-set.js";
 import type { Approval, Decision, FullOptions, Policy, PolicyOptions } from "./types.js";
-import { findWayRound } from "./way-round.js";
 
 /** What the extension, the CLI and the playground need beyond the public API. */
 export type CompiledPolicy = Pick<Policy, "diagnostics" | "dispose"> & {

@@ -1,5 +1,5 @@
 // The presets and files that are in force, in words.
-import type { Owner } from "../policy/compose.js";
+import type { Owner } from "../policy/rules/compose.js";
 
 /** How far a file counts, where that is not in full. */
 export const OWNER_NOTES: Record<Owner, string | undefined> = {

@@ -5,7 +5,7 @@ import { nodeFileSystem } from "../node/file-system.js";
 import { type Machine, openDisk } from "../paths/disk.js";
 import { accessOf, toFileSystem } from "../paths/environment.js";
 import { gitOn } from "../paths/git.js";
-import type { Access } from "../policy/accesses.js";
+import type { Access } from "../policy/access/accesses.js";
 import type { CompiledPolicy } from "../policy/policy.js";
 import { profileOf } from "../policy/profile/profile.js";
 import { findRepository } from "../policy/profile/repository.js";

@@ -1,9 +1,9 @@
 // The way into this folder: a running sandbox, for one project.
 import { mkdirSync, mkdtempSync, realpathSync, rmSync } from "node:fs";
 import { dirname } from "node:path";
+import { piFiles } from "../agents/pi/files.js";
 import type { SandboxSettings } from "../config/settings.js";
 import type { Machine } from "../paths/disk.js";
-import { piFiles } from "../paths/pi-files.js";
 import { temporaryDirectory } from "../paths/temporary.js";
 import type { Profile } from "../policy/profile/types.js";
 import { type Ending, runInForeground } from "./foreground.js";

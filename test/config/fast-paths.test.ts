@@ -9,9 +9,9 @@ import { createReporter, entries } from "../../src/config/tree.js";
 import { readWellFormed } from "../../src/config/well-formed.js";
 import { compileMatcher, wildcardMatch } from "../../src/engine/wildcard.js";
 import { describeMachine } from "../../src/paths/disk.js";
-import { expandPattern, patternExpander } from "../../src/policy/patterns.js";
-import { createRuleSet, rulesOf } from "../../src/policy/rule-set.js";
-import { allowRule, compileTable } from "../../src/policy/rule-table.js";
+import { expandPattern, patternExpander } from "../../src/policy/rules/patterns.js";
+import { createRuleSet, rulesOf } from "../../src/policy/rules/rule-set.js";
+import { allowRule, compileTable } from "../../src/policy/rules/rule-table.js";
 
 const textOf = (pieces, maxLength) => fc.string({ unit: fc.constantFrom(...pieces), maxLength });
 const check = (property, numRuns = 1000) => fc.assert(property, { seed: 7, numRuns });

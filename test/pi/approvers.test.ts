@@ -1,7 +1,7 @@
 // The gate by itself, with a real policy and scripted approvers.
 import { expect, test } from "vitest";
-import { createGate } from "../../src/pi/gate/gate.js";
-import { whyBlocked } from "../../src/pi/gate/outcome.js";
+import { createGate } from "../../src/gate/gate.js";
+import { whyBlocked } from "../../src/gate/outcome.js";
 import { compilePolicy } from "../../src/policy/policy.js";
 
 const ENVIRONMENT = { platform: "linux", cwd: "/app", home: "/home/me" };

@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
 import { callFor } from "../../src/config/surfaces.js";
-import { isAlwaysDenied } from "../../src/policy/always-denied.js";
+import { isAlwaysDenied } from "../../src/policy/advice/always-denied.js";
+import { suggestApprovals } from "../../src/policy/advice/suggest.js";
 import { compilePolicy } from "../../src/policy/policy.js";
-import { suggestApprovals } from "../../src/policy/suggest.js";
 import { describeApproval } from "../../src/report/describe.js";
 import { environmentOf, policyOf } from "../support/policy.js";
 

@@ -1,4 +1,4 @@
-// The truth table at the top of src/policy/command-checks.ts, row by row.
+// The truth table at the top of src/policy/checks/commands.ts, row by row.
 import { expect, test } from "vitest";
 import { policyOf } from "../support/policy.js";
 

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { isAlwaysDenied } from "../../src/policy/always-denied.js";
+import { isAlwaysDenied } from "../../src/policy/advice/always-denied.js";
 import { compilePolicy } from "../../src/policy/policy.js";
 import { hashed } from "../support/mock-mcp.js";
 import { environmentOf, policyOf } from "../support/policy.js";

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { diffPolicies, lintPolicy } from "../../src/analysis.js";
-import { isAlwaysDenied } from "../../src/policy/always-denied.js";
+import { isAlwaysDenied } from "../../src/policy/advice/always-denied.js";
 import { compilePolicy } from "../../src/policy/policy.js";
 import { explain, NO_PAINT } from "../../src/report/explain.js";
 import { commands } from "../shell/table.js";

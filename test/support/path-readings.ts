@@ -5,10 +5,10 @@ import { join } from "node:path";
 import { promisify } from "node:util";
 import fc from "fast-check";
 import { expect } from "vitest";
+import { toolPlaces } from "../../src/agents/pi/tool-path.js";
 import { thisMachine } from "../../src/node/environment.js";
 import { openDisk } from "../../src/paths/disk.js";
-import { toolPlaces } from "../../src/paths/tool-path.js";
-import { makePathPlain } from "../../src/pi/gate/plain-path.js";
+import { makePathPlain } from "../../src/pi/plain-path.js";
 import { programPath } from "./programs.js";
 import { ROOT, workspace } from "./workspace.js";
 

@@ -3,7 +3,7 @@ import { FALLBACK } from "../../config/rules.js";
 import { nearest } from "../../config/spelling.js";
 import { SHELL_TOOLS } from "../../config/surfaces.js";
 import { quote } from "../../config/tree.js";
-import { splitEffect } from "../../policy/effect-rules.js";
+import { splitEffect } from "../../policy/rules/effect-rules.js";
 import { findProgram } from "../../programs/catalog.js";
 import { EFFECTS } from "../../programs/effects.js";
 import { analyseShell } from "../../shell/analyse.js";

@@ -5,7 +5,7 @@ import { BUILT_IN_SURFACES, NETWORK } from "../../config/surfaces.js";
 import { quote } from "../../config/tree.js";
 import type { Rule } from "../../config/types.js";
 import { wildcardMatch } from "../../engine/wildcard.js";
-import { hasWildcard, isCatchAll } from "../../policy/patterns.js";
+import { hasWildcard, isCatchAll } from "../../policy/rules/patterns.js";
 import { type Mistake, meant, placeOf, rulesOfFile } from "../advice.js";
 import { isSandboxOn } from "../setting-changes.js";
 

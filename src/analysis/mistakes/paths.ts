@@ -1,4 +1,6 @@
 // Mistakes in rules on files.
+
+import { writtenPlace } from "../../agents/pi/tool-path.js";
 import { fillPlaceholders, placeholdersIn, unknownPlaceholder } from "../../config/placeholders.js";
 import { isPathSurface, tablesOf } from "../../config/surfaces.js";
 import { quote } from "../../config/tree.js";
@@ -6,10 +8,9 @@ import type { Rule } from "../../config/types.js";
 import { isShellDevice } from "../../paths/devices.js";
 import { shortenPath } from "../../paths/place.js";
 import { isAbsolute } from "../../paths/syntax.js";
-import { writtenPlace } from "../../paths/tool-path.js";
-import { resultForPlace } from "../../policy/file-checks.js";
-import { expandPattern, hasWildcard, isCatchAll, leadingLiteral } from "../../policy/patterns.js";
-import type { RuleSet } from "../../policy/rule-set.js";
+import { resultForPlace } from "../../policy/checks/files.js";
+import { expandPattern, hasWildcard, isCatchAll, leadingLiteral } from "../../policy/rules/patterns.js";
+import type { RuleSet } from "../../policy/rules/rule-set.js";
 import { type Mistake, meant, riskOfWidening } from "../advice.js";
 
 /** These are directories wherever they exist. Of any other name that is not on the disk, nothing is known. */

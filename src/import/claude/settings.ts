@@ -3,7 +3,7 @@
 import { FALLBACK } from "../../config/rules.js";
 import { quote } from "../../config/tree.js";
 import type { Action } from "../../config/types.js";
-import { sanitised } from "../../policy/mcp.js";
+import { sanitised } from "../../policy/access/mcp.js";
 import { addRules, type Draft, type DraftRule, emptyDraft, noteOn, rulesOn, type Verdict } from "../draft.js";
 import { serverPatterns } from "../names.js";
 import { addEditing, addFindLimits, addProtections, addReading, allowsSome } from "./built-in.js";

@@ -3,7 +3,7 @@ import { FALLBACK, isLikeDirectedSurface } from "../../config/rules.js";
 import { BUILT_IN_SURFACES } from "../../config/surfaces.js";
 import { isStricter } from "../../config/types.js";
 import { wildcardMatch } from "../../engine/wildcard.js";
-import { hasWildcard } from "../../policy/patterns.js";
+import { hasWildcard } from "../../policy/rules/patterns.js";
 import { type Draft, type DraftRule, noteOn, rulesOn, type Verdict } from "../draft.js";
 import { FETCH_TOOLS, hostIn, ON_FETCH_TOOLS } from "../names.js";
 import { type Bounds, deniesLast, extended } from "./bounds.js";

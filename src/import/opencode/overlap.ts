@@ -4,7 +4,7 @@ import { FALLBACK } from "../../config/rules.js";
 import { BUILT_IN_SURFACES, isPathSurface } from "../../config/surfaces.js";
 import { isStricter } from "../../config/types.js";
 import { wildcardMatch } from "../../engine/wildcard.js";
-import { hasWildcard } from "../../policy/patterns.js";
+import { hasWildcard } from "../../policy/rules/patterns.js";
 import { type DraftRule, isOnOtherTool, rulesOn } from "../draft.js";
 import { reachable } from "../tidy.js";
 import { mcpBounds } from "./other-tools.js";

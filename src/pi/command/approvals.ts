@@ -1,12 +1,12 @@
 // Listing approvals, taking them back, and adding a directory.
 
+import { foreignPlaces } from "../../agents/pi/tool-path.js";
 import { tablesOf } from "../../config/surfaces.js";
 import { openDisk } from "../../paths/disk.js";
 import { temporaryDirectories } from "../../paths/temporary.js";
-import { foreignPlaces } from "../../paths/tool-path.js";
-import { isApprovable } from "../../policy/lifts.js";
-import { expandPattern, isLiteralPath } from "../../policy/patterns.js";
-import { allBelow, holdsHomeOrIsRoot } from "../../policy/suggest-place.js";
+import { allBelow, holdsHomeOrIsRoot } from "../../policy/advice/suggest-place.js";
+import { isApprovable } from "../../policy/lifts/lifts.js";
+import { expandPattern, isLiteralPath } from "../../policy/rules/patterns.js";
 import { describeApproval, describeCause } from "../../report/describe.js";
 import { listApprovals, remember, revoke } from "../session/approvals.js";
 import type { Session } from "../session/session.js";

@@ -1,5 +1,5 @@
 // A call under the incumbent's field names, as the review log and the authorizers get it.
-import type { DecidedCall } from "../gate/call.js";
+import type { DecidedCall } from "../../gate/call.js";
 import type { Session } from "../session/session.js";
 import { mainCheck } from "./outcome.js";
 

@@ -2,15 +2,15 @@
 // surface at a time, and we ask once for a call. So one of our asks stands for the call, and all are listed as evidence.
 
 import type { Rule } from "../../config/types.js";
+import type { DecidedCall } from "../../gate/call.js";
 import type { LoadedPolicy } from "../../node/live-policy.js";
+import { suggestApprovals } from "../../policy/advice/suggest.js";
 import type { FullDecision } from "../../policy/check.js";
 import { type FullCheck, spellingsOf } from "../../policy/check.js";
-import { PROJECT_DEFAULT } from "../../policy/forwarded.js";
-import { authorizerMayLift, isDefaultAsk, needsAPerson, parentRuleMayLift } from "../../policy/lifts.js";
-import { suggestApprovals } from "../../policy/suggest.js";
+import { authorizerMayLift, isDefaultAsk, needsAPerson, parentRuleMayLift } from "../../policy/lifts/lifts.js";
+import { PROJECT_DEFAULT } from "../../policy/subagents/forwarded.js";
 import { describeCause, describeSubject } from "../../report/describe.js";
 import type { AuthorizerDetails, PermissionUiPromptEvent } from "../../service.js";
-import type { DecidedCall } from "../gate/call.js";
 import type { Session } from "../session/session.js";
 import { callFields } from "./call-fields.js";
 

@@ -1,5 +1,8 @@
 // The incumbent's events, which other extensions listen to.
 import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
+import type { DecidedCall } from "../../gate/call.js";
+import type { Observer } from "../../gate/gate.js";
+import { letsRun, type Outcome } from "../../gate/outcome.js";
 import {
   PERMISSIONS_DECISION_CHANNEL,
   PERMISSIONS_READY_CHANNEL,
@@ -8,9 +11,6 @@ import {
   type PermissionsReadyEvent,
   type PermissionUiPromptEvent,
 } from "../../service.js";
-import type { DecidedCall } from "../gate/call.js";
-import type { Observer } from "../gate/gate.js";
-import { letsRun, type Outcome } from "../gate/outcome.js";
 import { ignoringErrors } from "../ignoring-errors.js";
 import type { Session } from "../session/session.js";
 import { agentNameOf } from "./call-fields.js";

@@ -1,9 +1,9 @@
 // The request that a subagent writes and the response that its parent writes, in the incumbent's formats.
 import { isRecord } from "../../basics/records.js";
+import type { DecidedCall } from "../../gate/call.js";
+import { type Answer, type AnsweredBy, letsRun, type Outcome, stopsTurn, whyBlocked } from "../../gate/outcome.js";
 import { isApproval } from "../../node/approvals-file.js";
 import type { Approval } from "../../policy/types.js";
-import type { DecidedCall } from "../gate/call.js";
-import { type Answer, type AnsweredBy, letsRun, type Outcome, stopsTurn, whyBlocked } from "../gate/outcome.js";
 import { mayShowFile } from "../prompt/change.js";
 import type { Session } from "../session/session.js";
 import { detailsOf } from "./details.js";

@@ -1,7 +1,8 @@
 // An outcome in the incumbent's words, as the review log, the decision event and a parent's response carry it.
+
+import { ABORTED_MESSAGE, type Answer, type AnsweredBy, letsRun, type Outcome } from "../../gate/outcome.js";
 import type { FullCheck, FullDecision } from "../../policy/check.js";
 import type { Cause } from "../../policy/types.js";
-import { ABORTED_MESSAGE, type Answer, type AnsweredBy, letsRun, type Outcome } from "../gate/outcome.js";
 
 export type OutcomeFields = {
   resolution: string;

@@ -11,7 +11,7 @@ import {
 } from "../../config/surfaces.js";
 import type { ToolCall } from "../../config/types.js";
 import type { LoadedPolicy } from "../../node/live-policy.js";
-import { isAlwaysDenied } from "../../policy/always-denied.js";
+import { isAlwaysDenied } from "../../policy/advice/always-denied.js";
 import { type FullCheck, strictestOf } from "../../policy/check.js";
 import { evaluate } from "../../policy/look-up.js";
 import {

@@ -2,13 +2,13 @@
 
 import { CONNECTION } from "../../config/surfaces.js";
 import type { ToolCall } from "../../config/types.js";
+import type { DecidedCall } from "../../gate/call.js";
+import type { Approver } from "../../gate/gate.js";
+import type { Answer, AnsweredBy } from "../../gate/outcome.js";
+import { suggestApprovals } from "../../policy/advice/suggest.js";
 import type { FullCheck } from "../../policy/check.js";
-import { suggestApprovals } from "../../policy/suggest.js";
 import { decidingChecks, describeCause, describeEffects, describeSubject } from "../../report/describe.js";
 import { oneLine, visible } from "../../report/printable.js";
-import type { DecidedCall } from "../gate/call.js";
-import type { Approver } from "../gate/gate.js";
-import type { Answer, AnsweredBy } from "../gate/outcome.js";
 import { remember } from "../session/approvals.js";
 import type { Session } from "../session/session.js";
 import { type Change, changeOf, mayShowFile } from "./change.js";

@@ -1,11 +1,11 @@
 // What a call to `edit` or `write` would do to its file.
 import { join } from "node:path";
+import { toolPlaces } from "../../agents/pi/tool-path.js";
 import { messageOf } from "../../basics/errors.js";
 import { isRecord } from "../../basics/records.js";
 import type { ToolCall } from "../../config/types.js";
 import { type Machine, openDisk } from "../../paths/disk.js";
 import { relativeToReal, shortenPath } from "../../paths/place.js";
-import { toolPlaces } from "../../paths/tool-path.js";
 import type { CompiledPolicy } from "../../policy/policy.js";
 import { oneLine } from "../../report/printable.js";
 import type { DiffTools } from "../host.js";

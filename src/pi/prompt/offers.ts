@@ -1,10 +1,10 @@
 // The choices that change the policy are offered only where they would do what they say, so each is tried first.
 import { CONFIG_LIMITS } from "../../config/limits.js";
-import { patternFor } from "../../policy/patterns.js";
+import type { DecidedCall } from "../../gate/call.js";
+import { suggestApprovals } from "../../policy/advice/suggest.js";
 import { type CompiledPolicy, compilePolicy } from "../../policy/policy.js";
-import { suggestApprovals } from "../../policy/suggest.js";
+import { patternFor } from "../../policy/rules/patterns.js";
 import type { Approval } from "../../policy/types.js";
-import type { DecidedCall } from "../gate/call.js";
 
 function trying<Result>(policy: CompiledPolicy, use: (policy: CompiledPolicy) => Result): Result {
   try {

@@ -1,7 +1,8 @@
 // What a prompt shows and what it gives back, whichever way it is drawn.
+
+import type { ApprovalScope } from "../../gate/outcome.js";
 import type { Approval } from "../../policy/types.js";
 import type { Span } from "../../shell/types.js";
-import type { ApprovalScope } from "../gate/outcome.js";
 import type { Change } from "./change.js";
 
 export type Question = {

@@ -1,7 +1,7 @@
 // Saves the deny that the user chose at a prompt, and says what came of it. The call is denied either way.
 import { messageOf } from "../../basics/errors.js";
+import type { DecidedCall } from "../../gate/call.js";
 import type { Approval } from "../../policy/types.js";
-import type { DecidedCall } from "../gate/call.js";
 import { addRule } from "../session/add-rule.js";
 import { tell } from "../session/notices.js";
 import type { Session } from "../session/session.js";

@@ -1,7 +1,7 @@
 // Where the dialog stands, and what each key does to it.
 import type { Input, KeyId } from "@earendil-works/pi-tui";
 import type { Settings } from "../../config/settings.js";
-import { bothDirections } from "../../policy/suggest.js";
+import { bothDirections } from "../../policy/advice/suggest.js";
 import type { Approval } from "../../policy/types.js";
 import { visible } from "../../report/printable.js";
 import type { Toolkit } from "../host.js";

@@ -1,10 +1,10 @@
 // What stands between Pi's events and the sandbox. While that is off, this is synchronous and loads nothing.
 import type { ExtensionAPI, ToolResultEvent, ToolResultEventResult } from "@earendil-works/pi-coding-agent";
 import { SHELL_TOOLS, UNCONFINED_TOOL } from "../../config/surfaces.js";
+import type { IncomingCall } from "../../gate/call.js";
+import type { Gate } from "../../gate/gate.js";
 import type { LoadedPolicy } from "../../node/live-policy.js";
-import { isMcpTool } from "../../policy/mcp.js";
-import type { IncomingCall } from "../gate/call.js";
-import type { Gate } from "../gate/gate.js";
+import { isMcpTool } from "../../policy/access/mcp.js";
 import type { Session } from "../session/session.js";
 import type { Confiner } from "./confiner.js";
 import type { Confinement } from "./wanted.js";

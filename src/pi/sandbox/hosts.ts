@@ -1,8 +1,9 @@
 // A confined command's connection to a host goes through the same gate as a tool call, unless the policy allows it.
+
+import { newCallId } from "../../gate/call.js";
+import type { Gate } from "../../gate/gate.js";
+import { stopsTurn, whyBlocked } from "../../gate/outcome.js";
 import { judgeHosts, type MayConnect } from "../../sandbox/network/judge.js";
-import { newCallId } from "../gate/call.js";
-import type { Gate } from "../gate/gate.js";
-import { stopsTurn, whyBlocked } from "../gate/outcome.js";
 import type { Session } from "../session/session.js";
 
 export const hostsByGate = (session: Session, gate: Gate): MayConnect =>

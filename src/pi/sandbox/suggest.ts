@@ -2,8 +2,8 @@
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { isPathWithinDirectory } from "../../engine/path.js";
+import type { Observer } from "../../gate/gate.js";
 import type { Machine } from "../../paths/disk.js";
-import type { Observer } from "../gate/gate.js";
 import { processState } from "../session/process-state.js";
 import type { Session } from "../session/session.js";
 

@@ -4,7 +4,7 @@ import { parseSource } from "../../config/parse.js";
 import { isStricter, type Rule } from "../../config/types.js";
 import { findRule, type NewRule, withPreset, withRule } from "../../config/with-rule.js";
 import { editConfig } from "../../node/edit-config.js";
-import { overruledBy, presetToKeep } from "../../policy/new-rule.js";
+import { overruledBy, presetToKeep } from "../../policy/advice/new-rule.js";
 import { oneLine } from "../../report/printable.js";
 import type { Session } from "./session.js";
 

@@ -1,8 +1,8 @@
 // The approvals that a session can see: its own, the project's, and those for everywhere.
 import { messageOf } from "../../basics/errors.js";
+import type { ApprovalScope } from "../../gate/outcome.js";
 import { updateApprovals, withApprovals, withoutApprovals } from "../../node/save-approvals.js";
 import type { Approval } from "../../policy/types.js";
-import type { ApprovalScope } from "../gate/outcome.js";
 import { tell } from "./notices.js";
 import type { Session } from "./session.js";
 

@@ -4,8 +4,8 @@ import type { Mode } from "../../config/modes.js";
 import { formatDiagnostic } from "../../config/types.js";
 import type { LoadedPolicy } from "../../node/live-policy.js";
 import { shortenPath } from "../../paths/place.js";
-import { ownerOf } from "../../policy/compose.js";
-import { wantedMode } from "../../policy/modes/in-force.js";
+import { wantedMode } from "../../policy/mode.js";
+import { ownerOf } from "../../policy/rules/compose.js";
 import { visible } from "../../report/printable.js";
 import type { SandboxState } from "../sandbox/wanted.js";
 

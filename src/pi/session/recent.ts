@@ -1,9 +1,10 @@
 // The latest asks and denies, kept so that `/permissions` can list and explain them.
+
+import type { Observer } from "../../gate/gate.js";
+import { letsRun, type Outcome } from "../../gate/outcome.js";
 import { decidingChecks } from "../../report/describe.js";
 import { explain, NO_PAINT } from "../../report/explain.js";
 import { oneLine } from "../../report/printable.js";
-import type { Observer } from "../gate/gate.js";
-import { letsRun, type Outcome } from "../gate/outcome.js";
 import { ignoringErrors } from "../ignoring-errors.js";
 import type { RecentCall } from "./process-state.js";
 import type { Session } from "./session.js";

@@ -1,11 +1,11 @@
 // What one Pi session knows: where it is, who is acting, and the policy as it stands now.
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
+import { type PiFiles, piFiles } from "../../agents/pi/files.js";
 import type { Mode } from "../../config/modes.js";
 import type { ToolCall } from "../../config/types.js";
 import { thisMachine } from "../../node/environment.js";
 import { type LoadedPolicy, livePolicy } from "../../node/live-policy.js";
 import type { Machine } from "../../paths/disk.js";
-import { type PiFiles, piFiles } from "../../paths/pi-files.js";
 import { shortenPath } from "../../paths/place.js";
 import type { FullDecision } from "../../policy/check.js";
 import type { FullOptions } from "../../policy/types.js";

@@ -3,15 +3,15 @@
 import { isRecord } from "../../basics/records.js";
 import { callFor, isAnyFileSurface, toolCheckedOn } from "../../config/surfaces.js";
 import type { ToolCall } from "../../config/types.js";
+import type { IncomingCall } from "../../gate/call.js";
 import { isApproval } from "../../node/approvals-file.js";
 import type { LoadedPolicy } from "../../node/live-policy.js";
 import { isAbsolute } from "../../paths/syntax.js";
 import type { FullDecision } from "../../policy/check.js";
-import { decideForwarded, type ForwardedAsk } from "../../policy/forwarded.js";
 import { type CompiledPolicy, compilePolicy } from "../../policy/policy.js";
+import { decideForwarded, type ForwardedAsk } from "../../policy/subagents/forwarded.js";
 import type { Approval } from "../../policy/types.js";
 import { extrasOf, type Message } from "../compat/forwarding-files.js";
-import type { IncomingCall } from "../gate/call.js";
 import { EVERY_SUBAGENT, type Session } from "../session/session.js";
 
 const text = (value: unknown): string | undefined => (typeof value === "string" && value !== "" ? value : undefined);

@@ -4,7 +4,7 @@ import { isMode, type Mode, stricterMode } from "../../config/modes.js";
 import { livePolicy } from "../../node/live-policy.js";
 import type { Machine } from "../../paths/disk.js";
 import { isAbsolute } from "../../paths/syntax.js";
-import { type Parent, withParents } from "../../policy/parents.js";
+import { type Parent, withParents } from "../../policy/subagents/parents.js";
 import { extrasOf } from "../compat/forwarding-files.js";
 import { asConfined, isWanted, stricterWanted, type Wanted } from "../sandbox/wanted.js";
 import { type Project, processState, sandboxesWanted } from "../session/process-state.js";

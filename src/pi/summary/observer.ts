@@ -1,10 +1,10 @@
 // Collects what a run with no UI blocks, over all its prompts, sessions and subagents, and prints it once, at exit.
 import { findAllowing } from "../../analysis/allowing.js";
+import type { DecidedCall } from "../../gate/call.js";
+import type { Observer } from "../../gate/gate.js";
+import { letsRun, type Outcome, whyBlocked } from "../../gate/outcome.js";
 import { decidingChecks, describeCause } from "../../report/describe.js";
 import { agentNameOf } from "../compat/call-fields.js";
-import type { DecidedCall } from "../gate/call.js";
-import type { Observer } from "../gate/gate.js";
-import { letsRun, type Outcome, whyBlocked } from "../gate/outcome.js";
 import { ignoringErrors } from "../ignoring-errors.js";
 import { processState } from "../session/process-state.js";
 import type { Session } from "../session/session.js";

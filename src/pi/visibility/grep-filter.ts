@@ -1,8 +1,8 @@
 // `grep` on a directory is one allowed call, but its result would show the files in it that may not be read.
 import type { ToolResultEvent, ToolResultEventResult } from "@earendil-works/pi-coding-agent";
+import { toolPlaces } from "../../agents/pi/tool-path.js";
 import { type Disk, openDisk } from "../../paths/disk.js";
 import { baseName, childPath, joinPath } from "../../paths/syntax.js";
-import { toolPlaces } from "../../paths/tool-path.js";
 import type { CompiledPolicy } from "../../policy/policy.js";
 
 /** After the file's name: `:12: ` on a match, `-12- ` on a line of context. */

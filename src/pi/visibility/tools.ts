@@ -1,6 +1,6 @@
 // Keeps tools that are always denied out of the model's sight. This only saves wasted calls: the gate is what enforces.
 import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
-import { isAlwaysDenied } from "../../policy/always-denied.js";
+import { isAlwaysDenied } from "../../policy/advice/always-denied.js";
 import type { Session } from "../session/session.js";
 
 /** A tool comes back when its deny is gone, but only if we hid it, and not if the user or another extension did. */

@@ -2,7 +2,7 @@
 import { isMode } from "../../config/modes.js";
 import type { Settings } from "../../config/settings.js";
 import { FILE_TOOLS, NETWORK, SHELL_TOOLS } from "../../config/surfaces.js";
-import { isMcpTool } from "../../policy/mcp.js";
+import { isMcpTool } from "../../policy/access/mcp.js";
 import type { Desk } from "../desk.js";
 import { button, byId, element, field, fill, setValue } from "../dom.js";
 import { EXAMPLES } from "../examples.js";

@@ -1,5 +1,5 @@
 // What the page tells a person to type for each kind of tool.
-import { isPiMcpTool, isResourceTool } from "../../policy/mcp.js";
+import { isPiMcpTool, isResourceTool } from "../../policy/access/mcp.js";
 import type { InputKind } from "./typed-call.js";
 
 export type Hint = { label?: string; text: string; examples: readonly [string, ...string[]] };

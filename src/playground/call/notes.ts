@@ -4,7 +4,7 @@ import { isStricter } from "../../config/types.js";
 import { openDisk } from "../../paths/disk.js";
 import { shortenPath } from "../../paths/place.js";
 import { strictestOf } from "../../policy/check.js";
-import { wantedMode } from "../../policy/modes/in-force.js";
+import { wantedMode } from "../../policy/mode.js";
 import { describeCause, describeSubject, type ShowSource } from "../../report/describe.js";
 import { oneLine } from "../../report/printable.js";
 import { ACTION_NAMES } from "../dom.js";

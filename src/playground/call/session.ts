@@ -3,7 +3,7 @@ import { once } from "../../basics/once.js";
 import { UNCONFINED_TOOL } from "../../config/surfaces.js";
 import type { Action, ToolCall } from "../../config/types.js";
 import { openDisk } from "../../paths/disk.js";
-import type { Access } from "../../policy/accesses.js";
+import type { Access } from "../../policy/access/accesses.js";
 import type { FullDecision } from "../../policy/check.js";
 import type { CompiledPolicy } from "../../policy/policy.js";
 import { profileOf } from "../../policy/profile/profile.js";

@@ -13,7 +13,7 @@ import {
   UNCONFINED_TOOL,
 } from "../../config/surfaces.js";
 import type { ToolCall } from "../../config/types.js";
-import { isPiMcpTool, isResourceTool, sanitised } from "../../policy/mcp.js";
+import { isPiMcpTool, isResourceTool, sanitised } from "../../policy/access/mcp.js";
 import { isPatch } from "../../programs/languages/patch.js";
 
 /** What is typed for a tool. */

@@ -1,6 +1,6 @@
 // The answer to a call, the notes on it, and the command's parts.
 import type { Action } from "../../config/types.js";
-import { needsAPerson } from "../../policy/lifts.js";
+import { needsAPerson } from "../../policy/lifts/lifts.js";
 import { visible } from "../../report/printable.js";
 import { ACTION_NAMES, byId, element, fill } from "../dom.js";
 import { partsOf } from "./parts.js";

@@ -1,7 +1,7 @@
 // The files of a setup on the page: the one in the editor, the menu of the others, and a view of what they extend.
 import { PRESETS } from "../../config/presets.js";
 import type { ConfigText, Diagnostic } from "../../config/types.js";
-import { type Composition, ownerOf } from "../../policy/compose.js";
+import { type Composition, ownerOf } from "../../policy/rules/compose.js";
 import { OWNER_NOTES } from "../../report/files.js";
 import { oneLine } from "../../report/printable.js";
 import type { Desk } from "../desk.js";

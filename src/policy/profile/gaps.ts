@@ -1,9 +1,9 @@
 // The rules that the kernel cannot hold a command to. They still decide about what a call names.
 import { isAnyFileSurface, isPathSurface, surfaceNamed, undirected } from "../../config/surfaces.js";
 import type { Rule } from "../../config/types.js";
-import { isCatchAll } from "../patterns.js";
 import type { CompiledPolicy } from "../policy.js";
-import { isFloating } from "../rule-search.js";
+import { isCatchAll } from "../rules/patterns.js";
+import { isFloating } from "../rules/rule-search.js";
 import type { Gap } from "./types.js";
 
 const isFileDeny = ({ surface, action }: Rule): boolean => action === "deny" && isAnyFileSurface(surface);

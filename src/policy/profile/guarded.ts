@@ -1,8 +1,9 @@
 // Keeps a command from changing what controls the policy, what Pi runs, and what git runs.
+
+import { piFiles } from "../../agents/pi/files.js";
 import type { Disk } from "../../paths/disk.js";
-import { piFiles } from "../../paths/pi-files.js";
+import { guardedGroups, policyFiles } from "../checks/policy-files.js";
 import type { CompiledPolicy } from "../policy.js";
-import { guardedGroups, policyFiles } from "../policy-files.js";
 import { CREDENTIALS } from "./home.js";
 import { areaAt, folderOf, isAtOrBelow, isShown, isWritable } from "./layout.js";
 import { gitControlFiles } from "./repository.js";

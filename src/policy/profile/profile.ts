@@ -1,7 +1,8 @@
 // From a policy and the disk to what a confined command may see and change. It only looks, and changes nothing.
+
+import { piFiles } from "../../agents/pi/files.js";
 import { type Disk, type Machine, openDisk } from "../../paths/disk.js";
-import { piFiles } from "../../paths/pi-files.js";
-import type { Access } from "../accesses.js";
+import type { Access } from "../access/accesses.js";
 import type { CompiledPolicy } from "../policy.js";
 import { findDenied } from "./denied.js";
 import { gapsOf } from "./gaps.js";

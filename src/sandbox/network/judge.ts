@@ -2,8 +2,8 @@
 import { CONNECTION, callFor } from "../../config/surfaces.js";
 import type { ToolCall } from "../../config/types.js";
 import { shortenPath } from "../../paths/place.js";
+import { showHost } from "../../policy/access/hosts.js";
 import type { FullCheck } from "../../policy/check.js";
-import { showHost } from "../../policy/hosts.js";
 import type { CompiledPolicy } from "../../policy/policy.js";
 import { describeDenial } from "../../report/describe.js";
 

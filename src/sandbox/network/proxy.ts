@@ -5,7 +5,7 @@ import { createServer, type IncomingMessage, request, type ServerResponse, STATU
 import { connect, type LookupFunction, type Socket } from "node:net";
 import { pipeline } from "node:stream/promises";
 import { messageOf } from "../../basics/errors.js";
-import { hostsIn } from "../../policy/hosts.js";
+import { hostsIn } from "../../policy/access/hosts.js";
 import type { MayConnect } from "./judge.js";
 import { checkRoute, Refused, type Resolve, type Target, withoutBrackets } from "./route.js";
 import { join, type Sockets } from "./sockets.js";

@@ -1,0 +1,76 @@
+// The checks on one file that a call touches: on `path`, on `external_directory`, and on the tool that opens it.
+
+import { directed, surfaceNamed } from "../../config/surfaces.js";
+import { isDevice, type Place, showPath } from "../../paths/place.js";
+import type { Direction } from "../../shell/types.js";
+import type { FileAccess } from "../access/accesses.js";
+import { type CheckResult, type FullCheck, makeCheck } from "../check.js";
+import { leadingLiteral } from "../rules/patterns.js";
+import { isDefault, type RuleSet, resultAt } from "../rules/rule-set.js";
+import { lastCounting, type RuleTable } from "../rules/rule-table.js";
+import { withUnknownName } from "./unknown-name.js";
+
+const INFRASTRUCTURE: CheckResult = { action: "allow", cause: { kind: "infrastructure" } };
+
+/**
+ * The last rule that matches any spelling. An allow does not reach through a link that its author did not name:
+ * `src/*` does not allow `src/link/x` if the link leads elsewhere, and `src/link/*` does.
+ */
+export function matchPlace(table: RuleTable, place: Place, counts?: (index: number) => boolean): number {
+  let last = -1;
+  if (table.rules.length === 0) return last;
+  for (const { text, linked } of place.spellings) {
+    const allowCounts = (index: number): boolean =>
+      (linked <= 0 || leadingLiteral(table.patterns[index] ?? "").length >= linked) && (counts?.(index) ?? true);
+    last = Math.max(last, lastCounting(table, text, allowCounts));
+  }
+  return last;
+}
+
+export function resultForPlace(ruleSet: RuleSet, surface: string, place: Place): CheckResult {
+  const table = ruleSet.table(surface);
+  return withUnknownName(table, place, resultAt(ruleSet, table, matchPlace(table, place)));
+}
+
+/** Reading and writing share one result, unless different rules decide them. */
+function resultsByDirection(ruleSet: RuleSet, surface: string, file: FileAccess): [Direction, CheckResult][] {
+  const { place, direction } = file;
+  const read = direction === "write" ? undefined : resultForPlace(ruleSet, directed(surface, "read"), place);
+  const write = direction === "read" ? undefined : resultForPlace(ruleSet, directed(surface, "write"), place);
+  if (read && write && read.rule !== write.rule) {
+    return [
+      ["read", read],
+      ["write", write],
+    ];
+  }
+  return [[direction, (read ?? write) as CheckResult]];
+}
+
+export function checkFile(
+  ruleSet: RuleSet,
+  file: FileAccess,
+  isInfrastructure: () => boolean,
+  checks: FullCheck[],
+): void {
+  const { place, span, tool, effect } = file;
+  const value = showPath(place.path);
+  let isNamedForWriting = false;
+  const add = (surface: string, direction: Direction | undefined, result: CheckResult): void => {
+    if (result.cause.kind === "fallback" && !surfaceNamed(surface).fallbackApplies) return;
+    checks.push(makeCheck({ surface, value, direction, span, place, tool }, result));
+    isNamedForWriting ||= direction !== "read" && result.action === "allow" && !isDefault(result);
+  };
+
+  for (const [direction, result] of resultsByDirection(ruleSet, "path", file)) add("path", direction, result);
+  for (const [direction, result] of place.outside ? resultsByDirection(ruleSet, "external_directory", file) : []) {
+    // Pi's own files may be read unless a specific rule denies them. For a command, any deny stands.
+    const stands = result.action === "allow" || (result.action === "deny" && !(tool && isDefault(result)));
+    add("external_directory", direction, !stands && isInfrastructure() ? INFRASTRUCTURE : result);
+  }
+  if (tool) add(tool, undefined, resultForPlace(ruleSet, tool, place));
+  else if (effect === "redirect" && !isDevice(place)) {
+    // `> x` does what the `write` tool does. Its ask is spared where a rule such as `path_write: /tmp/*` allows the file.
+    const result = resultForPlace(ruleSet, "write", place);
+    if (result.action !== "ask" || !isNamedForWriting) add("write", undefined, result);
+  }
+}
