@@ -38,8 +38,8 @@ export type FullDecision = {
   /** For a denied search or archive: the same call, with the denied files left out. */
   wayRound?: string;
   placement?: Placement;
-  /** With a placement: what the call would do, from which the sandbox makes its profile. */
-  accesses?: Access[] | undefined;
+  /** What the call would do. */
+  accesses: Access[];
 };
 
 /** Every field is spelled out so that all checks have one shape, which keeps the code that reads them fast. */
@@ -67,12 +67,10 @@ export function makeCheck(
 }
 
 /** A call gets the strictest action among its checks. */
-export const decisionOf = (checks: FullCheck[], command?: string, placement?: Placement): FullDecision => ({
-  action: strictest(checks),
-  checks,
-  command,
-  placement,
-});
+export const decisionOf = (
+  checks: FullCheck[],
+  { command, accesses = [], placement }: Partial<FullDecision> = {},
+): FullDecision => ({ action: strictest(checks), checks, command, accesses, placement });
 
 /** The first of the strictest. The list must not be empty. */
 export const strictestOf = <T extends { action: Action }>(results: readonly T[]): T =>

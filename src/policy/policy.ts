@@ -21,13 +21,13 @@ import { compileApprovals } from "./lifts/approvals.js";
 import { askToLeave, checkRide, liftConfined, placementOf } from "./lifts/confinement.js";
 import { liftEdits } from "./lifts/edits.js";
 import { deniesSomeCommand } from "./lifts/lifts.js";
-import { createResolver, type Resolver } from "./lifts/resolve.js";
+import { createResolver } from "./lifts/resolve.js";
 import { evaluate } from "./look-up.js";
 import { modeInForce } from "./mode.js";
 import { type Composition, compose } from "./rules/compose.js";
 import { addLayer, checkLayers } from "./rules/layers.js";
 import { createRuleSet, type Layer, type RuleSet, type Standing } from "./rules/rule-set.js";
-import type { Approval, Decision, FullOptions, Policy, PolicyOptions } from "./types.js";
+import type { Approval, Decision, FullOptions, Policy, PolicyOptions, Terms } from "./types.js";
 
 /** What the extension, the CLI and the playground need beyond the public API. */
 export type CompiledPolicy = Pick<Policy, "diagnostics" | "dispose"> & {
@@ -39,11 +39,11 @@ export type CompiledPolicy = Pick<Policy, "diagnostics" | "dispose"> & {
   ruleSets: readonly RuleSet[];
   layers: readonly Layer[];
   /** It does not throw: an internal error is a deny. */
-  decide(call: ToolCall): FullDecision;
+  decide(call: ToolCall, terms?: Terms): FullDecision;
   /** What the layers say of one value. No approval or yolo is applied. */
   lookUp(query: LookUp): FullCheck;
   accessesOf(call: ToolCall): Access[];
-  applyYolo: Resolver["applyYolo"];
+  applyYolo(check: FullCheck, terms?: Terms): FullCheck;
   /** A subagent's parents, whose denies hold for it too. */
   parents?(): CompiledPolicy[];
 };
@@ -69,8 +69,8 @@ export function compilePolicy(
     .map(({ ruleSet }) => ruleSet);
   const trusted = ruleSets[0] as RuleSet;
   const approvals = compileApprovals([...(options.approvals ?? []), ...forScratch(options)], machine);
-  const mode = modeInForce(options, settings);
-  const { resolve, askIfBroken, applyYolo } = createResolver(composition, layers, approvals, mode);
+  const modeUnder = (terms: Terms = {}): Mode => modeInForce(options, settings, terms.mode);
+  const { resolve, askIfBroken, applyYolo } = createResolver(composition, layers, approvals);
   const files = piFiles(machine);
   const guarded = [...policyFiles(files), ...(options.policyFiles ?? [])];
   const callContext = { settings, options };
@@ -86,8 +86,9 @@ export function compilePolicy(
     openDisk(machine, tool === "bash" || tool === UNCONFINED_TOOL ? options.scratch : undefined);
   const deniesACommand = (): boolean => layers.some((layer) => deniesSomeCommand(layer, ["bash"]));
 
-  function decideOrThrow(call: ToolCall): FullDecision {
+  function decideOrThrow(call: ToolCall, terms: Terms): FullDecision {
     if (disposed) throw new Error("the policy has been disposed");
+    const mode = modeUnder(terms);
     const disk = diskFor(call);
     const { accesses, command } = listAccesses(call, disk, callContext);
     const context = {
@@ -102,25 +103,24 @@ export function compilePolicy(
       return checkAccesses("byRules", accesses, ruleSet, context);
     });
     for (const check of checkAccesses("builtIn", accesses, trusted, context)) checks.push(check);
-    const placement = options.confined && call.tool === "bash" ? placementOf(accesses) : undefined;
+    const placement = (terms.confined ?? options.confined) && call.tool === "bash" ? placementOf(accesses) : undefined;
     const all = mode === "plan" ? addLayer(checks, PLAN, checkPlan(accesses, placement === "inside")) : checks;
     if (placement === "outside") all.push(...checkRide(accesses, command ?? "*"));
     if (call.tool === UNCONFINED_TOOL) all.push(askToLeave(command ?? "*"));
-    let resolved = all.map((check) => resolve(check, command));
+    let resolved = all.map((check) => resolve(check, command, mode));
     if (mode === "edits" && !composition.broken) resolved = liftEdits(resolved, accesses, disk, approvals);
     if (placement === "inside" && !composition.broken)
       resolved = liftConfined(resolved, disk, approvals, deniesACommand);
-    const decision = decisionOf(resolved, command, placement);
-    return placement ? { ...decision, accesses } : decision;
+    return decisionOf(resolved, { command, accesses, placement });
   }
 
-  function decide(call: ToolCall): FullDecision {
+  function decide(call: ToolCall, terms: Terms = {}): FullDecision {
     try {
-      const decision = decideOrThrow(call);
+      const decision = decideOrThrow(call, terms);
       if (decision.action !== "deny") return decision;
       const field = settings.shellTools[call.tool]?.commandArgument ?? "command";
       const decideOther = (command: string): FullDecision =>
-        decideOrThrow({ ...call, input: { ...(call.input as object), [field]: command } });
+        decideOrThrow({ ...call, input: { ...(call.input as object), [field]: command } }, terms);
       return { ...decision, wayRound: findWayRound(decision, decideOther) };
     } catch (error) {
       const cause = { kind: "error", detail: messageOf(error) } as const;
@@ -147,13 +147,13 @@ export function compilePolicy(
     composition,
     machine,
     options,
-    mode,
+    mode: modeUnder(),
     ruleSets,
     layers,
     decide,
     lookUp,
     accessesOf,
-    applyYolo,
+    applyYolo: (check, terms) => applyYolo(check, modeUnder(terms)),
     dispose,
   };
 }

@@ -76,6 +76,9 @@ export type FullOptions = PolicyOptions & {
   scratch?: string;
 };
 
+/** What one decision is made under. A term that is missing is as the policy's options have it. */
+export type Terms = Pick<PolicyOptions, "mode" | "confined">;
+
 export type Policy = {
   diagnostics: readonly Diagnostic[];
   /** It does not throw: an internal error is a deny. */

@@ -43,7 +43,9 @@ export function suggestDenies({ call, decision, policy, forwarded }: DecidedCall
   // A deny of the whole repository or temporary directory could take the project with it.
   const suggested = decision.checks
     .map((check) => ({ ...check, cause: { kind: "rule" } as const }))
-    .flatMap((check) => suggestApprovals({ action: "ask", checks: [check], command: undefined }, machine, "folder"))
+    .flatMap((check) =>
+      suggestApprovals({ action: "ask", checks: [check], command: undefined, accesses: [] }, machine, "folder"),
+    )
     .map(asRulePattern)
     .filter(({ pattern }) => pattern.length <= CONFIG_LIMITS.patternLength);
   const denies = [...new Map(suggested.map((each) => [JSON.stringify(each), each])).values()];

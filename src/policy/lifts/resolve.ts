@@ -10,20 +10,18 @@ import { deniesSomeCommand, yoloMayLift } from "./lifts.js";
 
 export type Resolver = {
   /** All three steps. `command` is the text of the shell call that the check is part of. */
-  resolve(check: FullCheck, command: string | undefined): FullCheck;
+  resolve(check: FullCheck, command: string | undefined, mode: Mode): FullCheck;
   /** A broken file may have lost a deny, so nothing is allowed unasked. */
   askIfBroken(check: FullCheck): FullCheck;
   /** Lifts the ask if `yoloMode` or auto-approve is on, and may. */
-  applyYolo(check: FullCheck): FullCheck;
+  applyYolo(check: FullCheck, mode: Mode): FullCheck;
 };
 
 export function createResolver(
   { broken, settings }: Composition,
   layers: readonly Layer[],
   approvals: Approvals,
-  mode: Mode,
 ): Resolver {
-  const yolo = mode === "auto" ? "auto-approve" : settings.yoloMode ? "yolo" : undefined;
   let hasDeny: boolean | undefined;
 
   function anyRuleDenies(): boolean {
@@ -36,15 +34,16 @@ export function createResolver(
     return makeCheck(check, { action: "ask", cause: { kind: "broken-config" } });
   }
 
-  function applyYolo(check: FullCheck): FullCheck {
+  function applyYolo(check: FullCheck, mode: Mode): FullCheck {
+    const yolo = mode === "auto" ? "auto-approve" : settings.yoloMode ? "yolo" : undefined;
     if (!yolo || broken || check.action !== "ask" || !yoloMayLift(check, anyRuleDenies)) return check;
     return makeCheck(check, { action: "allow", cause: { kind: yolo } });
   }
 
-  function resolve(check: FullCheck, command: string | undefined): FullCheck {
+  function resolve(check: FullCheck, command: string | undefined, mode: Mode): FullCheck {
     if (broken || check.action !== "ask") return askIfBroken(check);
     const pattern = approvals.covering(check, command);
-    if (pattern === undefined) return applyYolo(check);
+    if (pattern === undefined) return applyYolo(check, mode);
     return makeCheck(check, { action: "allow", cause: { kind: "approval", pattern } });
   }
 

@@ -4,7 +4,7 @@ import { strictest, type ToolCall } from "../../config/types.js";
 import { decisionOf, type FullCheck, type FullDecision } from "../check.js";
 import { needsAPerson } from "../lifts/lifts.js";
 import type { CompiledPolicy } from "../policy.js";
-import type { Cause } from "../types.js";
+import type { Cause, Terms } from "../types.js";
 
 /** The `reason` of an ask that comes from a `*` rule of the subagent's project. */
 export const PROJECT_DEFAULT = "project-default";
@@ -26,11 +26,12 @@ export type ForwardedAsk = {
 };
 
 /** Our own checks on what asked in the subagent. */
-function checkWhatAsked(policy: CompiledPolicy, { surface, values, commands }: ForwardedAsk): FullCheck[] {
+function checkWhatAsked(policy: CompiledPolicy, ask: ForwardedAsk, terms?: Terms): FullCheck[] {
+  const { surface, values, commands } = ask;
   if (surface === undefined || values[0] === undefined) return [];
   if (surfaceNamed(surface).matches !== "command") return [policy.lookUp({ surface, values, eitherDirection: false })];
   // Each text is decided by itself, so its spans do not point into the call's.
-  const checks = [values[0], ...commands].flatMap((text) => policy.decide(callFor(surface, text)).checks);
+  const checks = [values[0], ...commands].flatMap((text) => policy.decide(callFor(surface, text), terms).checks);
   return checks.map((check) => ({ ...check, span: undefined }));
 }
 
@@ -51,9 +52,10 @@ function answersAsk(checks: readonly FullCheck[], { isWhole, surface, reason }: 
   return isChecked && (reason === undefined || isEdit || checks.some(isLiftedByUser));
 }
 
-export function decideForwarded(policy: CompiledPolicy, ask: ForwardedAsk): FullDecision {
-  const { checks: onCall, command } = policy.decide(ask.call);
-  const checks = ask.isWhole ? onCall : [...checkWhatAsked(policy, ask), ...onCall.filter(objects)];
+export function decideForwarded(policy: CompiledPolicy, ask: ForwardedAsk, terms?: Terms): FullDecision {
+  const { checks: onCall, command, accesses } = policy.decide(ask.call, terms);
+  const applyYolo = (check: FullCheck): FullCheck => policy.applyYolo(check, terms);
+  const checks = ask.isWhole ? onCall : [...checkWhatAsked(policy, ask, terms), ...onCall.filter(objects)];
   // If it names no surface it may be about a path, which no authorizer may approve.
   const standing = (cause: Cause): FullCheck => ({
     surface: ask.surface ?? "path",
@@ -65,12 +67,12 @@ export function decideForwarded(policy: CompiledPolicy, ask: ForwardedAsk): Full
     // One check has to say so, or an authorizer or a session further up could answer in the person's place.
     const saysSo = checks.some(({ action, cause }) => action === "ask" && needsAPerson(cause.kind));
     const cause: Cause = ask.reason === "plan" ? { kind: "plan" } : { kind: "locked", because: { kind: "forwarded" } };
-    return decisionOf(saysSo ? checks : [...checks, standing(cause)], command);
+    return decisionOf(saysSo ? checks : [...checks, standing(cause)], { command, accesses });
   }
   const isForAPerson = policy.composition.broken;
   if (strictest(checks) !== "allow" || (!isForAPerson && answersAsk(checks, ask)))
-    return decisionOf(isForAPerson ? checks : checks.map(policy.applyYolo), command);
+    return decisionOf(isForAPerson ? checks : checks.map(applyYolo), { command, accesses });
 
   const open = standing({ kind: "forwarded" });
-  return decisionOf([...checks, ask.reason === undefined ? policy.applyYolo(open) : open], command);
+  return decisionOf([...checks, ask.reason === undefined ? applyYolo(open) : open], { command, accesses });
 }

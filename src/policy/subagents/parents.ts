@@ -7,6 +7,7 @@ import { decisionOf, type FullCheck, strictestOf } from "../check.js";
 import type { CompiledPolicy } from "../policy.js";
 import { addLayer } from "../rules/layers.js";
 import type { Standing } from "../rules/rule-set.js";
+import type { Terms } from "../types.js";
 
 export type Parent = {
   /** The parent's files, with relative patterns taken from the subagent's directory. */
@@ -34,21 +35,21 @@ function checkAtHome(parent: CompiledPolicy, { place, direction, tool }: FileAcc
   return checks.filter((check) => namesFile(check) || check.cause.kind === "policy-file");
 }
 
-function addParent(own: FullCheck[], { here, atHome }: Parent, call: ToolCall): FullCheck[] {
-  const checks = addLayer(own, standingOf(here), here.decide(call).checks);
+function addParent(own: FullCheck[], { here, atHome }: Parent, call: ToolCall, terms: Terms): FullCheck[] {
+  const theirs = here.decide(call, terms);
+  const checks = addLayer(own, standingOf(here), theirs.checks);
   if (!atHome) return checks;
-  const onFiles = here
-    .accessesOf(call)
-    .flatMap((access) => (access.kind === "file" ? checkAtHome(atHome, access) : []));
+  const onFiles = theirs.accesses.flatMap((access) => (access.kind === "file" ? checkAtHome(atHome, access) : []));
   return addLayer(checks, IN_FULL, onFiles);
 }
 
 /** The parents come after the subagent's own approvals and yolo, which therefore lift nothing of theirs. */
 export function withParents<Own extends CompiledPolicy>(own: Own, parents: () => readonly Parent[]): Own {
-  const decide: CompiledPolicy["decide"] = (call) => {
-    const { checks, command, wayRound, placement, accesses } = own.decide(call);
-    const all = parents().reduce((soFar, parent) => addParent(soFar, parent, call), checks);
-    return { ...decisionOf(all, command, placement), wayRound, accesses };
+  const decide: CompiledPolicy["decide"] = (call, terms) => {
+    const decision = own.decide(call, terms);
+    const confined = terms?.confined ?? own.options.confined;
+    const all = parents().reduce((soFar, parent) => addParent(soFar, parent, call, { confined }), decision.checks);
+    return { ...decisionOf(all, decision), wayRound: decision.wayRound };
   };
   const lookUp: CompiledPolicy["lookUp"] = (query) =>
     strictestOf(
