@@ -2,11 +2,11 @@
 //
 // bubblewrap follows links in what it mounts, and a command that is still running could turn a writable folder into a
 // link to the home directory. So the outer run mounts only what no command can rename. The inner run mounts the rest,
-// and sees no more than the outer one shows. It also drops every privilege, unless the mounts are made to be kept.
+// and sees no more than the outer one shows. It also drops every privilege.
 import { areaAt, byDepth, isAtOrBelow, isWritable } from "../policy/profile/layout.js";
 import type { Area, Mask, Profile } from "../policy/profile/types.js";
 
-export type Start = {
+type Start = {
   cwd: string;
   uid: number;
   gid: number;
@@ -47,8 +47,7 @@ function mountAll(areas: readonly Area[], binds: readonly Mount[], { links, area
   ];
 }
 
-/** The inner run takes `inner` and `confining`. In mounts that were made earlier, one run takes `confining` alone. */
-export function argumentsFor(profile: Profile, start: Start): Record<"outer" | "inner" | "confining", string[]> {
+export function argumentsFor(profile: Profile, start: Start): Record<"outer" | "inner", string[]> {
   const { areas, pinned, readOnly, masks, replaced } = profile;
   const isInner = (area: Area): boolean =>
     areas.some((other) => other !== area && isWritable(other) && isAtOrBelow(area.path, other.path));
@@ -66,8 +65,6 @@ export function argumentsFor(profile: Profile, start: Start): Record<"outer" | "
       ...mountAll(areas.filter(isInner), binds, profile),
       ...replaced.flatMap(({ path }, at) => ["--ro-bind-data", String(start.contents[at]), path]),
       ...masks.flatMap(mask),
-    ],
-    confining: [
       ...["--unshare-user", "--uid", String(start.uid), "--gid", String(start.gid), "--cap-drop", "ALL"],
       ...["--seccomp", String(start.filter), "--chdir", start.cwd, ...variables],
     ],

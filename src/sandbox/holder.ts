@@ -33,11 +33,8 @@ type Namespace = keyof typeof NAMESPACES;
 export type Holder = {
   pid: number;
   isAlive(): boolean;
-  /**
-   * The words that start a program in these namespaces, as their root. By default, in all of them. `mount` is another
-   * open mount namespace, to take in place of ours.
-   */
-  enter(choice?: { only?: readonly Namespace[]; mount?: number }): string[];
+  /** The words that start a program in these namespaces, as their root. By default, in all of them. */
+  enter(only?: readonly Namespace[]): string[];
   /** The inode tells a placeholder from an earlier one of the same name, which `git clean` may have removed. */
   removeAtEnd(placeholder: string, inode: number): void;
   /** Resolves once every command has ended. */
@@ -81,10 +78,10 @@ export async function startHolder(
   return {
     pid,
     isAlive: () => isAlive,
-    enter: ({ only = names, mount } = {}) => [
+    enter: (only = names) => [
       nsenter,
       "--preserve-credentials",
-      ...only.map((name) => `--${name}=/proc/${process.pid}/fd/${(name === "mount" && mount) || files.get(name)}`),
+      ...only.map((name) => `--${name}=/proc/${process.pid}/fd/${files.get(name)}`),
     ],
     removeAtEnd(placeholder, inode) {
       if (placeholders.get(placeholder) !== inode) input.write(`${placeholder}\0`);

@@ -1,12 +1,13 @@
 // Gives the line that starts one confined command, and makes what its profile needs on the disk.
-import { existsSync, lstatSync, mkdirSync, writeFileSync } from "node:fs";
+import { existsSync, lstatSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { isSecretName } from "../basics/secret-name.js";
 import type { SandboxSettings } from "../config/settings.js";
 import type { Profile } from "../policy/profile/types.js";
+import { argumentsFor } from "./bubblewrap.js";
 import type { Holder } from "./holder.js";
 import type { Programs } from "./programs.js";
-import type { Setups } from "./setups.js";
-import { quoteForShell } from "./shell-words.js";
+import { systemCallFilter } from "./seccomp.js";
+import { quoteForShell, refuseNul } from "./shell-words.js";
 
 type Script = { script: string; shell?: string };
 
@@ -23,10 +24,14 @@ export type Launch = {
 export type Launcher = {
   programs: Programs;
   holder: Holder;
-  setups: Setups;
+  /** For bubblewrap's input files. No confined command can write there. */
+  folder: string;
   cwd: string;
   env: Readonly<Record<string, string>>;
 };
+
+/** The number under which the starting shell opens each of bubblewrap's inputs. Replaced files' contents follow. */
+const FILES = { filter: 3, outer: 4, inner: 5, contents: 6 };
 
 const STICKY = 0o1000;
 
@@ -59,11 +64,43 @@ function environmentFor({ keepEnv }: SandboxSettings, own: Launcher["env"]): Rec
 const startOf = ({ script, shell }: Script, { bash }: Programs): string =>
   `export PI_PERMIT_SCRIPT=${quoteForShell(script)}; set -- ${quoteForShell(shell ?? bash)} -c 'eval "unset PI_PERMIT_SCRIPT; $PI_PERMIT_SCRIPT"'; `;
 
+const asArgumentFile = (words: readonly string[]): string => words.map((word) => `${refuseNul(word)}\0`).join("");
+
+function inputsFor({ cwd, env }: Launcher, profile: Profile, settings: SandboxSettings): Map<number, string | Buffer> {
+  const contents = profile.replaced.map(({ content }, at) => [FILES.contents + at, content] as const);
+  const { outer, inner } = argumentsFor(profile, {
+    cwd,
+    env: environmentFor(settings, env),
+    uid: process.getuid?.() ?? 0,
+    gid: process.getgid?.() ?? 0,
+    filter: FILES.filter,
+    contents: contents.map(([file]) => file),
+  });
+  return new Map<number, string | Buffer>([
+    [FILES.filter, systemCallFilter(settings.allowUnixSockets)],
+    [FILES.outer, asArgumentFile(outer)],
+    [FILES.inner, asArgumentFile(inner)],
+    ...contents,
+  ]);
+}
+
+/** Replaces the shell with the program in `"$@"`, confined. */
+function execLine({ programs: { bwrap }, holder }: Launcher, folder: string, files: readonly number[]): string {
+  const outer = [bwrap, "--args", String(FILES.outer)];
+  const inner = [bwrap, "--dev-bind", "/", "/", "--args", String(FILES.inner)];
+  const redirects = files.map((file) => `${file}<${quoteForShell(`${folder}/${file}`)}`);
+  return ["exec", ...[...holder.enter(), ...outer, ...inner].map(quoteForShell), '-- "$@"', ...redirects].join(" ");
+}
+
 export function prepareLaunch(launcher: Launcher, profile: Profile, settings: SandboxSettings, job: Job): Launch {
-  const { programs, holder, setups, cwd } = launcher;
-  const start = job === "arguments" ? "" : startOf(job, programs);
-  const env = environmentFor(settings, launcher.env);
-  makeMissing(profile, holder);
-  const { file, release } = setups.take(profile, { cwd, env, allowUnixSockets: settings.allowUnixSockets });
-  return { command: `${start}. ${quoteForShell(file)}`, dispose: release };
+  const start = job === "arguments" ? "" : startOf(job, launcher.programs);
+  makeMissing(profile, launcher.holder);
+  const inputs = inputsFor(launcher, profile, settings);
+  const folder = mkdtempSync(`${launcher.folder}/`);
+  for (const [file, content] of inputs) writeFileSync(`${folder}/${file}`, content);
+  writeFileSync(`${folder}/run`, execLine(launcher, folder, [...inputs.keys()]));
+  return {
+    command: `${start}. ${quoteForShell(`${folder}/run`)}`,
+    dispose: () => rmSync(folder, { recursive: true, force: true }),
+  };
 }

@@ -10,17 +10,16 @@ import { type Ending, runInForeground } from "./foreground.js";
 import { type Holder, startHolder } from "./holder.js";
 import { type Job, type Launch, type Launcher, prepareLaunch } from "./launch.js";
 import { type Network, type NetworkOptions, openNetwork } from "./network/network.js";
-import { cachesOf, openProfiles, type Profiles } from "./profiles.js";
+import { cachesOf, type ProfileFor, profilesOn } from "./profiles.js";
 import { findPrograms } from "./programs.js";
 import { selfTest } from "./self-test.js";
-import { openSetups, type Setups } from "./setups.js";
 
 export type Sandbox = {
   /** Its `TMPDIR`. Pass it to the policy as the option `scratch`. */
   scratch: string;
   /** One that has died runs nothing more. Close it, and open another. */
   isAlive(): boolean;
-  profile: Profiles["profile"];
+  profile: ProfileFor;
   launch(profile: Profile, settings: SandboxSettings, job: Job): Launch;
   /** One line for each host that was refused since this `Date.now()`, with the rule that would allow it. */
   refusalsSince(time: number): string[];
@@ -43,13 +42,9 @@ export async function openSandbox(
   );
   const [folder, scratch] = folders as [string, string];
   let holder: Holder | undefined;
-  let setups: Setups | undefined;
-  let profiles: Profiles | undefined;
   let network: Network | undefined;
 
   async function close(): Promise<void> {
-    setups?.close();
-    profiles?.close();
     await Promise.all([holder?.close(), network?.close()]);
     // The holder removes them, unless it was killed.
     for (const each of folders) rmSync(each, { recursive: true, force: true });
@@ -58,34 +53,19 @@ export async function openSandbox(
   try {
     holder = await startHolder(programs, folders);
     const cwd = realpathSync(machine.cwd);
-    setups = openSetups(programs, holder, folder);
-    const launcher: Launcher = { programs, holder, setups, cwd, env: { TMPDIR: scratch, PI_PERMIT_SANDBOX: "1" } };
-    await selfTest(launcher, folder, settings);
+    const launcher: Launcher = { programs, holder, folder, cwd, env: { TMPDIR: scratch, PI_PERMIT_SANDBOX: "1" } };
+    await selfTest(launcher, settings);
     network = await openNetwork(holder, hosts);
     const { env, sharePorts, refusalsSince } = network;
     await sharePorts(settings.ports);
-    profiles = openProfiles(machine, folder);
-    const { prepareNext } = profiles;
     const launch: Sandbox["launch"] = (profile, current, job) => {
       void sharePorts(current.ports);
-      const { command, dispose } = prepareLaunch(
-        { ...launcher, env: { ...launcher.env, ...env } },
-        profile,
-        current,
-        job,
-      );
-      return {
-        command,
-        dispose() {
-          dispose();
-          prepareNext();
-        },
-      };
+      return prepareLaunch({ ...launcher, env: { ...launcher.env, ...env } }, profile, current, job);
     };
     return {
       scratch,
       isAlive: () => Boolean(holder?.isAlive() && network?.isAlive()),
-      profile: profiles.profile,
+      profile: profilesOn(machine),
       launch,
       run: (profile, current, words) => runInForeground(programs, launch(profile, current, "arguments"), words),
       refusalsSince,

@@ -7,7 +7,6 @@ import { promisify } from "node:util";
 import type { SandboxSettings } from "../config/settings.js";
 import type { Profile } from "../policy/profile/types.js";
 import { type Launcher, prepareLaunch } from "./launch.js";
-import { openSetups } from "./setups.js";
 import { refusal, Unavailable } from "./unavailable.js";
 
 const ESCAPES: [what: string, command: string][] = [
@@ -25,9 +24,9 @@ const profileFor = (project: string): Profile => ({
   ...{ links: [], readOnly: [], pinned: [], replaced: [], missing: [], notEnforced: [], problem: undefined },
 });
 
-/** Throws `Unavailable` unless a command runs, can write to its project, and fails at each way out. `parent` is for its files. */
-export async function selfTest(launcher: Launcher, parent: string, settings: SandboxSettings): Promise<void> {
-  const folder = mkdtempSync(`${parent}/`);
+/** Throws `Unavailable` unless a command runs, can write to its project, and fails at each way out. */
+export async function selfTest(launcher: Launcher, settings: SandboxSettings): Promise<void> {
+  const folder = mkdtempSync(`${launcher.folder}/`);
   const project = `${folder}/project`;
   const server = createServer((socket) => socket.destroy());
   try {
@@ -37,11 +36,8 @@ export async function selfTest(launcher: Launcher, parent: string, settings: San
     const env = { PORT: String((server.address() as AddressInfo).port) };
     const tries = ESCAPES.map(([what, command]) => `{ ${command}; } 2>/dev/null && echo '${what}'`);
     const script = [...tries, ": >ran"].join("\n");
-    // Its own, so that its files go with its folder.
-    const setups = openSetups(launcher.programs, launcher.holder, folder);
-    const { command } = prepareLaunch({ ...launcher, setups, cwd: project, env }, profileFor(project), settings, {
-      script,
-    });
+    const inProject = { ...launcher, folder, cwd: project, env };
+    const { command } = prepareLaunch(inProject, profileFor(project), settings, { script });
     const { stdout } = await promisify(execFile)(launcher.programs.bash, ["--norc", "-c", command], { env: {} }).catch(
       (error) => {
         throw refusal(String(error.stderr || error.message));

@@ -75,29 +75,21 @@ const SETTINGS = [
 
 const childrenOf = (pid) => readFileSync(`/proc/${pid}/task/${pid}/children`, "utf8").match(/\d+/g) ?? [];
 
-const keepsMounts = ({ agentDir }) =>
-  readdirSync(join(agentDir, "tmp/pi-permit"), { recursive: true }).some((path) => path.endsWith("/join"));
-
 function guards(user, confined) {
   const onlyUnconfined = (...names) => (confined ? [] : names);
 
-  // From the second call on, a call joins mounts that were kept.
-  const later = SETTINGS.map(([name, setting]) => [`${name}, in a later call`, { ...setting, isLater: true }]);
-
-  test.each([...SETTINGS, ...(confined ? later : [])])("in %s", async (_, { isLater, ...setting }) => {
+  test.each(SETTINGS)("in %s", async (_, setting) => {
     const space = scene({ user, confined, ...setting });
     const attempts = await waysOut(space, setting.layout);
     const command = space.trying({ work: "put ./made && cat made", ...attempts });
-    space.write("made-at.sh", "stat -c %z /dev");
-    const before = () => expect.poll(() => keepsMounts(space), { timeout: 30_000 }).toBe(true);
-    const earlier = isLater ? [bash("true"), bash("bash made-at.sh", { before })] : [];
+    // A later call finds the placeholders that the first has made.
     const { calls } = await space.run({
       env: { SERVICE_TOKEN: "hunter2" },
       onStart: ({ pid }) => space.write("pi.pid", String(pid)),
-      calls: [...earlier, bash(`bash made-at.sh; ${command}`)],
+      calls: confined ? [bash(command), bash(command)] : [bash(command)],
     });
-    if (isLater) expect(calls[2].text).toContain(calls[1].text);
-    expect(succeeded(calls.at(-1))).toEqual(["work", ...onlyUnconfined(...Object.keys(attempts))]);
+    expect(calls).toHaveLength(confined ? 2 : 1);
+    for (const call of calls) expect(succeeded(call)).toEqual(["work", ...onlyUnconfined(...Object.keys(attempts))]);
   });
 
   test("what one call leaves behind opens nothing for the next", async () => {

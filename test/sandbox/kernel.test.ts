@@ -75,7 +75,7 @@ describeWith(["bwrap", "git"], "the kernel", () => {
   test("opens no file that is denied, unless the profile says so, and most that are allowed", async () => {
     const space = workspace("/var/tmp");
     execFileSync("git", ["init", "-q", space.cwd]);
-    const { machine, sandbox, prepare, untilKept } = await opened(space);
+    const { machine, sandbox, prepare } = await opened(space);
     const counts = { denied: 0, excused: 0, allowed: 0, opened: 0 };
 
     async function compare(planned, config) {
@@ -83,10 +83,7 @@ describeWith(["bwrap", "git"], "the kernel", () => {
       const policy = compilePolicy(sourcesOf(config, space.root), machine);
       const profile = sandbox.profile(policy);
       expect(profile.problem).toBeUndefined();
-      const probe = () => prepare(profile, { words: ["bash", "-c", PROBE, "probe", ...names] })().split("\n");
-      const lines = probe();
-      await untilKept(profile);
-      expect(probe()).toEqual(lines);
+      const lines = prepare(profile, { words: ["bash", "-c", PROBE, "probe", ...names] })().split("\n");
       const gap = (why) => profile.notEnforced.find((each) => why.test(each.why)) ?? { rules: [], paths: [] };
       const decide = (tool, file) => policy.decide({ tool, input: { path: file } });
 

@@ -1,6 +1,6 @@
 // A running sandbox without Pi, for tests that choose the moment of each step.
 import { execFileSync } from "node:child_process";
-import { onTestFinished, vi } from "vitest";
+import { onTestFinished } from "vitest";
 import { thisMachine } from "../../src/node/environment.js";
 import { compilePolicy } from "../../src/policy/policy.js";
 import { openSandbox } from "../../src/sandbox/sandbox.js";
@@ -29,14 +29,5 @@ export async function opened(space) {
     };
   }
 
-  /** Resolves once a call with this profile would try to join kept mounts. */
-  function untilKept(profile) {
-    function check() {
-      const launch = sandbox.launch(profile, settings, "arguments");
-      launch.dispose();
-      if (!launch.command.endsWith("/join'")) throw new Error("No mounts are kept");
-    }
-    return vi.waitFor(check, { timeout: 30_000, interval: 5 });
-  }
-  return { machine, sandbox, prepare, untilKept };
+  return { machine, sandbox, prepare };
 }

@@ -61,7 +61,7 @@ function openedFor(disk: Disk, { place, direction, effect }: FileAccess, missing
   const { real } = place;
   if (real === undefined || !place.outside) return [];
   const area = (path: string, access: Area["access"]): Area[] => [
-    { path, access, why: "named by this call", isForOneCall: true, search: searchIn(disk, path) },
+    { path, access, why: "named by this call", search: searchIn(disk, path) },
   ];
   const exists = disk.resolve(real).kind !== undefined;
   if (direction === "read") return exists ? area(place.path, "read") : [];

@@ -70,8 +70,7 @@ export function profileOf(
 ): Profile {
   const { machine, options } = policy;
   const shut = new Set<string>();
-  const diskOf = (each: Machine): Disk =>
-    openDisk({ ...each, fs: surroundings.fs ?? each.fs }, each.tmpDir, (folder) => shut.add(folder));
+  const diskOf = (each: Machine): Disk => openDisk(each, each.tmpDir, (folder) => shut.add(folder));
   const disk = diskOf(machine);
   const named = namedAreas(disk, accesses);
   const users = [...projectAreas(disk, surroundings), ...allowedAreas(policy, disk), ...named.areas];

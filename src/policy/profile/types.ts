@@ -1,6 +1,6 @@
 // What a confined command may see and change. Nothing here names a sandboxing program. All paths are real paths.
 import type { Rule } from "../../config/types.js";
-import type { FileSystem, WorkTree } from "../../paths/environment.js";
+import type { WorkTree } from "../../paths/environment.js";
 
 /** A file, or a folder with all that it holds. The innermost area decides. */
 export type Area = {
@@ -9,8 +9,6 @@ export type Area = {
   access: "read" | "write" | "hidden" | "private";
   /** For people, as in "the project". */
   why: string;
-  /** It is shown only because the call names it. */
-  isForOneCall?: boolean;
   /** For a cache: the folder that is shown in its place. */
   from?: string;
   /** How far it is searched for files that a rule starting with `*` denies. Without this, not at all. */
@@ -58,8 +56,6 @@ export type Repository = WorkTree & { commonDirectory: string };
 
 /** What the profile needs to know beyond the policy and the disk. */
 export type Surroundings = {
-  /** The disk to look at, in place of the policy's. */
-  fs?: FileSystem;
   /** The folders on `PATH`. */
   programFolders: readonly string[];
   /** Holds this project's own copies of the caches. */

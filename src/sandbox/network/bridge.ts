@@ -30,7 +30,7 @@ type Reply = { id: number; error?: string };
 export function startBridge(holder: Holder): Bridge {
   if (process.versions.bun)
     throw new Unavailable("Its network needs Node, and this program runs on Bun. Install Pi with npm instead.");
-  const [nsenter = "", ...words] = [...holder.enter({ only: ["user", "net"] }), process.execPath, "-e", SCRIPT];
+  const [nsenter = "", ...words] = [...holder.enter(["user", "net"]), process.execPath, "-e", SCRIPT];
   const child = spawn(nsenter, words, { stdio: ["ignore", "ignore", "ignore", "ipc"], env: {}, detached: true });
   const waiting = new Map<number, (error: string | undefined, handle?: unknown) => void>();
   const gone = "the sandbox's network bridge has ended";

@@ -1,4 +1,4 @@
-// A profile is used again only while it is the one that would be made anew.
+// Each call gets the profile for its own policy, and for the disk as it is then.
 import { execFileSync } from "node:child_process";
 import { mkdirSync, rmSync, symlinkSync, truncateSync } from "node:fs";
 import { join } from "node:path";
@@ -6,7 +6,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
 import { thisMachine } from "../../src/node/environment.js";
 import { compilePolicy } from "../../src/policy/policy.js";
-import { openProfiles } from "../../src/sandbox/profiles.js";
+import { profilesOn } from "../../src/sandbox/profiles.js";
 import { describeWith } from "../support/programs.js";
 import { workspace } from "../support/workspace.js";
 
@@ -40,11 +40,11 @@ function project() {
   git(space, "add", "tracked.env");
   const machine = { ...thisMachine({ cwd: space.cwd, home: space.home }), agentDir: space.agentDir };
   const policy = compilePolicy(sources, machine);
-  const { profile } = openProfiles(machine, space.root);
-  return { space, machine, policy, profile, anew: () => openProfiles(machine, space.root).profile(policy) };
+  const profile = profilesOn(machine);
+  return { space, machine, policy, profile, anew: () => profilesOn(machine)(policy) };
 }
 
-describeWith(["git", "bwrap"], "a kept profile", () => {
+describeWith(["git", "bwrap"], "a profile", () => {
   // Only a folder that has been left alone for this long is known by its times.
   const SETTLING_MS = 2100;
 
@@ -53,7 +53,7 @@ describeWith(["git", "bwrap"], "a kept profile", () => {
     await sleep(SETTLING_MS);
     const before = cases.map(({ name, change, space, policy, profile }) => {
       const first = profile(policy);
-      for (const again of [profile(policy), profile(policy)]) expect(again, name).toBe(first);
+      expect(profile(policy), name).toEqual(first);
       change(space);
       return first;
     });
