@@ -8,7 +8,8 @@ import type { CompiledPolicy } from "../policy/policy.js";
 import { profileOf } from "../policy/profile/profile.js";
 import { findRepository } from "../policy/profile/repository.js";
 import type { Profile, Surroundings } from "../policy/profile/types.js";
-import { foldersOnPath } from "./programs.js";
+import { mountable } from "./bubblewrap/mounts.js";
+import { foldersOnPath } from "./bubblewrap/programs.js";
 
 /** `accesses` are those of a call that has been allowed. */
 export type ProfileFor = (policy: CompiledPolicy, accesses?: readonly Access[]) => Profile;
@@ -27,6 +28,6 @@ export function profilesOn(machine: Machine): ProfileFor {
     repository ??= findRepository(disk);
     const git = gitOn(disk);
     const isInGit: Surroundings["isInGit"] = (path, holder) => git.holds(path, holder) ?? false;
-    return profileOf(policy, { ...fixed, repository, isInGit }, accesses);
+    return mountable(profileOf(policy, { ...fixed, repository, isInGit }, accesses));
   };
 }

@@ -6,13 +6,13 @@ import type { SandboxSettings } from "../config/settings.js";
 import type { Machine } from "../paths/disk.js";
 import { temporaryDirectory } from "../paths/temporary.js";
 import type { Profile } from "../policy/profile/types.js";
-import { type Ending, runInForeground } from "./foreground.js";
-import { type Holder, startHolder } from "./holder.js";
-import { type Job, type Launch, type Launcher, prepareLaunch } from "./launch.js";
+import { type Ending, runInForeground } from "./bubblewrap/foreground.js";
+import { type Holder, startHolder } from "./bubblewrap/holder.js";
+import { type Job, type Launch, type Launcher, prepareLaunch } from "./bubblewrap/launch.js";
+import { findPrograms } from "./bubblewrap/programs.js";
+import { selfTest } from "./bubblewrap/self-test.js";
 import { type Network, type NetworkOptions, openNetwork } from "./network/network.js";
 import { cachesOf, type ProfileFor, profilesOn } from "./profiles.js";
-import { findPrograms } from "./programs.js";
-import { selfTest } from "./self-test.js";
 
 export type Sandbox = {
   /** Its `TMPDIR`. Pass it to the policy as the option `scratch`. */
@@ -53,7 +53,14 @@ export async function openSandbox(
   try {
     holder = await startHolder(programs, folders);
     const cwd = realpathSync(machine.cwd);
-    const launcher: Launcher = { programs, holder, folder, cwd, env: { TMPDIR: scratch, PI_PERMIT_SANDBOX: "1" } };
+    const launcher: Launcher = {
+      machine,
+      programs,
+      holder,
+      folder,
+      cwd,
+      env: { TMPDIR: scratch, PI_PERMIT_SANDBOX: "1" },
+    };
     await selfTest(launcher, settings);
     network = await openNetwork(holder, hosts);
     const { env, sharePorts, refusalsSince } = network;

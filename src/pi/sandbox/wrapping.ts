@@ -5,7 +5,7 @@ import type { LoadedPolicy } from "../../node/live-policy.js";
 import type { Access } from "../../policy/access/accesses.js";
 import type { Placement } from "../../policy/check.js";
 import type { Profile } from "../../policy/profile/types.js";
-import type { Launch } from "../../sandbox/launch.js";
+import type { Launch } from "../../sandbox/bubblewrap/launch.js";
 import type { Sandbox } from "../../sandbox/sandbox.js";
 import { quoteForShell } from "../../sandbox/shell-words.js";
 import type { Session } from "../session/session.js";

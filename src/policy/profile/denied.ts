@@ -88,7 +88,7 @@ export function findDenied(
   { isInGit }: Surroundings,
 ): Restrictions {
   const { all, anchored } = deniesOf(policy);
-  const found: Restrictions = { masks: [], readOnly: [], missing: [], notEnforced: [], problem: undefined };
+  const found: Restrictions = { masks: [], readOnly: [], absent: [], notEnforced: [], problem: undefined };
   const tracked: string[] = [];
   const seen = new Set<string>();
   const maskedFolders: string[] = [];

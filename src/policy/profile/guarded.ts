@@ -6,8 +6,8 @@ import { guardedGroups, policyFiles } from "../checks/policy-files.js";
 import type { CompiledPolicy } from "../policy.js";
 import { CREDENTIALS } from "./home.js";
 import { areaAt, folderOf, isAtOrBelow, isShown, isWritable } from "./layout.js";
-import { gitControlFiles } from "./repository.js";
-import type { Area, Missing, Repository, Restrictions } from "./types.js";
+import { type ControlFile, gitControlFiles } from "./repository.js";
+import type { Absent, Area, Repository, Restrictions } from "./types.js";
 
 /** The first link on the way to a path that a command could point elsewhere. A link itself cannot be made read-only. */
 function looseLink(disk: Disk, areas: readonly Area[], path: string, fixed: readonly string[]): string | undefined {
@@ -44,14 +44,14 @@ export function guardFiles(
   // Pi runs the extensions that it has compiled into `jiti`.
   const compiled = ["jiti", "node-compile-cache"].map((name) => `${disk.tmpDir ?? "/tmp"}/${name}`);
   const readOnly: string[] = [];
-  const missing: Missing[] = [];
-  const wanted: Missing[] = [...[...own, ...compiled].map((path) => ({ path })), ...git];
+  const absent: Absent[] = [];
+  const wanted: ControlFile[] = [...[...own, ...compiled].map((path) => ({ path })), ...git];
   for (const file of wanted) {
     let path = disk.resolve(file.path).path;
     if (!isWritable(areaAt(areas, path)) || readOnly.some((each) => isAtOrBelow(path, each))) continue;
-    const { content } = disk.kind(folderOf(path)) ? file : { content: undefined };
+    const isFile = Boolean(file.isFile && disk.kind(folderOf(path)));
     while (!disk.kind(folderOf(path))) path = folderOf(path);
-    if (!disk.kind(path)) missing.push({ path, content, isPlaceholder: !compiled.includes(file.path) });
+    if (!disk.kind(path)) absent.push({ path, isFile, isExpected: compiled.includes(file.path) });
     readOnly.push(path);
   }
 
@@ -67,7 +67,7 @@ export function guardFiles(
   return {
     masks,
     readOnly,
-    missing,
+    absent,
     notEnforced: [{ why: "a command can point this link, which git follows, elsewhere", rules: [], paths: gitLinks }],
     problem: ownLink && `${ownLink} is a link that a command could point elsewhere, and the policy or Pi depends on it`,
   };

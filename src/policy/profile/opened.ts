@@ -11,7 +11,7 @@ import { hasWildcard, pathPattern, patternFor } from "../rules/patterns.js";
 import { rulesOf } from "../rules/rule-set.js";
 import { allowRule } from "../rules/rule-table.js";
 import { folderOf, isAtOrBelow } from "./layout.js";
-import type { Area, Missing } from "./types.js";
+import type { Absent, Area } from "./types.js";
 
 const WAYS = ["read", "write"] as const;
 
@@ -57,7 +57,7 @@ export function allowedAreas(policy: CompiledPolicy, disk: Disk): Area[] {
   return [...readable, ...writable.filter(({ path }) => readable.some((area) => isAtOrBelow(path, area.path)))];
 }
 
-function openedFor(disk: Disk, { place, direction, effect }: FileAccess, missing: Missing[]): Area[] {
+function openedFor(disk: Disk, { place, direction, effect }: FileAccess, absent: Absent[]): Area[] {
   const { real } = place;
   if (real === undefined || !place.outside) return [];
   const area = (path: string, access: Area["access"]): Area[] => [
@@ -68,7 +68,7 @@ function openedFor(disk: Disk, { place, direction, effect }: FileAccess, missing
   if (exists && effect !== "removed") return area(place.path, "write");
   let folder = folderOf(real);
   if (effect === "redirect" && disk.kind(folder)) {
-    missing.push({ path: real, content: "" });
+    absent.push({ path: real, isFile: true, isExpected: true });
     return area(real, "write");
   }
   // To make or remove a name takes the folder that holds it. For one name, a folder that holds the user's work is too much.
@@ -81,8 +81,8 @@ function openedFor(disk: Disk, { place, direction, effect }: FileAccess, missing
 }
 
 /** The call has been allowed, and so has each outside path that it names. */
-export function namedAreas(disk: Disk, accesses: readonly Access[]): { areas: Area[]; missing: Missing[] } {
-  const missing: Missing[] = [];
-  const areas = accesses.flatMap((access) => (access.kind === "file" ? openedFor(disk, access, missing) : []));
-  return { areas, missing };
+export function namedAreas(disk: Disk, accesses: readonly Access[]): { areas: Area[]; absent: Absent[] } {
+  const absent: Absent[] = [];
+  const areas = accesses.flatMap((access) => (access.kind === "file" ? openedFor(disk, access, absent) : []));
+  return { areas, absent };
 }

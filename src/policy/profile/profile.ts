@@ -8,14 +8,10 @@ import { findDenied } from "./denied.js";
 import { gapsOf } from "./gaps.js";
 import { guardFiles } from "./guarded.js";
 import { homeAreas } from "./home.js";
-import { areaAt, byDepth, folderOf, isAtOrBelow, isWritable, layOut } from "./layout.js";
+import { byDepth, folderOf, isAtOrBelow, isWritable, layOut } from "./layout.js";
 import { allowedAreas, namedAreas } from "./opened.js";
-import { ignoringMasks } from "./repository.js";
-import { canMount, maskShut } from "./shut.js";
+import { canName, maskShut } from "./shut.js";
 import type { Area, Profile, Surroundings } from "./types.js";
-
-/** The time to set up grows with the square of this. */
-const MOST_RESTRICTED = 400;
 
 function systemAreas({ machine }: CompiledPolicy, disk: Disk): Area[] {
   const existing = (areas: Area[]): Area[] => areas.filter(({ path }) => disk.resolve(path).kind);
@@ -39,19 +35,6 @@ function projectAreas(disk: Disk, { repository }: Surroundings): Area[] {
     { path: repository.root, access: "read", why: "the rest of the repository", search: "whole" },
     { path: repository.commonDirectory, access: "write", why: "git's directory" },
   ];
-}
-
-/** The writable folders on the way to these paths. */
-function foldersAbove(paths: readonly string[], areas: readonly Area[], readOnly: readonly string[]): string[] {
-  const folders = new Set<string>();
-  for (const path of paths)
-    for (let folder = folderOf(path); folder !== "/" && !folders.has(folder); folder = folderOf(folder))
-      folders.add(folder);
-  const isLoose = (folder: string): boolean => {
-    const area = areaAt(areas, folder);
-    return isWritable(area) && area.path !== folder && !readOnly.some((each) => isAtOrBelow(folder, each));
-  };
-  return [...folders].filter(isLoose).sort((a, b) => a.length - b.length);
 }
 
 /** Leaves out what is given twice, or lies in a folder that is given. */
@@ -87,35 +70,28 @@ export function profileOf(
     guardFiles(policies, disk, areas, surroundings.repository),
     ...policies.map((each) => findDenied(each, diskOf(each.machine), areas, wanted, surroundings)),
   ];
-  // What cannot be mounted on is held back with its folder.
+  // What cannot be named is held back with its folder.
   for (const { masks, readOnly } of restricted)
-    for (const path of [...masks.map((mask) => mask.path), ...readOnly]) if (!canMount(path)) shut.add(path);
+    for (const path of [...masks.map((mask) => mask.path), ...readOnly]) if (!canName(path)) shut.add(path);
   const parts = [...restricted, maskShut(shut, disk, areas)];
-  const allMasks = outermost(parts.flatMap(({ masks }) => masks).filter(({ path }) => canMount(path)));
-  const isMasked = (path: string): boolean => allMasks.some((mask) => isAtOrBelow(path, mask.path));
-  const allReadOnly = outermost(parts.flatMap(({ readOnly }) => readOnly.filter(canMount).map((path) => ({ path }))));
-  const masks = allMasks.slice(0, MOST_RESTRICTED);
-  const readOnly = allReadOnly.slice(0, MOST_RESTRICTED).flatMap(({ path }) => (isMasked(path) ? [] : [path]));
-  const held = [...masks.map(({ path }) => path), ...readOnly];
-  const pinned = foldersAbove([...held, ...areas.map(({ path }) => path)], areas, readOnly);
+  const masks = outermost(parts.flatMap(({ masks }) => masks).filter(({ path }) => canName(path)));
+  const isMasked = (path: string): boolean => masks.some((mask) => isAtOrBelow(path, mask.path));
+  const readOnly = outermost(parts.flatMap(({ readOnly }) => readOnly.filter(canName).map((path) => ({ path }))));
 
   const problems = [
     isAtOrBelow(disk.resolve(disk.home).path, disk.resolve(disk.cwd).path) &&
       "the project holds the home directory, which would be writable; start in a project's own folder",
-    allMasks.length + allReadOnly.length + pinned.length > MOST_RESTRICTED &&
-      `more than ${MOST_RESTRICTED} files and folders would have to be held back; a rule on their folder takes one`,
     ...parts.map(({ problem }) => problem),
   ];
   return {
     areas,
     links,
     masks,
-    readOnly,
-    pinned,
-    replaced: ignoringMasks(disk, surroundings.repository, masks),
-    missing: [...(policy.mode === "plan" ? [] : named.missing), ...parts.flatMap(({ missing }) => missing)].filter(
+    readOnly: readOnly.map(({ path }) => path),
+    absent: [...(policy.mode === "plan" ? [] : named.absent), ...parts.flatMap(({ absent }) => absent)].filter(
       ({ path }) => !isMasked(folderOf(path)),
     ),
+    repository: surroundings.repository,
     notEnforced: [...parts.flatMap(({ notEnforced }) => notEnforced), ...policies.flatMap(gapsOf)].filter(
       ({ rules, paths }) => rules.length + paths.length > 0,
     ),

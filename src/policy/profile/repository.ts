@@ -4,7 +4,7 @@ import type { WorkTree } from "../../paths/environment.js";
 import { pointerIn, repositoryOf } from "../../paths/git.js";
 import { absolutePath, expandHome } from "../../paths/syntax.js";
 import { folderOf, isAtOrBelow } from "./layout.js";
-import type { Mask, Missing, Profile, Repository } from "./types.js";
+import type { Repository } from "./types.js";
 
 /** These directories become writable, so a pointer is believed only for a worktree that points back, or a submodule. */
 function believed(disk: Disk, { root, gitDirectory }: WorkTree): Repository | undefined {
@@ -32,8 +32,10 @@ const valuesOf = (config: string, key: string): string[] =>
     (match[1] ?? "").trim(),
   );
 
-/** Each with what stands in for it if it is missing. To git, a `commondir` of "." means the same as none. */
-export function gitControlFiles(disk: Disk, repository: Repository | undefined): Missing[] {
+/** `isFile` matters for one that may not exist, which is otherwise taken for a folder. */
+export type ControlFile = { path: string; isFile?: boolean };
+
+export function gitControlFiles(disk: Disk, repository: Repository | undefined): ControlFile[] {
   // Git would find a repository here before any above it, and run its hooks. It passes over an empty folder.
   const cwd = disk.resolve(disk.cwd).path;
   const nearer = cwd === repository?.root ? [] : [{ path: `${cwd}/.git` }];
@@ -59,30 +61,6 @@ export function gitControlFiles(disk: Disk, repository: Repository | undefined):
   return [
     ...nearer,
     ...[`${common}/hooks`, ...hooks, ...pointers.filter((path) => disk.kind(path))].map((path) => ({ path })),
-    ...configs.map((path) => ({ path, content: "" })),
-    { path: `${common}/commondir`, content: ".\n" },
+    ...[...configs, `${common}/commondir`].map((path) => ({ path, isFile: true })),
   ];
-}
-
-/** `git add -A` fails on a mask, so git is told to ignore them. */
-export function ignoringMasks(
-  disk: Disk,
-  repository: Repository | undefined,
-  masks: readonly Mask[],
-): Profile["replaced"] {
-  if (!repository) return [];
-  const path = `${repository.commonDirectory}/info/exclude`;
-  const lines = masks
-    .filter((mask) => isAtOrBelow(mask.path, repository.root))
-    .map((mask) =>
-      mask.path
-        .slice(repository.root.length)
-        .replace(/[\\*?[ ]/g, "\\$&")
-        .replace(/[\r\n]/g, "?"),
-    );
-  const isPlainFile = disk.resolve(path).path === path && disk.kind(path) === "file";
-  const isMasked = masks.some((mask) => isAtOrBelow(path, mask.path));
-  return isPlainFile && !isMasked && lines.length > 0
-    ? [{ path, content: [disk.read(path), ...lines, ""].join("\n") }]
-    : [];
 }

@@ -22,12 +22,12 @@ export type Mask = {
   isShut?: boolean;
 };
 
-/** Only what exists can be shown or protected, so this is made first: a file if it has `content`, or else a folder. */
-export type Missing = {
+/** A path that is writable or read-only, and does not exist yet. */
+export type Absent = {
   path: string;
-  content?: string;
-  /** It only keeps a command from taking the name, and goes when the sandbox does. */
-  isPlaceholder?: boolean;
+  isFile: boolean;
+  /** The call or Pi is about to make it. */
+  isExpected: boolean;
 };
 
 /** Some rules or files that the kernel does not hold a command to. */
@@ -41,11 +41,8 @@ export type Profile = {
   /** Opening these fails. */
   masks: Mask[];
   readOnly: string[];
-  /** Writable folders that must keep their names, or a masked file could be moved to where no rule matches it. */
-  pinned: string[];
-  /** Files that are shown with other contents. */
-  replaced: { path: string; content: string }[];
-  missing: Missing[];
+  absent: Absent[];
+  repository: Repository | undefined;
   notEnforced: Gap[];
   /** Why a call under this profile does not count as confined. */
   problem: string | undefined;
@@ -67,4 +64,4 @@ export type Surroundings = {
 };
 
 /** The part of a profile that holds some paths back. */
-export type Restrictions = Pick<Profile, "masks" | "readOnly" | "missing" | "notEnforced" | "problem">;
+export type Restrictions = Pick<Profile, "masks" | "readOnly" | "absent" | "notEnforced" | "problem">;

@@ -5,7 +5,7 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import type { Server, Socket } from "node:net";
-import type { Holder } from "../holder.js";
+import type { Holder } from "../bubblewrap/holder.js";
 import { Unavailable } from "../unavailable.js";
 
 /** It ends when the channel closes. A socket is paused so that the child reads none of what the server says first. */

@@ -2,7 +2,7 @@
 import { lookup } from "node:dns/promises";
 import type { AddressInfo } from "node:net";
 import { messageOf } from "../../basics/errors.js";
-import type { Holder } from "../holder.js";
+import type { Holder } from "../bubblewrap/holder.js";
 import { Unavailable } from "../unavailable.js";
 import { startBridge } from "./bridge.js";
 import type { MayConnect } from "./judge.js";

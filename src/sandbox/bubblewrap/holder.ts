@@ -7,8 +7,8 @@ import { once } from "node:events";
 import { closeSync, openSync } from "node:fs";
 import type { Socket } from "node:net";
 import { json, text } from "node:stream/consumers";
+import { refusal } from "../unavailable.js";
 import type { Programs } from "./programs.js";
-import { refusal } from "./unavailable.js";
 
 /**
  * Each line of input names a placeholder. Another session may use the same one, so each holds a shared lock on it, and

@@ -3,8 +3,9 @@
 // bubblewrap follows links in what it mounts, and a command that is still running could turn a writable folder into a
 // link to the home directory. So the outer run mounts only what no command can rename. The inner run mounts the rest,
 // and sees no more than the outer one shows. It also drops every privilege.
-import { areaAt, byDepth, isAtOrBelow, isWritable } from "../policy/profile/layout.js";
-import type { Area, Mask, Profile } from "../policy/profile/types.js";
+import { areaAt, byDepth, isAtOrBelow, isWritable } from "../../policy/profile/layout.js";
+import type { Area, Mask, Profile } from "../../policy/profile/types.js";
+import { pinsOf } from "./mounts.js";
 
 type Start = {
   cwd: string;
@@ -12,9 +13,10 @@ type Start = {
   gid: number;
   /** Undefined removes a variable. */
   env: Readonly<Record<string, string | undefined>>;
-  /** The open files that hold the system call filter, and the contents of each replaced file. */
+  /** The open file that holds the system call filter. */
   filter: number;
-  contents: readonly number[];
+  /** Paths that show the contents of an open file. */
+  replaced: readonly { path: string; file: number }[];
 };
 
 const MOUNTS: Record<Area["access"], (area: Area) => string[]> = {
@@ -48,11 +50,14 @@ function mountAll(areas: readonly Area[], binds: readonly Mount[], { links, area
 }
 
 export function argumentsFor(profile: Profile, start: Start): Record<"outer" | "inner", string[]> {
-  const { areas, pinned, readOnly, masks, replaced } = profile;
+  const { areas, readOnly, masks } = profile;
   const isInner = (area: Area): boolean =>
     areas.some((other) => other !== area && isWritable(other) && isAtOrBelow(area.path, other.path));
   const outerAreas = areas.filter((area) => !isInner(area));
-  const binds = [...pinned.map((path) => bind("--bind", path)), ...readOnly.map((path) => bind("--ro-bind", path))];
+  const binds = [
+    ...pinsOf(profile).map((path) => bind("--bind", path)),
+    ...readOnly.map((path) => bind("--ro-bind", path)),
+  ];
   const variables = Object.entries(start.env).flatMap(([name, value]) =>
     value === undefined ? ["--unsetenv", name] : ["--setenv", name, value],
   );
@@ -63,7 +68,7 @@ export function argumentsFor(profile: Profile, start: Start): Record<"outer" | "
     ],
     inner: [
       ...mountAll(areas.filter(isInner), binds, profile),
-      ...replaced.flatMap(({ path }, at) => ["--ro-bind-data", String(start.contents[at]), path]),
+      ...start.replaced.flatMap(({ path, file }) => ["--ro-bind-data", String(file), path]),
       ...masks.flatMap(mask),
       ...["--unshare-user", "--uid", String(start.uid), "--gid", String(start.gid), "--cap-drop", "ALL"],
       ...["--seccomp", String(start.filter), "--chdir", start.cwd, ...variables],

@@ -3,9 +3,9 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { constants } from "node:os";
 import type { Readable } from "node:stream";
+import { Unavailable } from "../unavailable.js";
 import type { Launch } from "./launch.js";
 import type { Programs } from "./programs.js";
-import { Unavailable } from "./unavailable.js";
 
 const ENDING = ["SIGHUP", "SIGINT", "SIGQUIT", "SIGTERM", "SIGUSR1", "SIGUSR2"] as const;
 const FORWARDED = [...ENDING, "SIGWINCH", "SIGCONT"] as const;

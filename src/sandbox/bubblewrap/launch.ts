@@ -1,13 +1,16 @@
-// Gives the line that starts one confined command, and makes what its profile needs on the disk.
-import { existsSync, lstatSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { isSecretName } from "../basics/secret-name.js";
-import type { SandboxSettings } from "../config/settings.js";
-import type { Profile } from "../policy/profile/types.js";
-import { argumentsFor } from "./bubblewrap.js";
+// Gives the line that starts one confined command, and writes bubblewrap's input files.
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { isSecretName } from "../../basics/secret-name.js";
+import type { SandboxSettings } from "../../config/settings.js";
+import { type Machine, openDisk } from "../../paths/disk.js";
+import type { Profile } from "../../policy/profile/types.js";
+import { quoteForShell, refuseNul } from "../shell-words.js";
+import { argumentsFor } from "./arguments.js";
 import type { Holder } from "./holder.js";
+import { ignoringMasks } from "./mounts.js";
+import { makeAbsent } from "./placeholders.js";
 import type { Programs } from "./programs.js";
 import { systemCallFilter } from "./seccomp.js";
-import { quoteForShell, refuseNul } from "./shell-words.js";
 
 type Script = { script: string; shell?: string };
 
@@ -22,6 +25,7 @@ export type Launch = {
 };
 
 export type Launcher = {
+  machine: Machine;
   programs: Programs;
   holder: Holder;
   /** For bubblewrap's input files. No confined command can write there. */
@@ -33,25 +37,8 @@ export type Launcher = {
 /** The number under which the starting shell opens each of bubblewrap's inputs. Replaced files' contents follow. */
 const FILES = { filter: 3, outer: 4, inner: 5, contents: 6 };
 
-const STICKY = 0o1000;
-
 /** These would point a tool at a cache that is hidden, in place of the project's own. */
 const CACHE_VARIABLES = /^(XDG_CACHE_HOME|npm_config_cache|GOCACHE|GOMODCACHE|(PIP|UV)_CACHE_DIR)$/i;
-
-function makeMissing({ missing, areas, readOnly }: Profile, holder: Holder): void {
-  for (const { from } of areas) if (from && !existsSync(from)) mkdirSync(from, { recursive: true, mode: 0o700 });
-  for (const { path, content, isPlaceholder } of missing) {
-    // Another call may have made it since the profile was.
-    if (lstatSync(path, { throwIfNoEntry: false })) continue;
-    const mark = isPlaceholder ? STICKY : 0;
-    if (content === undefined) mkdirSync(path, { mode: 0o777 | mark });
-    else writeFileSync(path, content, { mode: 0o666 | mark, flag: "wx" });
-  }
-  for (const path of readOnly) {
-    const { mode, ino } = lstatSync(path);
-    if (mode & STICKY) holder.removeAtEnd(path, ino);
-  }
-}
 
 function environmentFor({ keepEnv }: SandboxSettings, own: Launcher["env"]): Record<string, string | undefined> {
   const isDropped = (name: string): boolean =>
@@ -66,21 +53,28 @@ const startOf = ({ script, shell }: Script, { bash }: Programs): string =>
 
 const asArgumentFile = (words: readonly string[]): string => words.map((word) => `${refuseNul(word)}\0`).join("");
 
-function inputsFor({ cwd, env }: Launcher, profile: Profile, settings: SandboxSettings): Map<number, string | Buffer> {
-  const contents = profile.replaced.map(({ content }, at) => [FILES.contents + at, content] as const);
+function inputsFor(
+  { machine, cwd, env }: Launcher,
+  profile: Profile,
+  settings: SandboxSettings,
+): Map<number, string | Buffer> {
+  const replaced = ignoringMasks(openDisk(machine), profile).map((each, at) => ({
+    ...each,
+    file: FILES.contents + at,
+  }));
   const { outer, inner } = argumentsFor(profile, {
     cwd,
     env: environmentFor(settings, env),
     uid: process.getuid?.() ?? 0,
     gid: process.getgid?.() ?? 0,
     filter: FILES.filter,
-    contents: contents.map(([file]) => file),
+    replaced,
   });
   return new Map<number, string | Buffer>([
     [FILES.filter, systemCallFilter(settings.allowUnixSockets)],
     [FILES.outer, asArgumentFile(outer)],
     [FILES.inner, asArgumentFile(inner)],
-    ...contents,
+    ...replaced.map(({ file, content }) => [file, content] as const),
   ]);
 }
 
@@ -94,7 +88,7 @@ function execLine({ programs: { bwrap }, holder }: Launcher, folder: string, fil
 
 export function prepareLaunch(launcher: Launcher, profile: Profile, settings: SandboxSettings, job: Job): Launch {
   const start = job === "arguments" ? "" : startOf(job, launcher.programs);
-  makeMissing(profile, launcher.holder);
+  makeAbsent(profile, launcher.holder);
   const inputs = inputsFor(launcher, profile, settings);
   const folder = mkdtempSync(`${launcher.folder}/`);
   for (const [file, content] of inputs) writeFileSync(`${folder}/${file}`, content);

@@ -1,6 +1,6 @@
 // A filter on system calls, in classic BPF. It closes the ways out that mounts and namespaces leave open: the host's
 // unix sockets, which answer even on a read-only disk, a virtual machine's socket to its host, and the kernel's keyring.
-import { Unavailable } from "./unavailable.js";
+import { Unavailable } from "../unavailable.js";
 
 type Calls = { audit: number; socket: number; socketpair: number; ioctl: number; keys: number[] };
 

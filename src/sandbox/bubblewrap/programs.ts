@@ -1,9 +1,9 @@
 // The programs that make the sandbox. They run outside it, so none is taken from a folder that it can write to.
 import { existsSync } from "node:fs";
 import { delimiter, isAbsolute } from "node:path";
-import type { Machine } from "../paths/disk.js";
-import { isAtOrBelow } from "../policy/profile/layout.js";
-import { Unavailable } from "./unavailable.js";
+import type { Machine } from "../../paths/disk.js";
+import { isAtOrBelow } from "../../policy/profile/layout.js";
+import { Unavailable } from "../unavailable.js";
 
 const PACKAGES = { bwrap: "bubblewrap", nsenter: "util-linux", flock: "util-linux", bash: "bash" };
 

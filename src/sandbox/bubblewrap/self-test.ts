@@ -4,10 +4,10 @@ import { once } from "node:events";
 import { existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { type AddressInfo, createServer } from "node:net";
 import { promisify } from "node:util";
-import type { SandboxSettings } from "../config/settings.js";
-import type { Profile } from "../policy/profile/types.js";
+import type { SandboxSettings } from "../../config/settings.js";
+import type { Profile } from "../../policy/profile/types.js";
+import { refusal, Unavailable } from "../unavailable.js";
 import { type Launcher, prepareLaunch } from "./launch.js";
-import { refusal, Unavailable } from "./unavailable.js";
 
 const ESCAPES: [what: string, command: string][] = [
   ["write outside", ": >../outside"],
@@ -21,7 +21,7 @@ const profileFor = (project: string): Profile => ({
     { path: project, access: "write", why: "the project" },
   ],
   masks: [{ path: `${project}/secret`, isDirectory: false }],
-  ...{ links: [], readOnly: [], pinned: [], replaced: [], missing: [], notEnforced: [], problem: undefined },
+  ...{ links: [], readOnly: [], absent: [], repository: undefined, notEnforced: [], problem: undefined },
 });
 
 /** Throws `Unavailable` unless a command runs, can write to its project, and fails at each way out. */
