@@ -1,3 +1,4 @@
+import { readdirSync, readFileSync } from "node:fs";
 import { defineConfig } from "vitest/config";
 
 // Generous, because some tests start Pi or a browser. No test measures speed.
@@ -29,6 +30,12 @@ const SLOW = [
 /** These replace a module with `vi.mock`. Unit tests share their modules, which halves the time that they take. */
 const WITH_MOCKS = ["test/shell/unknown-node.test.ts"];
 
+/** These hold the property tests that have a long run. They are found, so that none can be left off a list. */
+const WITH_LONG_RUNS = readdirSync(new URL("test", import.meta.url), { recursive: true, encoding: "utf8" })
+  .map((name) => `test/${name.replaceAll("\\", "/")}`)
+  .filter((path) => path.endsWith(".test.ts"))
+  .filter((path) => readFileSync(new URL(path, import.meta.url), "utf8").includes("/support/runs.js"));
+
 const include = ["test/**/*.test.ts"];
 
 export default defineConfig({
@@ -47,6 +54,7 @@ export default defineConfig({
           globalSetup: "test/support/unit-setup.ts",
         },
       },
+      { test: { ...withPi, name: "long", include: WITH_LONG_RUNS, env: { LONG_RUNS: "1" }, testTimeout: 600_000 } },
       { test: { ...withPi, name: "install", include: ["test/install/*.test.ts"], testTimeout: 600_000 } },
       { test: { ...timeouts, name: "reads", include: ["test/reads/*.test.ts"], globalSetup: "test/reads/install.ts" } },
       { test: { ...withPi, name: "windows", include: ["test/windows/*.test.ts"] } },

@@ -8,6 +8,7 @@ import { SETTING_KEYS } from "../../src/config/settings.js";
 import { BUILT_IN_SURFACES } from "../../src/config/surfaces.js";
 import { createPolicy } from "../../src/index.js";
 import { environmentOf } from "../support/policy.js";
+import { runs } from "../support/runs.js";
 
 const CONFIG =
   '{"yoloMode": true, /* c */ "permission": {"*": "allow", "bash": {"*": "allow", "rm *": {"action": "deny", "reason": "r"}}}, "tests": []}';
@@ -47,7 +48,7 @@ test.each([
       expect(policy.decide({ tool: "bash", input: { command: "rm a" } }).action).toBe("deny");
     },
   );
-  fc.assert(property, { seed: 4, numRuns: 1500 });
+  fc.assert(property, { seed: 4, numRuns: runs(150, 1500) });
   expect(broken).toBeGreaterThan(500);
 });
 
