@@ -1,4 +1,5 @@
 import { diffPolicies, isLoosened, type RuleChange, type SettingChange } from "../analysis/diff.js";
+import { quoteForShell } from "../basics/shell-quote.js";
 import type { Action, PolicyTest } from "../config/types.js";
 import { compose } from "../policy/rules/compose.js";
 import { oneLine } from "../report/printable.js";
@@ -10,12 +11,10 @@ type Flags = MachineFlags & { json?: boolean; failOn: "any" | "loosened" };
 
 const WHOLE = Number.MAX_SAFE_INTEGER;
 
-const shellQuoted = (text: string): string => `'${oneLine(text, WHOLE).replaceAll("'", "'\\''")}'`;
-
 const column = (action: Action): string => paint(action, action.padEnd(5));
 
 function ruleLine({ surface, value, before, after, effect, lock, note: remark }: RuleChange): string {
-  const line = `  ${column(before)} -> ${column(after)}  ${oneLine(surface)} ${shellQuoted(value)}`;
+  const line = `  ${column(before)} -> ${column(after)}  ${oneLine(surface)} ${quoteForShell(oneLine(value, WHOLE))}`;
   const below = remark === undefined ? "" : `\n${" ".repeat(18)}${paint("dim", oneLine(remark, WHOLE))}`;
   const tags = [effect && `as @${effect}`, lock && `lock ${lock}`].filter(Boolean).join(", ");
   return `${line}${tags && ` (${tags})`}${below}`;

@@ -1,5 +1,6 @@
 // Changes the input of a call that may run, so that Pi's own bash tool starts it in the sandbox, and changes it back.
 import type { ToolResultEvent, ToolResultEventResult } from "@earendil-works/pi-coding-agent";
+import { quoteForShell } from "../../basics/shell-quote.js";
 import type { IncomingCall } from "../../gate/call.js";
 import type { LoadedPolicy } from "../../node/live-policy.js";
 import type { Access } from "../../policy/access/accesses.js";
@@ -7,7 +8,6 @@ import type { Placement } from "../../policy/check.js";
 import type { Profile } from "../../policy/profile/types.js";
 import type { Launch } from "../../sandbox/bubblewrap/launch.js";
 import type { Sandbox } from "../../sandbox/sandbox.js";
-import { quoteForShell } from "../../sandbox/shell-words.js";
 import type { Session } from "../session/session.js";
 import { hintFor } from "./hints.js";
 

@@ -1,11 +1,12 @@
 // A search that is denied for the files that it would reach can be run without them. This finds that command.
+import { quoteForShell } from "../../basics/shell-quote.js";
 import type { Exclusion } from "../../shell/types.js";
 import type { FullCheck, FullDecision } from "../check.js";
 
 /** With more files than this, the rules' own patterns are shorter than a list of names. */
 const MOST_NAMES = 4;
 
-const quote = (word: string): string => (/^[\w./=:,+@%-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
+const quote = (word: string): string => (/^[\w./=:,+@%-]+$/.test(word) ? word : quoteForShell(word));
 
 /** A file that the command opens without having been given its name. */
 type Stray = { check: FullCheck; name: string; exclusion: Exclusion | undefined };

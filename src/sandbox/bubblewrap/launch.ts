@@ -1,10 +1,10 @@
 // Gives the line that starts one confined command, and writes bubblewrap's input files.
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { isSecretName } from "../../basics/secret-name.js";
+import { quoteForShell } from "../../basics/shell-quote.js";
 import type { SandboxSettings } from "../../config/settings.js";
 import { type Machine, openDisk } from "../../paths/disk.js";
 import type { Profile } from "../../policy/profile/types.js";
-import { quoteForShell, refuseNul } from "../shell-words.js";
 import { argumentsFor } from "./arguments.js";
 import type { Holder } from "./holder.js";
 import { ignoringMasks } from "./mounts.js";
@@ -47,9 +47,15 @@ function environmentFor({ keepEnv }: SandboxSettings, own: Launcher["env"]): Rec
   return { ...Object.fromEntries(dropped.map((name) => [name, undefined])), ...own };
 }
 
+/** Neither a shell nor a program's arguments can hold this character, and would take the text for other words. */
+function refuseNul(word: string): string {
+  if (word.includes("\0")) throw new Error("the command holds a NUL character");
+  return word;
+}
+
 /** The script goes in a variable. As an argument of bubblewrap, it would make `pkill -f` find the sandbox's own processes. */
 const startOf = ({ script, shell }: Script, { bash }: Programs): string =>
-  `export PI_PERMIT_SCRIPT=${quoteForShell(script)}; set -- ${quoteForShell(shell ?? bash)} -c 'eval "unset PI_PERMIT_SCRIPT; $PI_PERMIT_SCRIPT"'; `;
+  `export PI_PERMIT_SCRIPT=${quoteForShell(refuseNul(script))}; set -- ${quoteForShell(refuseNul(shell ?? bash))} -c 'eval "unset PI_PERMIT_SCRIPT; $PI_PERMIT_SCRIPT"'; `;
 
 const asArgumentFile = (words: readonly string[]): string => words.map((word) => `${refuseNul(word)}\0`).join("");
 

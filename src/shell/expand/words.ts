@@ -2,6 +2,7 @@
 // result: each of them is called a reading.
 
 import { flat, flatMap } from "../../basics/lists.js";
+import { quoteForShell } from "../../basics/shell-quote.js";
 import { UNKNOWN } from "../../basics/unknown.js";
 import { spanOf } from "../spans.js";
 import type { GlobOptions } from "../state/glob-options.js";
@@ -28,7 +29,7 @@ import {
 import { type Expansion, expandText, expandTilde, markWord } from "./parts.js";
 
 export function quoteWord(text: string): string {
-  return text === "" || /\s/.test(text) ? `'${text.replaceAll("'", "'\\''")}'` : text;
+  return text === "" || /\s/.test(text) ? quoteForShell(text) : text;
 }
 
 /** One argument, with what the marks of its field tell of its unknown parts. */
