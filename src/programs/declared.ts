@@ -89,10 +89,11 @@ export function withDeclaration(line: Line, declarations: Declarations): Line {
   const [reads, writes] = [found.effects?.includes("read"), found.effects?.includes("write")];
   // With exceptions, a word that is only known at run time may be one of them. A `refine` says that options matter.
   const refine = command.refine ?? (found.hasExceptions ? () => undefined : undefined);
-  if (!isOpen(command)) return writes ? adding(line, "write", "poke") : { ...line, command: { ...command, refine } };
+  if (!isOpen(command))
+    return writes ? adding(line, "write", "maybe-write") : { ...line, command: { ...command, refine } };
   if (!found.effects) return line;
   const declared: Command = writes
-    ? { effect: "write", operands: [reads ? "guess" : "poke"] }
-    : { effect: reads ? "read" : undefined, operands: [reads ? "peek" : "text"] };
+    ? { effect: "write", operands: [reads ? "guess" : "maybe-write"] }
+    : { effect: reads ? "read" : undefined, operands: [reads ? "maybe-read" : "text"] };
   return { ...line, command: { ...command, ...declared, otherOptions: "declared", refine } };
 }

@@ -26,9 +26,9 @@ export type FileUse =
   | "fill"
   /** Where the program goes first. */
   | "directory"
-  /** A file only if it exists or has a path's shape. Then `peek` is read, `poke` is written, and `guess` is both. */
-  | "peek"
-  | "poke"
+  /** A file only if it exists or has a path's shape. Then it is read, written, or for a `guess` both. */
+  | "maybe-read"
+  | "maybe-write"
   | "guess";
 
 /** These take the word, and all the words after it. */
@@ -320,7 +320,7 @@ export type Command = Operands & {
   fills?: (given: Given) => string | RegExp | undefined;
   /** For a program that starts commands in a way that no use describes. If this gives anything, the operands are not files. */
   starts?: (
-    line: { words: readonly Word[]; operands: readonly Word[]; given: Given; stranger: string | undefined },
+    line: { words: readonly Word[]; operands: readonly Word[]; given: Given; unlistedOption: string | undefined },
     input: Input,
   ) => Started | undefined;
 

@@ -26,15 +26,15 @@ function withoutVersion([program, ...rest]: readonly Word[]): Word[] {
 }
 
 /** The first option of the last level that its row does not list. */
-function strangerIn({ options, levels }: Line): string | undefined {
+function unlistedOptionIn({ options, levels }: Line): string | undefined {
   const after = levels.at(-1)?.at ?? 0;
   return options.find(({ name, known, start }) => start > after && !known && !/^--(help|version)$/.test(name))?.name;
 }
 
 /** Where the command starts depends on which options take a value, so each of them must be known. */
 function doubtAbout(line: Line): string | undefined {
-  const stranger = strangerIn(line);
-  if (stranger) return `the option ${stranger} is not known`;
+  const unlistedOption = unlistedOptionIn(line);
+  if (unlistedOption) return `the option ${unlistedOption} is not known`;
   return line.words.slice(1, line.rest?.at).some(({ loose }) => loose) ? "its options are computed" : undefined;
 }
 
@@ -86,7 +86,10 @@ export function startedBy(line: Line, input: Input): Started | undefined {
   const { command, words } = line;
   if (command.starts) {
     const operands = line.operands.map(({ word }) => word);
-    return command.starts({ words, operands, given: givenIn(line, input), stranger: strangerIn(line) }, input);
+    return command.starts(
+      { words, operands, given: givenIn(line, input), unlistedOption: unlistedOptionIn(line) },
+      input,
+    );
   }
   const { role = "command", runs } = command;
   if (role === "runner") return startedByRunner(line, input);
@@ -102,7 +105,7 @@ export function startedBy(line: Line, input: Input): Started | undefined {
   const later = isPrefix ? flatMap(otherLines(line), restsOf) : [];
   const found = commandsIn(line, [...rests, ...later], input);
   const isIdle = found.commands.length + found.scripts.length === 0;
-  const doubt = isPrefix && (!isIdle || strangerIn(line)) ? doubtAbout(line) : undefined;
+  const doubt = isPrefix && (!isIdle || unlistedOptionIn(line)) ? doubtAbout(line) : undefined;
   // `env A=1` alone prints the environment, like any other command.
   if (isIdle && !doubt && role !== "privileged") return undefined;
   return { role, runs, ...found, doubt };

@@ -72,7 +72,7 @@ export function usageOf(line: Line, input: Input): Usage {
   const [program] = line.levels;
   for (const word of program?.command.responseFiles ? line.words.slice(1, line.rest?.at) : [])
     if (/^@./.test(word.text))
-      add({ effect: "unknown", files: [{ name: word.text.slice(1), use: "peek" }] }, word, false);
+      add({ effect: "unknown", files: [{ name: word.text.slice(1), use: "maybe-read" }] }, word, false);
   for (const { word, use, isOperand } of usage.words) {
     const { text } = word;
     if (use === "text" || takesRest(use)) continue;

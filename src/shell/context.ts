@@ -12,7 +12,7 @@ import type { Origin } from "./spans.js";
 import { type EndStates, endsIn } from "./state/end-states.js";
 import type { State } from "./state/state.js";
 import type { Syntax } from "./syntax.js";
-import type { Dialect, Direction, FileAccess, Listed, ShellAnalysis, ShellCommand, Span, Word } from "./types.js";
+import type { Dialect, Direction, Listed, ShellAnalysis, ShellCommand, ShellFile, Span, Word } from "./types.js";
 
 /** One for each tool call. It is filled in as the script is interpreted. */
 export type Analysis = ShellAnalysis & {
@@ -117,7 +117,7 @@ export function addFile(
   word: FileName,
   directory: string,
   direction: Direction,
-  effect?: FileAccess["effect"],
+  effect?: ShellFile["effect"],
 ): string {
   if (directory.length > LONG_DIRECTORY) context.budgets.spendOrStop("longDirectories", directory.length, word.span);
   const path = pathOf(context, word.text, directory);

@@ -93,7 +93,7 @@ export type ShellCommand = {
   children: ShellCommand[];
 };
 
-export type FileAccess = {
+export type ShellFile = {
   span: Span;
   /** A result of `shellPath`. */
   path: string;
@@ -142,7 +142,7 @@ export type Unreadable = { span: Span; kind: "unreadable" | "limit"; detail: str
 
 export type ShellAnalysis = {
   commands: ShellCommand[];
-  files: FileAccess[];
+  files: ShellFile[];
   trees: TreeAccess[];
   hosts: NamedHost[];
   unreadable: Unreadable[];

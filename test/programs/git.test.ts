@@ -8,9 +8,9 @@ describe("the small languages in git's arguments", () => {
     [":.env", ".env", "read"],
     [":2:a/b", "a/b", "read"],
     [":(top)a", "a", "read"],
-    ["main..topic", "main..topic", "peek"],
-    [":/fix", ":/fix", "peek"],
-    [":(exclude).env", ":(exclude).env", "peek"],
+    ["main..topic", "main..topic", "maybe-read"],
+    [":/fix", ":/fix", "maybe-read"],
+    [":(exclude).env", ":(exclude).env", "maybe-read"],
   ])("the revision %s names %s", (text, name, use) => {
     expect(revision(text).files).toEqual([{ name, use }]);
   });
@@ -25,7 +25,7 @@ describe("the small languages in git's arguments", () => {
     ["https://example.com/a", { hosts: ["https://example.com/a"] }],
     ["git@example.com:a/b", { hosts: ["ssh://example.com"] }],
     ["file:///srv/a", { files: [{ name: "/srv/a", use: "read" }] }],
-    ["../a", { files: [{ name: "../a", use: "peek" }] }],
+    ["../a", { files: [{ name: "../a", use: "maybe-read" }] }],
     ["ext::ls% -l", { scripts: ["ls -l"] }],
     ["hg::a", { effect: "run" }],
   ])("the repository %s", (text, meaning) => {

@@ -55,7 +55,9 @@ test.each(["/* ", "'' ", "''", '""', "`a", "$a$ ", "--\n", "\n", " \r", '"a" '])
 );
 
 test("finds the files and scripts that a query names", () => {
-  expect(readClientScript("select * from read_csv('a.env')", "duckdb").files).toEqual([{ name: "a.env", use: "peek" }]);
+  expect(readClientScript("select * from read_csv('a.env')", "duckdb").files).toEqual([
+    { name: "a.env", use: "maybe-read" },
+  ]);
   expect(readClientScript(".once out.csv", "sqlite").files).toEqual([{ name: "out.csv", use: "write" }]);
   expect(readClientScript(".shell rm a", "sqlite").scripts).toEqual(["rm a"]);
 });

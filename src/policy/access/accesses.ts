@@ -14,7 +14,7 @@ import type {
   Direction,
   ShellAnalysis,
   ShellCommand,
-  FileAccess as ShellFile,
+  ShellFile,
   TreeAccess as ShellTree,
   Span,
   Unreadable,

@@ -1,9 +1,9 @@
 // On Linux, `/dev/fd/3` opens the descriptor's file afresh. So `exec 3<a; echo >/dev/fd/3` writes to `a`.
 import { descriptorOf, STREAMS } from "../../paths/devices.js";
-import type { FileAccess } from "../../shell/types.js";
+import type { ShellFile } from "../../shell/types.js";
 
 /** A file that a redirect opens one way counts both ways, if the call uses some descriptor's name the other way. */
-export function withReopened(files: readonly FileAccess[]): readonly FileAccess[] {
+export function withReopened(files: readonly ShellFile[]): readonly ShellFile[] {
   const named = files.filter(({ path }) => path.startsWith("/dev/fd/") || STREAMS.includes(path));
   if (named.length === 0) return files;
   const writes = named.some(({ path, direction }) => direction !== "read" && ![1, 2].includes(descriptorOf(path) ?? 0));

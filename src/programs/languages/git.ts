@@ -7,7 +7,7 @@ import { hostBeforePath } from "./address.js";
 export function revision(text: string): Meaning {
   const path = /^(?::\([^)]*\)|:\d:|(?:[^:]{2,}|@|):(?![(/!^]))(.+)/s.exec(text)?.[1];
   const isExcluded = /^:\([^)]*exclude/.test(text);
-  return { files: [path && !isExcluded ? { name: path, use: "read" } : { name: text, use: "peek" }] };
+  return { files: [path && !isExcluded ? { name: path, use: "read" } : { name: text, use: "maybe-read" }] };
 }
 
 /** As in `-L 1,5:path`. */
@@ -26,8 +26,8 @@ export function repository(text: string): Meaning | undefined {
   // One letter is a drive.
   if (host && !/^[a-z]:/i.test(text)) return { hosts: [`ssh://${host}`] };
   if (text.startsWith(UNKNOWN))
-    return { hosts: [text], files: text.includes("/") ? [{ name: text, use: "peek" }] : [] };
-  return /^[.~]|\//.test(text) ? { files: [{ name: text, use: "peek" }] } : undefined;
+    return { hosts: [text], files: text.includes("/") ? [{ name: text, use: "maybe-read" }] : [] };
+  return /^[.~]|\//.test(text) ? { files: [{ name: text, use: "maybe-read" }] } : undefined;
 }
 
 /** In a push, `+main` forces and `:main` deletes. A lone `:` pushes the matching branches. */

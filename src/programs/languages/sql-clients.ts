@@ -21,7 +21,7 @@ function readDot(line: string): Meaning {
     files: rest
       .split(/\s+/)
       .filter(Boolean)
-      .map((word) => ({ name: word, use: "peek" })),
+      .map((word) => ({ name: word, use: "maybe-read" })),
   };
 }
 

@@ -152,6 +152,6 @@ export function readSql(sql: string, dialect: Dialect): Meaning {
   return {
     effect: [...verdicts].map((verdict) => (verdict === "write" ? write : verdict)),
     harm,
-    files: names.map((name) => ({ name, use: "peek" })),
+    files: names.map((name) => ({ name, use: "maybe-read" })),
   };
 }

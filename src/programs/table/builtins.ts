@@ -86,7 +86,7 @@ export const BUILTINS: Family = {
   hash: { effect: "read", operands: ["text"], flags: ["-r", "-l", "-t", "-d"], examples: { read: ["hash -r"] } },
   history: {
     effect: "read", operands: ["text"],
-    options: each<Option>(["-c", "-d", "-a", "-w"], { effect: "write", changes: { operands: ["poke"] } }),
+    options: each<Option>(["-c", "-d", "-a", "-w"], { effect: "write", changes: { operands: ["maybe-write"] } }),
     examples: { read: ["history 10"], write: ["history -c"] },
   },
   // `-C`, `-F` and `-W` run or expand their values.

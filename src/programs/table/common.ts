@@ -22,10 +22,10 @@ export const destroys = (harm: string, effect: "run" | "remote-write" = "run"): 
 export const WRITES: Command = { effect: "write", otherOptions: "harmless" };
 export const RUNS: Command = { effect: "run", otherOptions: "harmless" };
 export const SENDS: Command = { effect: "remote-write", otherOptions: "harmless" };
-export const INSTALLS: Command = { ...RUNS, operands: ["peek"] };
+export const INSTALLS: Command = { ...RUNS, operands: ["maybe-read"] };
 /** It only reads the files that it is given, so a rule that keeps tests from being changed lets them run. */
-export const TESTS: Command = { ...RUNS, operands: ["peek"] };
-export const PUBLISHES: Command = { effect: "remote-write", operands: ["peek"] };
+export const TESTS: Command = { ...RUNS, operands: ["maybe-read"] };
+export const PUBLISHES: Command = { effect: "remote-write", operands: ["maybe-read"] };
 
 /** Its first operand is a program, and the rest are that program's. */
 export const RUNNER: Command = { effect: "run", role: "runner", operands: ["command"], approval: 1 };
@@ -53,12 +53,12 @@ export const setsBeyond = (count: number): NonNullable<Command["refine"]> => ({ 
 // Options, by their value.
 export const INPUT: Option = { value: "read" };
 export const OUTPUT: Option = { value: "write" };
-export const FOLDER: Option = { value: "peek" };
+export const FOLDER: Option = { value: "maybe-read" };
 export const ADDRESS: Option = { value: "url" };
 export const SCRIPT: Option = { value: "script" };
 export const ATTACHED: Option = { value: "text", attached: true };
 /** Its value is a plugin or a program, or a config that may name one. */
-export const CODE: Option = { value: "peek", effect: "run" };
+export const CODE: Option = { value: "maybe-read", effect: "run" };
 
 // Options, by what they do to the command.
 export const ALSO_RUNS: Option = { effect: "run" };

@@ -175,7 +175,7 @@ export const DATABASES: Family = {
   },
   // Their queries are JavaScript, which can do anything.
   "mongosh mongo": {
-    effect: ["run", "remote-write"], operands: ["peek"], approval: "exact", values: ["--eval"], otherOptions: "harmless",
+    effect: ["run", "remote-write"], operands: ["maybe-read"], approval: "exact", values: ["--eval"], otherOptions: "harmless",
     refine: ({ values, input, piped }) =>
       [...values("--eval"), ...input() ?? piped()].some((code) => MONGO_LOSS.test(code))
         ? { effect: "destructive", harm: "deletes data from the database" } : undefined,
@@ -191,7 +191,7 @@ export const DATABASES: Family = {
     },
   },
   ...alike(["mongorestore", "mongoimport"], {
-    effect: "remote-write", operands: ["peek"], otherOptions: "harmless",
+    effect: "remote-write", operands: ["maybe-read"], otherOptions: "harmless",
     options: { "--drop": DROPS_FIRST, "--file": { value: "read" } },
     examples: { "remote-write": ["mongorestore dump"], "remote-write+destructive": ["mongorestore --drop dump"] },
   }),

@@ -4,7 +4,7 @@ import { ATTACHED, CODE, FOLDER, INPUT, OUTPUT } from "./common.js";
 import { PHP_SCRIPTS } from "./migrations.js";
 
 /** What follows the script is the script's own, and may be anything. */
-export const INTERPRETER: Command = { effect: "run", optionsFirst: true, first: "peek", runsInput: true,
+export const INTERPRETER: Command = { effect: "run", optionsFirst: true, first: "maybe-read", runsInput: true,
   approval: "exact" };
 
 /** With code from an option, no operand is the script. */

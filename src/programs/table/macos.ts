@@ -80,9 +80,9 @@ export const MACOS: Family = {
   defaults: {
     style: "words", flags: ["-currentHost"], values: ["-host"],
     subcommands: {
-      ...all("read, read-type", { ...READS, operands: ["peek", "text"], flags: list("-g -globalDomain, -app") }),
+      ...all("read, read-type", { ...READS, operands: ["maybe-read", "text"], flags: list("-g -globalDomain, -app") }),
       ...all("domains, find, help", READS),
-      export: { effect: "read", operands: ["peek", "write"] },
+      export: { effect: "read", operands: ["maybe-read", "write"] },
       ...withoutHelp(all("write, delete, rename, import", RUNS)),
     },
     examples: { read: ["defaults read -g"], run: ["defaults write com.apple.dock autohide -bool true"] },
@@ -159,8 +159,8 @@ export const MACOS: Family = {
       write: ["plutil -convert xml1 a.txt"] },
   },
   xattr: {
-    effect: "read", operands: ["peek"], flags: list("-l, -p, -r, -s, -v, -x, -h"),
-    options: all<Option>("-w, -d, -c", { effect: "write", changes: { operands: ["poke"] } }),
+    effect: "read", operands: ["maybe-read"], flags: list("-l, -p, -r, -s, -v, -x, -h"),
+    options: all<Option>("-w, -d, -c", { effect: "write", changes: { operands: ["maybe-write"] } }),
     examples: { read: ["xattr -l a.txt"], write: ["xattr -cr src"] },
   },
   pmset: { ...WORDS, effect: "run", options: queries("-g"),
@@ -201,7 +201,7 @@ export const MACOS: Family = {
   csrutil: { subcommands: { status: READS, ...withoutHelp(all("enable, disable, clear", RUNS)),
     "authenticated-root": { subcommands: { status: READS } } }, examples: { read: ["csrutil status"] } },
   pkgutil: {
-    effect: "run", operands: ["peek"], flags: list("--only-files, --only-dirs, -v --verbose"), values: ["--volume"],
+    effect: "run", operands: ["maybe-read"], flags: list("--only-files, --only-dirs, -v --verbose"), values: ["--volume"],
     options: {
       ...queries(`--packages, --pkgs-plist, --files, --pkg-info, --pkg-info-plist, --file-info, --groups,
         --check-signature, --payload-files`),

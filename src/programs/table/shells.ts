@@ -31,9 +31,9 @@ function startsInput(input: Input, typed: Started): Started | undefined {
     : { ...FROM_PIPE, dialect: typed.dialect, scripts: [...pipedTo(input)] };
 }
 
-const startsBash: Command["starts"] = ({ operands, given, stranger }, input) => {
-  const strange = stranger ?? ["-O", "--rcfile", "--init-file"].find((name) => given.has(name));
-  const doubt = strange && `the option ${strange} is not known`;
+const startsBash: Command["starts"] = ({ operands, given, unlistedOption }, input) => {
+  const unfollowed = unlistedOption ?? ["-O", "--rcfile", "--init-file"].find((name) => given.has(name));
+  const doubt = unfollowed && `the option ${unfollowed} is not known`;
   const [operand, ...parameters] = operands;
   if (given.has("-c")) {
     return { role: "wrapper", scripts: operands.slice(0, 1), parameters, doubt: operand
@@ -41,18 +41,18 @@ const startsBash: Command["starts"] = ({ operands, given, stranger }, input) => 
   }
   if (given.has("--version", "--help")) return undefined;
   if (operand?.loose) return { role: "command", doubt: "its options are computed" };
-  if (onlyChecks(given) && !stranger) return undefined;
+  if (onlyChecks(given) && !unlistedOption) return undefined;
   const isStream = operand !== undefined && STREAM.test(operand.text);
   if (operand && operand.text !== "-" && !isStream && !given.has("-s")) return undefined;
   return isStream ? FROM_PIPE : startsInput(input, { role: "wrapper", doubt });
 };
 
 /** Its language is not bash, so what we find in its script can only add to the rule that the shell itself needs. */
-const startsOtherShell: Command["starts"] = ({ operands, given, stranger }, input) => {
+const startsOtherShell: Command["starts"] = ({ operands, given, unlistedOption }, input) => {
   if (given.has("-c", "--version", "--help")) return undefined;
   const [operand] = operands;
   const isStream = operand !== undefined && (STREAM.test(operand.text) || Boolean(operand.loose));
-  if (operand && operand.text !== "-" && !isStream && !stranger) return undefined;
+  if (operand && operand.text !== "-" && !isStream && !unlistedOption) return undefined;
   return isStream ? FROM_PIPE : startsInput(input, { role: "command" });
 };
 
@@ -89,7 +89,7 @@ export const SHELLS: Family = {
     refine: (given) => (onlyChecks(given) ? { instead: "read" } : undefined),
     prepare: asGetopt,
     optionsFirst: true,
-    first: "peek",
+    first: "maybe-read",
     flags: ["-c", "-s", "-l", "-e", "-u", "-x", "-v", "-n", "-f", "--login", "--noprofile", "--norc", "--posix"],
     values: ["-o", "-O"],
     options: { "--rcfile --init-file": { value: "guess" } },
@@ -97,7 +97,7 @@ export const SHELLS: Family = {
   }),
   ...shells(["fish", "csh", "tcsh", "nu", "elvish", "xonsh"], {
     optionsFirst: true,
-    first: "peek",
+    first: "maybe-read",
     flags: ["-l --login", "-f", "-e", "-x", "-v", "-N --no-config"],
     options: { "-c --command --commands": { value: "script" }, "-C --init-command": { value: "script" } },
     starts: startsOtherShell,

@@ -21,7 +21,7 @@ const SIMULATE = { "-s --simulate --dry-run --just-print --no-act --recon": ONLY
 const undoesSimulation: Command["refine"] = ({ operands }) =>
   operands.some((word) => /^(no|false|without|off|disable|[+-]?0[x0]*)$/i.test(word.trim())) ? { effect: "run" } : undefined;
 const APT_CHANGES = all("install, reinstall, remove, purge, autoremove, autopurge, upgrade, full-upgrade, dist-upgrade, build-dep", {
-  effect: "run", operands: ["peek"], values: ["-t --target-release"],
+  effect: "run", operands: ["maybe-read"], values: ["-t --target-release"],
   flags: list("-y --yes --assume-yes, -f --fix-broken, --purge, --no-install-recommends, --reinstall, --only-upgrade"),
   options: SIMULATE, refine: undoesSimulation,
 });
@@ -63,7 +63,7 @@ const NIX_STORE_QUERY: Command = {
 };
 /** rpm downloads a package that is named by its URL. */
 const rpmPackage: Use = (name) =>
-  /^(https?|ftp):/i.test(name) ? { effect: "remote-read", hosts: [name] } : { files: [{ name, use: "peek" }] };
+  /^(https?|ftp):/i.test(name) ? { effect: "remote-read", hosts: [name] } : { files: [{ name, use: "maybe-read" }] };
 const NIX_RUNNER: Command = {
   role: "runner", operands: ["text"], flags: list("--impure, -i --ignore-environment, -L --print-build-logs"),
   options: { "-c --command": { value: "command" }, "-f --file": { value: "read" } },
@@ -130,7 +130,7 @@ export const SYSTEM_PACKAGES: Family = {
     examples: { run: ["apt-file update"] },
   },
   dpkg: {
-    operands: ["peek"], flags: ["--no-pager"], examples: { read: ["dpkg -l"], run: ["dpkg -i a.deb"] },
+    operands: ["maybe-read"], flags: ["--no-pager"], examples: { read: ["dpkg -l"], run: ["dpkg -i a.deb"] },
     options: {
       ...all<Option>(`${DPKG_QUERIES}, --get-selections, --print-architecture, --print-foreign-architectures,
         -C --audit, --yet-to-unpack, -V --verify, --compare-versions, -c --contents, -I --info, -f --field`, ONLY_READS),
@@ -146,7 +146,7 @@ export const SYSTEM_PACKAGES: Family = {
     examples: { unknown: ["dpkg-deb -x a.deb out"] },
   },
   pacman: {
-    operands: ["peek"], help: list("-h, --help, -V, --version"),
+    operands: ["maybe-read"], help: list("-h, --help, -V, --version"),
     flags: list(`-S --sync, -s --search, -i --info, -l --list, -q --quiet, -e --explicit, -d --deps, -t --unrequired,
       -m --foreign, -x --regex, -v --verbose,
       -n --native, -o --owns, -k --check, -g --groups, -u --upgrades --sysupgrade, -p --file, --noconfirm, --needed`),
@@ -257,7 +257,7 @@ export const SYSTEM_PACKAGES: Family = {
     examples: { read: ["nix-channel --list"], run: ["nix-channel --update"] },
   },
   "nix-shell": {
-    role: "runner", operands: ["peek"], flags: list("-p --packages, --pure"), values: list("-A --attr, -I"),
+    role: "runner", operands: ["maybe-read"], flags: list("-p --packages, --pure"), values: list("-A --attr, -I"),
     options: all<Option>("--run, --command", { value: "script" }), examples: { run: ["nix-shell -p jq --run make"] },
   },
   "nix-env": {
@@ -267,7 +267,7 @@ export const SYSTEM_PACKAGES: Family = {
     examples: { read: ["nix-env -q"], run: ["nix-env -e jq"] },
   },
   "nix-store": {
-    operands: ["peek"], flags: list("-R --requisites, --references, --referrers, --tree, --roots, --deriver, --size"),
+    operands: ["maybe-read"], flags: list("-R --requisites, --references, --referrers, --tree, --roots, --deriver, --size"),
     options: { "-q --query": ONLY_READS, ...all<Option>("--gc, --delete, -r --realise, --optimise", { instead: "run" }) },
     examples: { read: ["nix-store -qR result"], run: ["nix-store --gc"] },
   },

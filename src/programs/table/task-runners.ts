@@ -141,7 +141,7 @@ export const TASK_RUNNERS: Family = {
   },
   direnv: {
     subcommands: {
-      ...all("status, version, help, stdlib, hook", strict("read", "--json")), exec: { ...STARTS, first: "peek" },
+      ...all("status, version, help, stdlib, hook", strict("read", "--json")), exec: { ...STARTS, first: "maybe-read" },
       ...all("allow permit grant, deny block revoke, reload, edit, prune", RUNS),
       export: { effect: ["run", "secret"] }, ...all("dump, dotenv", { effect: "secret" }),
     },
@@ -190,7 +190,7 @@ export const TASK_RUNNERS: Family = {
     values: list(`-e --exts, -f --filter, -i --ignore, -d --debounce, -s --signal, -E --env, -o --on-busy-update,
       --shell, --delay-run, --timeout, --stop-signal, --stop-timeout`),
     options: {
-      ...all<Option>("-w --watch, -W --watch-non-recursive", { value: "peek" }), "--workdir": { value: "directory" },
+      ...all<Option>("-w --watch, -W --watch-non-recursive", { value: "maybe-read" }), "--workdir": { value: "directory" },
       "-c --clear": { value: "text", takesNext: /^(clear|reset)$/ },
     },
     examples: { run: ["watchexec -c -e rs -- make"] },

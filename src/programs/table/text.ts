@@ -37,8 +37,8 @@ const pagerKeys = (text: string): Meaning | undefined =>
 function yqFirst(text: string): Meaning {
   const { effect, files = [] } = jqFilter(text);
   return /^[\w./~-]+\.(ya?ml|json|toml|xml|properties)$/.test(text) && !/^\.\w/.test(text)
-    ? { files: [{ name: text, use: "peek" }] }
-    : { effect, files: /^[\w./~-]+$/.test(text) ? [{ name: text, use: "peek" }] : files };
+    ? { files: [{ name: text, use: "maybe-read" }] }
+    : { effect, files: /^[\w./~-]+$/.test(text) ? [{ name: text, use: "maybe-read" }] : files };
 }
 
 const JQ_VARIABLES: Readonly<Record<string, Option>> = {
@@ -158,7 +158,7 @@ export const TEXT: Family = {
       ...JQ_VARIABLES,
       "-L --library-path": INPUT,
       ...each<Option>(["-f --from-file", "--run-tests"], { effect: "unknown", changes: { first: "read" } }),
-      ...each<Option>(["--args", "--jsonargs"], { changes: { operands: ["peek"] } }),
+      ...each<Option>(["--args", "--jsonargs"], { changes: { operands: ["maybe-read"] } }),
     },
     examples: {
       read: ["jq -r '.env | select(.a == \"env\")' data.json", "jq -n env.HOME", "jq -nc --arg a --force '$a'"],

@@ -8,10 +8,10 @@ import type { FileUse, Walk } from "../../programs/spec.js";
 import type { Usage } from "../../programs/usage.js";
 import { addFile, type Context, type FileName } from "../context.js";
 import { pathOf } from "../path-of.js";
-import type { Direction, FileAccess, Spelling, Word } from "../types.js";
+import type { Direction, ShellFile, Spelling, Word } from "../types.js";
 import { addWalk, mayBeHandedOn, reachHandedOn } from "./trees.js";
 
-type Handling = { direction: Direction; effect?: FileAccess["effect"]; isGuess?: true };
+type Handling = { direction: Direction; effect?: ShellFile["effect"]; isGuess?: true };
 
 const HANDLINGS: Record<Exclude<FileUse, "destination" | "directory">, Handling> = {
   read: { direction: "read" },
@@ -22,8 +22,8 @@ const HANDLINGS: Record<Exclude<FileUse, "destination" | "directory">, Handling>
   "remove-tree": { direction: "write", effect: "removed" },
   move: { direction: "both", effect: "removed" },
   fill: { direction: "write", effect: "filled" },
-  peek: { direction: "read", isGuess: true },
-  poke: { direction: "write", isGuess: true },
+  "maybe-read": { direction: "read", isGuess: true },
+  "maybe-write": { direction: "write", isGuess: true },
   guess: { direction: "both", isGuess: true },
 };
 

@@ -30,7 +30,7 @@ const SOURCES: Record<string, Option> = {
 };
 
 const PLAY: Command = {
-  ...PROGRAM, effect: DEPLOY.effect, operands: ["peek"], loads: [...CONFIG, INVENTORY],
+  ...PROGRAM, effect: DEPLOY.effect, operands: ["maybe-read"], loads: [...CONFIG, INVENTORY],
   flags: ["-C --check", "-D --diff", "-b --become", "-v --verbose", "-k --ask-pass", "-K --ask-become-pass",
     "-o --one-line", "--force-handlers", "--step", "-J --ask-vault-pass --ask-vault-password"],
   values: ["-t --tags", "--skip-tags", "--start-at-task", "-u --user", "-c --connection", "-f --forks",

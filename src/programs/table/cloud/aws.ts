@@ -25,7 +25,7 @@ const GET_SECRET: Command = { ...GET, effect: SECRET.effect };
 const PUT: Command = { ...GET, effect: "remote-write", flags: [] };
 const REMOVE: Command = { ...PUT, ...DELETE };
 const SAVE: Command = {
-  ...GET, operands: ["poke"], last: "write",
+  ...GET, operands: ["maybe-write"], last: "write",
   refine(given) {
     const { files = [] } = loadedFiles(given);
     const [name, other] = given.operands;

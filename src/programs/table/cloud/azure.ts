@@ -154,7 +154,7 @@ const ZONE_EXPORT: Command = {
 };
 
 const TEMPLATE = withUsualVerbs(all("validate, what-if, export", {
-  ...verb({ ...GET, options: { ...GET.options, "-f --template-file": INPUT, "-p --parameters": { value: "peek" } } }),
+  ...verb({ ...GET, options: { ...GET.options, "-f --template-file": INPUT, "-p --parameters": { value: "maybe-read" } } }),
   refine: (given) => loadedFiles({ ...given, operands: [...given.operands, ...given.values("--parameters")] }),
 }));
 /** Its `key` is a reference to a vault, and its connection string has blanks for the login. */

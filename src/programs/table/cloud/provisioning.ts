@@ -9,7 +9,7 @@ const DESTROY: Command = { ...DELETE, effect: ["run", "remote-write", "destructi
 const reveals = (names: string): Record<string, Option> => each(spaced(names), SHOWS_SECRETS);
 
 const FORMAT: Command = {
-  effect: "write", operands: ["peek"], flags: spaced("-diff -recursive -no-color -list -check"),
+  effect: "write", operands: ["maybe-read"], flags: spaced("-diff -recursive -no-color -list -check"),
   options: { "-write": { value: "text", attached: true } },
   refine(given) {
     const checks = given.has("-check") && given.values("-check").every((value) => value === "true");

@@ -11,7 +11,7 @@ export const matching = (names: string, row: Command): Family => ({ [spaced(name
 
 export const SECRET = plain(["remote-read", "secret"]);
 export const DOWNLOAD: Command = { ...WRITES, effect: ["remote-read", "write"] };
-export const CHANGE: Command = { effect: "remote-write", operands: ["peek"], otherOptions: "harmless" };
+export const CHANGE: Command = { effect: "remote-write", operands: ["maybe-read"], otherOptions: "harmless" };
 export const DEPLOY: Command = { ...CHANGE, effect: ["run", "remote-write"] };
 export const DELETE = plain(["remote-write", "destructive"], { harm: "deletes remote resources or their data" });
 

@@ -68,7 +68,7 @@ const PODMAN = withGlobals({
     ...all<Option>("--out, --cpu-profile, --memory-profile", { value: "write" }),
     ...all<Option>(`--runtime, --runtime-flag, --conmon, --hooks-dir, --module, --network-cmd-path, --storage-opt,
       --root,
-      --runroot, --tmpdir, --config`, { value: "peek", effect: "unknown" }),
+      --runroot, --tmpdir, --config`, { value: "maybe-read", effect: "unknown" }),
   },
 });
 

@@ -24,7 +24,7 @@ const CHART_OPTIONS: Record<string, Option> = {
   ...all<Option>("--ca-file, --cert-file, --key-file, --keyring", { value: "read" }),
 };
 const chart = (name: string): Meaning =>
-  name.includes("://") ? { effect: "remote-read", hosts: [name] } : { files: [{ name, use: "peek" }] };
+  name.includes("://") ? { effect: "remote-read", hosts: [name] } : { files: [{ name, use: "maybe-read" }] };
 const OPENS = plain("read", { operands: [chart], flags: CHART_FLAGS, values: CHART_VALUES, options: CHART_OPTIONS });
 const RENDERS: Command = { ...OPENS, loads: [CHART_SCHEMA] };
 const LOOKS = taking(plain("remote-read"), "-a,--all --show-desc --show-resources",

@@ -52,7 +52,7 @@ const OUTPUT: Option = {
   },
 };
 const PRINTING = "--allow-missing-template-keys --no-headers --show-kind --show-labels --show-managed-fields";
-const PRINTERS: Record<string, Option> = { "-o --output": OUTPUT, "--template": { value: "peek" } };
+const PRINTERS: Record<string, Option> = { "-o --output": OUTPUT, "--template": { value: "maybe-read" } };
 const SELECTING = "-A,--all-namespaces --all -R,--recursive --ignore-not-found";
 const LOOKS: Command = {
   ...plain("remote-read", { values: list(VALUES) }),

@@ -87,7 +87,7 @@ export function withEntrypoint(row: Command): Command {
 
 export const BUILD: Command = {
   ...RUNS,
-  operands: ["peek"],
+  operands: ["maybe-read"],
   flags: ["--no-cache", "--pull"],
   values: list("-t --tag, --build-arg, --target, --platform, --label, --network, --progress, --cache-from, --builder"),
   options: {

@@ -6,7 +6,7 @@ import { FACTS, reader, SUM_FLAGS } from "./reading.js";
 
 /** Its other options choose a pager, a browser, a formatter or a configuration. */
 const MANUAL: Command = {
-  effect: "read", style: "gnu", operands: ["peek"], help: ["--help", "--version", "-h", "-V"],
+  effect: "read", style: "gnu", operands: ["maybe-read"], help: ["--help", "--version", "-h", "-V"],
   variables: /^(MAN(PAGER|OPT|ROFFOPT|LESS)|PAGER|LESS\w*|GROFF_\w+)$/,
   flags: ["-a --all", "-f --whatis", "-k --apropos", "-K --global-apropos", "-w --where --path --location",
     "-W --where-cat",

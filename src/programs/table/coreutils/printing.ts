@@ -51,10 +51,10 @@ export const PRINTING: Family = {
     options: { "-S": { value: "text", effect: "run" } },
   }),
   pinky: printer("pinky -f", { flags: letters("bfhilpqsw") }),
-  uptime: reader("uptime -p", { operands: ["peek"], flags: spaced("-p,--pretty -s,--since -V") }),
+  uptime: reader("uptime -p", { operands: ["maybe-read"], flags: spaced("-p,--pretty -s,--since -V") }),
   users: reader("users"),
   who: reader("who am i", {
-    operands: ["peek"],
+    operands: ["maybe-read"],
     flags: spaced(`
       -a,--all -b,--boot -d,--dead -H,--heading -l,--login -m -p,--process -q,--count -r,--runlevel -s,--short -t,--time
       -T,-w,--mesg -u,--users --ips`),
@@ -67,7 +67,7 @@ export const PRINTING: Family = {
     values: ["-d --date", "--rfc-3339", "-v", "-z"],
     options: {
       // On BSD these are a format and a number of seconds.
-      "-f --file": { value: "peek" }, "-r --reference": { value: "peek" },
+      "-f --file": { value: "maybe-read" }, "-r --reference": { value: "maybe-read" },
       "-I --iso-8601": { value: "text", attached: true },
       "-s --set": { value: "text", effect: "run" },
     },

@@ -43,7 +43,7 @@ const ENCODER: Command = {
   flags: DECODING,
   values: ["-w --wrap", "-b --break"],
   // On macOS `-i` names the input, and for GNU it is a flag.
-  options: { "-o --output": OUTPUT, "-i": { value: "peek", attached: true }, "--input": INPUT },
+  options: { "-o --output": OUTPUT, "-i": { value: "maybe-read", attached: true }, "--input": INPUT },
 };
 
 export const SUM_FLAGS = spaced(`

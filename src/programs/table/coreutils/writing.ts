@@ -41,7 +41,7 @@ export const WRITING: Family = {
     values: ["--suffix", "-t"],
     options: {
       "-p": { value: "write" }, "--tmpdir": { value: "write", attached: true },
-      "-u --dry-run": { instead: "read", changes: { uses: { "-p": "peek", "--tmpdir": "peek" } } },
+      "-u --dry-run": { instead: "read", changes: { uses: { "-p": "maybe-read", "--tmpdir": "maybe-read" } } },
     },
     examples: { read: ["mktemp -u", "mktemp -u -p src"], write: ["mktemp -d"], "write+unknown": ["mktemp -t -u"] },
   }),

@@ -95,7 +95,7 @@ export const GH = withGlobals({
     release: repoGroup({
       "list ls": listing("--exclude-drafts --exclude-pre-releases", "-O,--order"), view: VIEW,
       verify: view("", "--format"),
-      "verify-asset": { ...view("", "--format"), operands: ["peek"] }, download: DOWNLOAD,
+      "verify-asset": { ...view("", "--format"), operands: ["maybe-read"] }, download: DOWNLOAD,
       "create new": UPLOAD, upload: UPLOAD, edit: CHANGE, delete: DELETE, "delete-asset": DELETE,
     }),
     gist: repoGroup({
@@ -153,7 +153,7 @@ export const GH = withGlobals({
       "list ls": taking(READS, "", "-h,--host"), get: CONFIG_GET, set: plain("run"), "clear-cache": UPDATES,
     }),
     "attestation at": repoGroup({
-      verify: taking({ ...listing(), operands: ["peek"] },
+      verify: taking({ ...listing(), operands: ["maybe-read"] },
         "--bundle-from-oci --deny-self-hosted-runners --no-public-good", `
         --cert-identity -i,--cert-identity-regex --cert-oidc-issuer -d,--digest-alg --format -o,--owner --predicate-type
         --signer-digest --signer-repo --signer-workflow --source-digest --source-ref`,

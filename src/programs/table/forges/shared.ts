@@ -20,11 +20,11 @@ export const CHANGE: Command = {
   values: ["-R --repo"],
   options: {
     ...each(["--title", "--body", "--notes", "--description", "--message"], ANY_TEXT),
-    "-F --body-file --notes-file": { value: "peek" }, "--env-file": { value: "read" },
+    "-F --body-file --notes-file": { value: "maybe-read" }, "--env-file": { value: "read" },
     "--web": { effect: "run" }, "--editor": { effect: "run" },
   },
 };
-export const UPLOAD: Command = { ...CHANGE, operands: ["peek"] };
+export const UPLOAD: Command = { ...CHANGE, operands: ["maybe-read"] };
 export const DELETE: Command = {
   ...CHANGE, effect: ["remote-write", "destructive"], harm: "deletes it from the server for good", flags: ["-y --yes"],
 };

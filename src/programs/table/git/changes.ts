@@ -37,7 +37,7 @@ export const CHANGES: Family = {
   },
   commit: {
     effect: "write",
-    operands: ["peek"],
+    operands: ["maybe-read"],
     flags: [...QUIET, "-a --all", "-n --no-verify", "-s --signoff", "-e --edit", "-i --include", "-o --only", "-z --null",
       ...spaced(`--amend --no-edit --verify --allow-empty --allow-empty-message --reset-author --no-signoff --status
         --no-status --no-post-rewrite --branch --ahead-behind --no-ahead-behind`)],
@@ -112,7 +112,7 @@ export const CHANGES: Family = {
   },
   reset: {
     ...UPDATES,
-    operands: ["peek"],
+    operands: ["maybe-read"],
     flags: ["-q --quiet", "-p --patch", ...spaced("--soft --mixed --keep")],
     options: { ...PATHS_FROM_FILE, ...each(["--hard", "--merge"], DISCARDS) },
     examples: { write: ["git reset --soft HEAD~1"], "write+destructive": ["git reset HEAD~1 --har"] },

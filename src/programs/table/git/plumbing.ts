@@ -61,7 +61,7 @@ export const PLUMBING: Family = {
   ...each(["commit-graph", "multi-pack-index"], VERIFIED),
   ...each(spaced("write-tree mktree mktag pack-refs repack update-server-info unpack-objects unpack-file"), UPDATES),
   "commit-tree": { ...UPDATES, values: ["-p", "-m"], options: { "-F": INPUT } },
-  "update-index": { ...UPDATES, operands: ["peek"] },
+  "update-index": { ...UPDATES, operands: ["maybe-read"] },
   "read-tree": { ...UPDATES, options: { "--reset": DISCARDS, "--index-output": OUTPUT } },
   "checkout-index": { ...UPDATES, operands: ["guess"], options: { "-f --force": DISCARDS, "--prefix": OUTPUT } },
   ...each<Command>(spaced("index-pack pack-objects mailinfo mailsplit bugreport diagnose quiltimport replay"), { effect: "write" }),

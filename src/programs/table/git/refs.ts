@@ -117,7 +117,7 @@ export const REFS: Family = {
     subcommands: {
       list: shows("-v,--verbose -z --porcelain", "--expire"),
       add: { ...UPDATES, operands: ["write", "text"], flags: ["-f --force", "-d --detach"], values: ["-b", "-B", "--reason"] },
-      remove: { effect: "write", operands: ["poke"], options: { "-f --force": DISCARDS } },
+      remove: { effect: "write", operands: ["maybe-write"], options: { "-f --force": DISCARDS } },
       move: { ...UPDATES, operands: ["move"], last: "destination" },
       prune: { effect: "write", flags: QUIET, values: ["--expire"], options: { "-n --dry-run": ONLY_READS } },
       ...each(["lock", "unlock", "repair"], UPDATES),

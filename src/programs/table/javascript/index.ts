@@ -19,7 +19,7 @@ const NODE: Command = {
     // The file can set NODE_OPTIONS, which loads code even for `--check`.
     "--env-file --env-file-if-exists": { ...INPUT, effect: "run" },
     ...each(["-r --require", "--import", "--loader --experimental-loader", "--test-reporter"], CODE),
-    "--test": { effect: "run", changes: { first: null, operands: ["peek"] } } },
+    "--test": { effect: "run", changes: { first: null, operands: ["maybe-read"] } } },
 };
 
 /** `--check` only parses the script. */

@@ -113,7 +113,7 @@ export const CURL: Command = {
     "-K --config": { value: addressList, effect: "unknown" },
     ...each<Option>(spaced(`
       --engine --proto-default --proto-redir --request-target -t,--telnet-option --ftp-alternative-to-user`), { value: "text", effect: "unknown" }),
-    ...each<Option>(spaced("-b,--cookie -z,--time-cond --unix-socket --abstract-unix-socket"), { value: "peek" }),
+    ...each<Option>(spaced("-b,--cookie -z,--time-cond --unix-socket --abstract-unix-socket"), { value: "maybe-read" }),
     ...each<Option>(spaced(`
       -o,--output --output-dir -D,--dump-header -c,--cookie-jar --trace --trace-ascii --stderr --etag-save --libcurl
       --alt-svc --hsts --ssl-sessions`), { value: "write" }),

@@ -74,7 +74,7 @@ export const SSH: Family = {
   "ssh-keygen": {
     effect: "write", operands: ["guess"], flags: spaced("-l -L -B -y -e -v -q -g"), values: spaced("-F -r -E -t -b -C -N -P -a -m"),
     options: {
-      "-f": { value: "peek" }, "-R": { value: "text", effect: "write" }, "-D": { value: "text", effect: "run" },
+      "-f": { value: "maybe-read" }, "-R": { value: "text", effect: "write" }, "-D": { value: "text", effect: "run" },
       ...each<Option>(["-p", "-c", "-H", "-A", "-k"], { effect: "write" }),
     },
     refine: (given) =>

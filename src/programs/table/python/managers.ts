@@ -15,7 +15,7 @@ const HELP = ["--help", "-h", "--version", "-V"];
 const SHOWS_OR_SETS: Command = { effect: "read", operands: [() => ({ effect: "write" })] };
 
 const CONDA_CHANGE: Command = {
-  effect: "run", operands: ["peek"], values: ["-n --name", "-c --channel", "--solver"],
+  effect: "run", operands: ["maybe-read"], values: ["-n --name", "-c --channel", "--solver"],
   flags: ["-y --yes", "-q --quiet", "--all", "--json", "--override-channels", "--no-deps", "--force-reinstall"],
   options: { "-p --prefix": FOLDER, "--file": { value: "read" } },
 };

@@ -57,7 +57,7 @@ export const INTERFACES: Family = {
       vrf: { effect: "read", subcommands: {
         ...all("show, identify, pids", READS), exec: { role: "runner", operands: ["text", "command"] } } },
       mptcp: { subcommands: all("endpoint, limits", ipObject("show")) },
-      monitor: { effect: "read", operands: ["peek"] }, help: READS,
+      monitor: { effect: "read", operands: ["maybe-read"] }, help: READS,
       netns: { effect: "read", subcommands: {
         ...all("list ls show, identify, pids, list-id", READS), ...all("add, delete del, set", plain("run")),
         exec: { role: "runner", operands: ["text", "command"] },

@@ -115,7 +115,7 @@ export const PROCESSES: Family = {
   },
   sar: {
     ...taking(READS, "-A -b -B -d -F -h -H -p -q -r -R -S -t -u -v -w -W -y -z -s -e -NUM --human", "-n -P -I -m -i", {
-      "-o": { value: "write", takesNext: /^\D/, effect: "write" }, "-f": { value: "peek", takesNext: /^[^-]/ },
+      "-o": { value: "write", takesNext: /^\D/, effect: "write" }, "-f": { value: "maybe-read", takesNext: /^[^-]/ },
     }),
     examples: { read: ["sar -u 1 1"], write: ["sar -o a.txt 1"] },
   },

@@ -16,7 +16,7 @@ const control = (example: string, reads: string, changes: string,
   values: list(`-t --type, --state, -p --property, -P, -n --lines, -o --output, -M --machine, --json, -s --signal,
     --timestamp, --legend, --job-mode, --kill-whom, --what, --preset-mode, --iterations, -S --since, -U --until`),
   options: { "-H --host": { value: "host", effect: "remote-read" }, "--image": { value: "read", effect: "run" },
-    "--root": { value: "peek" } },
+    "--root": { value: "maybe-read" } },
   subcommands: { ...all(reads, READS), ...all(changes, plain("run")), ...more },
   examples: { read: [example] },
 });

@@ -6,7 +6,7 @@ import { mentions } from "../settings.js";
 import { GO_TOOLCHAIN } from "./loads.js";
 
 const BUILDS: Command = {
-  ...RUNS, operands: ["peek"],
+  ...RUNS, operands: ["maybe-read"],
   values: list("-tags, -mod, -p, -run, -skip, -bench, -count, -timeout, -parallel, -coverpkg"),
   options: {
     ...all<Option>("-o, -coverprofile, -cpuprofile, -memprofile, -trace", { value: "write" }),

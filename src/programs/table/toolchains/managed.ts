@@ -143,7 +143,7 @@ export const MANAGED: Family = {
   javap: {
     ...strict("read",
       "-c, -p -private, -v -verbose, -l, -s, -public, -protected, -package, -constants, -sysinfo, -version"),
-    style: "words", operands: ["peek"], values: list("-m --module, --multi-release"),
+    style: "words", operands: ["maybe-read"], values: list("-m --module, --multi-release"),
     options: all<Option>("-cp -classpath --class-path, --module-path", FOLDER),
     variables: /JAVA.*OPTIONS$/, examples: { read: ["javap -version"], unknown: ["javap -J-javaagent:a.jar A"] },
   },
@@ -160,7 +160,7 @@ export const MANAGED: Family = {
       sdk: { subcommands: { check: strict("remote-read") } },
       ef: { ...RUNS, help: [], refine: ENTITY_FRAMEWORK },
       // The solution's file may come before the verb.
-      "sln solution": { effect: "write", operands: ["peek"],
+      "sln solution": { effect: "write", operands: ["maybe-read"],
         refine: ({ operands }) =>
           (/^([^ ]+\.slnx? )?list$/.test(operands.join(" ")) ? { instead: "read" } : undefined) },
       new: { ...RUNS, operands: ["text"],

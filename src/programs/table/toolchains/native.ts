@@ -4,7 +4,7 @@ import { RUNS, strict, through } from "../common.js";
 import { all, list } from "../lists.js";
 
 const compiler = (name: string): Command => ({
-  ...RUNS, style: "words", responseFiles: true, operands: ["peek"],
+  ...RUNS, style: "words", responseFiles: true, operands: ["maybe-read"],
   options: { "-o": { value: "write" }, "-include": { value: "read" } },
   help: list(`--help, --version, -v, -dumpversion, -dumpfullversion, -dumpmachine, -print-search-dirs, -dumpspecs,
     -print-libgcc-file-name, -print-multiarch, -print-multi-lib, -print-sysroot, -print-resource-dir, -print-targets,

@@ -19,7 +19,7 @@ const TOOLCHAIN: Option = { value: (name) => (/[/\\]/.test(name) ? { effect: "un
 const CARGO_OPTIONS: Command = {
   flags: list("-q --quiet, -v --verbose, --locked, --offline, --frozen, -V --version, --list"),
   values: list("--color, --explain"),
-  options: { ...all<Option>("--config, -Z", { value: "peek", effect: "unknown" }), "-C": { value: "directory" },
+  options: { ...all<Option>("--config, -Z", { value: "maybe-read", effect: "unknown" }), "-C": { value: "directory" },
     "+": TOOLCHAIN },
 };
 const BUILDS: Command = {

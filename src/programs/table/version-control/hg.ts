@@ -10,7 +10,7 @@ const WRITE: Command = { ...ALSO_WRITES, values: spaced("-m,--message -r,--rev")
 const DISCARDS = { effect: "destructive", harm: "discards changes" } as const;
 
 const reads = (flags: string, values = ""): Command => ({
-  effect: "read", operands: ["peek"], flags: flags ? spaced(flags) : [],
+  effect: "read", operands: ["maybe-read"], flags: flags ? spaced(flags) : [],
   values: spaced(`-T,--template -I,--include -X,--exclude ${values}`),
 });
 const SPACE = "-a,--text -w,--ignore-all-space -B,--ignore-blank-lines -Z,--ignore-space-at-eol";

@@ -8,7 +8,7 @@ import { alsoAt, everyOption, setsKey } from "../settings.js";
 /** A path, or an expression such as `file:"a" | b`, in which any word may be one. */
 function fileset(text: string): Meaning {
   const words = text.replace(/[\w-]+:/g, " ").match(/[^\s"'|&()]+/g) ?? [];
-  return { files: [...new Set([text, ...words])].map((name) => ({ name, use: "peek" })) };
+  return { files: [...new Set([text, ...words])].map((name) => ({ name, use: "maybe-read" })) };
 }
 
 const SHOWN_ONLY =
@@ -38,7 +38,7 @@ const REF_LIST: Command = {
   operands: ["text"],
 };
 const WRITE: Command = {
-  effect: "write", operands: ["peek"], otherOptions: "harmless",
+  effect: "write", operands: ["maybe-read"], otherOptions: "harmless",
   values: spaced(`${REVISION} -m,--message -o,-d,--onto,--destination -A,--insert-after,--after
     -B,--insert-before,--before -f,--from -t,--to,--into`),
   options: TOOL,

@@ -6,7 +6,7 @@ import { spaced } from "../lists.js";
 const target = (effect: "remote-read" | "remote-write") => (name: string): Meaning => {
   if (/^(\^\/|(https?|svn|svn\+ssh):)/.test(name)) return { effect, hosts: name[0] === "^" ? [] : [name] };
   return { effect: name.includes("://") ? "unknown" : undefined,
-    files: [{ name, use: effect === "remote-read" ? "peek" : "poke" }] };
+    files: [{ name, use: effect === "remote-read" ? "maybe-read" : "maybe-write" }] };
 };
 
 const READ: Command = {
@@ -43,7 +43,7 @@ export const SVN: Command = {
       changelist,cl upgrade`), CHANGE),
     cleanup: { ...CHANGE, options: each<Option>(["--remove-unversioned", "--remove-ignored"],
       { effect: "destructive", harm: "deletes untracked files" }) },
-    ...each<Command>(spaced("commit,ci import lock unlock"), { ...CHANGE, effect: "remote-write", operands: ["peek"] }),
+    ...each<Command>(spaced("commit,ci import lock unlock"), { ...CHANGE, effect: "remote-write", operands: ["maybe-read"] }),
     revert: { ...CHANGE, effect: ["write", "destructive"], harm: "discards changes" },
     auth: { effect: ["secret", "unknown"] },
   },
