@@ -48,11 +48,12 @@ const onFirstUse = (file, filter, names) => ({
   },
 });
 
-/** The table of programs and the bash parser are large, and only a hashed MCP name needs SHA-256. */
+/** The table of programs and the bash parser are large. Few runs need SHA-256 or a diff. */
 const FIRST_USE = [
   onFirstUse("programs", /\/table\/index\.js$/, ["FAMILIES", "CMDLETS"]),
   onFirstUse("unbash", /^unbash$/, ["parse", "forEachChild"]),
   onFirstUse("sha2", /^@noble\/hashes\/sha2\.js$/, ["sha256"]),
+  onFirstUse("diff", /^diff$/, ["structuredPatch"]),
 ];
 
 // For `yaml`, and for the bundled CommonJS libraries that require Node's own modules.
@@ -98,6 +99,7 @@ export async function buildBundles() {
       outExtension: { ".js": ".cjs" },
       entryPoints: {
         "vendor/programs": TABLE,
+        "vendor/diff": "diff",
         "vendor/sha2": SHA,
         "vendor/unbash": "unbash",
         ...Object.fromEntries(ON_DEMAND.map((name) => [`vendor/${name}`, name])),

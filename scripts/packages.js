@@ -2,7 +2,7 @@
 import { readFileSync } from "node:fs";
 
 const BUNDLED =
-  /^(@assemblyscript\/loader|@codemirror\/.*|@lezer\/.*|@noble\/hashes|commander|fastest-levenshtein|ipaddr\.js|jsonc-parser|picocolors|unbash|yaml)$/;
+  /^(@assemblyscript\/loader|@codemirror\/.*|@exodus\/bytes|@lezer\/.*|@noble\/hashes|commander|diff|fastest-levenshtein|ipaddr\.js|jsonc-parser|picocolors|unbash|yaml)$/;
 const TOOLS = /^(assemblyscript|esbuild|typescript|@types\/.*)$/;
 
 /**

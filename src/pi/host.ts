@@ -14,9 +14,8 @@ export type Toolkit = Pick<
   "Input" | "decodeKittyPrintable" | "isKeyRelease" | "isKeyRepeat" | "matchesKey" | "truncateToWidth" | "visibleWidth"
 >;
 
-/** What the prompt needs of Pi to show a change. Pi 0.79 does not export `generateDiffString`. */
-export type DiffTools = Pick<typeof Sdk, "createEditTool" | "getLanguageFromPath" | "highlightCode" | "renderDiff"> &
-  Partial<Pick<typeof Sdk, "generateDiffString">>;
+/** What the prompt needs of Pi to show a change. */
+export type DiffTools = Pick<typeof Sdk, "createEditTool" | "getLanguageFromPath" | "highlightCode" | "renderDiff">;
 
 export type Host = {
   version: string;

@@ -1,14 +1,10 @@
 import { expect, test } from "vitest";
-import { generateDiffString } from "../../node_modules/@earendil-works/pi-coding-agent/dist/core/tools/edit-diff.js";
 import { diffLines } from "../../src/pi/prompt/diff.js";
 
 /** Some look like the lines of a diff, or like its gaps. */
 const WORDS = ["a", "b", "", "+1 a", "-2 b", "...", " 3"];
 
-test.each([
-  ["Pi's diff", { generateDiffString }],
-  ["a Pi that exports none", {}],
-])("with %s, the lines shown turn the old text into the new", (_, tools) => {
+test("the lines shown turn the old text into the new", () => {
   let seed = 1;
   const below = (limit: number) => {
     seed = (seed * 48271) % 2147483647;
@@ -20,7 +16,7 @@ test.each([
   for (let round = 0; round < 500; round++) {
     const before = some(40);
     const after = before.flatMap((line) => (below(10) === 0 ? some(3) : [line]));
-    const lines = diffLines(text(before), text(after), tools as never);
+    const lines = diffLines(text(before), text(after));
     const removed = lines.filter(({ sign }) => sign === "-");
     expect(removed.map(({ number }) => before[Number(number) - 1])).toEqual(removed.map((line) => line.text));
     const patched = before.filter((_, at) => !removed.some(({ number }) => Number(number) === at + 1));
@@ -29,8 +25,20 @@ test.each([
   }
 });
 
-test("changes that are far apart stay apart, even without Pi's diff", () => {
+test("changes that are far apart stay apart", () => {
   const before = Array.from({ length: 100 }, (_, at) => `line ${at + 1}\n`).join("");
-  const lines = diffLines(before, before.replace(/line ([19]0)\n/g, "row $1\n"), {} as never);
+  const lines = diffLines(before, before.replace(/line ([19]0)\n/g, "row $1\n"));
   expect(lines.map(({ sign }) => sign).join("")).toBe("   -+   gap   -+   ");
+});
+
+test("texts too unlike to match up are both shown whole", () => {
+  const before = Array.from({ length: 20_000 }, (_, at) => `line ${at}`);
+  const after = before.toReversed();
+  const lines = diffLines(before.join("\n"), after.join("\n"));
+  const side = (other: string) => lines.filter(({ sign }) => sign !== other).map(({ text }) => text);
+  expect([side("+"), side("-")]).toEqual([before, after]);
+});
+
+test("a new file of very many lines is numbered to its end", () => {
+  expect(diffLines("", "a\n".repeat(300_000)).at(-1)).toEqual({ sign: "+", number: "300000", text: "a" });
 });

@@ -9,7 +9,7 @@ import { relativeToReal, shortenPath } from "../../paths/place.js";
 import type { CompiledPolicy } from "../../policy/policy.js";
 import { oneLine } from "../../report/printable.js";
 import type { DiffTools } from "../host.js";
-import { type DiffLine, diffLines, GAP, linesOf, MOST_DIFFERENCES } from "./diff.js";
+import { type DiffLine, diffLines, GAP, linesOf } from "./diff.js";
 import { MOST_BYTES, type OldFile, oldFile, sizeInWords } from "./old-file.js";
 
 /** All of it is safe to print. */
@@ -25,6 +25,8 @@ type Edit = { oldText: string; newText: string };
 type Body = Pick<Change, "notes" | "lines">;
 
 const MOST_LINES = 20_000;
+/** Pi's edit tool makes a diff of its own, which has no time limit. */
+const MOST_EDITED_LINES = 2000;
 const BOM = /^\ufeff/;
 
 const isEdit = (edit: unknown): edit is Edit =>
@@ -62,17 +64,17 @@ function unseenChanges(before: string, after: string): string[] {
   ].filter((note): note is string => Boolean(note));
 }
 
-function compare(before: string, after: string, tools: DiffTools): Body {
-  const lines = diffLines(before.replace(BOM, ""), after.replace(BOM, ""), tools);
+function compare(before: string, after: string): Body {
+  const lines = diffLines(before.replace(BOM, ""), after.replace(BOM, ""));
   return { notes: unseenChanges(before, after), lines };
 }
 
-function ofWrite(old: OldFile, content: string, tools: DiffTools): Body {
+function ofWrite(old: OldFile, content: string): Body {
   const notes = old.kind === "unshown" ? [`The file there ${old.why}.`] : [];
   const summary = summaryOf(content);
   if (summary) return { notes: [summary, ...notes], lines: [] };
-  if (old.kind === "text") return compare(old.text, content, tools);
-  return { notes: content === "" ? ["It will be empty.", ...notes] : notes, lines: diffLines("", content, tools) };
+  if (old.kind === "text") return compare(old.text, content);
+  return { notes: content === "" ? ["It will be empty.", ...notes] : notes, lines: diffLines("", content) };
 }
 
 /** Runs Pi's own tool on a copy in memory, since Pi also accepts an old text that only nearly matches. */
@@ -98,16 +100,16 @@ async function ofEdits(old: OldFile, edits: Edit[], tools: DiffTools): Promise<B
   const callAlone = (...notes: string[]): Body => ({
     notes,
     lines: edits
-      .flatMap(({ oldText, newText }) => [GAP, ...diffLines(oldText, newText, tools)])
+      .flatMap(({ oldText, newText }) => [GAP, ...diffLines(oldText, newText)])
       .slice(1)
       .map((line) => ({ ...line, number: "" })),
   });
   if (old.kind === "missing") return callAlone("The file does not exist now, so this may fail.");
   if (old.kind === "unshown") return callAlone(`The file there ${old.why}.`);
-  if (linesOf(texts).length > MOST_DIFFERENCES) return callAlone("This is too large to try on the file.");
+  if (linesOf(texts).length > MOST_EDITED_LINES) return callAlone("This is too large to try on the file.");
   // An earlier call of the same batch may yet make the edit fit, so its texts are still worth showing.
   return edited(old.text, edits, tools).then(
-    (after) => compare(old.text, after, tools),
+    (after) => compare(old.text, after),
     (error) => callAlone(`As the file is now, this fails: ${oneLine(messageOf(error).split(/(?<=\.) /)[0] ?? "")}`),
   );
 }
@@ -130,7 +132,7 @@ export async function changeOf(
   let old = oldFile(real, mayRead);
   if (old.kind === "text" && linesOf(old.text).length > MOST_LINES)
     old = { kind: "unshown", why: `is too long to compare (over ${MOST_LINES} lines)` };
-  const { notes, lines } = isWrite ? ofWrite(old, given, tools) : await ofEdits(old, given as Edit[], tools);
+  const { notes, lines } = isWrite ? ofWrite(old, given) : await ofEdits(old, given as Edit[], tools);
   if (disk.resolve(place.path).afterLink === 0) notes.push(`${oneLine(input.path, 60)} is a link to this file.`);
   if (Object.keys(others).length > 0) notes.push(`Also given: ${oneLine(JSON.stringify(others))}`);
   const path = oneLine(relativeToReal(disk, real, machine.cwd) || shortenPath(real, machine), 4096);
