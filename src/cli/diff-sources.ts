@@ -2,7 +2,7 @@
 import { createReadStream, existsSync, statSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { buffer } from "node:stream/consumers";
-import { decodeText } from "../config/decode.js";
+import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
 import { CONFIG_LIMITS, TOO_LARGE } from "../config/limits.js";
 import { parseSource } from "../config/parse.js";
 import { isPresetName } from "../config/presets.js";
@@ -22,7 +22,7 @@ async function readStream(name: string, folder: string, real: Machine): Promise<
   const bytes = isNull(name) ? Buffer.alloc(0) : await buffer(createReadStream(name, { end: CONFIG_LIMITS.bytes }));
   if (bytes.length > CONFIG_LIMITS.bytes) throw new Error(`${name}: ${TOO_LARGE}`);
   if (bytes.length === 0) note(`${name} is empty, so it stands for no config, under which the starter policy applies.`);
-  const source = { scope: "global", name, text: decodeText(bytes) || "{}" } as const;
+  const source = { scope: "global", name, text: legacyHookDecode(bytes) || "{}" } as const;
   const extended = new Map<string, ConfigText>();
   for (const { name: entry } of parseSource(source).extends) {
     // Merely looking at a share would send the user's credentials to its server.

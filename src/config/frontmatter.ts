@@ -1,6 +1,6 @@
 // The `permission:` block of an agent's Markdown file, as the tree that JSON would give.
 import type * as Yaml from "yaml";
-import { CONFIG_LIMITS, TOO_DEEP, TOO_MANY_RULES } from "./limits.js";
+import { CONFIG_LIMITS, NOT_UTF8, TOO_DEEP, TOO_MANY_RULES } from "./limits.js";
 import { nearest } from "./spelling.js";
 import type { Reporter, Tree } from "./tree.js";
 
@@ -58,6 +58,8 @@ function permissionBlock(text: string, report: Reporter): string | undefined {
 }
 
 export function parseFrontmatter(text: string, report: Reporter): Tree | undefined {
+  // A stray byte in the agent's prose costs no rule, but with NULs between its letters the block would not be found.
+  if (text.slice(0, 8).includes("\0")) report.error(0, "encoding", NOT_UTF8);
   const block = permissionBlock(text, report);
   if (block === undefined) return undefined;
   const yaml = require("yaml");

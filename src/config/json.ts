@@ -1,5 +1,5 @@
 import { createScanner, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser";
-import { CONFIG_LIMITS, PATTERN_DEPTH, TOO_DEEP, TOO_MANY_RULES } from "./limits.js";
+import { CONFIG_LIMITS, NOT_UTF8, TOO_DEEP, TOO_MANY_RULES } from "./limits.js";
 import type { Reporter, Tree } from "./tree.js";
 
 const BACKSLASH_FIX = "A backslash must be doubled in JSON. Write \\\\ or, in a path, /.";
@@ -26,6 +26,9 @@ const INVISIBLE = /[\u00a0\u2000-\u200d\u202f\u2060\u3000\ufeff\f\v\cZ]/g;
 
 /** The scanner's `SyntaxKind`s. They are a `const enum`, which a file that is compiled on its own cannot import. */
 const TOKEN = { openBrace: 1, closeBrace: 2, openBracket: 3, closeBracket: 4, colon: 6, unknown: 16, end: 17 };
+
+/** A pattern is a key three objects deep: `{ "permission": { "bash": { "git *": …`. */
+const PATTERN_DEPTH = 3;
 
 /** Most files need no scan: they have nothing invisible, and too few brackets and colons to pass a limit. */
 function needsScan(text: string): boolean {
@@ -70,6 +73,9 @@ function withoutFence(text: string): string {
 
 /** As much of the tree as can be read. Only the first syntax error is reported, since the rest follow from it. */
 export function parseJson(text: string, report: Reporter): Tree | undefined {
+  // A legacy code page decodes to U+FFFD. UTF-32, and UTF-16 with no byte order mark, decode to NULs.
+  const garbled = text.search(/[\0\ufffd]/);
+  if (garbled >= 0) report.error(garbled, "encoding", NOT_UTF8);
   const prepared = prepare(withoutFence(text), report);
   if (prepared === undefined) return undefined;
   const errors: ParseError[] = [];

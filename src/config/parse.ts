@@ -9,7 +9,6 @@ import { BUILT_IN_SURFACES } from "./surfaces.js";
 import { readTests } from "./tests.js";
 import { createReporter, type Entry, entries, quote, type Reporter, type Tree } from "./tree.js";
 import type { ConfigText, Diagnostic, PolicyTest, Position, Rule, Scope } from "./types.js";
-import { readWellFormed } from "./well-formed.js";
 
 export type Config = {
   name: string;
@@ -44,7 +43,8 @@ const isSurface = (key: string): boolean =>
 /** Ignoring it would drop its denies too, so it is also an error whose rules still hold. */
 function readMisplacedSurface({ key, offset, value }: Entry, report: Reporter): Tree {
   report.error(offset, "unknown-key", `${quote(key)} is in the wrong place. Move it under "permission".`);
-  return { type: "object", offset, entries: [{ key, offset, value }] };
+  const property: Tree = { type: "property", offset, children: [{ type: "string", offset, value: key }, value] };
+  return { type: "object", offset, children: [property] };
 }
 
 function reportUnknownKey({ key, offset }: Entry, report: Reporter): void {
@@ -83,7 +83,7 @@ function readTree(source: Source, fault: string | undefined, report: Reporter): 
     return undefined;
   }
   const { text } = source;
-  const root = isMarkdown(source) ? parseFrontmatter(text, report) : (readWellFormed(text) ?? parseJson(text, report));
+  const root = isMarkdown(source) ? parseFrontmatter(text, report) : parseJson(text, report);
   if (root && root.type !== "object" && report.diagnostics.length === 0) {
     report.error(root.offset, "syntax", 'Expected a map, as in {"permission": {"*": "ask"}}.');
   }

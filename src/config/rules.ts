@@ -1,5 +1,5 @@
 // The `permission` map, as ordered rules.
-import { CONFIG_LIMITS, TOO_LONG, TOO_MANY_RULES } from "./limits.js";
+import { CONFIG_LIMITS, NOT_UTF8, TOO_LONG, TOO_MANY_RULES } from "./limits.js";
 import { didYouMean, nearest } from "./spelling.js";
 import { BUILT_IN_SURFACES, DIRECTED_SURFACES, isPathSurface } from "./surfaces.js";
 import { type Entry, entries, quote, type Reporter, type Tree } from "./tree.js";
@@ -80,8 +80,7 @@ function readRuleValue(tree: Tree, report: Reporter): RuleValue | undefined {
 function patternFault(surface: string, pattern: string): [code: string, message: string] | undefined {
   if (pattern === "") return ["empty-pattern", 'A pattern cannot be empty. Use "*" to match everything.'];
   if (pattern.length > CONFIG_LIMITS.patternLength) return ["limit", TOO_LONG];
-  if (pattern.includes("\ufffd"))
-    return ["encoding", "This pattern has bytes that are not UTF-8. Save the file as UTF-8."];
+  if (pattern.includes("\ufffd")) return ["encoding", NOT_UTF8];
   if (isPathSurface(surface) && /[\b\f\n\r\t]/.test(pattern)) {
     return ["backslash", "A backslash in this path became a control character, such as \\t. Write \\\\ or /."];
   }

@@ -7,8 +7,6 @@ export type Tree = {
   offset: number;
   value?: unknown;
   children?: Tree[];
-  /** An object that we build ourselves has these in place of `children`. Read either with `entries`. */
-  entries?: Entry[];
 };
 
 export type Entry = { key: string; offset: number; value: Tree };
@@ -25,7 +23,6 @@ const MOST_DIAGNOSTICS = 50;
 
 /** An object's properties in the order written, duplicates included. One cut short of its value is left out. */
 export function entries(object: Tree): Entry[] {
-  if (object.entries) return object.entries;
   const found: Entry[] = [];
   for (const property of object.children ?? []) {
     const key = property.children?.[0];
@@ -78,6 +75,8 @@ export function createReporter(source: string, text: string): Reporter {
   const report =
     (severity: keyof typeof counts) =>
     (offset: number, code: string, message: string): void => {
+      // In a file of the wrong encoding, the other faults follow from that one.
+      if (diagnostics[0]?.code === "encoding") return;
       if (counts[severity]++ < MOST_DIAGNOSTICS) diagnostics.push({ severity, code, message, ...position(offset) });
     };
   return { diagnostics, position, error: report("error"), warn: report("warning") };

@@ -3,8 +3,8 @@ import { FALLBACK } from "../config/rules.js";
 import { DIRECTED_SURFACES, tablesOf, undirected } from "../config/surfaces.js";
 import { bySurface, type Draft, type DraftRule, isSameRule, shortened } from "./draft.js";
 
-/** A line break in a rule must not end the comment that quotes it. */
-const comment = (text: string): string => `// ${text.replace(/[\p{C}\u2028\u2029]/gu, " ")}`.trimEnd();
+/** A line break in a rule must not end the comment that quotes it, nor U+FFFD make the file look garbled. */
+const comment = (text: string): string => `// ${text.replace(/[\p{C}\u2028\u2029\ufffd]/gu, " ")}`.trimEnd();
 
 /** The rules that both directions start with are written once, on `path` or `external_directory`, which ranks before them. */
 function withDirectionsJoined(rules: readonly DraftRule[]): Map<string, DraftRule[]> {

@@ -9,6 +9,8 @@ import type { Contents } from "./read-file.js";
 
 const VERSION = 1;
 
+export const WRONG_ENCODING = "it is not UTF-8 text. Save it as UTF-8";
+
 /** Fields that we do not know are carried along. */
 export type ApprovalsFile = { version: number; everywhere: Approval[]; projects: Record<string, Approval[]> };
 
@@ -24,6 +26,7 @@ const isList = (value: unknown): boolean => Array.isArray(value) && value.every(
 /** The file, or what is wrong with it. */
 export function parseApprovals(contents: Contents): ApprovalsFile | string {
   if (contents?.unreadable) return contents.unreadable;
+  if (contents?.text.includes("\0")) return WRONG_ENCODING;
   try {
     const value: unknown = contents ? JSON.parse(contents.text) : { version: VERSION };
     if (!isRecord(value) || typeof value.version !== "number") return 'it has no "version"';

@@ -1,7 +1,6 @@
 // Changes a config file that a person wrote, whole or not at all.
-import { accessSync, constants, readFileSync, statSync } from "node:fs";
+import { accessSync, constants, statSync } from "node:fs";
 import { codeOf, messageOf } from "../basics/errors.js";
-import { encoderFor } from "../config/decode.js";
 import { parseSource } from "../config/parse.js";
 import { withLock } from "./lock.js";
 import { readTextFile } from "./read-file.js";
@@ -19,18 +18,16 @@ function change(path: string, edit: (text: string) => string, confirm: () => voi
     createFile(path, edit(""));
     return;
   }
+  // Bytes that did not decode are such a fault, so saving as UTF-8 loses nothing.
   const fault = parseSource(contents).diagnostics.find(({ severity }) => severity === "error");
   if (fault) throw new Error(`it has an error at line ${fault.line}. ${fault.message.replace(/\.$/, "")}`);
   assertWritable(path);
-  const bytes = readFileSync(path);
-  const encode = encoderFor(bytes);
-  if (!encode) throw new Error("some of its bytes are not UTF-8, and would be lost. Save it as UTF-8");
   const lastCheck = (): void => {
     confirm();
     // An editor does not take our lock.
     if (readTextFile(path)?.text !== contents.text) throw new Error("another program has just changed it. Try again");
   };
-  replaceFile(path, encode(edit(contents.text)), { lastCheck });
+  replaceFile(path, edit(contents.text), { lastCheck });
 }
 
 /** `edit` gets "" for a file that is not there yet. `shown` is the file's name in an error. */

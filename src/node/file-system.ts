@@ -91,7 +91,9 @@ export const nodeFileSystem: FileSystem = toFileSystem({
   listByKind: listOrShut,
   read(path) {
     const contents = readTextFile(path);
-    return contents?.unreadable === undefined ? contents?.text : undefined;
+    if (!contents || contents.unreadable !== undefined) return undefined;
+    // Its program may know an encoding that we do not. A search of such text would find nothing, and pass it as harmless.
+    return contents.text.slice(0, 2).includes("\0") ? undefined : contents.text;
   },
   readAsUtf8,
   git: realGit,

@@ -1,8 +1,8 @@
 import { closeSync, constants, existsSync, fstatSync, lstatSync, openSync, readFileSync, statSync } from "node:fs";
 import { dirname } from "node:path";
+import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
 import { codeOf, messageOf } from "../basics/errors.js";
 import { isRecord } from "../basics/records.js";
-import { decodeText } from "../config/decode.js";
 import { CONFIG_LIMITS, TOO_LARGE } from "../config/limits.js";
 
 /** Undefined for a file that does not exist. */
@@ -53,7 +53,7 @@ export function readTextFile(path: string): Contents {
     }
     if (descriptor === undefined || !stats.isFile())
       return refuse(stats.isDirectory() ? "it is a directory" : "it is not a regular file");
-    return stats.size > CONFIG_LIMITS.bytes ? refuse(TOO_LARGE) : { text: decodeText(readFileSync(descriptor)) };
+    return stats.size > CONFIG_LIMITS.bytes ? refuse(TOO_LARGE) : { text: legacyHookDecode(readFileSync(descriptor)) };
   } catch (error) {
     return codeOf(error) === "ENOTDIR" ? undefined : refuse(REASONS[codeOf(error)] ?? messageOf(error));
   } finally {

@@ -1,7 +1,9 @@
+import { isUtf8 } from "node:buffer";
+import { readFileSync } from "node:fs";
 import { piFiles } from "../agents/pi/files.js";
 import type { Machine } from "../paths/disk.js";
 import type { Approval } from "../policy/types.js";
-import { parseApprovals, projectKey, type SavedApprovals } from "./approvals-file.js";
+import { parseApprovals, projectKey, type SavedApprovals, WRONG_ENCODING } from "./approvals-file.js";
 import { withLock } from "./lock.js";
 import { readTextFile } from "./read-file.js";
 import { makeFolderFor, replaceFile } from "./write-file.js";
@@ -27,7 +29,10 @@ export async function updateApprovals(
   const named = piFiles(machine).approvals;
   makeFolderFor(named, 0o700);
   await withLock(named, (confirm) => {
-    const file = parseApprovals(readTextFile(named));
+    const contents = readTextFile(named);
+    // An approved command may really hold U+FFFD, so only the bytes tell whether saving would lose something.
+    const isGarbled = contents?.text.includes("\ufffd") && !isUtf8(readFileSync(named));
+    const file = isGarbled ? WRONG_ENCODING : parseApprovals(contents);
     if (typeof file === "string") throw new Error(`${named} was left as it is, because ${file}`);
     const key = projectKey(file, machine);
     if (scope === "everywhere") file.everywhere = change(file.everywhere);

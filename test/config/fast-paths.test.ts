@@ -1,12 +1,10 @@
 // Each fast path of loading a config, against the plain way to the same result.
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { parseJson } from "../../src/config/json.js";
 import { CONFIG_LIMITS } from "../../src/config/limits.js";
 import { parseSource } from "../../src/config/parse.js";
 import { BUILT_IN_SURFACES } from "../../src/config/surfaces.js";
-import { createReporter, entries } from "../../src/config/tree.js";
-import { readWellFormed } from "../../src/config/well-formed.js";
+import { createReporter } from "../../src/config/tree.js";
 import { compileMatcher, wildcardMatch } from "../../src/engine/wildcard.js";
 import { describeMachine } from "../../src/paths/disk.js";
 import { expandPattern, patternExpander } from "../../src/policy/rules/patterns.js";
@@ -22,78 +20,6 @@ const MACHINES = [
 ].map(describeMachine);
 
 const gap = textOf([" ", "\t", "\n", "\r\n", "\r", '// a "b\u2028c\n', "//\r", "/* } \n*/", "/**/", "/*/*/"], 2);
-const string = textOf([..."a1 */{:é😀\u00a0\u2028", "\\\\", '\\"', "\\n", "\\/", "\\u00e9", "\\ud83d"], 4).map(
-  (text) => `"${text}"`,
-);
-const spaced = (token) => fc.tuple(gap, token, gap).map((parts) => parts.join(""));
-const listOf = (item, [open, close]) =>
-  fc
-    .tuple(fc.array(item, { maxLength: 4 }), fc.boolean(), gap)
-    .map(([items, comma, end]) => open + items.join(",") + (comma && items.length > 0 ? "," : "") + end + close);
-const { json: anyJson } = fc.letrec((tie) => ({
-  json: spaced(
-    fc.oneof(
-      { maxDepth: 3 },
-      fc.oneof(string, fc.constantFrom("true", "false", "null", "0", "-0", "12", "-1.50", "2E+3", "1e999")),
-      listOf(tie("json"), "[]"),
-      listOf(
-        fc.tuple(spaced(string), tie("json")).map((parts) => parts.join(":")),
-        "{}",
-      ),
-    ),
-  ),
-}));
-
-const ruleText = fc
-  .tuple(gap, string, fc.constantFrom(":", ": ", " : "), fc.constantFrom('"allow"', '"ask"', '"deny"', '"asks"', "{}"))
-  .map((parts) => parts.join(""));
-/** Half are shaped as a config is, so that they have runs of rules. */
-const json = fc.oneof(
-  anyJson,
-  listOf(ruleText, "{}").map((map) => `{"p":{"s":${map}}}`),
-);
-
-function asRead(tree) {
-  const { type, offset, value, children } = tree;
-  if (type === "array") return { type, offset, items: children.map(asRead) };
-  if (type !== "object") return { type, offset, value };
-  return { type, offset, entries: entries(tree).map((entry) => ({ ...entry, value: asRead(entry.value) })) };
-}
-
-function expectSameTree(text, fast) {
-  const report = createReporter("", text);
-  const plain = parseJson(text, report);
-  expect(report.diagnostics).toEqual([]);
-  expect(asRead(fast)).toEqual(asRead(plain));
-}
-
-test("well-formed JSON: reads every text without a fault as the parser does", () => {
-  const marked = fc.tuple(fc.constantFrom("", "\ufeff"), json).map((parts) => parts.join(""));
-  check(fc.property(marked, (text) => expectSameTree(text, readWellFormed(text))));
-});
-
-test("well-formed JSON: takes no text in which the parser finds a fault", () => {
-  const edit = fc.tuple(fc.nat(), fc.nat(2), textOf([...'{}[]":,\\/*\n\t\0 -+.0eux\u00a0\ufeff'], 2));
-  const counts = { taken: 0, refused: 0 };
-  check(
-    fc.property(json, edit, (good, [place, drop, put]) => {
-      const at = place % (good.length + 1);
-      const text = good.slice(0, at) + put + good.slice(at + drop);
-      const fast = readWellFormed(text);
-      counts[fast ? "taken" : "refused"]++;
-      if (fast) expectSameTree(text, fast);
-    }),
-    4000,
-  );
-  expect(Math.min(counts.taken, counts.refused)).toBeGreaterThan(1000);
-});
-
-test("well-formed JSON: ends exactly at the limits", () => {
-  const nested = (depth) => "[".repeat(depth) + "]".repeat(depth);
-  const rules = (count) => `{"permission":{"bash":{${'"a":"ask",'.repeat(count)}}}}`;
-  expect([0, 1].map((over) => Boolean(readWellFormed(nested(CONFIG_LIMITS.depth + over))))).toEqual([true, false]);
-  expect([0, 1].map((over) => Boolean(readWellFormed(rules(CONFIG_LIMITS.rules + over))))).toEqual([true, false]);
-});
 
 test("plain rule: gives what an action in capitals gives, which is read the long way", () => {
   const pattern = fc.oneof(

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { decodeText } from "../../src/config/decode.js";
+import { parseSource } from "../../src/config/parse.js";
 import { createPolicy } from "../../src/index.js";
 import { environmentOf } from "../support/policy.js";
 
@@ -12,28 +12,10 @@ function load(text, source = {}) {
 }
 const WORKS = { answers: "allow deny deny", diagnostics: [] };
 
-const utf16 = (text) => Buffer.from(text, "utf16le");
-const utf32 = (text) => Buffer.from(Uint32Array.from(text, (char) => char.codePointAt(0)).buffer);
-
 describe("an ordinary file", () => {
   test.each(
     Object.entries({
-      "UTF-8 with a BOM": Buffer.from(`\ufeff${PLAIN}`),
-      "two BOMs": Buffer.from(`\ufeff\ufeff${PLAIN}`),
-      "UTF-16 LE": utf16(`\ufeff${PLAIN}`),
-      "UTF-16 LE with no BOM": utf16(PLAIN),
-      "UTF-16 BE": utf16(`\ufeff${PLAIN}`).swap16(),
-      "UTF-16 BE with no BOM": utf16(PLAIN).swap16(),
-      "UTF-32 LE": utf32(`\ufeff${PLAIN}`),
-      "UTF-32 BE": utf32(`\ufeff${PLAIN}`).swap32(),
-      "a comment in a legacy code page": Buffer.concat([Buffer.from("// caf\xe9\n", "latin1"), Buffer.from(PLAIN)]),
-    }),
-  )("saved as %s", (_, bytes) => {
-    expect(load(decodeText(bytes))).toMatchObject(WORKS);
-  });
-
-  test.each(
-    Object.entries({
+      "a BOM": `\ufeff${PLAIN}`,
       CRLF: PLAIN.replaceAll("\n", "\r\n"),
       "comments and trailing commas": PLAIN.replace(" }", ", /* a */ }, // b"),
       "other letter cases": PLAIN.replace("allow", "Allow").replace("bash", "Bash").replaceAll("deny", "DENY "),
@@ -86,7 +68,7 @@ describe("a broken file keeps its denies and caps its allows", () => {
     ['"permission"', '"permissions"', 2, 3, /Did you mean "permission"\?/],
     ['"*": "allow"', '"path": {"C:\\Users\\*": "deny"}', 3, 14, /backslash must be doubled/],
     ['"*": "allow"', '"path": {"C:\\temp": "deny"}', 3, 14, /control character/],
-    ['"*": "allow"', '"path": {"caf\ufffd": "deny"}', 3, 14, /Save the file as UTF-8/],
+    ['"*": "allow"', '"path": {"caf\ufffd": "deny"}', 3, 18, /Save the file as UTF-8/],
     ['"*": "allow"', '"read": {"": "deny"}', 3, 14, /cannot be empty/],
     ['"*": "allow"', `"read": {"${"a".repeat(4097)}": "deny"}`, 3, 14, /4,096 characters/],
     ["  }\n}\n", "", 5, 1, /ends before/],
@@ -106,6 +88,12 @@ describe("a broken file keeps its denies and caps its allows", () => {
       answers: "ask deny deny",
       diagnostics: [{ code: "limit", message: expect.stringContaining(limit) }],
     });
+  });
+
+  test("the limits themselves are within bounds", () => {
+    const nested = "[".repeat(63) + "]".repeat(63);
+    const text = `{"_a": ${nested}, "permission": {"bash": {${'"a": "ask",'.repeat(200_000)}}}}`;
+    expect(parseSource({ text }).broken).toBe(false);
   });
 
   test("a last good deny keeps its exceptions", () => {

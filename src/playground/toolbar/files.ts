@@ -1,6 +1,7 @@
 // Opening, copying and downloading a config.
+
+import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
 import { messageOf } from "../../basics/errors.js";
-import { decodeText } from "../../config/decode.js";
 import { CONFIG_LIMITS, TOO_LARGE } from "../../config/limits.js";
 import { oneLine } from "../../report/printable.js";
 import type { Desk } from "../desk.js";
@@ -26,7 +27,7 @@ export function onFile(id: string, use: UseFile, fail: (message: string) => void
     if (!file) return;
     try {
       if (file.size > CONFIG_LIMITS.bytes) throw new Error(TOO_LARGE);
-      use(file.name, decodeText(new Uint8Array(await file.arrayBuffer())));
+      use(file.name, legacyHookDecode(new Uint8Array(await file.arrayBuffer())));
     } catch (error) {
       fail(`Cannot read ${oneLine(file.name)}: ${messageOf(error)}`);
     }
