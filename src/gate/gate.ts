@@ -1,17 +1,20 @@
-// The gate lets a call run or blocks it. The policy decides, approvers answer what it asks, and observers are told.
+// The one way in for a call. Steps prepare it, the policy decides, approvers answer what it asks, and observers are
+// told. Once it has run, filters see its result. It knows no agent.
 import { messageOf } from "../basics/errors.js";
+import { isRecord } from "../basics/records.js";
+import type { ToolCall } from "../config/types.js";
 import type { LoadedPolicy } from "../node/live-policy.js";
 import type { FullDecision } from "../policy/check.js";
 import { untilAborted } from "./abort.js";
 import type { DecidedCall, IncomingCall } from "./call.js";
 import { type Answer, letsRun, type Outcome } from "./outcome.js";
+import { applyFilters, type Preparation, type ResultFilter, type Step, type ToolResult } from "./steps.js";
 
-/** Synchronous unless somebody has to be asked. A caller that has just loaded the policy may pass it, and its decision. */
-export type Gate = (
-  incoming: IncomingCall,
-  policy?: LoadedPolicy,
-  decision?: FullDecision,
-) => Outcome | Promise<Outcome>;
+export type Gate = {
+  admit(incoming: IncomingCall): Promise<Outcome>;
+  /** What the model may be shown of a result. It does not throw. */
+  filter(result: ToolResult, call: ToolCall, toolCallId: string): Promise<ToolResult>;
+};
 
 /** Leaves the call to the next approver. The decision lacks any asks that this approver has answered. */
 export type Pass = { kind: "pass"; decision: FullDecision };
@@ -33,8 +36,12 @@ export type Observer = {
 };
 
 export type GateParts = {
-  /** Gives the policy as it stands now. It is called once for each decision. */
-  loadPolicy(incoming: IncomingCall): LoadedPolicy;
+  /** Gives the policy as it stands now. */
+  loadPolicy(call: ToolCall): LoadedPolicy;
+  /** In the order in which they prepare a call, and then act before it runs. */
+  steps: readonly Step[];
+  /** Each gets the result of the one before. */
+  filters: readonly ResultFilter[];
   /** In the order in which they are asked. The first answer ends the call. */
   approvers: readonly Approver[];
   observers: readonly Observer[];
@@ -53,23 +60,33 @@ const failure = (error: unknown): Outcome => ({
   message: `This call was blocked because pi-permit failed: ${messageOf(error)}`,
 });
 
-function afterLastStep(decided: DecidedCall, hasWaited: boolean, outcome = byPolicy(decided.decision)): Outcome {
-  try {
-    const message = letsRun(outcome) ? decided.beforeRun?.(decided, hasWaited) : undefined;
-    return message === undefined ? outcome : { kind: "failed", message };
-  } catch (error) {
-    return failure(error);
+async function runSteps(
+  prepared: readonly Preparation[],
+  decided: DecidedCall,
+  hasWaited: boolean,
+  outcome: Outcome,
+): Promise<Outcome> {
+  for (const { beforeRun } of letsRun(outcome) ? prepared : []) {
+    const message = await beforeRun?.(decided, hasWaited);
+    if (message !== undefined) return { kind: "failed", message };
   }
+  return outcome;
 }
 
-export function createGate({ loadPolicy, approvers, observers, closed }: GateParts): Gate {
-  /** Pi stacks or replaces dialogs that open at once, so asks take turns. */
+export function createGate({ loadPolicy, steps, filters, approvers, observers, closed }: GateParts): Gate {
+  /** An agent stacks or replaces dialogs that open at once, so asks take turns. */
   let queue: Promise<unknown> = Promise.resolve();
 
-  function decide(incoming: IncomingCall, policy = loadPolicy(incoming), made?: FullDecision): DecidedCall {
-    const { id, source, call, toolCallId, signal, forwarded, beforeRun } = incoming;
-    const decision = made ?? (forwarded ? forwarded.decide() : policy.decide(call));
-    return { id, source, call, toolCallId, signal, forwarded, beforeRun, policy, decision };
+  function decide(
+    incoming: IncomingCall,
+    prepared: readonly Preparation[],
+    policy = loadPolicy(incoming.call),
+  ): DecidedCall {
+    const { tool, input } = incoming.call;
+    // A step may change the input. The log, and whoever else keeps the call, must go on seeing what the model wrote.
+    const call = { tool, input: isRecord(input) ? { ...input } : input };
+    const terms = Object.assign({}, ...prepared.map((each) => each.terms));
+    return { ...incoming, call, policy, terms, decision: incoming.forwarded?.decide() ?? policy.decide(call, terms) };
   }
 
   function announce(decided: DecidedCall): DecidedCall {
@@ -99,25 +116,47 @@ export function createGate({ loadPolicy, approvers, observers, closed }: GatePar
     return byPolicy(rest.decision);
   }
 
-  async function takeTurn(incoming: IncomingCall): Promise<Outcome> {
+  async function takeTurn(incoming: IncomingCall, prepared: readonly Preparation[]): Promise<Outcome> {
     // While this call waited, the user may have approved its pattern at an earlier prompt.
-    const decided = announce(decide(incoming));
-    if (!needsAnswer(decided)) return end(decided, afterLastStep(decided, true));
-    const outcome = await askApprovers(decided).catch(failure);
-    if (!letsRun(outcome)) return end(decided, outcome);
+    const decided = announce(decide(incoming, prepared));
+    const isAsked = needsAnswer(decided);
+    const outcome = isAsked ? await askApprovers(decided).catch(failure) : byPolicy(decided.decision);
     // While the prompt was open, a deny may have been added, or the path may have become a link to a denied file.
-    const now = decide(incoming);
-    return now.decision.action === "deny" ? end(announce(now)) : end(decided, afterLastStep(decided, true, outcome));
+    const now = isAsked && letsRun(outcome) ? decide(incoming, prepared) : undefined;
+    if (now?.decision.action === "deny") return end(announce(now));
+    return end(decided, await runSteps(prepared, decided, true, outcome).catch(failure));
   }
 
-  return (incoming, policy, decision) => {
-    const decided = announce(decide(incoming, policy, decision));
-    if (incoming.refusal) return end(decided, { kind: "failed", message: incoming.refusal });
-    if (!needsAnswer(decided)) return end(decided, afterLastStep(decided, false));
+  async function prepare(incoming: IncomingCall): Promise<{ prepared: Preparation[]; policy: LoadedPolicy }> {
+    const prepared: Preparation[] = [];
+    let policy = loadPolicy(incoming.call);
+    for (const step of incoming.toolCallId === undefined ? [] : steps) {
+      const made = step(incoming, policy);
+      const refuse = (error: unknown): Preparation => ({ refusal: `This call did not run. ${messageOf(error)}` });
+      prepared.push((made instanceof Promise ? await made.catch(refuse) : made) ?? {});
+      if (made instanceof Promise && !closed.aborted) policy = loadPolicy(incoming.call);
+    }
+    return { prepared, policy };
+  }
+
+  async function admit(incoming: IncomingCall): Promise<Outcome> {
+    const { prepared, policy } = await prepare(incoming);
+    if (closed.aborted) return { kind: "aborted" };
+    const decided = announce(decide(incoming, prepared, policy));
+    const message = prepared.find(({ refusal }) => refusal)?.refusal;
+    if (message) return end(decided, { kind: "failed", message });
+    if (!needsAnswer(decided))
+      return end(decided, await runSteps(prepared, decided, false, byPolicy(decided.decision)).catch(failure));
     const signal = AbortSignal.any(incoming.signal ? [incoming.signal, closed] : [closed]);
     // An abort ends the wait at once, since the prompt ahead may be a subagent's, which the abort does not close.
-    const outcome = untilAborted(queue, signal).then(() => takeTurn({ ...incoming, signal }));
+    const outcome = untilAborted(queue, signal).then(() => takeTurn({ ...incoming, signal }, prepared));
     queue = Promise.allSettled([queue, outcome]).then(() => {});
     return outcome;
+  }
+
+  return {
+    admit,
+    filter: (result, call, toolCallId) =>
+      applyFilters(filters, result, { call, toolCallId, policy: () => loadPolicy(call) }),
   };
 }

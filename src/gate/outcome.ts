@@ -23,7 +23,7 @@ export type Answer =
   | { kind: "aborted" }
   /** There was nobody to ask, as in a run with no UI. */
   | { kind: "unavailable"; message: string }
-  /** An approver threw, or the sandbox could not take the call. */
+  /** An approver threw, or a step refused the call. */
   | { kind: "failed"; message: string };
 
 /** The policy allowed or denied the call, or else an approver's answer ended it. */

@@ -37,7 +37,7 @@ async function askEach(session: Session, { api, authorizers }: Service, decided:
     const authorize = authorizers.get(name);
     if (!authorize) {
       const text = `"${name}" is in authorizerChain, but no extension has registered it.`;
-      session.tellOnce({ text, level: "warning" });
+      session.notices.once({ text, level: "warning" });
       continue;
     }
     let reply: AuthorizerVerdict | undefined;

@@ -4,18 +4,19 @@ import type {
   ExtensionAPI,
   ExtensionContext,
   InputEventResult,
-  ToolCallEventResult,
+  ToolResultEventResult,
 } from "@earendil-works/pi-coding-agent";
 import { messageOf } from "../basics/errors.js";
 import { newCallId } from "../gate/call.js";
 import { createGate, type Gate } from "../gate/gate.js";
-import { type Outcome, stopsTurn, whyBlocked } from "../gate/outcome.js";
+import { stopsTurn, whyBlocked } from "../gate/outcome.js";
+import { withheld } from "../gate/steps.js";
 import { isMcpTool } from "../policy/access/mcp.js";
 import { authorizersApprover } from "./authorizers.js";
 import { registerCommands } from "./command/command.js";
 import { emitReady, eventObserver } from "./compat/events.js";
 import { publishService } from "./compat/globals.js";
-import { createService, type Service } from "./compat/service.js";
+import { createService } from "./compat/service.js";
 import type { Start } from "./host.js";
 import { ignoringErrors } from "./ignoring-errors.js";
 import { warnOfOtherExtensions } from "./other-extensions.js";
@@ -23,7 +24,7 @@ import { makePathPlain } from "./plain-path.js";
 import { userApprover } from "./prompt/ask-user.js";
 import { turnStopper } from "./prompt/stop.js";
 import { logObserver } from "./review-log.js";
-import { controlSandbox, type SandboxControl } from "./sandbox/control.js";
+import { type Confinement, openConfinement } from "./sandbox/step.js";
 import { sandboxSuggester } from "./sandbox/suggest.js";
 import { modeFromFlags, modeMessage, registerModeControls } from "./session/modes.js";
 import { tell } from "./session/notices.js";
@@ -33,10 +34,9 @@ import { ancestorsOf, isSubagent } from "./subagents/ancestors.js";
 import { parentApprover, parentToAsk } from "./subagents/ask-parent.js";
 import { trackChildren } from "./subagents/children.js";
 import { serveInbox } from "./subagents/inbox.js";
-import { followParentMode, followParentSandbox, inheritance } from "./subagents/inherit.js";
 import { forwardingRoot } from "./subagents/mailbox.js";
 import { summaryObserver } from "./summary/observer.js";
-import { filterGrep } from "./visibility/grep-filter.js";
+import { grepFilter } from "./visibility/grep-filter.js";
 import { hideSkills, learnSkills } from "./visibility/skills.js";
 import { hideTools, restoreTools } from "./visibility/tools.js";
 import { warmUp } from "./warm-up.js";
@@ -45,14 +45,20 @@ type Open = {
   cwd: string;
   session: Session;
   gate: Gate;
-  sandbox: SandboxControl;
+  confinement: Confinement;
   cleanups: (() => void)[];
   hasRun: boolean;
 };
 
-function buildGate(pi: ExtensionAPI, session: Session, service: Service): Gate {
-  return createGate({
-    loadPolicy: ({ call, confined }) => session.refreshPolicy({ forMcp: isMcpTool(call.tool), confined }),
+/** Gives a new session its gate, and makes it known to other extensions and to subagents. */
+function setUp(pi: ExtensionAPI, session: Session): Pick<Open, "gate" | "confinement" | "cleanups"> {
+  const service = createService(session, () => ancestorsOf(session));
+  // A call that could write to the forwarding folder could answer its own asks.
+  session.policy.setOptions({ policyFiles: [forwardingRoot(session)], pathOf: service.pathOf });
+  const confinement = openConfinement(pi, session, (incoming) => gate.admit(incoming));
+  const gate: Gate = createGate({
+    loadPolicy: ({ tool }) => session.policy.current({ forMcp: isMcpTool(tool) }),
+    steps: [confinement.step],
     approvers: [
       parentApprover(session),
       authorizersApprover(session, service),
@@ -65,30 +71,13 @@ function buildGate(pi: ExtensionAPI, session: Session, service: Service): Gate {
       summaryObserver(session),
       sandboxSuggester(session),
     ],
+    filters: [grepFilter, confinement.filter],
     closed: session.ended,
   });
-}
-
-/** Gives a new session its gate, and makes it known to other extensions and to subagents. */
-function setUp(pi: ExtensionAPI, session: Session): Pick<Open, "gate" | "sandbox" | "cleanups"> {
-  const service = createService(session, () => ancestorsOf(session));
-  // A call that could write to the forwarding folder could answer its own asks.
-  session.options = { ...session.options, policyFiles: [forwardingRoot(session)], pathOf: service.pathOf };
-  session.inherit = inheritance(session);
-  session.parentMode = followParentMode(session);
-  session.parentSandbox = followParentSandbox(session);
-  const gate = buildGate(pi, session, service);
   const cleanups = [publishService(session.id, service.api, !isSubagent(session)), ...trackChildren(pi, session)];
   cleanups.push(serveInbox(session, gate));
   ignoringErrors(() => warnOfOtherExtensions(pi, session));
-  const sandbox = controlSandbox(pi, session, gate);
-  session.confinement = sandbox;
-  return { gate, sandbox, cleanups };
-}
-
-function toResult(outcome: Outcome, session: Session): ToolCallEventResult | undefined {
-  const reason = whyBlocked(outcome, session.shortPath);
-  return reason === undefined ? undefined : { block: true, reason };
+  return { gate, confinement, cleanups };
 }
 
 /** For `/skill:NAME`. Pi carries on when an `input` handler throws, so a failure to open the session blocks it too. */
@@ -96,7 +85,11 @@ async function gateSkill(name: string, ctx: ExtensionContext, open: () => Open):
   let reason: string | undefined;
   try {
     const { session, gate } = open();
-    const outcome = await gate({ id: newCallId(), source: "skill_input", call: { tool: "skill", input: { name } } });
+    const outcome = await gate.admit({
+      id: newCallId(),
+      source: "skill_input",
+      call: { tool: "skill", input: { name } },
+    });
     reason = whyBlocked(outcome, session.shortPath);
   } catch (error) {
     reason = messageOf(error);
@@ -114,7 +107,7 @@ export const start: Start = (pi, host) => {
 
   /** Resolves once the sandbox's commands have ended. */
   function close(isReplaced = true): Promise<void> | undefined {
-    const closing = open?.sandbox.close()?.catch(() => {});
+    const closing = open?.confinement.close()?.catch(() => {});
     open?.cleanups.forEach(ignoringErrors);
     open?.session.end(isReplaced);
     open = undefined;
@@ -135,13 +128,13 @@ export const start: Start = (pi, host) => {
   const announce = (session: Session): void => emitReady(pi, session.id, () => parentToAsk(session) !== undefined);
 
   /** An agent with no shell needs no sandbox started. If it fails to start, the next bash call says why. */
-  const followSandbox = ({ sandbox, options, confinement }: Session): Promise<void> | undefined =>
-    sandbox.wanted === "off" || options.scratch || pi.getActiveTools().includes("bash")
+  const followSandbox = ({ session, confinement }: Open): Promise<void> | undefined =>
+    session.sandbox.wanted === "off" || session.policy.options().scratch || pi.getActiveTools().includes("bash")
       ? confinement.follow()?.catch(() => {})
       : undefined;
 
   registerModeControls(pi, sessionOf);
-  registerCommands(pi, sessionOf, () => open?.session);
+  registerCommands(pi, opened, () => open?.session);
 
   pi.on("session_start", (_, ctx) => {
     close();
@@ -158,7 +151,7 @@ export const start: Start = (pi, host) => {
     // Again, for the extensions that were not yet listening at the start.
     if (!hasRun) announce(session);
     opened(ctx).hasRun = true;
-    session.sawPrompt(event.systemPrompt);
+    session.policy.sawPrompt(event.systemPrompt);
     const skills = event.systemPromptOptions?.skills ?? [];
     learnSkills(
       pi,
@@ -167,11 +160,11 @@ export const start: Start = (pi, host) => {
     );
     hideTools(pi, session);
     const result = { ...hideSkills(session, event), message: modeMessage(session) };
-    return followSandbox(session)?.then(() => result) ?? result;
+    return followSandbox(opened(ctx))?.then(() => result) ?? result;
   });
   pi.on("agent_start", (_, ctx) => {
     // A later extension may add the agent's tag, so the prompt is read again once it is final.
-    sessionOf(ctx).sawPrompt(ctx.getSystemPrompt());
+    sessionOf(ctx).policy.sawPrompt(ctx.getSystemPrompt());
     // In older Pi, a run that an extension starts has no `before_agent_start`.
     learnSkills(pi, sessionOf(ctx));
     if (!isWarm) warmUp(sessionOf(ctx)).catch(() => {});
@@ -179,7 +172,7 @@ export const start: Start = (pi, host) => {
   });
   pi.on("turn_end", (_, ctx) => {
     hideTools(pi, sessionOf(ctx));
-    return followSandbox(sessionOf(ctx));
+    return followSandbox(opened(ctx));
   });
 
   pi.on("input", ({ text }, ctx) => {
@@ -187,31 +180,26 @@ export const start: Start = (pi, host) => {
     const name = /^\/skill:([^ \r\n]+)/.exec(text)?.[1];
     return name === undefined ? undefined : gateSkill(name, ctx, () => opened(ctx));
   });
-  // Pi would hand on the unfiltered result if this threw.
-  pi.on("tool_result", (event, ctx) => {
+  pi.on("tool_result", async ({ toolName, toolCallId, input, content, details, structuredContent, isError }, ctx) => {
+    const result = { content, details, structuredContent, isError };
     try {
-      return event.toolName === "grep"
-        ? filterGrep(sessionOf(ctx).refreshPolicy(), event)
-        : open?.sandbox.finish(event);
+      const filtered = await opened(ctx).gate.filter(result, { tool: toolName, input }, toolCallId);
+      return filtered === result ? undefined : (filtered as ToolResultEventResult);
     } catch (error) {
-      return {
-        content: [{ type: "text", text: `pi-permit could not check this result: ${messageOf(error)}` }],
-        details: {},
-        isError: true,
-      };
+      // Pi would hand on the unfiltered result if this threw.
+      return withheld(error) as ToolResultEventResult;
     }
   });
 
-  return ({ toolName, toolCallId, input }, ctx) => {
-    const { session, sandbox } = opened(ctx);
+  return async ({ toolName, toolCallId, input }, ctx) => {
+    const { session, gate } = opened(ctx);
     const call = { tool: toolName, input };
     makePathPlain(call, host.version, session.machine);
-    const outcome = sandbox.admit({ id: newCallId(), source: "tool_call", call, toolCallId, signal: ctx.signal });
-    if (!(outcome instanceof Promise)) return toResult(outcome, session);
-    return outcome.then((ended) => {
-      if (!stopsTurn(ended)) return toResult(ended, session);
-      stopAfter(toolCallId);
-      return { ...toResult(ended, session), terminate: true };
-    });
+    const outcome = await gate.admit({ id: newCallId(), source: "tool_call", call, toolCallId, signal: ctx.signal });
+    const reason = whyBlocked(outcome, session.shortPath);
+    if (reason === undefined) return undefined;
+    if (!stopsTurn(outcome)) return { block: true, reason };
+    stopAfter(toolCallId);
+    return { block: true, reason, terminate: true };
   };
 };

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
 import { INSTALL_DIR } from "../node/environment.js";
 import { jsonObjectIn, readTextFile } from "../node/read-file.js";
-import type { Session } from "./session/session.js";
+import type { SessionBase } from "./session/base.js";
 
 /** Both register `/permission-system`; only we register `/permissions` from the same file. */
 function incumbentIsLoaded(pi: ExtensionAPI): string | undefined {
@@ -19,7 +19,7 @@ function incumbentIsLoaded(pi: ExtensionAPI): string | undefined {
 }
 
 /** The foreground children of `pi-subagents` load only the extensions that its settings name. */
-function subagentsAreUngated(pi: ExtensionAPI, { ctx, files, shortPath }: Session): string | undefined {
+function subagentsAreUngated(pi: ExtensionAPI, { ctx, files, shortPath }: SessionBase): string | undefined {
   const path = pi.getAllTools().find(({ name }) => name === "subagent")?.sourceInfo?.path ?? "";
   if (!ctx.hasUI || !/(?<!@gotgenes)[\\/]pi-subagents[\\/]/.test(path)) return undefined;
   const entry = JSON.stringify(join(INSTALL_DIR, "index.ts"));
@@ -30,7 +30,7 @@ function subagentsAreUngated(pi: ExtensionAPI, { ctx, files, shortPath }: Sessio
   return `Foreground subagents of pi-subagents are not checked. To have them checked, add this to ${shortPath(files.global.settings)}: "subagents": {"defaultSubagentOnlyExtensions": [${entry}]}`;
 }
 
-export function warnOfOtherExtensions(pi: ExtensionAPI, session: Session): void {
+export function warnOfOtherExtensions(pi: ExtensionAPI, session: SessionBase): void {
   for (const text of [incumbentIsLoaded(pi), subagentsAreUngated(pi, session)])
-    if (text) session.tellOnce({ text, level: "warning" });
+    if (text) session.notices.once({ text, level: "warning" });
 }

@@ -14,11 +14,11 @@ import type { Session } from "./session/session.js";
  */
 export function writeToLog(session: Session, event: string, fields: object, policy?: LoadedPolicy): void {
   try {
-    const { permissionReviewLog, reviewLogFieldMaxWidth } = (policy ?? session.refreshPolicy()).composition.settings;
+    const { permissionReviewLog, reviewLogFieldMaxWidth } = (policy ?? session.policy.current()).composition.settings;
     const writer = { sessionId: session.id, cwd: session.machine.cwd };
     if (permissionReviewLog) appendReview(session.files.logs, event, fields, reviewLogFieldMaxWidth, writer);
   } catch (error) {
-    session.tellOnce({ text: `The review log cannot be written: ${messageOf(error)}`, level: "warning" });
+    session.notices.once({ text: `The review log cannot be written: ${messageOf(error)}`, level: "warning" });
   }
 }
 

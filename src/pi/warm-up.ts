@@ -25,7 +25,7 @@ export async function warmUp(session: Session): Promise<void> {
   await setTimeout(DELAY_MS, undefined, pause);
   const end = performance.now() + MOST_MS;
   for (let round = 0; round < ROUNDS && performance.now() < end; round++) {
-    for (const call of CALLS) session.refreshPolicy().decide(call);
+    for (const call of CALLS) session.policy.current().decide(call);
     await setTimeout(1, undefined, pause);
   }
 }

@@ -43,7 +43,7 @@ const REACH = {
 
 /** An approval lifts no deny and no locked ask. */
 function whatStillHolds(session: Session, pattern: string): string[] {
-  const policy = session.refreshPolicy();
+  const policy = session.policy.current();
   const values = [expandPattern(pattern, SURFACE, session.machine)];
   const stands = tablesOf(SURFACE)
     .map((surface) => policy.lookUp({ surface, values, eitherDirection: false }))

@@ -7,14 +7,14 @@ import { unquote } from "./arguments.js";
 const USAGE = "Use on, off or status. After on or off may come own, forwarded or agent NAME.";
 
 function status(session: Session): string[] {
-  if (session.refreshPolicy().mode === "auto") return [`Auto-approve is on, for subagents too: ${ABOUT_MODES.auto}.`];
+  if (session.policy.current().mode === "auto") return [`Auto-approve is on, for subagents too: ${ABOUT_MODES.auto}.`];
   const names = [...session.autoApproved].map((name) => (name === EVERY_SUBAGENT ? "every subagent" : oneLine(name)));
   return [names.length > 0 ? `Auto-approve is on only for the asks of ${names.join(", ")}.` : "Auto-approve is off."];
 }
 
 /** A subagent follows its parent's mode, so no target can be left out of a wider one. Switching it off ends that too. */
 function switchOff(session: Session, target: string, agent: string | undefined): void {
-  if (session.refreshPolicy().mode === "auto") switchMode(session, "ask");
+  if (session.policy.current().mode === "auto") switchMode(session, "ask");
   if (agent !== undefined) for (const name of [agent, EVERY_SUBAGENT]) session.autoApproved.delete(name);
   else if (target !== "own") session.autoApproved.clear();
 }

@@ -9,6 +9,7 @@ import { openInBrowser } from "../../node/playground-browser.js";
 import { writePlayground } from "../../node/playground-page.js";
 import { reviewLogPath } from "../../node/review-log.js";
 import { writeStarter } from "../../node/starter-file.js";
+import type { Confinement } from "../sandbox/step.js";
 import { ABOUT_MODES, MODE_SHORTCUT, switchMode } from "../session/modes.js";
 import { tell } from "../session/notices.js";
 import type { Session } from "../session/session.js";
@@ -21,12 +22,14 @@ import { resetSettings } from "./reset.js";
 import { saveRule, showRules } from "./rules.js";
 import { runSandboxCommand } from "./sandbox.js";
 
+type Target = { session: Session; confinement: Confinement };
+
 type Subcommand = {
   usage: string;
   about: string;
   /** The values that its argument may take, each with a description. */
   complete?(session: Session): [string, string?][];
-  run(session: Session, argument: string): string[] | Promise<string[]>;
+  run(session: Session, argument: string, confinement: Confinement): string[] | Promise<string[]>;
 };
 
 const surfaces = (): [string][] => BUILT_IN_SURFACES.map((name) => [name]);
@@ -99,7 +102,7 @@ const SUBCOMMANDS: Record<string, Subcommand> = {
   playground: {
     usage: "",
     about: "try the policy in force in your browser",
-    run: async (session) => [await openInBrowser(writePlayground(session.refreshPolicy({ forMcp: true })))],
+    run: async (session) => [await openInBrowser(writePlayground(session.policy.current({ forMcp: true })))],
   },
   path: {
     usage: "",
@@ -125,18 +128,19 @@ const SUBCOMMANDS: Record<string, Subcommand> = {
 const subcommand = (name: string): Subcommand | undefined =>
   Object.hasOwn(SUBCOMMANDS, name) ? SUBCOMMANDS[name] : undefined;
 
-async function linesFor(session: Session, text: string): Promise<string[]> {
+async function linesFor({ session, confinement }: Target, text: string): Promise<string[]> {
   const [name, argument] = splitWord(text);
   if (name === "") return overview(session);
   const chosen = subcommand(name);
-  if (chosen) return chosen.run(session, argument);
+  if (chosen) return chosen.run(session, argument, confinement);
   const names = Object.keys(SUBCOMMANDS);
   throw new Error(`There is no "${name}".${didYouMean(name, names) || ` Try ${names.join(", ")}.`}`);
 }
 
-async function runCommand(session: Session, text: string): Promise<void> {
+async function runCommand(target: Target, text: string): Promise<void> {
+  const { session } = target;
   try {
-    const lines = await linesFor(session, text);
+    const lines = await linesFor(target, text);
     tell(session.ctx, { text: lines.join("\n"), level: "info" });
   } catch (error) {
     tell(session.ctx, { text: messageOf(error), level: "error" });
@@ -167,7 +171,7 @@ const COMMANDS = [
 
 export function registerCommands(
   pi: ExtensionAPI,
-  sessionOf: (ctx: ExtensionContext) => Session,
+  targetOf: (ctx: ExtensionContext) => Target,
   current: () => Session | undefined,
 ): void {
   for (const { name, description, start } of COMMANDS) {
@@ -178,7 +182,7 @@ export function registerCommands(
           ...item,
           value: item.value.slice(start.length),
         })) ?? null,
-      handler: (text, ctx) => runCommand(sessionOf(ctx), start + text),
+      handler: (text, ctx) => runCommand(targetOf(ctx), start + text),
     });
   }
 }

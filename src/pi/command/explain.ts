@@ -1,6 +1,7 @@
 // Why a call was, or would be, decided as it is.
 import { callFromText } from "../../config/surfaces.js";
 import { explain, NO_PAINT } from "../../report/explain.js";
+import type { Confinement } from "../sandbox/step.js";
 import type { RecentCall } from "../session/process-state.js";
 import { latest } from "../session/recent.js";
 import type { Session } from "../session/session.js";
@@ -18,7 +19,7 @@ function explainLatest({ recent, last, shortPath }: Session): string[] {
   return [`The last call, to ${last.call.tool}:`, ...explain(last.policy, last.decision, NO_PAINT, shortPath)];
 }
 
-export async function explainCall(session: Session, argument: string): Promise<string[]> {
+export async function explainCall(session: Session, argument: string, confinement: Confinement): Promise<string[]> {
   const [tool, value] = splitWord(argument);
   if (tool === "") return explainLatest(session);
   if (/^\d+$/.test(argument)) {
@@ -27,8 +28,8 @@ export async function explainCall(session: Session, argument: string): Promise<s
     return explainRecent(call);
   }
   const call = callFromText(tool, value === "" ? undefined : unquote(value));
-  await session.confinement.follow();
-  const policy = session.refreshPolicy({ forMcp: true, confined: session.confinement.holds(call) });
-  const decision = policy.decide(call);
+  await confinement.follow();
+  const policy = session.policy.current({ forMcp: true });
+  const decision = policy.decide(call, { confined: confinement.holds(call) });
   return [`A call to ${tool}:`, ...explain(policy, decision, NO_PAINT, session.shortPath)];
 }

@@ -28,7 +28,7 @@ function heading(title: string, shown: number, all: number, subcommand: string):
 }
 
 function filesInForce(session: Session): string[] {
-  const lines = session.refreshPolicy().composition.files.map(({ owner, config }) => {
+  const lines = session.policy.current().composition.files.map(({ owner, config }) => {
     const isBroken = config.diagnostics.some(({ severity }) => severity === "error");
     const notes = [...(isBroken ? ["broken"] : []), ...(owner === "trusted" ? [] : [owner])];
     const note =
@@ -41,7 +41,7 @@ function filesInForce(session: Session): string[] {
 }
 
 function modeLine(session: Session): string {
-  const { mode, composition } = session.refreshPolicy();
+  const { mode, composition } = session.policy.current();
   if (composition.broken) return `Mode ${mode}, but a config is broken: see /permissions show`;
   const isYolo = composition.settings.yoloMode && mode !== "plan";
   if (session.autoApproved.size > 0 && mode !== "auto") return `Mode ${mode}, with auto-approve on for subagents`;

@@ -17,6 +17,6 @@ export async function resetSettings(session: Session, argument: string): Promise
       return withoutSettings(text, removed);
     });
   const done = removed.length > 0 ? `Reset ${removed.join(", ")} in ${shown}.` : "There was no setting to reset.";
-  const isYolo = session.refreshPolicy().composition.settings.yoloMode;
+  const isYolo = session.policy.current().composition.settings.yoloMode;
   return [`${done} Rules and approvals stay.`, ...(isYolo ? ["Another file still sets yoloMode."] : [])];
 }

@@ -12,7 +12,7 @@ import { splitWord, takeScope, unquote } from "./arguments.js";
 const MOST_RULES = 150;
 
 export function showRules(session: Session, surface: string): string[] {
-  const { composition, diagnostics } = session.refreshPolicy();
+  const { composition, diagnostics } = session.policy.current();
   const rules = composition.files.flatMap(({ owner, config }) =>
     config.rules.filter((rule) => surface === "" || rule.surface === surface).map((rule) => ({ owner, rule })),
   );

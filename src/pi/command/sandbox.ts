@@ -1,25 +1,26 @@
 // `/permissions sandbox`.
 import { withSandboxEnabled } from "../../config/with-sandbox.js";
 import { editConfig } from "../../node/edit-config.js";
+import type { Confinement } from "../sandbox/step.js";
 import type { Session } from "../session/session.js";
 
-const isEnabledByFile = (session: Session): boolean => session.refreshPolicy().composition.settings.sandbox.enabled;
+const isEnabledByFile = (session: Session): boolean => session.policy.current().composition.settings.sandbox.enabled;
 
-async function status(session: Session): Promise<string[]> {
-  await session.confinement.follow();
+async function status(session: Session, confinement: Confinement): Promise<string[]> {
+  await confinement.follow();
   const { wanted, trouble } = session.sandbox;
   if (wanted === "off") return ["The sandbox is off. To turn it on, run /permissions sandbox on."];
   if (trouble) return [`The sandbox is ${wanted}, but cannot run. ${trouble}`];
-  return [`The sandbox is ${wanted}, and has passed its self-test.`, ...session.confinement.describe()];
+  return [`The sandbox is ${wanted}, and has passed its self-test.`, ...confinement.describe()];
 }
 
-async function switchOn(session: Session): Promise<string[]> {
+async function switchOn(session: Session, confinement: Confinement): Promise<string[]> {
   const before = session.sandbox.switched;
-  session.switchSandbox(true);
-  await session.confinement.follow();
+  session.sandbox.switchTo(true);
+  await confinement.follow();
   if (session.sandbox.trouble) {
     const { trouble } = session.sandbox;
-    session.switchSandbox(before);
+    session.sandbox.switchTo(before);
     throw new Error(`The sandbox cannot be turned on. ${trouble}`);
   }
   if (isEnabledByFile(session) || session.sandbox.wanted === "required") return ["The sandbox is on."];
@@ -34,11 +35,12 @@ async function switchOn(session: Session): Promise<string[]> {
   return [`The sandbox is on, and saved in ${shown}.${overruled}`];
 }
 
-async function switchOff(session: Session): Promise<string[]> {
+async function switchOff(session: Session, confinement: Confinement): Promise<string[]> {
   if (session.sandbox.wanted === "required") throw new Error("The sandbox stays on, because the policy requires it.");
-  if (session.parentSandbox() !== "off") throw new Error("The sandbox stays on, because the parent session has it on.");
-  session.switchSandbox(false);
-  await session.confinement.follow();
+  if (session.sandbox.byParent() !== "off")
+    throw new Error("The sandbox stays on, because the parent session has it on.");
+  session.sandbox.switchTo(false);
+  await confinement.follow();
   const rest = isEnabledByFile(session) ? ' until Pi exits. To keep it off, set "sandbox.enabled" to false.' : ".";
   return [`The sandbox is off${rest}`];
 }
@@ -49,9 +51,9 @@ const ACTIONS = new Map([
   ["status", status],
 ]);
 
-export function runSandboxCommand(session: Session, argument: string): Promise<string[]> {
+export function runSandboxCommand(session: Session, argument: string, confinement: Confinement): Promise<string[]> {
   const action = ACTIONS.get(argument || "status");
   if (!action) throw new Error("Use on, off or status.");
-  session.refreshPolicy();
-  return action(session);
+  session.policy.current();
+  return action(session, confinement);
 }

@@ -9,7 +9,7 @@ export type CallFields = { requestId: string; source: string; agentName: string 
 >;
 
 export const agentNameOf = (session: Session, { forwarded }: DecidedCall): string | null =>
-  (forwarded ? forwarded.agent : session.agent()) ?? null;
+  (forwarded ? forwarded.agent : session.policy.agent()) ?? null;
 
 export function callFields(session: Session, decided: DecidedCall): CallFields {
   const { id, source, call, toolCallId, forwarded, decision } = decided;

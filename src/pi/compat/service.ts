@@ -95,7 +95,8 @@ export function createService(session: Session, ancestorIds: () => string[]): Se
       .map((id) => getPermissionsService(id))
       .find(Boolean);
   // With the parents' rules, so that in a subagent the answers agree with the gate.
-  const policyFor = (agent: string | undefined): LoadedPolicy => session.inherit(session.loadPolicyFor(agent), agent);
+  const policyFor = (agent: string | undefined): LoadedPolicy =>
+    session.policy.inherit(session.policy.forAgent(agent), agent);
   const api: PermissionsService = {
     checkPermission: (surface, value, agent) => checkPermission(policyFor(agent), surface, value),
     getToolPermission: (tool, agent) => evaluate(policyFor(agent), tool, "*").action,

@@ -112,7 +112,7 @@ async function carryOut(session: Session, decided: DecidedCall, chosen: UserAnsw
   // On a subagent's call, "for this session" means the subagent's session, and it remembers that itself.
   if (chosen.kind === "remember" && !(forwarded && chosen.scope === "session"))
     await remember(session, chosen.scope, chosen.approvals);
-  if (chosen.kind === "edits") session.setMode("edits");
+  if (chosen.kind === "edits") session.policy.setMode("edits");
   if (chosen.kind === "save-deny") await saveDeny(session, decided, chosen.scope, chosen.denies);
   // The subagent ends its own turn. Ours ends too, or the agent here would carry on and send another.
   if (chosen.kind === "stop" && forwarded) session.ctx.abort();

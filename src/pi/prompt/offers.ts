@@ -2,25 +2,13 @@
 import { CONFIG_LIMITS } from "../../config/limits.js";
 import type { DecidedCall } from "../../gate/call.js";
 import { suggestApprovals } from "../../policy/advice/suggest.js";
-import { type CompiledPolicy, compilePolicy } from "../../policy/policy.js";
+import { compilePolicy } from "../../policy/policy.js";
 import { patternFor } from "../../policy/rules/patterns.js";
 import type { Approval } from "../../policy/types.js";
 
-function trying<Result>(policy: CompiledPolicy, use: (policy: CompiledPolicy) => Result): Result {
-  try {
-    return use(policy);
-  } finally {
-    policy.dispose();
-  }
-}
-
-export function editsModeAllows({ call, policy, forwarded }: DecidedCall): boolean {
-  if (policy.mode !== "ask") return false;
-  const { sources, machine, options } = forwarded?.policy() ?? policy;
-  return trying(
-    compilePolicy(sources, machine, { ...options, mode: "edits" }),
-    (inEdits) => (forwarded ? forwarded.decide(inEdits) : inEdits.decide(call)).action === "allow",
-  );
+export function editsModeAllows({ call, policy, terms, forwarded }: DecidedCall): boolean {
+  const inEdits = { ...terms, mode: "edits" } as const;
+  return policy.mode === "ask" && (forwarded?.decide(inEdits) ?? policy.decide(call, inEdits)).action === "allow";
 }
 
 /** A deny for one of these tools alone would leave the file open to the other tools and to the shell. */
@@ -55,8 +43,8 @@ export function suggestDenies({ call, decision, policy, forwarded }: DecidedCall
   for (const { surface, pattern } of denies) permission.set(surface, { ...permission.get(surface), [pattern]: "deny" });
   const { shellTools } = policy.composition.settings;
   const text = JSON.stringify({ shellTools, permission: Object.fromEntries(permission) });
-  const isDenied = trying(compilePolicy([{ scope: "global", text }], machine, { ...options, mode: "ask" }), (alone) =>
-    alone.decide(call).checks.some(({ action, cause }) => action === "deny" && cause.kind === "rule"),
-  );
-  return isDenied ? denies : [];
+  const alone = compilePolicy([{ scope: "global", text }], machine, options);
+  const { checks } = alone.decide(call, { mode: "ask", confined: (forwarded ?? decision).placement === "inside" });
+  alone.dispose();
+  return checks.some(({ action, cause }) => action === "deny" && cause.kind === "rule") ? denies : [];
 }

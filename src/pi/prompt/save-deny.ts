@@ -17,7 +17,7 @@ export async function saveDeny(
     const rules = denies.map(({ surface, pattern }) => ({ surface, pattern, action: "deny" as const }));
     const text = await addRule(session, scope, rules);
     // The user may have edited the pattern past the call, or a later rule may win over it.
-    const { action } = forwarded ? forwarded.decide() : session.refreshPolicy().decide(call);
+    const { action } = forwarded ? forwarded.decide() : session.policy.current().decide(call);
     const warning = `${text}\nThe rules still do not deny this very call. To see why, run /permissions explain.`;
     tell(session.ctx, action === "deny" ? { text, level: "info" } : { text: warning, level: "warning" });
   } catch (error) {

@@ -24,8 +24,8 @@ export const sandboxSuggester = (session: Session): Observer => ({
       switched !== undefined ||
       policy.composition.files.some(({ owner, config }) => owner === "trusted" && config.settings.sandbox);
     if (hasChosen || !looksAble(session.machine)) return;
-    if (session.refreshPolicy({ confined: true }).decide(call).action !== "allow") return;
+    if (policy.decide(call, { confined: true }).action !== "allow") return;
     processState().hasSuggestedSandbox = true;
-    session.tellOnce({ text: TEXT, level: "info" });
+    session.notices.once({ text: TEXT, level: "info" });
   },
 });

@@ -2,7 +2,7 @@
 // sandbox, since that lasts through compaction and goes when the sandbox does.
 import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
 import { UNCONFINED_TOOL } from "../../config/surfaces.js";
-import type { Session } from "../session/session.js";
+import type { SessionBase } from "../session/base.js";
 
 const DESCRIPTION = [
   "The bash tool runs in a sandbox. It can write only to the project and $TMPDIR, so use $TMPDIR and not /tmp.",
@@ -12,7 +12,7 @@ const DESCRIPTION = [
 ].join(" ");
 
 /** Gives a function that offers the tool or withdraws it. It is not registered until it is first offered. */
-export function unconfinedTool(pi: ExtensionAPI, session: Session): (isRunning: boolean) => void {
+export function unconfinedTool(pi: ExtensionAPI, session: SessionBase): (isRunning: boolean) => void {
   const { createBashTool, shellSettings } = session.host;
   let isRegistered = false;
   let isOffered = false;

@@ -11,7 +11,7 @@ import type { Session } from "./session.js";
 const describe = ({ action, surface, pattern }: NewRule): string => `${action} ${surface} "${oneLine(pattern)}"`;
 
 function whyMoot(session: Session, rule: Rule): string[] {
-  const policy = session.refreshPolicy({ forMcp: true });
+  const policy = session.policy.current({ forMcp: true });
   const ownerOf = ({ source }: Rule): string | undefined =>
     policy.composition.files.find(({ config }) => config.name === source)?.owner;
   const other = overruledBy(policy, rule);
@@ -24,7 +24,7 @@ function whyMoot(session: Session, rule: Rule): string[] {
 
 /** What `pi-permit lint` would say of the rule, such as that it names a directory but not the files in it. */
 const mistakesIn = (session: Session, rule: Rule): string[] =>
-  lintPolicy(session.refreshPolicy().sources, session.machine)
+  lintPolicy(session.policy.current().sources, session.machine)
     .filter(({ source, line, column }) => source === rule.source && line === rule.line && column === rule.column)
     .map(({ message }) => message);
 
@@ -39,7 +39,7 @@ export async function addRule(
   let saved = "";
   let preset: ReturnType<typeof presetToKeep>;
   await editConfig(path, shown, (text) => {
-    preset = presetToKeep(session.refreshPolicy().sources, session.machine, scope);
+    preset = presetToKeep(session.policy.current().sources, session.machine, scope);
     saved = rules.reduce(withRule, preset ? withPreset(text, preset) : text);
     return saved;
   });

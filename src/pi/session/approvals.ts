@@ -13,7 +13,7 @@ async function update(
   scope: ApprovalScope,
   change: (list: readonly Approval[]) => Approval[],
 ): Promise<void> {
-  if (scope === "session") session.options = { ...session.options, approvals: change(session.options.approvals ?? []) };
+  if (scope === "session") session.policy.setOptions({ approvals: change(session.policy.options().approvals ?? []) });
   else await updateApprovals(session.machine, scope, change);
 }
 
@@ -32,7 +32,7 @@ export async function remember(session: Session, scope: ApprovalScope, approvals
 }
 
 export function listApprovals(session: Session): ScopedApproval[] {
-  const lists = { ...session.refreshPolicy().saved, session: session.options.approvals ?? [] };
+  const lists = { ...session.policy.current().saved, session: session.policy.options().approvals ?? [] };
   return (["everywhere", "project", "session"] as const).flatMap((scope) =>
     lists[scope].map((approval) => ({ scope, approval })),
   );

@@ -28,7 +28,7 @@ export function registerModeControls(pi: ExtensionAPI, sessionOf: (ctx: Extensio
     description: "Switch the permission mode: ask, edits, plan",
     handler(ctx) {
       const session = sessionOf(ctx);
-      session.setMode(NEXT[session.refreshPolicy().mode]);
+      session.policy.setMode(NEXT[session.policy.current().mode]);
     },
   });
 }
@@ -45,7 +45,7 @@ export function modeFromFlags(pi: ExtensionAPI, ctx: ExtensionContext): Mode | u
 }
 
 export function assertAutoIsAllowed(session: Session): void {
-  if (!session.refreshPolicy().composition.settings.allowAutoMode)
+  if (!session.policy.current().composition.settings.allowAutoMode)
     throw new Error('Auto mode is forbidden, by "allowAutoMode": false.');
 }
 
@@ -53,8 +53,8 @@ export function assertAutoIsAllowed(session: Session): void {
 export function switchMode(session: Session, name: string): string[] {
   if (name !== "" && !isMode(name)) throw new Error(notAMode(name));
   if (name === "auto") assertAutoIsAllowed(session);
-  if (name !== "") session.setMode(name);
-  const { mode } = session.refreshPolicy();
+  if (name !== "") session.policy.setMode(name);
+  const { mode } = session.policy.current();
   const capped = name !== "" && mode !== name ? " A subagent cannot be in a looser mode than its parent." : "";
   return [`The mode is ${mode}: ${ABOUT_MODES[mode]}.${capped}`];
 }
@@ -70,7 +70,7 @@ export function modeMessage(session: Session): BeforeAgentStartEventResult["mess
     content,
     display: false,
   });
-  if (session.refreshPolicy().mode === "plan") return message(PLAN_IS_ON);
+  if (session.policy.current().mode === "plan") return message(PLAN_IS_ON);
   // The conversation says what the model was last told, also after a reload or a resume.
   const last = session.ctx.sessionManager
     .getBranch()

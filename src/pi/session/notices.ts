@@ -7,7 +7,7 @@ import { shortenPath } from "../../paths/place.js";
 import { wantedMode } from "../../policy/mode.js";
 import { ownerOf } from "../../policy/rules/compose.js";
 import { visible } from "../../report/printable.js";
-import type { SandboxState } from "../sandbox/wanted.js";
+import type { Wanted } from "./process-state.js";
 
 export type Notice = { text: string; level: "info" | "warning" | "error" };
 
@@ -19,7 +19,7 @@ export function tell(ctx: ExtensionContext, { text, level }: Notice): void {
   else process.stderr.write(`${message}\n`);
 }
 
-export function noticesOf({ composition, diagnostics, sources, machine, options }: LoadedPolicy): Notice[] {
+function noticesOf({ composition, diagnostics, sources, machine, options }: LoadedPolicy): Notice[] {
   const notices: Notice[] = [];
   const list = (severity: string): string =>
     diagnostics
@@ -55,6 +55,33 @@ export function noticesOf({ composition, diagnostics, sources, machine, options 
   return notices;
 }
 
+export type Notices = {
+  once(notice: Notice): void;
+  /** Tells what is new in the policy's files. */
+  about(policy: LoadedPolicy): void;
+};
+
+export function openNotices(latestContext: () => ExtensionContext): Notices {
+  const told = new Set<string>();
+  let errors: Notice[] = [];
+
+  function once(notice: Notice): void {
+    if (told.has(notice.text)) return;
+    told.add(notice.text);
+    tell(latestContext(), notice);
+  }
+
+  function about(policy: LoadedPolicy): void {
+    // Forget the errors that were mended, so that the user is told again if one comes back.
+    if (!policy.composition.broken) for (const { text } of errors) told.delete(text);
+    const notices = noticesOf(policy);
+    errors = notices.filter(({ level }) => level === "error");
+    notices.forEach(once);
+  }
+
+  return { once, about };
+}
+
 const STATUS: Record<Mode, string | undefined> = {
   ask: undefined,
   edits: "edits mode",
@@ -62,7 +89,11 @@ const STATUS: Record<Mode, string | undefined> = {
   auto: "auto-approve",
 };
 
-export function showStatus(ctx: ExtensionContext, { composition, mode }: LoadedPolicy, sandbox: SandboxState): void {
+export function showStatus(
+  ctx: ExtensionContext,
+  { composition, mode }: LoadedPolicy,
+  sandbox: { wanted: Wanted; trouble?: string | undefined },
+): void {
   const isYolo = composition.settings.yoloMode && (mode === "ask" || mode === "edits");
   const answering = isYolo ? "yolo" : STATUS[mode];
   const parts = [

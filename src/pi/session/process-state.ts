@@ -3,8 +3,16 @@
 import type { Mode } from "../../config/modes.js";
 import type { livePolicy } from "../../node/live-policy.js";
 import type { PolicyOptions } from "../../policy/types.js";
-import type { Wanted } from "../sandbox/wanted.js";
 import type { Blocked } from "../summary/text.js";
+
+/** Whether bash is to be confined. Loosest first. */
+const LEVELS = ["off", "on", "required"] as const;
+
+export type Wanted = (typeof LEVELS)[number];
+
+export const isWanted = (value: unknown): value is Wanted => LEVELS.includes(value as Wanted);
+
+export const stricterWanted = (a: Wanted, b: Wanted): Wanted => (LEVELS.indexOf(a) > LEVELS.indexOf(b) ? a : b);
 
 /** Where a session's project files are, and whether they may loosen the policy. */
 export type Project = { cwd: string; trusted: boolean };
@@ -32,12 +40,10 @@ type ProcessState = {
   handovers: Map<string, Handover>;
   /** By session id, for the subagents in this process. */
   projects: Map<string, Project>;
-  /** The mode that each session is in, likewise. */
-  modes: Map<string, Mode>;
+  /** What each session binds its subagents to, likewise. */
+  sessions: Map<string, { mode: Mode; sandbox: Wanted }>;
   /** Set once the user has switched it, which overrides the flag. */
   mode?: Mode;
-  /** Whether each session wants the sandbox, by its id. */
-  sandboxes?: Map<string, Wanted>;
   /** Set once the user has switched the sandbox on or off. */
   sandbox?: boolean;
   hasSuggestedSandbox?: boolean;
@@ -47,17 +53,11 @@ type ProcessState = {
   blocked?: Blocked;
 };
 
-const KEY = Symbol.for("pi-permit:state");
-
-/** The state may have been made by an older version of this extension, before a reload. */
-export function sandboxesWanted(): Map<string, Wanted> {
-  const state = processState();
-  state.sandboxes ??= new Map();
-  return state.sandboxes;
-}
+/** A reload may bring a version whose state has another shape. That one takes a new number, and starts afresh. */
+const KEY = Symbol.for("pi-permit:state:2");
 
 export function processState(): ProcessState {
   const shared = globalThis as { [KEY]?: ProcessState };
-  shared[KEY] ??= { trustDecisions: new Map(), handovers: new Map(), projects: new Map(), modes: new Map() };
+  shared[KEY] ??= { trustDecisions: new Map(), handovers: new Map(), projects: new Map(), sessions: new Map() };
   return shared[KEY];
 }

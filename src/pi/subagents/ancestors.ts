@@ -2,7 +2,7 @@
 import { join } from "node:path";
 import { isPathWithinDirectory } from "../../engine/path.js";
 import { sharedGlobal } from "../compat/globals.js";
-import type { Session } from "../session/session.js";
+import type { SessionBase } from "../session/base.js";
 
 const PARENT_VARIABLES = ["PI_AGENT_ROUTER_PARENT_SESSION_ID", "PI_SUBAGENT_PARENT_SESSION"];
 
@@ -14,7 +14,7 @@ const CHILD_VARIABLES = [
 ];
 
 /** Nearest first. */
-export function ancestorsOf({ id, ctx }: Session): string[] {
+export function ancestorsOf({ id, ctx }: SessionBase): string[] {
   const registry = sharedGlobal("subagent-registry");
   const lineage = [id];
   for (
@@ -35,7 +35,7 @@ export function ancestorsOf({ id, ctx }: Session): string[] {
   return named.length === 0 && !ctx.hasUI && serving.length === 1 ? serving : named;
 }
 
-export function isSubagent(session: Session): boolean {
+export function isSubagent(session: SessionBase): boolean {
   const { id, ctx, machine } = session;
   return (
     sharedGlobal("subagent-registry").has(id) ||

@@ -12,7 +12,7 @@ import type { Session } from "../session/session.js";
  */
 export function trackChildren(pi: ExtensionAPI, session: Session): (() => void)[] {
   const { projects } = processState();
-  projects.set(session.id, session.project());
+  projects.set(session.id, session.policy.project());
   const registry = sharedGlobal("subagent-registry");
   const on = (event: string, handle: (id: string, parent: unknown) => void): (() => void) =>
     pi.events.on(`subagents:child:${event}`, (data) => {
@@ -27,7 +27,7 @@ export function trackChildren(pi: ExtensionAPI, session: Session): (() => void)[
     on("bound", (id) => {
       if (sharedGlobal("session-services").has(id)) return;
       writeToLog(session, "child_node_absent", { childSessionId: id });
-      session.tellOnce({
+      session.notices.once({
         text: "A subagent started without pi-permit, so its calls are not checked.",
         level: "warning",
       });

@@ -8,9 +8,9 @@ import { isApproval } from "../../node/approvals-file.js";
 import type { LoadedPolicy } from "../../node/live-policy.js";
 import { isAbsolute } from "../../paths/syntax.js";
 import type { FullDecision } from "../../policy/check.js";
-import { type CompiledPolicy, compilePolicy } from "../../policy/policy.js";
+import { compilePolicy } from "../../policy/policy.js";
 import { decideForwarded, type ForwardedAsk } from "../../policy/subagents/forwarded.js";
-import type { Approval } from "../../policy/types.js";
+import type { Approval, Terms } from "../../policy/types.js";
 import { extrasOf, type Message } from "../compat/forwarding-files.js";
 import { EVERY_SUBAGENT, type Session } from "../session/session.js";
 
@@ -49,20 +49,11 @@ function askOf(message: Message): ForwardedAsk {
   };
 }
 
-/** Our files, with relative paths taken from where the child works. Only the child's own sandbox counts. */
-function policyAt(
-  session: Session,
-  agent: string | undefined,
-  cwd: string | undefined,
-  confined: boolean,
-): LoadedPolicy {
-  const own = session.loadPolicyFor(agent);
+/** Our files, with relative paths taken from where the child works. */
+function policyAt(session: Session, agent: string | undefined, cwd: string | undefined): LoadedPolicy {
+  const own = session.policy.forAgent(agent);
   const isElsewhere = cwd !== undefined && cwd !== own.machine.cwd && isAbsolute(cwd, own.machine.platform);
-  const autoApprove =
-    own.mode !== "plan" && [EVERY_SUBAGENT, agent ?? ""].some((name) => session.autoApproved.has(name));
-  if (!isElsewhere && !autoApprove && !confined) return own;
-  const machine = isElsewhere ? { ...own.machine, cwd } : own.machine;
-  return { ...own, ...compilePolicy(own.sources, machine, { ...own.options, autoApprove, confined }) };
+  return isElsewhere ? { ...own, ...compilePolicy(own.sources, { ...own.machine, cwd }, own.options) } : own;
 }
 
 export function toIncomingCall(session: Session, message: Message, signal: AbortSignal): IncomingCall {
@@ -72,8 +63,13 @@ export function toIncomingCall(session: Session, message: Message, signal: Abort
   const { call, isWhole } = ask;
   const cwd = text(recordOf(message.accessIntent).requesterCwd);
   const placement = (["inside", "outside"] as const).find((each) => each === extrasOf(message).placement);
-  const policy = (): LoadedPolicy => policyAt(session, agent, cwd, placement === "inside");
-  const decide = (by: CompiledPolicy = policy()): FullDecision => decideForwarded(by, ask);
+  const policy = (): LoadedPolicy => policyAt(session, agent, cwd);
+  function decide(terms?: Terms): FullDecision {
+    const ours = policy();
+    const isAuto = ours.mode !== "plan" && [EVERY_SUBAGENT, agent ?? ""].some((name) => session.autoApproved.has(name));
+    // Only the child's own sandbox counts.
+    return decideForwarded(ours, ask, { confined: placement === "inside", ...(isAuto ? { mode: "auto" } : terms) });
+  }
   const sessionId = String(message.requesterSessionId);
   const evidence = listOf(recordOf(message.payload).evidence).map(recordOf);
   const said = text(message.message) ?? evidence.map((each) => `${each.label}: ${each.text}`).join("\n");

@@ -7,8 +7,7 @@ import type { Gate } from "../../gate/gate.js";
 import type { Outcome } from "../../gate/outcome.js";
 import { EXTRAS_VERSION, extrasOf, type Message, responseFile } from "../compat/forwarding-files.js";
 import { sharedGlobal } from "../compat/globals.js";
-import type { Wanted } from "../sandbox/wanted.js";
-import { processState } from "../session/process-state.js";
+import { processState, type Wanted } from "../session/process-state.js";
 import type { Session } from "../session/session.js";
 import { ancestorsOf } from "./ancestors.js";
 import { grantsOf, toIncomingCall } from "./forwarded.js";
@@ -21,7 +20,7 @@ function isValid(message: Message, name: string, session: Session): boolean {
   const { id, createdAt, targetSessionId, requesterSessionId, requesterAgentName } = message;
   const isFresh =
     typeof createdAt === "number" &&
-    Math.abs(Date.now() - createdAt) < session.refreshPolicy().composition.settings.forwardingTimeoutMs;
+    Math.abs(Date.now() - createdAt) < session.policy.current().composition.settings.forwardingTimeoutMs;
   const isNamed = typeof id === "string" && /^[\w-]{1,128}$/.test(id) && name === `${id}.json`;
   return (
     isFresh &&
@@ -58,7 +57,7 @@ function openInbox(session: Session, gate: Gate): Inbox {
   let isStopped = false;
   function warn(error: unknown): void {
     if (!isDisposed(session))
-      session.tellOnce({ text: `Subagents cannot be answered: ${messageOf(error)}`, level: "warning" });
+      session.notices.once({ text: `Subagents cannot be answered: ${messageOf(error)}`, level: "warning" });
   }
   let lastHeartbeat = 0;
   let lastMode: Mode | undefined;
@@ -70,7 +69,7 @@ function openInbox(session: Session, gate: Gate): Inbox {
     if (!message || !isValid(message, name, session)) return removeMessage(path);
     const closer = new AbortController();
     open.set(name, { closer, pid: extrasOf(message).pid });
-    const putToGate = async (): Promise<Outcome> => gate(toIncomingCall(session, message, closer.signal));
+    const putToGate = async (): Promise<Outcome> => gate.admit(toIncomingCall(session, message, closer.signal));
     const outcome = await putToGate().catch(
       (error): Outcome => ({ kind: "unavailable", message: `The parent session failed: ${messageOf(error)}` }),
     );
@@ -112,14 +111,14 @@ function openInbox(session: Session, gate: Gate): Inbox {
 
   function beat(): void {
     try {
-      const mode = processState().modes.get(session.id);
+      const mode = processState().sessions.get(session.id)?.mode;
       const sandbox = session.sandbox.wanted;
       if (Math.abs(Date.now() - lastHeartbeat) < HEARTBEAT_MS && mode === lastMode && sandbox === lastSandbox) return;
       lastSandbox = sandbox;
       lastMode = mode;
       const isFirst = lastHeartbeat === 0;
       lastHeartbeat = Date.now();
-      const piPermit = { version: EXTRAS_VERSION, project: session.project(), mode, sandbox };
+      const piPermit = { version: EXTRAS_VERSION, project: session.policy.project(), mode, sandbox };
       writeMessage(heartbeat, { sessionId: session.id, pid: process.pid, updatedAt: lastHeartbeat, piPermit });
       if (isFirst) sweepHeartbeats(dirname(heartbeat));
     } catch (error) {
@@ -145,14 +144,14 @@ export function serveInbox(session: Session, gate: Gate): () => void {
     const binds = mode !== "ask" || session.sandbox.wanted !== "off";
     // At once, so that a subagent's very next call meets the new mode.
     if (inbox) inbox.beat();
-    else if (session.ctx.hasUI || session.options.mode !== undefined || (binds && !isInProcessChild())) {
+    else if (session.ctx.hasUI || session.policy.options().mode !== undefined || (binds && !isInProcessChild())) {
       // Opening decides the requests that are waiting, which may come back here.
       session.onMode = undefined;
       inbox = openInbox(session, gate);
     }
     session.onMode = onMode;
   }
-  onMode(session.refreshPolicy().mode);
+  onMode(session.policy.current().mode);
   return () => {
     session.onMode = undefined;
     inbox?.stop();

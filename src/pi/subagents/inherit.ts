@@ -1,80 +1,82 @@
 // Finds a subagent's parents and loads their files. policy/parents.ts says how far their rules count.
 import { isRecord } from "../../basics/records.js";
 import { isMode, type Mode, stricterMode } from "../../config/modes.js";
-import { livePolicy } from "../../node/live-policy.js";
+import { type LoadedPolicy, livePolicy, type PolicyQuery } from "../../node/live-policy.js";
 import type { Machine } from "../../paths/disk.js";
 import { isAbsolute } from "../../paths/syntax.js";
 import { type Parent, withParents } from "../../policy/subagents/parents.js";
 import { extrasOf } from "../compat/forwarding-files.js";
-import { asConfined, isWanted, stricterWanted, type Wanted } from "../sandbox/wanted.js";
-import { type Project, processState, sandboxesWanted } from "../session/process-state.js";
-import type { Session } from "../session/session.js";
+import type { SessionBase } from "../session/base.js";
+import { isWanted, type Project, processState, stricterWanted, type Wanted } from "../session/process-state.js";
 import { ancestorsOf } from "./ancestors.js";
 import { mailboxOf, readMessage } from "./mailbox.js";
 
-/** Gives a parent's files as they are now, for one agent. */
-type LoadParent = (agent: string | undefined, confined: boolean | undefined) => Parent;
+/** Who is acting in the subagent, and with which options. */
+type Acting = Pick<PolicyQuery, "agent" | "options">;
 
-function projectOf(session: Session, parentId: string): Project | undefined {
-  const inProcess = processState().projects.get(parentId);
-  if (inProcess) return inProcess;
-  const { project } = extrasOf(readMessage(mailboxOf(session, parentId).heartbeat) ?? {});
+/** A parent in another process says the same in its heartbeat. */
+const heartbeatOf = (base: SessionBase, id: string): Record<string, unknown> =>
+  extrasOf(readMessage(mailboxOf(base, id).heartbeat) ?? {});
+
+function projectOf(base: SessionBase, parentId: string): Project | undefined {
+  const project = processState().projects.get(parentId) ?? heartbeatOf(base, parentId).project;
   if (!isRecord(project) || typeof project.cwd !== "string") return undefined;
   const { cwd, trusted } = project;
-  return isAbsolute(cwd, session.machine.platform) ? { cwd, trusted: trusted === true } : undefined;
+  return isAbsolute(cwd, base.machine.platform) ? { cwd, trusted: trusted === true } : undefined;
 }
 
-function watchParent(session: Session, { cwd, trusted }: Project): LoadParent {
-  const parentMachine: Machine = { ...session.machine, cwd };
-  const loadHere = livePolicy(parentMachine, session.machine);
-  const loadAtHome = cwd === session.machine.cwd ? undefined : livePolicy(parentMachine);
-  return (agent, confined) => {
-    const query = { trusted, agent: agent ?? session.agent(), options: session.options };
-    const here = loadHere(query);
-    return { here: confined ? asConfined(here) : here, atHome: loadAtHome?.(query) };
-  };
+/** Gives a parent's files as they are now. */
+function watchParent({ machine }: SessionBase, { cwd, trusted }: Project): (acting: Acting) => Parent {
+  const parentMachine: Machine = { ...machine, cwd };
+  const loadHere = livePolicy(parentMachine, machine);
+  const loadAtHome = cwd === machine.cwd ? undefined : livePolicy(parentMachine);
+  return (acting) => ({ here: loadHere({ ...acting, trusted }), atHome: loadAtHome?.({ ...acting, trusted }) });
 }
 
 /** Gives a session that is no subagent its policy back untouched. */
-export function inheritance(session: Session): Session["inherit"] {
+export function inheritance(
+  base: SessionBase,
+  ownProject: () => Project,
+  actingAs: (agent: string | undefined) => Acting,
+): (own: LoadedPolicy, agent?: string) => LoadedPolicy {
   // A parent that has been seen once is not forgotten when it exits.
   const seen = new Set<string>();
-  const parents: LoadParent[] = [];
+  const parents: ReturnType<typeof watchParent>[] = [];
   return (own, agent) => {
-    for (const id of ancestorsOf(session)) {
-      const project = seen.has(id) ? undefined : projectOf(session, id);
+    for (const id of ancestorsOf(base)) {
+      const project = seen.has(id) ? undefined : projectOf(base, id);
       if (!project) continue;
       seen.add(id);
       // A parent that reads the very same files has nothing to add.
-      const { cwd, trusted } = session.project();
-      if (project.cwd !== cwd || project.trusted !== trusted) parents.push(watchParent(session, project));
+      const { cwd, trusted } = ownProject();
+      if (project.cwd !== cwd || project.trusted !== trusted) parents.push(watchParent(base, project));
     }
-    return parents.length === 0
-      ? own
-      : withParents(own, () => parents.map((load) => load(agent, own.options.confined)));
+    return parents.length === 0 ? own : withParents(own, () => parents.map((load) => load(actingAs(agent))));
   };
 }
 
-/** A parent's last mode still counts once it has gone. */
-export function followParentMode(session: Session): Session["parentMode"] {
-  const seen = new Map<string, Mode>();
+/** What each session above this one binds it to. A parent's last value still counts once it has gone. */
+function followParents<Value>(
+  base: SessionBase,
+  key: "mode" | "sandbox",
+  isValue: (value: unknown) => value is Value,
+): () => Value[] {
+  const seen = new Map<string, Value>();
   return () => {
-    for (const id of ancestorsOf(session)) {
-      const mode = processState().modes.get(id) ?? extrasOf(readMessage(mailboxOf(session, id).heartbeat) ?? {}).mode;
-      if (isMode(mode)) seen.set(id, mode);
+    for (const id of ancestorsOf(base)) {
+      const value = (processState().sessions.get(id) ?? heartbeatOf(base, id))[key];
+      if (isValue(value)) seen.set(id, value);
     }
-    return seen.size > 0 ? [...seen.values()].reduce(stricterMode) : undefined;
+    return [...seen.values()];
   };
 }
 
-/** A subagent is confined if its parent is, or was when it went. */
-export function followParentSandbox(session: Session): Session["parentSandbox"] {
-  const seen = new Map<string, Wanted>();
-  return () => {
-    for (const id of ancestorsOf(session)) {
-      const wanted = sandboxesWanted().get(id) ?? extrasOf(readMessage(mailboxOf(session, id).heartbeat) ?? {}).sandbox;
-      if (isWanted(wanted)) seen.set(id, wanted);
-    }
-    return [...seen.values()].reduce(stricterWanted, "off");
-  };
+export function followParentMode(base: SessionBase): () => Mode | undefined {
+  const modes = followParents(base, "mode", isMode);
+  return () => modes().reduce<Mode | undefined>((strictest, mode) => stricterMode(mode, strictest ?? mode), undefined);
+}
+
+export function followParentSandbox(base: SessionBase): () => Wanted {
+  const wanted = followParents(base, "sandbox", isWanted);
+  return () => wanted().reduce(stricterWanted, "off");
 }

@@ -7,7 +7,7 @@ import { replaceFile } from "../../node/write-file.js";
 import { expandHome } from "../../paths/syntax.js";
 import type { Message } from "../compat/forwarding-files.js";
 import { sharedGlobal } from "../compat/globals.js";
-import type { Session } from "../session/session.js";
+import type { SessionBase } from "../session/base.js";
 
 export const POLL_MS = 250;
 
@@ -16,14 +16,14 @@ const STALE_MS = 90_000;
 
 export type Mailbox = { requests: string; responses: string; heartbeat: string };
 
-export function forwardingRoot({ files, machine }: Session): string {
+export function forwardingRoot({ files, machine }: SessionBase): string {
   const sessions = process.env.PI_CODING_AGENT_SESSION_DIR;
   return sessions
     ? resolve(expandHome(sessions, machine.home, machine.platform), "permission-forwarding")
     : files.forwarding;
 }
 
-export function mailboxOf(session: Session, parentId: string): Mailbox {
+export function mailboxOf(session: SessionBase, parentId: string): Mailbox {
   const root = forwardingRoot(session);
   const name = encodeURIComponent(parentId).replace(/^\.+$/, (dots) => "%2E".repeat(dots.length));
   const folder = join(root, "sessions", name);
@@ -67,7 +67,7 @@ export function isRunning(pid: unknown): boolean {
   }
 }
 
-export function isServing(session: Session, parentId: string): boolean {
+export function isServing(session: SessionBase, parentId: string): boolean {
   if (sharedGlobal("serving-registry").isServing(parentId)) return true;
   const { sessionId, pid, updatedAt } = readMessage(mailboxOf(session, parentId).heartbeat) ?? {};
   return sessionId === parentId && Math.abs(Date.now() - Number(updatedAt)) < STALE_MS && isRunning(pid);

@@ -39,7 +39,9 @@ function reasonFor(session: Session, { decision }: DecidedCall, outcome: Outcome
 function adviceFor(session: Session, { call, policy, decision, forwarded }: DecidedCall): string[] {
   // A subagent's files and directory may not be ours, so no rule could be proved from here.
   if (forwarded) return ["The subagent's own summary, on its standard error, says what would allow it."];
-  const allowing = findAllowing(policy, decision, (trial) => session.inherit({ ...policy, ...trial }).decide(call));
+  const allowing = findAllowing(policy, decision, (trial) =>
+    session.policy.inherit({ ...policy, ...trial }).decide(call),
+  );
   return adviceLines(allowing, session.files.global.config, session.shortPath);
 }
 

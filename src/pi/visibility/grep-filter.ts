@@ -1,6 +1,7 @@
 // `grep` on a directory is one allowed call, but its result would show the files in it that may not be read.
-import type { ToolResultEvent, ToolResultEventResult } from "@earendil-works/pi-coding-agent";
+
 import { toolPlaces } from "../../agents/pi/tool-path.js";
+import type { ResultFilter } from "../../gate/steps.js";
 import { type Disk, openDisk } from "../../paths/disk.js";
 import { baseName, childPath, joinPath } from "../../paths/syntax.js";
 import type { CompiledPolicy } from "../../policy/policy.js";
@@ -47,9 +48,12 @@ function fileFinder(disk: Disk, root: string): (shown: string) => string[] {
   };
 }
 
-export function filterGrep(policy: CompiledPolicy, event: ToolResultEvent): ToolResultEventResult | undefined {
+export const grepFilter: ResultFilter = (result, finished) => {
+  const { tool, input } = finished.call;
+  if (tool !== "grep") return result;
+  const policy = finished.policy();
   const disk = openDisk(policy.machine);
-  const roots = toolPlaces(disk, "grep", String(event.input.path ?? "")).map((root) => ({
+  const roots = toolPlaces(disk, "grep", String((input as { path?: unknown }).path ?? "")).map((root) => ({
     ...root,
     find: fileFinder(disk, root.path),
   }));
@@ -76,15 +80,16 @@ export function filterGrep(policy: CompiledPolicy, event: ToolResultEvent): Tool
     });
   }
 
-  const content = event.content.map((part) =>
+  const content = result.content.map((part) =>
     part.type === "text" ? { ...part, text: part.text.split("\n").filter(isKept).join("\n") } : part,
   );
   const count = [...withheld.values()].filter(Boolean).length;
-  if (count === 0) return undefined;
+  if (count === 0) return result;
   const text = `[pi-permit withheld the matches in ${count} ${count === 1 ? "file" : "files"} that the policy denies reading.]`;
   // The details hold a copy of the unfiltered text.
   return {
     content: [...content.filter((part) => part.type !== "text" || part.text !== ""), { type: "text", text }],
     details: {},
+    isError: result.isError,
   };
-}
+};

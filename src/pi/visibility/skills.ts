@@ -11,15 +11,15 @@ export function learnSkills(pi: ExtensionAPI, session: Session, prompted: readon
     .getCommands()
     .filter(({ source }) => source === "skill")
     .map(({ name, sourceInfo }) => ({ name: name.replace(/^skill:/, ""), path: sourceInfo.path }));
-  const known = session.options.skills ?? [];
+  const known = session.policy.options().skills ?? [];
   const skills = new Map([...known, ...loaded, ...prompted].map((skill) => [`${skill.name}\0${skill.path}`, skill]));
-  if (skills.size > known.length) session.options = { ...session.options, skills: [...skills.values()] };
+  if (skills.size > known.length) session.policy.setOptions({ skills: [...skills.values()] });
 }
 
 export function hideSkills(session: Session, event: BeforeAgentStartEvent): BeforeAgentStartEventResult | undefined {
   const options = event.systemPromptOptions;
   const all = options?.skills ?? [];
-  const policy = session.refreshPolicy();
+  const policy = session.policy.current();
   const denied = new Set(
     all.map(({ name }) => name).filter((name) => evaluate(policy, "skill", name).action === "deny"),
   );

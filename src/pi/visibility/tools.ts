@@ -5,7 +5,7 @@ import type { Session } from "../session/session.js";
 
 /** A tool comes back when its deny is gone, but only if we hid it, and not if the user or another extension did. */
 export function hideTools(pi: ExtensionAPI, session: Session): void {
-  const policy = session.refreshPolicy({ forMcp: true });
+  const policy = session.policy.current({ forMcp: true });
   const active = pi.getActiveTools();
   const wanted = [...new Set([...active, ...session.hiddenTools])];
   session.hiddenTools = wanted.filter((tool) => isAlwaysDenied(policy, tool));

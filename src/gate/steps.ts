@@ -1,0 +1,72 @@
+// What the gate does around a call that runs: steps before it, and filters on its result.
+import { messageOf } from "../basics/errors.js";
+import type { ToolCall } from "../config/types.js";
+import type { LoadedPolicy } from "../node/live-policy.js";
+import type { Terms } from "../policy/types.js";
+import type { DecidedCall, IncomingCall } from "./call.js";
+
+/** What a step wants of one call. */
+export type Preparation = {
+  /** The terms on which the call is decided, such as that a sandbox will hold it. */
+  terms?: Terms;
+  /** Why it may not run, whatever the policy and the user would say. */
+  refusal?: string | undefined;
+  /** For a call that may run. It blocks the call if it gives a reason, or throws. */
+  beforeRun?(decided: DecidedCall, hasWaited: boolean): string | undefined | Promise<string | undefined>;
+};
+
+/** Sees each call before it is decided. If it gives a promise, the policy is read again afterwards. */
+export type Step = (
+  incoming: IncomingCall,
+  policy: LoadedPolicy,
+) => Preparation | undefined | Promise<Preparation | undefined>;
+
+export type ResultPart = { type: "text"; text: string } | { type: "image"; data: string; mimeType: string };
+
+export type ToolResult = {
+  /** What the model is shown. */
+  content: ResultPart[];
+  /** Kept in the session file and drawn for the user. It often holds a second copy of the text. */
+  details: unknown;
+  /** What a script gets from a tool that it calls. It may hold a third. */
+  structuredContent?: unknown;
+  isError: boolean;
+};
+
+/** A call that has run. `policy` reads the files as they are now. */
+export type FinishedCall = { call: ToolCall; toolCallId: string; policy(): LoadedPolicy };
+
+/** Gives the same object back if it has nothing to change. */
+export type ResultFilter = (result: ToolResult, finished: FinishedCall) => ToolResult | Promise<ToolResult>;
+
+export const textOf = ({ content }: ToolResult): string =>
+  content.flatMap((part) => (part.type === "text" ? [part.text] : [])).join("\n");
+
+/** The result with one more line for the model. */
+export const withNote = (result: ToolResult, text: string): ToolResult => ({
+  ...result,
+  content: [...result.content, { type: "text", text }],
+});
+
+/** A filter that throws may have let something through, so the result is withheld. Later ones still get to clean up. */
+export async function applyFilters(
+  filters: readonly ResultFilter[],
+  result: ToolResult,
+  finished: FinishedCall,
+): Promise<ToolResult> {
+  let current = result;
+  for (const filter of filters) {
+    try {
+      current = await filter(current, finished);
+    } catch (error) {
+      current = withheld(error);
+    }
+  }
+  return current;
+}
+
+export const withheld = (error: unknown): ToolResult => ({
+  content: [{ type: "text", text: `pi-permit could not check this result: ${messageOf(error)}` }],
+  details: {},
+  isError: true,
+});
