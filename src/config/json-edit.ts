@@ -1,5 +1,11 @@
 // Changes to JSON that leave the rest as written. jsonc-parser's `modify` would move comments and reformat neighbours.
 import { type Node, stripComments } from "jsonc-parser";
+import { parseJson } from "./json.js";
+import { createReporter } from "./tree.js";
+
+export const rootOf = (text: string): Node => parseJson(text, createReporter("", text)) as Node;
+export const keyOf = (property: Node): string => String(property.children?.[0]?.value);
+export const held = (property: Node): Node => property.children?.[1] as Node;
 
 const splice = (text: string, from: number, to: number, insert: string): string =>
   text.slice(0, from) + insert + text.slice(to);
@@ -8,11 +14,18 @@ const endOf = ({ offset, length }: Node): number => offset + length;
 export const textOf = (text: string, node: Node): string => text.slice(node.offset, endOf(node));
 export const replaceNode = (text: string, node: Node, by: string): string => splice(text, node.offset, endOf(node), by);
 
-export const lineEndOf = (text: string): string => /\r\n?|\n/.exec(text)?.[0] ?? "\n";
+const lineEndOf = (text: string): string => /\r\n?|\n/.exec(text)?.[0] ?? "\n";
 const lineStart = (text: string, at: number): number =>
   Math.max(text.lastIndexOf("\n", at - 1), text.lastIndexOf("\r", at - 1)) + 1;
 const indentAt = (text: string, at: number): string => /^[ \t]*/.exec(text.slice(lineStart(text, at), at))?.[0] ?? "";
 const startsLine = (text: string, at: number): boolean => lineStart(text, at) + indentAt(text, at).length === at;
+
+/** A file of nothing but comments gets its braces. */
+export function withRoot(text: string): string {
+  if (rootOf(text)) return text;
+  const lineEnd = lineEndOf(text);
+  return `${text}${/[^\r\n\ufeff]$/.test(text) ? lineEnd : ""}{}${lineEnd}`;
+}
 
 /** The comma after an item, or -1. */
 function commaAfter(text: string, item: Node): number {

@@ -1,9 +1,17 @@
 // A config's text with one more rule, placed so that it wins within the file and ends none of the file's locks.
 import type { Node } from "jsonc-parser";
-import { parseJson } from "./json.js";
-import { appendItem, insertBefore, lineEndOf, removeItem, replaceNode, textOf } from "./json-edit.js";
+import {
+  appendItem,
+  held,
+  insertBefore,
+  keyOf,
+  removeItem,
+  replaceNode,
+  rootOf,
+  textOf,
+  withRoot,
+} from "./json-edit.js";
 import { parseSource } from "./parse.js";
-import type { PresetName } from "./presets.js";
 import { FALLBACK } from "./rules.js";
 import { isPathSurface, tablesOf } from "./surfaces.js";
 import { createReporter } from "./tree.js";
@@ -12,10 +20,7 @@ import { isStricter, type Rule } from "./types.js";
 export type NewRule = Pick<Rule, "surface" | "pattern" | "action">;
 
 const json = JSON.stringify;
-const rootOf = (text: string): Node => parseJson(text, createReporter("", text)) as Node;
 const rulesIn = (text: string): readonly Rule[] => parseSource({ text }).rules;
-const keyOf = (property: Node): string => String(property.children?.[0]?.value);
-const held = (property: Node): Node => property.children?.[1] as Node;
 const named = (object: Node, key: string): Node[] =>
   (object.children ?? []).filter((each) => keyOf(each) === key || keyOf(each).trim().toLowerCase() === key);
 
@@ -23,27 +28,6 @@ const named = (object: Node, key: string): Node[] =>
 const isMap = (node: Node): boolean =>
   node.type === "object" &&
   !(named(node, "action").length > 0 && node.children?.every((each) => /^(action|reason|locked)$/.test(keyOf(each))));
-
-/** A file of nothing but comments gets its braces. */
-export function withRoot(text: string): string {
-  if (rootOf(text)) return text;
-  const lineEnd = lineEndOf(text);
-  return `${text}${/[^\r\n\ufeff]$/.test(text) ? lineEnd : ""}{}${lineEnd}`;
-}
-
-/** The preset comes before all else that the file extends, as it did when it lay beneath the file. */
-export function withPreset(given: string, preset: PresetName): string {
-  const text = withRoot(given);
-  const root = rootOf(text);
-  const property = root.children?.find((each) => keyOf(each) === "extends");
-  if (!property) {
-    const [first, item] = [root.children?.find((each) => keyOf(each) !== "$schema"), `"extends": [${json(preset)}]`];
-    return first ? insertBefore(text, first, item) : appendItem(text, root, item);
-  }
-  const list = held(property);
-  if (list.type !== "array") return replaceNode(text, list, `[${json(preset)}, ${textOf(text, list)}]`);
-  return list.children?.[0] ? insertBefore(text, list.children[0], json(preset)) : appendItem(text, list, json(preset));
-}
 
 /** False only where the patterns' fixed ends show that nothing matches both. A path can be spelled from several starts. */
 function mayOverlap(one: NewRule, other: NewRule): boolean {

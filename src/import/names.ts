@@ -1,4 +1,5 @@
-// What both agents say of hosts and MCP servers, as our patterns.
+// What both agents say of hosts, MCP servers and paths, as our patterns.
+import type { Note } from "./draft.js";
 
 /** Pi has no tool that fetches pages. Those that extensions add are called `web_fetch`, `fetch_content` and the like. */
 export const FETCH_TOOLS = "*fetch*";
@@ -12,3 +13,27 @@ export function hostIn(url: string): string | undefined {
 
 /** Every call to a server, and connecting to it. */
 export const serverPatterns = (server: string): string[] => (server === "*" ? ["*"] : [server, `${server}:*`]);
+
+/** `{a,b}` in a path is plain text to both agents and to us, though whoever writes it means a choice. */
+const CHOICE = /\{([^{},]*,[^{}]*)\}/;
+const MOST_CHOICES = 64;
+
+function spread(pattern: string): string[] {
+  let patterns = [pattern];
+  while (CHOICE.test(patterns[0] ?? "")) {
+    patterns = patterns.flatMap((each) => {
+      const choices = CHOICE.exec(each)?.[1]?.split(",") ?? [];
+      return (patterns.length * choices.length > MOST_CHOICES ? ["*"] : choices).map((choice) =>
+        each.replace(CHOICE, () => choice),
+      );
+    });
+  }
+  return patterns;
+}
+
+/** For an ask or a deny: each choice, and the text itself. */
+export function withChoices(pattern: string, note: Note): string[] {
+  if (!CHOICE.test(pattern)) return [pattern];
+  note("braces are plain text there, but here it also holds for each choice");
+  return [...spread(pattern), pattern.replace(/[{}]/g, "?")];
+}

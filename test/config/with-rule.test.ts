@@ -1,5 +1,6 @@
 import { describe, expect, it } from "vitest";
-import { withPreset, withRule } from "../../src/config/with-rule.js";
+import { withRule } from "../../src/config/with-rule.js";
+import { withPreset } from "../../src/config/with-settings.js";
 
 const add = (text, action, surface, pattern) => withRule(text, { action, surface, pattern });
 const inPermission = (body) => `{ "permission": { ${body} } }`;

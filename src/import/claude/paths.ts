@@ -1,6 +1,7 @@
 // Claude Code's rules on files, such as `Read(./.env)`, as ours.
-import { withChoices } from "../choices.js";
+
 import { addRules, EDIT_TOOLS } from "../draft.js";
+import { withChoices } from "../names.js";
 import { type Convert, type Entry, fieldIn, IGNORED_THERE, unescaped } from "./entry.js";
 import { narrowerPatterns, widerPatterns } from "./gitignore.js";
 

@@ -1,9 +1,8 @@
 // Claude Code's `sandbox`. Ours enforces the ordinary rules, so its lists of paths and hosts become rules.
 import { UNCONFINED_TOOL } from "../../config/surfaces.js";
-import { withChoices } from "../choices.js";
 import { commandPatterns } from "../commands.js";
 import { addRules, type Draft, noteOn, type Verdict } from "../draft.js";
-import { hostIn } from "../names.js";
+import { hostIn, withChoices } from "../names.js";
 import { widerPatterns } from "./gitignore.js";
 import { mapAt, stringsAt } from "./values.js";
 

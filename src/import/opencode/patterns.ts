@@ -1,9 +1,9 @@
 // One of OpenCode's patterns as ours.
 import { isPathSurface } from "../../config/surfaces.js";
 import type { Action } from "../../config/types.js";
-import { withChoices } from "../choices.js";
 import { commandPatterns } from "../commands.js";
 import type { Note } from "../draft.js";
+import { withChoices } from "../names.js";
 import type { Bounds } from "./bounds.js";
 
 const exactly = (patterns: string[]): Bounds => ({ atMost: patterns, atLeast: patterns });

@@ -1,6 +1,6 @@
 // The incumbent's `reset`, which puts the switches of its settings screen back to their defaults.
 import { existsSync } from "node:fs";
-import { withoutSettings } from "../../config/without-settings.js";
+import { withoutSettings } from "../../config/with-settings.js";
 import { editConfig } from "../../node/edit-config.js";
 import type { Session } from "../session/session.js";
 

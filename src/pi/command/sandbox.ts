@@ -1,5 +1,5 @@
 // `/permissions sandbox`.
-import { withSandboxEnabled } from "../../config/with-sandbox.js";
+import { withSandboxEnabled } from "../../config/with-settings.js";
 import { editConfig } from "../../node/edit-config.js";
 import type { Confinement } from "../sandbox/step.js";
 import type { Session } from "../session/session.js";

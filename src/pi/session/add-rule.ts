@@ -2,7 +2,8 @@
 import { lintPolicy } from "../../analysis/lint.js";
 import { parseSource } from "../../config/parse.js";
 import { isStricter, type Rule } from "../../config/types.js";
-import { findRule, type NewRule, withPreset, withRule } from "../../config/with-rule.js";
+import { findRule, type NewRule, withRule } from "../../config/with-rule.js";
+import { withPreset } from "../../config/with-settings.js";
 import { editConfig } from "../../node/edit-config.js";
 import { overruledBy, presetToKeep } from "../../policy/advice/new-rule.js";
 import { oneLine } from "../../report/printable.js";

@@ -1,0 +1,48 @@
+// A config's text with a top-level key changed, and otherwise as written.
+import type { Node } from "jsonc-parser";
+import {
+  appendItem,
+  held,
+  insertBefore,
+  keyOf,
+  removeItem,
+  replaceNode,
+  rootOf,
+  textOf,
+  withRoot,
+} from "./json-edit.js";
+import type { PresetName } from "./presets.js";
+
+const json = JSON.stringify;
+
+/** The preset comes before all else that the file extends, as it did when it lay beneath the file. */
+export function withPreset(given: string, preset: PresetName): string {
+  const text = withRoot(given);
+  const root = rootOf(text);
+  const property = root.children?.find((each) => keyOf(each) === "extends");
+  if (!property) {
+    const [first, item] = [root.children?.find((each) => keyOf(each) !== "$schema"), `"extends": [${json(preset)}]`];
+    return first ? insertBefore(text, first, item) : appendItem(text, root, item);
+  }
+  const list = held(property);
+  if (list.type !== "array") return replaceNode(text, list, `[${json(preset)}, ${textOf(text, list)}]`);
+  return list.children?.[0] ? insertBefore(text, list.children[0], json(preset)) : appendItem(text, list, json(preset));
+}
+
+const valueIn = (object: Node, key: string): Node | undefined =>
+  object.children?.findLast((property) => keyOf(property) === key)?.children?.[1];
+
+/** The text must load without an error. */
+export function withSandboxEnabled(given: string): string {
+  const text = withRoot(given);
+  const root = rootOf(text);
+  const sandbox = valueIn(root, "sandbox");
+  if (!sandbox) return appendItem(text, root, '"sandbox": { "enabled": true }');
+  const enabled = valueIn(sandbox, "enabled");
+  return enabled ? replaceNode(text, enabled, "true") : appendItem(text, sandbox, '"enabled": true');
+}
+
+export function withoutSettings(text: string, keys: readonly string[]): string {
+  const found = rootOf(withRoot(text)).children?.find((property) => keys.includes(keyOf(property)));
+  return found ? withoutSettings(removeItem(text, found), keys) : text;
+}
