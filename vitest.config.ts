@@ -16,7 +16,6 @@ const WITH_PROGRAMS = [
   "test/node/{approvals,full-disk,live-policy,review-log}.test.ts",
   "test/playground/{call,changes,drafts,editor,embedded,page,reports,tools}.test.ts",
   "test/programs/{real-*,sed}.test.ts",
-  "test/release-1/programs.test.ts",
   "test/shell/{properties,real-bash}.test.ts",
 ];
 

@@ -43,7 +43,7 @@ test.each([
 });
 
 test("lists every line of the first release's log", () => {
-  const file = join(ROOT, "test/release-1/stored/review.jsonl");
+  const file = join(ROOT, "test/stored/release-1/review.jsonl");
   const { stdout, stderr } = cli(workspace(), ["log", file], { env: { TZ: "UTC" } });
   expect([stdout.match(/.+/g).length, stderr]).toEqual([readFileSync(file, "utf8").match(/.+/g).length, ""]);
   expect(stdout).toContain('10:41:19  deny   bash cat .env  (policy_deny, rule "*.env")');

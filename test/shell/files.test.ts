@@ -221,7 +221,7 @@ describe("the starter policy", () => {
 });
 
 describe("the policy that the first release's init wrote", () => {
-  const text = readFileSync(new URL("../release-1/stored/config.json", import.meta.url), "utf8");
+  const text = readFileSync(new URL("../stored/release-1/config.json", import.meta.url), "utf8");
   commands(
     undefined,
     { files, sources: [{ scope: "global", text }] },
