@@ -1,77 +1,77 @@
-// Runs the parts of the benchmark that the command line names. Progress goes to stderr, and results to stdout.
+// Runs the sections that the command line names. Progress goes to stderr, and results to stdout.
 import { cpus } from "node:os";
-import { basename } from "node:path";
 import { parseArgs } from "node:util";
-import { messageOf } from "../src/basics/errors.js";
-import { updateDocs } from "./docs.js";
-import { BadInput, readCommands, readConfig } from "./inputs.js";
+import { BadInput, type Outcome, type Section, Skipped } from "./harness/section.js";
 import { measureOwnConfig } from "./own-config.js";
-import { MEASURES, PARTS, type Plan, progress } from "./parts.js";
-import { report } from "./report.js";
-import type { Results } from "./results.js";
-import { unlessSkipped } from "./skipped.js";
-import { targets } from "./targets.js";
-import { SHAPES } from "./workloads.js";
+import { updateDocs } from "./report/docs.js";
+import { FIGURE_HEADINGS, figureRow, TARGET_HEADINGS, table, targetRow } from "./report/markdown.js";
+import { SECTIONS } from "./sections/index.js";
 
 const OPTIONS = {
-  full: { type: "boolean", default: false },
-  json: { type: "boolean" },
-  "update-docs": { type: "boolean" },
-  commands: { type: "string" },
+  quick: { type: "boolean", default: false },
+  "update-docs": { type: "boolean", default: false },
   config: { type: "string" },
 } as const;
-const RULE_COUNTS = [10, 100, 1_000, 10_000, 100_000];
-const USAGE = `Usage: npm run bench -- [PART]... [SHAPE]... [RULE_COUNT]... [--commands FILE] [--full] [--json]
-       npm run bench -- --config FILE [--commands FILE] [--json]
-       npm run bench -- --update-docs [--commands FILE] [--full]
-Parts: ${PARTS.join(", ")}. Shapes: ${SHAPES.join(", ")}.`;
+const USAGE = `Usage: npm run bench -- [SECTION]... [--update-docs | --quick]
+       npm run bench -- --config FILE [--quick]
+Sections: ${SECTIONS.map(({ name }) => name).join(", ")}.`;
+const MACHINE = `Node ${process.versions.node}, ${process.platform} ${process.arch}, ${cpus().length} cores of ${cpus()[0]?.model.trim()}`;
 
 function parse(args: string[]): ReturnType<typeof parseArgs<{ options: typeof OPTIONS; allowPositionals: true }>> {
   try {
     return parseArgs({ args, options: OPTIONS, allowPositionals: true });
   } catch (error) {
-    throw new BadInput(`${messageOf(error)}\n${USAGE}`);
+    throw new BadInput(`${(error as Error).message}\n${USAGE}`);
+  }
+}
+
+function progress(step: string): void {
+  console.error(`${process.uptime().toFixed(0).padStart(4)} s  ${step}`);
+}
+
+function print({ figures, targets, gaps = [] }: Outcome): void {
+  if (figures.length > 0) console.log(`\n${table(FIGURE_HEADINGS, figures.map(figureRow))}\n`);
+  if (targets.length > 0) console.log(`${table(TARGET_HEADINGS, targets.map(targetRow))}\n`);
+  for (const gap of gaps) console.log(gap);
+}
+
+/** A section that fails does not cost the others their run. */
+async function measure(section: Section, quick: boolean): Promise<Outcome> {
+  try {
+    return await section.measure(quick);
+  } catch (error) {
+    const skipped = error instanceof Skipped;
+    if (!skipped) {
+      console.error(error);
+      process.exitCode = 1;
+    }
+    return {
+      figures: [],
+      targets: [],
+      gaps: [`${section.name} ${skipped ? `was skipped: ${error.message}` : "failed."}`],
+    };
   }
 }
 
 async function main(args: string[]): Promise<void> {
-  const { values: flags, positionals } = parse(args);
-  const words = [...new Set(positionals)];
-  const parts = PARTS.filter((part) => words.includes(part));
-  const shapes = SHAPES.filter((shape) => words.includes(shape));
-  const ruleCounts = words.filter((word) => /^[1-9]\d*$/.test(word)).map(Number);
-  const narrowed = words.length > 0;
-  const forms = [narrowed, flags["update-docs"], flags.config !== undefined].filter(Boolean);
-  if (parts.length + shapes.length + ruleCounts.length < words.length || forms.length > 1) throw new BadInput(USAGE);
+  const { values, positionals: names } = parse(args);
+  const { quick, config, "update-docs": writes } = values;
+  const unknown = names.find((word) => !SECTIONS.some(({ name }) => name === word));
+  if (unknown !== undefined) throw new BadInput(`There is no section ${JSON.stringify(unknown)}.\n${USAGE}`);
+  if ((writes && quick) || (config !== undefined && (writes || names.length > 0))) throw new BadInput(USAGE);
 
-  const plan: Plan = {
-    sets: (shapes.length > 0 ? shapes : SHAPES).flatMap((shape) =>
-      (ruleCounts.length > 0 ? ruleCounts : RULE_COUNTS).map((rules) => ({ shape, rules })),
-    ),
-    commands: readCommands(flags.commands),
-    full: flags.full,
-    notes: new Set(),
-  };
-  const results: Results = {
-    machine: `Node ${process.versions.node}, ${process.platform} ${process.arch}, ${cpus().length} cores of ${cpus()[0]?.model}`,
-    full: plan.full,
-    commands: flags.commands && basename(flags.commands),
-    notes: [],
-  };
-  if (flags.config !== undefined) {
-    results.config = await measureOwnConfig(readConfig(flags.config), plan.commands, plan.notes);
-  } else {
-    for (const part of parts.length > 0 ? parts : narrowed ? (["match"] as const) : PARTS) {
-      progress(part);
-      await unlessSkipped(`\`${part}\``, plan.notes, async () =>
-        Object.assign(results, { [part]: await MEASURES[part](plan) }),
-      );
-    }
+  console.log(quick ? "A quick run shows only that the benchmark works. Its figures mean nothing." : MACHINE);
+  if (config !== undefined) return print(await measureOwnConfig(config, quick));
+  for (const section of SECTIONS.filter(({ name }) => names.length === 0 || names.includes(name))) {
+    progress(section.name);
+    const outcome = await measure(section, quick);
+    print(outcome);
+    if (writes && outcome.gaps?.length) {
+      console.error(`The manual keeps its earlier figures for ${section.name}.`);
+      process.exitCode = 1;
+    } else if (writes) updateDocs(SECTIONS, section, outcome, MACHINE);
   }
   progress("done");
-  results.notes.push(...plan.notes);
-  console.log(flags.json ? JSON.stringify({ ...results, targets: targets(results) }, null, 2) : report(results));
-  if (flags["update-docs"]) updateDocs(results);
 }
 
 await main(process.argv.slice(2)).catch((error) => {

@@ -1,38 +1,52 @@
-// What one config of the user's costs. The file is only read, and Pi runs in a scratch home whose config extends it.
+// What one config of the user's costs. The file is only read, through a scratch config that extends it.
+import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { resolve } from "node:path";
-import { CALLS, type CallKind, plantSources, sourceFile } from "./calls.js";
-import { type Decisions, measureDecisions } from "./decisions.js";
-import { CALLS_IN_PI, timeInPi } from "./hook-in-pi.js";
-import type { Command, NamedSource } from "./inputs.js";
-import { measureFirstDecision } from "./loading.js";
-import { inScratch, write } from "./scratch.js";
-import { unlessSkipped } from "./skipped.js";
-import { median } from "./statistics.js";
+import { CALLS, type Call, plantSources, sourceFile } from "./harness/calls.js";
+import { importNodeLibrary } from "./harness/modules.js";
+import { EXTENSIONS, timeInPi } from "./harness/pi.js";
+import { inNewProcess, inScratch, write } from "./harness/scratch.js";
+import { BadInput, type Figure, type Outcome, Skipped } from "./harness/section.js";
+import { median, millisecondsOf } from "./harness/statistics.js";
 
-export type OwnConfig = {
-  path: string;
-  firstMs: number;
-  decisions: Decisions;
-  piMs: Partial<Record<CallKind, number>>;
-};
+type Place = { home: string; cwd: string; agentDir: string };
 
-export function measureOwnConfig(source: NamedSource, commands: Command[], notes: Set<string>): Promise<OwnConfig> {
-  const home = homedir();
+const [CALL_COUNT, PROCESSES] = [60, 7];
+const KINDS = { read: "a read", chain: "a chain of four commands" };
+
+export async function timeFirstDecision(place: Place): Promise<number> {
+  const { loadPolicy } = await importNodeLibrary();
+  return millisecondsOf(() => loadPolicy(place).decide(CALLS.chain(sourceFile(0), 0)));
+}
+
+export function measureOwnConfig(file: string, quick: boolean): Promise<Outcome> {
+  // npm runs a script in the package's folder, and says in `INIT_CWD` where it was started.
+  const path = resolve(process.env.INIT_CWD ?? "", file);
+  if (!existsSync(path)) throw new BadInput(`${path} does not exist.`);
   return inScratch(async (scratch) => {
-    plantSources(scratch.cwd, CALLS_IN_PI);
-    write(scratch.config, JSON.stringify({ extends: [source.name] }));
-    const firstMs = measureFirstDecision(scratch, { source, place: { home, cwd: scratch.cwd } });
-    const decisions = await measureDecisions(commands, { config: { source, home } });
-    const piMs: OwnConfig["piMs"] = {};
-    await unlessSkipped("The hook in Pi", notes, async () => {
-      for (const kind of ["read", "chain"] as const) {
-        const calls = Array.from({ length: CALLS_IN_PI }, (_, n) => CALLS[kind](sourceFile(n), n));
-        const times = await timeInPi(scratch, resolve("."), calls);
-        if (times.length > 0) piMs[kind] = median(times);
-        else notes.add(`Not timed in Pi, as it was not allowed there unasked: ${JSON.stringify(calls[0])}.`);
+    plantSources(scratch.cwd, CALL_COUNT);
+    write(scratch.config, JSON.stringify({ extends: [path] }));
+    const place = { home: homedir(), cwd: scratch.cwd, agentDir: scratch.agentDir };
+    const policy = (await importNodeLibrary()).loadPolicy(place);
+    if (policy.diagnostics.some(({ severity }) => severity === "error"))
+      throw new BadInput(`${path} has errors. \`pi-permit lint --config FILE\` lists them.`);
+
+    const firsts = Array.from({ length: quick ? 1 : PROCESSES }, () => inNewProcess(scratch, timeFirstDecision, place));
+    const figures: Figure[] = [{ what: "Loading it and deciding once, in a new process", ownMs: median(firsts) }];
+    const gaps: string[] = [];
+    for (const kind of ["read", "chain"] as const) {
+      const calls: Call[] = Array.from({ length: quick ? 2 : CALL_COUNT }, (_, n) => CALLS[kind](sourceFile(n), n));
+      const decisions = calls.map((call) => millisecondsOf(() => policy.decide(call)));
+      figures.push({ what: `Deciding ${KINDS[kind]}`, ownMs: median(decisions) });
+      try {
+        const times = await timeInPi(scratch, EXTENSIONS.own, calls);
+        if (times.length === 0) throw new Skipped(`${JSON.stringify(calls[0])} is not allowed there unasked.`);
+        figures.push({ what: `The hook in Pi: ${KINDS[kind]}`, ownMs: median(times) });
+      } catch (error) {
+        if (!(error instanceof Skipped)) throw error;
+        gaps.push(`In Pi, ${KINDS[kind]} was not timed: ${error.message}`);
       }
-    });
-    return { path: source.name, firstMs, decisions, piMs };
+    }
+    return { figures, targets: [], gaps };
   });
 }

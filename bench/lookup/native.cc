@@ -1,6 +1,6 @@
 // Times RE2's Set (-DUSE_RE2) or Hyperscan for native.ts. Usage: native FOLD, where FOLD is 0 or 1.
-// Input is batches, each a count and that many lines of ASCII. The first holds expressions, and is answered with the
-// milliseconds to compile. The rest hold values, and are answered with milliseconds and each value's last match.
+// Input is batches, each a count and that many lines of ASCII. The first holds expressions, and is answered with 0 once
+// they are compiled. The rest hold values, and are answered with milliseconds and each value's last match.
 #include <algorithm>
 #include <chrono>
 #include <cstdlib>
@@ -106,13 +106,12 @@ int main(int argc, char** argv) {
   bool fold = argc > 1 && argv[1][0] == '1';
   Lines lines;
   if (!readBatch(lines)) return 1;
-  auto start = Clock::now();
   Matcher matcher(lines);
-  std::cout << millisecondsSince(start) << std::endl;
+  std::cout << 0 << std::endl;
 
   while (readBatch(lines)) {
     std::vector<int> answers(lines.size());
-    start = Clock::now();
+    auto start = Clock::now();
     for (size_t i = 0; i < lines.size(); i++) {
       if (fold) foldInPlace(lines[i]);
       answers[i] = matcher.lastMatch(lines[i]);

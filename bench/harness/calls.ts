@@ -1,12 +1,11 @@
 // The config and the tool calls that the hook and loading are timed on.
 import { join } from "node:path";
+import { workload } from "../workloads.js";
 import { write } from "./scratch.js";
-import { workload } from "./workloads.js";
 
-export type CallKind = "read" | "chain";
 export type Call = { tool: string; input: Record<string, string> };
 
-export const CALLS: Record<CallKind, (path: string, n: number) => Call> = {
+export const CALLS: Record<"read" | "chain", (path: string, n: number) => Call> = {
   read: (path) => ({ tool: "read", input: { path } }),
   chain: (path, n) => ({
     tool: "bash",

@@ -1,7 +1,7 @@
 // Draws the cost of a lookup against the number of rules, on logarithmic axes, with a panel for each shape.
-import { LABELS, type Name } from "./contender.js";
-import type { Matching } from "./matching.js";
-import { SHAPES } from "./workloads.js";
+import { SHAPES } from "../workloads.js";
+import { LABELS, type Name } from "./contenders.js";
+import type { Timing } from "./timing.js";
 
 /** Okabe and Ito's colours, with dashes to tell the lines apart without them. */
 const SERIES: [name: Name, stroke: string][] = [
@@ -15,7 +15,7 @@ const TIMES = ["10 ns", "100 ns", "1 µs", "10 µs", "100 µs", "1 ms", "10 ms",
 const COUNTS = ["10", "100", "1k", "10k", "100k"];
 const [WIDTH, HEIGHT, LEFT, TOP, PANEL_WIDTH, PANEL_HEIGHT, GAP] = [900, 420, 72, 76, 240, 288, 40];
 
-export function chart(rows: Matching[]): string {
+export function chart(rows: Timing[]): string {
   const y = (ns: number): number => Math.round(TOP + PANEL_HEIGHT * (1 - (Math.log10(ns) - 1) / (TIMES.length - 1)));
   const parts = TIMES.map((label, i) => text(LEFT - 10, y(10 ** (i + 1)) + 4, label, "end"));
   SHAPES.forEach((shape, panel) => {
@@ -29,8 +29,8 @@ export function chart(rows: Matching[]): string {
     );
     for (const [name, stroke] of SERIES.toReversed()) {
       const points = rows.flatMap((row) => {
-        const cost = row.shape === shape && !row.fold ? row.costs[name] : undefined;
-        return cost ? [`${x(row.rules)},${y(cost.freshNs)}`] : [];
+        const ns = row.shape === shape && !row.fold ? row.ns[name] : undefined;
+        return ns ? [`${x(row.rules)},${y(ns)}`] : [];
       });
       parts.push(`<polyline points="${points.join(" ")}" fill="none" stroke-linejoin="round" ${stroke}/>`);
     }

@@ -1,10 +1,19 @@
-// How to start the installed Pi with a stopwatch around an extension.
-import { spawnSync } from "node:child_process";
+// Runs the installed Pi with a stopwatch around an extension.
+import { execFile, spawnSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { PI_DIR } from "./incumbent.js";
-import { type Scratch, write } from "./scratch.js";
-import { Skipped } from "./skipped.js";
+import { promisify } from "node:util";
+import { toTurns } from "../../test/support/script.js";
+import { startModel } from "../../test/support/scripted-model.js";
+import type { Call } from "./calls.js";
+import { environmentOf, type Scratch, write } from "./scratch.js";
+import { Skipped } from "./section.js";
+
+export const PI_DIR = resolve("node_modules/@earendil-works/pi-coding-agent");
+export const EXTENSIONS = {
+  own: resolve("."),
+  incumbent: resolve("bench/node_modules/@gotgenes/pi-permission-system"),
+};
 
 /** Milliseconds, for each time that it happened. A call that the extension blocked leaves none. */
 export type Spans = Record<"load" | "session_start" | "tool_call", number[]>;
@@ -49,4 +58,24 @@ export function readSpans(stderr: string): Spans {
   const spans = /^spans=(.*)$/m.exec(stderr)?.[1];
   if (!spans) throw new Error(`Pi did not run as expected: ${stderr}`);
   return JSON.parse(spans);
+}
+
+/**
+ * The milliseconds that the extension spent on each call that it let through. A scripted model makes one call a turn,
+ * and Pi runs it, so the hook meets cold caches and code that the JIT has not seen, as it does for a user.
+ */
+export async function timeInPi(scratch: Scratch, extension: string, calls: Call[]): Promise<number[]> {
+  const { node, cli } = findPi();
+  const model = await startModel(toTurns(calls));
+  try {
+    const provider = { baseUrl: model.url, api: "openai-completions", apiKey: "none", models: [{ id: "scripted" }] };
+    write(join(scratch.agentDir, "models.json"), JSON.stringify({ providers: { scripted: provider } }));
+    const args = ["--no-session", "--model", "scripted/scripted", ...withStopwatch(scratch, extension), "-p", "Go"];
+    const options = { cwd: scratch.cwd, env: environmentOf(scratch), timeout: 300_000 };
+    const run = promisify(execFile)(node, [cli, ...args], options);
+    run.child.stdin?.end();
+    return readSpans((await run).stderr).tool_call;
+  } finally {
+    model.close();
+  }
 }
