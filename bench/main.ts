@@ -15,7 +15,8 @@ const OPTIONS = {
 const USAGE = `Usage: npm run bench -- [SECTION]... [--update-docs | --quick]
        npm run bench -- --config FILE [--quick]
 Sections: ${SECTIONS.map(({ name }) => name).join(", ")}.`;
-const MACHINE = `Node ${process.versions.node}, ${process.platform} ${process.arch}, ${cpus().length} cores of ${cpus()[0]?.model.trim()}`;
+const PROCESSOR = `${cpus().length} cores of ${cpus()[0]?.model.trim()}`;
+const MACHINE = `Node ${process.versions.node}, ${process.platform} ${process.arch}, ${PROCESSOR}`;
 
 function parse(args: string[]): ReturnType<typeof parseArgs<{ options: typeof OPTIONS; allowPositionals: true }>> {
   try {
@@ -69,7 +70,7 @@ async function main(args: string[]): Promise<void> {
     if (writes && outcome.gaps?.length) {
       console.error(`The manual keeps its earlier figures for ${section.name}.`);
       process.exitCode = 1;
-    } else if (writes) updateDocs(SECTIONS, section, outcome, MACHINE);
+    } else if (writes) updateDocs(".", SECTIONS, { section, outcome, machine: MACHINE });
   }
   progress("done");
 }

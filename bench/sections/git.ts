@@ -35,8 +35,7 @@ async function timeAmong(scratch: Scratch, files: number, rounds: number): Promi
 
 export const git: Section = {
   name: "git",
-  method:
-    "Deciding `git grep x` under the starter policy, each time after a change to the index, so that git has to be asked",
+  method: "Deciding `git grep x` under the starter policy, each time after a change to git's index",
   async measure(quick) {
     if (spawnSync("git", ["--version"]).status !== 0) throw new Skipped("git is not installed.");
     const [files, rounds] = quick ? [80, 1] : [FILES, ROUNDS];

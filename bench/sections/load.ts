@@ -9,7 +9,7 @@ const [RULES, ROUNDS] = [10_000, 15];
 
 export const load: Section = {
   name: "load",
-  method: "From a config's text to the decision on a chain of four commands, beside `JSON.parse` of such a text",
+  method: "From a config's text to the decision on a chain of four commands, in a warm process",
   async measure(quick) {
     const [{ createPolicy }, { nodeFileSystem: fs }] = [await importLibrary(), await importNodeLibrary()];
     let seed = 0;

@@ -114,8 +114,7 @@ async function timeSandboxes(job: Job): Promise<{ ownMs: number; peerMs: number 
 
 export const sandbox: Section = {
   name: "sandbox",
-  method:
-    "Deciding, confining and running `true`, each time after a new file and a saved `.env`. The small project denies one file, and the large one ten globs",
+  method: "Deciding, confining and running `true`, each time after a new file and a saved `.env`",
   inReadme: true,
   jobs: [timeSandboxes],
   async measure(quick) {

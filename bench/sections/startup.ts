@@ -24,8 +24,7 @@ function timeStart(scratch: Scratch, extension: string): number {
 
 export const startup: Section = {
   name: "startup",
-  method:
-    "How long a real Pi waits for the extension to load and to open its session, with jiti's and V8's caches warm",
+  method: "A real Pi's wait for the extension to load and to open its session, with warm caches",
   inReadme: true,
   measure: (quick) =>
     inScratch((scratch) => {
