@@ -57,7 +57,7 @@ async function openOwn({ scratch, denied }: Job): Promise<Runner> {
   };
 }
 
-/** It starts a proxy on the loopback interface, which no command here uses. Its files go to `TMPDIR` and the project. */
+/** It starts a loopback proxy, which no command here uses. Its files go to `TMPDIR` and the project. */
 async function openPeer(manager: Manager, { scratch: { cwd }, denied }: Job): Promise<Runner> {
   const denyRead = denied.map((pattern) => join(cwd, GLOBS.includes(pattern) ? "**" : "", pattern));
   await manager.initialize({
