@@ -12,7 +12,7 @@ const MAY_IMPORT = {
   programs: [],
   shell: ["paths", "programs"],
   config: ["programs"],
-  policy: ["engine", "paths", "programs", "shell", "config", "agents"],
+  policy: ["engine", "paths", "programs", "shell", "config"],
   agents: ["engine", "paths", "programs", "shell", "config", "policy"],
   report: CORE,
   analysis: CORE,

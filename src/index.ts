@@ -1,4 +1,6 @@
 // The public API. What is exported here is kept for good, so add to it sparingly.
+
+export { createPolicy } from "./agents/compile.js";
 export type { Action, Diagnostic, PolicySource, Rule, ToolCall } from "./config/types.js";
 export { isPathWithinDirectory, type Platform } from "./engine/path.js";
 export {
@@ -10,7 +12,6 @@ export {
 } from "./engine/wildcard.js";
 export type { Environment, FileSystem } from "./paths/environment.js";
 export { memoryFileSystem } from "./paths/memory-file-system.js";
-export { createPolicy } from "./policy/policy.js";
 export type { Approval, Cause, Check, Decision, Policy, PolicyOptions } from "./policy/types.js";
 // Also here, so that installing this package under the incumbent's name serves the extensions that import that.
 export {

@@ -15,12 +15,13 @@ function lint(program: string, args: string[], files: Record<string, string>) {
   return spawnSync(process.execPath, [script, ...args], { cwd: space.cwd, encoding: "utf8" });
 }
 
-const TARGETS = ["pi/compat/a", "shell/expand/a", "basics/a", "node/a", "sandbox/a", "report/a", "index"];
+const TARGETS = ["pi/compat/a", "shell/expand/a", "basics/a", "node/a", "sandbox/a", "report/a", "agents/a", "index"];
 
 /** Each row is a file, its text, and the rule that it breaks. */
 const IMPORTS = [
   ["policy/subfolder.ts", 'import "../pi/compat/a.js";', "arrows-from-policy"],
   ["policy/deep/er.ts", 'export * from "../../report/a.js";', "arrows-from-policy"],
+  ["policy/agent.ts", 'import "../agents/a.js";', "arrows-from-policy"],
   ["config/type.ts", 'import type { A } from "../shell/expand/a.js";', "arrows-from-config"],
   ["cli/later.ts", 'await import("../pi/compat/a.js");', "arrows-from-cli"],
   ["playground/sandbox.ts", 'import "../sandbox/a.js";', "arrows-from-playground"],

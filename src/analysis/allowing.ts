@@ -6,7 +6,7 @@ import { shortenPath } from "../paths/place.js";
 import { suggestApprovals } from "../policy/advice/suggest.js";
 import { decisionOf, type FullCheck, type FullDecision, surfacesOf } from "../policy/check.js";
 import { needsAPerson } from "../policy/lifts/lifts.js";
-import { type CompiledPolicy, compilePolicy } from "../policy/policy.js";
+import { type CompiledPolicy, compileFor } from "../policy/policy.js";
 import { splitEffect } from "../policy/rules/effect-rules.js";
 import { anchorPattern, expandPattern, isCatchAll, leadingLiteral, patternFor } from "../policy/rules/patterns.js";
 import type { Approval } from "../policy/types.js";
@@ -88,7 +88,7 @@ function tryOut(policy: Loaded, additions: readonly Addition[], decide: Decide):
     };
     sources.splice(file ? sources.indexOf(file) + 1 : sources.length, 0, added);
   }
-  const trial = compilePolicy(sources, policy.machine, policy.options);
+  const trial = compileFor(policy.agent, sources, policy.machine, policy.options);
   const left = blocking(decide(trial));
   trial.dispose();
   return trial.composition.broken ? undefined : left;

@@ -1,9 +1,10 @@
+import { compilePolicy } from "../agents/compile.js";
 import { FALLBACK } from "../config/rules.js";
 import { BUILT_IN_SURFACES, surfaceNamed, tablesOf, undirected } from "../config/surfaces.js";
 import type { PolicySource, PolicyTest } from "../config/types.js";
 import { wildcardMatch } from "../engine/wildcard.js";
 import type { Environment } from "../paths/environment.js";
-import { type CompiledPolicy, compilePolicy } from "../policy/policy.js";
+import type { CompiledPolicy } from "../policy/policy.js";
 import { OTHER_TOOLS } from "./answers.js";
 import { isLoosened, type RuleChange } from "./rule-change.js";
 import { namedChanges, respelledChanges } from "./sampled-changes.js";
@@ -39,10 +40,7 @@ function mergeDirections(changes: readonly RuleChange[]): RuleChange[] {
   return [...merged.values()];
 }
 
-type Pair = [old: CompiledPolicy, fresh: CompiledPolicy];
-
-/** `confined` holds the same two policies as the sandbox applies them. */
-function diff(old: CompiledPolicy, fresh: CompiledPolicy, confined?: Pair): PolicyDiff {
+export function diffCompiled(old: CompiledPolicy, fresh: CompiledPolicy): PolicyDiff {
   // Without rules of its own, PowerShell would only repeat what bash shows.
   const hasPowerShell = [...old.layers, ...fresh.layers].some(({ ruleSet }) =>
     ruleSet.rules.some(({ surface }) => surface !== FALLBACK && wildcardMatch(surface, "powershell")),
@@ -62,7 +60,11 @@ function diff(old: CompiledPolicy, fresh: CompiledPolicy, confined?: Pair): Poli
     }
   }
   const note = "This holds in the sandbox, which only lifts an ask that no rule names.";
-  const inSandbox = [...(confined ? respelledChanges(...confined) : [])].map((change) => ({ ...change, note }));
+  const confined = [old, fresh].every(({ composition }) => isSandboxOn(composition.settings));
+  const inSandbox = [...(confined ? respelledChanges(old, fresh, { confined }) : [])].map((change) => ({
+    ...change,
+    note,
+  }));
   return {
     changes: mergeDirections([
       ...changes,
@@ -76,28 +78,22 @@ function diff(old: CompiledPolicy, fresh: CompiledPolicy, confined?: Pair): Poli
   };
 }
 
-/** `compile` makes the two policies, which are disposed of here. Where both want the sandbox, it is called for that too. */
-export function diffCompiled(compile: (confined: boolean) => Pair): PolicyDiff {
-  const plain = compile(false);
-  const confined = plain.every(({ composition }) => isSandboxOn(composition.settings)) ? compile(true) : undefined;
-  try {
-    return diff(...plain, confined);
-  } finally {
-    for (const policy of [...plain, ...(confined ?? [])]) policy.dispose();
-  }
-}
-
 /** What changed in meaning, surface by surface. Every source is taken as trusted. */
 export function diffPolicies(
   before: readonly PolicySource[],
   after: readonly PolicySource[],
   environment: Environment,
 ): PolicyDiff {
-  const compile = (sources: readonly PolicySource[], confined: boolean): CompiledPolicy =>
+  const compile = (sources: readonly PolicySource[]): CompiledPolicy =>
     compilePolicy(
       sources.map((source) => ({ ...source, trusted: true })),
       environment,
-      { confined },
     );
-  return diffCompiled((confined) => [compile(before, confined), compile(after, confined)]);
+  const [old, fresh] = [compile(before), compile(after)];
+  try {
+    return diffCompiled(old, fresh);
+  } finally {
+    old.dispose();
+    fresh.dispose();
+  }
 }

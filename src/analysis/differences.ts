@@ -15,7 +15,7 @@ export type Search = {
   alphabet: Alphabet;
   /** A witness matches this pattern too. */
   within?: string;
-  /** Whether the value shows the change once every layer has had its say. */
+  /** Whether the value shows the change with all the layers applied. */
   shows(value: string, loosened: boolean): boolean;
   /** For each layer that may hide a change, the patterns under which it may not. */
   openings(loosened: boolean): string[][];

@@ -1,8 +1,9 @@
+import { compilePolicy } from "../agents/compile.js";
 import { isFromPreset } from "../config/presets.js";
 import type { Diagnostic, PolicySource, Position, Rule } from "../config/types.js";
 import { openDisk } from "../paths/disk.js";
 import type { Environment } from "../paths/environment.js";
-import { type CompiledPolicy, compilePolicy } from "../policy/policy.js";
+import type { CompiledPolicy } from "../policy/policy.js";
 import type { RuleSet } from "../policy/rules/rule-set.js";
 import { type Finding, placeOf } from "./advice.js";
 import { MISTAKES } from "./mistakes.js";

@@ -1,16 +1,60 @@
 // What a policy would have done with the calls of past sessions. Nothing is executed.
+
+import { compilePolicy } from "../agents/compile.js";
+import { tablesOf } from "../config/surfaces.js";
 import type { Action, PolicySource, ToolCall } from "../config/types.js";
+import { wildcardMatch } from "../engine/wildcard.js";
 import type { Environment } from "../paths/environment.js";
 import { isAbsolute } from "../paths/syntax.js";
 import { suggestApprovals } from "../policy/advice/suggest.js";
 import type { FullDecision } from "../policy/check.js";
 import { needsWholeCommand } from "../policy/lifts/lifts.js";
-import { type CompiledPolicy, compilePolicy } from "../policy/policy.js";
+import { splitEffect } from "../policy/rules/effect-rules.js";
 import { isLiteralPath } from "../policy/rules/patterns.js";
 import type { PolicyOptions } from "../policy/types.js";
 import { decidingChecks, describeCause, describeSubject } from "../report/describe.js";
 import { readSessionLine } from "./session-file.js";
-import { bestRules, type Suggestion } from "./suggestions.js";
+
+// The few allow rules that would remove the most prompts.
+
+/** An allow rule, and how many more prompts go once it joins the ones before it. */
+type Suggestion = { surface: string; pattern: string; removes: number };
+
+const MOST_SUGGESTIONS = 8;
+
+type Allow = Omit<Suggestion, "removes">;
+
+/** `~/lib/*` also removes the prompts that `~/lib/a/*` would. */
+function covers(wide: Allow, narrow: Allow): boolean {
+  const [a, b] = [splitEffect(wide.pattern), splitEffect(narrow.pattern)];
+  return (
+    tablesOf(narrow.surface).every((table) => tablesOf(wide.surface).includes(table)) &&
+    (a.effect === undefined || a.effect === b.effect) &&
+    wildcardMatch(a.pattern, b.pattern)
+  );
+}
+
+/** `needs` counts the prompts by the rules that would remove them, written one a line as JSON. */
+function bestRules(needs: ReadonlyMap<string, number>): Suggestion[] {
+  let open = [...needs].map(([key, count]) => ({ rules: key.split("\n"), count }));
+  const chosen: Suggestion[] = [];
+  while (open.length > 0 && chosen.length < MOST_SUGGESTIONS) {
+    // A prompt that needs several rules gives each a share, or none of them would ever be picked.
+    const shares = new Map<string, number>();
+    for (const { rules, count } of open)
+      for (const rule of rules) shares.set(rule, (shares.get(rule) ?? 0) + count / rules.length);
+    const [best] = [...shares].reduce((a, b) => (b[1] > a[1] ? b : a));
+    const allow: Allow = JSON.parse(best);
+    const met = new Set([...shares.keys()].filter((rule) => rule === best || covers(allow, JSON.parse(rule))));
+    const rest = open.map(({ rules, count }) => ({ rules: rules.filter((rule) => !met.has(rule)), count }));
+    open = rest.filter(({ rules }) => rules.length > 0);
+    chosen.push({
+      ...allow,
+      removes: rest.reduce((sum, { rules, count }) => sum + (rules.length === 0 ? count : 0), 0),
+    });
+  }
+  return chosen.slice(0, chosen.findLastIndex(({ removes }) => removes > 0) + 1);
+}
 
 export type ReplayReport = Record<Action, number> & {
   /** Those that were decided. */
@@ -66,18 +110,13 @@ export async function replaySessions(
   };
   const needs = new Map<string, number>();
   const seen = new Set<string>();
-  const compileAt = (cwd: string): [CompiledPolicy, CompiledPolicy?] => [
-    compilePolicy(sources, { ...environment, cwd }, options),
-    options.confined ? compilePolicy(sources, { ...environment, cwd }, { ...options, confined: false }) : undefined,
-  ];
-  let [policy, unconfined] = compileAt(environment.cwd);
+  let policy = compilePolicy(sources, environment, options);
   let askUnconfined = 0;
 
   function moveTo(cwd: string): void {
     if (options.keepCwd || cwd === policy.machine.cwd || !isAbsolute(cwd, environment.platform)) return;
     policy.dispose();
-    unconfined?.dispose();
-    [policy, unconfined] = compileAt(cwd);
+    policy = compilePolicy(sources, { ...environment, cwd }, options);
   }
 
   function count(call: ToolCall, session: string, line: number): void {
@@ -90,7 +129,7 @@ export async function replaySessions(
     const { action } = decision;
     report.calls++;
     report[action]++;
-    if (unconfined?.decide(call).action === "ask") askUnconfined++;
+    if (options.confined && policy.decide(call, { confined: false }).action === "ask") askUnconfined++;
     if (action !== "allow") options.onListed?.({ session, line, ...call, action, reasons: reasonsFor(decision) });
     if (action === "ask") noteNeeds(decision);
   }
@@ -129,6 +168,5 @@ export async function replaySessions(
     }
   }
   policy.dispose();
-  unconfined?.dispose();
-  return { ...report, suggestions: bestRules(needs), ...(unconfined && { askUnconfined }) };
+  return { ...report, suggestions: bestRules(needs), ...(options.confined && { askUnconfined }) };
 }

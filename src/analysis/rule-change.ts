@@ -1,7 +1,7 @@
 // One change in meaning, and what becomes of its witness as a real call.
 import { CONNECTION, callFor, isAnyFileSurface, NETWORK, surfaceNamed } from "../config/surfaces.js";
 import { type Action, isStricter, type ToolCall } from "../config/types.js";
-import { isPiMcpTool } from "../policy/access/mcp.js";
+import { isDirectMcpTool } from "../policy/access/mcp.js";
 import { type FullDecision, strictestOf } from "../policy/check.js";
 import type { CompiledPolicy } from "../policy/policy.js";
 import { describeCause } from "../report/describe.js";
@@ -28,7 +28,7 @@ export const isLoosened = ({ before, after, lock }: RuleChange): boolean =>
 
 /** A call that is checked on the surface. */
 export function callOn(surface: string, value: string, isConfined: boolean): ToolCall {
-  if (surface === OTHER_TOOLS || (surface === "mcp" && isPiMcpTool(value))) return { tool: value, input: {} };
+  if (surface === OTHER_TOOLS || (surface === "mcp" && isDirectMcpTool(value))) return { tool: value, input: {} };
   if (surface === NETWORK) return callFor(isConfined ? CONNECTION : NETWORK, value);
   return callFor(isAnyFileSurface(surface) ? (surfaceNamed(surface).partOf?.direction ?? "read") : surface, value);
 }

@@ -5,6 +5,7 @@ import { type FullCheck, type FullDecision, strictestOf } from "../policy/check.
 import { decideOnSurface } from "../policy/look-up.js";
 import type { CompiledPolicy } from "../policy/policy.js";
 import { splitEffect } from "../policy/rules/effect-rules.js";
+import type { Terms } from "../policy/types.js";
 import { privilegedPrograms } from "../programs/catalog.js";
 import { answerOf, sidesOf } from "./answers.js";
 import { callOn, type RuleChange } from "./rule-change.js";
@@ -83,7 +84,7 @@ function decidingPattern(
  * An allow of `git push -f` after a deny of `git push --force *` shares no text with it, and yet lifts it. And an ask on
  * `mkdir *` beside one on `*` only counts where a mode or the sandbox lifts the latter.
  */
-export function* respelledChanges(old: CompiledPolicy, fresh: CompiledPolicy): Iterable<RuleChange> {
+export function* respelledChanges(old: CompiledPolicy, fresh: CompiledPolicy, terms?: Terms): Iterable<RuleChange> {
   // A mode that has changed is listed as a setting, and not for each call that it lifts.
   const causes = ["rule", "fallback", "locked", "harmless", "confined", ...(old.mode === fresh.mode ? ["edits"] : [])];
   for (const surface of RESPELLED) {
@@ -92,7 +93,7 @@ export function* respelledChanges(old: CompiledPolicy, fresh: CompiledPolicy): I
     for (const value of samplesOn(surface, [old, fresh])) {
       if (answerOf(before, value).action !== answerOf(after, value).action) continue;
       const call = callOn(surface, value, false);
-      const [a, b] = [old.decide(call), fresh.decide(call)];
+      const [a, b] = [old.decide(call, terms), fresh.decide(call, terms)];
       const deciding = [decidingPattern(a, surface, causes), decidingPattern(b, surface, causes)];
       const key = JSON.stringify(deciding);
       if (a.action === b.action || deciding.includes(undefined) || reported.has(key)) continue;

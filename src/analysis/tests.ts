@@ -1,7 +1,7 @@
+import { createPolicy } from "../agents/compile.js";
 import type { Action, PolicySource, PolicyTest } from "../config/types.js";
 import { describeMachine } from "../paths/disk.js";
 import type { Environment } from "../paths/environment.js";
-import { createPolicy } from "../policy/policy.js";
 import { compose } from "../policy/rules/compose.js";
 import type { Check, PolicyOptions } from "../policy/types.js";
 

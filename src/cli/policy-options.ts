@@ -2,6 +2,7 @@
 import { existsSync, realpathSync, statSync } from "node:fs";
 import { delimiter, dirname, join, resolve } from "node:path";
 import { type Command, Option } from "commander";
+import { compilePolicy } from "../agents/compile.js";
 import { messageOf } from "../basics/errors.js";
 import { MODES, type Mode } from "../config/modes.js";
 import { withFields } from "../config/parse.js";
@@ -12,7 +13,6 @@ import { savedTrust, type Trust } from "../node/trust.js";
 import { pathsOf, watchConfigs } from "../node/watch-config.js";
 import { describeMachine, type Machine } from "../paths/disk.js";
 import type { Platform } from "../paths/environment.js";
-import { compilePolicy } from "../policy/policy.js";
 import type { PolicyOptions } from "../policy/types.js";
 import { note } from "./output.js";
 

@@ -1,6 +1,6 @@
 // `sandbox status` and `sandbox run`.
 import { shortenPath } from "../paths/place.js";
-import { type CompiledPolicy, compilePolicy } from "../policy/policy.js";
+import { type CompiledPolicy, compileFor } from "../policy/policy.js";
 import type { Profile } from "../policy/profile/types.js";
 import { describeProfile } from "../report/profile.js";
 import { judgeHosts } from "../sandbox/network/judge.js";
@@ -21,7 +21,9 @@ async function withSandbox<T>(policy: Loaded, use: (sandbox: Sandbox, profile: P
   const { sources, machine, options, composition } = policy;
   const sandbox = await openSandbox(machine, composition.settings.sandbox, { mayConnect: judgeHosts(() => policy) });
   try {
-    const profile = sandbox.profile(compilePolicy(sources, machine, { ...options, scratch: sandbox.scratch }));
+    const profile = sandbox.profile(
+      compileFor(policy.agent, sources, machine, { ...options, scratch: sandbox.scratch }),
+    );
     // A deny may be among what could not be read, and nobody is asked here.
     const unread = composition.broken ? "the config has errors" : undefined;
     return await use(sandbox, { ...profile, problem: unread ?? profile.problem });

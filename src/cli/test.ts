@@ -1,6 +1,6 @@
+import { compilePolicy } from "../agents/compile.js";
 import { testPolicy } from "../analysis/tests.js";
 import { shortenPath } from "../paths/place.js";
-import { compilePolicy } from "../policy/policy.js";
 import { explain } from "../report/explain.js";
 import { oneLine } from "../report/printable.js";
 import { EXIT, note, noteDiagnostics, paint, print, printJson } from "./output.js";

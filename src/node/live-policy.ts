@@ -1,11 +1,12 @@
 // The policy as the files on disk have it now. It is compiled again only when something that it depends on has changed.
 
+import { compilePolicy } from "../agents/compile.js";
 import { piFiles } from "../agents/pi/files.js";
 import { isRecord } from "../basics/records.js";
 import type { PolicySource } from "../config/types.js";
 import { isPathWithinDirectory } from "../engine/path.js";
 import type { Machine } from "../paths/disk.js";
-import { type CompiledPolicy, compilePolicy } from "../policy/policy.js";
+import type { CompiledPolicy } from "../policy/policy.js";
 import type { FullOptions } from "../policy/types.js";
 import { approvalsFor, parseApprovals, type SavedApprovals } from "./approvals-file.js";
 import { INSTALL_DIR } from "./environment.js";

@@ -13,6 +13,6 @@ export function descriptorOf(path: string): number | undefined {
   return number === -1 ? undefined : Number(number);
 }
 
-/** In a command, `/dev/fd/3` is what the command itself opened. To one of Pi's tools it would be a file that Pi has open. */
+/** In a command, `/dev/fd/3` is what the command itself opened. To a file tool it would be a file that the agent has open. */
 export const isShellDevice = (path: string): boolean =>
   path.startsWith("/dev/") && (EMPTY_DEVICES.includes(path) || descriptorOf(path) !== undefined);

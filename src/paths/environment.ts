@@ -91,8 +91,8 @@ export type Environment = {
   tmpDir?: string;
   /** The user's number, for `{uid}` in a path pattern. Windows has none. */
   uid?: number;
-  /** Pi's own install directory, which the read tools may always read. */
+  /** The agent's install directory, which the read tools may always read. */
   piPackageDir?: string;
-  /** The `node_modules` folder that holds Pi's packages, which the read tools may always read. */
+  /** The `node_modules` folder that holds the agent's packages, which the read tools may always read. */
   nodeModulesRoot?: string;
 };

@@ -1,9 +1,10 @@
 // The pretend machine, as the `Environment` that a policy is compiled for.
 
+import { compilePolicy } from "../agents/compile.js";
 import { describeMachine, type Machine } from "../paths/disk.js";
 import type { Environment } from "../paths/environment.js";
 import { memoryFileSystem } from "../paths/memory-file-system.js";
-import { type CompiledPolicy, compilePolicy } from "../policy/policy.js";
+import type { CompiledPolicy } from "../policy/policy.js";
 import type { FullOptions, PolicyOptions } from "../policy/types.js";
 import { readDisk } from "./disk.js";
 import type { PretendMachine, Setup, System } from "./setup.js";

@@ -1,36 +1,36 @@
 // The one way to a decision: a call becomes accesses, each layer checks them, asks are lifted where they may be, and
 // the strictest check wins.
 
-import { piFiles } from "../agents/pi/files.js";
 import { messageOf } from "../basics/errors.js";
 import type { Mode } from "../config/modes.js";
-import { UNCONFINED_TOOL } from "../config/surfaces.js";
+import { CONNECTION, UNCONFINED_TOOL } from "../config/surfaces.js";
 import type { PolicySource, ToolCall } from "../config/types.js";
 import { type Disk, describeMachine, type Machine, openDisk } from "../paths/disk.js";
 import type { Environment } from "../paths/environment.js";
-import { MOST_ENTRIES } from "../paths/walk.js";
-import { type Access, type FileAccess, listAccesses } from "./access/accesses.js";
+import { type Access, connectionAccesses, type FileAccess } from "./access/accesses.js";
 import { findWayRound } from "./advice/way-round.js";
-import { decisionOf, type FullCheck, type FullDecision, strictestOf, toCheck } from "./check.js";
+import type { Agent, AgentFiles } from "./agent.js";
+import { decisionOf, type FullCheck, type FullDecision, makeCheck, strictestOf, toCheck } from "./check.js";
 import { checkAccesses } from "./checks/checkers.js";
 import { compileInfrastructure, type Infrastructure } from "./checks/infrastructure.js";
 import { checkLookUp, type LookUp } from "./checks/names.js";
 import { checkPlan } from "./checks/plan.js";
-import { policyFiles } from "./checks/policy-files.js";
 import { compileApprovals } from "./lifts/approvals.js";
-import { askToLeave, checkRide, liftConfined, placementOf } from "./lifts/confinement.js";
-import { liftEdits } from "./lifts/edits.js";
-import { deniesSomeCommand } from "./lifts/lifts.js";
-import { createResolver } from "./lifts/resolve.js";
+import { checkLeavingSandbox, placementOf } from "./lifts/confinement.js";
+import { byYolo, liftCheck, liftChecks } from "./lifts/lifters.js";
 import { evaluate } from "./look-up.js";
 import { modeInForce } from "./mode.js";
 import { type Composition, compose } from "./rules/compose.js";
 import { addLayer, checkLayers } from "./rules/layers.js";
 import { createRuleSet, type Layer, type RuleSet, type Standing } from "./rules/rule-set.js";
-import type { Approval, Decision, FullOptions, Policy, PolicyOptions, Terms } from "./types.js";
+import type { Situation } from "./situation.js";
+import type { Approval, Decision, FullOptions, Policy, Terms } from "./types.js";
 
 /** What the extension, the CLI and the playground need beyond the public API. */
 export type CompiledPolicy = Pick<Policy, "diagnostics" | "dispose"> & {
+  agent: Agent;
+  /** The agent's files on this machine, with the `policyFiles` option. */
+  files: AgentFiles;
   composition: Composition;
   machine: Machine;
   options: FullOptions;
@@ -53,14 +53,16 @@ const PLAN: Standing = { origin: "mode", counts: "where-stricter" };
 const forScratch = ({ scratch }: FullOptions): Approval[] =>
   scratch ? ["external_directory", "write", "edit"].map((surface) => ({ surface, pattern: `${scratch}/*` })) : [];
 
-export function compilePolicy(
+export function compileFor(
+  agent: Agent,
   sources: readonly PolicySource[],
   environment: Environment,
   options: FullOptions = {},
 ): CompiledPolicy {
   const machine = describeMachine(environment);
   const composition = compose(sources, machine);
-  const { settings, diagnostics } = composition;
+  const { settings, diagnostics, broken } = composition;
+  const { yoloMode } = settings;
   const layers = composition.layers.map(
     ({ origin, counts, rules }): Layer => ({ origin, counts, ruleSet: createRuleSet(rules, machine) }),
   );
@@ -70,10 +72,8 @@ export function compilePolicy(
   const trusted = ruleSets[0] as RuleSet;
   const approvals = compileApprovals([...(options.approvals ?? []), ...forScratch(options)], machine);
   const modeUnder = (terms: Terms = {}): Mode => modeInForce(options, settings, terms.mode);
-  const { resolve, askIfBroken, applyYolo } = createResolver(composition, layers, approvals);
-  const files = piFiles(machine);
-  const guarded = [...policyFiles(files), ...(options.policyFiles ?? [])];
-  const callContext = { settings, options };
+  const agentFiles = agent.filesOn(machine);
+  const files = { ...agentFiles, policy: [...agentFiles.policy, ...(options.policyFiles ?? [])] };
   let infrastructure: Infrastructure | undefined;
   let disposed = false;
 
@@ -82,39 +82,47 @@ export function compilePolicy(
     return infrastructure.covers(disk, file);
   }
 
-  const diskFor = ({ tool }: ToolCall): Disk =>
-    openDisk(machine, tool === "bash" || tool === UNCONFINED_TOOL ? options.scratch : undefined);
-  const deniesACommand = (): boolean => layers.some((layer) => deniesSomeCommand(layer, ["bash"]));
-
-  function decideOrThrow(call: ToolCall, terms: Terms): FullDecision {
-    if (disposed) throw new Error("the policy has been disposed");
+  function situationOf(call: ToolCall, terms: Terms = {}): Situation {
+    const { tool } = call;
+    if (typeof tool !== "string") throw new TypeError("a call needs the name of its tool");
+    const disk = openDisk(machine, tool === "bash" || tool === UNCONFINED_TOOL ? options.scratch : undefined);
+    const { accesses, command } =
+      tool === CONNECTION ? connectionAccesses(call.input) : agent.accessesOf(call, disk, { settings, options });
+    const placement = (terms.confined ?? options.confined) && tool === "bash" ? placementOf(accesses) : undefined;
     const mode = modeUnder(terms);
-    const disk = diskFor(call);
-    const { accesses, command } = listAccesses(call, disk, callContext);
-    const context = {
+    const { skills } = options;
+    return {
+      tool,
+      accesses,
+      command,
       disk,
+      mode,
+      placement,
+      layers,
+      approvals,
+      yoloMode,
+      skills,
+      files,
       isInfrastructure,
-      skills: options.skills,
-      policyFiles: { policy: guarded, run: files.run },
-      walkBudget: { entries: MOST_ENTRIES },
     };
-    const checks = checkLayers(layers, (ruleSet) => {
-      context.walkBudget = { entries: MOST_ENTRIES };
-      return checkAccesses("byRules", accesses, ruleSet, context);
-    });
-    for (const check of checkAccesses("builtIn", accesses, trusted, context)) checks.push(check);
-    const placement = (terms.confined ?? options.confined) && call.tool === "bash" ? placementOf(accesses) : undefined;
-    const all = mode === "plan" ? addLayer(checks, PLAN, checkPlan(accesses, placement === "inside")) : checks;
-    if (placement === "outside") all.push(...checkRide(accesses, command ?? "*"));
-    if (call.tool === UNCONFINED_TOOL) all.push(askToLeave(command ?? "*"));
-    let resolved = all.map((check) => resolve(check, command, mode));
-    if (mode === "edits" && !composition.broken) resolved = liftEdits(resolved, accesses, disk, approvals);
-    if (placement === "inside" && !composition.broken)
-      resolved = liftConfined(resolved, disk, approvals, deniesACommand);
-    return decisionOf(resolved, { command, accesses, placement });
   }
 
-  function decide(call: ToolCall, terms: Terms = {}): FullDecision {
+  /** A broken file may have lost a deny, so nothing is allowed unasked. */
+  function askIfBroken(check: FullCheck): FullCheck {
+    if (!broken || check.action !== "allow") return check;
+    return makeCheck(check, { action: "ask", cause: { kind: "broken-config" } });
+  }
+
+  function decideOrThrow(call: ToolCall, terms?: Terms): FullDecision {
+    if (disposed) throw new Error("the policy has been disposed");
+    const situation = situationOf(call, terms);
+    const byRules = checkLayers(layers, (ruleSet) => checkAccesses("byRules", ruleSet, situation));
+    const builtIn = checkAccesses("builtIn", trusted, situation);
+    const checks = addLayer(byRules.concat(builtIn), PLAN, checkPlan(situation)).concat(checkLeavingSandbox(situation));
+    return decisionOf(broken ? checks.map(askIfBroken) : liftChecks(checks, situation), situation);
+  }
+
+  function decide(call: ToolCall, terms?: Terms): FullDecision {
     try {
       const decision = decideOrThrow(call, terms);
       if (decision.action !== "deny") return decision;
@@ -133,7 +141,8 @@ export function compilePolicy(
     return askIfBroken(strictestOf(checkLayers(layers, (ruleSet) => [checkLookUp(ruleSet, query)])));
   }
 
-  const accessesOf = (call: ToolCall): Access[] => listAccesses(call, diskFor(call), callContext).accesses;
+  const applyYolo = (check: FullCheck, terms?: Terms): FullCheck =>
+    broken ? check : liftCheck(check, "yolo", byYolo({ mode: modeUnder(terms), yoloMode }), layers);
 
   function dispose(): void {
     disposed = true;
@@ -143,6 +152,8 @@ export function compilePolicy(
   }
 
   return {
+    agent,
+    files,
     diagnostics,
     composition,
     machine,
@@ -152,8 +163,8 @@ export function compilePolicy(
     layers,
     decide,
     lookUp,
-    accessesOf,
-    applyYolo: (check, terms) => applyYolo(check, modeUnder(terms)),
+    accessesOf: (call) => situationOf(call).accesses,
+    applyYolo,
     dispose,
   };
 }
@@ -168,13 +179,4 @@ export function publicPolicy(policy: CompiledPolicy): Policy {
     evaluate: (surface, value) => evaluate(policy, surface, value),
     dispose: policy.dispose,
   };
-}
-
-/** Throws only for wrong arguments. What is wrong with a source's text is in `diagnostics`. */
-export function createPolicy(
-  sources: readonly PolicySource[],
-  environment: Environment,
-  options?: PolicyOptions,
-): Policy {
-  return publicPolicy(compilePolicy(sources, environment, options));
 }

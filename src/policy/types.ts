@@ -18,9 +18,9 @@ export type Cause =
   | { kind: "locked"; because: Cause }
   | { kind: "unreadable" | "limit" | "error"; detail: string }
   | { kind: "privileged" | "broken-config" }
-  /** It changes a file that controls the policy, or with `runByPi`, one that Pi runs. */
+  /** It changes a file that controls the policy, or with `runByPi`, one that the agent runs. */
   | { kind: "policy-file"; runByPi?: boolean }
-  /** The command starts Pi with this `option`, so that the policy would not hold there. */
+  /** The command starts an agent with this `option`, so that the policy would not hold there. */
   | { kind: "unguarded"; option: string }
   /** A subagent asks, for a reason of its own. */
   | { kind: "forwarded" }
@@ -65,7 +65,7 @@ export type PolicyOptions = {
   skills?: readonly { name: string; path: string }[];
   /** More absolute files and directories that control the policy. Writing to one is at least ask. */
   policyFiles?: readonly string[];
-  /** The path in the input of a tool that is not Pi's own, for a tool that does not call it `path`. */
+  /** The path in the input of a tool that is not the agent's own, for a tool that does not call it `path`. */
   pathOf?: (call: ToolCall) => string | undefined;
 };
 

@@ -1,6 +1,6 @@
 // A slip in one key of a setting is named, and drops no restriction that the other keys state.
 import { expect, test } from "vitest";
-import { compilePolicy } from "../../src/policy/policy.js";
+import { compilePolicy } from "../../src/agents/compile.js";
 import { environmentOf, policyOf } from "../support/policy.js";
 
 function load(...sources) {

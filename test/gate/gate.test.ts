@@ -1,9 +1,9 @@
 // The gate by itself, with a real policy and scripted approvers, steps and filters.
 import { expect, test } from "vitest";
+import { compilePolicy } from "../../src/agents/compile.js";
 import { createGate } from "../../src/gate/gate.js";
 import { whyBlocked } from "../../src/gate/outcome.js";
 import { textOf, withNote } from "../../src/gate/steps.js";
-import { compilePolicy } from "../../src/policy/policy.js";
 
 const ENVIRONMENT = { platform: "linux", cwd: "/app", home: "/home/me" };
 const APPROVED = { kind: "approved", by: { kind: "user", via: "rpc" } };

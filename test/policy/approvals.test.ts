@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
+import { compilePolicy } from "../../src/agents/compile.js";
 import { callFor } from "../../src/config/surfaces.js";
 import { isAlwaysDenied } from "../../src/policy/advice/always-denied.js";
 import { suggestApprovals } from "../../src/policy/advice/suggest.js";
-import { compilePolicy } from "../../src/policy/policy.js";
 import { describeApproval } from "../../src/report/describe.js";
 import { environmentOf, policyOf } from "../support/policy.js";
 

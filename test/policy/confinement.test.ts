@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
+import { compilePolicy } from "../../src/agents/compile.js";
 import { createPolicy } from "../../src/index.js";
-import { compilePolicy } from "../../src/policy/policy.js";
 import { describeCause } from "../../src/report/describe.js";
 import { environmentOf, policyOf } from "../support/policy.js";
 

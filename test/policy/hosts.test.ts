@@ -1,9 +1,9 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { compilePolicy } from "../../src/agents/compile.js";
 import { diffPolicies, lintPolicy } from "../../src/analysis.js";
 import { callFor } from "../../src/config/surfaces.js";
 import { suggestApprovals } from "../../src/policy/advice/suggest.js";
-import { compilePolicy } from "../../src/policy/policy.js";
 import { decideForwarded } from "../../src/policy/subagents/forwarded.js";
 import { describeDenial } from "../../src/report/describe.js";
 import { environmentOf, policyOf } from "../support/policy.js";

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
+import { compilePolicy } from "../../src/agents/compile.js";
 import { isAlwaysDenied } from "../../src/policy/advice/always-denied.js";
-import { compilePolicy } from "../../src/policy/policy.js";
 import { hashed } from "../support/mock-mcp.js";
 import { environmentOf, policyOf } from "../support/policy.js";
 

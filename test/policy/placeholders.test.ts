@@ -1,9 +1,9 @@
 import { expect, test } from "vitest";
+import { compilePolicy } from "../../src/agents/compile.js";
 import { diffPolicies, importPolicy, lintPolicy } from "../../src/analysis.js";
 import { createPolicy } from "../../src/index.js";
 import { environmentOf as inPlayground } from "../../src/playground/machine.js";
 import { suggestApprovals } from "../../src/policy/advice/suggest.js";
-import { compilePolicy } from "../../src/policy/policy.js";
 import { environmentOf, policyOf } from "../support/policy.js";
 
 const sourcesOf = (permission, settings = {}) => [

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
+import { compilePolicy } from "../../src/agents/compile.js";
 import { callFor } from "../../src/config/surfaces.js";
 import { suggestApprovals } from "../../src/policy/advice/suggest.js";
-import { compilePolicy } from "../../src/policy/policy.js";
 import { describeApproval } from "../../src/report/describe.js";
 import { environmentOf, policyOf } from "../support/policy.js";
 

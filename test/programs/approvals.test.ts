@@ -1,7 +1,7 @@
 // An approval covers what it seems to, and no more.
 import { expect, test } from "vitest";
+import { compilePolicy } from "../../src/agents/compile.js";
 import { suggestApprovals } from "../../src/policy/advice/suggest.js";
-import { compilePolicy } from "../../src/policy/policy.js";
 import { environmentOf, policyOf } from "../support/policy.js";
 
 const RULES = { "*": "ask", write: "allow", bash: { "cat *": "allow", "echo *": "allow" } };

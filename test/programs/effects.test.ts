@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
+import { compilePolicy } from "../../src/agents/compile.js";
 import { diffPolicies, lintPolicy } from "../../src/analysis.js";
 import { isAlwaysDenied } from "../../src/policy/advice/always-denied.js";
-import { compilePolicy } from "../../src/policy/policy.js";
 import { explain, NO_PAINT } from "../../src/report/explain.js";
 import { commands } from "../shell/table.js";
 import { environmentOf, policyOf } from "../support/policy.js";

@@ -4,8 +4,8 @@ import { mkdirSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { compilePolicy } from "../../src/agents/compile.js";
 import { thisMachine } from "../../src/node/environment.js";
-import { compilePolicy } from "../../src/policy/policy.js";
 import { describeWith, programPath } from "../support/programs.js";
 import { workspace } from "../support/workspace.js";
 

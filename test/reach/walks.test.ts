@@ -1,8 +1,8 @@
 // What a command reaches by walking a directory, on a pretend disk. The expectations are model-labelled.
 import { describe, expect, test } from "vitest";
+import { compilePolicy } from "../../src/agents/compile.js";
 import { memoryFileSystem } from "../../src/index.js";
 import { accessOf, toFileSystem } from "../../src/paths/environment.js";
-import { compilePolicy } from "../../src/policy/policy.js";
 import { describeDenial } from "../../src/report/describe.js";
 import { policyOf } from "../support/policy.js";
 

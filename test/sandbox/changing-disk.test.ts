@@ -3,7 +3,7 @@ import { execFileSync } from "node:child_process";
 import { existsSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { compilePolicy } from "../../src/policy/policy.js";
+import { compilePolicy } from "../../src/agents/compile.js";
 import { describeWith } from "../support/programs.js";
 import { workspace } from "../support/workspace.js";
 import { opened } from "./opened.js";

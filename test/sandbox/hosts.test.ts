@@ -1,6 +1,6 @@
 // Nothing here connects: the resolver is a table.
 import { afterEach, describe, expect, test, vi } from "vitest";
-import { compilePolicy } from "../../src/policy/policy.js";
+import { compilePolicy } from "../../src/agents/compile.js";
 import { judgeHosts } from "../../src/sandbox/network/judge.js";
 import { checkRoute } from "../../src/sandbox/network/route.js";
 import { upstreamFor } from "../../src/sandbox/network/upstream.js";

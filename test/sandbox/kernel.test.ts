@@ -4,7 +4,7 @@ import { existsSync, mkdirSync, readdirSync, realpathSync, rmSync, statSync, sym
 import { dirname, join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { compilePolicy } from "../../src/policy/policy.js";
+import { compilePolicy } from "../../src/agents/compile.js";
 import { describeWith } from "../support/programs.js";
 import { workspace } from "../support/workspace.js";
 import { opened } from "./opened.js";

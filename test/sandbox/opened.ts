@@ -1,8 +1,8 @@
 // A running sandbox without Pi, for tests that choose the moment of each step.
 import { execFileSync } from "node:child_process";
 import { onTestFinished } from "vitest";
+import { compilePolicy } from "../../src/agents/compile.js";
 import { thisMachine } from "../../src/node/environment.js";
-import { compilePolicy } from "../../src/policy/policy.js";
 import { openSandbox } from "../../src/sandbox/sandbox.js";
 
 export async function opened(space) {

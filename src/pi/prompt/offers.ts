@@ -1,8 +1,9 @@
 // The choices that change the policy are offered only where they would do what they say, so each is tried first.
+
+import { compilePolicy } from "../../agents/compile.js";
 import { CONFIG_LIMITS } from "../../config/limits.js";
 import type { DecidedCall } from "../../gate/call.js";
 import { suggestApprovals } from "../../policy/advice/suggest.js";
-import { compilePolicy } from "../../policy/policy.js";
 import { patternFor } from "../../policy/rules/patterns.js";
 import type { Approval } from "../../policy/types.js";
 

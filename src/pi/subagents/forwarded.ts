@@ -1,5 +1,6 @@
 // A subagent's request file as a call to our own gate. It may be ours, the newer incumbent's, or the older one's.
 
+import { compilePolicy } from "../../agents/compile.js";
 import { isRecord } from "../../basics/records.js";
 import { callFor, isAnyFileSurface, toolCheckedOn } from "../../config/surfaces.js";
 import type { ToolCall } from "../../config/types.js";
@@ -8,7 +9,6 @@ import { isApproval } from "../../node/approvals-file.js";
 import type { LoadedPolicy } from "../../node/live-policy.js";
 import { isAbsolute } from "../../paths/syntax.js";
 import type { FullDecision } from "../../policy/check.js";
-import { compilePolicy } from "../../policy/policy.js";
 import { decideForwarded, type ForwardedAsk } from "../../policy/subagents/forwarded.js";
 import type { Approval, Terms } from "../../policy/types.js";
 import { extrasOf, type Message } from "../compat/forwarding-files.js";

@@ -4,7 +4,7 @@ import { ACTIONS } from "../../config/types.js";
 import { foldTogether } from "../../engine/fold.js";
 import { relativeWithin } from "../../engine/path.js";
 import { wildcardMatch } from "../../engine/wildcard.js";
-import { isPiMcpTool, sanitisedPattern } from "../../policy/access/mcp.js";
+import { isDirectMcpTool, sanitisedPattern } from "../../policy/access/mcp.js";
 import { type FullCheck, spellingsOf } from "../../policy/check.js";
 import type { CompiledPolicy } from "../../policy/policy.js";
 import { splitEffect } from "../../policy/rules/effect-rules.js";
@@ -38,7 +38,7 @@ function folded({ machine }: CompiledPolicy, check: FullCheck): Child {
 /** Every name that `mcp` rules know the call by. Those that the deciding rule matches stand out. */
 function mcpNames({ surface, values = [], rule }: FullCheck): Child {
   if (surface !== "mcp") return undefined;
-  const asMatched = isPiMcpTool(values[0] ?? "") ? sanitisedPattern : String;
+  const asMatched = isDirectMcpTool(values[0] ?? "") ? sanitisedPattern : String;
   const names = [...new Set(values)].map((name) =>
     rule && wildcardMatch(asMatched(rule.pattern), asMatched(name))
       ? element("strong", "tag", oneLine(name))

@@ -66,8 +66,8 @@ export function openSession(setup: Setup): Session {
   }
 
   function run(call: ToolCall): Trial {
-    const accesses = policy.accessesOf(call);
     const plain = policy.decide(call);
+    const { accesses } = plain;
     const trial = { call, accesses, decision: plain, action: plain.action, policy };
     if (!wantsSandbox || plain.command === undefined) return trial;
     const unconfined = obstacle(call, accesses);

@@ -13,7 +13,7 @@ import {
   UNCONFINED_TOOL,
 } from "../../config/surfaces.js";
 import type { ToolCall } from "../../config/types.js";
-import { isPiMcpTool, isResourceTool, sanitised } from "../../policy/access/mcp.js";
+import { isDirectMcpTool, isResourceTool, sanitised } from "../../policy/access/mcp.js";
 import { isPatch } from "../../programs/languages/patch.js";
 
 /** What is typed for a tool. */
@@ -53,7 +53,7 @@ function needed(text: string, what: string): string {
   return text;
 }
 
-function piMcpCall(name: string, input: Record<string, unknown>): TypedCall {
+function directMcpCall(name: string, input: Record<string, unknown>): TypedCall {
   const call = { tool: sanitised(name), input };
   if (name.length <= LONGEST_MCP_NAME) return { call };
   return { call, note: "Pi cuts a name this long and ends it with a hash, so a wildcard may miss it there." };
@@ -64,7 +64,7 @@ function mcpCall(text: string, { mcpServers }: Known): TypedCall {
   const start = text.indexOf("{");
   const args = start < 0 ? undefined : inputFrom(text.slice(start));
   const name = needed(start < 0 ? text : text.slice(0, start).trim(), "the MCP tool's name");
-  if (isPiMcpTool(name)) return piMcpCall(name, args ?? {});
+  if (isDirectMcpTool(name)) return directMcpCall(name, args ?? {});
   if (isResourceTool(name)) return { call: { tool: name, input: args ?? {} } };
   const tool = name.replace(/^([\w-]+)(?:\s*[:/.]\s*|\s+)(?=[\w-]+$)/, "$1:");
   const call = { tool: "mcp", input: { tool, ...(args && { args }) } };
@@ -108,7 +108,7 @@ export function readCall(typedTool: string, typed: string, known: Known): TypedC
   const kind = kindOf(tool, known.shellTools);
   if (kind === "other") {
     const input = otherInput(tool, text);
-    return isPiMcpTool(tool) ? piMcpCall(tool, input) : { call: { tool, input }, note: doubtAbout(tool) };
+    return isDirectMcpTool(tool) ? directMcpCall(tool, input) : { call: { tool, input }, note: doubtAbout(tool) };
   }
   if (JSON_START.test(typed.trim())) return { call: { tool, input: inputFrom(text) } };
   switch (kind) {

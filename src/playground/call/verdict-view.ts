@@ -1,10 +1,36 @@
 // The answer to a call, the notes on it, and the command's parts.
-import type { Action } from "../../config/types.js";
+import { type Action, isStricter } from "../../config/types.js";
+import type { FullCheck } from "../../policy/check.js";
 import { needsAPerson } from "../../policy/lifts/lifts.js";
 import { visible } from "../../report/printable.js";
 import { ACTION_NAMES, byId, element, fill } from "../dom.js";
-import { partsOf } from "./parts.js";
 import type { Trial } from "./session.js";
+
+// Cuts a command into runs of text that share a result.
+
+type Part = { text: string; action: Action | undefined };
+
+const lengthOf = ({ span }: FullCheck): number => (span ? span.end - span.start : 0);
+
+/** A nested command has its own result. A file shows its own only where that is stricter than its command's. */
+function partsOf(command: string, checks: readonly FullCheck[]): Part[] {
+  const owners = new Array<FullCheck | undefined>(command.length);
+  for (const check of checks.toSorted((a, b) => lengthOf(b) - lengthOf(a))) {
+    const { start = 0, end = 0 } = check.span ?? {};
+    for (let at = start; at < end; at++) {
+      const owner = owners[at];
+      const isNested = owner && check.command && lengthOf(check) < lengthOf(owner);
+      if (!owner || isNested || isStricter(check.action, owner.action)) owners[at] = check;
+    }
+  }
+  const parts: Part[] = [];
+  for (let start = 0, end = 1; end <= command.length; end++) {
+    if (end < command.length && owners[end] === owners[start]) continue;
+    parts.push({ text: command.slice(start, end), action: owners[start]?.action });
+    start = end;
+  }
+  return parts;
+}
 
 const MEANINGS: Record<Action, string> = {
   allow: "Pi runs this call.",

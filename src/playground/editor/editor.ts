@@ -1,10 +1,19 @@
 // The CodeMirror editor, with our diagnostics in it.
-import { acceptCompletion, autocompletion, closeBrackets, closeBracketsKeymap } from "@codemirror/autocomplete";
+
+import {
+  acceptCompletion,
+  autocompletion,
+  type Completion,
+  type CompletionContext,
+  type CompletionResult,
+  closeBrackets,
+  closeBracketsKeymap,
+} from "@codemirror/autocomplete";
 import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
-import { bracketMatching } from "@codemirror/language";
+import { bracketMatching, getIndentUnit, indentOnInput, indentService } from "@codemirror/language";
 import { lintGutter, lintKeymap, setDiagnostics } from "@codemirror/lint";
 import { searchKeymap } from "@codemirror/search";
-import { type ChangeSpec, EditorState, StateEffect, StateField, type Text } from "@codemirror/state";
+import { type ChangeSpec, EditorState, type Extension, StateEffect, StateField, type Text } from "@codemirror/state";
 import {
   Decoration,
   type DecorationSet,
@@ -14,12 +23,57 @@ import {
   keymap,
   lineNumbers,
 } from "@codemirror/view";
+import { getLocation } from "jsonc-parser";
 import type { LintDiagnostic } from "../../analysis/lint.js";
 import type { Place } from "../navigation.js";
-import { complete } from "./completion.js";
 import { highlighting } from "./highlight.js";
-import { indenting } from "./indent.js";
+import { keysAt, valuesAt } from "./suggestions.js";
 import { wrapping } from "./wrap.js";
+
+// A line is indented from the one above it, so a file keeps whatever style it has.
+
+const STRING_OR_COMMENT = /"(?:[^"\\]|\\.)*"|\/\/.*|\/\*.*?\*\//g;
+
+const fromLineAbove = indentService.of((context, position) => {
+  const line = context.lineAt(position);
+  // Where Enter is about to break a line, the text before the break counts as the line above.
+  let above = context.lineAt(line.from, -1);
+  if (above.from === line.from) above = { text: "", from: line.from };
+  while (above.text.trim() === "" && above.from > 0) above = context.lineAt(above.from - 1, -1);
+  const opens = /[{[]\s*$/.test(above.text.replace(STRING_OR_COMMENT, (part) => (part[0] === '"' ? '""' : "")));
+  const closes = /^\s*[}\]]/.test(context.textAfterPos(line.from));
+  const steps = Number(opens) - Number(closes);
+  return Math.max(0, context.countColumn(above.text, above.text.search(/\S|$/)) + steps * getIndentUnit(context.state));
+});
+
+const indenting: Extension = [fromLineAbove, indentOnInput()];
+
+// Completion at the place that the JSON parser says the cursor is.
+
+function complete(context: CompletionContext): CompletionResult | null {
+  const { state, pos, explicit } = context;
+  const typed = context.matchBefore(/"?[\w$*@.-]*/);
+  const line = state.doc.lineAt(pos);
+  const before = line.text.slice(0, (typed?.from ?? pos) - line.from).replace(/"(?:[^"\\]|\\.)*"/g, "");
+  // In a comment, or well inside a string.
+  if (!typed || /"|\/[/*]/.test(before) || (typed.text === "" && !explicit)) return null;
+  const { path, isAtPropertyKey } = getLocation(state.doc.toString(), pos);
+  const found = isAtPropertyKey ? keysAt(path.slice(0, -1)) : valuesAt(path);
+  const rest = typed.text.startsWith('"') ? (/^[\w$*@.-]*"/.exec(state.sliceDoc(pos, line.to))?.[0].length ?? 0) : 0;
+  const options = [...new Map(found.map((option) => [option.label, option])).values()].map(
+    (option, index): Completion => ({
+      ...option,
+      // In the order in which they are listed.
+      boost: -index,
+      apply(view, { label }, from, to) {
+        const hasColon = /^\s*:/.test(view.state.sliceDoc(to + rest, to + rest + 10));
+        const insert = isAtPropertyKey && !hasColon ? `${label}: ` : label;
+        view.dispatch({ changes: { from, to: to + rest, insert }, selection: { anchor: from + insert.length } });
+      },
+    }),
+  );
+  return { from: typed.from, options };
+}
 
 export type Editor = {
   /** Shows another file, with a fresh history. */

@@ -31,9 +31,9 @@ function withPolicy<T>(setup: Setup, use: (policy: CompiledPolicy) => T): T {
 function compare({ setup, loaded }: Job, fresh: CompiledPolicy): Comparison {
   if (!loaded) return "unedited";
   if (fresh.composition.broken) return "broken";
-  const before = { ...setup, sources: loaded };
-  if (withPolicy(before, (old) => old.composition.broken)) return "loaded-broken";
-  return diffCompiled((confined) => [compileSetup(before, { confined }), compileSetup(setup, { confined })]);
+  return withPolicy({ ...setup, sources: loaded }, (old) =>
+    old.composition.broken ? "loaded-broken" : diffCompiled(old, fresh),
+  );
 }
 
 addEventListener("message", ({ data: job }: MessageEvent<Job>) => {

@@ -1,10 +1,9 @@
 // A tool call as a list of accesses: the things that it would do, in the terms that rules speak of. No rule is looked at here.
 
-import { toolPlaces } from "../../agents/pi/tool-path.js";
 import { isRecord } from "../../basics/records.js";
 import type { Settings } from "../../config/settings.js";
-import { CONNECTION, NETWORK, surfaceNamed, UNCONFINED_TOOL } from "../../config/surfaces.js";
-import type { ToolCall } from "../../config/types.js";
+import { NETWORK } from "../../config/surfaces.js";
+import { descriptorOf, STREAMS } from "../../paths/devices.js";
 import type { Disk } from "../../paths/disk.js";
 import type { Place } from "../../paths/place.js";
 import { shellPlace } from "../../paths/shell-path.js";
@@ -19,12 +18,7 @@ import type {
   Span,
   Unreadable,
 } from "../../shell/types.js";
-import { type HashedName, hashedName } from "../checks/mcp-hash.js";
-import type { PolicyOptions } from "../types.js";
-import { withReopened } from "./descriptors.js";
 import { type HostAccess, hostsIn } from "./hosts.js";
-import { builtInTargets, isPiMcpTool, isResourceTool, proxyTargets } from "./mcp.js";
-import { accessesInInput } from "./tool-input.js";
 
 /** One simple command of a shell call. */
 export type CommandAccess = {
@@ -50,6 +44,18 @@ export type FileAccess = {
 /** The files in a directory that a shell command walks. */
 export type TreeAccess = ShellTree & { kind: "tree"; root: Place };
 
+/** An agent may hash the name of an MCP tool, and cut it short. */
+export type HashedName = {
+  /** The name without its hash. */
+  stem: string;
+  /** The names that the call would have had without the hash, if its stem or one of the patterns shows them. */
+  provenBy(patterns: readonly string[]): string[];
+  /** The names that it has if the hash is only taken off. They prove nothing, so no allow counts on them. */
+  likely: readonly string[];
+  /** If it was cut short, what is left of each of its names. */
+  starts: readonly string[];
+};
+
 /** A call to an MCP server, under every name that a rule may know it by. */
 export type McpAccess = { kind: "mcp"; names: readonly string[]; hashed?: HashedName };
 
@@ -66,8 +72,8 @@ export type Access =
   | McpAccess
   | ResourceAccess
   | { kind: "skill"; name: string }
-  /** The use of a tool, whatever its input. */
-  | { kind: "tool"; name: string }
+  /** The use of a tool, whatever its input. One that `delegates` only finds and calls other tools, each of them checked. */
+  | { kind: "tool"; name: string; delegates?: boolean }
   /** The use of a tool that the `shellTools` setting has us check as bash. */
   | { kind: "shell-tool"; name: string }
   /** A part of the call that may do anything. */
@@ -79,19 +85,33 @@ export type CallAccesses = {
   command?: string;
 };
 
-export type CallContext = { settings: Settings; options: PolicyOptions };
-
 type Input = Record<string, unknown>;
 
-const missingField = (surface: string, field: string): Access => ({
+export const missingField = (surface: string, field: string): Access => ({
   kind: "unreadable",
   surface,
   text: "*",
   cause: { kind: "unreadable", detail: `its "${field}" is not a string` },
 });
 
-function shellAccesses(tool: string, input: Input, disk: Disk, context: CallContext): CallAccesses {
-  const { commandArgument = "command", workdirArgument } = context.settings.shellTools[tool] ?? {};
+/**
+ * On Linux, `/dev/fd/3` opens the descriptor's file afresh, so `exec 3<a; echo >/dev/fd/3` writes to `a`. A file that a
+ * redirect opens one way therefore counts both ways, if the call uses some descriptor's name the other way.
+ */
+function withReopened(files: readonly ShellFile[]): readonly ShellFile[] {
+  const named = files.filter(({ path }) => path.startsWith("/dev/fd/") || STREAMS.includes(path));
+  if (named.length === 0) return files;
+  const writes = named.some(({ path, direction }) => direction !== "read" && ![1, 2].includes(descriptorOf(path) ?? 0));
+  const reads = named.some(({ path, direction }) => direction !== "write" && descriptorOf(path) !== 0);
+  return files.map((file) =>
+    (file.effect === "input" && writes) || (file.effect === "redirect" && reads)
+      ? { ...file, direction: "both", effect: "redirect" }
+      : file,
+  );
+}
+
+export function shellAccesses(tool: string, input: Input, disk: Disk, settings: Settings): CallAccesses {
+  const { commandArgument = "command", workdirArgument } = settings.shellTools[tool] ?? {};
   const surface = tool === "powershell" ? tool : "bash";
   const ownName: Access[] = tool === surface ? [] : [{ kind: "shell-tool", name: tool }];
   const text = input[commandArgument];
@@ -100,7 +120,7 @@ function shellAccesses(tool: string, input: Input, disk: Disk, context: CallCont
 
   const directory = workdirArgument && input[workdirArgument];
   const workdir = typeof directory === "string" ? expandHome(directory, disk.home, disk.platform) : undefined;
-  const declared = context.settings.commandEffects;
+  const declared = settings.commandEffects;
   const analysis = analyseShell(text, disk, { dialect: surface, workdir, declared });
   const { commands, files, trees, hosts, unreadable } = analysis;
   const hasCommands = commands.length > 0;
@@ -132,45 +152,10 @@ function shellAccesses(tool: string, input: Input, disk: Disk, context: CallCont
   return { accesses, command: text };
 }
 
-function fileToolAccesses(tool: string, direction: Direction, input: Input, disk: Disk): Access[] {
-  // Without a path, the tools that search start from the working directory.
-  const path = input.path ?? (surfaceNamed(tool).tool?.needsValue ? undefined : "");
-  if (typeof path !== "string") return [{ kind: "tool", name: tool }, missingField(tool, "path")];
-  return toolPlaces(disk, tool, path).map((place) => ({ kind: "file", place, direction, tool }));
-}
-
-function connectionAccesses({ url }: Input): Access[] {
+/** For the call that stands for a confined command's connection. */
+export function connectionAccesses(input: unknown): CallAccesses {
+  const url = isRecord(input) ? input.url : undefined;
   const hosts = typeof url === "string" ? hostsIn(url, "443") : [];
-  return hosts.length > 0
-    ? hosts.map((host) => ({ kind: "host", host, isConfined: true }))
-    : [missingField(NETWORK, "url")];
-}
-
-function namedAccess(tool: string, input: Input, { mcpServers = [] }: PolicyOptions): Access {
-  if (tool === "mcp") return { kind: "mcp", names: proxyTargets(input, mcpServers) };
-  if (isPiMcpTool(tool))
-    return { kind: "mcp", names: builtInTargets(tool, mcpServers), hashed: hashedName(tool, mcpServers) };
-  if (isResourceTool(tool)) {
-    // Pi trims the name, and with none it lists every server.
-    const server = typeof input.server === "string" ? input.server.trim() : "";
-    return { kind: "mcp-resources", tool, servers: server ? [server] : mcpServers };
-  }
-  if (tool === "skill" && typeof input.name === "string") return { kind: "skill", name: input.name };
-  return { kind: "tool", name: tool };
-}
-
-export function listAccesses(call: ToolCall, disk: Disk, context: CallContext): CallAccesses {
-  const { tool } = call;
-  if (typeof tool !== "string") throw new TypeError("a call needs the name of its tool");
-  const { settings, options } = context;
-  const input = isRecord(call.input) ? call.input : {};
-  if (tool === CONNECTION) return { accesses: connectionAccesses(input) };
-  const surface = surfaceNamed(tool);
-  if (surface.tool?.direction) return { accesses: fileToolAccesses(tool, surface.tool.direction, input, disk) };
-  if (surface.matches === "command" || tool === UNCONFINED_TOOL || Object.hasOwn(settings.shellTools, tool))
-    return shellAccesses(tool, input, disk, context);
-  const inInput = accessesInInput(call, disk, options);
-  // The rule on a tool named `network` is that surface's `*`, which a rule on the host may override.
-  const isDecidedByHost = inInput.some((access) => access.kind === "host" && access.isNetworkTool);
-  return { accesses: isDecidedByHost ? inInput : [namedAccess(tool, input, options), ...inInput] };
+  if (hosts.length === 0) return { accesses: [missingField(NETWORK, "url")] };
+  return { accesses: hosts.map((host) => ({ kind: "host", host, isConfined: true })) };
 }

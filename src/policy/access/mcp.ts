@@ -6,23 +6,23 @@ const BASELINE: readonly string[] = ["mcp_status", "mcp_list", "mcp_search", "mc
 export const isMcpBaseline = (names: readonly string[]): boolean =>
   !names.includes("mcp_call") && names.some((name) => BASELINE.includes(name));
 
-/** Pi's own MCP tools are named `mcp__server__tool`. The `mcp` tool is an extension's proxy for all servers. */
-export const isPiMcpTool = (tool: string): boolean => tool.startsWith("mcp__");
+/** A direct MCP tool is named `mcp__server__tool`. The `mcp` tool is an extension's proxy for all servers. */
+export const isDirectMcpTool = (tool: string): boolean => tool.startsWith("mcp__");
 
 const RESOURCE_TOOLS: readonly string[] = ["read_mcp_resource", "list_mcp_resources", "list_mcp_resource_templates"];
 
-/** Pi's tools for the resources of all servers. The server is in their input. */
+/** The agent's tools for the resources of all servers. The server is in their input. */
 export const isResourceTool = (tool: string): boolean => RESOURCE_TOOLS.includes(tool);
 
-export const isMcpTool = (tool: string): boolean => tool === "mcp" || isPiMcpTool(tool) || isResourceTool(tool);
+export const isMcpTool = (tool: string): boolean => tool === "mcp" || isDirectMcpTool(tool) || isResourceTool(tool);
 
-/** Pi turns `my-server` into `my_server`, so a rule with the real name must be turned likewise. */
+/** In a direct tool's name `my-server` is `my_server`, so a rule with the real name must be turned likewise. */
 export const sanitisedPattern = (pattern: string): string => pattern.replace(/[^\w*?:]/g, "_");
 
 export const sanitised = (name: string): string => name.replace(/\W/g, "_");
 
-/** Pi's name for a server's tool, before any cut or hash. */
-export const piName = (server: string, tool: string): string => sanitised(`mcp__${server}__${tool}`);
+/** The direct name of a server's tool, before any cut or hash. */
+export const directName = (server: string, tool: string): string => sanitised(`mcp__${server}__${tool}`);
 
 const longestFirst = (servers: readonly string[]): string[] => servers.toSorted((a, b) => b.length - a.length);
 const qualified = (server: string, tool: string): string[] => [`${server}:${tool}`, `${server}_${tool}`, server];
@@ -52,13 +52,13 @@ export function proxyTargets(input: Record<string, unknown>, servers: readonly s
   return server ? [...ofServer, "mcp_list", "mcp"] : ["mcp_status", "mcp"];
 }
 
-/** For Pi's own `mcp__server__tool`, in whose name every other character than a letter or digit has become `_`. */
-export function builtInTargets(name: string, servers: readonly string[]): string[] {
+/** For `mcp__server__tool`, in whose name every other character than a letter or digit has become `_`. */
+export function directTargets(name: string, servers: readonly string[]): string[] {
   const rest = name.slice("mcp__".length);
   const configured = longestFirst(servers).find((server) => rest.startsWith(`${sanitised(server)}__`));
   const server = configured === undefined ? (rest.split("__", 1)[0] ?? rest) : sanitised(configured);
   const tool = rest.slice(server.length + 2);
-  // Pi does not tell a tool's original name, which most often had hyphens.
+  // We are not told a tool's original name, which most often had hyphens.
   const tools = [tool, tool.replaceAll("_", "-")];
   const targets = [configured ?? server, server].flatMap((spelled) =>
     tools.flatMap((each) => qualified(spelled, each)),
@@ -71,7 +71,7 @@ export const resourceTargets = (tool: string, server: string): string[] => [
   ...new Set([
     ...qualified(server, tool),
     ...qualified(sanitised(server), tool),
-    piName(server, tool),
+    directName(server, tool),
     `mcp__${server}__${tool}`,
     `mcp_server_${server}`,
     tool,

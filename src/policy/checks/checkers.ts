@@ -1,31 +1,22 @@
 // One checker for each kind of access. A new kind does not compile until it has its row here.
 
-import type { Disk } from "../../paths/disk.js";
 import { isDevice } from "../../paths/place.js";
-import type { Access, FileAccess } from "../access/accesses.js";
+import { MOST_ENTRIES } from "../../paths/walk.js";
+import type { Access } from "../access/accesses.js";
 import { type FullCheck, makeCheck } from "../check.js";
 import { isDefault, type RuleSet } from "../rules/rule-set.js";
-import type { PolicyOptions } from "../types.js";
+import type { Situation } from "../situation.js";
 import { checkCommand } from "./commands.js";
 import { checkFile } from "./files.js";
 import { checkHost, checkUnknownHost } from "./hosts.js";
 import { checkMcpCall, checkResources } from "./mcp.js";
 import { checkValues } from "./names.js";
-import { checkPolicyFile, type Guarded, guardedGroups } from "./policy-files.js";
+import { checkPolicyFile, guardedGroups } from "./policy-files.js";
 import { checkTree, checkTreeForPolicyFiles, type WalkBudget } from "./reach.js";
 import { checkSkillFile } from "./skills.js";
 
-export type CheckContext = {
-  disk: Disk;
-  walkBudget: WalkBudget;
-  skills: PolicyOptions["skills"];
-  /** The files and folders that control the policy, and those that Pi runs. */
-  policyFiles: Guarded;
-  isInfrastructure(disk: Disk, file: FileAccess): boolean;
-};
-
 /** Adds its checks, if it has any, to `checks`. */
-type Step<A> = (access: A, ruleSet: RuleSet, checks: FullCheck[], context: CheckContext) => void;
+type Step<A> = (access: A, ruleSet: RuleSet, checks: FullCheck[], situation: Situation, budget: WalkBudget) => void;
 
 type Checker<A> = {
   /** What the rules say. It runs once for each layer. */
@@ -47,18 +38,18 @@ const CHECKERS: { [Kind in Access["kind"]]: Checker<Extract<Access, { kind: Kind
       const check = checkSkillFile(ruleSet, disk, file, skills);
       if (check) checks.push(check);
     },
-    builtIn(file, trusted, checks, { disk, policyFiles }) {
+    builtIn(file, trusted, checks, { disk, files }) {
       if (file.direction === "read" || isDevice(file.place)) return;
-      const check = checkPolicyFile(trusted, disk, file, guardedGroups(disk, policyFiles));
+      const check = checkPolicyFile(trusted, disk, file, guardedGroups(disk, files));
       if (check) checks.push(check);
     },
   },
   tree: {
-    byRules(tree, ruleSet, checks, { disk, walkBudget }) {
-      checks.push(...checkTree(ruleSet, disk, tree, walkBudget));
+    byRules(tree, ruleSet, checks, { disk }, budget) {
+      checks.push(...checkTree(ruleSet, disk, tree, budget));
     },
-    builtIn(tree, trusted, checks, { disk, policyFiles }) {
-      const check = checkTreeForPolicyFiles(trusted, disk, tree, policyFiles);
+    builtIn(tree, trusted, checks, { disk, files }) {
+      const check = checkTreeForPolicyFiles(trusted, disk, tree, files);
       if (check) checks.push(check);
     },
   },
@@ -114,13 +105,10 @@ const CHECKERS: { [Kind in Access["kind"]]: Checker<Extract<Access, { kind: Kind
 };
 
 /** Runs one of the two steps of each access's checker. */
-export function checkAccesses(
-  step: keyof Checker<Access>,
-  accesses: readonly Access[],
-  ruleSet: RuleSet,
-  context: CheckContext,
-): FullCheck[] {
+export function checkAccesses(step: keyof Checker<Access>, ruleSet: RuleSet, situation: Situation): FullCheck[] {
   const checks: FullCheck[] = [];
-  for (const access of accesses) (CHECKERS[access.kind] as Checker<Access>)[step]?.(access, ruleSet, checks, context);
+  const budget = { entries: MOST_ENTRIES };
+  for (const access of situation.accesses)
+    (CHECKERS[access.kind] as Checker<Access>)[step]?.(access, ruleSet, checks, situation, budget);
   return checks;
 }

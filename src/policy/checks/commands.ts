@@ -6,7 +6,7 @@
 //   case              role         rules                     example                  result
 //   specific deny     any          `rm *` deny               rm x                     deny
 //   default deny      others       `*` deny                  cd src                   deny
-//   guard down        any          `pi *` allow              pi --no-extensions       ask, unless the rule names the option
+//   unguarded agent   any          `agent *` allow           agent --no-extensions    ask, unless the rule names the option
 //   unknown word      any          `git push *` ask or deny  git $1                   ask
 //   specific rule     any          `sudo make` allow         sudo make                that rule's action
 //   plain command     command      `*` allow or ask          make                     the default's action
@@ -133,7 +133,7 @@ function resultFor(ruleSet: RuleSet, access: CommandAccess, effect: EffectOrUnkn
 }
 
 /** Among results with the same action, the one that is hardest to lift stands for them all. */
-function hardness(result: CheckResult): number {
+function rankAmongEffects(result: CheckResult): number {
   if (result.cause.kind === "unknown-word") return result.rule?.action === "deny" ? 3 : 2;
   return isDefault(result) ? 0 : 1;
 }
@@ -153,7 +153,7 @@ export function checkCommand(ruleSet: RuleSet, access: CommandAccess): FullCheck
   const { surface, command } = access;
   const results = flatMap(decidedEffects(command), (effect) => resultFor(ruleSet, access, effect));
   if (results.length === 0) return undefined;
-  const result = strictestOf(results.sort((a, b) => hardness(b) - hardness(a)));
+  const result = strictestOf(results.sort((a, b) => rankAmongEffects(b) - rankAmongEffects(a)));
   const askingEffects =
     result.action === "ask" ? flatMap(results, ({ action, effect }) => (action === "ask" ? [effect] : [])) : undefined;
   const { spelling } = result;

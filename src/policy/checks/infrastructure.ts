@@ -1,6 +1,5 @@
-// Reads of Pi's own files, which skip the `external_directory` check.
+// Reads of the agent's own files, which skip the `external_directory` check.
 
-import type { PiFiles } from "../../agents/pi/files.js";
 import { surfaceNamed } from "../../config/surfaces.js";
 import { isPathWithinDirectory } from "../../engine/path.js";
 import type { Disk, Machine } from "../../paths/disk.js";
@@ -9,17 +8,12 @@ import { absolutePath, childPath } from "../../paths/syntax.js";
 import { temporaryDirectory } from "../../paths/temporary.js";
 import type { ShellAnalysis, ShellCommand, Span } from "../../shell/types.js";
 import type { FileAccess } from "../access/accesses.js";
+import type { AgentFiles } from "../agent.js";
 import { expandPattern, hasWildcard } from "../rules/patterns.js";
 import { allowRule, compileTable } from "../rules/rule-table.js";
 import { matchPlace } from "./files.js";
 
 export type Infrastructure = { covers(disk: Disk, access: FileAccess): boolean; dispose(): void };
-
-/** Pi keeps output that is too long in these, and tells the model to read the rest there. */
-const OUTPUT_FILE = /^pi-(bash|powershell|mcp|codemode)-[^\\/]*$/;
-
-const isOutputFile = (disk: Disk, real: string): boolean =>
-  OUTPUT_FILE.test(relativeToReal(disk, real, temporaryDirectory(disk)) ?? "");
 
 const onlyReads = ({ effects }: ShellCommand): boolean => effects.every((effect) => effect === "read");
 
@@ -42,7 +36,7 @@ function isRead({ tool, direction, analysis, span, place }: FileAccess): boolean
 /** Whether the call may show what the files below a directory hold. */
 const searches = ({ tool, analysis }: FileAccess): boolean => tool === "grep" || Boolean(analysis?.trees.length);
 
-export function compileInfrastructure(files: PiFiles, extra: readonly string[], machine: Machine): Infrastructure {
+export function compileInfrastructure(files: AgentFiles, extra: readonly string[], machine: Machine): Infrastructure {
   const { platform, cwd } = machine;
   const asDirectory = (entry: string): string =>
     childPath(absolutePath(expandPattern(entry, "path", machine), cwd, platform), ".", platform);
@@ -57,7 +51,8 @@ export function compileInfrastructure(files: PiFiles, extra: readonly string[], 
       const { place } = access;
       const { real } = place;
       if (real === undefined || !isRead(access)) return false;
-      if (!place.isDirectory && isOutputFile(disk, real)) return true;
+      if (!place.isDirectory && files.outputFile.test(relativeToReal(disk, real, temporaryDirectory(disk)) ?? ""))
+        return true;
       const isUnder = (directory: string): boolean => relativeToReal(disk, real, directory) !== undefined;
       if (!directories.some(isUnder) && matchPlace(wildcards, place) < 0) return false;
       const searchesLogs = searches(access) && isPathWithinDirectory(disk.resolve(files.logs).path, real, platform);

@@ -1,20 +1,15 @@
 // The checks on a call to an MCP server.
 import { isStricter } from "../../config/types.js";
-import type { McpAccess, ResourceAccess } from "../access/accesses.js";
-import { isPiMcpTool, piName, resourceTargets, sanitisedPattern } from "../access/mcp.js";
+import type { HashedName, McpAccess, ResourceAccess } from "../access/accesses.js";
+import { isDirectMcpTool, resourceTargets } from "../access/mcp.js";
 import { type CheckResult, type FullCheck, makeCheck } from "../check.js";
 import { hasWildcard, leadingLiteral } from "../rules/patterns.js";
 import type { RuleSet } from "../rules/rule-set.js";
-import { type HashedName, likelyNames, provenNames } from "./mcp-hash.js";
 import { checkValues, matchValues } from "./names.js";
 
 /** An ask, if a stricter rule such as `S:long_name_and_more*` starts with all that is left of a cut name. */
-function askIfCutOff(ruleSet: RuleSet, { stem, servers }: HashedName, known: CheckResult): CheckResult {
-  const starts = servers.flatMap((server) => {
-    const tool = stem.slice(piName(server, "").length);
-    return [stem, `${server}:${tool}`, `${server}_${tool}`, tool].filter(Boolean).map(sanitisedPattern);
-  });
-  const { rules, patterns } = ruleSet.piMcpTable();
+function askIfCutOff(ruleSet: RuleSet, starts: readonly string[], known: CheckResult): CheckResult {
+  const { rules, patterns } = ruleSet.directMcpTable();
   const winner = known.rule ? rules.indexOf(known.rule) : -1;
   const rule = rules.findLast(({ action }, index) => {
     const pattern = patterns[index] ?? "";
@@ -27,20 +22,20 @@ function askIfCutOff(ruleSet: RuleSet, { stem, servers }: HashedName, known: Che
 /** Also gives the name that the tool would have had without its hash, as far as that is known. */
 function checkHashed(ruleSet: RuleSet, names: readonly string[], hashed: HashedName): [FullCheck, string] {
   const written = ruleSet.rules.map(({ surface, pattern }) => (surface === "mcp" ? pattern : surface));
-  const proven = provenNames(hashed, written);
+  const proven = hashed.provenBy(written);
   const check = checkValues(ruleSet, "mcp", [...names, ...proven]);
   if (proven[0] !== undefined) return [check, proven[0]];
-  const likely = likelyNames(hashed);
+  const { stem, likely, starts } = hashed;
   const guess = matchValues(ruleSet, "mcp", [...names, ...likely]);
   const known = isStricter(guess.action, check.action) ? guess : check;
-  return [makeCheck(check, hashed.isCut ? askIfCutOff(ruleSet, hashed, known) : known), likely[0] ?? hashed.stem];
+  return [makeCheck(check, askIfCutOff(ruleSet, starts, known)), likely[0] ?? stem];
 }
 
 export function checkMcpCall(ruleSet: RuleSet, { names, hashed }: McpAccess): FullCheck[] {
   const [name = ""] = names;
   const [check, plain] = hashed ? checkHashed(ruleSet, names, hashed) : [checkValues(ruleSet, "mcp", names), name];
-  if (!isPiMcpTool(name)) return [check];
-  // A wildcard key such as `*delete*` names tools, Pi's MCP tools among them. It may tighten what `mcp` says.
+  if (!isDirectMcpTool(name)) return [check];
+  // A wildcard key such as `*delete*` names tools, direct MCP tools among them. It may tighten what `mcp` says.
   const byKey = [...new Set([name, plain])].map((each) => checkValues(ruleSet, each, ["*"]));
   return [check, ...byKey.filter(({ rule, action }) => rule && action !== "allow")];
 }

@@ -1,16 +1,16 @@
 // The checks on what is matched as plain text: a tool, a skill, an MCP call, or one value that is looked up.
 import { NETWORK, surfaceNamed, tablesOf } from "../../config/surfaces.js";
 import { hostKey, hostsIn } from "../access/hosts.js";
-import { isMcpBaseline, isPiMcpTool, sanitisedPattern } from "../access/mcp.js";
+import { isDirectMcpTool, isMcpBaseline, sanitisedPattern } from "../access/mcp.js";
 import { type CheckResult, type FullCheck, makeCheck, strictestOf } from "../check.js";
 import { type RuleSet, resultAt } from "../rules/rule-set.js";
 import { lastOfAny } from "../rules/rule-table.js";
 import { matchHost, matchNetworkTool } from "./hosts.js";
 
 function matchMcpNames(ruleSet: RuleSet, names: readonly string[]): CheckResult {
-  const isPiTool = isPiMcpTool(names[0] ?? "");
-  const table = isPiTool ? ruleSet.piMcpTable() : ruleSet.table("mcp");
-  const index = lastOfAny(table, isPiTool ? names.map(sanitisedPattern) : names);
+  const isDirect = isDirectMcpTool(names[0] ?? "");
+  const table = isDirect ? ruleSet.directMcpTable() : ruleSet.table("mcp");
+  const index = lastOfAny(table, isDirect ? names.map(sanitisedPattern) : names);
   if (index < 0 && isMcpBaseline(names) && table.rules.some(({ action }) => action === "allow"))
     return { action: "allow", cause: { kind: "mcp-baseline" } };
   return resultAt(ruleSet, table, index);

@@ -6,6 +6,7 @@ import type { EffectOrUnknown } from "../../programs/effects.js";
 import type { Access } from "../access/accesses.js";
 import { isMcpBaseline } from "../access/mcp.js";
 import { type CheckResult, type FullCheck, makeCheck, strictestOf } from "../check.js";
+import type { Situation } from "../situation.js";
 import { shownAs } from "./commands.js";
 
 const CHANGES: CheckResult = { action: "deny", cause: { kind: "plan" } };
@@ -22,9 +23,6 @@ const BY_EFFECT: Record<EffectOrUnknown, CheckResult | undefined> = {
   unknown: MAY_CHANGE,
 };
 
-/** These only find and call other tools, and each of those calls is checked. */
-const READING_TOOLS = /^(codemode|tool_search)$/;
-
 function checkAccess(access: Access): FullCheck | undefined {
   switch (access.kind) {
     case "command": {
@@ -35,7 +33,7 @@ function checkAccess(access: Access): FullCheck | undefined {
     }
     case "file": {
       const { place, direction, tool, effect, span } = access;
-      // A command's effects speak for its arguments. `both` is only a guess, unless the tool is Pi's own `edit`.
+      // A command's effects speak for its arguments. `both` is only a guess, unless the tool is `edit`.
       const isWritten = span ? effect === "redirect" : direction === "write" || (tool && direction === "both");
       if (!isWritten || isDevice(place)) return undefined;
       return makeCheck({ surface: tool ?? "write", value: showPath(place.path), span, place }, CHANGES);
@@ -48,12 +46,14 @@ function checkAccess(access: Access): FullCheck | undefined {
     case "host":
       return access.isNetworkTool ? makeCheck({ surface: NETWORK, value: "*" }, MAY_CHANGE) : undefined;
     case "tool":
-      return READING_TOOLS.test(access.name) ? undefined : makeCheck({ surface: access.name, value: "*" }, MAY_CHANGE);
+      return access.delegates ? undefined : makeCheck({ surface: access.name, value: "*" }, MAY_CHANGE);
     default:
       return undefined;
   }
 }
 
-/** In the sandbox the project is read-only while planning, so what only might change something needs no person. */
-export const checkPlan = (accesses: readonly Access[], isConfined: boolean): FullCheck[] =>
-  accesses.flatMap((access) => checkAccess(access) ?? []).filter(({ action }) => !isConfined || action === "deny");
+export function checkPlan({ mode, accesses, placement }: Situation): FullCheck[] {
+  const checks = mode === "plan" ? accesses.flatMap((access) => checkAccess(access) ?? []) : [];
+  // In the sandbox the project is read-only while planning, so what only might change something needs no person.
+  return checks.filter(({ action }) => placement !== "inside" || action === "deny");
+}

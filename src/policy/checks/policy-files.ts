@@ -1,56 +1,35 @@
-// Denies mean little if the agent can edit them away, so a write to what controls the policy, or to what Pi runs,
+// Denies mean little if the agent can edit them away, so a write to what controls the policy, or to what the agent runs,
 // always asks.
 
-import type { PiFiles, RunFile } from "../../agents/pi/files.js";
 import { UNKNOWN } from "../../basics/unknown.js";
 import type { Disk } from "../../paths/disk.js";
 import { showPath } from "../../paths/place.js";
 import { isWithin } from "../../paths/syntax.js";
 import type { FileAccess } from "../access/accesses.js";
+import type { AgentFiles, GuardedPath } from "../agent.js";
 import { type FullCheck, makeCheck } from "../check.js";
 import { hasWildcard } from "../rules/patterns.js";
 import type { RuleSet } from "../rules/rule-set.js";
 import type { Cause } from "../types.js";
 import { resultForPlace } from "./files.js";
-import { type GuardedPath, guardedRunFiles } from "./run-files.js";
 
-export type Guarded = { policy: readonly string[]; run: readonly RunFile[] };
-
-type Group = { paths: readonly GuardedPath[]; telltale: RegExp; cause: Cause };
-
-/** The start of `$dir/.pi/settings.json` is unknown, but its end still gives it away. */
-const POLICY_TELLTALE =
-  /(^|\/)(pi-permission-system|permission-forwarding|\.pi\/(agent\/)?(agents|settings\.json|trust\.json))(\/|$)/i;
-const RUN_TELLTALE =
-  /\/\.pi\/((agent\/)?(extensions|npm|git|mcp\.json)|agent\/(bin|tools|tmp\/extensions|(models|auth)\.json))(\/|$)/i;
-/** To replace or remove one of these is to do the same to all that is guarded in it. */
-const HOLDER_TELLTALE = /\/\.pi(\/agent)?\/?$/i;
-
-/** The files in a folder are listed beside it, since each may be a link to somewhere else. */
-export function policyFiles({ global, project, approvals, trust, forwarding, launches }: PiFiles): string[] {
-  const scopes = [global, project].flatMap((scope) => [
-    scope.folder,
-    scope.config,
-    scope.localConfig,
-    scope.agents,
-    scope.settings,
-  ]);
-  return [...scopes, approvals, trust, forwarding, launches];
-}
+type Group = { paths: readonly GuardedPath[]; telltale: RegExp; holder: RegExp; cause: Cause };
 
 /** What is guarded now. A walk works this out once, for all its files. */
-export function guardedGroups(disk: Disk, { policy, run }: Guarded): Group[] {
+export function guardedGroups(disk: Disk, { policy, run, telltales }: AgentFiles): Group[] {
+  const { holder } = telltales;
   return [
-    { paths: policy.map((path) => ({ path })), telltale: POLICY_TELLTALE, cause: { kind: "policy-file" } },
-    { paths: guardedRunFiles(disk, run), telltale: RUN_TELLTALE, cause: { kind: "policy-file", runByPi: true } },
+    { paths: policy.map((path) => ({ path })), telltale: telltales.policy, holder, cause: { kind: "policy-file" } },
+    { paths: run(disk), telltale: telltales.run, holder, cause: { kind: "policy-file", runByPi: true } },
   ];
 }
 
-function givesItselfAway({ place, effect }: FileAccess, telltale: RegExp): boolean {
+function givesItselfAway({ place, effect }: FileAccess, { telltale, holder }: Group): boolean {
+  // To replace or remove a folder is to do the same to all that is guarded in it.
   const coversBelow = effect === "created" || effect === "removed" || effect === "filled";
   return place.spellings
     .map(({ text }) => `/${text.replaceAll("\\", "/")}`)
-    .some((text) => telltale.test(text) || (coversBelow && HOLDER_TELLTALE.test(text)));
+    .some((text) => telltale.test(text) || (coversBelow && holder.test(text)));
 }
 
 /** As in `find . -name '*.pyc' -delete`. The walk then tells which files go. */
@@ -60,11 +39,11 @@ function removesOnlySome(disk: Disk, { place, analysis }: FileAccess): boolean {
   return walks.length > 0 && walks.every(({ selection }) => selection.takes);
 }
 
-function touches(disk: Disk, access: FileAccess, { paths, telltale }: Group): boolean {
+function touches(disk: Disk, access: FileAccess, group: Group): boolean {
   const { place, effect } = access;
-  if (place.path.includes(UNKNOWN) && givesItselfAway(access, telltale)) return true;
+  if (place.path.includes(UNKNOWN) && givesItselfAway(access, group)) return true;
   if (place.real === undefined) return false;
-  // The disk gives the true letter case only for what exists, and macOS would open `.PI` as `.pi`.
+  // The disk gives the true letter case only for what exists, and macOS would open `.GIT` as `.git`.
   const within = (child: string, parent: string): boolean =>
     disk.platform === "darwin"
       ? isWithin(child.toLowerCase(), parent.toLowerCase(), "darwin")
@@ -73,7 +52,7 @@ function touches(disk: Disk, access: FileAccess, { paths, telltale }: Group): bo
   const isSelective = effect === "removed" && place.isDirectory && removesOnlySome(disk, access);
   // Most archives are unpacked in the project or above it, and to ask about each would be a nuisance.
   const isFilled = effect === "filled" && !within(disk.resolve(disk.cwd).path, place.real);
-  return paths.some(({ path: file, exempt }) => {
+  return group.paths.some(({ path: file, exempt }) => {
     const { path: real, kind } = disk.resolve(file);
     // The walk does not look at the links on the way to a guarded file.
     const isLeftToWalk = isSelective && real === file && place.path === place.real;

@@ -9,12 +9,13 @@ import { locate, type Place, showPath, textPlace } from "../../paths/place.js";
 import { baseName, isWithin, joinPath } from "../../paths/syntax.js";
 import { MOST_ENTRIES, type Search, walkTree } from "../../paths/walk.js";
 import type { TreeAccess } from "../access/accesses.js";
+import type { AgentFiles } from "../agent.js";
 import { type CheckResult, type FullCheck, makeCheck } from "../check.js";
 import { isFloating, searchForRules } from "../rules/rule-search.js";
 import { type RuleSet, resultAt } from "../rules/rule-set.js";
 import { lastOfAny } from "../rules/rule-table.js";
 import { resultForPlace } from "./files.js";
-import { checkPolicyFile, type Guarded, guardedGroups } from "./policy-files.js";
+import { checkPolicyFile, guardedGroups } from "./policy-files.js";
 
 /** For one walk. Each file that asks needs its own check, since an approval may cover only some. */
 const MOST_FILES = 1000;
@@ -126,16 +127,16 @@ function searchForPaths(disk: Disk, paths: readonly string[], directory: string)
   };
 }
 
-/** For a walk that changes files, as `find .pi -delete` does. One guarded file is enough to ask. */
+/** For a walk that changes files, as `find . -delete` does. One guarded file is enough to ask. */
 export function checkTreeForPolicyFiles(
   trusted: RuleSet,
   disk: Disk,
   tree: TreeAccess,
-  guarded: Guarded,
+  files: AgentFiles,
 ): FullCheck | undefined {
   const { root, typed, selection, direction, span } = tree;
   if (direction !== "write" || !root.isDirectory) return undefined;
-  const groups = guardedGroups(disk, guarded);
+  const groups = guardedGroups(disk, files);
   const paths = flatMap(
     flatMap(groups, (group) => group.paths),
     ({ path }) => [path, disk.resolve(path).path],

@@ -3,11 +3,11 @@
 import { UNKNOWN } from "../../basics/unknown.js";
 import type { Disk } from "../../paths/disk.js";
 import { isDevice, type Place, relativeToReal } from "../../paths/place.js";
-import type { Access } from "../access/accesses.js";
-import { type FullCheck, makeCheck } from "../check.js";
+import type { FullCheck } from "../check.js";
 import { isDefault } from "../rules/rule-set.js";
+import type { Situation } from "../situation.js";
 import type { Approvals } from "./approvals.js";
-import { isDefaultAsk } from "./lifts.js";
+import type { Lift } from "./lifts.js";
 
 const FOLDERS = [
   ...["git", "githooks", "husky", "pi", "claude", "codex", "cursor", "vscode", "idea", "devcontainer"],
@@ -51,22 +51,19 @@ export function isOrdinaryPlace(disk: Disk, place: Place, checks: readonly FullC
   );
 }
 
-/** `checks` have had their approvals applied. One file that is out of the ordinary leaves the whole call to a person. */
-export function liftEdits(
-  checks: FullCheck[],
-  accesses: readonly Access[],
-  disk: Disk,
-  approvals: Approvals,
-): FullCheck[] {
+/** One file that is out of the ordinary leaves the whole call to a person. */
+export function byEdits(
+  { mode, accesses, disk, approvals }: Situation,
+  checks: readonly FullCheck[],
+): Lift | undefined {
+  if (mode !== "edits") return undefined;
   const written = accesses.filter((access) => access.kind === "file").filter(({ direction }) => direction !== "read");
-  if (!written.every(({ place }) => isOrdinaryPlace(disk, place, checks, approvals))) return checks;
+  if (!written.every(({ place }) => isOrdinaryPlace(disk, place, checks, approvals))) return undefined;
   // Another extension's tool may do anything with its path.
   const edited = new Set(written.flatMap(({ place, tool, span }) => (tool || span ? [place] : [])));
   const isEdit = ({ command, place, surface }: FullCheck): boolean =>
     command
       ? command.effects.join() === "write" && !command.isAboutSettings
       : surface !== "external_directory" && edited.has(place as Place);
-  return checks.map((check) =>
-    isDefaultAsk(check) && isEdit(check) ? makeCheck(check, { action: "allow", cause: { kind: "edits" } }) : check,
-  );
+  return (check) => (isEdit(check) ? { kind: "edits" } : undefined);
 }

@@ -1,77 +1,118 @@
-// What may lift an ask, that is, allow it without a person being asked. Nothing lifts a deny.
+// What may lift an ask, that is, allow it without a person being asked. Only one deny is ever lifted: the masked read.
 import { DIRECTED_SURFACES, isAnyFileSurface, NETWORK, SHELL_TOOLS } from "../../config/surfaces.js";
 import type { Action } from "../../config/types.js";
 import type { FullCheck } from "../check.js";
 import { isDefault, type Layer } from "../rules/rule-set.js";
 import type { Cause } from "../types.js";
 
-type Lifts = {
-  /** An approval whose pattern matches what was checked, such as `git push *`. */
+/** Whether a check may be lifted: always, never, or as the check and the policy's rules have it. */
+type When = boolean | ((check: FullCheck, layers: readonly Layer[]) => boolean);
+
+/** What lifts within a decision. Each has its function in lifters.ts. */
+export type LifterName = "approval" | "yolo" | "edits" | "sandbox";
+
+/** A lifter at work on one call. It gives the cause of the allow, if it lifts the check. */
+export type Lift = (check: FullCheck) => Cause | undefined;
+
+type Lifts = Record<LifterName, When> & {
+  /** An exact approval of the whole shell call will do. */
   approval: boolean;
-  /** An exact approval of the whole shell call. */
-  wholeCommand: boolean;
-  /** `yoloMode` and auto-approve. They stop short wherever the ask may stand in for a deny. */
-  yolo: boolean | "unless-its-rule-denies" | "unless-any-rule-denies";
+  /** So will an approval whose pattern matches what was checked, such as `git push *`. */
+  pattern: boolean;
   /** Another extension's authorizer. */
   authorizer: boolean;
   /** An allow rule of the parent, when a subagent forwards the ask. */
   parentRule: boolean;
+  /** No session or program may answer in a person's place. */
+  needsAPerson: boolean;
 };
 
-const ANYTHING: Lifts = { approval: true, wholeCommand: true, yolo: true, authorizer: true, parentRule: true };
-const ONLY_A_PERSON: Lifts = {
+/** Only `*` or the fallback asks, so no rule has singled the call out. */
+export const isDefaultAsk = (check: FullCheck): boolean =>
+  check.action === "ask" && (check.cause.kind === "rule" || check.cause.kind === "fallback") && isDefault(check);
+
+/** The check asks because a word that is only known at run time could match a deny rule. */
+export const hidesDeny = ({ cause, rule }: FullCheck): boolean =>
+  cause.kind === "unknown-word" && rule?.action === "deny";
+
+/** A locked ask counts as a deny here, since nothing but a person may get a command past it. */
+function deniesOn(surfaces: readonly string[], { ruleSet, counts }: Layer): boolean {
+  const stops = ({ action }: { action: Action }): boolean =>
+    action === "deny" || (action === "ask" && counts === "locked");
+  return stops(ruleSet.fallback) || surfaces.some((surface) => ruleSet.table(surface).rules.some(stops));
+}
+
+const unlessDeniedOn =
+  (surfaces: readonly string[]): When =>
+  (_, layers) =>
+    !layers.some((layer) => deniesOn(surfaces, layer));
+
+/** A rule can deny a shell command, or a file or host that one touches. A redirect meets the `write` rules. */
+const unlessAnyRuleDenies = unlessDeniedOn([...SHELL_TOOLS, ...DIRECTED_SURFACES, "write", NETWORK]);
+
+const NOTHING: Lifts = {
   approval: false,
-  wholeCommand: false,
+  pattern: false,
   yolo: false,
+  edits: false,
+  sandbox: false,
   authorizer: false,
   parentRule: false,
+  needsAPerson: false,
 };
-/** For the causes of an allow or a deny. */
-const NEVER_ASKS: Lifts = { ...ONLY_A_PERSON };
+const ONLY_A_PERSON: Lifts = { ...NOTHING, needsAPerson: true };
+const APPROVABLE: Lifts = { ...NOTHING, approval: true, pattern: true, yolo: true, authorizer: true };
+const ORDINARY: Lifts = { ...APPROVABLE, parentRule: true, edits: isDefaultAsk, sandbox: isDefaultAsk };
 
 const LIFTS: Record<Cause["kind"], Lifts> = {
-  rule: ANYTHING,
-  fallback: ANYTHING,
-  "unknown-host": ANYTHING,
+  rule: ORDINARY,
+  fallback: ORDINARY,
+  "unknown-host": { ...APPROVABLE, parentRule: true },
   // `sudo make`: a parent's `"*": "allow"` does not name it either.
-  privileged: { ...ANYTHING, parentRule: false },
-  forwarded: { ...ANYTHING, parentRule: false },
+  privileged: APPROVABLE,
+  forwarded: APPROVABLE,
   // `git $x` under a rule for `git push *`: the text does not say what will run, so no pattern can vouch for it.
-  "unknown-word": { ...ANYTHING, approval: false, yolo: "unless-its-rule-denies", parentRule: false },
-  // `eval "$x"` may be the very command that some rule denies.
-  unreadable: { ...ANYTHING, approval: false, yolo: "unless-any-rule-denies", parentRule: false },
-  // A command that is too large to check.
-  limit: { ...ONLY_A_PERSON, yolo: "unless-any-rule-denies", authorizer: true },
+  "unknown-word": { ...APPROVABLE, pattern: false, yolo: (check) => !hidesDeny(check) },
+  // `eval "$x"` may be the very command that some rule denies. The sandbox upholds the rules on files and hosts.
+  unreadable: { ...APPROVABLE, pattern: false, yolo: unlessAnyRuleDenies, sandbox: unlessDeniedOn(["bash"]) },
+  // A command or a walk that is too large to check.
+  limit: { ...NOTHING, yolo: unlessAnyRuleDenies, sandbox: true, authorizer: true },
   // `rm -r site`, with a `.env` in it.
   "holds-denied": ONLY_A_PERSON,
   locked: ONLY_A_PERSON,
   plan: ONLY_A_PERSON,
-  // `pi --no-extensions`
   unguarded: ONLY_A_PERSON,
   unconfined: ONLY_A_PERSON,
   "policy-file": ONLY_A_PERSON,
   "broken-config": ONLY_A_PERSON,
   // Authorizers come before auto-approve, so they still see what it has lifted.
-  "auto-approve": { ...ONLY_A_PERSON, authorizer: true },
-  yolo: NEVER_ASKS,
-  edits: NEVER_ASKS,
-  confined: NEVER_ASKS,
-  approval: NEVER_ASKS,
-  harmless: NEVER_ASKS,
-  infrastructure: NEVER_ASKS,
-  "mcp-baseline": NEVER_ASKS,
-  error: NEVER_ASKS,
+  "auto-approve": { ...NOTHING, authorizer: true },
+  // These never ask.
+  yolo: NOTHING,
+  edits: NOTHING,
+  confined: NOTHING,
+  approval: NOTHING,
+  harmless: NOTHING,
+  infrastructure: NOTHING,
+  "mcp-baseline": NOTHING,
+  error: NOTHING,
 };
 
-/** Only `*` or the fallback asks, so no rule has singled the call out. A mode or a sandbox lifts no other ask. */
-export const isDefaultAsk = (check: FullCheck): boolean =>
-  check.action === "ask" && (check.cause.kind === "rule" || check.cause.kind === "fallback") && isDefault(check);
+/** A search walks into a denied file. If the sandbox masks that file, this is the masked read. */
+const isDeniedInSearch = ({ action, direction, reached }: FullCheck): boolean =>
+  action === "deny" && direction === "read" && reached?.entry.kind === "file";
 
-export const isApprovable = ({ cause }: FullCheck): boolean => LIFTS[cause.kind].wholeCommand;
+export function mayLift(lifter: LifterName, check: FullCheck, layers: readonly Layer[]): boolean {
+  if (check.action !== "ask") return lifter === "sandbox" && isDeniedInSearch(check);
+  const when = LIFTS[check.cause.kind][lifter];
+  return typeof when === "boolean" ? when : when(check, layers);
+}
+
+export const isApprovable = ({ cause }: FullCheck): boolean => LIFTS[cause.kind].approval;
 
 /** Only the very same call can have been approved. That also goes for `PATH=x make`, where `make` may be any program. */
 export const needsWholeCommand = (check: FullCheck): boolean =>
-  (isApprovable(check) && !LIFTS[check.cause.kind].approval) || check.command?.taintedBy !== undefined;
+  (isApprovable(check) && !LIFTS[check.cause.kind].pattern) || check.command?.taintedBy !== undefined;
 
 /** Whatever the cause, an authorizer has no say on `path`, `external_directory` or their directions. */
 export const authorizerMayLift = ({ surface, cause }: FullCheck): boolean =>
@@ -83,25 +124,4 @@ const liftsOf = (cause: string): Lifts | undefined =>
 
 export const parentRuleMayLift = (cause: string): boolean => liftsOf(cause)?.parentRule ?? false;
 
-export const needsAPerson = (cause: string): boolean => liftsOf(cause) === ONLY_A_PERSON;
-
-/** The check asks because a word that is only known at run time could match a deny rule. */
-export const hidesDeny = ({ cause, rule }: FullCheck): boolean =>
-  LIFTS[cause.kind].yolo === "unless-its-rule-denies" && rule?.action === "deny";
-
-/** Where a rule can deny a shell command, or a file or host that one touches. A redirect meets the `write` rules. */
-const SHELL_SURFACES = [...SHELL_TOOLS, ...DIRECTED_SURFACES, "write", NETWORK];
-
-/** A locked ask counts as a deny here, since nothing but a person may get a command past it. */
-export function deniesSomeCommand({ ruleSet, counts }: Layer, surfaces: readonly string[] = SHELL_SURFACES): boolean {
-  const stops = ({ action }: { action: Action }): boolean =>
-    action === "deny" || (action === "ask" && counts === "locked");
-  return stops(ruleSet.fallback) || surfaces.some((surface) => ruleSet.table(surface).rules.some(stops));
-}
-
-export function yoloMayLift(check: FullCheck, anyRuleDenies: () => boolean): boolean {
-  const { yolo } = LIFTS[check.cause.kind];
-  if (yolo === "unless-its-rule-denies") return !hidesDeny(check);
-  if (yolo === "unless-any-rule-denies") return !anyRuleDenies();
-  return yolo;
-}
+export const needsAPerson = (cause: string): boolean => liftsOf(cause)?.needsAPerson ?? false;

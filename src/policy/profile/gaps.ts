@@ -28,7 +28,7 @@ const GAPS: [why: string, applies: (rule: Rule) => boolean][] = [
     (rule) => rule.action === "ask" && isAnyFileSurface(rule.surface) && !isAboutOutside(rule),
   ],
   [
-    'they are about one of Pi\'s tools; a rule on "path" holds for commands too',
+    'they are about a file tool; a rule on "path" holds for commands too',
     ({ surface, action }) => action === "deny" && isPathSurface(surface) && !isAnyFileSurface(surface),
   ],
   [

@@ -1,8 +1,6 @@
-// Keeps a command from changing what controls the policy, what Pi runs, and what git runs.
+// Keeps a command from changing what controls the policy, what the agent runs, and what git runs.
 
-import { piFiles } from "../../agents/pi/files.js";
 import type { Disk } from "../../paths/disk.js";
-import { guardedGroups, policyFiles } from "../checks/policy-files.js";
 import type { CompiledPolicy } from "../policy.js";
 import { CREDENTIALS } from "./home.js";
 import { areaAt, folderOf, isAtOrBelow, isShown, isWritable } from "./layout.js";
@@ -19,16 +17,9 @@ function looseLink(disk: Disk, areas: readonly Area[], path: string, fixed: read
   return undefined;
 }
 
-function ownFiles(policy: CompiledPolicy, disk: Disk): string[] {
-  const { machine, options } = policy;
-  const files = piFiles(machine);
+function ownFiles({ files }: CompiledPolicy, disk: Disk): string[] {
   const cwd = disk.resolve(disk.cwd).path;
-  const groups = guardedGroups(disk, {
-    policy: [...policyFiles(files), ...(options.policyFiles ?? [])],
-    run: files.run,
-  });
-  const folders = [`${machine.cwd}/.pi`, machine.agentDir, ...(machine.piPackageDir ? [machine.piPackageDir] : [])];
-  const paths = [...folders, ...groups.flatMap(({ paths }) => paths.map(({ path }) => path))];
+  const paths = [...files.folders, ...files.policy, ...files.run(disk).map(({ path }) => path)];
   // An extension that is being worked on is the project.
   return paths.filter((path) => !isAtOrBelow(cwd, disk.resolve(path).path));
 }
@@ -41,17 +32,16 @@ export function guardFiles(
 ): Restrictions {
   const own = policies.flatMap((policy) => ownFiles(policy, disk));
   const git = gitControlFiles(disk, repository);
-  // Pi runs the extensions that it has compiled into `jiti`.
-  const compiled = ["jiti", "node-compile-cache"].map((name) => `${disk.tmpDir ?? "/tmp"}/${name}`);
+  const { agent, files } = policies[0] as CompiledPolicy;
   const readOnly: string[] = [];
   const absent: Absent[] = [];
-  const wanted: ControlFile[] = [...[...own, ...compiled].map((path) => ({ path })), ...git];
+  const wanted: ControlFile[] = [...[...own, ...files.caches].map((path) => ({ path })), ...git];
   for (const file of wanted) {
     let path = disk.resolve(file.path).path;
     if (!isWritable(areaAt(areas, path)) || readOnly.some((each) => isAtOrBelow(path, each))) continue;
     const isFile = Boolean(file.isFile && disk.kind(folderOf(path)));
     while (!disk.kind(folderOf(path))) path = folderOf(path);
-    if (!disk.kind(path)) absent.push({ path, isFile, isExpected: compiled.includes(file.path) });
+    if (!disk.kind(path)) absent.push({ path, isFile, isExpected: files.caches.includes(file.path) });
     readOnly.push(path);
   }
 
@@ -59,7 +49,7 @@ export function guardFiles(
     paths.flatMap((path) => looseLink(disk, areas, path, readOnly) ?? []);
   const [ownLink] = linksTo(own);
   const gitLinks = linksTo(git.map(({ path }) => path));
-  const logs = policies.map(({ machine }) => piFiles(machine).logs);
+  const logs = policies.map((policy) => policy.files.logs);
   const masks = [...logs, ...CREDENTIALS.map((name) => `${disk.home}/${name}`)]
     .map((path) => disk.resolve(path))
     .filter(({ path, kind }) => kind && isShown(areaAt(areas, path)))
@@ -69,6 +59,8 @@ export function guardFiles(
     readOnly,
     absent,
     notEnforced: [{ why: "a command can point this link, which git follows, elsewhere", rules: [], paths: gitLinks }],
-    problem: ownLink && `${ownLink} is a link that a command could point elsewhere, and the policy or Pi depends on it`,
+    problem:
+      ownLink &&
+      `${ownLink} is a link that a command could point elsewhere, and the policy or ${agent.name} depends on it`,
   };
 }

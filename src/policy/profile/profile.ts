@@ -1,6 +1,5 @@
 // From a policy and the disk to what a confined command may see and change. It only looks, and changes nothing.
 
-import { piFiles } from "../../agents/pi/files.js";
 import { type Disk, type Machine, openDisk } from "../../paths/disk.js";
 import type { Access } from "../access/accesses.js";
 import type { CompiledPolicy } from "../policy.js";
@@ -13,15 +12,15 @@ import { allowedAreas, namedAreas } from "./opened.js";
 import { canName, maskShut } from "./shut.js";
 import type { Area, Profile, Surroundings } from "./types.js";
 
-function systemAreas({ machine }: CompiledPolicy, disk: Disk): Area[] {
+function systemAreas({ machine, agent, files }: CompiledPolicy, disk: Disk): Area[] {
   const existing = (areas: Area[]): Area[] => areas.filter(({ path }) => disk.resolve(path).kind);
   return [
     { path: "/", access: "read", why: "the system" },
     { path: "/tmp", access: "private", why: "temporary files" },
     ...existing([
       { path: "/run/user", access: "hidden", why: "the user's keyrings and sockets" },
-      { path: machine.agentDir, access: "hidden", why: "Pi's credentials and sessions" },
-      ...piFiles(machine).infrastructure.map((path): Area => ({ path, access: "read", why: "Pi's infrastructure" })),
+      { path: machine.agentDir, access: "hidden", why: `${agent.name}'s credentials and sessions` },
+      ...files.infrastructure.map((path): Area => ({ path, access: "read", why: `${agent.name}'s infrastructure` })),
     ]),
   ];
 }

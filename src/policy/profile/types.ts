@@ -26,7 +26,7 @@ export type Mask = {
 export type Absent = {
   path: string;
   isFile: boolean;
-  /** The call or Pi is about to make it. */
+  /** The call or the agent is about to make it. */
   isExpected: boolean;
 };
 

@@ -8,7 +8,7 @@ const isLocked = ({ cause }: FullCheck): boolean => cause.kind === "locked";
 
 function lock(check: FullCheck): FullCheck[] {
   const { action, cause, rule } = check;
-  // `sudo` and `pi --no-extensions` ask unless a rule names them, and this layer need not name what the others allow.
+  // `sudo` and an unguarded agent ask unless a rule names them, and this layer need not name what the others allow.
   if (action === "allow" || cause.kind === "privileged" || cause.kind === "unguarded") return [];
   return [action === "ask" ? makeCheck(check, { action, cause: { kind: "locked", because: cause }, rule }) : check];
 }
@@ -25,14 +25,14 @@ const COUNTING: Record<Standing["counts"], (made: FullCheck[]) => FullCheck[]> =
 const subjectOf = ({ surface, direction, span, value }: FullCheck): string =>
   `${surface} ${direction} ${span?.start} ${value}`;
 
-/** Of two asks, the one that less can lift is the stricter. */
-function hardness(check: FullCheck): number {
+/** How hard an ask is to lift. Of two asks, the harder one is the stricter. */
+function rankAmongLayers(check: FullCheck): number {
   if (needsAPerson(check.cause.kind)) return 3;
   return hidesDeny(check) ? 2 : isDefaultAsk(check) ? 0 : 1;
 }
 
 const outranks = (check: FullCheck, known: FullCheck): boolean =>
-  isStricter(check.action, known.action) || (known.action === "ask" && hardness(check) > hardness(known));
+  isStricter(check.action, known.action) || (known.action === "ask" && rankAmongLayers(check) > rankAmongLayers(known));
 
 /** The checks so far, with one more layer's. It may change the list that it is given. No layer can loosen a check. */
 export function addLayer(checks: FullCheck[], { origin, counts }: Standing, made: FullCheck[]): FullCheck[] {

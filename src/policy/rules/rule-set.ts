@@ -14,8 +14,8 @@ export type RuleSet = {
   rules: readonly Rule[];
   fallback: CheckResult;
   table(surface: string): RuleTable;
-  /** The `mcp` rules, with their patterns spelled as Pi spells the names of its own MCP tools. */
-  piMcpTable(): RuleTable;
+  /** The `mcp` rules, with their patterns spelled as the names of direct MCP tools are. */
+  directMcpTable(): RuleTable;
   dispose(): void;
 };
 
@@ -80,7 +80,7 @@ function following(base: Rule[], own: Rule[]): Rule[] {
 
 export function createRuleSet(rules: readonly Rule[], machine: Machine): RuleSet {
   const tables = new Map<string, RuleTable>();
-  let piMcp: RuleTable | undefined;
+  let directMcp: RuleTable | undefined;
   const written = rules.findLast(({ surface }) => surface === FALLBACK);
   const position = written && { source: written.source, line: written.line };
 
@@ -101,13 +101,13 @@ export function createRuleSet(rules: readonly Rule[], machine: Machine): RuleSet
       tables.set(surface, table);
       return table;
     },
-    piMcpTable() {
-      piMcp ??= compileTable(rulesOf(rules, "mcp"), "mcp", machine, sanitisedPattern);
-      return piMcp;
+    directMcpTable() {
+      directMcp ??= compileTable(rulesOf(rules, "mcp"), "mcp", machine, sanitisedPattern);
+      return directMcp;
     },
     dispose() {
-      piMcp?.dispose();
-      piMcp = undefined;
+      directMcp?.dispose();
+      directMcp = undefined;
       for (const table of tables.values()) table.dispose();
       tables.clear();
     },

@@ -64,7 +64,7 @@ function guardFinder(
     }
     const found = [];
     for (let guard = guards[low]; guard?.literal.startsWith(prefix); guard = guards[++low]) {
-      // A rule that ends here matches if nothing more comes. One with a wildcard here has had its say already.
+      // A rule that ends here matches if nothing more comes. One with a wildcard here has been matched as the text stands.
       if (guard.literal === prefix && hasWildcard(patterns[guard.index] ?? "")) continue;
       found.push({ index: guard.index, rest: guard.literal.slice(prefix.length) });
     }

@@ -1,19 +1,17 @@
 // The files and hosts in the input of a tool that is not Pi's own. Such a tool is known only by its fields' names.
 
-import { foreignPlaces } from "../../agents/pi/tool-path.js";
 import { isRecord } from "../../basics/records.js";
 import { NETWORK } from "../../config/surfaces.js";
 import type { ToolCall } from "../../config/types.js";
 import type { Disk } from "../../paths/disk.js";
-import type { Place } from "../../paths/place.js";
 import { absolutePath } from "../../paths/syntax.js";
+import type { FileAccess } from "../../policy/access/accesses.js";
+import { type HostAccess, hostsIn, hostsInField } from "../../policy/access/hosts.js";
+import { isResourceTool } from "../../policy/access/mcp.js";
+import type { PolicyOptions } from "../../policy/types.js";
 import { isPatch, patchedFiles } from "../../programs/languages/patch.js";
 import type { Direction } from "../../shell/types.js";
-import type { PolicyOptions } from "../types.js";
-import { type HostAccess, hostsIn, hostsInField } from "./hosts.js";
-import { isResourceTool } from "./mcp.js";
-
-type FileAccess = { kind: "file"; place: Place; direction: Direction };
+import { foreignPlaces } from "./tool-path.js";
 
 type Field = { key: string; text: string };
 
