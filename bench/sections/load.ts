@@ -22,9 +22,10 @@ export const load: Section = {
         const text = newText();
         const start = performance.now();
         const policy = createPolicy([{ scope: "global", text }], { platform: process.platform, home, cwd, fs });
-        const { action } = policy.decide(CALLS.chain(sourceFile(0), 0));
+        policy.decide(CALLS.chain(sourceFile(0), 0));
         own.push(performance.now() - start);
-        if (action !== "allow") throw new Error("The config did not load");
+        const error = policy.diagnostics.find(({ severity }) => severity === "error");
+        if (error) throw new Error(`The config did not load: ${error.message}`);
         policy.dispose();
         const other = newText();
         parse.push(millisecondsOf(() => JSON.parse(other)));
