@@ -2,10 +2,10 @@
 
 import { flatMap } from "../basics/lists.js";
 import { findProgram } from "./catalog.js";
+import { otherLines } from "./doubts.js";
 import { givenIn, isNamed } from "./given.js";
 import { type Line, readLine, shapeOf } from "./line.js";
 import { exactOption } from "./option-index.js";
-import { otherLines } from "./other-lines.js";
 import type { Circumstances, Meaning, Use } from "./spec.js";
 import { type Word, wordAt } from "./word.js";
 

@@ -6,7 +6,7 @@ import { CMDLETS, FAMILIES } from "./table/index.js";
 let programs: Family | undefined;
 let cmdlets: Family | undefined;
 
-function allPrograms(): Family {
+export function allPrograms(): Family {
   programs ??= Object.assign({}, ...Object.values(FAMILIES)) as Family;
   return programs;
 }

@@ -65,7 +65,8 @@ function asWrapper(line: Line, depth: number): Line {
   if (mayWrap(command)) return { ...line, command: { ...command, role: "wrapper" } };
   if (!isOpen(command)) return line;
   const operands: Use[] = [...Array<Use>(depth).fill("text"), "command"];
-  return readLine({ name: levels[0]?.name ?? "", command: { role: "wrapper", operands } }, words);
+  const wrapper: Command = { role: "wrapper", operands, needsHost: levels[0]?.command.needsHost };
+  return readLine({ name: levels[0]?.name ?? "", command: wrapper }, words);
 }
 
 /** The line with one more effect, and one more use of each operand. */

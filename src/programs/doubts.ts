@@ -1,6 +1,7 @@
 // Where a program's own parser may read a line otherwise than we do. Each of these has turned a read into something else.
+
 import { isNamed } from "./given.js";
-import type { Line } from "./line.js";
+import { type Line, readLine } from "./line.js";
 import type { GivenOption } from "./read-option.js";
 
 /** A lone dash, a negative number, `->` and a sentence are values to every parser. */
@@ -21,8 +22,7 @@ function isUnsureAhead({ levels, words }: Line, option: GivenOption): boolean {
 }
 
 /** Whether the program may differ from the row on whether this option takes the next word. */
-export const isDoubtful = (line: Line, option: GivenOption): boolean =>
-  hasDashedValue(option) || isUnsureAhead(line, option);
+const isDoubtful = (line: Line, option: GivenOption): boolean => hasDashedValue(option) || isUnsureAhead(line, option);
 
 /** In `xz -t -z a` the last mode wins, and in other programs the first does. */
 function hasTwoModes({ options, command }: Line): boolean {
@@ -32,3 +32,34 @@ function hasTwoModes({ options, command }: Line): boolean {
 
 export const mayBeMisread = (line: Line): boolean =>
   line.options.some((option) => isDoubtful(line, option)) || hasTwoModes(line);
+
+const MOST_LINES = 16;
+
+/** Where the line has an option that may or may not take the word after it. */
+const doubtfulOptions = (line: Line): number[] =>
+  line.options
+    .filter((option, index) => {
+      const { known, value, start, end } = option;
+      if (line.options[index + 1]?.start === start) return false;
+      if (end > start + 1) return isDoubtful(line, option);
+      return !value && /^[^-]/.test(line.words[end]?.text ?? "") && (!known || isDoubtful(line, option));
+    })
+    .map(({ start }) => start);
+
+/**
+ * The other ways to read a line. They only serve to find what is denied. An option that the table does not list may
+ * take a value: in `npm --new x publish`, the subcommand is `x` or `publish`.
+ */
+export function otherLines(line: Line): Line[] {
+  const [program] = line.levels;
+  const found = [{ line, flipped: [] as number[] }];
+  for (const { line: from, flipped } of found) {
+    for (const start of doubtfulOptions(from)) {
+      if (!program || start <= (flipped.at(-1) ?? 0) || found.length >= MOST_LINES) continue;
+      const more = [...flipped, start];
+      found.push({ line: readLine(program, line.words, more), flipped: more });
+    }
+  }
+  const all = found.length >= MOST_LINES && program ? [readLine(program, line.words, doubtfulOptions(line))] : [];
+  return [...found.slice(1).map((each) => each.line), ...all];
+}

@@ -3,7 +3,7 @@
 import { flat, flatMap } from "../basics/lists.js";
 import { UNKNOWN } from "../basics/unknown.js";
 import { mayBeMisread } from "./doubts.js";
-import { type Line, NO_ROW, shapeOf } from "./line.js";
+import { type Line, NO_ROW, shapeOf, subcommandsOf } from "./line.js";
 import { optionsOf } from "./option-index.js";
 import { takesRest } from "./read-option.js";
 import type { Command, Effect, Effects, FileUse, Meaning, Option, Started, Use } from "./spec.js";
@@ -180,12 +180,17 @@ export function harmOf({ options, command }: Line, { meanings }: Usage): string 
   return sources.find((source) => source?.harm)?.harm;
 }
 
-/** As in `git config`, `go env` and `helm repo`. */
-const SETTINGS_SUBCOMMAND = /^(config|configure|alias|env|remote|repo|lfs|submodule)$/;
+/** These stand in for docker and kubectl, but have no row. */
+const UNLISTED_CLIENTS: ReadonlySet<string> = new Set(["nerdctl", "oc"]);
 
-/** Whether what it writes are a program's settings. The line does not name that file, which may be the user's own. */
-export const isAboutSettings = ({ levels }: Line): boolean =>
-  levels.some(({ name }, depth) => depth > 0 && SETTINGS_SUBCOMMAND.test(name));
+/** Whether the command cannot work in a sandbox. */
+export function needsHost(line: Line, effects: readonly EffectOrUnknown[]): boolean {
+  const { levels, operands, options } = line;
+  const when = UNLISTED_CLIENTS.has(levels[0]?.name ?? "") ? "always" : (levels[0]?.command.needsHost ?? []);
+  if (when === "always")
+    return levels.length > 1 || operands.length > 0 || !options.some(({ name }) => /^--(help|version)$/.test(name));
+  return (typeof when === "function" ? when(subcommandsOf(line)) : when).some((effect) => effects.includes(effect));
+}
 
 /** The names of each option on the line that takes an agent's guard down. */
 export const unguardingOptions = ({ options }: Line): (readonly string[])[] =>

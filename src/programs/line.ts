@@ -28,6 +28,8 @@ export type Line = {
 /** The row of a program or a subcommand that is not in the table. */
 export const NO_ROW: Command = {};
 
+export const subcommandsOf = ({ levels }: Line): string[] => levels.slice(1).map(({ name }) => name);
+
 export type Shape = NonNullable<Option["changes"]>;
 
 /** What the operands are, given the options. */

@@ -231,6 +231,33 @@ export type Circumstances = {
 /** For an ask or a deny: other operands that the line stands for, and options of its row that it brings about. */
 export type Equivalent = { operands?: readonly (readonly string[])[]; implies?: readonly string[] };
 
+/** What a program's output may depend on beyond its line. A text is UNKNOWN where the shell cannot tell. */
+export type Surroundings = {
+  directory: string;
+  /** Stands for one name that is not known, such as a branch's, and so for no option. */
+  someName: string;
+  /** The directory, with its links resolved. */
+  realDirectory(): string;
+  repositoryRoot(): string;
+  currentBranch(): string | undefined;
+  temporaryDirectories(): readonly string[];
+  /** Tells the shell that the program has just made this path. */
+  noteTemporary(path: string): void;
+};
+
+/**
+ * Variables that act whatever command follows, since any command may start the program that reads them.
+ * Each is a regular expression for whole names.
+ */
+export type Inherited = {
+  /** The value is run as a command. */
+  commands?: string;
+  /** The value names a file that even a read writes to. */
+  outputs?: string;
+  /** The value changes which program a name runs, or what code or config it loads. */
+  code?: string;
+};
+
 /** A program, or one of its subcommands. */
 export type Command = Operands & {
   /** Of this command when no subcommand follows. Without it, the effects are unknown. */
@@ -303,6 +330,10 @@ export type Command = Operands & {
   onlyPrints?: true;
   /** The text that it prints, where its line spells that out. */
   prints?: (given: Given) => readonly string[];
+  /** On a program: each text that `$(…)` may give for it. Undefined if that is not known without running it. */
+  output?: (args: readonly string[], around: Surroundings) => readonly string[] | undefined;
+  /** On a program: inside `$(…)` it needs no rule, since the path that it prints is checked where that is used. */
+  spellsAPath?: (args: readonly string[]) => boolean;
   /** It prints some of the lines of its input as they are: those that pass this test, or any if there is none. */
   filters?: (given: Given) => ((line: string) => boolean) | undefined;
 
@@ -328,6 +359,14 @@ export type Command = Operands & {
   help?: readonly string[];
   /** On a program: the environment variables that can make it do something else. Once the script sets one, its effects are unknown. */
   variables?: RegExp;
+  /** On a program. Those that belong to no one program are in variables.ts. */
+  inherited?: Inherited;
+  /**
+   * On a program: it cannot work in a sandbox, for want of the user's credentials or a daemon's socket. That holds for
+   * all but its help, or where it has one of these effects. Leave it out for a client such as `curl` or `psql`, which
+   * is mostly pointed at a server that runs in the sandbox.
+   */
+  needsHost?: "always" | readonly Effect[] | ((subcommands: readonly string[]) => readonly Effect[]);
 
   /** How many operands a suggested approval names after the subcommand: 1 for `npm run build *`. Subcommands inherit `exact`. */
   approval?: "exact" | 1 | 2;

@@ -1,9 +1,9 @@
 // The commands that a line starts.
 import { flatMap } from "../basics/lists.js";
 import { UNKNOWN } from "../basics/unknown.js";
+import { otherLines } from "./doubts.js";
 import { givenIn, pipedTo } from "./given.js";
 import { type Line, NO_ROW } from "./line.js";
-import { otherLines } from "./other-lines.js";
 import type { Input, Started, Use } from "./spec.js";
 import { joinWords, type Word, wordAt } from "./word.js";
 

@@ -1,6 +1,7 @@
 // Setting a variable, and what that can set off.
 
 import { RUNS_NOTHING } from "../programs/languages/git.js";
+import { inheritedNames } from "../programs/variables.js";
 import { addFile, type Context, cannotRead, interpretScript } from "./context.js";
 import { type Alternatives, UNKNOWN_VALUES, VALUES, type Values } from "./state/alternatives.js";
 import { DOTGLOB } from "./state/glob-options.js";
@@ -18,44 +19,6 @@ import {
 } from "./state/state.js";
 import type { Span, Word } from "./types.js";
 
-/** Programs run the value of these as a command. */
-const NAME_A_PROGRAM = new Set([
-  "PAGER",
-  "GIT_PAGER",
-  "MANPAGER",
-  "SYSTEMD_PAGER",
-  "GH_PAGER",
-  "EDITOR",
-  "VISUAL",
-  "GIT_EDITOR",
-  "GIT_SEQUENCE_EDITOR",
-  "SUDO_EDITOR",
-  "KUBE_EDITOR",
-  "GIT_SSH",
-  "GIT_SSH_COMMAND",
-  "GIT_ASKPASS",
-  "SSH_ASKPASS",
-  "SUDO_ASKPASS",
-  "GIT_EXTERNAL_DIFF",
-  "GIT_PROXY_COMMAND",
-  "RSYNC_RSH",
-  "BROWSER",
-  "PROMPT_COMMAND",
-]);
-
-/** Even a command that only reads writes to the file that one of these names. */
-const NAME_AN_OUTPUT = /^(GIT_TRACE\w*|GIT_INDEX_FILE|SSLKEYLOGFILE)$/;
-
-/** These change which program a name runs, or what code it loads. */
-const CHANGE_WHAT_RUNS = new RegExp(
-  `^(${[
-    "PATH|PATHEXT|LD_\\w+|DYLD_\\w+|GCONV_PATH|BASH_ENV|ZDOTDIR|SHELLOPTS|BASHOPTS|BASH_FUNC_.*|BASH_CMDS|BASH_ALIASES|EXECIGNORE",
-    "NODE_OPTIONS|PYTHONSTARTUP|PYTHONHOME|PERL5OPT|PERL5LIB|RUBYOPT|RUBYLIB|JAVA_TOOL_OPTIONS|LESSOPEN|LESSCLOSE|TAR_OPTIONS",
-    // These choose a config file, which may name programs.
-    "HOME|XDG_CONFIG_HOME|GIT_EXEC_PATH|GIT_DIR|GIT_COMMON_DIR|GIT_WORK_TREE|GIT_CONFIG\\w*|RIPGREP_CONFIG_PATH",
-  ].join("|")})$`,
-);
-
 /** Bash changes these by itself. */
 const UNTRACKED =
   /^(_|REPLY|RANDOM|SRANDOM|SECONDS|LINENO|OPTARG|OPTIND|MAPFILE|PIPESTATUS|FUNCNAME|BASH\w*|EPOCH\w+)$/;
@@ -68,17 +31,18 @@ export function reportCommandInSubscript(text: string, span: Span, context: Cont
 }
 
 export function assign(state: State, name: string, values: Values, span: Span, context: Context): State {
+  const { commands, outputs, code } = inheritedNames();
   let next = withArray(state, name, undefined);
-  if (CHANGE_WHAT_RUNS.test(name)) next = withTaint(next, name);
+  if (code.test(name)) next = withTaint(next, name);
   if (name === "GLOBIGNORE") next = withPossibleGlobOptions(next, DOTGLOB);
   // What is assigned to an integer variable is evaluated as arithmetic.
   const mayBeInteger = state.hasHiddenWrites || UNTRACKED.test(name) || name === "HISTCMD";
   for (const text of values) {
     if (mayBeInteger) reportCommandInSubscript(text, span, context);
     if (name === "PS4" && /\$\(|`|\0/.test(text)) cannotRead(context, span, "PS4 may run a command");
-    if (NAME_A_PROGRAM.has(name) && !RUNS_NOTHING.test(text))
+    if (commands.test(name) && !RUNS_NOTHING.test(text))
       interpretScript({ text, raw: "", span }, withUnsureVariables(state), context);
-    if (NAME_AN_OUTPUT.test(name) && !/^(\d|true|false)$/.test(text))
+    if (outputs.test(name) && !/^(\d|true|false)$/.test(text))
       for (const directory of state.directories) addFile(context, { text, span }, directory, "write", "redirect");
   }
   if (UNTRACKED.test(name)) return next;

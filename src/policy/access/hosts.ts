@@ -1,5 +1,7 @@
 // From an address to the host and port that it names, and from a `network` pattern to the same spelling.
+
 import { UNKNOWN } from "../../basics/unknown.js";
+import { choicesOf, namesAList, SCHEME } from "../../programs/languages/address.js";
 import type { Span } from "../../shell/types.js";
 
 /** Either part may hold UNKNOWN. The port is empty where there is none, as for `ping`. */
@@ -24,10 +26,7 @@ const PORTS: ReadonlyMap<string, string> = new Map(
 const LOCAL = /^(\/(?!\/)|(\.\.?|~[^@/]*)(\/|$)|(\.\.?|[a-z]:)\\[^@]*$|(file|unix|npipe|fd):\/)/i;
 /** A browser connects to nothing for these. */
 const NO_CONNECTION = /^\s*(file|data|about|blob|javascript|mailto|urn):(?!\d+(\/|$))/i;
-/** Browsers and curl forgive any number of slashes after a web scheme. */
-const SCHEME = /^(?:view-source:)?(?:(https?|wss?|ftp):(?!\d+(?:\/|$))[\\/]*|([a-z\0][\w+.\0-]*):\/+|\/\/)/i;
 const BARE_IPV6 = /^[\da-f]*:[\da-f]*:[\da-f:.]*(%\w+)?$/i;
-const MOST_CHOICES = 100;
 
 /** `git+ssh` is `ssh`, and `mongodb+srv` is `mongodb`. */
 const usualPort = (scheme: string): string | undefined =>
@@ -63,22 +62,6 @@ function hostOfAuthority(authority: string, otherwise: string): Host {
   return { name: name ?? UNKNOWN, port: /^\d*$/.test(port) ? plainNumber(port) : UNKNOWN };
 }
 
-/** curl fetches each choice of `{a,b}`. Only those that come before the path matter here. */
-function choicesOf(address: string): string[] {
-  const done: string[] = [];
-  const open = [address.replace(/\{\{\w[\w:]*\}\}|\[\w+-\w+(:\d+)?\]/g, UNKNOWN)];
-  for (const [count, text] of open.entries()) {
-    if (count > MOST_CHOICES) return [...done, UNKNOWN];
-    const { 0: whole = "", 1: list, index = 0 } = /\{([^{}]*)\}/.exec(text) ?? ({} as Partial<RegExpExecArray>);
-    const before = text.slice(0, index);
-    if (list === undefined || /[/?#]/.test(before.replace(SCHEME, ""))) done.push(text);
-    else
-      for (const choice of list.split(",", MOST_CHOICES + 1))
-        open.push(before + choice + text.slice(index + whole.length));
-  }
-  return done;
-}
-
 function hostsOfChoice(address: string, defaultPort: string): Host[] {
   if (LOCAL.test(address)) return [];
   const [prefix = "", web, other] = SCHEME.exec(address) ?? [];
@@ -100,8 +83,7 @@ export function hostsIn(address: string, defaultPort: string = UNKNOWN): Host[] 
     .replace(/[\t\n\r]/g, "")
     .replace(/^[^\0!-\uffff]+/, "")
     .trim();
-  // To curl, `@name` is a file that lists URLs.
-  if (tidy.startsWith("@")) return [ANY_HOST];
+  if (namesAList(tidy)) return [ANY_HOST];
   const hosts = choicesOf(tidy).flatMap((choice) => hostsOfChoice(choice, defaultPort));
   return [...new Map(hosts.map((host) => [hostKey(host), host])).values()];
 }

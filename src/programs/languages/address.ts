@@ -39,3 +39,27 @@ export const addressList = (name: string): Meaning => ({
 
 /** The parts between colons, where an IPv6 address in brackets is one part. */
 export const colonParts = (text: string): string[] => text.split(/:(?![^[]*\])/);
+
+/** Browsers and curl forgive any number of slashes after a web scheme. */
+export const SCHEME = /^(?:view-source:)?(?:(https?|wss?|ftp):(?!\d+(?:\/|$))[\\/]*|([a-z\0][\w+.\0-]*):\/+|\/\/)/i;
+
+/** To curl, `@name` is a file that lists URLs. */
+export const namesAList = (address: string): boolean => address.startsWith("@");
+
+const MOST_CHOICES = 100;
+
+/** curl fetches each choice of `{a,b}`. Only those that come before the path matter here. */
+export function choicesOf(address: string): string[] {
+  const done: string[] = [];
+  const open = [address.replace(/\{\{\w[\w:]*\}\}|\[\w+-\w+(:\d+)?\]/g, UNKNOWN)];
+  for (const [count, text] of open.entries()) {
+    if (count > MOST_CHOICES) return [...done, UNKNOWN];
+    const { 0: whole = "", 1: list, index = 0 } = /\{([^{}]*)\}/.exec(text) ?? ({} as Partial<RegExpExecArray>);
+    const before = text.slice(0, index);
+    if (list === undefined || /[/?#]/.test(before.replace(SCHEME, ""))) done.push(text);
+    else
+      for (const choice of list.split(",", MOST_CHOICES + 1))
+        open.push(before + choice + text.slice(index + whole.length));
+  }
+  return done;
+}

@@ -1,9 +1,10 @@
 // Programs that pack, unpack and copy trees.
+
 import { hostBeforePath, remotePlace } from "../languages/address.js";
 import { type Command, each, type Family, type Given, type Meaning, type Option } from "../spec.js";
 import { RSYNC_DELETES, recursively, rsyncWalk, tarWalk, zipWalk } from "../walks/copies.js";
 import { type Word, wordAt } from "../word.js";
-import { ATTACHED, INPUT, OUTPUT, SCRIPT } from "./common.js";
+import { ATTACHED, INPUT, OUTPUT, SCRIPT, WHEN_USING_SERVICE } from "./common.js";
 import { letters, spaced } from "./lists.js";
 import { GREP } from "./search.js";
 
@@ -99,7 +100,7 @@ const SEVEN_ZIP_UNPACKER: Command = {
 
 export const ARCHIVES: Family = {
   "tar gtar bsdtar": {
-    effect: "write",
+    effect: "write", inherited: { code: "TAR_OPTIONS" },
     style: "gnu",
     prepare: unbundle,
     help: ["--help", "-?", "--usage", "--version", "--show-defaults"],
@@ -218,7 +219,7 @@ export const ARCHIVES: Family = {
     ...GREP, variables: /^GREP/, examples: { read: [`${name} -i a a.txt`] },
   })),
   rsync: {
-    effect: "read",
+    effect: "read", needsHost: WHEN_USING_SERVICE, inherited: { commands: "RSYNC_RSH" },
     operands: [rsyncPlace("read")],
     last: rsyncPlace("destination"),
     variables: /^RSYNC_/,

@@ -1,5 +1,7 @@
 // The shell's own commands, as far as their arguments go. What they do to the shell's state is in src/shell/.
+
 import { UNKNOWN } from "../../basics/unknown.js";
+import { pwdOutput } from "../languages/outputs.js";
 import { echoed, formatted } from "../languages/printing.js";
 import { type Command, each, type Family, type Option, type Started } from "../spec.js";
 import { wordsWalk } from "../walks/words.js";
@@ -58,7 +60,7 @@ const WITHOUT_OPTIONS = [
 /** An example of each, and the letters of its flags. */
 const WITH_FLAGS = {
   "type -a ls": "afptPw", "unset -v A": "fnv", "shopt -s nullglob": "opqsu", "unalias -a": "a", "umask -S": "pS",
-  "ulimit -Sn": "abcdefiklmnpqrstuvxHPRST", "cd -P src": "eLP@", "pwd -P": "LPW", "help -d cd": "dms",
+  "ulimit -Sn": "abcdefiklmnpqrstuvxHPRST", "cd -P src": "eLP@", "help -d cd": "dms",
 };
 
 /** `-1` counts from the bottom of the stack of directories. */
@@ -71,6 +73,7 @@ export const BUILTINS: Family = {
   ...Object.assign({}, ...Object.entries(WITH_FLAGS).map(([line, flags]) => named(line, { flags: letters(flags) }))),
   ...stack("pushd src", "n"), ...stack("popd", "n"), ...stack("dirs -v", "clpv"),
   ...Object.fromEntries(["export", "declare", "typeset", "local", "readonly"].map((name) => [name, declaration(name)])),
+  pwd: plain("pwd -P", { flags: letters("LPW"), output: pwdOutput, spellsAPath: () => true }),
   set: {
     effect: "secret", operands: ["text"], optionsFirst: true,
     // `-k` is left out: it turns a later command's `NAME=value` arguments into its environment.

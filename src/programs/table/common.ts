@@ -1,5 +1,5 @@
 // The rows and options that several families have in common.
-import type { Command, Effects, Family, Loaded, Meaning, Option } from "../spec.js";
+import type { Command, Effect, Effects, Family, Loaded, Meaning, Option } from "../spec.js";
 import { list } from "./lists.js";
 
 /** A command whose operands name no file, and that no unlisted option makes worse. */
@@ -49,6 +49,11 @@ export const reporters = (lines: string, row: Command = READS): Family =>
 /** For a `refine`: the command reads, but changes the system once it has more operands than this. */
 export const setsBeyond = (count: number): NonNullable<Command["refine"]> => ({ operands }) =>
   operands.length > count ? { effect: "run" } : undefined;
+
+// For `needsHost`.
+export const WHEN_USING_SERVICE: readonly Effect[] = ["remote-read", "remote-write", "secret"];
+export const WHEN_PUBLISHING: readonly Effect[] = ["remote-write", "secret"];
+export const WHEN_INSTALLING: readonly Effect[] = ["run", "write", "destructive"];
 
 // Options, by their value.
 export const INPUT: Option = { value: "read" };

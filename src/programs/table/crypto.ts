@@ -83,6 +83,7 @@ export const CRYPTO: Family = {
     },
   },
   "gpg gpg2": {
+    needsHost: "always",
     flags: [
       "-a --armor", "--batch", "--no-tty", "-q --quiet", "-v --verbose", "--with-colons", "--with-fingerprint",
       "--with-keygrip", "--with-subkey-fingerprint --with-subkey-fingerprints",

@@ -17,13 +17,15 @@ const LUA: Command = { ...INTERPRETER, help: ["-v"], flags: ["-i", "-E", "-W", "
 
 export const INTERPRETERS: Family = {
   // Even `-c` runs code, in BEGIN blocks and `use`.
-  perl: { ...INTERPRETER, help: ["-v", "-V", "-h", "--version", "--help"], variables: /^PERL(5OPT|5LIB|LIB|5DB)$/,
+  perl: { inherited: { code: "PERL5OPT|PERL5LIB" },
+    ...INTERPRETER, help: ["-v", "-V", "-h", "--version", "--help"], variables: /^PERL(5OPT|5LIB|LIB|5DB)$/,
     flags: ["-n", "-p", "-a", "-l", "-w", "-W", "-c", "-s", "-t", "-T", "-g", "-NUM"],
     options: { ...each(["-e", "-E"], INLINE_CODE), ...each(["-M", "-m", "-F", "-C"], ATTACHED), "-I": FOLDER,
       "-i": IN_PLACE },
     examples: { read: ["perl -v"], run: ["perl -ne print a.txt", "perl -c a.pl"],
       "write+run": ["perl -pi -e s/a/b/ a.txt"] } },
-  ruby: { ...INTERPRETER, help: ["-v", "-h", "--version", "--help", "--copyright"], variables: /^RUBY(OPT|LIB)$/,
+  ruby: { inherited: { code: "RUBYOPT|RUBYLIB" },
+    ...INTERPRETER, help: ["-v", "-h", "--version", "--help", "--copyright"], variables: /^RUBY(OPT|LIB)$/,
     flags: ["-n", "-p", "-a", "-l", "-w", "-NUM", "--disable-gems"], values: ["-E --encoding"],
     options: { "-e": INLINE_CODE, "-r": CODE, ...each(["-I", "-C"], FOLDER), ...each(["-F", "-W"], ATTACHED),
       "-i": IN_PLACE,
@@ -43,7 +45,8 @@ export const INTERPRETERS: Family = {
       "run+destructive": ["php artisan db:wipe"] } },
   "lua lua5.*": { ...LUA, examples: { read: ["lua -v"], run: ["lua -v a.lua"] } },
   luajit: { ...LUA, examples: { run: ["luajit a.lua"] } },
-  java: { effect: "run", approval: "exact", style: "words", optionsFirst: true, otherOptions: "harmless",
+  java: { inherited: { code: "JAVA_TOOL_OPTIONS" },
+    effect: "run", approval: "exact", style: "words", optionsFirst: true, otherOptions: "harmless",
     responseFiles: true,
     help: ["-version", "--version", "-help", "--help", "-h", "--list-modules"],
     variables: /^(_|JDK_)?JAVA_(TOOL_)?OPTIONS$/,

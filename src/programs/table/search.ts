@@ -104,7 +104,7 @@ export const SEARCH: Family = {
     examples: { read: ["grep -rnIH --include '*.c' main .", "grep -3 -e --force a.txt"], unknown: ["grep -X a b c"] },
   },
   rg: {
-    ...READER,
+    ...READER, inherited: { code: "RIPGREP_CONFIG_PATH" },
     first: "text",
     variables: /^RIPGREP_CONFIG_PATH$/,
     flags: spaced(`

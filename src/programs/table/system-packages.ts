@@ -1,7 +1,8 @@
 // The managers of the system's packages. Their options for config, such as apt's `-o`, can run commands, so are unlisted.
+
 import type { Command, Family, Option, Use } from "../spec.js";
 import { wordAt } from "../word.js";
-import { INSTALLS, ONLY_READS, RUNS, SHOWS_SETTING, strict } from "./common.js";
+import { INSTALLS, ONLY_READS, RUNS, SHOWS_SETTING, strict, WHEN_INSTALLING } from "./common.js";
 import { withGlobals } from "./extend.js";
 import { all, list } from "./lists.js";
 
@@ -36,7 +37,7 @@ const APT_COMMON = {
 };
 const DPKG_QUERIES = "-l --list, -L --listfiles, -s --status, -S --search, -p --print-avail";
 const dnf = (name: string): Command => withGlobals({
-  flags: list("-y --assumeyes, -q --quiet, -v --verbose, -C --cacheonly"),
+  flags: list("-y --assumeyes, -q --quiet, -v --verbose, -C --cacheonly"), needsHost: WHEN_INSTALLING,
   values: list("--enablerepo, --disablerepo, --repo"),
   subcommands: {
     ...all("list ls, info, search, provides whatprovides, repolist, repoinfo, repoquery, check-update, deplist, updateinfo",
@@ -71,6 +72,7 @@ const NIX_RUNNER: Command = {
 
 export const SYSTEM_PACKAGES: Family = {
   brew: {
+    needsHost: WHEN_INSTALLING,
     help: list("-h, --help, -v, --version"), variables: /^HOMEBREW_.*(PATH|EDITOR|BROWSER|REMOTE|DOMAIN)$/,
     // An option after an unknown subcommand is that subcommand's own.
     optionsFirst: true,
@@ -107,12 +109,12 @@ export const SYSTEM_PACKAGES: Family = {
       run: ["brew tap a/b", "brew info ./x.rb"] },
   },
   apt: {
-    ...APT, options: SIMULATE,
+    ...APT, options: SIMULATE, needsHost: WHEN_INSTALLING,
     subcommands: { ...APT_COMMON, ...all("list, search, show info, showsrc, policy, depends, rdepends, why, why-not", APT_QUERY) },
     examples: { read: ["apt list --installed"], run: ["apt install -y jq"], unknown: ["apt list -o A=b"] },
   },
   "apt-get": {
-    ...APT, options: SIMULATE, subcommands: APT_COMMON,
+    ...APT, options: SIMULATE, subcommands: APT_COMMON, needsHost: WHEN_INSTALLING,
     examples: { read: ["apt-get -s install jq"], run: ["apt-get update", "apt-get -s update", "apt-get install -s no jq"] },
   },
   "apt-cache": {
@@ -146,7 +148,7 @@ export const SYSTEM_PACKAGES: Family = {
     examples: { unknown: ["dpkg-deb -x a.deb out"] },
   },
   pacman: {
-    operands: ["maybe-read"], help: list("-h, --help, -V, --version"),
+    operands: ["maybe-read"], help: list("-h, --help, -V, --version"), needsHost: WHEN_INSTALLING,
     flags: list(`-S --sync, -s --search, -i --info, -l --list, -q --quiet, -e --explicit, -d --deps, -t --unrequired,
       -m --foreign, -x --regex, -v --verbose,
       -n --native, -o --owns, -k --check, -g --groups, -u --upgrades --sysupgrade, -p --file, --noconfirm, --needed`),
@@ -174,6 +176,7 @@ export const SYSTEM_PACKAGES: Family = {
     examples: { read: ["rpm -qa"], run: ["rpm -e jq"], "remote-read": ["rpm -qpi https://example.com/a.rpm"] },
   },
   apk: withGlobals({
+    needsHost: WHEN_INSTALLING,
     flags: list("-q --quiet, -v --verbose"), examples: { read: ["apk info"], run: ["apk add jq"] },
     subcommands: {
       ...all("info, list, search, policy, stats, version",
@@ -209,6 +212,7 @@ export const SYSTEM_PACKAGES: Family = {
     examples: { "remote-read": ["choco outdated"], run: ["choco install jq"] },
   },
   snap: {
+    needsHost: WHEN_INSTALLING,
     subcommands: {
       ...all("list, version, services, connections, changes, aliases, logs, tasks change, warnings, saved, model, help",
         strict("read", "--all", "-n")),
@@ -227,7 +231,7 @@ export const SYSTEM_PACKAGES: Family = {
     examples: { read: ["flatpak list"], run: ["flatpak update"] },
   },
   nix: withGlobals({
-    values: list("--extra-experimental-features, --experimental-features"),
+    values: list("--extra-experimental-features, --experimental-features"), needsHost: WHEN_INSTALLING,
     subcommands: {
       ...all("develop, shell", NIX_RUNNER),
       // It evaluates the flake that it searches.
@@ -261,6 +265,7 @@ export const SYSTEM_PACKAGES: Family = {
     options: all<Option>("--run, --command", { value: "script" }), examples: { run: ["nix-shell -p jq --run make"] },
   },
   "nix-env": {
+    needsHost: WHEN_INSTALLING,
     operands: ["text"], flags: list("-a --available, -P --attr-path, --installed, --json, --description"),
     options: { ...all<Option>("-q --query, --list-generations", ONLY_READS),
       ...all<Option>("-i --install, -e --uninstall, -u --upgrade", { instead: "run" }) },

@@ -246,7 +246,7 @@ export const TEXT: Family = {
     examples: { read: ["patch --dry-run -p1 -i a.txt"], write: ["patch -p1 -i a"] },
   },
   less: {
-    ...STRICT,
+    ...STRICT, inherited: { code: "LESSOPEN|LESSCLOSE" },
     variables: /^LESS/,
     flags: [
       ...letters("aAcCeEfgGIJKLmMnqQrsuUVwW~"), "-N --LINE-NUMBERS", "-S --chop-long-lines", "-R --RAW-CONTROL-CHARS",

@@ -92,7 +92,7 @@ const ROWS: Family = {
   },
 
   sudo: {
-    ...PRIVILEGED,
+    ...PRIVILEGED, inherited: { commands: "SUDO_EDITOR|SUDO_ASKPASS" },
     assigns: true,
     flags: ["-A --askpass", "-b --background", "-B --bell", "-E", "-H --set-home", "-k --reset-timestamp",
       "-n --non-interactive",

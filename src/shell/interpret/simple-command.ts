@@ -3,23 +3,44 @@
 import { flatMap } from "../../basics/lists.js";
 import { SAFE_DEVICES } from "../../paths/devices.js";
 import type { Input } from "../../programs/spec.js";
+import { appendedLists, appendedValues, assign, assignArray, assignItem } from "../assign.js";
 import { type Context, withinDirectoryLimit } from "../context.js";
-import { expandWords } from "../expand/words.js";
+import { numbersOf } from "../expand/numbers.js";
+import { expandText } from "../expand/parts.js";
+import { expandArray, expandWords } from "../expand/words.js";
 import { addCommand } from "../invocation/add-command.js";
 import { runCommand } from "../invocation/command.js";
 import { spanOf } from "../spans.js";
 import { VALUES, type Values } from "../state/alternatives.js";
 import { type EndStates, endsIn, joinEnds } from "../state/end-states.js";
 import { join } from "../state/join.js";
-import { LISTS } from "../state/lists.js";
+import { LISTS, listOf } from "../state/lists.js";
 import { lookUp, type State, variableOf, withArray, withValues } from "../state/state.js";
 import type { Syntax } from "../syntax.js";
 import { noteForTraps } from "../traps.js";
 import type { Word } from "../types.js";
-import { assignNode } from "./assignment.js";
 import { reportMisreadDescriptors } from "./misread.js";
 import { stateAfter } from "./node.js";
 import { inputOf, passOnHeredoc } from "./redirects.js";
+
+function assignNode(node: Syntax.Assignment, state: State, context: Context): State {
+  const { name, value, index } = node;
+  const span = spanOf(context, node);
+  if (value.type === "Word") {
+    const values = expandText(value, state, context);
+    // For an array, `a=x` is `a[0]=x`.
+    if (index || variableOf(state, name).lists) {
+      const positions = index ? expandText(index, state, context).flatMap((text) => numbersOf(text, state)) : [0];
+      const next = assignItem(state, { name, positions, values, append: Boolean(node.append) }, span, context);
+      return index || node.append
+        ? next
+        : withArray(assign(next, name, values, span, context), name, variableOf(next, name).lists);
+    }
+    return assign(state, name, node.append ? appendedValues(state, name, values) : values, span, context);
+  }
+  const added = state.directories.flatMap((directory) => expandArray(value, directory, state, context)).map(listOf);
+  return assignArray(state, name, node.append ? appendedLists(state, name, added) : added, span, context);
+}
 
 /** After these a prefix may stay set: always for `A=1 export A`, and for all of them in a POSIX shell. */
 const KEEP_PREFIX: ReadonlySet<string> = new Set([

@@ -13,7 +13,6 @@ import { type State, withHiddenWrites, withParameters, withUnsureVariables } fro
 import { queueTrap } from "../traps.js";
 import type { ShellCommand, Word } from "../types.js";
 import { BUILTINS } from "./builtins.js";
-import { callFunctions } from "./call-function.js";
 import { changeDirectory } from "./directories.js";
 import { programName } from "./forms.js";
 import { recordProgram } from "./program.js";
@@ -102,6 +101,29 @@ function runProgram(invocation: Invocation, callee: Callee, state: State, contex
     return ends;
   }
   return BUILTINS.get(first.text)?.(invocation.words, state, context) ?? endsIn(state);
+}
+
+/** Calls each function body that the name may have, and gives the state after each. Recursion is not followed. */
+function callFunctions(words: readonly Word[], state: State, context: Context): State[] {
+  return [...(context.analysis.functions.get(words[0]?.text ?? "") ?? [])].map((body) => {
+    if (body.running) {
+      cannotRead(context, (words[0] as Word).span, "the function calls itself");
+      return withUnsureVariables(state);
+    }
+    const { beforeLocals, captured } = context.analysis;
+    // The body runs in the context of its definition, where the names that are piped to this call are not known.
+    const { handedOn, budgets } = context;
+    if (handedOn.length > 0 && budgets.spend("handedOn", handedOn.length, (words[0] as Word).span)) {
+      const known = new Set(captured);
+      captured.push(...handedOn.filter((listed) => !known.has(listed)));
+    }
+    const earlier = beforeLocals.length;
+    const called = body.run(withParameters(state, [listOf(words.slice(1))]), context);
+    const end = withParameters(called, state.parameters);
+    // A `local` variable gets its old value back. We do not track which are local, so each may have either value.
+    const olds = beforeLocals.splice(earlier).map(({ variables }) => ({ ...end, variables }));
+    return { ...olds.reduce(join, join(end, { ...state, ended: end.ended })), directories: end.directories };
+  });
 }
 
 /** `state` has one directory. */

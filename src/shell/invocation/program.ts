@@ -1,26 +1,24 @@
 // Records a command with its effects, its spellings and the files that it touches.
 
 import { UNKNOWN } from "../../basics/unknown.js";
-import { approvalWidth } from "../../programs/approval-width.js";
+import { isAboutSettings } from "../../programs/conventions.js";
 import {
   type EffectOrUnknown,
   harmOf,
   hasWorseForms,
-  isAboutSettings,
+  needsHost,
   onlyReads,
   unguardingOptions,
 } from "../../programs/effects.js";
 import { givenIn } from "../../programs/given.js";
-import type { Line } from "../../programs/line.js";
-import { needsHost } from "../../programs/needs-host.js";
-import { guessedUsage, type Reading, runsItsInput } from "../../programs/reading.js";
+import { type Line, subcommandsOf } from "../../programs/line.js";
+import { approvalWidth, guessedUsage, type Reading, runsItsInput, walkOf } from "../../programs/reading.js";
 import type { Input, Walk } from "../../programs/spec.js";
-import { walkOf } from "../../programs/walk-line.js";
 import type { Context, Pipe } from "../context.js";
 import { onlySpellsAPath } from "../expand/substitutions.js";
 import { spanOver } from "../spans.js";
 import type { State } from "../state/state.js";
-import type { ApprovalLimits, ShellCommand } from "../types.js";
+import type { ApprovalLimits, ShellCommand, Span } from "../types.js";
 import { addCommand } from "./add-command.js";
 import { HARMLESS } from "./builtins.js";
 import { byMeaning } from "./by-meaning.js";
@@ -72,46 +70,60 @@ function isRedirected(input: Input): boolean {
   return source === "file" || Array.isArray(source);
 }
 
+function walkIn(reading: Reading, { input, pipe }: Invocation, context: Context): Walk | undefined {
+  const { walks, onlyPrints } = reading.line.command;
+  const isOutputUsed = context.pipe || context.inSubstitution || context.inFunction;
+  if (!walks || (onlyPrints && !isOutputUsed)) return undefined;
+  return walkOf(reading, input, Boolean(pipe?.isFed) || isRedirected(input));
+}
+
+/** Records the trees that the command walks and the text that it prints. `directories` starts with the shell's own. */
+function recordWalk(
+  walk: Walk,
+  line: Line,
+  input: Input,
+  directories: readonly string[],
+  span: Span,
+  context: Context,
+): void {
+  const { printed } = context.analysis;
+  // With one `-C` the roots are taken from there. With several, as `tar` allows, each root may belong to any.
+  for (const from of directories.length === 2 ? directories.slice(1) : directories)
+    printed.push(...addWalk(walk, line, from, span, context));
+  const texts = line.command.prints?.(givenIn(line, input)) ?? [];
+  for (const text of texts) context.pipe?.prints.push({ text, raw: text, span });
+  // `printf '.en%s' v` prints a name that none of its words is.
+  const composed = texts.filter(
+    (text) => text.includes(UNKNOWN) || text !== line.operands.map(({ word }) => word.text).join(" "),
+  );
+  if (composed.length > 0) printed.push(...addPrinted(composed, directories[0] ?? UNKNOWN, span, context));
+}
+
 export function recordProgram(invocation: Invocation, callee: Callee, state: State, context: Context): ShellCommand {
   const { words, input, pipe, prefix = [] } = invocation;
   const { first, name, reading } = callee;
-  const [directory = UNKNOWN] = state.directories;
   const line = reading?.line;
-  const isUnheard = line?.command.onlyPrints && !(context.pipe || context.inSubstitution || context.inFunction);
-  const walk =
-    !reading || isUnheard
-      ? undefined
-      : walkOf(reading, input, Boolean(pipe?.isFed) || (line?.command.walks !== undefined && isRedirected(input)));
+  const span = spanOver(words, first.span);
+  const walk = reading && walkIn(reading, invocation, context);
   const { effects, loads } = reading
     ? effectsInShell(reading, input, { isTrusted: name.trusted, walk }, state, context)
     : { effects: [] };
   const role = context.inSubstitution && onlySpellsAPath(words, state) ? "harmless" : roleOf(callee, effects);
-  const usage = name.trusted ? reading?.usage : guessedUsage(words);
-  const changesNothing = onlyReads(effects) || role === "wrapper" || role === "privileged";
+
+  const usage = (name.trusted ? reading?.usage : guessedUsage(words)) ?? { files: [], meanings: [] };
   const { does, skips } = (name.trusted && walk) || {};
-  const manner = { onlyReads: changesNothing, walks: does, skips };
-  const { absolutes, directories } = touchFiles(usage ?? { files: [], meanings: [] }, manner, directory, context);
+  const manner = { onlyReads: onlyReads(effects) || role === "wrapper" || role === "privileged", walks: does, skips };
+  const { absolutes, directories } = touchFiles(usage, manner, state.directories[0] ?? UNKNOWN, context);
   if (reading) addHosts(reading, context);
   addProxies(first.text === "export" ? words : prefix, context);
-  const span = spanOver(words, first.span);
-  // With one `-C` the roots are taken from there. With several, as `tar` allows, each root may belong to any.
-  for (const from of directories.length === 2 ? directories.slice(1) : directories)
-    if (walk) context.analysis.printed.push(...addWalk(walk, line, from, span, context));
+  if (walk && line) recordWalk(walk, line, input, directories, span, context);
   if (pipe && line && name.trusted) describeOutput(pipe, line, walk, input);
-  const printed = walk && line?.command.prints ? line.command.prints(givenIn(line, input)) : [];
-  for (const text of printed) context.pipe?.prints.push({ text, raw: text, span });
-  // `printf '.en%s' v` prints a name that none of its words is.
-  const composed = printed.filter(
-    (text) => text.includes(UNKNOWN) || text !== line?.operands.map(({ word }) => word.text).join(" "),
-  );
-  if (composed.length > 0) context.analysis.printed.push(...addPrinted(composed, directory, span, context));
-  const here = directories.at(-1) ?? directory;
-  const circumstances = line?.levels.some(({ command }) => command.amountsTo)
-    ? circumstancesOf(here, state, context)
-    : undefined;
+
+  const here = directories.at(-1) ?? UNKNOWN;
+  const circumstances = line && circumstancesOf(line, here, state, context);
   // `git checkout a.txt` restores a file, and stays on its branch.
-  const branch = effects.includes("destructive") ? undefined : line?.command.checksOut?.(givenIn(line, input));
-  if (branch !== undefined) noteCheckout(branch, here, context);
+  if (line && !effects.includes("destructive")) noteCheckout(line, input, here, context);
+
   const written = invocation.written ?? words.map(({ raw }) => raw).join(" ");
   const forms = formsOf(words, name, line, prefix);
   const isRunner = role === "runner";
@@ -122,7 +134,7 @@ export function recordProgram(invocation: Invocation, callee: Callee, state: Sta
     effects,
     harm: reading && effects.includes("destructive") ? harmOf(reading.line, reading.usage) : undefined,
     loads,
-    isAboutSettings: line && isAboutSettings(line),
+    isAboutSettings: line && isAboutSettings(subcommandsOf(line)),
     needsHost: line && name.trusted && needsHost(line, effects),
     approvalLimits: reading && (() => approvalLimits(reading, invocation, name.known, effects)),
     exclusion: skips && walk && line && (() => exclusionOf(walk, line)),

@@ -5,9 +5,8 @@ import { combineEffects, hasWorseForms, onlyReads } from "../../programs/effects
 import { readLine } from "../../programs/line.js";
 import type { NamedRow } from "../../programs/names.js";
 import { optionsOf } from "../../programs/option-index.js";
-import { NO_INPUT, readingOf } from "../../programs/reading.js";
+import { NO_INPUT, readingOf, walkOf } from "../../programs/reading.js";
 import type { UsedFile } from "../../programs/usage.js";
-import { walkOf } from "../../programs/walk-line.js";
 import { wordAt } from "../../programs/word.js";
 import { type Context, cannotRead } from "../context.js";
 import { expandWildcards } from "../expand/glob.js";

@@ -48,11 +48,11 @@ const GALAXY: Family = {
 
 export const ANSIBLE: Family = {
   ansible: {
-    ...PLAY, operands: ["text"], options: { ...PLAY.options, "--list-hosts": ONLY_READS },
+    ...PLAY, operands: ["text"], options: { ...PLAY.options, "--list-hosts": ONLY_READS }, needsHost: "always",
     examples: { read: ["ansible all -i a, --list-hosts"], "run+remote-write": ["ansible all -m ping"] },
   },
   "ansible-playbook": {
-    ...PLAY, operands: ["read"], loads: [...CONFIG, INVENTORY, PLAYBOOK],
+    ...PLAY, operands: ["read"], loads: [...CONFIG, INVENTORY, PLAYBOOK], needsHost: "always",
     options: { ...PLAY.options, ...each(spaced("--list-hosts --list-tasks --list-tags --syntax-check"), ONLY_READS) },
     examples: {
       read: ["ansible-playbook --syntax-check data.yaml"], run: ["ansible-playbook -i a.py --list-hosts a.yml"],

@@ -224,7 +224,7 @@ function prepare(words: readonly Word[]): readonly Word[] {
 
 export const AWS: Family = {
   aws: withGlobals({
-    style: "gnu", prepare, subcommands: { ...NOT_KNOWN, ...SERVICES },
+    style: "gnu", prepare, subcommands: { ...NOT_KNOWN, ...SERVICES }, needsHost: "always",
     variables: /^(AWS_(CONFIG_FILE|DATA_PATH|ENDPOINT_URL\w*|CLI_AUTO_PROMPT)|MANPAGER)$/,
     flags: spaced("--no-paginate --no-sign-request --no-verify-ssl --no-cli-pager --no-cli-auto-prompt"),
     values: spaced(`--profile --region --output --query --color --cli-read-timeout --cli-connect-timeout

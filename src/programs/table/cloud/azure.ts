@@ -246,7 +246,7 @@ const PRODUCTS: Family = {
 
 export const AZURE: Family = {
   az: withGlobals({
-    style: "gnu", help: ["--help", "-h", "--version"], subcommands: PRODUCTS, prepare,
+    style: "gnu", help: ["--help", "-h", "--version"], subcommands: PRODUCTS, prepare, needsHost: "always",
     variables: /^AZURE_(CONFIG_DIR|EXTENSION_\w+)$/,
     // The settings of a folder can name extensions to load.
     loads: [through("run", ".azure/config", /^\s?\[extension\]/im)],

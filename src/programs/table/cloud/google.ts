@@ -177,7 +177,7 @@ const getOrSet = (reads: string): Command => ({
 
 export const GOOGLE: Family = {
   gcloud: withGlobals({
-    style: "gnu", help: ["--help", "-h", "--version", "-v"],
+    style: "gnu", help: ["--help", "-h", "--version", "-v"], needsHost: "always",
     subcommands: { ...PRODUCTS, ...all("alpha, beta, preview", TRACK) },
     variables: /^CLOUDSDK_(PYTHON\w*|CONFIG|ROOT_DIR|API_ENDPOINT_OVERRIDES_\w+|CORE_LOG_HTTP\w*)$/,
     flags: ["-q --quiet", "--user-output-enabled", "--no-user-output-enabled", "--log-http", "--no-log-http"],
@@ -206,6 +206,7 @@ export const GOOGLE: Family = {
     },
   }),
   gsutil: {
+    needsHost: "always",
     flags: ["-m", "-q"], options: { "-D": SHOWS_SECRETS, "-d": SHOWS_SECRETS }, values: ["-u", "-i", "-h"],
     subcommands: {
       ...all("ls, du, stat", BUCKET_LIST), ...all("help, version", taking(READS, "-l")),

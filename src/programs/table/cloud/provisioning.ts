@@ -1,6 +1,7 @@
 // Tools that build infrastructure from a description of it.
+
 import { type Command, each, type Family, type Loaded, type Option } from "../../spec.js";
-import { FETCHES, INPUT, OUTPUT, plain, READS, RUNS, through, WRITES } from "../common.js";
+import { FETCHES, INPUT, OUTPUT, plain, READS, RUNS, through, WHEN_USING_SERVICE, WRITES } from "../common.js";
 import { taking, withGlobals } from "../extend.js";
 import { all, spaced } from "../lists.js";
 import { CHANGE, DELETE, DEPLOY, SECRET, SHOWS_SECRETS } from "./shared.js";
@@ -97,7 +98,7 @@ const PULUMI_READ = taking(PULUMI_LOOKS, "", "", { "--show-secrets": SHOWS_SECRE
 
 export const PROVISIONING: Family = {
   ...each<Command>(["terraform", "tofu"], {
-    effect: "read", style: "go", help: GO_HELP, subcommands: TERRAFORM,
+    effect: "read", style: "go", help: GO_HELP, subcommands: TERRAFORM, needsHost: WHEN_USING_SERVICE,
     options: { "-chdir": { value: "directory" }, "-h -help": { instead: "read" } },
     variables: /^TF_(CLI_ARGS\w*|CLI_CONFIG_FILE|LOG_PATH|DATA_DIR|PLUGIN_CACHE_DIR|REATTACH_PROVIDERS)$/,
     examples: {
@@ -116,6 +117,7 @@ export const PROVISIONING: Family = {
     examples: { run: ["terragrunt plan"] },
   },
   packer: {
+    needsHost: WHEN_USING_SERVICE,
     style: "go", help: GO_HELP, flags: ["-machine-readable"], variables: /^PACKER_(CONFIG\w*|PLUGIN_PATH|LOG_PATH)$/,
     // Before 1.11, it starts each plugin in the working directory.
     loads: [runsWith("packer-plugin-* packer-builder-* packer-provisioner-* packer-post-processor-*")],
@@ -133,7 +135,7 @@ export const PROVISIONING: Family = {
     examples: { read: ["packer version"], "run+remote-write": ["packer build ."] },
   },
   pulumi: withGlobals({
-    flags: ["--non-interactive"], values: ["-s --stack", "--color"],
+    flags: ["--non-interactive"], values: ["-s --stack", "--color"], needsHost: WHEN_USING_SERVICE,
     options: { "-C --cwd": { value: "directory" } },
     subcommands: {
       ...all("version, help", READS), ...all("whoami, logs", PULUMI_LOOKS),

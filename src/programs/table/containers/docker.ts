@@ -78,7 +78,7 @@ function engine(name: string, more: Rows, own: Command): Command {
   return withEntrypoint({
     effect: "read",
     help: ["--help", "--version", "-v"],
-    variables: DOCKER_VARIABLES,
+    variables: DOCKER_VARIABLES, needsHost: "always",
     flags: list("-D --debug, --tls, --tlsverify"),
     values: ["-l --log-level"],
     options: {

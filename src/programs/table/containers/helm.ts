@@ -1,6 +1,7 @@
 // Helm.
+
 import type { Command, Meaning, Option } from "../../spec.js";
-import { destroys, group, plain, READS, RUNS } from "../common.js";
+import { destroys, group, plain, READS, RUNS, WHEN_USING_SERVICE } from "../common.js";
 import { taking, withGlobals } from "../extend.js";
 import { all, spaced } from "../lists.js";
 import { FILE_OR_URL, KUBECONFIG, withoutEquals } from "./kubectl.js";
@@ -37,7 +38,7 @@ const dryRunnable = (row: Command): Command =>
     { "--dry-run": { instead: "remote-read" } });
 
 export const HELM = withGlobals({
-  effect: "read",
+  effect: "read", needsHost: WHEN_USING_SERVICE,
   help: ["--help", "-h"],
   variables: /^(KUBECONFIG|HELM_(PLUGINS|\w+_HOME|\w+_CONFIG))$/,
   prepare: withoutEquals,

@@ -9,9 +9,11 @@ import { DOCKER_VARIABLES, withEntrypoint } from "./starting.js";
 
 export const CONTAINERS: Family = {
   ...ENGINES,
-  "docker-compose": { ...withEntrypoint(DOCKER_COMPOSE), sameAs: "docker compose", variables: DOCKER_VARIABLES,
+  "docker-compose": { needsHost: "always",
+    ...withEntrypoint(DOCKER_COMPOSE), sameAs: "docker compose", variables: DOCKER_VARIABLES,
     examples: { read: ["docker-compose version"], "run+destructive": ["docker-compose down -v"] } },
-  "podman-compose": { ...withEntrypoint(PODMAN_COMPOSE), sameAs: "podman compose", variables: DOCKER_VARIABLES,
+  "podman-compose": { needsHost: "always",
+    ...withEntrypoint(PODMAN_COMPOSE), sameAs: "podman compose", variables: DOCKER_VARIABLES,
     examples: { run: ["podman-compose up -d"] } },
   kubectl: KUBECTL,
   helm: HELM,

@@ -118,7 +118,7 @@ const STARTS: Command = {
 };
 
 export const KUBECTL = withGlobals({
-  effect: "read",
+  effect: "read", needsHost: "always", inherited: { commands: "KUBE_EDITOR" },
   help: ["--help", "-h"],
   variables: /^(KUBECONFIG|KUBERC|KUBECTL_(EXTERNAL_DIFF|KUBERC)|KUBE_EDITOR)$/,
   prepare: withoutEquals,

@@ -32,7 +32,7 @@ export const EVERYDAY: Family = {
   apropos: printer("apropos --version", MANUAL_INDEX),
   manpath: { effect: "read", flags: ["-q", "-g", "-c", "-d"], examples: { read: ["manpath"] } },
   man: {
-    ...MANUAL,
+    ...MANUAL, inherited: { commands: "MANPAGER" },
     options: {
       "-P --pager": { value: (text) => (text === "cat" ? undefined : { scripts: [text] }) },
       "-l --local-file": { changes: { operands: ["read"] } },

@@ -1,6 +1,8 @@
 // The coreutils that print something and open no file of the user's.
+
 import { isSecretName } from "../../../basics/secret-name.js";
 import { UNKNOWN } from "../../../basics/unknown.js";
+import { basenameOutput, dirnameOutput } from "../../languages/outputs.js";
 import type { Command, Family, Given, Meaning } from "../../spec.js";
 import { ANY_TEXT, ATTACHED } from "../common.js";
 import { letters, spaced } from "../lists.js";
@@ -15,9 +17,10 @@ export const printsVariables = ({ operands }: Given): Meaning | undefined =>
 
 export const PRINTING: Family = {
   basename: printer("basename -s -old.c src/main-old.c", {
+    output: basenameOutput, spellsAPath: () => true,
     optionsFirst: true, flags: spaced("-a,--multiple -z,--zero"), options: { "-s --suffix": ANY_TEXT },
   }),
-  dirname: printer("dirname src/main.c", { flags: ["-z --zero"] }),
+  dirname: printer("dirname src/main.c", { flags: ["-z --zero"], output: dirnameOutput, spellsAPath: () => true }),
   seq: printer("seq -s, 1 -0.5 -1", {
     dashedOperands: true, flags: ["-w --equal-width"], values: spaced("-f,--format -s,--separator -t"),
   }),

@@ -1,5 +1,6 @@
 // The coreutils that change files.
 
+import { mktempOutput } from "../../languages/outputs.js";
 import type { Command, Family, Option } from "../../spec.js";
 import { recursively } from "../../walks/copies.js";
 import { ATTACHED } from "../common.js";
@@ -36,7 +37,7 @@ export const WRITING: Family = {
   truncate: writer("truncate -s 0 a.txt", { approval: "exact", values: ["-s --size"],
     options: { "-r --reference": { value: "read" } } }),
   mktemp: writer("mktemp -d", {
-    operands: ["guess"], flags: ["-d --directory", "-q --quiet"],
+    operands: ["guess"], flags: ["-d --directory", "-q --quiet"], output: mktempOutput,
     // BSD's `-t` takes a prefix, and GNU's comes before a template.
     values: ["--suffix", "-t"],
     options: {

@@ -35,7 +35,8 @@ const SET = taking(CHANGE, "", "", { "-f": INPUT });
 const DELETE_BRANCH = { "-d --delete-branch": { effect: "write" } } as const;
 
 export const GH = withGlobals({
-  effect: "read", flags: ["--help"], values: ["-R --repo"], help: ["--help", "-h", "--version"],
+  inherited: { commands: "GH_PAGER" },
+  effect: "read", flags: ["--help"], values: ["-R --repo"], help: ["--help", "-h", "--version"], needsHost: "always",
   variables: /^GH_(PAGER|BROWSER|EDITOR|CONFIG_DIR|HOST|PATH)$/,
   subcommands: {
     ...each(["help", "version", "completion", "licenses", "environment", "formatting", "reference", "exit-codes",

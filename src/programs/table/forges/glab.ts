@@ -28,6 +28,7 @@ const ISSUES = {
 };
 
 export const GLAB = withGlobals({
+  needsHost: "always",
   effect: "read", flags: ["--help"], values: ["-R --repo"], help: ["--help", "-h", "--version", "-v"],
   variables: /^(GLAB_(PAGER|CONFIG_DIR)|GITLAB_(HOST|URI|API_HOST)|GL_HOST)$/,
   subcommands: {

@@ -1,7 +1,10 @@
 // Git's own options. Its subcommands are in the files beside this one.
+import { isAboutSettings } from "../../conventions.js";
 import { setting, skippedHooks } from "../../languages/git.js";
+import { gitOutput } from "../../languages/outputs.js";
 import { each, type Family, type Meaning, type Option } from "../../spec.js";
 import { EXCLUDING } from "../../walks/git.js";
+import { WHEN_USING_SERVICE } from "../common.js";
 import { spaced } from "../lists.js";
 import { CHANGES } from "./changes.js";
 import { SETTINGS } from "./config.js";
@@ -17,6 +20,10 @@ const gitDirectory = (name: string): Meaning => ({
   effect: /(^|\/)\.git\/?$/.test(name) ? undefined : "unknown",
 });
 
+/** The sandbox keeps git's config read-only, and `git init` writes one. */
+const writesConfig = (subcommands: readonly string[]): boolean =>
+  isAboutSettings(subcommands) || /^(init|worktree)$/.test(subcommands[0] ?? "");
+
 export const GIT: Family = {
   git: {
     effect: "read",
@@ -25,6 +32,14 @@ export const GIT: Family = {
     excludingOperand: new RegExp(`${EXCLUDING.source}(?!.*\\.\\.)`),
     amountsTo: skippedHooks,
     loads: [EMBEDDED_REPOSITORY],
+    inherited: {
+      commands: "GIT_(PAGER|EDITOR|SEQUENCE_EDITOR|SSH|SSH_COMMAND|ASKPASS|EXTERNAL_DIFF|PROXY_COMMAND)",
+      outputs: "GIT_TRACE\\w*|GIT_INDEX_FILE",
+      code: "GIT_(EXEC_PATH|DIR|COMMON_DIR|WORK_TREE|CONFIG\\w*)",
+    },
+    needsHost: (subcommands) => (writesConfig(subcommands) ? [...WHEN_USING_SERVICE, "write"] : WHEN_USING_SERVICE),
+    output: gitOutput,
+    spellsAPath: (args) => args.join("\n") === "rev-parse\n--show-toplevel",
     help: ["--help", "-h", "--version", "-v"],
     flags: spaced(`--no-replace-objects --no-lazy-fetch --glob-pathspecs --noglob-pathspecs --icase-pathspecs --html-path
       --man-path --info-path`),

@@ -1,7 +1,8 @@
 // Node and its kin, with their package managers and tools.
+
 import { webAddresses } from "../../languages/address.js";
 import { type Command, each, type Family, type Option } from "../../spec.js";
-import { CODE, FETCHES, INPUT, READS, RUNS, SENDS, TESTS, WRITES } from "../common.js";
+import { CODE, FETCHES, INPUT, READS, RUNS, SENDS, TESTS, WHEN_PUBLISHING, WRITES } from "../common.js";
 import { INLINE_CODE, INTERPRETER } from "../interpreters.js";
 import { spaced } from "../lists.js";
 import { MANAGERS } from "./managers.js";
@@ -29,12 +30,12 @@ const DENO_RUN: Command = { ...RUNS, approval: 1, optionsFirst: true, options: {
   refine: webAddresses };
 
 export const JAVASCRIPT: Family = {
-  "node nodejs": { ...NODE, options: { ...NODE.options, "-c --check": CHECK },
+  "node nodejs": { inherited: { code: "NODE_OPTIONS" }, ...NODE, options: { ...NODE.options, "-c --check": CHECK },
     examples: { read: ["node -v"], run: ["node a.js --version", "node -e 1", "node -r ./a.js --check b.js"] } },
   tsx: { ...NODE, examples: { run: ["tsx a.ts"] } },
   "ts-node": { ...NODE, examples: { run: ["ts-node a.ts"] } },
   deno: {
-    effect: "run", operands: ["guess"], help: ["--help", "-h", "--version", "-V", "-v"],
+    effect: "run", operands: ["guess"], help: ["--help", "-h", "--version", "-V", "-v"], needsHost: WHEN_PUBLISHING,
     flags: ["-q --quiet", "-A --allow-all"],
     refine: webAddresses,
     subcommands: {

@@ -1,11 +1,8 @@
 // The other package managers, and the programs that choose a version of Node.
+
 import { type Command, each, type Family } from "../../spec.js";
 import type { Word } from "../../word.js";
-import {
-  ADDRESS, ALSO_FETCHES, CODE, FETCHES, FOLDER, INPUT, OUTPUT, READS, REVEALS, RUNNER, RUNS, SENDS, SHOWS_SETTING,
-  strict, TESTS,
-  WRITES,
-} from "../common.js";
+import { ADDRESS, ALSO_FETCHES, CODE, FETCHES, FOLDER, INPUT, OUTPUT, READS, REVEALS, RUNNER, RUNS, SENDS, SHOWS_SETTING, strict, TESTS, WHEN_PUBLISHING, WRITES } from "../common.js";
 import { spaced } from "../lists.js";
 import { alsoAt, everyOption } from "../settings.js";
 import { pnpmLoads, sameNamedScript, yarnLoads } from "./loads.js";
@@ -117,6 +114,7 @@ const NVM_FLAGS = spaced("--lts --no-colors --no-alias --silent");
 export const MANAGERS: Family = {
   // A word that is no subcommand is a script of the project, or else a program.
   pnpm: {
+    needsHost: WHEN_PUBLISHING,
     ...RUNNER, help: HELP, sharesOptions: true, prepare: (words) => bareRunAsHelp(words.map(asOneOption)),
     variables: /^p?npm_config_/i,
     flags: PNPM_FLAGS, loads: pnpmLoads(PNPM),
@@ -139,7 +137,7 @@ export const MANAGERS: Family = {
   pnpx: { ...DLX, loads: pnpmLoads({}), examples: { run: ["pnpx eslint ."] } },
   // One row for Yarn 1 and the later ones.
   "yarn yarnpkg": {
-    ...RUNNER, help: HELP, sharesOptions: true, variables: /^YARN_/,
+    ...RUNNER, help: HELP, sharesOptions: true, variables: /^YARN_/, needsHost: WHEN_PUBLISHING,
     flags: YARN_FLAGS, ahead: [...everyOption({ flags: YARN_FLAGS }), "--cwd"], loads: yarnLoads(YARN),
     values: spaced("--depth --pattern --level --groups --tag --access --otp --fields --severity"),
     options: { "--cwd": FOLDER, "--registry": ADDRESS, "--use-yarnrc": CODE, "--cache-folder": OUTPUT },
@@ -149,7 +147,7 @@ export const MANAGERS: Family = {
       secret: ["yarn config get npmAuthToken"], "run+remote-write": ["yarn workspace a publish"] },
   },
   bun: {
-    ...RUNNER, help: [...HELP, "--revision"], prepare: bareRunAsHelp,
+    ...RUNNER, help: [...HELP, "--revision"], prepare: bareRunAsHelp, needsHost: WHEN_PUBLISHING,
     sharesOptions: true, variables: /^BUN_/,
     loads: alsoAt("--cwd", sameNamedScript(BUN, "pm, help, run, test, install, add")),
     // It takes the first word without a dash for the subcommand, even if that is an option's value.

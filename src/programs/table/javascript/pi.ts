@@ -16,6 +16,7 @@ const message: Use = (text) => ({ files: [text[0] === "@" ? { name: text.slice(1
 export const PI: Family = {
   // The second name is its package's, as `npx` finds it.
   "pi pi-coding-agent": {
+    needsHost: ["write", "secret"],
     ...RUNS, operands: [message], approval: "exact", style: "words", help: ["--help", "-h", "--version", "-v"],
     options: {
       ...each<Option>(["--no-extensions -ne", "--auto-approve"], { unguards: true }),

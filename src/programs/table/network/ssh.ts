@@ -49,6 +49,7 @@ const KEY_LISTINGS = ["-l", "-F", "-L", "-B", "-y", "-e", "-r"];
 
 export const SSH: Family = {
   ssh: {
+    needsHost: "always", inherited: { commands: "SSH_ASKPASS" },
     role: "runner", elsewhere: true, runsInput: true, effect: "run", approval: "exact", operands: [machine, "joined"], port: portFrom("-p"),
     help: ["-V"], variables: /^SSH_(ASKPASS|SK_PROVIDER)$/,
     flags: spaced("-4 -6 -A -a -C -f -g -K -k -M -N -n -q -s -T -t -V -v -X -x -Y -y"),
@@ -60,12 +61,14 @@ export const SSH: Family = {
     examples: { read: ["ssh -V", "ssh -Q cipher"], run: ["ssh -p 22 example.com gh --version", "ssh example.com -o ProxyCommand='curl -V'"] },
   },
   scp: {
+    needsHost: "always",
     ...COPYING, effect: [], operands: [copied("read")], last: copied("destination"), approval: "exact",
     refine: ({ operands }) => (operands.length < 2 ? { effect: "unknown" } : undefined),
     walks: recursively("read", ["-r"], "always"),
     examples: { "remote-write": ["scp a.txt example.com:b"], "remote-read+write": ["scp example.com:a ."] },
   },
   sftp: {
+    needsHost: "always",
     // Its commands can transfer either way, and `!` starts a local shell.
     ...COPYING, values: spaced("-P -l -X -R -s"), options: { ...COPYING.options, "-b": { value: "read" } },
     effect: ["run", "remote-write"], operands: [(text) => machine(hostIn(text) ?? text), "write"], approval: "exact",
@@ -82,7 +85,7 @@ export const SSH: Family = {
     examples: { read: ["ssh-keygen -lf a.txt"], write: ["ssh-keygen -t ed25519 -f id", "ssh-keygen -R example.com", "ssh-keygen -lH"] },
   },
   "ssh-add": {
-    effect: "run", operands: ["read"], flags: spaced("-v -q -c -k"), values: spaced("-E -t"),
+    effect: "run", operands: ["read"], flags: spaced("-v -q -c -k"), values: spaced("-E -t"), needsHost: "always",
     options: { ...each<Option>(["-l", "-L"], { instead: "read" }), ...each<Option>(["-d", "-D", "-x", "-X"], { effect: "run" }) },
     examples: { read: ["ssh-add -l"], run: ["ssh-add -D"] },
   },
@@ -91,6 +94,7 @@ export const SSH: Family = {
     options: { "-f": { value: addressList } }, examples: { "remote-read": ["ssh-keyscan -t ed25519 example.com"] },
   },
   "ssh-copy-id": {
+    needsHost: "always",
     effect: "remote-write", operands: [machine], port: portFrom("-p"), values: spaced("-p -i -t"), options: { "-o": { value: setting } },
     examples: { "remote-write": ["ssh-copy-id example.com"] },
   },

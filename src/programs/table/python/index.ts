@@ -20,7 +20,7 @@ const CPYTHON: Command = {
 };
 
 export const PYTHON: Family = {
-  "python python2 python3 python3.*": { ...CPYTHON,
+  "python python2 python3 python3.*": { inherited: { code: "PYTHONSTARTUP|PYTHONHOME" }, ...CPYTHON,
     examples: { read: ["python3 -V", "python3 -m json.tool data.json", "python3 -m site", "python3 -m pip --version",
         "python3 -I -m json.tool --indent 2 data.json", "python3 -m pip list --format json --not-required"],
       "run+unknown": ["python3 site --help"], "run+destructive": ["python3 app/manage.py flush --noinput"],

@@ -1,11 +1,8 @@
 // The other managers of Python's packages, environments and versions.
+
 import { addressOrName } from "../../languages/address.js";
 import { type Command, each, type Family, type Option } from "../../spec.js";
-import {
-  ADDRESS, ALSO_FETCHES, ALSO_RUNS, CODE, FETCHES, FOLDER, OUTPUT, READS, REVEALS, RUNNER, RUNS, SENDS, SHOWS_SETTING,
-  strict,
-  through, WRITES,
-} from "../common.js";
+import { ADDRESS, ALSO_FETCHES, ALSO_RUNS, CODE, FETCHES, FOLDER, OUTPUT, READS, REVEALS, RUNNER, RUNS, SENDS, SHOWS_SETTING, strict, through, WHEN_PUBLISHING, WRITES } from "../common.js";
 import { spaced } from "../lists.js";
 import { everyOption } from "../settings.js";
 import { PIPENV_LOADS, POETRY_LOADS } from "./loads.js";
@@ -67,6 +64,7 @@ const POETRY_OPTIONS: Command = {
 
 export const MANAGERS: Family = {
   poetry: {
+    needsHost: WHEN_PUBLISHING,
     ...POETRY_OPTIONS, help: HELP, sharesOptions: true, ahead: everyOption(POETRY_OPTIONS), loads: POETRY_LOADS,
     variables: /^(POETRY_(HOME|VIRTUALENVS_.*|\w+_DIR)|VIRTUAL_ENV)$/,
     subcommands: {
@@ -132,7 +130,7 @@ export const MANAGERS: Family = {
         options: { "-l --list": { instead: "read" } } },
       ...each(["uninstall", "rehash", "shell", "init", "virtualenv"], RUNS) },
     examples: { read: ["pyenv versions"], write: ["pyenv local 3.12"] } },
-  twine: { subcommands: { upload: SENDS, register: SENDS,
+  twine: { needsHost: WHEN_PUBLISHING, subcommands: { upload: SENDS, register: SENDS,
     check: { ...READS, operands: ["read"], flags: ["--strict"] } },
     examples: { "remote-write": ["twine upload a.whl"] } },
   pipdeptree: { effect: "read",

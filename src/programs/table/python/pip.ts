@@ -1,10 +1,8 @@
 // pip and uv. The downloads that they cache for themselves do not count as writing.
+
 import { addressOrName } from "../../languages/address.js";
 import { type Command, each, type Family, type Use } from "../../spec.js";
-import {
-  ADDRESS, ALSO_FETCHES, CODE, FETCHES, FOLDER, INPUT, OUTPUT, READS, REVEALS, RUNNER, RUNS, SENDS, SHOWS_SETTING,
-  WRITES,
-} from "../common.js";
+import { ADDRESS, ALSO_FETCHES, CODE, FETCHES, FOLDER, INPUT, OUTPUT, READS, REVEALS, RUNNER, RUNS, SENDS, SHOWS_SETTING, WHEN_PUBLISHING, WRITES } from "../common.js";
 import { spaced } from "../lists.js";
 import { everyOption } from "../settings.js";
 import { isPythonVersion, UV_LOADS } from "./loads.js";
@@ -116,6 +114,7 @@ export const PIP: Family = {
       run: ["pip install --dry-run a", "pip --python ./a list"], write: ["pip list --log a.log", "pip cache purge"] },
   },
   uv: {
+    needsHost: WHEN_PUBLISHING,
     ...UV_OPTIONS, sharesOptions: true, ahead: everyOption(UV_OPTIONS), help: ["--help", "-h", "--version", "-V"],
     variables: /^(UV_(PYTHON.*|CONFIG_FILE|KEYRING_PROVIDER|PROJECT.*|\w+_DIR\w*)|VIRTUAL_ENV|CONDA_PREFIX)$/,
     subcommands: {

@@ -120,7 +120,7 @@ export const PROCESSES: Family = {
     examples: { read: ["sar -u 1 1"], write: ["sar -o a.txt 1"] },
   },
   screen: {
-    effect: "run", style: "words", role: "runner", operands: ["command"], approval: "exact",
+    effect: "run", style: "words", role: "runner", operands: ["command"], approval: "exact", needsHost: "always",
     help: ["-v", "--version", "--help"], flags: list("-d, -m, -dm, -D, -L"), values: list("-S, -dmS, -t, -p"),
     options: {
       "-ls -list": { instead: "read", changes: { operands: ["text"] } },
@@ -171,7 +171,7 @@ export const PROCESSES: Family = {
     examples: { read: ["getent passwd root"], secret: ["getent shadow"] },
   },
   tmux: {
-    effect: "run", help: ["-V"], flags: list("-2, -u, -N"), values: ["-L", "-S"],
+    effect: "run", help: ["-V"], flags: list("-2, -u, -N"), values: ["-L", "-S"], needsHost: "always",
     options: { "-c": { value: "script" }, "-f": { value: "read", effect: "run" } },
     subcommands: {
       ...all(`list-sessions ls, list-windows lsw, list-panes lsp, list-clients lsc, list-buffers lsb, has-session has,

@@ -6,7 +6,8 @@ import { all, list } from "../lists.js";
 
 /** One of systemd's programs. Each shows its status when it has no subcommand. */
 const control = (example: string, reads: string, changes: string,
-  more: Command["subcommands"] = {}): Command => withGlobals({
+  more: Command["subcommands"] = {}, own: Command = {}): Command => withGlobals({
+  ...own,
   effect: "read", style: "gnu", help: ["--help", "-h", "--version"],
   variables: /^(SYSTEMD_(PAGER|LESS|EDITOR)|PAGER)$/,
   flags: list(`--user, --system, --global, --no-pager, --no-legend, --no-ask-password, -a --all, -l --full, -q --quiet,
@@ -35,7 +36,8 @@ export const SERVICES: Family = {
     reboot, poweroff, halt, suspend, hibernate, rescue, emergency, preset, preset-all, freeze, thaw, clean, cancel,
     try-reload-or-restart, unset-environment, import-environment, add-wants, add-requires, kexec, soft-reboot`,
     { "show-environment": plain("secret"), ...all("log-level, log-target, service-watchdogs", GETS_OR_SETS),
-      ...all("service-log-level, service-log-target", SETS_FOR_ONE) }),
+      ...all("service-log-level, service-log-target", SETS_FOR_ONE) },
+    { needsHost: "always", inherited: { commands: "SYSTEMD_PAGER" } }),
   timedatectl: control("timedatectl status", "status, show, list-timezones, timesync-status, show-timesync",
     "set-time, set-timezone, set-local-rtc, set-ntp"),
   hostnamectl: control("hostnamectl status", "status", "set-hostname, set-icon-name, set-chassis, set-location",
@@ -43,7 +45,8 @@ export const SERVICES: Family = {
   localectl: control("localectl status", "status, list-locales, list-keymaps", "set-locale, set-keymap"),
   loginctl: control("loginctl list-users",
     "list-sessions, list-users, list-seats, session-status, user-status, show-session, show-user, show-seat",
-    "terminate-session, terminate-user, kill-session, kill-user, lock-session, enable-linger, disable-linger"),
+    "terminate-session, terminate-user, kill-session, kill-user, lock-session, enable-linger, disable-linger",
+    {}, { needsHost: "always" }),
   resolvectl: control("resolvectl status", "status, statistics", "flush-caches, revert",
     { query: plain("remote-read"), ...all("dns, domain, default-route, llmnr, mdns, dnssec", SETS_FOR_ONE) }),
   networkctl: control("networkctl list", "list, status, lldp, label, cat",
@@ -63,6 +66,7 @@ export const SERVICES: Family = {
     examples: { read: ["service cron status"], run: ["service cron stop"] },
   },
   journalctl: {
+    needsHost: "always",
     ...taking(READS, `--user --system -f,--follow --verify -a,--all -e,--pager-end -k,--dmesg -l,--full --no-full
       -m,--merge -q,--quiet -r,--reverse -x,--catalog -N,--fields --no-pager --no-hostname --no-tail --utc --show-cursor
       --list-boots --disk-usage --header --list-catalog`,
@@ -106,7 +110,7 @@ export const SERVICES: Family = {
     examples: { read: ["sysctl -n kernel.ostype"], run: ["sysctl vm.swappiness=1", "sysctl -p"] },
   },
   crontab: {
-    effect: "run", operands: ["read"], values: ["-u"], flags: ["-i"], approval: "exact",
+    effect: "run", operands: ["read"], values: ["-u"], flags: ["-i"], approval: "exact", needsHost: "always",
     options: {
       "-l": { instead: "read" }, "-e": { effect: "run" },
       "-r": { effect: ["run", "destructive"], harm: "deletes every scheduled job" },

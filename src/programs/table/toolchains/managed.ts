@@ -1,6 +1,7 @@
 // Ruby, PHP, Java and .NET. A Gemfile, a Rakefile and a Gradle build are code, so what loads one is `run`.
+
 import type { Command, Family, Option } from "../../spec.js";
-import { ADDRESS, FOLDER, INSTALLS, PUBLISHES, RUNS, strict, TESTS, through } from "../common.js";
+import { ADDRESS, FOLDER, INSTALLS, PUBLISHES, RUNS, strict, TESTS, through, WHEN_PUBLISHING } from "../common.js";
 import { all, list } from "../lists.js";
 import { ENTITY_FRAMEWORK, JVM_PLUGINS, RAILS } from "../migrations.js";
 import { everyOption, mentions } from "../settings.js";
@@ -58,6 +59,7 @@ const COMPOSER_OPTIONS: Command = {
 
 export const MANAGED: Family = {
   gem: {
+    needsHost: WHEN_PUBLISHING,
     help: list("-h, --help, -v, --version"), variables: /^(GEMRC|GEM_(HOME|PATH)|RUBYOPT|RUBYLIB)$/,
     subcommands: {
       ...all("list, info, contents, which, dependency, specification, help", GEM_QUERY),
@@ -123,9 +125,11 @@ export const MANAGED: Family = {
     },
     examples: { read: ["composer show"], run: ["composer install"] },
   },
-  mvn: { ...MAVEN, loads: MAVEN_LOADS, variables: /^(MAVEN_(OPTS|ARGS|BASEDIR|CONFIG)|JAVA_HOME|.*JAVA.*OPTIONS)$/,
+  mvn: { needsHost: WHEN_PUBLISHING,
+    ...MAVEN, loads: MAVEN_LOADS, variables: /^(MAVEN_(OPTS|ARGS|BASEDIR|CONFIG)|JAVA_HOME|.*JAVA.*OPTIONS)$/,
     examples: { run: ["mvn test"], "run+remote-write": ["mvn deploy"], "run+destructive": ["mvn flyway:clean"] } },
-  gradle: { ...GRADLE, loads: [through("run", "gradle.properties", mentions("org\\.gradle\\.java\\.home"))],
+  gradle: { needsHost: WHEN_PUBLISHING,
+    ...GRADLE, loads: [through("run", "gradle.properties", mentions("org\\.gradle\\.java\\.home"))],
     examples: { run: ["gradle tasks"], read: ["gradle --version"], "run+destructive": ["gradle :app:flywayClean"] } },
   // These two are scripts of the project.
   mvnw: { ...MAVEN, help: [], examples: { run: ["mvnw -v"], "run+destructive+unknown": ["./mvnw flyway:clean"] } },
@@ -150,7 +154,7 @@ export const MANAGED: Family = {
   jps: { effect: "read", flags: list("-l, -m, -q, -v, -V"), operands: [() => ({ effect: "remote-read" })],
     variables: /JAVA.*OPTIONS$/, examples: { "remote-read": ["jps -l example.com"] } },
   dotnet: {
-    help: list("-h, --help, --version, --info, --list-sdks, --list-runtimes"),
+    help: list("-h, --help, --version, --info, --list-sdks, --list-runtimes"), needsHost: WHEN_PUBLISHING,
     variables: /^DOTNET_(STARTUP_HOOKS|ROOT)$/, loads: DOTNET_LOADS, responseFiles: true,
     subcommands: {
       // To list the options of the project's test programs, it builds and starts them.

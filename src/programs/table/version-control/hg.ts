@@ -1,7 +1,8 @@
 // Mercurial.
+
 import { addressOrName } from "../../languages/address.js";
 import { type Command, each, type Option } from "../../spec.js";
-import { through } from "../common.js";
+import { through, WHEN_USING_SERVICE } from "../common.js";
 import { spaced } from "../lists.js";
 import { alsoAt, everyOption, plainText } from "../settings.js";
 
@@ -37,6 +38,7 @@ const GLOBAL: Command = {
 const NAMES_PROGRAM = /\[(?!(paths|ui|auth|web|diff|color|phases)\])|%include|\b(ssh|remotecmd|editor|merge)\s*=/;
 
 export const HG: Command = {
+  needsHost: WHEN_USING_SERVICE,
   ...GLOBAL, effect: "read", sharesOptions: true, ahead: everyOption(GLOBAL), variables: /^HG(RCPATH|EDITOR|MERGE)$/,
   help: ["--help", "-h", "--version"],
   loads: alsoAt("--repository", through("run", ".hg/hgrc*", (text) => NAMES_PROGRAM.test(plainText(text)))),

@@ -1,7 +1,8 @@
 // Jujutsu. Nearly every command first records the working copy, which loses nothing and does not count as a write.
+
 import { addressOrName } from "../../languages/address.js";
 import { type Command, each, type Meaning, type Option } from "../../spec.js";
-import { group, RUNS, through, UPDATES } from "../common.js";
+import { group, RUNS, through, UPDATES, WHEN_USING_SERVICE } from "../common.js";
 import { spaced } from "../lists.js";
 import { alsoAt, everyOption, setsKey } from "../settings.js";
 
@@ -63,6 +64,7 @@ const NAMES_PROGRAM =
   setsKey("pager, diff-formatter, tool, merge-tools, default-command, aliases, program, executable-path");
 
 export const JJ: Command = {
+  needsHost: WHEN_USING_SERVICE,
   // Alone, it is `jj log`.
   ...GLOBAL, effect: "read", sharesOptions: true, ahead: everyOption(GLOBAL), help: ["--help", "-h", "--version", "-V"],
   variables: /^JJ_(CONFIG|EDITOR|PAGER)$/,

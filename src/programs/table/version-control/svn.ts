@@ -1,6 +1,7 @@
 // Subversion. A command acts on the server when its target is a URL, or starts with `^/`.
+
 import { type Command, each, type Meaning, type Option } from "../../spec.js";
-import { ANY_TEXT } from "../common.js";
+import { ANY_TEXT, WHEN_USING_SERVICE } from "../common.js";
 import { spaced } from "../lists.js";
 
 const target = (effect: "remote-read" | "remote-write") => (name: string): Meaning => {
@@ -31,6 +32,7 @@ const CHANGE: Command = {
 };
 
 export const SVN: Command = {
+  needsHost: WHEN_USING_SERVICE,
   sharesOptions: true, flags: ["--non-interactive", "--no-auth-cache"], values: ["--username", "--password"],
   ahead: spaced("--non-interactive --no-auth-cache --username --password"), variables: /^SVN_(SSH|EDITOR|MERGE)$/,
   subcommands: {
