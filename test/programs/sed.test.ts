@@ -2,6 +2,7 @@ import { spawnSync } from "node:child_process";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { sedScript } from "../../src/programs/languages/sed.js";
+import { describeWith, programPath } from "../support/programs.js";
 
 const isPlain = (script) => {
   const { files, doubt } = sedScript(script);
@@ -20,15 +21,14 @@ test.each(["e", "s/a/b/ e", "s/a/b/gw x", "a x\\\\\ne", "/[[.].]/]/p;e", ":a#;e"
 
 // With --sandbox, GNU sed refuses a script that has e, r or w, and runs none of it.
 const sandboxed = (script) =>
-  spawnSync("sed", ["--sandbox", "-n", "-e", script], {
+  spawnSync(programPath("sed"), ["--sandbox", "-n", "-e", script], {
     input: "",
     encoding: "utf8",
     env: { ...process.env, LC_ALL: "C" },
   });
 
-test.runIf(sandboxed("p").status === 0)(
-  "no script that GNU sed's sandbox refuses is plain",
-  () => {
+describeWith(["sed"], "GNU sed", () => {
+  test("no script that its sandbox refuses is plain", () => {
     const pieces = "s/a/b/ s/ s, / , [ ] [^ [. .] [:alpha:] \\ \\\n \n ; { } # :a b a i y/ p 1 ! g".split(" ");
     const part = fc.array(fc.constantFrom(...pieces, " "), { maxLength: 5 }).map((all) => all.join(""));
     const scripts = fc.tuple(part, fc.constantFrom("e", ";e", "\ne", "w x", ";r x"), part).map((all) => all.join(""));
@@ -36,6 +36,5 @@ test.runIf(sandboxed("p").status === 0)(
     expect(plain.length).toBeGreaterThan(200);
     expect(sandboxed("e").stderr).toContain("sandbox");
     expect(plain.filter((script) => sandboxed(script).stderr.includes("sandbox"))).toEqual([]);
-  },
-  60_000,
-);
+  }, 60_000);
+});

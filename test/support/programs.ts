@@ -23,6 +23,10 @@ const PROGRAMS = {
   setpriv: debian("util-linux", "setpriv"),
   git: debian("git", "git"),
   gcc: debian("gcc libc6-dev", "gcc"),
+  sed: {
+    find: () => which("gsed") ?? (process.platform === "linux" ? which("sed") : undefined),
+    hint: "install GNU sed",
+  },
   make: debian("make", "make"),
   python: debian("python3-venv", "python3"),
   wine: debian("wine wine64", "wineserver"),

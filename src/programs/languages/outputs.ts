@@ -38,7 +38,7 @@ export const gitOutput: Output = (args, { repositoryRoot, currentBranch, someNam
 const MKTEMP_OPTIONS =
   /^(?:-[dqu]*(?<letter>[tp])?|--directory|--quiet|--tmpdir(?:=(?<place>.+))?|--suffix=(?<suffix>.+))$/;
 
-/** The paths that `mktemp` may print. No rule can be about the random letters, so the template's `XXX` stand for them. */
+/** The paths that `mktemp` may print. No rule can be about the random letters, so `XXX` stands for them. */
 function temporaryPaths(args: readonly string[], temporary: readonly string[]): string[] | undefined {
   let directories: readonly string[] | undefined;
   let template: string | undefined;

@@ -5,7 +5,7 @@ import { type Command, each, type Family, type Given, type Meaning, type Option 
 import { RSYNC_DELETES, recursively, rsyncWalk, tarWalk, zipWalk } from "../walks/copies.js";
 import { type Word, wordAt } from "../word.js";
 import { ATTACHED, INPUT, OUTPUT, SCRIPT, WHEN_USING_SERVICE } from "./common.js";
-import { letters, spaced } from "./lists.js";
+import { byName, letters, spaced } from "./lists.js";
 import { GREP } from "./search.js";
 
 const INSPECTS: Option = { instead: "read", changes: { operands: ["read"] } };
@@ -68,8 +68,6 @@ const LISTS = { "-l --list": INSPECTS };
 const GZIP_FLAGS = spaced("-r,--recursive -n,--no-name -N,--name --rsyncable");
 const GZIP_OPTIONS: Command["options"] = { ...LISTS, "-S --suffix": { value: "text" } };
 const OUTPUT_ONLY: Option = { value: "write", changes: { operands: ["read"] } };
-const named = (names: string, row: (name: string) => Command): Family =>
-  Object.fromEntries(names.split(" ").map((name) => [name, row(name)]));
 
 const fills = (folders: readonly string[]): Meaning => ({ files: folders.map((name) => ({ name, use: "fill" })) });
 
@@ -193,13 +191,13 @@ export const ARCHIVES: Family = {
     },
     examples: { read: ["7z l a.txt"], write: ["7z x a.7z", "7z x a.7z -oout"] },
   },
-  ...named("gzip gunzip", (name) => compressor(name, GZIP_FLAGS, GZIP_OPTIONS)),
+  ...byName(spaced("gzip gunzip"), (name) => compressor(name, GZIP_FLAGS, GZIP_OPTIONS)),
   pigz: compressor("pigz", GZIP_FLAGS, { ...GZIP_OPTIONS, "-p --processes": { value: "text" } }),
-  ...named("bzip2 bunzip2", (name) => compressor(name, ["-z --compress", "-s --small"])),
-  ...named("xz unxz lzma unlzma", (name) => compressor(name, ["-z --compress", "-e --extreme", "--robot"],
+  ...byName(spaced("bzip2 bunzip2"), (name) => compressor(name, ["-z --compress", "-s --small"])),
+  ...byName(spaced("xz unxz lzma unlzma"), (name) => compressor(name, ["-z --compress", "-e --extreme", "--robot"],
     { ...LISTS, ...each<Option>(["-T --threads", "-F --format", "-C --check"], { value: "text" }) })),
   // In `-T0d` the digits end the value, and `d` is another option.
-  ...named("zstd unzstd", (name) => compressor(name, spaced("-z,--compress -r -T --ultra --no-progress"),
+  ...byName(spaced("zstd unzstd"), (name) => compressor(name, spaced("-z,--compress -r -T --ultra --no-progress"),
     { ...LISTS, "-o": OUTPUT_ONLY, "--threads": ATTACHED, "--long": ATTACHED })),
   brotli: compressor("brotli", ["-Z"], { "-o --output": OUTPUT_ONLY, "--quality": ATTACHED }),
   // Its second operand is written even with `-c`.
@@ -208,14 +206,14 @@ export const ARCHIVES: Family = {
       { instead: "read", changes: { operands: ["read", "write"] } })),
     modes: ["-t", "--list", "-d", "-z"],
   },
-  ...named("zcat gzcat bzcat xzcat lzcat zstdcat lz4cat", (name) => ({
+  ...byName(spaced("zcat gzcat bzcat xzcat lzcat zstdcat lz4cat"), (name) => ({
     effect: "read", operands: ["read"], flags: spaced("-f,--force -q,--quiet -v,--verbose -c -d"),
     examples: { read: [`${name} a.txt`] },
   })),
-  ...named("zcmp zdiff bzcmp bzdiff xzcmp xzdiff", (name) => ({
+  ...byName(spaced("zcmp zdiff bzcmp bzdiff xzcmp xzdiff"), (name) => ({
     effect: "read", operands: ["read"], flags: letters("bBciqsuwy"), examples: { read: [`${name} -s a.txt a.txt`] },
   })),
-  ...named("zgrep zegrep zfgrep bzgrep xzgrep zstdgrep", (name) => ({
+  ...byName(spaced("zgrep zegrep zfgrep bzgrep xzgrep zstdgrep"), (name) => ({
     ...GREP, variables: /^GREP/, examples: { read: [`${name} -i a a.txt`] },
   })),
   rsync: {

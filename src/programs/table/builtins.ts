@@ -8,7 +8,7 @@ import { wordsWalk } from "../walks/words.js";
 import { joinWords, type Word } from "../word.js";
 import { ONLY_READS } from "./common.js";
 import { printsVariables } from "./coreutils/printing.js";
-import { letters } from "./lists.js";
+import { byName, letters } from "./lists.js";
 import { STREAM } from "./shells.js";
 
 const argumentsOf = (words: readonly Word[]): Word[] => words.slice(words[1]?.text === "--" ? 2 : 1);
@@ -72,7 +72,7 @@ export const BUILTINS: Family = {
   ...Object.assign({}, ...WITHOUT_OPTIONS.map((example) => named(example, { dashedOperands: true }))),
   ...Object.assign({}, ...Object.entries(WITH_FLAGS).map(([line, flags]) => named(line, { flags: letters(flags) }))),
   ...stack("pushd src", "n"), ...stack("popd", "n"), ...stack("dirs -v", "clpv"),
-  ...Object.fromEntries(["export", "declare", "typeset", "local", "readonly"].map((name) => [name, declaration(name)])),
+  ...byName(["export", "declare", "typeset", "local", "readonly"], declaration),
   pwd: plain("pwd -P", { flags: letters("LPW"), output: pwdOutput, spellsAPath: () => true }),
   set: {
     effect: "secret", operands: ["text"], optionsFirst: true,

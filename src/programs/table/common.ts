@@ -1,6 +1,6 @@
-// The rows and options that several families have in common.
-import type { Command, Effect, Effects, Family, Loaded, Meaning, Option } from "../spec.js";
-import { list } from "./lists.js";
+// The rows and options that several families have in common, and short ways to build one row from another.
+import type { Command, Effect, Effects, Family, Meaning, Option } from "../spec.js";
+import { list, spaced } from "./lists.js";
 
 /** A command whose operands name no file, and that no unlisted option makes worse. */
 export const plain = (effect: Effects, more: Command = {}): Command =>
@@ -42,6 +42,29 @@ export const SHOWS_SETTING: Command = {
 /** Alone, it prints its subcommands. */
 export const group = (subcommands: Family): Command => ({ effect: "read", subcommands });
 
+/** The row with more flags and text values, each a list for `spaced`, and with other options. */
+export const taking = (row: Command, flags: string, values = "", options: Record<string, Option> = {}): Command => ({
+  ...row,
+  flags: [...row.flags ?? [], ...(flags ? spaced(flags) : [])],
+  values: [...row.values ?? [], ...(values ? spaced(values) : [])],
+  options: { ...row.options, ...options },
+});
+
+/** For `ahead`: each of the row's own options. */
+export const optionNames = (row: Command): string[] =>
+  [...row.flags ?? [], ...row.values ?? [], ...Object.keys(row.options ?? {})].flatMap((key) => key.split(" ", 1));
+
+/** The row's own options are global: the program reads them the same way before and after any subcommand. */
+export const withGlobals = (row: Command): Command => ({ ...row, sharesOptions: true, ahead: optionNames(row) });
+
+/** A program that only reports, with an example of its use and its options as for `taking`. */
+export const reporter = (example: string, flags = "", values = "", options: Record<string, Option> = {}): Command =>
+  ({ ...taking(READS, flags, values, options), examples: { read: [example] } });
+
+/** These subcommands read their words by hand, and may act in spite of a `--help`. */
+export const withoutHelp = (rows: Family): Family =>
+  Object.fromEntries(Object.entries(rows).map(([names, row]) => [names, { ...row, help: [] }]));
+
 /** Programs that only report, whatever their options, each from an example of its use. */
 export const reporters = (lines: string, row: Command = READS): Family =>
   Object.fromEntries(list(lines).map((line) => [line.split(" ")[0], { ...row, examples: { read: [line] } }]));
@@ -74,13 +97,3 @@ export const ONLY_READS: Option = { instead: "read" };
 export const loses = (harm: string): Pick<Meaning, "effect" | "harm"> => ({ effect: "destructive", harm });
 /** Its value is a pattern or a message, which the program takes from the next word whatever that looks like. */
 export const ANY_TEXT: Option = { value: "text", takesDashed: true };
-
-/** The program runs code, or writes, if one of these files is nearby. With `acts`, only if the file's text could make it. */
-export const through = (effect: Loaded["effect"], names: string, acts?: RegExp | ((text: string) => boolean)): Loaded => ({
-  effect,
-  find: (project) =>
-    list(names).flatMap((name) => project.nearby(name)).find((file) => {
-      const text = acts && file.text();
-      return text === undefined || (typeof acts === "function" ? acts(text) : acts?.test(text));
-    }),
-});

@@ -6,15 +6,12 @@ import { all, spaced } from "./lists.js";
 const FETCHED_SECRET: Effects = ["remote-read", "secret"];
 const DELETES = "deletes passwords";
 
-/** A command with these flags and values, in lists with spaces between, whose operands name no file. */
-const command = (effect: Effects, flags = "", values = ""): Command =>
-  ({ ...strict(effect), flags: flags ? spaced(flags) : [], values: values ? spaced(values) : [] });
-
 const CHANGES = plain("run");
 
-const SHOWS_ENTRY: Command = { ...command("secret"), options: all<Option>("-c --clip, -q --qrcode", ATTACHED) };
+const SHOWS_ENTRY: Command = { ...strict("secret"), options: all<Option>("-c --clip, -q --qrcode", ATTACHED) };
 
-const GOPASS_ENTRY = command("secret", "-o,--password -f,--force -u,--unsafe -n,--noparsing -c,--clip -y,--yes --qr");
+const GOPASS_ENTRY =
+  strict("secret", "-o --password, -f --force, -u --unsafe, -n --noparsing, -c --clip, -y --yes, --qr");
 
 const KEEPASS_DATABASE: Command = {
   operands: ["read", "text"], values: spaced("-y,--yubikey"), options: { "-k --key-file": INPUT },
@@ -33,7 +30,7 @@ const MANAGERS: Family = {
     ...SHOWS_ENTRY,
     subcommands: {
       "show ls list": SHOWS_ENTRY, ...all("grep, otp, find search", plain("secret")),
-      ...all("help, version", command("read")),
+      ...all("help, version", strict("read")),
       ...all("init, insert add, edit, rename mv, copy cp", CHANGES),
       // The store's repository decrypts what it shows in a diff.
       ...all("generate, git", plain(["run", "secret"])), "rm remove delete": destroys(DELETES),
@@ -48,8 +45,8 @@ const MANAGERS: Family = {
     subcommands: {
       // `find` shows the entry if there is only one.
       ...all("show, cat, grep, find search, otp totp hotp, process", GOPASS_ENTRY),
-      "list ls": command("secret", "-f,--flat -d,--folders -s,--strip-prefix", "-l,--limit"),
-      ...all("help, version, history hist", command("read")),
+      "list ls": strict("secret", "-f --flat, -d --folders, -s --strip-prefix", "-l --limit"),
+      ...all("help, version, history hist", strict("read")),
       ...all("init, setup, clone, insert set, edit, create new, move mv, copy cp, link ln, sync, fsck", CHANGES),
       ...all("config, mounts, recipients, templates, audit, update, completion, pwgen", { operands: ["text"] }),
       ...all("generate, git, env", plain(["run", "secret"])), "delete remove rm": destroys(DELETES),
@@ -61,20 +58,20 @@ const MANAGERS: Family = {
     ahead: spaced("--raw --pretty --session --nointeraction"),
     flags: spaced("--raw --pretty --response --quiet --nointeraction --cleanexit"), values: ["--session"],
     subcommands: {
-      ...all("status, encode", command("read")), sync: command("remote-read", "-f,--force --last"),
-      generate: command("read", "-u,--uppercase -l,--lowercase -n,--number -s,--special -p,--passphrase",
-        "--length --words"),
+      ...all("status, encode", strict("read")), sync: strict("remote-read", "-f --force, --last"),
+      generate: strict("read", "-u --uppercase, -l --lowercase, -n --number, -s --special, -p --passphrase",
+        "--length, --words"),
       get: {
-        ...command("secret", "", "--itemid --organizationid"), options: { "--output": OUTPUT },
+        ...strict("secret", "", "--itemid, --organizationid"), options: { "--output": OUTPUT },
         refine: ({ operands: [kind = ""] }) =>
           /^(template|folder|collection|organization|fingerprint)$/.test(kind) ? { instead: "read" } : undefined,
       },
       list: {
-        ...command("secret", "--trash", "--search --url --folderid --collectionid --organizationid"),
+        ...strict("secret", "--trash", "--search, --url, --folderid, --collectionid, --organizationid"),
         refine: ({ operands: [kind = ""] }) =>
           /^(folders|collections|organizations)$/.test(kind) ? { instead: "read" } : undefined,
       },
-      export: { ...command(["write", "secret"], "", "--format --password"), options: { "--output": OUTPUT } },
+      export: { ...strict(["write", "secret"], "", "--format, --password"), options: { "--output": OUTPUT } },
       // The first two print the key of the session, and `serve` hands the vault to whoever asks.
       ...all("login, unlock, serve", plain(["run", "secret"])), ...all("lock, logout, config", CHANGES),
       // These print the item that they have stored.
@@ -91,19 +88,19 @@ const MANAGERS: Family = {
     subcommands: {
       secret: {
         subcommands: {
-          ...all("get, list", command(FETCHED_SECRET)), ...all("create, edit", plain(["remote-write", "secret"])),
+          ...all("get, list", strict(FETCHED_SECRET)), ...all("create, edit", plain(["remote-write", "secret"])),
           delete: destroys(DELETES, "remote-write"),
         },
       },
-      project: { subcommands: all("get, list", command("remote-read")) },
+      project: { subcommands: all("get, list", strict("remote-read")) },
       run: { ...RUNNER, operands: ["joined"], flags: ["--no-inherit-env"], values: ["--project-id"] },
     },
     examples: { "remote-read": ["bws project list"], "remote-read+secret": ["bws secret list -o env"] },
   },
   rbw: {
     subcommands: {
-      ...all("get, code totp, history", command("secret", "--full --raw -i,--ignorecase", "-f,--field --folder")),
-      ...all("list ls, search", command("secret")), unlocked: command("read"), sync: command("remote-read"),
+      ...all("get, code totp, history", strict("secret", "--full, --raw, -i --ignorecase", "-f --field, --folder")),
+      ...all("list ls, search", strict("secret")), unlocked: strict("read"), sync: strict("remote-read"),
       ...all("login, unlock, lock, purge, stop-agent", CHANGES), ...all("add, edit", plain("remote-write")),
       "remove rm": destroys(DELETES, "remote-write"),
     },
@@ -111,12 +108,12 @@ const MANAGERS: Family = {
   },
   lpass: {
     subcommands: {
-      show: command(FETCHED_SECRET, `
-        --all --username --password --url --notes --id --name -j,--json -c,--clip -q,--quiet -x,--expand-multi
-        -G,--basic-regexp -F,--fixed-strings`, "--field --attach --sync --color"),
-      export: command(FETCHED_SECRET, "", "--fields --sync --color"),
-      ls: command(FETCHED_SECRET, "-l,--long -m -u", "--sync --color -f,--format"),
-      status: command("read", "-q,--quiet"), sync: command("remote-read"), ...all("login, logout", CHANGES),
+      show: strict(FETCHED_SECRET, `--all, --username, --password, --url, --notes, --id, --name,
+        -j --json, -c --clip, -q --quiet, -x --expand-multi,
+        -G --basic-regexp, -F --fixed-strings`, "--field, --attach, --sync, --color"),
+      export: strict(FETCHED_SECRET, "", "--fields, --sync, --color"),
+      ls: strict(FETCHED_SECRET, "-l --long, -m, -u", "--sync, --color, -f --format"),
+      status: strict("read", "-q --quiet"), sync: strict("remote-read"), ...all("login, logout", CHANGES),
       ...all("add, edit, mv, duplicate, import", plain("remote-write")), generate: plain(["remote-write", "secret"]),
       rm: destroys(DELETES, "remote-write"),
     },
@@ -127,8 +124,8 @@ const MANAGERS: Family = {
   },
   dcli: {
     subcommands: {
-      ...all("password p, note n, secret, otp o, read, inject", command("secret", "--print", "-o,--output -f,--field")),
-      sync: command("remote-read"), ...all("lock, logout", CHANGES),
+      ...all("password p, note n, secret, otp o, read, inject", strict("secret", "--print", "-o --output, -f --field")),
+      sync: strict("remote-read"), ...all("lock, logout", CHANGES),
     },
     examples: { secret: ["dcli password shop -o console"] },
   },
@@ -140,8 +137,8 @@ const MANAGERS: Family = {
         values: spaced("-y,--yubikey -a,--attributes,--attribute -f,--format"),
       })),
       ...all("ls, search", keepass("secret", "-R,--recursive -f,--flatten")), "db-info": keepass("read"),
-      ...all("generate, diceware", command("read", "-l,--lower -U,--upper -n,--numeric -s,--special",
-        "-L,--length -W,--words")),
+      ...all("generate, diceware", strict("read", "-l --lower, -U --upper, -n --numeric, -s --special",
+        "-L --length, -W --words")),
       ...all("add, edit, mkdir, mv, rm, rmdir, db-create, db-edit", { effect: "write", operands: ["both", "text"] }),
       open: keepass(["run", "secret"]),
     },
@@ -153,7 +150,7 @@ const MANAGERS: Family = {
 const KEYRINGS: Family = {
   "secret-tool": {
     subcommands: {
-      ...all("lookup, search", command("secret", "--all --unlock")), ...all("store, lock", CHANGES),
+      ...all("lookup, search", strict("secret", "--all, --unlock")), ...all("store, lock", CHANGES),
       clear: destroys(DELETES),
     },
     examples: { secret: ["secret-tool lookup service shop", "secret-tool search --all a b"] },
@@ -167,7 +164,7 @@ const KEYRINGS: Family = {
     examples: { secret: ["kwallet-query -r shop kdewallet"] },
   },
   keyctl: {
-    subcommands: all("print, pipe, read", command("secret")), examples: { secret: ["keyctl print 1"] },
+    subcommands: all("print, pipe, read", strict("secret")), examples: { secret: ["keyctl print 1"] },
   },
   "systemd-creds": {
     subcommands: { cat: plain("secret"), decrypt: { effect: "secret", operands: ["read", "write"] } },
@@ -178,14 +175,14 @@ const KEYRINGS: Family = {
 /** Each protocol has many helpers, all named alike. */
 const HELPERS: Family = {
   "docker-credential-desktop docker-credential-*": {
-    subcommands: { ...all("get, list", command("secret")), version: command("read"), ...all("store, erase", CHANGES) },
+    subcommands: { ...all("get, list", strict("secret")), version: strict("read"), ...all("store, erase", CHANGES) },
     examples: {
       read: ["docker-credential-pass version"], secret: ["docker-credential-desktop get", "docker-credential-gcr get"],
     },
   },
   "git-credential-store git-credential-*": {
     values: spaced("--timeout --socket"), options: { "-f --file": { value: "guess" } },
-    subcommands: { get: command("secret"), ...all("store, erase, exit, configure, unconfigure", CHANGES) },
+    subcommands: { get: strict("secret"), ...all("store, erase, exit, configure, unconfigure", CHANGES) },
     examples: {
       secret: ["git-credential-store --file a get", "git-credential-manager get"], run: ["git-credential-cache exit"],
     },
@@ -224,11 +221,11 @@ const PROJECT_SECRETS: Family = {
     sharesOptions: true, flags: spaced("--plain --silent --recursive"),
     values: spaced("-e,--env --path --projectId --token"),
     subcommands: {
-      export: command(FETCHED_SECRET, "", "-f,--format"),
+      export: strict(FETCHED_SECRET, "", "-f --format"),
       secrets: {
         effect: FETCHED_SECRET,
         subcommands: {
-          get: command(FETCHED_SECRET), set: plain("remote-write"), delete: destroys(DELETES, "remote-write"),
+          get: strict(FETCHED_SECRET), set: plain("remote-write"), delete: destroys(DELETES, "remote-write"),
         },
       },
       run: { ...RUNNER, options: { "-c --command": SCRIPT } },
@@ -237,9 +234,9 @@ const PROJECT_SECRETS: Family = {
   },
   chamber: {
     subcommands: {
-      ...all("read, env, export", command(FETCHED_SECRET, "-q,--quiet", "-f,--format")),
-      list: { ...command("remote-read"), options: { "-e --expand": { effect: "secret" } } },
-      ...all("list-services, history", command("remote-read")), write: plain("remote-write"),
+      ...all("read, env, export", strict(FETCHED_SECRET, "-q --quiet", "-f --format")),
+      list: { ...strict("remote-read"), options: { "-e --expand": { effect: "secret" } } },
+      ...all("list-services, history", strict("remote-read")), write: plain("remote-write"),
       delete: destroys(DELETES, "remote-write"), exec: { ...RUNNER, operands: ["text"], afterDashes: "command" },
     },
     examples: { "remote-read": ["chamber list shop"], "remote-read+secret": ["chamber read shop key"] },

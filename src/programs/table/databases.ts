@@ -3,7 +3,7 @@ import { addressOrName } from "../languages/address.js";
 import type { Dialect } from "../languages/sql.js";
 import { mergeMeanings, readClientScript } from "../languages/sql-clients.js";
 import { type Command, each, type Family, type Given, type Meaning, type Option } from "../spec.js";
-import { taking } from "./extend.js";
+import { taking } from "./common.js";
 import { alike, spaced } from "./lists.js";
 import { REDIS } from "./redis.js";
 
@@ -175,7 +175,8 @@ export const DATABASES: Family = {
   },
   // Their queries are JavaScript, which can do anything.
   "mongosh mongo": {
-    effect: ["run", "remote-write"], operands: ["maybe-read"], approval: "exact", values: ["--eval"], otherOptions: "harmless",
+    effect: ["run", "remote-write"], operands: ["maybe-read"], approval: "exact", values: ["--eval"],
+    otherOptions: "harmless",
     refine: ({ values, input, piped }) =>
       [...values("--eval"), ...input() ?? piped()].some((code) => MONGO_LOSS.test(code))
         ? { effect: "destructive", harm: "deletes data from the database" } : undefined,

@@ -13,11 +13,18 @@ export const letters = (text: string): string[] => [...text].map((letter) => `-$
 /** The same row, or option, for each item of a list with commas between. */
 export const all = <Row = Command>(text: string, row: NoInfer<Row>): Record<string, Row> => each(list(text), row);
 
+/** A row for each of these programs, made from its name. */
+export const byName = (programs: readonly string[], rowOf: (name: string) => Command): Family =>
+  Object.fromEntries(programs.map((name) => [name, rowOf(name)]));
+
 /** One row for several programs. Each gets the examples under its own name. */
-export function alike(programs: readonly string[], row: Command): Family {
-  const examplesOf = (name: string): Command["examples"] =>
-    Object.fromEntries(
-      Object.entries(row.examples ?? {}).map(([effects, lines]) => [effects, lines.map((line) => line.replace(/^\S+/, name))]),
-    );
-  return Object.fromEntries(programs.map((name) => [name, { ...row, examples: examplesOf(name) }]));
-}
+export const alike = (programs: readonly string[], row: Command): Family =>
+  byName(programs, (name) => ({
+    ...row,
+    examples: Object.fromEntries(Object.entries(row.examples ?? {})
+      .map(([effects, lines]) => [effects, lines.map((line) => line.replace(/^\S+/, name))])),
+  }));
+
+/** One row for several tools that run the project's code, each with an example. */
+export const runs = (programs: readonly string[], row: Command): Family =>
+  byName(programs, (name) => ({ ...row, examples: { run: [`${name} src`] } }));

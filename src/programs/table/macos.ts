@@ -1,8 +1,9 @@
 // The programs that come with macOS.
 import { webAddresses } from "../languages/address.js";
 import type { Command, Family, Option } from "../spec.js";
-import { destroys, group, INPUT, plain, READS, RUNS, reporters, setsBeyond } from "./common.js";
-import { reporter, taking, withoutHelp } from "./extend.js";
+import {
+  destroys, group, INPUT, plain, READS, RUNS, reporter, reporters, setsBeyond, taking, withoutHelp,
+} from "./common.js";
 import { all, list } from "./lists.js";
 
 const READS_FILES: Command = { effect: "read", operands: ["read"], otherOptions: "harmless" };
@@ -201,7 +202,8 @@ export const MACOS: Family = {
   csrutil: { subcommands: { status: READS, ...withoutHelp(all("enable, disable, clear", RUNS)),
     "authenticated-root": { subcommands: { status: READS } } }, examples: { read: ["csrutil status"] } },
   pkgutil: {
-    effect: "run", operands: ["maybe-read"], flags: list("--only-files, --only-dirs, -v --verbose"), values: ["--volume"],
+    effect: "run", operands: ["maybe-read"], flags: list("--only-files, --only-dirs, -v --verbose"),
+    values: ["--volume"],
     options: {
       ...queries(`--packages, --pkgs-plist, --files, --pkg-info, --pkg-info-plist, --file-info, --groups,
         --check-signature, --payload-files`),

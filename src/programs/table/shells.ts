@@ -1,7 +1,9 @@
 // Programs that take a script: from `-c`, from a file, or from their input.
+
 import { pipedTo } from "../given.js";
 import type { Command, Family, Given, Input, Started } from "../spec.js";
 import { joinWords, type Word } from "../word.js";
+import { byName } from "./lists.js";
 
 export const STREAM = /^\/(dev\/(stdin|fd\/)|proc\/)/;
 
@@ -80,8 +82,7 @@ const startsPowerShell: Command["starts"] = ({ words }, input) => {
 };
 
 const shells = (names: readonly string[], row: Command): Family =>
-  Object.fromEntries(names.map((name) => [name,
-    { effect: "run", approval: "exact", examples: { run: [`${name} a.txt`] }, ...row }]));
+  byName(names, (name) => ({ effect: "run", approval: "exact", examples: { run: [`${name} a.txt`] }, ...row }));
 
 export const SHELLS: Family = {
   // Their scripts are read as bash.

@@ -2,8 +2,7 @@
 
 import type { Command, Family, Option, Use } from "../spec.js";
 import { wordAt } from "../word.js";
-import { INSTALLS, ONLY_READS, RUNS, SHOWS_SETTING, strict, WHEN_INSTALLING } from "./common.js";
-import { withGlobals } from "./extend.js";
+import { INSTALLS, ONLY_READS, RUNS, SHOWS_SETTING, strict, WHEN_INSTALLING, withGlobals } from "./common.js";
 import { all, list } from "./lists.js";
 
 const BREW_KINDS = "--formula --formulae, --cask --casks, -v --verbose, -q --quiet, --json, --installed";
@@ -272,7 +271,8 @@ export const SYSTEM_PACKAGES: Family = {
     examples: { read: ["nix-env -q"], run: ["nix-env -e jq"] },
   },
   "nix-store": {
-    operands: ["maybe-read"], flags: list("-R --requisites, --references, --referrers, --tree, --roots, --deriver, --size"),
+    operands: ["maybe-read"],
+    flags: list("-R --requisites, --references, --referrers, --tree, --roots, --deriver, --size"),
     options: { "-q --query": ONLY_READS, ...all<Option>("--gc, --delete, -r --realise, --optimise", { instead: "run" }) },
     examples: { read: ["nix-store -qR result"], run: ["nix-store --gc"] },
   },

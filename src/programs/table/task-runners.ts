@@ -1,8 +1,9 @@
 // Programs that run a project's tasks, or run a command in a project's environment.
+
 import type { Command, Family, Loaded, Option, Project, ProjectFile } from "../spec.js";
-import { RUNS, strict, through } from "./common.js";
-import { all, list } from "./lists.js";
-import { could, everyOption, inside, mentions, plainText, setsKey } from "./settings.js";
+import { optionNames, RUNS, strict } from "./common.js";
+import { all, byName, list } from "./lists.js";
+import { could, inside, mentions, plainText, setsKey, through } from "./loads.js";
 
 const STARTS: Command = { role: "runner", optionsFirst: true, operands: ["command"] };
 const TASK: Command = { ...RUNS, approval: 1 };
@@ -82,7 +83,7 @@ export const TASK_RUNNERS: Family = {
   },
   mise: {
     help: ["-h", "--help", "-V", "--version"], sharesOptions: true, approval: 1,
-    ...MISE_OPTIONS, ahead: everyOption(MISE_OPTIONS), loads: [MISE_CONFIG],
+    ...MISE_OPTIONS, ahead: optionNames(MISE_OPTIONS), loads: [MISE_CONFIG],
     variables: /^MISE_.*(FILE|FILENAMES|DIR|PATHS)$/,
     subcommands: {
       "run r": { ...TASK, optionsFirst: true }, ...all("watch w, install i, use u, upgrade up, uninstall, prune", RUNS),
@@ -131,7 +132,7 @@ export const TASK_RUNNERS: Family = {
     },
     examples: { read: ["asdf current"], run: ["asdf install"] },
   },
-  ...Object.fromEntries(list("rbenv, nodenv, goenv, jenv").map((name) => [name, versionManager(name)])),
+  ...byName(list("rbenv, nodenv, goenv, jenv"), versionManager),
   sdk: {
     subcommands: {
       ...all("current c, home h, version v, help", strict("read")), "list ls": strict("remote-read"),
@@ -190,7 +191,8 @@ export const TASK_RUNNERS: Family = {
     values: list(`-e --exts, -f --filter, -i --ignore, -d --debounce, -s --signal, -E --env, -o --on-busy-update,
       --shell, --delay-run, --timeout, --stop-signal, --stop-timeout`),
     options: {
-      ...all<Option>("-w --watch, -W --watch-non-recursive", { value: "maybe-read" }), "--workdir": { value: "directory" },
+      ...all<Option>("-w --watch, -W --watch-non-recursive", { value: "maybe-read" }),
+      "--workdir": { value: "directory" },
       "-c --clear": { value: "text", takesNext: /^(clear|reset)$/ },
     },
     examples: { run: ["watchexec -c -e rs -- make"] },

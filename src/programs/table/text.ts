@@ -1,4 +1,5 @@
 // Programs that show, compare and edit text.
+
 import { awkProgram } from "../languages/awk.js";
 import { jqFilter } from "../languages/jq.js";
 import { applying } from "../languages/patch.js";
@@ -8,10 +9,10 @@ import { diffWalk, showsNoText, showsTextWith } from "../walks/copies.js";
 import { type Word, wordAt } from "../word.js";
 import { BINARIES } from "./binaries.js";
 import { ANY_TEXT, ATTACHED, IN_PLACE, INPUT, OUTPUT } from "./common.js";
+import { reader } from "./coreutils/reading.js";
 import { letters, spaced } from "./lists.js";
 
 const STRICT: Command = { effect: "read", operands: ["read"] };
-const READER: Command = { ...STRICT, style: "gnu", otherOptions: "harmless" };
 /** With a script from an option, the first operand is a file like the rest. */
 const NO_SCRIPT: Option = { changes: { first: null } };
 const SCRIPT_FILE: Option = { ...NO_SCRIPT, value: "read", effect: "run" };
@@ -26,8 +27,6 @@ function withEarlyScripts(words: readonly Word[]): readonly Word[] {
     .filter(({ text }) => sedScript(text).files?.some(({ use }) => use === "redirect"));
   return [...words.slice(0, 1), ...scripts.flatMap((word) => [wordAt(word, "-l"), word]), ...words.slice(1)];
 }
-
-const reader = (example: string, row: Command = {}): Command => ({ ...READER, examples: { read: [example] }, ...row });
 
 /** `+G`, `+10` and `+/text` only move. Other keys may start a shell, as `+!ls` does. */
 const pagerKeys = (text: string): Meaning | undefined =>

@@ -4,6 +4,7 @@ import { UNKNOWN } from "../../basics/unknown.js";
 import { shellPlace } from "../../paths/shell-path.js";
 import { baseName, childPath, isWithin, parentPath } from "../../paths/syntax.js";
 import { givenIn } from "../../programs/given.js";
+import { subcommandsOf } from "../../programs/line.js";
 import type { Reading } from "../../programs/reading.js";
 import type { Input, Loaded, Project, ProjectFile } from "../../programs/spec.js";
 import type { UsedFile } from "../../programs/usage.js";
@@ -73,7 +74,7 @@ export function loadedFile(
 ): { effect: Loaded["effect"]; path: string } | undefined {
   if (context.isElsewhere || !line.levels.some(({ command }) => command.loads)) return undefined;
   const project = projectAt(directoryOf(usage.files, start, context), context);
-  const given = { ...givenIn(line, input), subcommands: line.levels.slice(1).map(({ name }) => name) };
+  const given = { ...givenIn(line, input), subcommands: subcommandsOf(line) };
   const found = line.levels
     .flatMap(({ command }) => command.loads ?? [])
     .flatMap(({ effect, find }) => {

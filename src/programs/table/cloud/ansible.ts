@@ -1,7 +1,6 @@
 // Ansible's programs. Templates can run commands, so even `--check` is no read: only the listings are.
 import { type Command, each, type Family, type Meaning, type Option } from "../../spec.js";
-import { CODE, FETCHES, INPUT, ONLY_READS, OUTPUT, READS, REVEALS, RUNS, WRITES } from "../common.js";
-import { taking } from "../extend.js";
+import { CODE, FETCHES, INPUT, ONLY_READS, OUTPUT, READS, REVEALS, RUNS, taking, WRITES } from "../common.js";
 import { all, spaced } from "../lists.js";
 import { CONFIG, INVENTORY, PLAYBOOK } from "./ansible-files.js";
 import { CHANGE, DELETE, DEPLOY } from "./shared.js";

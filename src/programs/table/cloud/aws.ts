@@ -2,8 +2,7 @@
 import { type Command, each, type Family, type Given, type Meaning, type Option } from "../../spec.js";
 import { s3Walk } from "../../walks/uploads.js";
 import type { Word } from "../../word.js";
-import { INPUT, OUTPUT, plain, READS, REVEALS, RUNS, WRITES } from "../common.js";
-import { taking, withGlobals } from "../extend.js";
+import { INPUT, OUTPUT, plain, READS, REVEALS, RUNS, taking, WRITES, withGlobals } from "../common.js";
 import { all, spaced } from "../lists.js";
 import { AWS_FLAGS, AWS_VALUES } from "./parameters.js";
 import { CHANGE, DELETE, DEPLOY, DOWNLOAD, matching, NOT_KNOWN, SECRET, SHOWS_SECRETS, transfer, withVerbs } from "./shared.js";

@@ -1,10 +1,11 @@
 // The Azure CLI. Its commands go by their verbs, under groups that nest to any depth.
+
 import { type Command, each, type Family, type Given, type Meaning } from "../../spec.js";
 import { azureWalk } from "../../walks/uploads.js";
 import type { Word } from "../../word.js";
-import { ALSO_RUNS, INPUT, OUTPUT, plain, READS, RUNS, through, WRITES } from "../common.js";
-import { withGlobals } from "../extend.js";
+import { ALSO_RUNS, INPUT, OUTPUT, plain, READS, RUNS, WRITES, withGlobals } from "../common.js";
 import { all, spaced } from "../lists.js";
+import { through } from "../loads.js";
 import { AZURE_FLAGS, AZURE_VALUES } from "./parameters.js";
 import { CHANGE, DELETE, DEPLOY, DOWNLOAD, matching, NOT_KNOWN, SECRET, SHOWS_SECRETS, withVerbs } from "./shared.js";
 
@@ -154,7 +155,8 @@ const ZONE_EXPORT: Command = {
 };
 
 const TEMPLATE = withUsualVerbs(all("validate, what-if, export", {
-  ...verb({ ...GET, options: { ...GET.options, "-f --template-file": INPUT, "-p --parameters": { value: "maybe-read" } } }),
+  ...verb({ ...GET,
+    options: { ...GET.options, "-f --template-file": INPUT, "-p --parameters": { value: "maybe-read" } } }),
   refine: (given) => loadedFiles({ ...given, operands: [...given.operands, ...given.values("--parameters")] }),
 }));
 /** Its `key` is a reference to a vault, and its connection string has blanks for the login. */

@@ -1,8 +1,7 @@
 // Google Cloud's gcloud, gsutil and bq.
 import { type Command, each, type Family } from "../../spec.js";
 import { googleWalk } from "../../walks/uploads.js";
-import { FETCHES, INPUT, OUTPUT, plain, READS, RUNS, WRITES } from "../common.js";
-import { taking, withGlobals } from "../extend.js";
+import { FETCHES, INPUT, OUTPUT, plain, READS, RUNS, taking, WRITES, withGlobals } from "../common.js";
 import { all, spaced } from "../lists.js";
 import { GCLOUD_FLAGS, GCLOUD_VALUES } from "./parameters.js";
 import { CHANGE, DELETE, DEPLOY, DOWNLOAD, matching, NOT_KNOWN, SECRET, SHOWS_SECRETS, transfer, withVerbs } from "./shared.js";

@@ -1,8 +1,9 @@
 // The clients of hosting platforms and of secret stores.
+
 import { type Command, each, type Family } from "../../spec.js";
-import { FETCHES, OUTPUT, plain, READS, RUNNER, RUNS, through } from "../common.js";
-import { taking, withGlobals } from "../extend.js";
+import { FETCHES, OUTPUT, plain, READS, RUNNER, RUNS, taking, withGlobals } from "../common.js";
 import { all, spaced } from "../lists.js";
+import { through } from "../loads.js";
 import { CHANGE, DELETE, DEPLOY, DOWNLOAD, SECRET } from "./shared.js";
 
 const CHANGES: Family = {

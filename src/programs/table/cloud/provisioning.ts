@@ -1,9 +1,11 @@
 // Tools that build infrastructure from a description of it.
 
 import { type Command, each, type Family, type Loaded, type Option } from "../../spec.js";
-import { FETCHES, INPUT, OUTPUT, plain, READS, RUNS, through, WHEN_USING_SERVICE, WRITES } from "../common.js";
-import { taking, withGlobals } from "../extend.js";
+import {
+  FETCHES, INPUT, OUTPUT, plain, READS, RUNS, taking, WHEN_USING_SERVICE, WRITES, withGlobals,
+} from "../common.js";
 import { all, spaced } from "../lists.js";
+import { through } from "../loads.js";
 import { CHANGE, DELETE, DEPLOY, SECRET, SHOWS_SECRETS } from "./shared.js";
 
 const DESTROY: Command = { ...DELETE, effect: ["run", "remote-write", "destructive"] };

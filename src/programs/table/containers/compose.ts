@@ -1,7 +1,6 @@
 // Compose, as a subcommand of Docker or Podman and as a program of its own.
 import type { Command, Option } from "../../spec.js";
-import { group, INPUT, plain, READS } from "../common.js";
-import { optionNames, taking } from "../extend.js";
+import { group, INPUT, optionNames, plain, READS, taking } from "../common.js";
 import { all, list } from "../lists.js";
 import { COMPOSE_DRY_RUN, COMPOSE_MODEL, isRemote } from "./project-files.js";
 import { BUILD, COPY, EXEC, RUN } from "./starting.js";

@@ -1,7 +1,6 @@
 // Docker, and Podman, which has the same commands and a few more.
 import type { Command, Family, Option } from "../../spec.js";
-import { destroys, FETCHES, group, plain, READS, RUNS } from "../common.js";
-import { taking, withGlobals } from "../extend.js";
+import { destroys, FETCHES, group, plain, READS, RUNS, taking, withGlobals } from "../common.js";
 import { all, list } from "../lists.js";
 import { DOCKER_COMPOSE, PODMAN_COMPOSE } from "./compose.js";
 import { BUILD, COPY, DOCKER_VARIABLES, EXEC, RUN, withEntrypoint } from "./starting.js";

@@ -1,8 +1,7 @@
 // Helm.
 
 import type { Command, Meaning, Option } from "../../spec.js";
-import { destroys, group, plain, READS, RUNS, WHEN_USING_SERVICE } from "../common.js";
-import { taking, withGlobals } from "../extend.js";
+import { destroys, group, plain, READS, RUNS, taking, WHEN_USING_SERVICE, withGlobals } from "../common.js";
 import { all, spaced } from "../lists.js";
 import { FILE_OR_URL, KUBECONFIG, withoutEquals } from "./kubectl.js";
 import { CHART_SCHEMA } from "./project-files.js";

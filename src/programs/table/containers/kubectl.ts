@@ -1,8 +1,7 @@
 // kubectl.
 import type { Command, Given, Meaning, Option } from "../../spec.js";
 import { fromFileWalk } from "../../walks/uploads.js";
-import { destroys, FETCHES, group, plain, READS, RUNS } from "../common.js";
-import { taking, withGlobals } from "../extend.js";
+import { destroys, FETCHES, group, plain, READS, RUNS, taking, withGlobals } from "../common.js";
 import { all, list, spaced } from "../lists.js";
 import { kustomizations } from "./project-files.js";
 import { COPY, INSIDE } from "./starting.js";

@@ -1,7 +1,6 @@
 // Kustomize, and the programs that run a cluster on this machine.
 import type { Command, Family } from "../../spec.js";
-import { destroys, FETCHES, group, plain, READS, RUNS } from "../common.js";
-import { taking, withGlobals } from "../extend.js";
+import { destroys, FETCHES, group, plain, READS, RUNS, taking, withGlobals } from "../common.js";
 import { alike, all } from "../lists.js";
 import { KUSTOMIZE } from "./kubectl.js";
 

@@ -1,10 +1,11 @@
 // The coreutils that read files. Where an option takes a value on only one of GNU and BSD, it is a flag or takes only
 // an attached value, so that the word after it is still checked as a file.
+
 import type { Command, Family, Option } from "../../spec.js";
 import { duWalk, lsWalk, showsNoText } from "../../walks/copies.js";
 import type { Word } from "../../word.js";
 import { ATTACHED, INPUT, OUTPUT } from "../common.js";
-import { all, letters, spaced } from "../lists.js";
+import { all, byName, letters, spaced } from "../lists.js";
 
 export const reader = (example: string, row: Command = {}): Command => ({
   effect: "read", style: "gnu", operands: ["read"], otherOptions: "harmless",
@@ -63,7 +64,7 @@ export const READING: Family = {
       -f,--canonicalize -e,--canonicalize-existing -m,--canonicalize-missing -n,--no-newline -q,--quiet -s,--silent
       -v,--verbose -z,--zero`),
   }),
-  ...Object.fromEntries(SUMS.map((name) => [name, reader(`${name} --tag a.txt`, { ...FACTS, flags: SUM_FLAGS })])),
+  ...byName(SUMS, (name) => reader(`${name} --tag a.txt`, { ...FACTS, flags: SUM_FLAGS })),
   sum: reader("sum -r a.txt", { ...FACTS, flags: ["-r", "-s --sysv"] }),
   b2sum: reader("b2sum -l 128 a.txt", { ...FACTS, flags: SUM_FLAGS, values: ["-l --length"] }),
   cksum: reader("cksum a.txt", {

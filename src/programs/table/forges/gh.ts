@@ -1,8 +1,7 @@
 // GitHub's client.
 import { UNKNOWN } from "../../../basics/unknown.js";
 import { type Command, each } from "../../spec.js";
-import { ANY_TEXT, ATTACHED, INPUT, plain, READS, REVEALS, UPDATES } from "../common.js";
-import { taking, withGlobals } from "../extend.js";
+import { ANY_TEXT, ATTACHED, INPUT, plain, READS, REVEALS, taking, UPDATES, withGlobals } from "../common.js";
 import {
   API, AUTH_STATUS, CHANGE, CLONE, CONFIG_GET, changes, DELETE, DOWNLOAD, HOSTNAME, JQ, REMOTE_READ, repoGroup, UPLOAD,
   WEB,

@@ -1,7 +1,6 @@
 // GitLab's client.
 import { type Command, each } from "../../spec.js";
-import { INPUT, plain, READS, UPDATES } from "../common.js";
-import { taking, withGlobals } from "../extend.js";
+import { INPUT, plain, READS, taking, UPDATES, withGlobals } from "../common.js";
 import {
   API, AUTH_STATUS, CHANGE, CLONE, CONFIG_GET, changes, DELETE, DOWNLOAD, HOSTNAME, REMOTE_READ, repoGroup, UPLOAD, WEB,
 } from "./shared.js";

@@ -1,8 +1,7 @@
 // What the clients of code hosts have in common.
 import { UNKNOWN } from "../../../basics/unknown.js";
 import { type Command, each, type Given, type Meaning, type Option } from "../../spec.js";
-import { ANY_TEXT, READS } from "../common.js";
-import { taking, withGlobals } from "../extend.js";
+import { ANY_TEXT, READS, taking, withGlobals } from "../common.js";
 
 type Rows = Record<string, Command>;
 

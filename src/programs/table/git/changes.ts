@@ -1,11 +1,10 @@
 // The subcommands that change the working tree, the index and the current branch.
+
 import { type Command, each, type Family, type Given, type Meaning } from "../../spec.js";
 import { cleanWalk, restoreWalk } from "../../walks/git.js";
-import { ANY_TEXT, ATTACHED, INPUT, loses, ONLY_READS, READS, SCRIPT, UPDATES } from "../common.js";
+import { ANY_TEXT, ATTACHED, INPUT, loses, ONLY_READS, READS, SCRIPT, taking, UPDATES } from "../common.js";
 import { spaced } from "../lists.js";
-import {
-  DISCARDS, MESSAGE, NOT_BUILT_IN, PATHS_FROM_FILE, QUIET, SIGNING, STRATEGY, STRATEGY_NAME, shows,
-} from "./shared.js";
+import { DISCARDS, MESSAGE, NOT_BUILT_IN, PATHS_FROM_FILE, QUIET, SIGNING, STRATEGY, STRATEGY_NAME } from "./shared.js";
 
 /** No branch can have such a name, or it ends like a file's. */
 const PATH_SHAPE = /^[.:/~]|[*?[]|\/$|\.[a-wyz][a-z\d]*$/;
@@ -166,7 +165,7 @@ export const CHANGES: Family = {
   "sparse-checkout": {
     subcommands: {
       list: READS,
-      "check-rules": shows("-z --cone --no-cone", "", { "--rules-file": INPUT }),
+      "check-rules": taking(READS, "-z --cone --no-cone", "", { "--rules-file": INPUT }),
       ...each(spaced("init set add reapply disable"), UPDATES),
     },
   },

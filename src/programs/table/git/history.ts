@@ -1,13 +1,14 @@
 // The subcommands that show history, changes and files.
+
 import { repository, revision } from "../../languages/git.js";
 import { type Command, each, type Family } from "../../spec.js";
 import { diffWalk, gitGrepWalk, lsFilesWalk, patchWalk, statusWalk } from "../../walks/git.js";
-import { ANY_TEXT, ATTACHED, INPUT, OUTPUT, READS } from "../common.js";
+import { ANY_TEXT, ATTACHED, INPUT, OUTPUT, READS, taking } from "../common.js";
 import { letters, spaced } from "../lists.js";
 import { LOG, likeLog } from "./revisions.js";
-import { REF_FILTERS, shows } from "./shared.js";
+import { REF_FILTERS } from "./shared.js";
 
-export const FOR_EACH_REF: Command = shows(
+export const FOR_EACH_REF: Command = taking(READS, 
   "-s,--shell -p,--perl --python --tcl --omit-empty --no-color --ignore-case --stdin --include-root-refs",
   `--format --count --start-after --exclude ${REF_FILTERS}`,
   { "--sort": ANY_TEXT, "--color": ATTACHED },
@@ -68,7 +69,7 @@ export const HISTORY: Family = {
     },
   }),
   status: {
-    ...shows(`-v,--verbose -s,--short -b,--branch -z,--null --long --show-stash --ahead-behind --no-ahead-behind
+    ...taking(READS, `-v,--verbose -s,--short -b,--branch -z,--null --long --show-stash --ahead-behind --no-ahead-behind
       --renames --no-renames --no-column --no-branch --no-short`, "",
     each(spaced("-u,--untracked-files -M,--find-renames --porcelain --ignored --ignore-submodules --column"),
       ATTACHED)),
@@ -98,7 +99,7 @@ export const HISTORY: Family = {
       run: ["git grep -O x", "git grep --open x"] },
   },
   "ls-files": {
-    ...shows(`-z -t -v -f -c,--cached -d,--deleted -m,--modified -o,--others -i,--ignored -s,--stage -k,--killed
+    ...taking(READS, `-z -t -v -f -c,--cached -d,--deleted -m,--modified -o,--others -i,--ignored -s,--stage -k,--killed
       -u,--unmerged --directory --no-empty-directory --eol --resolve-undo --exclude-standard --full-name
       --recurse-submodules --error-unmatch --debug --deduplicate --sparse`, "-x,--exclude --format --with-tree",
     { "-X --exclude-from": INPUT, "--exclude-per-directory": INPUT, "--abbrev": ATTACHED }),
@@ -106,12 +107,13 @@ export const HISTORY: Family = {
     walks: lsFilesWalk,
   },
   "ls-tree": {
-    ...shows("-d -r -t -z -l,--long --name-only --name-status --object-only --full-name --full-tree", "--format",
-      { "--abbrev": ATTACHED }),
+    ...taking(READS, "-d -r -t -z -l,--long --name-only --name-status --object-only --full-name --full-tree",
+      "--format", { "--abbrev": ATTACHED }),
     operands: [revision],
   },
   "cat-file": {
-    ...shows("-e -p -t -s -z -Z --mailmap,--use-mailmap --batch-all-objects --buffer --follow-symlinks --unordered",
+    ...taking(READS,
+      "-e -p -t -s -z -Z --mailmap,--use-mailmap --batch-all-objects --buffer --follow-symlinks --unordered",
       "--path", {
       ...each(["--batch", "--batch-check", "--batch-command"], ATTACHED),
       ...each(["--textconv", "--filters"], { effect: "run" } as const),
@@ -121,7 +123,8 @@ export const HISTORY: Family = {
   "for-each-ref": { ...FOR_EACH_REF,
     examples: { read: ["git for-each-ref --sort -committerdate --count 3 refs/heads"] } },
   "rev-parse": {
-    ...shows(`-q,--quiet --verify --sq --sq-quote --not --all --revs-only --no-revs --flags --no-flags --symbolic
+    ...taking(READS, `-q,--quiet --verify --sq --sq-quote --not --all --revs-only --no-revs --flags --no-flags
+      --symbolic
       --symbolic-full-name --local-env-vars --git-dir --git-common-dir --absolute-git-dir --show-toplevel --show-cdup
       --show-prefix --show-superproject-working-tree --show-ref-format --shared-index-path --is-inside-git-dir
       --is-inside-work-tree --is-bare-repository --is-shallow-repository --end-of-options`,
@@ -130,39 +133,41 @@ export const HISTORY: Family = {
       --show-object-format --since --after --until --before`), ATTACHED)),
     examples: { read: ["git rev-parse --abbrev-ref HEAD", "git rev-parse --short=8 --verify -q HEAD"] },
   },
-  "merge-base": shows("-a,--all --octopus --independent --is-ancestor --fork-point"),
-  describe: shows("--contains --debug --all --tags --long --first-parent --exact-match --always",
+  "merge-base": taking(READS, "-a,--all --octopus --independent --is-ancestor --fork-point"),
+  describe: taking(READS, "--contains --debug --all --tags --long --first-parent --exact-match --always",
     "--candidates --match --exclude",
     each(["--abbrev", "--dirty", "--broken"], ATTACHED)),
-  "name-rev": shows("--name-only --tags --all --stdin --annotate-stdin --no-undefined --always", "--refs --exclude"),
-  "show-ref": shows("-d,--dereference -q,--quiet --tags --heads --branches --exists --verify --head", "",
+  "name-rev": taking(READS, "--name-only --tags --all --stdin --annotate-stdin --no-undefined --always",
+    "--refs --exclude"),
+  "show-ref": taking(READS, "-d,--dereference -q,--quiet --tags --heads --branches --exists --verify --head", "",
     each(["-s --hash", "--abbrev", "--exclude-existing"], ATTACHED)),
-  "show-branch": shows(`-a,--all -r,--remotes --no-color --list --no-name --current --sha1-name --merge-base
+  "show-branch": taking(READS, `-a,--all -r,--remotes --no-color --list --no-name --current --sha1-name --merge-base
     --independent --topo-order --date-order --topics
     --sparse`, "", each(["-g --reflog", "--color", "--more"], ATTACHED)),
-  cherry: shows("-v,--verbose", "", { "--abbrev": ATTACHED }),
-  "count-objects": shows("-v,--verbose -H,--human-readable"),
-  "check-ignore": shows("-q,--quiet -v,--verbose -n,--non-matching -z --stdin --no-index"),
-  "check-attr": shows("-a,--all -z --cached --stdin", "--source"),
-  "check-mailmap": shows("--stdin"),
-  "check-ref-format": shows("--branch --normalize --allow-onelevel --no-allow-onelevel --refspec-pattern"),
-  var: shows("-l"),
-  version: shows("--build-options"),
-  "patch-id": shows("--stable --unstable --verbatim"),
-  stripspace: shows("-s,--strip-comments -c,--comment-lines"),
-  column: shows("", "--command --raw-mode --width --indent --nl --padding", { "--mode": ATTACHED }),
+  cherry: taking(READS, "-v,--verbose", "", { "--abbrev": ATTACHED }),
+  "count-objects": taking(READS, "-v,--verbose -H,--human-readable"),
+  "check-ignore": taking(READS, "-q,--quiet -v,--verbose -n,--non-matching -z --stdin --no-index"),
+  "check-attr": taking(READS, "-a,--all -z --cached --stdin", "--source"),
+  "check-mailmap": taking(READS, "--stdin"),
+  "check-ref-format": taking(READS, "--branch --normalize --allow-onelevel --no-allow-onelevel --refspec-pattern"),
+  var: taking(READS, "-l"),
+  version: taking(READS, "--build-options"),
+  "patch-id": taking(READS, "--stable --unstable --verbatim"),
+  stripspace: taking(READS, "-s,--strip-comments -c,--comment-lines"),
+  column: taking(READS, "", "--command --raw-mode --width --indent --nl --padding", { "--mode": ATTACHED }),
   "get-tar-commit-id": READS,
-  "show-index": shows("", "--object-format"),
-  ...each(["verify-commit", "verify-tag"], shows("-v,--verbose --raw", "--format")),
-  "last-modified": shows("-r,--recursive -t,--show-trees -z", "--max-depth"),
-  "pack-redundant": shows("--all --verbose --alt-odb --i-still-use-this"),
-  repo: { subcommands: each(["info", "structure"], shows("-z --all --keys --no-progress", "--format")) },
-  "verify-pack": { ...shows("-v,--verbose -s,--stat-only", "--object-format"), operands: ["read"] },
-  "fmt-merge-msg": shows("--no-log", "-m,--message --into-name", { "-F --file": INPUT, "--log": ATTACHED }),
-  help: shows(`-a,--all -m,--man -v,--verbose -g,--guides -c,--config --no-verbose --no-aliases --no-external-commands
-    --user-interfaces --developer-interfaces`, "", each(["-w --web", "-i --info"], { effect: "run" })),
-  "fsck fsck-objects": shows(`-v,--verbose --unreachable --dangling --no-dangling --tags --root --cache --no-reflogs
-    --full --no-full --connectivity-only --strict --progress --no-progress
+  "show-index": taking(READS, "", "--object-format"),
+  ...each(["verify-commit", "verify-tag"], taking(READS, "-v,--verbose --raw", "--format")),
+  "last-modified": taking(READS, "-r,--recursive -t,--show-trees -z", "--max-depth"),
+  "pack-redundant": taking(READS, "--all --verbose --alt-odb --i-still-use-this"),
+  repo: { subcommands: each(["info", "structure"], taking(READS, "-z --all --keys --no-progress", "--format")) },
+  "verify-pack": { ...taking(READS, "-v,--verbose -s,--stat-only", "--object-format"), operands: ["read"] },
+  "fmt-merge-msg": taking(READS, "--no-log", "-m,--message --into-name", { "-F --file": INPUT, "--log": ATTACHED }),
+  help: taking(READS, `-a,--all -m,--man -v,--verbose -g,--guides -c,--config --no-verbose --no-aliases
+    --no-external-commands --user-interfaces --developer-interfaces`, "",
+    each(["-w --web", "-i --info"], { effect: "run" })),
+  "fsck fsck-objects": taking(READS, `-v,--verbose --unreachable --dangling --no-dangling --tags --root --cache
+    --no-reflogs --full --no-full --connectivity-only --strict --progress --no-progress
     --name-objects`, "", { "--lost-found": { effect: "write" } }),
   "request-pull": { effect: "remote-read", operands: ["text", repository, "text"], flags: ["-p"] },
   "fast-export": {

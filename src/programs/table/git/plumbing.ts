@@ -1,13 +1,14 @@
 // Objects, packs, archives and upkeep.
+
 import { repository, revision } from "../../languages/git.js";
 import { type Command, each, type Family } from "../../spec.js";
 import { patchWalk } from "../../walks/git.js";
-import { INPUT, loses, ONLY_READS, OUTPUT, SCRIPT, UPDATES } from "../common.js";
+import { INPUT, loses, ONLY_READS, OUTPUT, READS, SCRIPT, taking, UPDATES } from "../common.js";
 import { spaced } from "../lists.js";
-import { DISCARDS, NOT_BUILT_IN, QUIET, shows } from "./shared.js";
+import { DISCARDS, NOT_BUILT_IN, QUIET } from "./shared.js";
 
 const PRUNES = loses("deletes unreachable commits for good");
-const VERIFIED: Command = { subcommands: { verify: shows("--shallow --progress --no-progress"),
+const VERIFIED: Command = { subcommands: { verify: taking(READS, "--shallow --progress --no-progress"),
   ...each(spaced("write expire repack"), UPDATES) } };
 
 export const PLUMBING: Family = {
@@ -29,7 +30,7 @@ export const PLUMBING: Family = {
   },
   bundle: {
     subcommands: {
-      ...each<Command>(["verify", "list-heads"], { ...shows("-q,--quiet"), operands: ["read", "text"] }),
+      ...each<Command>(["verify", "list-heads"], { ...taking(READS, "-q,--quiet"), operands: ["read", "text"] }),
       create: { ...UPDATES, operands: ["write", "text"] },
       unbundle: { ...UPDATES, operands: ["read", "text"] },
     },

@@ -1,10 +1,11 @@
 // Branches, tags, stashes and the other named things, which one subcommand both lists and changes.
+
 import { type Command, each, type Family, type Given, type Meaning } from "../../spec.js";
-import { ANY_TEXT, ATTACHED, INPUT, loses, ONLY_READS, READS, UPDATES } from "../common.js";
+import { ANY_TEXT, ATTACHED, INPUT, loses, ONLY_READS, READS, taking, UPDATES } from "../common.js";
 import { spaced } from "../lists.js";
 import { FOR_EACH_REF } from "./history.js";
 import { LOG, likeLog } from "./revisions.js";
-import { DISCARDS, MESSAGE, PATHS_FROM_FILE, QUIET, REF_FILTERS, shows } from "./shared.js";
+import { DISCARDS, MESSAGE, PATHS_FROM_FILE, QUIET, REF_FILTERS } from "./shared.js";
 
 const ALSO_WRITES = { effect: "write" } as const;
 const FILTERS = spaced(`${REF_FILTERS} --with --without`);
@@ -115,7 +116,7 @@ export const REFS: Family = {
   worktree: {
     effect: "read",
     subcommands: {
-      list: shows("-v,--verbose -z --porcelain", "--expire"),
+      list: taking(READS, "-v,--verbose -z --porcelain", "--expire"),
       add: { ...UPDATES, operands: ["write", "text"], flags: ["-f --force", "-d --detach"], values: ["-b", "-B", "--reason"] },
       remove: { effect: "write", operands: ["maybe-write"], options: { "-f --force": DISCARDS } },
       move: { ...UPDATES, operands: ["move"], last: "destination" },
@@ -142,7 +143,7 @@ export const REFS: Family = {
     refine: createsUnless(),
   },
   refs: {
-    subcommands: { verify: shows("--verbose --strict"), list: FOR_EACH_REF, exists: READS,
+    subcommands: { verify: taking(READS, "--verbose --strict"), list: FOR_EACH_REF, exists: READS,
       ...each(["migrate", "optimize"], UPDATES) },
   },
   bisect: {
@@ -150,7 +151,7 @@ export const REFS: Family = {
     help: [],
     subcommands: {
       ...each(["log", "help"], READS),
-      terms: shows("--term-good --term-bad --term-old --term-new"),
+      terms: taking(READS, "--term-good --term-bad --term-old --term-new"),
       ...each(spaced("start good bad old new skip next reset"), UPDATES),
       replay: { ...UPDATES, operands: ["read"] },
       "visualize view": { effect: "run" },

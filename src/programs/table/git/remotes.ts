@@ -1,9 +1,10 @@
 // The subcommands that talk to other repositories.
+
 import { pushedBranches, pushedRef, repository, setting } from "../../languages/git.js";
 import { type Command, each, type Family, type Given, type Meaning } from "../../spec.js";
-import { ANY_TEXT, ATTACHED, loses, OUTPUT, READS, SCRIPT, UPDATES } from "../common.js";
+import { ANY_TEXT, ATTACHED, loses, OUTPUT, READS, SCRIPT, taking, UPDATES } from "../common.js";
 import { spaced } from "../lists.js";
-import { DISCARDS, NOT_BUILT_IN, QUIET, SIGNING, STRATEGY, shows } from "./shared.js";
+import { DISCARDS, NOT_BUILT_IN, QUIET, SIGNING, STRATEGY } from "./shared.js";
 
 const DOWNLOAD: Command = { ...UPDATES, effect: ["remote-read", "write"] };
 const DEPTH = spaced("--depth --deepen --shallow-since --shallow-exclude --filter");
@@ -76,7 +77,7 @@ export const REMOTES: Family = {
     effect: "read",
     flags: ["-v --verbose"],
     subcommands: {
-      "get-url": shows("--push --all"),
+      "get-url": taking(READS, "--push --all"),
       show: {
         effect: "remote-read",
         operands: [repository],
@@ -95,8 +96,8 @@ export const REMOTES: Family = {
     effect: "read",
     flags: ["-q --quiet", "--cached"],
     subcommands: {
-      status: shows("-q,--quiet --cached --recursive"),
-      summary: shows("--cached --files", "-n,--summary-limit"),
+      status: taking(READS, "-q,--quiet --cached --recursive"),
+      summary: taking(READS, "--cached --files", "-n,--summary-limit"),
       ...each(spaced("init sync set-branch set-url absorbgitdirs"), UPDATES),
       add: { ...DOWNLOAD, operands: [repository, "write"], values: ["-b --branch", "--name", "--depth", "--reference"] },
       update: { ...DOWNLOAD, options: { "-f --force": DISCARDS } },
@@ -121,8 +122,8 @@ export const REMOTES: Family = {
     effect: "read",
     subcommands: {
       ...each(spaced("version env help"), READS),
-      status: shows("-p,--porcelain -j,--json"),
-      "ls-files": shows("-l,--long -s,--size -n,--name-only -a,--all -d,--debug -j,--json --deleted",
+      status: taking(READS, "-p,--porcelain -j,--json"),
+      "ls-files": taking(READS, "-l,--long -s,--size -n,--name-only -a,--all -d,--debug -j,--json --deleted",
         "-I,--include -X,--exclude"),
       "merge-driver": { effect: "run" },
       ext: { effect: "read", subcommands: { list: READS } },
@@ -133,7 +134,8 @@ export const REMOTES: Family = {
         refine: ({ operands }) => (operands.length === 0 ? { instead: "read" } : undefined),
       },
       pointer: { effect: "read", flags: spaced("--check --strict --no-strict --stdin"), options: each(["-f --file", "-p --pointer"], { value: "read" } as const) },
-      locks: { ...shows("-j,--json --local --cached --verify", "-i,--id -p,--path -l,--limit"), effect: "remote-read" },
+      locks: { ...taking(READS, "-j,--json --local --cached --verify", "-i,--id -p,--path -l,--limit"),
+        effect: "remote-read" },
       ...each(spaced("untrack checkout install uninstall update dedup fsck"), UPDATES),
       ...each(["fetch", "pull"], DOWNLOAD),
       ...each<Command>(["push", "lock", "unlock"], { ...UPDATES, effect: "remote-write" }),

@@ -1,13 +1,8 @@
 // Pieces that many of git's subcommands have in common.
 import type { Command, Option } from "../../spec.js";
-import { ANY_TEXT, ATTACHED, INPUT, loses, READS } from "../common.js";
-import { spaced } from "../lists.js";
+import { ANY_TEXT, ATTACHED, INPUT, loses } from "../common.js";
 
 export type Options = Readonly<Record<string, Option>>;
-
-/** A subcommand that only shows something. Its flags and its options with a value are written as for `spaced`. */
-export const shows = (flags: string, values = "", options: Options = {}): Command =>
-  ({ ...READS, flags: flags ? spaced(flags) : [], values: values ? spaced(values) : [], options });
 
 export const REF_FILTERS = "--contains --no-contains --merged --no-merged --points-at";
 /** Git answers `--help` itself, with the manual. It hands `-h` to the program. */

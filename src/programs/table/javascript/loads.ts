@@ -1,8 +1,8 @@
 // The files of a project through which the package managers run code or write.
+
 import type { Family, Loaded } from "../../spec.js";
-import { through } from "../common.js";
 import { list } from "../lists.js";
-import { alsoAt, could, mentions, plainText, when } from "../settings.js";
+import { alsoAt, could, mentions, plainText, through, when } from "../loads.js";
 
 /** npm fills variables into keys too, so such a key may be any. Those that start with `//` belong to a registry. */
 const COMPUTED_KEY = /^(?![ \t]*\/\/)[^=\n]*\$\{/m;

@@ -2,9 +2,12 @@
 
 import { type Command, each, type Family } from "../../spec.js";
 import type { Word } from "../../word.js";
-import { ADDRESS, ALSO_FETCHES, CODE, FETCHES, FOLDER, INPUT, OUTPUT, READS, REVEALS, RUNNER, RUNS, SENDS, SHOWS_SETTING, strict, TESTS, WHEN_PUBLISHING, WRITES } from "../common.js";
+import {
+  ADDRESS, ALSO_FETCHES, CODE, FETCHES, FOLDER, INPUT, OUTPUT, optionNames, READS, REVEALS, RUNNER, RUNS, SENDS,
+  SHOWS_SETTING, strict, TESTS, WHEN_PUBLISHING, WRITES,
+} from "../common.js";
 import { spaced } from "../lists.js";
-import { alsoAt, everyOption } from "../settings.js";
+import { alsoAt } from "../loads.js";
 import { pnpmLoads, sameNamedScript, yarnLoads } from "./loads.js";
 import { bareRunAsHelp, REGISTRY_COMMANDS } from "./npm.js";
 
@@ -121,7 +124,7 @@ export const MANAGERS: Family = {
     values: spaced(`-F,--filter --filter-prod --loglevel --reporter --depth --tag --otp --access --workspace-concurrency
       --audit-level --resume-from --format --location --sort-by --test-pattern --changed-files-ignore-pattern`),
     // Until it has found the subcommand, it takes any other option for a flag.
-    ahead: [...everyOption({ flags: PNPM_FLAGS }), ...spaced(`--dir --filter --filter-prod --loglevel --reporter
+    ahead: [...optionNames({ flags: PNPM_FLAGS }), ...spaced(`--dir --filter --filter-prod --loglevel --reporter
       --registry --workspace-concurrency --resume-from --store-dir --shell-mode`)],
     options: { "-C --dir --prefix": FOLDER, "--registry": ADDRESS, "--userconfig": { ...INPUT, effect: "run" },
       ...each(["--store-dir", "--cache", "--logs-dir"], OUTPUT),
@@ -138,7 +141,7 @@ export const MANAGERS: Family = {
   // One row for Yarn 1 and the later ones.
   "yarn yarnpkg": {
     ...RUNNER, help: HELP, sharesOptions: true, variables: /^YARN_/, needsHost: WHEN_PUBLISHING,
-    flags: YARN_FLAGS, ahead: [...everyOption({ flags: YARN_FLAGS }), "--cwd"], loads: yarnLoads(YARN),
+    flags: YARN_FLAGS, ahead: [...optionNames({ flags: YARN_FLAGS }), "--cwd"], loads: yarnLoads(YARN),
     values: spaced("--depth --pattern --level --groups --tag --access --otp --fields --severity"),
     options: { "--cwd": FOLDER, "--registry": ADDRESS, "--use-yarnrc": CODE, "--cache-folder": OUTPUT },
     subcommands: YARN,

@@ -3,9 +3,11 @@
 import { addressOrName } from "../../languages/address.js";
 import { type Command, each, type Family } from "../../spec.js";
 import { type Word, wordAt } from "../../word.js";
-import { ADDRESS, CODE, FETCHES, FOLDER, INPUT, OUTPUT, READS, RUNNER, RUNS, SENDS, SHOWS_SETTING, TESTS, WHEN_PUBLISHING, WRITES } from "../common.js";
+import {
+  ADDRESS, CODE, FETCHES, FOLDER, INPUT, OUTPUT, optionNames, READS, RUNNER, RUNS, SENDS, SHOWS_SETTING, TESTS,
+  WHEN_PUBLISHING, WRITES,
+} from "../common.js";
 import { spaced } from "../lists.js";
-import { everyOption } from "../settings.js";
 import { NPM_LOADS } from "./loads.js";
 
 /** Each of these is switched off by `--no-` before its name. */
@@ -110,7 +112,7 @@ export const NPM: Family = {
   npm: {
     needsHost: WHEN_PUBLISHING,
     ...CONFIG, style: "gnu", sharesOptions: true, prepare: (words) => bareRunAsHelp(withoutExecDashes(words)),
-    ahead: everyOption(CONFIG), loads: NPM_LOADS, help: ["--help", "-h", "--version", "-v", "--versions", "-l"],
+    ahead: optionNames(CONFIG), loads: NPM_LOADS, help: ["--help", "-h", "--version", "-v", "--versions", "-l"],
     variables: /^(npm_config_(?!loglevel|color|fund|progress|update_notifier)|NODE_OPTIONS$|NODE_PATH$)/i,
     subcommands: {
       ...REGISTRY_COMMANDS,

@@ -1,8 +1,9 @@
 // Compilers, checkers and test runners. Most load a config that is JavaScript, and so they run the project's code.
+
 import { type Command, each, type Family, type Option } from "../../spec.js";
 import { type Word, wordAt } from "../../word.js";
 import { CODE, FOLDER, INPUT, ONLY_READS, OUTPUT, READS, RUNNER, RUNS, TESTS, WRITES } from "../common.js";
-import { spaced } from "../lists.js";
+import { byName, spaced } from "../lists.js";
 import { handsOverTo } from "./loads.js";
 import { NOT_INCREMENTAL, TSCONFIG } from "./tsconfig.js";
 
@@ -68,8 +69,7 @@ const OWN_COPIES: Record<string, Command["loads"]> = {
   nx: handsOverTo("nx"), lerna: handsOverTo("lerna"), ng: handsOverTo("@angular/cli"),
 };
 const runs = (names: readonly string[], row: Command): Family =>
-  Object.fromEntries(names.map((name) =>
-    [name, { ...row, loads: OWN_COPIES[name], examples: { run: [`${name} src`] } }]));
+  byName(names, (name) => ({ ...row, loads: OWN_COPIES[name], examples: { run: [`${name} src`] } }));
 
 export const TOOLS: Family = {
   tsc: { ...TSC, examples: { read: ["tsc --version", "tsc --noEmit --strict false --incremental false a.ts"],

@@ -78,7 +78,8 @@ export const HTTPIE: Command = {
     -p,--print --pretty -s,--style --format-options -a,--auth -A,--auth-type --timeout --max-redirects --proxy --verify
     --ssl --raw --default-scheme --response-charset --response-mime --max-headers --ciphers --http-version --resolve --bearer`),
   options: {
-    "-o --output": { value: "write" }, "-d --download": { effect: "write" }, "--session": { value: "maybe-write", effect: "write" },
+    "-o --output": { value: "write" }, "-d --download": { effect: "write" },
+    "--session": { value: "maybe-write", effect: "write" },
     ...each<Option>(["--cert", "--cert-key"], { value: "read" }), "--session-read-only": { value: "maybe-read" },
   },
   examples: {

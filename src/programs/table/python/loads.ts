@@ -1,8 +1,8 @@
 // The files of a project through which Python and its tools run code or write.
+
 import type { Loaded, Project, ProjectFile } from "../../spec.js";
-import { through } from "../common.js";
 import { list, spaced } from "../lists.js";
-import { alsoAt, could, inside, mentions, plainText, setsKey, when } from "../settings.js";
+import { alsoAt, could, inside, mentions, plainText, setsKey, through, when } from "../loads.js";
 
 type Acts = (text: string) => boolean;
 

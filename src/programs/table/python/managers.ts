@@ -2,9 +2,12 @@
 
 import { addressOrName } from "../../languages/address.js";
 import { type Command, each, type Family, type Option } from "../../spec.js";
-import { ADDRESS, ALSO_FETCHES, ALSO_RUNS, CODE, FETCHES, FOLDER, OUTPUT, READS, REVEALS, RUNNER, RUNS, SENDS, SHOWS_SETTING, strict, through, WHEN_PUBLISHING, WRITES } from "../common.js";
+import {
+  ADDRESS, ALSO_FETCHES, ALSO_RUNS, CODE, FETCHES, FOLDER, OUTPUT, optionNames, READS, REVEALS, RUNNER, RUNS, SENDS,
+  SHOWS_SETTING, strict, taking, WHEN_PUBLISHING, WRITES,
+} from "../common.js";
 import { spaced } from "../lists.js";
-import { everyOption } from "../settings.js";
+import { through } from "../loads.js";
 import { PIPENV_LOADS, POETRY_LOADS } from "./loads.js";
 
 const HELP = ["--help", "-h", "--version", "-V"];
@@ -19,8 +22,7 @@ const CONDA_CHANGE: Command = {
 
 const ENVIRONMENT: Record<string, Option> = { "-n --name": { value: "text" }, "-p --prefix": FOLDER };
 const condaQuery = (flags: string, values: string, options: Record<string, Option> = {}): Command =>
-  ({ ...READS, flags: spaced(`--json -v,--verbose -q,--quiet ${flags}`), values: spaced(`--console ${values}`),
-    options });
+  taking(READS, `--json -v,--verbose -q,--quiet ${flags}`, `--console ${values}`, options);
 const CONDA_EXPORT = condaQuery("--no-builds,--no-build --ignore-channels --from-history --override-channels",
   "--format -c,--channel --platform", { ...ENVIRONMENT, "-f --file": OUTPUT });
 const CONDA_SEARCH: Command = {
@@ -65,7 +67,7 @@ const POETRY_OPTIONS: Command = {
 export const MANAGERS: Family = {
   poetry: {
     needsHost: WHEN_PUBLISHING,
-    ...POETRY_OPTIONS, help: HELP, sharesOptions: true, ahead: everyOption(POETRY_OPTIONS), loads: POETRY_LOADS,
+    ...POETRY_OPTIONS, help: HELP, sharesOptions: true, ahead: optionNames(POETRY_OPTIONS), loads: POETRY_LOADS,
     variables: /^(POETRY_(HOME|VIRTUALENVS_.*|\w+_DIR)|VIRTUAL_ENV)$/,
     subcommands: {
       run: RUNNER, ...each(["about", "list", "help"], READS), check: strict("read", "--lock, --strict"),

@@ -1,7 +1,7 @@
 // The modules that only read. `python -m` is a runner, and a runner is never a read, so these become subcommands.
 import type { Command, Family } from "../../spec.js";
 import { type Word, wordAt } from "../../word.js";
-import { when } from "../settings.js";
+import { when } from "../loads.js";
 import { SEARCH_PATH } from "./loads.js";
 import { PIP_READS, PIP_SETTINGS } from "./pip.js";
 

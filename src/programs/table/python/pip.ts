@@ -2,9 +2,11 @@
 
 import { addressOrName } from "../../languages/address.js";
 import { type Command, each, type Family, type Use } from "../../spec.js";
-import { ADDRESS, ALSO_FETCHES, CODE, FETCHES, FOLDER, INPUT, OUTPUT, READS, REVEALS, RUNNER, RUNS, SENDS, SHOWS_SETTING, WHEN_PUBLISHING, WRITES } from "../common.js";
+import {
+  ADDRESS, ALSO_FETCHES, CODE, FETCHES, FOLDER, INPUT, OUTPUT, optionNames, READS, REVEALS, RUNNER, RUNS, SENDS,
+  SHOWS_SETTING, WHEN_PUBLISHING, WRITES,
+} from "../common.js";
 import { spaced } from "../lists.js";
-import { everyOption } from "../settings.js";
 import { isPythonVersion, UV_LOADS } from "./loads.js";
 
 const INDEXES = { ...each(["-i --index-url", "--extra-index-url"], ADDRESS),
@@ -82,7 +84,7 @@ const UV_OPTIONS: Command = {
 };
 
 export const PIP_SETTINGS: Command = {
-  ...PIP_OPTIONS, style: "gnu", sharesOptions: true, ahead: everyOption(PIP_OPTIONS),
+  ...PIP_OPTIONS, style: "gnu", sharesOptions: true, ahead: optionNames(PIP_OPTIONS),
   help: ["--help", "-h", "--version", "-V"],
   variables: /^(PIP_(?!NO_|DISABLE_|QUIET)|PYTHON(PATH|HOME|USERBASE)$)/,
 };
@@ -115,7 +117,7 @@ export const PIP: Family = {
   },
   uv: {
     needsHost: WHEN_PUBLISHING,
-    ...UV_OPTIONS, sharesOptions: true, ahead: everyOption(UV_OPTIONS), help: ["--help", "-h", "--version", "-V"],
+    ...UV_OPTIONS, sharesOptions: true, ahead: optionNames(UV_OPTIONS), help: ["--help", "-h", "--version", "-V"],
     variables: /^(UV_(PYTHON.*|CONFIG_FILE|KEYRING_PROVIDER|PROJECT.*|\w+_DIR\w*)|VIRTUAL_ENV|CONDA_PREFIX)$/,
     subcommands: {
       run: UV_RUN, help: { ...READS, flags: ["--no-pager"] }, "generate-shell-completion": READS, publish: SENDS,

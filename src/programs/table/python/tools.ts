@@ -1,8 +1,9 @@
 // Python's checkers, formatters and test runners. The caches that ruff and black keep for themselves are passed over.
+
 import { type Command, each, type Family, type Option } from "../../spec.js";
-import { CODE, INPUT, OUTPUT, READS, RUNS, TESTS, through, WRITES } from "../common.js";
-import { spaced } from "../lists.js";
-import { everyOption, mentions } from "../settings.js";
+import { CODE, INPUT, OUTPUT, optionNames, READS, RUNS, TESTS, WRITES } from "../common.js";
+import { runs, spaced } from "../lists.js";
+import { mentions, through } from "../loads.js";
 import { PYTEST_LOADS, RUFF_FIXES } from "./loads.js";
 
 const CHECKS: Option = { instead: "read", changes: { operands: ["read"] } };
@@ -18,13 +19,11 @@ const RUFF_OPTIONS: Command = {
     "--config": { value: (text) =>
       (text.includes("=") ? { effect: "unknown" } : { files: [{ name: text, use: "read" }] }) } },
 };
-const runs = (names: readonly string[], row: Command): Family =>
-  Object.fromEntries(names.map((name) => [name, { ...row, examples: { run: [`${name} src`] } }]));
 
 export const TOOLS: Family = {
   ruff: {
     help: ["--help", "-h", "--version", "-V"], sharesOptions: true, variables: /^RUFF_(OUTPUT_FILE|CACHE_DIR)$/,
-    ...RUFF_OPTIONS, ahead: everyOption(RUFF_OPTIONS), responseFiles: true,
+    ...RUFF_OPTIONS, ahead: optionNames(RUFF_OPTIONS), responseFiles: true,
     subcommands: {
       check: { effect: "read", operands: ["read"], loads: [RUFF_FIXES],
         flags: spaced(`--no-fix --diff --statistics --show-files --show-settings --show-fixes -e,--exit-zero

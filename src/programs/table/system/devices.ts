@@ -1,7 +1,6 @@
 // Hardware, disks and file systems.
 import type { Command, Family, Option } from "../../spec.js";
-import { ATTACHED, destroys, INPUT, plain, READS, RUNS, reporters, setsBeyond } from "../common.js";
-import { reporter, taking } from "../extend.js";
+import { ATTACHED, destroys, INPUT, plain, READS, RUNS, reporter, reporters, setsBeyond, taking } from "../common.js";
 import { all, list } from "../lists.js";
 
 const ERASES: Command = {

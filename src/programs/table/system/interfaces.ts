@@ -1,7 +1,6 @@
 // This machine's sockets, interfaces, routes and firewall.
 import type { Command, Family, Option } from "../../spec.js";
-import { plain, READS, RUNS, setsBeyond, strict } from "../common.js";
-import { reporter, taking, withGlobals, withoutHelp } from "../extend.js";
+import { plain, READS, RUNS, reporter, setsBeyond, strict, taking, withGlobals, withoutHelp } from "../common.js";
 import { all, list } from "../lists.js";
 
 /** Every start of the word that is at least this long, as names for one thing. */

@@ -2,8 +2,7 @@
 import { UNKNOWN } from "../../../basics/unknown.js";
 import type { Command, Family, Given, Option } from "../../spec.js";
 import { type Word, wordAt } from "../../word.js";
-import { ANY_TEXT, ATTACHED, INPUT, plain, READS, RUNS } from "../common.js";
-import { reporter, taking } from "../extend.js";
+import { ANY_TEXT, ATTACHED, INPUT, plain, READS, RUNS, reporter, taking } from "../common.js";
 import { all, letters, list, spaced } from "../lists.js";
 
 /** In `kill -0 "$pid"` the word may be another signal, but then no process is left to send it to. */

@@ -1,7 +1,8 @@
 // Services, logs, scheduled jobs and the settings of the running system.
 import type { Command, Family, Option } from "../../spec.js";
-import { ATTACHED, destroys, plain, READS, RUNS, setsBeyond } from "../common.js";
-import { reporter, taking, withGlobals, withoutHelp } from "../extend.js";
+import {
+  ATTACHED, destroys, plain, READS, RUNS, reporter, setsBeyond, taking, withGlobals, withoutHelp,
+} from "../common.js";
 import { all, list } from "../lists.js";
 
 /** One of systemd's programs. Each shows its status when it has no subcommand. */

@@ -1,13 +1,11 @@
 // Linters and formatters. One is a `read` only if its config is data that can load no code.
+
 import type { Command, Family, Option } from "../../spec.js";
 import { IN_PLACE, INPUT, INSTALLS, strict } from "../common.js";
-import { all, list } from "../lists.js";
+import { all, list, runs } from "../lists.js";
 
 const checks = (flags: string, values: string, options: Record<string, Option> = {}): Command =>
   ({ ...strict("read", flags, values), operands: ["read"], options });
-
-const runners = (names: string, row: Command): Family =>
-  Object.fromEntries(list(names).map((name) => [name, { ...row, examples: { run: [`${name} src`] } }]));
 
 export const CHECKERS: Family = {
   shellcheck: {
@@ -54,8 +52,8 @@ export const CHECKERS: Family = {
     effect: "write", operands: ["both"], examples: { read: ["stylua --check a.txt"], write: ["stylua ."] },
   },
   // These can load code that the project or its config names.
-  ...runners("markdownlint, clang-tidy, swiftlint, phpunit, luacheck", INSTALLS),
+  ...runs(list("markdownlint, clang-tidy, swiftlint, phpunit, luacheck"), INSTALLS),
   // These do so for their version too, and PHPStan even for its help.
-  ...runners("markdownlint-cli2, tflint", { ...INSTALLS, help: ["--help"] }),
-  ...runners("phpstan", { ...INSTALLS, help: [] }),
+  ...runs(list("markdownlint-cli2, tflint"), { ...INSTALLS, help: ["--help"] }),
+  ...runs(list("phpstan"), { ...INSTALLS, help: [] }),
 };

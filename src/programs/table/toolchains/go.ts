@@ -1,8 +1,9 @@
 // Go and its usual tools.
+
 import type { Command, Family, Option } from "../../spec.js";
-import { ANY_TEXT, FOLDER, INSTALLS, RUNS, strict, through } from "../common.js";
+import { ANY_TEXT, FOLDER, INSTALLS, RUNS, strict } from "../common.js";
 import { all, list } from "../lists.js";
-import { mentions } from "../settings.js";
+import { mentions, through } from "../loads.js";
 import { GO_TOOLCHAIN } from "./loads.js";
 
 const BUILDS: Command = {

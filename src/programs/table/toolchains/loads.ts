@@ -1,7 +1,7 @@
 // The files of a project through which the other toolchains run code.
+
 import type { Loaded } from "../../spec.js";
-import { through } from "../common.js";
-import { mentions, plainText, setsKey, when } from "../settings.js";
+import { mentions, plainText, setsKey, through, when } from "../loads.js";
 
 /** A toolchain that is given by its path is any program. The older form of the file holds only a name or a path. */
 export const RUST_TOOLCHAIN = through("run", "rust-toolchain.toml, rust-toolchain", (text) =>

@@ -1,10 +1,10 @@
 // Ruby, PHP, Java and .NET. A Gemfile, a Rakefile and a Gradle build are code, so what loads one is `run`.
 
 import type { Command, Family, Option } from "../../spec.js";
-import { ADDRESS, FOLDER, INSTALLS, PUBLISHES, RUNS, strict, TESTS, through, WHEN_PUBLISHING } from "../common.js";
-import { all, list } from "../lists.js";
+import { ADDRESS, FOLDER, INSTALLS, optionNames, PUBLISHES, RUNS, strict, TESTS, WHEN_PUBLISHING } from "../common.js";
+import { all, byName, list } from "../lists.js";
+import { mentions, through } from "../loads.js";
 import { ENTITY_FRAMEWORK, JVM_PLUGINS, RAILS } from "../migrations.js";
-import { everyOption, mentions } from "../settings.js";
 import { COMPOSER_LOADS, DOTNET_LOADS, MAVEN_LOADS } from "./loads.js";
 
 const tasks = (publishes: RegExp): Command => ({
@@ -102,7 +102,7 @@ export const MANAGED: Family = {
   },
   composer: {
     ...COMPOSER_OPTIONS, help: list("-h, --help, -V, --version"), sharesOptions: true,
-    ahead: everyOption(COMPOSER_OPTIONS),
+    ahead: optionNames(COMPOSER_OPTIONS),
     loads: COMPOSER_LOADS, variables: /^COMPOSER(_HOME|_VENDOR_DIR)?$/,
     subcommands: {
       ...all("show info, licenses, depends why, prohibits why-not, validate, check-platform-reqs",
@@ -139,11 +139,11 @@ export const MANAGED: Family = {
     loads: name === "sbt" ? [through("run", ".sbtopts, .jvmopts")] : [], examples: { run: [`${name} test`] },
   }])),
   // Annotation processors and plugins run while it compiles.
-  ...Object.fromEntries(list("javac, kotlinc, scalac").map((name) => [name, {
+  ...byName(list("javac, kotlinc, scalac"), (name) => ({
     ...INSTALLS, style: "words", help: list("-version, --version, -help, --help"),
     options: { "-d": { value: "write" } },
     variables: /JAVA.*OPT(ION)?S$/, responseFiles: true, examples: { run: [`${name} A`] },
-  } satisfies Command])),
+  })),
   javap: {
     ...strict("read",
       "-c, -p -private, -v -verbose, -l, -s, -public, -protected, -package, -constants, -sysinfo, -version"),

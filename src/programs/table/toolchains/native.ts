@@ -1,7 +1,9 @@
 // Compilers and build systems for C, C++ and Swift.
+
 import type { Command, Family, Option } from "../../spec.js";
-import { RUNS, strict, through } from "../common.js";
-import { all, list } from "../lists.js";
+import { RUNS, strict } from "../common.js";
+import { all, byName, list } from "../lists.js";
+import { through } from "../loads.js";
 
 const compiler = (name: string): Command => ({
   ...RUNS, style: "words", responseFiles: true, operands: ["maybe-read"],
@@ -13,7 +15,7 @@ const compiler = (name: string): Command => ({
 });
 
 export const NATIVE: Family = {
-  ...Object.fromEntries(list("gcc, g++, cc, c++, clang, clang++, swiftc").map((name) => [name, compiler(name)])),
+  ...byName(list("gcc, g++, cc, c++, clang, clang++, swiftc"), compiler),
   cmake: { ...RUNS, style: "words", help: list(`-h, --help, --version, -version, --help-full, --help-command-list,
     --help-module-list, --help-variable-list, --help-property-list, --help-policy-list, --help-manual-list`),
     examples: { run: ["cmake --build build"] } },

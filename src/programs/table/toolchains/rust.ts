@@ -1,10 +1,9 @@
 // Rust. Whatever compiles a crate also runs its build script and its macros.
 
 import type { Command, Family, Option } from "../../spec.js";
-import { INSTALLS, PUBLISHES, RUNS, strict, WHEN_PUBLISHING } from "../common.js";
+import { INSTALLS, optionNames, PUBLISHES, RUNS, strict, WHEN_PUBLISHING } from "../common.js";
 import { all, list } from "../lists.js";
 import { SQLX } from "../migrations.js";
-import { everyOption } from "../settings.js";
 import { CARGO_LOADS, RUST_TOOLCHAIN } from "./loads.js";
 
 const help = list("-h, --help, -V, --version");
@@ -39,7 +38,7 @@ export const RUST: Family = {
   cargo: {
     needsHost: WHEN_PUBLISHING,
     // Before no subcommand these only print. After one they may be the arguments of a program that it runs.
-    ...CARGO_OPTIONS, effect: "read", help, sharesOptions: true, ahead: everyOption(CARGO_OPTIONS), loads: CARGO_LOADS,
+    ...CARGO_OPTIONS, effect: "read", help, sharesOptions: true, ahead: optionNames(CARGO_OPTIONS), loads: CARGO_LOADS,
     variables: /^(RUST(C.*|FMT|FLAGS)|RUSTUP_(HOME|TOOLCHAIN)|CARGO_(HOME|BUILD_.*|ALIAS_.*|TARGET_.*|REGISTR.*))$/,
     subcommands: {
       ...all("version, help", strict("read")),

@@ -2,18 +2,16 @@
 
 import { addressOrName } from "../../languages/address.js";
 import { type Command, each, type Option } from "../../spec.js";
-import { through, WHEN_USING_SERVICE } from "../common.js";
+import { optionNames, taking, WHEN_USING_SERVICE } from "../common.js";
 import { spaced } from "../lists.js";
-import { alsoAt, everyOption, plainText } from "../settings.js";
+import { alsoAt, plainText, through } from "../loads.js";
 
 const ALSO_WRITES = { effect: "write" } as const;
 const WRITE: Command = { ...ALSO_WRITES, values: spaced("-m,--message -r,--rev") };
 const DISCARDS = { effect: "destructive", harm: "discards changes" } as const;
 
-const reads = (flags: string, values = ""): Command => ({
-  effect: "read", operands: ["maybe-read"], flags: flags ? spaced(flags) : [],
-  values: spaced(`-T,--template -I,--include -X,--exclude ${values}`),
-});
+const reads = (flags: string, values = ""): Command =>
+  taking({ effect: "read", operands: ["maybe-read"] }, flags, `-T,--template -I,--include -X,--exclude ${values}`);
 const SPACE = "-a,--text -w,--ignore-all-space -B,--ignore-blank-lines -Z,--ignore-space-at-eol";
 const HISTORY = "-p,--patch -g,--git -G,--graph -M,--no-merges --stat";
 const LOG = reads(
@@ -39,7 +37,7 @@ const NAMES_PROGRAM = /\[(?!(paths|ui|auth|web|diff|color|phases)\])|%include|\b
 
 export const HG: Command = {
   needsHost: WHEN_USING_SERVICE,
-  ...GLOBAL, effect: "read", sharesOptions: true, ahead: everyOption(GLOBAL), variables: /^HG(RCPATH|EDITOR|MERGE)$/,
+  ...GLOBAL, effect: "read", sharesOptions: true, ahead: optionNames(GLOBAL), variables: /^HG(RCPATH|EDITOR|MERGE)$/,
   help: ["--help", "-h", "--version"],
   loads: alsoAt("--repository", through("run", ".hg/hgrc*", (text) => NAMES_PROGRAM.test(plainText(text)))),
   subcommands: {

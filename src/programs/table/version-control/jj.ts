@@ -2,9 +2,9 @@
 
 import { addressOrName } from "../../languages/address.js";
 import { type Command, each, type Meaning, type Option } from "../../spec.js";
-import { group, RUNS, through, UPDATES, WHEN_USING_SERVICE } from "../common.js";
+import { group, optionNames, RUNS, taking, UPDATES, WHEN_USING_SERVICE } from "../common.js";
 import { spaced } from "../lists.js";
-import { alsoAt, everyOption, setsKey } from "../settings.js";
+import { alsoAt, setsKey, through } from "../loads.js";
 
 /** A path, or an expression such as `file:"a" | b`, in which any word may be one. */
 function fileset(text: string): Meaning {
@@ -20,8 +20,7 @@ const setting = (text: string): Meaning | undefined => (SHOWN_ONLY.test(text) ? 
 const TOOL: Record<string,
 Option> = { "--tool": { value: (name) => (name[0] === ":" ? undefined : { effect: "run" }) } };
 
-const reads = (flags = "", values = ""): Command =>
-  ({ effect: "read", operands: [fileset], flags: flags ? spaced(flags) : [], values: values ? spaced(values) : [] });
+const reads = (flags = "", values = ""): Command => taking({ effect: "read", operands: [fileset] }, flags, values);
 const diffs = (flags: string, values: string): Command => ({
   ...reads(
     `-s,--summary --stat --types --name-only --git --color-words -w,--ignore-all-space
@@ -66,7 +65,7 @@ const NAMES_PROGRAM =
 export const JJ: Command = {
   needsHost: WHEN_USING_SERVICE,
   // Alone, it is `jj log`.
-  ...GLOBAL, effect: "read", sharesOptions: true, ahead: everyOption(GLOBAL), help: ["--help", "-h", "--version", "-V"],
+  ...GLOBAL, effect: "read", sharesOptions: true, ahead: optionNames(GLOBAL), help: ["--help", "-h", "--version", "-V"],
   variables: /^JJ_(CONFIG|EDITOR|PAGER)$/,
   loads: alsoAt("--repository", through("run", ".jj/repo/config.toml, .jj/workspace-config.toml", NAMES_PROGRAM)),
   subcommands: {

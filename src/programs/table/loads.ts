@@ -1,8 +1,9 @@
-// Short ways to write a row's `loads`, and its `ahead`.
-import type { Command, Loaded, Project, ProjectFile } from "../spec.js";
+// Short ways to write a row's `loads`.
+import type { Loaded, Project, ProjectFile } from "../spec.js";
 import { list } from "./lists.js";
 
 type Line = Parameters<Loaded["find"]>[1];
+type Test = (text: string) => boolean;
 
 /** A line with a comma stays: it may end a string that began above, and go on to another key. */
 const COMMENT = /^[ \t]*[#;][^,\n\r]*$/gm;
@@ -32,10 +33,18 @@ export const setsKey = (keys: string, value?: string) => (text: string): boolean
 };
 
 /** Whether the file could act. One that cannot be read could. */
-export function could(file: ProjectFile, acts: (text: string) => boolean): boolean {
+export function could(file: ProjectFile, acts: Test): boolean {
   const text = file.text();
   return text === undefined || acts(text);
 }
+
+/** The program runs code, or writes, if one of these files is nearby. With `acts`, only if its text could make it. */
+export const through = (effect: Loaded["effect"], names: string, acts?: RegExp | Test): Loaded => ({
+  effect,
+  find: (project) =>
+    list(names).flatMap((name) => project.nearby(name))
+      .find((file) => !acts || could(file, acts instanceof RegExp ? (text) => acts.test(text) : acts)),
+});
 
 /** The project's files count only on some lines. */
 export const when = (applies: (line: Line) => boolean, ...loads: Loaded[]): Loaded[] =>
@@ -60,7 +69,3 @@ export const alsoAt = (options: string, ...loads: Loaded[]): Loaded[] =>
       return views.map((view) => find(view, line)).find(Boolean);
     },
   }));
-
-/** For `ahead`, where one parser reads the options on both sides of the subcommand. */
-export const everyOption = ({ flags = [], values = [], options = {} }: Command): string[] =>
-  [...flags, ...values, ...Object.keys(options)].flatMap((names) => names.split(" "));
