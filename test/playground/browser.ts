@@ -50,14 +50,67 @@ function controls(page: Page) {
   };
 }
 
+const UNWANTED_FEATURES = [
+  // Even a headless Chromium loads the address bar's popups for each profile, at twice the cost of our page.
+  "WebUIOmniboxPopup",
+  "WebUIOmniboxAimPopup",
+  // Our list replaces Playwright's. It turns these off because they reach the network or upset its driver.
+  "AimEnabled",
+  "AvoidUnnecessaryBeforeUnloadCheckSync",
+  "DestroyProfileOnBrowserClose",
+  "DialMediaRouteProvider",
+  "GlobalMediaControls",
+  "LensOverlay",
+  "MediaRouter",
+  "NetworkTimeServiceQuerying",
+  "OptimizationHints",
+  "PaintHolding",
+  "ThirdPartyStoragePartitioning",
+  "Translate",
+];
+
 const LAUNCHERS = {
-  chromium: () => chromium.launch({ executablePath: programPath("chromium"), args: ["--disable-gpu"] }),
+  chromium: () =>
+    chromium.launch({
+      executablePath: programPath("chromium"),
+      args: ["--disable-gpu", `--disable-features=${UNWANTED_FEATURES.join()}`],
+    }),
   // This channel speaks WebDriver BiDi, so it needs no patched build. From 1.65 on, Playwright sends a command that
   // Firefox ESR 153 does not have, which is why package.json stays below that.
-  firefox: () => firefox.launch({ channel: "moz-firefox", executablePath: programPath("firefox") }),
+  firefox: () =>
+    firefox.launch({
+      channel: "moz-firefox",
+      executablePath: programPath("firefox"),
+      // Spare processes and a new tab page, made ready for a user who never comes.
+      firefoxUserPrefs: {
+        "dom.ipc.processPrelaunch.enabled": false,
+        "browser.newtab.preload": false,
+        "browser.newtabpage.enabled": false,
+      },
+    }),
 };
 
-/** Call it in a suite. Each call of its result is a new browser profile. */
+/** A new profile with the list of what its pages did wrong. */
+async function openProfile(browser: Browser, options: BrowserContextOptions = {}) {
+  const context = await browser.newContext(options);
+  const complaints: string[] = [];
+  context.on("request", (request) => {
+    const isOwn = request.url().startsWith(request.isNavigationRequest() ? "file:" : "blob:");
+    if (!isOwn) complaints.push(`requested ${request.url()}`);
+  });
+  context.on("console", (message) => message.type() === "error" && complaints.push(message.text()));
+  context.on("weberror", (error) => complaints.push(String(error.error())));
+  return { context, complaints };
+}
+
+/** Runs in the page, which would otherwise store its draft again as it is left. */
+function forgetEverything() {
+  Storage.prototype.setItem = () => {};
+  localStorage.clear();
+  sessionStorage.clear();
+}
+
+/** Call it in a suite. */
 function useBrowser(name: keyof typeof LAUNCHERS) {
   let browser: Browser;
   beforeAll(async () => {
@@ -65,15 +118,9 @@ function useBrowser(name: keyof typeof LAUNCHERS) {
   });
   afterAll(() => browser?.close());
 
-  return async (url = PAGE, options: BrowserContextOptions = {}) => {
-    const context = await browser.newContext(options);
-    const complaints: string[] = [];
-    context.on("request", (request) => {
-      const isOwn = request.url().startsWith(request.isNavigationRequest() ? "file:" : "blob:");
-      if (!isOwn) complaints.push(`requested ${request.url()}`);
-    });
-    context.on("console", (message) => message.type() === "error" && complaints.push(message.text()));
-    context.on("weberror", (error) => complaints.push(String(error.error())));
+  /** Each call is a new browser profile. */
+  async function visit(url = PAGE, options: BrowserContextOptions = {}) {
+    const { context, complaints } = await openProfile(browser, options);
     onTestFinished(async () => {
       await context.close();
       expect(complaints).toEqual([]);
@@ -84,13 +131,34 @@ function useBrowser(name: keyof typeof LAUNCHERS) {
       return controls(page);
     }
     return { ...(await newTab(url)), newTab, complaints };
-  };
+  }
+
+  let spare: { page: Page; complaints: string[] } | undefined;
+  async function openTab() {
+    const { context, complaints } = await openProfile(browser);
+    return { page: await context.newPage(), complaints };
+  }
+
+  /** Loads the page with nothing stored, in the tab of the test before. A new profile costs seconds. */
+  async function revisit() {
+    const { page, complaints } = spare ?? (await openTab());
+    spare = undefined;
+    onTestFinished(async () => {
+      await page.evaluate(forgetEverything);
+      await page.goto("about:blank");
+      expect(complaints).toEqual([]);
+      spare = { page, complaints };
+    });
+    await page.goto(PAGE);
+    return controls(page);
+  }
+  return { visit, revisit };
 }
 
-export const useChromium = () => useBrowser("chromium");
+export const useChromium = () => useBrowser("chromium").visit;
 
 /** The same suite in each browser. */
-export function describeInBrowsers(title: string, body: (visit: ReturnType<typeof useBrowser>) => void) {
+export function describeInBrowsers(title: string, body: (browser: ReturnType<typeof useBrowser>) => void) {
   for (const name of ["chromium", "firefox"] as const)
     describeWith([name], `${title}, in ${name}`, () => body(useBrowser(name)));
 }

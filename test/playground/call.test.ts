@@ -1,9 +1,9 @@
 import { expect, test } from "vitest";
 import { describeInBrowsers, eventually } from "./browser.js";
 
-describeInBrowsers("trying a call", (visit) => {
+describeInBrowsers("trying a call", ({ revisit }) => {
   test("decides as you type, colours each part, and jumps to a rule by keyboard", async () => {
-    const { page, decide, region } = await visit();
+    const { page, decide, region } = await revisit();
     expect([await decide("git status"), await decide("git push"), await decide("cat .env")]).toEqual([
       "Allow",
       "Ask",
@@ -17,7 +17,7 @@ describeInBrowsers("trying a call", (visit) => {
   });
 
   test("takes another tool's input as JSON", async () => {
-    const { page, decide } = await visit();
+    const { page, decide } = await revisit();
     await page.getByLabel("Tool", { exact: true }).selectOption("other…");
     await page.getByLabel("Its name").fill("read_file");
     expect([await decide('{"path": ".env"}'), await decide('{"path": '), await decide("")]).toEqual([
@@ -28,7 +28,7 @@ describeInBrowsers("trying a call", (visit) => {
   });
 
   test("Enter changes no answer, and Shift+Enter adds a line to a command", async () => {
-    const { page, use, decide, decision } = await visit();
+    const { page, use, decide, decision } = await revisit();
     const value = page.getByLabel("Command or path");
     await use("read");
     await decide(".env");
@@ -47,7 +47,7 @@ describeInBrowsers("trying a call", (visit) => {
   });
 
   test("every tool takes its input as JSON, and braces that are no JSON stay text", async () => {
-    const { write, use, decide } = await visit();
+    const { write, use, decide } = await revisit();
     await write({ permission: { "*": "allow", path: { "*.env": "deny" }, skill: { deploy: "deny" } } });
     for (const [tool, text, answer] of [
       ["read", '{"path": ".env"}', "Deny"],
@@ -66,7 +66,7 @@ describeInBrowsers("trying a call", (visit) => {
   });
 
   test("each tool has examples that can be chosen, and what was typed outlasts a change of tool", async () => {
-    const { page, use, decide, decision } = await visit();
+    const { page, use, decide, decision } = await revisit();
     const value = page.getByLabel("Command or path");
     for (const tool of ["powershell", "read", "grep", "network", "mcp", "skill", "web_fetch", "bash"]) {
       await use(tool);
@@ -82,7 +82,7 @@ describeInBrowsers("trying a call", (visit) => {
   });
 
   test("shows an MCP call's names, marks the one that matched, and takes the servers' names", async () => {
-    const { page, write, use, decide, decision, text } = await visit();
+    const { page, write, use, decide, decision, text } = await revisit();
     await write({ permission: { "*": "allow", mcp: { "my-hub:delete_*": "deny" } } });
     await use("mcp");
     expect(await decide("my_hub_delete_repo")).toBe("Allow");
@@ -93,7 +93,7 @@ describeInBrowsers("trying a call", (visit) => {
   });
 
   test("all platforms share the pretend disk, and each keeps its own directories", async () => {
-    const { page, decide, decision, text, unfold } = await visit();
+    const { page, decide, decision, text, unfold } = await revisit();
     expect(await decide("cat notes.txt")).toBe("Allow");
     await unfold("machine");
     for (const arrow of [" -> ", "→", " => "]) {
@@ -114,7 +114,7 @@ describeInBrowsers("trying a call", (visit) => {
   });
 
   test("of many checks, the deciding one comes first and all can be seen", async () => {
-    const { decide, region, press } = await visit();
+    const { decide, region, press } = await revisit();
     await decide(`${Array.from({ length: 150 }, (_, n) => `echo ${n}`).join("; ")}; cat .env`);
     const rows = region("Checks").locator(".row");
     expect(await rows.first().innerText()).toMatch(/Deny.*\.env/s);
@@ -123,7 +123,7 @@ describeInBrowsers("trying a call", (visit) => {
   });
 
   test("the mode switch lifts and denies as in Pi, but never a locked ask", async () => {
-    const { page, write, decide, text } = await visit();
+    const { page, write, decide, text } = await revisit();
     const config = { extends: ["starter", "guardrails"], defaultMode: "edits" };
     await write(config);
     const answers = {};
@@ -143,7 +143,7 @@ describeInBrowsers("trying a call", (visit) => {
   });
 
   test("shows effects, says where they are unknown, and opens the preset that decided", async () => {
-    const { page, write, decide, text, region } = await visit();
+    const { page, write, decide, text, region } = await revisit();
     await write({ extends: ["guardrails"], permission: { "*": "allow" } });
     expect(await decide("./wipe.sh")).toBe("Allow");
     expect(await text("#checks")).toMatch(/effects unknown.*"@destructive" may miss it/s);
@@ -157,7 +157,7 @@ describeInBrowsers("trying a call", (visit) => {
   });
 
   test("lists the files and hosts that a call reaches, and says when the disk could change the answer", async () => {
-    const { decide, text, unfold, region } = await visit();
+    const { decide, text, unfold, region } = await revisit();
     expect(await decide("grep -r KEY .")).toBe("Deny");
     expect(await text("#notes")).toContain("--exclude=.env");
     await decide("grep -r --include='*.ts' KEY . > out.txt; curl https://example.com/a");
@@ -173,7 +173,7 @@ describeInBrowsers("trying a call", (visit) => {
   });
 
   test("says when a name would be denied if it were a directory", async () => {
-    const { page, write, use, decide, decision, text, unfold } = await visit();
+    const { page, write, use, decide, decision, text, unfold } = await revisit();
     await write({ permission: { "*": "allow", path: { "vault/*": "deny" } } });
     await use("grep");
     expect([await decide("docs"), await text("#notes")]).toEqual(["Allow", ""]);
@@ -185,7 +185,7 @@ describeInBrowsers("trying a call", (visit) => {
   });
 
   test("the sandbox lifts asks only where it can run, and lists what it enforces", async () => {
-    const { page, write, decide, decision, text, unfold } = await visit();
+    const { page, write, decide, decision, text, unfold } = await revisit();
     expect(await decide("npm test")).toBe("Ask");
     await unfold("sandbox");
     await eventually(() => text("#profile")).toMatch(/Writable:\s+~\/project.*opening fails:\s+~\/project\/\.env/s);

@@ -29,7 +29,7 @@ async function listDrafts({ page, press }) {
   return rows;
 }
 
-describeInBrowsers("drafts and links", (visit) => {
+describeInBrowsers("drafts and links", ({ visit }) => {
   test("edits survive a reload, a new tab and loading an example", async () => {
     const { page, write, decide, decision, press, newTab } = await visit();
     await write(MAKE);

@@ -1,9 +1,9 @@
 import { expect, test } from "vitest";
 import { describeInBrowsers, eventually, PAGE } from "./browser.js";
 
-describeInBrowsers("the editor", (visit) => {
+describeInBrowsers("the editor", ({ visit, revisit }) => {
   test("marks problems, and dims a shadowed rule", async () => {
-    const { write, text, decide } = await visit();
+    const { write, text, decide } = await revisit();
     await write({ permission: { bash: { "git push *": "deny", "git *": "allow" } } });
     expect(await text(".shadowed")).toBe('"git push *": "deny"');
     expect(await text("#problems")).toContain("git push *");
@@ -13,14 +13,14 @@ describeInBrowsers("the editor", (visit) => {
   });
 
   test("a misspelt surface gets a “did you mean”", async () => {
-    const { write, text } = await visit();
+    const { write, text } = await revisit();
     await write({ permission: { bahs: { "rm *": "deny", "git *": "allow" } } });
     await eventually(() => text("#problems")).toContain('Did you mean "bash"?');
     expect(await text("#problems-summary")).toBe("1 warning");
   });
 
   test("completes keys, surfaces and actions", async () => {
-    const { page, write, editor } = await visit();
+    const { page, write, editor } = await revisit();
     await write("");
     for (const [typed, offered] of [
       ['{"permis', "permission"],
@@ -34,7 +34,7 @@ describeInBrowsers("the editor", (visit) => {
   });
 
   test("Tab accepts a completion, of a preset, mode, effect, lock or host too, and else leaves", async () => {
-    const { page, write, editor } = await visit();
+    const { page, write, editor } = await revisit();
     for (const [before, typed, after] of [
       ['{"extends": [', '"guar', '"guardrails"'],
       ['{"defaultMode": ', "pla", '"plan"'],
@@ -53,7 +53,7 @@ describeInBrowsers("the editor", (visit) => {
   });
 
   test("Enter indents, and a closing bracket goes back", async () => {
-    const { page, write, editor } = await visit();
+    const { page, write, editor } = await revisit();
     const lines = () => editor.locator(".cm-line").allTextContents();
     await write("");
     await page.keyboard.type('{\n"a{": [\n1,\n2');
@@ -64,7 +64,7 @@ describeInBrowsers("the editor", (visit) => {
   });
 
   test("colours effects, presets and locks", async () => {
-    const { page, write } = await visit();
+    const { page, write } = await revisit();
     const bash = { "@read git *": "allow", "@scope/tool": { action: "ask", locked: true } };
     await write({ extends: ["secrets"], permission: { bash } });
     await eventually(() => page.locator(".token-preset, .token-effect, .token-lock").allTextContents()).toEqual([

@@ -3,9 +3,9 @@ import { describeInBrowsers, eventually } from "./browser.js";
 
 const MAKE = { permission: { bash: { "make *": "deny" } } };
 
-describeInBrowsers("tests and changes", (visit) => {
+describeInBrowsers("tests and changes", ({ revisit }) => {
   test("adds a test, runs it live, and offers a witness of what an edit changed", async () => {
-    const { page, write, decide, decision, press, text, region } = await visit();
+    const { page, write, decide, decision, press, text, region } = await revisit();
     await write(MAKE);
     await decide("make all");
     await press("Add as test");
@@ -20,7 +20,7 @@ describeInBrowsers("tests and changes", (visit) => {
   });
 
   test("choosing a test tries the call that it ran", async () => {
-    const { page, write, decision, region, reported, text } = await visit();
+    const { page, write, decision, region, reported, text } = await revisit();
     const tests = [
       { tool: "read", input: { offset: 3, path: ".env" }, expect: "deny" },
       { tool: "read", value: ".env\n", expect: "allow" },
@@ -50,7 +50,7 @@ describeInBrowsers("tests and changes", (visit) => {
   });
 
   test("a test knows the MCP servers, and a double click adds one", async () => {
-    const { page, write, use, decide, editor, reported, text } = await visit();
+    const { page, write, use, decide, editor, reported, text } = await revisit();
     await write({ permission: { "*": "allow", mcp: { github: "deny" } } });
     await use("mcp");
     await page.getByLabel("MCP servers").fill("github");
@@ -64,7 +64,7 @@ describeInBrowsers("tests and changes", (visit) => {
   });
 
   test("no answer but the one on the page is pinned unasked", async () => {
-    const { page, write, decide, press, editor, text } = await visit();
+    const { page, write, decide, press, editor, text } = await revisit();
     await write({ permission: { bash: "allow" } });
     await page.getByLabel("Mode").selectOption("plan");
     expect(await decide("mkdir a")).toBe("Deny");
@@ -75,7 +75,7 @@ describeInBrowsers("tests and changes", (visit) => {
   });
 
   test("with a broken config no test is added or run, and none is said to be missing", async () => {
-    const { write, press, editor, reported, text } = await visit();
+    const { write, press, editor, reported, text } = await revisit();
     for (const config of ['{"permission": {"bash": "alow"}}', '{"permission": {"bash": "allow"}']) {
       await write(config);
       await press("Add as test");
@@ -88,7 +88,7 @@ describeInBrowsers("tests and changes", (visit) => {
   });
 
   test("Changes lists a loosened setting with the loosened rules, then the rest and removed tests", async () => {
-    const { write, example, decision, region, reported, text } = await visit();
+    const { write, example, decision, region, reported, text } = await revisit();
     await example("In the sandbox");
     await write({ extends: ["starter"], permission: { external_directory: "deny", skill: "allow" } });
     await reported();
@@ -103,7 +103,7 @@ describeInBrowsers("tests and changes", (visit) => {
   });
 
   test("Changes lists what differs only in the sandbox", async () => {
-    const { page, write, decision, region, reported } = await visit();
+    const { page, write, decision, region, reported } = await revisit();
     const confined = (bash) => ({ sandbox: { enabled: true }, permission: { bash } });
     const buffer = Buffer.from(JSON.stringify(confined({ "*": "ask", "make *": "ask" })));
     await page.locator("#open-file").setInputFiles({ name: "team.json", mimeType: "application/json", buffer });
@@ -117,7 +117,7 @@ describeInBrowsers("tests and changes", (visit) => {
   });
 
   test("says why a file that a config extends is missing", async () => {
-    const { write, text } = await visit();
+    const { write, text } = await revisit();
     await write({ extends: ["./team.json"] });
     await eventually(() => text("#problems")).toContain("This page cannot read files");
   });
