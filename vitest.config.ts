@@ -1,5 +1,7 @@
 import { readdirSync, readFileSync } from "node:fs";
+import { availableParallelism } from "node:os";
 import { defineConfig } from "vitest/config";
+import { SlowestFirst } from "./test/support/slowest-first.js";
 
 // Generous, because some tests start Pi or a browser. No test measures speed.
 const timeouts = { testTimeout: 120_000, hookTimeout: 600_000 };
@@ -19,15 +21,22 @@ const WITH_PROGRAMS = [
   "test/shell/{properties,real-bash}.test.ts",
 ];
 
-/** These try thousands of generated inputs, or fill the engine's memory. */
+/** These try many generated inputs. */
 const SLOW = [
-  "test/**/{advice,brute-force,differential,fast-paths,memory,never-wider,out-of-memory,properties}.test.ts",
+  "test/**/{advice,brute-force,differential,fast-paths,never-wider,properties}.test.ts",
   "test/analysis/diff.test.ts",
   "test/policy/layers.test.ts",
 ];
 
-/** These replace a module with `vi.mock`. Unit tests share their modules, which halves the time that they take. */
-const WITH_MOCKS = ["test/shell/unknown-node.test.ts"];
+/**
+ * These replace a module, change V8's flags or depend on what a module has not seen yet, so each gets a new process.
+ * All other files share their workers' modules, and do not pay to load and warm them again.
+ */
+const ISOLATED = [
+  "test/engine/{memory,out-of-memory}.test.ts",
+  "test/programs/real-index.test.ts",
+  "test/shell/unknown-node.test.ts",
+];
 
 /** These hold the property tests that have a long run. They are found, so that none can be left off a list. */
 const WITH_LONG_RUNS = readdirSync(new URL("test", import.meta.url), { recursive: true, encoding: "utf8" })
@@ -40,22 +49,34 @@ const include = ["test/**/*.test.ts"];
 export default defineConfig({
   test: {
     coverage: { include: ["src/**/*.ts"] },
+    // The default is one less than the cores. One more keeps them busy while a test waits for a program.
+    maxWorkers: availableParallelism() + 1,
+    sequence: { sequencer: SlowestFirst },
     projects: [
-      { test: { ...withPi, name: "main", include, exclude: [SEPARATE] } },
+      { test: { ...withPi, name: "main", include, exclude: [SEPARATE, ...ISOLATED], isolate: false } },
+      { test: { ...timeouts, name: "isolated", include: ISOLATED } },
       // A part of "main", which needs nothing built but the engine.
       {
         test: {
           ...timeouts,
           name: "unit",
           include,
-          exclude: [SEPARATE, ...WITH_PROGRAMS, ...SLOW, ...WITH_MOCKS],
+          exclude: [SEPARATE, ...WITH_PROGRAMS, ...SLOW, ...ISOLATED],
           isolate: false,
           globalSetup: "test/support/unit-setup.ts",
         },
       },
       { test: { ...withPi, name: "long", include: WITH_LONG_RUNS, env: { LONG_RUNS: "1" }, testTimeout: 600_000 } },
       { test: { ...withPi, name: "install", include: ["test/install/*.test.ts"], testTimeout: 600_000 } },
-      { test: { ...timeouts, name: "reads", include: ["test/reads/*.test.ts"], globalSetup: "test/reads/install.ts" } },
+      {
+        test: {
+          ...timeouts,
+          name: "reads",
+          include: ["test/reads/*.test.ts"],
+          globalSetup: "test/reads/install.ts",
+          fileParallelism: false,
+        },
+      },
       { test: { ...withPi, name: "windows", include: ["test/windows/*.test.ts"] } },
     ],
   },

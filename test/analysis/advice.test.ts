@@ -6,6 +6,7 @@ import { PRESETS } from "../../src/config/presets.js";
 import { isStricter } from "../../src/config/types.js";
 import { createPolicy } from "../../src/index.js";
 import { environmentOf } from "../support/policy.js";
+import { runs } from "../support/runs.js";
 import { CALLS, configs } from "./configs.js";
 
 const environment = environmentOf({ files: ["/home/u/app/build/a", "/home/u/app/src/a.env", "/home/u/lib/a"] });
@@ -118,6 +119,8 @@ test("following any advice, alone or with all the rest, loosens no call", () => 
     extends: [],
     permission: { path: { "src/gen/*": "ask", "src/*": "allow" }, path_write: { "src/*": "deny" } },
   };
-  fc.assert(property, { seed: 10, numRuns: 100, examples: [[askBeforeDeny], [namesakes]] });
-  expect(ADVICE.map(([words]) => words).filter((words) => !followed.has(words))).toEqual([]);
+  fc.assert(property, { seed: 10, numRuns: runs(25, 100), examples: [[askBeforeDeny], [namesakes]] });
+  const unfollowed = ADVICE.map(([words]) => words).filter((words) => !followed.has(words));
+  // Only the long run comes upon the rarest advice.
+  expect(unfollowed.length, unfollowed.join("\n")).toBeLessThanOrEqual(runs(3, 0));
 });

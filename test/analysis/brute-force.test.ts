@@ -3,6 +3,7 @@ import { describe, expect, test } from "vitest";
 import { diffPolicies, lintPolicy } from "../../src/analysis.js";
 import { createPolicy } from "../../src/index.js";
 import { environmentOf } from "../support/policy.js";
+import { runs } from "../support/runs.js";
 
 /** Every word up to a length. `z` stands for the characters that no pattern has. */
 function allWords(alphabet, longest) {
@@ -57,7 +58,7 @@ describe.each([
         [...list.keys()].filter((index) => !reached.has(index)),
       );
     });
-    fc.assert(property, { seed: 5, numRuns: 500 });
+    fc.assert(property, { seed: 5, numRuns: runs(60, 500) });
   });
 
   test("diff finds every kind of change that some word shows, and each witness is true", () => {
@@ -89,6 +90,6 @@ describe.each([
       }
       expect(inText).toEqual(kinds);
     });
-    fc.assert(property, { seed: 6, numRuns: 500 });
+    fc.assert(property, { seed: 6, numRuns: runs(60, 500) });
   });
 });

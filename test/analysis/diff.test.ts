@@ -4,6 +4,7 @@ import { isLoosened } from "../../src/analysis/diff.js";
 import { diffPolicies } from "../../src/analysis.js";
 import { createPolicy } from "../../src/index.js";
 import { environmentOf } from "../support/policy.js";
+import { runs } from "../support/runs.js";
 import { CALLS, configs, sourcesOf } from "./configs.js";
 
 const environment = environmentOf();
@@ -187,8 +188,8 @@ test("each witness, decided as a call, gives the stated answers, or its row says
       else if (note.startsWith("As a")) expect(note).toContain(was === is ? `stays ${is}: ` : `from ${was} to ${is}: `);
     }
   });
-  fc.assert(property, { seed: 7, numRuns: 30 });
-  expect(Math.min(counts.plain, counts.noted)).toBeGreaterThan(100);
+  fc.assert(property, { seed: 7, numRuns: runs(8, 30) });
+  expect(Math.min(counts.plain, counts.noted)).toBeGreaterThan(runs(20, 100));
 });
 
 test("if one edit loosens a real call, diff reports something as loosened", () => {
@@ -214,5 +215,5 @@ test("if one edit loosens a real call, diff reports something as loosened", () =
       if (loosened.length > 0) expect(changesOf(...pair).some(isLoosened), JSON.stringify(loosened)).toBe(true);
     }
   });
-  fc.assert(property, { seed: 8, numRuns: 150 });
+  fc.assert(property, { seed: 8, numRuns: runs(25, 150) });
 });

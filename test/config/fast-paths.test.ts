@@ -10,9 +10,10 @@ import { describeMachine } from "../../src/paths/disk.js";
 import { expandPattern, patternExpander } from "../../src/policy/rules/patterns.js";
 import { createRuleSet, rulesOf } from "../../src/policy/rules/rule-set.js";
 import { allowRule, compileTable } from "../../src/policy/rules/rule-table.js";
+import { runs } from "../support/runs.js";
 
 const textOf = (pieces, maxLength) => fc.string({ unit: fc.constantFrom(...pieces), maxLength });
-const check = (property, numRuns = 1000) => fc.assert(property, { seed: 7, numRuns });
+const check = (property, long = 1000) => fc.assert(property, { seed: 7, numRuns: runs(long / 5, long) });
 
 const MACHINES = [
   { platform: "linux", home: "/home/u", cwd: "/home/u/app" },

@@ -3,6 +3,7 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { isPathWithinDirectory } from "../../src/engine/path.js";
 import { compileMatcher, compileWildcardSet, type MatchOptions, wildcardMatch } from "../../src/engine/wildcard.js";
+import { runs } from "../support/runs.js";
 import { ALL_OPTIONS, allStrings, naiveMatch } from "./naive.js";
 
 /** Lists every match of each value by lowering `below`, so that no rule can hide behind a later one. */
@@ -67,7 +68,7 @@ describe.each(ALL_OPTIONS)("the copy into WASM with %j", (options) => {
     // U+0161 and U+0141 have the low bytes of "a" and "A".
     const odd = ["A", "\\", "\x7f", "\x80", "é", "\u0161", "\u0141", "\ud800", "\ufffd", "😀"];
     const patterns = ["a", "/", ...odd].map((character) => `*${character}*`);
-    for (let length = 0; length <= 66; length++) {
+    for (let length = 0; length <= 66; length += runs(11, 1)) {
       const around = (character: string): string[] =>
         Array.from({ length: length + 1 }, (_, at) => "x".repeat(at) + character + "x".repeat(length - at));
       expectSameMatches(patterns, odd.flatMap(around), options);
@@ -100,7 +101,7 @@ describe.each(ALL_OPTIONS)("random sets with %j", (options) => {
       const changed = made.map((value, i) => (i % 2 ? value.toUpperCase().replaceAll("/", "\\") : value + stranger));
       expectSameMatches(rules, [stranger, ...made, ...changed], options);
     });
-    fc.assert(property, { seed: 1, numRuns: 100 });
+    fc.assert(property, { seed: 1, numRuns: runs(20, 100) });
   });
 });
 

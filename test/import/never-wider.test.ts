@@ -1,10 +1,11 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { isStricter } from "../../src/config/types.js";
+import { runs } from "../support/runs.js";
 import { imported } from "./imported.js";
 import { claudeAnswer, HOME, openCodeAnswer, PROJECT } from "./models.js";
 
-const RUNS = { seed: Number(process.env.SEED ?? 20), numRuns: Number(process.env.RUNS ?? 150) };
+const RUNS = { seed: Number(process.env.SEED ?? 20), numRuns: Number(process.env.RUNS ?? runs(30, 150)) };
 
 const oneOf = (list) => fc.constantFrom(...list);
 const some = (item, maxLength) => fc.array(item, { maxLength, size: "max" });

@@ -100,7 +100,7 @@ test("a file that is replaced keeps its link and its mode, and a dangling link i
 const CONFIG = { permission: { "*": "allow", bash: { "rm *": "deny" } }, tests: [] };
 
 test
-  .skipIf(!existsSync("/dev/full"))
+  .skipIf(!process.env.CI && !existsSync("/dev/full"))
   .each([
     "check bash ls",
     "check bash 'rm x'",

@@ -9,6 +9,7 @@ import { thisMachine } from "../../src/node/environment.js";
 import { profileOf } from "../../src/policy/profile/profile.js";
 import { onDisk } from "../support/on-disk.js";
 import { describeWith } from "../support/programs.js";
+import { runs } from "../support/runs.js";
 
 const open = onDisk();
 const CONFIG = { permission: { "*": "allow", path: { "*.env": "deny" } } };
@@ -71,7 +72,7 @@ describeWith(["rg"], "an ignore file", () => {
     const line = fc.tuple(fc.constantFrom("", "", "!"), fc.array(piece, { minLength: 1, maxLength: 4 }));
     const file = fc.tuple(fc.constantFrom("", "*.env"), fc.array(line, { minLength: 1, maxLength: 3 }));
     let allowed = 0;
-    const sample = { seed: Number(process.env.SEED ?? 24), numRuns: Number(process.env.RUNS ?? 60) };
+    const sample = { seed: Number(process.env.SEED ?? 24), numRuns: Number(process.env.RUNS ?? runs(12, 60)) };
     for (const [first, lines] of fc.sample(file, sample)) {
       const text = [first, ...lines.map(([sign, pieces]) => sign + pieces.join(""))].join("\n");
       writeFileSync(join(made.cwd, ".gitignore"), text);

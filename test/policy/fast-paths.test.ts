@@ -8,8 +8,9 @@ import { accessOf } from "../../src/paths/environment.js";
 import { memoryFileSystem } from "../../src/paths/memory-file-system.js";
 import { isWithin, partBelow, tidyPath } from "../../src/paths/syntax.js";
 import { analyseShell } from "../../src/shell/analyse.js";
+import { runs } from "../support/runs.js";
 
-const check = (property) => fc.assert(property, { seed: 1, numRuns: 500 });
+const check = (property) => fc.assert(property, { seed: 1, numRuns: runs(100, 500) });
 const joined = (names, separator, maxLength) =>
   fc.array(fc.constantFrom(...names), { minLength: 1, maxLength }).map((each) => each.join(separator));
 

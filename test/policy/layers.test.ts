@@ -4,6 +4,7 @@ import { describe, expect, test } from "vitest";
 import { isStricter } from "../../src/config/types.js";
 import { createPolicy } from "../../src/index.js";
 import { environmentOf, policyOf } from "../support/policy.js";
+import { runs } from "../support/runs.js";
 
 const file = (scope, config, more = {}) => ({ scope, text: JSON.stringify(config), ...more });
 const project = (permission, top = {}) => file("project", { ...top, permission }, { trusted: true });
@@ -292,7 +293,7 @@ describe("adding a file never loosens an answer", () => {
         if (was !== is) tightened++;
       }
     });
-    fc.assert(property, { seed: 16, numRuns: 200 });
-    expect(tightened).toBeGreaterThan(200);
+    fc.assert(property, { seed: 16, numRuns: runs(30, 200) });
+    expect(tightened).toBeGreaterThan(runs(30, 200));
   });
 });

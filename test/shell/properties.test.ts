@@ -5,6 +5,7 @@ import { openDisk } from "../../src/paths/disk.js";
 import { analyseShell } from "../../src/shell/analyse.js";
 import { policyOf } from "../support/policy.js";
 import { describeWith } from "../support/programs.js";
+import { runs } from "../support/runs.js";
 
 const single = (text) => `'${text.replaceAll("'", "'\\''")}'`;
 const double = (text) => `"${text.replace(/["$`\\]/g, "\\$&")}"`;
@@ -78,7 +79,7 @@ test("a denied command is denied in any nesting, and another in its place is not
     expect(action("bash", nest(core, layers)), nest(core, layers)).toBe("deny");
     expect(action("bash", nest("echo rm x", layers))).not.toBe("deny");
   });
-  fc.assert(property, { seed: 1, numRuns: 2000 });
+  fc.assert(property, { seed: 1, numRuns: runs(300, 2000) });
 });
 
 const insertions = (text, piece) => [...`${text} `].map((_, at) => text.slice(0, at) + piece + text.slice(at));
@@ -132,7 +133,7 @@ test.each(["linux", "win32"])("random text never causes an internal error on %s"
       expect(["allow", "ask", "deny"]).toContain(policy.action(tool, text));
     },
   );
-  fc.assert(property, { seed: 2, numRuns: 8000 });
+  fc.assert(property, { seed: 2, numRuns: runs(1000, 8000) });
 });
 
 describeWith(["bash"], "syntax errors", () => {
@@ -147,14 +148,14 @@ describeWith(["bash"], "syntax errors", () => {
     const parsed = CONSTRUCTS.slice(0, -3);
     const scripts = fc.sample(fc.array(fc.constantFrom(...parsed), { minLength: 1, maxLength: 2 }), {
       seed: 3,
-      numRuns: 150,
+      numRuns: runs(40, 150),
     });
     const texts = scripts.flatMap((layers, index) => {
       const pieces = nest("echo 'a b'", layers).split(/(?<=\s)/);
       return [pieces.join(""), pieces.toSpliced(index % pieces.length, 1).join("")];
     });
     const rejected = texts.filter(bashRejects);
-    expect(rejected.length).toBeGreaterThan(50);
+    expect(rejected.length).toBeGreaterThan(runs(10, 50));
     expect(texts.filter(weReject)).toEqual(rejected);
   });
 });

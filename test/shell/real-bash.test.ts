@@ -8,13 +8,14 @@ import { createPolicy } from "../../src/index.js";
 import { thisMachine } from "../../src/node/environment.js";
 import { quoteWord } from "../../src/shell/expand/words.js";
 import { describeWith, programPath } from "../support/programs.js";
+import { runs } from "../support/runs.js";
 import { which } from "../support/which.js";
 import { workspace } from "../support/workspace.js";
 import { FILES, STUBS, scripts } from "./scripts.js";
 
 // For a longer search, set SEED and SCRIPTS.
 const SEED = Number(process.env.SEED ?? 1);
-const COUNT = Number(process.env.SCRIPTS ?? 200);
+const COUNT = Number(process.env.SCRIPTS ?? runs(50, 200));
 
 /** One write for each call, so that the two sides of a pipe do not mix. `two` fails, so that both branches are taken. */
 function stub(name: string, log: string): string {
