@@ -1,22 +1,13 @@
 // The request that a subagent writes and the response that its parent writes, in the incumbent's formats.
-import { isRecord } from "../../basics/records.js";
 import type { DecidedCall } from "../../gate/call.js";
 import { type Answer, type AnsweredBy, letsRun, type Outcome, stopsTurn, whyBlocked } from "../../gate/outcome.js";
 import { isApproval } from "../../node/approvals-file.js";
 import type { Approval } from "../../policy/types.js";
 import { mayShowFile } from "../prompt/change.js";
 import type { Session } from "../session/session.js";
+import { EXTRAS_VERSION, extrasOf, type Message } from "../subagents/mailbox.js";
 import { detailsOf } from "./details.js";
 import { outcomeFields } from "./outcome.js";
-
-/** The version of what we add to the incumbent's files, under `piPermit`. */
-export const EXTRAS_VERSION = 1;
-
-/** A file's contents. Another process wrote it, so no field can be relied on. */
-export type Message = Record<string, unknown>;
-
-export const extrasOf = ({ piPermit }: Message): Message =>
-  isRecord(piPermit) && piPermit.version === EXTRAS_VERSION ? piPermit : {};
 
 /** `suggested` is what "allow for this session" would remember. */
 export function requestFile(session: Session, decided: DecidedCall, parentId: string, suggested: Approval[]): Message {

@@ -11,8 +11,8 @@ import { isAbsolute } from "../../paths/syntax.js";
 import type { FullDecision } from "../../policy/check.js";
 import { decideForwarded, type ForwardedAsk } from "../../policy/subagents/forwarded.js";
 import type { Approval, Terms } from "../../policy/types.js";
-import { extrasOf, type Message } from "../compat/forwarding-files.js";
 import { EVERY_SUBAGENT, type Session } from "../session/session.js";
+import { extrasOf, type Message } from "./mailbox.js";
 
 const text = (value: unknown): string | undefined => (typeof value === "string" && value !== "" ? value : undefined);
 const listOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);

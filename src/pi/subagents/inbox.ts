@@ -5,13 +5,23 @@ import { messageOf } from "../../basics/errors.js";
 import type { Mode } from "../../config/modes.js";
 import type { Gate } from "../../gate/gate.js";
 import type { Outcome } from "../../gate/outcome.js";
-import { EXTRAS_VERSION, extrasOf, type Message, responseFile } from "../compat/forwarding-files.js";
+import { responseFile } from "../compat/forwarding-files.js";
 import { sharedGlobal } from "../compat/globals.js";
 import { processState, type Wanted } from "../session/process-state.js";
 import type { Session } from "../session/session.js";
 import { ancestorsOf } from "./ancestors.js";
 import { grantsOf, toIncomingCall } from "./forwarded.js";
-import { isRunning, mailboxOf, POLL_MS, readMessage, removeMessage, writeMessage } from "./mailbox.js";
+import {
+  EXTRAS_VERSION,
+  extrasOf,
+  isRunning,
+  type Message,
+  mailboxOf,
+  POLL_MS,
+  readMessage,
+  removeMessage,
+  writeMessage,
+} from "./mailbox.js";
 
 /** Some versions of the incumbent call a heartbeat stale after 5 s. */
 const HEARTBEAT_MS = 2000;

@@ -5,11 +5,10 @@ import { type LoadedPolicy, livePolicy, type PolicyQuery } from "../../node/live
 import type { Machine } from "../../paths/disk.js";
 import { isAbsolute } from "../../paths/syntax.js";
 import { type Parent, withParents } from "../../policy/subagents/parents.js";
-import { extrasOf } from "../compat/forwarding-files.js";
 import type { SessionBase } from "../session/base.js";
 import { isWanted, type Project, processState, stricterWanted, type Wanted } from "../session/process-state.js";
 import { ancestorsOf } from "./ancestors.js";
-import { mailboxOf, readMessage } from "./mailbox.js";
+import { extrasOf, mailboxOf, readMessage } from "./mailbox.js";
 
 /** Who is acting in the subagent, and with which options. */
 type Acting = Pick<PolicyQuery, "agent" | "options">;

@@ -2,10 +2,10 @@
 import { mkdirSync, rmdirSync, rmSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { codeOf } from "../../basics/errors.js";
+import { isRecord } from "../../basics/records.js";
 import { jsonObjectIn, readTextFile } from "../../node/read-file.js";
 import { replaceFile } from "../../node/write-file.js";
 import { expandHome } from "../../paths/syntax.js";
-import type { Message } from "../compat/forwarding-files.js";
 import { sharedGlobal } from "../compat/globals.js";
 import type { SessionBase } from "../session/base.js";
 
@@ -13,6 +13,15 @@ export const POLL_MS = 250;
 
 /** The newest incumbent refreshes its heartbeat every 30 s. A parent that has died is known sooner, by its pid. */
 const STALE_MS = 90_000;
+
+/** The version of what we add to the incumbent's files, under `piPermit`. */
+export const EXTRAS_VERSION = 1;
+
+/** A file's contents. Another process wrote it, so no field can be relied on. */
+export type Message = Record<string, unknown>;
+
+export const extrasOf = ({ piPermit }: Message): Message =>
+  isRecord(piPermit) && piPermit.version === EXTRAS_VERSION ? piPermit : {};
 
 export type Mailbox = { requests: string; responses: string; heartbeat: string };
 
