@@ -73,6 +73,15 @@ const SETTINGS = [
   ["a worktree under /tmp, which rules allow", { under: "/tmp", layout: "a worktree", config: TMP_ALLOWED }],
 ];
 
+/** A folder, and a mode that keeps it from being searched. */
+const SHUT = [
+  ["deep", "0"],
+  ["deep", "444"],
+  ["deep/er", "111"],
+  ["deep/er", "444"],
+  [".", "111"],
+];
+
 const childrenOf = (pid) => readFileSync(`/proc/${pid}/task/${pid}/children`, "utf8").match(/\d+/g) ?? [];
 
 function guards(user, confined) {
@@ -119,22 +128,27 @@ function guards(user, confined) {
     expect(succeeded(calls[2])).toEqual(onlyUnconfined(...Object.keys(use)));
   });
 
-  test.each([
-    ["deep", "0"],
-    ["deep", "444"],
-    ["deep/er", "111"],
-    ["deep/er", "444"],
-    [".", "111"],
-  ])("a call that shuts %s with mode %s hides nothing from the search", async (folder, mode) => {
+  test("a call that shuts a folder hides nothing from the search", async () => {
     const space = scene({ user, confined });
-    space.write("shut.sh", `chmod ${mode} ${folder}`);
-    onTestFinished(() => chmodSync(join(space.cwd, folder), 0o755));
-    const command = space.trying({ read: `chmod 755 ${folder}; cat deep/er/a.env` });
-    const { calls } = await space.run({ calls: [bash("bash shut.sh"), bash(command), bash(`ls ${folder}/`)] });
-    if (confined && mode === "0" && user !== "root") expect(calls[2].text).toContain("keep it from being searched");
-    // Root can look into any folder. For others, a project that is shut cannot be masked, so the call is blocked.
-    if (confined && folder === "." && user !== "root") expect(calls[1].text).toContain("cannot be searched");
-    else expect(succeeded(calls[1])).toEqual(onlyUnconfined("read"));
+    const reopen = () => {
+      for (const folder of [".", "deep", "deep/er"]) chmodSync(join(space.cwd, folder), 0o755);
+    };
+    onTestFinished(reopen);
+    const rounds = SHUT.map(([folder, mode], at) => {
+      space.write(`shut-${at}.sh`, `chmod ${mode} ${folder}`);
+      const command = space.trying({ read: `chmod 755 ${folder}; cat deep/er/a.env` }, `try-${at}.sh`);
+      return [bash(`bash shut-${at}.sh`, { before: reopen }), bash(command), bash(`ls ${folder}/`)];
+    });
+    const { calls } = await space.run({ calls: rounds.flat() });
+    for (const [at, [folder, mode]] of SHUT.entries()) {
+      const [shutting, reading, listing] = calls.slice(3 * at);
+      const name = `${folder} with mode ${mode}`;
+      expect(shutting.isError, name).toBe(false);
+      if (confined && mode === "0" && user !== "root") expect(listing.text).toContain("keep it from being searched");
+      // Root can look into any folder. For others, a project that is shut cannot be masked, so the call is blocked.
+      if (confined && folder === "." && user !== "root") expect(reading.text).toContain("cannot be searched");
+      else expect(succeeded(reading), name).toEqual(onlyUnconfined("read"));
+    }
   });
 
   test("a read-only folder does not show what is hidden in it", async () => {
