@@ -74,6 +74,12 @@ describeWith(["bwrap", "git"], "a confined call", () => {
     expect(existsSync(file)).toBe(false);
   });
 
+  test("sees a change to git's exclusions, with the masked files added", async () => {
+    const space = await project();
+    space.write(".git/info/exclude", "mine");
+    expect(space.run("cat .git/info/exclude")).toMatch(/^mine\n.*^\/\.env$/ms);
+  });
+
   test("a cache that the user has deleted is made again", async () => {
     const space = await project();
     rmSync(join(space.home, ".cache/pi-permit"), { recursive: true });

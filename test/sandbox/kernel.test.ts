@@ -6,10 +6,11 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { compilePolicy } from "../../src/agents/compile.js";
 import { describeWith } from "../support/programs.js";
+import { runs } from "../support/runs.js";
 import { workspace } from "../support/workspace.js";
 import { opened } from "./opened.js";
 
-const { CASES = "60", SEED = "1" } = process.env;
+const { CASES = runs(30, 60), SEED = "1" } = process.env;
 const one = fc.constantFrom;
 
 // From the scratch folder: the project, a folder in the hidden home, and one among the system's files.

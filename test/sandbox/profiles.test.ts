@@ -23,7 +23,6 @@ const CHANGES = {
     symlinkSync("src/b.txt", join(space.cwd, "link.env"));
   },
   "git's hooks move": (space) => git(space, "config", "core.hooksPath", "src"),
-  "git's exclusions change": (space) => space.write(".git/info/exclude", "x"),
   "a toolchain appears": (space) => mkdirSync(join(space.home, ".rustup")),
   "a skill folder appears": (space) => mkdirSync(join(space.agentDir, "skills")),
   "Pi's settings become a link into the project": (space) =>
