@@ -3,7 +3,6 @@ import { expect, test } from "vitest";
 import { MODES } from "../../src/config/modes.js";
 import { configs } from "../analysis/configs.js";
 import { describeWith } from "../support/programs.js";
-import { runs } from "../support/runs.js";
 import { useChromium } from "./browser.js";
 
 /** Runs in the page. */
@@ -60,7 +59,7 @@ describeWith(["chromium"], "Changes", () => {
         }
       }
     });
-    await fc.assert(holds, { seed: 20, numRuns: Number(process.env.RUNS ?? runs(5, 20)), endOnFailure: true });
+    await fc.assert(holds, { seed: 20, numRuns: Number(process.env.RUNS ?? 20), endOnFailure: true });
     // Explaining every row away would not do.
     expect(counts.explained).toBeGreaterThan(0);
     expect(counts.asStated).toBeGreaterThan(counts.explained);
