@@ -32,8 +32,19 @@ const NO_SANDBOX: SandboxSettings = {
   allowUnixSockets: false,
 };
 
+export type SecretsSettings = {
+  mask: boolean;
+  /** Path patterns for the denied files that programs may use. */
+  lend: string[];
+  /** Names and path patterns whose values are no secrets. */
+  public: string[];
+};
+
+const ALL_MASKED: SecretsSettings = { mask: true, lend: [], public: [] };
+
 export type Settings = {
   sandbox: SandboxSettings;
+  secrets: SecretsSettings;
   permissionReviewLog: boolean;
   reviewLogAllows: boolean;
   yoloMode: boolean;
@@ -150,6 +161,11 @@ const SETTINGS: { [Key in keyof Settings]: Setting<Settings[Key]> } = {
     guards: true,
     managed: tightenSandbox,
   },
+  secrets: {
+    ...fields({ mask: flag(true), lend: names([]), public: names([]) }, '{"lend": [".env"]}'),
+    initial: ALL_MASKED,
+    managed: tightenSecrets,
+  },
 };
 
 /** The incumbent's keys that change nothing here, and what to use instead. */
@@ -178,6 +194,11 @@ function tightenSandbox(own: SandboxSettings, managed: Partial<SandboxSettings>)
     ports: own.ports.filter((port) => managed.ports?.includes(port) ?? true),
     allowUnixSockets: own.allowUnixSockets && (managed.allowUnixSockets ?? true),
   };
+}
+
+function tightenSecrets(own: SecretsSettings, managed: Partial<SecretsSettings>): SecretsSettings {
+  const shared = (key: "lend" | "public"): string[] => own[key].filter((each) => managed[key]?.includes(each) ?? true);
+  return { mask: own.mask || managed.mask === true, lend: shared("lend"), public: shared("public") };
 }
 
 /** Gives each unusable hotkey its default back. One that does so may collide in turn, hence the repeat. */
@@ -278,10 +299,11 @@ function readValue(
   return { [name]: refine ? refine(value as never, (message) => complain(tree.offset, message)) : value };
 }
 
-/** A later value replaces an earlier one whole, except that the maps of programs and `sandbox` merge by name. */
+/** A later value replaces an earlier one whole, except that the maps of programs, `sandbox` and `secrets` merge by name. */
 export function mergeSettings(layers: readonly Partial<Settings>[]): Settings {
   return Object.assign({}, DEFAULTS, ...layers, {
     sandbox: Object.assign({}, NO_SANDBOX, ...layers.map(({ sandbox }) => sandbox)),
+    secrets: Object.assign({}, ALL_MASKED, ...layers.map(({ secrets }) => secrets)),
     shellTools: Object.assign({}, ...layers.map(({ shellTools }) => shellTools)),
     commandEffects: Object.assign({}, ...layers.map(({ commandEffects }) => commandEffects)),
   });
