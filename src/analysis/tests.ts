@@ -1,8 +1,7 @@
-import { createPolicy } from "../agents/compile.js";
+import { compilePolicy } from "../agents/compile.js";
 import type { Action, PolicySource, PolicyTest } from "../config/types.js";
-import { describeMachine } from "../paths/disk.js";
 import type { Environment } from "../paths/environment.js";
-import { compose } from "../policy/rules/compose.js";
+import { publicPolicy } from "../policy/policy.js";
 import type { Check, PolicyOptions } from "../policy/types.js";
 
 export type TestResult = PolicyTest & { passed: boolean; action: Action; checks: readonly Check[] };
@@ -13,9 +12,9 @@ export function testPolicy(
   environment: Environment,
   options?: PolicyOptions,
 ): TestResult[] {
-  const policy = createPolicy(sources, environment, options);
-  const results = compose(sources, describeMachine(environment)).tests.map((test) => {
-    const decision = policy.decide(test.call);
+  const policy = compilePolicy(sources, environment, options);
+  const results = policy.composition.tests.map((test) => {
+    const decision = publicPolicy(policy).decide(test.call);
     return { ...test, ...decision, passed: decision.action === test.expect };
   });
   policy.dispose();

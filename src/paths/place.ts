@@ -4,7 +4,6 @@ import { UNKNOWN } from "../basics/unknown.js";
 import { normalizePath, relativeWithin } from "../engine/path.js";
 import { isShellDevice, SAFE_DEVICES } from "./devices.js";
 import type { Disk } from "./disk.js";
-import type { Platform } from "./environment.js";
 import { childPath, hasDotDot, isAbsolute, joinPath, partBelow, separatorOf, splitPath, tidyPath } from "./syntax.js";
 import { temporaryDirectory } from "./temporary.js";
 
@@ -34,15 +33,9 @@ export function textPlace(path: string, outside: boolean, ...others: string[]): 
   return { path, real: undefined, isDirectory: false, outside, spellings };
 }
 
-/** Both are normalised, so a literal prefix settles it without a trip to the engine. */
-function below(path: string, directory: string, platform: Platform): string | undefined {
-  const isPrefix = path[directory.length] === separatorOf(platform) && path.startsWith(directory);
-  return isPrefix ? path.slice(directory.length + 1) : partBelow(path, directory, platform);
-}
-
 /** A real path's part below `directory`. A prefix of a real path is real, so the disk is seldom asked. */
 export function relativeToReal(disk: Disk, real: string, directory: string): string | undefined {
-  return below(real, directory, disk.platform) ?? below(real, disk.resolve(directory).path, disk.platform);
+  return partBelow(real, directory, disk.platform) ?? partBelow(real, disk.resolve(directory).path, disk.platform);
 }
 
 /** `absolute` must be normalised. `typed` is the path as the call wrote it, if it means the same from the project. */

@@ -3,22 +3,12 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { CONFIG_LIMITS } from "../../src/config/limits.js";
 import { parseSource } from "../../src/config/parse.js";
-import { BUILT_IN_SURFACES } from "../../src/config/surfaces.js";
 import { createReporter } from "../../src/config/tree.js";
 import { compileMatcher, wildcardMatch } from "../../src/engine/wildcard.js";
-import { describeMachine } from "../../src/paths/disk.js";
-import { expandPattern, patternExpander } from "../../src/policy/rules/patterns.js";
-import { createRuleSet, rulesOf } from "../../src/policy/rules/rule-set.js";
-import { allowRule, compileTable } from "../../src/policy/rules/rule-table.js";
 import { runs } from "../support/runs.js";
 
 const textOf = (pieces, maxLength) => fc.string({ unit: fc.constantFrom(...pieces), maxLength });
 const check = (property, long = 1000) => fc.assert(property, { seed: 7, numRuns: runs(long / 5, long) });
-
-const MACHINES = [
-  { platform: "linux", home: "/home/u", cwd: "/home/u/app" },
-  { platform: "win32", home: "C:\\Users\\u", cwd: "C:\\Users\\u\\app" },
-].map(describeMachine);
 
 const gap = textOf([" ", "\t", "\n", "\r\n", "\r", '// a "b\u2028c\n', "//\r", "/* } \n*/", "/**/", "/*/*/"], 2);
 
@@ -66,36 +56,6 @@ test("next line: a position does not depend on those asked for before it", () =>
         });
       }
     }),
-  );
-});
-
-test("as written: a pattern is expanded as it is on its own", () => {
-  const pattern = textOf(
-    [..."aC~$./\\* \t\n\u00a0'", "$HOME", "$TMPDIR", "$PI_CODING_AGENT_DIR", "/c/", "../", "{cwd}"],
-    4,
-  );
-  check(
-    fc.property(pattern, (written) => {
-      for (const machine of MACHINES)
-        for (const surface of BUILT_IN_SURFACES)
-          expect(patternExpander(surface, machine)(written)).toBe(expandPattern(written, surface, machine));
-    }),
-  );
-});
-
-test("one table for both directions: each surface has the table that it would have alone", () => {
-  const surfaces = ["path", "path_read", "path_write", "external_directory_read", "external_directory_write", "bash"];
-  const rule = fc.tuple(fc.constantFrom(...surfaces, "path_*", "*_read"), fc.constantFrom("*", "./a", "~/b"));
-  check(
-    fc.property(fc.array(rule, { maxLength: 4 }), fc.shuffledSubarray(surfaces), (written, asked) => {
-      const rules = written.map(([surface, pattern]) => allowRule(surface, pattern));
-      const ruleSet = createRuleSet(rules, MACHINES[0]);
-      for (const surface of asked) {
-        const alone = compileTable(rulesOf(rules, surface), surface, MACHINES[0]);
-        expect(ruleSet.table(surface)).toMatchObject({ rules: alone.rules, patterns: alone.patterns });
-      }
-    }),
-    300,
   );
 });
 

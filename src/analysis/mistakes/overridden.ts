@@ -7,7 +7,7 @@ import { wildcardMatch } from "../../engine/wildcard.js";
 import { proxyTargets } from "../../policy/access/mcp.js";
 import type { CompiledPolicy } from "../../policy/policy.js";
 import { splitEffect } from "../../policy/rules/effect-rules.js";
-import { hasWildcard, isCatchAll, patternExpander } from "../../policy/rules/patterns.js";
+import { hasWildcard, isCatchAll, matchedAs } from "../../policy/rules/patterns.js";
 import { lastOfAny, type RuleTable } from "../../policy/rules/rule-table.js";
 import { findProgram } from "../../programs/catalog.js";
 import { EFFECTS, type EffectOrUnknown } from "../../programs/effects.js";
@@ -101,7 +101,7 @@ export const lockedOut: Mistake = (rule, { policy, ruleSet }) => {
   if (rule.action !== "allow" || isCatchAll(rule.pattern) || locked.length === 0) return undefined;
   const samples = samplesOf(rule, policy);
   const surfaces = tablesOf(rule.surface);
-  const pattern = patternExpander(rule.surface, policy.machine)(rule.pattern);
+  const pattern = matchedAs(rule.pattern, rule.surface, policy.machine);
   for (const layer of locked.filter((each) => each.ruleSet !== ruleSet)) {
     const tables = surfaces.map((surface) => layer.ruleSet.table(surface));
     const exact = tables.map((table) => lockOver(pattern, table));

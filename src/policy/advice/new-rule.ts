@@ -8,7 +8,7 @@ import type { Machine } from "../../paths/disk.js";
 import type { CompiledPolicy } from "../policy.js";
 import { compose, isPolicy } from "../rules/compose.js";
 import { withoutStandIns } from "../rules/literal-wildcards.js";
-import { isCatchAll, patternExpander } from "../rules/patterns.js";
+import { isCatchAll, matchedAs } from "../rules/patterns.js";
 import { rulesOf } from "../rules/rule-set.js";
 
 /** The preset that applies only while there is no policy. A file's first rule would end it, unless the file extends it. */
@@ -43,7 +43,7 @@ export function overruledBy(policy: CompiledPolicy, rule: Rule): Rule | undefine
       [own.findLast(isAsWide)].find(differs)
     );
   }
-  const expanded = patternExpander(surface, policy.machine)(pattern, action);
+  const expanded = matchedAs(pattern, surface, policy.machine, action);
   const example = withoutStandIns(expanded.replace(/ \*$/, "").replace(/[*?]/g, "x"));
   const checks = SHELL_TOOLS.includes(surface)
     ? policy.decide(callFor(surface, example)).checks.filter((check) => check.surface === surface)

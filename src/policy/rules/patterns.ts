@@ -74,23 +74,9 @@ export function expandPattern(pattern: string, surface: string, machine: Machine
   return isPathSurface(surface) ? withoutStandIns(pathPattern(pattern, machine)) : expandHome(pattern, home, platform);
 }
 
-/**
- * Gives the patterns of one surface as they are matched. The fast path "as written": a command is left as it is unless it
- * has loose white space or starts with `~` or `$`, and a path unless it holds a `{` or starts with one of those, a dot or,
- * on Windows, a slash.
- */
-export function patternExpander(surface: string, machine: Machine): (pattern: string, action?: Action) => string {
-  const expand = (pattern: string): string => expandPattern(pattern, surface, machine);
-  const { matches } = surfaceNamed(surface);
-  if (matches === "command") return (pattern) => (/^[~$\s]|\s(?:\s|$)|\t/.test(pattern) ? expand(pattern) : pattern);
-  if (matches !== "path") return expand;
-  const isWindows = machine.platform === "win32";
-  return (pattern, action) => {
-    const first = pattern[0];
-    const hasStart = first === "~" || first === "$" || first === "." || (isWindows && first === "/");
-    return hasStart || pattern.includes("{") ? pathPattern(pattern, machine, action) : pattern;
-  };
-}
+/** A pattern as its table matches it. */
+export const matchedAs = (pattern: string, surface: string, machine: Machine, action?: Action): string =>
+  isPathSurface(surface) ? pathPattern(pattern, machine, action) : expandPattern(pattern, surface, machine);
 
 /** Makes a relative path pattern absolute. One that starts with `*` matches anywhere as it is. */
 export function anchorPattern(pattern: string, machine: Machine): string {

@@ -1,6 +1,6 @@
 // An ordered list of rules, sorted into a table for each surface when that is first asked for.
 import { FALLBACK, perSurface } from "../../config/rules.js";
-import { NETWORK, surfaceNamed, tablesOf, undirected } from "../../config/surfaces.js";
+import { NETWORK, surfaceNamed, undirected } from "../../config/surfaces.js";
 import type { Rule } from "../../config/types.js";
 import { wildcardMatch } from "../../engine/wildcard.js";
 import type { Machine } from "../../paths/disk.js";
@@ -84,20 +84,11 @@ export function createRuleSet(rules: readonly Rule[], machine: Machine): RuleSet
   const written = rules.findLast(({ surface }) => surface === FALLBACK);
   const position = written && { source: written.source, line: written.line };
 
-  /** The fast path "one table for both directions": if `path_read` and `path_write` have the same rules, they share it. */
-  function tableOf(surface: string): RuleTable {
-    const own = rulesOf(rules, surface);
-    const hasSameRules = (other: RuleTable | undefined): boolean =>
-      other?.rules.length === own.length && other.rules.every((rule, at) => rule === own[at]);
-    const siblings = tablesOf(undirected(surface)).map((name) => tables.get(name));
-    return siblings.find(hasSameRules) ?? compileTable(own, surface, machine);
-  }
-
   return {
     rules,
     fallback: { action: written?.action ?? "ask", cause: { kind: "fallback", ...position } },
     table(surface) {
-      const table = tables.get(surface) ?? tableOf(surface);
+      const table = tables.get(surface) ?? compileTable(rulesOf(rules, surface), surface, machine);
       tables.set(surface, table);
       return table;
     },

@@ -1,6 +1,6 @@
 // The rules of one surface, compiled.
 import { surfaceNamed } from "../../config/surfaces.js";
-import type { Rule } from "../../config/types.js";
+import type { Action, Rule } from "../../config/types.js";
 import { compileMatcher, type MatchOptions } from "../../engine/wildcard.js";
 import type { Machine } from "../../paths/disk.js";
 import type { EffectOrUnknown } from "../../programs/effects.js";
@@ -9,7 +9,7 @@ import type { CommandReading } from "../../shell/types.js";
 import { splitEffect } from "./effect-rules.js";
 import { hasStandIn, withLiteralDirectories, withStandIns } from "./literal-wildcards.js";
 import { compileMeanings, type MeaningIndex, type MeaningMatch } from "./meaning-index.js";
-import { foldOf, hasWildcard, isCatchAll, leadingLiteral, patternExpander } from "./patterns.js";
+import { foldOf, hasWildcard, isCatchAll, leadingLiteral, matchedAs } from "./patterns.js";
 
 export type RuleTable = {
   rules: readonly Rule[];
@@ -77,7 +77,7 @@ export function compileTable(
   rules: readonly Rule[],
   surface: string,
   machine: Machine,
-  spell = patternExpander(surface, machine),
+  spell = (pattern: string, action?: Action): string => matchedAs(pattern, surface, machine, action),
 ): RuleTable {
   const fold = foldOf(surface, machine.platform);
   const spelled = rules.map(({ pattern, action }) => spell(pattern, action));
