@@ -1,0 +1,65 @@
+// Tells what a generator made from what a person typed.
+
+const SHORTEST = 16;
+/** The start of a long value says enough about it. */
+const SAMPLE = 256;
+
+/** Each letter, and then the letters that commonly follow it in an English word or in a name made of such words. */
+const FOLLOWERS = `abcdfgiklmnprstuvwxy baeijlorsuy cacehiklortuy dadeilorsuy eabcdefgilmnpqrstvwxy faefilortu
+  gaeghilnorsu haeiortu iabcdefglmnoprstvxz jaeosu kaeis ladeilostuy mabeimopsuy nacdefgiklnostuvy
+  oabcdfgiklmnoprstuvwx paehiloprstu qlu racdegikmnorstuvy sacehiklopstuwy tacehiloprstuy uabcdefgilmnprst vaeio
+  waehinors xaceipt yeimnopst zaeio`;
+const USUAL_PAIRS = new Set(FOLLOWERS.split(/\s+/).flatMap((row) => [...row.slice(1)].map((next) => row[0] + next)));
+
+/** These may hold a random part, but are made to be shown. */
+const PUBLIC_FORMS = [
+  /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/i, // A UUID.
+  /^sha\d+[-:]/, // A hash that says that it is one.
+  /^[a-z][a-z\d+.-]*:\/\/|^arn:/i, // An address.
+  /^([\w.+-]+@)?([a-z\d-]+\.)+[a-z]{2,12}(:\d+)?(\/|$)/, // A host, a mailbox or a file's name.
+  /^(\.{1,2}|~)[/\\]|^[A-Za-z]:[/\\]|^(\/[a-z.]{3,}\/|\/Users\/)/, // A path.
+];
+
+const isDigit = (character: string): boolean => character <= "9";
+const isLower = (character: string): boolean => character >= "a";
+
+function isOddPair(first: string, second: string): boolean {
+  if (isDigit(first) || isDigit(second)) return isDigit(first) !== isDigit(second);
+  return (isLower(first) && !isLower(second)) || !USUAL_PAIRS.has((first + second).toLowerCase());
+}
+
+/** Whether it was typed to fill a space, as `xxxxxxxx`, `abcdef123456` and `deadbeefdeadbeef` are. */
+export function isFiller(value: string): boolean {
+  const sample = value.slice(0, SAMPLE);
+  const seen = new Set<string>();
+  let foreseen = 0;
+  for (let at = 1; at < sample.length; at++) {
+    const step = sample.charCodeAt(at) - sample.charCodeAt(at - 1);
+    const four = sample.slice(Math.max(0, at - 3), at + 1);
+    if (step === 0 || step === 1 || seen.has(four)) foreseen++;
+    seen.add(four);
+  }
+  return foreseen > sample.length * 0.55;
+}
+
+/** Whether its letters and digits make no words, however short it is. */
+export function isJumble(value: string): boolean {
+  const sample = value.slice(0, SAMPLE);
+  if (isFiller(sample)) return false;
+  let pairs = 0;
+  let odd = 0;
+  for (const run of sample.match(/[A-Za-z\d]+/g) ?? []) {
+    // Hexadecimal has so few letters that chance often puts them in usual pairs.
+    const isHex = run.length >= 12 && /^[\da-f]+$/i.test(run) && /\d/.test(run) && /\D/.test(run);
+    for (let at = 1; at < run.length; at++, pairs++) if (isHex || isOddPair(run.charAt(at - 1), run.charAt(at))) odd++;
+  }
+  return pairs >= sample.length * 0.4 && odd >= pairs * 0.35;
+}
+
+/** Whether a value is long and random enough to be taken for a secret with nothing else to go by. */
+export function looksRandom(value: string): boolean {
+  const sample = value.slice(0, SAMPLE);
+  return /^[!-~]+$/.test(sample) && sample.length >= SHORTEST && isJumble(sample) && !isPublicForm(sample);
+}
+
+const isPublicForm = (value: string): boolean => PUBLIC_FORMS.some((form) => form.test(value));
