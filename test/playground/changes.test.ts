@@ -3,6 +3,7 @@ import { expect, test } from "vitest";
 import { MODES } from "../../src/config/modes.js";
 import { configs } from "../analysis/configs.js";
 import { describeWith } from "../support/programs.js";
+import { runs } from "../support/runs.js";
 import { useChromium } from "./browser.js";
 
 /** Runs in the page. */
@@ -59,9 +60,9 @@ describeWith(["chromium"], "Changes", () => {
         }
       }
     });
-    await fc.assert(holds, { seed: 20, numRuns: Number(process.env.RUNS ?? 20), endOnFailure: true });
-    // Explaining every row away would not do.
+    await fc.assert(holds, { seed: 20, numRuns: Number(process.env.RUNS ?? runs(5, 20)), endOnFailure: true });
+    // Explaining every row away would not do. Only the long run has enough edits for most rows to be as stated.
     expect(counts.explained).toBeGreaterThan(0);
-    expect(counts.asStated).toBeGreaterThan(counts.explained);
+    expect(counts.asStated).toBeGreaterThan(runs(0, counts.explained));
   });
 });
