@@ -1,6 +1,6 @@
 // The arrows of docs/architecture.md, checked by `npm run lint`.
 
-const CORE = ["engine", "paths", "programs", "shell", "config", "policy", "agents", "report"];
+const CORE = ["engine", "paths", "programs", "shell", "config", "policy", "agents", "secrets", "report"];
 const PORTABLE = [...CORE, "analysis", "import"];
 const MACHINE = [...PORTABLE, "node", "sandbox", "gate"];
 
@@ -14,6 +14,7 @@ const MAY_IMPORT = {
   config: ["programs"],
   policy: ["engine", "paths", "programs", "shell", "config"],
   agents: ["engine", "paths", "programs", "shell", "config", "policy"],
+  secrets: ["engine", "paths", "programs", "config", "policy", "agents"],
   report: CORE,
   analysis: CORE,
   import: [...CORE, "analysis"],
@@ -25,6 +26,9 @@ const MAY_IMPORT = {
   playground: PORTABLE,
 };
 
+/** The playground has to say when a profile is more than bubblewrap can mount. */
+const ALSO = { playground: ["^src/sandbox/bubblewrap/mounts\\.ts$"] };
+
 const inside = (folders) => `^src/(${folders.join("|")})/`;
 
 const forbid = (name, from, to) => ({ name, severity: "error", from, to });
@@ -35,7 +39,7 @@ export default {
       forbid(
         `arrows-from-${folder}`,
         { path: inside([folder]) },
-        { path: "^src/[^/]+/", pathNot: inside([folder, "basics", ...allowed]) },
+        { path: "^src/[^/]+/", pathNot: [inside([folder, "basics", ...allowed]), ...(ALSO[folder] ?? [])] },
       ),
     ),
     // An entry such as src/index.ts exports from many folders, so importing it would be a way around the arrows.

@@ -53,8 +53,7 @@ type ProcessState = {
   blocked?: Blocked;
 };
 
-/** A reload may bring a version whose state has another shape. That one takes a new number, and starts afresh. */
-const KEY = Symbol.for("pi-permit:state:2");
+const KEY = Symbol.for("pi-permit:state");
 
 export function processState(): ProcessState {
   const shared = globalThis as { [KEY]?: ProcessState };

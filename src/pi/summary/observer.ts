@@ -36,11 +36,11 @@ function reasonFor(session: Session, { decision }: DecidedCall, outcome: Outcome
   return `${check.action === "deny" ? "Denied" : "Nobody could be asked"}: ${describeCause(check, session.shortPath)}.`;
 }
 
-function adviceFor(session: Session, { call, policy, decision, forwarded }: DecidedCall): string[] {
+function adviceFor(session: Session, { call, policy, terms, decision, forwarded }: DecidedCall): string[] {
   // A subagent's files and directory may not be ours, so no rule could be proved from here.
   if (forwarded) return ["The subagent's own summary, on its standard error, says what would allow it."];
   const allowing = findAllowing(policy, decision, (trial) =>
-    session.policy.inherit({ ...policy, ...trial }).decide(call),
+    session.policy.inherit({ ...policy, ...trial }).decide(call, terms),
   );
   return adviceLines(allowing, session.files.global.config, session.shortPath);
 }

@@ -9,6 +9,7 @@ import type { CompiledPolicy } from "../../policy/policy.js";
 import { profileOf } from "../../policy/profile/profile.js";
 import { findRepository } from "../../policy/profile/repository.js";
 import type { Profile } from "../../policy/profile/types.js";
+import { mountable } from "../../sandbox/bubblewrap/mounts.js";
 import { compileSetup } from "../machine.js";
 import type { Setup } from "../setup.js";
 import type { Known } from "./typed-call.js";
@@ -56,7 +57,7 @@ export function openSession(setup: Setup): Session {
 
   function profile(accesses?: readonly Access[]): Profile {
     const repository = findRepository(openDisk(policy.machine));
-    return profileOf(confined(), { programFolders: [], repository, isInGit: () => false }, accesses);
+    return mountable(profileOf(confined(), { programFolders: [], repository, isInGit: () => false }, accesses));
   }
 
   function obstacle({ tool }: ToolCall, accesses: readonly Access[]): string | undefined {

@@ -22,6 +22,12 @@ function withBrokenBubblewrap(space) {
 }
 
 describeSandbox("bash in the sandbox", () => {
+  test("with no UI, the advice is for a confined call", async () => {
+    const { run } = sandboxed({ permission: { bash: { "touch *": "deny" } } });
+    const { stderr } = await run({ mode: "json", calls: [bash("node -p 1 && touch a")] });
+    expect(stderr).toContain('"touch a": "allow"');
+  });
+
   test("runs with no prompt, from codemode too, and everybody sees the command as it was written", async () => {
     const { space, run } = sandboxed({ reviewLogAllows: true, permission: { codemode: "allow" } });
     const code = `return (await Promise.all([1, 2, 3].map(() => tools.bash({ command: ${JSON.stringify(WHERE)} })))).map((r) => r.output.trim()).join()`;
