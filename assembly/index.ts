@@ -1,12 +1,14 @@
 // The module's exports; src/engine/wasm.ts describes them to TypeScript. Only integers cross the boundary:
 // the caller writes its strings into the input buffer, one after the other, and passes their lengths.
 
+import { ANCHORS_SIZE, addAnchorTo, findAnchors, sightings } from "./anchors";
 import { buildTrie, clearBuild } from "./build";
 import { relativeLength } from "./containment";
 import { Path, UNIT } from "./path";
 import { mayMatchAfter } from "./prefix";
 import { addPrograms, reservePrograms } from "./program";
 import { branches, search } from "./search";
+import { findSpans, Secrets, spans } from "./secrets";
 import { foldLeadingAscii, foldText, input, text } from "./text";
 import { Trie } from "./trie";
 
@@ -17,6 +19,9 @@ const TOO_MANY_UNITS: usize = 1 << 30;
 
 /** The length of each text of a batch. A value's is then replaced by its answer. src/engine/wasm.ts has the same count. */
 const batch = memory.data(256 * 4);
+
+/** Where the spans of the last chunk start and end, and then where its anchors do. */
+const report = memory.data(4 * 4);
 
 const path = new Path();
 const directory = new Path();
@@ -107,11 +112,37 @@ export function resultEnd(): usize {
   return path.end;
 }
 
+export function createScanner(units: u32, seed: u32): usize {
+  return changetype<usize>(Secrets.create(units, seed, ANCHORS_SIZE));
+}
+
+export function addSecret(scanner: usize, units: usize, owner: u32, need: u32): void {
+  changetype<Secrets>(scanner).add(input.data, units, owner, need);
+}
+
+export function addAnchor(scanner: usize, units: usize, index: usize): void {
+  addAnchorTo(scanner + offsetof<Secrets>(), index, input.data, units);
+}
+
+export function scanChunk(scanner: usize, units: usize, ownUnits: usize, offset: u32): usize {
+  const stop = input.data + ownUnits * UNIT;
+  const end = input.data + units * UNIT;
+  findSpans(changetype<Secrets>(scanner), input.data, stop, end, offset);
+  findAnchors(scanner + offsetof<Secrets>(), input.data, stop, end, offset);
+  store<usize>(report, spans.data);
+  store<usize>(report, spans.data + spans.size, 4);
+  store<usize>(report, sightings.data, 8);
+  store<usize>(report, sightings.data + sightings.size, 12);
+  return spans.size + sightings.size === 0 ? 0 : report;
+}
+
 export function recover(): void {
   clearBuild();
   input.clear();
   text.clear();
   branches.clear();
+  spans.clear();
+  sightings.clear();
   path.buffer.clear();
   directory.buffer.clear();
 }

@@ -3,6 +3,7 @@
 export { createPolicy } from "./agents/compile.js";
 export type { Action, Diagnostic, PolicySource, Rule, ToolCall } from "./config/types.js";
 export { isPathWithinDirectory, type Platform } from "./engine/path.js";
+export { compileSecrets, type SecretSet } from "./engine/secrets.js";
 export {
   compileWildcardPattern,
   compileWildcardSet,

@@ -11,9 +11,10 @@ const SERVICE =
 
 const EXPORTS = {
   ".": {
-    values: `${SERVICE} compileWildcardPattern compileWildcardSet createPolicy isPathWithinDirectory memoryFileSystem wildcardMatch`,
+    values: `${SERVICE} compileSecrets compileWildcardPattern compileWildcardSet createPolicy isPathWithinDirectory
+      memoryFileSystem wildcardMatch`,
     types: `Action Approval Cause Check Decision Diagnostic Environment FileSystem MatchOptions Platform Policy PolicyOptions
-      PolicySource Rule ToolCall WildcardSet`,
+      PolicySource Rule SecretSet ToolCall WildcardSet`,
   },
   "./node": { values: "loadPolicy nodeFileSystem", types: "LoadOptions" },
   "./analysis": {

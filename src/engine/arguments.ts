@@ -17,6 +17,15 @@ export function expectStrings(values: readonly string[], name: string): string[]
   return copy;
 }
 
+/** Returns the entries. An array or a `Map` is refused, since it would pass for an object with other entries or none. */
+export function expectRecord(values: Record<string, string>, name: string): [string, string][] {
+  const kind = Object.prototype.toString.call(values).slice("[object ".length, -1);
+  if (kind !== "Object") throw new TypeError(`${name} must be an object of strings, but got ${kind.toLowerCase()}`);
+  const entries = Object.entries(values);
+  for (const [key, value] of entries) expectString(value, `${name}[${JSON.stringify(key)}]`);
+  return entries;
+}
+
 function wrongType(name: string, expected: string, value: unknown): TypeError {
   return new TypeError(`${name} must be ${expected}, but got ${value === null ? "null" : typeof value}`);
 }

@@ -14,6 +14,7 @@ type Exports = {
   addPatterns(count: number, length: number): void;
   /** Returns the address of the compiled set. */
   finishSet(): number;
+  /** Frees a compiled set or a scanner. */
   freeSet(set: number): void;
   lastMatch(set: number, length: number, below: number): number;
   batchAddress(): number;
@@ -29,6 +30,16 @@ type Exports = {
   relativePath(childLength: number, parentLength: number, windows: boolean): number;
   /** The address at which the last result ends. */
   resultEnd(): number;
+  /** Returns the address of an empty scanner, with room for secrets of this length in all. */
+  createScanner(length: number, seed: number): number;
+  /** Adds a part of a secret, as secret-forms.ts describes it. Owners come in rising order. */
+  addSecret(scanner: number, length: number, owner: number, need: number): void;
+  addAnchor(scanner: number, length: number, index: number): void;
+  /**
+   * Finds what starts within `ownLength`, in the chunk of a text that starts at `offset`. Only the last chunk is no
+   * longer than that. Returns the address of the report in assembly/index.ts, or 0 if there is nothing in it.
+   */
+  scanChunk(scanner: number, length: number, ownLength: number, offset: number): number;
   /** Discards what an interrupted call left half done. Compiled sets are untouched. */
   recover(): void;
 };
@@ -74,7 +85,7 @@ export function recover(cause: unknown): Error {
 /** Copies a string to the start of the input buffer and returns its length. */
 export function write(text: string): number {
   const length = text.length;
-  if (length >= inputUnits.length) viewInput(Math.max(length, MIN_INPUT_LENGTH));
+  if (length >= inputUnits.length) viewInput(Math.max(length + 1, MIN_INPUT_LENGTH));
   if (nativeInput && length >= NATIVE_COPY_LENGTH) nativeInput.ucs2Write(text);
   else {
     const units = inputUnits;
