@@ -13,7 +13,7 @@ const COMMON = {
 };
 
 /** Most runs do not need these, so Pi and the CLI load them from files of their own. */
-const ON_DEMAND = ["yaml"];
+const ON_DEMAND = ["dotenv", "smol-toml", "yaml"];
 
 /** @type {import("esbuild").Plugin} */
 const onDemand = {
@@ -56,7 +56,7 @@ const FIRST_USE = [
   onFirstUse("diff", /^diff$/, ["structuredPatch"]),
 ];
 
-// For `yaml`, and for the bundled CommonJS libraries that require Node's own modules.
+// For those that are loaded on demand, and for the bundled CommonJS libraries that require Node's own modules.
 const REQUIRE =
   'import { createRequire as __createRequire } from "node:module"; const require = __createRequire(import.meta.url);';
 

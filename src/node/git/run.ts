@@ -11,6 +11,8 @@ export type RunOptions = {
   /** Variables of git's own, such as `GIT_INDEX_FILE`. None is inherited. */
   env?: Readonly<Record<string, string>>;
   timeoutMs?: number;
+  /** Of the output. `latin1` gives one character for each byte. */
+  encoding?: "utf8" | "latin1";
 };
 
 export type GitRunner = {
@@ -66,15 +68,15 @@ export function openGit(directory: string, project: readonly string[]): GitRunne
   const inherited = Object.fromEntries(Object.entries(process.env).filter(([name]) => !/^GIT_/i.test(name)));
   const switches = new Set(OFF);
 
-  const run: GitRunner["run"] = (args, { input, env, timeoutMs = TIMEOUT_MS } = {}) => {
+  const run: GitRunner["run"] = (args, { input, env, timeoutMs = TIMEOUT_MS, encoding = "utf8" } = {}) => {
     const settings = [...switches].flatMap((setting) => ["-c", setting]);
     const { status, error, stdout } = spawnSync(program, ["-C", directory, "--no-pager", ...settings, ...args], {
       // Windows looks for libraries in the directory where a program starts.
       cwd: dirname(program),
       env: { ...inherited, ...QUIET_AND_OFFLINE, ...env },
-      input,
+      input: input === undefined ? undefined : Buffer.from(input),
       stdio: ["pipe", "pipe", "ignore"],
-      encoding: "utf8",
+      encoding,
       timeout: timeoutMs,
       killSignal: "SIGKILL",
       maxBuffer: MOST_OUTPUT,
