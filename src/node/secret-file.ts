@@ -56,7 +56,12 @@ export function secretsInText(path: string, text: string, templates: readonly st
 export type FileReading = Reading & { stamp: string | undefined; text: string | undefined; length: number };
 
 /** Returns `before` itself if the file and its templates are as they were. */
-export function readSecretFile(path: string, templates: readonly string[], mostBytes: number, before?: FileReading): FileReading {
+export function readSecretFile(
+  path: string,
+  templates: readonly string[],
+  mostBytes: number,
+  before?: FileReading,
+): FileReading {
   // Taken first, so that a change after the reading cannot pass under it.
   const stamps = [path, ...templates].map(stampOf);
   const stamp = stamps.includes(undefined) ? undefined : stamps.join();

@@ -70,7 +70,10 @@ function pairsInData(data: unknown, key: string): Pair[] {
 }
 
 const pairsInBrokenJson = (text: string): Pair[] =>
-  [...text.matchAll(/"([\w.-]{1,100})"\s*:\s*"((?:[^"\\\n]|\\.)*)/g)].map(([, key = "", value = ""]) => ({ key, value }));
+  [...text.matchAll(/"([\w.-]{1,100})"\s*:\s*"((?:[^"\\\n]|\\.)*)/g)].map(([, key = "", value = ""]) => ({
+    key,
+    value,
+  }));
 
 const parseEnv = (text: string): Record<string, string> => require("dotenv").parse(text, { fast: true });
 
@@ -168,7 +171,8 @@ function readData(format: DataFormat, text: string, name: string): Reading {
 function readAll(text: string, name: string): Reading {
   const lower = name.toLowerCase();
   const plain = PLAIN_FORMATS.find(([pattern]) => pattern.test(lower))?.[1];
-  const data = DATA_FORMATS.find((each) => each.name.test(lower)) ?? DATA_FORMATS.find(({ start }) => start?.test(text));
+  const data =
+    DATA_FORMATS.find((each) => each.name.test(lower)) ?? DATA_FORMATS.find(({ start }) => start?.test(text));
   if (data && !plain) return readData(data, text, name);
   return { secrets: secretsAmong((plain ?? pairsInAnyText)(text, name), false) };
 }

@@ -109,7 +109,9 @@ export function openKnownSecrets(env: Record<string, string | undefined>): Known
       repository.paths.add(name);
       repository.stamp = undefined;
     }
-    files = new Map(paths.map((path) => [path, { templates: templatesBeside(disk, path), reading: files.get(path)?.reading }]));
+    files = new Map(
+      paths.map((path) => [path, { templates: templatesBeside(disk, path), reading: files.get(path)?.reading }]),
+    );
     unsearched = found.skipped;
   }
 
@@ -130,7 +132,9 @@ export function openKnownSecrets(env: Record<string, string | undefined>): Known
     if (stamp === repository.stamp) return;
     const copies = askGit(policy, disk, repository);
     const isLoss = !copies && repository.paths.size > 0;
-    const skipped = isLoss ? [{ path: tree.root, why: "git could not be asked for its copies of the denied files" }] : [];
+    const skipped = isLoss
+      ? [{ path: tree.root, why: "git could not be asked for its copies of the denied files" }]
+      : [];
     for (const { path: name, bytes } of copies ?? []) {
       const path = join(tree.root, name);
       const source = `${path} in git`;

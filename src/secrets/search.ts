@@ -68,7 +68,10 @@ function startOf(pattern: string, { cwd, platform }: Machine): Plan["starts"][nu
   const literal = withoutStandIns(leadingLiteral(pattern));
   const cut = Math.max(literal.lastIndexOf("/"), literal.lastIndexOf(separatorOf(platform))) + 1;
   const isFolder = hasWildcard(pattern);
-  return { path: tidyPath(absolutePath(isFolder ? literal.slice(0, cut) : literal, cwd, platform), platform), isFolder };
+  return {
+    path: tidyPath(absolutePath(isFolder ? literal.slice(0, cut) : literal, cwd, platform), platform),
+    isFolder,
+  };
 }
 
 function makePlan(policies: readonly CompiledPolicy[], machine: Machine): Plan {
@@ -124,7 +127,12 @@ function collect(disk: Disk, plan: Plan, withIndex: boolean, { folders, skipped 
     folders.set(folder, (folders.get(folder) ?? new Set<string>()).add(path));
   }
 
-  function walk(path: string, { table, found }: Sought, selection: Selection, onFile = (_relative: string) => {}): void {
+  function walk(
+    path: string,
+    { table, found }: Sought,
+    selection: Selection,
+    onFile = (_relative: string) => {},
+  ): void {
     function searchAt(folder: Place): Search | undefined {
       const search = searchForRules(table, disk, folder);
       return search && new FileSearch(search, found);
@@ -133,7 +141,8 @@ function collect(disk: Disk, plan: Plan, withIndex: boolean, { folders, skipped 
       add(file);
       onFile(entry.relative);
     });
-    if (seen > MOST_ENTRIES) skipped.set(path, `only ${MOST_ENTRIES.toLocaleString("en")} of its entries were searched`);
+    if (seen > MOST_ENTRIES)
+      skipped.set(path, `only ${MOST_ENTRIES.toLocaleString("en")} of its entries were searched`);
   }
 
   function walkBranches(path: string): void {
@@ -185,7 +194,8 @@ export function findSecretFiles(
       return [...files].slice(0, MOST_IN_FOLDER);
     });
   const paths = ranked.length > MOST_FILES ? ranked.sort(byLikelihood) : ranked;
-  for (const path of paths.splice(MOST_FILES)) skipped.set(path.slice(0, path.lastIndexOf(separatorOf(disk.platform))), TOO_MANY);
+  for (const path of paths.splice(MOST_FILES))
+    skipped.set(path.slice(0, path.lastIndexOf(separatorOf(disk.platform))), TOO_MANY);
   return {
     paths: paths.filter((path) => isSecretFile(policy, disk, path)),
     skipped: [...skipped].map(([path, why]) => ({ path, why })),

@@ -34,7 +34,9 @@ function telling(key: string): "surely" | "perhaps" | undefined {
   const plain = plainKey(key);
   if (NAMES_A_SECRET.test(plain) && !OTHER_KEY.test(plain)) return "surely";
   if (/(ACCESS_KEY|SECRET)_ID$|AUTHORIZATION$/.test(plain)) return "perhaps";
-  return isSecretName(plain) && ![OTHER_KEY, DESCRIBES, DIGEST].some((each) => each.test(plain)) ? "perhaps" : undefined;
+  return isSecretName(plain) && ![OTHER_KEY, DESCRIBES, DIGEST].some((each) => each.test(plain))
+    ? "perhaps"
+    : undefined;
 }
 
 const PRIVATE_BLOCK = /-----BEGIN [A-Z\d ]*(?:PRIVATE|SECRET|Static key)[\w ]*-----(.*?)(?:-----END|$)/gs;
@@ -58,7 +60,8 @@ const URL_START = /(?<![a-z\d+.-])[a-z][a-z\d+.-]{0,30}:\/\//i;
 const USER_INFO = /:\/\/([^\s:/@]*)(?::(?!\d+\/)([^\s/]*|[^\s@]*))?@/g;
 /** In a URL's query, or in a connection string such as `Server=db;Password=…`. */
 const PARAMETER = /(?:^|[?&;,\s])([\w.-]{1,40})=([^&;\s]+)/g;
-const CONNECTION_STRING = /(?:^|[;,\s])(?:server|host|data source|endpoint|accountname|dbname|database|user id)=|,password=/i;
+const CONNECTION_STRING =
+  /(?:^|[;,\s])(?:server|host|data source|endpoint|accountname|dbname|database|user id)=|,password=/i;
 
 /** The parts of an address that may be secret. The rest of it, such as the host, is shown in much ordinary output. */
 function partsOfAddress({ key, value }: Pair): Pair[] {
@@ -96,13 +99,12 @@ function secretsOf(pair: Pair, byKeyAlone: boolean): string[] {
   if (pair.value.includes("-----BEGIN ")) return keyLines(pair.value);
   const value = pair.value.replace(WITH_DEFAULT, "$1").replace(/^(?:Bearer|Basic|Token) +(?=\S+$)/i, "");
   const isAnAddress = URL_START.test(value) || CONNECTION_STRING.test(value);
-  return (isAnAddress ? partsOfAddress({ ...pair, value }) : [{ ...pair, value }])
-    .flatMap((part) => {
-      const pieces = part.value.split(REFERENCE).map((piece) => piece.trim());
-      // What stands around a reference is mostly a prefix or the rest of a path.
-      const kept = pieces.length > 1 ? pieces.filter((piece) => !isMadeOfWords(piece)) : pieces;
-      return kept.filter((piece) => counts({ ...part, value: piece }, byKeyAlone));
-    });
+  return (isAnAddress ? partsOfAddress({ ...pair, value }) : [{ ...pair, value }]).flatMap((part) => {
+    const pieces = part.value.split(REFERENCE).map((piece) => piece.trim());
+    // What stands around a reference is mostly a prefix or the rest of a path.
+    const kept = pieces.length > 1 ? pieces.filter((piece) => !isMadeOfWords(piece)) : pieces;
+    return kept.filter((piece) => counts({ ...part, value: piece }, byKeyAlone));
+  });
 }
 
 /** The model is shown the name, so a key that may itself be a secret gives none. */
@@ -113,4 +115,6 @@ function nameOf(key: string): string {
 
 /** With `byKeyAlone`, to look random is not enough. That is for sources that are full of ids and hashes. */
 export const secretsAmong = (pairs: readonly Pair[], byKeyAlone: boolean): Secret[] =>
-  pairs.flatMap((pair) => [...new Set(secretsOf(pair, byKeyAlone))].map((value) => ({ name: nameOf(pair.key), value })));
+  pairs.flatMap((pair) =>
+    [...new Set(secretsOf(pair, byKeyAlone))].map((value) => ({ name: nameOf(pair.key), value })),
+  );
