@@ -1,8 +1,8 @@
 // One line of the review log, whether we wrote it or the incumbent did.
 import { isRecord } from "../basics/records.js";
 import type { Action } from "../config/types.js";
-import { redacting } from "../node/redact.js";
 import { oneLine } from "../report/printable.js";
+import { redacting } from "../secrets/redact.js";
 import { paint } from "./output.js";
 
 export type Fields = Record<string, unknown>;

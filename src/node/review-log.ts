@@ -12,7 +12,7 @@ import {
   writeSync,
 } from "node:fs";
 import { join } from "node:path";
-import { redacting } from "./redact.js";
+import { redacting } from "../secrets/redact.js";
 
 const VERSION = 1;
 const ROTATE_AT = 10 * 1024 * 1024;
@@ -41,8 +41,18 @@ function appendLine(descriptor: number, path: string, size: number, line: string
 /** Whose line it is. Lines are looked up by these, so they are never cut. */
 type Writer = { sessionId: string; cwd: string };
 
-/** Throws if it cannot write. A full log becomes `<name>.1`, in place of the one before. */
-export function appendReview(logs: string, event: string, fields: object, width: number, writer?: Writer): void {
+/**
+ * Throws if it cannot write. A full log becomes `<name>.1`, in place of the one before. `mask` is given each string of
+ * `fields` before it is cut.
+ */
+export function appendReview(
+  logs: string,
+  event: string,
+  fields: object,
+  width: number,
+  writer?: Writer,
+  mask?: (text: string) => string,
+): void {
   const path = reviewLogPath(logs);
   const header = {
     timestamp: new Date().toISOString(),
@@ -52,7 +62,7 @@ export function appendReview(logs: string, event: string, fields: object, width:
     event,
     ...writer,
   };
-  const line = JSON.stringify({ ...header, ...JSON.parse(JSON.stringify(fields, redacting(width))), ...header });
+  const line = JSON.stringify({ ...header, ...JSON.parse(JSON.stringify(fields, redacting(width, mask))), ...header });
   mkdirSync(logs, { recursive: true, mode: 0o700 });
   // Without O_NONBLOCK, a pipe in the log's place would hang Pi.
   const descriptor = openSync(path, O_APPEND | O_CREAT | O_RDWR | O_NONBLOCK, 0o600);

@@ -29,7 +29,7 @@ function isOddPair(first: string, second: string): boolean {
 }
 
 /** Whether it was typed to fill a space, as `xxxxxxxx`, `abcdef123456` and `deadbeefdeadbeef` are. */
-export function isFiller(value: string): boolean {
+function isFiller(value: string): boolean {
   const sample = value.slice(0, SAMPLE);
   const seen = new Set<string>();
   let foreseen = 0;
@@ -42,10 +42,14 @@ export function isFiller(value: string): boolean {
   return foreseen > sample.length * 0.55;
 }
 
+/** Names such as `k8s-ec2-v2` and `X509_V_OK` are no words either, but have short parts and keep to one case. */
+const isAbbreviated = (value: string): boolean =>
+  /^([a-z\d_.:/-]+|[A-Z\d_.:/-]+)$/.test(value) && !/[a-z\d]{10}/i.test(value);
+
 /** Whether its letters and digits make no words, however short it is. */
 export function isJumble(value: string): boolean {
   const sample = value.slice(0, SAMPLE);
-  if (isFiller(sample)) return false;
+  if (isAbbreviated(sample)) return false;
   let pairs = 0;
   let odd = 0;
   for (const run of sample.match(/[A-Za-z\d]+/g) ?? []) {
@@ -53,13 +57,40 @@ export function isJumble(value: string): boolean {
     const isHex = run.length >= 12 && /^[\da-f]+$/i.test(run) && /\d/.test(run) && /\D/.test(run);
     for (let at = 1; at < run.length; at++, pairs++) if (isHex || isOddPair(run.charAt(at - 1), run.charAt(at))) odd++;
   }
-  return pairs >= sample.length * 0.4 && odd >= pairs * 0.35;
+  return pairs > sample.length * 0.25 && odd >= pairs * 0.35 && !isFiller(sample);
 }
 
 /** Whether a value is long and random enough to be taken for a secret with nothing else to go by. */
 export function looksRandom(value: string): boolean {
   const sample = value.slice(0, SAMPLE);
-  return /^[!-~]+$/.test(sample) && sample.length >= SHORTEST && isJumble(sample) && !isPublicForm(sample);
+  if (sample.length < SHORTEST || /[^!-~]/.test(sample)) return false;
+  return isJumble(sample) && !PUBLIC_FORMS.some((form) => form.test(sample));
 }
 
-const isPublicForm = (value: string): boolean => PUBLIC_FORMS.some((form) => form.test(value));
+/** What stands for a value that is kept elsewhere, or was taken out. */
+const STAND_INS = [
+  /[$#%]\{[\w .:-]{2}|\{\{|\$\([a-zA-Z_]{2}|<%|\{[\w.]*\}/, // A template's slot.
+  /^(\$([A-Z_][A-Z\d_]*|[a-z_][a-z\d_]*|[a-z]+([A-Z][a-z]+)+|env:\w+)|%\w+%|%(\(\w+\))?[sv]|__\w+__)$/, // A variable.
+  /^(<.*>|\[.*\]|\{.*\})$|\[secret:|\[redacted\]/,
+  /example|placeholder|redacted|x{7}|\*{3}|^[x*.•…_-]+$/i,
+  /^(your|Your|YOUR)|[_-](here|HERE)$/,
+];
+/** The words of which documentation and local setups make their passwords. */
+const STOCK_WORDS = new RegExp(
+  `password passwd passphrase pass pwd pw secret token api key auth access bearer username user name login credentials
+  my the some super top new old not real very strong secure change replace insert me this it here goes value string
+  testing test dummy fake mock sample demo development dev local default invalid valid wrong foo bar baz abc xyz
+  admin root guest app database db postgresql postgres mysql mariadb mongodb mongo redis rabbitmq minio oauth basic`
+    .split(/\s+/)
+    .sort((a, b) => b.length - a.length)
+    .join("|"),
+  "gi",
+);
+
+/** Whether it only holds a secret's place: a reference, a mask, filler, or a stock phrase such as `changeme`. */
+export function isPlaceholder(value: string): boolean {
+  const sample = value.slice(0, SAMPLE);
+  if (STAND_INS.some((form) => form.test(sample)) || isFiller(sample)) return true;
+  const rest = sample.replace(STOCK_WORDS, "");
+  return rest !== sample && /^x?\d{0,4}$/.test(rest.replace(/[_.-]/g, ""));
+}

@@ -1,8 +1,8 @@
 import { execFileSync } from "node:child_process";
 import { existsSync, readFileSync, statSync, truncateSync } from "node:fs";
 import { expect, test } from "vitest";
-import { redact } from "../../src/node/redact.js";
 import { appendReview, reviewLogPath } from "../../src/node/review-log.js";
+import { redact } from "../../src/secrets/redact.js";
 import { workspace } from "../support/workspace.js";
 
 test.each([
@@ -34,7 +34,7 @@ test.each([
   `curl -H 'Cookie: a="hunter2"' 'h?a[token]=hunter2' make`,
   "psql postgres://me:a/hunter2@host/make",
   "tool '--token' hunter2 --password \\\n hunter2 make",
-  "echo ghp_hunter2aaaaaaaaaaaaaaaaaaaaaa | make",
+  `echo ghp_hunter2${"a".repeat(22)} | make`,
 ])("masks %s", (text) => {
   expect(redact(text)).not.toContain("hunter2");
   expect(redact(text)).toMatch(/\[redacted\].*make/s);
@@ -49,6 +49,7 @@ test.each([
   "grep 'token:' a && rm 'b'",
   "PATH=/bin make",
   "ls sk-learn-examples-folder",
+  "echo [secret:API_KEY] && make",
 ])("leaves %s", (text) => {
   expect(redact(text)).toBe(text);
 });
@@ -70,6 +71,16 @@ test("the log is owner-only, cuts long values and rotates at 10 MB", () => {
   appendReview(space.root, "c", { text: "x".repeat(1000) }, 1000);
   appendReview(space.root, "d", {}, 10);
   expect([JSON.parse(readFileSync(path, "utf8")).event, existsSync(`${path}.1`)]).toEqual(["d", true]);
+});
+
+test("the caller's mask sees each string whole, before it is cut", () => {
+  const space = workspace();
+  const value = `tulip${"-".repeat(5000)}bulb`;
+  const fields = { command: `echo ${value} done`, input: { list: [value], [value]: 1 } };
+  appendReview(space.root, "a", fields, 30, undefined, (text) => text.replaceAll(value, "[secret:A]"));
+  const line = readFileSync(reviewLogPath(space.root), "utf8");
+  expect(JSON.parse(line)).toMatchObject({ command: "echo [secret:A] done", input: { list: ["[secret:A]"] } });
+  expect(line).not.toContain("tulip");
 });
 
 test("a pipe in the log's place fails at once", () => {

@@ -1,8 +1,8 @@
 // The words of the summary that ends a run with no UI.
 import type { Allowing, Permission } from "../../analysis/allowing.js";
-import { redact, redacting } from "../../node/redact.js";
 import { describeCause, type ShowSource } from "../../report/describe.js";
 import { oneLine, visible } from "../../report/printable.js";
+import { redact, redacting } from "../../secrets/redact.js";
 
 /** `listed` is keyed by the call, and `total` also counts those for which it had no room. */
 export type Blocked = { total: number; listed: Map<string, { count: number; call: string; lines: string[] }> };

@@ -1,11 +1,14 @@
-// Masks the secrets that commands usually carry. A secret with no telling name or prefix is not recognised.
+// Masks the secrets in a command that we log or show. Nobody edits that text, so this goes further than the table of
+// shapes: it also takes short values, and the options of some programs.
+import { anchorsIn, findShapes } from "./shapes.js";
 
 const MASK = "[redacted]";
 
 const SECRET_KEY =
   /authorization|token|secret|passw(or)?d|passphrase|credential|cookie|bearer|api.?key|(key|auth)[_\d]*$|(^|[_.-])(pat|pwd?|(pg|ssh)?pass|sig|signature)[_\d]*$/i;
 
-const KEY = String.raw`(?<![\w.-])([\w.-]{1,80})`;
+/** The word in a mask, `[secret:NAME]`, is no key. */
+const KEY = String.raw`(?<![\w.-])(?!(?<=\[)secret:[\w.-]{1,200}\])([\w.-]{1,80})`;
 /** A string in escaped quotes, as in JSON inside a shell string. */
 const ESCAPED = String.raw`\\"(?:[^\\]|\\[^"])*(?:\\")?`;
 /** A quote that a space or an operator follows ends an enclosing string, and opens none. */
@@ -52,18 +55,8 @@ export const KEYED_SECRETS: readonly (Described & { separator: string; value: st
   },
 ];
 
-/** Secrets known by where they stand or how they start. The first group is kept, and the rest of the match is masked. */
+/** Secrets known by where they stand. The first group is kept, and the rest of the match is masked. */
 export const BARE_SECRETS: readonly (Described & { pattern: RegExp })[] = [
-  {
-    name: "the user and password in a URL",
-    example: "git clone https://«hunter2»@example.com/a",
-    pattern: /(\b[a-z][a-z\d+]{1,20}:\/\/)[^\s/"']+(?=@)/gi,
-  },
-  {
-    name: "a password with a slash in a URL",
-    example: "psql postgres://kim:«hunter/2»@example.com/a",
-    pattern: /(\b[a-z][a-z\d+]{1,20}:\/\/[^\s/:"'@]{0,80}:)(?!\d+\/|\[redacted)[^\s"'@]{1,200}(?=@)/gi,
-  },
   {
     name: "HTTP credentials after their scheme",
     example: "echo Bearer «hunter2»",
@@ -80,12 +73,6 @@ export const BARE_SECRETS: readonly (Described & { pattern: RegExp })[] = [
     example: "redis-cli -a «hunter2» ping",
     pattern:
       /(\bcurl\b[^|;&\n]{0,200}? -b |\bredis-cli\b[^|;&\n]{0,200}? -a |\bgh secret\b[^|;&\n]{0,200}? (?:-b|--body) )(?:"[^"]*"?|'[^']*'?|\S+)/g,
-  },
-  {
-    name: "a token with its issuer's prefix",
-    example: "echo ghp_«hunter2hunter2hunter2»",
-    pattern:
-      /\b(gh[pousr]_|github_pat_|glpat-|npm_(?!config)|sk-|[sr]k_live_|xox[abprs]-|AKIA|AIza)(?=[\w-]{0,40}[A-Z\d])[\w-]{16,}/g,
   },
   {
     name: "-p, for the programs where it is a password",
@@ -112,18 +99,40 @@ function maskKeyed(text: string, { key, value }: { key: RegExp; value: RegExp })
   return masked + text.slice(copied);
 }
 
+function maskShapes(text: string): string {
+  let masked = "";
+  let copied = 0;
+  for (const { start, end } of findShapes(text, anchorsIn(text), true)) {
+    masked += text.slice(copied, start) + MASK;
+    copied = end;
+  }
+  return masked + text.slice(copied);
+}
+
 export function redact(text: string): string {
-  const withoutBare = BARE_SECRETS.reduce((masked, { pattern }) => masked.replace(pattern, `$1${MASK}`), text);
+  const withoutBare = BARE_SECRETS.reduce(
+    (masked, { pattern }) => masked.replace(pattern, `$1${MASK}`),
+    maskShapes(text),
+  );
   return KEYED_PATTERNS.reduce(maskKeyed, withoutBare);
 }
 
-/** A replacer for `JSON.stringify` that masks secrets and cuts each string to `width`. */
-export function redacting(width: number): (key: string, value: unknown) => unknown {
+type Mask = (text: string) => string;
+
+function withMaskedKeys(value: unknown, mask: Mask): unknown {
+  if (typeof value !== "object" || value === null || Array.isArray(value)) return value;
+  if (Object.keys(value).every((key) => mask(key) === key)) return value;
+  return Object.fromEntries(Object.entries(value).map(([key, inner]) => [mask(key), inner]));
+}
+
+/** A replacer for `JSON.stringify` that masks secrets and cuts each string to `width`. `mask` sees each string whole. */
+export function redacting(width: number, mask: Mask = (text) => text): (key: string, value: unknown) => unknown {
   return (key, value) => {
     if (SECRET_KEY.test(key) && value !== undefined && value !== null) return MASK;
-    if (typeof value !== "string") return value;
+    if (typeof value !== "string") return withMaskedKeys(value, mask);
+    const text = mask(value);
     // The margin keeps the end of a secret that straddles the cut in view of its pattern.
-    const masked = redact(value.slice(0, width + 4096));
-    return value.length > width + 4096 || masked.length > width ? `${masked.slice(0, width)}…` : masked;
+    const masked = redact(text.slice(0, width + 4096));
+    return text.length > width + 4096 || masked.length > width ? `${masked.slice(0, width)}…` : masked;
   };
 }
