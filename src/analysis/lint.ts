@@ -6,6 +6,7 @@ import type { Environment } from "../paths/environment.js";
 import type { CompiledPolicy } from "../policy/policy.js";
 import type { RuleSet } from "../policy/rules/rule-set.js";
 import { type Finding, placeOf } from "./advice.js";
+import { lintLending } from "./lint-lending.js";
 import { MISTAKES } from "./mistakes.js";
 import { lintOrder } from "./order.js";
 
@@ -88,7 +89,7 @@ export function lint(policy: CompiledPolicy): LintDiagnostic[] {
   // What is said of a rule assumes that it applies, so a covered one has no other mistake until it does.
   const covered = new Set(inOrder.flatMap(({ isHint, rules = [] }) => (isHint ? [] : rules)));
   const live = lists.map(({ ruleSet, rules }) => ({ ruleSet, rules: rules.filter((rule) => !covered.has(rule)) }));
-  const found = [...inOrder, ...lintRules(live, policy), ...lintMode(policy)];
+  const found = [...inOrder, ...lintRules(live, policy), ...lintMode(policy), ...lintLending(policy)];
   const sources = policy.composition.files.map(({ config }) => config.name);
   const rank = ({ source }: Diagnostic): number => sources.indexOf(source);
   return [...policy.diagnostics, ...found.map(toDiagnostic)].sort(

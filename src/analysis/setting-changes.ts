@@ -1,9 +1,9 @@
 // What changed besides the rules: settings, and the tests that are gone.
 import { stricterMode } from "../config/modes.js";
-import type { SandboxSettings, Settings } from "../config/settings.js";
+import type { SandboxSettings, SecretsSettings, Settings } from "../config/settings.js";
 import type { PolicyTest } from "../config/types.js";
 
-/** A key of `sandbox` is a setting of its own, such as `sandbox.ports`. */
+/** A key of `sandbox` or `secrets` is a setting of its own, such as `sandbox.ports`. */
 export type SettingChange = { setting: string; before: unknown; after: unknown; loosened: boolean };
 
 type Loosens<Values> = { [Key in keyof Values]?: (before: Values[Key], after: Values[Key]) => boolean };
@@ -33,6 +33,8 @@ const SANDBOX_LOOSENS: Required<Loosens<SandboxSettings>> = {
   allowUnixSockets: turnedOn,
 };
 
+const SECRETS_LOOSEN: Required<Loosens<SecretsSettings>> = { mask: turnedOff, lend: grew, public: grew };
+
 const canonical = (value: unknown): string | undefined =>
   JSON.stringify(value, (_, part) =>
     part?.constructor === Object ? Object.fromEntries(Object.entries(part).sort()) : part,
@@ -51,10 +53,14 @@ export const isSandboxOn = ({ sandbox }: Settings): boolean => sandbox.enabled |
 
 export function settingChanges(old: Settings, fresh: Settings): SettingChange[] {
   const sandboxOf = (settings: Settings): SandboxSettings => ({ ...settings.sandbox, enabled: isSandboxOn(settings) });
-  const inSandbox = changesIn(sandboxOf(old), sandboxOf(fresh), SANDBOX_LOOSENS);
+  // Nothing is lent while masks are off, so turning them on may lend a file.
+  const secretsOf = ({ secrets }: Settings): SecretsSettings => (secrets.mask ? secrets : { ...secrets, lend: [] });
+  const under = (key: string, changes: SettingChange[]): SettingChange[] =>
+    changes.map((change) => ({ ...change, setting: `${key}.${change.setting}` }));
   return [
-    ...changesIn(old, fresh, LOOSENS).filter(({ setting }) => setting !== "sandbox"),
-    ...inSandbox.map((change) => ({ ...change, setting: `sandbox.${change.setting}` })),
+    ...changesIn(old, fresh, LOOSENS).filter(({ setting }) => setting !== "sandbox" && setting !== "secrets"),
+    ...under("sandbox", changesIn(sandboxOf(old), sandboxOf(fresh), SANDBOX_LOOSENS)),
+    ...under("secrets", changesIn(secretsOf(old), secretsOf(fresh), SECRETS_LOOSEN)),
   ];
 }
 

@@ -165,6 +165,10 @@ const SETTINGS: { [Key in keyof Settings]: Setting<Settings[Key]> } = {
     ...fields({ mask: flag(true), lend: names([]), public: names([]) }, '{"lend": [".env"]}'),
     initial: ALL_MASKED,
     managed: tightenSecrets,
+    refine(secrets, warn) {
+      checkPlaceholders([secrets.lend ?? [], secrets.public ?? []].flat(), warn);
+      return secrets;
+    },
   },
 };
 
@@ -299,11 +303,17 @@ function readValue(
   return { [name]: refine ? refine(value as never, (message) => complain(tree.offset, message)) : value };
 }
 
+/** The lists add up, so that a project which lends one file does not take back what the user lends everywhere. */
+function mergeSecrets(layers: readonly Partial<SecretsSettings>[]): SecretsSettings {
+  const joined = (key: "lend" | "public"): string[] => [...new Set(layers.flatMap((layer) => layer[key] ?? []))];
+  return Object.assign({}, ALL_MASKED, ...layers, { lend: joined("lend"), public: joined("public") });
+}
+
 /** A later value replaces an earlier one whole, except that the maps of programs, `sandbox` and `secrets` merge by name. */
 export function mergeSettings(layers: readonly Partial<Settings>[]): Settings {
   return Object.assign({}, DEFAULTS, ...layers, {
     sandbox: Object.assign({}, NO_SANDBOX, ...layers.map(({ sandbox }) => sandbox)),
-    secrets: Object.assign({}, ALL_MASKED, ...layers.map(({ secrets }) => secrets)),
+    secrets: mergeSecrets(layers.flatMap(({ secrets }) => secrets ?? [])),
     shellTools: Object.assign({}, ...layers.map(({ shellTools }) => shellTools)),
     commandEffects: Object.assign({}, ...layers.map(({ commandEffects }) => commandEffects)),
   });

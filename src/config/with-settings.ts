@@ -42,6 +42,23 @@ export function withSandboxEnabled(given: string): string {
   return enabled ? replaceNode(text, enabled, "true") : appendItem(text, sandbox, '"enabled": true');
 }
 
+/** Adds to `secrets.lend`. A slip there is only a warning when the file loads, so it is caught here. */
+export function withLent(given: string, pattern: string): string {
+  const text = withRoot(given);
+  const root = rootOf(text);
+  const secrets = valueIn(root, "secrets");
+  if (!secrets) return appendItem(text, root, `"secrets": { "lend": [${json(pattern)}] }`);
+  if (secrets.type !== "object") throw new Error('its "secrets" is not a map');
+  const lend = valueIn(secrets, "lend");
+  if (!lend) return appendItem(text, secrets, `"lend": [${json(pattern)}]`);
+  if (lend.type !== "array" || lend.children?.some(({ type, value }) => type !== "string" || value === ""))
+    throw new Error('its "secrets.lend" is not a list of strings');
+  const [first] = lend.children ?? [];
+  return first
+    ? appendItem(text, lend, json(pattern))
+    : replaceNode(text, lend, `[${json(pattern)}${textOf(text, lend).slice(1)}`);
+}
+
 export function withoutSettings(text: string, keys: readonly string[]): string {
   const found = rootOf(withRoot(text)).children?.find((property) => keys.includes(keyOf(property)));
   return found ? withoutSettings(removeItem(text, found), keys) : text;

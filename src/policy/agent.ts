@@ -1,8 +1,7 @@
 // All that a decision needs to know of the agent that makes the calls. src/agents/ has the descriptions.
-import type { Settings } from "../config/settings.js";
 import type { ToolCall } from "../config/types.js";
 import type { Disk, Machine } from "../paths/disk.js";
-import type { CallAccesses } from "./access/accesses.js";
+import type { CallAccesses, CallSettings } from "./access/accesses.js";
 import type { PolicyOptions } from "./types.js";
 
 export type Agent = {
@@ -13,7 +12,7 @@ export type Agent = {
   filesOn(machine: Machine): AgentFiles;
 };
 
-export type CallContext = { settings: Settings; options: PolicyOptions };
+export type CallContext = { settings: CallSettings; options: PolicyOptions };
 
 /** A file or folder, and the folders in it that are not guarded. */
 export type GuardedPath = { path: string; exempt?: readonly string[] };

@@ -17,6 +17,10 @@ export type FullCheck = Omit<Check, "effects"> & {
   place?: Place;
   /** The file tool that opens the place, if one does. */
   tool?: string;
+  /** A command only reads the place into variables. */
+  isLoad?: boolean;
+  /** On a denied load: the `lend` pattern that would let it through. */
+  lendAs?: string;
   command?: ShellCommand;
   values?: readonly string[];
   /** For a file that the command does not name, but reaches by walking a directory. */
@@ -58,6 +62,7 @@ export function makeCheck(
     span,
     place,
     tool,
+    isLoad: subject.isLoad,
     command,
     values,
     spelling,

@@ -17,6 +17,7 @@ import { checkLookUp, type LookUp } from "./checks/names.js";
 import { checkPlan } from "./checks/plan.js";
 import { compileApprovals } from "./lifts/approvals.js";
 import { checkLeavingSandbox, placementOf } from "./lifts/confinement.js";
+import { compileLending, type Lending, withLendable } from "./lifts/lending.js";
 import { byYolo, liftCheck, liftChecks } from "./lifts/lifters.js";
 import { evaluate } from "./look-up.js";
 import { modeInForce } from "./mode.js";
@@ -38,6 +39,7 @@ export type CompiledPolicy = Pick<Policy, "diagnostics" | "dispose"> & {
   /** The ranked rules of the user and the project: the trusted ones, then all of them if some are untrusted. */
   ruleSets: readonly RuleSet[];
   layers: readonly Layer[];
+  lending: Lending;
   /** It does not throw: an internal error is a deny. */
   decide(call: ToolCall, terms?: Terms): FullDecision;
   /** What the layers say of one value. No approval or yolo is applied. */
@@ -71,6 +73,8 @@ export function compileFor(
     .map(({ ruleSet }) => ruleSet);
   const trusted = ruleSets[0] as RuleSet;
   const approvals = compileApprovals([...(options.approvals ?? []), ...forScratch(options)], machine);
+  const lending = compileLending(composition, layers, machine);
+  const context = { settings: { ...settings, holdsSecrets: lending.holdsSecrets }, options };
   const modeUnder = (terms: Terms = {}): Mode => modeInForce(options, settings, terms.mode);
   const agentFiles = agent.filesOn(machine);
   const files = { ...agentFiles, policy: [...agentFiles.policy, ...(options.policyFiles ?? [])] };
@@ -87,7 +91,7 @@ export function compileFor(
     if (typeof tool !== "string") throw new TypeError("a call needs the name of its tool");
     const disk = openDisk(machine, tool === "bash" || tool === UNCONFINED_TOOL ? options.scratch : undefined);
     const { accesses, command } =
-      tool === CONNECTION ? connectionAccesses(call.input) : agent.accessesOf(call, disk, { settings, options });
+      tool === CONNECTION ? connectionAccesses(call.input) : agent.accessesOf(call, disk, context);
     const placement = (terms.confined ?? options.confined) && tool === "bash" ? placementOf(accesses) : undefined;
     const mode = modeUnder(terms);
     const { skills } = options;
@@ -100,6 +104,7 @@ export function compileFor(
       placement,
       layers,
       approvals,
+      lending,
       yoloMode,
       skills,
       files,
@@ -119,7 +124,10 @@ export function compileFor(
     const byRules = checkLayers(layers, (ruleSet) => checkAccesses("byRules", ruleSet, situation));
     const builtIn = checkAccesses("builtIn", trusted, situation);
     const checks = addLayer(byRules.concat(builtIn), PLAN, checkPlan(situation)).concat(checkLeavingSandbox(situation));
-    return decisionOf(broken ? checks.map(askIfBroken) : liftChecks(checks, situation), situation);
+    return decisionOf(
+      broken ? checks.map(askIfBroken) : withLendable(liftChecks(checks, situation), situation),
+      situation,
+    );
   }
 
   function decide(call: ToolCall, terms?: Terms): FullDecision {
@@ -148,6 +156,7 @@ export function compileFor(
     disposed = true;
     for (const { ruleSet } of layers) ruleSet.dispose();
     approvals.dispose();
+    lending.dispose();
     infrastructure?.dispose();
   }
 
@@ -161,6 +170,7 @@ export function compileFor(
     mode: modeUnder(),
     ruleSets,
     layers,
+    lending,
     decide,
     lookUp,
     accessesOf: (call) => situationOf(call).accesses,

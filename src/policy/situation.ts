@@ -4,6 +4,7 @@ import type { CallAccesses, FileAccess } from "./access/accesses.js";
 import type { AgentFiles } from "./agent.js";
 import type { Placement } from "./check.js";
 import type { Approvals } from "./lifts/approvals.js";
+import type { Lending } from "./lifts/lending.js";
 import type { Layer } from "./rules/rule-set.js";
 import type { PolicyOptions } from "./types.js";
 
@@ -15,6 +16,7 @@ export type Situation = CallAccesses & {
   placement: Placement | undefined;
   layers: readonly Layer[];
   approvals: Approvals;
+  lending: Lending;
   yoloMode: boolean;
   skills: PolicyOptions["skills"];
   files: AgentFiles;

@@ -25,6 +25,8 @@ export type Cause =
   /** A subagent asks, for a reason of its own. */
   | { kind: "forwarded" }
   | { kind: "harmless" | "infrastructure" | "mcp-baseline" }
+  /** The command only loads a file that `secrets.lend` names. */
+  | { kind: "lent" }
   | { kind: "approval"; pattern: string }
   /** Plan mode denies what changes something, and asks about what might. */
   | { kind: "plan" }

@@ -12,6 +12,8 @@ export type Effects = Effect | "unknown" | readonly (Effect | "unknown")[];
 
 export type FileUse =
   | "read"
+  /** Read only to set variables, as by `--env-file`. A file that is lent may be used so. */
+  | "load"
   | "write"
   | "both"
   /** Written by a wrapper or a script. The user's rule for the program says nothing of it, so `write` rules apply. */
@@ -73,6 +75,10 @@ export type Meaning = {
   /** Each is a URL, or a machine's name. */
   hosts?: readonly string[];
   scripts?: readonly string[];
+  /** It prints the values of these variables, whose names tell of no secret. */
+  printsVariables?: readonly string[];
+  /** From here on the shell prints what it runs, and so each line of a file that it sources. */
+  traces?: boolean;
   /** Why it may run a command that we cannot find. It then asks even where everything is allowed. */
   doubt?: string;
 };

@@ -23,6 +23,7 @@ const PLAIN_CAUSES: Partial<Record<Cause["kind"], string>> = {
   harmless: "harmless beside a real command",
   infrastructure: "one of Pi's own files",
   "mcp-baseline": "implied by an mcp allow",
+  lent: 'the command only loads it, and "secrets.lend" lends it',
   yolo: "yoloMode is on",
   edits: "edits mode is on",
   confined: "the sandbox holds it to the rules",
@@ -121,6 +122,14 @@ function describeReach({ wayRound }: FullDecision, denials: readonly FullCheck[]
   return ` The command walks into denied files: ${named}.${advice ?? " Name the files or folders that you need instead."}`;
 }
 
+/** Only where lending would clear every deny, so that the user is not asked in vain. */
+function describeLending({ checks }: FullDecision): string {
+  const files = new Set(checks.filter(({ action }) => action === "deny").map(({ lendAs }) => lendAs));
+  if (files.has(undefined)) return "";
+  const commands = [...files].slice(0, MOST_NAMED).map((file = "") => `/permissions lend ${oneLine(file)}`);
+  return ` If the program needs it, ask the user to run this, and then try again:\n${commands.join("\n")}`;
+}
+
 /** What the model is told about a denied call. */
 export function describeDenial(decision: FullDecision, show?: ShowSource): string {
   const denials = decidingChecks(decision);
@@ -130,7 +139,8 @@ export function describeDenial(decision: FullDecision, show?: ShowSource): strin
   const by = check.rule ? ` by the ${describeCause(check, show)}` : `: ${describeCause(check, show)}`;
   const reason =
     check.cause.kind === "plan" ? ` ${PLAN_ADVICE}` : check.rule?.reason ? ` Reason: ${check.rule.reason}` : "";
-  return `pi-permit denied ${describeSubject(check)}${by}.${reason}${describeReach(decision, denials)}`;
+  const advice = describeReach(decision, denials) || describeLending(decision);
+  return `pi-permit denied ${describeSubject(check)}${by}.${reason}${advice}`;
 }
 
 const MOST_OVERRIDDEN = 20;

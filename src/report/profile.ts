@@ -23,7 +23,7 @@ const section = (heading: string, lines: readonly string[]): string[] =>
   lines.length > 0 ? [`${heading}:`, ...lines.map((line) => `  ${line}`)] : [];
 
 export function describeProfile(profile: Profile, shortPath: ShowSource): string[] {
-  const { areas, masks, readOnly, notEnforced, problem } = profile;
+  const { areas, masks, readOnly, lent, notEnforced, problem } = profile;
   const pathLines = (paths: readonly string[]): string[] =>
     paths.length > 0 ? [listed(paths.map((path) => shortPath(path)))] : [];
   function areaLines(access: string): string[] {
@@ -43,6 +43,7 @@ export function describeProfile(profile: Profile, shortPath: ShowSource): string
     ...(problem === undefined ? [] : [`No command is confined here: ${oneLine(problem, 1000)}.`]),
     ...Object.entries(HEADINGS).flatMap(([access, heading]) => section(heading, areaLines(access))),
     ...section("Kept read-only", pathLines(readOnly)),
+    ...section("Lent, so that programs can read but not change", pathLines(lent)),
     ...section("Masked, so that opening fails", pathLines(masks.map(({ path }) => path))),
     ...section("Not enforced, or only in part", notEnforced.flatMap(gapLines)),
   ];

@@ -10,16 +10,22 @@ import { changeDirectory } from "./invocation/directories.js";
 import { interpretPowerShell } from "./powershell/interpret.js";
 import { eitherEnd } from "./state/end-states.js";
 import { initialState } from "./state/state.js";
-import type { Dialect, ShellAnalysis } from "./types.js";
+import type { Dialect, ShellAnalysis, ShellFile } from "./types.js";
 
-export type ShellOptions = { dialect: Dialect; workdir?: string; declared?: Declarations };
+export type ShellOptions = {
+  dialect: Dialect;
+  workdir?: string;
+  declared?: Declarations;
+  holdsSecrets?: (file: ShellFile) => boolean;
+};
 
 const INTERPRETERS = { bash: interpretBash, powershell: interpretPowerShell };
 
 /** Parsing megabytes of tiny commands or deep nesting takes seconds, so a long text's beginning is tried first. */
 const TRIAL_LENGTHS = [4096, 65_536, 524_288];
 
-function interpretAll(source: string, disk: Disk, { dialect, workdir, declared }: ShellOptions): ShellAnalysis {
+function interpretAll(source: string, disk: Disk, options: ShellOptions): ShellAnalysis {
+  const { dialect, workdir, declared, holdsSecrets = () => false } = options;
   const analysis: Analysis = {
     commands: [],
     files: [],
@@ -30,6 +36,9 @@ function interpretAll(source: string, disk: Disk, { dialect, workdir, declared }
     unreadable: [],
     declared,
     hasExpandedSecret: false,
+    holdsSecrets,
+    hasLoadedSecrets: false,
+    isTraced: false,
     hasUnknownInput: false,
     seen: new Set(),
     functions: new Map(),

@@ -19,6 +19,11 @@ export type Analysis = ShellAnalysis & {
   declared: Declarations | undefined;
   /** Whether the value of a variable such as `API_KEY` has been taken from the environment. */
   hasExpandedSecret: boolean;
+  holdsSecrets(file: ShellFile): boolean;
+  /** Whether such a file has been loaded, so that any variable may hold a secret, whatever its name. */
+  hasLoadedSecrets: boolean;
+  /** Whether an option such as `set -x` may be on. */
+  isTraced: boolean;
   /** Whether a redirect has opened a file whose name is only known at run time. */
   hasUnknownInput: boolean;
   /** What the commands so far may have printed, where that was names of files. */

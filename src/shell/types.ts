@@ -104,9 +104,9 @@ export type ShellFile = {
   direction: Direction;
   /**
    * The shell itself opens an `input` and writes a `redirect`. `removed` and `created` cover all that a directory holds,
-   * and `filled` may cover any of it.
+   * and `filled` may cover any of it. What is `loaded` is only read into variables.
    */
-  effect?: "input" | "redirect" | "removed" | "created" | "filled";
+  effect?: "input" | "redirect" | "removed" | "created" | "filled" | "loaded";
 };
 
 /** How to make a walk leave files out: these words go into the call's text at the offset `at`. */

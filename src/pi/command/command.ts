@@ -17,6 +17,7 @@ import { addDirectory, approvalLines, revokeSome, showApprovals } from "./approv
 import { splitWord } from "./arguments.js";
 import { switchAutoApprove } from "./auto-approve.js";
 import { explainCall } from "./explain.js";
+import { lendFile } from "./lend.js";
 import { overview, showRecent } from "./overview.js";
 import { resetSettings } from "./reset.js";
 import { saveRule, showRules } from "./rules.js";
@@ -64,6 +65,7 @@ const SUBCOMMANDS: Record<string, Subcommand> = {
   ask: ruleAdder("ask"),
   deny: ruleAdder("deny"),
   "add-dir": { usage: "DIR", about: "treat it as the project; --project first to keep it", run: addDirectory },
+  lend: { usage: "FILE", about: "let programs load a denied file, such as .env", run: lendFile },
   approvals: { usage: "", about: "what you have approved", run: showApprovals },
   revoke: {
     usage: "NUMBER|all",

@@ -43,11 +43,18 @@ function masked({ output, cwd, profile }: Ran): string | undefined {
   );
   if (mask?.isShut)
     return `${oneLine(mask.path)} is masked, since its permissions keep it from being searched. To change them, ${LEAVE}.`;
-  return mask && `The policy denies reading ${oneLine(mask.path)}. Do without it, or tell the user why it is needed.`;
+  if (!mask) return undefined;
+  const denied = `The policy denies reading ${oneLine(mask.path)}. Do without it, or`;
+  return mask.lendAs === undefined
+    ? `${denied} tell the user why it is needed.`
+    : `${denied} if a program has to load it, ask the user to run: /permissions lend ${oneLine(mask.lendAs)}`;
 }
 
-function readOnly({ output, isPlanning }: Ran): string | undefined {
-  if (!/Read-only file system|EROFS/i.test(output)) return undefined;
+function readOnly({ output, cwd, profile, isPlanning }: Ran): string | undefined {
+  const symptom = /Read-only file system|EROFS/i;
+  if (!symptom.test(output)) return undefined;
+  const lent = profile.lent.find((path) => wordsNear(output, symptom).some((word) => resolve(cwd, word) === path));
+  if (lent) return `${oneLine(lent)} is lent only to be read. Tell the user what to change in it.`;
   if (isPlanning) return "The project is read-only in plan mode. Write to $TMPDIR, or leave the change to the plan.";
   return `That place is read-only. Write to the project or $TMPDIR, or ${LEAVE}.`;
 }

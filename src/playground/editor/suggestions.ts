@@ -65,6 +65,15 @@ const MEANINGS: ReadonlyMap<Segment | undefined, Record<string, string>> = new M
   ["defaultMode", MODE_WORDS],
 ]);
 
+/** Samples for the lists of `secrets`. */
+const SECRETS: ReadonlyMap<Segment | undefined, Completion[]> = new Map([
+  ["lend", [word(".env", "The project's own .env."), word("*.env", "A .env in any folder.")]],
+  [
+    "public",
+    [word("NEXT_PUBLIC_*", "Values, by their name."), word("test/fixtures/*", "All the values in some files.")],
+  ],
+]);
+
 /** `path` leads to the object that the key goes in. */
 export function keysAt(path: readonly Segment[]): Completion[] {
   const patterns = (path.length === 2 && path[0] === "permission" && PATTERNS.get(path[1])) || [];
@@ -80,5 +89,6 @@ export function valuesAt(path: readonly Segment[]): Completion[] {
   const values = schemas
     .flatMap((node): (string | boolean)[] => (node.type === "boolean" ? [true, false] : (node.enum ?? [])))
     .map((value) => word(value, MEANINGS.get(path[0])?.[String(value)]));
-  return [...values, ...(schemas.some(({ properties }) => properties?.locked) ? LOCKS : [])];
+  const samples = (path.length === 3 && path[0] === "secrets" && SECRETS.get(path[1])) || [];
+  return [...values, ...samples, ...(schemas.some(({ properties }) => properties?.locked) ? LOCKS : [])];
 }

@@ -110,7 +110,10 @@ function withReopened(files: readonly ShellFile[]): readonly ShellFile[] {
   );
 }
 
-export function shellAccesses(tool: string, input: Input, disk: Disk, settings: Settings): CallAccesses {
+/** What decides how a call is read: the settings, and which files give the shell secrets when they are loaded. */
+export type CallSettings = Settings & { holdsSecrets?(disk: Disk, place: Place): boolean };
+
+export function shellAccesses(tool: string, input: Input, disk: Disk, settings: CallSettings): CallAccesses {
   const { commandArgument = "command", workdirArgument } = settings.shellTools[tool] ?? {};
   const surface = tool === "powershell" ? tool : "bash";
   const ownName: Access[] = tool === surface ? [] : [{ kind: "shell-tool", name: tool }];
@@ -121,7 +124,9 @@ export function shellAccesses(tool: string, input: Input, disk: Disk, settings: 
   const directory = workdirArgument && input[workdirArgument];
   const workdir = typeof directory === "string" ? expandHome(directory, disk.home, disk.platform) : undefined;
   const declared = settings.commandEffects;
-  const analysis = analyseShell(text, disk, { dialect: surface, workdir, declared });
+  const holdsSecrets = ({ path, typed }: ShellFile): boolean =>
+    settings.holdsSecrets?.(disk, shellPlace(disk, path, typed)) ?? false;
+  const analysis = analyseShell(text, disk, { dialect: surface, workdir, declared, holdsSecrets });
   const { commands, files, trees, hosts, unreadable } = analysis;
   const hasCommands = commands.length > 0;
   const hasRealCommand = commands.some(({ role }) => role !== "harmless" && role !== "wrapper");

@@ -96,7 +96,7 @@ export function checkFile(
   let isNamedForWriting = false;
   const add = (surface: string, direction: Direction | undefined, result: CheckResult): void => {
     if (result.cause.kind === "fallback" && !surfaceNamed(surface).fallbackApplies) return;
-    checks.push(makeCheck({ surface, value, direction, span, place, tool }, result));
+    checks.push(makeCheck({ surface, value, direction, span, place, tool, isLoad: effect === "loaded" }, result));
     isNamedForWriting ||= direction !== "read" && result.action === "allow" && !isDefault(result);
   };
 

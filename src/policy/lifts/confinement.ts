@@ -7,7 +7,6 @@
 //   is made with `bash_unconfined`                    outside   a person must agree
 
 import { UNCONFINED_TOOL } from "../../config/surfaces.js";
-import type { Disk } from "../../paths/disk.js";
 import { gitOn } from "../../paths/git.js";
 import { baseName, parentPath } from "../../paths/syntax.js";
 import type { EffectOrUnknown } from "../../programs/effects.js";
@@ -47,18 +46,20 @@ export function checkLeavingSandbox({ tool, placement, accesses, command: text =
   return reason && doesMore ? [askToLeave(text, shownAs(reason))] : [];
 }
 
-/** A search meets the mask and not the file. What git tracks has no mask, and a mask does not follow a link. */
-function isMaskedRead(disk: Disk, { place, direction, cause }: FullCheck): boolean {
+/** A search meets the mask and not the file. What git tracks or is lent has no mask, and a mask does not follow a link. */
+function isMaskedRead({ disk, lending }: Situation, { place, direction, cause }: FullCheck): boolean {
   if (direction !== "read" || !place || place.outside || place.real !== place.path) return false;
   // A folder that cannot be listed is masked whole.
   if (cause.kind === "limit") return true;
+  if (lending.lends(disk, place)) return false;
   return !gitOn(disk).tracked(parentPath(place.path, disk.platform))?.idOf(baseName(place.path, disk.platform));
 }
 
-export function bySandbox({ placement, disk, approvals }: Situation, checks: readonly FullCheck[]): Lift | undefined {
+export function bySandbox(situation: Situation, checks: readonly FullCheck[]): Lift | undefined {
+  const { placement, disk, approvals } = situation;
   function isContained(check: FullCheck): boolean {
     const { action, command, place, surface, cause, askingEffects } = check;
-    if (action === "deny" || cause.kind === "limit") return isMaskedRead(disk, check);
+    if (action === "deny" || cause.kind === "limit") return isMaskedRead(situation, check);
     if (cause.kind === "unreadable") return surface === "bash";
     if (command) return !(askingEffects ?? command.effects).some((effect) => NOT_CONTAINED.includes(effect));
     // A redirect does nothing that the command before it could not do.

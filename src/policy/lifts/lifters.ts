@@ -6,6 +6,11 @@ import { bySandbox } from "./confinement.js";
 import { byEdits } from "./edits.js";
 import { type Lift, type LifterName, mayLift } from "./lifts.js";
 
+function byLending({ lending, disk }: Situation): Lift | undefined {
+  if (lending.patterns().length === 0) return undefined;
+  return ({ place }) => (place && lending.lends(disk, place) ? { kind: "lent" } : undefined);
+}
+
 function byApproval({ approvals, command }: Situation): Lift {
   return (check) => {
     const pattern = approvals.covering(check, command);
@@ -22,6 +27,7 @@ export function byYolo({ mode, yoloMode }: Pick<Situation, "mode" | "yoloMode">)
 type Lifter = (situation: Situation, checks: readonly FullCheck[]) => Lift | undefined;
 
 const LIFTERS: [LifterName, Lifter][] = [
+  ["lending", byLending],
   ["approval", byApproval],
   ["yolo", byYolo],
   ["edits", byEdits],

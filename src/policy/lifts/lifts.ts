@@ -1,4 +1,5 @@
-// What may lift an ask, that is, allow it without a person being asked. Only one deny is ever lifted: the masked read.
+// What may lift an ask, that is, allow it without a person being asked.
+// Only two denies are ever lifted: the masked read, and the load of a lent file.
 import { DIRECTED_SURFACES, isAnyFileSurface, NETWORK, SHELL_TOOLS } from "../../config/surfaces.js";
 import type { Action } from "../../config/types.js";
 import type { FullCheck } from "../check.js";
@@ -9,7 +10,7 @@ import type { Cause } from "../types.js";
 type When = boolean | ((check: FullCheck, layers: readonly Layer[]) => boolean);
 
 /** What lifts within a decision. Each has its function in lifters.ts. */
-export type LifterName = "approval" | "yolo" | "edits" | "sandbox";
+export type LifterName = "lending" | "approval" | "yolo" | "edits" | "sandbox";
 
 /** A lifter at work on one call. It gives the cause of the allow, if it lifts the check. */
 export type Lift = (check: FullCheck) => Cause | undefined;
@@ -50,7 +51,10 @@ const unlessDeniedOn =
 /** A rule can deny a shell command, or a file or host that one touches. A redirect meets the `write` rules. */
 const unlessAnyRuleDenies = unlessDeniedOn([...SHELL_TOOLS, ...DIRECTED_SURFACES, "write", NETWORK]);
 
+const loadsFile = ({ isLoad, surface }: FullCheck): boolean => isLoad === true && surface === "path";
+
 const NOTHING: Lifts = {
+  lending: false,
   approval: false,
   pattern: false,
   yolo: false,
@@ -65,7 +69,7 @@ const APPROVABLE: Lifts = { ...NOTHING, approval: true, pattern: true, yolo: tru
 const ORDINARY: Lifts = { ...APPROVABLE, parentRule: true, edits: isDefaultAsk, sandbox: isDefaultAsk };
 
 const LIFTS: Record<Cause["kind"], Lifts> = {
-  rule: ORDINARY,
+  rule: { ...ORDINARY, lending: loadsFile },
   fallback: ORDINARY,
   "unknown-host": { ...APPROVABLE, parentRule: true },
   // `sudo make`: a parent's `"*": "allow"` does not name it either.
@@ -91,6 +95,7 @@ const LIFTS: Record<Cause["kind"], Lifts> = {
   yolo: NOTHING,
   edits: NOTHING,
   confined: NOTHING,
+  lent: NOTHING,
   approval: NOTHING,
   harmless: NOTHING,
   infrastructure: NOTHING,
@@ -103,7 +108,8 @@ const isDeniedInSearch = ({ action, direction, reached }: FullCheck): boolean =>
   action === "deny" && direction === "read" && reached?.entry.kind === "file";
 
 export function mayLift(lifter: LifterName, check: FullCheck, layers: readonly Layer[]): boolean {
-  if (check.action !== "ask") return lifter === "sandbox" && isDeniedInSearch(check);
+  if (check.action === "allow") return false;
+  if (check.action === "deny" && lifter !== "lending") return lifter === "sandbox" && isDeniedInSearch(check);
   const when = LIFTS[check.cause.kind][lifter];
   return typeof when === "boolean" ? when : when(check, layers);
 }

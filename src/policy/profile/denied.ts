@@ -6,6 +6,7 @@ import { locate, type Place } from "../../paths/place.js";
 import { absolutePath } from "../../paths/syntax.js";
 import { MOST_ENTRIES, walkTree } from "../../paths/walk.js";
 import { matchPlace } from "../checks/files.js";
+import { lendPattern } from "../lifts/lending.js";
 import type { CompiledPolicy } from "../policy.js";
 import { withoutStandIns } from "../rules/literal-wildcards.js";
 import { hasWildcard, isCatchAll, leadingLiteral } from "../rules/patterns.js";
@@ -16,7 +17,7 @@ import { areaAt, byDepth, folderOf, isAtOrBelow, isKernelPath, isShown, isWritab
 import type { Area, Restrictions, Surroundings } from "./types.js";
 
 type Way = "read" | "write";
-type Denial = { table: RuleTable; index: number };
+type Denial = { table: RuleTable; index: number; mayBeLent: boolean };
 
 /** `"external_directory": "deny"` is left out here and below, since no program starts without the system's files. */
 const counts = (surface: string, pattern: string): boolean => undirected(surface) === "path" || !isCatchAll(pattern);
@@ -37,23 +38,27 @@ function deniesOf({ layers, machine }: CompiledPolicy): { all: RuleTable; anchor
   return tables;
 }
 
-function denialsOf({ layers }: CompiledPolicy, place: Place, way: Way): Denial[] {
+function denialsOf({ layers, lending }: CompiledPolicy, place: Place, way: Way): Denial[] {
   const surfaces = (place.outside ? ["path", "external_directory"] : ["path"]).map((name) => directed(name, way));
   return layers.flatMap(({ ruleSet }) =>
     surfaces.flatMap((surface) => {
       const table = ruleSet.table(surface);
       const index = matchPlace(table, place);
       const rule = table.rules[index];
-      return rule?.action === "deny" && counts(surface, rule.pattern) ? [{ table, index }] : [];
+      if (rule?.action !== "deny" || !counts(surface, rule.pattern)) return [];
+      return [{ table, index, mayBeLent: surface === directed("path", "read") && lending.yields(rule) }];
     }),
   );
 }
 
-/** Whether a later rule may let some file in the folder through. Outside the project, only one that names it counts. */
-function hasException({ table, index }: Denial, folder: Place): boolean {
+/**
+ * Whether a later rule, or lending, may let some file in the folder through. Outside the project, only a pattern that
+ * names it counts.
+ */
+function hasException({ lending }: CompiledPolicy, { table, index, mayBeLent }: Denial, folder: Place): boolean {
   const prefixes = folder.spellings.map(({ text }) => (text === "." ? "" : text.replace(/\/?$/, "/")));
-  return table.patterns.some((pattern, at) => {
-    if (at <= index || table.rules[at]?.action === "deny") return false;
+  const later = table.patterns.filter((_, at) => at > index && table.rules[at]?.action !== "deny");
+  return [...later, ...(mayBeLent ? lending.patterns() : [])].some((pattern) => {
     if (isFloating(pattern)) return !folder.outside;
     const literal = withoutStandIns(leadingLiteral(pattern));
     return prefixes.some(
@@ -69,8 +74,14 @@ function isDenied(policy: CompiledPolicy, disk: Disk, place: Place, way: Way): b
   if (!place.isDirectory) return denialsOf(policy, place, way).length > 0;
   const inside = locate(disk, `${place.path === "/" ? "" : place.path}/${ANY_NAME}`);
   const coversAll = (denial: Denial): boolean =>
-    Boolean(denial.table.patterns[denial.index]?.endsWith("*")) && !hasException(denial, place);
+    Boolean(denial.table.patterns[denial.index]?.endsWith("*")) && !hasException(policy, denial, place);
   return denialsOf(policy, inside, way).some(coversAll);
+}
+
+/** Whether a file is denied, and only by rules that lending gets past. */
+function isLendable(policy: CompiledPolicy, place: Place): boolean {
+  const denials = policy.lending.isOn && !place.isDirectory ? denialsOf(policy, place, "read") : [];
+  return denials.length > 0 && denials.every(({ mayBeLent }) => mayBeLent) && !policy.lending.firmRule(place);
 }
 
 /** Where an anchored rule starts: its file, or the folder before its first wildcard. */
@@ -90,6 +101,7 @@ export function findDenied(
   const { all, anchored } = deniesOf(policy);
   const found: Restrictions = { masks: [], readOnly: [], absent: [], notEnforced: [], problem: undefined };
   const tracked: string[] = [];
+  const lent: string[] = [];
   const seen = new Set<string>();
   const maskedFolders: string[] = [];
   const readOnlyFolders: string[] = [];
@@ -103,19 +115,21 @@ export function findDenied(
     const place = locate(disk, path);
     const { real, isDirectory } = place;
     if (real === undefined || !disk.resolve(real).kind || !isThere(real)) return;
-    if (isDenied(policy, disk, place, "read")) {
+    const mayBeLent = isLendable(policy, place);
+    if (mayBeLent && policy.lending.lends(disk, place)) lent.push(real);
+    else if (isDenied(policy, disk, place, "read")) {
       const repository = repositoryOf(disk, isDirectory ? real : folderOf(real));
       const inGit = repository !== undefined && isInGit(real, repository);
       // A command has to start somewhere, so a folder that holds the project is masked file by file.
       const isNeeded = isDirectory && areas.some((area) => isAtOrBelow(area.path, real) && area.search === "whole");
       if (!inGit && !isNeeded) {
-        found.masks.push({ path: real, isDirectory });
+        found.masks.push({ path: real, isDirectory, ...(mayBeLent && { lendAs: lendPattern(disk, real) }) });
         if (isDirectory) maskedFolders.push(real);
         return;
       }
       if (!isDirectory) tracked.push(real);
     }
-    const isKept = tracked.includes(real) || isDenied(policy, disk, place, "write");
+    const isKept = tracked.includes(real) || lent.includes(real) || isDenied(policy, disk, place, "write");
     if (!isKept || !isWritable(areaAt(areas, real)) || isIn(readOnlyFolders, real)) return;
     found.readOnly.push(real);
     if (isDirectory) readOnlyFolders.push(real);
@@ -156,5 +170,5 @@ export function findDenied(
 
   found.notEnforced.push({ why: "git tracks it and can show it, so it is only read-only", rules: [], paths: tracked });
   if (budget < 0) found.problem = `the folders to search hold more than ${MOST_ENTRIES.toLocaleString("en")} entries`;
-  return found;
+  return { ...found, lent };
 }

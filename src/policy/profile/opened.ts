@@ -57,6 +57,21 @@ export function allowedAreas(policy: CompiledPolicy, disk: Disk): Area[] {
   return [...readable, ...writable.filter(({ path }) => readable.some((area) => isAtOrBelow(path, area.path)))];
 }
 
+/** A lent file outside the project, such as the one that a worktree's `.env` links to, may lie in the hidden home. */
+export function lentAreas({ lending, layers }: CompiledPolicy, disk: Disk): Area[] {
+  return lending.patterns().flatMap((pattern): Area[] => {
+    const path = hasWildcard(pattern) ? undefined : placeNamedBy(pattern);
+    if (!path || disk.resolve(path).kind !== "file") return [];
+    const place = locate(disk, path);
+    const isShut = layers.some(({ ruleSet, counts }) => {
+      const { action, rule } = resultForPlace(ruleSet, directed("external_directory", "read"), place);
+      return action === "deny" || (action === "ask" && (counts === "locked" || (rule && !lending.yields(rule))));
+    });
+    const isShown = place.outside && !isShut && lending.lends(disk, place);
+    return isShown ? [{ path, access: "read", why: "lent", search: "whole" }] : [];
+  });
+}
+
 function openedFor(disk: Disk, { place, direction, effect }: FileAccess, absent: Absent[]): Area[] {
   const { real } = place;
   if (real === undefined || !place.outside) return [];

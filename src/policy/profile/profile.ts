@@ -8,7 +8,7 @@ import { gapsOf } from "./gaps.js";
 import { guardFiles } from "./guarded.js";
 import { homeAreas } from "./home.js";
 import { byDepth, folderOf, isAtOrBelow, isWritable, layOut } from "./layout.js";
-import { allowedAreas, namedAreas } from "./opened.js";
+import { allowedAreas, lentAreas, namedAreas } from "./opened.js";
 import { canName, maskShut } from "./shut.js";
 import type { Area, Profile, Surroundings } from "./types.js";
 
@@ -55,7 +55,12 @@ export function profileOf(
   const diskOf = (each: Machine): Disk => openDisk(each, each.tmpDir, (folder) => shut.add(folder));
   const disk = diskOf(machine);
   const named = namedAreas(disk, accesses);
-  const users = [...projectAreas(disk, surroundings), ...allowedAreas(policy, disk), ...named.areas];
+  const users = [
+    ...projectAreas(disk, surroundings),
+    ...allowedAreas(policy, disk),
+    ...lentAreas(policy, disk),
+    ...named.areas,
+  ];
   const wanted: Area[] = [
     ...systemAreas(policy, disk),
     ...homeAreas(disk, machine.agentDir, surroundings, users.filter(isWritable)),
@@ -87,6 +92,7 @@ export function profileOf(
     links,
     masks,
     readOnly: readOnly.map(({ path }) => path),
+    lent: [...new Set(parts.flatMap(({ lent = [] }) => lent))].filter((path) => !isMasked(path)),
     absent: [...(policy.mode === "plan" ? [] : named.absent), ...parts.flatMap(({ absent }) => absent)].filter(
       ({ path }) => !isMasked(folderOf(path)),
     ),

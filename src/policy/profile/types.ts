@@ -20,6 +20,8 @@ export type Mask = {
   isDirectory: boolean;
   /** No rule denies it, but it could not be searched. */
   isShut?: boolean;
+  /** The `lend` pattern that would take the mask off, if one would. */
+  lendAs?: string;
 };
 
 /** A path that is writable or read-only, and does not exist yet. */
@@ -41,6 +43,8 @@ export type Profile = {
   /** Opening these fails. */
   masks: Mask[];
   readOnly: string[];
+  /** Denied files that have no mask, so that programs can load them. None is writable. */
+  lent: string[];
   absent: Absent[];
   repository: Repository | undefined;
   notEnforced: Gap[];
@@ -64,4 +68,5 @@ export type Surroundings = {
 };
 
 /** The part of a profile that holds some paths back. */
-export type Restrictions = Pick<Profile, "masks" | "readOnly" | "absent" | "notEnforced" | "problem">;
+export type Restrictions = Pick<Profile, "masks" | "readOnly" | "absent" | "notEnforced" | "problem"> &
+  Partial<Pick<Profile, "lent">>;

@@ -2,8 +2,10 @@
 // the subagent allows, and its denies have to be applied here.
 import type { ToolCall } from "../../config/types.js";
 import { isPathWithinDirectory } from "../../engine/path.js";
+import { openDisk } from "../../paths/disk.js";
 import type { FileAccess } from "../access/accesses.js";
 import { decisionOf, type FullCheck, strictestOf } from "../check.js";
+import { isLent } from "../lifts/lending.js";
 import type { CompiledPolicy } from "../policy.js";
 import { addLayer } from "../rules/layers.js";
 import type { Standing } from "../rules/rule-set.js";
@@ -25,9 +27,10 @@ const TOOL_FOR = { read: "read", write: "write", both: "edit" };
 const standingOf = ({ composition }: CompiledPolicy): Standing => (composition.broken ? IN_FULL : DENIES_ONLY);
 
 /** A rule such as `secrets/*` also means the parent's own `secrets`, wherever the subagent works. */
-function checkAtHome(parent: CompiledPolicy, { place, direction, tool }: FileAccess): FullCheck[] {
+function checkAtHome(parent: CompiledPolicy, { place, direction, tool, effect }: FileAccess): FullCheck[] {
   const { cwd, platform } = parent.machine;
   if (![place.path, place.real].some((path) => path && isPathWithinDirectory(path, cwd, platform))) return [];
+  if (effect === "loaded" && isLent(parent, openDisk(parent.machine), place.path)) return [];
   const { checks } = parent.decide({ tool: tool ?? TOOL_FOR[direction], input: { path: place.path } });
   // `"*": "deny"` is left out. It has been applied from the subagent's directory, where its exceptions still match.
   const namesFile = ({ action, rule, surface }: FullCheck): boolean =>

@@ -9,7 +9,7 @@ import { joinWords, type Word } from "../word.js";
 import { ONLY_READS } from "./common.js";
 import { printsVariables } from "./coreutils/printing.js";
 import { byName, letters } from "./lists.js";
-import { STREAM } from "./shells.js";
+import { STREAM, traces } from "./shells.js";
 
 const argumentsOf = (words: readonly Word[]): Word[] => words.slice(words[1]?.text === "--" ? 2 : 1);
 
@@ -83,7 +83,7 @@ export const BUILTINS: Family = {
         takesNext: /^[^-+]/ },
       "+": { ...ONLY_READS, value: "text", attached: true },
     },
-    refine: ({ operands }) => (operands.length > 0 ? { instead: "read" } : undefined),
+    refine: (given) => ({ instead: given.operands.length > 0 ? "read" : undefined, traces: traces(given) }),
     examples: { read: ["set -euo pipefail", "set +x", "set -o", "set -- a b"], secret: ["set"] },
   },
   hash: { effect: "read", operands: ["text"], flags: ["-r", "-l", "-t", "-d"], examples: { read: ["hash -r"] } },
@@ -123,7 +123,7 @@ export const BUILTINS: Family = {
     effect: "run",
     examples: { run: ["source a.txt"] },
     optionsFirst: true,
-    first: "read",
+    first: "load",
     approval: "exact",
     starts: ({ operands }) =>
       STREAM.test(operands[0]?.text ?? "") ? { role: "command",

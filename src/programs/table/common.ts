@@ -1,5 +1,5 @@
 // The rows and options that several families have in common, and short ways to build one row from another.
-import type { Command, Effect, Effects, Family, Meaning, Option } from "../spec.js";
+import type { Command, Effect, Effects, Family, FileUse, Given, Meaning, Option } from "../spec.js";
 import { list, spaced } from "./lists.js";
 
 /** A command whose operands name no file, and that no unlisted option makes worse. */
@@ -73,6 +73,10 @@ export const reporters = (lines: string, row: Command = READS): Family =>
 export const setsBeyond = (count: number): NonNullable<Command["refine"]> => ({ operands }) =>
   operands.length > count ? { effect: "run" } : undefined;
 
+/** For a `refine`: this subcommand does more with the file of an `ENV_FILE` option than to load it. */
+export const alsoUses = (option: string, use: FileUse) => ({ values }: Given): Meaning =>
+  ({ files: values(option).map((name) => ({ name, use })) });
+
 // For `needsHost`.
 export const WHEN_USING_SERVICE: readonly Effect[] = ["remote-read", "remote-write", "secret"];
 export const WHEN_PUBLISHING: readonly Effect[] = ["remote-write", "secret"];
@@ -80,6 +84,7 @@ export const WHEN_INSTALLING: readonly Effect[] = ["run", "write", "destructive"
 
 // Options, by their value.
 export const INPUT: Option = { value: "read" };
+export const ENV_FILE: Option = { value: "load" };
 export const OUTPUT: Option = { value: "write" };
 export const FOLDER: Option = { value: "maybe-read" };
 export const ADDRESS: Option = { value: "url" };

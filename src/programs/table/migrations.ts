@@ -2,7 +2,7 @@
 // Undoing a single migration is everyday work, and does not count as erasing, unless it cannot be told from undoing
 // all.
 import { type Command, each, type Family, type Given, type Meaning } from "../spec.js";
-import { CODE, destroys, FOLDER, loses, RUNS } from "./common.js";
+import { CODE, destroys, ENV_FILE, FOLDER, loses, RUNS } from "./common.js";
 import { list } from "./lists.js";
 
 type Fits = (written: string, task: string) => boolean;
@@ -59,7 +59,8 @@ export const MIGRATIONS: Family = {
     "python3 -m django migrate shop zero", "uv run manage.py flush", "docker compose exec web python manage.py flush"),
   alembic: { ...tool(erasesWith("downgrade"), "alembic upgrade head", "poetry run alembic downgrade base"),
     help: undefined },
-  flask: tool(erasesWith("db downgrade"), "flask db upgrade", "flask --app a db downgrade base"),
+  flask: { ...tool(erasesWith("db downgrade"), "flask db upgrade", "flask --app a db downgrade base"),
+    options: { "-e --env-file": ENV_FILE } },
   artisan: tool(LARAVEL, "artisan migrate", "artisan migrate:fresh --seed", "php artisan mi:fresh"),
   sail: tool(LARAVEL, "sail artisan migrate", "sail artisan db:wipe"),
   console: tool(DOCTRINE, "console doctrine:database:create", "php bin/console d:d:d --force"),

@@ -22,6 +22,9 @@ function asGetopt(words: readonly Word[]): Word[] {
 /** With `-n` a shell only checks the syntax. `+o noexec` would undo that. */
 const onlyChecks = ({ has }: Given): boolean => has("-n") && !has("-o", "-O", "-l", "--login", "--rcfile");
 
+export const traces = ({ has, values }: Given): boolean =>
+  has("-x", "-v") || values("-o").some((name) => name === "xtrace" || name === "verbose");
+
 const FROM_PIPE: Started = { role: "command", doubt: "the shell reads its commands from a pipe" };
 
 /** `typed` is what the shell makes of a heredoc. What is piped to it always asks, but may also hold something denied. */
@@ -87,7 +90,7 @@ const shells = (names: readonly string[], row: Command): Family =>
 export const SHELLS: Family = {
   // Their scripts are read as bash.
   ...shells(["bash", "rbash", "sh", "dash", "zsh", "ksh", "ash", "mksh", "ksh93", "yash", "posh"], {
-    refine: (given) => (onlyChecks(given) ? { instead: "read" } : undefined),
+    refine: (given) => ({ instead: onlyChecks(given) ? "read" : undefined, traces: traces(given) }),
     prepare: asGetopt,
     optionsFirst: true,
     first: "maybe-read",

@@ -1,7 +1,7 @@
 // Programs that run a project's tasks, or run a command in a project's environment.
 
 import type { Command, Family, Loaded, Option, Project, ProjectFile } from "../spec.js";
-import { optionNames, RUNS, strict } from "./common.js";
+import { alsoUses, ENV_FILE, INPUT, optionNames, RUNS, strict } from "./common.js";
 import { all, byName, list } from "./lists.js";
 import { could, inside, mentions, plainText, setsKey, through } from "./loads.js";
 
@@ -157,23 +157,33 @@ export const TASK_RUNNERS: Family = {
     },
     examples: { run: ["rtk git status"], read: ["rtk gain"] },
   },
-  dotenv: {
+  "dotenv dotenv-cli": {
     ...STARTS, flags: list("-o --override, --no-override, --no-expand, --debug"), values: ["-v"],
     options: {
-      "-e -f --file": { value: "read" }, "-c": { value: "text", takesNext: /^[^-]/ },
+      "-e -f --file": ENV_FILE, "-c": { value: "text", takesNext: /^[^-]/ },
       "-p": { value: "text", effect: "secret" },
     },
-    subcommands: { run: STARTS, ...all("list, get", { effect: "secret" }), ...all("set, unset", { effect: "write" }) },
+    subcommands: {
+      run: STARTS, ...all("list, get", { effect: "secret" }),
+      ...all("set, unset", { effect: "write", refine: alsoUses("--file", "both") }),
+    },
     examples: { run: ["dotenv -- make"], secret: ["dotenv list"] },
   },
   dotenvx: {
     help: [],
     subcommands: {
       run: { ...STARTS, flags: list("-o --overload, -q --quiet"), values: ["-e --env"],
-        options: { "-f --env-file": { value: "read" } } },
+        // At the level `debug` it prints each value.
+        options: { "-f --env-file": ENV_FILE, "-d --debug": { effect: "secret" },
+          "-l --log-level": { value: (level) => (level === "debug" ? { effect: "secret" } : undefined) } } },
       get: { effect: "secret" },
     },
     examples: { run: ["dotenvx run -- make"], secret: ["dotenvx get"] },
+  },
+  "env-cmd": {
+    ...STARTS, flags: list("--fallback, --no-override, --silent, --use-shell, --verbose, -x --expand-envs, --recursive"),
+    values: ["-e --environments"], options: { "-f --file": ENV_FILE, "-r --rc-file": INPUT },
+    examples: { run: ["env-cmd -f a.txt make"] },
   },
   "cross-env": { ...STARTS, assigns: true, help: [], examples: { run: ["cross-env A=1 make"] } },
   "cross-env-shell": { ...STARTS, assigns: true, help: [], operands: ["joined"],

@@ -39,14 +39,14 @@ export function mountable(profile: Profile): Profile {
 /** A file that is shown with other contents. */
 type Replaced = { path: string; content: string };
 
-/** `git add -A` fails on a mask, so git is told to ignore them. */
-export function ignoringMasks(disk: Disk, { repository, masks }: Profile): Replaced[] {
+/** `git add -A` fails on a mask, and would commit a lent file, so git is told to ignore both. */
+export function ignoringMasks(disk: Disk, { repository, masks, lent }: Profile): Replaced[] {
   if (!repository) return [];
   const path = `${repository.commonDirectory}/info/exclude`;
-  const lines = masks
-    .filter((mask) => isAtOrBelow(mask.path, repository.root))
-    .map((mask) =>
-      mask.path
+  const lines = [...masks.map((mask) => mask.path), ...lent]
+    .filter((ignored) => isAtOrBelow(ignored, repository.root))
+    .map((ignored) =>
+      ignored
         .slice(repository.root.length)
         .replace(/[\\*?[ ]/g, "\\$&")
         .replace(/[\r\n]/g, "?"),

@@ -21,7 +21,7 @@ const profileFor = (project: string): Profile => ({
     { path: project, access: "write", why: "the project" },
   ],
   masks: [{ path: `${project}/secret`, isDirectory: false }],
-  ...{ links: [], readOnly: [], absent: [], repository: undefined, notEnforced: [], problem: undefined },
+  ...{ links: [], readOnly: [], lent: [], absent: [], repository: undefined, notEnforced: [], problem: undefined },
 });
 
 /** Throws `Unavailable` unless a command runs, can write to its project, and fails at each way out. */

@@ -1,6 +1,7 @@
 // What expanding a word runs or assigns. The values that it gives are worked out in expand/.
 
 import { isSecretName } from "../../basics/secret-name.js";
+import { isPlainVariable } from "../../programs/languages/environment.js";
 import { afterArithmetic, assign, reportCommandInSubscript } from "../assign.js";
 import { type Context, cannotRead, type Handler } from "../context.js";
 import { expandText } from "../expand/parts.js";
@@ -49,9 +50,13 @@ function indirectNames(state: State, parameter: string): Values {
   return lookUpParameters(state).map((list) => list.map(({ text }) => text).join(" "));
 }
 
-/** A variable that the script has set holds whatever it was given, which has been looked at already. */
+/**
+ * A variable that the script has set holds whatever it was given, which has been looked at already. But a loaded file may
+ * have set it again.
+ */
 function noteSecret(name: string, state: State, { analysis }: Context): void {
-  analysis.hasExpandedSecret ||= isSecretName(name) && !wasAssigned(state, name);
+  const mayBeLoaded = analysis.hasLoadedSecrets && /^[a-z_]/i.test(name) && !isPlainVariable(name);
+  analysis.hasExpandedSecret ||= mayBeLoaded || (isSecretName(name) && !wasAssigned(state, name));
 }
 
 export const simpleExpansion: Handler<Syntax.SimpleExpansionPart> = (node, state, context) => {

@@ -15,6 +15,7 @@ import type { ShellCommand, Word } from "../types.js";
 import { BUILTINS } from "./builtins.js";
 import { changeDirectory } from "./directories.js";
 import { programName } from "./forms.js";
+import { noteTracing, whileLoaded } from "./loading.js";
 import { recordProgram } from "./program.js";
 import type { Callee, Invocation } from "./types.js";
 
@@ -87,20 +88,23 @@ function takeInnerEffects(runner: ShellCommand): void {
 /** Records the command, then follows what it starts, or what it does to the shell. */
 function runProgram(invocation: Invocation, callee: Callee, state: State, context: Context): EndStates {
   const { first, reading } = callee;
-  const earlier = context.analysis.printed.length;
+  const { printed, files } = context.analysis;
+  const [earlier, earlierFiles] = [printed.length, files.length];
   const command = recordProgram(invocation, callee, state, context);
   if (!reading) return endsIn(state);
   const { started, usage } = reading;
   for (const { meaning, word } of usage.meanings) if (meaning.doubt) cannotRead(context, word.span, meaning.doubt);
   if (started?.doubt) cannotRead(context, command.span, started.doubt);
-  if (started || usage.scripts.length > 0) {
+  noteTracing(usage, context);
+  return whileLoaded(command, files.slice(earlierFiles), context, () => {
+    if (!started && usage.scripts.length === 0)
+      return BUILTINS.get(first.text)?.(invocation.words, state, context) ?? endsIn(state);
     // What `find` selects goes to the command of its `-exec`.
-    const handedOn = [...context.handedOn, ...context.analysis.printed.slice(earlier)];
+    const handedOn = [...context.handedOn, ...printed.slice(earlier)];
     const ends = runStarted(reading, invocation, state, { ...context, parent: command, handedOn });
     if (command.role === "runner") takeInnerEffects(command);
     return ends;
-  }
-  return BUILTINS.get(first.text)?.(invocation.words, state, context) ?? endsIn(state);
+  });
 }
 
 /** Calls each function body that the name may have, and gives the state after each. Recursion is not followed. */

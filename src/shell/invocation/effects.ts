@@ -3,6 +3,7 @@
 import { flatMap } from "../../basics/lists.js";
 import { UNKNOWN } from "../../basics/unknown.js";
 import { combineEffects, type EffectOrUnknown, onlyReads } from "../../programs/effects.js";
+import { isPlainVariable } from "../../programs/languages/environment.js";
 import type { Reading } from "../../programs/reading.js";
 import type { Input, Walk } from "../../programs/spec.js";
 import type { Usage, UsedFile } from "../../programs/usage.js";
@@ -27,7 +28,11 @@ function effectsOfExisting({ meanings, files }: Usage, start: string, context: C
 const TESTS: ReadonlySet<string> = new Set(["test", "[", "export", "local", "declare", "readonly", "typeset", ":"]);
 
 /** Once a script has expanded a secret, any word that we do not know may hold it. */
-function effectsOfSecrets({ line, effects }: Reading, input: Input, { analysis }: Context): EffectOrUnknown[] {
+function effectsOfSecrets({ line, usage, effects }: Reading, input: Input, { analysis }: Context): EffectOrUnknown[] {
+  const printed = analysis.hasLoadedSecrets
+    ? usage.meanings.flatMap(({ meaning }) => meaning.printsVariables ?? [])
+    : [];
+  if (!printed.every(isPlainVariable)) return ["secret"];
   if (!analysis.hasExpandedSecret || TESTS.has(line.levels[0]?.name ?? "")) return [];
   const typed = input();
   if (![...line.words, ...(Array.isArray(typed) ? typed : [])].some(({ text }) => text.includes(UNKNOWN))) return [];
@@ -38,7 +43,8 @@ function effectsOfSecrets({ line, effects }: Reading, input: Input, { analysis }
 /** `cat "$(…)"` may print a denied file. A program such as `wc` shows no text. */
 function printsUnseenFile({ usage }: Reading, walk: Walk | undefined, context: Context): boolean {
   if (walk?.does === "list") return false;
-  const isUnseen = ({ name, use }: UsedFile): boolean => use === "read" && isUnseenFile(name, context);
+  const isUnseen = ({ name, use }: UsedFile): boolean =>
+    (use === "read" || use === "load") && isUnseenFile(name, context);
   return context.analysis.hasUnknownInput || usage.files.some(isUnseen);
 }
 

@@ -15,6 +15,7 @@ type Handling = { direction: Direction; effect?: ShellFile["effect"]; isGuess?: 
 
 const HANDLINGS: Record<Exclude<FileUse, "destination" | "directory">, Handling> = {
   read: { direction: "read" },
+  load: { direction: "read", effect: "loaded" },
   write: { direction: "write" },
   both: { direction: "both" },
   redirect: { direction: "write", effect: "redirect" },

@@ -117,7 +117,7 @@ export const PLATFORMS: Family = {
     subcommands: {
       whoami: OP, ...all("read, inject, signin", ITEM),
       run: {
-        role: "runner", operands: ["command"], flags: ["--no-masking"], options: { "--env-file": { value: "read" } },
+        role: "runner", operands: ["command"], flags: ["--no-masking"], options: { "--env-file": { value: "load" } },
       },
       ...all("item, document", op("list ls", { get: ITEM })),
       ...all("vault, user, group, account", op("list ls get")),

@@ -1,6 +1,6 @@
 // Compose, as a subcommand of Docker or Podman and as a program of its own.
 import type { Command, Option } from "../../spec.js";
-import { group, INPUT, optionNames, plain, READS, taking } from "../common.js";
+import { alsoUses, ENV_FILE, group, INPUT, optionNames, plain, READS, taking } from "../common.js";
 import { all, list } from "../lists.js";
 import { COMPOSE_DRY_RUN, COMPOSE_MODEL, isRemote } from "./project-files.js";
 import { BUILD, COPY, EXEC, RUN } from "./starting.js";
@@ -14,6 +14,8 @@ const COMPOSE_FILE: Option = {
 const LOOKS: Command = { ...READS, loads: [COMPOSE_MODEL] };
 const VIZ = taking(LOOKS, "--image --networks --ports --spaces", "--indentation-size");
 
+const SHOWS_VARIABLES = alsoUses("--env-file", "read");
+
 const REMOVES: Command = {
   ...plain("run", { values: list("-t --timeout, --rmi") }),
   flags: ["-f --force", "--remove-orphans"],
@@ -25,7 +27,7 @@ const ROW: Command = {
   help: ["--help", "-h", "--version", "-v"],
   flags: list("--compatibility, --all-resources, --no-ansi, --verbose"),
   values: list("-p --project-name, --profile, --ansi, --progress, --parallel, --log-level"),
-  options: { "-f --file": COMPOSE_FILE, "--env-file": INPUT, "--project-directory": INPUT },
+  options: { "-f --file": COMPOSE_FILE, "--env-file": ENV_FILE, "--project-directory": INPUT },
   loads: [COMPOSE_DRY_RUN],
   subcommands: {
     help: READS, version: taking(READS, "--short", "-f,--format"),
@@ -41,13 +43,16 @@ const ROW: Command = {
         "-o --output": { value: "write" }, "--environment": { effect: "secret" },
         "--resolve-image-digests": { effect: "remote-read" }, "--lock-image-digests": { effect: "write" },
       },
+      // It prints the model with the variables filled in, unless it only checks it or lists names.
+      refine: (given) =>
+        given.has("--quiet", "--services", "--profiles", "--networks", "--volumes") ? undefined : SHOWS_VARIABLES(given),
     },
     ...all("up, create, start, stop, restart, pause, unpause, kill, pull, scale, watch, attach, commit", taking(
       plain("run"), "-d,--detach --build --no-build --no-deps --force-recreate --no-recreate --remove-orphans --wait",
       "-t,--timeout --scale -s,--signal --pull")),
     wait: { ...LOOKS, options: { "--down-project": { effect: "run" } } },
     ...all("down, rm", REMOVES),
-    ...all("push, publish", plain("remote-write")),
+    push: plain("remote-write"), publish: plain("remote-write", { refine: SHOWS_VARIABLES }),
     build: BUILD, exec: EXEC, run: RUN,
     cp: { ...COPY, values: ["--index"] },
     export: { ...plain("unknown"), options: { "-o --output": { value: "write" } } },

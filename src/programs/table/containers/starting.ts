@@ -40,7 +40,7 @@ export const EXEC: Command = {
   ...INSIDE,
   flags: list("-d --detach, -i --interactive, -t --tty, -T --no-TTY --no-tty, --privileged"),
   values: list("-e --env, -u --user, -w --workdir, --detach-keys, --index, --preserve-fds"),
-  options: { "--env-file": { value: "read" } },
+  options: { "--env-file": { value: "load" } },
 };
 
 export const RUN: Command = {
@@ -63,7 +63,7 @@ export const RUN: Command = {
     --io-maxiops`),
   options: {
     "-v --volume": { value: volume }, "--mount": { value: mount }, "--cidfile": { value: "write" },
-    ...all<Option>("--env-file, --env-from-file, --label-file", { value: "read" }),
+    ...all<Option>("--env-file, --env-from-file", { value: "load" }), "--label-file": { value: "read" },
   },
 };
 

@@ -11,9 +11,9 @@ import { reader } from "./reading.js";
 export const printer = (example: string, row: Command = {}): Command => reader(example, { operands: ["text"], ...row });
 
 /** With no name, every variable is printed. */
-export const printsVariables = ({ operands }: Given): Meaning | undefined =>
+export const printsVariables = ({ operands }: Given): Meaning =>
   operands.length === 0 || operands.some((name) => isSecretName(name) || name.includes(UNKNOWN))
-    ? { effect: "secret" } : undefined;
+    ? { effect: "secret" } : { printsVariables: operands };
 
 export const PRINTING: Family = {
   basename: printer("basename -s -old.c src/main-old.c", {

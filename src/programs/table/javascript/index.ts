@@ -2,7 +2,7 @@
 
 import { webAddresses } from "../../languages/address.js";
 import { type Command, each, type Family, type Option } from "../../spec.js";
-import { CODE, FETCHES, INPUT, READS, RUNS, SENDS, TESTS, WHEN_PUBLISHING, WRITES } from "../common.js";
+import { CODE, ENV_FILE, FETCHES, INPUT, READS, RUNS, SENDS, TESTS, WHEN_PUBLISHING, WRITES } from "../common.js";
 import { INLINE_CODE, INTERPRETER } from "../interpreters.js";
 import { spaced } from "../lists.js";
 import { MANAGERS } from "./managers.js";
@@ -18,7 +18,7 @@ const NODE: Command = {
   values: ["--input-type", "-C --conditions", "--max-old-space-size", "--test-name-pattern"],
   options: { ...each(["-e --eval", "-p --print", "--run"], INLINE_CODE),
     // The file can set NODE_OPTIONS, which loads code even for `--check`.
-    "--env-file --env-file-if-exists": { ...INPUT, effect: "run" },
+    "--env-file --env-file-if-exists": { ...ENV_FILE, effect: "run" },
     ...each(["-r --require", "--import", "--loader --experimental-loader", "--test-reporter"], CODE),
     "--test": { effect: "run", changes: { first: null, operands: ["maybe-read"] } } },
 };
@@ -26,23 +26,27 @@ const NODE: Command = {
 /** `--check` only parses the script. */
 const CHECK: Option = { instead: "read", changes: { first: null, operands: ["read"] } };
 
-const DENO_RUN: Command = { ...RUNS, approval: 1, optionsFirst: true, options: { "-c --config": INPUT },
+const DENO_ENV: Record<string, Option> = { "--env-file --env": { ...ENV_FILE, attached: true } };
+
+const DENO_RUN: Command = { ...RUNS, approval: 1, optionsFirst: true, options: { "-c --config": INPUT, ...DENO_ENV },
   refine: webAddresses };
 
 export const JAVASCRIPT: Family = {
   "node nodejs": { inherited: { code: "NODE_OPTIONS" }, ...NODE, options: { ...NODE.options, "-c --check": CHECK },
     examples: { read: ["node -v"], run: ["node a.js --version", "node -e 1", "node -r ./a.js --check b.js"] } },
-  tsx: { ...NODE, examples: { run: ["tsx a.ts"] } },
+  tsx: { ...NODE, subcommands: { watch: NODE }, operands: ["guess"], examples: { run: ["tsx a.ts", "tsx watch a.ts"] } },
   "ts-node": { ...NODE, examples: { run: ["ts-node a.ts"] } },
   deno: {
     effect: "run", operands: ["guess"], help: ["--help", "-h", "--version", "-V", "-v"], needsHost: WHEN_PUBLISHING,
-    flags: ["-q --quiet", "-A --allow-all"],
+    flags: ["-q --quiet", "-A --allow-all"], options: DENO_ENV,
     refine: webAddresses,
     subcommands: {
-      ...each(["run", "task", "compile", "serve"], DENO_RUN),
+      ...each(["run", "task", "serve"], DENO_RUN),
+      // It copies the variables into the program that it makes.
+      compile: { ...DENO_RUN, options: { "-c --config": INPUT, "--env-file --env": { ...INPUT, attached: true } } },
       x: { effect: "run", role: "runner", operands: ["package"], approval: 1, flags: ["-A --allow-all", "-y --yes"] },
-      ...each<Command>(["eval", "repl"], { ...RUNS, approval: "exact" }),
-      test: { ...TESTS, refine: webAddresses },
+      ...each<Command>(["eval", "repl"], { ...RUNS, approval: "exact", options: DENO_ENV }),
+      test: { ...TESTS, options: DENO_ENV, refine: webAddresses },
       ...each<Command>(["bench", "install i", "cache", "check", "doc", "bundle"], { ...RUNS, refine: webAddresses }),
       ...each(["lint", "uninstall", "add", "remove", "upgrade", "init", "jupyter", "coverage"], RUNS),
       ...each(["help", "types", "completions"], READS), clean: WRITES, publish: SENDS,

@@ -3,7 +3,7 @@
 import { type Command, each, type Family } from "../../spec.js";
 import type { Word } from "../../word.js";
 import {
-  ADDRESS, ALSO_FETCHES, CODE, FETCHES, FOLDER, INPUT, OUTPUT, optionNames, READS, REVEALS, RUNNER, RUNS, SENDS,
+  ADDRESS, ALSO_FETCHES, CODE, ENV_FILE, FETCHES, FOLDER, INPUT, OUTPUT, optionNames, READS, REVEALS, RUNNER, RUNS, SENDS,
   SHOWS_SETTING, strict, TESTS, WHEN_PUBLISHING, WRITES,
 } from "../common.js";
 import { spaced } from "../lists.js";
@@ -157,7 +157,7 @@ export const MANAGERS: Family = {
     ahead: spaced("--bun --watch --hot --silent --smol --global"),
     flags: ["-b --bun", "--watch", "--hot", "--silent", "--smol", "-g --global", "-f --force", "--json"],
     values: ["-F --filter", "--port", "-d --define", "--conditions"],
-    options: { "--cwd": FOLDER, "--env-file": INPUT, "-r --preload": CODE, "--registry": ADDRESS,
+    options: { "--cwd": FOLDER, "--env-file": ENV_FILE, "-r --preload": CODE, "--registry": ADDRESS,
       "-c --config": { ...CODE, attached: true },
       ...each(["-e --eval", "-p --print"],
         { value: "text", effect: "run", changes: { operands: ["guess"] } } as const) },

@@ -56,7 +56,7 @@ const UV_RUN: Command = { ...RUNNER, values: UV_VALUES,
     "--dev", "--no-dev", "--active", "-m --module", "-s --script", "-U --upgrade", "--refresh", "-q --quiet",
     "--exact", "--only-dev", "--no-default-groups", "--no-editable", "--no-env-file", "--reinstall", "--no-build"],
   options: { ...INDEXES, ...each(["--index", "--default-index"], ADDRESS), "-p --python": CODE,
-    ...each(["--env-file", "--with-requirements"], INPUT) } };
+    "--env-file": { value: "load" }, "--with-requirements": INPUT } };
 const UVX: Command = { ...UV_RUN, operands: ["package"] };
 
 /** Unless it is frozen, it first brings the lock file up to date, which may build packages. */
