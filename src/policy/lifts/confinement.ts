@@ -46,7 +46,7 @@ export function checkLeavingSandbox({ tool, placement, accesses, command: text =
   return reason && doesMore ? [askToLeave(text, shownAs(reason))] : [];
 }
 
-/** A search meets the mask and not the file. What git tracks or is lent has no mask, and a mask does not follow a link. */
+/** A search meets the mask and not the file. What is tracked or lent has no mask, and a mask follows no link. */
 function isMaskedRead({ disk, lending }: Situation, { place, direction, cause }: FullCheck): boolean {
   if (direction !== "read" || !place || place.outside || place.real !== place.path) return false;
   // A folder that cannot be listed is masked whole.

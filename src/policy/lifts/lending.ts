@@ -1,4 +1,4 @@
-// An app needs its `.env`, and the model does not. A lent file may be loaded by a program, though a rule denies reading it.
+// An app needs its `.env`, and the model does not. A program may load a lent file, though a rule denies reading it.
 
 import { once } from "../../basics/once.js";
 import { directed } from "../../config/surfaces.js";

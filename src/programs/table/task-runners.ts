@@ -181,7 +181,8 @@ export const TASK_RUNNERS: Family = {
     examples: { run: ["dotenvx run -- make"], secret: ["dotenvx get"] },
   },
   "env-cmd": {
-    ...STARTS, flags: list("--fallback, --no-override, --silent, --use-shell, --verbose, -x --expand-envs, --recursive"),
+    ...STARTS,
+    flags: list("--fallback, --no-override, --silent, --use-shell, --verbose, -x --expand-envs, --recursive"),
     values: ["-e --environments"], options: { "-f --file": ENV_FILE, "-r --rc-file": INPUT },
     examples: { run: ["env-cmd -f a.txt make"] },
   },

@@ -44,8 +44,8 @@ const ROW: Command = {
         "--resolve-image-digests": { effect: "remote-read" }, "--lock-image-digests": { effect: "write" },
       },
       // It prints the model with the variables filled in, unless it only checks it or lists names.
-      refine: (given) =>
-        given.has("--quiet", "--services", "--profiles", "--networks", "--volumes") ? undefined : SHOWS_VARIABLES(given),
+      refine: (given) => given.has("--quiet", "--services", "--profiles", "--networks", "--volumes")
+        ? undefined : SHOWS_VARIABLES(given),
     },
     ...all("up, create, start, stop, restart, pause, unpause, kill, pull, scale, watch, attach, commit", taking(
       plain("run"), "-d,--detach --build --no-build --no-deps --force-recreate --no-recreate --remove-orphans --wait",

@@ -34,7 +34,8 @@ const DENO_RUN: Command = { ...RUNS, approval: 1, optionsFirst: true, options: {
 export const JAVASCRIPT: Family = {
   "node nodejs": { inherited: { code: "NODE_OPTIONS" }, ...NODE, options: { ...NODE.options, "-c --check": CHECK },
     examples: { read: ["node -v"], run: ["node a.js --version", "node -e 1", "node -r ./a.js --check b.js"] } },
-  tsx: { ...NODE, subcommands: { watch: NODE }, operands: ["guess"], examples: { run: ["tsx a.ts", "tsx watch a.ts"] } },
+  tsx: { ...NODE, subcommands: { watch: NODE }, operands: ["guess"],
+    examples: { run: ["tsx a.ts", "tsx watch a.ts"] } },
   "ts-node": { ...NODE, examples: { run: ["ts-node a.ts"] } },
   deno: {
     effect: "run", operands: ["guess"], help: ["--help", "-h", "--version", "-V", "-v"], needsHost: WHEN_PUBLISHING,

@@ -3,7 +3,8 @@
 import { type Command, each, type Family } from "../../spec.js";
 import type { Word } from "../../word.js";
 import {
-  ADDRESS, ALSO_FETCHES, CODE, ENV_FILE, FETCHES, FOLDER, INPUT, OUTPUT, optionNames, READS, REVEALS, RUNNER, RUNS, SENDS,
+  ADDRESS, ALSO_FETCHES, CODE, ENV_FILE, FETCHES, FOLDER, INPUT, OUTPUT, optionNames,
+  READS, REVEALS, RUNNER, RUNS, SENDS,
   SHOWS_SETTING, strict, TESTS, WHEN_PUBLISHING, WRITES,
 } from "../common.js";
 import { spaced } from "../lists.js";
