@@ -57,7 +57,7 @@ export function isJumble(value: string): boolean {
     const isHex = run.length >= 12 && /^[\da-f]+$/i.test(run) && /\d/.test(run) && /\D/.test(run);
     for (let at = 1; at < run.length; at++, pairs++) if (isHex || isOddPair(run.charAt(at - 1), run.charAt(at))) odd++;
   }
-  return pairs > sample.length * 0.25 && odd >= pairs * 0.35 && !isFiller(sample);
+  return pairs > sample.length * 0.15 && odd >= pairs * 0.35 && !isFiller(sample);
 }
 
 /** Whether a value is long and random enough to be taken for a secret with nothing else to go by. */
@@ -69,7 +69,7 @@ export function looksRandom(value: string): boolean {
 
 /** What stands for a value that is kept elsewhere, or was taken out. */
 const STAND_INS = [
-  /[$#%]\{[\w .:-]{2}|\{\{|\$\([a-zA-Z_]{2}|<%|\{[\w.]*\}/, // A template's slot.
+  /[$#%]\{[\w .:-]{2}|\{\{[\w .]|\$\([a-zA-Z_]{2}|<%[= ]|\{([a-z_.]{3,}|[A-Z_]{3,}|\d+\w?)\}/, // A template's slot.
   /^(\$([A-Z_][A-Z\d_]*|[a-z_][a-z\d_]*|[a-z]+([A-Z][a-z]+)+|env:\w+)|%\w+%|%(\(\w+\))?[sv]|__\w+__)$/, // A variable.
   /^(<.*>|\[.*\]|\{.*\})$|\[secret:|\[redacted\]/,
   /example|placeholder|redacted|x{7}|\*{3}|^[x*.•…_-]+$/i,

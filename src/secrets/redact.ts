@@ -125,7 +125,7 @@ function withMaskedKeys(value: unknown, mask: Mask): unknown {
   return Object.fromEntries(Object.entries(value).map(([key, inner]) => [mask(key), inner]));
 }
 
-/** A replacer for `JSON.stringify` that masks secrets and cuts each string to `width`. `mask` sees each string whole. */
+/** A replacer for `JSON.stringify` that masks secrets and cuts each string to `width`. `mask` sees it uncut. */
 export function redacting(width: number, mask: Mask = (text) => text): (key: string, value: unknown) => unknown {
   return (key, value) => {
     if (SECRET_KEY.test(key) && value !== undefined && value !== null) return MASK;

@@ -8,7 +8,7 @@ import { TOKENS } from "./shapes/tokens.js";
 
 export { openBlockAt } from "./shapes/key-blocks.js";
 
-/** If several rows find a secret at one place, the first names it: a key says more than an issuer, and that than a URL. */
+/** If several rows find a secret at one place, the first names it. So those whose names say most come first. */
 export const SHAPES: readonly Shape[] = [KEY_BLOCK, NPM, ASSIGNED, ...TOKENS, ...LOGINS];
 
 export const ANCHORS: readonly string[] = [...new Set(SHAPES.flatMap((shape) => shape.anchors))];
@@ -17,6 +17,9 @@ export const ANCHORS: readonly string[] = [...new Set(SHAPES.flatMap((shape) => 
 export const SHAPE_NAMES: readonly string[] = [
   ...new Set(SHAPES.filter((shape) => shape !== NPM && shape !== ASSIGNED).map((shape) => shape.name)),
 ];
+
+/** A row sees no further than this, since V8's patterns run out of stack on a word of many megabytes. */
+const REACH = 512 * 1024;
 
 const ROWS = SHAPES.map((shape, rank) => ({ shape, rank }));
 const ROWS_BY_ANCHOR = ANCHORS.map((anchor) => ROWS.filter(({ shape }) => shape.anchors.includes(anchor)));
@@ -29,8 +32,9 @@ export function findShapes(text: string, anchors: readonly Anchor[], eager = fal
   const read = SHAPES.map(() => 0);
   const secrets: (Found & { rank: number })[] = [];
   for (const { at, index } of anchors) {
+    const inReach = text.slice(0, at + REACH);
     for (const { shape, rank } of ROWS_BY_ANCHOR[index] ?? []) {
-      const sighting = at < (read[rank] ?? 0) ? undefined : shape.find(text, at, eager);
+      const sighting = at < (read[rank] ?? 0) ? undefined : shape.find(inReach, at, eager);
       if (!sighting) continue;
       read[rank] = sighting.read;
       for (const { start, end, name = shape.name } of sighting.secrets) secrets.push({ start, end, name, rank });

@@ -164,8 +164,9 @@ test("generated values look random, and typed ones do not", () => {
     Array.from({ length: 100 }, () => fill(form)),
   );
   expect(generated.filter((value) => !looksRandom(value))).toEqual([]);
-  const typed = `development {12} {20d} {8h}-{4h}-{4h}-{4h}-{12h} d{13h}.cloudfront.net https://example.com/{32} ./a/{32}
-    getElementsByTagNameNS my-app-production-eu-west-1 abcdefghijklmnop1234 claude-3-5-sonnet-20241022 kim@example.com`;
+  const typed = `development {12} {20d} {8h}-{4h}-{4h}-{4h}-{12h} d{13h}.cloudfront.net https://example.com/{32}
+    ./a/{32} getElementsByTagNameNS my-app-production-eu-west-1 abcdefghijklmnop1234 claude-3-5-sonnet-20241022
+    kim@example.com`;
   expect(fill(typed).split(/\s+/).filter(looksRandom)).toEqual([]);
 });
 
@@ -186,6 +187,11 @@ test.each([
 ])("finds a token after a megabyte of %j", (piece) => {
   const text = `${piece.repeat(2 ** 20 / piece.length)}( ${madeUp(7)("ghp_{36}")}`;
   expect(found(text).at(-1)).toEqual({ start: text.length - 40, end: text.length, name: "github-token" });
+});
+
+test.each(["ghp_", 'key="', "key=", "://a:", "eyJ", "_auth="])("reads a word of 20 megabytes after %j", (start) => {
+  const text = `${start}${"a".repeat(2e7)} ${madeUp(8)("ghp_{36}")}`;
+  expect(found(text)).toEqual([{ start: text.length - 40, end: text.length, name: "github-token" }]);
 });
 
 function changedLines(folders: string[]) {

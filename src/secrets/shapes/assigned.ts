@@ -42,19 +42,15 @@ const IN_QUOTES: Record<string, RegExp> = {
   "`": /[^\s`\\]+(?=`)/y,
 };
 /** In a listing of the environment, the value is the rest of the line, whatever signs it holds. */
-const REST_OF_LINE = /(?<=(?:^|[\s+:-])[A-Z][A-Z\d_]{0,64}=)(?:[^\s"'`;&\\]|&(?!&|\w+=)){12,200}(?=\r?\n|$)/y;
+const REST_OF_LINE = /(?<=(?:^|[\s+:-])[A-Z][A-Z\d_]{0,64}=)(?:[^\s"'`;&\\]|&(?!&)){12,200}(?=\r?\n|$)/y;
 const WORD = /[\w+/=~!@#$%^*-]+(?:[.:][\w+/=~!@#$%^*-]+){0,8}/y;
 
 /** With one of these in its name, a key or a token is there to identify something, or to be shown. */
-const HARMLESS = new RegExp(
-  `(^|_)(${`public pub publishable site cache idempotency partition sort row primary_row foreign object storage s3_object
-    page next continuation sync cursor tokenizer`
-    .split(/\s+/)
-    .join("|")})_(\\w+_)?(key|token)|` +
-    "_(id|ids|hash|sha\\d*|digest|checksum|fingerprint|thumbprint|commit|rev|version|name|url|uri|address|pattern|regex|" +
-    "chars|alphabet|prefix)$|tokeniz",
-  "i",
-);
+const HARMLESS = [
+  /(^|_)(public|pub|publishable)_((api|anon|access)_)?(key|token)/i,
+  /(^|_)((site|cache|idempotency|partition|sort|row|foreign|object)_key|(page|next|continuation)_token)|tokeniz/i,
+  /_(ids?|hash|sha\d*|digest|checksum|fingerprint|thumbprint|commit|rev|version|name|address|pattern|regex|chars)$/i,
+];
 /** Packages and modules are called `auth` or `cookie` too, and a list of those gives each its hash. */
 const TELLING = /(secret|token|passw(or)?d|passphrase|pwd|authorization|[a-z]_?key)(_|\d*$)/i;
 const HASH = /^([\da-f]{32}|[\da-f]{40}|[\da-f]{64})$/;
@@ -63,7 +59,9 @@ const inWords = (name: string): string => name.replace(/([a-z\d])([A-Z])/g, "$1_
 
 function tellsOfSecret(name: string): boolean {
   const words = inWords(name);
-  return (isSecretName(words) || /(^|_)(pwd|authorization)$/i.test(words)) && !HARMLESS.test(words);
+  return (
+    (isSecretName(words) || /(^|_)(pwd|authorization)$/i.test(words)) && !HARMLESS.some((form) => form.test(words))
+  );
 }
 
 /** Whether a random value under this name is more likely to be a hash or an id. */
@@ -117,6 +115,8 @@ export const ASSIGNED: Shape = {
     "SECRET_KEY=«{9}(&{9}#){9}»\nPORT=3000",
     "config/app.env-12-API_KEY=«{32h}»",
     '//apiKey = "«{32h}»";',
+    "AZURE_STORAGE_KEY=«{86b}==»",
+    "PAGE_ACCESS_TOKEN=«{60}»",
     "GH_PAT=«{40h}»;make",
     '{"clientSecret":"«{16}\\/{16}»","a":1}',
     '"{\\"api_key\\": \\"«{32h}»\\"}"',

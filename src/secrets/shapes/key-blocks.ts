@@ -1,4 +1,4 @@
-// Private keys in PEM, OpenSSH and PGP blocks. Each line is masked on its own, so that line numbers and diffs stay true.
+// Private keys in PEM, OpenSSH and PGP blocks. Each line gets its own mask, so line numbers and diffs stay true.
 import { isJumble } from "../random.js";
 import { COLOUR, ENOUGH, matchAt, type Shape, type Span } from "./shape.js";
 
