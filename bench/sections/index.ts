@@ -2,9 +2,10 @@ import type { Section } from "../harness/section.js";
 import { git } from "./git.js";
 import { load } from "./load.js";
 import { lookup } from "./lookup.js";
+import { mask } from "./mask.js";
 import { pi } from "./pi.js";
 import { sandbox } from "./sandbox.js";
 import { startup } from "./startup.js";
 
 /** In the order that they run, and that the manual shows them. */
-export const SECTIONS: Section[] = [pi, startup, sandbox, load, git, lookup];
+export const SECTIONS: Section[] = [pi, startup, sandbox, load, git, lookup, mask];
