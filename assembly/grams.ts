@@ -10,7 +10,7 @@ export const GRAM: usize = 8;
 export const STRIDE: usize = 5;
 
 const STEP: usize = STRIDE * UNIT;
-const GOLDEN_RATIO: u64 = 0x9e3779b97f4a7c15;
+const GOLDEN_RATIO: u64 = ((0x9e3779b9 as u64) << 32) | 0x7f4a7c15;
 /** 16 KB, which stays in the first-level cache. */
 const MIN_LOG_WORDS: u32 = 12;
 /** Up to 256 KB there is a word for each gram. Beyond that, cache misses cost more than false hits, and grams share. */

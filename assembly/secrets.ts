@@ -1,4 +1,4 @@
-// Finds secrets in a text. A window is any twelve units in a row of a secret, or the whole of a shorter one. All windows
+// Finds secrets in a text. A window is any twelve units in a row of a secret, or the whole of a shorter one. All
 // are in one hash table, so a place in the text costs at most one lookup for each length, whatever the secrets are.
 // Windows that overlap in the text are joined into a span. src/engine/secret-forms.ts decides what is added.
 
@@ -18,7 +18,7 @@ import { UNIT } from "./path";
 import { Scratch } from "./scratch";
 
 const RUN: usize = 12;
-const MIXER: u64 = 0xff51afd7ed558ccd;
+const MIXER: u64 = ((0xff51afd7 as u64) << 32) | (0xed558ccd as u64);
 /** More than the allocator grants. */
 const TOO_MANY_BYTES: u64 = 1 << 31;
 
@@ -163,7 +163,7 @@ function findWindows(secrets: Secrets, at: usize, end: usize, position: u32): vo
   }
 }
 
-/** Finds the windows that start before `stop`. The chunk is at `offset` in the whole text, and the last ends at `stop`. */
+/** Finds the windows that start before `stop`. The chunk is at `offset` in the text. Only the last ends at `stop`. */
 export function findSpans(secrets: Secrets, chunk: usize, stop: usize, end: usize, offset: u32): void {
   spans.size = 0;
   if (offset === 0) spanEnd = 0;

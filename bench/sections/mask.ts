@@ -53,8 +53,8 @@ function expectCount(who: string, found: number | undefined, expected: number): 
 function timeRegExp({ runs, text }: Case, rounds: number): number {
   const expression = new RegExp(runs.join("|"), "g");
   const part = text.slice(0, REGEXP_WORK / runs.length);
-  // V8 compiles an expression to machine code on its second use.
-  for (let use = 0; use < 2; use++) expectCount("The RegExp", text.slice(0, RUN).match(expression)?.length, 1);
+  // The first use compiles the expression.
+  if (part.search(expression) !== 0) throw new Error("The RegExp missed the first value");
   const times = Array.from({ length: rounds }, () => millisecondsOf(() => part.replace(expression, "[secret]")));
   return (Math.min(...times) * text.length) / part.length;
 }

@@ -1,12 +1,12 @@
-// What the scanner looks for, given a value: the ways in which programs print it, and which parts of those tell anything.
+// What the scanner looks for, given a value: the forms that programs print it in, and which parts of those tell much.
 
 /** A shorter value is ignored. Like all lengths here, it counts UTF-16 units. */
 export const MIN_LENGTH = 8;
 /** This many of a form's characters in a row are masked. As in assembly/secrets.ts. */
-export const RUN = 12;
+const RUN = 12;
 
-/** The runs of `text` are looked for. Runs that overlap are masked if together they are as long as one of them needs. */
-export type Part = { text: string; need: number };
+/** The runs of `text` are looked for. Those that overlap are masked if together they are as long as one needs. */
+type Part = { text: string; need: number };
 
 /** Longer than any string. */
 const NEVER = 2 ** 31;
@@ -31,8 +31,10 @@ const JSON_ESCAPES = [
   /[<>&\u2028\u2029]/g, // Go
 ];
 
-/** White space and padding, also as JSON, a URL and base64 spell them. */
-const BLANK = /[\s=]|\\[nrt]|%(?:20|0A|0D|09|3D)|ICAg|PT09/g;
+/** One character, as JSON or a URL spells it. */
+const ESCAPE = /\\(?:u[\da-f]{4}|["\\/nrt])|%[\dA-F]{2}/g;
+/** White space and padding, also in base64. */
+const BLANK = /[\s=]|ICAg|PT09/g;
 const SPACE = 0x20;
 
 const hex = (character: string, digits: number): string => character.charCodeAt(0).toString(16).padStart(digits, "0");
@@ -41,7 +43,7 @@ const hex = (character: string, digits: number): string => character.charCodeAt(
 const bytesOf = (value: string): string =>
   value.replace(/\P{ASCII}/gu, (character) => String.fromCharCode(...new TextEncoder().encode(character)));
 
-/** Inside a longer text, a value starts at any of a group's three bytes, and shares its outer digits with its neighbours. */
+/** In a longer text, a value starts at any of a group's three bytes, and shares its outer digits with others. */
 function base64Forms(bytes: string): string[] {
   const forms = [0, 1, 2].flatMap((before) => {
     const encoded = btoa("\0".repeat(before) + bytes);
@@ -73,9 +75,18 @@ export function formsOf(value: string): string[] {
   return [...new Set([value, ...base64Forms(bytes), ...escaped])];
 }
 
+/** The form at the same length, with spaces for what is blank, and each escape's character in all of its places. */
+function plainly(form: string): string {
+  const characterOf = (spelled: string): string =>
+    spelled[0] === "%" ? String.fromCharCode(Number.parseInt(spelled.slice(1), 16)) : JSON.parse(`"${spelled}"`);
+  return form
+    .replace(ESCAPE, (spelled) => characterOf(spelled).repeat(spelled.length))
+    .replace(BLANK, (blank) => " ".repeat(blank.length));
+}
+
 /** A run tells something if it has two different characters that are not blank. Neighbouring ones come joined. */
 function tellingStretches(form: string): string[] {
-  const text = form.replace(BLANK, (blank) => " ".repeat(blank.length));
+  const text = plainly(form);
   const stretches: string[] = [];
   // Where the latest character that is not blank stands, and the latest that differs from that one.
   let [latest, latestAt, otherAt] = [SPACE, -1, -1];

@@ -1,3 +1,4 @@
+import { createHash } from "node:crypto";
 import { setFlagsFromString } from "node:v8";
 import { runInNewContext } from "node:vm";
 import { expect, test, vi } from "vitest";
@@ -15,6 +16,7 @@ async function freshEngine() {
   return {
     ...(await import("../../src/engine/wildcard.js")),
     ...(await import("../../src/engine/path.js")),
+    ...(await import("../../src/engine/secrets.js")),
     memorySize: (): number => engine().memory.buffer.byteLength,
   };
 }
@@ -93,4 +95,18 @@ test("collection frees neither a set whose method is still held nor a disposed o
   await runFinalizers();
   for (let i = 0; i < 10; i++) compileWildcardSet(["d"]);
   expect([lastMatch("a"), successor.lastMatch("c")]).toEqual([0, 0]);
+});
+
+test("10,000 secrets and 100 MB of text fit in 64 MB, which the next set reuses", async () => {
+  const { compileSecrets, memorySize } = await freshEngine();
+  const values = Array.from({ length: 10_000 }, (_, i) => createHash("sha1").update(`${i}`).digest("hex"));
+  const { mask, dispose } = compileSecrets({ ...(values as object) });
+  const filler = "".padEnd(MEGABYTE, "ok 1 - an ordinary line of output\n");
+  const text = `${filler}${values[9999]}`.repeat(100);
+  expect(mask(text) === `${filler}[secret:9999]`.repeat(100)).toBe(true);
+  const size = memorySize();
+  expect(size).toBeLessThanOrEqual(64 * MEGABYTE);
+  dispose();
+  expect(compileSecrets({ ...(values as object) }).mask(values[7])).toBe("[secret:7]");
+  expect(memorySize()).toBe(size);
 });

@@ -5,6 +5,7 @@ import { buildSync } from "esbuild";
 import { expect, test } from "vitest";
 import { workload } from "../../bench/workloads.js";
 import type * as Path from "../../src/engine/path.js";
+import type * as Secrets from "../../src/engine/secrets.js";
 import type * as Wildcard from "../../src/engine/wildcard.js";
 import { naiveLastMatch } from "./naive.js";
 
@@ -16,7 +17,7 @@ function loadWithoutNode<Module>(name: string): Module {
     globalName: "exported",
     write: false,
   });
-  return runInNewContext(`${outputFiles[0]?.text}; exported`, { atob, TextDecoder, TextEncoder });
+  return runInNewContext(`${outputFiles[0]?.text}; exported`, { atob, btoa, TextDecoder, TextEncoder });
 }
 
 test("wildcards", () => {
@@ -32,4 +33,10 @@ test("paths", () => {
   const long = "/\ud83d😀".repeat(50_000);
   expect(normalizePath(`${long}/`, "linux")).toBe(long);
   expect(relativeWithin("c:/A/B", "C:\\a", "win32")).toBe("B");
+});
+
+test("secrets", () => {
+  const { mask } = loadWithoutNode<typeof Secrets>("secrets").compileSecrets({ A: "pässword" });
+  const filler = "😀".repeat(20_000);
+  expect(mask(`${filler}pässword cMOkc3N3b3Jk`)).toBe(`${filler}[secret:A] [secret:A]`);
 });

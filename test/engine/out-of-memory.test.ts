@@ -2,6 +2,7 @@
 import { setFlagsFromString } from "node:v8";
 import { expect, test } from "vitest";
 import { isPathWithinDirectory, normalizePath } from "../../src/engine/path.js";
+import { compileSecrets } from "../../src/engine/secrets.js";
 import { compileWildcardSet, type WildcardSet, wildcardMatch } from "../../src/engine/wildcard.js";
 import { policyOf } from "../support/policy.js";
 
@@ -27,6 +28,7 @@ test.each<[string, () => unknown]>([
   ["a batch", () => survivor.lastMatches(["a", "b", "a".repeat(20_000_000)])],
   ["adding patterns", () => compileWildcardSet(Array(3000).fill("a".repeat(10_000)))],
   ["building the trie", () => compileWildcardSet(rules(100_000))],
+  ["compiling secrets", () => compileSecrets({ A: "abc".repeat(100_000) })],
   ["a one-off match", () => wildcardMatch("a".repeat(4_000_000), "a")],
   ["normalising", () => normalizePath("a".repeat(5_000_000), "linux")],
   ["containment", () => isPathWithinDirectory("a".repeat(5_000_000), "a", "win32")],
