@@ -88,7 +88,9 @@ function figuresOf({ count, own, hyperscan, regExp }: Timing): Figure[] {
 }
 
 function speedUps(timings: Timing[]): Ratios {
-  return Object.fromEntries(timings.map(({ count, own, hyperscan = 0 }) => [`${format(count)} values`, hyperscan / own]));
+  return Object.fromEntries(
+    timings.map(({ count, own, hyperscan = 0 }) => [`${format(count)} values`, hyperscan / own]),
+  );
 }
 
 export const mask: Section = {

@@ -17,7 +17,7 @@ export function expectStrings(values: readonly string[], name: string): string[]
   return copy;
 }
 
-/** Returns the entries. An array or a `Map` is refused, since it would pass for an object with other entries or none. */
+/** Returns the entries. An array or a `Map` is refused, since it would pass for an object with others or none. */
 export function expectRecord(values: Record<string, string>, name: string): [string, string][] {
   const kind = Object.prototype.toString.call(values).slice("[object ".length, -1);
   if (kind !== "Object") throw new TypeError(`${name} must be an object of strings, but got ${kind.toLowerCase()}`);

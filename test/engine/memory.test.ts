@@ -97,16 +97,25 @@ test("collection frees neither a set whose method is still held nor a disposed o
   expect([lastMatch("a"), successor.lastMatch("c")]).toEqual([0, 0]);
 });
 
-test("10,000 secrets and 100 MB of text fit in 64 MB, which the next set reuses", async () => {
+const madeUpSecrets = (count: number): Record<string, string> =>
+  Object.fromEntries(Array.from({ length: count }, (_, i) => [i, createHash("sha1").update(`${i}`).digest("hex")]));
+
+test("10,000 secrets and 100 MB of text fit in 48 MB", async () => {
   const { compileSecrets, memorySize } = await freshEngine();
-  const values = Array.from({ length: 10_000 }, (_, i) => createHash("sha1").update(`${i}`).digest("hex"));
-  const { mask, dispose } = compileSecrets({ ...(values as object) });
+  const values = madeUpSecrets(10_000);
   const filler = "".padEnd(MEGABYTE, "ok 1 - an ordinary line of output\n");
-  const text = `${filler}${values[9999]}`.repeat(100);
-  expect(mask(text) === `${filler}[secret:9999]`.repeat(100)).toBe(true);
-  const size = memorySize();
-  expect(size).toBeLessThanOrEqual(64 * MEGABYTE);
-  dispose();
-  expect(compileSecrets({ ...(values as object) }).mask(values[7])).toBe("[secret:7]");
-  expect(memorySize()).toBe(size);
+  const masked = compileSecrets(values).mask(`${filler}${values[9999]}`.repeat(100));
+  expect(masked === `${filler}[secret:9999]`.repeat(100)).toBe(true);
+  expect(memorySize()).toBeLessThanOrEqual(48 * MEGABYTE);
+});
+
+test("the space of disposed and of collected secrets is reused", async () => {
+  const { compileSecrets, memorySize } = await freshEngine();
+  const values = madeUpSecrets(100);
+  for (let i = 0; i < 20; i++) {
+    compileSecrets(values).dispose();
+    expect(compileSecrets(values).mask(values[7])).toBe("[secret:7]");
+    await runFinalizers();
+  }
+  expect(memorySize()).toBeLessThanOrEqual(4 * MEGABYTE);
 });

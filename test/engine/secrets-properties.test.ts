@@ -85,7 +85,13 @@ test.each<[string, string[]]>([
   ["Unicode", ["a", "A", "š", "\u8061", "é", "😀", "😁", "\ud83d", "\ude00", "\0"]],
   ["blanks and escapes", [" ", "      ", "======", "aaaaaa", "a", "b", "\n", '"', "\\", "%", "😀😀😀"]],
 ])("%s", (_name, units) => {
-  const piece = fc.record({ of: fc.nat(), form: fc.nat(), from: fc.nat(9), cut: fc.nat(9), gap: stringOf(units, 0, 4) });
+  const piece = fc.record({
+    of: fc.nat(),
+    form: fc.nat(),
+    from: fc.nat(9),
+    cut: fc.nat(9),
+    gap: stringOf(units, 0, 4),
+  });
   let masks = 0;
   const numRuns = runs(150, 10_000);
   fc.assert(
