@@ -45,6 +45,8 @@ type Repository = {
   paths: Set<string>;
   /** Undefined until git has been asked about all of `paths`. */
   stamp: string | undefined;
+  /** Git has not been asked yet. A file that is removed later is already among `paths`. */
+  isNew: boolean;
   hasCopies: boolean;
   skipped: Skipped[];
 };
@@ -89,7 +91,14 @@ export function openKnownSecrets(env: Record<string, string | undefined>): Known
   function repositoryAt(disk: Disk, folder: string): Repository | undefined {
     const tree = repositoryOf(disk, folder);
     if (tree && !repositories.has(tree.root))
-      repositories.set(tree.root, { tree, paths: new Set(), stamp: undefined, hasCopies: false, skipped: [] });
+      repositories.set(tree.root, {
+        tree,
+        paths: new Set(),
+        stamp: undefined,
+        isNew: true,
+        hasCopies: false,
+        skipped: [],
+      });
     return tree && repositories.get(tree.root);
   }
 
@@ -115,12 +124,17 @@ export function openKnownSecrets(env: Record<string, string | undefined>): Known
     unsearched = found.skipped;
   }
 
-  function askGit(policy: CompiledPolicy, disk: Disk, { tree, paths }: Repository): Copy[] | undefined {
+  function askGit(policy: CompiledPolicy, disk: Disk, { tree, paths, isNew }: Repository): Copy[] | undefined {
+    if (paths.size === 0 && !isNew) return [];
     const isWanted = (name: string): boolean => !isTemplate(name) && isSecretFile(policy, disk, join(tree.root, name));
     const amongRemoved = (names: string[]): string[] => names.filter(isWanted).slice(0, MOST_REMOVED);
     const project = [disk.cwd, repositoryOf(disk, disk.resolve(disk.cwd).path)?.root ?? disk.cwd];
     try {
-      return copiesIn(tree, project, { paths: [...paths], amongRemoved, mostBytes: MOST_BYTES });
+      return copiesIn(tree, project, {
+        paths: [...paths],
+        amongRemoved: isNew ? amongRemoved : undefined,
+        mostBytes: MOST_BYTES,
+      });
     } catch {
       return undefined;
     }
@@ -137,6 +151,7 @@ export function openKnownSecrets(env: Record<string, string | undefined>): Known
       : [];
     for (const { path: name, bytes } of copies ?? []) {
       const path = join(tree.root, name);
+      repository.paths.add(name);
       const source = `${path} in git`;
       const { secrets, problem } = bytes
         ? secretsInText(path, legacyHookDecode(bytes), templatesBeside(disk, path))
@@ -144,7 +159,7 @@ export function openKnownSecrets(env: Record<string, string | undefined>): Known
       learn(secrets, source, path);
       if (problem && problem !== files.get(path)?.reading?.problem) skipped.push({ path: source, why: problem });
     }
-    Object.assign(repository, { stamp, skipped, hasCopies: Boolean(copies?.length) });
+    Object.assign(repository, { stamp, skipped, isNew: false, hasCopies: Boolean(copies?.length) });
   }
 
   /** What is public is left out here, and not forgotten, so that a change to that setting counts at once. */

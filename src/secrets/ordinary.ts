@@ -1,5 +1,6 @@
 // Values that are no secrets, whatever their key. Every run of a secret's characters is masked wherever it stands, so
 // to take one of these for a secret would spoil ordinary output.
+import { isJumble } from "./random.js";
 
 const STOCK_WORDS: ReadonlySet<string> = new Set(
   `a access admin anon api app auth basic client db default dev development dummy empty example fake here jwt key local
@@ -13,16 +14,8 @@ const FILL_ME_IN =
 
 const COUNTING = /^(0?1(2(3(4(5(6(7(8(90?)?)?)?)?)?)?)?)?)?$/;
 
-/** Pairs of letters that English words hardly ever hold. Most random strings of letters hold one. */
-const RARE_PAIR =
-  /q[^u]|[jv][^aeiouy]|z[^aeiouyzl]|x[^aeiouycpth]|[^aeiouyn][xz]|[^aeioubdn]j|[^aeiouscn]q|[^aeioudlnr]v|[fhkw][cgkp]|[bcgmp][kw]|[cfkp][bdg]|[bg][cfp]|aa|ii|uu|yy|iy|uw|iw|hh|kk|ww/;
-
 /** One word, by the look of it. We have no dictionary. */
-function isWord(value: string): boolean {
-  if (!/^(?:[A-Z]?[a-z]+|[A-Z]+)$/.test(value) || value.length > 14) return false;
-  const word = value.toLowerCase();
-  return !RARE_PAIR.test(word) && !/[^aeiouy]{5}|^[^aeiouy]{4}|[aeiou]{4}/.test(word);
-}
+const isWord = (value: string): boolean => /^(?:[A-Z]?[a-z]{1,14}|[A-Z]{1,14})$/.test(value) && !isJumble(value);
 
 function isPlaceholder(value: string): boolean {
   if (/^<.*>$|^\[.*\]$|^(.)\1*$|^[\w-]{0,12}(x{6,}|X{6,}|\*{3,}|\.{3})$/.test(value)) return true;
@@ -31,13 +24,14 @@ function isPlaceholder(value: string): boolean {
   return parts.every((part) => STOCK_WORDS.has(part.toLowerCase()) || COUNTING.test(part));
 }
 
-const PATH_START = /^(?:~|\.\.?|[A-Za-z]:|\\)?[\\/][\p{L}\p{N}_.@ ()~+:;\\/-]*$/u;
+const PATH_START = /^(?:~|\.\.?|[A-Za-z]:|\$[A-Z_]+|%\w+%)?[\\/][\p{L}\p{N}_.@ ()~+:;\\/-]*$/u;
+const RELATIVE_PATH = /^[a-z._-]+(?:\/[a-z._-]+\d*)+$/;
 const FILE_NAME = /^[\w.@ \\/-]+\.(?:json|pem|key|crt|p8|p12|pfx|jks|txt|ya?ml|toml|env|sock|db|sqlite3?|tfstate)$/;
 
 function isPath(value: string): boolean {
   // One base64 secret in 64 starts with a slash.
   const isBase64 = /^[A-Za-z\d+/]{16,}$/.test(value) && !/^\/[A-Za-z][a-z]{2,}\d*\//.test(value);
-  return (PATH_START.test(value) && !isBase64) || FILE_NAME.test(value);
+  return (PATH_START.test(value) && !isBase64) || RELATIVE_PATH.test(value) || FILE_NAME.test(value);
 }
 
 const ORDINARY: readonly RegExp[] = [
@@ -48,7 +42,7 @@ const ORDINARY: readonly RegExp[] = [
   /^[v^~]?\d+\.\d+\.\d+(?:[-+][\w.]+)?$/,
   /^\d{4}-\d\d-\d\d(?:[T ][\d:.+Z -]+)?$/,
   // The name of a variable, or a command, that gives the secret.
-  /^\$?[A-Z]+\d?(?:_[A-Z]+\d?)+$|^\$[A-Z]+$|^\$[a-z]+(?:_[a-z]+)*$|^![a-z][\w-]* /,
+  /^(?:[A-Z]+\d?_)+(?:KEY|TOKEN|SECRET|PASSWORD)$|^\$[A-Z]+(?:\d?_[A-Z\d]+)*$|^\$[a-z]+(?:_[a-z]+)*$|^![a-z][\w-]* /,
   // A public key, a certificate in base64, and the name of a resource.
   /^(?:ssh-|ecdsa-sha2-|sk-ssh-|sk-ecdsa-)\S+ AAAA|^age1[a-z\d]{58}$|^LS0tLS1CRUdJTiBDRVJUSUZJQ0FURS|^arn:aws/,
 ];

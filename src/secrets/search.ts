@@ -28,14 +28,17 @@ const TOO_MANY = "it holds too many denied files, so only some of them were read
 const LIKELY = /(^|[\\/])\.[^\\/]*$|(\.env|credentials?|secrets?)(\.[^\\/]*)?$/i;
 const byLikelihood = (a: string, b: string): number => Number(LIKELY.test(b)) - Number(LIKELY.test(a));
 
-/** What is searched for, and what was found in each listing. A listing is the same object until its folder changes. */
-type Sought = { table: RuleTable; found: WeakMap<Listing, readonly string[]> };
+/** The names that were wanted in each listing. A listing is the same object until its folder changes. */
+type Found = WeakMap<Listing, readonly string[]>;
+
+/** `found` is by the spellings of the folder where a search starts, since the rules are matched against those. */
+type Sought = { table: RuleTable; found: Map<string, Found> };
 
 /** Wants no folders, and one file more than is read from a folder. */
 class FileSearch implements Search {
   constructor(
     private readonly search: Search,
-    private readonly found: Sought["found"],
+    private readonly found: Found,
   ) {}
 
   namesIn(listing: Listing): readonly string[] {
@@ -80,7 +83,7 @@ function makePlan(policies: readonly CompiledPolicy[], machine: Machine): Plan {
   const specific = rules.filter(({ pattern }) => !isCatchAll(pattern));
   // `*?` matches as much as `*`, but is not searched for in the likes of `node_modules`.
   const all = rules.map((rule) => (isCatchAll(rule.pattern) ? { ...rule, pattern: "*?" } : rule));
-  const seek = (some: Rule[]): Sought => ({ table: compileTable(some, "path", machine), found: new WeakMap() });
+  const seek = (some: Rule[]): Sought => ({ table: compileTable(some, "path", machine), found: new Map() });
   const startsOf = (patterns: string[]): Plan["starts"] =>
     patterns.filter((each) => !isFloating(each)).map((each) => startOf(pathPattern(each, machine, "deny"), machine));
   // `*/.aws/*` names a folder in the home directory as well as `~/.aws/*` does.
@@ -135,7 +138,9 @@ function collect(disk: Disk, plan: Plan, withIndex: boolean, { folders, skipped 
   ): void {
     function searchAt(folder: Place): Search | undefined {
       const search = searchForRules(table, disk, folder);
-      return search && new FileSearch(search, found);
+      const spelled = folder.spellings.map(({ text }) => text).join("\0");
+      if (!found.has(spelled)) found.set(spelled, new WeakMap());
+      return search && new FileSearch(search, found.get(spelled) as Found);
     }
     const seen = walkTree(disk, { root: locate(disk, path), typed: path, selection, searchAt }, (file, entry) => {
       add(file);

@@ -57,7 +57,9 @@ function decoded(text: string): string {
 
 const URL_START = /(?<![a-z\d+.-])[a-z][a-z\d+.-]{0,30}:\/\//i;
 /** People leave `@`, `#` and `/` unescaped in a password. What starts with a port and a slash is none. */
-const USER_INFO = /:\/\/([^\s:/@]*)(?::(?!\d+\/)([^\s/]*|[^\s@]*))?@/g;
+const USER_INFO = /:\/\/([^\s:/@]*)(?::(?!\d+\/)([^\s/]*|[^\s@]{0,200}))?@/g;
+/** Go's MySQL driver takes `user:password@tcp(host)/database`. */
+const WITHOUT_SCHEME = /^[\w.-]+:[^\s@]+@(?:tcp|unix)\(/;
 /** In a URL's query, or in a connection string such as `Server=db;Password=…`. */
 const PARAMETER = /(?:^|[?&;,\s])([\w.-]{1,40})=([^&;\s]+)/g;
 const CONNECTION_STRING =
@@ -83,7 +85,7 @@ function partsOfAddress({ key, value }: Pair): Pair[] {
 }
 
 const WITH_DEFAULT = /\$\{\w+:?[-=]([^{}]*)\}/g;
-const REFERENCE = /\$?\{\{[^{}]*\}\}|\$\{[^{}]*\}|\$\([a-z][\w-]*[ )].*|<%.*%>|^%\w+%$/;
+const REFERENCE = /\$?\{\{[^{}]*\}\}|\$\{[^{}]*\}|\$\([a-z][\w-]*[ )].*|<%[^%]*%>|^%\w+%$/;
 
 function counts({ key, value, isSecret }: Pair, byKeyAlone: boolean): boolean {
   if (value.length < SHORTEST) return false;
@@ -97,7 +99,10 @@ function counts({ key, value, isSecret }: Pair, byKeyAlone: boolean): boolean {
 function secretsOf(pair: Pair, byKeyAlone: boolean): string[] {
   if (pair.value.length < SHORTEST) return [];
   if (pair.value.includes("-----BEGIN ")) return keyLines(pair.value);
-  const value = pair.value.replace(WITH_DEFAULT, "$1").replace(/^(?:Bearer|Basic|Token) +(?=\S+$)/i, "");
+  const value = pair.value
+    .replace(WITH_DEFAULT, "$1")
+    .replace(/^(?:Bearer|Basic|Token) +(?=\S+$)/i, "")
+    .replace(WITHOUT_SCHEME, "mysql://$&");
   const isAnAddress = URL_START.test(value) || CONNECTION_STRING.test(value);
   return (isAnAddress ? partsOfAddress({ ...pair, value }) : [{ ...pair, value }]).flatMap((part) => {
     const pieces = part.value.split(REFERENCE).map((piece) => piece.trim());

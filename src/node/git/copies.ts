@@ -10,7 +10,7 @@ export type Copy = { path: string; bytes: Buffer | undefined };
 export type Wanted = {
   paths: readonly string[];
   /** Chooses among the files that are in `HEAD` and no longer in the index. */
-  amongRemoved(paths: string[]): string[];
+  amongRemoved: ((paths: string[]) => string[]) | undefined;
   mostBytes: number;
 };
 
@@ -43,15 +43,18 @@ function readBlobs(git: GitRunner, ids: readonly string[]): Map<string, Buffer> 
   return blobs;
 }
 
+/** None where nothing has been committed yet. */
+const removedFromIndex = (git: GitRunner): string[] =>
+  git.run(["diff-index", "--cached", "--name-only", "--diff-filter=D", "-z", "HEAD", "--"])?.split("\0").slice(0, -1) ??
+  [];
+
 /** Undefined if git cannot say. May throw. */
 export function copiesIn(repository: WorkTree, project: readonly string[], wanted: Wanted): Copy[] | undefined {
   // Git would wait for ever on a named pipe.
   if (statSync(join(repository.gitDirectory, "index"), { throwIfNoEntry: false })?.isFile() === false) return undefined;
   const git = openGit(repository.root, project);
   if (!git) return undefined;
-  // This fails where nothing has been committed yet.
-  const removed = git.run(["diff-index", "--cached", "--name-only", "--diff-filter=D", "-z", "HEAD", "--"]) ?? "";
-  const paths = [...wanted.paths, ...wanted.amongRemoved(removed.split("\0").slice(0, -1))];
+  const paths = [...wanted.paths, ...(wanted.amongRemoved?.(removedFromIndex(git)) ?? [])];
   const asked = [...new Set(paths)].filter((path) => !path.includes("\n"));
   const input = asked.map((path) => `HEAD:${path}\n:0:${path}\n`).join("");
   const answers = input && git.run(["cat-file", "--batch-check"], { input });
