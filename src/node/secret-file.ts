@@ -52,7 +52,7 @@ export function secretsInText(path: string, text: string, templates: readonly st
   }
 }
 
-/** `stamp` is undefined while the file's times cannot vouch for it. Only then is `text` kept, to spare parsing it again. */
+/** There is no `stamp` while the file's times cannot vouch for it. Then `text` is kept, to spare parsing it again. */
 export type FileReading = Reading & { stamp: string | undefined; text: string | undefined; length: number };
 
 /** Returns `before` itself if the file and its templates are as they were. */

@@ -77,14 +77,15 @@ const pairsInBrokenJson = (text: string): Pair[] =>
 
 const parseEnv = (text: string): Record<string, string> => require("dotenv").parse(text, { fast: true });
 
-/** The key may be as odd as npm's `//host/:_authToken`. A line that is commented out often holds a key that still works. */
-const ASSIGNMENT =
-  /^[\s#;]*(?:- )?(?:(?:export|set|const|let|var|readonly|declare -x) +)?["']?([\w.@/:$-]{1,200}?)["']?(?:\s*=(?!=)|:\s)\s*(\S.*)/;
+/** A line that is commented out often holds a key that still works. */
+const LINE_START = /^[\s#;]*(?:- )?(?:(?:export|set|const|let|var|readonly|declare -x) +)?/;
+/** The key may be as odd as npm's `//host/:_authToken`. */
+const ASSIGNMENT = /^["']?([\w.@/:$-]{1,200}?)["']?(?:\s*=(?!=)|:\s)\s*(\S.*)/;
 const QUOTED = /^(["'`])((?:\\.|(?!\1)[^\\])*)\1/;
 
 /** For what dotenv passes over: INI, a key that is set twice, and a `#` that only dotenv takes for a comment. */
 function pairInLine(line: string, onlyQuoted: boolean): Pair[] {
-  const [, key, rest = ""] = ASSIGNMENT.exec(line) ?? [];
+  const [, key, rest = ""] = ASSIGNMENT.exec(line.replace(LINE_START, "")) ?? [];
   if (key === undefined) return [];
   const quoted = QUOTED.exec(rest)?.[2];
   if (quoted !== undefined) return [{ key, value: quoted }];

@@ -1,12 +1,11 @@
 // Values that are no secrets, whatever their key. Every run of a secret's characters is masked wherever it stands, so
 // to take one of these for a secret would spoil ordinary output.
-import { isJumble } from "./random.js";
 
 const STOCK_WORDS: ReadonlySet<string> = new Set(
   `a access admin anon api app auth basic client db default dev development dummy empty example fake here jwt key local
   localhost minio minioadmin mock mongo my mysql mysecretpassword needed no none not null oauth pass passwd password
-  postgres postgresql private prod production rabbitmq redis refresh required root sample secret set sk some test testing
-  the token unused user value x`.split(/\s+/),
+  postgres postgresql private prod production rabbitmq redis refresh required root sample secret set sk some test
+  testing the token unused user value x`.split(/\s+/),
 );
 
 const FILL_ME_IN =
@@ -14,8 +13,18 @@ const FILL_ME_IN =
 
 const COUNTING = /^(0?1(2(3(4(5(6(7(8(90?)?)?)?)?)?)?)?)?)?$/;
 
-/** One word, by the look of it. We have no dictionary. */
-const isWord = (value: string): boolean => /^(?:[A-Z]?[a-z]{1,14}|[A-Z]{1,14})$/.test(value) && !isJumble(value);
+/** Pairs of letters that English words hardly ever hold. Most random strings of letters hold one. */
+const RARE_PAIRS = [
+  /q[^u]|[jv][^aeiouy]|z[^aeiouyzl]|x[^aeiouycpth]|[^aeiouyn][xz]|[^aeioubdn]j|[^aeiouscn]q|[^aeioudlnr]v/,
+  /[fhw][cgkp]|[bcgmp]w|[bgmp]k|[cfp][bdg]|[bg][fp]|aa|ii|uu|yy|iy|uw|iw|hh|kk|ww/,
+];
+
+/** One word, by the look of it. We have no dictionary, and `looksRandom` says nothing of a value so short. */
+function isWord(value: string): boolean {
+  if (!/^(?:[A-Z]?[a-z]+|[A-Z]+)$/.test(value) || value.length > 14) return false;
+  const word = value.toLowerCase();
+  return !RARE_PAIRS.some((pairs) => pairs.test(word)) && !/[^aeiouy]{5}|^[^aeiouy]{4}|[aeiou]{4}/.test(word);
+}
 
 function isPlaceholder(value: string): boolean {
   if (/^<.*>$|^\[.*\]$|^(.)\1*$|^[\w-]{0,12}(x{6,}|X{6,}|\*{3,}|\.{3})$/.test(value)) return true;

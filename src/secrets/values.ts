@@ -10,6 +10,9 @@ export type KnownSecret = Secret & { source: string };
 /** `isSecret` says that where it stands tells of a secret, as a key otherwise does. */
 export type Pair = { key: string; value: string; isSecret?: boolean };
 
+type Telling = "surely" | "perhaps" | undefined;
+type Candidate = { key: string; value: string; told: Telling };
+
 const SHORTEST = 8;
 
 /** `apiKey`, `api-key` and `API_KEY_PROD_2` are all `API_KEY`. */
@@ -30,7 +33,7 @@ const DESCRIBES =
 const DIGEST = /(^|_)(SHA|COMMIT|REVISION|DIGEST|CHECKSUM|FINGERPRINT|THUMBPRINT|INTEGRITY|ETAG|VERSION)$/;
 
 /** How surely a key tells of a secret. `AUTH_MODE` and a bare `key` only hint at one. */
-function telling(key: string): "surely" | "perhaps" | undefined {
+function telling(key: string): Telling {
   const plain = plainKey(key);
   if (NAMES_A_SECRET.test(plain) && !OTHER_KEY.test(plain)) return "surely";
   if (/(ACCESS_KEY|SECRET)_ID$|AUTHORIZATION$/.test(plain)) return "perhaps";
@@ -66,45 +69,43 @@ const CONNECTION_STRING =
   /(?:^|[;,\s])(?:server|host|data source|endpoint|accountname|dbname|database|user id)=|,password=/i;
 
 /** The parts of an address that may be secret. The rest of it, such as the host, is shown in much ordinary output. */
-function partsOfAddress({ key, value }: Pair): Pair[] {
-  const logins = [...value.matchAll(USER_INFO)].flatMap(([, user = "", password = ""]): Pair[] => [
-    { key, value: password, isSecret: true },
-    { key, value: decoded(password), isSecret: true },
+function partsOfAddress(key: string, address: string): Candidate[] {
+  const logins = [...address.matchAll(USER_INFO)].flatMap(([, user = "", password = ""]) => [
+    password,
+    decoded(password),
     // A token may stand in the user's place.
-    { key, value: looksRandom(user) ? user : "", isSecret: true },
+    ...[user].filter(looksRandom),
   ]);
-  const parameters = [...value.matchAll(PARAMETER)]
-    .filter(([, name = "", text = ""]) => {
-      const told = /^(pwd|sig)$/i.test(name) ? "surely" : telling(name);
-      return told === "surely" || (told === "perhaps" && looksRandom(text));
-    })
-    .map(([, , text = ""]): Pair => ({ key, value: text, isSecret: true }));
+  const parameters = [...address.matchAll(PARAMETER)].flatMap(([, name = "", text = ""]) => {
+    const told = /^(pwd|sig)$/i.test(name) ? "surely" : telling(name);
+    return told === "surely" || (told === "perhaps" && looksRandom(text)) ? [text] : [];
+  });
   // Whoever has the end of a webhook's address can post to it.
-  const end = /webhook/i.test(key) ? value.slice(value.lastIndexOf("/") + 1) : "";
-  return [...logins, ...parameters, { key, value: looksRandom(end) ? end : "", isSecret: true }];
+  const ends = /webhook/i.test(key) ? address.split("/").slice(-1).filter(looksRandom) : [];
+  return [...logins, ...parameters, ...ends].map((value) => ({ key, value, told: "surely" }));
 }
 
 const WITH_DEFAULT = /\$\{\w+:?[-=]([^{}]*)\}/g;
 const REFERENCE = /\$?\{\{[^{}]*\}\}|\$\{[^{}]*\}|\$\([a-z][\w-]*[ )].*|<%[^%]*%>|^%\w+%$/;
 
-function counts({ key, value, isSecret }: Pair, byKeyAlone: boolean): boolean {
+function counts({ key, value, told }: Candidate, byKeyAlone: boolean): boolean {
   if (value.length < SHORTEST) return false;
-  const told = isSecret ? "surely" : telling(key);
   if (told === "surely") return !isOrdinary(value);
   if (!told && (byKeyAlone || DIGEST.test(plainKey(key)))) return false;
   const isOdd = looksRandom(value) || (told === "perhaps" && !isMadeOfWords(value) && !/\s/.test(value));
   return isOdd && !isOrdinary(value) && !isAddress(value);
 }
 
-function secretsOf(pair: Pair, byKeyAlone: boolean): string[] {
-  if (pair.value.length < SHORTEST) return [];
+function secretsOf(pair: Candidate, byKeyAlone: boolean): string[] {
   if (pair.value.includes("-----BEGIN ")) return keyLines(pair.value);
+  // Most of a large file ends here: only a key, a URL or a connection string could tell of a secret.
+  if (byKeyAlone && !pair.told && !/[@=]|:\/\//.test(pair.value)) return [];
   const value = pair.value
     .replace(WITH_DEFAULT, "$1")
     .replace(/^(?:Bearer|Basic|Token) +(?=\S+$)/i, "")
     .replace(WITHOUT_SCHEME, "mysql://$&");
   const isAnAddress = URL_START.test(value) || CONNECTION_STRING.test(value);
-  return (isAnAddress ? partsOfAddress({ ...pair, value }) : [{ ...pair, value }]).flatMap((part) => {
+  return (isAnAddress ? partsOfAddress(pair.key, value) : [{ ...pair, value }]).flatMap((part) => {
     const pieces = part.value.split(REFERENCE).map((piece) => piece.trim());
     // What stands around a reference is mostly a prefix or the rest of a path.
     const kept = pieces.length > 1 ? pieces.filter((piece) => !isMadeOfWords(piece)) : pieces;
@@ -119,7 +120,11 @@ function nameOf(key: string): string {
 }
 
 /** With `byKeyAlone`, to look random is not enough. That is for sources that are full of ids and hashes. */
-export const secretsAmong = (pairs: readonly Pair[], byKeyAlone: boolean): Secret[] =>
-  pairs.flatMap((pair) =>
-    [...new Set(secretsOf(pair, byKeyAlone))].map((value) => ({ name: nameOf(pair.key), value })),
-  );
+export function secretsAmong(pairs: readonly Pair[], byKeyAlone: boolean): Secret[] {
+  const long = pairs.filter(({ value }) => value.length >= SHORTEST);
+  const byKey = new Map([...new Set(long.map(({ key }) => key))].map((key) => [key, telling(key)]));
+  return long.flatMap(({ key, value, isSecret }) => {
+    const values = secretsOf({ key, value, told: isSecret ? "surely" : byKey.get(key) }, byKeyAlone);
+    return [...new Set(values)].map((each) => ({ name: nameOf(key), value: each }));
+  });
+}

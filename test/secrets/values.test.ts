@@ -141,16 +141,16 @@ describe("what counts", () => {
     DATABASE_URL=postgres://app@localhost:5432/shop TOKEN_URL=https://example.com:8443/oauth/token@v2
     DATABASE_URL=postgres://postgres:postgres@localhost/shop DATABASE_URL=postgres://app:\${DB_PASSWORD}@db/shop
     SSH_AUTH_SOCK=/tmp/ssh-Xk29fLq8Zw/agent.4121 GOOGLE_APPLICATION_CREDENTIALS=/home/kim/shop-4f7a2c9e1b3d.json
-    GOOGLE_APPLICATION_CREDENTIALS=service-account.json PWD=/home/kim/projects TLS_KEY=certs/server.key
+    GOOGLE_APPLICATION_CREDENTIALS=service-account.json PWD=/home/kim/projects
+    TLS_KEY=certs/server.key
     SSH_KEY=~/.ssh/id_ed25519 SSH_KEY=C:\\Users\\Kim\\key AUTH_EMAIL=kim.lee@example.com API_KEY=\${OTHER_API_KEY}
     API_KEY=$OTHER_API_KEY API_KEY=OPENAI_API_KEY API_KEY={{vault_api_key}} API_KEY=op://work/shop/key
     PASSWORD=password PASSWORD=postgres PASSWORD=changeme PASSWORD=Password123 PASSWORD=development PASSWORD=12345678
     API_KEY=your-api-key-here API_KEY=<insert_key> API_KEY=sk-xxxxxxxxxxxxxxxx JWT_SECRET=test-secret PASSWORD=k7#Qz9x
     MAX_TOKENS=10000000 TOKEN_EXPIRY=2026-01-01T00:00:00Z AUTH_PROVIDER=google-oauth2 SECRET_NAME=prod/shop/db
     CACHE_KEY=shop-sessions-v2 COOKIE_NAME=__Host-session GIT_CONFIG_KEY_0=credential.helper
-    SSH_KEY=$HOME/.ssh/id_rsa DB_PASSWORD=secrets/db_password GIT_COMMIT=9fceb02d0ae598e95dc970b74767f19372d61af8`.split(
-      /\s+/,
-    ),
+    SSH_KEY=$HOME/.ssh/id_rsa DB_PASSWORD=secrets/db_password
+    GIT_COMMIT=9fceb02d0ae598e95dc970b74767f19372d61af8`.split(/\s+/),
   )("%s does not", (line) => {
     expect(valuesIn(".env", line)).toEqual([]);
     expect(secretsInVariable(line.slice(0, line.indexOf("=")), line.slice(line.indexOf("=") + 1))).toEqual([]);
