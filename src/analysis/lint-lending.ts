@@ -16,7 +16,7 @@ function whyIdle({ lending, machine, composition }: CompiledPolicy, disk: Disk, 
   if (place.isDirectory) return "it is a directory, and a pattern has to match files";
   const rule = lending.firmRule(place);
   if (rule) return `what the ${rule.action} rule ${showRule(rule)} holds back cannot be lent`;
-  if (!lending.isGuarded(place)) return "no path rule denies reading it";
+  if (!lending.isDenied(place)) return "no path rule denies reading it";
   const isLink = disk.kind(place.path) === "link";
   return isLink && !lending.lends(disk, place) ? "it is a link, and a file is lent by its real name" : undefined;
 }

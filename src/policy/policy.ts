@@ -74,7 +74,7 @@ export function compileFor(
   const trusted = ruleSets[0] as RuleSet;
   const approvals = compileApprovals([...(options.approvals ?? []), ...forScratch(options)], machine);
   const lending = compileLending(composition, layers, machine);
-  const context = { settings: { ...settings, holdsSecrets: lending.holdsSecrets }, options };
+  const context = { settings: { ...settings, holdsSecrets: lending.isDenied }, options };
   const modeUnder = (terms: Terms = {}): Mode => modeInForce(options, settings, terms.mode);
   const agentFiles = agent.filesOn(machine);
   const files = { ...agentFiles, policy: [...agentFiles.policy, ...(options.policyFiles ?? [])] };

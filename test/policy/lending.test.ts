@@ -4,6 +4,7 @@ import { diffPolicies } from "../../src/analysis/diff.js";
 import { lintPolicy } from "../../src/analysis/lint.js";
 import { withLent } from "../../src/config/with-settings.js";
 import { openDisk } from "../../src/paths/disk.js";
+import { valuesAt } from "../../src/playground/editor/suggestions.js";
 import { isLent } from "../../src/policy/lifts/lending.js";
 import { profileOf } from "../../src/policy/profile/profile.js";
 import { withParents } from "../../src/policy/subagents/parents.js";
@@ -118,8 +119,8 @@ describe("a lent file", () => {
     expect(loading(compiled({ ...LENDS, permission: { bash: { "node *": "deny" } } }))).toBe("deny");
   });
 
-  test("gets past an ask as it does past a deny", () =>
-    expect(loading(compiled({ ...LENDS, permission: { bash: "allow", path: { ".env": "ask" } } }))).toBe("allow"));
+  test("does not get past an ask, since only a denied file is masked", () =>
+    expect(loading(compiled({ ...LENDS, permission: { bash: "allow", path: { ".env": "ask" } } }))).toBe("ask"));
 
   test("is lent on Windows in any letter case", () => {
     const policy = compiled(OPEN, [], { platform: "win32", files: ["C:\\Work\\App\\.env"] });
@@ -286,3 +287,6 @@ test.each([
   );
   expect(messages).toEqual(expected.map((pattern) => expect.stringMatching(pattern)));
 });
+
+test("the playground offers patterns to lend", () =>
+  expect(valuesAt(["secrets", "lend", 0]).map(({ displayLabel }) => displayLabel)).toContain(".env"));

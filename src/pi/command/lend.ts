@@ -44,7 +44,7 @@ export async function lendFile(session: Session, argument: string): Promise<stri
   const obstacle = whyNot(session, policy, place);
   if (obstacle) throw refusal(obstacle);
   if (policy.lending.lends(disk, place)) return [`${shown} is lent already.`];
-  if (!policy.lending.isGuarded(place)) return [`No path rule denies reading ${shown}, so there is nothing to lend.`];
+  if (!policy.lending.isDenied(place)) return [`No path rule denies reading ${shown}, so there is nothing to lend.`];
   if (pattern === undefined) throw refusal("a pattern takes * and ? as wildcards, and fills in placeholders");
   const managed = policy.composition.files.find(
     ({ owner, config }) => owner === "managed" && config.settings.secrets?.lend?.includes(pattern) === false,

@@ -111,7 +111,7 @@ function withReopened(files: readonly ShellFile[]): readonly ShellFile[] {
 }
 
 /** What decides how a call is read: the settings, and which files give the shell secrets when they are loaded. */
-export type CallSettings = Settings & { holdsSecrets?(disk: Disk, place: Place): boolean };
+export type CallSettings = Settings & { holdsSecrets?(place: Place): boolean };
 
 export function shellAccesses(tool: string, input: Input, disk: Disk, settings: CallSettings): CallAccesses {
   const { commandArgument = "command", workdirArgument } = settings.shellTools[tool] ?? {};
@@ -125,7 +125,7 @@ export function shellAccesses(tool: string, input: Input, disk: Disk, settings: 
   const workdir = typeof directory === "string" ? expandHome(directory, disk.home, disk.platform) : undefined;
   const declared = settings.commandEffects;
   const holdsSecrets = ({ path, typed }: ShellFile): boolean =>
-    settings.holdsSecrets?.(disk, shellPlace(disk, path, typed)) ?? false;
+    settings.holdsSecrets?.(shellPlace(disk, path, typed)) ?? false;
   const analysis = analyseShell(text, disk, { dialect: surface, workdir, declared, holdsSecrets });
   const { commands, files, trees, hosts, unreadable } = analysis;
   const hasCommands = commands.length > 0;

@@ -2,7 +2,7 @@
 
 import { once } from "../../basics/once.js";
 import { directed } from "../../config/surfaces.js";
-import type { Action, Rule } from "../../config/types.js";
+import type { Rule } from "../../config/types.js";
 import type { Disk, Machine } from "../../paths/disk.js";
 import { locate, type Place, relativeToReal, shortenPath } from "../../paths/place.js";
 import type { FullCheck } from "../check.js";
@@ -20,13 +20,11 @@ export type Lending = {
   patterns(): readonly string[];
   /** Whether the user may lend past this rule: it is not locked, and comes from a trusted file. */
   yields(rule: Rule): boolean;
-  /** Whether a rule asks about reading the place, or denies it. */
-  isGuarded(place: Place): boolean;
+  /** Whether a `path` rule denies reading the place. Only such a file is lent, since its values are masked. */
+  isDenied(place: Place): boolean;
   /** An ask or a deny on reading the place that does not yield. */
   firmRule(place: Place): Rule | undefined;
   lends(disk: Disk, place: Place): boolean;
-  /** It is lent, or denied. Once it is loaded, any variable may hold a secret. */
-  holdsSecrets(disk: Disk, place: Place): boolean;
   dispose(): void;
 };
 
@@ -42,10 +40,10 @@ export function compileLending(composition: Composition, layers: readonly Layer[
   );
   const yields = (rule: Rule): boolean => !rule.locked && !foreign().has(rule);
 
-  const actionsOn = (place: Place): Action[] =>
-    layers.map(({ ruleSet }) => {
+  const isDenied = (place: Place): boolean =>
+    layers.some(({ ruleSet }) => {
       const reading = ruleSet.table(READING);
-      return reading.rules[matchPlace(reading, place)]?.action ?? "allow";
+      return reading.rules[matchPlace(reading, place)]?.action === "deny";
     });
 
   function firmRule(place: Place): Rule | undefined {
@@ -68,18 +66,10 @@ export function compileLending(composition: Composition, layers: readonly Layer[
     place.real !== undefined &&
     !place.isDirectory &&
     matchPlace(table, locate(disk, place.real)) >= 0 &&
+    isDenied(place) &&
     !firmRule(place);
 
-  return {
-    isOn,
-    patterns: () => table.patterns,
-    yields,
-    isGuarded: (place) => actionsOn(place).some((action) => action !== "allow"),
-    firmRule,
-    lends,
-    holdsSecrets: (disk, place) => actionsOn(place).includes("deny") || lends(disk, place),
-    dispose: table.dispose,
-  };
+  return { isOn, patterns: () => table.patterns, yields, isDenied, firmRule, lends, dispose: table.dispose };
 }
 
 /** `path` is absolute and normalised. The file need not exist. */
@@ -99,8 +89,8 @@ export function withLendable(
   { lending, disk, layers }: { lending: Lending; disk: Disk; layers: readonly Layer[] },
 ): FullCheck[] {
   return checks.map((check) => {
-    const { action, place } = check;
-    if (action !== "deny" || !place?.real || !lending.isOn || !mayLift("lending", check, layers)) return check;
+    const { place } = check;
+    if (!place?.real || !lending.isOn || !mayLift("lending", check, layers)) return check;
     const isLendable = disk.kind(place.real) === "file" && !lending.firmRule(place);
     return isLendable ? { ...check, lendAs: lendPattern(disk, place.real) } : check;
   });

@@ -51,7 +51,8 @@ const unlessDeniedOn =
 /** A rule can deny a shell command, or a file or host that one touches. A redirect meets the `write` rules. */
 const unlessAnyRuleDenies = unlessDeniedOn([...SHELL_TOOLS, ...DIRECTED_SURFACES, "write", NETWORK]);
 
-const loadsFile = ({ isLoad, surface }: FullCheck): boolean => isLoad === true && surface === "path";
+const isDeniedLoad = ({ action, isLoad, surface }: FullCheck): boolean =>
+  action === "deny" && isLoad === true && surface === "path";
 
 const NOTHING: Lifts = {
   lending: false,
@@ -69,7 +70,7 @@ const APPROVABLE: Lifts = { ...NOTHING, approval: true, pattern: true, yolo: tru
 const ORDINARY: Lifts = { ...APPROVABLE, parentRule: true, edits: isDefaultAsk, sandbox: isDefaultAsk };
 
 const LIFTS: Record<Cause["kind"], Lifts> = {
-  rule: { ...ORDINARY, lending: loadsFile },
+  rule: { ...ORDINARY, lending: isDeniedLoad },
   fallback: ORDINARY,
   "unknown-host": { ...APPROVABLE, parentRule: true },
   // `sudo make`: a parent's `"*": "allow"` does not name it either.

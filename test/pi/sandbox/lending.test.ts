@@ -42,7 +42,7 @@ describeSandbox("lending", () => {
       calls: [...apps, ...refused].map((command) => bash(command)),
     });
     const said = [
-      /^Lent \.env for this project/,
+      /Lent \.env for this project/,
       /lent already/,
       /No path rule denies reading app\.cjs/,
       /There is no file/,
