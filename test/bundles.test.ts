@@ -11,6 +11,8 @@ test.each([
   ["programs", "Get-MpComputerStatus"],
   ["unbash", "unterminated"],
   ["yaml", "BAD_ALIAS"],
+  ["dotenv", "OBJECT_REQUIRED"],
+  ["smol-toml", "Invalid TOML document"],
 ])("Pi and the CLI start without vendor/%s", (name, telltale) => {
   expect(holds(`vendor/${name}.cjs`, telltale)).toBe(true);
   const started = readdirSync(DIST).filter((file) => /^(cli|pi|pi-chunk-.*)\.js$/.test(file));

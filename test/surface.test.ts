@@ -45,6 +45,7 @@ const COMMANDS = {
   "sandbox status": `${POLICY} --mode --json`,
   "sandbox run": `${POLICY} --mode <command>`,
   log: "--action --outcome --tool --session --project --dir --since --until --text --limit --json --home [files]",
+  mask: POLICY,
   import: "--json [format] [file]",
   playground: `${POLICY} --out`,
 };

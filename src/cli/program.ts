@@ -76,6 +76,9 @@ export function createProgram(): Command {
     .option("--list", "also list the calls that would be asked about or denied, and why")
     .action(run(replayCommand));
   addSandboxCommands(program.command("sandbox").description("confine commands by the policy, on Linux and WSL 2"));
+  withPolicyOptions(
+    program.command("mask").description("copy standard input to standard output, with its secrets masked"),
+  ).action(run(async (flags: PolicyFlags) => (await import("./mask.js")).maskCommand(flags)));
   withLogOptions(program.command("log").description("list the review log's asks, answers and denies")).action(
     run(logCommand),
   );

@@ -49,8 +49,9 @@ export async function statusCommand(flags: PolicyFlags): Promise<number> {
   const enabled = settings.enabled || settings.required;
   try {
     const profile = await withSandbox(policy, (_, found) => found);
-    const { areas, masks, readOnly, notEnforced, problem } = profile;
-    if (flags.json) printJson({ version: 1, enabled, available: true, problem, areas, masks, readOnly, notEnforced });
+    const { areas, masks, lent, readOnly, notEnforced, problem } = profile;
+    if (flags.json)
+      printJson({ version: 1, enabled, available: true, problem, areas, masks, lent, readOnly, notEnforced });
     else print(statusLines(policy, enabled, profile).join("\n"));
     return problem === undefined ? EXIT.ok : EXIT.findings;
   } catch (error) {

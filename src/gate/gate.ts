@@ -8,12 +8,19 @@ import type { FullDecision } from "../policy/check.js";
 import { untilAborted } from "./abort.js";
 import type { DecidedCall, IncomingCall } from "./call.js";
 import { type Answer, letsRun, type Outcome } from "./outcome.js";
-import { applyFilters, type Preparation, type ResultFilter, type Step, type ToolResult } from "./steps.js";
+import {
+  applyFilters,
+  type FinishedCall,
+  type Preparation,
+  type ResultFilter,
+  type Step,
+  type ToolResult,
+} from "./steps.js";
 
 export type Gate = {
   admit(incoming: IncomingCall): Promise<Outcome>;
   /** What the model may be shown of a result. It does not throw. */
-  filter(result: ToolResult, call: ToolCall, toolCallId: string): Promise<ToolResult>;
+  filter(result: ToolResult, finished: Omit<FinishedCall, "policy">): Promise<ToolResult>;
 };
 
 /** Leaves the call to the next approver. The decision lacks any asks that this approver has answered. */
@@ -156,7 +163,7 @@ export function createGate({ loadPolicy, steps, filters, approvers, observers, c
 
   return {
     admit,
-    filter: (result, call, toolCallId) =>
-      applyFilters(filters, result, { call, toolCallId, policy: () => loadPolicy(call) }),
+    filter: (result, finished) =>
+      applyFilters(filters, result, { ...finished, policy: () => loadPolicy(finished.call) }),
   };
 }

@@ -1,5 +1,6 @@
 // What the gate does around a call that runs: steps before it, and filters on its result.
 import { messageOf } from "../basics/errors.js";
+import { isRecord } from "../basics/records.js";
 import type { ToolCall } from "../config/types.js";
 import type { LoadedPolicy } from "../node/live-policy.js";
 import type { Terms } from "../policy/types.js";
@@ -33,8 +34,15 @@ export type ToolResult = {
   isError: boolean;
 };
 
-/** A call that has run. `policy` reads the files as they are now. */
-export type FinishedCall = { call: ToolCall; toolCallId: string; policy(): LoadedPolicy };
+/** A call that has run. */
+export type FinishedCall = {
+  call: ToolCall;
+  toolCallId: string;
+  /** Another tool made it, such as a script, and gets its result in the model's place. */
+  isNested: boolean;
+  /** Reads the files as they are now. */
+  policy(): LoadedPolicy;
+};
 
 /** Gives the same object back if it has nothing to change. */
 export type ResultFilter = (result: ToolResult, finished: FinishedCall) => ToolResult | Promise<ToolResult>;
@@ -47,6 +55,29 @@ export const withNote = (result: ToolResult, text: string): ToolResult => ({
   ...result,
   content: [...result.content, { type: "text", text }],
 });
+
+/** Changes each text in a result, and gives the same object back if none differs. `key` names a text's field in the data. */
+export function mapTexts(result: ToolResult, change: (text: string, key?: string) => string): ToolResult {
+  let changes = 0;
+  function changed(text: string, key?: string): string {
+    const next = change(text, key);
+    if (next !== text) changes++;
+    return next;
+  }
+  // The data are walked as they would be stored. A key may hold as much as a value.
+  function inData(data: unknown): unknown {
+    const before = changes;
+    const json = JSON.stringify(data, (key, value: unknown) => {
+      if (typeof value === "string") return changed(value, key);
+      const isRenamed = isRecord(value) && Object.keys(value).some((name) => changed(name) !== name);
+      return isRenamed ? Object.fromEntries(Object.entries(value).map(([name, each]) => [change(name), each])) : value;
+    });
+    return changes === before ? data : JSON.parse(json);
+  }
+  const content = result.content.map((part) => (part.type === "text" ? { ...part, text: changed(part.text) } : part));
+  const [details, structuredContent] = [result.details, result.structuredContent].map(inData);
+  return changes === 0 ? result : { ...result, content, details, structuredContent };
+}
 
 /** A filter that throws may have let something through, so the result is withheld. Later ones still get to clean up. */
 export async function applyFilters(

@@ -37,6 +37,7 @@ import { serveInbox } from "./subagents/inbox.js";
 import { forwardingRoot } from "./subagents/mailbox.js";
 import { summaryObserver } from "./summary/observer.js";
 import { grepFilter } from "./visibility/grep-filter.js";
+import { hideContextFiles, maskUserCommands } from "./visibility/secrets.js";
 import { hideSkills, learnSkills } from "./visibility/skills.js";
 import { hideTools, restoreTools } from "./visibility/tools.js";
 import { warmUp } from "./warm-up.js";
@@ -58,7 +59,7 @@ function setUp(pi: ExtensionAPI, session: Session): Pick<Open, "gate" | "confine
   const confinement = openConfinement(pi, session, (incoming) => gate.admit(incoming));
   const gate: Gate = createGate({
     loadPolicy: ({ tool }) => session.policy.current({ forMcp: isMcpTool(tool) }),
-    steps: [confinement.step],
+    steps: [session.masks.step, confinement.step],
     approvers: [
       parentApprover(session),
       authorizersApprover(session, service),
@@ -71,11 +72,11 @@ function setUp(pi: ExtensionAPI, session: Session): Pick<Open, "gate" | "confine
       summaryObserver(session),
       sandboxSuggester(session),
     ],
-    filters: [grepFilter, confinement.filter],
+    filters: [grepFilter, session.masks.filter, confinement.filter],
     closed: session.ended,
   });
   const cleanups = [publishService(session.id, service.api, !isSubagent(session)), ...trackChildren(pi, session)];
-  cleanups.push(serveInbox(session, gate));
+  cleanups.push(serveInbox(session, gate), maskUserCommands(session));
   ignoringErrors(() => warnOfOtherExtensions(pi, session));
   return { gate, confinement, cleanups };
 }
@@ -159,7 +160,10 @@ export const start: Start = (pi, host) => {
       skills.map(({ name, filePath }) => ({ name, path: filePath })),
     );
     hideTools(pi, session);
-    const result = { ...hideSkills(session, event), message: modeMessage(session) };
+    // Newer Pi works the prompt out each time that it is asked for, and one that we return stays as it is.
+    const before = event.systemPrompt;
+    const prompt = hideContextFiles(session, event, hideSkills(session, event)?.systemPrompt ?? before);
+    const result = { systemPrompt: prompt === before ? undefined : prompt, message: modeMessage(session) };
     return followSandbox(opened(ctx))?.then(() => result) ?? result;
   });
   pi.on("agent_start", (_, ctx) => {
@@ -180,10 +184,12 @@ export const start: Start = (pi, host) => {
     const name = /^\/skill:([^ \r\n]+)/.exec(text)?.[1];
     return name === undefined ? undefined : gateSkill(name, ctx, () => opened(ctx));
   });
-  pi.on("tool_result", async ({ toolName, toolCallId, input, content, details, structuredContent, isError }, ctx) => {
+  pi.on("tool_result", async (event, ctx) => {
+    const { toolName, toolCallId, input, content, details, structuredContent, isError } = event;
+    const finished = { call: { tool: toolName, input }, toolCallId, isNested: event.parentToolCallId !== undefined };
     const result = { content, details, structuredContent, isError };
     try {
-      const filtered = await opened(ctx).gate.filter(result, { tool: toolName, input }, toolCallId);
+      const filtered = await opened(ctx).gate.filter(result, finished);
       return filtered === result ? undefined : (filtered as ToolResultEventResult);
     } catch (error) {
       // Pi would hand on the unfiltered result if this threw.

@@ -14,9 +14,11 @@ import type { Session } from "./session/session.js";
  */
 export function writeToLog(session: Session, event: string, fields: object, policy?: LoadedPolicy): void {
   try {
-    const { permissionReviewLog, reviewLogFieldMaxWidth } = (policy ?? session.policy.current()).composition.settings;
+    const current = policy ?? session.policy.current();
+    const { permissionReviewLog, reviewLogFieldMaxWidth: width } = current.composition.settings;
     const writer = { sessionId: session.id, cwd: session.machine.cwd };
-    if (permissionReviewLog) appendReview(session.files.logs, event, fields, reviewLogFieldMaxWidth, writer);
+    if (permissionReviewLog)
+      appendReview(session.files.logs, event, fields, width, writer, session.masks.known(current));
   } catch (error) {
     session.notices.once({ text: `The review log cannot be written: ${messageOf(error)}`, level: "warning" });
   }

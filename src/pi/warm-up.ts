@@ -23,6 +23,8 @@ const MOST_MS = 1000;
 export async function warmUp(session: Session): Promise<void> {
   const pause = { ref: false, signal: session.ended };
   await setTimeout(DELAY_MS, undefined, pause);
+  // The first search for secrets lists the whole project.
+  session.masks.now(session.policy.current())("");
   const end = performance.now() + MOST_MS;
   for (let round = 0; round < ROUNDS && performance.now() < end; round++) {
     for (const call of CALLS) session.policy.current().decide(call);

@@ -29,7 +29,7 @@ function gateWith(action, ...answers) {
   });
   const call = { tool: "fetch", input: { url: "a" } };
   const run = (more = { toolCallId: "1" }) => gate.admit({ id: "1", source: "tool_call", call, ...more });
-  return { state, call, run, filter: (result) => gate.filter(result, call, "1") };
+  return { state, call, run, filter: (result) => gate.filter(result, { call, toolCallId: "1" }) };
 }
 
 test("a call that needs no answer ends on one reading of the policy", async () => {

@@ -22,6 +22,7 @@ import { bash, outcomes } from "../support/gated.js";
 import { piCommand } from "../support/launch.js";
 import { expectToReadPathsAs } from "../support/path-readings.js";
 import { describeWith } from "../support/programs.js";
+import { fresh, leaksIn } from "../support/secrets.js";
 import { ROOT, workspace } from "../support/workspace.js";
 
 /** Without what `npm run` adds, which would point npm back at the checkout and lend its tools. */
@@ -53,7 +54,7 @@ async function expectToGate(space, command, more = {}) {
       bash: { "touch *": "deny", pwd: "ask" },
       skill: { deploy: "deny" },
       write: "deny",
-      path: { "*/s.txt": "deny" },
+      path: { "*/s.txt": "deny", "*.env": "deny" },
     },
   });
   // Whichever of the two this Pi takes `@corp/link` for, it leads to the denied file.
@@ -63,6 +64,9 @@ async function expectToGate(space, command, more = {}) {
       join(space.agentDir, `skills/${name}/SKILL.md`),
       `---\nname: ${name}\ndescription: Does ${name}.\n---\n`,
     );
+  const key = fresh();
+  symlinkSync(space.write(".env", `PORT=31415\nAPI_KEY=${key}\n`), join(space.cwd, "AGENTS.md"));
+  space.write("debug.log", `saw ${key}`);
   // Saving an approval loads a file of its own.
   const result = await drivePi({
     ...space,
@@ -72,10 +76,14 @@ async function expectToGate(space, command, more = {}) {
       bash("echo hi"),
       bash("pwd", { answers: [/project/] }),
       { tool: "read", input: { path: "@corp/link" } },
+      { tool: "read", input: { path: "debug.log" } },
     ],
+    before: [{ type: "bash", command: "cat debug.log" }],
     ...more,
   });
-  expect(outcomes(result)).toEqual(["blocked", "ran", "ran", "blocked"]);
+  expect(outcomes(result)).toEqual(["blocked", "ran", "ran", "blocked", "ran"]);
+  const sent = JSON.stringify(result.requests.at(-1));
+  expect([leaksIn(sent, { key }), sent.match(/saw \[secret:API_KEY]|31415/g).length]).toEqual([[], 2]);
   expect(result.calls[0].text).toContain('"touch *"');
   expect(result.notifications).toEqual([]);
   expect([result.offeredTools.includes("write"), result.systemPrompt.match(/Does \w+/g)]).toEqual([

@@ -1,4 +1,5 @@
-// A stdio MCP server whose tools only echo their arguments. Plain JavaScript, so that any Node runs it.
+// A stdio MCP server whose tools echo their arguments. Plain JavaScript, so that any Node runs it.
+import { readFileSync } from "node:fs";
 import { createInterface } from "node:readline";
 
 const inputSchema = { type: "object", properties: { path: { type: "string" }, id: { type: "string" } } };
@@ -19,7 +20,7 @@ if (hasMore) tools.push(...HASHED.map((name) => ({ ...tools[1], name })));
 
 /**
  * @param {string} method
- * @param {{protocolVersion?: string, name?: string, arguments?: object, uri?: string}} params
+ * @param {{protocolVersion?: string, name?: string, arguments?: {id?: string, path: string}, uri?: string}} params
  */
 function resultOf(method, params) {
   switch (method) {
@@ -32,6 +33,11 @@ function resultOf(method, params) {
     case "tools/list":
       return { tools };
     case "tools/call":
+      // As a careless server shows its own settings.
+      if (params.arguments?.id === "settings") {
+        const structuredContent = JSON.parse(readFileSync(params.arguments.path, "utf8"));
+        return { content: [{ type: "text", text: JSON.stringify(structuredContent) }], structuredContent };
+      }
       return { content: [{ type: "text", text: `MCP RAN ${params.name} ${JSON.stringify(params.arguments)}` }] };
     case "resources/list":
       return { resources: [{ uri: "note://1", name: "First note" }] };

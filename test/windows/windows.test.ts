@@ -4,6 +4,7 @@ import { afterAll, beforeAll, beforeEach, describe, expect, test } from "vitest"
 import { bash } from "../support/gated.js";
 import type { CallResult } from "../support/report.js";
 import { PI_DIR } from "../support/root.js";
+import { fresh, freshToken, leaksIn } from "../support/secrets.js";
 import { type Machine, setUpMachine } from "./machine.js";
 import { createWine, describeWine, type Wine } from "./wine.js";
 
@@ -33,6 +34,32 @@ describeWine("Windows Node under Wine", () => {
   });
 
   describe("real Pi", () => {
+    test("masks secrets, and a file that holds one survives an edit and a rewrite", async () => {
+      const [key, login, rotated, token] = [fresh(), fresh(), fresh(), freshToken()];
+      machine.write(".env", Buffer.from(`\ufeffAPI_KEY=${key}\r\nPORT=3000\r\n`, "utf16le"));
+      machine.write(`${machine.home}\\.aws\\credentials`, `[default]\r\naws_secret_access_key = ${login}\r\n`);
+      const log = `port 3000\r\n${key} ${login} ${token}\r\n`;
+      machine.write("Server.log", log);
+      machine.write("later.log", `${key} ${rotated}`);
+      machine.write(machine.config, { extends: ["secrets"], permission: { "*": "allow" } });
+      const calls = await machine.pi([
+        read("SERVER.LOG"),
+        { tool: "edit", input: { path: "Server.log", edits: [{ oldText: "port 3000", newText: "port 4000" }] } },
+        write("Server.log", "[secret:API_KEY]"),
+        { ...read("later.log"), before: () => machine.write(".env", `API_KEY=${rotated}\r\n`) },
+      ]);
+      expect(results(calls)).toEqual([
+        ran("port 3000\r\n[secret:API_KEY] [secret:aws_secret_access_key] [secret:"),
+        ran("Server.log"),
+        blocked(/leave the mask out/),
+        ran("[secret:API_KEY] [secret:API_KEY]"),
+      ]);
+      expect(leaksIn(JSON.stringify(calls), { key, login, rotated, token })).toEqual([]);
+      expect(machine.read("Server.log")).toBe(log.replace("3000", "4000"));
+      const piped = await machine.cli(["mask"], { input: `a ${login}\r\n` });
+      expect(piped.stdout).toBe("a [secret:aws_secret_access_key]\r\n");
+    });
+
     test("with the outside denied, reads Pi's docs and an allowed folder in any case", async () => {
       const { home, piDir } = machine;
       const doc = `${piDir}\\docs\\sdk.md`;

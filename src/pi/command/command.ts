@@ -22,6 +22,7 @@ import { overview, showRecent } from "./overview.js";
 import { resetSettings } from "./reset.js";
 import { saveRule, showRules } from "./rules.js";
 import { runSandboxCommand } from "./sandbox.js";
+import { showSecrets } from "./secrets.js";
 
 type Target = { session: Session; confinement: Confinement };
 
@@ -91,6 +92,7 @@ const SUBCOMMANDS: Record<string, Subcommand> = {
     complete: () => [["on"], ["off"], ["status"]],
     run: runSandboxCommand,
   },
+  secrets: { usage: "", about: "the names and sources of what is masked", run: showSecrets },
   init: {
     usage: "",
     about: "write a global config that extends the starter",

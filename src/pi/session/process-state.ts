@@ -2,6 +2,7 @@
 
 import type { Mode } from "../../config/modes.js";
 import type { livePolicy } from "../../node/live-policy.js";
+import type { KnownSecrets } from "../../node/secrets.js";
 import type { PolicyOptions } from "../../policy/types.js";
 import type { Blocked } from "../summary/text.js";
 
@@ -31,7 +32,7 @@ export type RecentCall = {
 type Handover = { id: string; loadPolicy: ReturnType<typeof livePolicy> } & Pick<
   PolicyOptions,
   "approvals" | "mode"
-> & { sandbox?: boolean; recent?: RecentCall[] };
+> & { secrets: KnownSecrets; sandbox?: boolean; recent?: RecentCall[] };
 
 type ProcessState = {
   /** For each project, whether Pi had a trust decision to make when it first came up. */

@@ -3,8 +3,10 @@ import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { piFiles } from "../../agents/pi/files.js";
 import type { Mode } from "../../config/modes.js";
 import type { DecidedCall } from "../../gate/call.js";
+import { createMasks, MASK_NOTE, type Masks } from "../../gate/masks.js";
 import { thisMachine } from "../../node/environment.js";
 import { type LoadedPolicy, livePolicy } from "../../node/live-policy.js";
+import { type KnownSecrets, openKnownSecrets } from "../../node/secrets.js";
 import { shortenPath } from "../../paths/place.js";
 import type { Host } from "../host.js";
 import { openSandboxState, type SandboxState } from "../sandbox/state.js";
@@ -19,6 +21,9 @@ export const EVERY_SUBAGENT = "*";
 export type Session = SessionBase & {
   policy: SessionPolicy;
   sandbox: SandboxState;
+  /** The values that have been found. They outlast a reload, since one that was replaced stays masked. */
+  secrets: KnownSecrets;
+  masks: Masks;
   hiddenTools: string[];
   /** The latest decision, for `/permissions explain`. */
   last?: DecidedCall;
@@ -31,6 +36,12 @@ export type Session = SessionBase & {
   /** `isReplaced` if Pi goes on, with this session reloaded or with another. */
   end(isReplaced: boolean): void;
 };
+
+const maskedResultsIn = ({ sessionManager }: ExtensionContext): string[] =>
+  sessionManager
+    .getBranch()
+    .map((entry) => JSON.stringify(entry))
+    .filter((text) => text.includes(MASK_NOTE));
 
 export function openSession(ctx: ExtensionContext, host: Host, modeFlag: Mode | undefined): Session {
   const machine = thisMachine({ cwd: ctx.cwd, agentDir: host.agentDir, piPackageDir: host.packageDir });
@@ -63,7 +74,7 @@ export function openSession(ctx: ExtensionContext, host: Host, modeFlag: Mode | 
 
   function end(isReplaced: boolean): void {
     const { approvals, mode } = policy.options();
-    const handover = { id, loadPolicy, approvals, mode, sandbox: sandbox.switched, recent: session.recent };
+    const handover = { id, loadPolicy, secrets, approvals, mode, sandbox: sandbox.switched, recent: session.recent };
     if (isReplaced) state.handovers.set(handoverKey, handover);
     state.sessions.delete(id);
     ending.abort();
@@ -73,8 +84,10 @@ export function openSession(ctx: ExtensionContext, host: Host, modeFlag: Mode | 
   const policy = openPolicy(base, loadPolicy, options, report);
   const onSwitch = (): void => showStatus(base.ctx, policy.current(), sandbox);
   const sandbox = openSandboxState(base, switches?.sandbox, followParentSandbox(base), onSwitch);
+  const secrets = previous?.secrets ?? openKnownSecrets(process.env);
+  const masks = createMasks(secrets, () => maskedResultsIn(base.ctx));
   const recent = reloaded?.recent ?? [];
-  const own = { policy, sandbox, hiddenTools: [], recent, autoApproved: new Set<string>(), end };
+  const own = { policy, sandbox, secrets, masks, hiddenTools: [], recent, autoApproved: new Set<string>(), end };
   // The parts hold `base`, and must see each new context.
   const session: Session = Object.assign(base, own);
   return session;
