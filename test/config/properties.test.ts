@@ -49,7 +49,7 @@ test.each([
     },
   );
   fc.assert(property, { seed: 4, numRuns: runs(150, 1500) });
-  expect(broken).toBeGreaterThan(500);
+  expect(broken).toBeGreaterThan(runs(50, 500));
 });
 
 const isValid = new Ajv({ strict: false }).compile(schema);
