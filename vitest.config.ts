@@ -38,11 +38,13 @@ const ISOLATED = [
   "test/shell/unknown-node.test.ts",
 ];
 
-/** These hold the property tests that have a long run. They are found, so that none can be left off a list. */
+/** These hold the tests that have a long run. They are found, so that none can be left off a list. */
 const WITH_LONG_RUNS = readdirSync(new URL("test", import.meta.url), { recursive: true, encoding: "utf8" })
   .map((name) => `test/${name.replaceAll("\\", "/")}`)
   .filter((path) => path.endsWith(".test.ts"))
-  .filter((path) => readFileSync(new URL(path, import.meta.url), "utf8").includes("/support/runs.js"));
+  .filter((path) =>
+    /\/support\/runs\.js|describeInBrowsers/.test(readFileSync(new URL(path, import.meta.url), "utf8")),
+  );
 
 const include = ["test/**/*.test.ts"];
 

@@ -1,4 +1,5 @@
 // Keeps secrets out of every result, as a filter, and keeps their masks from being written back, as a step.
+import { FILE_TOOLS } from "../config/surfaces.js";
 import type { KnownSecrets } from "../node/secrets.js";
 import type { Access } from "../policy/access/accesses.js";
 import type { CompiledPolicy } from "../policy/policy.js";
@@ -21,7 +22,7 @@ export const MASK_NOTE =
 const writtenBack = (name: string): string =>
   `This call did not run, because it holds [secret:${name}]. That mask stands for a secret which you were not shown, and would take its place. ` +
   "To change a file that has one, make small edits whose old and new text leave the mask out, and do not write the whole file. " +
-  "A program can get the value by its name.";
+  'A program can get the value by its name. If it is no secret, the user can list that name in "secrets.public".';
 
 const SHORTEST = 8;
 
@@ -45,6 +46,7 @@ function maskField(mask: (text: string) => string, text: string, key: string | u
 /** `earlierTexts` gives what an earlier process has masked in this conversation. */
 export function createMasks(secrets: KnownSecrets, earlierTexts: () => string[]): Masks {
   const masker = createMasker();
+  const passedOn = new Set<string>();
   const reading = new Set<string | undefined>();
   let nextSearch: number | undefined;
 
@@ -63,12 +65,14 @@ export function createMasks(secrets: KnownSecrets, earlierTexts: () => string[])
     return (text) => (text.length < SHORTEST ? text : masker.forOutput(policy, secrets.all)(text));
   }
 
-  /** A subagent makes masks that its parent is shown, so the names of all that we would mask count too. */
   const isOurs = (name: string): boolean =>
-    masker.made.has(name) ||
-    SHAPE_NAMES.includes(name) ||
-    secrets.all().some((secret) => secret.name === name) ||
-    earlierTexts().some((text) => masksIn(text).includes(name));
+    masker.made.has(name) || passedOn.has(name) || earlierTexts().some((text) => masksIn(text).includes(name));
+
+  /** A subagent, or `pi-permit mask`, makes masks that we are only shown. In a file that is read, one is just text. */
+  function notePassedOn(tool: string, text: string): void {
+    for (const name of FILE_TOOLS.includes(tool) ? [] : masksIn(text))
+      if (SHAPE_NAMES.includes(name) || secrets.all().some((secret) => secret.name === name)) passedOn.add(name);
+  }
 
   const step: Step = ({ call, toolCallId }, policy) => {
     const names = masksIn(JSON.stringify(call.input) ?? "");
@@ -86,10 +90,11 @@ export function createMasks(secrets: KnownSecrets, earlierTexts: () => string[])
     };
   };
 
-  const filter: ResultFilter = (result, { toolCallId, isNested, policy }) => {
+  const filter: ResultFilter = (result, { call, toolCallId, isNested, policy }) => {
     const canWait = reading.delete(toolCallId) && performance.now() < (nextSearch ?? 0);
     const mask = maskerAfter(policy(), canWait ? "files" : "search");
     const masked = mapTexts(result, (text, key) => maskField(mask, text, key));
+    notePassedOn(call.tool, textOf(result));
     // A script may parse what a tool gives it. The note comes with the script's own result.
     const text = isNested ? "" : textOf(masked);
     const needsNote = !text.includes(MASK_NOTE) && masksIn(text).some((name) => masker.made.has(name));

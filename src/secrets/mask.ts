@@ -1,8 +1,10 @@
 // Masks a text by all that is known: a denied file's own lines, the values that were found, and the shapes of tokens.
-import { compileScanner, type Secret, withMasks } from "../engine/secrets.js";
+import { compileScanner, type Found, type Secret, withMasks } from "../engine/secrets.js";
 import type { CompiledPolicy } from "../policy/policy.js";
 import { isPublicName } from "./files.js";
+import { isMadeOfWords } from "./ordinary.js";
 import { ownLinesMasker } from "./own-lines.js";
+import { looksRandom } from "./random.js";
 import { ANCHORS, findShapes, openBlockAt } from "./shapes.js";
 
 export type Masker = {
@@ -15,6 +17,23 @@ export type Masker = {
 /** The names in the masks that a text holds. */
 export const masksIn = (text: string): string[] =>
   [...text.matchAll(/\[secret:([^\]\n]{1,200})\]/g)].map(([, name]) => name as string);
+
+/** A run of words must be this long, or this much of its value, to give the value away. */
+const TELLING_RUN = { length: 24, share: 0.6 };
+
+/**
+ * People make local secrets of the words that their code is full of. With `my-authentication-key`, the run in
+ * `requireAuthentication` is chance, and so is all of `myapp_dev` in `myapp_development`.
+ */
+function isChance(text: string, { start, end, name }: Found, secrets: readonly Secret[]): boolean {
+  const run = text.slice(start, end);
+  if (run.length >= TELLING_RUN.length || !/^[a-z_. -]+$/i.test(run) || !isMadeOfWords(run)) return false;
+  const value = secrets.find((secret) => secret.name === name && secret.value.includes(run))?.value;
+  // A random value may hold a stretch of letters too, but seldom one with a separator.
+  if (value === undefined || (looksRandom(value) && !/[a-z]{3}[_. -][a-z]{3}/.test(run))) return false;
+  // Only the end tells of a longer word, since a letter before it may be an option's, as in `mysql -pWORD`.
+  return run.length < value.length * TELLING_RUN.share || (run === value && /[a-z]/.test(text.charAt(end)));
+}
 
 export function createMasker(): Masker {
   const made = new Set<string>();
@@ -35,9 +54,10 @@ export function createMasker(): Masker {
     return (whole) => {
       const text = withoutOwnLines(whole);
       const { found, anchors } = scannerFor(secrets()).scan(text);
+      const values = found.filter((each) => !isChance(text, each, secrets()));
       const shapes = findShapes(text, anchors).filter(({ name }) => !isPublicName(policy, name));
       // A value's own name says more than the kind of its token, so the values come first.
-      const masked = withMasks(text, [...found, ...shapes]);
+      const masked = withMasks(text, [...values, ...shapes]);
       if (masked === whole) return whole;
       const before = new Set(masksIn(whole));
       for (const name of masksIn(masked)) if (!before.has(name)) made.add(name);

@@ -56,6 +56,9 @@ const ORDINARY: readonly RegExp[] = [
   /^(?:ssh-|ecdsa-sha2-|sk-ssh-|sk-ecdsa-)\S+ AAAA|^age1[a-z\d]{58}$|^LS0tLS1CRUdJTiBDRVJUSUZJQ0FURS|^arn:aws/,
 ];
 
+/** A word that somebody chose, and not one that every example has. */
+export const isOwnWord = (value: string): boolean => isWord(value) && !isPlaceholder(value);
+
 export const isOrdinary = (value: string): boolean =>
   isWord(value) || isPlaceholder(value) || isPath(value) || ORDINARY.some((pattern) => pattern.test(value));
 

@@ -14,6 +14,8 @@ const DIFF_START = /^([| ]*)diff (--(?:git|cc|combined) )?/;
 const FILE_HEADER = /^(?:---|\+\+\+) "?([^\t"]+)/;
 const HUNK_HEADER = /^@@+ ((?:[-+][\d,]+ )+)@@+/;
 const LINE_NUMBER = /([:-])\d+\1/g;
+/** As in `.env:3 LowercaseKey` and `.env:3:1: warning`. */
+const LINTER_MESSAGE = /^[^\s:]+:\d+(:\d+:?)? /;
 const MOST_NAMES = 4;
 
 /** A hunk's header counts each unchanged line twice, once for each side. */
@@ -28,6 +30,7 @@ const WEIGHTS: Record<string, number> = { "+": 1, "-": 1, "\\": 0 };
 /** The starts of a line that may name a file, as `a.txt:3:` does. `git grep` may put a revision first. */
 function startsOf(line: string): { name: string; end: number }[] {
   const [start = ""] = /^\S{0,1000}/.exec(line) ?? [];
+  if (LINTER_MESSAGE.test(line)) return [];
   const numbered = [...start.matchAll(LINE_NUMBER)]
     .slice(0, MOST_NAMES)
     .map(({ 0: mark, index }) => ({ name: start.slice(0, index).replace(/^[^:]{2,}:/, ""), end: index + mark.length }));

@@ -1,7 +1,7 @@
 // Which of the values in a file, or in the environment, are secrets.
 import { isSecretName } from "../basics/secret-name.js";
 import type { Secret } from "../engine/secrets.js";
-import { isAddress, isMadeOfWords, isOrdinary } from "./ordinary.js";
+import { isAddress, isMadeOfWords, isOrdinary, isOwnWord } from "./ordinary.js";
 import { looksRandom } from "./random.js";
 
 /** `source` is a path, "the environment", or a path with " in git". */
@@ -25,6 +25,7 @@ const plainKey = (key: string): string =>
     .replace(/(_(PROD|PRODUCTION|STAGING|DEV|TEST|LIVE|LOCAL|OLD|NEW|BASE|VALUE|DATA|STRING|B))*_?$/, "");
 
 const NAMES_A_SECRET = /(PASSWORD|PASSWD|PASSPHRASE|SECRET|TOKEN|APIKEY|SSHPASS|_PWD?|_KEY|(^|_)(PASS|PAT))$/;
+const NAMES_A_PASSWORD = /(PASSWORD|PASSWD|PASSPHRASE|_PASS)$/;
 const OTHER_KEY =
   /(^|_)(PUBLIC|PRIMARY|FOREIGN|SORT|PARTITION|HASH|RANGE|INDEX|CACHE|CONFIG|OBJECT|PROJECT|ROUTING|TAG|S)_KEY$/;
 /** Its value describes a secret, as that of `TOKEN_TYPE` does. */
@@ -90,7 +91,8 @@ const REFERENCE = /\$?\{\{[^{}]*\}\}|\$\{[^{}]*\}|\$\([a-z][\w-]*[ )].*|<%[^%]*%
 
 function counts({ key, value, told }: Candidate, byKeyAlone: boolean): boolean {
   if (value.length < SHORTEST) return false;
-  if (told === "surely") return !isOrdinary(value);
+  // A password may be a plain word, but `AUTH_TOKEN=disabled` is a setting.
+  if (told === "surely") return !isOrdinary(value) || (NAMES_A_PASSWORD.test(plainKey(key)) && isOwnWord(value));
   if (!told && (byKeyAlone || DIGEST.test(plainKey(key)))) return false;
   const isOdd = looksRandom(value) || (told === "perhaps" && !isMadeOfWords(value) && !/\s/.test(value));
   return isOdd && !isOrdinary(value) && !isAddress(value);
@@ -119,12 +121,22 @@ function nameOf(key: string): string {
   return name === "" || name.length > 64 || looksRandom(name) ? "value" : name;
 }
 
+/** A local password is often the name of its user or its database too, and that name is all over the project. */
+function namesAmong(pairs: readonly Pair[]): Set<string> {
+  const names = pairs.flatMap(({ key, value }) => {
+    const [, user, database] = /:\/\/([^\s:/@]*)[^\s/]*@[^\s/]*(?:\/([^\s?]*))?/.exec(value.slice(0, 1000)) ?? [];
+    return /(^|_)(USER|USERNAME|NAME|DB|DATABASE)$/.test(plainKey(key)) ? [value, user, database] : [user, database];
+  });
+  return new Set(names.filter((name): name is string => name !== undefined && isMadeOfWords(name)));
+}
+
 /** With `byKeyAlone`, to look random is not enough. That is for sources that are full of ids and hashes. */
 export function secretsAmong(pairs: readonly Pair[], byKeyAlone: boolean): Secret[] {
   const long = pairs.filter(({ value }) => value.length >= SHORTEST);
   const byKey = new Map([...new Set(long.map(({ key }) => key))].map((key) => [key, telling(key)]));
+  const names = namesAmong(long);
   return long.flatMap(({ key, value, isSecret }) => {
     const values = secretsOf({ key, value, told: isSecret ? "surely" : byKey.get(key) }, byKeyAlone);
-    return [...new Set(values)].map((each) => ({ name: nameOf(key), value: each }));
+    return [...new Set(values)].filter((each) => !names.has(each)).map((each) => ({ name: nameOf(key), value: each }));
   });
 }

@@ -35,6 +35,6 @@ test.each([
 });
 
 test("other text is left as it is", () => {
-  const text = `${run("git log -p -- a.txt b.txt")}.env: No such file\r\nsee .env:3\nmissing.env:1:a\n12:30:45 up\n`;
+  const text = `${run("git log -p -- a.txt b.txt")}.env: No such file\r\nsee .env:3\n.env:3 LowercaseKey\n.env:3:1: warning\nmissing.env:1:a\n12:30:45 up\n`;
   expect(mask(text)).toBe(text);
 });

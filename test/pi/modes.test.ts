@@ -4,6 +4,7 @@ import { expect, test } from "vitest";
 import { bash, gated, outcomes } from "../support/gated.js";
 import { openTui } from "../support/open-tui.js";
 import { describePi, describeWith } from "../support/programs.js";
+import { variants } from "../support/runs.js";
 import { SCRIPT_DONE } from "../support/scripted-model.js";
 import { asChildOf, withParent } from "../support/subagent.js";
 import { ROOT } from "../support/workspace.js";
@@ -89,16 +90,18 @@ describeWith(["node22", "bash", "tmux"], "in a terminal", () => {
 });
 
 describePi("a subagent in another process", () => {
-  test.each([
-    ["ask", undefined, "ask"],
-    ["edits", undefined, "edits"],
-    ["plan", undefined, "plan"],
-    ["auto", undefined, "auto"],
-    ["plan", "auto", "plan"],
-    ["ask", "auto", "ask"],
-    ["edits", "auto", "edits"],
-    ["auto", "plan", "plan"],
-  ])("of a parent in %s mode, itself started in %s, is in %s", async (parentMode, own, mode) => {
+  test.each(
+    variants(3, [
+      ["edits", undefined, "edits"],
+      ["plan", "auto", "plan"],
+      ["auto", "plan", "plan"],
+      ["ask", undefined, "ask"],
+      ["plan", undefined, "plan"],
+      ["auto", undefined, "auto"],
+      ["ask", "auto", "ask"],
+      ["edits", "auto", "edits"],
+    ]),
+  )("of a parent in %s mode, itself started in %s, is in %s", async (parentMode, own, mode) => {
     const world = gated(STARTER);
     const spawn = (id) => world.run(asChildOf(id, CALLS, { args: own ? flag(own) : [] }));
     const [parent, child] = await withParent(world, spawn, { args: flag(parentMode) });

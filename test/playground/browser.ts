@@ -5,6 +5,7 @@ import { type Browser, type BrowserContextOptions, chromium, firefox, type Page 
 import { afterAll, beforeAll, expect, onTestFinished } from "vitest";
 import { describeWith, programPath } from "../support/programs.js";
 import { ROOT } from "../support/root.js";
+import { variants } from "../support/runs.js";
 
 export const PAGE = pathToFileURL(join(ROOT, "dist", "playground.html")).href;
 
@@ -159,6 +160,6 @@ export const useChromium = () => useBrowser("chromium").visit;
 
 /** The same suite in each browser. */
 export function describeInBrowsers(title: string, body: (browser: ReturnType<typeof useBrowser>) => void) {
-  for (const name of ["chromium", "firefox"] as const)
+  for (const name of variants(1, ["chromium", "firefox"] as const))
     describeWith([name], `${title}, in ${name}`, () => body(useBrowser(name)));
 }

@@ -7,6 +7,7 @@ import { expect, test } from "vitest";
 import { compilePolicy } from "../../src/agents/compile.js";
 import { thisMachine } from "../../src/node/environment.js";
 import { describeWith, programPath } from "../support/programs.js";
+import { runs } from "../support/runs.js";
 import { workspace } from "../support/workspace.js";
 
 const { constantFrom: one, array, tuple, oneof } = fc;
@@ -130,7 +131,7 @@ function plant(space, { paths, ignores, links, isRepository }) {
 }
 
 const seed = Number(process.env.SEED ?? 15);
-const runs = Number(process.env.RUNS ?? 40);
+const numRuns = Number(process.env.RUNS ?? runs(12, 40));
 
 describeWith(["bash", "rg"], "real programs that walk", () => {
   test.each(Object.entries(COMMANDS))(
@@ -151,7 +152,7 @@ describeWith(["bash", "rg"], "real programs that walk", () => {
 
       for (const [planted, texts] of fc.sample(tuple(tree, array(command, { minLength: 5, maxLength: 5 })), {
         seed,
-        numRuns: runs,
+        numRuns,
       })) {
         plant(space, planted);
         for (const text of texts) {
@@ -170,8 +171,8 @@ describeWith(["bash", "rg"], "real programs that walk", () => {
         }
       }
       process.stderr.write(`${name}: ${JSON.stringify(counts)}\n`);
-      expect(counts.leaking).toBeGreaterThan(10);
-      expect(counts.waysRound).toBeGreaterThan(10);
+      expect(counts.leaking).toBeGreaterThan(runs(3, 10));
+      expect(counts.waysRound).toBeGreaterThan(runs(3, 10));
       // Blocking everything would pass the rest of this test.
       expect(counts.blockedNeedlessly / counts.harmless).toBeLessThan(0.2);
     },

@@ -1,4 +1,5 @@
-// What an allowed script cannot do in real Pi. Each test also runs with the sandbox off, where every attempt must succeed.
+// What an allowed script cannot do in real Pi. The long run repeats each test with the sandbox off, where
+// every attempt must succeed.
 import { once } from "node:events";
 import { chmodSync, existsSync, mkdirSync, readdirSync, readFileSync } from "node:fs";
 import { createServer } from "node:net";
@@ -6,6 +7,7 @@ import { join } from "node:path";
 import { beforeEach, describe, expect, onTestFinished, test } from "vitest";
 import { bash } from "../support/gated.js";
 import { describeWith } from "../support/programs.js";
+import { variants } from "../support/runs.js";
 import { canRunAs, scene, succeeded, USERS } from "./scene.js";
 
 async function listen(address) {
@@ -214,10 +216,10 @@ function guards(user, confined) {
 }
 
 describeWith(["node22", "bwrap", "git", "setpriv"], "an allowed script", () => {
-  for (const user of USERS)
+  for (const user of variants(1, USERS))
     describe(`as ${user}`, () => {
       beforeEach(({ skip }) => skip(!canRunAs(user), "this user cannot read the checkout"));
-      describe("is held by the sandbox", () => guards(user, true));
-      describe("is not held without it", () => guards(user, false));
+      for (const confined of variants(1, [true, false]))
+        describe(confined ? "is held by the sandbox" : "is not held without it", () => guards(user, confined));
     });
 });

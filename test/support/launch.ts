@@ -12,6 +12,9 @@ import { startModel } from "./scripted-model.js";
 
 const PROBE = fileURLToPath(new URL("./probe-extension.ts", import.meta.url));
 
+/** Pi ends before optimised code would pay for itself, and these save a quarter of each run. The benchmark goes without. */
+const SHORT_LIVED = ["--no-opt", "--no-maglev", "--single-threaded-gc", "--min-semi-space-size=32"];
+
 export interface LaunchOptions {
   cwd: string;
   /** Packages in its settings.json load as usual. */
@@ -44,7 +47,9 @@ export function piCommand(piDir = PI_DIR): [string, string] {
 }
 
 export async function prepareLaunch(options: LaunchOptions) {
-  const [program, ...programArgs] = options.command ?? piCommand();
+  const [program, ...programArgs] = (options.command ?? piCommand()).flatMap((word) =>
+    process.env.VITEST && word === programPath("node22") ? [word, ...SHORT_LIVED] : [word],
+  ) as [string, ...string[]];
   const turns = toTurns(options.calls ?? []);
   const script = turns.flat();
   const scratch = mkdtempSync(join(tmpdir(), "drive-pi-"));

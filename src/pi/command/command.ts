@@ -38,7 +38,7 @@ const surfaces = (): [string][] => BUILT_IN_SURFACES.map((name) => [name]);
 
 const ruleAdder = (action: Action): Subcommand => ({
   usage: "SURFACE PATTERN",
-  about: "save a rule; with --project first, in the project",
+  about: "save a rule; --project first for the project",
   complete: surfaces,
   run: (session, argument) => saveRule(action, session, argument),
 });
@@ -122,12 +122,19 @@ const SUBCOMMANDS: Record<string, Subcommand> = {
   help: {
     usage: "",
     about: "this list",
-    run: () => [
-      "/permissions",
-      ...Object.entries(SUBCOMMANDS).map(([name, { usage, about }]) => `  ${`${name} ${usage}`.padEnd(22)}  ${about}`),
-    ],
+    run: helpLines,
   },
 };
+
+/** Subcommands that say the same share a line, so that the list fits a terminal of 24 rows. */
+function helpLines(): string[] {
+  const all = Object.entries(SUBCOMMANDS);
+  const lines = all.map(([, { usage, about }]) => {
+    const names = all.flatMap(([name, other]) => (other.about === about ? [name] : []));
+    return `  ${`${names.join("|")} ${usage}`.padEnd(22)}  ${about}`;
+  });
+  return ["/permissions", ...new Set(lines)];
+}
 
 const subcommand = (name: string): Subcommand | undefined =>
   Object.hasOwn(SUBCOMMANDS, name) ? SUBCOMMANDS[name] : undefined;

@@ -36,7 +36,9 @@ export async function lendFile(session: Session, argument: string): Promise<stri
   if (typed === "") throw new Error("Give a file, as in: /permissions lend .env");
   const disk = openDisk(session.machine);
   const place = fileNamed(session, disk, typed);
-  const pattern = lendPattern(disk, place.real);
+  // An untrusted project's config lends nothing. The user's own config can, and by its full path for this project alone.
+  const saved = session.policy.project().trusted ? scope : "global";
+  const pattern = lendPattern(disk, place.real, saved !== scope);
   const shown = oneLine(pattern ?? session.shortPath(place.real));
   const refusal = (why: string): Error => new Error(`${shown} cannot be lent: ${why}.`);
 
@@ -50,10 +52,8 @@ export async function lendFile(session: Session, argument: string): Promise<stri
     ({ owner, config }) => owner === "managed" && config.settings.secrets?.lend?.includes(pattern) === false,
   );
   if (managed) throw refusal(`"secrets.lend" in the managed file ${managed.config.name} does not list it`);
-  if (scope === "project" && !session.policy.project().trusted)
-    throw refusal("an untrusted project lends nothing. Run /trust, restart Pi, and lend it then");
 
-  const path = session.files[scope].config;
+  const path = session.files[saved].config;
   const config = session.shortPath(path);
   await editConfig(path, config, (text) => withLent(text, pattern));
   return [

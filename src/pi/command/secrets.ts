@@ -2,7 +2,8 @@
 import { oneLine } from "../../report/printable.js";
 import type { Session } from "../session/session.js";
 
-const MOST_NAMES = 12;
+const MOST_NAMES = 100;
+const MOST_SKIPPED = 12;
 
 export function showSecrets({ policy, masks, secrets, shortPath }: Session): string[] {
   const current = policy.current();
@@ -17,10 +18,10 @@ export function showSecrets({ policy, masks, secrets, shortPath }: Session): str
     return `  ${oneLine(shortPath(source))}: ${names.join(", ")}${more}`;
   });
   const skipped = secrets.skipped().map(({ path, why }) => `  ${oneLine(shortPath(path))}: ${why}`);
-  if (skipped.length > MOST_NAMES) skipped.push(`  and ${skipped.splice(MOST_NAMES).length} more`);
+  if (skipped.length > MOST_SKIPPED) skipped.push(`  and ${skipped.splice(MOST_SKIPPED).length} more`);
   const lines = [
     ...(sources.length > 0 ? ["These values are masked in every result:", ...sources] : ["No secret value was found."]),
-    "Tokens and keys of a known shape are masked wherever they come from.",
+    'So are tokens and keys of a known shape. To show a value, list its name or its file in "secrets.public".',
     ...(skipped.length > 0 ? ["Not read in full:", ...skipped] : []),
     ...(lend.length > 0 ? [`Lent to programs: ${lend.map((pattern) => oneLine(pattern)).join(", ")}`] : []),
   ];

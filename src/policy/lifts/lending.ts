@@ -77,8 +77,10 @@ export const isLent = ({ lending }: { lending: Lending }, disk: Disk, path: stri
   lending.lends(disk, locate(disk, path));
 
 /** The `lend` pattern for this one file. Undefined if its name would be read as a wildcard or a placeholder. */
-export function lendPattern(disk: Disk, real: string): string | undefined {
-  const name = relativeToReal(disk, real, disk.cwd)?.replace(/^[~$]/, "./$&") ?? shortenPath(real, disk);
+export function lendPattern(disk: Disk, real: string, isInFull = false): string | undefined {
+  const name = isInFull
+    ? real
+    : (relativeToReal(disk, real, disk.cwd)?.replace(/^[~$]/, "./$&") ?? shortenPath(real, disk));
   if (!isLiteralPath(name)) return undefined;
   return disk.platform === "win32" ? name.replaceAll("\\", "/") : name;
 }

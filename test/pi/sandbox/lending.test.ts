@@ -64,18 +64,15 @@ describeSandbox("lending", () => {
     expect(isUnchanged()).toBe(true);
   });
 
-  test("an untrusted project and a locked deny lend nothing, and the user is told why", async () => {
+  test("for an untrusted project it is saved in the user's own config, and a locked deny is not lent", async () => {
     const { space, run } = project({ permission: { path: { ".env.production": { action: "deny", locked: true } } } });
     const result = await run({
       before: ["/permissions lend .env", "/permissions lend --global .env.production"],
-      calls: [bash("node --env-file=.env app.cjs")],
+      calls: [bash("node --env-file=.env app.cjs"), bash("node --env-file=.env.production app.cjs")],
     });
-    expect(told(result, /cannot be lent/)).toEqual([
-      expect.stringContaining("an untrusted project lends nothing"),
-      expect.stringContaining("is locked"),
-    ]);
+    expect(told(result, /cannot be lent/)).toEqual([expect.stringContaining("is locked")]);
     expect(existsSync(space.projectConfig)).toBe(false);
-    expect(outcomes(result)).toEqual(["blocked"]);
-    expect(result.calls[0].text).toContain("/permissions lend .env");
+    expect(JSON.parse(readFileSync(space.globalConfig, "utf8")).secrets).toEqual({ lend: [`${space.cwd}/.env`] });
+    expect(outcomes(result)).toEqual(["ran", "blocked"]);
   });
 });

@@ -117,15 +117,16 @@ describeSandbox("while the sandbox is off", () => {
     expect(marks.map((mark) => code.includes(mark))).toEqual([true, enabled, enabled]);
   });
 
-  test("a call that needs no prompt is answered synchronously", async () => {
+  test("a call that needs no prompt is answered without waiting for anything", async () => {
     const { space, run } = gated(STARTER);
     const probe = `import { start } from ${JSON.stringify(join(ROOT, "dist/pi.js"))};
       export default (pi) => pi.registerCommand("try", { handler: async (_, ctx) => {
         const quiet = { ...pi, on() {}, registerCommand() {}, registerFlag() {}, registerShortcut() {} };
         const handle = start(quiet, { agentDir: ${JSON.stringify(space.agentDir)}, packageDir: ctx.cwd });
         for (const command of ["ls", "cat .env"]) {
-          const result = handle({ toolName: "bash", toolCallId: "c", input: { command } }, ctx);
-          ctx.ui.notify("got " + (result instanceof Promise ? "a promise" : result?.block));
+          const late = new Promise((resolve) => setImmediate(resolve, { block: "too late" }));
+          const result = await Promise.race([handle({ toolName: "bash", toolCallId: "c", input: { command } }, ctx), late]);
+          ctx.ui.notify("got " + result?.block);
         }
       } })`;
     const result = await run({ extensions: [space.write("../try.ts", probe)], before: ["/try"] });
