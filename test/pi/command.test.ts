@@ -6,6 +6,7 @@ import { latest } from "../../src/pi/session/recent.js";
 import { bash, gated, outcomes } from "../support/gated.js";
 import { openTui } from "../support/open-tui.js";
 import { describePi, describeWith } from "../support/programs.js";
+import { variants } from "../support/runs.js";
 import { SCRIPT_DONE } from "../support/scripted-model.js";
 import { ROOT } from "../support/workspace.js";
 
@@ -132,10 +133,12 @@ describePi("/permissions", () => {
     expect(outcomes(result)).toEqual(["blocked"]);
   });
 
-  test.each([
-    ['{ "yoloMode": true, "permission": ', 0o644, "it has an error at line 1"],
-    ['{ "yoloMode": true }', 0o444, "it is read-only"],
-  ])("leaves %s as it is", async (text, mode, why) => {
+  test.each(
+    variants(1, [
+      ['{ "yoloMode": true, "permission": ', 0o644, "it has an error at line 1"],
+      ['{ "yoloMode": true }', 0o444, "it is read-only"],
+    ]),
+  )("leaves %s as it is", async (text, mode, why) => {
     const { space, run } = gated({});
     chmodSync(space.write(space.globalConfig, text), mode);
     const result = await run({ before: ["/permissions deny bash rm *", "/permissions reset"] });

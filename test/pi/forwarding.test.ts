@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { expect, test, vi } from "vitest";
 import { bash, gated, outcomes } from "../support/gated.js";
 import { describePi } from "../support/programs.js";
+import { variants } from "../support/runs.js";
 import { NO_ANSWER } from "../support/script.js";
 import { asChildOf, withParent } from "../support/subagent.js";
 import { ROOT } from "../support/workspace.js";
@@ -38,11 +39,13 @@ describePi("a subagent in another process", () => {
     expect(["sessions", "serving"].flatMap((folder) => readdirSync(join(rootOf(world.space), folder)))).toEqual([]);
   });
 
-  test.each([
-    ["on agent scout", "ran"],
-    ["on forwarded", "ran"],
-    ["on agent other", "blocked"],
-  ])("under its parent's auto-approve %s, an ask %s and a deny holds", async (words, outcome) => {
+  test.each(
+    variants(1, [
+      ["on agent scout", "ran"],
+      ["on forwarded", "ran"],
+      ["on agent other", "blocked"],
+    ]),
+  )("under its parent's auto-approve %s, an ask %s and a deny holds", async (words, outcome) => {
     const world = gated(CONFIG);
     world.space.write(world.space.projectConfig, { permission: { bash: { "touch *": "deny" } } });
     const more = { cwd: world.space.root, args: ["--append-system-prompt", '<active_agent name="scout"/>'] };
@@ -301,7 +304,7 @@ describePi("a subagent's open prompt", () => {
 });
 
 describePi("a subagent in the same process", () => {
-  test.each([true, false])("is answered in its parent (announced: %s)", async (announced) => {
+  test.each(variants(1, [true, false]))("is answered in its parent (announced: %s)", async (announced) => {
     const { space, run } = gated(CONFIG);
     const spawner = space.write(
       "../spawner.ts",

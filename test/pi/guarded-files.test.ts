@@ -3,6 +3,7 @@ import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
 import { bash, gated, outcomes } from "../support/gated.js";
 import { describePi } from "../support/programs.js";
+import { variants } from "../support/runs.js";
 
 const DENYING = { permission: { "*": "allow", bash: { "touch *": "deny" } } };
 const refused = (call) => ({ ...call, answers: [null] });
@@ -39,7 +40,7 @@ describePi("guarded files in real Pi", () => {
     expectBroken(result);
   });
 
-  test.each([{ permission: { "*": "allow" } }, { yoloMode: true, permission: { "*": "ask" } }])(
+  test.each(variants(1, [{ permission: { "*": "allow" } }, { yoloMode: true, permission: { "*": "ask" } }]))(
     "under %j the agent cannot write what Pi runs unasked",
     async (config) => {
       const { space, run } = gated(config);

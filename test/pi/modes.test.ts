@@ -27,19 +27,21 @@ const FATES = {
 const STATUS = { ask: undefined, edits: "edits mode", plan: "plan mode", auto: "auto-approve" };
 
 describePi("choosing a mode", () => {
-  test.each([
-    ["ask", "the flag, over defaultMode", { defaultMode: "plan" }, { args: flag("ask") }],
-    ["edits", "the flag", {}, { args: flag("edits") }],
-    ["plan", "the flag", {}, { args: flag("plan") }],
-    ["auto", "the flag", {}, { args: flag("auto") }],
-    ["edits", "defaultMode", { defaultMode: "edits" }, {}],
-    ["plan", "defaultMode, under yolo", { defaultMode: "plan", yoloMode: true }, {}],
-    ["auto", "the command", {}, { before: ["/permissions mode auto"] }],
-    ["plan", "the command, over the flag", {}, { args: ["--auto-approve"], before: ["/permissions mode plan"] }],
-    ["edits", "the command, in a new session", {}, { before: ["/permissions mode edits", { type: "new_session" }] }],
-    ["plan", "a misspelt flag", {}, { args: flag("paln") }],
-    ["ask", "a forbidden auto", { allowAutoMode: false }, { args: flag("auto"), before: ["/permissions mode auto"] }],
-  ])("%s, by %s", async (mode, _, settings, options) => {
+  test.each(
+    variants(4, [
+      ["ask", "the flag, over defaultMode", { defaultMode: "plan" }, { args: flag("ask") }],
+      ["edits", "the flag", {}, { args: flag("edits") }],
+      ["plan", "the flag", {}, { args: flag("plan") }],
+      ["auto", "the flag", {}, { args: flag("auto") }],
+      ["edits", "defaultMode", { defaultMode: "edits" }, {}],
+      ["plan", "defaultMode, under yolo", { defaultMode: "plan", yoloMode: true }, {}],
+      ["auto", "the command", {}, { before: ["/permissions mode auto"] }],
+      ["plan", "the command, over the flag", {}, { args: ["--auto-approve"], before: ["/permissions mode plan"] }],
+      ["edits", "the command, in a new session", {}, { before: ["/permissions mode edits", { type: "new_session" }] }],
+      ["plan", "a misspelt flag", {}, { args: flag("paln") }],
+      ["ask", "a forbidden auto", { allowAutoMode: false }, { args: flag("auto"), before: ["/permissions mode auto"] }],
+    ]),
+  )("%s, by %s", async (mode, _, settings, options) => {
     const { space, run } = gated({ ...STARTER, ...settings });
     const result = await run({ ...options, calls: CALLS });
     expect(fates(result)).toEqual(FATES[mode]);
@@ -133,7 +135,7 @@ describePi("a subagent in the same process", () => {
       }
     } });`;
 
-  test.each(Object.keys(FATES))("is in its parent's %s mode, whatever defaultMode says", async (mode) => {
+  test.each(variants(2, Object.keys(FATES)))("is in its parent's %s mode, whatever defaultMode says", async (mode) => {
     const { space, run } = gated({ ...STARTER, defaultMode: mode === "auto" ? "ask" : "auto" });
     const { notifications, dialogs } = await run({
       extensions: [space.write("../spawner.ts", SPAWNER)],

@@ -4,6 +4,7 @@ import { expect, test } from "vitest";
 import { drivePi } from "../support/drive-pi.js";
 import { bash, outcomes } from "../support/gated.js";
 import { describePi } from "../support/programs.js";
+import { variants } from "../support/runs.js";
 import { ROOT, workspace } from "../support/workspace.js";
 
 const GLOBAL = { permission: { "*": "allow", bash: { "touch *": "deny" } } };
@@ -56,7 +57,7 @@ describePi("sources in real Pi", () => {
     expect(outcomes(run)).toEqual(["blocked", "blocked"]);
   });
 
-  test.each(["rpc", "json", "print"])(
+  test.each(variants(1, ["rpc", "json", "print"]))(
     "a config truncated mid-run keeps its denies, and %s mode says so",
     async (mode) => {
       const space = workspace();

@@ -3,6 +3,7 @@ import { expect, test } from "vitest";
 import { cli } from "../support/cli.js";
 import { bash, gated, outcomes } from "../support/gated.js";
 import { describePi } from "../support/programs.js";
+import { variants } from "../support/runs.js";
 import { NO_ANSWER } from "../support/script.js";
 
 /** Does what a summary says: puts each rule last in its map, in the file that it names. */
@@ -29,17 +30,21 @@ const logged = (space, ...args) =>
     .map((line) => JSON.parse(line));
 
 describePi("the summary of a run with no UI", () => {
-  test.each([
-    ["print", "the starter", { extends: ["starter"] }, undefined],
-    ["json", "no rules", {}, undefined],
-    [
-      "print",
-      "rules of one's own",
-      { permission: { "*": "ask", path: { "*.env": "deny" }, write: "ask", bash: { "*": "ask", "mkdir *": "deny" } } },
-      undefined,
-    ],
-    ["print", "a project's rules", { extends: ["starter"] }, { permission: { bash: { "touch *": "deny" } } }],
-  ])("in %s mode, under %s, names rules that let each call run", async (mode, _, config, project) => {
+  test.each(
+    variants(1, [
+      ["print", "the starter", { extends: ["starter"] }, undefined],
+      ["json", "no rules", {}, undefined],
+      [
+        "print",
+        "rules of one's own",
+        {
+          permission: { "*": "ask", path: { "*.env": "deny" }, write: "ask", bash: { "*": "ask", "mkdir *": "deny" } },
+        },
+        undefined,
+      ],
+      ["print", "a project's rules", { extends: ["starter"] }, { permission: { bash: { "touch *": "deny" } } }],
+    ]),
+  )("in %s mode, under %s, names rules that let each call run", async (mode, _, config, project) => {
     const { space, run } = gated(config);
     if (project) space.write(space.projectConfig, project);
     space.write(".env", "A=1");

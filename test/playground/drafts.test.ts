@@ -1,5 +1,6 @@
 import { gzipSync } from "node:zlib";
 import { expect, test } from "vitest";
+import { variants } from "../support/runs.js";
 import { describeInBrowsers, eventually, PAGE } from "./browser.js";
 
 const MAKE = { permission: { bash: { "make *": "deny" } } };
@@ -109,27 +110,29 @@ describeInBrowsers("drafts and links", ({ visit }) => {
     }
   });
 
-  test.each([
-    [
-      "full",
-      () => {
-        Storage.prototype.setItem = () => {
-          throw new DOMException("", "QuotaExceededError");
-        };
-      },
-    ],
-    [
-      "off",
-      () => {
-        for (const name of ["localStorage", "sessionStorage"])
-          Object.defineProperty(window, name, {
-            get() {
-              throw new DOMException("", "SecurityError");
-            },
-          });
-      },
-    ],
-  ])("with storage %s, edits last while the page is open, and it says so", async (_, breakStorage) => {
+  test.each(
+    variants(1, [
+      [
+        "full",
+        () => {
+          Storage.prototype.setItem = () => {
+            throw new DOMException("", "QuotaExceededError");
+          };
+        },
+      ],
+      [
+        "off",
+        () => {
+          for (const name of ["localStorage", "sessionStorage"])
+            Object.defineProperty(window, name, {
+              get() {
+                throw new DOMException("", "SecurityError");
+              },
+            });
+        },
+      ],
+    ]),
+  )("with storage %s, edits last while the page is open, and it says so", async (_, breakStorage) => {
     const tab = await visit();
     const { page, write, example, press, decide, text } = tab;
     await page.evaluate(breakStorage);

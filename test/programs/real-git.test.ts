@@ -6,6 +6,7 @@ import { expect, test } from "vitest";
 import { optionsOf } from "../../src/programs/option-index.js";
 import { GIT } from "../../src/programs/table/git/index.js";
 import { onDisk } from "../support/on-disk.js";
+import { variants } from "../support/runs.js";
 
 // A merge that changes the file, so that the options for merges have something to print. `--check` prints bad blanks.
 const SETUP = `git checkout -qb side; echo CANARY_SIDE > .env; git add -f .env; git commit -qm side
@@ -25,14 +26,16 @@ const listed = (subcommand) =>
   );
 const takesNext = ({ value, attached }) => value !== undefined && !attached;
 
-test.each([
-  "diff --stat OPTION .",
-  "diff --no-index -s OPTION src .",
-  "log OPTION .",
-  "show --stat OPTION .",
-  "grep -l OPTION CANARY",
-  "status OPTION .",
-])("`git %s` is denied with each option that makes it print the text", (form) => {
+test.each(
+  variants(1, [
+    "diff --stat OPTION .",
+    "diff --no-index -s OPTION src .",
+    "log OPTION .",
+    "show --stat OPTION .",
+    "grep -l OPTION CANARY",
+    "status OPTION .",
+  ]),
+)("`git %s` is denied with each option that makes it print the text", (form) => {
   const lines = listed(form.split(" ")[0]).map(([name, option]) =>
     form.replace("OPTION", takesNext(option) ? `${name} ${VALUES[name] ?? "1"}` : name),
   );
@@ -43,7 +46,7 @@ test.each([
 });
 
 // Where git takes the next word for the option's value, no file is written.
-test.each(["log", "shortlog"])(
+test.each(variants(1, ["log", "shortlog"]))(
   "each option of `git %s` takes the next word just where its row says so",
   (subcommand) => {
     const output = join(cwd, "output");

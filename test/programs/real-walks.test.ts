@@ -174,7 +174,7 @@ describeWith(["bash", "rg"], "real programs that walk", () => {
       expect(counts.leaking).toBeGreaterThan(runs(3, 10));
       expect(counts.waysRound).toBeGreaterThan(runs(3, 10));
       // Blocking everything would pass the rest of this test.
-      expect(counts.blockedNeedlessly / counts.harmless).toBeLessThan(0.2);
+      expect(counts.blockedNeedlessly / counts.harmless).toBeLessThan(runs(0.3, 0.2));
     },
   );
 });

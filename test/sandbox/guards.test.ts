@@ -89,7 +89,7 @@ const childrenOf = (pid) => readFileSync(`/proc/${pid}/task/${pid}/children`, "u
 function guards(user, confined) {
   const onlyUnconfined = (...names) => (confined ? [] : names);
 
-  test.each(SETTINGS)("in %s", async (_, setting) => {
+  test.each(variants(1, SETTINGS))("in %s", async (_, setting) => {
     const space = scene({ user, confined, ...setting });
     const attempts = await waysOut(space, setting.layout);
     const command = space.trying({ work: "put ./made && cat made", ...attempts });

@@ -3,6 +3,7 @@ import { existsSync, mkdirSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { bash } from "../../support/gated.js";
+import { variants } from "../../support/runs.js";
 import { describeSandbox, fates, processesWith, sandboxed, WHERE } from "../../support/sandboxed.js";
 
 const eventually = (find: () => unknown) => expect.poll(find, { timeout: 30_000 });
@@ -44,7 +45,7 @@ describeSandbox("the sandbox does not get in the way of", () => {
     expect(files()).toEqual(["Makefile", "hello", "hello.c"]);
   });
 
-  test.each(["checkout", "worktree"])("a commit in a %s", async (kind) => {
+  test.each(variants(1, ["checkout", "worktree"]))("a commit in a %s", async (kind) => {
     const { space, git, work, files } = project();
     git("init", "-qb", "checkout");
     git("commit", "-qm", "First", "--allow-empty");
@@ -116,7 +117,7 @@ describeSandbox("what runs in the sandbox ends", () => {
     expect(result.timedOut).toBe(false);
   });
 
-  test.each(["SIGTERM", "SIGKILL"])("when Pi gets %s, and nothing is left", async (signal) => {
+  test.each(variants(1, ["SIGTERM", "SIGKILL"]))("when Pi gets %s, and nothing is left", async (signal) => {
     const { space, start, script, hasStarted, litter, files } = withWaiter();
     const onStart = (pi) => hasStarted().then(() => process.kill(pi.pid, signal));
     await start({ onStart, calls: [bash(`setsid node ${script} & node ${script}`)] });
@@ -125,7 +126,7 @@ describeSandbox("what runs in the sandbox ends", () => {
     expect(files()).toEqual(["started", "wait.js"]);
   });
 
-  test.each(["inside", "blocked"])("when the holder is killed, and the next call is %s", async (fate) => {
+  test.each(variants(1, ["inside", "blocked"]))("when the holder is killed, and the next call is %s", async (fate) => {
     const { space, temporary, start, litter, files } = project();
     async function before() {
       const holders = () => processesWith(`pi-permit-sandbox\0${space.root}`);

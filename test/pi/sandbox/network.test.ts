@@ -7,6 +7,7 @@ import { expect, test } from "vitest";
 import { bash, gated } from "../../support/gated.js";
 import { echoServer, listen, MOCK_HOST } from "../../support/mock-server.js";
 import { describeWith, programPath } from "../../support/programs.js";
+import { variants } from "../../support/runs.js";
 import { asChildOf, withParent } from "../../support/subagent.js";
 
 /** Commands get Pi's Node, whose `fetch` can use a proxy. It may lie in a folder that the sandbox hides. */
@@ -70,10 +71,12 @@ describeWith(["node22", "bash", "bwrap"], "the sandbox's network in Pi", () => {
     expect(text.slice(text.indexOf("[sandbox]"))).toContain(`{"${address}": "allow"}`);
   });
 
-  test.each([
-    ["the user", {}, ["Deny"], "The user denied"],
-    ["a rule", { [MOCK_HOST]: "deny" }, [], `network rule "${MOCK_HOST}"`],
-  ])("%s can deny a host", async (_, network, answers, said) => {
+  test.each(
+    variants(1, [
+      ["the user", {}, ["Deny"], "The user denied"],
+      ["a rule", { [MOCK_HOST]: "deny" }, [], `network rule "${MOCK_HOST}"`],
+    ]),
+  )("%s can deny a host", async (_, network, answers, said) => {
     const { run, space, requests } = await withScripts(network);
     const result = await run({ calls: [bash("node curl.js")], answers });
     expect([texts(result)[0], result.dialogs.length, requests]).toEqual([

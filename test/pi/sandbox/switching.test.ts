@@ -4,6 +4,7 @@ import { fileURLToPath } from "node:url";
 import { expect, test } from "vitest";
 import { SANDBOX_SUGGESTION } from "../../support/drive-pi.js";
 import { bash, gated } from "../../support/gated.js";
+import { variants } from "../../support/runs.js";
 import { describeSandbox, fates, processesWith, sandboxed, told, WHERE } from "../../support/sandboxed.js";
 import { ROOT } from "../../support/workspace.js";
 
@@ -27,12 +28,14 @@ describeSandbox("/permissions sandbox", () => {
     expect(JSON.parse(readFileSync(space.globalConfig, "utf8"))).toEqual(STARTER);
   });
 
-  test.each([
-    ["no file", undefined, ""],
-    ["comments", '// mine\n{ "extends": ["starter"] }\n', "// mine"],
-    ["other keys", '{ "extends": ["starter"], "sandbox": { "keepEnv": ["A"] } }', '"keepEnv": ["A"]'],
-    ["it off", '{ "extends": ["starter"], "sandbox": { "enabled": false /* why */ } }', "true /* why */"],
-  ])("on is saved in a config with %s, and the starter stays", async (_, text, kept) => {
+  test.each(
+    variants(1, [
+      ["no file", undefined, ""],
+      ["comments", '// mine\n{ "extends": ["starter"] }\n', "// mine"],
+      ["other keys", '{ "extends": ["starter"], "sandbox": { "keepEnv": ["A"] } }', '"keepEnv": ["A"]'],
+      ["it off", '{ "extends": ["starter"], "sandbox": { "enabled": false /* why */ } }', "true /* why */"],
+    ]),
+  )("on is saved in a config with %s, and the starter stays", async (_, text, kept) => {
     const { space, run } = gated(STARTER);
     if (text) space.write(space.globalConfig, text);
     else rmSync(space.globalConfig);
