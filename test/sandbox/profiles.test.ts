@@ -63,11 +63,11 @@ describeWith(["git", "bwrap"], "a profile", () => {
     }
   });
 
-  test("masks a tracked file once git's index is too large to read", () => {
+  test("masks a tracked file once git cannot read its index", () => {
     const { space, policy, profile } = project();
     const masked = () => profile(policy).masks.map(({ path }) => path);
     expect(masked()).not.toContain(join(space.cwd, "tracked.env"));
-    truncateSync(join(space.cwd, ".git/index"), 33 * 2 ** 20);
+    truncateSync(join(space.cwd, ".git/index"), 8);
     expect(masked()).toContain(join(space.cwd, "tracked.env"));
   });
 
