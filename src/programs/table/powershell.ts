@@ -219,9 +219,14 @@ const ROWS: Family = {
   ...each(["Invoke-WebRequest iwr", "Invoke-RestMethod irm"], REQUEST),
 };
 
+/** PowerShell refuses these when they are given an operand, so their examples have none. */
+const NO_OPERAND = list(`Get-Unique Out-String Out-Host Get-Location Get-Host Get-UICulture Get-Uptime Set-StrictMode
+  Pop-Location`);
+const operandOf = (names: string): string => (names.split(" ").some((name) => NO_OPERAND.includes(name)) ? "" : " a.txt");
+
 /** A cmdlet with no examples of its own is tried with one argument, under each of its names. */
 const withExamples = (names: string, row: Command): Command =>
-  ({ examples: { [String(row.effect)]: names.split(" ").map((name) => `${name} a.txt`) }, ...row });
+  ({ examples: { [String(row.effect)]: names.split(" ").map((name) => name + operandOf(names)) }, ...row });
 
 export const CMDLETS: Family = Object.fromEntries(Object.entries(ROWS).map(([names, row]) =>
   [names, withExamples(names, row)]));
