@@ -59,6 +59,9 @@ const filter = (flags = "", values = "", properties = ""): Command =>
 
 const query = (flags = "", values = ""): Command => cmdlet("read", "-Name", flags, `-Name ${values}`);
 
+/** PowerShell refuses it an operand. */
+const alone = (row: Command): Command => ({ ...row, positions: [] });
+
 const TREE: Option["changes"] = { uses: { "-Path": "remove-tree" } };
 const DESTINATION: Command["options"] = { "-Destination": { value: "destination" } };
 const NEW_ITEM = onFiles("write", "-Path", "", "-ItemType|-Type", {
@@ -148,18 +151,18 @@ const ROWS: Family = {
   "Compare-Object compare": filter("-IncludeEqual -ExcludeDifferent -CaseSensitive -PassThru",
     "-ReferenceObject -DifferenceObject"),
   "ConvertFrom-StringData": filter("", "-StringData -Delimiter"),
-  "Get-Unique gu": filter("-AsString -OnType"),
+  "Get-Unique gu": alone(filter("-AsString -OnType")),
   "Get-Member gm": filter("-Static -Force", "-Name -MemberType"),
   "ConvertTo-Json": filter("-Compress -AsArray -EnumsAsStrings", "-Depth"),
   "ConvertFrom-Json": filter("-AsHashtable -NoEnumerate", "-Depth"),
   ...each(["ConvertTo-Csv", "ConvertFrom-Csv"], filter("-NoTypeInformation -UseCulture", "-Delimiter -Header")),
-  ...each(["Out-String", "Out-Null", "Out-Host oh"], filter("-Stream -NoNewline", "-Width")),
+  ...each(["Out-String", "Out-Null", "Out-Host oh"], alone(filter("-Stream -NoNewline", "-Width"))),
   "Write-Output echo write": cmdlet("read", "-InputObject", "-NoEnumerate", "-InputObject"),
   "Write-Host": cmdlet("read", "-Object", "-NoNewline", "-Object -Separator -ForegroundColor -BackgroundColor"),
   ...each(["Write-Warning", "Write-Error", "Write-Verbose", "Write-Debug", "Write-Information"],
     cmdlet("read", "-Message", "", "-Message")),
 
-  "Get-Location pwd gl": query("-Stack", "-PSProvider -PSDrive"),
+  "Get-Location pwd gl": alone(query("-Stack", "-PSProvider -PSDrive")),
   "Get-Process ps gps": query("-IncludeUserName -Module -FileVersionInfo", "-Id|-PID"),
   "Get-Service gsv": query("-DependentServices -RequiredServices", "-DisplayName -Include -Exclude"),
   "Get-Command gcm": {
@@ -177,7 +180,8 @@ const ROWS: Family = {
   "Get-Date": query("-AsUTC",
     "-Date -Format -UFormat -Year -Month -Day -Hour -Minute -Second -Millisecond -DisplayHint -UnixTimeSeconds"),
   "Get-ExecutionPolicy": query("-List", "-Scope"),
-  ...each(list(`Get-Host Get-UICulture Get-PSProvider Get-Verb Get-PSRepository Get-LocalUser Get-LocalGroup
+  ...each(["Get-Host", "Get-UICulture"], alone(query())),
+  ...each(list(`Get-PSProvider Get-Verb Get-PSRepository Get-LocalUser Get-LocalGroup
     Get-PhysicalDisk Get-Printer Get-NetFirewallProfile Get-NetConnectionProfile Get-MpComputerStatus
     Get-DnsClientCache New-Guid Clear-Host|cls|clear`), query()),
   ...each(["Get-Culture", "Get-TimeZone"], query("-ListAvailable", "-Id")),
@@ -186,7 +190,7 @@ const ROWS: Family = {
   ...each(["Get-InstalledModule", "Get-AppxPackage"], query("-AllVersions -AllUsers")),
   ...each(["Get-ScheduledTask", "Get-ScheduledTaskInfo"], query("", "-TaskName -TaskPath")),
   "Get-LocalGroupMember": query("", "-Group -Member"),
-  "Get-Uptime": query("-Since"),
+  "Get-Uptime": alone(query("-Since")),
   "Get-ComputerInfo gin": query("", "-Property"),
   "Get-Random": query("-Shuffle", "-Minimum -Maximum -Count -InputObject -SetSeed"),
   "New-TimeSpan": query("", "-Start -End -Days -Hours -Minutes -Seconds"),
@@ -209,8 +213,8 @@ const ROWS: Family = {
       { "-ComputerName -TargetName -Name": { value: "host" }, "-Server": { value: "host" } })),
   ...each(["Start-Service sasv", "Stop-Service spsv", "Restart-Service"],
     cmdlet("run", "-Name", "-Force -PassThru", "-Name -DisplayName")),
-  "Set-StrictMode": query("-Off", "-Version"),
-  "Pop-Location popd": query("-PassThru", "-StackName"),
+  "Set-StrictMode": alone(query("-Off", "-Version")),
+  "Pop-Location popd": alone(query("-PassThru", "-StackName")),
   "Start-Sleep sleep": cmdlet("read", "-Seconds", "", "-Seconds|-s -Milliseconds|-ms|-m"),
   "Stop-Process kill spps": {
     ...cmdlet("run", "-Id", "-PassThru", "-Id -Name -InputObject", { "-Force": { sameAs: ["--force"] } }),
@@ -219,14 +223,11 @@ const ROWS: Family = {
   ...each(["Invoke-WebRequest iwr", "Invoke-RestMethod irm"], REQUEST),
 };
 
-/** PowerShell refuses these when they are given an operand, so their examples have none. */
-const NO_OPERAND = list(`Get-Unique Out-String Out-Host Get-Location Get-Host Get-UICulture Get-Uptime Set-StrictMode
-  Pop-Location`);
-const operandOf = (names: string): string => (names.split(" ").some((name) => NO_OPERAND.includes(name)) ? "" : " a.txt");
+const operandFor = ({ positions }: Command): string => (positions?.length === 0 ? "" : " a.txt");
 
-/** A cmdlet with no examples of its own is tried with one argument, under each of its names. */
+/** A cmdlet with no examples of its own is tried under each of its names, with an operand if it takes one. */
 const withExamples = (names: string, row: Command): Command =>
-  ({ examples: { [String(row.effect)]: names.split(" ").map((name) => name + operandOf(names)) }, ...row });
+  ({ examples: { [String(row.effect)]: names.split(" ").map((name) => name + operandFor(row)) }, ...row });
 
 export const CMDLETS: Family = Object.fromEntries(Object.entries(ROWS).map(([names, row]) =>
   [names, withExamples(names, row)]));
