@@ -7,7 +7,7 @@ import { expect, onTestFinished, test } from "vitest";
 import { thisMachine } from "../../src/node/environment.js";
 import { loadPolicy } from "../../src/node/index.js";
 import { updateApprovals, withoutApprovals } from "../../src/node/save-approvals.js";
-import { variants } from "../support/runs.js";
+import { runs, variants } from "../support/runs.js";
 import { ROOT, workspace } from "../support/workspace.js";
 
 const fileOf = (space) => join(space.globalConfig, "../approvals.json");
@@ -117,13 +117,14 @@ test.each(variants(1, [false, true]))(
     const savers = [..."abcdefgh"].map((name) => start(name, 2));
     onTestFinished(() => savers.forEach((saver) => void saver.kill()));
     const errors = [];
-    for (let round = 0; round < 30; round++) {
+    const rounds = runs(8, 30);
+    for (let round = 0; round < rounds; round++) {
       leaveLock(space, 60_000, hasClaim);
       const answers = savers.map((saver) => once(saver, "message"));
       for (const saver of savers) saver.send(round);
       errors.push(...(await Promise.all(answers)).flatMap(([messages]) => messages));
     }
-    expect({ errors, saved: saved(space).projects[space.cwd].length }).toEqual({ errors: [], saved: 8 * 2 * 30 });
+    expect({ errors, saved: saved(space).projects[space.cwd].length }).toEqual({ errors: [], saved: 8 * 2 * rounds });
     expect(readdirSync(join(fileOf(space), ".."))).toEqual(["approvals.json"]);
   },
 );

@@ -7,6 +7,7 @@ import { bash, gated, outcomes } from "../support/gated.js";
 import { expectToReadPathsAs } from "../support/path-readings.js";
 import { describePi, describeWith } from "../support/programs.js";
 import { PI_DIR } from "../support/root.js";
+import { runs } from "../support/runs.js";
 
 const read = (path: string) => ({ tool: "read", input: { path } });
 const write = (path: string, more = {}) => ({ tool: "write", input: { path, content: "new\n" }, ...more });
@@ -22,7 +23,7 @@ const climbing = (cwd: string, name: string) =>
 
 describeWith(["node22", "rg"], "paths and Pi's search tools", () => {
   test("every file that Pi opens for a seeded path is one that we check", () =>
-    expectToReadPathsAs(PI_DIR, manifest.devDependencies["@earendil-works/pi-coding-agent"]));
+    expectToReadPathsAs(PI_DIR, manifest.devDependencies["@earendil-works/pi-coding-agent"], runs(0.25, 1)));
 
   test("a search of a folder with an @ or a wide space withholds the denied files in that very folder", async () => {
     const folders = ["@corp", "a\u3000b"];

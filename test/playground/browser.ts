@@ -3,9 +3,9 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { type Browser, type BrowserContextOptions, chromium, firefox, type Page } from "playwright-core";
 import { afterAll, beforeAll, expect, onTestFinished } from "vitest";
-import { describeWith, programPath } from "../support/programs.js";
+import { describeWith, hasProgram, programPath } from "../support/programs.js";
 import { ROOT } from "../support/root.js";
-import { variants } from "../support/runs.js";
+import { isLong, variants } from "../support/runs.js";
 
 export const PAGE = pathToFileURL(join(ROOT, "dist", "playground.html")).href;
 
@@ -73,7 +73,8 @@ const UNWANTED_FEATURES = [
 const LAUNCHERS = {
   chromium: () =>
     chromium.launch({
-      executablePath: programPath("chromium"),
+      // The same engine with no browser round it does the work in half the time. The long run takes the whole browser.
+      executablePath: programPath(!isLong && hasProgram("headlessShell") ? "headlessShell" : "chromium"),
       args: ["--disable-gpu", `--disable-features=${UNWANTED_FEATURES.join()}`],
     }),
   // This channel speaks WebDriver BiDi, so it needs no patched build. From 1.65 on, Playwright sends a command that

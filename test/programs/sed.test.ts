@@ -3,6 +3,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { sedScript } from "../../src/programs/languages/sed.js";
 import { describeWith, programPath } from "../support/programs.js";
+import { runs } from "../support/runs.js";
 
 const isPlain = (script) => {
   const { files, doubt } = sedScript(script);
@@ -32,8 +33,8 @@ describeWith(["sed"], "GNU sed", () => {
     const pieces = "s/a/b/ s/ s, / , [ ] [^ [. .] [:alpha:] \\ \\\n \n ; { } # :a b a i y/ p 1 ! g".split(" ");
     const part = fc.array(fc.constantFrom(...pieces, " "), { maxLength: 5 }).map((all) => all.join(""));
     const scripts = fc.tuple(part, fc.constantFrom("e", ";e", "\ne", "w x", ";r x"), part).map((all) => all.join(""));
-    const plain = [...new Set(fc.sample(scripts, { seed: 1, numRuns: 4000 }))].filter(isPlain).slice(0, 400);
-    expect(plain.length).toBeGreaterThan(200);
+    const plain = [...new Set(fc.sample(scripts, { seed: 1, numRuns: 4000 }))].filter(isPlain).slice(0, runs(100, 400));
+    expect(plain.length).toBeGreaterThan(runs(50, 200));
     expect(sandboxed("e").stderr).toContain("sandbox");
     expect(plain.filter((script) => sandboxed(script).stderr.includes("sandbox"))).toEqual([]);
   }, 60_000);

@@ -48,7 +48,7 @@ function plant(top: string, seed: number): string[] {
   return numbered;
 }
 
-function callsFrom(cwd: string, seed: number) {
+function callsFrom(cwd: string, seed: number, share: number) {
   const url = `file://${encodeURI(cwd)}/`;
   const starts = ["", "", "", "./", "~/", "~/it's/", `${cwd}/`, url, url.replace("//", "//localhost"), "../", "x/../"];
   // Read as a relative name, such a URL climbs back out of itself.
@@ -64,20 +64,22 @@ function callsFrom(cwd: string, seed: number) {
       const rest = names.join("/");
       return at + start + (isEncoded && start.startsWith("file:") ? encodeURI(rest) : rest);
     });
-  return Object.entries(CALLS).flatMap(([tool, numRuns], at) =>
+  return Object.entries(CALLS).flatMap(([tool, count], at) =>
     fc
-      .sample(fc.noBias(path), { seed: seed + at, numRuns })
+      .sample(fc.noBias(path), { seed: seed + at, numRuns: count * share })
       .map((each) => ({ tool, path: tool === "ls" || tool === "find" ? each : `${each}.t` })),
   );
 }
 
-export async function expectToReadPathsAs(piDir: string, version: string, seed = 1): Promise<void> {
+/** `share` is the part of `CALLS` that is tried. */
+export async function expectToReadPathsAs(piDir: string, version: string, share = 1): Promise<void> {
+  const seed = 1;
   const space = workspace();
   const { home, root } = space;
   const numbered = plant(home, seed);
   // Old Pi also tries the lookalikes of the project's own name.
   const machine = thisMachine({ home, cwd: join(home, "it's") });
-  const calls = callsFrom(machine.cwd, seed);
+  const calls = callsFrom(machine.cwd, seed, share);
   const plain = calls.map(({ tool, path }) => {
     const input = { path };
     makePathPlain({ tool, input }, version, machine);
@@ -99,7 +101,7 @@ export async function expectToReadPathsAs(piDir: string, version: string, seed =
     toolPlaces(disk, tool, path).map((place) => (tool === "write" ? place.path : place.real));
   const done = calls.map((call, at) => ({ ...call, plain: plain[at], pi: opened[at] })).filter(({ pi }) => pi);
   for (const tool of Object.keys(CALLS))
-    expect(done.filter((call) => call.tool === tool).length, tool).toBeGreaterThan(CALLS[tool] / 10);
+    expect(done.filter((call) => call.tool === tool).length, tool).toBeGreaterThan((CALLS[tool] * share) / 10);
   expect(done.filter((call) => !ours(call).includes(call.pi))).toEqual([]);
   // The plain spelling opens the same file, and that is the one whose change a prompt shows.
   expect(calls.filter((_, at) => opened[at] !== openedByPlain[at])).toEqual([]);

@@ -12,6 +12,7 @@ const PROGRAMS = {
     find: () => process.env.CHROMIUM || which("chromium", "chromium-browser"),
     hint: "apt-get install chromium, or point CHROMIUM at one",
   },
+  headlessShell: debian("chromium-headless-shell", "chromium-headless-shell"),
   firefox: {
     find: () => process.env.FIREFOX || which("firefox-esr", "firefox"),
     hint: "apt-get install firefox-esr, or point FIREFOX at one",
@@ -44,6 +45,8 @@ function find(program: Program): string | undefined {
   if (!found.has(program)) found.set(program, PROGRAMS[program].find());
   return found.get(program);
 }
+
+export const hasProgram = (program: Program): boolean => find(program) !== undefined;
 
 const howToGet = (program: Program) => `${program} (${PROGRAMS[program].hint})`;
 

@@ -1,5 +1,5 @@
 // `npm test` is the quick run. `npm run test:long` runs in full every test file that imports this one.
-const isLong = Boolean(process.env.LONG_RUNS);
+export const isLong = Boolean(process.env.LONG_RUNS);
 
 /** How many generated cases a seeded property test tries. */
 export const runs = (quick: number, long: number): number => (isLong ? long : quick);
