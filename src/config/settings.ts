@@ -42,7 +42,12 @@ export type SecretsSettings = {
 
 const ALL_MASKED: SecretsSettings = { mask: true, lend: [], public: [] };
 
+export type UndoSettings = { enabled: boolean; maxFileMB: number; maxStoreMB: number; keepDays: number };
+
+const UNDO_ON: UndoSettings = { enabled: true, maxFileMB: 50, maxStoreMB: 2000, keepDays: 14 };
+
 export type Settings = {
+  undo: UndoSettings;
   sandbox: SandboxSettings;
   secrets: SecretsSettings;
   permissionReviewLog: boolean;
@@ -169,6 +174,11 @@ const SETTINGS: { [Key in keyof Settings]: Setting<Settings[Key]> } = {
       checkPlaceholders([secrets.lend ?? [], secrets.public ?? []].flat(), warn);
       return secrets;
     },
+  },
+  undo: {
+    ...fields({ enabled: flag(true), maxFileMB: COUNT, maxStoreMB: COUNT, keepDays: COUNT }, '{"keepDays": 30}'),
+    initial: UNDO_ON,
+    managed: (own, { enabled }: Partial<UndoSettings>) => ({ ...own, enabled: own.enabled || enabled === true }),
   },
 };
 
@@ -309,11 +319,12 @@ function mergeSecrets(layers: readonly Partial<SecretsSettings>[]): SecretsSetti
   return Object.assign({}, ALL_MASKED, ...layers, { lend: joined("lend"), public: joined("public") });
 }
 
-/** A later value replaces an earlier one whole, except that the maps of programs, `sandbox` and `secrets` merge by name. */
+/** A later value replaces an earlier one whole, except that the maps of programs, `sandbox`, `secrets` and `undo` merge by name. */
 export function mergeSettings(layers: readonly Partial<Settings>[]): Settings {
   return Object.assign({}, DEFAULTS, ...layers, {
     sandbox: Object.assign({}, NO_SANDBOX, ...layers.map(({ sandbox }) => sandbox)),
     secrets: mergeSecrets(layers.flatMap(({ secrets }) => secrets ?? [])),
+    undo: Object.assign({}, UNDO_ON, ...layers.map(({ undo }) => undo)),
     shellTools: Object.assign({}, ...layers.map(({ shellTools }) => shellTools)),
     commandEffects: Object.assign({}, ...layers.map(({ commandEffects }) => commandEffects)),
   });

@@ -34,4 +34,8 @@ export type AgentFiles = {
   outputFile: RegExp;
   /** The review log's folder, which is never infrastructure. */
   logs: string;
+  /** Holds each project's undo store. It is guarded as the policy is, and hidden from confined commands. */
+  undo: string;
+  /** Where it keeps its conversations, which no undo may take back. */
+  records: readonly string[];
 };

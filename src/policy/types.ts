@@ -78,8 +78,23 @@ export type FullOptions = PolicyOptions & {
   scratch?: string;
 };
 
-/** What one decision is made under. A term that is missing is as the policy's options have it. */
-export type Terms = Pick<PolicyOptions, "mode" | "confined">;
+/**
+ * Why a file or folder is in no snapshot. It is `heavy` if it is, or belongs to, more data than a snapshot copies, and
+ * `remade` if it can be made again. A `repository` is a `.git` folder, and `own` are the agent's records.
+ */
+export type WhyUnsaved = "denied" | "large" | "heavy" | "remade" | "unreadable" | "repository" | "own";
+
+/** What the snapshot before a call holds: all below the real path `root` but what is `unsaved`, or else nothing. */
+export type Saved =
+  | { root: string; unsaved: readonly { path: string; why: WhyUnsaved }[]; trouble?: undefined }
+  /** A clause, such as "the disk is full". */
+  | { trouble: string };
+
+/**
+ * What one decision is made under. A mode or confinement that is missing is as the policy's options have it. Without
+ * `saved`, no snapshots are wanted.
+ */
+export type Terms = Pick<PolicyOptions, "mode" | "confined"> & { saved?: Saved };
 
 export type Policy = {
   diagnostics: readonly Diagnostic[];

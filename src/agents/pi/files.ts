@@ -19,6 +19,7 @@ export type PiFiles = {
   project: ScopeFiles;
   approvals: string;
   logs: string;
+  undo: string;
   trust: string;
   forwarding: string;
   /** Holds the scripts that start confined commands. */
@@ -40,6 +41,7 @@ export function piFiles({ platform, cwd, agentDir }: Machine): PiFiles {
     project: scope(at(cwd, ".pi")),
     approvals: at(agentDir, `${POLICY_FOLDER}/approvals.json`),
     logs: at(agentDir, `${POLICY_FOLDER}/logs`),
+    undo: at(agentDir, "pi-permit/undo"),
     trust: at(agentDir, "trust.json"),
     forwarding: at(agentDir, "sessions/permission-forwarding"),
     launches: at(agentDir, "tmp/pi-permit"),

@@ -49,8 +49,8 @@ export function guardFiles(
     paths.flatMap((path) => looseLink(disk, areas, path, readOnly) ?? []);
   const [ownLink] = linksTo(own);
   const gitLinks = linksTo(git.map(({ path }) => path));
-  const logs = policies.map((policy) => policy.files.logs);
-  const masks = [...logs, ...CREDENTIALS.map((name) => `${disk.home}/${name}`)]
+  const records = policies.flatMap((policy) => [policy.files.logs, policy.files.undo]);
+  const masks = [...records, ...CREDENTIALS.map((name) => `${disk.home}/${name}`)]
     .map((path) => disk.resolve(path))
     .filter(({ path, kind }) => kind && isShown(areaAt(areas, path)))
     .map(({ path, kind }) => ({ path, isDirectory: kind === "directory" }));
