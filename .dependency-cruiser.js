@@ -2,7 +2,7 @@
 
 const CORE = ["engine", "paths", "programs", "shell", "config", "policy", "agents", "secrets", "report"];
 const PORTABLE = [...CORE, "analysis", "import"];
-const MACHINE = [...PORTABLE, "node", "sandbox", "gate"];
+const MACHINE = [...PORTABLE, "node", "undo", "sandbox", "gate"];
 
 /** The folders of src/ that each may import, besides itself and basics/. */
 const MAY_IMPORT = {
@@ -20,7 +20,8 @@ const MAY_IMPORT = {
   import: [...CORE, "analysis"],
   node: [...PORTABLE, "node"],
   sandbox: [...PORTABLE, "node"],
-  gate: [...PORTABLE, "node"],
+  undo: [...PORTABLE, "node"],
+  gate: [...PORTABLE, "node", "undo"],
   pi: MACHINE,
   cli: MACHINE,
   playground: PORTABLE,

@@ -13,7 +13,7 @@ const SEPARATE = "test/{install,reads,windows}/**";
 
 /** These start Pi, a browser, bash, the built CLI or another program. */
 const WITH_PROGRAMS = [
-  "test/{cli,on-disk,pi,sandbox}/**",
+  "test/{cli,on-disk,pi,sandbox,undo}/**",
   "test/{arrows,bundles,compare-decisions,docs}.test.ts",
   "test/node/{approvals,full-disk,live-policy,review-log}.test.ts",
   "test/playground/{call,changes,drafts,editor,embedded,page,reports,tools}.test.ts",

@@ -9,13 +9,13 @@ export type Fields = Record<string, unknown>;
 
 export type LogEntry = { time: number; action: Action; outcome: string; fields: Fields };
 
-const PREFIX = "permission_request.";
+const PREFIX = /^(permission_request|undo)\./;
 
-/** Each other event lets the call run. */
 const ACTION_OF_EVENT = new Map<string, Action>([
   ["waiting", "ask"],
   ["denied", "deny"],
   ["blocked", "deny"],
+  ["changed_unasked", "allow"],
 ]);
 
 /** The first of the values that is text. */
@@ -26,10 +26,10 @@ export const firstText = (...values: unknown[]): string | undefined =>
 export function readEntry(line: string): LogEntry | undefined {
   const fields: unknown = JSON.parse(line);
   if (!isRecord(fields) || typeof fields.event !== "string") throw new Error("it names no event");
-  if (!fields.event.startsWith(PREFIX)) return undefined;
+  if (!PREFIX.test(fields.event)) return undefined;
   const time = Date.parse(firstText(fields.timestamp) ?? "");
   if (Number.isNaN(time)) throw new Error("it has no time");
-  const event = fields.event.slice(PREFIX.length);
+  const event = fields.event.replace(PREFIX, "");
   const action = ACTION_OF_EVENT.get(event) ?? (/(approved|allowed)$/.test(event) ? "allow" : "ask");
   return { time, action, outcome: firstText(fields.resolution) ?? event, fields };
 }
@@ -54,6 +54,7 @@ export function showEntry(entry: LogEntry): string {
     pattern && `rule "${pattern}"`,
     agent && `agent ${agent}`,
     firstText(rest.denialReason),
+    typeof rest.undoNumber === "number" && `undo ${rest.undoNumber}`,
   ];
   return [
     paint("dim", localTime(time)),

@@ -20,6 +20,7 @@ import {
 } from "./policy-options.js";
 import { replayCommand } from "./replay.js";
 import { testCommand } from "./test.js";
+import type { UndoFlags } from "./undo.js";
 
 /** A command returns its exit code. */
 const run =
@@ -79,6 +80,20 @@ export function createProgram(): Command {
   withPolicyOptions(
     program.command("mask").description("copy standard input to standard output, with its secrets masked"),
   ).action(run(async (flags: PolicyFlags) => (await import("./mask.js")).maskCommand(flags)));
+  program
+    .command("undo")
+    .description("take back the files that the agent's last turn changed; exits 1 if some are left")
+    .argument("[number]", "go back to before this change in the list")
+    .option("--list", "only list the turns and their calls, or every file of one number")
+    .option("--yes", "do not ask")
+    .option("--overwrite", "also put back the files that were edited since")
+    .option("--cwd <dir>", "the project directory (default: the current one)")
+    .option("--home <dir>", "the home directory (default: yours)")
+    .action(
+      run(async (number: string | undefined, flags: UndoFlags) =>
+        (await import("./undo.js")).undoCommand(number, flags),
+      ),
+    );
   withLogOptions(program.command("log").description("list the review log's asks, answers and denies")).action(
     run(logCommand),
   );

@@ -29,6 +29,8 @@ export type IncomingCall = {
   call: ToolCall;
   /** Only a call that this agent is about to run has one, and only such a call goes through the steps. */
   toolCallId?: string | undefined;
+  /** Another tool made it. Only then may calls that came before it be running already. */
+  isNested?: boolean;
   signal?: AbortSignal | undefined;
   forwarded?: Forwarded | undefined;
 };

@@ -128,6 +128,7 @@ export function createGate({ loadPolicy, steps, filters, approvers, observers, c
     const decided = announce(decide(incoming, prepared));
     const isAsked = needsAnswer(decided);
     const outcome = isAsked ? await askApprovers(decided).catch(failure) : byPolicy(decided.decision);
+    for (const { afterWait } of prepared) await afterWait?.();
     // While the prompt was open, a deny may have been added, or the path may have become a link to a denied file.
     const now = isAsked && letsRun(outcome) ? decide(incoming, prepared) : undefined;
     if (now?.decision.action === "deny") return end(announce(now));

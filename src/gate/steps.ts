@@ -12,6 +12,8 @@ export type Preparation = {
   terms?: Terms;
   /** Why it may not run, whatever the policy and the user would say. */
   refusal?: string | undefined;
+  /** The call has waited for an answer, whatever that was. */
+  afterWait?(): Promise<void> | undefined;
   /** For a call that may run. It blocks the call if it gives a reason, or throws. */
   beforeRun?(decided: DecidedCall, hasWaited: boolean): string | undefined | Promise<string | undefined>;
 };

@@ -3,7 +3,7 @@
 // Several waiters may find the same lock stale, and one may act on that only after another has locked again. That does
 // no harm here: a claim is removed by its name, which is never used twice, and a folder only while it is empty.
 import { randomUUID } from "node:crypto";
-import { existsSync, lstatSync, mkdirSync, readdirSync, rmdirSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, lstatSync, mkdirSync, readdirSync, rmdirSync, rmSync, utimes, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { codeOf } from "../basics/errors.js";
@@ -39,7 +39,10 @@ function clearIfStale(folder: string): void {
  * Runs `work` while no other process holds the lock on `path`. One that stalls, as on a laptop that sleeps, may lose
  * the lock, so `work` calls `confirm` just before it changes anything. If the lock is lost by then, it is run again.
  */
-export async function withLock(path: string, work: (confirm: () => void) => void): Promise<void> {
+export async function withLock<Result>(
+  path: string,
+  work: (confirm: () => void) => Result | Promise<Result>,
+): Promise<Result> {
   const folder = `${path}.lock`;
   for (let waited = 0; waited < PATIENCE_MS; ) {
     const claim = join(folder, randomUUID());
@@ -48,13 +51,16 @@ export async function withLock(path: string, work: (confirm: () => void) => void
     };
     attempt(() => clearIfStale(folder));
     if (attempt(() => mkdirSync(folder))) {
+      // Work that takes long keeps its claim fresh. If that fails, `confirm` tells.
+      const renewal = setInterval(() => utimes(claim, new Date(), new Date(), () => {}), STALE_MS / 5).unref();
       try {
         // While it was empty, the folder may have been removed and made anew. Of two claims, the later sees the earlier.
         if (attempt(() => writeFileSync(claim, "")) && attempt(() => readdirSync(folder).length === 1))
-          return work(confirm);
+          return await work(confirm);
       } catch (error) {
         if (!(error instanceof LockLost)) throw error;
       } finally {
+        clearInterval(renewal);
         rmSync(claim, { force: true });
         attempt(() => rmdirSync(folder));
       }

@@ -10,6 +10,7 @@ import { messageOf } from "../basics/errors.js";
 import { newCallId } from "../gate/call.js";
 import { createGate, type Gate } from "../gate/gate.js";
 import { stopsTurn, whyBlocked } from "../gate/outcome.js";
+import type { Snapshots } from "../gate/snapshots.js";
 import { withheld } from "../gate/steps.js";
 import { isMcpTool } from "../policy/access/mcp.js";
 import { authorizersApprover } from "./authorizers.js";
@@ -36,6 +37,7 @@ import { trackChildren } from "./subagents/children.js";
 import { serveInbox } from "./subagents/inbox.js";
 import { forwardingRoot } from "./subagents/mailbox.js";
 import { summaryObserver } from "./summary/observer.js";
+import { offerUndo, openSnapshots, undoMessage } from "./undo.js";
 import { grepFilter } from "./visibility/grep-filter.js";
 import { hideContextFiles, maskUserCommands } from "./visibility/secrets.js";
 import { hideSkills, learnSkills } from "./visibility/skills.js";
@@ -47,19 +49,21 @@ type Open = {
   session: Session;
   gate: Gate;
   confinement: Confinement;
+  snapshots: Snapshots;
   cleanups: (() => void)[];
   hasRun: boolean;
 };
 
 /** Gives a new session its gate, and makes it known to other extensions and to subagents. */
-function setUp(pi: ExtensionAPI, session: Session): Pick<Open, "gate" | "confinement" | "cleanups"> {
+function setUp(pi: ExtensionAPI, session: Session): Pick<Open, "gate" | "confinement" | "snapshots" | "cleanups"> {
   const service = createService(session, () => ancestorsOf(session));
   // A call that could write to the forwarding folder could answer its own asks.
   session.policy.setOptions({ policyFiles: [forwardingRoot(session)], pathOf: service.pathOf });
   const confinement = openConfinement(pi, session, (incoming) => gate.admit(incoming));
+  const snapshots = openSnapshots(session);
   const gate: Gate = createGate({
     loadPolicy: ({ tool }) => session.policy.current({ forMcp: isMcpTool(tool) }),
-    steps: [session.masks.step, confinement.step],
+    steps: [session.masks.step, snapshots.step, confinement.step],
     approvers: [
       parentApprover(session),
       authorizersApprover(session, service),
@@ -72,13 +76,13 @@ function setUp(pi: ExtensionAPI, session: Session): Pick<Open, "gate" | "confine
       summaryObserver(session),
       sandboxSuggester(session),
     ],
-    filters: [grepFilter, session.masks.filter, confinement.filter],
+    filters: [snapshots.filter, grepFilter, session.masks.filter, confinement.filter],
     closed: session.ended,
   });
   const cleanups = [publishService(session.id, service.api, !isSubagent(session)), ...trackChildren(pi, session)];
   cleanups.push(serveInbox(session, gate), maskUserCommands(session));
   ignoringErrors(() => warnOfOtherExtensions(pi, session));
-  return { gate, confinement, cleanups };
+  return { gate, confinement, snapshots, cleanups };
 }
 
 /** For `/skill:NAME`. Pi carries on when an `input` handler throws, so a failure to open the session blocks it too. */
@@ -106,9 +110,11 @@ export const start: Start = (pi, host) => {
   let isWarm = false;
   const stopAfter = turnStopper(pi);
 
-  /** Resolves once the sandbox's commands have ended. */
+  /** Resolves once the sandbox's commands have ended, and what they changed is listed. */
   function close(isReplaced = true): Promise<void> | undefined {
-    const closing = open?.confinement.close()?.catch(() => {});
+    const { confinement, snapshots } = open ?? {};
+    const stopping = confinement?.close()?.catch(() => {});
+    const closing = stopping?.then(snapshots?.close) ?? snapshots?.close();
     open?.cleanups.forEach(ignoringErrors);
     open?.session.end(isReplaced);
     open = undefined;
@@ -152,6 +158,7 @@ export const start: Start = (pi, host) => {
     // Again, for the extensions that were not yet listening at the start.
     if (!hasRun) announce(session);
     opened(ctx).hasRun = true;
+    opened(ctx).snapshots.beginTurn("prompt" in event ? event.prompt : "");
     session.policy.sawPrompt(event.systemPrompt);
     const skills = event.systemPromptOptions?.skills ?? [];
     learnSkills(
@@ -166,15 +173,19 @@ export const start: Start = (pi, host) => {
     const result = { systemPrompt: prompt === before ? undefined : prompt, message: modeMessage(session) };
     return followSandbox(opened(ctx))?.then(() => result) ?? result;
   });
+  // A handler can add only one message.
+  pi.on("before_agent_start", (_, ctx) => undoMessage(sessionOf(ctx)));
+  pi.on("session_tree", ({ oldLeafId, newLeafId }, ctx) => offerUndo(sessionOf(ctx), oldLeafId, newLeafId));
   pi.on("agent_start", (_, ctx) => {
     // A later extension may add the agent's tag, so the prompt is read again once it is final.
     sessionOf(ctx).policy.sawPrompt(ctx.getSystemPrompt());
     // In older Pi, a run that an extension starts has no `before_agent_start`.
     learnSkills(pi, sessionOf(ctx));
-    if (!isWarm) warmUp(sessionOf(ctx)).catch(() => {});
+    if (!isWarm) warmUp(sessionOf(ctx), opened(ctx).snapshots).catch(() => {});
     isWarm = true;
   });
-  pi.on("turn_end", (_, ctx) => {
+  pi.on("turn_end", async (_, ctx) => {
+    await opened(ctx).snapshots.settle();
     hideTools(pi, sessionOf(ctx));
     return followSandbox(opened(ctx));
   });
@@ -197,11 +208,19 @@ export const start: Start = (pi, host) => {
     }
   });
 
-  return async ({ toolName, toolCallId, input }, ctx) => {
+  return async ({ toolName, toolCallId, parentToolCallId, input }, ctx) => {
     const { session, gate } = opened(ctx);
     const call = { tool: toolName, input };
     makePathPlain(call, host.version, session.machine);
-    const outcome = await gate.admit({ id: newCallId(), source: "tool_call", call, toolCallId, signal: ctx.signal });
+    const isNested = parentToolCallId !== undefined;
+    const outcome = await gate.admit({
+      id: newCallId(),
+      source: "tool_call",
+      call,
+      toolCallId,
+      isNested,
+      signal: ctx.signal,
+    });
     const reason = whyBlocked(outcome, session.shortPath);
     if (reason === undefined) return undefined;
     if (!stopsTurn(outcome)) return { block: true, reason };

@@ -2,6 +2,7 @@
 // compiled. Making some while the model thinks takes that off the user's first calls. Their results are dropped.
 import { setTimeout } from "node:timers/promises";
 import { callFor } from "../config/surfaces.js";
+import type { Snapshots } from "../gate/snapshots.js";
 import type { Session } from "./session/session.js";
 
 /** None walks a directory, which could take long in a large project. */
@@ -20,9 +21,10 @@ const DELAY_MS = 20;
 /** Rules can make a decision slow, and then it is not worth repeating. */
 const MOST_MS = 1000;
 
-export async function warmUp(session: Session): Promise<void> {
+export async function warmUp(session: Session, snapshots: Snapshots): Promise<void> {
   const pause = { ref: false, signal: session.ended };
   await setTimeout(DELAY_MS, undefined, pause);
+  snapshots.warmUp(session.policy.current());
   // The first search for secrets lists the whole project.
   session.masks.now(session.policy.current())("");
   const end = performance.now() + MOST_MS;

@@ -1,6 +1,6 @@
 // The one way in which we run git. We run it unasked and outside the sandbox, in a repository whose settings a command
 // may have written. So it must start no other program and reach no host.
-import { spawnSync } from "node:child_process";
+import { spawn, spawnSync } from "node:child_process";
 import { existsSync, realpathSync } from "node:fs";
 import { homedir } from "node:os";
 import { delimiter, dirname, isAbsolute, join } from "node:path";
@@ -61,19 +61,67 @@ function findGit(untrusted: readonly string[]): string | undefined {
     .find((path) => existsSync(path) && isTrusted(path) && isTrusted(realPath(path)));
 }
 
+const environmentWith = (own: RunOptions["env"]): NodeJS.ProcessEnv => ({
+  ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !/^GIT_/i.test(name))),
+  ...QUIET_AND_OFFLINE,
+  ...own,
+});
+
+const argumentsFor = (directory: string, switches: Iterable<string>, args: readonly string[]): string[] => [
+  ...["-C", directory, "--no-pager"],
+  ...[...switches].flatMap((setting) => ["-c", setting]),
+  ...args,
+];
+
+/** Input and output have one character for each byte. It rejects with git's own complaint. */
+export type StartGit = (
+  directory: string,
+  args: readonly string[],
+  options: Pick<RunOptions, "input" | "env"> & { signal?: AbortSignal | undefined },
+) => Promise<string>;
+
+/** Long enough to copy a project. */
+const LONG_TIMEOUT_MS = 300_000;
+
+/** Runs git without waiting for it. The filters stay on, so it is only for commands that filter no file. */
+export function startingGit(project: string): StartGit {
+  let program: string | undefined;
+  return (directory, args, { input = "", env, signal }) =>
+    new Promise((resolve, reject) => {
+      signal?.throwIfAborted();
+      program ??= findGit([project]);
+      if (!program) throw new Error("git is not installed, or is not on PATH");
+      const options = { cwd: dirname(program), env: environmentWith(env), windowsHide: true, signal };
+      const child = spawn(program, argumentsFor(directory, OFF, args), options);
+      const timer = setTimeout(() => child.kill("SIGKILL"), LONG_TIMEOUT_MS).unref();
+      const [output, errors]: [Buffer[], Buffer[]] = [[], []];
+      let failure: Error | undefined;
+      child.on("error", (error) => (failure = error));
+      child.stdout.on("data", (chunk) => output.push(chunk));
+      child.stderr.on("data", (chunk) => errors.push(chunk));
+      // A git that fails early does not read it all.
+      child.stdin.on("error", () => {}).end(input, "latin1");
+      child.on("close", (status) => {
+        clearTimeout(timer);
+        if (status === 0) return resolve(Buffer.concat(output).toString("latin1"));
+        const lines = Buffer.concat(errors).toString().split("\n");
+        const complaint = lines.find((line) => /^(error|fatal): /.test(line))?.replace(/^\w+: /, "");
+        reject(failure ?? new Error(`git ${args[0]} failed${complaint ? `: ${complaint}` : ""}`));
+      });
+    });
+}
+
 /** Reads git's settings in a directory. Undefined if git is missing or fails. No `git` is taken from `project`. */
 export function openGit(directory: string, project: readonly string[]): GitRunner | undefined {
   const program = findGit([directory, ...project]);
   if (!program) return undefined;
-  const inherited = Object.fromEntries(Object.entries(process.env).filter(([name]) => !/^GIT_/i.test(name)));
   const switches = new Set(OFF);
 
   const run: GitRunner["run"] = (args, { input, env, timeoutMs = TIMEOUT_MS, encoding = "utf8" } = {}) => {
-    const settings = [...switches].flatMap((setting) => ["-c", setting]);
-    const { status, error, stdout } = spawnSync(program, ["-C", directory, "--no-pager", ...settings, ...args], {
+    const { status, error, stdout } = spawnSync(program, argumentsFor(directory, switches, args), {
       // Windows looks for libraries in the directory where a program starts.
       cwd: dirname(program),
-      env: { ...inherited, ...QUIET_AND_OFFLINE, ...env },
+      env: environmentWith(env),
       input: input === undefined ? undefined : Buffer.from(input),
       stdio: ["pipe", "pipe", "ignore"],
       encoding,

@@ -62,6 +62,16 @@ const SUBCOMMANDS: Record<string, Subcommand> = {
     ],
     run: explainCall,
   },
+  changes: {
+    usage: "[N|all]",
+    about: "the files that each turn and call has changed",
+    run: async (session, argument) => (await import("./undo.js")).showChanges(session, argument),
+  },
+  undo: {
+    usage: "[N]",
+    about: "take back the last turn, or all from change N on",
+    run: async (session, argument) => (await import("./undo.js")).takeBack(session, argument),
+  },
   allow: ruleAdder("allow"),
   ask: ruleAdder("ask"),
   deny: ruleAdder("deny"),

@@ -93,12 +93,14 @@ export function showStatus(
   ctx: ExtensionContext,
   { composition, mode }: LoadedPolicy,
   sandbox: { wanted: Wanted; trouble?: string | undefined },
+  undo: { trouble: string | undefined },
 ): void {
   const isYolo = composition.settings.yoloMode && (mode === "ask" || mode === "edits");
   const answering = isYolo ? "yolo" : STATUS[mode];
   const parts = [
     composition.broken ? "permissions: broken config" : answering,
     sandbox.wanted !== "off" && (sandbox.trouble ? "sandbox unavailable" : "sandbox"),
+    composition.settings.undo.enabled && !composition.broken && undo.trouble && "no undo",
   ];
   // Under the incumbent's key, which custom footers look for.
   if (ctx.hasUI) ctx.ui.setStatus("pi-permission-system", parts.filter(Boolean).join(", ") || undefined);

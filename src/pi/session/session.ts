@@ -24,6 +24,9 @@ export type Session = SessionBase & {
   /** The values that have been found. They outlast a reload, since one that was replaced stays masked. */
   secrets: KnownSecrets;
   masks: Masks;
+  /** Why there are no snapshots, if that is so. */
+  undo: { trouble: string | undefined };
+  showStatus(): void;
   hiddenTools: string[];
   /** The latest decision, for `/permissions explain`. */
   last?: DecidedCall;
@@ -67,7 +70,7 @@ export function openSession(ctx: ExtensionContext, host: Host, modeFlag: Mode | 
     if (policy === reported && !hasSandboxChanged) return;
     reported = policy;
     notices.about(policy);
-    showStatus(base.ctx, policy, sandbox);
+    showStatus(base.ctx, policy, sandbox, undo);
     state.sessions.set(id, { mode: policy.mode, sandbox: sandbox.wanted });
     session.onMode?.(policy.mode);
   }
@@ -82,12 +85,24 @@ export function openSession(ctx: ExtensionContext, host: Host, modeFlag: Mode | 
 
   const options = { mode: switches?.mode ?? modeFlag, approvals: reloaded?.approvals };
   const policy = openPolicy(base, loadPolicy, options, report);
-  const onSwitch = (): void => showStatus(base.ctx, policy.current(), sandbox);
+  const onSwitch = (): void => showStatus(base.ctx, policy.current(), sandbox, undo);
   const sandbox = openSandboxState(base, switches?.sandbox, followParentSandbox(base), onSwitch);
   const secrets = previous?.secrets ?? openKnownSecrets(process.env);
   const masks = createMasks(secrets, () => maskedResultsIn(base.ctx));
+  const undo = { trouble: undefined };
   const recent = reloaded?.recent ?? [];
-  const own = { policy, sandbox, secrets, masks, hiddenTools: [], recent, autoApproved: new Set<string>(), end };
+  const own = {
+    policy,
+    sandbox,
+    secrets,
+    masks,
+    undo,
+    showStatus: onSwitch,
+    hiddenTools: [],
+    recent,
+    autoApproved: new Set<string>(),
+    end,
+  };
   // The parts hold `base`, and must see each new context.
   const session: Session = Object.assign(base, own);
   return session;

@@ -1,0 +1,62 @@
+// `undo`: lists what the agent's calls have changed, and takes it back.
+import { createInterface } from "node:readline/promises";
+import { messageOf } from "../basics/errors.js";
+import { describeList, describePlan, describeUndone, type Layout } from "../undo/describe.js";
+import { type Plan, withEdited } from "../undo/plan.js";
+import { listedRootOf, numberOf, openUndo } from "../undo/undo.js";
+import { EXIT, note, noteDiagnostics, print } from "./output.js";
+import { openPolicy, type PolicyFlags } from "./policy-options.js";
+
+export type UndoFlags = PolicyFlags & { list?: boolean; yes?: boolean; overwrite?: boolean };
+
+const printAll = (lines: readonly string[]): void => print(lines.join("\n"));
+
+async function isAgreed(question: string): Promise<boolean> {
+  const reader = createInterface({ input: process.stdin, output: process.stdout });
+  // Ctrl+D closes it with no answer.
+  const closed = new Promise<string>((resolve) => reader.once("close", () => resolve("")));
+  const answer = await Promise.race([reader.question(`${question} [y/N] `).catch(() => ""), closed]);
+  reader.close();
+  return /^y(es)?$/i.test(answer.trim());
+}
+
+/** A short list names every file. */
+const MOST_IN_FULL = 15;
+
+const sizeOf = ({ moves, edited, unsaved }: Plan): number => moves.length + edited.length + unsaved.length;
+
+async function run(text: string | undefined, flags: UndoFlags): Promise<number> {
+  const number = numberOf(text);
+  const policy = openPolicy(flags);
+  noteDiagnostics(policy.diagnostics.filter(({ severity }) => severity === "error"));
+  const stores = policy.files.undo;
+  const undo = openUndo({ root: listedRootOf(policy.machine, stores), stores, onDamage: note });
+  const layout: Layout = { width: process.stdout.columns || 100, command: "pi-permit undo" };
+  if (flags.list) {
+    const { entries, damaged } = await undo.list(policy, number);
+    printAll(describeList(entries, damaged, { ...layout, isFull: number !== undefined }));
+    return EXIT.ok;
+  }
+
+  const found = await undo.plan(policy, { number });
+  const plan = flags.overwrite ? withEdited(found) : found;
+  const shown = { ...layout, isFull: sizeOf(plan) <= MOST_IN_FULL };
+  printAll(describePlan(plan, shown));
+  if (plan.entries.length === 0) return EXIT.ok;
+  if (plan.moves.length > 0 && !flags.yes) {
+    if (!process.stdin.isTTY) throw new Error("there is no terminal to ask in. Add --yes");
+    if (!(await isAgreed("Put the files back?"))) return EXIT.findings;
+  }
+  const undone = await undo.apply(policy, plan, "cli");
+  printAll(describeUndone(undone, shown));
+  if (undone.edited.length > 0 && !flags.overwrite)
+    print(`To put those back too: ${layout.command} ${plan.entries[0]?.number} --overwrite`);
+  return undone.failed.length + undone.edited.length + undone.unsaved.length > 0 ? EXIT.findings : EXIT.ok;
+}
+
+export const undoCommand = (text: string | undefined, flags: UndoFlags): Promise<number> =>
+  run(text, flags).catch((error) => {
+    throw new Error(
+      `${flags.list ? "the changes cannot be listed" : "nothing was taken back"}, because ${messageOf(error)}`,
+    );
+  });

@@ -1,0 +1,138 @@
+// Looks at the files and folders that the last snapshot does not hold, and chooses which of them the next one does.
+import { closeSync, constants, openSync, readdirSync, type Stats } from "node:fs";
+import { extname } from "node:path/posix";
+import type { WhyUnsaved } from "../policy/types.js";
+import { childOf, eachWithPauses, lastPartOf, modeOf, parentOf, pathOf, stampOf, statOf } from "./names.js";
+import { findRemade } from "./remade.js";
+import type { Scope } from "./scope.js";
+import type { Store } from "./store.js";
+import type { Item, Name } from "./types.js";
+
+/** `bytes` is about what storing `files` would take. */
+export type Found = { files: [Name, Stats][]; others: [Name, Item][]; bytes: number };
+
+/** The least that a file takes on a disk, so that very many small files are heavy too. */
+const BLOCK = 4096;
+
+export const bytesOf = ({ size }: Stats): number => Math.max(size, BLOCK);
+
+export const unsaved = (why: WhyUnsaved, stats?: Stats): Item => ({
+  kind: "unsaved",
+  why,
+  ...(stats && { stamp: stampOf(stats) }),
+});
+
+/** One file that git cannot open would fail the whole snapshot. On Windows that is any that a program holds. */
+function canOpen(path: string | Buffer): boolean {
+  try {
+    closeSync(openSync(path, constants.O_RDONLY | (constants.O_NONBLOCK ?? 0)));
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+/** Git passes over these in silence. */
+const isRefused = (name: Name, stats: Stats): boolean =>
+  /(^|\/)\.git$/i.test(name) || (stats.isSymbolicLink() && /(^|\/)\.gitmodules$/i.test(name));
+
+/** Why a file or a link stays out. A link holds only the name of what it leads to, so no rule is about it. */
+export function whyLeftOut({ root }: Store, scope: Scope, name: Name, stats: Stats): WhyUnsaved | undefined {
+  if (isRefused(name, stats)) return "unreadable";
+  if (stats.isSymbolicLink()) return undefined;
+  if (scope.isDenied(name)) return "denied";
+  if (stats.size > scope.mostFileBytes) return "large";
+  return canOpen(pathOf(root, name)) ? undefined : "unreadable";
+}
+
+export const canBeStored = (stats: Stats): boolean => stats.isFile() || stats.isSymbolicLink();
+
+const only = (name: Name, item: Item): Found => ({ files: [], others: [[name, item]], bytes: 0 });
+
+function add(to: Found, { files, others, bytes }: Found): void {
+  for (const file of files) to.files.push(file);
+  for (const other of others) to.others.push(other);
+  to.bytes += bytes;
+}
+
+/** A folder is heavy too once this many of its own folders are, so that a large data set is not listed to its end. */
+const MOST_HEAVY_FOLDERS = 3;
+
+const isHeavy = ({ others }: Found): boolean => others[0]?.[1].kind === "unsaved" && others[0][1].why === "heavy";
+
+/** `known` gives what was decided of a name before, if that still stands. */
+export async function findNewcomers(
+  store: Store,
+  scope: Scope,
+  names: Iterable<Name>,
+  known: (name: Name) => Item | undefined,
+): Promise<Found> {
+  const { root } = store;
+
+  function lookAtFile(name: Name, stats: Stats): Found {
+    const why = whyLeftOut(store, scope, name, stats);
+    return why ? only(name, unsaved(why, stats)) : { files: [[name, stats]], others: [], bytes: bytesOf(stats) };
+  }
+
+  /** Hands each file and folder to `take`, until that has had enough. */
+  async function lookAt(all: Iterable<Name>, take: (found: Found, group: string) => boolean): Promise<void> {
+    const folders = new Map<Name, Stats>();
+    let wantsMore = true;
+    await eachWithPauses(all, (name) => {
+      const stats = wantsMore && lastPartOf(name) !== ".git" ? statOf(root, name) : undefined;
+      if (!stats) return;
+      const item = scope.own.has(name) ? unsaved("own") : known(name);
+      if (item) take(only(name, item.kind === "unsaved" && stats.isFile() ? unsaved(item.why, stats) : item), name);
+      else if (stats.isDirectory()) folders.set(name, stats);
+      // A data set that lies beside source files has another ending.
+      else if (canBeStored(stats)) wantsMore = take(lookAtFile(name, stats), `${parentOf(name)}//${extname(name)}`);
+    });
+    const remade = wantsMore ? await findRemade(store, [...folders.keys()]) : undefined;
+    for (const [name, stats] of folders)
+      wantsMore &&= take(remade?.has(name) ? only(name, unsaved("remade")) : await lookAtFolder(name, stats), name);
+  }
+
+  async function lookAtFolder(name: Name, stats: Stats): Promise<Found> {
+    let parts: Name[];
+    try {
+      parts = readdirSync(pathOf(root, name), { encoding: "latin1" });
+    } catch {
+      return only(name, unsaved("unreadable"));
+    }
+    if (isRefused(name, stats)) return only(name, unsaved("unreadable"));
+    // The sandbox's placeholders are empty and sticky.
+    if (parts.length === 0 && stats.mode & 0o1000) return only(name, unsaved("own"));
+    const all = only(name, { kind: "folder", mode: modeOf(stats) });
+    let heavyFolders = 0;
+    const fits = (): boolean => all.bytes <= scope.mostNewBytes && heavyFolders < MOST_HEAVY_FOLDERS;
+    await lookAt(
+      parts.map((part) => childOf(name, part)),
+      (found) => {
+        add(all, found);
+        if (isHeavy(found)) heavyFolders++;
+        return fits();
+      },
+    );
+    return fits() ? all : only(name, unsaved("heavy"));
+  }
+
+  const groups = new Map<string, Found>();
+  await lookAt(names, (found, key) => {
+    const group = groups.get(key);
+    if (group) add(group, found);
+    else groups.set(key, found);
+    return true;
+  });
+
+  // The smallest come first, since source is small and data is not.
+  const chosen: Found = { files: [], others: [], bytes: 0 };
+  for (const [key, group] of [...groups].sort(([, a], [, b]) => a.bytes - b.bytes)) {
+    if (chosen.bytes + group.bytes <= scope.mostNewBytes) add(chosen, group);
+    else if (!key.includes("//")) add(chosen, only(key, unsaved("heavy")));
+    else {
+      const files = group.files.map(([name, stats]): [Name, Item] => [name, unsaved("heavy", stats)]);
+      add(chosen, { files: [], others: [...group.others, ...files], bytes: 0 });
+    }
+  }
+  return chosen;
+}

@@ -1,0 +1,71 @@
+// What the undo store knows of a project. docs/undo.md has the layout on the disk.
+import type { WhyUnsaved } from "../policy/types.js";
+
+/** A path below the project's root, with `/` between its parts and one character for each byte. See names.ts. */
+export type Name = string;
+
+/** What is at a name. Where nothing is, there is no item. */
+export type Item =
+  | { kind: "file"; id: string; mode: number }
+  | { kind: "link"; id: string }
+  | { kind: "folder"; mode: number }
+  /** The `.git` file of a submodule or a worktree. Git stores nothing under that name, so we hold its text. */
+  | { kind: "gitfile"; text: string; mode: number }
+  /** A file or folder that is left out. A file has a `stamp`, which tells whether it has changed. */
+  | { kind: "unsaved"; why: WhyUnsaved; stamp?: string };
+
+/** One of the project's repositories. `HEAD` is among the `refs`, unless there is no commit yet. */
+export type Repository = {
+  /** The ref that `HEAD` names. */
+  branch: string | undefined;
+  refs: Record<string, string>;
+  /** The commits at which a shallow clone's history ends. */
+  shallow: string[];
+  /** The folders that hold its objects. */
+  objects: string[];
+  stamp: string;
+};
+
+export type Snapshot = {
+  /** Git's tree of the files and links. */
+  tree: string;
+  /** The modes that the tree's one bit does not tell. */
+  modes: Map<Name, number>;
+  /** All that is not in the tree. A folder comes before what it holds. */
+  others: Map<Name, Item>;
+  /** By the name of the work tree, which is empty for the project's own. */
+  repositories: Map<Name, Repository>;
+};
+
+export type Change = {
+  name: Name;
+  before: Item | undefined;
+  after: Item | undefined;
+  /** The agent was killed during the call, and this was changed after that, so it may be somebody else's work. */
+  isLater?: boolean;
+};
+
+/** A repository whose refs have changed. `refs` has the old values of those that moved or went, and of `HEAD`. */
+export type RefChange = Pick<Repository, "branch" | "refs" | "shallow"> & { name: Name };
+
+/** Who made a change. The calls that follow one prompt share a `turn`. */
+export type Label = {
+  session: string;
+  turn: string;
+  prompt: string;
+  /** Calls that overlap share an entry. */
+  calls: string[];
+  /** For an undo: the numbers of the entries that it takes back. */
+  undoes?: number[];
+};
+
+/** One line of the list. Times are in milliseconds. */
+export type Entry = Label & {
+  number: number;
+  started: number;
+  ended: number;
+  /** It did not come to its end, because its process was killed or a write failed. */
+  isCut?: boolean;
+  changes: Change[];
+  refs: RefChange[];
+};

@@ -1,0 +1,246 @@
+// A project's undo, as the gate, Pi's commands and the CLI use it. Each method that takes a snapshot may throw, with a
+// message for the user.
+import { randomUUID } from "node:crypto";
+import { existsSync } from "node:fs";
+import { dirname } from "node:path";
+import { codeOf, messageOf } from "../basics/errors.js";
+import { type Machine, openDisk } from "../paths/disk.js";
+import { repositoryOf } from "../paths/git.js";
+import { isWithin } from "../paths/syntax.js";
+import type { CompiledPolicy } from "../policy/policy.js";
+import { oneLine } from "../report/printable.js";
+import { isSame, itemsIn, type Reader } from "./changes.js";
+import {
+  closeAbandoned,
+  closeOpen,
+  dropOpen,
+  entryNumbers,
+  newOpen,
+  type Open,
+  readEntry,
+  saveOpen,
+  touchOpen,
+} from "./journal.js";
+import { lostWork } from "./lost-work.js";
+import { statOf } from "./names.js";
+import { chooseEntries, type Move, type Plan, planFor } from "./plan.js";
+import { isDueForPruning, prune } from "./prune.js";
+import { type RefSteps, refSteps } from "./ref-steps.js";
+import { listFolder } from "./repositories.js";
+import { type Restored, restore } from "./restore.js";
+import { type Scope, scopeOf } from "./scope.js";
+import { takeSnapshot } from "./snapshot.js";
+import { type State, writeState } from "./state.js";
+import { openStore, type Store } from "./store.js";
+import type { Change, Entry, Label, Name, Snapshot } from "./types.js";
+
+/** Calls that are about to run, or that run now. */
+export type Recording = {
+  before: Snapshot;
+  addCall(text: string): void;
+  /** Takes the snapshot after them. Undefined if they changed nothing. */
+  finish(policy: CompiledPolicy): Promise<Entry | undefined>;
+  /** For one whose calls never ran. */
+  drop(): void;
+};
+
+export type Undone = Restored & Pick<Plan, "edited" | "unsaved"> & { entry: Entry | undefined; steps: RefSteps[] };
+
+/** Which entries to take back: from a number on, or a session's last turn, or those that `pick` chooses. */
+export type Choice = { number?: number | undefined; session?: string; pick?(entry: Entry): boolean };
+
+export type Undo = {
+  root: string;
+  snapshot(policy: CompiledPolicy): Promise<Snapshot>;
+  record(policy: CompiledPolicy, label: Omit<Label, "calls">): Promise<Recording>;
+  /** The names whose content git does not hold, and which these changes removed, emptied or put back as git has them. */
+  lostWork(changes: readonly Change[]): Promise<Name[]>;
+  /** The undos that ended after this time, oldest first. */
+  undosSince(time: number): Entry[];
+  /** Does nothing unless the store has grown, or has not been pruned for a while. */
+  prune(policy: CompiledPolicy): Promise<void>;
+  /** Oldest first, or the one with this number. `damaged` are the numbers of those that cannot be read. */
+  list(policy: CompiledPolicy, only?: number): Promise<{ entries: Entry[]; damaged: number[] }>;
+  plan(policy: CompiledPolicy, choice: Choice): Promise<Plan>;
+  /** Makes those of the plan's moves whose files are still as they were shown. */
+  apply(policy: CompiledPolicy, plan: Plan, session: string): Promise<Undone>;
+};
+
+export type UndoOptions = {
+  /** The project's real path, from `undoRootOf`. */
+  root: string;
+  /** The folder that holds every project's store. */
+  stores: string;
+  signal?: AbortSignal;
+  onDamage?(message: string): void;
+};
+
+/** The repository's work tree, or else the project. Throws if that is no project. */
+export function undoRootOf(machine: Machine): string {
+  const disk = openDisk(machine);
+  const [cwd, home] = [machine.cwd, machine.home].map((path) => disk.resolve(path).path) as [string, string];
+  const isTooWide = (path: string): boolean => dirname(path) === path || isWithin(home, path, machine.platform);
+  const root = [repositoryOf(disk, cwd)?.root, cwd].find((path) => path !== undefined && !isTooWide(path));
+  if (root === undefined) throw new Error("the project holds the home directory, or is the root of a disk");
+  return root;
+}
+
+/** Where `.git` was removed, a subfolder no longer shows whose it is. So the nearest folder with a list counts. */
+export function listedRootOf(machine: Machine, stores: string): string {
+  const root = undoRootOf(machine);
+  if (existsSync(`${root}/.git`)) return root;
+  const hasList = ({ at }: Store): boolean => listFolder(at("entries")).length + listFolder(at("open")).length > 0;
+  for (let folder = root; dirname(folder) !== folder; folder = dirname(folder))
+    if (hasList(openStore(stores, folder))) return folder;
+  return root;
+}
+
+export function numberOf(text: string | undefined): number | undefined {
+  if (text === undefined || /^\d+$/.test(text)) return text === undefined ? undefined : Number(text);
+  throw new Error(`"${oneLine(text, 40)}" is not a number from the list`);
+}
+
+function explained(error: unknown): Error {
+  const isFull = ["ENOSPC", "EDQUOT"].includes(codeOf(error)) || /No space left|quota exceeded/i.test(messageOf(error));
+  return new Error(isFull ? "the disk is full" : messageOf(error), { cause: error });
+}
+
+const HEARTBEAT_MS = 1000;
+
+export function openUndo({ root, stores, signal, onDamage }: UndoOptions): Undo {
+  const store = openStore(stores, root, signal);
+  const mine = new Set<string>();
+  let scoped: { layers: unknown; scope: Scope } | undefined;
+  let latest: State | undefined;
+
+  function scopeFor(policy: CompiledPolicy): Scope {
+    if (scoped?.layers !== policy.layers) scoped = { layers: policy.layers, scope: scopeOf(policy, root) };
+    return scoped.scope;
+  }
+
+  type Now = { state: State; reader: Reader; again(): Promise<State>; confirm(): void };
+
+  /** Runs `work` under the lock, on a new snapshot. A session's first one checks the store. */
+  function withSnapshot<Result>(policy: CompiledPolicy, work: (now: Now) => Result | Promise<Result>): Promise<Result> {
+    async function again(): Promise<State> {
+      // A broken file may have lost the deny that keeps a secret out of the store.
+      if (policy.composition.broken) throw new Error("a config file is broken");
+      const { state, wasDamaged } = await takeSnapshot(store, scopeFor(policy), latest === undefined);
+      if (wasDamaged) onDamage?.("The undo store was damaged. Snapshots work again, but earlier turns may be lost.");
+      latest = state;
+      return state;
+    }
+    const result = store.locked(async (confirm) => {
+      const state = await again();
+      const reader = { store, usualModes: state.usualModes };
+      await closeAbandoned(reader, state, mine);
+      return work({ state, reader, again, confirm });
+    });
+    return result.catch((error) => Promise.reject(explained(error)));
+  }
+
+  function begin(label: Label, before: Snapshot): { open: Open; stop(): void } {
+    const open = newOpen(label, before);
+    saveOpen(store, open);
+    mine.add(open.id);
+    const heartbeat = setInterval(() => touchOpen(store, open), HEARTBEAT_MS).unref();
+    return { open, stop: (): void => clearInterval(heartbeat) };
+  }
+
+  const record: Undo["record"] = (policy, label) =>
+    withSnapshot(policy, ({ state }): Recording => {
+      const { open, stop } = begin({ ...label, calls: [] }, state);
+      return {
+        before: open.before,
+        addCall(text) {
+          open.label.calls.push(text);
+          try {
+            saveOpen(store, open);
+          } catch (error) {
+            throw explained(error);
+          }
+        },
+        finish: (now) => withSnapshot(now, ({ state: after, reader }) => closeOpen(reader, open, after)).finally(stop),
+        drop() {
+          stop();
+          dropOpen(store, open);
+        },
+      };
+    });
+
+  function readAll(): { entries: Entry[]; damaged: number[] } {
+    const read = entryNumbers(store).map((number) => ({ number, entry: readEntry(store, number) }));
+    return {
+      entries: read.flatMap(({ entry }) => entry ?? []),
+      damaged: read.flatMap(({ number, entry }) => (entry ? [] : [number])),
+    };
+  }
+
+  function entryNumbered(number: number): Entry {
+    const entry = readEntry(store, number);
+    if (entry) return entry;
+    const isDamaged = entryNumbers(store).includes(number);
+    throw new Error(isDamaged ? `the record of ${number} is damaged` : `the list has no number ${number}`);
+  }
+
+  const plan: Undo["plan"] = async (policy, { number, session, pick }) => {
+    const { entries, damaged } = await list(policy);
+    if (number !== undefined) entryNumbered(number);
+    const chosen = pick ? entries.filter(pick) : chooseEntries(entries, number, session);
+    if (!pick && number === undefined && damaged.some((each) => each >= (chosen[0]?.number ?? 0)))
+      throw new Error("the record of the last turn is damaged, so name a number from the list");
+    if (chosen.length === 0) return planFor([], () => undefined);
+    return withSnapshot(policy, async ({ state, reader }) => planFor(chosen, await itemsIn(reader, state)));
+  };
+
+  const apply: Undo["apply"] = (policy, shown, session) =>
+    withSnapshot(policy, async ({ state, reader, again }): Promise<Undone> => {
+      const itemNow = await itemsIn(reader, state);
+      const isAsShown = ({ name, now }: Move): boolean => isSame(itemNow(name), now);
+      const undoes = shown.entries.map((entry) => entry.number);
+      const label = { session, turn: randomUUID(), prompt: "", calls: ["undo"], undoes };
+      const { open, stop } = begin(label, state);
+      try {
+        const restored = await restore(store, shown.moves.filter(isAsShown));
+        // If this fails, the files are back all the same, and the undo is listed by the next process.
+        const after = await again().catch(() => undefined);
+        const isCut = restored.failed.length > 0 || undefined;
+        const entry = after && (await closeOpen(reader, open, after, { isCut }).catch(() => undefined));
+        const steps = await refSteps(store, shown.refs, after ?? state, undoes[0] ?? 0, policy.machine.cwd);
+        const edited = [...shown.edited, ...shown.moves.filter((move) => !isAsShown(move))];
+        return { ...restored, edited, unsaved: shown.unsaved, entry, steps };
+      } finally {
+        stop();
+      }
+    });
+
+  async function list(policy: CompiledPolicy, only?: number): ReturnType<Undo["list"]> {
+    // A call whose process was killed is listed by the next snapshot. Without one, the rest can still be shown.
+    if (listFolder(store.at("open")).length > 0) await withSnapshot(policy, () => {}).catch(() => {});
+    return only === undefined ? readAll() : { entries: [entryNumbered(only)], damaged: [] };
+  }
+
+  return {
+    root,
+    snapshot: (policy) => withSnapshot(policy, ({ state }) => state),
+    record,
+    lostWork: (changes) => lostWork(store, changes, [...(latest?.repositories.keys() ?? [])]),
+    undosSince(time) {
+      const isNew = (number: number): boolean => (statOf(store.folder, `entries/${number}.json`)?.mtimeMs ?? 0) > time;
+      const numbers = entryNumbers(store);
+      const entries = numbers.slice(numbers.findLastIndex((number) => !isNew(number)) + 1);
+      return entries.flatMap((number) => readEntry(store, number) ?? []).filter(({ undoes }) => undoes);
+    },
+    async prune(policy) {
+      if (!latest || !isDueForPruning(latest, scopeFor(policy))) return;
+      await withSnapshot(policy, async ({ state, confirm }) => {
+        latest = { ...state, added: 0, pruned: Date.now() };
+        await prune(store, scopeFor(policy), state, confirm);
+        if (existsSync(store.at("index"))) writeState(store, latest);
+      });
+    },
+    list,
+    plan,
+    apply,
+  };
+}
