@@ -1,9 +1,9 @@
 // What changed besides the rules: settings, and the tests that are gone.
 import { stricterMode } from "../config/modes.js";
-import type { SandboxSettings, SecretsSettings, Settings } from "../config/settings.js";
+import type { SandboxSettings, SecretsSettings, Settings, UndoSettings } from "../config/settings.js";
 import type { PolicyTest } from "../config/types.js";
 
-/** A key of `sandbox` or `secrets` is a setting of its own, such as `sandbox.ports`. */
+/** A key of `sandbox`, `secrets` or `undo` is a setting of its own, such as `sandbox.ports`. */
 export type SettingChange = { setting: string; before: unknown; after: unknown; loosened: boolean };
 
 type Loosens<Values> = { [Key in keyof Values]?: (before: Values[Key], after: Values[Key]) => boolean };
@@ -11,6 +11,7 @@ type Loosens<Values> = { [Key in keyof Values]?: (before: Values[Key], after: Va
 const turnedOn = (_: boolean, after: boolean): boolean => after;
 const turnedOff = (before: boolean): boolean => before;
 const grew = <Item>(before: Item[], after: Item[]): boolean => after.some((item) => !before.includes(item));
+const shrank = (before: number, after: number): boolean => after < before;
 const anyChange = (): boolean => true;
 
 /** The settings whose change may let more through. */
@@ -35,6 +36,13 @@ const SANDBOX_LOOSENS: Required<Loosens<SandboxSettings>> = {
 
 const SECRETS_LOOSEN: Required<Loosens<SecretsSettings>> = { mask: turnedOff, lend: grew, public: grew };
 
+const UNDO_LOOSENS: Required<Loosens<UndoSettings>> = {
+  enabled: turnedOff,
+  maxFileMB: shrank,
+  maxStoreMB: shrank,
+  keepDays: shrank,
+};
+
 const canonical = (value: unknown): string | undefined =>
   JSON.stringify(value, (_, part) =>
     part?.constructor === Object ? Object.fromEntries(Object.entries(part).sort()) : part,
@@ -58,9 +66,10 @@ export function settingChanges(old: Settings, fresh: Settings): SettingChange[] 
   const under = (key: string, changes: SettingChange[]): SettingChange[] =>
     changes.map((change) => ({ ...change, setting: `${key}.${change.setting}` }));
   return [
-    ...changesIn(old, fresh, LOOSENS).filter(({ setting }) => setting !== "sandbox" && setting !== "secrets"),
+    ...changesIn(old, fresh, LOOSENS).filter(({ setting }) => !["sandbox", "secrets", "undo"].includes(setting)),
     ...under("sandbox", changesIn(sandboxOf(old), sandboxOf(fresh), SANDBOX_LOOSENS)),
     ...under("secrets", changesIn(secretsOf(old), secretsOf(fresh), SECRETS_LOOSEN)),
+    ...under("undo", changesIn(old.undo, fresh.undo, UNDO_LOOSENS)),
   ];
 }
 

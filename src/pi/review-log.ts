@@ -4,6 +4,7 @@ import type { DecidedCall } from "../gate/call.js";
 import type { Observer } from "../gate/gate.js";
 import type { LoadedPolicy } from "../node/live-policy.js";
 import { appendReview } from "../node/review-log.js";
+import { describeCause } from "../report/describe.js";
 import { callFields } from "./compat/call-fields.js";
 import { logEventOf, mainCheck, outcomeFields } from "./compat/outcome.js";
 import type { Session } from "./session/session.js";
@@ -24,10 +25,14 @@ export function writeToLog(session: Session, event: string, fields: object, poli
   }
 }
 
-const fieldsOf = (session: Session, decided: DecidedCall): object => ({
-  ...callFields(session, decided),
-  cause: mainCheck(decided.decision)?.cause.kind,
-});
+function fieldsOf(session: Session, decided: DecidedCall): object {
+  const unsaved = decided.decision.checks.filter(({ cause }) => cause.kind === "unsaved");
+  return {
+    ...callFields(session, decided),
+    cause: mainCheck(decided.decision)?.cause.kind,
+    unsaved: [...new Set(unsaved.map((check) => describeCause(check)))].join("\n") || undefined,
+  };
+}
 
 export const logObserver = (session: Session): Observer => ({
   waiting(decided) {

@@ -94,7 +94,7 @@ export function compileFor(
       tool === CONNECTION ? connectionAccesses(call.input) : agent.accessesOf(call, disk, context);
     const placement = (terms.confined ?? options.confined) && tool === "bash" ? placementOf(accesses) : undefined;
     const mode = modeUnder(terms);
-    const { skills } = options;
+    const { skills, scratch } = options;
     return {
       tool,
       accesses,
@@ -102,6 +102,8 @@ export function compileFor(
       disk,
       mode,
       placement,
+      saved: terms.saved,
+      scratch,
       layers,
       approvals,
       lending,

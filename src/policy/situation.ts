@@ -6,7 +6,7 @@ import type { Placement } from "./check.js";
 import type { Approvals } from "./lifts/approvals.js";
 import type { Lending } from "./lifts/lending.js";
 import type { Layer } from "./rules/rule-set.js";
-import type { PolicyOptions } from "./types.js";
+import type { PolicyOptions, Saved } from "./types.js";
 
 /** One call that is being decided, and all that its checks and lifts may look at. */
 export type Situation = CallAccesses & {
@@ -14,6 +14,9 @@ export type Situation = CallAccesses & {
   disk: Disk;
   mode: Mode;
   placement: Placement | undefined;
+  saved: Saved | undefined;
+  /** The sandbox's `TMPDIR`. */
+  scratch: string | undefined;
   layers: readonly Layer[];
   approvals: Approvals;
   lending: Lending;

@@ -32,6 +32,11 @@ export type Cause =
   | { kind: "plan" }
   /** The whole call would run outside the sandbox, for the sake of this `command` if one is named. */
   | { kind: "unconfined"; command?: string }
+  /**
+   * Edits mode or the sandbox would lift it, if it could be undone. It would lose these `files`, or they are the first
+   * few. With `trouble` there is no snapshot at all.
+   */
+  | { kind: "unsaved"; files: readonly LostFile[]; trouble?: string }
   | { kind: "yolo" | "auto-approve" | "edits" | "confined" };
 
 export type Check = {
@@ -83,6 +88,9 @@ export type FullOptions = PolicyOptions & {
  * `remade` if it can be made again. A `repository` is a `.git` folder, and `own` are the agent's records.
  */
 export type WhyUnsaved = "denied" | "large" | "heavy" | "remade" | "unreadable" | "repository" | "own";
+
+/** A file or folder that no snapshot would bring back. Its path is from the project, if it is in there. */
+export type LostFile = { path: string; why: Exclude<WhyUnsaved, "remade"> | "outside" | "no-snapshot" };
 
 /** What the snapshot before a call holds: all below the real path `root` but what is `unsaved`, or else nothing. */
 export type Saved =

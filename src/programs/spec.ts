@@ -328,6 +328,11 @@ export type Command = Operands & {
   /** The port of a host that is named with neither port nor scheme. Empty if it uses none. Without this, it is not known. */
   port?: (given: Given) => string | undefined;
 
+  /** It writes to its files, other than a destination, but what they hold stays, as with `chmod` and `tee -a`. */
+  keepsContents?: true | ((given: Given) => boolean);
+  /** A link at its destination is replaced, and not written through. */
+  replacesLinks?: true;
+
   /** On a program: an operand of this shape leaves files out, and so names none. */
   excludingOperand?: RegExp;
   /** The directories that it walks. An operand that is moved, or removed as a tree, needs no entry here. */

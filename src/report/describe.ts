@@ -6,7 +6,7 @@ import type { FullDecision } from "../policy/check.js";
 import { type FullCheck, spellingsOf, surfacesOf } from "../policy/check.js";
 import type { CompiledPolicy } from "../policy/policy.js";
 import { splitEffect } from "../policy/rules/effect-rules.js";
-import type { Approval, Cause } from "../policy/types.js";
+import type { Approval, Cause, LostFile } from "../policy/types.js";
 import type { EffectOrUnknown } from "../programs/effects.js";
 import type { ShellCommand } from "../shell/types.js";
 import { oneLine } from "./printable.js";
@@ -54,6 +54,29 @@ export function describeEffects({ effects, harm, loads }: ShellCommand): string 
 export const showRule = ({ pattern, source, line, locked }: Rule, show: ShowSource = String): string =>
   `"${oneLine(pattern)}" (${show(source)}:${line}${locked ? ", locked" : ""})`;
 
+const WHY_LOST: Record<LostFile["why"], string> = {
+  large: "is too large for a snapshot",
+  heavy: "is among more data than a snapshot holds",
+  denied: "is denied, so no snapshot holds it",
+  unreadable: "cannot be read for a snapshot",
+  repository: "has git settings that no snapshot holds",
+  own: "is Pi's own, so no snapshot holds it",
+  outside: "is outside what a snapshot holds",
+  "no-snapshot": "would be lost",
+};
+
+const MOST_LOST_NAMED = 3;
+
+function describeLoss({ files, trouble }: Extract<Cause, { kind: "unsaved" }>): string {
+  const named = files.slice(0, MOST_LOST_NAMED).map(({ path, why }) => `${oneLine(path)} ${WHY_LOST[why]}`);
+  const clauses = [
+    ...(trouble === undefined ? [] : [`there is no snapshot (${oneLine(trouble)})`]),
+    ...named,
+    ...(files.length > named.length ? ["and there are more"] : []),
+  ];
+  return `it could not be undone: ${clauses.join("; ")}`;
+}
+
 /** Why a check came out as it did, as a clause. */
 export function describeCause(check: FullCheck, show: ShowSource = String): string {
   const { cause, rule, command, action } = check;
@@ -70,6 +93,7 @@ export function describeCause(check: FullCheck, show: ShowSource = String): stri
       ? "it would run outside the sandbox"
       : `all of it would run outside the sandbox, where \`${oneLine(cause.command)}\` has to run`;
   if (cause.kind === "unguarded") return `with ${cause.option}, the Pi that it starts is not held to this policy`;
+  if (cause.kind === "unsaved") return describeLoss(cause);
   if (cause.kind === "approval") return `approved as "${oneLine(cause.pattern)}"`;
   if (cause.kind === "policy-file" && cause.runByPi) return "it changes a file that Pi runs, unchecked by this policy";
   if (cause.kind === "error") return `pi-permit failed: ${oneLine(cause.detail)}`;

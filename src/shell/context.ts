@@ -123,13 +123,14 @@ export function addFile(
   directory: string,
   direction: Direction,
   effect?: ShellFile["effect"],
+  more?: Pick<ShellFile, "keeps" | "isGuess" | "sources">,
 ): string {
   if (directory.length > LONG_DIRECTORY) context.budgets.spendOrStop("longDirectories", directory.length, word.span);
   const path = pathOf(context, word.text, directory);
   const typed = directory === context.disk.cwd || word.text.startsWith("/") ? word.text : undefined;
   const outside = isOutside(context, word, path);
   if (word.text !== "" && !context.isElsewhere)
-    context.analysis.files.push({ span: word.span, path, typed, outside, direction, effect });
+    context.analysis.files.push({ span: word.span, path, typed, outside, direction, effect, ...more });
   return path;
 }
 

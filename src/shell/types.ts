@@ -107,6 +107,14 @@ export type ShellFile = {
    * and `filled` may cover any of it. What is `loaded` is only read into variables.
    */
   effect?: "input" | "redirect" | "removed" | "created" | "filled" | "loaded";
+  /** The command whose argument it is. A redirect has none. */
+  by?: ShellCommand;
+  /** What a write leaves as it is: what the file holds, as `>>` does, or the `target` of a link that is replaced. */
+  keeps?: "contents" | "target";
+  /** Nothing is known of what the command does with it. */
+  isGuess?: boolean;
+  /** For the destination of a copy: the paths that are copied onto it, if all are on this machine. */
+  sources?: readonly string[];
 };
 
 /** How to make a walk leave files out: these words go into the call's text at the offset `at`. */
@@ -132,6 +140,8 @@ export type TreeAccess = Listed & {
   direction: "read" | "write";
   /** It removes, moves or alters them, and does not show what they hold. */
   isChange: boolean;
+  by?: ShellCommand;
+  keeps?: ShellFile["keeps"];
 };
 
 /** An address as a command names it. `port` is the program's for an address without one, if that is known. */

@@ -13,7 +13,7 @@ const READABLE_PARTS =
 /** The start of `$dir/.pi/settings.json` is unknown, but its end still gives it away. */
 const TELLTALES: AgentFiles["telltales"] = {
   policy:
-    /(^|\/)(pi-permission-system|permission-forwarding|\.pi\/(agent\/)?(agents|settings\.json|trust\.json))(\/|$)/i,
+    /(^|\/)(pi-permission-system|permission-forwarding|pi-permit\/undo|\.pi\/(agent\/)?(agents|settings\.json|trust\.json))(\/|$)/i,
   run: /\/\.pi\/((agent\/)?(extensions|npm|git|mcp\.json)|agent\/(bin|tools|tmp\/extensions|(models|auth)\.json))(\/|$)/i,
   holder: /\/\.pi(\/agent)?\/?$/i,
 };

@@ -46,11 +46,21 @@ export const forwardingOf = ({ forwarded }: DecidedCall): PermissionUiPromptEven
 /** Why a plain allow rule elsewhere must not answer: the ask has another cause, or comes from this project's own rule. */
 function floorOf(policy: LoadedPolicy, asks: readonly FullCheck[]): string | undefined {
   const kinds = asks.map((ask): string => {
-    if (needsAPerson(ask.cause.kind) || !originOf(policy, ask.rule).startsWith("project")) return ask.cause.kind;
+    if (
+      needsAPerson(ask.cause.kind) ||
+      ask.cause.kind === "unsaved" ||
+      !originOf(policy, ask.rule).startsWith("project")
+    )
+      return ask.cause.kind;
     return isDefaultAsk(ask) ? PROJECT_DEFAULT : "project-rule";
   });
   const floors = kinds.filter((kind) => !parentRuleMayLift(kind));
-  return floors.find(needsAPerson) ?? floors.find((kind) => kind !== PROJECT_DEFAULT) ?? floors[0];
+  return (
+    floors.find(needsAPerson) ??
+    floors.find((kind) => kind === "unsaved") ??
+    floors.find((kind) => kind !== PROJECT_DEFAULT) ??
+    floors[0]
+  );
 }
 
 function kindOf({ surface }: FullCheck, { call, forwarded, decision: { command } }: DecidedCall): string {

@@ -39,7 +39,7 @@ export type FileAccess = {
   analysis?: ShellAnalysis;
   span?: Span;
   effect?: ShellFile["effect"];
-};
+} & Pick<ShellFile, "by" | "keeps" | "isGuess" | "sources">;
 
 /** The files in a directory that a shell command walks. */
 export type TreeAccess = ShellTree & { kind: "tree"; root: Place };
@@ -105,7 +105,7 @@ function withReopened(files: readonly ShellFile[]): readonly ShellFile[] {
   const reads = named.some(({ path, direction }) => direction !== "write" && descriptorOf(path) !== 0);
   return files.map((file) =>
     (file.effect === "input" && writes) || (file.effect === "redirect" && reads)
-      ? { ...file, direction: "both", effect: "redirect" }
+      ? { ...file, direction: "both", effect: "redirect", keeps: undefined }
       : file,
   );
 }
@@ -143,8 +143,19 @@ export function shellAccesses(tool: string, input: Input, disk: Disk, settings: 
       span,
       cause: { kind, detail },
     });
-  for (const { path, typed, outside, span, direction, effect } of withReopened(files))
-    accesses.push({ kind: "file", place: shellPlace(disk, path, typed, outside), direction, span, effect, analysis });
+  for (const { path, typed, outside, span, direction, effect, by, keeps, isGuess, sources } of withReopened(files))
+    accesses.push({
+      kind: "file",
+      place: shellPlace(disk, path, typed, outside),
+      direction,
+      span,
+      effect,
+      analysis,
+      by,
+      keeps,
+      isGuess,
+      sources,
+    });
   for (const tree of trees) {
     const root = shellPlace(disk, tree.path, tree.isTypedFromProject ? tree.typed : undefined);
     // To remove or move a link leaves alone what it leads to, unless a slash follows its name.

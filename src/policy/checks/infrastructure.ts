@@ -55,8 +55,9 @@ export function compileInfrastructure(files: AgentFiles, extra: readonly string[
         return true;
       const isUnder = (directory: string): boolean => relativeToReal(disk, real, directory) !== undefined;
       if (!directories.some(isUnder) && matchPlace(wildcards, place) < 0) return false;
-      const searchesLogs = searches(access) && isPathWithinDirectory(disk.resolve(files.logs).path, real, platform);
-      return !searchesLogs && !isUnder(files.logs);
+      const isSearched = (folder: string): boolean =>
+        searches(access) && isPathWithinDirectory(disk.resolve(folder).path, real, platform);
+      return ![files.logs, files.undo].some((folder) => isUnder(folder) || isSearched(folder));
     },
     dispose: wildcards.dispose,
   };

@@ -115,7 +115,7 @@ export function checkTree(ruleSet: RuleSet, disk: Disk, tree: TreeAccess, budget
 }
 
 /** Searches for some files and folders, and for all that is in them. */
-function searchForPaths(disk: Disk, paths: readonly string[], directory: string): Search | undefined {
+export function searchForPaths(disk: Disk, paths: readonly string[], directory: string): Search | undefined {
   const { platform } = disk;
   const near = paths.filter((path) => isWithin(path, directory, platform) || isWithin(directory, path, platform));
   if (near.length === 0) return undefined;

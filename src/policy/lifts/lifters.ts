@@ -5,6 +5,7 @@ import type { Situation } from "../situation.js";
 import { bySandbox } from "./confinement.js";
 import { byEdits } from "./edits.js";
 import { type Lift, type LifterName, mayLift } from "./lifts.js";
+import { unlessLost } from "./unsaved.js";
 
 function byLending({ lending, disk }: Situation): Lift | undefined {
   if (lending.patterns().length === 0) return undefined;
@@ -30,8 +31,8 @@ const LIFTERS: [LifterName, Lifter][] = [
   ["lending", byLending],
   ["approval", byApproval],
   ["yolo", byYolo],
-  ["edits", byEdits],
-  ["sandbox", bySandbox],
+  ["edits", (situation, checks) => unlessLost(byEdits(situation, checks), situation)],
+  ["sandbox", (situation, checks) => unlessLost(bySandbox(situation, checks), situation)],
 ];
 
 export function liftCheck(
@@ -41,6 +42,7 @@ export function liftCheck(
   layers: Situation["layers"],
 ): FullCheck {
   const cause = mayLift(name, check, layers) ? lift?.(check) : undefined;
+  if (cause?.kind === "unsaved") return makeCheck(check, { action: "ask", cause, rule: check.rule });
   return cause ? makeCheck(check, { action: "allow", cause }) : check;
 }
 

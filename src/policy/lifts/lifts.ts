@@ -12,7 +12,7 @@ type When = boolean | ((check: FullCheck, layers: readonly Layer[]) => boolean);
 /** What lifts within a decision. Each has its function in lifters.ts. */
 export type LifterName = "lending" | "approval" | "yolo" | "edits" | "sandbox";
 
-/** A lifter at work on one call. It gives the cause of the allow, if it lifts the check. */
+/** A lifter at work on one call. It gives the cause of the allow if it lifts the check, or `unsaved` if it holds back. */
 export type Lift = (check: FullCheck) => Cause | undefined;
 
 type Lifts = Record<LifterName, When> & {
@@ -76,6 +76,8 @@ const LIFTS: Record<Cause["kind"], Lifts> = {
   // `sudo make`: a parent's `"*": "allow"` does not name it either.
   privileged: APPROVABLE,
   forwarded: APPROVABLE,
+  // `rm data/big.bin` in edits mode. A parent may hold other snapshots, so its mode must not answer either.
+  unsaved: APPROVABLE,
   // `git $x` under a rule for `git push *`: the text does not say what will run, so no pattern can vouch for it.
   "unknown-word": { ...APPROVABLE, pattern: false, yolo: (check) => !hidesDeny(check) },
   // `eval "$x"` may be the very command that some rule denies. The sandbox upholds the rules on files and hosts.

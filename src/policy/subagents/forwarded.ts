@@ -42,7 +42,11 @@ const isLiftedByUser = ({ cause }: FullCheck): boolean =>
   cause.kind === "approval" || cause.kind === "yolo" || cause.kind === "auto-approve";
 
 /** Whether our checks, which all allow, are an answer to what the subagent asked. */
-function answersAsk(checks: readonly FullCheck[], { isWhole, surface, reason }: ForwardedAsk): boolean {
+function answersAsk(checks: readonly FullCheck[], { isWhole, surface, reason, commands }: ForwardedAsk): boolean {
+  // The subagent's snapshot lacks a file. Our mode and sandbox go by another snapshot, or by none.
+  const isLiftedUnasked = ({ cause, command }: FullCheck): boolean =>
+    (cause.kind === "edits" || cause.kind === "confined") && (!command || commands.includes(command.text));
+  if (reason === "unsaved" && checks.some(isLiftedUnasked)) return false;
   // The subagent may know of a path or a skill that we do not, and then we have not checked it.
   const isChecked = checks.some(
     (check) => !isWhole || (surface !== undefined && [surface, undirected(surface)].includes(check.surface)),

@@ -14,6 +14,8 @@ import type { Direction, Listed, Word } from "../types.js";
 
 const DIRECTIONS: Partial<Record<Syntax.RedirectOperator, Direction>> = { "<": "read", "<&": "read", "<>": "both" };
 
+const APPENDS = { keeps: "contents" } as const;
+
 /** For standard input, output and error. */
 const AGAINST_STREAM: readonly Direction[] = ["write", "read", "read"];
 
@@ -31,7 +33,9 @@ export function addRedirect({ operator, descriptor, target }: Syntax.Redirect, s
       const isDescriptor = operator.endsWith("&") && /^(\d+-?|-)$/.test(word.text);
       if (mayBeHandedOn(word.text)) reachHandedOn(direction, false, word.span, context);
       if (direction !== "write" && isUnseenFile(word.text, context)) context.analysis.hasUnknownInput = true;
-      if (!isDescriptor) addFile(context, word, directory, direction, direction === "read" ? "input" : "redirect");
+      const more = operator.endsWith(">>") && !isAgainstStream ? APPENDS : undefined;
+      if (!isDescriptor)
+        addFile(context, word, directory, direction, direction === "read" ? "input" : "redirect", more);
     }
   }
 }

@@ -8,7 +8,7 @@ import type { FileUse, Walk } from "../../programs/spec.js";
 import type { Usage } from "../../programs/usage.js";
 import { addFile, type Context, type FileName } from "../context.js";
 import { pathOf } from "../path-of.js";
-import type { Direction, ShellFile, Spelling, Word } from "../types.js";
+import type { Direction, ShellCommand, ShellFile, Spelling, Word } from "../types.js";
 import { addWalk, mayBeHandedOn, reachHandedOn } from "./trees.js";
 
 type Handling = { direction: Direction; effect?: ShellFile["effect"]; isGuess?: true };
@@ -67,7 +67,13 @@ type Used = Pick<Usage, "files" | "meanings">;
 const keepsItsName = (remotePath: string): boolean => !/(^|\/)\.{0,2}$|^~$/.test(remotePath);
 
 /** A copy into a directory creates each source's name there. */
-function addDestination(target: FileName, { files, meanings }: Used, context: Context, directory: string): void {
+function addDestination(
+  target: FileName,
+  { files, meanings }: Used,
+  { replacesLinks }: Manner,
+  context: Context,
+  directory: string,
+): void {
   const local = files.filter(({ use, isOperand }) => isOperand && use !== "destination").map(({ name }) => name);
   const remote = meanings.flatMap(({ meaning }) => meaning.remoteSources ?? []);
   const sources = [...local, ...remote];
@@ -76,10 +82,17 @@ function addDestination(target: FileName, { files, meanings }: Used, context: Co
   // Another machine may expand a name into others. To rsync and BSD's cp, `a/` means all that `a` holds.
   const areNamesUnknown = local.length === 0 || remote.length > 0 || local.some((name) => name.endsWith("/"));
   const onDirectory = areNamesUnknown ? "filled" : undefined;
-  addFile(context, target, directory, "write", isDirectory ? onDirectory : "created");
+  const keeps = replacesLinks ? "target" : undefined;
+  const copies = (names: readonly string[]): string[] | undefined =>
+    remote.length > 0 || local.length === 0 ? undefined : names.map((name) => pathOf(context, name, directory));
+  const ontoTarget = isDirectory ? local.filter((name) => name.endsWith("/")) : local;
+  addFile(context, target, directory, "write", isDirectory ? onDirectory : "created", {
+    keeps,
+    sources: copies(ontoTarget),
+  });
   for (const name of isDirectory ? [...local, ...remote.filter(keepsItsName)] : []) {
     const text = `${target.text.replace(/\/$/, "")}/${baseName(name, context.disk.platform)}`;
-    addFile(context, { text, span: target.span }, directory, "write", "created");
+    addFile(context, { text, span: target.span }, directory, "write", "created", { keeps, sources: copies([name]) });
   }
 }
 
@@ -87,7 +100,15 @@ function addDestination(target: FileName, { files, meanings }: Used, context: Co
 export type Absolutes = Map<Word, { path: string; madeAbsolute: Spelling["madeAbsolute"] }>;
 
 /** What the command as a whole does. `walks` is what its row says that it does to the files that it reaches. */
-export type Manner = { onlyReads: boolean; walks: Walk["does"] | undefined; skips?: Walk["skips"] };
+export type Manner = {
+  onlyReads: boolean;
+  walks: Walk["does"] | undefined;
+  skips?: Walk["skips"];
+  keepsContents?: boolean;
+  replacesLinks?: boolean;
+};
+
+const KEEPS = { keeps: "contents" } as const;
 
 const WALKED: Partial<Record<FileUse, Walk["does"]>> = { "remove-tree": "change", move: "move" };
 
@@ -96,14 +117,27 @@ function whereMadeAbsolute(written: string, path: string, { cwd, platform }: Dis
   return isWithin(path, cwd, platform) ? "inside" : "outside";
 }
 
+/** Call it before a command's files and trees are recorded. What it returns marks them as that command's. */
+export function startClaim({
+  analysis: { files, trees },
+}: Context): (by: ShellCommand, keepsContents?: boolean) => ShellCommand {
+  const [firstFile, firstTree] = [files.length, trees.length];
+  return (by, keepsContents) => {
+    for (const file of files.slice(firstFile)) file.by = by;
+    for (const tree of trees.slice(firstTree)) Object.assign(tree, { by }, keepsContents && KEEPS);
+    return by;
+  };
+}
+
 /** Also returns the directories that the command is in, one after the other. */
 export function touchFiles(
   used: Used,
-  { onlyReads, walks, skips }: Manner,
+  manner: Manner,
   startDirectory: string,
   context: Context,
 ): { absolutes: Absolutes; directories: string[] } {
   const { disk, analysis } = context;
+  const { onlyReads, walks, skips, keepsContents } = manner;
   const absolutes: Absolutes = new Map();
   const directories = [startDirectory];
   if (context.isElsewhere) return { absolutes, directories };
@@ -114,9 +148,9 @@ export function touchFiles(
     const before = analysis.files.length;
     // The shell leaves `--file=~/x` alone, but many programs do not.
     const named = { text: isOperand ? name : expandHome(name, disk.home, disk.platform), span: word.span };
-    if (use === "destination") addDestination(named, used, context, directory);
+    if (use === "destination") addDestination(named, used, manner, context, directory);
     else if (use === "directory") {
-      directory = addFile(context, named, directory, onlyReads ? "read" : "both");
+      directory = addFile(context, named, directory, onlyReads ? "read" : "both", undefined, KEEPS);
       directories.push(directory);
     } else {
       const { direction, effect, isGuess } = HANDLINGS[use];
@@ -128,7 +162,14 @@ export function touchFiles(
       // `tar -C` moves its operands but not its archive, so an option's file is looked for in both places.
       for (const from of isOperand || directory === startDirectory ? [directory] : [startDirectory, directory]) {
         for (const text of isGuess ? guessFiles(context, named.text, from) : [named.text])
-          addFile(context, { text, span: word.span }, from, way, effect);
+          addFile(
+            context,
+            { text, span: word.span },
+            from,
+            way,
+            effect,
+            keepsContents ? KEEPS : { isGuess: use === "guess" },
+          );
       }
     }
     if (!isOperand || name !== word.text || analysis.files.length === before) continue;

@@ -24,7 +24,7 @@ import { HARMLESS } from "./builtins.js";
 import { byMeaning } from "./by-meaning.js";
 import { circumstancesOf, noteCheckout } from "./circumstances.js";
 import { effectsInShell } from "./effects.js";
-import { touchFiles } from "./files.js";
+import { startClaim, touchFiles } from "./files.js";
 import { formsOf, prefixSpellings, withoutGlobals } from "./forms.js";
 import { addHosts, addProxies } from "./hosts.js";
 import { spell } from "./spellings.js";
@@ -112,7 +112,16 @@ export function recordProgram(invocation: Invocation, callee: Callee, state: Sta
 
   const usage = (name.trusted ? reading?.usage : guessedUsage(words)) ?? { files: [], meanings: [] };
   const { does, skips } = (name.trusted && walk) || {};
-  const manner = { onlyReads: onlyReads(effects) || role === "wrapper" || role === "privileged", walks: does, skips };
+  const keeps = name.trusted && line?.command.keepsContents;
+  const keepsContents = typeof keeps === "function" ? line && keeps(givenIn(line, input)) : keeps;
+  const manner = {
+    onlyReads: onlyReads(effects) || role === "wrapper" || role === "privileged",
+    walks: does,
+    skips,
+    keepsContents,
+    replacesLinks: line?.command.replacesLinks,
+  };
+  const claim = startClaim(context);
   const { absolutes, directories } = touchFiles(usage, manner, state.directories[0] ?? UNKNOWN, context);
   if (reading) addHosts(reading, context);
   addProxies(first.text === "export" ? words : prefix, context);
@@ -128,7 +137,7 @@ export function recordProgram(invocation: Invocation, callee: Callee, state: Sta
   const forms = formsOf(words, name, line, prefix);
   const isRunner = role === "runner";
   const { spellings, beforeUnknown } = spell(written, forms, absolutes, context.disk.home);
-  return addCommand(context, state, span, written, {
+  const command = addCommand(context, state, span, written, {
     program: name.known,
     words: (line && name.trusted && !isRunner ? withoutGlobals(words, line, true) : words).map(({ text }) => text),
     effects,
@@ -145,4 +154,5 @@ export function recordProgram(invocation: Invocation, callee: Callee, state: Sta
     beforeUnknown,
     byMeaning: byMeaning(forms, reading, absolutes, context.disk.home, circumstances),
   });
+  return claim(command, keepsContents);
 }

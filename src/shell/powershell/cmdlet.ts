@@ -13,7 +13,7 @@ import { expandWildcards } from "../expand/glob.js";
 import { addCommand } from "../invocation/add-command.js";
 import { byMeaning } from "../invocation/by-meaning.js";
 import { changeDirectory } from "../invocation/directories.js";
-import { touchFiles } from "../invocation/files.js";
+import { startClaim, touchFiles } from "../invocation/files.js";
 import type { Form } from "../invocation/forms.js";
 import { addHosts } from "../invocation/hosts.js";
 import { effectsOfRemoving } from "../invocation/removal.js";
@@ -50,6 +50,7 @@ export function runCmdlet(cmdlet: NamedRow, words: readonly Token[], state: Stat
   const files = usage.files.flatMap((file) => expandFile(file, words, directory, context));
   const effects = combineEffects(reading.effects, effectsOfRemoving(files, directory, context));
   const changesDirectory = optionsOf(cmdlet.command).get("-Path")?.value === "directory";
+  const claim = startClaim(context);
   let ends = endsIn(state);
   if (changesDirectory) {
     // `-` and `+` go back and forth through the history, and no argument at all goes home.
@@ -65,7 +66,7 @@ export function runCmdlet(cmdlet: NamedRow, words: readonly Token[], state: Stat
   const { sameAs, approval } = cmdlet.command;
   const written = words.map(({ raw }) => raw).join(" ");
   const { home } = context.disk;
-  addCommand(context, state, spanOver(words, first.span), written, {
+  const command = addCommand(context, state, spanOver(words, first.span), written, {
     program: sameAs ?? first.text.toLowerCase(),
     words: words.map(({ text }) => text),
     effects,
@@ -78,5 +79,6 @@ export function runCmdlet(cmdlet: NamedRow, words: readonly Token[], state: Stat
     ...spell(written, forms, new Map(), home),
     byMeaning: byMeaning(forms, reading, new Map(), home),
   });
+  claim(command);
   return ends;
 }

@@ -13,7 +13,7 @@ const writer = (example: string, row: Command = {}): Command => ({
 
 const REMOVER: Command = { operands: ["remove"], approval: "exact" };
 const REFERENCE: Option = { value: "read", changes: { first: null } };
-const OWNER: Command = { first: "text", flags: ["-R --recursive"], values: ["--from"],
+const OWNER: Command = { first: "text", keepsContents: true, flags: ["-R --recursive"], values: ["--from"],
   walks: recursively("change", ["-R"], ["-L"]), options: { "--reference": REFERENCE } };
 const COPY: Command = {
   operands: ["read"],
@@ -27,17 +27,18 @@ const DISK = /^\/dev\/(r?disk|[shv]d[a-z]|xvd|nvme|mmcblk|md|dm-|mapper\/|loop)/
 export const WRITING: Family = {
   tee: writer("tee -a b.txt", {
     effect: "read", flags: ["-a --append", "-i --ignore-interrupts", "-p"], options: { "--output-error": ATTACHED },
+    keepsContents: ({ has }) => has("-a"),
     examples: { read: ["tee --version"] },
   }),
-  mkdir: writer("mkdir -p a/b", { flags: ["-p --parents"], values: ["-m --mode"] }),
+  mkdir: writer("mkdir -p a/b", { keepsContents: true, flags: ["-p --parents"], values: ["-m --mode"] }),
   mkfifo: writer("mkfifo pipe", { values: ["-m --mode"] }),
   mknod: writer("mknod pipe p", { operands: ["write", "text"], values: ["-m --mode"] }),
-  touch: writer("touch a.txt", { values: ["-d --date", "-t", "-A", "--time"],
+  touch: writer("touch a.txt", { keepsContents: true, values: ["-d --date", "-t", "-A", "--time"],
     options: { "-r --reference": { value: "read" } } }),
   truncate: writer("truncate -s 0 a.txt", { approval: "exact", values: ["-s --size"],
     options: { "-r --reference": { value: "read" } } }),
   mktemp: writer("mktemp -d", {
-    operands: ["guess"], flags: ["-d --directory", "-q --quiet"], output: mktempOutput,
+    operands: ["guess"], flags: ["-d --directory", "-q --quiet"], output: mktempOutput, keepsContents: true,
     // BSD's `-t` takes a prefix, and GNU's comes before a template.
     values: ["--suffix", "-t"],
     options: {
@@ -85,9 +86,10 @@ export const WRITING: Family = {
       "--strip-program": { value: "script" } },
   }),
   // Whoever can write through a link can write its target.
-  ln: writer("ln -s a.txt link", { ...COPY, operands: ["both"], flags: ["-s --symbolic", "-f --force"] }),
-  link: writer("link a.txt link", { operands: ["both", "write"] }),
-  mv: writer("mv a.txt b.txt", { ...COPY, operands: ["move"] }),
+  ln: writer("ln -s a.txt link", { ...COPY, operands: ["both"], flags: ["-s --symbolic", "-f --force"],
+    keepsContents: true, replacesLinks: true }),
+  link: writer("link a.txt link", { operands: ["both", "write"], keepsContents: true }),
+  mv: writer("mv a.txt b.txt", { ...COPY, operands: ["move"], replacesLinks: true }),
   chown: writer("chown -R me src", { ...OWNER, approval: "exact" }),
   chgrp: writer("chgrp staff a.txt", OWNER),
   chcon: writer("chcon -t tmp_t a.txt", { ...OWNER, first: "guess",

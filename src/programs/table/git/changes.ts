@@ -101,6 +101,7 @@ export const CHANGES: Family = {
   },
   restore: {
     effect: "write",
+    keepsContents: ({ has }) => has("-S") && !has("-W"),
     flags: [...QUIET, "-S --staged", "-W --worktree", "-p --patch", "-m --merge", "-2 --ours", "-3 --theirs",
       ...spaced("--overlay --no-overlay --ignore-unmerged --recurse-submodules --ignore-skip-worktree-bits")],
     values: ["-s --source", "--conflict"],

@@ -39,4 +39,16 @@ export const PI: Family = {
       secret: ["pi auth print-api-key --provider a"], "run+secret": ["pi auth check --credentials"],
     },
   },
+  // An undo may take back a person's own work, and it rewrites the store, which is guarded and hidden in the sandbox.
+  "pi-permit": {
+    operands: ["guess"], needsHost: ([subcommand]) => (subcommand === "undo" ? ["read", "write"] : []),
+    subcommands: {
+      undo: {
+        effect: "run", operands: ["text"], approval: "exact", flags: ["--list", "-y --yes", "--json"],
+        refine: ({ has }) => (has("--list") && !has("--yes")
+          ? { instead: "read" } : { files: [{ name: `${UNKNOWN}/pi-permit/undo`, use: "write" }] }),
+      },
+    },
+    examples: { read: ["pi-permit undo --list"], "write+run": ["pi-permit undo --yes"] },
+  },
 };
