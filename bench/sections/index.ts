@@ -6,6 +6,7 @@ import { mask } from "./mask.js";
 import { pi } from "./pi.js";
 import { sandbox } from "./sandbox.js";
 import { startup } from "./startup.js";
+import { undo } from "./undo.js";
 
 /** In the order that they run, and that the manual shows them. */
-export const SECTIONS: Section[] = [pi, startup, sandbox, load, git, lookup, mask];
+export const SECTIONS: Section[] = [pi, startup, sandbox, undo, load, git, lookup, mask];
