@@ -44,7 +44,7 @@ export const forwardingOf = ({ forwarded }: DecidedCall): PermissionUiPromptEven
   forwarded ? { requesterAgentName: forwarded.agent ?? null, requesterSessionId: forwarded.sessionId } : null;
 
 /** Why a plain allow rule elsewhere must not answer: the ask has another cause, or comes from this project's own rule. */
-function floorOf(policy: LoadedPolicy, asks: readonly FullCheck[]): string | undefined {
+function floorOf({ policy, call, terms }: DecidedCall, asks: readonly FullCheck[]): string | undefined {
   const kinds = asks.map((ask): string => {
     if (
       needsAPerson(ask.cause.kind) ||
@@ -54,10 +54,13 @@ function floorOf(policy: LoadedPolicy, asks: readonly FullCheck[]): string | und
       return ask.cause.kind;
     return isDefaultAsk(ask) ? PROJECT_DEFAULT : "project-rule";
   });
+  // The parent may be in edits mode where we are not, and does not know what our snapshot lacks.
+  const isUnsavedInEdits = (): boolean =>
+    policy.decide(call, { ...terms, mode: "edits" }).checks.some(({ cause }) => cause.kind === "unsaved");
   const floors = kinds.filter((kind) => !parentRuleMayLift(kind));
   return (
     floors.find(needsAPerson) ??
-    floors.find((kind) => kind === "unsaved") ??
+    (terms.saved && isUnsavedInEdits() ? "unsaved" : floors.find((kind) => kind === "unsaved")) ??
     floors.find((kind) => kind !== PROJECT_DEFAULT) ??
     floors[0]
   );
@@ -87,7 +90,7 @@ function intentOf(
     // A command's other spellings, such as `rm` for `./rm`, serve deny rules only. The parent would match allows with them.
     matchValues: command ? [command.text] : [...spellingsOf(main)],
     boundaryValue: place?.real ?? null,
-    floor: floorOf(policy, asks) ?? (hasOtherAsks ? "several-gates" : undefined),
+    floor: floorOf(decided, asks) ?? (hasOtherAsks ? "several-gates" : undefined),
     askingUnits: command && units,
   };
 }

@@ -44,7 +44,7 @@ export const PI: Family = {
     operands: ["guess"], needsHost: ([subcommand]) => (subcommand === "undo" ? ["read", "write"] : []),
     subcommands: {
       undo: {
-        effect: "run", operands: ["text"], approval: "exact", flags: ["--list", "-y --yes", "--json"],
+        effect: "run", operands: ["text"], approval: "exact", flags: ["--list", "--yes", "--overwrite"],
         refine: ({ has }) => (has("--list") && !has("--yes")
           ? { instead: "read" } : { files: [{ name: `${UNKNOWN}/pi-permit/undo`, use: "write" }] }),
       },
