@@ -113,7 +113,7 @@ const MOVES: [string, (move: Move) => boolean][] = [
 
 const leftLines = ({ edited, unsaved }: Pick<Plan, "edited" | "unsaved">, layout: Layout): string[] => [
   ...group("left, as edited since:", namedIn(edited), layout),
-  ...group("left, as in no snapshot:", namedIn(unsaved), layout),
+  ...group("beyond undo, as no snapshot has it:", namedIn(unsaved), layout),
 ];
 
 export function describePlan(plan: Plan, layout: Layout): string[] {

@@ -74,7 +74,7 @@ function kindOf({ surface }: FullCheck, { call, forwarded, decision: { command }
 }
 
 function intentOf(
-  policy: LoadedPolicy,
+  decided: DecidedCall,
   main: FullCheck,
   asks: readonly FullCheck[],
 ): AuthorizerDetails["accessIntent"] {
@@ -97,7 +97,7 @@ function intentOf(
 
 /** For a decision with at least one ask. */
 export function detailsOf(session: Session, decided: DecidedCall): AuthorizerDetails & { message: string } {
-  const { call, forwarded, policy, decision } = decided;
+  const { call, forwarded, decision } = decided;
   const asks = asksOf(decision);
   const main = (asks.find((ask) => !authorizerMayLift(ask)) ?? asks[0]) as FullCheck;
   const fields = callFields(session, { ...decided, decision: { ...decision, action: main.action, checks: [main] } });
@@ -135,6 +135,6 @@ export function detailsOf(session: Session, decided: DecidedCall): AuthorizerDet
     message: evidence.map(({ text, detail }) => `${text}: ${detail}`).join("\n"),
     payload: { kind, request: about, evidence, annotations: [] },
     sessionApproval: canGrant ? { grants } : undefined,
-    accessIntent: intentOf(policy, main, asks),
+    accessIntent: intentOf(decided, main, asks),
   };
 }

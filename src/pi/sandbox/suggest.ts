@@ -16,7 +16,7 @@ const looksAble = ({ platform, home, cwd }: Machine): boolean =>
   (process.env.PATH ?? "").split(delimiter).some((folder) => existsSync(join(folder, "bwrap")));
 
 export const sandboxSuggester = (session: Session): Observer => ({
-  waiting({ call, policy, forwarded }, who) {
+  waiting({ call, terms, policy, forwarded }, who) {
     const { wanted, switched } = session.sandbox;
     if (who !== "user" || forwarded || call.tool !== "bash" || processState().hasSuggestedSandbox) return;
     const hasChosen =
@@ -24,7 +24,7 @@ export const sandboxSuggester = (session: Session): Observer => ({
       switched !== undefined ||
       policy.composition.files.some(({ owner, config }) => owner === "trusted" && config.settings.sandbox);
     if (hasChosen || !looksAble(session.machine)) return;
-    if (policy.decide(call, { confined: true }).action !== "allow") return;
+    if (policy.decide(call, { ...terms, confined: true }).action !== "allow") return;
     processState().hasSuggestedSandbox = true;
     session.notices.once({ text: TEXT, level: "info" });
   },
