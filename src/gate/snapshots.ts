@@ -10,7 +10,7 @@ import type { CompiledPolicy } from "../policy/policy.js";
 import type { Saved } from "../policy/types.js";
 import type { EffectOrUnknown } from "../programs/effects.js";
 import { redact } from "../secrets/redact.js";
-import { textOf } from "../undo/names.js";
+import { childOf, statOf, textOf } from "../undo/names.js";
 import type { Change, Entry, Name } from "../undo/types.js";
 import type { Recording, Undo } from "../undo/undo.js";
 import type { DecidedCall } from "./call.js";
@@ -133,7 +133,8 @@ export function createSnapshots(parts: SnapshotParts): Snapshots {
     }));
     for (const change of changes) turn.changes.set(change.name, change);
     const unasked = ended.calls.filter(({ decision }) => decision.action === "allow");
-    if (unasked.length > 0) parts.onUnasked(unasked, entry, await undo.lostWork(changes));
+    const gone = entry.refs.map(({ name }) => childOf(name, ".git")).filter((name) => !statOf(undo.root, name));
+    if (unasked.length > 0) parts.onUnasked(unasked, entry, [...gone, ...(await undo.lostWork(changes))]);
     inTurn(() => undo.prune(first.policy));
   }
 

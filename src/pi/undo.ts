@@ -15,8 +15,9 @@ const MOST_LOGGED = 20;
 function lossNotice([first = "", ...rest]: readonly Name[], number: number): string {
   const more = rest.length > 0 ? ` +${rest.length}` : "";
   const name = oneLine(textOf(first), 4096);
-  const room = 26 - more.length;
-  return `Lost uncommitted ${name.length > room ? `…${name.slice(1 - room)}` : name}${more}. See /permissions undo ${number}`;
+  // With what Pi puts before it, this fills 80 columns.
+  const room = 24 - more.length;
+  return `Lost work: ${name.length > room ? `…${name.slice(1 - room)}` : name}${more}. Run /permissions undo ${number}`;
 }
 
 export const openSnapshots = (session: Session): Snapshots =>

@@ -23,7 +23,8 @@ export type Plan = {
  */
 export function chooseEntries(all: readonly Entry[], number: number | undefined, session?: string): Entry[] {
   if (number !== undefined) return all.filter((entry) => entry.number >= number);
-  const last = all.findLast((entry) => entry.session === session || entry.undoes) ?? all.at(-1);
+  const hasOwn = all.some((entry) => entry.session === session && !entry.undoes);
+  const last = all.findLast((entry) => !hasOwn || entry.session === session || entry.undoes);
   if (!last?.undoes || !last.isCut) return all.filter(({ turn }) => turn === last?.turn);
   return all.filter((entry) => entry === last || last.undoes?.includes(entry.number));
 }

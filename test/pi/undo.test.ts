@@ -26,7 +26,7 @@ describeWith(["node22", "bash", "git"], "undo in Pi", () => {
     const calls = [bash("ls"), write("tmp.txt"), bash("rm tmp.txt"), [bash("rm -rf src"), write("README")]];
     const first = await run({ calls, prompt: "tidy with made-up-7Hq2mZ8kLx4Vb", keepSession: true });
     expect(fates(first)).toEqual(["ran", "ran", "ran", "ran", "ran"]);
-    expect(told(first)).toEqual(["pi-permit: Lost uncommitted src/a. See /permissions undo 3"]);
+    expect(told(first)).toEqual(["pi-permit: Lost work: src/a. Run /permissions undo 3"]);
     expect(cli(space, ["log"]).stdout).toMatch(/allow +bash rm -rf src +\(changed_unasked, undo 3\)/);
     expect(cli(space, ["undo", "--list"]).stdout.split("\n")).toEqual([
       expect.stringMatching(/^Turn at \d\d:\d\d: tidy with \[secret:TOKEN\]$/),

@@ -51,6 +51,17 @@ describeWith(["git", "bash"], "undo", () => {
     expect(sh("cat a b | xargs")).toBe("0 0 1 2 user late\n");
   });
 
+  test("without a number, it takes a session's own last turn, or else the last of all", async () => {
+    const { turn, takeBack, undo, policy } = undoProject();
+    const chosen = async (session?: string) =>
+      (await undo.plan(policy, { session })).entries.map(({ number }) => number);
+    await turn("touch a");
+    await takeBack();
+    await turn("touch b");
+    await turn("touch c", undo, "two");
+    expect([await chosen(), await chosen("one"), await chosen("new")]).toEqual([[4], [3], [4]]);
+  });
+
   test("never removes or overwrites what it does not hold", async () => {
     const { sh, turn, takeBack } = undoProject({ extends: ["starter"], undo: { maxFileMB: 1 } });
     sh(
