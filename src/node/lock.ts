@@ -2,8 +2,19 @@
 //
 // Several waiters may find the same lock stale, and one may act on that only after another has locked again. That does
 // no harm here: a claim is removed by its name, which is never used twice, and a folder only while it is empty.
-import { randomUUID } from "node:crypto";
-import { existsSync, lstatSync, mkdirSync, readdirSync, rmdirSync, rmSync, utimes, writeFileSync } from "node:fs";
+import { createHash, randomUUID } from "node:crypto";
+import {
+  existsSync,
+  lstatSync,
+  mkdirSync,
+  readdirSync,
+  readlinkSync,
+  rmdirSync,
+  rmSync,
+  utimes,
+  writeFileSync,
+} from "node:fs";
+import { hostname } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { codeOf } from "../basics/errors.js";
@@ -29,9 +40,28 @@ function attempt(step: () => unknown): boolean {
 /** A time in the future counts too, since the clock may have been set back. */
 const isStale = (path: string): boolean => Math.abs(Date.now() - lstatSync(path).mtimeMs) > STALE_MS;
 
+/** A process's number means something only on its own machine, and in its own container. */
+function placeOfProcess(): string {
+  const namespace = existsSync("/proc/self/ns/pid") ? readlinkSync("/proc/self/ns/pid") : "";
+  return createHash("sha256").update(`${hostname()} ${namespace}`).digest("hex").slice(0, 16);
+}
+
+let place: string | undefined;
+const here = (): string => (place ??= placeOfProcess());
+
+function hasDied(claim: string): boolean {
+  const [where, pid] = claim.split("_");
+  try {
+    return where === here() && !process.kill(Number(pid), 0);
+  } catch (error) {
+    return codeOf(error) === "ESRCH";
+  }
+}
+
 function clearIfStale(folder: string): void {
-  if (!isStale(folder)) return;
-  for (const claim of readdirSync(folder).map((name) => join(folder, name))) if (isStale(claim)) rmSync(claim);
+  const claims = readdirSync(folder);
+  if (!claims.some(hasDied) && !isStale(folder)) return;
+  for (const claim of claims) if (hasDied(claim) || isStale(join(folder, claim))) rmSync(join(folder, claim));
   rmdirSync(folder);
 }
 
@@ -45,7 +75,7 @@ export async function withLock<Result>(
 ): Promise<Result> {
   const folder = `${path}.lock`;
   for (let waited = 0; waited < PATIENCE_MS; ) {
-    const claim = join(folder, randomUUID());
+    const claim = join(folder, `${here()}_${process.pid}_${randomUUID()}`);
     const confirm = (): void => {
       if (!existsSync(claim)) throw new LockLost();
     };

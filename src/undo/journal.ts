@@ -24,14 +24,20 @@ export const entryNumbers = (store: Store): number[] =>
     .sort((a, b) => a - b);
 
 /** We write and remove files by these names, so none may lead out of the project. */
-const isInside = ({ name }: Change): boolean =>
+const isInside = (name: unknown): boolean =>
+  typeof name === "string" &&
   name.split(process.platform === "win32" ? /[\\/:]/ : "/").every((part) => !/^\.{0,2}$/.test(part));
+
+const isSoundChange = (change: Change | null): boolean =>
+  isInside(change?.name) &&
+  [change?.before, change?.after].every((item) => item === undefined || typeof item?.kind === "string");
 
 /** Undefined if it is damaged. */
 export function readEntry(store: Store, number: number): Entry | undefined {
   const entry = readRecord<Entry>(entryFile(store, number));
-  const isSound = [entry?.changes, entry?.refs, entry?.calls].every(Array.isArray) && entry?.changes.every(isInside);
-  return isSound ? entry : undefined;
+  const isSound =
+    [entry?.changes, entry?.refs, entry?.calls].every(Array.isArray) && entry?.changes.every(isSoundChange);
+  return isSound && entry?.number === number ? entry : undefined;
 }
 
 export const newOpen = (label: Label, before: Snapshot): Open => ({
@@ -52,12 +58,22 @@ export const dropOpen = (store: Store, { id }: Pick<Open, "id">): void => rmSync
 export const touchOpen = (store: Store, { id }: Open): void =>
   utimes(openFile(store, id), new Date(), new Date(), () => {});
 
-export function readOpen(store: Store): Open[] {
-  return listFolder(store.at("open")).flatMap((name) => {
-    const open = name.endsWith(".json") ? readRecord<Open>(store.at("open", name)) : undefined;
-    return open ? [{ ...open, before: snapshotFromJson(open.before) }] : [];
-  });
+const openIds = (store: Store): string[] =>
+  listFolder(store.at("open")).flatMap((name) => /^(.*)\.json$/.exec(name)?.[1] ?? []);
+
+/** Undefined if it is damaged or gone. */
+function readOneOpen(store: Store, id: string): Open | undefined {
+  const open = readRecord<Open>(openFile(store, id));
+  try {
+    return open?.id === id && Array.isArray(open.label.calls)
+      ? { ...open, before: snapshotFromJson(open.before) }
+      : undefined;
+  } catch {
+    return undefined;
+  }
 }
+
+export const readOpen = (store: Store): Open[] => openIds(store).flatMap((id) => readOneOpen(store, id) ?? []);
 
 /** Lists what has changed since the calls began, if anything has. `aliveUntil` is for calls whose process has died. */
 export async function closeOpen(
@@ -95,16 +111,30 @@ function hasDied({ pid, host }: Open, aliveUntil: number): boolean {
   }
 }
 
-/** Lists the calls whose process was killed. `mine` are the open calls of this session, which need not be read. */
-export async function closeAbandoned(reader: Reader, now: Snapshot, mine: ReadonlySet<string>): Promise<void> {
+/**
+ * Lists the calls whose process was killed, or whose last snapshot failed. `mine` tells of this session's calls whether
+ * they still run. Says whether the record of any was damaged.
+ */
+export async function closeAbandoned(
+  reader: Reader,
+  now: Snapshot,
+  mine: ReadonlyMap<string, boolean>,
+): Promise<{ wasDamaged: boolean }> {
   const { store } = reader;
-  if (listFolder(store.at("open")).every((name) => mine.has(name.replace(".json", "")))) return;
-  for (const open of readOpen(store)) {
-    const aliveUntil = statOf(store.folder, `open/${open.id}.json`)?.mtimeMs ?? Date.now();
-    if (!hasDied(open, aliveUntil)) continue;
-    // One whose snapshot is damaged would stand in the way of every later one.
-    const drop = (): void => dropOpen(store, open);
-    if (open.label.calls.length === 0) drop();
-    else await closeOpen(reader, open, now, { isCut: true, aliveUntil }).catch((error) => codeOf(error) || drop());
+  let wasDamaged = false;
+  for (const id of openIds(store).filter((each) => !mine.get(each))) {
+    const open = readOneOpen(store, id);
+    const aliveUntil = statOf(store.folder, `open/${id}.json`)?.mtimeMs;
+    if (aliveUntil === undefined || (open && !mine.has(id) && !hasDied(open, aliveUntil))) continue;
+    try {
+      if (open?.label.calls.length) await closeOpen(reader, open, now, { isCut: true, aliveUntil });
+    } catch (error) {
+      // A full disk may pass. One whose snapshot is damaged would stand in the way of every later one.
+      if (codeOf(error)) continue;
+      wasDamaged = true;
+    }
+    wasDamaged ||= !open;
+    dropOpen(store, { id });
   }
+  return { wasDamaged };
 }

@@ -12,7 +12,7 @@ import type { Item, Name } from "./types.js";
 export type Found = { files: [Name, Stats][]; others: [Name, Item][]; bytes: number };
 
 /** The least that a file takes on a disk, so that very many small files are heavy too. */
-const BLOCK = 4096;
+export const BLOCK = 4096;
 
 export const bytesOf = ({ size }: Stats): number => Math.max(size, BLOCK);
 
@@ -55,10 +55,38 @@ function add(to: Found, { files, others, bytes }: Found): void {
   to.bytes += bytes;
 }
 
+const SOURCE =
+  /\.([cm]?[jt]sx?|py|ipynb|r|jl|rs|go|[ch](c|pp|xx)?|cu|cs|java|kt|scala|swift|rb|php|lua|pl|exs?|hs|ml|dart|zig|vue|svelte|sh)$/i;
+
+/** The endings of which there is more than one snapshot copies. To copy a part of a data set would only fill the store. */
+function dataEndings(all: readonly Found[], { mostNewBytes }: Scope): Set<string> {
+  if (all.reduce((sum, { bytes }) => sum + bytes, 0) <= mostNewBytes) return new Set();
+  const sums = new Map<string, number>();
+  for (const [name, stats] of all.flatMap(({ files }) => files))
+    sums.set(extname(name), (sums.get(extname(name)) ?? 0) + bytesOf(stats));
+  return new Set([...sums].flatMap(([ending, sum]) => (sum > mostNewBytes && !SOURCE.test(ending) ? [ending] : [])));
+}
+
+/** The same, with these files left out as heavy. */
+function without(found: Found, isLeftOut: (name: Name) => boolean): Found {
+  const rest: Found = { files: [], others: [...found.others], bytes: 0 };
+  for (const [name, stats] of found.files) {
+    if (isLeftOut(name)) rest.others.push([name, unsaved("heavy", stats)]);
+    else add(rest, { files: [[name, stats]], others: [], bytes: bytesOf(stats) });
+  }
+  return rest;
+}
+
+/** Every snapshot looks at each file that is left out on its own, so a larger folder is left out whole. */
+const MOST_SORTED = 20_000;
+
 /** A folder is heavy too once this many of its own folders are, so that a large data set is not listed to its end. */
 const MOST_HEAVY_FOLDERS = 3;
 
 const isHeavy = ({ others }: Found): boolean => others[0]?.[1].kind === "unsaved" && others[0][1].why === "heavy";
+
+/** A group is a folder, by its name, or the files in one folder that have one ending. */
+const isOfFiles = (group: string): boolean => group.includes("//");
 
 /** `known` gives what was decided of a name before, if that still stands. */
 export async function findNewcomers(
@@ -104,15 +132,20 @@ export async function findNewcomers(
     if (parts.length === 0 && stats.mode & 0o1000) return only(name, unsaved("own"));
     const all = only(name, { kind: "folder", mode: modeOf(stats) });
     let heavyFolders = 0;
-    const fits = (): boolean => all.bytes <= scope.mostNewBytes && heavyFolders < MOST_HEAVY_FOLDERS;
+    // Data must not take with it the source that lies beside it.
+    const hasSource = parts.length <= MOST_SORTED && parts.some((part) => SOURCE.test(part));
+    const files: Found = { files: [], others: [], bytes: 0 };
+    const fits = (): boolean => all.bytes <= scope.mostNewBytes && (hasSource || heavyFolders < MOST_HEAVY_FOLDERS);
     await lookAt(
       parts.map((part) => childOf(name, part)),
-      (found) => {
-        add(all, found);
+      (found, group) => {
+        add(hasSource && isOfFiles(group) ? files : all, found);
         if (isHeavy(found)) heavyFolders++;
         return fits();
       },
     );
+    const data = dataEndings([files], scope);
+    add(all, data.size > 0 ? without(files, (each) => data.has(extname(each))) : files);
     return fits() ? all : only(name, unsaved("heavy"));
   }
 
@@ -124,15 +157,18 @@ export async function findNewcomers(
     return true;
   });
 
+  const data = dataEndings([...groups.values()], scope);
+  for (const [key, group] of data.size > 0 ? groups : []) {
+    const rest = without(group, (name) => data.has(extname(name)));
+    const isAllData = !isOfFiles(key) && rest.files.length === 0 && group.files.length > 0;
+    groups.set(key, isAllData ? only(key, unsaved("heavy")) : rest);
+  }
+
   // The smallest come first, since source is small and data is not.
   const chosen: Found = { files: [], others: [], bytes: 0 };
   for (const [key, group] of [...groups].sort(([, a], [, b]) => a.bytes - b.bytes)) {
     if (chosen.bytes + group.bytes <= scope.mostNewBytes) add(chosen, group);
-    else if (!key.includes("//")) add(chosen, only(key, unsaved("heavy")));
-    else {
-      const files = group.files.map(([name, stats]): [Name, Item] => [name, unsaved("heavy", stats)]);
-      add(chosen, { files: [], others: [...group.others, ...files], bytes: 0 });
-    }
+    else add(chosen, isOfFiles(key) ? without(group, () => true) : only(key, unsaved("heavy")));
   }
   return chosen;
 }

@@ -32,11 +32,14 @@ export function chooseEntries(all: readonly Entry[], number: number | undefined,
 /** The folder that holds a changed file is not edited by that, and one that is not empty is never removed. */
 const isFolderToRemove = ({ now, before }: Move): boolean => now?.kind === "folder" && before === undefined;
 
+const isUnsavedFolder = (item: Item | undefined): boolean => item?.kind === "unsaved" && item.stamp === undefined;
+
 /** `changes` are those of one name, in the order in which their calls began. `last` is of the call that ended last. */
 function wasEdited(changes: readonly Change[], last: Change, now: Item | undefined): boolean {
   const made = [changes[0]?.before, ...changes.map(({ after }) => after)];
   const isOurs = (item: Item | undefined): boolean => made.some((each) => isSame(each, item));
-  return !isSame(now, last.after) || changes.some(({ before, isLater }) => isLater || !isOurs(before));
+  const isAsLeft = isSame(now, last.after) || (now === undefined && isUnsavedFolder(last.after));
+  return !isAsLeft || changes.some(({ before, isLater }) => isLater || !isOurs(before));
 }
 
 /** The oldest value of each ref counts. */
@@ -66,10 +69,10 @@ export function planFor(chosen: readonly Entry[], itemNow: (name: Name) => Item 
   const moves = [...histories].sort(([a], [b]) => (a < b ? -1 : 1));
   const freed = new Set<Name>();
   const isInTheWay = (folder: Name): boolean =>
-    !freed.has(folder) && !["folder", undefined].includes(itemNow(folder)?.kind);
+    !freed.has(folder) && !isUnsavedFolder(itemNow(folder)) && !["folder", undefined].includes(itemNow(folder)?.kind);
   for (const [name, changes] of moves) {
     const move = { name, now: itemNow(name), before: changes[0]?.before };
-    if (isSame(move.now, move.before)) continue;
+    if (isSame(move.now, move.before) || (move.before?.kind === "folder" && isUnsavedFolder(move.now))) continue;
     const isEdited = !isFolderToRemove(move) && wasEdited(changes, lasts.get(name) as Change, move.now);
     if (move.before?.kind === "unsaved" || move.now?.kind === "unsaved") plan.unsaved.push(move);
     else if (isEdited || foldersAbove(name).some(isInTheWay)) plan.edited.push(move);

@@ -1,13 +1,13 @@
 // Keeps a store within its limits, by dropping its oldest turns and then the objects that nothing needs.
-import { existsSync, mkdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { copyFileSync, existsSync, linkSync, mkdirSync, renameSync, rmSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
 import { entryFile, entryNumbers, readEntry, readOpen } from "./journal.js";
 import { eachWithPauses, statOf } from "./names.js";
 import { linkObjects, listFolder, objectFiles } from "./repositories.js";
 import type { Scope } from "./scope.js";
 import { RECHECK_MS } from "./snapshot.js";
 import type { State } from "./state.js";
-import { readManifest, type Store } from "./store.js";
+import { readManifest, type Store, setShallow } from "./store.js";
 import type { Entry } from "./types.js";
 
 /** Shares of the limit. A store is measured each time that it has grown by the first, so it stays below the whole. */
@@ -38,11 +38,19 @@ async function adoptUnlinked(store: Store, scope: Scope, state: State): Promise<
   await linkObjects(store, folders, 2 * scope.mostNewBytes);
   const linked = new Set(folders.flatMap(objectFiles));
   const unlinked = objectFiles(store.at("linked")).filter((name) => !linked.has(name));
+  // A pack is two files, and a kill between two renames would part them. So all are in both places for a moment.
   await eachWithPauses(unlinked, (name) => {
-    mkdirSync(dirname(store.at("objects", name)), { recursive: true });
-    rmSync(store.at("objects", name), { force: true });
-    renameSync(store.at("linked", name), store.at("objects", name));
+    const [from, to, draft] = [store.at("linked", name), store.at("objects", name), store.at("objects/tmp_copy")];
+    mkdirSync(dirname(to), { recursive: true });
+    rmSync(draft, { force: true });
+    try {
+      linkSync(from, draft);
+    } catch {
+      copyFileSync(from, draft);
+    }
+    renameSync(draft, to);
   });
+  await eachWithPauses(unlinked.reverse(), (name) => rmSync(store.at("linked", name), { force: true }));
 }
 
 async function neededObjects(store: Store, state: State, entries: readonly Entry[]): Promise<Set<string>> {
@@ -57,17 +65,22 @@ async function neededObjects(store: Store, state: State, entries: readonly Entry
   const current = [...state.repositories.values()];
   const idsOf = (all: readonly { refs: Record<string, string> }[]): string[] =>
     all.flatMap(({ refs }) => Object.values(refs));
-  const shallow = new Set([...noted, ...current].flatMap((each) => each.shallow));
-  writeFileSync(store.at("shallow"), [...shallow].map((id) => `${id}\n`).join(""));
   const list = async (starts: string[]): Promise<string[]> => {
     const args = ["rev-list", "--objects", "--no-object-names", "--ignore-missing", "--missing=allow-any", "--stdin"];
     return (await store.git(args, [...new Set(starts)].map((id) => `${id}\n`).join(""))).split("\n").slice(0, -1);
   };
-  return new Set([
-    ...(await list([...[state, ...earlier].map(({ tree }) => tree), ...items])),
+  setShallow(store, []);
+  const needed = new Set(await list([...[state, ...earlier].map(({ tree }) => tree), ...items]));
+  // Where one clone's history ends, that of another may go on.
+  for (const [key, ends] of new Map(noted.map(({ shallow }) => [shallow.join(), shallow]))) {
+    const endsAlike = ({ shallow }: { shallow: string[] }): boolean => shallow.join() === key;
+    setShallow(store, ends);
     // The history that the project still has is linked, and need not be walked.
-    ...(await list([...idsOf(noted), ...idsOf(current).map((id) => `^${id}`)])),
-  ]);
+    const linked = idsOf(current.filter(endsAlike)).map((id) => `^${id}`);
+    for (const id of await list([...idsOf(noted.filter(endsAlike)), ...linked])) needed.add(id);
+  }
+  setShallow(store, []);
+  return needed;
 }
 
 async function sweep(store: Store, needed: Set<string>, confirm: () => void): Promise<void> {
@@ -79,13 +92,19 @@ async function sweep(store: Store, needed: Set<string>, confirm: () => void): Pr
     pack = (await store.git(args, [...needed].map((id) => `${id}\n`).join(""))).trim();
   }
   confirm();
-  // A git that was killed leaves its temporary files.
-  const litter = ["", "pack/", ...listFolder(store.at("objects")).map((name) => `${name}/`)].flatMap((folder) =>
-    listFolder(store.at("objects", folder)).flatMap((name) => (/^tmp_|\.rev$/.test(name) ? [folder + name] : [])),
-  );
-  await eachWithPauses([...unneeded.reverse(), ...litter], (name) => {
+  await eachWithPauses(unneeded.reverse(), (name) => {
     if (pack === "" || !name.includes(pack)) rmSync(store.at("objects", name), { force: true });
   });
+}
+
+/** A process that was killed leaves temporary files, and packs with no index. */
+function removeLitter(store: Store): void {
+  const below = (folder: string): string[] => listFolder(folder).map((name) => join(folder, name));
+  const folders = [store.folder, ...["entries", "linked", "linked/pack", "objects"].map((name) => store.at(name))];
+  for (const path of [...folders, ...below(store.at("objects"))].flatMap(below)) {
+    const isLonePack = path.endsWith(".pack") && !existsSync(path.replace(/pack$/, "idx"));
+    if (isLonePack || /^tmp_|\.(rev|tmp)$/.test(basename(path))) rmSync(path, { force: true });
+  }
 }
 
 /** A project that is gone may be wanted back for a while. After that, nothing else would ever remove its store. */
@@ -93,8 +112,12 @@ function removeOrphans({ folder }: Store, { keepMs }: Scope): void {
   for (const other of listFolder(dirname(folder)).map((name) => join(dirname(folder), name))) {
     const used = statOf(other, "state.json")?.mtimeMs;
     if (used === undefined || Date.now() - used < keepMs) continue;
-    const root = readManifest(other)?.root;
-    if (root && !existsSync(root)) rmSync(other, { recursive: true, force: true });
+    try {
+      const root = readManifest(other)?.root;
+      if (root && !existsSync(root)) rmSync(other, { recursive: true, force: true });
+    } catch {
+      // A newer release's store is not ours to judge.
+    }
   }
 }
 
@@ -111,13 +134,14 @@ export async function prune(store: Store, scope: Scope, state: State, confirm: (
     // The last file stays even if it is damaged, so that no number is used twice.
     for (const number of numbers.slice(0, -1).filter((each) => !kept.has(each))) {
       rmSync(entryFile(store, number), { force: true });
-      rmSync(store.at("refs/kept", String(number)), { recursive: true, force: true });
+      rmSync(store.at("kept", String(number)), { recursive: true, force: true });
     }
     await sweep(store, await neededObjects(store, state, entries), confirm);
   }
 
   const young = new Set(entries.flatMap(({ turn, ended }) => (Date.now() - ended < scope.keepMs ? [turn] : [])));
   await adoptUnlinked(store, scope, state);
+  removeLitter(store);
   await dropTurns(new Set(oldTurns().filter((turn) => !young.has(turn))));
   for (let most = TOO_FULL; (await sizeOf(store)) > most * scope.mostStoreBytes; most = ROOMY) {
     const turns = oldTurns();

@@ -4,9 +4,9 @@ import { copyFileSync, existsSync, rmSync, type Stats, statSync, utimesSync } fr
 import { join } from "node:path";
 import { eachWithPauses, foldersAbove, joinRecords, modeOf, parentOf, splitRecords, statOf } from "./names.js";
 import { canBeStored } from "./newcomers.js";
-import { gitDirectoriesOf, listFolder, objectFiles, sizesOf, usesSha256 } from "./repositories.js";
+import { gitDirectoriesOf, listFolder, sizesOf, usesSha256 } from "./repositories.js";
 import type { Scope } from "./scope.js";
-import { noteFile, type State } from "./state.js";
+import { noteFile, type State, TICK_MS } from "./state.js";
 import { layOut, type Manifest, readManifest, type Store } from "./store.js";
 import type { Name } from "./types.js";
 
@@ -37,28 +37,6 @@ export function prepareStore(store: Store): Manifest {
 
 export const forget = async (store: Store, names: readonly Name[]): Promise<unknown> =>
   names.length > 0 && store.git(["update-index", "--force-remove", "-z", "--stdin"], joinRecords(names));
-
-/** Git does not write an object again whose file is there, however damaged. Says whether it removed any. */
-export async function removeDamaged(store: Store): Promise<boolean> {
-  const files = objectFiles(store.at("objects"));
-  const loose = files.filter((name) => !name.startsWith("pack/"));
-  const sizes = await sizesOf(
-    store.git,
-    loose.map((name) => name.replace("/", "")),
-  ).catch(() => undefined);
-  const isSound = (args: string[]): Promise<boolean> =>
-    store.git(args).then(
-      () => true,
-      () => false,
-    );
-  const damaged: string[] = [];
-  // Some damage stops git altogether, and then it is asked of each object alone.
-  for (const [at, name] of loose.entries())
-    if (sizes ? sizes[at] === undefined : !(await isSound(["cat-file", "-t", name.replace("/", "")])))
-      damaged.push(name);
-  for (const name of damaged) rmSync(store.at("objects", name), { force: true });
-  return damaged.length > 0;
-}
 
 function copyProjectIndex(store: Store): void {
   const index = join(gitDirectoriesOf(store.root, "").own, "index");
@@ -102,6 +80,7 @@ async function vetIndex(store: Store, scope: Scope, state: State, isCopy: boolea
     return isFolder.get(folder) === true;
   }
 
+  const written = statOf(store.folder, "index")?.mtimeMs ?? 0;
   const names: Name[] = [];
   const sizes: number[] = [];
   await eachWithPauses(records, (record) => {
@@ -111,6 +90,8 @@ async function vetIndex(store: Store, scope: Scope, state: State, isCopy: boolea
     const fits = stats && canBeStored(stats) && MODES.get(record.slice(2, 8))?.(stats);
     const isKept = fits && (stats.isSymbolicLink() || !scope.isDenied(name));
     if (isKept) noteFile(state, name, stats);
+    // Git misses a change within the second in which it last looked. With no stamp, the file is read again.
+    if (isKept && stats.ctimeMs >= written && stats.ctimeMs < written + TICK_MS) state.recent.set(name, "");
     names.push(name);
     sizes.push(isKept ? stats.size : -1);
   });
@@ -129,8 +110,7 @@ export async function rebuild(store: Store, scope: Scope, state: State): Promise
     for (const notes of [state.modes, state.others, state.recent]) notes.clear();
   }
   const hasIndex = existsSync(store.at("index"));
-  const hadDamaged = await removeDamaged(store);
-  if (hasIndex && !hadDamaged) {
+  if (hasIndex) {
     const checked = await vetIndex(store, scope, state, false).catch(() => undefined);
     const treesAreThere = (): Promise<unknown> =>
       store.git(["write-tree"]).then((tree) => store.git(["ls-tree", "-r", "-d", tree.trim()]));
@@ -144,5 +124,5 @@ export async function rebuild(store: Store, scope: Scope, state: State): Promise
   } catch {
     startOver();
   }
-  return { wasDamaged: hasIndex || hadDamaged };
+  return { wasDamaged: hasIndex };
 }

@@ -1,10 +1,10 @@
 // An undo moves no branch. This works out the git commands that would, for the user to run.
-import { writeFileSync } from "node:fs";
+import { copyFileSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { quoteForShell } from "../basics/shell-quote.js";
-import { textOf } from "./names.js";
+import { childOf, statOf, textOf } from "./names.js";
 import { sizesOf } from "./repositories.js";
-import type { Store } from "./store.js";
+import { type Store, setShallow } from "./store.js";
 import type { RefChange, Repository, Snapshot } from "./types.js";
 
 /** `about` is a sentence. None of the commands changes a file of the work tree. */
@@ -14,16 +14,26 @@ const word = (text: string): string => (/^[\w./:=+-]+$/.test(text) ? text : quot
 
 const shortName = (ref: string): string => textOf(ref).replace(/^refs\/(heads\/|tags\/)?/, "");
 
-/** What brings the store's refs in. They are made here, since only now is it known that they are needed. */
+const hashOf = ({ refs }: RefChange): string => (Object.values(refs)[0]?.length === 64 ? "sha256" : "sha1");
+
+/**
+ * Makes a repository to fetch from, which borrows the store's objects. Each has its own, since a history may be shallow.
+ * It is made only now that it is known to be needed.
+ */
 async function fetchStep(store: Store, change: RefChange, kept: string): Promise<string[]> {
+  rmSync(kept, { recursive: true, force: true });
+  for (const folder of ["objects/info", "refs"]) mkdirSync(join(kept, folder), { recursive: true });
+  for (const name of ["HEAD", "config"]) copyFileSync(store.at(name), join(kept, name));
+  writeFileSync(join(kept, "objects/info/alternates"), "../../../../objects\n../../../../linked\n");
+  setShallow({ at: (name) => join(kept, name) }, change.shallow);
   // `HEAD` needs a name of its own only if no branch brings its commit.
   const lines = Object.entries(change.refs)
     .filter(([ref]) => ref !== "HEAD" || !change.branch)
-    .map(([ref, id]) => `update ${kept}/${ref === "HEAD" ? "recovered/HEAD" : ref.slice("refs/".length)} ${id}\n`);
-  writeFileSync(store.at("shallow"), change.shallow.map((id) => `${id}\n`).join(""));
-  await store.git(["update-ref", "--stdin"], lines.join(""));
+    .map(([ref, id]) => `update ${ref === "HEAD" ? "refs/recovered/HEAD" : ref} ${id}\n`);
+  await store.gitAt(kept, ["update-ref", "--stdin"], lines.join(""));
   const shallow = change.shallow.length > 0 ? ["--update-shallow"] : [];
-  return ["fetch", "-q", "--no-tags", "--update-head-ok", ...shallow, store.folder, `+${kept}/*:refs/*`];
+  const options = ["-q", "--no-tags", "--no-recurse-submodules", "--update-head-ok", ...shallow];
+  return ["fetch", ...options, kept, "+refs/*:refs/*"];
 }
 
 function headSteps({ branch, refs }: RefChange, now: Repository | undefined, isFetched: boolean): string[][] {
@@ -52,7 +62,11 @@ async function stepsFor(
     const fetch = await fetchStep(store, change, kept).catch(() => undefined);
     if (!fetch) return { about: `${what} has lost commits, and the store does not hold them.`, commands: [] };
     const about = `${what} ${now ? "has lost commits" : "is gone"}. These bring back its commits and branches, but not its remotes, hooks or staged changes:`;
-    return { about, commands: inTree([...(now ? [] : [["init", "-q"]]), fetch, ...headSteps(change, now, true)]) };
+    const init = now ? [] : [["init", "-q", ...(hashOf(change) === "sha1" ? [] : ["--object-format=sha256"])]];
+    // The `.git` file of a submodule or a worktree now leads nowhere, and git would stop at it.
+    const isDangling = !now && statOf(store.root, childOf(name, ".git"))?.isFile();
+    const clear = isDangling ? [`rm ${word(join(tree, ".git"))}`] : [];
+    return { about, commands: [...clear, ...inTree([...init, fetch, ...headSteps(change, now, true)])] };
   }
 
   const isHeads = (ref: string): boolean => ref === "HEAD" || (ref === branch && branch === now?.branch);
@@ -79,6 +93,8 @@ export async function refSteps(
 ): Promise<RefSteps[]> {
   const all: (RefSteps | undefined)[] = [];
   for (const [at, change] of changes.entries())
-    all.push(await stepsFor(store, change, now.repositories.get(change.name), `refs/kept/${number}/${at}`, cwd));
+    all.push(
+      await stepsFor(store, change, now.repositories.get(change.name), store.at("kept", `${number}/${at}`), cwd),
+    );
   return all.filter((steps) => steps !== undefined);
 }

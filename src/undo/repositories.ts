@@ -14,7 +14,7 @@ import {
 import { dirname, join, resolve } from "node:path";
 import { codeOf } from "../basics/errors.js";
 import { childOf, eachWithPauses, pathOf, stampOf, statOf } from "./names.js";
-import type { Store } from "./store.js";
+import { readManifest, type Store } from "./store.js";
 import type { Name, Repository } from "./types.js";
 
 function linesOf(path: string): string[] {
@@ -98,7 +98,10 @@ export function objectFiles(folder: string): string[] {
 /** Another disk takes no hard link. There the history is copied, if all of it fits in `mostCopied` bytes. */
 export async function linkObjects(store: Store, folders: readonly string[], mostCopied: number): Promise<void> {
   const known = new Set(objectFiles(store.at("linked")));
+  const isSha256 = readManifest(store.folder)?.hash === "sha256";
   for (const folder of new Set(folders)) {
+    // One git directory cannot hold objects that are named by two kinds of hash.
+    if (usesSha256(dirname(folder)) !== isSha256) continue;
     const names = objectFiles(folder);
     const unlinked: string[] = [];
     const fresh = names.filter((name) => !known.has(name));

@@ -1,19 +1,31 @@
 // Puts files back. Each is written under another name and then renamed, so it is whole or untouched at any moment, and
 // no write goes through a link.
 import { randomUUID } from "node:crypto";
-import { chmodSync, mkdirSync, renameSync, rmdirSync, rmSync, symlinkSync, unlinkSync, writeFileSync } from "node:fs";
+import {
+  chmodSync,
+  mkdirSync,
+  readFileSync,
+  readlinkSync,
+  renameSync,
+  rmdirSync,
+  rmSync,
+  symlinkSync,
+  unlinkSync,
+  writeFileSync,
+} from "node:fs";
 import { codeOf, messageOf } from "../basics/errors.js";
 import { childOf, eachWithPauses, foldersAbove, parentOf, pathOf, statOf } from "./names.js";
+import { canBeStored } from "./newcomers.js";
+import { eachBlob, isBlob } from "./objects.js";
 import type { Move } from "./plan.js";
-import { sizesOf } from "./repositories.js";
 import type { Store } from "./store.js";
-import type { Name } from "./types.js";
+import type { Item, Name } from "./types.js";
 
 export type Failure = { name: Name; why: string };
 
 export type Restored = { done: Move[]; failed: Failure[] };
 
-const DAMAGED = "the store is damaged, and has lost it";
+export const DAMAGED = "the store is damaged, and has lost it";
 
 const REASONS: Record<string, string> = {
   ENOSPC: "the disk is full",
@@ -25,41 +37,27 @@ const REASONS: Record<string, string> = {
   EEXIST: "a folder with other files is in its place",
 };
 
-/** Git's output is held whole, so it is asked for about this many bytes at a time. */
-const BATCH_BYTES = 32_000_000;
+const idOf = (item: Item | undefined): string | undefined => (item && "id" in item ? item.id : undefined);
 
-const idOf = ({ before }: Move): string | undefined => (before && "id" in before ? before.id : undefined);
-
-/** Each answer is `ID blob SIZE`, a newline, the bytes and a newline. */
-async function readBlobs(store: Store, ids: readonly string[]): Promise<(string | undefined)[]> {
-  const output = await store.git(["cat-file", "--batch", "--buffer"], `${ids.join("\n")}\n`).catch(() => undefined);
-  if (output === undefined) {
-    // One damaged object stops git, and must not keep the others from being read.
-    if (ids.length === 1) return [undefined];
-    const half = ids.length >> 1;
-    return [...(await readBlobs(store, ids.slice(0, half))), ...(await readBlobs(store, ids.slice(half)))];
-  }
-  let at = 0;
-  return ids.map(() => {
-    const start = output.indexOf("\n", at) + 1;
-    const size = Number(output.slice(at, start).split(" ")[2]);
-    at = Number.isNaN(size) ? start : start + size + 1;
-    return Number.isNaN(size) ? undefined : output.slice(start, at - 1);
-  });
+/** Hands over the bytes of one side of each move that has any. */
+function eachSide(
+  store: Store,
+  moves: readonly Move[],
+  side: "now" | "before",
+  visit: (move: Move, bytes: Buffer | undefined) => void,
+): Promise<void> {
+  const blobs = moves.filter((move) => idOf(move[side]));
+  const ids = blobs.map((move) => idOf(move[side]) as string);
+  return eachBlob(store, ids, (bytes, at) => visit(blobs[at] as Move, bytes));
 }
 
-function inBatches(moves: readonly Move[], sizes: readonly (number | undefined)[]): Move[][] {
-  const batches: Move[][] = [];
-  let room = 0;
-  for (const [at, move] of moves.entries()) {
-    room -= sizes[at] ?? 0;
-    if (batches.length === 0 || room < 0) {
-      batches.push([]);
-      room = BATCH_BYTES;
-    }
-    batches.at(-1)?.push(move);
-  }
-  return batches;
+/** An editor may save while we work, so the last look at a file comes just before it goes. */
+function checkUnchanged(root: string, { name, now }: Move): void {
+  const [path, stats, id] = [pathOf(root, name), statOf(root, name), idOf(now)];
+  if (!stats || !canBeStored(stats)) return;
+  const bytes = stats.isFile() ? readFileSync(path) : readlinkSync(path, "buffer");
+  if (now?.kind === "gitfile" ? bytes.toString("latin1") !== now.text : !id || !isBlob(id, bytes))
+    throw new Error("it was edited just now");
 }
 
 /** `moves` are sorted by name, so a folder comes before what it holds. */
@@ -90,8 +88,10 @@ export async function restore(store: Store, moves: readonly Move[]): Promise<Res
     return true;
   }
 
-  function remove({ name, before }: Move): void {
+  function remove(move: Move): void {
+    const { name, before } = move;
     const stats = reach(name, false) ? statOf(root, name) : undefined;
+    if (stats) checkUnchanged(root, move);
     if (stats && !stats.isDirectory()) unlinkSync(at(name));
     if (!stats?.isDirectory()) return;
     try {
@@ -110,15 +110,17 @@ export async function restore(store: Store, moves: readonly Move[]): Promise<Res
     chmodSync(at(name), before.mode | more);
   }
 
-  function write({ name, before }: Move, content: string | undefined): void {
-    if (content === undefined) throw new Error(DAMAGED);
+  function write(move: Move, bytes: Buffer | undefined): void {
+    const { name, before } = move;
+    if (bytes === undefined) throw new Error(DAMAGED);
     reach(name, true);
-    const [draft, bytes] = [at(childOf(parentOf(name), `.undo-${randomUUID()}`)), Buffer.from(content, "latin1")];
+    const draft = at(childOf(parentOf(name), `.undo-${randomUUID()}`));
     try {
       if (before && "mode" in before) {
         writeFileSync(draft, bytes, { flag: "wx", mode: 0o600 });
         chmodSync(draft, before.mode);
       } else symlinkSync(bytes, draft);
+      checkUnchanged(root, move);
       renameSync(draft, at(name));
     } catch (error) {
       rmSync(draft, { force: true });
@@ -127,9 +129,15 @@ export async function restore(store: Store, moves: readonly Move[]): Promise<Res
   }
 
   mkdirSync(root, { recursive: true });
-  const blobs = moves.filter(idOf);
-  const sizes = await sizesOf(store.git, blobs.map(idOf) as string[]).catch(() => blobs.map(() => 0));
-  for (const [index, { name }] of blobs.entries()) if (sizes[index] === undefined) failed.set(name, DAMAGED);
+  // Nothing goes unless the store can bring it back, and can give what is to take its place.
+  const checkHeld = ({ name }: Move, bytes: Buffer | undefined): unknown => bytes ?? failed.set(name, DAMAGED);
+  await eachSide(store, moves, "now", checkHeld);
+  await eachSide(
+    store,
+    moves.filter(({ now }) => now?.kind === "folder"),
+    "before",
+    checkHeld,
+  );
 
   // Until the end a folder is open to us, whatever mode it is to have.
   const stayingFolders = moves.filter(({ now }) => now?.kind === "folder");
@@ -138,12 +146,11 @@ export async function restore(store: Store, moves: readonly Move[]): Promise<Res
     now !== undefined && (before === undefined || (now.kind === "folder") !== (before.kind === "folder"));
   await eachWithPauses(moves.filter(isInTheWay).reverse(), (move) => attempt(move, () => remove(move)));
   await eachWithPauses(moves, (move) => {
-    attempt(move, () => (move.before?.kind === "gitfile" ? write(move, move.before.text) : setMode(move, 0o700)));
+    attempt(move, () =>
+      move.before?.kind === "gitfile" ? write(move, Buffer.from(move.before.text, "latin1")) : setMode(move, 0o700),
+    );
   });
-  for (const batch of inBatches(blobs, sizes)) {
-    const contents = await readBlobs(store, batch.map(idOf) as string[]);
-    await eachWithPauses(batch.entries(), ([index, move]) => attempt(move, () => write(move, contents[index])));
-  }
+  await eachSide(store, moves, "before", (move, bytes) => attempt(move, () => write(move, bytes)));
   await eachWithPauses(moves.toReversed(), (move) => attempt(move, () => setMode(move, 0)));
   return {
     done: moves.filter(({ name }) => !failed.has(name) && !kept.has(name)),

@@ -3,6 +3,7 @@ import { existsSync, readFileSync, type Stats } from "node:fs";
 import {
   childOf,
   eachWithPauses,
+  foldersAbove,
   joinRecords,
   lastPartOf,
   modeOf,
@@ -12,7 +13,8 @@ import {
   stampOf,
   statOf,
 } from "./names.js";
-import { bytesOf, canBeStored, findNewcomers, unsaved, whyLeftOut } from "./newcomers.js";
+import { BLOCK, bytesOf, canBeStored, findNewcomers, unsaved, whyLeftOut } from "./newcomers.js";
+import { removeDamaged } from "./objects.js";
 import { forget, prepareStore, rebuild } from "./rebuild.js";
 import { linkObjects, readRepository } from "./repositories.js";
 import type { Scope } from "./scope.js";
@@ -150,6 +152,10 @@ async function update(store: Store, scope: Scope, before: State): Promise<State>
   const newFolders = found.others.flatMap(([name, { kind }]) => (kind === "folder" ? [name] : []));
   await checkRepositories(store, scope, state, before, newFolders);
 
+  // Each folder above a change gets a new tree, and the list an entry.
+  const changed = [...stored, ...gone];
+  if (changed.length > 0) state.added += BLOCK * (new Set(changed.flatMap(foldersAbove)).size + 2);
+
   await forget(store, gone);
   if (stored.length > 0)
     await store.git(["update-index", "--add", "--remove", "--replace", "-z", "--stdin"], joinRecords(stored));
@@ -166,11 +172,12 @@ async function takeAfresh(store: Store, scope: Scope, old: State | undefined): P
     ...{ tree: "", modes: new Map(), others: new Map(), repositories: new Map(), recent: new Map() },
     ...{ usualModes, scope: scope.key, taken: now, rebuilt: now, pruned: old?.pruned ?? now, added: old?.added ?? 0 },
   };
+  const hadDamaged = await removeDamaged(store, statOf(store.folder, "state.json")?.mtimeMs ?? 0);
   // The project's objects must be there before its index is of any use.
   const repository = statOf(store.root, ".git") && (await readRepository(store, ""));
   if (repository) await linkObjects(store, repository.objects, 2 * scope.mostNewBytes);
   if (repository) state.repositories.set("", repository);
-  const { wasDamaged } = await rebuild(store, scope, state);
+  const wasDamaged = (await rebuild(store, scope, state)).wasDamaged || hadDamaged;
   // With no time of an earlier snapshot, every folder is searched for a repository.
   return { state: await update(store, scope, { ...state, taken: 0 }), wasDamaged };
 }

@@ -1,6 +1,6 @@
 // One project's store: a git directory of our own, whose work tree is the project. docs/undo.md has its layout.
 import { createHash } from "node:crypto";
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { codeOf } from "../basics/errors.js";
 import { type StartGit, startingGit } from "../node/git/run.js";
@@ -21,6 +21,8 @@ export type Store = {
   at(...parts: string[]): string;
   /** Runs git on the store, with no settings but its own. */
   git: (args: readonly string[], input?: string) => Promise<string>;
+  /** The same, on a git directory within the store. */
+  gitAt: (directory: string, args: readonly string[], input?: string) => Promise<string>;
   /** Runs git in one of the project's repositories, which it must only read. */
   gitIn: (repository: Name, args: readonly string[], input?: string) => Promise<string>;
   /** Runs `work` while no other session changes the store. `confirm` throws if one has taken over. */
@@ -55,7 +57,15 @@ export function readRecord<Record>(path: string): Record | undefined {
 export const writeRecord = (path: string, record: object): void =>
   replaceFile(path, JSON.stringify({ version: VERSION, ...record }), { mode: 0o600, flush: false });
 
-export const readManifest = (folder: string): Manifest | undefined => readRecord(join(folder, "undo.json"));
+export function readManifest(folder: string): Manifest | undefined {
+  const manifest = readRecord<Manifest>(join(folder, "undo.json"));
+  const hasModes = Array.isArray(manifest?.modes) && [0, 1].every((at) => Number.isInteger(manifest.modes[at]));
+  return hasModes && ["sha1", "sha256"].includes(manifest.hash) ? manifest : undefined;
+}
+
+/** Tells git at which commits the history ends. */
+export const setShallow = ({ at }: Pick<Store, "at">, ids: readonly string[]): void =>
+  ids.length > 0 ? writeFileSync(at("shallow"), `${ids.join("\n")}\n`) : rmSync(at("shallow"), { force: true });
 
 /** Git's own guards on names are for checking files out, which we never ask of it. */
 const configOf = ({ hash }: Manifest, ignoresCase: boolean): string => `[core]
@@ -88,6 +98,7 @@ export function layOut(store: Store, manifest: Manifest, ignoresCase: boolean): 
     "objects/info/alternates": "../linked\n",
   };
   for (const [name, text] of Object.entries(files)) replaceFile(store.at(name), text, { flush: false });
+  setShallow(store, []);
   writeRecord(store.at("undo.json"), manifest);
 }
 
@@ -114,6 +125,7 @@ export function openStore(stores: string, root: string, signal?: AbortSignal): S
       const tree = existsSync(root) ? root : folder;
       return start(tree, args, { input, signal, env: { ...own, GIT_WORK_TREE: tree } });
     },
+    gitAt: (directory, args, input) => start(directory, args, { input, signal, env: { ...own, GIT_DIR: directory } }),
     gitIn(repository, args, input) {
       const tree = pathOf(root, repository).toString().replace(/\/$/, "");
       // Git would pass over a damaged `.git`, and answer for a repository further up.

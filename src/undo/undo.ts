@@ -1,8 +1,8 @@
 // A project's undo, as the gate, Pi's commands and the CLI use it. Each method that takes a snapshot may throw, with a
 // message for the user.
 import { randomUUID } from "node:crypto";
-import { existsSync } from "node:fs";
-import { dirname } from "node:path";
+import { existsSync, rmSync } from "node:fs";
+import { basename, dirname } from "node:path";
 import { codeOf, messageOf } from "../basics/errors.js";
 import { type Machine, openDisk } from "../paths/disk.js";
 import { repositoryOf } from "../paths/git.js";
@@ -22,17 +22,17 @@ import {
   touchOpen,
 } from "./journal.js";
 import { lostWork } from "./lost-work.js";
-import { statOf } from "./names.js";
+import { nameOf, statOf } from "./names.js";
 import { chooseEntries, type Move, type Plan, planFor } from "./plan.js";
 import { isDueForPruning, prune } from "./prune.js";
 import { type RefSteps, refSteps } from "./ref-steps.js";
 import { listFolder } from "./repositories.js";
-import { type Restored, restore } from "./restore.js";
+import { DAMAGED, type Restored, restore } from "./restore.js";
 import { type Scope, scopeOf } from "./scope.js";
 import { takeSnapshot } from "./snapshot.js";
 import { type State, writeState } from "./state.js";
 import { openStore, type Store } from "./store.js";
-import type { Change, Entry, Label, Name, Snapshot } from "./types.js";
+import type { Change, Entry, Item, Label, Name, Snapshot } from "./types.js";
 
 /** Calls that are about to run, or that run now. */
 export type Recording = {
@@ -100,16 +100,39 @@ export function numberOf(text: string | undefined): number | undefined {
   throw new Error(`"${oneLine(text, 40)}" is not a number from the list`);
 }
 
+/** Git's words for an object that is missing or garbled. */
+const isDamage = (error: unknown): boolean =>
+  /^git .*(bad (tree )?object|not a tree|unable to read|corrupt|inflate|object file|packfile|invalid object)/i.test(
+    messageOf(error),
+  );
+
+/** The root was a real path. If a link has taken its place, or that of a folder above, it is some other folder now. */
+function checkRoot(root: string): void {
+  for (let folder = root; dirname(folder) !== folder; folder = dirname(folder))
+    if (statOf(dirname(folder), nameOf(basename(folder)))?.isSymbolicLink())
+      throw new Error(`${folder} has become a link`);
+}
+
 function explained(error: unknown): Error {
+  if (isDamage(error)) return new Error("the undo store is damaged", { cause: error });
   const isFull = ["ENOSPC", "EDQUOT"].includes(codeOf(error)) || /No space left|quota exceeded/i.test(messageOf(error));
   return new Error(isFull ? "the disk is full" : messageOf(error), { cause: error });
+}
+
+/** A folder may have come to be left out since a file in it was removed. The disk tells that its place is free. */
+async function itemsNow(reader: Reader, state: State): Promise<(name: Name) => Item | undefined> {
+  const itemAt = await itemsIn(reader, state);
+  return (name) => {
+    const item = itemAt(name);
+    return item?.kind === "unsaved" && !statOf(reader.store.root, name) ? undefined : item;
+  };
 }
 
 const HEARTBEAT_MS = 1000;
 
 export function openUndo({ root, stores, signal, onDamage }: UndoOptions): Undo {
   const store = openStore(stores, root, signal);
-  const mine = new Set<string>();
+  const mine = new Map<string, boolean>();
   let scoped: { layers: unknown; scope: Scope } | undefined;
   let latest: State | undefined;
 
@@ -118,6 +141,12 @@ export function openUndo({ root, stores, signal, onDamage }: UndoOptions): Undo 
     return scoped.scope;
   }
 
+  const tellOfDamage = (): void =>
+    onDamage?.("The undo store was damaged. Snapshots work again, but earlier turns may be lost.");
+
+  /** With no state, the next snapshot reads all of the store, and stores again what the project still has. */
+  const distrust = (): void => rmSync(store.at("state.json"), { force: true });
+
   type Now = { state: State; reader: Reader; again(): Promise<State>; confirm(): void };
 
   /** Runs `work` under the lock, on a new snapshot. A session's first one checks the store. */
@@ -125,26 +154,34 @@ export function openUndo({ root, stores, signal, onDamage }: UndoOptions): Undo 
     async function again(): Promise<State> {
       // A broken file may have lost the deny that keeps a secret out of the store.
       if (policy.composition.broken) throw new Error("a config file is broken");
+      checkRoot(root);
       const { state, wasDamaged } = await takeSnapshot(store, scopeFor(policy), latest === undefined);
-      if (wasDamaged) onDamage?.("The undo store was damaged. Snapshots work again, but earlier turns may be lost.");
+      if (wasDamaged) tellOfDamage();
       latest = state;
       return state;
     }
     const result = store.locked(async (confirm) => {
       const state = await again();
       const reader = { store, usualModes: state.usualModes };
-      await closeAbandoned(reader, state, mine);
+      if ((await closeAbandoned(reader, state, mine)).wasDamaged) tellOfDamage();
       return work({ state, reader, again, confirm });
     });
-    return result.catch((error) => Promise.reject(explained(error)));
+    return result.catch((error) => {
+      if (isDamage(error)) distrust();
+      throw explained(error);
+    });
   }
 
   function begin(label: Label, before: Snapshot): { open: Open; stop(): void } {
     const open = newOpen(label, before);
     saveOpen(store, open);
-    mine.add(open.id);
+    mine.set(open.id, true);
     const heartbeat = setInterval(() => touchOpen(store, open), HEARTBEAT_MS).unref();
-    return { open, stop: (): void => clearInterval(heartbeat) };
+    function stop(): void {
+      clearInterval(heartbeat);
+      mine.set(open.id, false);
+    }
+    return { open, stop };
   }
 
   const record: Undo["record"] = (policy, label) =>
@@ -190,19 +227,20 @@ export function openUndo({ root, stores, signal, onDamage }: UndoOptions): Undo 
     if (!pick && number === undefined && damaged.some((each) => each >= (chosen[0]?.number ?? 0)))
       throw new Error("the record of the last turn is damaged, so name a number from the list");
     if (chosen.length === 0) return planFor([], () => undefined);
-    return withSnapshot(policy, async ({ state, reader }) => planFor(chosen, await itemsIn(reader, state)));
+    return withSnapshot(policy, async ({ state, reader }) => planFor(chosen, await itemsNow(reader, state)));
   };
 
   const apply: Undo["apply"] = (policy, shown, session) =>
     withSnapshot(policy, async ({ state, reader, again }): Promise<Undone> => {
-      const itemNow = await itemsIn(reader, state);
+      const itemNow = await itemsNow(reader, state);
       const isAsShown = ({ name, now }: Move): boolean => isSame(itemNow(name), now);
       const undoes = shown.entries.map((entry) => entry.number);
       const label = { session, turn: randomUUID(), prompt: "", calls: ["undo"], undoes };
       const { open, stop } = begin(label, state);
       try {
         const restored = await restore(store, shown.moves.filter(isAsShown));
-        // If this fails, the files are back all the same, and the undo is listed by the next process.
+        if (restored.failed.some(({ why }) => why === DAMAGED)) distrust();
+        // If this fails, the files are back all the same, and the undo is listed by the next snapshot.
         const after = await again().catch(() => undefined);
         const isCut = restored.failed.length > 0 || undefined;
         const entry = after && (await closeOpen(reader, open, after, { isCut }).catch(() => undefined));

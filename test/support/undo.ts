@@ -1,6 +1,7 @@
 // A scratch project with an undo store, driven without Pi.
 import { execFileSync } from "node:child_process";
-import { lstatSync, readdirSync, readFileSync, readlinkSync } from "node:fs";
+import { createHash } from "node:crypto";
+import { lstatSync, readdirSync, readFileSync, readlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { compilePolicy } from "../../src/agents/compile.js";
 import { thisMachine } from "../../src/node/environment.js";
@@ -54,5 +55,49 @@ export function undoProject(config: object = { extends: ["starter"] }, space = w
   }
   const takeBack = async (number?: number) => undo.apply(policy, await undo.plan(policy, { number }), "one");
   const store = storeFolderOf(policy.files.undo, space.cwd);
-  return { space, policy, undo, open, store, damage, sh, turn, takeBack, tree: () => treeOf(space.cwd) };
+  /** As if the last prune were long ago. */
+  function makePruneDue() {
+    const file = join(store, "state.json");
+    writeFileSync(file, JSON.stringify({ ...JSON.parse(readFileSync(file, "utf8")), pruned: 0 }));
+  }
+  async function pruneNow() {
+    await undo.snapshot(policy);
+    makePruneDue();
+    const session = open();
+    await session.snapshot(policy);
+    await session.prune(policy);
+  }
+  return {
+    space,
+    config,
+    makePruneDue,
+    pruneNow,
+    policy,
+    undo,
+    open,
+    store,
+    damage,
+    sh,
+    turn,
+    takeBack,
+    tree: () => treeOf(space.cwd),
+  };
 }
+
+export type UndoProject = ReturnType<typeof undoProject>;
+
+/** Numbers below `limit`, the same for the same seed. */
+export function seeded(seed: number): (limit: number) => number {
+  let count = 0;
+  return (limit) => createHash("sha256").update(`${seed} ${count++}`).digest().readUInt32LE() % limit;
+}
+
+/** Bytes that do not compress. */
+export const noise = (seed: number | string, length: number): Buffer =>
+  createHash("shake256", { outputLength: length }).update(String(seed)).digest();
+
+/** The files below a folder, by their names from there. */
+export const filesIn = (folder: string): string[] =>
+  readdirSync(folder, { recursive: true, encoding: "utf8" })
+    .filter((name) => lstatSync(join(folder, name)).isFile())
+    .sort();
