@@ -11,7 +11,7 @@ import type { Saved } from "../policy/types.js";
 import type { EffectOrUnknown } from "../programs/effects.js";
 import { redact } from "../secrets/redact.js";
 import { childOf, statOf, textOf } from "../undo/names.js";
-import type { Change, Entry, Name } from "../undo/types.js";
+import type { Change, Entry, Item, Name } from "../undo/types.js";
 import type { Recording, Undo } from "../undo/undo.js";
 import type { DecidedCall } from "./call.js";
 import type { Preparation, ResultFilter, Step } from "./steps.js";
@@ -63,14 +63,29 @@ const LONGEST_LABEL = 300;
 
 const NO_LONGER = "This call did not run, because it was allowed as one that can be undone, and now it cannot";
 
-/** Calls that share their snapshots. */
-type Span = { recording: Recording; calls: DecidedCall[]; running: Set<string | undefined> };
+/** Calls that share their snapshots. One that another extension blocks counts as running until the model's next message. */
+type Span = { recording: Recording; calls: DecidedCall[]; running: Set<string | undefined>; hasRun?: boolean };
+
+const contentOf = (item: Item | undefined): string | undefined => (item?.kind === "file" ? item.id : undefined);
+
+/** Each change from what the file was when the turn began, under whichever name. `firsts` learns of them. */
+function sinceTurnBegan(changes: readonly Change[], firsts: Map<Name, Item | undefined>): Change[] {
+  const firstOf = ({ name, before }: Change): Item | undefined => (firsts.has(name) ? firsts.get(name) : before);
+  const removed = new Map(changes.filter(({ after }) => !after).map((change) => [contentOf(change.before), change]));
+  removed.delete(undefined);
+  const whole = changes.map((change) => ({
+    ...change,
+    before: firstOf(removed.get(contentOf(change.after)) ?? change),
+  }));
+  for (const { name, before } of whole) firsts.set(name, before);
+  return whole;
+}
 
 export function createSnapshots(parts: SnapshotParts): Snapshots {
   const stopping = new AbortController();
   let opened: Promise<Undo> | undefined;
   let span: Span | undefined;
-  let turn = { id: randomUUID(), prompt: "", changes: new Map<Name, Change>() };
+  let turn = { id: randomUUID(), prompt: "", firsts: new Map<Name, Item | undefined>() };
   let queue: Promise<unknown> = Promise.resolve();
   let trouble: string | undefined;
   let finishing: Promise<void> | undefined;
@@ -126,15 +141,15 @@ export function createSnapshots(parts: SnapshotParts): Snapshots {
     // A call that breaks the config must be the first that can be taken back.
     const entry = await ended.recording.finish(now.composition.broken ? first.policy : now);
     if (!entry) return;
-    // What the agent made in this very turn is not yet anybody's work.
-    const changes = entry.changes.map((change) => ({
-      ...(turn.changes.get(change.name) ?? change),
-      after: change.after,
-    }));
-    for (const change of changes) turn.changes.set(change.name, change);
+    const whole = sinceTurnBegan(entry.changes, turn.firsts);
     const unasked = ended.calls.filter(({ decision }) => decision.action === "allow");
     const gone = entry.refs.map(({ name }) => childOf(name, ".git")).filter((name) => !statOf(undo.root, name));
-    if (unasked.length > 0) parts.onUnasked(unasked, entry, [...gone, ...(await undo.lostWork(changes))]);
+    if (unasked.length > 0) {
+      const lost = new Set(await undo.lostWork(entry.changes));
+      // What the agent made in this very turn is not yet anybody's work.
+      const older = await undo.lostWork(whole.filter(({ name }) => lost.has(name)));
+      parts.onUnasked(unasked, entry, [...gone, ...older]);
+    }
     inTurn(() => undo.prune(first.policy));
   }
 
@@ -151,7 +166,7 @@ export function createSnapshots(parts: SnapshotParts): Snapshots {
     if (!policy.composition.settings.undo.enabled) return undefined;
     // The user may edit while a prompt is open, and that is not the work of the calls that wait to start.
     const afterWait = (): Promise<void> | undefined =>
-      span && inTurn(() => span && (!isNested || span.calls.length === 0) && begin(policy));
+      span && inTurn(() => span && !span.hasRun && (!isNested || span.calls.length === 0) && begin(policy));
     if (!isChanging(policy, call)) return span && { afterWait };
 
     async function prepare(): Promise<Preparation> {
@@ -182,12 +197,13 @@ export function createSnapshots(parts: SnapshotParts): Snapshots {
     step,
     async filter(result, { toolCallId, policy }) {
       if (!span?.running.delete(toolCallId)) return result;
+      span.hasRun = true;
       finishing = inTurn(() => span?.running.size === 0 && finish(policy()));
       await finishing;
       return result;
     },
     beginTurn(prompt) {
-      turn = { id: randomUUID(), prompt, changes: new Map() };
+      turn = { id: randomUUID(), prompt, firsts: new Map() };
     },
     async warmUp(policy) {
       if (!policy.composition.settings.undo.enabled || policy.mode === "plan") return;

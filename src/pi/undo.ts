@@ -48,9 +48,12 @@ export const openSnapshots = (session: Session): Snapshots =>
 
 const MESSAGE_TYPE = "pi-permit-undo";
 
-/** Tells the model of each undo since it last spoke, also of one that was made from the CLI or while Pi was closed. */
+/** Tells the model of each undo since the last prompt, also of one that was made from the CLI or while Pi was closed. */
 export async function undoMessage(session: Session): Promise<BeforeAgentStartEventResult | undefined> {
-  const last = session.ctx.sessionManager.getBranch().findLast(({ type }) => type === "message");
+  // Other messages, such as the user's own `!git status`, come with no word of an undo.
+  const last = session.ctx.sessionManager
+    .getBranch()
+    .findLast((entry) => entry.type === "message" && entry.message.role === "user");
   if (!last) return undefined;
   const { undosForModel } = await import("./command/undo.js");
   const content = undosForModel(session, Date.parse(last.timestamp));

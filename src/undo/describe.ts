@@ -66,8 +66,11 @@ const callsOf = ({ calls, undoes, isCut }: Entry): string =>
 
 function entryLines(entry: Entry, layout: Layout): string[] {
   const indent = " ".repeat(6);
+  // `HEAD` is noted beside any other ref, whether it moved or not.
   const refs = entry.refs.flatMap(({ name, refs }) =>
-    Object.keys(refs).map((ref) => oneLine(textOf(`${name && `${name}: `}${ref.replace(/^refs\/(heads\/)?/, "")}`))),
+    Object.keys(refs)
+      .filter((ref, _, all) => ref !== "HEAD" || all.length === 1)
+      .map((ref) => oneLine(textOf(`${name && `${name}: `}${ref.replace(/^refs\/(heads\/)?/, "")}`))),
   );
   return [
     `${String(entry.number).padStart(4)}  ${oneLine(callsOf(entry), layout.isFull ? 4096 : layout.width - 6)}`,

@@ -48,7 +48,11 @@ describeWith(["node22", "bash", "git"], "undo in Pi", () => {
     expect(cli(space, ["undo", "--yes", "--cwd", space.cwd]).status).toBe(0);
     expect(tree()).toEqual(before);
 
-    const second = await run({ keepSession: true, args: ["--continue"], before: ["hello"] });
+    const second = await run({
+      keepSession: true,
+      args: ["--continue"],
+      before: [{ type: "bash", command: "ls" }, "hello"],
+    });
     const notes = JSON.stringify(second.requests.at(-1).messages).match(/The user has used undo.*?Read a file/g);
     expect(notes).toEqual([expect.stringMatching(/changed README.*made src\/ \(1 file\)/)]);
   });
@@ -70,6 +74,32 @@ describeWith(["node22", "bash", "git"], "undo in Pi", () => {
       'pi-permit: Nothing was taken back, because "x" is not a number from the list.',
     ]);
     expect(sh("cat README src/a notes | xargs")).toBe("r a work mine\n");
+  });
+
+  test("work that is edited and then stashed or moved is not lost, until its new name is removed", async () => {
+    const { space, run } = project({ permission: { "*": "allow" } });
+    const commands = ["echo more >>src/a", "git stash", "git stash pop", "echo again >>src/a", "mv src/a b", "rm b"];
+    const result = await run({ calls: commands.map((command) => bash(command)) });
+    expect(told(result)).toEqual(["pi-permit: Lost work: b. Run /permissions undo 6"]);
+    expect(cli(space, ["undo", "--list", "3"]).stdout).toContain("in git: stash\n");
+  });
+
+  test("calls that run one by one are all listed, though one is blocked elsewhere and a later one asks", async () => {
+    const { space, run, tree } = project();
+    const before = tree();
+    const extension = space.write(
+      join(space.root, "other.js"),
+      `export default (pi) => {
+        pi.on("tool_call", ({ input }) => input.command === "rm README" ? { block: true, reason: "no" } : undefined);
+        pi.registerTool({ name: "slow", label: "slow", description: "slow", executionMode: "sequential",
+          parameters: { type: "object", properties: {} }, execute: async () => ({ content: [], details: {} }) });
+      };`,
+    );
+    const calls = [[bash("rm README"), bash("rm -r src"), bash("node -e 0"), { tool: "slow", input: {} }]];
+    const result = await run({ calls, extensions: [extension] });
+    expect(fates(result).slice(0, 3)).toEqual(["blocked", "ran", "asked"]);
+    cli(space, ["undo", "--yes"]);
+    expect(tree()).toEqual(before);
   });
 
   test("going back in the session tree offers to take the files back", async () => {
