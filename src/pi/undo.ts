@@ -15,8 +15,8 @@ const MOST_LOGGED = 20;
 function lossNotice([first = "", ...rest]: readonly Name[], number: number): string {
   const more = rest.length > 0 ? ` +${rest.length}` : "";
   const name = oneLine(textOf(first), 4096);
-  // With what Pi puts before it, this fills 80 columns.
-  const room = 24 - more.length;
+  // With what Pi puts before it, and a free column on each side, this fills 80 columns.
+  const room = 23 - more.length - String(number).length;
   return `Lost work: ${name.length > room ? `…${name.slice(1 - room)}` : name}${more}. Run /permissions undo ${number}`;
 }
 

@@ -10,7 +10,7 @@ export type Layout = { width: number; isFull?: boolean; command: string };
 
 type Named = { name: Name; isFolder: boolean };
 
-export const counted = (count: number, noun = "file"): string => `${count} ${noun}${count === 1 ? "" : "s"}`;
+const counted = (count: number, noun = "file"): string => `${count} ${noun}${count === 1 ? "" : "s"}`;
 
 const isFolder = (item: Item | undefined): boolean =>
   item?.kind === "folder" || (item?.kind === "unsaved" && !item.stamp);
@@ -33,7 +33,7 @@ function shortList(all: readonly Named[]): string[] {
 }
 
 /** As many of the names as fit, and how many more there are. */
-export function fitted(names: readonly string[], width: number): string {
+function fitted(names: readonly string[], width: number): string {
   const line = (shown: number): string =>
     `${names.slice(0, shown).join(", ")}${shown < names.length ? ` and ${names.length - shown} more` : ""}`;
   let shown = 1;

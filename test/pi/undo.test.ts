@@ -78,9 +78,18 @@ describeWith(["node22", "bash", "git"], "undo in Pi", () => {
 
   test("work that is edited and then stashed or moved is not lost, until its new name is removed", async () => {
     const { space, run } = project({ permission: { "*": "allow" } });
-    const commands = ["echo more >>src/a", "git stash", "git stash pop", "echo again >>src/a", "mv src/a b", "rm b"];
+    const long = "a-name-that-is-too-long-for-the-notice";
+    const commands = [
+      "echo more >>src/a",
+      "git stash",
+      "git stash pop",
+      "echo again >>src/a",
+      `mv src/a ${long}`,
+      `rm ${long}`,
+    ];
     const result = await run({ calls: commands.map((command) => bash(command)) });
-    expect(told(result)).toEqual(["pi-permit: Lost work: b. Run /permissions undo 6"]);
+    expect(told(result)).toEqual(["pi-permit: Lost work: …o-long-for-the-notice. Run /permissions undo 6"]);
+    expect(` Warning: ${told(result)[0]} `).toHaveLength(80);
     expect(cli(space, ["undo", "--list", "3"]).stdout).toContain("in git: stash\n");
   });
 
