@@ -9,23 +9,51 @@ const MEGABYTE = 2 ** 20;
 setFlagsFromString("--expose-gc");
 const collectGarbage: () => void = runInNewContext("gc");
 
-/** A new instance, so that free space from an earlier test cannot hide a leak. */
-async function freshEngine() {
-  vi.resetModules();
-  const { engine } = await import("../../src/engine/wasm.js");
-  return {
-    ...(await import("../../src/engine/wildcard.js")),
-    ...(await import("../../src/engine/path.js")),
-    ...(await import("../../src/engine/secrets.js")),
-    memorySize: (): number => engine().memory.buffer.byteLength,
+/** A `FinalizationRegistry` that counts the objects whose finalizer has yet to run. */
+function countingRegistry(count: { unfreed: number }) {
+  return class extends FinalizationRegistry<number> {
+    constructor(free: (address: number) => void) {
+      super((address) => {
+        free(address);
+        count.unfreed--;
+      });
+    }
+    override register(target: WeakKey, address: number, token?: WeakKey): void {
+      super.register(target, address, token);
+      count.unfreed++;
+    }
+    override unregister(token: WeakKey): boolean {
+      const wasRegistered = super.unregister(token);
+      if (wasRegistered) count.unfreed--;
+      return wasRegistered;
+    }
   };
 }
 
-async function runFinalizers(): Promise<void> {
-  for (let i = 0; i < 3; i++) {
-    collectGarbage();
-    await new Promise((resolve) => setTimeout(resolve));
-  }
+/** A new instance, so that free space from an earlier test cannot hide a leak. */
+async function freshEngine() {
+  const count = { unfreed: 0 };
+  vi.resetModules();
+  vi.stubGlobal("FinalizationRegistry", countingRegistry(count));
+  const { engine } = await import("../../src/engine/wasm.js");
+  const modules = {
+    ...(await import("../../src/engine/wildcard.js")),
+    ...(await import("../../src/engine/path.js")),
+    ...(await import("../../src/engine/secrets.js")),
+  };
+  vi.unstubAllGlobals();
+  return {
+    ...modules,
+    memorySize: (): number => engine().memory.buffer.byteLength,
+    /** Collects until every set is freed, but for the number that the test still holds. */
+    async runFinalizers(held = 0): Promise<void> {
+      const areFreed = (): void => {
+        if (count.unfreed > held) collectGarbage();
+        expect(count.unfreed).toBe(held);
+      };
+      await vi.waitFor(areFreed, { timeout: 60_000, interval: 5 });
+    },
+  };
 }
 
 test.each(SHAPES)("100,000 rules of %s fit in 64 MB", async (shape) => {
@@ -74,7 +102,7 @@ test("memory stays flat in one-off calls, failed ones included", async () => {
 });
 
 test("a dropped set is freed once it is collected", async () => {
-  const { compileWildcardSet, memorySize } = await freshEngine();
+  const { compileWildcardSet, memorySize, runFinalizers } = await freshEngine();
   const { patterns } = workload("paths", 2000);
   const churn = async (rounds: number): Promise<number> => {
     for (let round = 0; round < rounds; round++) {
@@ -88,11 +116,13 @@ test("a dropped set is freed once it is collected", async () => {
 });
 
 test("collection frees neither a set whose method is still held nor a disposed one again", async () => {
-  const { compileWildcardSet } = await freshEngine();
+  const { compileWildcardSet, runFinalizers } = await freshEngine();
   const { lastMatch } = compileWildcardSet(["a"]);
   compileWildcardSet(["b"]).dispose();
   const successor = compileWildcardSet(["c"]);
-  await runFinalizers();
+  // Once this one is freed, a collection is known to have taken place.
+  compileWildcardSet(["dropped"]);
+  await runFinalizers(2);
   for (let i = 0; i < 10; i++) compileWildcardSet(["d"]);
   expect([lastMatch("a"), successor.lastMatch("c")]).toEqual([0, 0]);
 });
@@ -110,7 +140,7 @@ test("10,000 secrets and 100 MB of text fit in 48 MB", async () => {
 });
 
 test("the space of disposed and of collected secrets is reused", async () => {
-  const { compileSecrets, memorySize } = await freshEngine();
+  const { compileSecrets, memorySize, runFinalizers } = await freshEngine();
   const values = madeUpSecrets(100);
   for (let i = 0; i < 20; i++) {
     compileSecrets(values).dispose();
