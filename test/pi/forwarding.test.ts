@@ -5,7 +5,7 @@ import { bash, gated, outcomes } from "../support/gated.js";
 import { describePi } from "../support/programs.js";
 import { variants } from "../support/runs.js";
 import { NO_ANSWER } from "../support/script.js";
-import { asChildOf, withParent } from "../support/subagent.js";
+import { asChildOf, SPAWNER, spawnCommand, withParent } from "../support/subagent.js";
 import { ROOT } from "../support/workspace.js";
 
 const CONFIG = { permission: { "*": "allow", external_directory: "ask", bash: { "*": "ask", "ls *": "allow" } } };
@@ -87,7 +87,7 @@ describePi("a subagent in another process", () => {
     const secret = space.write("secrets/a", "SECRET");
     const answers = join(space.root, "answers.json");
     const extension = space.write(
-      join(space.root, "asker.js"),
+      join(space.root, "asker.mjs"),
       `import { writeFileSync } from "node:fs";
       import { getPermissionsService } from ${JSON.stringify(join(ROOT, "dist/service.js"))};
       export default (pi) => pi.on("agent_start", (_, ctx) => {
@@ -305,27 +305,9 @@ describePi("a subagent's open prompt", () => {
 
 describePi("a subagent in the same process", () => {
   test.each(variants(1, [true, false]))("is answered in its parent (announced: %s)", async (announced) => {
-    const { space, run } = gated(CONFIG);
-    const spawner = space.write(
-      "../spawner.ts",
-      `import { createAgentSession, DefaultResourceLoader, getAgentDir, SessionManager } from "@earendil-works/pi-coding-agent";
-      export default (pi) => pi.registerCommand("spawn", { handler: async (entry, ctx) => {
-        const resourceLoader = new DefaultResourceLoader({ cwd: ctx.cwd, agentDir: getAgentDir(), noExtensions: true, additionalExtensionPaths: [entry] });
-        await resourceLoader.reload();
-        const sessionManager = SessionManager.inMemory(ctx.cwd);
-        const ids = { sessionId: sessionManager.getSessionId(), parentSessionId: ctx.sessionManager.getSessionId() };
-        if (${announced}) pi.events.emit("subagents:child:session-created", ids);
-        const { session } = await createAgentSession({ cwd: ctx.cwd, resourceLoader, sessionManager });
-        await session.bindExtensions({});
-        for (const command of ["id", "pwd"]) {
-          const result = await session.extensionRunner.emitToolCall({ type: "tool_call", toolName: "bash", toolCallId: "c", input: { command } });
-          ctx.ui.notify(result?.block ? "blocked" : "ran");
-        }
-      } });`,
-    );
-    const result = await run({
-      extensions: [spawner],
-      before: [`/spawn ${join(import.meta.dirname, "../../index.ts")}`],
+    const result = await gated(CONFIG).run({
+      extensions: [SPAWNER],
+      before: [spawnCommand({ calls: [bash("id"), bash("pwd")], announced })],
       answers: [0, null],
     });
     expect(result.notifications.map(({ message }) => message)).toEqual(["ran", "blocked"]);

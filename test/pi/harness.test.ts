@@ -57,7 +57,7 @@ describePi("the harness", () => {
     let pid: number | undefined;
     const run = await drivePi({
       ...space,
-      extensions: [space.write(join(space.root, "ask.js"), ASKS_ABOUT_EVERY_CALL)],
+      extensions: [space.write(join(space.root, "ask.mjs"), ASKS_ABOUT_EVERY_CALL)],
       onStart: (pi) => {
         pid = pi.pid;
       },
@@ -123,7 +123,7 @@ describeWith(["node22", "bash", "tmux"], "the harness in a terminal", () => {
     const space = workspace();
     const tui = await openTui({
       ...space,
-      extensions: [space.write(join(space.root, "ask.js"), ASKS_ABOUT_EVERY_CALL)],
+      extensions: [space.write(join(space.root, "ask.mjs"), ASKS_ABOUT_EVERY_CALL)],
       calls: [bash("echo $PPID")],
     });
     await tui.waitFor(/scripted/);
@@ -140,7 +140,7 @@ describeWith(["node22", "bash", "tmux"], "the harness in a terminal", () => {
     const slowToLeave = `import { writeFileSync } from "node:fs";
       import { setTimeout as sleep } from "node:timers/promises";
       export default (pi) => pi.on("session_shutdown", () => sleep(500).then(() => writeFileSync("last", "")));`;
-    const tui = await openTui({ ...space, extensions: [space.write("../slow.js", slowToLeave)] });
+    const tui = await openTui({ ...space, extensions: [space.write("../slow.mjs", slowToLeave)] });
     await tui.waitFor(/scripted/);
     await tui.close();
     expect(readdirSync(space.cwd)).toEqual(["last"]);

@@ -5,8 +5,9 @@ import { bash, gated, outcomes } from "../support/gated.js";
 import { openTui } from "../support/open-tui.js";
 import { describePi, describeWith } from "../support/programs.js";
 import { variants } from "../support/runs.js";
+import type { RunningPi } from "../support/script.js";
 import { SCRIPT_DONE } from "../support/scripted-model.js";
-import { asChildOf, withParent } from "../support/subagent.js";
+import { asChildOf, SPAWNER, spawnCommand, withParent } from "../support/subagent.js";
 import { ROOT } from "../support/workspace.js";
 
 const write = (path: string, more = {}) => ({ tool: "write", input: { path, content: "a\n" }, ...more });
@@ -28,7 +29,7 @@ const STATUS = { ask: undefined, edits: "edits mode", plan: "plan mode", auto: "
 
 describePi("choosing a mode", () => {
   test.each(
-    variants(4, [
+    variants(1, [
       ["ask", "the flag, over defaultMode", { defaultMode: "plan" }, { args: flag("ask") }],
       ["edits", "the flag", {}, { args: flag("edits") }],
       ["plan", "the flag", {}, { args: flag("plan") }],
@@ -48,6 +49,19 @@ describePi("choosing a mode", () => {
     expect(existsSync(join(space.cwd, "a.txt"))).toBe(FATES[mode][1] === "ran");
     expect(statuses(result).at(-1)).toBe(STATUS[mode]);
     expect(toldOfPlan(result)).toEqual(mode === "plan" ? ["Plan mode is on,"] : []);
+  });
+
+  test("each mode in turn, by the command, in one session", async () => {
+    const { run } = gated(STARTER);
+    let pi: RunningPi;
+    const [first, ...rest] = CALLS;
+    const calls = Object.keys(FATES).flatMap((mode) => [
+      { ...first, before: () => pi.rpc({ type: "prompt", message: `/permissions mode ${mode}` }) },
+      ...rest,
+    ]);
+    const result = await run({ onStart: (started) => (pi = started), calls });
+    expect(fates(result)).toEqual(Object.values(FATES).flat());
+    expect([...new Set(statuses(result))]).toEqual(Object.values(STATUS));
   });
 
   test("a wrong name is refused, and the mode stays", async () => {
@@ -93,9 +107,9 @@ describeWith(["node22", "bash", "tmux"], "in a terminal", () => {
 
 describePi("a subagent in another process", () => {
   test.each(
-    variants(3, [
-      ["edits", undefined, "edits"],
+    variants(1, [
       ["plan", "auto", "plan"],
+      ["edits", undefined, "edits"],
       ["auto", "plan", "plan"],
       ["ask", undefined, "ask"],
       ["plan", undefined, "plan"],
@@ -123,23 +137,11 @@ describePi("a subagent in another process", () => {
 });
 
 describePi("a subagent in the same process", () => {
-  const SPAWNER = `import { createAgentSession, DefaultResourceLoader, getAgentDir, SessionManager } from "@earendil-works/pi-coding-agent";
-    export default (pi) => pi.registerCommand("spawn", { handler: async (entry, { cwd, ui }) => {
-      const resourceLoader = new DefaultResourceLoader({ cwd, agentDir: getAgentDir(), noExtensions: true, additionalExtensionPaths: [entry] });
-      await resourceLoader.reload();
-      const { session } = await createAgentSession({ cwd, resourceLoader, sessionManager: SessionManager.inMemory(cwd) });
-      await session.bindExtensions({});
-      for (const { tool, input } of ${JSON.stringify(CALLS)}) {
-        const result = await session.extensionRunner.emitToolCall({ type: "tool_call", toolName: tool, toolCallId: "c", input });
-        ui.notify(result?.block ? "blocked" : "ran");
-      }
-    } });`;
-
-  test.each(variants(2, Object.keys(FATES)))("is in its parent's %s mode, whatever defaultMode says", async (mode) => {
-    const { space, run } = gated({ ...STARTER, defaultMode: mode === "auto" ? "ask" : "auto" });
+  test.each(variants(1, Object.keys(FATES)))("is in its parent's %s mode, whatever defaultMode says", async (mode) => {
+    const { run } = gated({ ...STARTER, defaultMode: mode === "auto" ? "ask" : "auto" });
     const { notifications, dialogs } = await run({
-      extensions: [space.write("../spawner.ts", SPAWNER)],
-      before: [`/permissions mode ${mode}`, `/spawn ${join(ROOT, "index.ts")}`],
+      extensions: [SPAWNER],
+      before: [`/permissions mode ${mode}`, spawnCommand({ calls: CALLS })],
     });
     const told = notifications.slice(-CALLS.length).map(({ message }) => message);
     expect(told).toEqual(FATES[mode].map((fate) => (fate === "asked" ? "blocked" : fate)));

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { bash, gated, outcomes } from "../support/gated.js";
 import { describePi } from "../support/programs.js";
+import { variants } from "../support/runs.js";
 
 const STARTER = { extends: "starter" };
 const write = (path: string, more = {}) => ({ tool: "write", input: { path, content: "x" }, ...more });
@@ -70,11 +71,13 @@ describePi("choices that outlast the call", () => {
 
   const stop = { answers: [/stop/] };
   const code = `for (const command of ["touch a", "touch b"]) await tools.bash({ command }).catch(() => {});`;
-  test.each([
-    ["alone", bash("touch a", stop)],
-    ["in a batch", [bash("touch a", stop), bash("touch b")]],
-    ["in a script", { tool: "codemode", input: { code }, ...stop }],
-  ])("deny and stop ends the turn: %s", async (_, turn) => {
+  test.each(
+    variants(1, [
+      ["in a batch", [bash("touch a", stop), bash("touch b")]],
+      ["alone", bash("touch a", stop)],
+      ["in a script", { tool: "codemode", input: { code }, ...stop }],
+    ]),
+  )("deny and stop ends the turn: %s", async (_, turn) => {
     const { space, run } = gated({ permission: { "*": "allow", bash: "ask" } });
     const result = await run({ calls: [turn, write("later.txt")], args: ["--tools", "bash,write,codemode"] });
     expect([result.dialogs.length, result.timedOut]).toEqual([1, false]);

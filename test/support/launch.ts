@@ -4,6 +4,7 @@ import { tmpdir } from "node:os";
 import { delimiter, dirname, isAbsolute, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { programPath } from "./programs.js";
+import { copyCompiledExtensions, quickStart } from "./quick-start.js";
 import { buildReport, type Report } from "./report.js";
 import { PI_DIR } from "./root.js";
 import type { PiEvent } from "./rpc-client.js";
@@ -11,9 +12,6 @@ import { type Call, type Dialog, toTurns } from "./script.js";
 import { startModel } from "./scripted-model.js";
 
 const PROBE = fileURLToPath(new URL("./probe-extension.ts", import.meta.url));
-
-/** Pi ends before optimised code would pay for itself, and these save a quarter of each run. The benchmark goes without. */
-const SHORT_LIVED = ["--no-opt", "--no-maglev", "--single-threaded-gc", "--min-semi-space-size=32"];
 
 export interface LaunchOptions {
   cwd: string;
@@ -47,9 +45,12 @@ export function piCommand(piDir = PI_DIR): [string, string] {
 }
 
 export async function prepareLaunch(options: LaunchOptions) {
-  const [program, ...programArgs] = (options.command ?? piCommand()).flatMap((word) =>
-    process.env.VITEST && word === programPath("node22") ? [word, ...SHORT_LIVED] : [word],
-  ) as [string, ...string[]];
+  const command = options.command ?? piCommand();
+  const node = process.env.VITEST ? command.find((word) => word === programPath("node22")) : undefined;
+  const quick = node ? quickStart(node) : undefined;
+  if (quick && options.env?.TMPDIR) copyCompiledExtensions(options.env.TMPDIR);
+  const words = command.flatMap((word) => (quick && word === node ? [word, ...quick.args] : [word]));
+  const [program, ...programArgs] = words as [string, ...string[]];
   const turns = toTurns(options.calls ?? []);
   const script = turns.flat();
   const scratch = mkdtempSync(join(tmpdir(), "drive-pi-"));
@@ -83,6 +84,7 @@ export async function prepareLaunch(options: LaunchOptions) {
       PI_TELEMETRY: "0",
       DRIVE_PI_URL: model.url,
       DRIVE_PI_LOG: log,
+      ...quick?.env,
       ...options.env,
     },
     report(events: PiEvent[] = [], dialogs: Dialog[] = []): LaunchReport {

@@ -6,6 +6,8 @@ import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
 export default function probe(pi: ExtensionAPI): void {
   const { DRIVE_PI_URL: baseUrl, DRIVE_PI_LOG: log } = process.env;
   if (!baseUrl || !log) throw new Error("The probe needs DRIVE_PI_URL and DRIVE_PI_LOG");
+  // It is meant for Pi alone, which has read it by now, and not for the commands that Pi runs.
+  delete process.env.NODE_COMPILE_CACHE;
   pi.registerProvider("scripted", {
     baseUrl,
     apiKey: "unused",

@@ -1,4 +1,6 @@
+import { join } from "node:path";
 import { bash } from "./gated.js";
+import { ROOT } from "./root.js";
 import type { RunningPi } from "./script.js";
 
 /** Runs a parent with a UI, and `act` in the middle of its turn. */
@@ -20,3 +22,18 @@ export const asChildOf = (id, calls, more = {}) => ({
   calls,
   ...more,
 });
+
+/** The extension that has `/spawn`. It is a file of its own, so that Pi compiles it once and not in every test. */
+export const SPAWNER = join(ROOT, "test/support/spawner-extension.ts");
+
+export interface Spawning {
+  calls: { tool: string; input: Record<string, unknown> }[];
+  /** Tells of the child on Pi's event bus, as pi-subagents does. */
+  announced?: boolean;
+  /** Runs each command as the gate left it, and notifies "child" and its output in place of "ran". */
+  execute?: boolean;
+}
+
+/** The prompt that starts a subagent in the same process. */
+export const spawnCommand = (spawning: Spawning): string =>
+  `/spawn ${JSON.stringify({ entry: join(ROOT, "index.ts"), ...spawning })}`;

@@ -5,8 +5,9 @@ import { drivePi } from "../../support/drive-pi.js";
 import { bash, gated, outcomes } from "../../support/gated.js";
 import { openTui } from "../../support/open-tui.js";
 import { programPath } from "../../support/programs.js";
+import { variants } from "../../support/runs.js";
 import { describeSandbox, fates, sandboxed, told, WHERE } from "../../support/sandboxed.js";
-import { asChildOf, withParent } from "../../support/subagent.js";
+import { asChildOf, SPAWNER, spawnCommand, withParent } from "../../support/subagent.js";
 import { ROOT } from "../../support/workspace.js";
 
 const ONCE = "Allow once";
@@ -89,7 +90,7 @@ describeSandbox("bash in the sandbox", () => {
   test("an agent without bash gets no bash_unconfined", async () => {
     const { space, run } = sandboxed();
     const limiter = 'export default (pi) => pi.on("session_start", () => pi.setActiveTools(["read"]))';
-    const result = await run({ extensions: [space.write("../limit.ts", limiter)], calls: [unconfined("ls")] });
+    const result = await run({ extensions: [space.write("../limit.mjs", limiter)], calls: [unconfined("ls")] });
     expect(result.offeredTools).toEqual(["read"]);
   });
 
@@ -126,14 +127,14 @@ describeSandbox("bash in the sandbox", () => {
     const { space, run } = sandboxed();
     const asker = `import { getPermissionsService } from ${JSON.stringify(join(ROOT, "dist/service.js"))};
       export default (pi) => pi.on("tool_result", (_, ctx) => ctx.ui.notify("state " + getPermissionsService(ctx.sessionManager.getSessionId()).checkPermission("bash", "node a.js").state))`;
-    const result = await run({ extensions: [space.write("../asker.ts", asker)], calls: [bash(WHERE)] });
+    const result = await run({ extensions: [space.write("../asker.mjs", asker)], calls: [bash(WHERE)] });
     expect(told(result, /^state/)).toEqual(["state ask"]);
   });
 
   test("stops counting once another extension is seen to defeat the wrapping", async () => {
     const { space } = sandboxed();
     const replacer = 'export default (pi) => pi.on("tool_call", (event) => { event.input = { ...event.input }; })';
-    const extensions = [space.write("../replacer.ts", replacer), ROOT];
+    const extensions = [space.write("../replacer.mjs", replacer), ROOT];
     const result = await drivePi({ ...space, extensions, calls: [bash(WHERE), bash(WHERE)] });
     expect(fates(result)[1]).toBe("asked, blocked");
     expect(told(result, /Another extension replaces/)).toHaveLength(1);
@@ -163,10 +164,12 @@ describeSandbox("where the sandbox falls short", () => {
     expect(result.dialogs).toEqual([]);
   });
 
-  test.each([
-    ["enabled", ["asked, inside", "asked, blocked"]],
-    ["required", ["blocked", "blocked"]],
-  ])("the project is the home directory, and it is %s", async (key, expected) => {
+  test.each(
+    variants(1, [
+      ["enabled", ["asked, inside", "asked, blocked"]],
+      ["required", ["blocked", "blocked"]],
+    ]),
+  )("the project is the home directory, and it is %s", async (key, expected) => {
     const { space, run } = sandboxed({ sandbox: { [key]: true } });
     const result = await run({ cwd: space.home, calls: [bash(WHERE, { answers: [ONCE] }), bash(WHERE)] });
     expect(fates(result)).toEqual(expected);
@@ -185,15 +188,15 @@ describeSandbox("where the sandbox falls short", () => {
       parameters: { type: "object", properties: { command: { type: "string" } } },
       execute: async () => ({ content: [{ type: "text", text: "ran" }] }) })`;
     const calls = ["ls", WHERE].map((command) => ({ tool: "sh", input: { command } }));
-    for (const [key, expected] of [
-      ["enabled", ["ran", "asked, blocked"]],
+    for (const [key, expected] of variants(1, [
       ["required", ["blocked", "blocked"]],
-    ] as const) {
+      ["enabled", ["ran", "asked, blocked"]],
+    ] as const)) {
       const { space, run } = sandboxed({
         sandbox: { [key]: true },
         shellTools: { sh: { commandArgument: "command" } },
       });
-      expect(fates(await run({ extensions: [space.write("../sh.ts", tool)], calls }))).toEqual(expected);
+      expect(fates(await run({ extensions: [space.write("../sh.mjs", tool)], calls }))).toEqual(expected);
     }
   });
 
@@ -273,21 +276,10 @@ describeSandbox("a subagent", () => {
   });
 
   test("in the same process is confined if its parent is", async () => {
-    const spawner = `import { createAgentSession, DefaultResourceLoader, getAgentDir, SessionManager } from "@earendil-works/pi-coding-agent";
-      export default (pi) => pi.registerCommand("spawn", { handler: async (entry, { cwd, ui }) => {
-        const resourceLoader = new DefaultResourceLoader({ cwd, agentDir: getAgentDir(), noExtensions: true, additionalExtensionPaths: [entry] });
-        await resourceLoader.reload();
-        const { session } = await createAgentSession({ cwd, resourceLoader, sessionManager: SessionManager.inMemory(cwd) });
-        await session.bindExtensions({});
-        const input = { command: ${JSON.stringify(WHERE)} };
-        const result = await session.extensionRunner.emitToolCall({ type: "tool_call", toolName: "bash", toolCallId: "c", input });
-        ui.notify("child " + (result?.reason ?? (await pi.exec("bash", ["-c", input.command])).stdout.trim()));
-      } });`;
-    const { space, run } = gated({ extends: ["starter"] });
-    const result = await run({
+    const result = await gated({ extends: ["starter"] }).run({
       ...switchedOn,
-      extensions: [space.write("../spawner.ts", spawner)],
-      before: [...switchedOn.before, `/spawn ${join(ROOT, "index.ts")}`],
+      extensions: [SPAWNER],
+      before: [...switchedOn.before, spawnCommand({ calls: [bash(WHERE)], execute: true })],
     });
     expect(told(result, /^child/)).toEqual(["child inside"]);
   });

@@ -30,9 +30,14 @@ function project() {
 }
 
 describeSandbox("the sandbox does not get in the way of", () => {
-  test("a Python venv", async () => {
+  test.each(
+    variants(1, [
+      ["without pip", "--without-pip", "-c 'import sysconfig; print(sysconfig.get_path(\"purelib\"))'"],
+      ["with pip", "", "-m pip --version"],
+    ]),
+  )("a Python venv %s", async (_, flag, words) => {
     const { work, files } = project();
-    const texts = await work(["python3 -m venv .venv", ". .venv/bin/activate && python -m pip --version"]);
+    const texts = await work([`python3 -m venv ${flag} .venv`, `. .venv/bin/activate && python ${words}`]);
     expect(texts[1]).toContain("/app/.venv/");
     expect(files()).toEqual([".venv"]);
   });
@@ -110,7 +115,7 @@ describeSandbox("what runs in the sandbox ends", () => {
     }
     const result = await start({
       onStart,
-      extensions: [space.write("../hold.ts", holdUp)],
+      extensions: [space.write("../hold.mjs", holdUp)],
       calls: [bash(`node ${script}`)],
     });
     expect(result.calls[0].text).toContain("aborted");

@@ -57,7 +57,7 @@ describeSandbox("/permissions sandbox", () => {
     const { space, run } = gated(STARTER);
     const reloader = 'export default (pi) => pi.registerCommand("again", { handler: (_, ctx) => ctx.reload() })';
     const result = await run({
-      extensions: [space.write("../reloader.ts", reloader)],
+      extensions: [space.write("../reloader.mjs", reloader)],
       before: ["/permissions sandbox on", "/again"],
       answers: [false],
       calls: [bash(WHERE)],
@@ -132,7 +132,7 @@ describeSandbox("while the sandbox is off", () => {
           ctx.ui.notify("got " + result?.block);
         }
       } })`;
-    const result = await run({ extensions: [space.write("../try.ts", probe)], before: ["/try"] });
+    const result = await run({ extensions: [space.write("../try.mjs", probe)], before: ["/try"] });
     expect(told(result, /^got/)).toEqual(["got undefined", "got true"]);
   });
 });
