@@ -16,6 +16,8 @@ const V8_FLAGS = [
   "--wasm-lazy-validation",
   "--single-threaded",
   "--min-semi-space-size=32",
+  // The cached code alone would set off a full collection.
+  "--initial-old-space-size=256",
   // So that Node's compile cache holds every function, and not only the top level of each file.
   "--no-lazy",
 ];
