@@ -35,7 +35,7 @@ describePi("the review log", () => {
 });
 
 describeWith(["chromium"], "the playground", () => {
-  const visit = useChromium();
+  const { visit } = useChromium();
   const sample = (release) => JSON.parse(stored(release, "playground.json"));
   const MAKE = { "release-1": "Allow", "release-2": "Ask" };
 

@@ -1,7 +1,14 @@
 // Drives the built page in a real browser. A test fails if its pages request anything or log an error.
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { type Browser, type BrowserContextOptions, chromium, firefox, type Page } from "playwright-core";
+import {
+  type Browser,
+  type BrowserContext,
+  type BrowserContextOptions,
+  chromium,
+  firefox,
+  type Page,
+} from "playwright-core";
 import { afterAll, beforeAll, expect, onTestFinished } from "vitest";
 import { describeWith, hasProgram, programPath } from "../support/programs.js";
 import { ROOT } from "../support/root.js";
@@ -70,12 +77,20 @@ const UNWANTED_FEATURES = [
   "Translate",
 ];
 
+/** A page lives for a second or two, too short for the best optimiser or helper processes to pay. The long run has both. */
+const SHORT_LIVED = [
+  "--js-flags=--no-opt --single-threaded-gc --initial-old-space-size=128",
+  "--in-process-gpu",
+  "--disable-software-rasterizer",
+  "--process-per-site",
+];
+
 const LAUNCHERS = {
   chromium: () =>
     chromium.launch({
       // The same engine with no browser round it does the work in half the time. The long run takes the whole browser.
       executablePath: programPath(!isLong && hasProgram("headlessShell") ? "headlessShell" : "chromium"),
-      args: ["--disable-gpu", `--disable-features=${UNWANTED_FEATURES.join()}`],
+      args: ["--disable-gpu", `--disable-features=${UNWANTED_FEATURES.join()}`, ...(isLong ? [] : SHORT_LIVED)],
     }),
   // This channel speaks WebDriver BiDi, so it needs no patched build. From 1.65 on, Playwright sends a command that
   // Firefox ESR 153 does not have, which is why package.json stays below that.
@@ -105,6 +120,12 @@ async function openProfile(browser: Browser, options: BrowserContextOptions = {}
   return { context, complaints };
 }
 
+async function openIn(context: BrowserContext, address: string) {
+  const page = await context.newPage();
+  await page.goto(address);
+  return controls(page);
+}
+
 /** Runs in the page, which would otherwise store its draft again as it is left. */
 function forgetEverything() {
   Storage.prototype.setItem = () => {};
@@ -127,11 +148,7 @@ function useBrowser(name: keyof typeof LAUNCHERS) {
       await context.close();
       expect(complaints).toEqual([]);
     });
-    async function newTab(address: string) {
-      const page = await context.newPage();
-      await page.goto(address);
-      return controls(page);
-    }
+    const newTab = (address: string) => openIn(context, address);
     return { ...(await newTab(url)), newTab, complaints };
   }
 
@@ -142,22 +159,24 @@ function useBrowser(name: keyof typeof LAUNCHERS) {
   }
 
   /** Loads the page with nothing stored, in the tab of the test before. A new profile costs seconds. */
-  async function revisit() {
+  async function revisit(url = PAGE) {
     const { page, complaints } = spare ?? (await openTab());
     spare = undefined;
     onTestFinished(async () => {
-      await page.evaluate(forgetEverything);
+      const tabs = page.context().pages();
+      for (const tab of tabs) await tab.evaluate(forgetEverything);
+      for (const tab of tabs) if (tab !== page) await tab.close();
       await page.goto("about:blank");
       expect(complaints).toEqual([]);
       spare = { page, complaints };
     });
-    await page.goto(PAGE);
-    return controls(page);
+    await page.goto(url);
+    return { ...controls(page), newTab: (address: string) => openIn(page.context(), address) };
   }
   return { visit, revisit };
 }
 
-export const useChromium = () => useBrowser("chromium").visit;
+export const useChromium = () => useBrowser("chromium");
 
 /** The same suite in each browser. */
 export function describeInBrowsers(title: string, body: (browser: ReturnType<typeof useBrowser>) => void) {

@@ -32,7 +32,7 @@ const edits = fc.record({
 });
 
 describeWith(["chromium"], "Changes", () => {
-  const visit = useChromium();
+  const { visit } = useChromium();
 
   test("every row, when chosen, gives the answer that it states or names the check that decides", async () => {
     const { page, write, reported, text } = await visit();

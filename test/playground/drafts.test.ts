@@ -30,9 +30,9 @@ async function listDrafts({ page, press }) {
   return rows;
 }
 
-describeInBrowsers("drafts and links", ({ visit }) => {
+describeInBrowsers("drafts and links", ({ visit, revisit }) => {
   test("edits survive a reload, a new tab and loading an example", async () => {
-    const { page, write, decide, decision, press, newTab } = await visit();
+    const { page, write, decide, decision, press, newTab } = await revisit();
     await write(MAKE);
     await decide("make");
     await page.reload();
@@ -47,7 +47,7 @@ describeInBrowsers("drafts and links", ({ visit }) => {
   });
 
   test("a link carries the state, and a damaged one loses nothing", async () => {
-    const { page, write, decide, press, newTab, text } = await visit();
+    const { page, write, decide, press, newTab, text } = await revisit();
     await write(MAKE);
     await decide("make");
     await press("Share");
@@ -76,19 +76,19 @@ describeInBrowsers("drafts and links", ({ visit }) => {
   });
 
   test("a link keeps the mode, and opens with what a message has added to it", async () => {
-    const { page, decide, press, newTab } = await visit();
+    const { page, decide, press, newTab } = await revisit();
     await page.getByLabel("Mode").selectOption("plan");
     await decide("mkdir a");
     await press("Share");
     const link = () => page.getByRole("textbox", { name: "Link" }).inputValue();
     await eventually(link).toContain("#v2.");
     const shared = await link();
-    for (const address of [
-      `${shared}.`,
+    for (const address of variants(1, [
       `${shared}).`,
+      `${shared}.`,
       `${shared}%3E`,
       `${shared.slice(0, -9)}%20${shared.slice(-9)}`,
-    ]) {
+    ])) {
       const tab = await newTab(address);
       await eventually(() => tab.text("#title")).toBe("Shared link");
       expect([await tab.decision(), await tab.page.getByLabel("Mode").inputValue()]).toEqual(["Deny", "plan"]);
@@ -96,7 +96,7 @@ describeInBrowsers("drafts and links", ({ visit }) => {
   });
 
   test("a link and a draft of version 1 keep every platform's disk, and their answers", async () => {
-    const drafted = await visit();
+    const drafted = await revisit();
     const draft = { version: 1, id: "1-2", page: "x", savedAt: 1, setup: VERSION_1, loaded: VERSION_1.sources };
     await drafted.page.evaluate((json) => localStorage.setItem("pi-permit:draft:1-2", json), JSON.stringify(draft));
     await drafted.press("Drafts");
@@ -147,7 +147,7 @@ describeInBrowsers("drafts and links", ({ visit }) => {
   });
 
   test("drafts show what differs, a double click deletes one, and that can be undone", async () => {
-    const tab = await visit();
+    const tab = await revisit();
     const { page, write, example, press } = tab;
     for (const program of ["make", "cargo"]) {
       await write(denying(program));
@@ -168,7 +168,7 @@ describeInBrowsers("drafts and links", ({ visit }) => {
   });
 
   test("a second tab makes a second draft only if both tabs edit", async () => {
-    const first = await visit();
+    const first = await revisit();
     const stored = () =>
       first.page.evaluate(() =>
         Object.values(localStorage)
@@ -195,7 +195,7 @@ describeInBrowsers("drafts and links", ({ visit }) => {
   });
 
   test("an import and a link are kept without edits, and a link opened twice is kept once", async () => {
-    const tab = await visit();
+    const tab = await revisit();
     const { page, press, example, text } = tab;
     await press("Import");
     await page.getByLabel("Or paste it").fill('{"permissions": {"deny": ["Bash(make:*)"]}}');

@@ -60,13 +60,13 @@ describePi("/permissions playground", () => {
 });
 
 describeWith(["chromium"], "a page that holds the user's config", () => {
-  const visit = useChromium();
+  const { revisit } = useChromium();
 
   test("markup in a config stays text", async () => {
     const space = workspace();
     const reason = "</script><!-- <script> <img id=made src=x> $& $'";
     space.write(space.globalConfig, { permission: { bash: { "make *": { action: "deny", reason } } } });
-    const { page, decide, text } = await visit(writePage(space));
+    const { page, decide, text } = await revisit(writePage(space));
     expect(await decide("make '<b id=made>'")).toBe("Deny");
     expect(await text("#checks")).toContain(reason);
     expect(await page.locator("#made").count()).toBe(0);
@@ -81,7 +81,7 @@ describeWith(["chromium"], "a page that holds the user's config", () => {
     });
     space.write(space.projectConfig, { permission: { bash: { "make *": "allow", "cargo *": "deny" } } });
     space.write(join(space.agentDir, "agents", "scout.md"), "---\npermission:\n  bash:\n    uptime: allow\n---\n");
-    const { page, decide, text, region, press } = await visit(writePage(space, "--agent", "scout"));
+    const { page, decide, text, region, press } = await revisit(writePage(space, "--agent", "scout"));
     const answers = [await decide("make"), await decide("whoami"), await decide("uptime"), await decide("cargo run")];
     expect(answers).toEqual(["Deny", "Allow", "Allow", "Deny"]);
     expect(await text("#origin")).toContain(space.globalConfig);
@@ -102,14 +102,14 @@ describeWith(["chromium"], "a page that holds the user's config", () => {
   });
 
   test("with no config it holds the starter policy", async () => {
-    const { decide, text } = await visit(writePage(workspace()));
+    const { decide, text } = await revisit(writePage(workspace()));
     expect([await text("#title"), await decide("git status")]).toEqual(["starter policy", "Allow"]);
   });
 
   test("edits to an older version are offered, and do not replace the file", async () => {
     const space = workspace();
     space.write(space.globalConfig, MAKE);
-    const { page, write, decide, press } = await visit(writePage(space));
+    const { page, write, decide, press } = await revisit(writePage(space));
     await write({ permission: { bash: "allow" } });
     await page.reload();
     expect(await decide("make")).toBe("Allow");

@@ -13,7 +13,7 @@ import { eventually, PAGE, useChromium } from "./browser.js";
 const MAKE = { permission: { bash: { "make *": "deny" } } };
 
 describeWith(["chromium"], "the playground", () => {
-  const visit = useChromium();
+  const { visit, revisit } = useChromium();
 
   test("the case tables give the same answers as in Node", async () => {
     const cases = [...paths, ...policy, ...shell] as Case[];
@@ -25,7 +25,7 @@ describeWith(["chromium"], "the playground", () => {
       globalName: "cases",
       mainFields: ["module", "main"],
     });
-    const { page } = await visit();
+    const { page } = await revisit();
     // As JSON text, since an object literal would take a `__proto__` key for its prototype.
     const given = `JSON.parse(${JSON.stringify(JSON.stringify(cases))})`;
     const answers = await page.evaluate(`${outputFiles[0].text}; ${given}.map((c) => [c.id, cases.decideCase(c)])`);
@@ -65,7 +65,7 @@ describeWith(["chromium"], "the playground", () => {
   });
 
   test("import tells the format by itself, also of a file that is opened", async () => {
-    const { page, press, decide, text } = await visit();
+    const { page, press, decide, text } = await revisit();
     async function paste(settings: object) {
       await press("Import");
       await page.getByLabel("Or paste it").fill(JSON.stringify(settings));
@@ -101,7 +101,7 @@ describeWith(["chromium"], "the playground", () => {
   });
 
   test("handles 10,000 rules", async () => {
-    const { page, decide, text } = await visit();
+    const { page, decide, text } = await revisit();
     const bash = Object.fromEntries(Array.from({ length: 10_000 }, (_, n) => [`tool${n} *`, n % 2 ? "deny" : "allow"]));
     const buffer = Buffer.from(JSON.stringify({ permission: { bash: { ...bash, "tool7*": "ask" } } }, null, 2));
     await page.locator("#open-file").setInputFiles({ name: "big.json", mimeType: "application/json", buffer });

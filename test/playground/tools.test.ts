@@ -57,7 +57,7 @@ const SKILLS = [
 ];
 
 describeWith(["chromium", "node22"], "the page beside real Pi", () => {
-  const visit = useChromium();
+  const { revisit } = useChromium();
 
   async function prepare() {
     const { space, run } = gated(CONFIG);
@@ -68,7 +68,7 @@ describeWith(["chromium", "node22"], "the page beside real Pi", () => {
         `---\nname: ${name}\ndescription: d\n---\nDo it.\n`,
       );
     expect(cli(space, ["playground", "--out", "page.html"]).status).toBe(0);
-    const { use, decide } = await visit(pathToFileURL(join(space.cwd, "page.html")).href);
+    const { use, decide } = await revisit(pathToFileURL(join(space.cwd, "page.html")).href);
     async function onPage(tool, text) {
       await use(tool);
       return decide(text);
@@ -96,12 +96,15 @@ describeWith(["chromium", "node22"], "the page beside real Pi", () => {
 
   test("gives Pi's answers for skills", async () => {
     const { run, onPage } = await prepare();
+    const { dialogs, notifications } = await run({ before: SKILLS.map(([, name]) => `/skill:${name} now`) });
     const answers = [];
     for (const [text, name] of SKILLS) {
-      const { dialogs, notifications } = await run({ before: [`/skill:${name} now`] });
-      const wasStopped = notifications.some(({ message }) => message.includes("was not run"));
-      answers.push([await onPage("skill", text), dialogs.length > 0 ? "Ask" : wasStopped ? "Deny" : "Allow"]);
+      const isNamedIn = (words) => words.includes(`skill ${name}`);
+      const wasAsked = dialogs.some(({ title }) => isNamedIn(title));
+      const wasStopped = notifications.some(({ message }) => isNamedIn(message) && message.includes("was not run"));
+      answers.push([await onPage("skill", text), wasAsked ? "Ask" : wasStopped ? "Deny" : "Allow"]);
     }
+    expect(dialogs).toHaveLength(1);
     expect(answers).toEqual(["Deny", "Ask", "Allow"].map((answer) => [answer, answer]));
   });
 });
