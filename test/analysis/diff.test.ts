@@ -32,16 +32,18 @@ test("diff covers directions, tool names and settings, loosened first", () => {
   ]);
 });
 
-test("one edit among 10,000 rules is found, and reversing rules that do not overlap is none", () => {
-  const rules = Array.from({ length: 10_000 }, (_, n) => [`tool${n} *`, n % 2 ? "allow" : "deny"]);
+const MANY = runs(2000, 10_000);
+
+test(`one edit among ${MANY} rules is found, and reversing rules that do not overlap is none`, () => {
+  const rules = Array.from({ length: MANY }, (_, n) => [`tool${n} *`, n % 2 ? "allow" : "deny"]);
   const diffWith = (other) =>
     diffPolicies(
       sources({ bash: Object.fromEntries(rules) }),
       sources({ bash: Object.fromEntries(other) }),
       environment,
     );
-  expect(diffWith(rules.with(5000, ["tool5000 *", "allow"]))).toMatchObject({
-    changes: [{ value: "tool5000" }],
+  expect(diffWith(rules.with(MANY / 2, [`tool${MANY / 2} *`, "allow"]))).toMatchObject({
+    changes: [{ value: `tool${MANY / 2}` }],
     unknown: [],
   });
   expect(diffWith(rules.toReversed())).toEqual({ changes: [], settings: [], removedTests: [], unknown: [] });

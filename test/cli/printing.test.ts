@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
 import { cli } from "../support/cli.js";
+import { variants } from "../support/runs.js";
 import { workspace } from "../support/workspace.js";
 
 /** It would set the title, clear the screen in both of the ways to, and turn the text round. */
@@ -48,7 +49,7 @@ test("no command prints a name's control characters raw", () => {
     [NAME],
     ["check", "--mode", NAME, "read", "a"],
     ...withJson,
-    ...withJson.map((words) => [...words, "--json"]),
+    ...variants(2, withJson).map((words) => [...words, "--json"]),
   ];
   for (const words of commands) {
     const { stdout, stderr } = cli(space, words);

@@ -1,4 +1,5 @@
 // A limit on the size of files makes a write stop part-way and then fail, as a full disk does.
+
 import { spawnSync } from "node:child_process";
 import {
   appendFileSync,
@@ -16,6 +17,7 @@ import { expect, test } from "vitest";
 import { appendReview, reviewLogPath } from "../../src/node/review-log.js";
 import { replaceFile } from "../../src/node/write-file.js";
 import { cli } from "../support/cli.js";
+import { variants } from "../support/runs.js";
 import { ROOT, workspace } from "../support/workspace.js";
 
 /** Runs a line of bash, in which `permit` is the built CLI. */
@@ -101,18 +103,20 @@ const CONFIG = { permission: { "*": "allow", bash: { "rm *": "deny" } }, tests: 
 
 test
   .skipIf(!process.env.CI && !existsSync("/dev/full"))
-  .each([
-    "check bash ls",
-    "check bash 'rm x'",
-    "explain bash ls",
-    "lint",
-    "init --project",
-    "diff a.json b.json",
-    "import claude claude.json",
-    "playground --out page.html",
-    "--help",
-    "--version",
-  ])("%s exits 2 when its output cannot be written", (command) => {
+  .each(
+    variants(2, [
+      "check bash ls",
+      "check bash 'rm x'",
+      "explain bash ls",
+      "lint",
+      "init --project",
+      "diff a.json b.json",
+      "import claude claude.json",
+      "playground --out page.html",
+      "--help",
+      "--version",
+    ]),
+  )("%s exits 2 when its output cannot be written", (command) => {
   const space = workspace();
   for (const path of [space.globalConfig, "a.json"]) space.write(path, CONFIG);
   space.write("b.json", { permission: { "*": "ask" } });

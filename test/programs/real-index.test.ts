@@ -1,4 +1,5 @@
 // What git tracks is asked of real git, in scratch repositories. The commands that are run only read.
+
 import { spawnSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
@@ -9,6 +10,7 @@ import { openGit } from "../../src/node/git/run.js";
 import { openDisk } from "../../src/paths/disk.js";
 import { gitOn } from "../../src/paths/git.js";
 import { onDisk } from "../support/on-disk.js";
+import { variants } from "../support/runs.js";
 import { which } from "../support/which.js";
 
 const open = onDisk();
@@ -28,22 +30,24 @@ const SPARSE =
   "mkdir far; cp .env far; git add -f far; git commit -qm far; git sparse-checkout set --cone --sparse-index src;";
 
 describe("a command is denied just where it prints the file", () => {
-  test.each([
-    ["a plain index", "", "git grep CANARY"],
-    ["version 4", "git update-index --index-version 4", "git grep CANARY"],
-    ["a split index", "git update-index --split-index", "git grep CANARY ."],
-    ["a sparse index", "git sparse-checkout set --cone --sparse-index src", "git grep CANARY"],
-    ["a linked worktree", "git worktree add -q tree; cp .env tree", "git -C tree grep CANARY"],
-    ["the top, from below", "", "cd src && git grep CANARY :/"],
-    ["a pattern that leads up", "", "cd src && git grep CANARY '../*env'"],
-    ["an exclusion that does not hold above", "", "cd src && git grep CANARY .. ':!*.env'"],
-    ["a pathspec in capitals", "", "git --icase-pathspecs grep CANARY -- '*.ENV'"],
-    ["a revision", "", "git grep CANARY HEAD"],
-    ["brackets", "", "git grep \\( -e CANARY \\)"],
-    ["git's own -c", "", "git -c color.ui=never grep CANARY"],
-    ["a file that is gone from the disk", "rm .env", "git grep --cached CANARY"],
-    ["a tracked file that is also ignored", "", "git ls-files -co --exclude-standard | xargs cat"],
-  ])("%s", (_, setup, command) => {
+  test.each(
+    variants(5, [
+      ["a plain index", "", "git grep CANARY"],
+      ["version 4", "git update-index --index-version 4", "git grep CANARY"],
+      ["a split index", "git update-index --split-index", "git grep CANARY ."],
+      ["a sparse index", "git sparse-checkout set --cone --sparse-index src", "git grep CANARY"],
+      ["a linked worktree", "git worktree add -q tree; cp .env tree", "git -C tree grep CANARY"],
+      ["the top, from below", "", "cd src && git grep CANARY :/"],
+      ["a pattern that leads up", "", "cd src && git grep CANARY '../*env'"],
+      ["an exclusion that does not hold above", "", "cd src && git grep CANARY .. ':!*.env'"],
+      ["a pathspec in capitals", "", "git --icase-pathspecs grep CANARY -- '*.ENV'"],
+      ["a revision", "", "git grep CANARY HEAD"],
+      ["brackets", "", "git grep \\( -e CANARY \\)"],
+      ["git's own -c", "", "git -c color.ui=never grep CANARY"],
+      ["a file that is gone from the disk", "rm .env", "git grep --cached CANARY"],
+      ["a tracked file that is also ignored", "", "git ls-files -co --exclude-standard | xargs cat"],
+    ]),
+  )("%s", (_, setup, command) => {
     const [tracking, ignoring] = [project(TRACK + setup), project(setup)];
     expect([leaks(tracking, command), tracking.action(command)]).toEqual([true, "deny"]);
     expect([leaks(ignoring, command), ignoring.action(command)]).toEqual([false, "allow"]);
@@ -182,19 +186,21 @@ describe("a push with no refspec", () => {
     return gitOn(openDisk(thisMachine({ cwd, home })));
   }
 
-  test.each([
-    "git checkout -q main; git branch -qu origin/main",
-    "git config push.default upstream",
-    "git config --global push.default current",
-    "git config push.default matching; git push -q origin topic",
-    "git config remote.pushDefault fork",
-    "git config remote.pushDefault origin; git config branch.topic.pushRemote fork",
-    "git config remote.origin.push HEAD:main",
-    "git config remote.origin.push HEAD; git config --add remote.origin.push +side:refs/heads/other",
-    "git config remote.origin.push 'refs/heads/*:refs/heads/u/*'",
-    "git config remote.origin.push HEAD:refs/for/main",
-    "git config remote.origin.mirror true",
-  ])("goes where a dry run goes, after `%s`", (setup) => {
+  test.each(
+    variants(4, [
+      "git checkout -q main; git branch -qu origin/main",
+      "git config push.default upstream",
+      "git config --global push.default current",
+      "git config push.default matching; git push -q origin topic",
+      "git config remote.pushDefault fork",
+      "git config remote.pushDefault origin; git config branch.topic.pushRemote fork",
+      "git config remote.origin.push HEAD:main",
+      "git config remote.origin.push HEAD; git config --add remote.origin.push +side:refs/heads/other",
+      "git config remote.origin.push 'refs/heads/*:refs/heads/u/*'",
+      "git config remote.origin.push HEAD:refs/for/main",
+      "git config remote.origin.mirror true",
+    ]),
+  )("goes where a dry run goes, after `%s`", (setup) => {
     const made = project(REMOTES + setup);
     const said = String(made.run("git push --dry-run --porcelain"));
     const { remote, branches } = ask(made).push(join(made.cwd, "src"));

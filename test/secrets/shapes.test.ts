@@ -7,6 +7,7 @@ import { compileScanner, withMasks } from "../../src/engine/secrets.js";
 import { looksRandom } from "../../src/secrets/random.js";
 import { ANCHORS, anchorsIn, findShapes, openBlockAt, SHAPE_NAMES, SHAPES } from "../../src/secrets/shapes.js";
 import { madeUp } from "../support/made-up.js";
+import { variants } from "../support/runs.js";
 
 const found = (text: string) => findShapes(text, anchorsIn(text));
 const masked = (text: string) => withMasks(text, found(text));
@@ -189,10 +190,13 @@ test.each([
   expect(found(text).at(-1)).toEqual({ start: text.length - 40, end: text.length, name: "github-token" });
 });
 
-test.each(["ghp_", 'key="', "key=", "://a:", "eyJ", "_auth="])("reads a word of 20 megabytes after %j", (start) => {
-  const text = `${start}${"a".repeat(2e7)} ${madeUp(8)("ghp_{36}")}`;
-  expect(found(text)).toEqual([{ start: text.length - 40, end: text.length, name: "github-token" }]);
-});
+test.each(variants(2, ["ghp_", 'key="', "key=", "://a:", "eyJ", "_auth="]))(
+  "reads a word of 20 megabytes after %j",
+  (start) => {
+    const text = `${start}${"a".repeat(2e7)} ${madeUp(8)("ghp_{36}")}`;
+    expect(found(text)).toEqual([{ start: text.length - 40, end: text.length, name: "github-token" }]);
+  },
+);
 
 function changedLines(folders: string[]) {
   const root = fileURLToPath(new URL("../..", import.meta.url));
