@@ -4,9 +4,11 @@ import { dirname, isAbsolute, join, win32 } from "node:path";
 import { prepareLaunch } from "../support/launch.js";
 import { PI_DIR, ROOT } from "../support/root.js";
 import type { Call } from "../support/script.js";
+import { GIT } from "./git.js";
 import { onDriveZ, type RunOptions, type Wine } from "./wine.js";
 
 const NO_KEEP_ALIVE = join(ROOT, "test", "windows", "no-keep-alive.cjs");
+const SCRIPT_TOOL = join(ROOT, "test", "windows", "script-tool.js");
 
 export type Machine = Awaited<ReturnType<typeof setUpMachine>>;
 
@@ -29,7 +31,28 @@ export async function setUpMachine(wine: Wine) {
   const { bin } = JSON.parse(readFileSync(join(PI_DIR, "package.json"), "utf8"));
   const fileAt = (path: string) => wine.onHost(win32.resolve(cwd, path));
 
+  /** Runs the calls in real Pi. Print mode has no dialogs, so an ask blocks. */
+  async function runPi(calls: Call[], more: RunOptions["env"] = {}) {
+    const launch = await prepareLaunch({
+      cwd: fileAt(cwd),
+      agentDir: fileAt(agentDir),
+      command: ["node", "--require", NO_KEEP_ALIVE, win32.join(piDir, bin.pi)],
+      extensions: [packageDir, SCRIPT_TOOL],
+      calls,
+    });
+    try {
+      const args = launch.args.map((arg) => (isAbsolute(arg) ? onDriveZ(arg) : arg));
+      const env = { ...launch.env, PI_CODING_AGENT_DIR: agentDir, DRIVE_PI_LOG: onDriveZ(launch.env.DRIVE_PI_LOG) };
+      const { status, stderr } = await wine.node([...args, "-p", "go"], { cwd, env: { ...env, ...more } });
+      if (status !== 0) throw new Error(`Pi exited with ${status}: ${stderr}`);
+      return { calls: launch.report().calls, stderr };
+    } finally {
+      launch.dispose();
+    }
+  }
+
   return {
+    fileAt,
     home,
     cwd,
     agentDir,
@@ -55,29 +78,15 @@ export async function setUpMachine(wine: Wine) {
 
     node: (args: string[]) => wine.node(args, { cwd }),
 
+    git: (args: string[]) => wine.run([GIT, ...args], { cwd }),
+
     cmd: (args: string[]) => wine.run(["cmd", "/c", ...args], { cwd }),
 
     cli: (args: string[], options?: RunOptions) =>
       wine.node([`${packageDir}\\dist\\cli.js`, ...args], { cwd, ...options }),
 
-    /** Runs the calls in real Pi. Print mode has no dialogs, so an ask blocks. */
-    async pi(calls: Call[]) {
-      const launch = await prepareLaunch({
-        cwd: fileAt(cwd),
-        agentDir: fileAt(agentDir),
-        command: ["node", "--require", NO_KEEP_ALIVE, win32.join(piDir, bin.pi)],
-        extensions: [packageDir],
-        calls,
-      });
-      try {
-        const args = launch.args.map((arg) => (isAbsolute(arg) ? onDriveZ(arg) : arg));
-        const env = { ...launch.env, PI_CODING_AGENT_DIR: agentDir, DRIVE_PI_LOG: onDriveZ(launch.env.DRIVE_PI_LOG) };
-        const { status, stderr } = await wine.node([...args, "-p", "go"], { cwd, env });
-        if (status !== 0) throw new Error(`Pi exited with ${status}: ${stderr}`);
-        return launch.report().calls;
-      } finally {
-        launch.dispose();
-      }
-    },
+    runPi,
+
+    pi: async (calls: Call[]) => (await runPi(calls)).calls,
   };
 }

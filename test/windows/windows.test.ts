@@ -1,12 +1,15 @@
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
+import { chmodSync, existsSync, readdirSync, readFileSync, statSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { afterAll, beforeAll, beforeEach, describe, expect, test } from "vitest";
 import { bash } from "../support/gated.js";
+import { describeWith } from "../support/programs.js";
 import type { CallResult } from "../support/report.js";
 import { PI_DIR } from "../support/root.js";
+import type { Call } from "../support/script.js";
 import { fresh, freshToken, leaksIn } from "../support/secrets.js";
+import { buildGit, GIT } from "./git.js";
 import { type Machine, setUpMachine } from "./machine.js";
-import { createWine, describeWine, type Wine } from "./wine.js";
+import { createWine, describeWine, onDriveZ, type Wine } from "./wine.js";
 
 const read = (path: string) => ({ tool: "read", input: { path } });
 const write = (path: string, content = "overwritten") => ({ tool: "write", input: { path, content } });
@@ -137,6 +140,113 @@ describeWine("Windows Node under Wine", () => {
         blocked(/needs approval.*policy/s),
       ]);
       expect(JSON.parse(machine.read(machine.config))).toEqual({ permission: { "*": "allow" } });
+    });
+  });
+
+  describe("undo with no git on PATH", () => {
+    test("says so once, and runs what a rule allows", async () => {
+      machine.write("a.txt", "old");
+      setRules({ "*": "allow" });
+      const { calls, stderr } = await machine.runPi([write("a.txt"), write("b.txt"), read("a.txt")]);
+      expect(results(calls)).toEqual([ran("wrote"), ran("wrote"), ran("overwritten")]);
+      expect(stderr.trim().split("\n")).toEqual([
+        expect.stringContaining("Changes cannot be undone, because git is not installed, or is not on PATH."),
+      ]);
+    });
+  });
+
+  describeWith(existsSync(GIT) ? [] : ["mingw", "make"], "undo", () => {
+    const env = { WINEPATH: onDriveZ(dirname(GIT)) };
+    const script = (code: string) => ({ tool: "script", input: { code } });
+    const undo = (...args: string[]) => machine.cli(["undo", ...args], { env });
+    const OK = { status: 0, stderr: "" };
+    beforeAll(buildGit, 600_000);
+
+    async function git(...args: string[]): Promise<string> {
+      const { status, stdout, stderr } = await machine.git([
+        "-c",
+        "user.name=Ada",
+        "-c",
+        "user.email=a@b.test",
+        ...args,
+      ]);
+      expect(status, stderr).toBe(0);
+      return stdout;
+    }
+
+    /** As Linux sees the project, so each name is in the case that it really has. */
+    function contents(): Record<string, string> {
+      const names = readdirSync(machine.fileAt("."), { recursive: true, encoding: "utf8" });
+      function describeFile(path: string): string {
+        const stats = statSync(path);
+        return stats.isFile() ? `${stats.mode & 0o200 ? "" : "read-only "}${readFileSync(path, "latin1")}` : "folder";
+      }
+      const own = names.filter((name) => !/^\.git(\/|$)/.test(name));
+      return Object.fromEntries(own.map((name) => [name, describeFile(machine.fileAt(name))]));
+    }
+
+    /** Runs a turn, takes it back, and takes that back. Gives what the list showed. */
+    async function roundTrip(turn: Call[]): Promise<string> {
+      setRules({ "*": "allow" });
+      const before = contents();
+      const { calls, stderr } = await machine.runPi(turn, env);
+      expect(calls.filter(({ ran, isError }) => !ran || isError)).toEqual([]);
+      expect(stderr).not.toContain("cannot be undone");
+      const after = contents();
+      expect(after).not.toEqual(before);
+      const listed = await undo("--list");
+      expect(listed).toMatchObject(OK);
+      for (const expected of [before, after]) {
+        const undone = await undo("--yes");
+        expect(contents(), undone.stdout).toEqual(expected);
+        expect(undone, undone.stdout).toMatchObject(OK);
+      }
+      return listed.stdout;
+    }
+
+    test("takes a turn back to the byte in a repository with core.autocrlf, and then that undo", async () => {
+      const files = {
+        "crlf.txt": "one\r\ntwo\r\n",
+        "lf.txt": "one\ntwo\n",
+        "src\\deep\\mixed.txt": "one\r\ntwo\n",
+        "Übung\\Ключ.txt": "grüß\r\n",
+        "locked.txt": "locked\r\n",
+        "gone.txt": "locked too\r\n",
+        "run.cmd": "@echo off\r\n",
+        ".gitignore": "data/\n",
+        "data\\app.db": Buffer.from([0, 255, 13, 10, 26, 10]),
+      };
+      for (const [name, content] of Object.entries(files)) machine.write(name, content);
+      for (const name of ["locked.txt", "gone.txt"]) chmodSync(machine.fileAt(name), 0o444);
+      await git("init", "-q");
+      await git("config", "core.autocrlf", "true");
+      await git("add", ".");
+      await git("commit", "-qm", "first");
+      machine.write("src\\untracked.txt", "new work\n");
+      const index = readFileSync(machine.fileAt(".git\\index"));
+      const listed = await roundTrip([
+        { tool: "edit", input: { path: "CRLF.TXT", edits: [{ oldText: "two", newText: "three" }] } },
+        write("lf.txt", "one\r\ntwo\r\n"),
+        write("übung/ключ.txt"),
+        write("new\\日本語.txt"),
+        script(
+          "fs.chmodSync('locked.txt', 0o666); fs.writeFileSync('locked.txt', 'x'); fs.chmodSync('locked.txt', 0o444)",
+        ),
+        script("fs.chmodSync('gone.txt', 0o666)"),
+        script("for (const name of ['src', 'data', 'gone.txt', 'run.cmd']) fs.rmSync(name, { recursive: true })"),
+      ]);
+      for (const name of ["crlf.txt", "Übung/Ключ.txt", "日本語.txt", "locked.txt"]) expect(listed).toContain(name);
+      expect(readFileSync(machine.fileAt(".git\\index"))).toEqual(index);
+    });
+
+    test.each([
+      ["a file", "fs.renameSync('Readme.md', 'README.md')"],
+      ["a file that is also rewritten", "fs.rmSync('Readme.md'); fs.writeFileSync('readme.md', 'other')"],
+      ["a folder", "fs.renameSync('Docs', 'docs')"],
+    ])("takes back a change of letter case in %s", async (_what, code) => {
+      machine.write("Readme.md", "read me");
+      machine.write("Docs\\Guide.md", "guide");
+      await roundTrip([script(code)]);
     });
   });
 
