@@ -4,20 +4,11 @@ import { copyFileSync, existsSync, rmSync, type Stats, statSync, utimesSync } fr
 import { join } from "node:path";
 import { eachWithPauses, foldersAbove, joinRecords, modeOf, parentOf, splitRecords, statOf } from "./names.js";
 import { canBeStored } from "./newcomers.js";
-import { gitDirectoriesOf, listFolder, sizesOf, usesSha256 } from "./repositories.js";
+import { gitDirectoriesOf, sizesOf, usesSha256 } from "./repositories.js";
 import type { Scope } from "./scope.js";
 import { noteFile, type State, TICK_MS } from "./state.js";
 import { layOut, type Manifest, readManifest, type Store } from "./store.js";
 import type { Name } from "./types.js";
-
-/** Whether the project's disk takes two spellings for one name. Git must be told, or it would hold the file twice. */
-function ignoresCase(root: string): boolean {
-  const name = listFolder(root).find((each) => /^[ -~]+$/.test(each) && each !== each.toUpperCase());
-  const other = name === undefined ? undefined : statOf(root, name.toUpperCase());
-  return name === undefined
-    ? process.platform !== "linux"
-    : other !== undefined && other.ino === statOf(root, name)?.ino;
-}
 
 function newManifest({ root, folder }: Store): Manifest {
   // The root's own mode says what the umask was when the project was made.
@@ -30,7 +21,7 @@ function newManifest({ root, folder }: Store): Manifest {
 
 export function prepareStore(store: Store): Manifest {
   const manifest = readManifest(store.folder) ?? newManifest(store);
-  layOut(store, manifest, ignoresCase(store.root));
+  layOut(store, manifest);
   rmSync(store.at("index.lock"), { force: true });
   return manifest;
 }

@@ -60,6 +60,18 @@ function checkUnchanged(root: string, { name, now }: Move): void {
     throw new Error("it was edited just now");
 }
 
+/** Windows renames nothing over a read-only file. */
+function renameOver(draft: string | Buffer, path: string | Buffer, now: Move["now"]): void {
+  const locked = process.platform === "win32" && now?.kind === "file" && !(now.mode & 0o200) ? now : undefined;
+  if (locked) chmodSync(path, 0o666);
+  try {
+    renameSync(draft, path);
+  } catch (error) {
+    if (locked) chmodSync(path, locked.mode);
+    throw error;
+  }
+}
+
 /** `moves` are sorted by name, so a folder comes before what it holds. */
 export async function restore(store: Store, moves: readonly Move[]): Promise<Restored> {
   const { root } = store;
@@ -121,7 +133,7 @@ export async function restore(store: Store, moves: readonly Move[]): Promise<Res
         chmodSync(draft, before.mode);
       } else symlinkSync(bytes, draft);
       checkUnchanged(root, move);
-      renameSync(draft, at(name));
+      renameOver(draft, at(name), move.now);
     } catch (error) {
       rmSync(draft, { force: true });
       throw error;

@@ -17,6 +17,7 @@ import { BLOCK, bytesOf, canBeStored, findNewcomers, unsaved, whyLeftOut } from 
 import { removeDamaged } from "./objects.js";
 import { forget, prepareStore, rebuild } from "./rebuild.js";
 import { linkObjects, readRepository } from "./repositories.js";
+import { findRespelt } from "./respelt.js";
 import type { Scope } from "./scope.js";
 import { noteFile, readState, type State, TICK_MS, writeState } from "./state.js";
 import { NewerStore, type Store } from "./store.js";
@@ -82,6 +83,7 @@ async function checkFiles(
   scope: Scope,
   state: State,
   reported: readonly Name[],
+  respelt: ReadonlySet<Name>,
 ): Promise<Record<"stored" | "gone" | "folders", Name[]>> {
   const [stored, gone, folders]: [Name[], Name[], Name[]] = [[], [], []];
   function check(name: Name, stats: Stats | undefined): void {
@@ -100,9 +102,9 @@ async function checkFiles(
   }
   // A link in a folder's place must not be followed.
   const look = (name: Name): Stats | undefined =>
-    isFolder(state, parentOf(name)) ? statOf(store.root, name) : undefined;
+    isFolder(state, parentOf(name)) && !respelt.has(name) ? statOf(store.root, name) : undefined;
 
-  const isReported = new Set(reported);
+  const isReported = new Set([...reported, ...respelt]);
   await eachWithPauses([...state.recent], ([name, stamp]) => {
     if (isReported.has(name)) return;
     const stats = look(name);
@@ -129,7 +131,11 @@ async function update(store: Store, scope: Scope, before: State): Promise<State>
   const [[reported, unknown]] = await Promise.all([asked, checked]);
   if (unknown.length > MOST_NEWCOMERS)
     throw new Error(`the project has ${unknown.length} new files, which is too many`);
-  const { stored, gone, folders } = await checkFiles(store, scope, state, reported);
+  const untracked = unknown.map((name) => name.replace(/\/$/, ""));
+  const fresh = untracked.filter((name) => !before.others.has(name));
+  const respelt = await findRespelt(store, fresh, state.others.keys());
+  for (const name of respelt) for (const notes of [state.others, state.repositories]) notes.delete(name);
+  const { stored, gone, folders } = await checkFiles(store, scope, state, reported, respelt);
 
   const mayIgnoreOthers =
     [...reported, ...unknown].some((name) => lastPartOf(name) === ".gitignore" && !before.others.has(name)) ||
@@ -139,7 +145,7 @@ async function update(store: Store, scope: Scope, before: State): Promise<State>
     const stands = item?.kind === "unsaved" && (item.why === "heavy" || (item.why === "remade" && !mayIgnoreOthers));
     return stands && (item.stamp === undefined) === statOf(store.root, name)?.isDirectory() ? item : undefined;
   }
-  const newcomers = new Set([...unknown.map((name) => name.replace(/\/$/, "")), ...folders]);
+  const newcomers = new Set([...untracked, ...folders]);
   const found = await findNewcomers(store, scope, newcomers, known);
   for (const [name, item] of found.others) state.others.set(name, item);
   // A folder that was known may now be left out whole.

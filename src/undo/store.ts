@@ -68,11 +68,11 @@ export const setShallow = ({ at }: Pick<Store, "at">, ids: readonly string[]): v
   ids.length > 0 ? writeFileSync(at("shallow"), `${ids.join("\n")}\n`) : rmSync(at("shallow"), { force: true });
 
 /** Git's own guards on names are for checking files out, which we never ask of it. */
-const configOf = ({ hash }: Manifest, ignoresCase: boolean): string => `[core]
+const configOf = ({ hash }: Manifest): string => `[core]
 repositoryformatversion = ${hash === "sha1" ? 0 : 1}
 filemode = ${process.platform !== "win32"}
 symlinks = true
-ignorecase = ${ignoresCase}
+ignorecase = false
 precomposeunicode = false
 protectNTFS = false
 protectHFS = false
@@ -87,12 +87,12 @@ skipHash = true
 ${hash === "sha1" ? "" : `[extensions]\nobjectformat = ${hash}\n`}`;
 
 /** Writes all of the store that never changes, so it also mends a damaged one. */
-export function layOut(store: Store, manifest: Manifest, ignoresCase: boolean): void {
+export function layOut(store: Store, manifest: Manifest): void {
   for (const folder of ["objects/info", "objects/pack", "linked/pack", "refs", "info", "entries", "open"])
     mkdirSync(store.at(folder), { recursive: true });
   const files = {
     HEAD: "ref: refs/heads/none\n",
-    config: configOf(manifest, ignoresCase),
+    config: configOf(manifest),
     // This outranks every `.gitattributes`, so the bytes are stored as they are and no filter runs.
     "info/attributes": "* -text -filter -ident -working-tree-encoding\n",
     "objects/info/alternates": "../linked\n",

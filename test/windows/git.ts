@@ -40,6 +40,9 @@ export function buildGit(): void {
     run("apt-get", ...options, "source", "--download-only", "git");
     const archive = readdirSync(draft).filter((name) => /\.orig\.tar\.\w+$/.test(name));
     run("tar", "--strip-components=1", "-xf", ...archive);
+    // Linux minds the case in which git names these headers.
+    for (const name of ["NTSecAPI.h", "Psapi.h", "tlHelp32.h"])
+      writeFileSync(join(draft, name), `#include <${name.toLowerCase()}>\n`);
     run("make", `-j${availableParallelism()}`, ...SETTINGS, "git.exe");
     renameSync(join(draft, "git.exe"), GIT);
   } finally {

@@ -158,6 +158,8 @@ describeWine("Windows Node under Wine", () => {
   describeWith(existsSync(GIT) ? [] : ["mingw", "make"], "undo", () => {
     const env = { WINEPATH: onDriveZ(dirname(GIT)) };
     const script = (code: string) => ({ tool: "script", input: { code } });
+    // Wine does nothing when asked to change only the case.
+    const respell = (from: string, to: string) => `fs.renameSync('${from}', 'x'); fs.renameSync('x', '${to}');`;
     const undo = (...args: string[]) => machine.cli(["undo", ...args], { env });
     const OK = { status: 0, stderr: "" };
     beforeAll(buildGit, 600_000);
@@ -239,14 +241,21 @@ describeWine("Windows Node under Wine", () => {
       expect(readFileSync(machine.fileAt(".git\\index"))).toEqual(index);
     });
 
-    test.each([
-      ["a file", "fs.renameSync('Readme.md', 'README.md')"],
-      ["a file that is also rewritten", "fs.rmSync('Readme.md'); fs.writeFileSync('readme.md', 'other')"],
-      ["a folder", "fs.renameSync('Docs', 'docs')"],
-    ])("takes back a change of letter case in %s", async (_what, code) => {
+    test("takes back changes of letter case, in a project with no repository", async () => {
+      for (const name of ["Readme.md", "Notes.md", "Ärger.md", "Docs\\Deep\\Guide.md"]) machine.write(name, name);
+      const renames = [respell("Readme.md", "README.md"), respell("Ärger.md", "ärger.md"), respell("Docs", "docs")];
+      await roundTrip([script(`${renames.join("")} fs.rmSync('Notes.md'); fs.writeFileSync('notes.md', 'other')`)]);
+    });
+
+    test("keeps a later edit of a file whose letter case has changed", async () => {
       machine.write("Readme.md", "read me");
-      machine.write("Docs\\Guide.md", "guide");
-      await roundTrip([script(code)]);
+      setRules({ "*": "allow" });
+      await machine.runPi([script(respell("Readme.md", "README.md"))], env);
+      machine.write("README.md", "my edit");
+      expect(await undo("--yes")).toMatchObject({ status: 1, stdout: expect.stringContaining("README.md") });
+      expect(contents()).toEqual({ "README.md": "my edit" });
+      expect(await undo("1", "--yes", "--overwrite")).toMatchObject(OK);
+      expect(contents()).toEqual({ "Readme.md": "read me" });
     });
   });
 
