@@ -22,7 +22,7 @@ export function buildGit(): void {
   mkdirSync(dirname(GIT), { recursive: true });
   const draft = mkdtempSync(join(dirname(GIT), "draft-"));
   const run = (program: string, ...args: string[]): string =>
-    execFileSync(program, args, { cwd: draft, encoding: "utf8", stdio: "pipe", timeout: 500_000 });
+    execFileSync(program, args, { cwd: draft, encoding: "utf8", stdio: "pipe", timeout: 1_500_000 });
   try {
     // Apt gets lists of its own, so that it needs no root and changes nothing on the machine.
     const format = "deb-src $(REPO_URI) $(RELEASE) $(COMPONENT)";

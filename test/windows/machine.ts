@@ -60,9 +60,9 @@ export async function setUpMachine(wine: Wine) {
     piDir,
     config: `${policyDir}\\config.json`,
 
-    /** Back to an empty project, with no policy and no saved decision. */
+    /** Back to an empty project, with no policy, no saved decision and nothing to undo. */
     reset(): void {
-      for (const path of [cwd, policyDir, `${agentDir}\\trust.json`])
+      for (const path of [cwd, policyDir, `${agentDir}\\trust.json`, `${agentDir}\\pi-permit\\undo`])
         rmSync(fileAt(path), { recursive: true, force: true });
       mkdirSync(fileAt(cwd), { recursive: true });
     },

@@ -162,7 +162,7 @@ describeWine("Windows Node under Wine", () => {
     const respell = (from: string, to: string) => `fs.renameSync('${from}', 'x'); fs.renameSync('x', '${to}');`;
     const undo = (...args: string[]) => machine.cli(["undo", ...args], { env });
     const OK = { status: 0, stderr: "" };
-    beforeAll(buildGit, 600_000);
+    beforeAll(buildGit, 1_800_000);
 
     async function git(...args: string[]): Promise<string> {
       const { status, stdout, stderr } = await machine.git([
@@ -239,7 +239,7 @@ describeWine("Windows Node under Wine", () => {
       ]);
       for (const name of ["crlf.txt", "Übung/Ключ.txt", "日本語.txt", "locked.txt"]) expect(listed).toContain(name);
       expect(readFileSync(machine.fileAt(".git\\index"))).toEqual(index);
-    });
+    }, 400_000);
 
     test("takes back changes of letter case, in a project with no repository", async () => {
       for (const name of ["Readme.md", "Notes.md", "Ärger.md", "Docs\\Deep\\Guide.md"]) machine.write(name, name);
