@@ -41,6 +41,14 @@ function copyProjectIndex(store: Store): void {
 /** A filter can change a file's bytes and keep its size. */
 const NOT_FILTERED = ":(exclude,attr:!filter !working-tree-encoding)";
 
+/** The attributes may have been others when a file was added. Git LFS always changes the size, so it does not count. */
+async function hasFilters(store: Store): Promise<boolean> {
+  const args = ["config", "--name-only", "--get-regexp", "^filter[.].*[.](clean|process)$"];
+  // It fails if there is none.
+  const keys = (await store.gitIn("", args).catch(() => "")).split("\n");
+  return keys.some((key) => key !== "" && !key.startsWith("filter.lfs."));
+}
+
 const MODES = new Map([
   ["100644", (stats: Stats) => stats.isFile() && !(stats.mode & 0o100)],
   ["100755", (stats: Stats) => stats.isFile() && Boolean(stats.mode & 0o100)],
@@ -55,6 +63,7 @@ async function vetIndex(store: Store, scope: Scope, state: State, isCopy: boolea
     isCopy ? store.gitIn("", ["ls-files", "-z", "--", ".", NOT_FILTERED]) : Promise.resolve(""),
   ];
   filtered.catch(() => {});
+  const doubtsAll = isCopy && hasFilters(store);
   const records = splitRecords(await listed);
   const ids = records.map((record) => record.slice(9, record.indexOf("\t") - 2));
   const held = sizesOf(store.git, ids);
@@ -89,6 +98,7 @@ async function vetIndex(store: Store, scope: Scope, state: State, isCopy: boolea
   // Where line endings were changed, git's copy has another size.
   const heldSizes = await held;
   const dropped = [...names.filter((_, at) => heldSizes[at] !== sizes[at]), ...splitRecords(await filtered)];
+  if (await doubtsAll) for (const name of names) state.recent.set(name, "");
   for (const name of dropped) [state.modes, state.recent].forEach((notes) => void notes.delete(name));
   await forget(store, dropped);
   return { isWhole: isCopy || !heldSizes.includes(undefined) };

@@ -33,7 +33,7 @@ export function undoProject(config: object = { extends: ["starter"] }, space = w
   space.write(space.globalConfig, config);
   space.write(
     join(space.home, ".gitconfig"),
-    "[user]\nname = U\nemail = u@example.com\n[init]\ndefaultBranch = main\n",
+    "[user]\nname = U\nemail = u@example.com\n[init]\ndefaultBranch = main\n[core]\nprotectNTFS = false\n",
   );
   const machine = thisMachine({ cwd: space.cwd, home: space.home, agentDir: space.agentDir });
   const policy = compilePolicy([{ name: "config.json", scope: "global", text: JSON.stringify(config) }], machine);

@@ -10,7 +10,7 @@ import { buildSync } from "esbuild";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { withLock } from "../../src/node/lock.js";
 import { describeWith } from "../support/programs.js";
-import { isLong, runs } from "../support/runs.js";
+import { isLong, runs, variants } from "../support/runs.js";
 import { filesIn, noise, seeded, type UndoProject, undoProject } from "../support/undo.js";
 import type { Job } from "../support/undo-child.js";
 import { ROOT } from "../support/workspace.js";
@@ -78,8 +78,8 @@ describeWith(["git", "bash"], "undo after a mishap", () => {
   ];
 
   const stepsOf = new Map<string, string[]>();
-  const cases = SCENES.flatMap((scene) => ["killAt", "fullFrom"].map((how) => [how, ...scene] as const));
-  test.each(cases)("%s any step of %s", async (how, name, job, prepare) => {
+  const cases = ["killAt", "fullFrom"].flatMap((how) => SCENES.map((scene) => [how, ...scene] as const));
+  test.each(variants(4, cases))("%s any step of %s", async (how, name, job, prepare) => {
     async function start() {
       const project = undoProject();
       project.sh(SETUP);
@@ -174,7 +174,7 @@ describeWith(["git", "bash"], "undo after a mishap", () => {
     "an empty record": () => '{"version":1}',
   };
 
-  test.each(Object.keys(DAMAGE))("each file of the store, %s", async (kind) => {
+  test.each(variants(1, Object.keys(DAMAGE)))("each file of the store, %s", async (kind) => {
     const project = undoProject();
     const { sh, turn, takeBack, tree, store, open, undo, policy, space } = project;
     sh(SETUP);

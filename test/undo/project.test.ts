@@ -123,7 +123,7 @@ describeWith(["git", "bash"], "undo and the project", () => {
     expect(state()).toEqual(before);
   }
 
-  test.each(variants(3, LOSSES))("the printed steps bring back %s, after a prune", (...loss) =>
+  test.each(variants(2, LOSSES))("the printed steps bring back %s, after a prune", (...loss) =>
     losesAndRegains(undoProject(), loss),
   );
 

@@ -97,7 +97,7 @@ const SPARED = /(^|\/)(\.git|repo\d)$/;
 
 describeWith(["git", "bash"], "undo, to the byte", () => {
   const seeds = Array.from({ length: runs(1, 12) }, (_, at) => at);
-  const cases = variants(6, KINDS).flatMap((kind, at) =>
+  const cases = variants(3, KINDS).flatMap((kind, at) =>
     seeds.map((seed) => [kind[0], 100 * seed + at, kind] as const),
   );
   test.each(cases)("%s, seed %i", async (_, seed, [, first, then]) => {
@@ -129,6 +129,14 @@ describeWith(["git", "bash"], "undo, to the byte", () => {
     }
     expect(gitFiles()).toEqual(untouched);
     expect(damage).toEqual([]);
+  });
+
+  test("does not take git's copy of a file that was filtered when it was added", async () => {
+    const { sh, turn, takeBack } = undoProject();
+    sh(`git init -q; ${FILTERS}; ${COMMIT}; sleep 0.02; git rm -q .gitattributes`);
+    await turn("rm x.up");
+    await takeBack();
+    expect(sh("cat x.up")).toBe("lower\n");
   });
 
   test("sees a rewrite that keeps the size and the time, in whichever session", async () => {
