@@ -158,7 +158,6 @@ export const start: Start = (pi, host) => {
     // Again, for the extensions that were not yet listening at the start.
     if (!hasRun) announce(session);
     opened(ctx).hasRun = true;
-    opened(ctx).snapshots.beginTurn("prompt" in event ? event.prompt : "");
     session.policy.sawPrompt(event.systemPrompt);
     const skills = event.systemPromptOptions?.skills ?? [];
     learnSkills(
@@ -172,6 +171,12 @@ export const start: Start = (pi, host) => {
     const prompt = hideContextFiles(session, event, hideSkills(session, event)?.systemPrompt ?? before);
     const result = { systemPrompt: prompt === before ? undefined : prompt, message: modeMessage(session) };
     return followSandbox(opened(ctx))?.then(() => result) ?? result;
+  });
+  // A message that the user sends while the agent works begins a turn too.
+  pi.on("message_start", ({ message }, ctx) => {
+    if (message.role !== "user") return;
+    const parts = typeof message.content === "string" ? [{ text: message.content }] : message.content;
+    opened(ctx).snapshots.beginTurn(parts.map((part) => ("text" in part ? part.text : "")).join(" "));
   });
   // A handler can add only one message.
   pi.on("before_agent_start", (_, ctx) => undoMessage(sessionOf(ctx)));
