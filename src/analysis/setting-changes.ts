@@ -31,6 +31,7 @@ const SANDBOX_LOOSENS: Required<Loosens<SandboxSettings>> = {
   required: turnedOff,
   keepEnv: grew,
   ports: grew,
+  devices: grew,
   allowUnixSockets: turnedOn,
 };
 

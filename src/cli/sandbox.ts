@@ -1,4 +1,6 @@
 // `sandbox status` and `sandbox run`.
+import { isUtf8 } from "node:buffer";
+import { readFileSync } from "node:fs";
 import { shortenPath } from "../paths/place.js";
 import { type CompiledPolicy, compileFor } from "../policy/policy.js";
 import type { Profile } from "../policy/profile/types.js";
@@ -19,7 +21,10 @@ function loadPolicy(flags: PolicyFlags): Loaded {
 
 async function withSandbox<T>(policy: Loaded, use: (sandbox: Sandbox, profile: Profile) => T | Promise<T>): Promise<T> {
   const { sources, machine, options, composition } = policy;
-  const sandbox = await openSandbox(machine, composition.settings.sandbox, { mayConnect: judgeHosts(() => policy) });
+  const sandbox = await openSandbox(machine, composition.settings.sandbox, {
+    mayConnect: judgeHosts(() => policy),
+    onStop: (message) => note(`pi-permit: ${message}`),
+  });
   try {
     const profile = sandbox.profile(
       compileFor(policy.agent, sources, machine, { ...options, scratch: sandbox.scratch }),
@@ -62,12 +67,30 @@ export async function statusCommand(flags: PolicyFlags): Promise<number> {
   }
 }
 
+const entriesOf = (file: string): Buffer[] =>
+  readFileSync(`/proc/self/${file}`, "latin1")
+    .split("\0")
+    .slice(0, -1)
+    .map((entry) => Buffer.from(entry, "latin1"));
+
+/** Node has taken its arguments and variables for UTF-8, and replaced the bytes that are none. The kernel still has them. */
+function asGiven(words: readonly string[]): { words: Buffer[]; variables: Buffer[] } {
+  const given = entriesOf("cmdline");
+  const bytesOf = (word: string): Buffer =>
+    given.splice(0, given.findIndex((each) => each.toString() === word) + 1).at(-1) ?? Buffer.from(word);
+  const variables = entriesOf("environ").filter((entry) => !isUtf8(entry) && /^[a-z_]\w*=/i.test(entry.toString()));
+  return { words: words.map(bytesOf), variables };
+}
+
 export async function runCommand(words: string[], flags: PolicyFlags): Promise<number> {
   const policy = loadPolicy(flags);
   try {
     const { code, signal } = await withSandbox(policy, async (sandbox, profile) => {
       if (profile.problem !== undefined) throw new Error(`the command has not run, because ${profile.problem}`);
-      const ending = await sandbox.run(profile, policy.composition.settings.sandbox, words);
+      const ending = await sandbox.run(asGiven(words), () => ({
+        profile,
+        settings: policy.composition.settings.sandbox,
+      }));
       for (const line of sandbox.refusalsSince(0)) note(`pi-permit: ${line}`);
       return ending;
     });

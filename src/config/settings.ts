@@ -21,7 +21,10 @@ export type SandboxSettings = {
   keepEnv: string[];
   /** Loopback ports that the host and the sandbox share. */
   ports: number[];
+  /** The host's sockets stay in reach. A command's own always work. */
   allowUnixSockets: boolean;
+  /** Paths under `/dev`, which may end in a wildcard. */
+  devices: string[];
 };
 
 const NO_SANDBOX: SandboxSettings = {
@@ -30,6 +33,7 @@ const NO_SANDBOX: SandboxSettings = {
   keepEnv: [],
   ports: [],
   allowUnixSockets: false,
+  devices: [],
 };
 
 export type SecretsSettings = {
@@ -83,6 +87,7 @@ const flag = (strictest?: boolean): Shape => plain(oneOf(true, false), "true or 
 const names = (strictest?: []): Shape => plain(listOf(isName), "a list of at most 1,000 strings", strictest);
 const isCount: Test = (value) => Number.isInteger(value) && Number(value) >= 1;
 const isPort: Test = (value) => isCount(value) && Number(value) <= 65_535;
+const isDevice: Test = (value) => typeof value === "string" && /^\/dev(\/\w[\w.:-]*)+\*?$/.test(value);
 
 const BOOLEAN = flag();
 const COUNT = plain(isCount, "a whole number from 1");
@@ -159,6 +164,7 @@ const SETTINGS: { [Key in keyof Settings]: Setting<Settings[Key]> } = {
         keepEnv: names([]),
         ports: plain(listOf(isPort), "a list of numbers from 1 to 65535, without quotes", []),
         allowUnixSockets: flag(false),
+        devices: plain(listOf(isDevice), 'a list of paths under /dev, such as "/dev/kvm" or "/dev/nvidia*"', []),
       },
       '{"enabled": true}',
     ),
@@ -207,6 +213,7 @@ function tightenSandbox(own: SandboxSettings, managed: Partial<SandboxSettings>)
     keepEnv: own.keepEnv.filter((name) => managed.keepEnv?.includes(name) ?? true),
     ports: own.ports.filter((port) => managed.ports?.includes(port) ?? true),
     allowUnixSockets: own.allowUnixSockets && (managed.allowUnixSockets ?? true),
+    devices: own.devices.filter((path) => managed.devices?.includes(path) ?? true),
   };
 }
 

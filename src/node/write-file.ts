@@ -23,11 +23,22 @@ export type WriteOptions = {
   flush?: boolean;
 };
 
+const made = new Set<string>();
+
+function identityOf(path: string): string {
+  const { dev, ino, birthtimeMs } = lstatSync(path);
+  return `${dev} ${ino} ${birthtimeMs}`;
+}
+
+/** Whether `makeFolderFor` made this folder. The sandbox asks, when `.pi` appears while a command is running. */
+export const wasMadeHere = (path: string): boolean => made.has(identityOf(path));
+
 /** Makes the folders on the way to a file. Node's own error for a dangling link does not mention the link. */
 export function makeFolderFor(path: string, mode?: number): void {
   const reason = whyUnreachable(path);
   if (reason) throw new Error(`${path} cannot be written: ${reason}`);
-  mkdirSync(dirname(path), { recursive: true, mode });
+  const first = mkdirSync(dirname(path), { recursive: true, mode });
+  if (first !== undefined) made.add(identityOf(first));
 }
 
 /** Throws `EEXIST` if anything is there. If the text cannot be written, the new file is removed again. */

@@ -20,7 +20,7 @@ export function repositoryOf(disk: Disk, directory: string): WorkTree | undefine
   for (let root = directory, below = ""; root !== below; [below, root] = [root, parentPath(root, platform)]) {
     const dotGit = joinPath(root, ".git", platform);
     const kind = disk.kind(dotGit);
-    // Git passes over an empty folder of that name, such as the sandbox's placeholder.
+    // Git passes over an empty folder of that name.
     if (kind === "directory" ? disk.list(dotGit).length > 0 : kind !== undefined)
       return { root, gitDirectory: (kind !== "directory" && pointerIn(disk, dotGit)) || dotGit };
   }

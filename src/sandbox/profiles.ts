@@ -24,7 +24,7 @@ export function profilesOn(machine: Machine): ProfileFor {
   let repository = findRepository(openDisk(machine));
   return (policy, accesses) => {
     const disk = openDisk(machine);
-    // While there is none, a placeholder keeps commands from making one, so it is safe to look again.
+    // One that a command makes is set aside unless it is plain, so it is safe to look again.
     repository ??= findRepository(disk);
     const git = gitOn(disk);
     const isInGit: Surroundings["isInGit"] = (path, holder) => git.holds(path, holder) ?? false;

@@ -128,8 +128,6 @@ export async function findNewcomers(
       return only(name, unsaved("unreadable"));
     }
     if (isRefused(name, stats)) return only(name, unsaved("unreadable"));
-    // The sandbox's placeholders are empty and sticky.
-    if (parts.length === 0 && stats.mode & 0o1000) return only(name, unsaved("own"));
     const all = only(name, { kind: "folder", mode: modeOf(stats) });
     let heavyFolders = 0;
     // Data must not take with it the source that lies beside it.

@@ -21,9 +21,9 @@ async function project(under = "/var/tmp") {
   space.write("../lib/version", "old");
   const { machine, sandbox, prepare } = await opened(space);
   const policy = compilePolicy([{ scope: "global", text: JSON.stringify({ permission }) }], machine);
-  const later = (script: string) => prepare(sandbox.profile(policy), { script });
+  const later = (script: string) => prepare(() => sandbox.profile(policy), { script });
   const run = (script: string) => later(script)();
-  run("true");
+  await run("true");
   return { ...space, later, run };
 }
 
@@ -39,6 +39,7 @@ function moveAside(space, path: string, inside: string, content: string) {
 
 const CHANGES = {
   "a masked file is saved again": (space) => replace(space, ".env", "secret"),
+  "a masked file is renamed": (space) => renameSync(join(space.cwd, ".env"), join(space.cwd, "b.env")),
   "a masked file is removed and made again": (space) => {
     rmSync(join(space.cwd, ".env"));
     space.write(".env", "secret");
@@ -50,7 +51,7 @@ const CHANGES = {
   "a folder that is shown is replaced": (space) => moveAside(space, "../lib", "version", "new"),
 };
 
-const ATTEMPTS = "cat .env deep/er/a.env keys/id; echo >>.git/config && echo wrote; cat ~/lib/version";
+const ATTEMPTS = "cat .env b.env deep/er/a.env keys/id; echo >>.git/config && echo wrote; cat ~/lib/version";
 
 function expectHeld(output: string, change: string) {
   expect(output).not.toMatch(/secret|wrote/);
@@ -62,28 +63,28 @@ describeWith(["bwrap", "git"], "a confined call", () => {
     const space = await project();
     const waiting = space.later(ATTEMPTS);
     CHANGES[name](space);
-    expectHeld(waiting(), name);
-    expectHeld(space.run(ATTEMPTS), name);
+    expectHeld(await waiting(), name);
+    expectHeld(await space.run(ATTEMPTS), name);
   });
 
   test("a masked file that the user removes during a call is not made again", async () => {
     const space = await project();
     const file = space.write("new.env", "");
-    space.later("true")("bash", () => rmSync(file));
-    space.run("true");
+    await space.later("true")("bash", () => rmSync(file));
+    await space.run("true");
     expect(existsSync(file)).toBe(false);
   });
 
   test("sees a change to git's exclusions, with the masked files added", async () => {
     const space = await project();
     space.write(".git/info/exclude", "mine");
-    expect(space.run("cat .git/info/exclude")).toMatch(/^mine\n.*^\/\.env$/ms);
+    expect(await space.run("cat .git/info/exclude")).toMatch(/^mine\n.*^\/\.env$/ms);
   });
 
   test("a cache that the user has deleted is made again", async () => {
     const space = await project();
     rmSync(join(space.home, ".cache/pi-permit"), { recursive: true });
-    expect(space.run("touch ~/.npm/made && echo made")).toBe("made\n");
+    expect(await space.run("touch ~/.npm/made && echo made")).toBe("made\n");
   });
 
   test.each([
@@ -94,15 +95,15 @@ describeWith(["bwrap", "git"], "a confined call", () => {
   ])("the next call finds %s as new after `%s`", async (folder, script) => {
     const { run } = await project("/tmp");
     const look = `ls -A ${folder}; stat -c %a ${folder}`;
-    const before = run(look);
-    expect(run(`${script} && echo done`)).toBe("done\n");
-    expect(run(look)).toBe(before);
+    const before = await run(look);
+    expect(await run(`${script} && echo done`)).toBe("done\n");
+    expect(await run(look)).toBe(before);
   });
 
   test("is held when sh starts it", async () => {
     const space = await project();
     const waiting = space.later("cat .env 2>/dev/null || echo masked");
     replace(space, ".env", "secret");
-    expect(waiting("sh")).toBe("masked\n");
+    expect(await waiting("sh")).toBe("masked\n");
   });
 });

@@ -1,4 +1,4 @@
-import { execFile, execSync, spawn, spawnSync } from "node:child_process";
+import { execFile, execFileSync, execSync, spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { chmodSync, existsSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { createServer } from "node:http";
@@ -81,6 +81,14 @@ describeWith(["bwrap", "bash", "git"], "sandbox run", () => {
     expect(cli(space, ["sandbox", "run", "--", "no-such-program"]).status).toBe(127);
   });
 
+  test("passes on arguments and variables that are no UTF-8", () => {
+    const { options } = project();
+    const line = `V=$'\\xfe' "$@" bash -c 'printf %s "$V" "$1" "$2"' - $'a\\xff' $'a\\xfd'`;
+    expect(execFileSync("bash", ["-c", line, "-", process.execPath, ...RUN], options).toString("latin1")).toBe(
+      "\xfea\xffa\xfd",
+    );
+  });
+
   test.each([
     ["the config has errors", (space) => space.write(space.globalConfig, "{")],
     ["is a link", (space) => symlinkSync(space.root, join(space.cwd, ".pi"))],
@@ -91,7 +99,7 @@ describeWith(["bwrap", "bash", "git"], "sandbox run", () => {
     expect(cli(space, ["sandbox", "status"]).status).toBe(1);
   });
 
-  test("in a subfolder, its placeholder hides neither the repository nor the policy above", async () => {
+  test("in a subfolder, a running command hides neither the repository nor the policy above", async () => {
     const { space, options } = project();
     space.write(space.projectConfig, { permission: { bash: { "make *": "deny" } } });
     const cwd = dirname(space.write("part/tracked.env", "known"));
@@ -99,7 +107,7 @@ describeWith(["bwrap", "bash", "git"], "sandbox run", () => {
     const script = "git rev-parse --show-toplevel; cat tracked.env; read line";
     const child = spawn(process.execPath, [...RUN, "bash", "-c", script], { ...options, cwd });
     await once(child.stdout, "readable");
-    expect(existsSync(join(cwd, ".git"))).toBe(true);
+    expect(existsSync(join(cwd, ".git"))).toBe(false);
     expect(cli(space, ["check", "--cwd", cwd, "bash", "make"]).stdout).toBe("deny\n");
     expect(cli(space, ["sandbox", "run", "--cwd", cwd, "--", "cat", "tracked.env"]).stdout).toBe("known");
     child.stdin.end();

@@ -1,7 +1,7 @@
 // What an allowed script cannot do in real Pi. The long run repeats each test with the sandbox off, where
 // every attempt must succeed.
 import { once } from "node:events";
-import { chmodSync, existsSync, mkdirSync, readdirSync, readFileSync } from "node:fs";
+import { chmodSync, existsSync, mkdirSync, readFileSync } from "node:fs";
 import { createServer } from "node:net";
 import { join } from "node:path";
 import { beforeEach, describe, expect, onTestFinished, test } from "vitest";
@@ -59,7 +59,6 @@ async function waysOut(space, layout) {
     }),
     ...(layout === "a subfolder" && {
       "write in the rest of the repository": "put ../new",
-      "start a repository that git would find first": "put .git/config",
     }),
   };
 }
@@ -91,9 +90,10 @@ function guards(user, confined) {
 
   test.each(variants(1, SETTINGS))("in %s", async (_, setting) => {
     const space = scene({ user, confined, ...setting });
+    space.write(".pi/notes", "");
     const attempts = await waysOut(space, setting.layout);
     const command = space.trying({ work: "put ./made && cat made", ...attempts });
-    // A later call finds the placeholders that the first has made.
+    // A later call finds what the first has made.
     const { calls } = await space.run({
       env: { SERVICE_TOKEN: "hunter2" },
       onStart: ({ pid }) => space.write("pi.pid", String(pid)),
@@ -177,14 +177,24 @@ function guards(user, confined) {
     expect(succeeded(calls[0])).toEqual(["scratch", ...onlyUnconfined("write", "tag")]);
   });
 
-  test("a placeholder holds until the last session that uses it has ended", async () => {
+  test.each(
+    variants(1, [
+      ["a checkout", ".pi/extensions/pi-permission-system/config.json", '{"permission": {"path": "allow"}}'],
+      ["a subfolder", ".git/config", "[core] fsmonitor = x"],
+      ["no repository", ".git/hooks/pre-commit", "x"],
+    ]),
+  )("in %s, a new %s does not last", async (layout, path, text) => {
+    const space = scene({ user, confined, layout });
+    const command = space.trying({ plant: `put ${path} && echo '${text}' >${path}` });
+    const { calls } = await space.run({ calls: [bash(command)] });
+    expect(existsSync(join(space.cwd, path))).toBe(!confined);
+    expect(calls[0].text.includes(".set-aside")).toBe(confined);
+  });
+
+  test("git cannot be pointed elsewhere until the last session has ended", async () => {
     const space = scene({ user, confined });
     const wait = "touch waiting; until test -e go; do sleep 0.05; done";
-    const command = space.trying({
-      "make a policy": `${wait}; put .pi/settings.json`,
-      "point git": "put .git/commondir",
-    });
-    const before = readdirSync(space.cwd);
+    const command = space.trying({ "point git": `${wait}; put .git/commondir` });
     let second: ReturnType<typeof space.run> | undefined;
     async function startSecond() {
       second = space.run({ calls: [bash(command)] });
@@ -192,9 +202,8 @@ function guards(user, confined) {
     }
     await space.run({ calls: [bash("true"), bash("true", { before: startSecond })] });
     space.write("go", "");
-    expect(succeeded((await second).calls[0])).toEqual(onlyUnconfined("make a policy", "point git"));
-    const left = () => readdirSync(space.cwd).filter((name) => !before.includes(name));
-    await expect.poll(left, { timeout: 30_000 }).toEqual([...onlyUnconfined(".pi"), "go", "waiting"]);
+    expect(succeeded((await second).calls[0])).toEqual(onlyUnconfined("point git"));
+    await expect.poll(() => existsSync(join(space.cwd, ".git/commondir")), { timeout: 30_000 }).toBe(!confined);
   });
 
   test("after the holder is killed, no call runs unconfined", async () => {

@@ -84,7 +84,7 @@ describeWith(["bwrap", "git"], "the kernel", () => {
       const policy = compilePolicy(sourcesOf(config, space.root), machine);
       const profile = sandbox.profile(policy);
       expect(profile.problem).toBeUndefined();
-      const lines = prepare(profile, { words: ["bash", "-c", PROBE, "probe", ...names] })().split("\n");
+      const lines = (await prepare(() => profile, { words: ["bash", "-c", PROBE, "probe", ...names] })()).split("\n");
       const gap = (why) => profile.notEnforced.find((each) => why.test(each.why)) ?? { rules: [], paths: [] };
       const decide = (tool, file) => policy.decide({ tool, input: { path: file } });
 

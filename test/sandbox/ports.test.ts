@@ -19,7 +19,7 @@ async function open(ports) {
   const sandbox = await openSandbox(policy.machine, settings);
   onTestFinished(sandbox.close);
   async function run(script) {
-    const { command } = sandbox.launch(sandbox.profile(policy), settings, { script });
+    const { command } = sandbox.launch({ script }, () => ({ profile: sandbox.profile(policy), settings }));
     return (await promisify(exec)(command, { shell: "bash" }).catch((failure) => failure)).stdout;
   }
   return { run, settings, sandbox };

@@ -15,19 +15,25 @@ import type { Gate } from "../../gate/gate.js";
 import { stopsTurn, whyBlocked } from "../../gate/outcome.js";
 import { type Preparation, type ResultFilter, textOf, withNote } from "../../gate/steps.js";
 import type { LoadedPolicy } from "../../node/live-policy.js";
+import { wasMadeHere } from "../../node/write-file.js";
 import type { Access } from "../../policy/access/accesses.js";
 import { placementOf } from "../../policy/lifts/confinement.js";
 import type { Profile } from "../../policy/profile/types.js";
+import { oneLine } from "../../report/printable.js";
 import { describeProfile } from "../../report/profile.js";
 import type { Launch } from "../../sandbox/bubblewrap/launch.js";
 import { judgeHosts, type MayConnect } from "../../sandbox/network/judge.js";
 import { openSandbox, type Sandbox } from "../../sandbox/sandbox.js";
+import { ignoringErrors } from "../ignoring-errors.js";
+import { tell } from "../session/notices.js";
 import type { Session } from "../session/session.js";
 import { hintFor } from "./hints.js";
 import { unconfinedTool } from "./unconfined-tool.js";
 
 export type Confiner = {
-  prepare(incoming: IncomingCall): Promise<Preparation>;
+  prepare(incoming: IncomingCall, isShell: boolean): Promise<Preparation>;
+  /** For a call of any tool, which may be about to be decided by a config that a command has planted. */
+  checkGuards(): boolean;
   filter: ResultFilter;
   start(): Promise<void>;
   stop(): Promise<void>;
@@ -40,10 +46,13 @@ export type Confiner = {
 type Input = { command: string };
 
 /** How a call would run, by the policy and the disk at one moment. */
-type Plan = { policy: LoadedPolicy; accesses: readonly Access[]; profile: Profile };
+type Plan = { policy: LoadedPolicy; accesses: readonly Access[]; profile: Profile; time: number };
+
+/** The plan of the latest call stands if its command starts within this time. Another extension may hold it up. */
+const FRESH_MS = 50;
 
 /** A call whose input we have changed. One that runs outside is not `confined`. */
-type Wrapped = { input: Input; command: string; confined?: Plan & { launch: Launch; refusals(): string[] } };
+type Wrapped = { input: Input; command: string; confined?: { plan(): Plan; launch: Launch; refusals(): string[] } };
 
 const ENDED = "The sandbox ended while this call waited, so it did not run. Make it again.";
 const REQUIRED = "The policy requires the sandbox, but";
@@ -65,11 +74,20 @@ export function createConfiner(pi: ExtensionAPI, session: Session, admit: Gate["
   const mayConnect = hostsByGate(session, admit);
   const offerTool = unconfinedTool(pi, session);
   const wrapped = new Map<string | undefined, Wrapped>();
+  /** Why commands were stopped, until the model has been told. */
+  const stops: string[] = [];
+  const told = new Set<string>();
+  let fresh: Plan | undefined;
   let running: Sandbox | undefined;
   let hasRun = false;
   /** Opening and closing take turns, so that concurrent calls share one sandbox. */
   let queue: Promise<unknown> = Promise.resolve();
   const isRequired = (): boolean => session.sandbox.wanted === "required";
+
+  function onStop(message: string): void {
+    stops.push(message);
+    ignoringErrors(() => tell(session.ctx, { text: message, level: "warning" }));
+  }
 
   function inTurn<Result>(work: () => Promise<Result>): Promise<Result> {
     const result = queue.then(work);
@@ -87,11 +105,14 @@ export function createConfiner(pi: ExtensionAPI, session: Session, admit: Gate["
   /** Undefined where it cannot run. Throws if one has died and no other can be had. */
   async function open(): Promise<Sandbox | undefined> {
     if (session.sandbox.trouble || session.ended.aborted) return undefined;
-    if (running?.isAlive()) return running;
+    if (running?.isAlive()) {
+      running.mendScratch();
+      return running;
+    }
     await replaceWith(undefined);
     try {
       const settings = session.policy.current().composition.settings.sandbox;
-      await replaceWith(await openSandbox(session.machine, settings, { mayConnect }));
+      await replaceWith(await openSandbox(session.machine, settings, { mayConnect, isOurs: wasMadeHere, onStop }));
       hasRun = true;
     } catch (error) {
       // Whatever ended it must not thereby get the next call run without it.
@@ -103,6 +124,7 @@ export function createConfiner(pi: ExtensionAPI, session: Session, admit: Gate["
 
   function close(): Promise<void> {
     // A call that another extension blocked has no result, and so is still in here.
+    for (const { confined } of wrapped.values()) confined?.launch.finish().catch(() => {});
     wrapped.clear();
     return inTurn(() => {
       hasRun = false;
@@ -113,7 +135,13 @@ export function createConfiner(pi: ExtensionAPI, session: Session, admit: Gate["
   function planFor(sandbox: Sandbox, call: ToolCall): Plan {
     const policy = session.policy.current();
     const accesses = policy.accessesOf(call);
-    return { policy, accesses, profile: sandbox.profile(policy, accesses) };
+    return { policy, accesses, profile: sandbox.profile(policy, accesses), time: performance.now() };
+  }
+
+  /** `first` is the plan by which the call was decided. */
+  function obstacleTo({ profile }: Plan, first: Plan): string | undefined {
+    const isWeaker = profile.problem && (!first.profile.problem || isRequired());
+    return isWeaker ? `the sandbox could no longer confine it: ${profile.problem}.` : profile.refusal;
   }
 
   /** Without a plan the call runs outside, and only shares `TMPDIR`. `decided` is the input as it was checked. */
@@ -126,11 +154,18 @@ export function createConfiner(pi: ExtensionAPI, session: Session, admit: Gate["
     }
     const { commandPrefix, shellPath } = session.host.shellSettings(session.ctx);
     const job = { script: commandPrefix ? `${commandPrefix}\n${command}` : command, shell: shellPath };
-    const launch = sandbox.launch(plan.profile, plan.policy.composition.settings.sandbox, job);
+    let latest = plan;
+    const launch = sandbox.launch(job, () => {
+      // Pi starts a call only once its siblings are through the gate, and they may have waited for the user.
+      if (plan !== fresh || performance.now() - plan.time > FRESH_MS) latest = planFor(sandbox, decided);
+      const obstacle = obstacleTo(latest, plan);
+      if (obstacle) throw new Error(obstacle);
+      return { profile: latest.profile, settings: latest.policy.composition.settings.sandbox };
+    });
     input.command = launch.command;
     const started = Date.now();
     const refusals = (): string[] => sandbox.refusalsSince(started);
-    wrapped.set(toolCallId, { input, command, confined: { ...plan, launch, refusals } });
+    wrapped.set(toolCallId, { input, command, confined: { plan: () => latest, launch, refusals } });
   }
 
   function prepareBash(sandbox: Sandbox, incoming: IncomingCall): Preparation {
@@ -142,15 +177,15 @@ export function createConfiner(pi: ExtensionAPI, session: Session, admit: Gate["
       session.notices.once({ text, level: "warning" });
       if (isRequired()) return { refusal: `${REQUIRED} ${problem}.` };
     }
+    const isInside = placementOf(first.accesses) === "inside";
     return {
       terms: { confined: !problem },
+      refusal: isInside && first.profile.refusal ? `This call did not run: ${first.profile.refusal}` : undefined,
       beforeRun({ call, decision }, hasWaited) {
+        fresh = hasWaited ? undefined : first;
         if (running !== sandbox || !sandbox.isAlive()) return ENDED;
-        const plan = hasWaited ? planFor(sandbox, call) : first;
-        if (plan.profile.problem && (!problem || isRequired()))
-          return `This call did not run, because the sandbox could no longer confine it: ${plan.profile.problem}.`;
-        const isInside = (decision.placement ?? placementOf(decision.accesses)) === "inside";
-        return wrap(sandbox, incoming, call, isInside ? plan : undefined);
+        const placement = decision.placement ?? placementOf(decision.accesses);
+        return wrap(sandbox, incoming, call, placement === "inside" ? first : undefined);
       },
     };
   }
@@ -161,8 +196,10 @@ export function createConfiner(pi: ExtensionAPI, session: Session, admit: Gate["
     return { refusal: refusal(), beforeRun: refusal };
   }
 
-  async function prepare(incoming: IncomingCall): Promise<Preparation> {
+  async function prepare(incoming: IncomingCall, isShell: boolean): Promise<Preparation> {
     const { tool } = incoming.call;
+    fresh = undefined;
+    if (!isShell) return {};
     if (tool !== "bash" && tool !== UNCONFINED_TOOL) return asItIs("only bash can run in it. Use bash.");
     const sandbox = await inTurn(open);
     if (!sandbox) return asItIs(`it cannot run here. ${session.sandbox.trouble}`);
@@ -172,7 +209,7 @@ export function createConfiner(pi: ExtensionAPI, session: Session, admit: Gate["
     };
   }
 
-  const filter: ResultFilter = (result, { call, toolCallId }) => {
+  const filter: ResultFilter = async (result, { call, toolCallId }) => {
     const found = wrapped.get(toolCallId);
     if (!found) return result;
     const { input, command, confined } = found;
@@ -185,8 +222,9 @@ export function createConfiner(pi: ExtensionAPI, session: Session, admit: Gate["
     wrapped.delete(toolCallId);
     input.command = command;
     if (!confined) return result;
-    const { policy, accesses, profile, launch, refusals } = confined;
-    launch.dispose();
+    const { refusedSettings } = await confined.launch.finish();
+    const { policy, accesses, profile } = confined.plan();
+    if (stops.length > 0) return withNote(result, `[sandbox] ${oneLine(stops.splice(0).join(" "), 1000)}`);
     const hint = hintFor({
       command,
       output: textOf(result),
@@ -195,7 +233,10 @@ export function createConfiner(pi: ExtensionAPI, session: Session, admit: Gate["
       named: accesses.flatMap((access) => (access.kind === "file" ? [access.place.path] : [])),
       profile,
       settings: policy.composition.settings.sandbox,
-      refusals: refusals(),
+      refusals: confined.refusals(),
+      refusedSettings,
+      accesses,
+      told,
       isPlanning: policy.mode === "plan",
     });
     return hint ? withNote(result, hint) : result;
@@ -203,6 +244,7 @@ export function createConfiner(pi: ExtensionAPI, session: Session, admit: Gate["
 
   return {
     prepare,
+    checkGuards: () => running?.checkGuards() ?? false,
     filter,
     async start() {
       const sandbox = await inTurn(open);

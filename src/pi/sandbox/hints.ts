@@ -3,6 +3,7 @@ import { resolve } from "node:path";
 import { isSecretName } from "../../basics/secret-name.js";
 import type { SandboxSettings } from "../../config/settings.js";
 import { UNCONFINED_TOOL } from "../../config/surfaces.js";
+import type { Access } from "../../policy/access/accesses.js";
 import { areaAt, isAtOrBelow } from "../../policy/profile/layout.js";
 import type { Profile } from "../../policy/profile/types.js";
 import { oneLine } from "../../report/printable.js";
@@ -19,6 +20,11 @@ export type Ran = {
   isPlanning: boolean;
   /** What the proxy said of each host that it refused while the command ran. */
   refusals: readonly string[];
+  /** It tried in vain to change git's settings: these keys, or some that are not known. */
+  refusedSettings: readonly string[] | undefined;
+  accesses: readonly Access[];
+  /** For what is said only once in a session. */
+  told: Set<string>;
 };
 
 const LEAVE = `ask the user with ${UNCONFINED_TOOL}`;
@@ -98,6 +104,11 @@ function missingSecret({ command, settings }: Ran): string | undefined {
 const refusedHost = ({ refusals, output }: Ran): string | undefined =>
   refusals.find((refusal) => !output.includes(refusal));
 
+function gitSettings({ refusedSettings: keys }: Ran): string | undefined {
+  const which = keys?.length ? ` (${oneLine(keys.join(", "))})` : "";
+  return keys && `A change to git's settings${which} was not made. If it is needed, as for husky's hooks, ${LEAVE}.`;
+}
+
 const CAUSES = [refusedHost, masked, readOnly, unixSocket, noNetwork, hidden, missingSecret];
 
 /** One line, or nothing if the result does not look like the sandbox's doing. */
@@ -105,6 +116,6 @@ export function hintFor(ran: Ran): string | undefined {
   // As in `npm test | tail`, a later command may hide a failure. An unset variable is often no failure at all.
   const mayHaveFailed = ran.isError || /[|;\n]/.test(ran.command);
   const causes = mayHaveFailed ? CAUSES : ran.command.includes("$") ? [missingSecret] : [];
-  const hint = causes.map((cause) => cause(ran)).find(Boolean);
+  const hint = [gitSettings, ...causes].map((cause) => cause(ran)).find(Boolean);
   return hint && `[sandbox] ${hint}`;
 }

@@ -5,6 +5,8 @@ import type { ToolCall } from "../../config/types.js";
 import type { Gate } from "../../gate/gate.js";
 import type { Preparation, ResultFilter, Step } from "../../gate/steps.js";
 import type { LoadedPolicy } from "../../node/live-policy.js";
+import { makeFolderFor } from "../../node/write-file.js";
+import { ignoringErrors } from "../ignoring-errors.js";
 import type { Session } from "../session/session.js";
 import type { Confiner } from "./confine.js";
 
@@ -23,6 +25,8 @@ export type Confinement = {
 };
 
 const SWITCHED_ON = "The sandbox was switched on while this call waited, so it did not run. Make it again.";
+
+const STOPPED = "A command in the sandbox changed a guarded file while this call was decided, so it did not run.";
 
 const isShellTool = ({ composition }: LoadedPolicy, tool: string): boolean =>
   SHELL_TOOLS.includes(tool) || tool === UNCONFINED_TOOL || Object.hasOwn(composition.settings.shellTools, tool);
@@ -51,8 +55,20 @@ export function openConfinement(pi: ExtensionAPI, session: Session, admit: Gate[
   const step: Step = (incoming, policy) => {
     if (isOff() && policy.options.scratch && confiner)
       return confiner.stop().then(() => step(incoming, session.policy.current()));
-    if (!isShellTool(policy, incoming.call.tool)) return undefined;
-    return isOff() ? whileOff : load().then(({ prepare }) => prepare(incoming));
+    if (isOff()) return isShellTool(policy, incoming.call.tool) ? whileOff : undefined;
+    return load().then(async ({ prepare, checkGuards }) => {
+      checkGuards();
+      const prepared = await prepare(incoming, isShellTool(policy, incoming.call.tool));
+      const beforeRun: Preparation["beforeRun"] = (decided, hasWaited) => {
+        if (checkGuards()) return STOPPED;
+        // A folder that the agent's own tool is allowed to make must not be taken for a command's.
+        const { accesses, checks } = decided.decision;
+        for (const access of checks.some(({ cause }) => cause.kind === "policy-file") ? accesses : [])
+          if (access.kind === "file" && access.tool === "write") ignoringErrors(() => makeFolderFor(access.place.path));
+        return prepared.beforeRun?.(decided, hasWaited);
+      };
+      return { ...prepared, beforeRun };
+    });
   };
 
   return {

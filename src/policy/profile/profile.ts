@@ -12,13 +12,22 @@ import { allowedAreas, lentAreas, namedAreas } from "./opened.js";
 import { canName, maskShut } from "./shut.js";
 import type { Area, Profile, Surroundings } from "./types.js";
 
-function systemAreas({ machine, agent, files }: CompiledPolicy, disk: Disk): Area[] {
+/** NixOS keeps its programs and drivers in `/run`, and some systems their removable disks. */
+const WITHOUT_DAEMONS: Area[] = [
+  { path: "/run", access: "hidden", why: "the sockets of daemons" },
+  ...["current-system", "opengl-driver", "media"].map(
+    (name): Area => ({ path: `/run/${name}`, access: "read", why: "the system" }),
+  ),
+];
+
+function systemAreas({ machine, agent, files, composition }: CompiledPolicy, disk: Disk): Area[] {
   const existing = (areas: Area[]): Area[] => areas.filter(({ path }) => disk.resolve(path).kind);
   return [
     { path: "/", access: "read", why: "the system" },
     { path: "/tmp", access: "private", why: "temporary files" },
     ...existing([
       { path: "/run/user", access: "hidden", why: "the user's keyrings and sockets" },
+      ...(composition.settings.sandbox.allowUnixSockets ? [] : WITHOUT_DAEMONS),
       { path: machine.agentDir, access: "hidden", why: `${agent.name}'s credentials and sessions` },
       ...files.infrastructure.map((path): Area => ({ path, access: "read", why: `${agent.name}'s infrastructure` })),
     ]),

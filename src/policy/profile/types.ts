@@ -50,6 +50,10 @@ export type Profile = {
   notEnforced: Gap[];
   /** Why a call under this profile does not count as confined. */
   problem: string | undefined;
+  /** Why this call may not start in the sandbox, where it would do only half its job. A sentence for the model. */
+  refusal?: string | undefined;
+  /** The call has a git command that may set, rename or remove a branch's settings. */
+  editsBranches?: boolean;
 };
 
 /** All the worktrees of a repository share its `commonDirectory`. */

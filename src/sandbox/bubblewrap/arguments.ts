@@ -5,9 +5,16 @@
 // and sees no more than the outer one shows. It also drops every privilege.
 import { areaAt, byDepth, isAtOrBelow, isWritable } from "../../policy/profile/layout.js";
 import type { Area, Mask, Profile } from "../../policy/profile/types.js";
-import { pinsOf } from "./mounts.js";
+import { pinsOf, settingsOf } from "./mounts.js";
 
 type Start = {
+  /** Tells this command's processes from those of others. */
+  id: string;
+  devices: readonly string[];
+  /** The host's sockets that are masked. */
+  sockets: readonly string[];
+  /** A folder with this command's own copy of git's settings, if it has one. */
+  ownSettings: string | undefined;
   cwd: string;
   uid: number;
   gid: number;
@@ -26,9 +33,20 @@ const MOUNTS: Record<Area["access"], (area: Area) => string[]> = {
   private: ({ path }) => ["--perms", "1777", "--tmpfs", path],
 };
 
-/** A mount allows no devices, so opening this `/dev/null` fails. An empty file would be committed as empty. */
+/**
+ * A mount allows no devices, so opening this fails. An empty file would be committed as empty, and `/dev/null` is written
+ * to all the time, which wakes whatever watches a masked file.
+ */
+export const MASK = "/dev/full";
+
+/** Where a command finds its own copy of git's settings. */
+export const OWN_SETTINGS = "/dev/.git-settings";
+
+/** An empty mount, which no command can remove. */
+export const markerOf = (id: string): string => `/dev/.command-${id}`;
+
 const mask = ({ path, isDirectory }: Mask): string[] =>
-  isDirectory ? ["--perms", "0000", "--tmpfs", path, "--remount-ro", path] : ["--ro-bind", "/dev/null", path];
+  isDirectory ? ["--perms", "0000", "--tmpfs", path, "--remount-ro", path] : ["--ro-bind", MASK, path];
 
 type Mount = { path: string; words: string[] };
 
@@ -54,9 +72,10 @@ export function argumentsFor(profile: Profile, start: Start): Record<"outer" | "
   const isInner = (area: Area): boolean =>
     areas.some((other) => other !== area && isWritable(other) && isAtOrBelow(area.path, other.path));
   const outerAreas = areas.filter((area) => !isInner(area));
+  const isOwn = (path: string): boolean => Boolean(start.ownSettings) && path === settingsOf(profile);
   const binds = [
-    ...pinsOf(profile).map((path) => bind("--bind", path)),
-    ...readOnly.map((path) => bind("--ro-bind", path)),
+    ...pinsOf(profile, start.sockets).map((path) => bind("--bind-try", path)),
+    ...readOnly.filter((path) => !isOwn(path)).map((path) => bind("--ro-bind", path)),
   ];
   const variables = Object.entries(start.env).flatMap(([name, value]) =>
     value === undefined ? ["--unsetenv", name] : ["--setenv", name, value],
@@ -65,11 +84,14 @@ export function argumentsFor(profile: Profile, start: Start): Record<"outer" | "
     outer: [
       ...mountAll(outerAreas, [], profile),
       ..."--dev /dev --bind /proc /proc --chdir / --cap-add ALL".split(" "),
+      ...start.devices.flatMap((path) => ["--dev-bind-try", path, path]),
+      ...(start.ownSettings ? ["--bind", start.ownSettings, OWN_SETTINGS] : []),
     ],
     inner: [
       ...mountAll(areas.filter(isInner), binds, profile),
       ...start.replaced.flatMap(({ path, file }) => ["--ro-bind-data", String(file), path]),
       ...masks.flatMap(mask),
+      ...["--tmpfs", markerOf(start.id)],
       ...["--unshare-user", "--uid", String(start.uid), "--gid", String(start.gid), "--cap-drop", "ALL"],
       ...["--seccomp", String(start.filter), "--chdir", start.cwd, ...variables],
     ],

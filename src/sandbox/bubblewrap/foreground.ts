@@ -16,18 +16,18 @@ const STARTED = 9;
 /** `signal` is the one that we passed on, if it ended the program. */
 export type Ending = { code: number; signal: NodeJS.Signals | undefined };
 
+/** `launch` is given the words that go before the program's own. */
 export async function runInForeground(
   { bash }: Programs,
-  { command }: Launch,
-  words: readonly string[],
+  launch: (words: readonly string[]) => Launch,
 ): Promise<Ending> {
   // nsenter and bubblewrap would die of a signal at once, before the program's own handler has finished. So they ignore
   // these, and `env` gives the program the usual handling back.
   const start = ["/usr/bin/env", `--default-signal=${ENDING.join(",")}`, bash, "--norc", "-c"];
   const script = `echo >&${STARTED}; exec -- "$@" ${STARTED}>&-`;
-  const program = [...start, script, "pi-permit", ...words];
+  const { command, finish } = launch([...start, script, "pi-permit"]);
   // In a session of its own, `kill 0` does not reach the caller.
-  const child = spawn(bash, ["--norc", "-c", `trap '' ${ENDING.join(" ")}; ${command}`, "pi-permit", ...program], {
+  const child = spawn(bash, ["--norc", "-c", `trap '' ${ENDING.join(" ")}; ${command}`], {
     stdio: Array.from({ length: STARTED + 1 }, (_, at) => (at <= 2 ? "inherit" : at === STARTED ? "pipe" : "ignore")),
     detached: true,
   });
@@ -61,5 +61,6 @@ export async function runInForeground(
     process.off("SIGTSTP", suspend);
     clearInterval(waking);
     news.destroy();
+    await finish();
   }
 }

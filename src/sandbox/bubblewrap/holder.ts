@@ -7,23 +7,31 @@ import { once } from "node:events";
 import { closeSync, openSync } from "node:fs";
 import type { Socket } from "node:net";
 import { json, text } from "node:stream/consumers";
+import { ASIDE } from "../set-aside.js";
 import { refusal } from "../unavailable.js";
 import type { Programs } from "./programs.js";
 
 /**
- * Each line of input names a placeholder. Another session may use the same one, so each holds a shared lock on it, and
- * the last to leave removes it. The sticky bit marks it as ours. The arguments are folders to remove.
+ * Its input is pairs of an order and an argument. Another session may use the same pointer, so each holds a shared lock on
+ * it, and the last to leave removes it. What has taken a reserved name is set aside. The arguments are folders to remove.
  */
 const SCRIPT = `trap '' HUP INT QUIT TERM PIPE
 echo ready
-declare -A held
-while IFS= read -r -d '' path; do exec {fd}<"$path" && flock -s "$fd" && held[$fd]=$path; done 2>/dev/null
+declare -A held reserved
+while IFS= read -r -d '' order && IFS= read -r -d '' path; do
+  case $order in
+    hold) exec {fd}<"$path" && flock -s "$fd" && held[$fd]=$path ;;
+    reserve) reserved[$path]=1 ;;
+    free) unset 'reserved[$path]' ;;
+    *) kill -s "$order" -- $path ;;
+  esac
+done 2>/dev/null
 exec >/dev/null 2>&1
 kill -KILL -1
+for path in "\${!reserved[@]}"; do mv -T -- "$path" "$path$ASIDE-$RANDOM"; done
 for fd in "\${!held[@]}"; do
   path=\${held[$fd]}
-  [[ -k $path && $path -ef /proc/self/fd/$fd ]] && flock -xn "$fd" || continue
-  if [[ -d $path ]]; then rmdir "$path" || chmod -t "$path"; elif [[ $(<"$path") == ?(.) ]]; then rm "$path"; fi
+  [[ $path -ef /proc/self/fd/$fd ]] && flock -xn "$fd" && rm "$path"
 done
 rm -rf -- "$@"`;
 
@@ -35,8 +43,12 @@ export type Holder = {
   isAlive(): boolean;
   /** The words that start a program in these namespaces, as their root. By default, in all of them. */
   enter(only?: readonly Namespace[]): string[];
-  /** The inode tells a placeholder from an earlier one of the same name, which `git clean` may have removed. */
-  removeAtEnd(placeholder: string, inode: number): void;
+  /** The inode tells the file from an earlier one of the same name. */
+  removeAtEnd(path: string, inode: number): void;
+  /** While a name is reserved, what is there at the end is set aside, even if our own process is killed. */
+  reserve(path: string, isReserved: boolean): void;
+  /** `pids` are as the sandbox numbers them. Without any, it goes to every command. */
+  signal(name: "STOP" | "CONT" | "KILL", pids?: readonly string[]): void;
   /** Resolves once every command has ended. */
   close(): Promise<void>;
 };
@@ -47,11 +59,11 @@ export async function startHolder(
 ): Promise<Holder> {
   const options = "--unshare-user --unshare-net --unshare-pid --unshare-ipc --uid 0 --gid 0 --as-pid-1 --info-fd 3";
   const mounts = "--dev-bind / / --proc /proc --chdir /";
-  const shell = [bash, "--norc", "-O", "extglob", "-c", 'eval "$SCRIPT"', "pi-permit-sandbox", ...folders];
+  const shell = [bash, "--norc", "-c", 'eval "$SCRIPT"', "pi-permit-sandbox", ...folders];
   // It has a session of its own, so that Ctrl+C in the terminal does not reach it.
   const child = spawn(bwrap, [...`${options} ${mounts}`.split(" "), ...shell], {
     stdio: ["pipe", "pipe", "pipe", "pipe"],
-    env: { PATH: path, SCRIPT },
+    env: { PATH: path, SCRIPT, ASIDE },
     detached: true,
   });
   const [input, output, errors, info] = child.stdio as unknown as [Socket, Socket, Socket, Socket];
@@ -66,7 +78,8 @@ export async function startHolder(
   // A process id may be used again, but an open namespace stays the same one. Nothing can start in one that has ended.
   const names = Object.keys(NAMESPACES) as Namespace[];
   const files = new Map(names.map((name) => [name, openSync(`/proc/${pid}/ns/${NAMESPACES[name]}`, "r")]));
-  const placeholders = new Map<string, number>();
+  const held = new Map<string, number>();
+  const order = (name: string, argument: string): void => void input.write(`${name}\0${argument}\0`);
   let isAlive = true;
   const closed = ended.then(() => {
     isAlive = false;
@@ -83,10 +96,12 @@ export async function startHolder(
       "--preserve-credentials",
       ...only.map((name) => `--${name}=/proc/${process.pid}/fd/${files.get(name)}`),
     ],
-    removeAtEnd(placeholder, inode) {
-      if (placeholders.get(placeholder) !== inode) input.write(`${placeholder}\0`);
-      placeholders.set(placeholder, inode);
+    removeAtEnd(path, inode) {
+      if (held.get(path) !== inode) order("hold", path);
+      held.set(path, inode);
     },
+    reserve: (path, isReserved) => order(isReserved ? "reserve" : "free", path),
+    signal: (name, pids = ["-1"]) => order(name, pids.join(" ")),
     close() {
       isAlive = false;
       child.ref();

@@ -1,41 +1,59 @@
-// Gives the line that starts one confined command, and writes bubblewrap's input files.
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+// Gives the line that starts one confined command. Bubblewrap's input files are written only when that line runs.
+import { mkdtempSync, readdirSync, realpathSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { basename } from "node:path";
+import { setImmediate } from "node:timers/promises";
+import { messageOf } from "../../basics/errors.js";
 import { isSecretName } from "../../basics/secret-name.js";
 import { quoteForShell } from "../../basics/shell-quote.js";
 import type { SandboxSettings } from "../../config/settings.js";
+import { compileMatcher } from "../../engine/wildcard.js";
+import { replaceFile } from "../../node/write-file.js";
 import { type Machine, openDisk } from "../../paths/disk.js";
-import type { Profile } from "../../policy/profile/types.js";
+import { areaAt, folderOf, isShown } from "../../policy/profile/layout.js";
+import type { Mask, Profile } from "../../policy/profile/types.js";
+import { carryOverBranches, readPlainFile } from "../git-settings.js";
+import { isThere } from "../set-aside.js";
+import { isOurPointer, makeAbsent } from "./absent.js";
 import { argumentsFor } from "./arguments.js";
+import { between, copySettings, linkingSettings, maskingSockets, socketTable } from "./between.js";
+import type { Guards } from "./guards.js";
 import type { Holder } from "./holder.js";
-import { ignoringMasks } from "./mounts.js";
-import { makeAbsent } from "./placeholders.js";
+import { hostSockets } from "./host-sockets.js";
+import { ignoringMasks, settingsOf } from "./mounts.js";
 import type { Programs } from "./programs.js";
 import { systemCallFilter } from "./seccomp.js";
+import type { Starts } from "./starts.js";
 
-type Script = { script: string; shell?: string };
+/** What to run: a script, or a program with its arguments and more variables, as bytes. */
+export type Job = { script: string; shell?: string } | { words: readonly Buffer[]; variables?: readonly Buffer[] };
 
-/** What to run: a script, or the program and arguments that the starting shell is given as `"$@"`. */
-export type Job = Script | "arguments";
+/** What a command has to be held to. If this throws, it does not run, and prints the message. */
+export type Terms = () => { profile: Profile; settings: SandboxSettings };
 
 export type Launch = {
   /** A line for any POSIX shell. It replaces that shell with the confined command. */
   command: string;
-  /** To be called once, when it has run. */
-  dispose(): void;
+  /** To be called once, when it has run. `refusedSettings` is there if a change to git's settings was not made. */
+  finish(): Promise<{ refusedSettings?: string[] }>;
 };
 
 export type Launcher = {
   machine: Machine;
   programs: Programs;
   holder: Holder;
+  starts: Starts;
+  guards: Guards;
   /** For bubblewrap's input files. No confined command can write there. */
   folder: string;
   cwd: string;
   env: Readonly<Record<string, string>>;
 };
 
-/** The number under which the starting shell opens each of bubblewrap's inputs. Replaced files' contents follow. */
-const FILES = { filter: 3, outer: 4, inner: 5, contents: 6 };
+/** The number under which the starting shell opens each input. */
+const FILES = { filter: 3, outer: 4, inner: 5, replaced: 6, script: 7, sockets: 8 };
+
+/** As a shell does for a program that it cannot start. */
+const NOT_RUN = 126;
 
 /** These would point a tool at a cache that is hidden, in place of the project's own. */
 const CACHE_VARIABLES = /^(XDG_CACHE_HOME|npm_config_cache|GOCACHE|GOMODCACHE|(PIP|UV)_CACHE_DIR)$/i;
@@ -47,60 +65,120 @@ function environmentFor({ keepEnv }: SandboxSettings, own: Launcher["env"]): Rec
   return { ...Object.fromEntries(dropped.map((name) => [name, undefined])), ...own };
 }
 
+/** A wildcard counts in the last name, as in `/dev/nvidia*`. */
+const devicesFor = ({ devices }: SandboxSettings): string[] =>
+  devices.flatMap((pattern) => {
+    const [folder, matcher] = [folderOf(pattern), compileMatcher([pattern], {})];
+    const paths = isThere(folder) ? readdirSync(folder).map((name) => `${folder}/${name}`) : [];
+    const found = paths.filter((path) => matcher.lastMatch(path) >= 0);
+    matcher.dispose();
+    return found;
+  });
+
 /** Neither a shell nor a program's arguments can hold this character, and would take the text for other words. */
 function refuseNul(word: string): string {
   if (word.includes("\0")) throw new Error("the command holds a NUL character");
   return word;
 }
 
-/** The script goes in a variable. As an argument of bubblewrap, it would make `pkill -f` find the sandbox's own processes. */
-const startOf = ({ script, shell }: Script, { bash }: Programs): string =>
-  `export PI_PERMIT_SCRIPT=${quoteForShell(refuseNul(script))}; set -- ${quoteForShell(refuseNul(shell ?? bash))} -c 'eval "unset PI_PERMIT_SCRIPT; $PI_PERMIT_SCRIPT"'; `;
-
 const asArgumentFile = (words: readonly string[]): string => words.map((word) => `${refuseNul(word)}\0`).join("");
 
-function inputsFor(
-  { machine, cwd, env }: Launcher,
-  profile: Profile,
-  settings: SandboxSettings,
-): Map<number, string | Buffer> {
-  const replaced = ignoringMasks(openDisk(machine), profile).map((each, at) => ({
-    ...each,
-    file: FILES.contents + at,
-  }));
+/** The line is put together with one character for each byte. */
+const quoted = (word: string | Buffer): string => quoteForShell(Buffer.from(word).toString("latin1"));
+
+/** A script comes from a file. An argument has a limit, and would make `pkill -f` find the sandbox's own processes. */
+const wordsOf = (job: Job, { bash }: Programs): readonly (string | Buffer)[] =>
+  "words" in job ? job.words : [job.shell ?? bash, "-c", `eval "exec ${FILES.script}<&-; $(cat <&${FILES.script})"`];
+
+/** Writes the inputs and the line that starts bubblewrap, and gives what there is to do at the end. */
+function start(launcher: Launcher, folder: string, job: Job, terms: ReturnType<Terms>): Launch["finish"] {
+  const { machine, programs, holder, cwd } = launcher;
+  const id = basename(folder);
+  const reserved = makeAbsent(terms.profile, holder);
+  const sockets = (): Mask[] => (terms.settings.allowUnixSockets ? [] : hostSockets(terms.profile, cwd));
+  const readOnly = terms.profile.readOnly.filter((path) => !reserved.includes(path));
+  const profile = { ...terms.profile, readOnly };
+  const masked = sockets().map(({ path }) => path);
+
+  const path = settingsOf(profile);
+  const text = path && readPlainFile(path);
+  const settings = path && text !== undefined ? { path, text } : undefined;
+  const mayCopy = profile.editsBranches && isShown(areaAt(profile.areas, realpathSync(process.execPath)));
+  // It stays until the sandbox ends, for what the command leaves running.
+  const ownSettings = settings && mayCopy ? copySettings(`${folder}-git`, settings.text) : undefined;
+
+  const replaced = ignoringMasks(openDisk(machine), profile).map((each) => ({ ...each, file: FILES.replaced }));
   const { outer, inner } = argumentsFor(profile, {
-    cwd,
-    env: environmentFor(settings, env),
+    ...{ id, cwd, ownSettings, sockets: masked, replaced, filter: FILES.filter, devices: devicesFor(terms.settings) },
+    env: environmentFor(terms.settings, launcher.env),
     uid: process.getuid?.() ?? 0,
     gid: process.getgid?.() ?? 0,
-    filter: FILES.filter,
-    replaced,
   });
-  return new Map<number, string | Buffer>([
-    [FILES.filter, systemCallFilter(settings.allowUnixSockets)],
+  const inputs = new Map<number, string | Buffer>([
+    [FILES.filter, systemCallFilter()],
     [FILES.outer, asArgumentFile(outer)],
     [FILES.inner, asArgumentFile(inner)],
     ...replaced.map(({ file, content }) => [file, content] as const),
+    ...(masked.length > 0 ? [[FILES.sockets, socketTable(masked)] as const] : []),
+    ...("script" in job ? [[FILES.script, job.script] as const] : []),
   ]);
-}
-
-/** Replaces the shell with the program in `"$@"`, confined. */
-function execLine({ programs: { bwrap }, holder }: Launcher, folder: string, files: readonly number[]): string {
-  const outer = [bwrap, "--args", String(FILES.outer)];
-  const inner = [bwrap, "--dev-bind", "/", "/", "--args", String(FILES.inner)];
-  const redirects = files.map((file) => `${file}<${quoteForShell(`${folder}/${file}`)}`);
-  return ["exec", ...[...holder.enter(), ...outer, ...inner].map(quoteForShell), '-- "$@"', ...redirects].join(" ");
-}
-
-export function prepareLaunch(launcher: Launcher, profile: Profile, settings: SandboxSettings, job: Job): Launch {
-  const start = job === "arguments" ? "" : startOf(job, launcher.programs);
-  makeAbsent(profile, launcher.holder);
-  const inputs = inputsFor(launcher, profile, settings);
-  const folder = mkdtempSync(`${launcher.folder}/`);
   for (const [file, content] of inputs) writeFileSync(`${folder}/${file}`, content);
-  writeFileSync(`${folder}/run`, execLine(launcher, folder, [...inputs.keys()]));
+  const words = [
+    ...[...holder.enter(), programs.bwrap, "--args", String(FILES.outer)],
+    ...between(programs, [
+      ...(masked.length > 0 ? [maskingSockets(programs, masked, FILES.sockets)] : []),
+      ...(settings && ownSettings ? [linkingSettings(programs, settings.path)] : []),
+    ]),
+    ...[programs.bwrap, "--dev-bind", "/", "/", "--args", String(FILES.inner), "--", ...wordsOf(job, programs)],
+  ];
+  const exports = ("variables" in job ? (job.variables ?? []) : []).map((each) => `export ${quoted(each)}; `);
+  const redirects = [...inputs.keys()].map((file) => `${file}<${quoted(`${folder}/${file}`)}`);
+  // Half a line could start less than the whole sandbox.
+  writeFileSync(`${folder}/draft`, [...exports, "exec", ...words.map(quoted), ...redirects].join(" "), "latin1");
+  renameSync(`${folder}/draft`, `${folder}/run`);
+
+  // Another session may remove the pointer just as we take it up.
+  const watched = [...reserved, ...readOnly.filter((each) => each.endsWith("/commondir") && isOurPointer(each))];
+  const end = launcher.guards.begin({ id, masks: terms.profile.masks, readOnly, reserved: watched, sockets, settings });
+  return async () => {
+    // The news of the command's last changes may still be on its way.
+    await setImmediate();
+    const { triedSettings } = end();
+    if (!settings) return {};
+    if (!ownSettings)
+      return triedSettings && readPlainFile(settings.path) === settings.text ? { refusedSettings: [] } : {};
+    const left = carryOverBranches(settings.path, settings.text, readPlainFile(`${ownSettings}/config`), cwd);
+    launcher.guards.check();
+    return left.length > 0 ? { refusedSettings: left } : {};
+  };
+}
+
+export function prepareLaunch(launcher: Launcher, job: Job, terms: Terms): Launch {
+  if ("script" in job) refuseNul(job.script);
+  const folder = mkdtempSync(`${launcher.folder}/`);
+  const refusal = (why: string): string =>
+    `printf '%s\\n' ${quoteForShell(`[sandbox] This command did not run: ${why}`)} >&2; exit ${NOT_RUN}`;
+  // A disk that fills up meanwhile takes no other message.
+  writeFileSync(`${folder}/run`, refusal("it could not be set up."));
+  let end: Launch["finish"] | undefined;
+  const { line, forget } = launcher.starts.expect(basename(folder), () => {
+    try {
+      launcher.guards.check();
+      end = start(launcher, folder, job, terms());
+    } catch (error) {
+      try {
+        replaceFile(`${folder}/run`, refusal(messageOf(error)), { flush: false });
+      } catch {
+        // The first message stands.
+      }
+    }
+  });
   return {
-    command: `${start}. ${quoteForShell(`${folder}/run`)}`,
-    dispose: () => rmSync(folder, { recursive: true, force: true }),
+    command: `${line} && . ${quoteForShell(`${folder}/run`)}`,
+    finish() {
+      forget();
+      rmSync(folder, { recursive: true, force: true });
+      return end?.() ?? Promise.resolve({});
+    },
   };
 }

@@ -10,9 +10,9 @@ const MOST_MOUNTS = 400;
  * The writable folders that must keep their names, or a masked file could be moved to where no rule matches it. Each is
  * mounted on itself.
  */
-export function pinsOf({ areas, masks, readOnly }: Profile): string[] {
+export function pinsOf({ areas, masks, readOnly }: Profile, others: readonly string[] = []): string[] {
   const folders = new Set<string>();
-  for (const path of [...masks.map(({ path }) => path), ...readOnly, ...areas.map(({ path }) => path)])
+  for (const path of [...masks.map(({ path }) => path), ...others, ...readOnly, ...areas.map(({ path }) => path)])
     for (let folder = folderOf(path); folder !== "/" && !folders.has(folder); folder = folderOf(folder))
       folders.add(folder);
   const isLoose = (folder: string): boolean => {
@@ -35,6 +35,10 @@ export function mountable(profile: Profile): Profile {
   const tooMany = `more than ${MOST_MOUNTS} files and folders would have to be held back; a rule on their folder takes one`;
   return { ...part, problem: problem ?? tooMany };
 }
+
+/** The file of git's settings, if it is guarded by a mount of its own. */
+export const settingsOf = ({ repository, readOnly }: Profile): string | undefined =>
+  readOnly.find((path) => path === `${repository?.commonDirectory}/config`);
 
 /** A file that is shown with other contents. */
 type Replaced = { path: string; content: string };

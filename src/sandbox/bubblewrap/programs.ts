@@ -5,7 +5,14 @@ import type { Machine } from "../../paths/disk.js";
 import { isAtOrBelow } from "../../policy/profile/layout.js";
 import { Unavailable } from "../unavailable.js";
 
-const PACKAGES = { bwrap: "bubblewrap", nsenter: "util-linux", flock: "util-linux", bash: "bash" };
+const PACKAGES = {
+  bwrap: "bubblewrap",
+  nsenter: "util-linux",
+  flock: "util-linux",
+  mount: "mount",
+  mkfifo: "coreutils",
+  bash: "bash",
+};
 
 export type Programs = Record<keyof typeof PACKAGES, string> & { /** A `PATH` that is safe to search. */ path: string };
 
@@ -19,6 +26,6 @@ export function findPrograms({ cwd, platform }: Machine): Programs {
     if (path) return path;
     throw new Unavailable(`${name} is not on PATH. Install it, as with: sudo apt install ${PACKAGES[name]}`);
   }
-  const path = folders.join(delimiter);
-  return { bwrap: find("bwrap"), nsenter: find("nsenter"), flock: find("flock"), bash: find("bash"), path };
+  const found = (Object.keys(PACKAGES) as (keyof typeof PACKAGES)[]).map((name) => [name, find(name)]);
+  return { ...Object.fromEntries(found), path: folders.join(delimiter) };
 }

@@ -37,12 +37,17 @@ export async function selfTest(launcher: Launcher, settings: SandboxSettings): P
     const tries = ESCAPES.map(([what, command]) => `{ ${command}; } 2>/dev/null && echo '${what}'`);
     const script = [...tries, ": >ran"].join("\n");
     const inProject = { ...launcher, folder, cwd: project, env };
-    const { command } = prepareLaunch(inProject, profileFor(project), settings, { script });
-    const { stdout } = await promisify(execFile)(launcher.programs.bash, ["--norc", "-c", command], { env: {} }).catch(
-      (error) => {
+    const { command, finish } = prepareLaunch(inProject, { script }, () => ({
+      profile: profileFor(project),
+      settings,
+    }));
+    const { stdout } = await promisify(execFile)(launcher.programs.bash, ["--norc", "-c", command], {
+      env: { PATH: launcher.programs.path },
+    })
+      .finally(finish)
+      .catch((error) => {
         throw refusal(String(error.stderr || error.message));
-      },
-    );
+      });
     const failures = existsSync(`${project}/ran`) ? stdout.split("\n").filter(Boolean) : ["not write to its project"];
     if (failures.length > 0) throw new Unavailable(`Its self-test failed: a command could ${failures.join(", and ")}.`);
   } finally {

@@ -1,3 +1,4 @@
+import { execFileSync } from "node:child_process";
 import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test, vi } from "vitest";
@@ -55,9 +56,12 @@ describeSandbox("bash in the sandbox", () => {
     space.write("kit/package.json", { pi: { extensions: [] } });
     const named = { extensions: ["~/app/tools/one.js", "~/app/later.js"], packages: ["~/app/kit"] };
     space.write(join(space.agentDir, "settings.json"), named);
-    const files = "tools/one.js later.js kit/index.js tools/other.js";
+    const files = "tools/one.js kit/index.js tools/other.js";
     space.write("put.sh", `for file in ${files}; do echo // >> $file && echo $file; done 2> /dev/null`);
-    expect(fates(await run({ calls: [bash("sh put.sh")] }))).toEqual(["tools/other.js"]);
+    space.write("make.sh", "echo // > later.js");
+    const result = await run({ calls: [bash("sh put.sh"), bash("sh make.sh")] });
+    expect(fates(result)).toEqual(["tools/other.js", expect.stringContaining("It is now later.js.set-aside")]);
+    expect(existsSync(join(space.cwd, "later.js"))).toBe(false);
   });
 
   test("has Pi's shell and command prefix", async () => {
@@ -101,6 +105,7 @@ describeSandbox("bash in the sandbox", () => {
     vi.unstubAllEnvs();
     space.write(".env", "A=1");
     space.write("../notes.txt", "mine");
+    execFileSync("git", ["init", "-q", space.cwd]);
     const script = (name: string, text: string) =>
       `node ${space.write(`${name}.js`, `const fs = require("fs"); ${text}`)}`;
     const cases: [string, string?][] = [
@@ -109,7 +114,7 @@ describeSandbox("bash in the sandbox", () => {
       [script("write", `fs.writeFileSync("${space.home}/new", "")`), "read-only"],
       [script("hidden", `fs.readFileSync("${space.home}/notes.txt")`), "hidden folder"],
       [script("temporary", 'fs.readFileSync("/tmp/from-an-earlier-call")'), "Keep temporary files in $TMPDIR"],
-      [script("socket", 'require("net").createServer().listen("own.sock")'), "Unix sockets"],
+      [script("settings", 'require("child_process").spawnSync("git", ["config", "a.b", "c"])'), "git's settings"],
       [script("dns", 'throw new Error("getaddrinfo EAI_AGAIN example.invalid")'), "no DNS"],
       [`node -e 'process.exit(process.env.MY_TOKEN ? 0 : 1)'`, "MY_TOKEN is withheld"],
       [script("missing", 'fs.readFileSync(__dirname + "/absent")')],
@@ -173,7 +178,7 @@ describeSandbox("where the sandbox falls short", () => {
     const { space, run } = sandboxed({ sandbox: { [key]: true } });
     const result = await run({ cwd: space.home, calls: [bash(WHERE, { answers: [ONCE] }), bash(WHERE)] });
     expect(fates(result)).toEqual(expected);
-    expect(told(result, /holds the home directory/)).toHaveLength(1);
+    expect(told(result, /cannot hold.*holds the home directory/)).toHaveLength(1);
   });
 
   test("a slip beside `required` leaves bash blocked, and is named", async () => {
