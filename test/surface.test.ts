@@ -46,6 +46,7 @@ const COMMANDS = {
   "sandbox run": `${POLICY} --mode <command>`,
   log: "--action --outcome --tool --session --project --dir --since --until --text --limit --json --home [files]",
   mask: POLICY,
+  undo: "--cwd --home --list --overwrite --yes [number]",
   import: "--json [format] [file]",
   playground: `${POLICY} --out`,
 };

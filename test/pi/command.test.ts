@@ -209,7 +209,7 @@ describeWith(["node22", "bash", "tmux"], "/permissions in a terminal", () => {
     await tui.type("/permissions explain 1");
     expect(await tui.waitFor(/Call 1, denied: bash cat 0.env/)).toContain('"*.env"');
     await tui.type("/permissions help");
-    expect(await tui.waitFor(/this list/)).toMatch(/pi-permit: \/permissions\n( {3}\S.*\n)+.*this list/);
+    expect(await tui.waitFor(/Also: /)).toMatch(/pi-permit: \/permissions\n( {3}\S.*\n)+.*Also: .*help/);
   });
 });
 

@@ -29,6 +29,8 @@ type Target = { session: Session; confinement: Confinement };
 type Subcommand = {
   usage: string;
   about: string;
+  /** The list only names it. */
+  isRare?: boolean;
   /** The values that its argument may take, each with a description. */
   complete?(session: Session): [string, string?][];
   run(session: Session, argument: string, confinement: Confinement): string[] | Promise<string[]>;
@@ -91,6 +93,7 @@ const SUBCOMMANDS: Record<string, Subcommand> = {
     run: switchMode,
   },
   "auto-approve": {
+    isRare: true,
     usage: "on|off",
     about: "allow asks until Pi exits",
     complete: () => [["on"], ["off"]],
@@ -104,6 +107,7 @@ const SUBCOMMANDS: Record<string, Subcommand> = {
   },
   secrets: { usage: "", about: "the names and sources of what is masked", run: showSecrets },
   init: {
+    isRare: true,
     usage: "",
     about: "write a global config that extends the starter",
     run: ({ files: { global }, shortPath }) => [
@@ -112,13 +116,15 @@ const SUBCOMMANDS: Record<string, Subcommand> = {
         : `${shortPath(global.config)} already exists, and was left as it is.`,
     ],
   },
-  reset: { usage: "", about: "put yoloMode and the other switches back", run: resetSettings },
+  reset: { isRare: true, usage: "", about: "put yoloMode and the other switches back", run: resetSettings },
   playground: {
+    isRare: true,
     usage: "",
     about: "try the policy in force in your browser",
     run: async (session) => [await openInBrowser(writePlayground(session.policy.current({ forMcp: true })))],
   },
   path: {
+    isRare: true,
     usage: "",
     about: "where the config, approvals and log are",
     run: ({ files }) => [
@@ -130,20 +136,22 @@ const SUBCOMMANDS: Record<string, Subcommand> = {
     ],
   },
   help: {
+    isRare: true,
     usage: "",
     about: "this list",
     run: helpLines,
   },
 };
 
-/** Subcommands that say the same share a line, so that the list fits a terminal of 24 rows. */
+/** Subcommands that say the same share a line, and so do the rare ones, so that the list fits a terminal of 24 rows. */
 function helpLines(): string[] {
-  const all = Object.entries(SUBCOMMANDS);
+  const all = Object.entries(SUBCOMMANDS).filter(([, { isRare }]) => !isRare);
+  const rare = Object.entries(SUBCOMMANDS).flatMap(([name, { isRare }]) => (isRare ? [name] : []));
   const lines = all.map(([, { usage, about }]) => {
     const names = all.flatMap(([name, other]) => (other.about === about ? [name] : []));
     return `  ${`${names.join("|")} ${usage}`.padEnd(22)}  ${about}`;
   });
-  return ["/permissions", ...new Set(lines)];
+  return ["/permissions", ...new Set(lines), `  Also: ${rare.join(", ")}`];
 }
 
 const subcommand = (name: string): Subcommand | undefined =>
