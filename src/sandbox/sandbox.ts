@@ -13,6 +13,7 @@ import { findPrograms } from "./bubblewrap/programs.js";
 import { selfTest } from "./bubblewrap/self-test.js";
 import { listenForStarts, type Starts } from "./bubblewrap/starts.js";
 import { type Network, type NetworkOptions, openNetwork } from "./network/network.js";
+import { variablesFor } from "./network/variables.js";
 import { cachesOf, type ProfileFor, profilesOn } from "./profiles.js";
 
 export type Sandbox = {
@@ -83,7 +84,8 @@ export async function openSandbox(
     };
     await selfTest(launcher, settings);
     network = await openNetwork(holder, hosts);
-    const { env, sharePorts, refusalsSince } = network;
+    const { port, sharePorts, refusalsSince } = network;
+    const env = variablesFor(port, { home: machine.home, scratch }, process.env);
     await sharePorts(settings.ports);
     const launch: Sandbox["launch"] = (job, terms) =>
       prepareLaunch({ ...launcher, env: { ...launcher.env, ...env } }, job, () => {

@@ -55,6 +55,26 @@ describe("the judge of hosts", () => {
     expect((await judge("a.test", 443)).isAllowed).toBe(false);
   });
 
+  test("a question is withdrawn when its last connection hangs up, and the next one asks afresh", async () => {
+    const asked = [];
+    const judge = judgeHosts(
+      () => policyOf({}),
+      (_, unwanted) => new Promise((answer) => asked.push({ unwanted, answer })),
+    );
+    const clients = [1, 2, 3].map(() => new AbortController());
+    const verdicts = clients.slice(0, 2).map(({ signal }) => judge("a.test", 443, signal));
+    clients[0].abort();
+    expect([(await verdicts[0]).isAllowed, asked[0].unwanted.aborted]).toEqual([false, false]);
+    clients[1].abort();
+    expect([(await verdicts[1]).isAllowed, asked[0].unwanted.aborted]).toEqual([false, true]);
+    const next = judge("a.test", 443, clients[2].signal);
+    asked[0].answer({ refusal: "Aborted." });
+    asked[1].answer({ isByUser: true });
+    expect((await next).isAllowed).toBe(true);
+    clients[2].abort();
+    expect([(await judge("a.test", 443)).isAllowed, asked.length]).toEqual([true, 2]);
+  });
+
   test("a refusal covers a command's retries, and then the host asks again", async () => {
     vi.useFakeTimers();
     const ask = vi.fn(async () => ({ refusal: "No." }));

@@ -61,8 +61,9 @@ const PREFIX_RUNS_OUTSIDE =
 
 /** A confined command's connection to a host goes through the same gate as a tool call, unless the policy allows it. */
 const hostsByGate = (session: Session, admit: Gate["admit"]): MayConnect =>
-  judgeHosts(session.policy.current, async (call) => {
-    const outcome = await admit({ id: newCallId(), source: "sandbox_proxy", call, signal: session.ctx.signal });
+  judgeHosts(session.policy.current, async (call, unwanted) => {
+    const signal = AbortSignal.any(session.ctx.signal ? [session.ctx.signal, unwanted] : [unwanted]);
+    const outcome = await admit({ id: newCallId(), source: "sandbox_proxy", call, signal });
     if (stopsTurn(outcome)) session.ctx.abort();
     return {
       refusal: whyBlocked(outcome, session.shortPath),

@@ -15,14 +15,22 @@ export type Verdict =
       onAddress(address: string): "allow" | "deny" | undefined;
     };
 
-/** The host is spelled as in a URL, so an IPv6 address has brackets. */
-export type MayConnect = (host: string, port: number) => Promise<Verdict>;
+/** The host is spelled as in a URL, so an IPv6 address has brackets. `hungUp` ends the wait for an answer. */
+export type MayConnect = (host: string, port: number, hungUp?: AbortSignal) => Promise<Verdict>;
 
 /** Without a `refusal` the connection is allowed. `isByUser` if the user said so, and no rule or mode in their place. */
 type Answer = { refusal?: string | undefined; isByUser?: boolean };
 
-/** Is given each connection that the policy does not allow. A denied one comes too, so that it can be logged. */
-type AskAbout = (call: ToolCall) => Promise<Answer>;
+/**
+ * Is given each connection that the policy does not allow. A denied one comes too, so that it can be logged. `unwanted`
+ * is aborted once no connection waits for the answer.
+ */
+type AskAbout = (call: ToolCall, unwanted: AbortSignal) => Promise<Answer>;
+
+/** All connections to one host and port share it. */
+type Question = { answer: Promise<Answer>; waiting: number; withdraw(): void };
+
+const GAVE_UP: Answer = { refusal: "It needs approval, and the command stopped waiting before anyone answered." };
 
 /** How long an answer holds. One command makes many connections: `npm ci` makes hundreds, over minutes. */
 const ALLOWED_MS = 10 * 60_000;
@@ -39,29 +47,50 @@ function namesHost({ cause, rule }: FullCheck): boolean {
 const askNobody: AskAbout = async () => ({ refusal: "It needs approval, and nobody can be asked." });
 
 export function judgeHosts(policyNow: () => CompiledPolicy, ask = askNobody): MayConnect {
-  const answers = new Map<string, Promise<Answer>>();
+  const questions = new Map<string, Question>();
 
-  function askOnce(key: string, answer: () => Promise<Answer>): Promise<Answer> {
-    const known = answers.get(key);
-    if (known) return known;
-    const forget = (ms: number): unknown => setTimeout(() => answers.delete(key), ms).unref();
-    const asked = answer();
-    answers.set(key, asked);
-    asked.then(
-      ({ refusal }) => forget(refusal === undefined ? ALLOWED_MS : REFUSED_MS),
-      () => forget(0),
+  function put(key: string, call: ToolCall): Question {
+    const unwanted = new AbortController();
+    const forget = (): unknown => questions.get(key) === question && questions.delete(key);
+    const question: Question = {
+      answer: ask(call, unwanted.signal),
+      waiting: 0,
+      withdraw() {
+        forget();
+        unwanted.abort();
+      },
+    };
+    questions.set(key, question);
+    question.answer.then(
+      ({ refusal }) => setTimeout(forget, refusal === undefined ? ALLOWED_MS : REFUSED_MS).unref(),
+      forget,
     );
-    return asked;
+    return question;
   }
 
-  return async (host, port) => {
+  function askOnce(key: string, call: ToolCall, hungUp: AbortSignal | undefined): Promise<Answer> {
+    const question = questions.get(key) ?? put(key, call);
+    // One that gets its answer stays counted, so an answer is never withdrawn.
+    question.waiting++;
+    return new Promise((resolve, reject) => {
+      function leave(): void {
+        if (--question.waiting === 0) question.withdraw();
+        resolve(GAVE_UP);
+      }
+      if (hungUp?.aborted) return leave();
+      hungUp?.addEventListener("abort", leave);
+      question.answer.then(resolve, reject).finally(() => hungUp?.removeEventListener("abort", leave));
+    });
+  }
+
+  return async (host, port, hungUp) => {
     const policy = policyNow();
     const callTo = (name: string): ToolCall => callFor(CONNECTION, `${name}:${port}`);
     const decision = policy.decide(callTo(host));
     const { action } = decision;
     // With the action in the key, no earlier answer outlasts a new deny.
     const key = `${action} ${host}:${port}`;
-    const { refusal, isByUser } = action === "allow" ? ({} as Answer) : await askOnce(key, () => ask(callTo(host)));
+    const { refusal, isByUser } = action === "allow" ? ({} as Answer) : await askOnce(key, callTo(host), hungUp);
     if (action === "deny")
       return { isAllowed: false, reason: describeDenial(decision, (path) => shortenPath(path, policy.machine)) };
     if (refusal !== undefined) return { isAllowed: false, reason: refusal };

@@ -17,8 +17,8 @@ export type NetworkOptions = {
 };
 
 export type Network = {
-  /** The variables that send a command's requests to the proxy. */
-  env: Record<string, string>;
+  /** The proxy's, on the sandbox's loopback. */
+  port: number;
   isAlive(): boolean;
   sharePorts(ports: readonly number[]): Promise<void>;
   refusalsSince(time: number): string[];
@@ -30,19 +30,6 @@ const MOST_REFUSALS = 100;
 const refuseAll: MayConnect = async () => ({ isAllowed: false, reason: "It has no rules for hosts." });
 
 const resolve: Resolve = (name) => lookup(name, { all: true });
-
-function variablesFor(port: number): Record<string, string> {
-  const [url, own] = [`http://127.0.0.1:${port}`, "localhost,127.0.0.1,::1,0.0.0.0"];
-  // npm prefers its own settings, which a user's .npmrc may have too.
-  const proxies = ["http_proxy", "https_proxy", "all_proxy", "npm_config_proxy", "npm_config_https_proxy"];
-  const inBothCases = (names: string[], value: string): string[][] =>
-    names.flatMap((name) => [name, name.toUpperCase()]).map((name) => [name, value]);
-  const pairs = [...inBothCases(proxies, url), ...inBothCases(["no_proxy", "npm_config_noproxy"], own)];
-  // With NODE_USE_ENV_PROXY, Node 22 warns at every start, which fails any test that expects no error output. The option
-  // that silences one warning alone would keep an older Node from starting.
-  const quiet = process.versions.node.startsWith("22.") && { NODE_NO_WARNINGS: "1" };
-  return { ...Object.fromEntries(pairs), NODE_USE_ENV_PROXY: "1", ...quiet };
-}
 
 export async function openNetwork(holder: Holder, { mayConnect = refuseAll }: NetworkOptions): Promise<Network> {
   const bridge = startBridge(holder);
@@ -63,7 +50,7 @@ export async function openNetwork(holder: Holder, { mayConnect = refuseAll }: Ne
   sockets.serve(server, createProxy({ mayConnect, resolve, env: process.env, sockets, onRefusal }));
   const share = sharePorts({ ...bridge, pid: holder.pid }, sockets);
   return {
-    env: variablesFor((server.address() as AddressInfo).port),
+    port: (server.address() as AddressInfo).port,
     isAlive: bridge.isAlive,
     sharePorts: share,
     refusalsSince: (time) => [...refusals].flatMap(([message, at]) => (at >= time ? [message] : [])),

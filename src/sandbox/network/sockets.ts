@@ -7,7 +7,10 @@ export type Sockets = {
   close(): void;
 };
 
-export function trackSockets(): Sockets {
+/** A peer that has gone looks like one that has only finished sending. So either is given up after this much silence. */
+const HALF_CLOSED_MS = 60_000;
+
+export function trackSockets(halfClosedMs = HALF_CLOSED_MS): Sockets {
   const open = new Set<Socket | Server>();
   const end = (each: Socket | Server): unknown => ("destroy" in each ? each.destroy() : each.close());
   let isClosed = false;
@@ -21,8 +24,12 @@ export function trackSockets(): Sockets {
     return each;
   }
 
-  // A client may finish sending and still wait for the answer.
-  const keep: Sockets["keep"] = (socket) => track(Object.assign(socket, { allowHalfOpen: true }));
+  function keep<Kept extends Socket>(socket: Kept): Kept {
+    // A client may finish sending and still wait for the answer.
+    socket.allowHalfOpen = true;
+    socket.once("end", () => socket.setTimeout(halfClosedMs, () => socket.destroySoon()));
+    return track(socket);
+  }
 
   return {
     keep,

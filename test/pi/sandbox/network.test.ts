@@ -8,6 +8,7 @@ import { bash, gated } from "../../support/gated.js";
 import { echoServer, listen, MOCK_HOST } from "../../support/mock-server.js";
 import { describeWith, programPath } from "../../support/programs.js";
 import { variants } from "../../support/runs.js";
+import { NO_ANSWER } from "../../support/script.js";
 import { asChildOf, withParent } from "../../support/subagent.js";
 
 /** Commands get Pi's Node, whose `fetch` can use a proxy. It may lie in a folder that the sandbox hides. */
@@ -52,6 +53,19 @@ describeWith(["node22", "bash", "bwrap"], "the sandbox's network in Pi", () => {
     expect(result.dialogs[0].title).toContain("Allow this connection from the sandbox?");
     expect(texts(result)).toEqual([expect.stringContaining("GET /1,GET /2,GET /3"), "GET /curl"]);
     expect(logOf(space)).toEqual(["waiting", "approved"]);
+  });
+
+  test("the prompt closes when its command has ended, and does not hold up the next one", async () => {
+    const { run, space, requests, address } = await withScripts();
+    space.write(
+      "leaves.sh",
+      `curl -s -p http://${address}/ & until [ -e asked ]; do sleep 0.05; done; kill $!; wait $!`,
+    );
+    const ignore = () => space.write("asked", "") && NO_ANSWER;
+    const calls = [bash("sh leaves.sh", { answers: [ignore] }), bash("node curl.js", { answers: ["Allow once"] })];
+    expect(texts(await run({ calls }))).toEqual([expect.stringContaining("stopped waiting"), "GET /curl"]);
+    expect(requests).toHaveLength(1);
+    expect(logOf(space)).toEqual(["waiting", expect.stringMatching(/denied|blocked|aborted/), "waiting", "approved"]);
   });
 
   test("a saved approval holds in a later run with no UI, which is refused without one", async () => {
