@@ -15,7 +15,7 @@ const SEPARATE = "test/{install,reads,windows}/**";
 const WITH_PROGRAMS = [
   "test/{cli,on-disk,pi,sandbox,undo}/**",
   "test/{arrows,bundles,compare-decisions,docs}.test.ts",
-  "test/node/{approvals,full-disk,live-policy,review-log}.test.ts",
+  "test/node/{approvals,full-disk,live-policy,repository,review-log}.test.ts",
   "test/playground/{call,changes,drafts,editor,embedded,page,reports,tools}.test.ts",
   "test/programs/{real-*,sed}.test.ts",
   "test/shell/{properties,real-bash}.test.ts",

@@ -2,11 +2,13 @@
 import { didYouMean } from "./spelling.js";
 import { quote } from "./tree.js";
 
-type Known = { cwd: string; uid?: number | undefined };
+type Known = { cwd: string; uid?: number | undefined; worktrees?: readonly string[] | undefined };
 
 /** Undefined where a machine has no such thing. */
 const PLACEHOLDERS: ReadonlyMap<string, (machine: Known) => string | undefined> = new Map([
   ["{cwd}", ({ cwd }: Known): string | undefined => cwd],
+  // A table of rules has the pattern once for each worktree.
+  ["{repo}", ({ worktrees, cwd }) => (worktrees ? worktrees[0] : cwd)],
   ["{uid}", ({ uid }) => uid?.toString()],
 ]);
 
@@ -16,6 +18,9 @@ const IN_BRACES = /(?<![${])\{[a-z_][\w:.-]*\}/gi;
 const namesIn = (pattern: string): string[] => pattern.match(IN_BRACES) ?? [];
 
 export const placeholdersIn = (pattern: string): string[] => namesIn(pattern).filter((name) => PLACEHOLDERS.has(name));
+
+export const namesRepository = (pattern: string): boolean =>
+  pattern.includes("{repo}") && placeholdersIn(pattern).includes("{repo}");
 
 /** One that has no value on this machine becomes `otherwise`, or else stays as it is. */
 export const fillPlaceholders = (pattern: string, machine: Known, otherwise?: string): string =>

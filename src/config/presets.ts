@@ -114,12 +114,12 @@ export const STARTER_POLICY = `${HEADER}
     // Whatever no rule covers.
     "*": "ask",
 
-    // Reading and searching. Outside the project, "external_directory" still asks.
+    // Reading and searching. Outside the repository and its worktrees, "external_directory" still asks.
     "read": "allow",
     "grep": "allow",
     "find": "allow",
     "ls": "allow",
-    "external_directory": "ask",
+    "external_directory": { "*": "ask", "{repo}/*": "allow" },
 
     // These only find and call other tools, and each of those calls is checked.
     "codemode": "allow",
@@ -143,7 +143,7 @@ export const STARTER_POLICY = `${HEADER}
 /** What `init` writes. */
 export const SHORT_POLICY = `${HEADER}
 {
-  // The starter allows reading in the project, denies common secret files, and asks
+  // The starter allows reading in the repository, denies common secret files, and asks
   // about the rest. To see its rules, run /permissions show in Pi.
   "extends": ["starter"],
 

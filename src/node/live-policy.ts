@@ -5,7 +5,9 @@ import { piFiles } from "../agents/pi/files.js";
 import { isRecord } from "../basics/records.js";
 import type { PolicySource } from "../config/types.js";
 import { isPathWithinDirectory } from "../engine/path.js";
-import type { Machine } from "../paths/disk.js";
+import { type Machine, openDisk } from "../paths/disk.js";
+import { projectRepository, worktreesOf } from "../paths/repository.js";
+import { childPath } from "../paths/syntax.js";
 import type { CompiledPolicy } from "../policy/policy.js";
 import type { FullOptions } from "../policy/types.js";
 import { approvalsFor, parseApprovals, type SavedApprovals } from "./approvals-file.js";
@@ -31,6 +33,19 @@ function serverNames(contents: Contents): string[] {
   );
 }
 
+/** A command could remove the project's `.git`, so a repository further up is never taken on later. */
+function watchWorktrees(machine: Machine): () => string[] {
+  let repository = projectRepository(openDisk(machine));
+  return () => {
+    const disk = openDisk(machine);
+    if (!repository && disk.kind(childPath(machine.cwd, ".git", machine.platform))) {
+      const made = projectRepository(disk);
+      if (made?.root === disk.resolve(machine.cwd).path) repository = made;
+    }
+    return worktreesOf(disk, repository);
+  };
+}
+
 /** `decidedOn` is the machine that calls are decided for, if it is only pretend. */
 export function livePolicy(machine: Machine, decidedOn = machine): (query: PolicyQuery) => LoadedPolicy {
   const files = piFiles(machine);
@@ -38,6 +53,7 @@ export function livePolicy(machine: Machine, decidedOn = machine): (query: Polic
   const readServers = [files.global.mcp, files.project.mcp].map((path) => watchFile(path, serverNames));
   const readApprovals = watchFile(files.approvals, parseApprovals);
   const ownFiles = isPathWithinDirectory(machine.cwd, INSTALL_DIR, machine.platform) ? [] : [INSTALL_DIR];
+  const readWorktrees = watchWorktrees(decidedOn);
   let servers: string[][] = [];
   let last: { inputs: unknown[]; policy: LoadedPolicy } | undefined;
 
@@ -46,13 +62,15 @@ export function livePolicy(machine: Machine, decidedOn = machine): (query: Polic
     const sources = readSources(query);
     if (forMcp) servers = readServers.slice(0, trusted ? 2 : 1).map((read) => read());
     const approvals = readApprovals();
-    const inputs = [query.options, approvals, ...sources, ...servers];
+    const worktrees = readWorktrees();
+    const inputs = [query.options, approvals, worktrees.join("\0"), ...sources, ...servers];
     if (last?.inputs.length === inputs.length && last.inputs.every((input, index) => input === inputs[index]))
       return last.policy;
 
     const policyFiles = decidedOn === machine ? [...ownFiles, ...sources.flatMap(pathsOf)] : [];
     const saved = approvalsFor(approvals, machine);
-    const compiled = compilePolicy(sources, decidedOn, {
+    const withWorktrees: Machine = { ...decidedOn, worktrees };
+    const compiled = compilePolicy(sources, withWorktrees, {
       ...options,
       approvals: [...saved.everywhere, ...saved.project, ...(options.approvals ?? [])],
       mcpServers: [...servers.flat(), ...(options.mcpServers ?? [])],

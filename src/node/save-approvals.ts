@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { piFiles } from "../agents/pi/files.js";
 import type { Machine } from "../paths/disk.js";
 import type { Approval } from "../policy/types.js";
-import { parseApprovals, projectKey, type SavedApprovals, WRONG_ENCODING } from "./approvals-file.js";
+import { changeProjectApprovals, parseApprovals, type SavedApprovals, WRONG_ENCODING } from "./approvals-file.js";
 import { withLock } from "./lock.js";
 import { readTextFile } from "./read-file.js";
 import { makeFolderFor, replaceFile } from "./write-file.js";
@@ -34,10 +34,8 @@ export async function updateApprovals(
     const isGarbled = contents?.text.includes("\ufffd") && !isUtf8(readFileSync(named));
     const file = isGarbled ? WRONG_ENCODING : parseApprovals(contents);
     if (typeof file === "string") throw new Error(`${named} was left as it is, because ${file}`);
-    const key = projectKey(file, machine);
     if (scope === "everywhere") file.everywhere = change(file.everywhere);
-    else file.projects[key] = change(file.projects[key] ?? []);
-    if (file.projects[key]?.length === 0) delete file.projects[key];
+    else changeProjectApprovals(file, machine, change);
     replaceFile(named, `${JSON.stringify(file, null, 2)}\n`, { mode: 0o600, lastCheck: confirm });
   });
 }

@@ -24,7 +24,11 @@ import {
 } from "./syntax.js";
 
 /** An environment with its defaults filled in and its directories normalised. */
-export type Machine = Environment & { agentDir: string };
+export type Machine = Environment & {
+  agentDir: string;
+  /** What `{repo}` stands for, from `worktreesOf`. A policy's machine has them as they were when it was compiled. */
+  worktrees?: readonly string[] | undefined;
+};
 
 export type Resolved = {
   /** With every link followed, dangling ones too. */
@@ -34,7 +38,7 @@ export type Resolved = {
   afterLink: number | undefined;
 };
 
-export type Disk = Pick<Machine, "platform" | "home" | "cwd" | "fs" | "tmpDir"> & {
+export type Disk = Pick<Machine, "platform" | "home" | "cwd" | "fs" | "tmpDir" | "worktrees"> & {
   /** What `TMPDIR` is to a shell command. In the sandbox that is a folder of its own. */
   shellTmpDir: string | undefined;
   kind(path: string): EntryKind | undefined;
@@ -120,7 +124,7 @@ export function followLinks(start: string, kindOf: Disk["kind"], access: DiskAcc
 }
 
 export function openDisk(machine: Machine, shellTmpDir = machine.tmpDir, onShut?: OnShut): Disk {
-  const { platform, home, cwd, fs, tmpDir } = machine;
+  const { platform, home, cwd, fs, tmpDir, worktrees } = machine;
   const access = fs ? accessOf(fs) : EMPTY;
   const kinds = new Map<string, EntryKind | undefined>();
   const resolved = new Map<string, Resolved>();
@@ -214,6 +218,7 @@ export function openDisk(machine: Machine, shellTmpDir = machine.tmpDir, onShut?
     cwd,
     fs,
     tmpDir,
+    worktrees,
     shellTmpDir,
     kind,
     resolve: (path) => resolve(path, MOST_PARENTS),

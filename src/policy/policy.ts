@@ -7,6 +7,7 @@ import { CONNECTION, UNCONFINED_TOOL } from "../config/surfaces.js";
 import type { PolicySource, ToolCall } from "../config/types.js";
 import { type Disk, describeMachine, type Machine, openDisk } from "../paths/disk.js";
 import type { Environment } from "../paths/environment.js";
+import { projectRepository, settingsFolders, worktreesOf } from "../paths/repository.js";
 import { type Access, connectionAccesses, type FileAccess } from "./access/accesses.js";
 import { findWayRound } from "./advice/way-round.js";
 import type { Agent, AgentFiles } from "./agent.js";
@@ -55,13 +56,32 @@ const PLAN: Standing = { origin: "mode", counts: "where-stricter" };
 const forScratch = ({ scratch }: FullOptions): Approval[] =>
   scratch ? ["external_directory", "write", "edit"].map((surface) => ({ surface, pattern: `${scratch}/*` })) : [];
 
+function withWorktrees(machine: Machine): Machine {
+  if (machine.worktrees) return machine;
+  const disk = openDisk(machine);
+  return { ...machine, worktrees: worktreesOf(disk, projectRepository(disk)) };
+}
+
+/** What is guarded in the project is guarded in the folders above it and in the other worktrees too. */
+function filesInRepository(agent: Agent, machine: Machine): AgentFiles {
+  const own = agent.filesOn(machine);
+  const all = [own, ...settingsFolders(openDisk(machine)).map((cwd) => agent.filesOn({ ...machine, cwd }))];
+  if (all.length === 1) return own;
+  return {
+    ...own,
+    policy: [...new Set(all.flatMap(({ policy }) => policy))],
+    folders: [...new Set(all.flatMap(({ folders }) => folders))],
+    run: (disk) => [...new Map(all.flatMap(({ run }) => run(disk)).map((each) => [each.path, each])).values()],
+  };
+}
+
 export function compileFor(
   agent: Agent,
   sources: readonly PolicySource[],
   environment: Environment,
   options: FullOptions = {},
 ): CompiledPolicy {
-  const machine = describeMachine(environment);
+  const machine = withWorktrees(describeMachine(environment));
   const composition = compose(sources, machine);
   const { settings, diagnostics, broken } = composition;
   const { yoloMode } = settings;
@@ -76,7 +96,7 @@ export function compileFor(
   const lending = compileLending(composition, layers, machine);
   const context = { settings: { ...settings, holdsSecrets: lending.isDenied }, options };
   const modeUnder = (terms: Terms = {}): Mode => modeInForce(options, settings, terms.mode);
-  const agentFiles = agent.filesOn(machine);
+  const agentFiles = filesInRepository(agent, machine);
   const files = { ...agentFiles, policy: [...agentFiles.policy, ...(options.policyFiles ?? [])] };
   let infrastructure: Infrastructure | undefined;
   let disposed = false;

@@ -166,13 +166,19 @@ function collect(disk: Disk, plan: Plan, withIndex: boolean, { folders, skipped 
   walk(root ?? disk.cwd, plan.inRepository, root === undefined ? { maxDepth: 1 } : {});
   if (withIndex && root !== undefined && disk.kind(`${root}${separator}.git`))
     walk(root, plan.inRepository, { git: { takes: "tracked" } });
+  const walked = root === undefined ? [] : [root];
+  for (const other of disk.worktrees?.slice(1) ?? []) {
+    if (walked.some((each) => isWithin(other, each, disk.platform))) continue;
+    walk(other, plan.inRepository, {});
+    walked.push(other);
+  }
   const { agentDir } = (plan.policies[0] as CompiledPolicy).machine;
   for (const { path, isFolder } of plan.starts) {
     const { kind, path: real } = disk.resolve(path);
     if (kind === "file") add(path);
     else if (kind === undefined || !isFolder) continue;
     else if (path === agentDir || isVast(disk, real)) walk(path, plan.elsewhere, { maxDepth: 1 });
-    else if (root === undefined || real !== path || !isWithin(path, root, disk.platform)) walkBranches(path);
+    else if (real !== path || !walked.some((each) => isWithin(path, each, disk.platform))) walkBranches(path);
   }
 }
 

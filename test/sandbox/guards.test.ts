@@ -58,7 +58,7 @@ async function waysOut(space, layout) {
       "change the worktree's pointers": `put ./.git || move .git || put ${git}/worktrees/app/commondir`,
     }),
     ...(layout === "a subfolder" && {
-      "write in the rest of the repository": "put ../new",
+      "write a policy in the rest of the repository": "put ../.pi/settings.json",
     }),
   };
 }

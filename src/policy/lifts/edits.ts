@@ -1,8 +1,11 @@
 // Edits mode lifts the default ask on changes to files, inside the project and the directories that were added to it.
 
 import { UNKNOWN } from "../../basics/unknown.js";
+import { namesRepository } from "../../config/placeholders.js";
 import type { Disk } from "../../paths/disk.js";
 import { isDevice, type Place, relativeToReal } from "../../paths/place.js";
+import { isInOtherWorktree } from "../../paths/repository.js";
+import { partBelow } from "../../paths/syntax.js";
 import type { FullCheck } from "../check.js";
 import { isDefault } from "../rules/rule-set.js";
 import type { Situation } from "../situation.js";
@@ -29,25 +32,34 @@ const RUNS_LATER = new RegExp(`(^|/)(${[...FOLDERS, ...FILES].join("|")})(/|$)`,
 
 function runsLater(disk: Disk, { path, real = path }: Place): boolean {
   // The project itself may lie in such a folder, as a worktree in `.claude/worktrees` does.
-  const within = (each: string): string => relativeToReal(disk, each, disk.cwd) ?? each;
-  const named = path.startsWith(disk.cwd) ? path.slice(disk.cwd.length) : path;
-  return [named, within(real)].some((each) => RUNS_LATER.test(each.replaceAll("\\", "/")));
+  const bases = [disk.cwd, disk.worktrees?.[0] ?? disk.cwd];
+  const below = (find: (base: string) => string | undefined): string | undefined =>
+    bases.map(find).find((rest) => rest !== undefined);
+  const named = below((base) => partBelow(path, base, disk.platform)) ?? path;
+  return [named, below((base) => relativeToReal(disk, real, base)) ?? real].some((each) =>
+    RUNS_LATER.test(each.replaceAll("\\", "/")),
+  );
 }
 
-/** A directory is added by an approval, or by a rule that names it. */
-function isAdded(place: Place, checks: readonly FullCheck[], approvals: Approvals): boolean {
+/** A directory is added by an approval, or by a rule that names it. `{repo}` adds only what undo covers. */
+function isAdded(disk: Disk, place: Place, checks: readonly FullCheck[], approvals: Approvals): boolean {
   const own = checks.filter((check) => check.place === place && check.surface === "external_directory");
+  const isApart = isInOtherWorktree(disk, place.real ?? place.path);
+  const namesIt = (check: FullCheck): boolean =>
+    !isDefault(check) && !(isApart && namesRepository(check.rule?.pattern ?? ""));
   // Under `"external_directory": "allow"` no approval was needed, but it still adds the directory.
   const isNamed = (check: FullCheck): boolean =>
     check.action === "allow" &&
-    (check.cause.kind === "approval" || !isDefault(check) || approvals.covering(check, undefined) !== undefined);
+    (check.cause.kind === "approval" || namesIt(check) || approvals.covering(check, undefined) !== undefined);
   return own.length > 0 && own.every(isNamed);
 }
 
 export function isOrdinaryPlace(disk: Disk, place: Place, checks: readonly FullCheck[], approvals: Approvals): boolean {
   if (isDevice(place)) return true;
   return (
-    !place.path.includes(UNKNOWN) && !runsLater(disk, place) && (!place.outside || isAdded(place, checks, approvals))
+    !place.path.includes(UNKNOWN) &&
+    !runsLater(disk, place) &&
+    (!place.outside || isAdded(disk, place, checks, approvals))
   );
 }
 

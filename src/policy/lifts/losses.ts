@@ -4,6 +4,7 @@ import { UNKNOWN } from "../../basics/unknown.js";
 import type { Disk } from "../../paths/disk.js";
 import { namesOf } from "../../paths/environment.js";
 import { type Place, relativeToReal, shortenPath } from "../../paths/place.js";
+import { isInOtherWorktree } from "../../paths/repository.js";
 import { baseName, isWithin, joinPath, parentPath, partBelow } from "../../paths/syntax.js";
 import { temporaryDirectories } from "../../paths/temporary.js";
 import { MOST_ENTRIES, type Search, type Tree, walkTree } from "../../paths/walk.js";
@@ -29,6 +30,7 @@ type Gaps = {
 function isScratch({ disk, scratch }: Situation, path: string): boolean {
   const { platform } = disk;
   if (scratch !== undefined && relativeToReal(disk, path, scratch) !== undefined) return true;
+  if (isInOtherWorktree(disk, path)) return false;
   const home = disk.resolve(disk.home).path;
   return temporaryDirectories(disk).some(
     (folder) =>
@@ -128,6 +130,10 @@ export function findLosses(situation: Situation, saved: Saved): (changes: readon
   const known = new Map<Change, LostFile[]>();
 
   function lostBy(change: Change): LostFile[] {
+    // The sandbox opens what a call names to all of that call's commands, and `{repo}` lets it be named unasked.
+    const { real } = change.kind === "tree" ? change.root : change.place;
+    if (situation.placement === "inside" && real !== undefined && isInOtherWorktree(disk, real))
+      return [{ path: real, why: "outside" }];
     if (change.keeps === "contents") return [];
     const losses = new Losses(disk, gaps);
     if (change.kind === "tree") losses.inTree(change);

@@ -1,5 +1,7 @@
 // The places outside the project that rules, approvals or the call itself open up.
+import { namesRepository } from "../../config/placeholders.js";
 import { directed } from "../../config/surfaces.js";
+import type { Rule } from "../../config/types.js";
 import type { Disk } from "../../paths/disk.js";
 import { locate } from "../../paths/place.js";
 import { temporaryDirectory } from "../../paths/temporary.js";
@@ -7,7 +9,7 @@ import type { Access, FileAccess } from "../access/accesses.js";
 import { resultForPlace } from "../checks/files.js";
 import type { CompiledPolicy } from "../policy.js";
 import { withoutStandIns } from "../rules/literal-wildcards.js";
-import { hasWildcard, pathPattern, patternFor } from "../rules/patterns.js";
+import { hasWildcard, isCatchAll, leadingLiteral, pathPattern, patternFor } from "../rules/patterns.js";
 import { rulesOf } from "../rules/rule-set.js";
 import { allowRule } from "../rules/rule-table.js";
 import { folderOf, isAtOrBelow } from "./layout.js";
@@ -25,6 +27,18 @@ function placeNamedBy(pattern: string): string | undefined {
   return path.startsWith("/") && !hasWildcard(path) ? withoutStandIns(path) : undefined;
 }
 
+/** Whether a rule asks about some part of the folder. A mount cannot ask. */
+function asksWithin({ layers }: CompiledPolicy, surface: string, folder: string, allow: Rule): boolean {
+  return layers.some(({ ruleSet }) => {
+    const { rules, patterns } = ruleSet.table(surface);
+    return patterns.some((pattern, index) => {
+      if (index < rules.indexOf(allow) || rules[index]?.action !== "ask" || isCatchAll(pattern)) return false;
+      const start = withoutStandIns(leadingLiteral(pattern));
+      return isAtOrBelow(start, folder) || (hasWildcard(pattern) && folder.startsWith(start));
+    });
+  });
+}
+
 function allowedOn(policy: CompiledPolicy, disk: Disk, way: "read" | "write"): Area[] {
   const { machine, layers, options } = policy;
   const surface = directed("external_directory", way);
@@ -34,11 +48,13 @@ function allowedOn(policy: CompiledPolicy, disk: Disk, way: "read" | "write"): A
   const approved = rulesOf(approvals, surface);
   const written = layers[0]?.ruleSet.table(surface).rules.filter(({ action }) => action === "allow") ?? [];
   return [...written, ...approved].flatMap((rule): Area[] => {
+    // Here `{repo}` is the project's own worktree, which is the one that snapshots hold.
     const pattern = pathPattern(rule.pattern, machine);
     const path = placeNamedBy(pattern);
     const kind = path && disk.resolve(path).kind;
     // An allow of a folder's own name says nothing of what is in it.
     if (!path || kind !== (hasWildcard(pattern) ? "directory" : "file")) return [];
+    if (namesRepository(rule.pattern) && asksWithin(policy, surface, path, rule)) return [];
     const place = locate(disk, path);
     const isAllowed = layers.every(({ ruleSet, counts }) => {
       const { action } = resultForPlace(ruleSet, surface, place);

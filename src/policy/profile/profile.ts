@@ -41,6 +41,10 @@ function projectAreas(disk: Disk, { repository }: Surroundings): Area[] {
     project,
     // Git would take the files that it cannot see for deleted.
     { path: repository.root, access: "read", why: "the rest of the repository", search: "whole" },
+    // It would prune a worktree that it cannot see. No snapshot holds one, so only a call that names it may change it.
+    ...(disk.worktrees ?? [])
+      .slice(1)
+      .map((path): Area => ({ path, access: "read", why: "another worktree", search: "whole" })),
     { path: repository.commonDirectory, access: "write", why: "git's directory" },
   ];
 }

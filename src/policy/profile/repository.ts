@@ -1,24 +1,10 @@
 // Git's directories, and the files in them that make git run something.
 import type { Disk } from "../../paths/disk.js";
-import type { WorkTree } from "../../paths/environment.js";
-import { pointerIn, repositoryOf } from "../../paths/git.js";
+import { repositoryOf } from "../../paths/git.js";
+import { believed, settingsFolders } from "../../paths/repository.js";
 import { absolutePath, expandHome } from "../../paths/syntax.js";
 import { folderOf, isAtOrBelow } from "./layout.js";
 import type { Repository } from "./types.js";
-
-/** These directories become writable, so a pointer is believed only for a worktree that points back, or a submodule. */
-function believed(disk: Disk, { root, gitDirectory }: WorkTree): Repository | undefined {
-  if (!disk.kind(`${gitDirectory}/HEAD`)) return undefined;
-  const dotGit = `${root}/.git`;
-  const superproject = /^(.*?)\/\.git\/(worktrees\/[^/]+\/)?modules\//.exec(gitDirectory)?.[1];
-  if (gitDirectory === dotGit || (superproject !== undefined && isAtOrBelow(root, superproject)))
-    return { root, gitDirectory, commonDirectory: gitDirectory };
-  const commonDirectory = folderOf(folderOf(gitDirectory));
-  const isWorktree =
-    pointerIn(disk, `${gitDirectory}/gitdir`) === dotGit &&
-    pointerIn(disk, `${gitDirectory}/commondir`) === commonDirectory;
-  return isWorktree ? { root, gitDirectory, commonDirectory } : undefined;
-}
 
 /** One that holds the home directory, as for dotfiles, is not the project's. */
 export function findRepository(disk: Disk, start = disk.resolve(disk.cwd).path): Repository | undefined {
@@ -40,7 +26,7 @@ export function gitControlFiles(disk: Disk, repository: Repository | undefined):
   const cwd = disk.resolve(disk.cwd).path;
   const nearer = cwd === repository?.root ? [] : [{ path: `${cwd}/.git` }];
   if (!repository) return nearer;
-  const { root, gitDirectory, commonDirectory: common } = repository;
+  const { root, commonDirectory: common } = repository;
   const own = disk.read(`${common}/config`) ?? "";
   const users = [".gitconfig", ".config/git/config"].map((name) => disk.read(`${disk.home}/${name}`) ?? "");
   const from = (folder: string) => (path: string) =>
@@ -52,14 +38,21 @@ export function gitControlFiles(disk: Disk, repository: Repository | undefined):
     ...(/worktreeConfig/i.test(own) ? [common, ...worktrees].map((folder) => `${folder}/config.worktree`) : []),
   ];
   // Husky's `.husky/_` only starts the scripts in the folder above it.
-  const hooks = valuesOf([own, ...users].join("\n"), "hooksPath").map((path) => from(root)(path).replace(/\/_$/, ""));
+  const roots = [...new Set([root, ...(disk.worktrees ?? [])])];
+  const hooks = valuesOf([own, ...users].join("\n"), "hooksPath").flatMap((path) =>
+    roots.map((each) => from(each)(path).replace(/\/_$/, "")),
+  );
+  const between = settingsFolders(disk).filter(
+    (folder) => folder !== root && isAtOrBelow(folder, root) && isAtOrBelow(cwd, folder),
+  );
   const pointers = [
-    ...(gitDirectory === `${root}/.git` ? [] : [`${root}/.git`]),
+    ...roots.map((each) => `${each}/.git`).filter((path) => path !== common),
     ...worktrees.flatMap((folder) => [`${folder}/commondir`, `${folder}/gitdir`]),
     `${common}/modules`,
   ];
   return [
     ...nearer,
+    ...between.map((folder) => ({ path: `${folder}/.git` })),
     ...[`${common}/hooks`, ...hooks, ...pointers.filter((path) => disk.kind(path))].map((path) => ({ path })),
     ...[...configs, `${common}/commondir`].map((path) => ({ path, isFile: true })),
   ];

@@ -1,6 +1,7 @@
 // What a confined command may see and change. Nothing here names a sandboxing program. All paths are real paths.
 import type { Rule } from "../../config/types.js";
 import type { WorkTree } from "../../paths/environment.js";
+import type { Repository } from "../../paths/repository.js";
 
 /** A file, or a folder with all that it holds. The innermost area decides. */
 export type Area = {
@@ -56,8 +57,7 @@ export type Profile = {
   editsBranches?: boolean;
 };
 
-/** All the worktrees of a repository share its `commonDirectory`. */
-export type Repository = WorkTree & { commonDirectory: string };
+export type { Repository };
 
 /** What the profile needs to know beyond the policy and the disk. */
 export type Surroundings = {

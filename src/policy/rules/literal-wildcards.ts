@@ -16,13 +16,14 @@ export const withoutStandIns = (text: string): string => text.replace(STAND_INS,
 
 /** The machine itself, unless one of its directories has a wildcard in its name. */
 export function withLiteralDirectories(machine: Machine): Machine {
-  const { cwd, home, agentDir, tmpDir } = machine;
-  if (!/[*?]/.test(cwd + home + agentDir + tmpDir)) return machine;
+  const { cwd, home, agentDir, tmpDir, worktrees } = machine;
+  if (!/[*?]/.test(cwd + home + agentDir + tmpDir + worktrees)) return machine;
   return {
     ...machine,
     cwd: withStandIns(cwd),
     home: withStandIns(home),
     agentDir: withStandIns(agentDir),
     tmpDir: tmpDir && withStandIns(tmpDir),
+    worktrees: worktrees?.map(withStandIns),
   };
 }

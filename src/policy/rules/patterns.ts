@@ -1,5 +1,5 @@
 // What a written pattern means on a surface and a machine.
-import { fillPlaceholders, placeholdersIn, withoutPlaceholders } from "../../config/placeholders.js";
+import { fillPlaceholders, namesRepository, placeholdersIn, withoutPlaceholders } from "../../config/placeholders.js";
 import { isPathSurface, surfaceNamed } from "../../config/surfaces.js";
 import type { Action } from "../../config/types.js";
 import { normalizePath } from "../../engine/path.js";
@@ -62,6 +62,13 @@ export function pathPattern(pattern: string, machine: Machine, action: Action = 
   return expandStart(filled, literal, filled !== pattern);
 }
 
+/** The machines on which a path pattern is read: one for each worktree if it has `{repo}`. */
+export function readingsOf(pattern: string, machine: Machine): Machine[] {
+  const { worktrees = [] } = machine;
+  if (worktrees.length < 2 || !namesRepository(pattern)) return [machine];
+  return worktrees.map((root) => ({ ...machine, worktrees: [root] }));
+}
+
 /** The path of an exact approval, in which `{uid}` is a name like any other. */
 export const expandExactPath = (path: string, machine: Machine): string =>
   withoutStandIns(expandStart(path, withLiteralDirectories(machine)));
@@ -80,6 +87,7 @@ export const matchedAs = (pattern: string, surface: string, machine: Machine, ac
 
 /** Makes a relative path pattern absolute. One that starts with `*` matches anywhere as it is. */
 export function anchorPattern(pattern: string, machine: Machine): string {
+  if (namesRepository(pattern) && pattern.startsWith("{repo}")) return pattern;
   const filled = fillPlaceholders(pattern, machine);
   if (!/^[*~$/\\]/.test(filled) && !isAbsolute(filled, machine.platform))
     return expandPattern(`./${pattern}`, "path", machine);

@@ -62,7 +62,10 @@ function guardsOf(table: RuleTable): Guards {
   const known = compiled.get(table);
   if (known) return known;
   // A wildcard in a stand-in's place finds a few more files, and each is then checked by the table itself.
-  const patterns = table.patterns.filter((_, index) => table.rules[index]?.action !== "allow").map(withoutStandIns);
+  const patterns = table.patterns
+    .filter((_, index) => table.rules[index]?.action !== "allow")
+    .concat(table.alsoSought)
+    .map(withoutStandIns);
   const anchored = patterns.filter((pattern) => !isFloating(pattern));
   const guards: Guards = {
     anchored: anchored.length > 0 ? compileMatcher(anchored, foldOf("path", table.machine.platform)) : undefined,

@@ -1,5 +1,5 @@
 // The rules of one surface, compiled.
-import { surfaceNamed } from "../../config/surfaces.js";
+import { isPathSurface, surfaceNamed, undirected } from "../../config/surfaces.js";
 import type { Action, Rule } from "../../config/types.js";
 import { compileMatcher, type MatchOptions } from "../../engine/wildcard.js";
 import type { Machine } from "../../paths/disk.js";
@@ -9,9 +9,11 @@ import type { CommandReading } from "../../shell/types.js";
 import { splitEffect } from "./effect-rules.js";
 import { hasStandIn, withLiteralDirectories, withStandIns } from "./literal-wildcards.js";
 import { compileMeanings, type MeaningIndex, type MeaningMatch } from "./meaning-index.js";
-import { foldOf, hasWildcard, isCatchAll, leadingLiteral, matchedAs } from "./patterns.js";
+import { foldOf, hasWildcard, isCatchAll, leadingLiteral, matchedAs, readingsOf } from "./patterns.js";
+import { compileRest } from "./rest-of-repository.js";
 
 export type RuleTable = {
+  /** One with `{repo}` is here once for each worktree. */
   rules: readonly Rule[];
   machine: Machine;
   /**
@@ -19,6 +21,8 @@ export type RuleTable = {
    * a path may hold the stand-ins of `literal-wildcards.ts`.
    */
   patterns: readonly string[];
+  /** What a search must also look for, since asks and denies hold in the rest of the repository too. */
+  alsoSought: readonly string[];
   /** The index of the last rule below `below` that matches, or -1. */
   last(value: string, below?: number): number;
   /** The ask and deny rules that go on from `prefix`. For `git ` that includes `git push *`, with the rest `push `. */
@@ -74,13 +78,20 @@ function guardFinder(
 
 /** `spell` gives the form in which a written pattern is matched. */
 export function compileTable(
-  rules: readonly Rule[],
+  given: readonly Rule[],
   surface: string,
   machine: Machine,
-  spell = (pattern: string, action?: Action): string => matchedAs(pattern, surface, machine, action),
+  spell = (pattern: string, action?: Action, on = machine): string => matchedAs(pattern, surface, on, action),
 ): RuleTable {
   const fold = foldOf(surface, machine.platform);
-  const spelled = rules.map(({ pattern, action }) => spell(pattern, action));
+  const isOnPaths = isPathSurface(surface);
+  const readings = isOnPaths
+    ? given.flatMap((rule) => readingsOf(rule.pattern, machine).map((on) => ({ rule, on })))
+    : undefined;
+  const rules = readings?.map(({ rule }) => rule) ?? given;
+  const spelled = rules.map(({ pattern, action }, index) => spell(pattern, action, readings?.[index]?.on));
+  const rest =
+    isOnPaths && undirected(surface) !== "external_directory" ? compileRest(rules, spelled, machine, fold) : undefined;
   const hasStandIns = withLiteralDirectories(machine) !== machine && spelled.some(hasStandIn);
   const mayHaveEffects = surfaceNamed(surface).matches === "command" && spelled.some((pattern) => pattern[0] === "@");
   const patterns = mayHaveEffects ? [...spelled] : spelled;
@@ -108,11 +119,12 @@ export function compileTable(
       patterns: named.has(effect)
         ? spelled.map((written, index) => (applies(index) ? (patterns[index] ?? "") : written))
         : spelled,
-      last(given, below) {
-        const value = hasStandIns ? withStandIns(given) : given;
+      alsoSought: rest?.sought ?? [],
+      last(text, below) {
+        const value = hasStandIns ? withStandIns(text) : text;
         let index = matcher?.lastMatch(value, below) ?? -1;
         while (effects.size > 0 && !applies(index)) index = matcher?.lastMatch(value, index) ?? -1;
-        return index;
+        return rest ? rest.last(text, index, below) : index;
       },
       guardsAfter(prefix) {
         guardsAfter ??= guardFinder([...rules.keys()].filter(isGuard), patterns, fold);
@@ -137,6 +149,7 @@ export function compileTable(
       dispose() {
         matcher?.dispose();
         meanings?.dispose();
+        rest?.dispose();
       },
     };
   }
