@@ -94,7 +94,7 @@ test("an approval or an imported rule for a folder called {uid} is about that fo
 
 test.each([
   [{ path: { "{cwd}/a/*": "deny", "/run/{uid}/*": "deny", "{{name}}/*": "ask", "routes/{id}/*": "ask" } }, []],
-  [{ path: { "{foo}/a/*": "deny" } }, [/^warning .*"{foo}" is no placeholder.*are {cwd}, {uid}/]],
+  [{ path: { "{foo}/a/*": "deny" } }, [/^warning .*"{foo}" is no placeholder.*are {cwd}, {repo}, {uid}/]],
   [{ read: { "{CWD}/*": "allow" } }, [/^warning .*Did you mean "{cwd}"/]],
   [{ path: { "/run/${uid}/*": "deny" } }, [/^warning .*"\${uid}" is not expanded/]],
   [{ bash: { "rm {cwd}/*": "deny" } }, [/^warning .*only filled in in a path pattern/]],
