@@ -46,16 +46,17 @@ function exactly(check: FullCheck, { machine }: Loaded): Approval[] {
 
 /** Unlike an approval, a later rule beats a deny. So `git push *` is too wide beside one for `git push --force *`. */
 function mayUndoARule({ surface, pattern }: Approval, { layers, machine }: Loaded): boolean {
-  const start = (written: string): string => {
+  const start = (written: string, on = machine): string => {
     const bare = splitEffect(written).pattern;
-    const whole = expandPattern(isPathSurface(surface) ? anchorPattern(bare, machine) : bare, surface, machine);
+    const whole = expandPattern(isPathSurface(surface) ? anchorPattern(bare, on) : bare, surface, on);
     return leadingLiteral(whole).toLowerCase().trimEnd();
   };
   const own = start(pattern);
   return layers
     .flatMap(({ ruleSet }) => ruleSet.table(surface).rules)
     .filter((rule) => rule.action !== "allow" && !isCatchAll(rule.pattern))
-    .some((rule) => start(rule.pattern).startsWith(own) || own.startsWith(start(rule.pattern)));
+    .flatMap((rule) => readingsOf(rule.pattern, machine).map((on) => start(rule.pattern, on)))
+    .some((other) => other.startsWith(own) || own.startsWith(other));
 }
 
 /** What the prompt would offer, where that is safe as a rule. */

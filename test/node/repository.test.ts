@@ -140,6 +140,11 @@ describe("the rest of the repository", () => {
     expect(findSecretFiles(policy, openDisk(policy.machine), false).paths).toEqual(expect.arrayContaining(files));
   });
 
+  it("can be excepted from such a deny", () => {
+    const { api, machine } = world({ path: { "secrets/*": "deny", "{repo}/packages/core/secrets/*": "allow" } });
+    expect(read(load(machine(api)), "../core/secrets/k")).toBe("allow");
+  });
+
   it("has no deny softened by a relative ask", () => {
     const { other, main, machine } = world({ path: { "test/.env": "ask" } });
     const policy = load(machine(main));

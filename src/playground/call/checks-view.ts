@@ -8,7 +8,7 @@ import { isDirectMcpTool, sanitisedPattern } from "../../policy/access/mcp.js";
 import { type FullCheck, spellingsOf } from "../../policy/check.js";
 import type { CompiledPolicy } from "../../policy/policy.js";
 import { splitEffect } from "../../policy/rules/effect-rules.js";
-import { expandPattern, foldOf } from "../../policy/rules/patterns.js";
+import { expandPattern, foldOf, readingsOf } from "../../policy/rules/patterns.js";
 import { describeCause, describeEffects, overriddenRules, type ShowSource, showRule } from "../../report/describe.js";
 import { surfaceLabel } from "../../report/explain.js";
 import { oneLine, visible } from "../../report/printable.js";
@@ -27,7 +27,9 @@ function folded({ machine }: CompiledPolicy, check: FullCheck): Child {
   const { rule, surface, value } = check;
   const options = foldOf(surface, machine.platform);
   if (!rule || !options.windowsSeparators) return undefined;
-  const pattern = expandPattern(rule.pattern, surface, machine);
+  const patterns = readingsOf(rule.pattern, machine).map((on) => expandPattern(rule.pattern, surface, on));
+  const pattern =
+    patterns.find((each) => spellingsOf(check).some((text) => wildcardMatch(each, text, options))) ?? patterns[0] ?? "";
   const spelling = spellingsOf(check).find((text) => wildcardMatch(pattern, text, options)) ?? value;
   const sides = Object.entries(foldTogether(pattern, spelling, options)).map(([side, text]) =>
     element("div", "", element("dt", "", `Folded ${side}`), element("dd", "", oneLine(text, 500))),
