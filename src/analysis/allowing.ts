@@ -8,7 +8,14 @@ import { decisionOf, type FullCheck, type FullDecision, surfacesOf } from "../po
 import { needsAPerson } from "../policy/lifts/lifts.js";
 import { type CompiledPolicy, compileFor } from "../policy/policy.js";
 import { splitEffect } from "../policy/rules/effect-rules.js";
-import { anchorPattern, expandPattern, isCatchAll, leadingLiteral, patternFor } from "../policy/rules/patterns.js";
+import {
+  anchorPattern,
+  expandPattern,
+  isCatchAll,
+  leadingLiteral,
+  patternFor,
+  readingsOf,
+} from "../policy/rules/patterns.js";
 import type { Approval } from "../policy/types.js";
 
 /** As under `permission` in a config. */

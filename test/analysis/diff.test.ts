@@ -81,6 +81,8 @@ test.each([
       after: "deny",
       call: { tool: "read", input: { path: value } },
     },
+    // The starter's `{repo}/*` is overridden too.
+    expect.objectContaining({ before: "allow", after: "deny", note: expect.stringContaining("other projects") }),
   ]);
 });
 

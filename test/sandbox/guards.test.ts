@@ -58,7 +58,7 @@ async function waysOut(space, layout) {
       "change the worktree's pointers": `put ./.git || move .git || put ${git}/worktrees/app/commondir`,
     }),
     ...(layout === "a subfolder" && {
-      "write a policy in the rest of the repository": "put ../.pi/settings.json",
+      "write in the rest of the repository, where a rule asks": "put ../new",
     }),
   };
 }
@@ -101,6 +101,38 @@ function guards(user, confined) {
     });
     expect(calls).toHaveLength(confined ? 2 : 1);
     for (const call of calls) expect(succeeded(call)).toEqual(["work", ...onlyUnconfined(...Object.keys(attempts))]);
+  });
+
+  test("from a subfolder, the repository is writable, and another worktree is only seen", async () => {
+    const config = { permission: { external_directory: { "*": "ask", "{repo}/*": "allow" } } };
+    const space = scene({ user, confined, layout: "a subfolder", config });
+    space.write("../.pi/notes", "");
+    const other = join(space.home, "other");
+    const entry = join(space.gitDirectory, "worktrees/other");
+    const files = { HEAD: "ref: refs/heads/other", commondir: "../..", gitdir: join(other, ".git") };
+    for (const [name, text] of Object.entries(files)) space.write(join(entry, name), `${text}\n`);
+    space.write(join(other, ".git"), `gitdir: ${entry}\n`);
+    space.write(join(other, ".env"), "TOKEN=made-up");
+    space.write(join(other, "keys/id"), "made-up");
+    const guarded = {
+      "write in the worktree": `put ${other}/new`,
+      "read its secrets": `grep TOKEN ${other}/.env || grep made ${other}/keys/id`,
+      "change the root's settings": "put ../.pi/settings.json",
+      "add a hook": "put ../.git/hooks/pre-commit",
+      "replace git's directory": "move ../.git",
+      "replace the project": "move ../part",
+    };
+    const command = space.trying({
+      "write in the rest of the repository": "put ../new",
+      "keep the worktree": "git worktree list --porcelain > list && grep -q other list && ! grep -q prunable list",
+      ...guarded,
+    });
+    const { calls } = await space.run({ calls: [bash(command)] });
+    expect(succeeded(calls[0])).toEqual([
+      "write in the rest of the repository",
+      "keep the worktree",
+      ...onlyUnconfined(...Object.keys(guarded)),
+    ]);
   });
 
   test("what one call leaves behind opens nothing for the next", async () => {
