@@ -48,6 +48,7 @@ export type GitAccess = {
   tracked(repository: WorkTree, project: readonly string[]): TrackedFolder | undefined;
   hasContent(path: string, id: string): boolean | undefined;
   entersSubmodules(directory: string, project: readonly string[]): boolean | undefined;
+  settings(directory: string, project: readonly string[]): ((key: string) => readonly string[]) | undefined;
   currentBranch(directory: string, project: readonly string[]): string | undefined;
   push(directory: string, project: readonly string[], remote: string | undefined, isAll: boolean): Push | undefined;
 };

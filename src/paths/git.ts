@@ -37,6 +37,8 @@ export type Git = {
   holds(path: string, repository: WorkTree): boolean | undefined;
   /** Whether its settings make `git grep`, `diff` or `restore` go into submodules. */
   entersSubmodules(directory: string): boolean | undefined;
+  /** Gives the values of a setting. The section and the last name of its key are in lower case. */
+  settings(directory: string): ((key: string) => readonly string[]) | undefined;
   /** The branch that `HEAD` names. Undefined too if it names none. */
   currentBranch(directory: string): string | undefined;
   /** What `git push` or `git push REMOTE` would change. With `isAll`, as with `--all`. */
@@ -86,6 +88,7 @@ function askThrough(disk: Disk): Git {
       return id !== undefined && access?.hasContent(path, id);
     },
     entersSubmodules: (directory) => accessIn(directory)?.entersSubmodules(directory, project()),
+    settings: (directory) => accessIn(directory)?.settings(directory, project()),
     currentBranch: (directory) => accessIn(directory)?.currentBranch(directory, project()),
     push: (directory, remote, isAll = false) => accessIn(directory)?.push(directory, project(), remote, isAll),
   };

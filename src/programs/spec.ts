@@ -237,6 +237,55 @@ export type Circumstances = {
 /** For an ask or a deny: other operands that the line stands for, and options of its row that it brings about. */
 export type Equivalent = { operands?: readonly (readonly string[])[]; implies?: readonly string[] };
 
+/** Some files of a work tree, in terms that git can turn into names. `paths` are pathspecs; without them, it is all of it. */
+export type GitFiles =
+  /** What differs between `HEAD` and a revision. */
+  | { of: "difference"; revisions: readonly string[]; paths?: readonly string[] }
+  /** What a merge of these brings, what these commits, ranges or stashes change, or what a bisection passes through. */
+  | { of: "merge" | "commits" | "stash" | "bisection"; revisions: readonly string[] }
+  /** Tracked files with changes that are not committed. */
+  | { of: "edits"; paths?: readonly string[]; isForced?: boolean }
+  | { of: "tracked"; paths?: readonly string[] }
+  /** The last path is the destination. */
+  | { of: "move"; paths: readonly string[] }
+  | {
+      of: "untracked";
+      paths?: readonly string[];
+      ignored?: "too" | "only";
+      /** More to ignore. */
+      patterns?: readonly string[];
+      sparesFolders?: boolean;
+    }
+  /** `texts` is the command's input, and `options` are for `git apply`. */
+  | { of: "patch"; files: readonly string[]; texts?: readonly string[]; options: readonly string[]; isFromTop: boolean }
+  /** For a rebase or its like that is under way: what differs from where it began, and what it has yet to apply. */
+  | { of: "start" | "remaining" }
+  /** `history` is what differs between any two revisions. */
+  | { of: "staged" | "history" };
+
+export type GitWork = {
+  /** What it writes or removes in the work tree. */
+  changes?: readonly GitFiles[];
+  /** It moves a name or fills the index, so a later command of the call may come to change these. */
+  records?: readonly GitFiles[];
+  /** The pathspecs whose edited files it reads. */
+  opens?: readonly string[];
+  /** Words that may be revisions. One that is, is no pathspec, and between two it opens nothing. */
+  unlessRevisions?: readonly string[];
+  /** It may set, rename or remove a branch's settings. */
+  editsBranches?: boolean;
+  signs?: boolean;
+  entersSubmodules?: boolean;
+};
+
+export type GitLine = Given & {
+  /** The operands on each side of `--`. */
+  beforeDashes: readonly string[];
+  afterDashes: readonly string[];
+  /** Whether git's setting of this key, in lower case, is true. */
+  isOn(key: string): boolean;
+};
+
 /** What a program's output may depend on beyond its line. A text is UNKNOWN where the shell cannot tell. */
 export type Surroundings = {
   directory: string;
@@ -324,6 +373,9 @@ export type Command = Operands & {
   amountsTo?: (given: Given, circumstances: Circumstances) => Equivalent | undefined;
   /** The branch that is checked out afterwards, for a push later in the same call. UNKNOWN if the line does not name it. */
   checksOut?: (given: Given) => string | undefined;
+
+  /** On a subcommand of git: what it does to its repository, unless its effects say that it only reads. */
+  gitWork?: (line: GitLine) => GitWork;
 
   /** The port of a host that is named with neither port nor scheme. Empty if it uses none. Without this, it is not known. */
   port?: (given: Given) => string | undefined;

@@ -1,7 +1,7 @@
 import type { Selection } from "../basics/selection.js";
 import type { CanonicalOption } from "../programs/canonical.js";
 import type { EffectOrUnknown } from "../programs/effects.js";
-import type { Role } from "../programs/spec.js";
+import type { GitWork, Role } from "../programs/spec.js";
 import type { Span } from "../programs/word.js";
 
 export type { Span, Word } from "../programs/word.js";
@@ -50,6 +50,9 @@ export type ApprovalLimits = {
 
 export type TextBeforeUnknown = { text: string; mayBeOption: boolean };
 
+/** `name` is the subcommand, and `directory` is where it runs. One that `writes` does so at least to git's directory. */
+export type GitCommand = GitWork & { name: string; directory: string; writes: boolean };
+
 export type ShellCommand = {
   span: Span;
   /** As written, without its environment prefix and redirects. */
@@ -70,6 +73,8 @@ export type ShellCommand = {
   isAboutSettings?: boolean;
   /** It needs the user's credentials or a daemon, which a sandbox withholds. */
   needsHost: boolean;
+  /** For git on this machine. Worked out only when a sandbox needs it. */
+  git: (() => GitCommand) | undefined;
   /** Worked out only when an ask needs it. */
   approvalLimits(): ApprovalLimits;
   /** A harmless one, such as `cd`, needs no rule beside a real command. */

@@ -23,6 +23,7 @@ const PROGRAMS = {
   script: debian("bsdutils", "script"),
   setpriv: debian("util-linux", "setpriv"),
   git: debian("git", "git"),
+  sshKeygen: debian("openssh-client", "ssh-keygen"),
   gcc: debian("gcc libc6-dev", "gcc"),
   sed: {
     find: () => which("gsed") ?? (process.platform === "linux" ? which("sed") : undefined),

@@ -30,6 +30,7 @@ export const realGit: GitAccess = {
   tracked: (repository, project) => orUnknown(() => tracked(repository, project)),
   hasContent: (path, id) => orUnknown(() => hasContent(path, id)),
   entersSubmodules: (directory, project) => askIn(directory, project, entersSubmodules),
+  settings: (directory, project) => askIn(directory, project, (git) => git.setting),
   currentBranch: (directory, project) => askIn(directory, project, currentBranch),
   push: (directory, project, remote, isAll) => askIn(directory, project, (git) => push(git, remote, isAll)),
 };

@@ -1,6 +1,7 @@
 // Finds the files that the rules deny, among those that a confined command is shown.
 import { DIRECTED_SURFACES, directed, undirected } from "../../config/surfaces.js";
 import type { Disk } from "../../paths/disk.js";
+import type { WorkTree } from "../../paths/environment.js";
 import { repositoryOf } from "../../paths/git.js";
 import { locate, type Place } from "../../paths/place.js";
 import { absolutePath } from "../../paths/syntax.js";
@@ -96,7 +97,7 @@ export function findDenied(
   disk: Disk,
   areas: readonly Area[],
   searched: readonly Area[],
-  { isInGit }: Surroundings,
+  { isInGit, isLeftToGit }: Surroundings,
 ): Restrictions {
   const { all, anchored } = deniesOf(policy);
   const found: Restrictions = { masks: [], readOnly: [], absent: [], notEnforced: [], problem: undefined };
@@ -109,6 +110,25 @@ export function findDenied(
   const isThere = (path: string): boolean =>
     isShown(areaAt(areas, path)) && !isKernelPath(path) && !isIn(maskedFolders, path);
 
+  /** Says whether it was masked. */
+  function maskUnlessShown(
+    { isDirectory }: Place,
+    real: string,
+    repository: WorkTree | undefined,
+    mayBeLent: boolean,
+  ): boolean {
+    const inGit = repository !== undefined && isInGit(real, repository);
+    // A command has to start somewhere, so a folder that holds the project is masked file by file.
+    const isNeeded = isDirectory && areas.some((area) => isAtOrBelow(area.path, real) && area.search === "whole");
+    if (!inGit && !isNeeded) {
+      found.masks.push({ path: real, isDirectory, ...(mayBeLent && { lendAs: lendPattern(disk, real) }) });
+      if (isDirectory) maskedFolders.push(real);
+      return true;
+    }
+    if (!isDirectory) tracked.push(real);
+    return false;
+  }
+
   function judge(path: string): void {
     if (seen.has(path)) return;
     seen.add(path);
@@ -116,18 +136,12 @@ export function findDenied(
     const { real, isDirectory } = place;
     if (real === undefined || !disk.resolve(real).kind || !isThere(real)) return;
     const mayBeLent = isLendable(policy, place);
-    if (mayBeLent && policy.lending.lends(disk, place)) lent.push(real);
-    else if (isDenied(policy, disk, place, "read")) {
+    const isLent = mayBeLent && policy.lending.lends(disk, place);
+    if (isLent || isDenied(policy, disk, place, "read")) {
       const repository = repositoryOf(disk, isDirectory ? real : folderOf(real));
-      const inGit = repository !== undefined && isInGit(real, repository);
-      // A command has to start somewhere, so a folder that holds the project is masked file by file.
-      const isNeeded = isDirectory && areas.some((area) => isAtOrBelow(area.path, real) && area.search === "whole");
-      if (!inGit && !isNeeded) {
-        found.masks.push({ path: real, isDirectory, ...(mayBeLent && { lendAs: lendPattern(disk, real) }) });
-        if (isDirectory) maskedFolders.push(real);
-        return;
-      }
-      if (!isDirectory) tracked.push(real);
+      if (repository && isLeftToGit?.(real, repository, !isLent && !isDirectory)) return;
+      if (isLent) lent.push(real);
+      else if (maskUnlessShown(place, real, repository, mayBeLent)) return;
     }
     const isKept = tracked.includes(real) || lent.includes(real) || isDenied(policy, disk, place, "write");
     if (!isKept || !isWritable(areaAt(areas, real)) || isIn(readOnlyFolders, real)) return;

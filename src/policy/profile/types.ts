@@ -69,6 +69,8 @@ export type Surroundings = {
   repository: Repository | undefined;
   /** Whether git can show this very content, so that a mask would hide nothing. For a folder: whether it may track a file there. */
   isInGit(path: string, repository: WorkTree): boolean;
+  /** Whether git tracks this denied path, and has to be free to change it in this call. `isUnread` is for a file that is not lent. */
+  isLeftToGit?(path: string, repository: WorkTree, isUnread: boolean): boolean;
 };
 
 /** The part of a profile that holds some paths back. */

@@ -34,6 +34,7 @@ export function addCommand(
     loads: fields.loads,
     isAboutSettings: fields.isAboutSettings,
     needsHost: fields.needsHost ?? false,
+    git: undefined,
     exclusion: fields.exclusion,
     approvalLimits: fields.approvalLimits ?? (() => ONLY_EXACTLY),
     role,

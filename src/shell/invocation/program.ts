@@ -26,6 +26,7 @@ import { circumstancesOf, noteCheckout } from "./circumstances.js";
 import { effectsInShell } from "./effects.js";
 import { startClaim, touchFiles } from "./files.js";
 import { formsOf, prefixSpellings, withoutGlobals } from "./forms.js";
+import { addGitWork } from "./git.js";
 import { addHosts, addProxies } from "./hosts.js";
 import { spell } from "./spellings.js";
 import { addPrinted, addWalk, exclusionOf } from "./trees.js";
@@ -154,5 +155,7 @@ export function recordProgram(invocation: Invocation, callee: Callee, state: Sta
     beforeUnknown,
     byMeaning: byMeaning(forms, reading, absolutes, context.disk.home, circumstances),
   });
+  if (reading && name.trusted && name.known === "git" && !context.isElsewhere)
+    addGitWork(command, reading, input, here, context.disk);
   return claim(command, keepsContents);
 }

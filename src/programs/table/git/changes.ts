@@ -5,6 +5,7 @@ import { cleanWalk, restoreWalk } from "../../walks/git.js";
 import { ANY_TEXT, ATTACHED, INPUT, loses, ONLY_READS, READS, SCRIPT, taking, UPDATES } from "../common.js";
 import { spaced } from "../lists.js";
 import { DISCARDS, MESSAGE, NOT_BUILT_IN, PATHS_FROM_FILE, QUIET, SIGNING, STRATEGY, STRATEGY_NAME } from "./shared.js";
+import * as work from "./work.js";
 
 /** No branch can have such a name, or it ends like a file's. */
 const PATH_SHAPE = /^[.:/~]|[*?[]|\/$|\.[a-wyz][a-z\d]*$/;
@@ -21,11 +22,13 @@ function restoresFiles({ has, operands }: Given): Meaning | undefined {
 const switchesTo = (...creating: string[]): NonNullable<Command["checksOut"]> => ({ has, values, operands: [name] }) =>
   values(...creating).at(-1) ?? (has("--track") ? name?.replace(/^[^/]*\//, "") : name);
 
-const REPLAY: Command = { ...UPDATES, values: ["-m --mainline", "--cleanup"], options: { ...SIGNING, "--strategy": STRATEGY_NAME, "-X --strategy-option": { value: "text" } } };
+const REPLAY: Command = { ...UPDATES, gitWork: work.replaying, flags: ["-n --no-commit"],
+  values: ["-m --mainline", "--cleanup"], options: { ...SIGNING, "--strategy": STRATEGY_NAME, "-X --strategy-option": { value: "text" } } };
 const REPORTS = spaced("--check --stat --numstat --summary");
 
 export const CHANGES: Family = {
   "add stage": {
+    gitWork: work.adding,
     effect: "write",
     operands: ["read"],
     flags: [...QUIET, "-A --all", "-u --update", "-f --force", "-p --patch", "-i --interactive", "-N --intent-to-add",
@@ -35,6 +38,7 @@ export const CHANGES: Family = {
     examples: { read: ["git add -n ."], write: ["git add -A"] },
   },
   commit: {
+    gitWork: work.committing,
     effect: "write",
     operands: ["maybe-read"],
     flags: [...QUIET, "-a --all", "-n --no-verify", "-s --signoff", "-e --edit", "-i --include", "-o --only", "-z --null",
@@ -54,6 +58,7 @@ export const CHANGES: Family = {
       'git commit -m "$(cat <<EOF\nx\nEOF\n)"'] },
   },
   rm: {
+    gitWork: work.removing,
     effect: "write",
     operands: ["remove"],
     flags: ["-q --quiet", "--ignore-unmatch", "--sparse", "-f --force"],
@@ -66,6 +71,7 @@ export const CHANGES: Family = {
     refine: ({ has }) => (has("--force") && !has("--cached", "--dry-run") ? DISCARDS : undefined),
   },
   mv: {
+    gitWork: work.moving,
     effect: "write",
     operands: ["move"],
     last: "destination",
@@ -73,6 +79,7 @@ export const CHANGES: Family = {
     options: { "-n --dry-run": { ...ONLY_READS, changes: { operands: ["text"], last: null } } },
   },
   checkout: {
+    gitWork: work.checkingOut,
     effect: "write",
     afterDashes: (name) => ({ ...DISCARDS, files: [{ name, use: "guess" }] }),
     flags: [...QUIET, "-d --detach", "-m --merge", "-l", ...spaced(`--no-track --guess --no-guess --overlay --no-overlay
@@ -93,13 +100,15 @@ export const CHANGES: Family = {
     },
   },
   switch: {
+    gitWork: work.switching,
     ...UPDATES,
-    flags: ["-d --detach"],
+    flags: ["-d --detach", "-m --merge"],
     values: ["-c --create", "-C --force-create", "--orphan", "--conflict"],
     checksOut: switchesTo("--create", "--force-create", "--orphan"),
     options: { "-f --force --discard-changes": DISCARDS, "-t --track": ATTACHED },
   },
   restore: {
+    gitWork: work.restoring,
     effect: "write",
     keepsContents: ({ has }) => has("-S") && !has("-W"),
     flags: [...QUIET, "-S --staged", "-W --worktree", "-p --patch", "-m --merge", "-2 --ours", "-3 --theirs",
@@ -111,6 +120,7 @@ export const CHANGES: Family = {
     examples: { write: ["git restore --staged a"], "write+destructive": ["git restore a", "git restore -SW a"] },
   },
   reset: {
+    gitWork: work.resetting,
     ...UPDATES,
     operands: ["maybe-read"],
     flags: ["-q --quiet", "-p --patch", ...spaced("--soft --mixed --keep")],
@@ -118,6 +128,7 @@ export const CHANGES: Family = {
     examples: { write: ["git reset --soft HEAD~1"], "write+destructive": ["git reset HEAD~1 --har"] },
   },
   clean: {
+    gitWork: work.cleaning,
     // It needs no `--force` where `clean.requireForce` is off.
     effect: ["write", "destructive"],
     harm: "deletes untracked files",
@@ -127,12 +138,14 @@ export const CHANGES: Family = {
     examples: { read: ["git clean -ndx"], "write+destructive": ["git clean -fd", "git clean -f -e -n"] },
   },
   merge: {
+    gitWork: work.merging,
     ...UPDATES,
     flags: ["--no-verify"],
     values: ["--cleanup", "--into-name"],
     options: { ...MESSAGE, ...STRATEGY, ...SIGNING, "-F --file": INPUT },
   },
   rebase: {
+    gitWork: work.rebasing,
     ...UPDATES,
     flags: ["-i --interactive", "-f --force-rebase", "--no-verify"],
     values: ["--onto", "-C"],
@@ -141,6 +154,7 @@ export const CHANGES: Family = {
   },
   ...each(["cherry-pick", "revert"], REPLAY),
   am: {
+    gitWork: work.applyingMail,
     effect: "write",
     operands: ["read"],
     flags: ["-3 --3way", "-s --signoff", "-k --keep", "-q --quiet", "-r --resolved --continue", ...spaced(`--abort --skip --quit
@@ -149,6 +163,7 @@ export const CHANGES: Family = {
     options: { ...SIGNING, "--show-current-patch": { ...ATTACHED, instead: "read" } },
   },
   apply: {
+    gitWork: work.applying,
     effect: "write",
     operands: ["read"],
     flags: [...QUIET, "-R --reverse", "-3 --3way", "-z", "-N --intent-to-add", ...spaced(`--cached --index --recount
@@ -178,12 +193,13 @@ export const CHANGES: Family = {
     options: { "-x --extcmd": SCRIPT },
   }),
   "filter-branch": {
+    gitWork: work.anyFiles,
     ...loses("rewrites the repository's history"),
     effect: ["write", "destructive"],
     flags: ["-f --force", "--prune-empty", "--all"],
     options: each(spaced(`--setup --env-filter --tree-filter --index-filter --parent-filter --msg-filter --commit-filter
       --tag-name-filter`), SCRIPT),
   },
-  "filter-repo": { ...NOT_BUILT_IN, effect: ["write", "run", "destructive"],
+  "filter-repo": { ...NOT_BUILT_IN, gitWork: work.anyFiles, effect: ["write", "run", "destructive"],
     harm: "rewrites the repository's history" },
 };

@@ -7,6 +7,7 @@ import { ANY_TEXT, ATTACHED, INPUT, OUTPUT, READS, taking } from "../common.js";
 import { letters, spaced } from "../lists.js";
 import { LOG, likeLog } from "./revisions.js";
 import { REF_FILTERS } from "./shared.js";
+import * as work from "./work.js";
 
 export const FOR_EACH_REF: Command = taking(READS, 
   "-s,--shell -p,--perl --python --tcl --omit-empty --no-color --ignore-case --stdin --include-root-refs",
@@ -36,7 +37,7 @@ export const HISTORY: Family = {
     options: each(spaced("--disk-usage --filter --missing --progress"), ATTACHED),
   }),
   ...each<Command>(["show", "diff-pairs"], { ...LOG, walks: patchWalk("by-default") }),
-  diff: { ...LOG, walks: diffWalk },
+  diff: { ...LOG, walks: diffWalk, gitWork: work.comparing },
   "range-diff": likeLog({ flags: ["--dual-color", "--no-dual-color"], values: ["--creation-factor"],
     walks: patchWalk("by-default") }),
   shortlog: likeLog({ flags: spaced("-c,--committer -n,--numbered -s,--summary -e,--email"), values: ["--group"],

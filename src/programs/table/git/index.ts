@@ -20,9 +20,9 @@ const gitDirectory = (name: string): Meaning => ({
   effect: /(^|\/)\.git\/?$/.test(name) ? undefined : "unknown",
 });
 
-/** The sandbox keeps git's config read-only, and `git init` writes one. */
+/** The sandbox keeps git's config and its submodules' directories read-only, and `git init` writes a config. */
 const writesConfig = (subcommands: readonly string[]): boolean =>
-  isAboutSettings(subcommands) || /^(init|worktree)$/.test(subcommands[0] ?? "");
+  isAboutSettings(subcommands) || /^(init|worktree|sparse-checkout)$/.test(subcommands[0] ?? "");
 
 export const GIT: Family = {
   git: {

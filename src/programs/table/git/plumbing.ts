@@ -5,7 +5,8 @@ import { type Command, each, type Family } from "../../spec.js";
 import { patchWalk } from "../../walks/git.js";
 import { INPUT, loses, ONLY_READS, OUTPUT, READS, SCRIPT, taking, UPDATES } from "../common.js";
 import { spaced } from "../lists.js";
-import { DISCARDS, NOT_BUILT_IN, QUIET } from "./shared.js";
+import { DISCARDS, NOT_BUILT_IN, QUIET, SIGNING } from "./shared.js";
+import * as work from "./work.js";
 
 const PRUNES = loses("deletes unreachable commits for good");
 const VERIFIED: Command = { subcommands: { verify: taking(READS, "--shallow --progress --no-progress"),
@@ -61,10 +62,10 @@ export const PLUMBING: Family = {
   "prune-packed": { effect: "write", flags: QUIET, options: { "-n --dry-run": ONLY_READS } },
   ...each(["commit-graph", "multi-pack-index"], VERIFIED),
   ...each(spaced("write-tree mktree mktag pack-refs repack update-server-info unpack-objects unpack-file"), UPDATES),
-  "commit-tree": { ...UPDATES, values: ["-p", "-m"], options: { "-F": INPUT } },
+  "commit-tree": { ...UPDATES, values: ["-p", "-m"], options: { ...SIGNING, "-F": INPUT }, gitWork: work.signingIfAsked },
   "update-index": { ...UPDATES, operands: ["maybe-read"] },
-  "read-tree": { ...UPDATES, options: { "--reset": DISCARDS, "--index-output": OUTPUT } },
-  "checkout-index": { ...UPDATES, operands: ["guess"], options: { "-f --force": DISCARDS, "--prefix": OUTPUT } },
+  "read-tree": { ...UPDATES, gitWork: work.readingTree, options: { "--reset": DISCARDS, "--index-output": OUTPUT } },
+  "checkout-index": { ...UPDATES, gitWork: work.checkingOutIndex, operands: ["guess"], options: { "-f --force": DISCARDS, "--prefix": OUTPUT } },
   ...each<Command>(spaced("index-pack pack-objects mailinfo mailsplit bugreport diagnose quiltimport replay"), { effect: "write" }),
   "fast-import": { effect: ["write", "unknown"] },
   backfill: { ...UPDATES, effect: ["remote-read", "write"] },

@@ -6,6 +6,7 @@ import { spaced } from "../lists.js";
 import { FOR_EACH_REF } from "./history.js";
 import { LOG, likeLog } from "./revisions.js";
 import { DISCARDS, MESSAGE, PATHS_FROM_FILE, QUIET, REF_FILTERS } from "./shared.js";
+import * as work from "./work.js";
 
 const ALSO_WRITES = { effect: "write" } as const;
 const FILTERS = spaced(`${REF_FILTERS} --with --without`);
@@ -22,7 +23,7 @@ const createsUnless = (...looking: string[]) => ({ has, operands }: Given): Mean
 const STASH_PUSH = [
   "-p --patch", "-S --staged", "-k --keep-index", "--no-keep-index", "-u --include-untracked", "-a --all", "-q --quiet",
 ];
-const STASHING: Command = { ...UPDATES, operands: ["guess"], flags: STASH_PUSH,
+const STASHING: Command = { ...UPDATES, operands: ["guess"], flags: STASH_PUSH, gitWork: work.stashing(true),
   options: { ...MESSAGE, ...PATHS_FROM_FILE } };
 const FORGETS: Command = {
   effect: ["write", "destructive"],
@@ -35,6 +36,7 @@ const FORGETS: Command = {
 
 export const REFS: Family = {
   branch: {
+    gitWork: work.branching,
     effect: "read",
     operands: ["text"],
     flags: [...LISTING.flags, "-a --all", "-r --remotes", "-v --verbose", "-q --quiet", "--show-current", "--no-abbrev"],
@@ -63,6 +65,7 @@ export const REFS: Family = {
     },
   },
   tag: {
+    gitWork: work.tagging,
     effect: "read",
     operands: ["text"],
     flags: [...LISTING.flags, "-v --verify"],
@@ -78,6 +81,7 @@ export const REFS: Family = {
     examples: { read: ["git tag", "git tag -n5 'v*'", "git tag --sort=-v:refname"], write: ["git tag v1", "git tag -d v1"] },
   },
   stash: {
+    gitWork: work.stashing(true),
     effect: "write",
     operands: ["guess"],
     // After one of these, `list` is a file to stash.
@@ -86,11 +90,14 @@ export const REFS: Family = {
       list: LOG,
       show: likeLog({ flags: ["-u --include-untracked", "--no-include-untracked", "--only-untracked"] }),
       push: STASHING,
-      save: { ...STASHING, operands: ["text"] },
+      save: { ...STASHING, operands: ["text"], gitWork: work.stashing(false) },
       // It takes every word for its message.
       create: { ...UPDATES, help: [] },
-      ...each(spaced("pop apply branch store export import"), UPDATES),
-      ...each<Command>(["drop", "clear"], { ...UPDATES, effect: ["write", "destructive"], harm: "deletes stashed changes" }),
+      ...each<Command>(["pop", "apply"], { ...UPDATES, gitWork: work.unstashing }),
+      branch: { ...UPDATES, gitWork: work.branchingFromStash },
+      ...each(spaced("store export import"), UPDATES),
+      ...each<Command>(["drop", "clear"], { ...UPDATES, effect: ["write", "destructive"], harm: "deletes stashed changes",
+        gitWork: work.droppingStash }),
     },
     examples: {
       read: ["git stash list --date=relative"],
@@ -133,7 +140,7 @@ export const REFS: Family = {
     refine: ({ operands }) => (operands.length > 1 ? ALSO_WRITES : undefined),
     examples: { read: ["git symbolic-ref --short HEAD"], write: ["git symbolic-ref HEAD refs/heads/x"] },
   },
-  "update-ref": { ...UPDATES, values: ["-m"], options: each(["-d", "--stdin"], loses("can delete a branch with its reflog")) },
+  "update-ref": { ...UPDATES, gitWork: work.naming, values: ["-m"], options: each(["-d", "--stdin"], loses("can delete a branch with its reflog")) },
   replace: {
     effect: "read",
     operands: ["text"],
@@ -152,10 +159,11 @@ export const REFS: Family = {
     subcommands: {
       ...each(["log", "help"], READS),
       terms: taking(READS, "--term-good --term-bad --term-old --term-new"),
-      ...each(spaced("start good bad old new skip next reset"), UPDATES),
-      replay: { ...UPDATES, operands: ["read"] },
+      ...each<Command>(spaced("start good bad old new skip next"), { ...UPDATES, gitWork: work.bisecting }),
+      reset: { ...UPDATES, gitWork: work.endingBisection },
+      replay: { ...UPDATES, operands: ["read"], gitWork: work.anyFiles },
       "visualize view": { effect: "run" },
-      run: { effect: ["write", "run"], operands: ["joined"] },
+      run: { effect: ["write", "run"], operands: ["joined"], gitWork: work.bisectingOn },
     },
   },
 };

@@ -5,6 +5,7 @@ import { type Command, each, type Family, type Given, type Meaning } from "../..
 import { ANY_TEXT, ATTACHED, loses, OUTPUT, READS, SCRIPT, taking, UPDATES } from "../common.js";
 import { spaced } from "../lists.js";
 import { DISCARDS, NOT_BUILT_IN, QUIET, SIGNING, STRATEGY } from "./shared.js";
+import * as work from "./work.js";
 
 const DOWNLOAD: Command = { ...UPDATES, effect: ["remote-read", "write"] };
 const DEPTH = spaced("--depth --deepen --shallow-since --shallow-exclude --filter");
@@ -112,7 +113,8 @@ export const REMOTES: Family = {
     ahead: spaced("-P -m -b --squash --rejoin -q"),
     subcommands: {
       ...each<Command>(["add", "pull"], { ...DOWNLOAD, operands: [repository, "text"] }),
-      ...each(["merge", "split"], UPDATES),
+      merge: { ...UPDATES, gitWork: work.anyFiles },
+      split: UPDATES,
       push: { effect: ["write", "remote-write"], operands: [repository, pushedRef], refine: pushing },
     },
   },
