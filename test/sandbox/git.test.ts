@@ -41,7 +41,9 @@ function repository({ folder = ".", outside = {} }) {
   atTop(`mkdir ~/.ssh; ssh-keygen -qt ed25519 -N "" -f ~/.ssh/key; ${REPOSITORY}; cp -a . ${template}`);
   // Pi stands in `api`, so that folder stays.
   const reset = (given = "") =>
-    atTop(`find . -mindepth 1 -depth ! -path ./api -delete; cp -a ${template}/. .; git status -s; ${given}`);
+    atTop(
+      `find . -mindepth 1 -depth ! -path ./api -delete; rm -rf ../other; cp -a ${template}/. .; git status -s; ${given}`,
+    );
   const inPi = (calls) =>
     drivePi({ ...space, cwd, extensions: [ROOT], calls, env: DATES, defaultAnswer: 0, timeoutMs: 500_000 });
   return { cwd, env, atTop, reset, inPi };
@@ -94,6 +96,6 @@ describeWith(["bwrap", "git", "sshKeygen"], "confined git", () => {
     );
     expect(calls.map(({ ran }) => ran)).toEqual([true, true, false, true]);
     expect(calls[1].text).toMatch(/\.env: Permission denied\nwrote/);
-    expect(calls[3].text).toMatch(/\.env: Permission denied\n.*\.env\.test: Read-only/);
+    expect(calls[3].text).toMatch(/\.env: Permission denied\n.*\.env\.test: Permission denied/);
   });
 });
