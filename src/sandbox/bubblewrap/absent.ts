@@ -11,7 +11,7 @@ import type { Holder } from "./holder.js";
  * A `commondir` in git's directory would have git take its settings and hooks from anywhere, at any moment, so watching
  * comes too late. This one leads to the directory itself, which is the same as none. Git never spells it so.
  */
-export const NOWHERE_ELSE = "./.";
+const NOWHERE_ELSE = "./.";
 
 export function isOurPointer(path: string): boolean {
   const stats = lstatSync(path, { throwIfNoEntry: false });
