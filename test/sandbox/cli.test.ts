@@ -65,7 +65,10 @@ describeWith(["bwrap", "bash"], "sandbox status", () => {
     chmodSync(space.write(join(space.root, "bwrap"), refusing), 0o755);
     const env = { PATH: `${space.root}:${process.env.PATH}` };
     const refused = cli(space, ["sandbox", "status", "--json"], { env });
-    expect(JSON.parse(refused.stdout)).toMatchObject({ available: false, problem: expect.stringMatching(/AppArmor/) });
+    expect(JSON.parse(refused.stdout)).toMatchObject({
+      available: false,
+      problem: expect.stringMatching(/AppArmor.*flags=\(unconfined\)/),
+    });
     expect(refused.status).toBe(1);
     expect(cli(space, ["sandbox", "run", "--", "touch", "ran"], { env }).status).toBe(2);
     expect(existsSync(join(space.cwd, "ran"))).toBe(false);
