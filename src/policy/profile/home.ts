@@ -17,6 +17,11 @@ const CACHES = [
   ...[".bun/install/cache", ".m2/repository", ".gradle", ".nuget/packages"],
 ];
 
+/** Browsers that test tools have downloaded. They show through the project's own `.cache`, since they are large. */
+const BROWSERS = [".cache/ms-playwright", ".cache/puppeteer", ".cache/Cypress"];
+
+const PLAYWRIGHT_DOWNLOAD = /^(\.links|(chromium|firefox|webkit|ffmpeg|android)[\w.-]*-\d+)$/;
+
 /** These lie beside programs or settings that are shown. */
 export const CREDENTIALS = [
   ".cargo/credentials",
@@ -53,6 +58,16 @@ function toolchains(disk: Disk, home: string, agentDir: string, programFolders: 
   return [...new Set([...installs, ...TOOLCHAINS.map((path) => `${home}/${path}`)])];
 }
 
+function browsers(disk: Disk, home: string): Area[] {
+  const folders = BROWSERS.map((name) => `${home}/${name}`).filter((path) => disk.resolve(path).kind === "directory");
+  // Playwright's MCP server keeps its browsers' profiles, and so their logins, beside the downloads.
+  const playwright = `${home}/${BROWSERS[0]}`;
+  const others = (folders.includes(playwright) ? disk.list(playwright) : [])
+    .filter((name) => !PLAYWRIGHT_DOWNLOAD.test(name) && disk.kind(`${playwright}/${name}`) === "directory")
+    .map((name): Area => ({ path: `${playwright}/${name}`, access: "hidden", why: "browsers' profiles" }));
+  return [...folders.map((path): Area => ({ path, access: "read", why: "downloaded browsers" })), ...others];
+}
+
 /** `changeable` are the areas that commands write to. A link there, as in `.venv/bin`, may be a command's own work. */
 export function homeAreas(
   disk: Disk,
@@ -83,6 +98,7 @@ export function homeAreas(
       settings.map((name) => `${home}/${name}`),
       "git's settings",
     ),
+    ...browsers(disk, home),
     ...(caches === undefined ? [] : CACHES.map(cacheArea)),
     // A command that could write there could turn a cache into a link to any folder.
     ...(caches === undefined
