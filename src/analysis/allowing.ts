@@ -67,8 +67,8 @@ function mayUndoARule({ surface, pattern }: Approval, { layers, machine }: Loade
 }
 
 /** What the prompt would offer, where that is safe as a rule. */
-function usually(check: FullCheck, policy: Loaded): Approval[] {
-  const suggested = suggestApprovals(decisionOf([check]), policy.machine);
+function usually(check: FullCheck, policy: Loaded, { accesses }: FullDecision): Approval[] {
+  const suggested = suggestApprovals(decisionOf([check], { accesses }), policy.machine);
   const isSafe = suggested.length > 0 && suggested.every((each) => !each.exact && !mayUndoARule(each, policy));
   return isSafe ? suggested : exactly(check, policy);
 }
@@ -118,7 +118,7 @@ export function findAllowing(policy: Loaded, decision: FullDecision, decide: Dec
       const additions: Addition[] = [];
       standing = checks;
       for (const file of files) {
-        const permission = permissionOf(standing.flatMap((check) => choose(check, policy)));
+        const permission = permissionOf(standing.flatMap((check) => choose(check, policy, decision)));
         additions.push({ permission, file, preset: file ? undefined : policy.composition.beneath });
         standing = tryOut(policy, additions, decide) ?? standing;
         if (standing.length === 0) return { kind: "rules", additions };

@@ -32,6 +32,7 @@ const SANDBOX_LOOSENS: Required<Loosens<SandboxSettings>> = {
   keepEnv: grew,
   ports: grew,
   devices: grew,
+  outside: grew,
   allowUnixSockets: turnedOn,
 };
 

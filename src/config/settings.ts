@@ -3,6 +3,7 @@
 import { findProgram } from "../programs/catalog.js";
 import { type Declaration, type Declarations, isOverruled } from "../programs/declared.js";
 import type { Command } from "../programs/spec.js";
+import { CONFIG_LIMITS } from "./limits.js";
 import { isMode, MODES, type Mode } from "./modes.js";
 import { unknownPlaceholder } from "./placeholders.js";
 import { afterSlip, type Complain, fields, mapOf, plain, type Shape, type Test } from "./shapes.js";
@@ -25,6 +26,8 @@ export type SandboxSettings = {
   allowUnixSockets: boolean;
   /** Paths under `/dev`, which may end in a wildcard. */
   devices: string[];
+  /** Patterns for the commands that run outside, and chains of them joined by `&&`. */
+  outside: string[];
 };
 
 const NO_SANDBOX: SandboxSettings = {
@@ -34,6 +37,7 @@ const NO_SANDBOX: SandboxSettings = {
   ports: [],
   allowUnixSockets: false,
   devices: [],
+  outside: [],
 };
 
 export type SecretsSettings = {
@@ -87,6 +91,7 @@ const flag = (strictest?: boolean): Shape => plain(oneOf(true, false), "true or 
 const names = (strictest?: []): Shape => plain(listOf(isName), "a list of at most 1,000 strings", strictest);
 const isCount: Test = (value) => Number.isInteger(value) && Number(value) >= 1;
 const isPort: Test = (value) => isCount(value) && Number(value) <= 65_535;
+const isPattern: Test = (value) => isName(value) && String(value).length <= CONFIG_LIMITS.patternLength;
 const isDevice: Test = (value) => typeof value === "string" && /^\/dev(\/\w[\w.:-]*)+\*?$/.test(value);
 
 const BOOLEAN = flag();
@@ -165,6 +170,7 @@ const SETTINGS: { [Key in keyof Settings]: Setting<Settings[Key]> } = {
         ports: plain(listOf(isPort), "a list of numbers from 1 to 65535, without quotes", []),
         allowUnixSockets: flag(false),
         devices: plain(listOf(isDevice), 'a list of paths under /dev, such as "/dev/kvm" or "/dev/nvidia*"', []),
+        outside: plain(listOf(isPattern), 'a list of command patterns, such as "npx cypress run *"', []),
       },
       '{"enabled": true}',
     ),
@@ -214,6 +220,7 @@ function tightenSandbox(own: SandboxSettings, managed: Partial<SandboxSettings>)
     ports: own.ports.filter((port) => managed.ports?.includes(port) ?? true),
     allowUnixSockets: own.allowUnixSockets && (managed.allowUnixSockets ?? true),
     devices: own.devices.filter((path) => managed.devices?.includes(path) ?? true),
+    outside: own.outside.filter((entry) => managed.outside?.includes(entry) ?? true),
   };
 }
 

@@ -20,6 +20,7 @@ import { compileApprovals } from "./lifts/approvals.js";
 import { checkLeavingSandbox, placementOf } from "./lifts/confinement.js";
 import { compileLending, type Lending, withLendable } from "./lifts/lending.js";
 import { byYolo, liftCheck, liftChecks } from "./lifts/lifters.js";
+import { compileOutside, type OutsideList } from "./lifts/outside.js";
 import { evaluate } from "./look-up.js";
 import { modeInForce } from "./mode.js";
 import { type Composition, compose } from "./rules/compose.js";
@@ -41,6 +42,7 @@ export type CompiledPolicy = Pick<Policy, "diagnostics" | "dispose"> & {
   ruleSets: readonly RuleSet[];
   layers: readonly Layer[];
   lending: Lending;
+  outside: OutsideList;
   /** It does not throw: an internal error is a deny. */
   decide(call: ToolCall, terms?: Terms): FullDecision;
   /** What the layers say of one value. No approval or yolo is applied. */
@@ -94,6 +96,7 @@ export function compileFor(
   const trusted = ruleSets[0] as RuleSet;
   const approvals = compileApprovals([...(options.approvals ?? []), ...forScratch(options)], machine);
   const lending = compileLending(composition, layers, machine);
+  const outside = compileOutside(composition, options.approvals ?? [], machine);
   const context = { settings: { ...settings, holdsSecrets: lending.isDenied }, options };
   const modeUnder = (terms: Terms = {}): Mode => modeInForce(options, settings, terms.mode);
   const agentFiles = filesInRepository(agent, machine);
@@ -112,7 +115,8 @@ export function compileFor(
     const disk = openDisk(machine, tool === "bash" || tool === UNCONFINED_TOOL ? options.scratch : undefined);
     const { accesses, command } =
       tool === CONNECTION ? connectionAccesses(call.input) : agent.accessesOf(call, disk, context);
-    const placement = (terms.confined ?? options.confined) && tool === "bash" ? placementOf(accesses) : undefined;
+    const placement =
+      (terms.confined ?? options.confined) && tool === "bash" ? placementOf(accesses, outside) : undefined;
     const mode = modeUnder(terms);
     const { skills, scratch } = options;
     return {
@@ -122,6 +126,8 @@ export function compileFor(
       disk,
       mode,
       placement,
+      outside,
+      hostPorts: (terms.sharesLoopback ?? options.sharesLoopback) ? "all" : settings.sandbox.ports,
       saved: terms.saved,
       scratch,
       layers,
@@ -179,6 +185,7 @@ export function compileFor(
     for (const { ruleSet } of layers) ruleSet.dispose();
     approvals.dispose();
     lending.dispose();
+    outside.dispose();
     infrastructure?.dispose();
   }
 
@@ -193,6 +200,7 @@ export function compileFor(
     ruleSets,
     layers,
     lending,
+    outside,
     decide,
     lookUp,
     accessesOf: (call) => situationOf(call).accesses,

@@ -5,6 +5,7 @@ import type { AgentFiles } from "./agent.js";
 import type { Placement } from "./check.js";
 import type { Approvals } from "./lifts/approvals.js";
 import type { Lending } from "./lifts/lending.js";
+import type { OutsideList } from "./lifts/outside.js";
 import type { Layer } from "./rules/rule-set.js";
 import type { PolicyOptions, Saved } from "./types.js";
 
@@ -14,6 +15,9 @@ export type Situation = CallAccesses & {
   disk: Disk;
   mode: Mode;
   placement: Placement | undefined;
+  outside: OutsideList;
+  /** The loopback ports that lead to the host, in the sandbox too. */
+  hostPorts: readonly number[] | "all";
   saved: Saved | undefined;
   /** The sandbox's `TMPDIR`. */
   scratch: string | undefined;

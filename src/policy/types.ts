@@ -81,6 +81,8 @@ export type FullOptions = PolicyOptions & {
   parentMode?: Mode;
   /** The sandbox's `TMPDIR`, which every tool may use. */
   scratch?: string;
+  /** A confined command's loopback is the host's, so a request to it is no safer than any other. */
+  sharesLoopback?: boolean;
 };
 
 /**
@@ -102,7 +104,7 @@ export type Saved =
  * What one decision is made under. A mode or confinement that is missing is as the policy's options have it. Without
  * `saved`, no snapshots are wanted.
  */
-export type Terms = Pick<PolicyOptions, "mode" | "confined"> & { saved?: Saved };
+export type Terms = Pick<FullOptions, "mode" | "confined" | "sharesLoopback"> & { saved?: Saved };
 
 export type Policy = {
   diagnostics: readonly Diagnostic[];

@@ -21,9 +21,9 @@ test.each([
   ["git push --new", EXACT, "git push --new", ["git push --new -f"]],
   [
     "curl -o a https://example.com",
-    ["@remote-read curl *", "@write curl *"],
-    "curl https://example.org",
-    ["curl -d a https://example.com"],
+    EXACT,
+    "curl -o a https://example.com",
+    ["curl -d a https://example.com", "curl -o a https://example.org"],
   ],
   ["gh auth token", EXACT, "gh auth token", ["gh auth token -u a"]],
   ["mawk -f a", EXACT, "mawk -f a", ["mawk -f b"]],

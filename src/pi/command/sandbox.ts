@@ -3,6 +3,7 @@ import { withSandboxEnabled } from "../../config/with-settings.js";
 import { editConfig } from "../../node/edit-config.js";
 import type { Confinement } from "../sandbox/step.js";
 import type { Session } from "../session/session.js";
+import { offerLending } from "./lend.js";
 
 const isEnabledByFile = (session: Session): boolean => session.policy.current().composition.settings.sandbox.enabled;
 
@@ -23,6 +24,10 @@ async function switchOn(session: Session, confinement: Confinement): Promise<str
     session.sandbox.switchTo(before);
     throw new Error(`The sandbox cannot be turned on. ${trouble}`);
   }
+  return [...(await offerToKeep(session)), ...(await offerLending(session))];
+}
+
+async function offerToKeep(session: Session): Promise<string[]> {
   if (isEnabledByFile(session) || session.sandbox.wanted === "required") return ["The sandbox is on."];
   const path = session.files.global.config;
   const shown = session.shortPath(path);

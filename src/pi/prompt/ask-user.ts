@@ -5,7 +5,7 @@ import type { ToolCall } from "../../config/types.js";
 import type { DecidedCall } from "../../gate/call.js";
 import type { Approver } from "../../gate/gate.js";
 import type { Answer, AnsweredBy } from "../../gate/outcome.js";
-import { suggestApprovals } from "../../policy/advice/suggest.js";
+import { suggestToRemember } from "../../policy/advice/suggest-outside.js";
 import type { FullCheck } from "../../policy/check.js";
 import { decidingChecks, describeCause, describeEffects, describeSubject } from "../../report/describe.js";
 import { oneLine, visible } from "../../report/printable.js";
@@ -52,7 +52,7 @@ function questionFor(session: Session, decided: DecidedCall, preview: string | u
       why: visible(describeCause(check, session.shortPath)),
     })),
     // While a config is broken approvals do not count, so none is offered.
-    approvals: broken ? [] : (forwarded?.approvals ?? suggestApprovals(decision, session.machine)),
+    approvals: broken ? [] : (forwarded?.approvals ?? suggestToRemember(decision, policy)),
   };
 }
 

@@ -178,14 +178,14 @@ export function createConfiner(pi: ExtensionAPI, session: Session, admit: Gate["
       session.notices.once({ text, level: "warning" });
       if (isRequired()) return { refusal: `${REQUIRED} ${problem}.` };
     }
-    const isInside = placementOf(first.accesses) === "inside";
+    const isInside = placementOf(first.accesses, first.policy.outside) === "inside";
     return {
       terms: { confined: !problem },
       refusal: isInside && first.profile.refusal ? `This call did not run: ${first.profile.refusal}` : undefined,
       beforeRun({ call, decision }, hasWaited) {
         fresh = hasWaited ? undefined : first;
         if (running !== sandbox || !sandbox.isAlive()) return ENDED;
-        const placement = decision.placement ?? placementOf(decision.accesses);
+        const placement = decision.placement ?? placementOf(decision.accesses, first.policy.outside);
         return wrap(sandbox, incoming, call, placement === "inside" ? first : undefined);
       },
     };
@@ -230,6 +230,7 @@ export function createConfiner(pi: ExtensionAPI, session: Session, admit: Gate["
       command,
       output: textOf(result),
       isError: result.isError,
+      policy,
       cwd: policy.machine.cwd,
       named: accesses.flatMap((access) => (access.kind === "file" ? [access.place.path] : [])),
       profile,

@@ -8,7 +8,7 @@ const DESCRIPTION = [
   "The bash tool runs in a sandbox. It can write only to the project and $TMPDIR, so use $TMPDIR and not /tmp.",
   "Secrets and most of the home directory are hidden from it, and it reaches the network through a proxy.",
   "Commands that need credentials or a daemon (git push, gh, docker, ssh) leave it by themselves: give each a bash call of its own.",
-  "This tool is bash without the sandbox. The user must approve every call, so use it only for what the sandbox has blocked.",
+  "This tool is bash without the sandbox. The user must approve each call, or have done so for good, so use it only for what the sandbox has blocked.",
 ].join(" ");
 
 /** Gives a function that offers the tool or withdraws it. It is not registered until it is first offered. */

@@ -6,7 +6,7 @@ import { messageOf } from "../../basics/errors.js";
 import type { DecidedCall } from "../../gate/call.js";
 import type { Approver, Pass } from "../../gate/gate.js";
 import type { Answer } from "../../gate/outcome.js";
-import { suggestApprovals } from "../../policy/advice/suggest.js";
+import { suggestToRemember } from "../../policy/advice/suggest-outside.js";
 import { answerIn, requestFile } from "../compat/forwarding-files.js";
 import { remember } from "../session/approvals.js";
 import type { Session } from "../session/session.js";
@@ -32,7 +32,7 @@ async function askParent(
   const { requests, responses } = mailboxOf(session, parentId);
   const [outgoing, incoming] = [join(requests, `${id}.json`), join(responses, `${id}.json`)];
   const { forwardingTimeoutMs } = policy.composition.settings;
-  const suggested = suggestApprovals(decision, session.machine);
+  const suggested = suggestToRemember(decision, policy);
   const started = Date.now();
   try {
     onWait();

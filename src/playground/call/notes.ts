@@ -41,7 +41,8 @@ const mode: Note = ({ policy }) => {
 const sandbox: Note = ({ decision, unconfined, refused }) => {
   if (refused) return `The config requires the sandbox, but ${oneLine(unconfined ?? "", 500)}.`;
   if (unconfined) return `This is decided without the sandbox, because ${oneLine(unconfined, 500)}.`;
-  if (decision.placement === "outside") return "It needs credentials or a daemon, so it runs outside the sandbox.";
+  if (decision.placement === "outside")
+    return "It needs credentials or a daemon, or is in sandbox.outside, so it runs outside the sandbox.";
   return decision.placement === "inside" && decision.action !== "deny" && "It runs in the sandbox.";
 };
 

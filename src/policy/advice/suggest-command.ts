@@ -4,9 +4,12 @@ import { UNKNOWN } from "../../basics/unknown.js";
 import type { EffectOrUnknown } from "../../programs/effects.js";
 import type { Effect } from "../../programs/spec.js";
 import type { ShellCommand } from "../../shell/types.js";
-import type { FullCheck } from "../check.js";
+import type { Access } from "../access/accesses.js";
+import { hostsWithin } from "../access/named-hosts.js";
+import type { FullCheck, FullDecision } from "../check.js";
 import { dependsOnInput } from "../lifts/approvals.js";
 import { splitEffect, withEffect } from "../rules/effect-rules.js";
+import { hasWildcard } from "../rules/patterns.js";
 import { isDefault } from "../rules/rule-set.js";
 import type { Approval } from "../types.js";
 
@@ -34,14 +37,21 @@ function prefixOf(command: ShellCommand): string[] | undefined {
 
 const isKnown = (effect: EffectOrUnknown): effect is Effect => effect !== "unknown";
 
-function patternsFor(check: FullCheck, command: ShellCommand): string[] | undefined {
+/** The user was asked about one host, and `curl *` would approve them all. No wildcard can stand for the rest of a URL alone. */
+const leavesHostOpen = (prefix: readonly string[], command: ShellCommand, accesses: readonly Access[]): boolean =>
+  hostsWithin(command, accesses).some(({ name }) => !prefix.some((word) => word.replace(/^.*@/, "") === name));
+
+function patternsFor(check: FullCheck, command: ShellCommand, accesses: readonly Access[]): string[] | undefined {
   const prefix = prefixOf(command);
   if (!prefix) return undefined;
+  const effects = check.askingEffects ?? command.effects;
+  // `@write curl *` leaves the request itself to the rules.
+  const isLocal = command.approvalLimits().hasWorseForms && effects.every((effect) => effect === "write");
+  if (!isLocal && leavesHostOpen(prefix, command, accesses)) return undefined;
   const pattern = `${prefix.join(" ")} *`;
   // If a rule asks about `git push origin *` in particular, an approval for all of `git push *` would undo it.
   if (!isDefault(check) && splitEffect(check.rule?.pattern ?? "").pattern.length > pattern.length) return undefined;
   if (command.role === "runner" || !command.approvalLimits().hasWorseForms) return [pattern];
-  const effects = check.askingEffects ?? command.effects;
   return effects.every(isKnown) ? effects.map((effect) => withEffect(effect, pattern)) : undefined;
 }
 
@@ -55,12 +65,22 @@ function dependsOnRest(command: ShellCommand): boolean {
   );
 }
 
-/** `whole` is the text of the shell call. */
-export function suggestForCommand(check: FullCheck, command: ShellCommand, whole: string | undefined): Approval[] {
+/** One pattern for the command, whatever its effects. Undefined if only an exact approval could name it. */
+export function plainPattern(command: ShellCommand, accesses: readonly Access[]): string | undefined {
+  const prefix = prefixOf(command);
+  if (prefix && !leavesHostOpen(prefix, command, accesses)) return `${prefix.join(" ")} *`;
+  return dependsOnRest(command) || hasWildcard(command.text) ? undefined : command.text;
+}
+
+export function suggestForCommand(
+  check: FullCheck,
+  command: ShellCommand,
+  { command: whole, accesses }: FullDecision,
+): Approval[] {
   const { surface } = check;
   let elevated: ShellCommand | undefined;
   for (let outer = command.parent; outer; outer = outer.parent) if (outer.role === "privileged") elevated = outer;
-  const patterns = elevated ? undefined : patternsFor(check, command);
+  const patterns = elevated ? undefined : patternsFor(check, command, accesses);
   if (patterns) return patterns.map((pattern) => ({ surface, pattern }));
   const named = elevated ?? command;
   return [{ surface, pattern: (dependsOnRest(named) && whole) || named.text, exact: true }];

@@ -44,7 +44,8 @@ function hostApproval({ values: [key = "*"] = [], rule }: FullCheck): Pick<Appro
   return { pattern: key.replace(namesPort ? /:\0?$/ : /:(80|443|\0|)$/, "") };
 }
 
-function suggest(check: FullCheck, whole: string | undefined, machine: Machine, reach: Reach): Approval[] {
+function suggest(check: FullCheck, decision: FullDecision, machine: Machine, reach: Reach): Approval[] {
+  const whole = decision.command;
   const { surface, value, place, command } = check;
   if (!isApprovable(check)) return [];
   if (needsWholeCommand(check)) return whole === undefined ? [] : [{ surface, pattern: whole, exact: true }];
@@ -52,18 +53,14 @@ function suggest(check: FullCheck, whole: string | undefined, machine: Machine, 
   if (place) return [suggestForPlace(check, place, machine, reach)];
   if (surface === NETWORK) return [{ surface, ...hostApproval(check) }];
   if (!command) return [value === "*" ? { surface, pattern: value } : { surface, pattern: value, exact: true }];
-  return suggestForCommand(check, command, whole);
+  return suggestForCommand(check, command, decision);
 }
 
 /** At least one for each asking part. Empty if some part can only ever be allowed once. */
-export function suggestApprovals(
-  { checks, command }: FullDecision,
-  machine: Machine,
-  reach: Reach = "place",
-): Approval[] {
-  const approvals = checks
+export function suggestApprovals(decision: FullDecision, machine: Machine, reach: Reach = "place"): Approval[] {
+  const approvals = decision.checks
     .filter(({ action }) => action === "ask")
-    .map((check) => suggest(check, command, machine, reach));
+    .map((check) => suggest(check, decision, machine, reach));
   const isUsable = ({ pattern }: Approval): boolean =>
     pattern !== "" && pattern.length <= CONFIG_LIMITS.patternLength * 16;
   if (!approvals.every((list) => list.length > 0 && list.every(isUsable))) return [];

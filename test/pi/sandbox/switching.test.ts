@@ -18,8 +18,12 @@ describeSandbox("/permissions sandbox", () => {
     const before = ["sandbox on", "mode edits", "", "sandbox status", "explain bash node a.js"].map(
       (words) => `/permissions ${words}`,
     );
-    const result = await run({ before: [...before, { type: "new_session" }], answers: [false], calls: [bash(WHERE)] });
-    expect(fates(result)).toEqual(["inside"]);
+    const result = await run({
+      before: [...before, { type: "new_session" }],
+      answers: [false, "Not now"],
+      calls: [bash(WHERE)],
+    });
+    expect(fates(result)).toEqual([expect.stringMatching(/^inside\s+\[sandbox\] Programs cannot open \.env/)]);
     expect(status(result)).toBe("edits mode, sandbox");
     expect(told(result, /^Sandbox on: /m)).toHaveLength(1);
     expect(told(result, /passed its self-test.*Masked.*\.env/s)).toHaveLength(1);
