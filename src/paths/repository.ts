@@ -69,7 +69,7 @@ export function worktreesOf(disk: Disk, repository: Repository | undefined): str
   return [...new Set([root, mainWorktree(disk, repository) ?? root, ...linkedWorktrees(disk, repository).sort()])];
 }
 
-/** Whether a real path lies in a worktree that the project's snapshots do not hold. */
+/** Whether a real path lies in a worktree other than the project's own. */
 export function isInOtherWorktree({ worktrees = [], platform }: Disk, real: string): boolean {
   return worktrees.findIndex((root) => isWithin(real, root, platform)) > 0;
 }

@@ -35,14 +35,25 @@ export const openSnapshots = (session: Session): Snapshots =>
       });
     },
     onDamage: (text) => ignoringErrors(() => session.notices.once({ text, level: "warning" })),
-    onUnasked(calls, { number, changes }, lost) {
+    onUnasked(calls, { number, changes }, lost, worktree) {
       const files = changes.slice(0, MOST_LOGGED).map(({ name }) => textOf(name));
       for (const decided of calls) {
-        const fields = { ...callFields(session, decided), undoNumber: number, changed: changes.length, files };
+        const fields = {
+          ...callFields(session, decided),
+          undoNumber: number,
+          worktree,
+          changed: changes.length,
+          files,
+        };
         writeToLog(session, "undo.changed_unasked", fields, decided.policy);
       }
       if (lost.length > 0)
-        ignoringErrors(() => tell(session.ctx, { text: lossNotice(lost, number), level: "warning" }));
+        ignoringErrors(() =>
+          tell(session.ctx, {
+            text: lossNotice(lost, number) + (worktree ? ` --in ${oneLine(session.shortPath(worktree), 4096)}` : ""),
+            level: "warning",
+          }),
+        );
     },
   });
 

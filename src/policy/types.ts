@@ -94,9 +94,9 @@ export type WhyUnsaved = "denied" | "large" | "heavy" | "remade" | "unreadable" 
 /** A file or folder that no snapshot would bring back. Its path is from the project, if it is in there. */
 export type LostFile = { path: string; why: Exclude<WhyUnsaved, "remade"> | "outside" | "no-snapshot" };
 
-/** What the snapshot before a call holds: all below the real path `root` but what is `unsaved`, or else nothing. */
+/** What the snapshot before a call holds: all below the real paths `roots` but what is `unsaved`, or else nothing. */
 export type Saved =
-  | { root: string; unsaved: readonly { path: string; why: WhyUnsaved }[]; trouble?: undefined }
+  | { roots: readonly string[]; unsaved: readonly { path: string; why: WhyUnsaved }[]; trouble?: undefined }
   /** A clause, such as "the disk is full". */
   | { trouble: string };
 

@@ -6,7 +6,12 @@ import type { Change, Entry, Item, Name } from "./types.js";
 import type { Undone } from "./undo.js";
 
 /** With `isFull`, each file has a line of its own. `command` is how the user asks for an undo, such as `pi-permit undo`. */
-export type Layout = { width: number; isFull?: boolean; command: string };
+export type Layout = {
+  width: number;
+  isFull?: boolean;
+  command: string /** What follows the number, for another worktree. */;
+  where?: string;
+};
 
 type Named = { name: Name; isFolder: boolean };
 
@@ -105,7 +110,11 @@ export function describeList(
   if (all.length === 0) return [...notes, "No call has changed a file yet."];
   let shown = rows === undefined ? all.length : 1;
   while (shown < all.length && listLines(all.slice(-shown - 1), layout).length <= (rows ?? 0)) shown++;
-  return [...listLines(all.slice(-shown), layout), ...notes, `To go back to before a number: ${layout.command} NUMBER`];
+  return [
+    ...listLines(all.slice(-shown), layout),
+    ...notes,
+    `To go back to before a number: ${layout.command} NUMBER${layout.where ?? ""}`,
+  ];
 }
 
 const MOVES: [string, (move: Move) => boolean][] = [
@@ -126,7 +135,10 @@ export function describePlan(plan: Plan, layout: Layout): string[] {
   const what = entries.length > 1 && first.prompt ? first.prompt : callsOf(first);
   const hasOthers = entries.some(({ session, undoes }) => !undoes && !first.undoes && session !== first.session);
   return [
-    oneLine(`Back to before ${first.number} (${timeOf(first.started)}): ${what}`, layout.width),
+    oneLine(
+      `Back to before ${first.number}${layout.where?.replace("--", "") ?? ""} (${timeOf(first.started)}): ${what}`,
+      layout.width,
+    ),
     ...(hasOthers ? ["That takes back another session's calls too."] : []),
     ...MOVES.flatMap(([title, is]) => group(title, namedIn(moves.filter(is)), layout)),
     ...leftLines(plan, layout),
@@ -141,7 +153,8 @@ function countOf(moves: readonly Move[]): string {
 
 export function describeUndone(undone: Undone, layout: Layout): string[] {
   const { done, failed, entry, steps } = undone;
-  const wayBack = entry && done.length > 0 ? ` To reverse that: ${layout.command} ${entry.number}` : "";
+  const wayBack =
+    entry && done.length > 0 ? ` To reverse that: ${layout.command} ${entry.number}${layout.where ?? ""}` : "";
   const failures = [...new Set(failed.map(({ why }) => why))].flatMap((reason) => {
     const names = failed.flatMap(({ name, why }) => (why === reason ? [{ name, isFolder: false }] : []));
     return group(`failed, as ${oneLine(reason)}:`, names, layout);

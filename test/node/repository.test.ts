@@ -163,17 +163,14 @@ describe("the rest of the repository", () => {
   it("is changed unasked only where a snapshot holds it", () => {
     const { main, other, api, machine } = world();
     const policy = load(machine(api));
-    const saved = { root: main, unsaved: [] };
+    const saved = { roots: [main], unsaved: [] };
     const edits = [main, other].map((root) =>
       write(policy, join(root, "packages/core/b.ts"), { mode: "edits", saved }),
     );
     expect(edits).toEqual(["allow", "ask"]);
-    for (const command of ["touch", "node clean.js"]) {
-      const confined = [main, other].map((root) =>
-        bash(policy, `${command} ${root}/packages`, { confined: true, saved }),
-      );
-      expect(confined, command).toEqual(["allow", "ask"]);
-    }
+    const removing = (roots) =>
+      bash(policy, `rm ${other}/packages/core/b.ts`, { confined: true, saved: { roots, unsaved: [] } });
+    expect([removing([main]), removing([main, other])]).toEqual(["ask", "allow"]);
   });
 
   it.each([

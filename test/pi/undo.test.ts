@@ -19,7 +19,7 @@ function project(config: object = EDITS) {
   return { space, run, sh, tree };
 }
 
-describeWith(["node22", "bash", "git"], "undo in Pi", () => {
+describeWith(["node22", "bash", "git", "bwrap"], "undo in Pi", () => {
   test("a turn that ran unasked is told of, logged, listed, and taken back after Pi has exited", async () => {
     const { space, run, tree } = project();
     const before = tree();
@@ -157,6 +157,28 @@ describeWith(["node22", "bash", "git"], "undo in Pi", () => {
     expect(existsSync(join(space.cwd, "src"))).toBe(false);
     expect(cli(space, ["undo", "--yes"]).stdout).toContain("(cut short) rm -r src");
     expect(tree()).toEqual(before);
+  });
+
+  test("another worktree is changed unasked, also in the sandbox, and taken back with the turn", async () => {
+    const { space, run, sh } = project({
+      ...EDITS,
+      sandbox: { enabled: true },
+      permission: { path: { "keys/*": "deny" } },
+    });
+    sh("git worktree add -q ../fix; cd ../fix; echo mine >notes; mkdir keys; echo k >keys/id; echo 'rm notes' >x.sh");
+    const calls = [bash("cd ../fix && sh x.sh"), bash("rm README ../fix/README"), write("../fix/src/a")];
+    const first = await run({ calls, keepSession: true });
+    expect(fates(first)).toEqual(["ran", "ran", "ran"]);
+    expect(told(first)).toEqual(["pi-permit: Lost work: notes. Run /permissions undo 1 --in ~/fix"]);
+    const before = ["/permissions changes", "/permissions undo --yes", "/permissions undo 1 --in nowhere"];
+    expect(told(await run({ keepSession: true, args: ["--continue"], before }))).toEqual([
+      expect.stringMatching(/In another worktree: \/permissions changes --in ~\/fix$/),
+      expect.stringMatching(/Put back 1 file.*\nPut back 3 files.*undo 4 --in ~\/fix$/),
+      expect.stringContaining("nowhere is no worktree"),
+    ]);
+    expect(sh("cat README ../fix/{README,notes,src/a} | xargs")).toBe("r r mine a\n");
+    const stores = join(space.agentDir, "pi-permit/undo");
+    expect(sh(`git --git-dir=$(echo ${stores}/fix-*) ls-files | xargs`)).toBe("README notes src/a x.sh\n");
   });
 
   test("switched off, it stores nothing and edits mode is as without it", async () => {

@@ -30,7 +30,10 @@ const UNSAVED = {
   "vendor/lib/.git": "repository",
   ".git": "repository",
 };
-const saved = { root: ROOT, unsaved: Object.entries(UNSAVED).map(([name, why]) => ({ path: `${ROOT}/${name}`, why })) };
+const saved = {
+  roots: [ROOT],
+  unsaved: Object.entries(UNSAVED).map(([name, why]) => ({ path: `${ROOT}/${name}`, why })),
+};
 const trouble = { trouble: "the disk is full" };
 
 const ADDED = { external_directory: { "~/lib/*": "allow", "~/lib": "allow", "/tmp/*": "allow" } };
@@ -173,7 +176,7 @@ test.each([
 test("on Windows", () => {
   const big = "C:\\Work\\App\\data\\big.bin";
   const windows = compilePolicy([], environmentOf({ platform: "win32", files: [big, "C:\\Work\\App\\a.txt"] }));
-  const terms = { ...EDITS, saved: { root: "C:\\Work\\App", unsaved: [{ path: big, why: "large" }] } };
+  const terms = { ...EDITS, saved: { roots: ["C:\\Work\\App"], unsaved: [{ path: big, why: "large" }] } };
   const action = (command) => windows.decide(callFor("powershell", command), terms).action;
   expect(["Remove-Item DATA\\Big.bin", "Remove-Item -Recurse data", "Remove-Item a.txt"].map(action)).toEqual([
     "ask",

@@ -4,10 +4,10 @@ import { isRecord } from "../../basics/records.js";
 import type { Settings } from "../../config/settings.js";
 import { NETWORK } from "../../config/surfaces.js";
 import { descriptorOf, STREAMS } from "../../paths/devices.js";
-import type { Disk } from "../../paths/disk.js";
+import type { Disk, Machine } from "../../paths/disk.js";
 import type { Place } from "../../paths/place.js";
 import { shellPlace } from "../../paths/shell-path.js";
-import { expandHome } from "../../paths/syntax.js";
+import { expandHome, isWithin } from "../../paths/syntax.js";
 import { analyseShell } from "../../shell/analyse.js";
 import type {
   Direction,
@@ -166,6 +166,15 @@ export function shellAccesses(tool: string, input: Input, disk: Disk, settings: 
   for (const { address, port, span } of hosts)
     for (const host of hostsIn(address, port)) accesses.push({ kind: "host", host, span });
   return { accesses, command: text };
+}
+
+/** The repository's worktrees, other than the project's own, in which a call names something. */
+export function otherWorktreesIn(accesses: readonly Access[], { worktrees = [], platform }: Machine): string[] {
+  const places = accesses.flatMap((access) =>
+    access.kind === "file" ? access.place : access.kind === "tree" ? access.root : [],
+  );
+  const named = new Set(places.map(({ real }) => worktrees.find((root) => real && isWithin(real, root, platform))));
+  return worktrees.slice(1).filter((root) => named.has(root));
 }
 
 /** For the call that stands for a confined command's connection. */

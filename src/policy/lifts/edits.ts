@@ -1,10 +1,8 @@
 // Edits mode lifts the default ask on changes to files, inside the project and the directories that were added to it.
 
 import { UNKNOWN } from "../../basics/unknown.js";
-import { namesRepository } from "../../config/placeholders.js";
 import type { Disk } from "../../paths/disk.js";
 import { isDevice, type Place, relativeToReal } from "../../paths/place.js";
-import { isInOtherWorktree } from "../../paths/repository.js";
 import { partBelow } from "../../paths/syntax.js";
 import type { FullCheck } from "../check.js";
 import { isDefault } from "../rules/rule-set.js";
@@ -41,25 +39,20 @@ function runsLater(disk: Disk, { path, real = path }: Place): boolean {
   );
 }
 
-/** A directory is added by an approval, or by a rule that names it. `{repo}` adds only what undo covers. */
-function isAdded(disk: Disk, place: Place, checks: readonly FullCheck[], approvals: Approvals): boolean {
+/** A directory is added by an approval, or by a rule that names it. */
+function isAdded(place: Place, checks: readonly FullCheck[], approvals: Approvals): boolean {
   const own = checks.filter((check) => check.place === place && check.surface === "external_directory");
-  const isApart = isInOtherWorktree(disk, place.real ?? place.path);
-  const namesIt = (check: FullCheck): boolean =>
-    !isDefault(check) && !(isApart && namesRepository(check.rule?.pattern ?? ""));
   // Under `"external_directory": "allow"` no approval was needed, but it still adds the directory.
   const isNamed = (check: FullCheck): boolean =>
     check.action === "allow" &&
-    (check.cause.kind === "approval" || namesIt(check) || approvals.covering(check, undefined) !== undefined);
+    (check.cause.kind === "approval" || !isDefault(check) || approvals.covering(check, undefined) !== undefined);
   return own.length > 0 && own.every(isNamed);
 }
 
 export function isOrdinaryPlace(disk: Disk, place: Place, checks: readonly FullCheck[], approvals: Approvals): boolean {
   if (isDevice(place)) return true;
   return (
-    !place.path.includes(UNKNOWN) &&
-    !runsLater(disk, place) &&
-    (!place.outside || isAdded(disk, place, checks, approvals))
+    !place.path.includes(UNKNOWN) && !runsLater(disk, place) && (!place.outside || isAdded(place, checks, approvals))
   );
 }
 

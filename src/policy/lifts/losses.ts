@@ -41,12 +41,14 @@ function isScratch({ disk, scratch }: Situation, path: string): boolean {
 function gapsOf(situation: Situation, saved: Saved): Gaps {
   const { disk } = situation;
   const { platform } = disk;
-  const { root, unsaved } = saved.trouble === undefined ? saved : { root: disk.resolve(disk.cwd).path, unsaved: [] };
+  const { roots, unsaved } =
+    saved.trouble === undefined ? saved : { roots: [disk.resolve(disk.cwd).path], unsaved: [] };
   const reasons = new Map(unsaved.map(({ path, why }) => [path, why]));
   const lacking = unsaved.filter(({ why }) => why !== "remade").map(({ path }) => path);
 
   function at(path: string): LostFile | undefined {
-    if (!isWithin(path, root, platform)) return isScratch(situation, path) ? undefined : { path, why: "outside" };
+    const root = roots.find((each) => isWithin(path, each, platform));
+    if (root === undefined) return isScratch(situation, path) ? undefined : { path, why: "outside" };
     if (saved.trouble !== undefined) return { path, why: "no-snapshot" };
     for (let step = path; step.length > root.length; step = parentPath(step, platform)) {
       const why = reasons.get(step);
@@ -57,7 +59,7 @@ function gapsOf(situation: Situation, saved: Saved): Gaps {
 
   function searchIn(directory: string, isDone: () => boolean): Search | undefined {
     if (isDone()) return undefined;
-    if (!at(directory)) return searchForPaths(disk, saved.trouble === undefined ? lacking : [root], directory);
+    if (!at(directory)) return searchForPaths(disk, saved.trouble === undefined ? lacking : [...roots], directory);
     return { namesIn: namesOf, below: (name) => searchIn(joinPath(directory, name, platform), isDone) };
   }
   return { at, searchIn };
@@ -130,10 +132,6 @@ export function findLosses(situation: Situation, saved: Saved): (changes: readon
   const known = new Map<Change, LostFile[]>();
 
   function lostBy(change: Change): LostFile[] {
-    // The sandbox opens what a call names to all of that call's commands, and `{repo}` lets it be named unasked.
-    const { real } = change.kind === "tree" ? change.root : change.place;
-    if (situation.placement === "inside" && real !== undefined && isInOtherWorktree(disk, real))
-      return [{ path: real, why: "outside" }];
     if (change.keeps === "contents") return [];
     const losses = new Losses(disk, gaps);
     if (change.kind === "tree") losses.inTree(change);

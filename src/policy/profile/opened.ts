@@ -5,7 +5,7 @@ import type { Rule } from "../../config/types.js";
 import type { Disk } from "../../paths/disk.js";
 import { locate } from "../../paths/place.js";
 import { temporaryDirectory } from "../../paths/temporary.js";
-import type { Access, FileAccess } from "../access/accesses.js";
+import { type Access, type FileAccess, otherWorktreesIn } from "../access/accesses.js";
 import { resultForPlace } from "../checks/files.js";
 import type { CompiledPolicy } from "../policy.js";
 import { withoutStandIns } from "../rules/literal-wildcards.js";
@@ -39,7 +39,7 @@ function asksWithin({ layers }: CompiledPolicy, surface: string, folder: string,
   });
 }
 
-function allowedOn(policy: CompiledPolicy, disk: Disk, way: "read" | "write"): Area[] {
+function allowedOn(policy: CompiledPolicy, disk: Disk, way: "read" | "write", named: readonly string[]): Area[] {
   const { machine, layers, options } = policy;
   const surface = directed("external_directory", way);
   const approvals = (options.approvals ?? []).map(({ surface, pattern, exact }) =>
@@ -47,9 +47,13 @@ function allowedOn(policy: CompiledPolicy, disk: Disk, way: "read" | "write"): A
   );
   const approved = rulesOf(approvals, surface);
   const written = layers[0]?.ruleSet.table(surface).rules.filter(({ action }) => action === "allow") ?? [];
-  return [...written, ...approved].flatMap((rule): Area[] => {
-    // Here `{repo}` is the project's own worktree, which is the one that snapshots hold.
-    const pattern = pathPattern(rule.pattern, machine);
+  // Here `{repo}` is the project's own worktree and those that the call names, which are the ones that snapshots hold.
+  const patternsOf = ({ pattern }: Rule): string[] => [
+    pathPattern(pattern, machine),
+    ...(namesRepository(pattern) ? named.map((root) => pathPattern(pattern, { ...machine, worktrees: [root] })) : []),
+  ];
+  const all = [...written, ...approved].flatMap((rule) => patternsOf(rule).map((pattern) => ({ rule, pattern })));
+  return all.flatMap(({ rule, pattern }): Area[] => {
     const path = placeNamedBy(pattern);
     const kind = path && disk.resolve(path).kind;
     // An allow of a folder's own name says nothing of what is in it.
@@ -67,9 +71,11 @@ function allowedOn(policy: CompiledPolicy, disk: Disk, way: "read" | "write"): A
 }
 
 /** What may only be written cannot be shown, since a mount can always be read. */
-export function allowedAreas(policy: CompiledPolicy, disk: Disk): Area[] {
+export function allowedAreas(policy: CompiledPolicy, disk: Disk, accesses: readonly Access[]): Area[] {
   if (policy.composition.broken) return [];
-  const [readable = [], writable = []] = WAYS.map((way) => allowedOn(policy, disk, way));
+  const [readable = [], writable = []] = WAYS.map((way) =>
+    allowedOn(policy, disk, way, otherWorktreesIn(accesses, policy.machine)),
+  );
   return [...readable, ...writable.filter(({ path }) => readable.some((area) => isAtOrBelow(path, area.path)))];
 }
 

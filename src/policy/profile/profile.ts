@@ -41,7 +41,7 @@ function projectAreas(disk: Disk, { repository }: Surroundings): Area[] {
     project,
     // Git would take the files that it cannot see for deleted.
     { path: repository.root, access: "read", why: "the rest of the repository", search: "whole" },
-    // It would prune a worktree that it cannot see. No snapshot holds one, so only a call that names it may change it.
+    // It would prune a worktree that it cannot see. Only a call that names one gets a snapshot of it, and may change it.
     ...(disk.worktrees ?? [])
       .slice(1)
       .map((path): Area => ({ path, access: "read", why: "another worktree", search: "whole" })),
@@ -70,7 +70,7 @@ export function profileOf(
   const named = namedAreas(disk, accesses);
   const users = [
     ...projectAreas(disk, surroundings),
-    ...allowedAreas(policy, disk),
+    ...allowedAreas(policy, disk, accesses),
     ...lentAreas(policy, disk),
     ...named.areas,
   ];

@@ -1,0 +1,204 @@
+// Takes one work tree's snapshots before and after calls. Calls that overlap share theirs. It loads the store's code only
+// when it first needs it.
+import { join } from "node:path";
+import { messageOf } from "../basics/errors.js";
+import type { CompiledPolicy } from "../policy/policy.js";
+import type { Saved } from "../policy/types.js";
+import { redact } from "../secrets/redact.js";
+import { childOf, statOf, textOf } from "../undo/names.js";
+import type { Change, Entry, Item, Name } from "../undo/types.js";
+import type { Recording, Undo } from "../undo/undo.js";
+import type { DecidedCall, IncomingCall } from "./call.js";
+import type { Preparation } from "./steps.js";
+
+export type Recorder = {
+  /** For a call that may change files in this work tree. */
+  prepare(incoming: IncomingCall, policy: CompiledPolicy): Promise<Preparation & { terms: { saved: Saved } }>;
+  /** For any other call. */
+  pass(incoming: IncomingCall, policy: CompiledPolicy): Preparation | undefined;
+  /** The call has run. */
+  ended(toolCallId: string, policy: () => CompiledPolicy): Promise<void>;
+  warmUp(policy: CompiledPolicy): Promise<void>;
+  settle(): Promise<void> | undefined;
+  close(): Promise<void> | undefined;
+};
+
+/** The calls that follow one message of the user's. */
+export type Turn = { id: string; prompt: string };
+
+export type SnapshotParts = {
+  session: string;
+  /** For what is stored of a prompt or a command. */
+  mask(policy: CompiledPolicy): (text: string) => string;
+  /** Snapshots have stopped, for the reason in this clause, or else they work again. */
+  onTrouble(trouble: string | undefined): void;
+  onDamage(message: string): void;
+  /** `lost` is the work that these calls did away with, and that git does not hold. */
+  onUnasked(calls: DecidedCall[], entry: Entry, lost: Name[], worktree: string | undefined): void;
+};
+
+const LONGEST_LABEL = 300;
+
+const NO_LONGER = "This call did not run, because it was allowed as one that can be undone, and now it cannot";
+
+/** Calls that share their snapshots. One that another extension blocks counts as running until the model's next message. */
+type Span = { recording: Recording; calls: DecidedCall[]; running: Set<string | undefined>; hasRun?: boolean };
+
+const contentOf = (item: Item | undefined): string | undefined => (item?.kind === "file" ? item.id : undefined);
+
+/** Each change from what the file was when the turn began, under whichever name. `firsts` learns of them. */
+function sinceTurnBegan(changes: readonly Change[], firsts: Map<Name, Item | undefined>): Change[] {
+  const firstOf = ({ name, before }: Change): Item | undefined => (firsts.has(name) ? firsts.get(name) : before);
+  const removed = new Map(changes.filter(({ after }) => !after).map((change) => [contentOf(change.before), change]));
+  removed.delete(undefined);
+  const whole = changes.map((change) => ({
+    ...change,
+    before: firstOf(removed.get(contentOf(change.after)) ?? change),
+  }));
+  for (const { name, before } of whole) firsts.set(name, before);
+  return whole;
+}
+
+/** Without `worktree`, it is for the project's own. */
+export function createRecorder(parts: SnapshotParts, turnNow: () => Turn, worktree?: string): Recorder {
+  const stopping = new AbortController();
+  let opened: Promise<Undo> | undefined;
+  let span: Span | undefined;
+  const firsts = new WeakMap<Turn, Map<Name, Item | undefined>>();
+  let queue: Promise<unknown> = Promise.resolve();
+  let trouble: string | undefined;
+  let finishing: Promise<void> | undefined;
+
+  function open({ machine, files }: CompiledPolicy): Promise<Undo> {
+    opened ??= import("../undo/undo.js").then(({ openUndo, undoRootOf }) =>
+      openUndo({
+        root: worktree ?? undoRootOf(machine),
+        stores: files.undo,
+        signal: stopping.signal,
+        onDamage: parts.onDamage,
+      }),
+    );
+    return opened;
+  }
+
+  function setTrouble(now: string | undefined): void {
+    if (now === trouble || stopping.signal.aborted) return;
+    trouble = now;
+    parts.onTrouble(trouble);
+  }
+
+  /** It never rejects: snapshots that fail block nothing by that. */
+  function inTurn(work: () => unknown): Promise<void> {
+    const done = queue.then(work).then(
+      () => {},
+      (error) => setTrouble(messageOf(error)),
+    );
+    queue = done;
+    return done;
+  }
+
+  const labelOf = (policy: CompiledPolicy, text: string): string =>
+    redact(parts.mask(policy)(text)).replace(/\s+/g, " ").trim().slice(0, LONGEST_LABEL);
+
+  function addCall({ recording }: Span, { call, decision, policy }: DecidedCall): void {
+    const file = decision.accesses.find((access) => access.kind === "file")?.place;
+    const path = file && (file.spellings[file.outside ? 0 : 1]?.text ?? file.path);
+    recording.addCall(labelOf(policy, decision.command ?? `${call.tool} ${path ?? ""}`));
+  }
+
+  /** Takes the snapshot before anew, for calls of which none has started. */
+  async function begin(policy: CompiledPolicy): Promise<void> {
+    const turn = turnNow();
+    const label = { session: parts.session, turn: turn.id, prompt: labelOf(policy, turn.prompt) };
+    const recording = await (await open(policy)).record(policy, label);
+    const old = span;
+    span = { calls: [], running: new Set(), ...old, recording };
+    old?.recording.drop();
+    for (const decided of span.calls) addCall(span, decided);
+    setTrouble(undefined);
+  }
+
+  async function finish(policy?: CompiledPolicy): Promise<void> {
+    const [ended, first] = [span, span?.calls[0]];
+    span = undefined;
+    if (!ended || !first) return ended?.recording.drop();
+    const [now, undo] = [policy ?? first.policy, await open(first.policy)];
+    // A call that breaks the config must be the first that can be taken back.
+    const entry = await ended.recording.finish(now.composition.broken ? first.policy : now);
+    if (!entry) return;
+    const known = firsts.get(turnNow()) ?? new Map();
+    firsts.set(turnNow(), known);
+    const whole = sinceTurnBegan(entry.changes, known);
+    const unasked = ended.calls.filter(({ decision }) => decision.action === "allow");
+    const gone = entry.refs.map(({ name }) => childOf(name, ".git")).filter((name) => !statOf(undo.root, name));
+    if (unasked.length > 0) {
+      const lost = new Set(await undo.lostWork(entry.changes));
+      // What the agent made in this very turn is not yet anybody's work.
+      const older = await undo.lostWork(whole.filter(({ name }) => lost.has(name)));
+      parts.onUnasked(unasked, entry, [...gone, ...older], worktree);
+    }
+    inTurn(() => undo.prune(first.policy));
+  }
+
+  async function savedBy(policy: CompiledPolicy): Promise<Saved> {
+    if (!span) return { trouble: trouble ?? "no snapshot was taken" };
+    const [{ others }, { root }] = [span.recording.before, await open(policy)];
+    const unsaved = [...others].flatMap(([name, item]) =>
+      item.kind === "unsaved" ? [{ path: join(root, textOf(name)), why: item.why }] : [],
+    );
+    return { roots: [root], unsaved };
+  }
+
+  // The user may edit while a prompt is open, and that is not the work of the calls that wait to start.
+  const afterWaitOf =
+    ({ isNested }: IncomingCall, policy: CompiledPolicy) =>
+    (): Promise<void> | undefined =>
+      span && inTurn(() => span && !span.hasRun && (!isNested || span.calls.length === 0) && begin(policy));
+
+  const prepare: Recorder["prepare"] = async (incoming, policy) => {
+    await inTurn(async () => {
+      if (span?.calls.length) return;
+      await finish();
+      await begin(policy);
+    });
+    const saved = await savedBy(policy);
+    async function beforeRun(decided: DecidedCall): Promise<string | undefined> {
+      await inTurn(async () => {
+        if (!span && !saved.trouble) await begin(policy);
+        span?.running.add(incoming.toolCallId);
+        span?.calls.push(decided);
+        if (span) addCall(span, decided);
+      });
+      const isLifted = decided.decision.checks.some(({ cause }) => cause.kind === "edits" || cause.kind === "confined");
+      return !span && !saved.trouble && isLifted ? `${NO_LONGER}: ${trouble}.` : undefined;
+    }
+    return { terms: { saved }, afterWait: afterWaitOf(incoming, policy), beforeRun };
+  };
+
+  return {
+    prepare,
+    pass: (incoming, policy) => span && { afterWait: afterWaitOf(incoming, policy) },
+    async ended(toolCallId, policy) {
+      if (!span?.running.delete(toolCallId)) return;
+      span.hasRun = true;
+      finishing = inTurn(() => span?.running.size === 0 && finish(policy()));
+      await finishing;
+    },
+    // Nobody needs to hear of a failure before a call depends on it.
+    warmUp: (policy) =>
+      inTurn(() =>
+        open(policy)
+          .then((undo) => undo.snapshot(policy))
+          .catch(() => {}),
+      ),
+    settle: () => span && inTurn(() => finish()),
+    close() {
+      if (!opened) return undefined;
+      const listed = span?.calls.length ? inTurn(() => finish()) : finishing;
+      return Promise.resolve(listed).then(() => {
+        stopping.abort();
+        return inTurn(() => finish());
+      });
+    },
+  };
+}
