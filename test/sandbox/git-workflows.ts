@@ -89,7 +89,7 @@ export const WORKFLOWS: Record<string, Workflow> = {
   "an alias that reads": { given: "git config alias.lg \"log --format='%h %s'\"", run: "git lg" },
   "one file from a branch": { run: "git checkout mate -- $api/a" },
   restore: { given: "echo x >>api/a; echo x >>vendor/v", run: "git restore $api/a" },
-  "restore from a branch": { run: "git restore --source mate :/core", refused: "subfolder" },
+  "restore from a branch": { run: "git restore --source mate $top/core" },
   "reset --hard": { given: "echo x >>api/a", run: "git reset --hard HEAD~2" },
   "reset --hard over a read-only edit": { given: "echo x >>vendor/v", run: "git reset --hard", refused: "everywhere" },
   "reset --hard over a touched file": {
