@@ -1,9 +1,22 @@
 // The programs that suites need, and what becomes of a suite when one is absent.
+import { existsSync } from "node:fs";
 import { describe, test } from "vitest";
 import { findPiNode } from "./pi-node.js";
 import { which } from "./which.js";
 
 const debian = (pkg: string, ...names: string[]) => ({ find: () => which(...names), hint: `apt-get install ${pkg}` });
+
+/** A library, which is known by a file of its package. `program` is the one that can load it. */
+const library = (pkg: string, file: string, program = file) => ({
+  find: () => (existsSync(file) ? program : undefined),
+  hint: `apt-get install ${pkg}`,
+});
+
+/** Where Debian keeps its Java libraries. */
+export const MAVEN_REPOSITORY = "/usr/share/maven-repo";
+
+const mavenPlugin = (name: string) =>
+  library(`libmaven-${name}-plugin-java`, `${MAVEN_REPOSITORY}/org/apache/maven/plugins/maven-${name}-plugin`);
 
 const PROGRAMS = {
   node22: { find: findPiNode, hint: "use Node 22.19 or later, point PI_NODE at one, or install micromamba" },
@@ -31,6 +44,13 @@ const PROGRAMS = {
   },
   make: debian("make", "make"),
   python: debian("python3-venv", "python3"),
+  dotenv: library("python3-dotenv", "/usr/lib/python3/dist-packages/dotenv", "/usr/bin/python3"),
+  java: debian("default-jdk-headless", "java"),
+  // The compiler plugin names its list of versions, though Debian's package does not depend on it.
+  junit: library("junit5", `${MAVEN_REPOSITORY}/org/junit/junit-bom`),
+  maven: debian("maven", "mvn"),
+  mavenCompiler: mavenPlugin("compiler"),
+  mavenResources: mavenPlugin("resources"),
   wine: debian("wine wine64", "wineserver"),
   mingw: debian("gcc-mingw-w64-x86-64-win32 libz-mingw-w64-dev", "x86_64-w64-mingw32-gcc"),
   micromamba: { find: () => which("micromamba"), hint: "put conda-forge's build on PATH" },
