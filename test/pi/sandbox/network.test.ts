@@ -6,10 +6,12 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { bash, gated } from "../../support/gated.js";
 import { echoServer, listen, MOCK_HOST } from "../../support/mock-server.js";
+import { openTui } from "../../support/open-tui.js";
 import { describeWith, programPath } from "../../support/programs.js";
-import { variants } from "../../support/runs.js";
+import { isLong, variants } from "../../support/runs.js";
 import { NO_ANSWER } from "../../support/script.js";
 import { asChildOf, withParent } from "../../support/subagent.js";
+import { ROOT } from "../../support/workspace.js";
 
 /** Commands get Pi's Node, whose `fetch` can use a proxy. It may lie in a folder that the sandbox hides. */
 function confined(network = {}) {
@@ -29,6 +31,7 @@ async function withScripts(network?) {
     "fetch.js",
     `Promise.all([1, 2, 3].map((n) => fetch("${url}/" + n).then((r) => r.text()))).then((all) => console.log(all.join()))`,
   );
+  project.space.write("leaves.sh", `curl -s -p ${url}/ & until [ -e asked ]; do sleep 0.05; done; kill $!; wait $!`);
   return { ...project, requests, address: `${MOCK_HOST}:${port}` };
 }
 
@@ -56,11 +59,7 @@ describeWith(["node22", "bash", "bwrap"], "the sandbox's network in Pi", () => {
   });
 
   test("the prompt closes when its command has ended, and does not hold up the next one", async () => {
-    const { run, space, requests, address } = await withScripts();
-    space.write(
-      "leaves.sh",
-      `curl -s -p http://${address}/ & until [ -e asked ]; do sleep 0.05; done; kill $!; wait $!`,
-    );
+    const { run, space, requests } = await withScripts();
     const ignore = () => space.write("asked", "") && NO_ANSWER;
     const calls = [bash("sh leaves.sh", { answers: [ignore] }), bash("node curl.js", { answers: ["Allow once"] })];
     expect(texts(await run({ calls }))).toEqual([expect.stringContaining("stopped waiting"), "GET /curl"]);
@@ -130,5 +129,19 @@ describeWith(["node22", "bash", "bwrap"], "the sandbox's network in Pi", () => {
     expect(texts(result)).toEqual([expect.stringContaining("added 1 package"), expect.stringContaining("got 42")]);
     expect(readdirSync(space.cwd).sort()).toEqual(["node_modules", "package-lock.json", "package.json"]);
     expect(readdirSync(space.home).sort()).toEqual([".cache", ".pi", "app"]);
+  });
+});
+
+describeWith(["node22", "bash", "bwrap", "tmux"], "the sandbox's network in Pi's terminal", () => {
+  test.runIf(isLong)("a prompt whose command has ended gives the editor back", async () => {
+    const { space } = await withScripts();
+    const tui = await openTui({ ...space, extensions: [ROOT], calls: [bash("sh leaves.sh")] });
+    await tui.waitFor(/scripted/);
+    await tui.type("go");
+    await tui.waitFor(/Allow this connection/);
+    space.write("asked", "");
+    await expect.poll(() => tui.screen(), { timeout: 20_000 }).not.toContain("Allow this connection");
+    tui.keys("-l", "my next words");
+    expect(await tui.waitFor(/my next words/)).not.toContain("Allow once");
   });
 });
