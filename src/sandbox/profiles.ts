@@ -45,7 +45,7 @@ export function profilesOn(machine: Machine): ProfileFor {
     };
     const profile = profileOf(policy, { ...fixed, repository, isInGit, isLeftToGit }, accesses);
     isFirst = false;
-    if (commands.length === 0 || placementOf(accesses) === "outside") return mountable(profile);
+    if (commands.length === 0 || placementOf(accesses, policy.outside) === "outside") return mountable(profile);
     const editsBranches = commands.some((command) => command.editsBranches);
     return { ...mountable(profile), editsBranches, refusal: gitRefusal(commands, profile, disk, accesses) };
   };
