@@ -4,6 +4,7 @@ import { once } from "node:events";
 import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, watch } from "node:fs";
 import { createServer } from "node:net";
 import { join } from "node:path";
+import { setTimeout } from "node:timers/promises";
 import { expect, onTestFinished, test } from "vitest";
 import { compilePolicy } from "../../src/agents/compile.js";
 import { makeFolderFor } from "../../src/node/write-file.js";
@@ -108,6 +109,29 @@ describeWith(["bwrap", "git"], "the sandbox", () => {
       false,
       true,
     ]);
+  });
+
+  test("goes back to the user's latest settings, not to those that a process began with", async () => {
+    const { cwd, run, read, outside, stops } = await project();
+    await run(
+      "(until [ -e go ] && echo '[core] pager = x' >>.git/config; do sleep 0.01; done; sleep 60) &>/dev/null &",
+    );
+    outside("chmod 600 .git/config; git config alias.st status");
+    // The guards take them up on their first round that comes a second after they were replaced.
+    await setTimeout(3000);
+    outside("git config user.name Other; touch go; until grep -q pager .git/config; do sleep 0.01; done");
+    await expect.poll(() => stops, PATIENT).toHaveLength(1);
+    expect(read(".git/config").match(/st = status|pager/g)).toEqual(["st = status"]);
+    expect(statSync(join(cwd, ".git/config")).mode & 0o777).toBe(0o600);
+  });
+
+  test("masks a file that is replaced by a link, and does so once", async () => {
+    const { sandbox, leave, outside, stops } = await project();
+    const tried = await leave("cat .env; grep -c staging /proc/self/mountinfo");
+    outside("echo secret >staging; ln -sf staging .env");
+    sandbox.checkGuards();
+    sandbox.checkGuards();
+    expect([await tried(), stops]).toEqual(["1\n", []]);
   });
 
   test("carries over a branch's tracking, and no other setting", async () => {

@@ -3,8 +3,9 @@
 // The kernel drops a mount when the host replaces the file under it, as git and most editors do to save. Then the mount
 // is made again. A reserved name has no mount, so what takes it is set aside.
 import { spawnSync } from "node:child_process";
-import { type FSWatcher, readdirSync, readFileSync, readlinkSync, watch, writeFileSync } from "node:fs";
+import { type FSWatcher, lstatSync, readdirSync, readFileSync, readlinkSync, realpathSync, watch } from "node:fs";
 import { basename } from "node:path";
+import { createFile } from "../../node/write-file.js";
 import { folderOf } from "../../policy/profile/layout.js";
 import type { Mask } from "../../policy/profile/types.js";
 import { differsPlainly, readPlainFile } from "../git-settings.js";
@@ -42,15 +43,31 @@ export type GuardOptions = {
   onStop(message: string): void;
 };
 
-type Live = Guarded & { isRunning: boolean; triedSettings: boolean; remountedAt: number };
+type Live = Guarded & {
+  isRunning: boolean;
+  triedSettings: boolean;
+  remountedAt: number;
+  /** Where guards were put back. For a path that has become a link, that is the file which it leads to. */
+  remounted: Set<string>;
+};
 
 /** The processes that see one set of mounts. */
-type View = { pids: string[]; mounts: Set<string> };
+type View = { namespace: string; pids: string[]; mounts: Set<string> };
 
 /** Finds what a file watch has missed, and the host's new sockets. */
 const CHECK_EVERY_MS = 1000;
 
 const STOPPED = "The sandbox's commands were stopped";
+
+const IF_YOURS = "If that was the user's own doing, they can rename it back.";
+
+function targetOf(path: string): string | undefined {
+  try {
+    return realpathSync.native(path);
+  } catch {
+    return undefined;
+  }
+}
 
 export function keepGuards(holder: Holder, { mount }: Programs, { isOurs, onStop }: GuardOptions): Guards {
   const proc = `/proc/${holder.pid}/root/proc`;
@@ -66,6 +83,7 @@ export function keepGuards(holder: Holder, { mount }: Programs, { isOurs, onStop
         const namespace = readlinkSync(`${proc}/${pid}/ns/mnt`);
         if (!views.get(namespace)?.pids.push(pid))
           views.set(namespace, {
+            namespace,
             pids: [pid],
             mounts: new Set(mountPointsIn(readFileSync(`${proc}/${pid}/mountinfo`, "utf8"))),
           });
@@ -97,12 +115,15 @@ export function keepGuards(holder: Holder, { mount }: Programs, { isOurs, onStop
   /** Gives the first path that could not be guarded again. */
   function putBack(live: Live, view: View, withSockets: boolean): string | undefined {
     const masks = [...live.masks, ...(withSockets ? live.sockets() : [])];
+    const keyOf = (path: string): string => [view.namespace, path, targetOf(path)].join("\0");
+    const isFollowed = (path: string): boolean =>
+      live.remounted.has(keyOf(path)) && view.mounts.has(targetOf(path) ?? path);
     const open = [...masks.map(({ path }) => path), ...live.readOnly].filter(
-      (path) => !view.mounts.has(path) && isThere(path),
+      (path) => !view.mounts.has(path) && isThere(path) && !isFollowed(path),
     );
     if (open.length === 0) return undefined;
     holder.signal("STOP", view.pids);
-    if (open.includes(live.settings?.path ?? "")) live.remountedAt = Date.now();
+    for (const path of open) live.remounted.add(keyOf(path));
     const failed = open.find(
       (path) =>
         !remount(
@@ -111,6 +132,7 @@ export function keepGuards(holder: Holder, { mount }: Programs, { isOurs, onStop
           masks.find((mask) => mask.path === path),
         ),
     );
+    if (open.includes(live.settings?.path ?? "")) live.remountedAt = Date.now();
     if (failed === undefined) holder.signal("CONT", view.pids);
     return failed;
   }
@@ -130,7 +152,7 @@ export function keepGuards(holder: Holder, { mount }: Programs, { isOurs, onStop
     }
     holder.signal("KILL");
     return stop(
-      `${STOPPED}: ${path} appeared while they ran, and they may not make it. It is now ${basename(setAside(path))}.`,
+      `${STOPPED}: ${path} appeared while they ran, and they may not make it. It is now ${basename(setAside(path))}. ${IF_YOURS}`,
     );
   }
 
@@ -168,11 +190,22 @@ export function keepGuards(holder: Holder, { mount }: Programs, { isOurs, onStop
     const { path, text } = settings;
     if (differsPlainly(text, readPlainFile(path), folderOf(folderOf(path)))) return;
     holder.signal("KILL");
+    // A remote's address may hold a password, so the file may be private.
+    const mode = (lstatSync(path).mode & 0o644) | 0o600;
     const aside = basename(setAside(path));
-    writeFileSync(path, text);
+    createFile(path, text, { mode });
     stop(
-      `${STOPPED}: one may have written to ${path} as it was replaced. It is as before, and the other is now ${aside}.`,
+      `${STOPPED}: one may have written to ${path} as it was replaced. It is as before, and the other is now ${aside}. ${IF_YOURS}`,
     );
+  }
+
+  /** Settings that stayed guarded from before they were read until after are the user's, and the ones to go back to. */
+  function checkAll(): void {
+    const read = [...all].map((live) => ({ live, text: live.settings && readPlainFile(live.settings.path) }));
+    const started = Date.now();
+    if (checkOrStop(true) || read.some(({ live }) => started - live.remountedAt <= CHECK_EVERY_MS)) return;
+    for (const { live, text } of read)
+      if (live.settings && text !== undefined) live.settings = { ...live.settings, text };
   }
 
   function onChange(folder: string, kind: string, name: string | null): void {
@@ -217,12 +250,12 @@ export function keepGuards(holder: Holder, { mount }: Programs, { isOurs, onStop
       }
     }
     if (all.size === 0) clearInterval(timer);
-    timer = all.size === 0 ? undefined : (timer ?? setInterval(() => checkOrStop(true), CHECK_EVERY_MS).unref());
+    timer = all.size === 0 ? undefined : (timer ?? setInterval(checkAll, CHECK_EVERY_MS).unref());
   }
 
   return {
     begin(guarded) {
-      const live: Live = { ...guarded, isRunning: true, triedSettings: false, remountedAt: 0 };
+      const live: Live = { ...guarded, isRunning: true, triedSettings: false, remountedAt: 0, remounted: new Set() };
       all.add(live);
       follow();
       return () => {
