@@ -27,7 +27,7 @@ const LOOSENS: Loosens<Settings> = {
 };
 
 const SANDBOX_LOOSENS: Required<Loosens<SandboxSettings>> = {
-  enabled: turnedOff,
+  enabled: (_, after) => !after,
   required: turnedOff,
   keepEnv: grew,
   ports: grew,
@@ -59,7 +59,7 @@ function changesIn<Values extends object>(old: Values, fresh: Values, loosens: L
     });
 }
 
-export const isSandboxOn = ({ sandbox }: Settings): boolean => sandbox.enabled || sandbox.required;
+export const isSandboxOn = ({ sandbox }: Settings): boolean => sandbox.enabled !== false || sandbox.required;
 
 export function settingChanges(old: Settings, fresh: Settings): SettingChange[] {
   const sandboxOf = (settings: Settings): SandboxSettings => ({ ...settings.sandbox, enabled: isSandboxOn(settings) });

@@ -51,7 +51,7 @@ function statusLines({ machine }: CompiledPolicy, enabled: boolean, profile: Pro
 export async function statusCommand(flags: PolicyFlags): Promise<number> {
   const policy = loadPolicy(flags);
   const settings = policy.composition.settings.sandbox;
-  const enabled = settings.enabled || settings.required;
+  const enabled = settings.enabled !== false || settings.required;
   try {
     const profile = await withSandbox(policy, (_, found) => found);
     const { areas, masks, lent, readOnly, notEnforced, problem } = profile;

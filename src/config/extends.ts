@@ -1,7 +1,7 @@
 // A file together with the presets and files that its `extends` brings in.
 import { CONFIG_LIMITS, TOO_MANY_FILES } from "./limits.js";
 import { type Config, parseSource } from "./parse.js";
-import { isPresetName, PRESETS } from "./presets.js";
+import { isPresetName, PRESETS, type PresetName } from "./presets.js";
 import { quote } from "./tree.js";
 import type { ConfigText, Diagnostic } from "./types.js";
 
@@ -15,7 +15,11 @@ export type ExtendedConfig = {
 export const IN_A_CIRCLE = "the files extend each other in a circle";
 
 /** A preset's tests are about its own rules, which the file that extends it is free to override. */
-const presetConfig = (name: keyof typeof PRESETS): Config => ({ ...parseSource(PRESETS[name]), tests: [] });
+function presetConfigs(preset: PresetName): Config[] {
+  const config = parseSource(PRESETS[preset]);
+  const beneath = config.extends.flatMap(({ name }) => (isPresetName(name) ? presetConfigs(name) : []));
+  return [...beneath, { ...config, tests: [] }];
+}
 
 /** With `asLastGood`, each text that has a last good version is read as that. */
 export function readExtended(top: ConfigText, asLastGood = false): ExtendedConfig {
@@ -36,7 +40,7 @@ export function readExtended(top: ConfigText, asLastGood = false): ExtendedConfi
     const config = parseSource(restored(file));
     for (const { name, position } of config.extends) {
       if (isPresetName(name)) {
-        files.push(presetConfig(name));
+        files.push(...presetConfigs(name));
         continue;
       }
       const named = file.extended && Object.hasOwn(file.extended, name) ? file.extended[name] : undefined;

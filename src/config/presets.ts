@@ -176,10 +176,40 @@ const GUARDRAILS = `{
 }
 `;
 
+const EVERYDAY = `// The starter, for a working day: edits in the project and the temporary directory need no
+// prompt, and nor do commands in the sandbox, where that can run.
+{
+  "extends": ["starter"],
+  "defaultMode": "edits",
+  "sandbox": { "enabled": "auto" },
+  "permission": {
+    "external_directory": {
+      "$TMPDIR/*": "allow",
+      "/tmp/*": "allow",
+      "/private/tmp/*": "allow"
+    },
+    // Reads from the project's remotes and forge, such as "git pull" and "gh pr view".
+    "bash": { "@fetch": "allow" }
+  }
+}
+`;
+
+const BUILDS = `// This trusts the project's code, and the model's edits to it: a test or a script can do
+// whatever you can. It allows the project's own tests, builds, linters, formatters and
+// scripts, but not what downloads and runs a package, nor a script with a name like "deploy".
+{
+  "permission": {
+    "bash": { "@build": "allow" }
+  }
+}
+`;
+
 export const PRESETS = {
   starter: { name: "starter policy", text: STARTER_POLICY },
   secrets: { name: "secrets preset", text: `{\n  "permission": {\n    ${SECRET_RULES}\n  }\n}\n` },
   guardrails: { name: "guardrails preset", text: GUARDRAILS },
+  everyday: { name: "everyday preset", text: EVERYDAY },
+  builds: { name: "builds preset", text: BUILDS },
 } as const satisfies Record<string, ConfigText>;
 
 export type PresetName = keyof typeof PRESETS;

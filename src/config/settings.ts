@@ -15,7 +15,8 @@ const DIALOG_KEYS = { approve: "y", approveSession: "s", approveSessionBoth: "b"
 export type DialogKeys = typeof DIALOG_KEYS;
 
 export type SandboxSettings = {
-  enabled: boolean;
+  /** `auto` is on where it can run, and silently off elsewhere. It never chooses an experimental back end. */
+  enabled: boolean | "auto";
   /** Bash is blocked where the sandbox cannot run. It implies `enabled`. */
   required: boolean;
   /** Variables that are kept although their names tell of secrets. */
@@ -164,7 +165,7 @@ const SETTINGS: { [Key in keyof Settings]: Setting<Settings[Key]> } = {
   sandbox: {
     ...fields(
       {
-        enabled: flag(true),
+        enabled: plain(oneOf(true, false, "auto"), 'true, false or "auto"', true),
         required: flag(true),
         keepEnv: names([]),
         ports: plain(listOf(isPort), "a list of numbers from 1 to 65535, without quotes", []),

@@ -7,6 +7,9 @@ import type { Word } from "./word.js";
 
 export type Effect = "read" | "remote-read" | "write" | "run" | "remote-write" | "secret" | "destructive";
 
+/** What a command is for: the project's own tests, builds, linters and scripts, or a read from its remotes or forge. */
+export type Group = "build" | "fetch";
+
 /** `unknown` says that the command may do more than its other effects tell. */
 export type Effects = Effect | "unknown" | readonly (Effect | "unknown")[];
 
@@ -219,6 +222,23 @@ export type Project = {
   nearby(path: string, beside?: ProjectFile): ProjectFile[];
 };
 
+/** A command line, for the rows that put some of their lines in a group. */
+export type GroupLine = Given & {
+  subcommands: readonly string[];
+  /** All but the program. */
+  words: readonly string[];
+  /** The command that it starts, as written. */
+  rest: readonly string[];
+  startsKnownProgram: boolean;
+  /** The URLs and machines that it names. */
+  addresses: readonly string[];
+  /** It names a file to write. */
+  writesFiles: boolean;
+};
+
+/** `inner` is for a runner, which is a build if all that it starts is. */
+export type Builds = boolean | "inner";
+
 /** A way for a project's files to make a read do more. `find` gives the file that could, if there is one. */
 export type Loaded = {
   effect: "run" | "write";
@@ -430,6 +450,11 @@ export type Command = Operands & {
    * is mostly pointed at a server that runs in the sandbox.
    */
   needsHost?: "always" | readonly Effect[] | ((subcommands: readonly string[]) => readonly Effect[]);
+
+  /** It is in the group `build`, unless it has an effect beyond writing and running. Subcommands do not inherit it. */
+  builds?: Builds | ((line: GroupLine, project: Project) => Builds);
+  /** Whether a read from a service goes only to the project's remotes or forge, and so is in `fetch`. Subcommands inherit it. */
+  fetches?: (line: GroupLine) => boolean;
 
   /** How many operands a suggested approval names after the subcommand: 1 for `npm run build *`. Subcommands inherit `exact`. */
   approval?: "exact" | 1 | 2;

@@ -1,7 +1,7 @@
 import type { Selection } from "../basics/selection.js";
 import type { CanonicalOption } from "../programs/canonical.js";
 import type { EffectOrUnknown } from "../programs/effects.js";
-import type { GitWork, Role } from "../programs/spec.js";
+import type { GitWork, Group, Role } from "../programs/spec.js";
 import type { Span } from "../programs/word.js";
 
 export type { Span, Word } from "../programs/word.js";
@@ -63,6 +63,8 @@ export type ShellCommand = {
   words: string[];
   /** Empty for a wrapper, and for a call of the script's own function. */
   effects: readonly EffectOrUnknown[];
+  /** Worked out only when a rule names a group. */
+  group(): Group | undefined;
   /** What it loses, in words, if it is destructive. */
   harm: string | undefined;
   /** The file of the project through which it may run code or write, where it would otherwise do less. */

@@ -49,8 +49,10 @@ function modeLine(session: Session): string {
 }
 
 function sandboxLines({ sandbox: { wanted, trouble } }: Session): string[] {
-  if (wanted === "off") return [];
-  return [`Sandbox ${wanted}${trouble ? ", but it cannot run" : ""}: see /permissions sandbox status`];
+  if (wanted === "off" || (wanted === "auto" && trouble)) return [];
+  return [
+    `Sandbox ${wanted === "auto" ? "on" : wanted}${trouble ? ", but it cannot run" : ""}: see /permissions sandbox status`,
+  ];
 }
 
 export async function overview(session: Session): Promise<string[]> {

@@ -5,14 +5,19 @@ import type { Confinement } from "../sandbox/step.js";
 import type { Session } from "../session/session.js";
 import { offerLending } from "./lend.js";
 
-const isEnabledByFile = (session: Session): boolean => session.policy.current().composition.settings.sandbox.enabled;
+const isEnabledByFile = (session: Session): boolean =>
+  session.policy.current().composition.settings.sandbox.enabled !== false;
 
 async function status(session: Session, confinement: Confinement): Promise<string[]> {
   await confinement.follow();
   const { wanted, trouble } = session.sandbox;
   if (wanted === "off") return ["The sandbox is off. To turn it on, run /permissions sandbox on."];
-  if (trouble) return [`The sandbox is ${wanted}, but cannot run. ${trouble}`];
-  return [`The sandbox is ${wanted}, and has passed its self-test.`, ...confinement.describe()];
+  if (trouble)
+    return [`The sandbox is ${wanted === "auto" ? "on where it can run" : wanted}, but cannot run. ${trouble}`];
+  return [
+    `The sandbox is ${wanted === "auto" ? "on" : wanted}, and has passed its self-test.`,
+    ...confinement.describe(),
+  ];
 }
 
 async function switchOn(session: Session, confinement: Confinement): Promise<string[]> {

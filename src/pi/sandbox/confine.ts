@@ -217,7 +217,7 @@ export function createConfiner(pi: ExtensionAPI, session: Session, admit: Gate["
     if (call.input !== input) {
       // An extension ahead of us assigned to `event.input`, so we changed a copy and Pi ran the original.
       if (confined && (call.input as Input).command === command)
-        session.sandbox.giveUp("Another extension replaces the input of bash calls, and one has run unconfined.");
+        session.sandbox.giveUp("Another extension replaces the input of bash calls, and one has run unconfined.", true);
       return result;
     }
     wrapped.delete(toolCallId);

@@ -16,9 +16,14 @@ export type SandboxState = {
   update(settings: SandboxSettings): boolean;
   /** Until Pi exits, or the user switches again. Undefined leaves it to the config. */
   switchTo(isOn: boolean | undefined): void;
-  /** Tells the user why it cannot run. It is not tried again until it is switched on. */
-  giveUp(trouble: string): void;
+  /** It is not tried again until it is switched on. Under `auto` the user is only told why if it had been running. */
+  giveUp(trouble: string, hasRun?: boolean): void;
 };
+
+function levelOf(enabled: SandboxSettings["enabled"]): Wanted {
+  if (enabled === "auto") return process.platform === "linux" ? "auto" : "off";
+  return enabled ? "on" : "off";
+}
 
 export function openSandboxState(
   base: SessionBase,
@@ -32,7 +37,7 @@ export function openSandboxState(
     byParent,
     update({ enabled, required }) {
       const before = state.wanted;
-      state.wanted = stricterWanted(required ? "required" : (state.switched ?? enabled) ? "on" : "off", byParent());
+      state.wanted = stricterWanted(required ? "required" : levelOf(state.switched ?? enabled), byParent());
       return state.wanted !== before;
     },
     switchTo(isOn) {
@@ -41,9 +46,10 @@ export function openSandboxState(
       state.trouble = undefined;
       onSwitch();
     },
-    giveUp(trouble) {
+    giveUp(trouble, hasRun = false) {
       state.trouble = trouble;
       onSwitch();
+      if (state.wanted === "auto" && !hasRun) return;
       const outcome = state.wanted === "required" ? "bash is blocked" : "calls are decided as without it";
       base.notices.once({ text: `The sandbox cannot run, so ${outcome}. ${trouble}`, level: "warning" });
     },

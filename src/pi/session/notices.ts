@@ -99,7 +99,7 @@ export function showStatus(
   const answering = isYolo ? "yolo" : STATUS[mode];
   const parts = [
     composition.broken ? "permissions: broken config" : answering,
-    sandbox.wanted !== "off" && (sandbox.trouble ? "sandbox unavailable" : "sandbox"),
+    sandbox.wanted !== "off" && (sandbox.trouble ? sandbox.wanted !== "auto" && "sandbox unavailable" : "sandbox"),
     composition.settings.undo.enabled && !composition.broken && undo.trouble && "no undo",
   ];
   // Under the incumbent's key, which custom footers look for.

@@ -6,8 +6,8 @@ import type { KnownSecrets } from "../../node/secrets.js";
 import type { PolicyOptions } from "../../policy/types.js";
 import type { Blocked } from "../summary/text.js";
 
-/** Whether bash is to be confined. Loosest first. */
-const LEVELS = ["off", "on", "required"] as const;
+/** Whether bash is to be confined. Loosest first. Nobody has asked for `auto` by name, so it fails in silence. */
+const LEVELS = ["off", "auto", "on", "required"] as const;
 
 export type Wanted = (typeof LEVELS)[number];
 

@@ -48,7 +48,7 @@ export function openSession(setup: Setup): Session {
   const compiled = [compileSetup(setup, options)];
   const policy = compiled[0] as CompiledPolicy;
   const { sandbox, shellTools } = policy.composition.settings;
-  const wantsSandbox = sandbox.required || (switched ?? sandbox.enabled);
+  const wantsSandbox = sandbox.required || (switched ?? sandbox.enabled !== false);
   const confined = once(() => {
     const twin = compileSetup(setup, { ...options, confined: true, scratch: SCRATCH });
     compiled.push(twin);

@@ -3,11 +3,11 @@ import { HighlightStyle, StreamLanguage, syntaxHighlighting } from "@codemirror/
 import type { Extension } from "@codemirror/state";
 import { Tag } from "@lezer/highlight";
 import { PRESETS } from "../../config/presets.js";
-import { EFFECTS } from "../../programs/effects.js";
+import { RULE_NAMES } from "../../policy/rules/effect-rules.js";
 
 const TOKENS = {
   remark: /^\/\/.*/,
-  effect: new RegExp(`^"@(?:${EFFECTS.join("|")})(?: (?:[^"\\\\]|\\\\.)*)?"(?=\\s*:)`),
+  effect: new RegExp(`^"@(?:${RULE_NAMES.join("|")})(?: (?:[^"\\\\]|\\\\.)*)?"(?=\\s*:)`),
   lock: /^"locked"(?=\s*:)/,
   key: /^"(?:[^"\\]|\\.)*"(?=\s*:)/,
   allow: /^"allow"/i,

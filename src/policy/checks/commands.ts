@@ -117,7 +117,7 @@ type EffectResult = CheckResult & { effect: EffectOrUnknown; spelling: string };
 
 function resultFor(ruleSet: RuleSet, access: CommandAccess, effect: EffectOrUnknown): EffectResult[] {
   const { surface, command } = access;
-  const table = ruleSet.table(surface).forEffect(effect);
+  const table = ruleSet.table(surface).forEffect(effect, command.group);
   const role = roleOf(access);
   const { index, spelling } = ruleThroughWrappers(ruleSet, table, command, ownRule(table, command, role));
   const matched = resultAt(ruleSet, table, index);

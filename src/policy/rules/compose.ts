@@ -2,7 +2,7 @@
 import { type ExtendedConfig, readExtended } from "../../config/extends.js";
 import { type Config, parseSource } from "../../config/parse.js";
 import { placeholdersIn } from "../../config/placeholders.js";
-import { PRESETS } from "../../config/presets.js";
+import { isFromPreset, PRESETS } from "../../config/presets.js";
 import { mergeSettings, type Settings, withManagedSettings } from "../../config/settings.js";
 import { isPathSurface } from "../../config/surfaces.js";
 import type { Diagnostic, PolicySource, PolicyTest, Rule, Scope } from "../../config/types.js";
@@ -66,9 +66,9 @@ const ownedBy = (loaded: readonly Loaded[], ...owners: Owner[]): Loaded[] =>
 
 const filesOf = (loaded: readonly Loaded[]): Config[] => loaded.flatMap(({ files }) => files);
 
-/** Locked rules alone, as in `guardrails`, only add restrictions, so they do not take the starter's place. */
-export const isPolicy = ({ hasPermission, hasLocks, rules }: Config): boolean =>
-  hasPermission && !(hasLocks && rules.every(({ locked }) => locked));
+/** Locked rules alone, as in `guardrails`, only add restrictions, so they do not take the starter's place. Nor does `builds`. */
+export const isPolicy = ({ name, hasPermission, hasLocks, rules }: Config): boolean =>
+  hasPermission && name !== PRESETS.builds.name && !(hasLocks && rules.every(({ locked }) => locked));
 
 function presetBeneath(loaded: readonly Loaded[]): Composition["beneath"] {
   const policies = ownedBy(loaded, "trusted").filter(({ files, broken }) => broken || files.some(isPolicy));
@@ -108,14 +108,20 @@ function layersOf(loaded: readonly Loaded[]): WrittenLayer[] {
   return [...layers, ...keptDenies];
 }
 
+const isPreset = ({ name }: Config): boolean => isFromPreset({ source: name });
+
 function settingsOf(now: readonly Loaded[], lastGood: readonly Loaded[]): Settings {
   const writtenBy = (loaded: readonly Loaded[], owner: Owner): Partial<Settings>[] =>
-    filesOf(ownedBy(loaded, owner)).map(({ settings }) => settings);
+    filesOf(ownedBy(loaded, owner)).flatMap((file) => (isPreset(file) ? [] : [file.settings]));
+  // A preset's settings lie beneath every file's, so a project that extends one takes back nothing that the user chose.
+  const presets = filesOf(ownedBy([...lastGood, ...now], "trusted"))
+    .filter(isPreset)
+    .map(({ settings }) => settings);
   // A broken file's `shellTools` are still checked as bash, or its denies would not reach them. Its sandbox stays on.
   const kept = writtenBy(lastGood, "trusted").map(({ shellTools, sandbox }) => ({ shellTools, sandbox }));
   // What is left of a tool's entry after a slip may lack its directory, so there the last good one wins.
   const tools = kept.map(({ shellTools }) => ({ shellTools }));
-  const own = mergeSettings([...kept, ...writtenBy(now, "trusted"), ...tools]);
+  const own = mergeSettings([...presets, ...kept, ...writtenBy(now, "trusted"), ...tools]);
   return withManagedSettings(own, writtenBy([...lastGood, ...now], "managed"));
 }
 

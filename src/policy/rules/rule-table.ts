@@ -4,7 +4,8 @@ import type { Action, Rule } from "../../config/types.js";
 import { compileMatcher, type MatchOptions } from "../../engine/wildcard.js";
 import type { Machine } from "../../paths/disk.js";
 import type { EffectOrUnknown } from "../../programs/effects.js";
-import type { Effect } from "../../programs/spec.js";
+import { GROUPS } from "../../programs/groups.js";
+import type { Effect, Group } from "../../programs/spec.js";
 import type { CommandReading } from "../../shell/types.js";
 import { splitEffect } from "./effect-rules.js";
 import { hasStandIn, withLiteralDirectories, withStandIns } from "./literal-wildcards.js";
@@ -33,8 +34,8 @@ export type RuleTable = {
   mayGuard(firstWord: string): boolean;
   /** The asks and denies that match one reading of a command by its meaning. */
   matchMeaning(reading: CommandReading): MeaningMatch[];
-  /** The same rules, where those on this effect match too. In the table itself, no rule on an effect matches. */
-  forEffect(effect: EffectOrUnknown): RuleTable;
+  /** The same rules, where those on this effect and on the command's group match too. In the table itself, no rule on an effect matches. */
+  forEffect(effect: EffectOrUnknown | Group, groupOf?: () => Group | undefined): RuleTable;
   dispose(): void;
 };
 
@@ -95,7 +96,7 @@ export function compileTable(
   const hasStandIns = withLiteralDirectories(machine) !== machine && spelled.some(hasStandIn);
   const mayHaveEffects = surfaceNamed(surface).matches === "command" && spelled.some((pattern) => pattern[0] === "@");
   const patterns = mayHaveEffects ? [...spelled] : spelled;
-  const effects = new Map<number, Effect>();
+  const effects = new Map<number, Effect | Group>();
   for (const [index, written] of mayHaveEffects ? spelled.entries() : []) {
     const { effect, pattern } = splitEffect(written);
     if (!effect) continue;
@@ -104,21 +105,24 @@ export function compileTable(
   }
   // One automaton serves every effect. Each effect's table passes over the rules on the others.
   const matcher = rules.length > 0 ? compileMatcher(patterns, fold) : undefined;
-  const named = new Set<EffectOrUnknown>(effects.values());
-  const tables = new Map<EffectOrUnknown, RuleTable>();
+  const named = new Set<EffectOrUnknown | Group>(effects.values());
+  const namesGroup = GROUPS.some((group) => named.has(group));
+  const tables = new Map<string, RuleTable>();
   let guardsAfter: RuleTable["guardsAfter"] | undefined;
   let meanings: MeaningIndex | undefined;
   let hasGuards: boolean | undefined;
   const isGuard = (index: number): boolean => rules[index]?.action !== "allow" && !isCatchAll(patterns[index] ?? "");
 
-  function tableFor(effect: EffectOrUnknown): RuleTable {
-    const applies = (index: number): boolean => (effects.get(index) ?? effect) === effect;
+  function tableFor(effect: EffectOrUnknown | Group, group?: Group): RuleTable {
+    const applies = (index: number): boolean =>
+      (effects.get(index) ?? effect) === effect || (group !== undefined && effects.get(index) === group);
     return {
       rules,
       machine,
-      patterns: named.has(effect)
-        ? spelled.map((written, index) => (applies(index) ? (patterns[index] ?? "") : written))
-        : spelled,
+      patterns:
+        named.has(effect) || group
+          ? spelled.map((written, index) => (applies(index) ? (patterns[index] ?? "") : written))
+          : spelled,
       alsoSought: rest?.sought ?? [],
       last(text, below) {
         const value = hasStandIns ? withStandIns(text) : text;
@@ -142,9 +146,11 @@ export function compileTable(
         meanings ??= compileMeanings(rules, patterns, fold);
         return meanings.matches(reading).filter(({ index }) => applies(index));
       },
-      forEffect(other) {
-        if (!named.has(other)) return plain;
-        return tables.get(other) ?? (tables.set(other, tableFor(other)).get(other) as RuleTable);
+      forEffect(other, groupOf) {
+        const itsGroup = namesGroup ? groupOf?.() : undefined;
+        if (!itsGroup && !named.has(other)) return plain;
+        const key = itsGroup ? `${other} ${itsGroup}` : other;
+        return tables.get(key) ?? (tables.set(key, tableFor(other, itsGroup)).get(key) as RuleTable);
       },
       dispose() {
         matcher?.dispose();

@@ -1,12 +1,13 @@
 // Programs that run a project's tasks, or run a command in a project's environment.
 
 import type { Command, Family, Loaded, Option, Project, ProjectFile } from "../spec.js";
+import { anyTask } from "./builds.js";
 import { alsoUses, ENV_FILE, INPUT, optionNames, RUNS, strict } from "./common.js";
 import { all, byName, list } from "./lists.js";
 import { could, inside, mentions, plainText, setsKey, through } from "./loads.js";
 
 const STARTS: Command = { role: "runner", optionsFirst: true, operands: ["command"] };
-const TASK: Command = { ...RUNS, approval: 1 };
+const TASK: Command = { ...RUNS, approval: 1, builds: anyTask };
 const MISE_LIST = strict("read", `-J --json, --no-header, -x --extended, --hidden, -g --global, -l --local, -a --all,
   --dot, -T --toml, --tracked-configs`, "--sort, --sort-order");
 const MISE_OPTIONS: Command = {
@@ -54,6 +55,7 @@ export const TASK_RUNNERS: Family = {
   // Even a dry run expands `$(shell …)` and remakes the makefile.
   "make gmake": {
     ...TASK, style: "gnu", help: ["-h", "--help", "-v", "--version"], variables: /^(GNU)?MAKE(FLAGS|FILES)$/,
+    builds: (line) => !line.has("--eval") && !line.values("--file").some((name) => /^(-$|\/)/.test(name)) && anyTask(line),
     flags: list("-n --dry-run --just-print --recon, -B --always-make, -k --keep-going, -s --silent --quiet"),
     options: {
       "-C --directory": { value: "directory" }, "-f --file --makefile": { value: "read" },
@@ -62,6 +64,7 @@ export const TASK_RUNNERS: Family = {
     examples: { read: ["make --version"], run: ["make -j 4 test", "make -n"] },
   },
   just: {
+    builds: (line) => !line.has("--command", "--evaluate", "--choose", "--edit", "--set") && anyTask(line),
     effect: "run", approval: 1, optionsFirst: true, help: ["-h", "--help", "-V", "--version"],
     flags: list(`-u --unsorted, --unstable, --no-aliases, --list-submodules, -n --dry-run, -q --quiet, -v --verbose,
       --yes`),
@@ -89,6 +92,8 @@ export const TASK_RUNNERS: Family = {
       "run r": { ...TASK, optionsFirst: true }, ...all("watch w, install i, use u, upgrade up, uninstall, prune", RUNS),
       ...all("trust, reshim, self-update, implode, activate, deactivate, shell sh, link, unuse", RUNS),
       "exec x": {
+        // It installs the tools that are named before the dashes.
+        builds: ({ words }) => words[1] === "--" && "inner",
         role: "runner", operands: ["text"], afterDashes: "command", options: { "-c --command": { value: "script" } },
       },
       "ls list": strict("read",
@@ -186,7 +191,7 @@ export const TASK_RUNNERS: Family = {
     values: ["-e --environments"], options: { "-f --file": ENV_FILE, "-r --rc-file": INPUT },
     examples: { run: ["env-cmd -f a.txt make"] },
   },
-  "cross-env": { ...STARTS, assigns: true, help: [], examples: { run: ["cross-env A=1 make"] } },
+  "cross-env": { ...STARTS, builds: "inner", assigns: true, help: [], examples: { run: ["cross-env A=1 make"] } },
   "cross-env-shell": { ...STARTS, assigns: true, help: [], operands: ["joined"],
     examples: { run: ["cross-env-shell A=1 make"] } },
   concurrently: {

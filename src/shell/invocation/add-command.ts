@@ -5,6 +5,7 @@ import type { ApprovalLimits, ByMeaning, ShellCommand, Span } from "../types.js"
 
 const READ = ["read"] as const;
 const ONLY_EXACTLY: ApprovalLimits = { width: undefined, hasWorseForms: false, dependsOnInput: false };
+const NO_GROUP = (): undefined => undefined;
 const NO_MEANING: ByMeaning = { spellings: () => [], firstWords: [], readings: [] };
 
 /** Records a command that the script may run. By default it changes nothing, and its text is its only spelling. */
@@ -30,6 +31,7 @@ export function addCommand(
     program,
     words,
     effects: fields.effects ?? READ,
+    group: fields.group ?? NO_GROUP,
     harm: fields.harm,
     loads: fields.loads,
     isAboutSettings: fields.isAboutSettings,

@@ -48,6 +48,12 @@ function printsUnseenFile({ usage }: Reading, walk: Walk | undefined, context: C
   return context.analysis.hasUnknownInput || usage.files.some(isUnseen);
 }
 
+/** The script has set a variable that can make the program do something else. */
+export function isReconfigured({ levels }: Reading["line"], state: State): boolean {
+  const variables = levels[0]?.command.variables;
+  return variables !== undefined && [...state.variables.keys()].some((name) => name !== "HOME" && variables.test(name));
+}
+
 /** `loads` is the file of the project through which a command that would only read does more. */
 export type EffectsInShell = { effects: EffectOrUnknown[]; loads?: string };
 
@@ -61,15 +67,12 @@ export function effectsInShell(
   const { line, usage, effects } = reading;
   if (effects.length === 0 && isTrusted) return { effects };
   const [directory = UNKNOWN] = state.directories;
-  const variables = line.levels[0]?.command.variables;
-  const isReconfigured =
-    variables !== undefined && [...state.variables.keys()].some((name) => name !== "HOME" && variables.test(name));
   const more = [
     ...effectsOfRemoving(usage.files, directory, context),
     ...effectsOfExisting(usage, directory, context),
     ...effectsOfSecrets(reading, input, context),
   ];
-  if (!isTrusted || isReconfigured || state.taintedBy) more.push("unknown");
+  if (!isTrusted || isReconfigured(line, state) || state.taintedBy) more.push("unknown");
   const loaded = effects.includes("run") ? undefined : loadedFile(reading, input, directory, context);
   if (loaded) more.push(loaded.effect);
   if (

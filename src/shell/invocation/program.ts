@@ -27,6 +27,7 @@ import { effectsInShell } from "./effects.js";
 import { startClaim, touchFiles } from "./files.js";
 import { formsOf, prefixSpellings, withoutGlobals } from "./forms.js";
 import { addGitWork } from "./git.js";
+import { groupOf } from "./groups.js";
 import { addHosts, addProxies } from "./hosts.js";
 import { spell } from "./spellings.js";
 import { addPrinted, addWalk, exclusionOf } from "./trees.js";
@@ -138,12 +139,13 @@ export function recordProgram(invocation: Invocation, callee: Callee, state: Sta
   const forms = formsOf(words, name, line, prefix);
   const isRunner = role === "runner";
   const { spellings, beforeUnknown } = spell(written, forms, absolutes, context.disk.home);
-  const command = addCommand(context, state, span, written, {
+  const command: ShellCommand = addCommand(context, state, span, written, {
     program: name.known,
     words: (line && name.trusted && !isRunner ? withoutGlobals(words, line, true) : words).map(({ text }) => text),
     effects,
     harm: reading && effects.includes("destructive") ? harmOf(reading.line, reading.usage) : undefined,
     loads,
+    group: () => groupOf(command, callee, state, context),
     isAboutSettings: line && isAboutSettings(subcommandsOf(line)),
     needsHost: line && name.trusted && needsHost(line, effects),
     approvalLimits: reading && (() => approvalLimits(reading, invocation, name.known, effects)),

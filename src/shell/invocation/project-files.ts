@@ -18,7 +18,7 @@ export const directoryOf = (files: readonly UsedFile[], start: string, context: 
 
 const unread = (path: string): ProjectFile => ({ path, text: () => undefined });
 
-function projectAt(directory: string, context: Context): Project {
+export function projectAt(directory: string, context: Context): Project {
   const { disk, analysis } = context;
   const { platform } = disk;
   const folded = (name: string): string => (platform === "linux" ? name : name.toLowerCase());

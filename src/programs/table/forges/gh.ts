@@ -3,8 +3,8 @@ import { UNKNOWN } from "../../../basics/unknown.js";
 import { type Command, each } from "../../spec.js";
 import { ANY_TEXT, ATTACHED, INPUT, plain, READS, REVEALS, taking, UPDATES, withGlobals } from "../common.js";
 import {
-  API, AUTH_STATUS, CHANGE, CLONE, CONFIG_GET, changes, DELETE, DOWNLOAD, HOSTNAME, JQ, REMOTE_READ, repoGroup, UPLOAD,
-  WEB,
+  API, AUTH_STATUS, CHANGE, CLONE, CONFIG_GET, changes, DELETE, DOWNLOAD, fromForge, HOSTNAME, JQ, REMOTE_READ, repoGroup, UPLOAD,
+  WEB 
 } from "./shared.js";
 
 const FORMATTED = taking(REMOTE_READ, "", "--json -t,--template");
@@ -35,7 +35,7 @@ const DELETE_BRANCH = { "-d --delete-branch": { effect: "write" } } as const;
 
 export const GH = withGlobals({
   inherited: { commands: "GH_PAGER" },
-  effect: "read", flags: ["--help"], values: ["-R --repo"], help: ["--help", "-h", "--version"], needsHost: "always",
+  effect: "read", flags: ["--help"], values: ["-R --repo"], help: ["--help", "-h", "--version"], needsHost: "always", fetches: fromForge("github.com"),
   variables: /^GH_(PAGER|BROWSER|EDITOR|CONFIG_DIR|HOST|PATH)$/,
   subcommands: {
     ...each(["help", "version", "completion", "licenses", "environment", "formatting", "reference", "exit-codes",

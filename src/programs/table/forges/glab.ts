@@ -2,7 +2,7 @@
 import { type Command, each } from "../../spec.js";
 import { INPUT, plain, READS, taking, UPDATES, withGlobals } from "../common.js";
 import {
-  API, AUTH_STATUS, CHANGE, CLONE, CONFIG_GET, changes, DELETE, DOWNLOAD, HOSTNAME, REMOTE_READ, repoGroup, UPLOAD, WEB,
+  API, AUTH_STATUS, CHANGE, CLONE, CONFIG_GET, changes, DELETE, DOWNLOAD, fromForge, HOSTNAME, REMOTE_READ, repoGroup, UPLOAD, WEB 
 } from "./shared.js";
 
 const FORMATTED = taking(REMOTE_READ, "", "-F,--output", WEB);
@@ -27,7 +27,7 @@ const ISSUES = {
 };
 
 export const GLAB = withGlobals({
-  needsHost: "always",
+  needsHost: "always", fetches: fromForge("gitlab.com"),
   effect: "read", flags: ["--help"], values: ["-R --repo"], help: ["--help", "-h", "--version", "-v"],
   variables: /^(GLAB_(PAGER|CONFIG_DIR)|GITLAB_(HOST|URI|API_HOST)|GL_HOST)$/,
   subcommands: {

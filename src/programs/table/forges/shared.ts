@@ -1,6 +1,6 @@
 // What the clients of code hosts have in common.
 import { UNKNOWN } from "../../../basics/unknown.js";
-import { type Command, each, type Given, type Meaning, type Option } from "../../spec.js";
+import { type Command, each, type Given, type GroupLine, type Meaning, type Option } from "../../spec.js";
 import { ANY_TEXT, READS, taking, withGlobals } from "../common.js";
 
 type Rows = Record<string, Command>;
@@ -41,6 +41,19 @@ export const CONFIG_GET: Command = {
 /** Alone, a group prints its help. */
 export const repoGroup = (subcommands: Rows): Command =>
   withGlobals({ effect: "read", values: ["-R --repo"], subcommands });
+
+/** For `fetches`: a plain read that names no host but the forge's own. A repository may be written `HOST/OWNER/NAME`. */
+export function fromForge(forge: string): (line: GroupLine) => boolean {
+  const isOwn = (text: string): boolean =>
+    ["", "https://", "https://api."].some((start) => `${text}/`.startsWith(`${start}${forge}/`));
+  const hasHost = (repo: string): boolean => /[:@]|\/.*\//.test(repo) || repo.includes(UNKNOWN);
+  return ({ subcommands, operands, values, addresses, writesFiles }) => {
+    if (writesFiles || subcommands.some((name) => /^(clone|checkout|co|download)$/.test(name))) return false;
+    const repos = [...values("--repo"), ...(subcommands[0] === "repo" ? operands.slice(0, 1) : [])];
+    const urls = operands.filter((text) => /^(\w+:)?\/\//.test(text));
+    return [...addresses, ...urls, ...repos.filter(hasHost)].every(isOwn);
+  };
+}
 
 export const changes = (verbs: string): Rows => each(verbs.split(" "), CHANGE);
 

@@ -1,7 +1,7 @@
 // The subcommands that talk to other repositories.
 
 import { pushedBranches, pushedRef, repository, setting } from "../../languages/git.js";
-import { type Command, each, type Family, type Given, type Meaning } from "../../spec.js";
+import { type Command, each, type Family, type Given, type GroupLine, type Meaning } from "../../spec.js";
 import { ANY_TEXT, ATTACHED, loses, OUTPUT, READS, SCRIPT, taking, UPDATES } from "../common.js";
 import { spaced } from "../lists.js";
 import { DISCARDS, NOT_BUILT_IN, QUIET, SIGNING, STRATEGY } from "./shared.js";
@@ -9,8 +9,12 @@ import * as work from "./work.js";
 
 const DOWNLOAD: Command = { ...UPDATES, effect: ["remote-read", "write"] };
 const DEPTH = spaced("--depth --deepen --shallow-since --shallow-exclude --filter");
+/** A remote by its name, with no setting that could point it elsewhere, and no local branch or tag overwritten. */
+const fromOwnRemote = ({ operands: [remote = "origin", ...refs], addresses, has }: GroupLine): boolean =>
+  /^\w[\w.-]*$/.test(remote) && addresses.length === 0 && !refs.some((ref) => /^\+.*:/.test(ref)) &&
+  !has("-c", "--config-env", "--git-dir", "--multiple", "--stdin", "--force", "--refmap", "--prune-tags", "-P", "--update-head-ok", "-u");
 const FETCH: Command = {
-  ...DOWNLOAD,
+  ...DOWNLOAD, fetches: fromOwnRemote,
   operands: [repository, "text"],
   flags: ["-f --force", "-p --prune", "-t --tags", "-a --append", "--all"],
   values: [...DEPTH, "-o --server-option", "--refmap", "--negotiation-tip"],
@@ -41,7 +45,7 @@ export const REMOTES: Family = {
     },
   },
   "ls-remote": {
-    effect: "remote-read",
+    effect: "remote-read", fetches: fromOwnRemote,
     operands: [repository, "text"],
     flags: ["-h --heads", "-b --branches", "-t --tags", "-q --quiet", ...spaced("--refs --symref --exit-code")],
     values: ["-o --server-option"],
@@ -80,7 +84,7 @@ export const REMOTES: Family = {
     subcommands: {
       "get-url": taking(READS, "--push --all"),
       show: {
-        effect: "remote-read",
+        effect: "remote-read", fetches: fromOwnRemote,
         operands: [repository],
         flags: ["-n"],
         refine: ({ has, operands }) => (has("-n") || operands.length === 0 ? { instead: "read" } : undefined),
@@ -88,7 +92,7 @@ export const REMOTES: Family = {
       add: { ...UPDATES, operands: ["text", repository], values: ["-t --track", "-m --master"], options: { "-f --fetch": { effect: "remote-read" } } },
       "set-url": { ...UPDATES, operands: ["text", repository] },
       ...each(["remove rm", "rename", "set-branches", "set-head"], UPDATES),
-      update: DOWNLOAD,
+      update: { ...DOWNLOAD, fetches: fromOwnRemote },
       prune: { effect: ["remote-read", "write"], operands: [repository], options: { "-n --dry-run": { instead: "remote-read" } } },
     },
     examples: { read: ["git remote -v"], "remote-read": ["git remote show origin"], write: ["git remote -v rm origin"] },

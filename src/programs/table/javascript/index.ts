@@ -2,6 +2,7 @@
 
 import { webAddresses } from "../../languages/address.js";
 import { type Command, each, type Family, type Option } from "../../spec.js";
+import { anyTask, building } from "../builds.js";
 import { CODE, ENV_FILE, FETCHES, INPUT, READS, RUNS, SENDS, TESTS, WHEN_PUBLISHING, WRITES } from "../common.js";
 import { INLINE_CODE, INTERPRETER } from "../interpreters.js";
 import { spaced } from "../lists.js";
@@ -32,7 +33,9 @@ const DENO_RUN: Command = { ...RUNS, approval: 1, optionsFirst: true, options: {
   refine: webAddresses };
 
 export const JAVASCRIPT: Family = {
-  "node nodejs": { inherited: { code: "NODE_OPTIONS" }, ...NODE, options: { ...NODE.options, "-c --check": CHECK },
+  "node nodejs": {
+    builds: (line) => !line.has("--eval", "--print") && line.has("--test"),
+    inherited: { code: "NODE_OPTIONS" }, ...NODE, options: { ...NODE.options, "-c --check": CHECK },
     examples: { read: ["node -v"], run: ["node a.js --version", "node -e 1", "node -r ./a.js --check b.js"] } },
   tsx: { ...NODE, subcommands: { watch: NODE }, operands: ["guess"],
     examples: { run: ["tsx a.ts", "tsx watch a.ts"] } },
@@ -42,21 +45,22 @@ export const JAVASCRIPT: Family = {
     flags: ["-q --quiet", "-A --allow-all"], options: DENO_ENV,
     refine: webAddresses,
     subcommands: {
-      ...each(["run", "task", "serve"], DENO_RUN),
+      ...each(["run", "serve"], DENO_RUN), task: building(DENO_RUN, (line) => !line.words.includes("--eval") && anyTask(line)),
       // It copies the variables into the program that it makes.
       compile: { ...DENO_RUN, options: { "-c --config": INPUT, "--env-file --env": { ...INPUT, attached: true } } },
       x: { effect: "run", role: "runner", operands: ["package"], approval: 1, flags: ["-A --allow-all", "-y --yes"] },
       ...each<Command>(["eval", "repl"], { ...RUNS, approval: "exact", options: DENO_ENV }),
-      test: { ...TESTS, options: DENO_ENV, refine: webAddresses },
-      ...each<Command>(["bench", "install i", "cache", "check", "doc", "bundle"], { ...RUNS, refine: webAddresses }),
-      ...each(["lint", "uninstall", "add", "remove", "upgrade", "init", "jupyter", "coverage"], RUNS),
+      test: { ...TESTS, builds: true, options: DENO_ENV, refine: webAddresses },
+      ...each<Command>(["bench", "check"], { ...RUNS, refine: webAddresses, builds: true }), lint: building(RUNS),
+      ...each<Command>(["install i", "cache", "doc", "bundle"], { ...RUNS, refine: webAddresses }),
+      ...each(["uninstall", "add", "remove", "upgrade", "init", "jupyter", "coverage"], RUNS),
       ...each(["help", "types", "completions"], READS), clean: WRITES, publish: SENDS,
       // Given a module, it downloads what that imports.
       info: { effect: "read", flags: ["--json", "--no-config"],
         refine: (given) => (given.operands.length ? { ...webAddresses(given), effect: "unknown" } : undefined) },
       outdated: { ...FETCHES, otherOptions: undefined, flags: ["--compatible", "--latest", "-r --recursive"],
         options: { "-u --update": { effect: "run" } } },
-      fmt: { effect: "write", flags: ["-q --quiet", "--use-tabs", "--single-quote", "--no-semicolons", "--no-config",
+      fmt: { effect: "write", builds: true, flags: ["-q --quiet", "--use-tabs", "--single-quote", "--no-semicolons", "--no-config",
         "--fail-fast", "--permit-no-files", "--unstable-component", "--unstable-sql"],
         values: ["--ext", "--line-width", "--indent-width", "--prose-wrap", "--ignore"],
         options: { "-c --config": INPUT, "--check": { instead: "read", changes: { operands: ["read"] } } } },

@@ -2,6 +2,7 @@
 
 import { type Command, each, type Family } from "../../spec.js";
 import type { Word } from "../../word.js";
+import { building, installedTool, oneScript, scriptOrTool } from "../builds.js";
 import {
   ADDRESS, ALSO_FETCHES, CODE, ENV_FILE, FETCHES, FOLDER, INPUT, OUTPUT, optionNames,
   READS, REVEALS, RUNNER, RUNS, SENDS,
@@ -28,7 +29,7 @@ const asOneOption = (word: Word): Word =>
   word.text.startsWith("--config.") ? { ...word, text: word.text.replace(".", "=") } : word;
 
 const FOREACH: Command = {
-  ...RUNS, role: "runner", approval: "exact", optionsFirst: true,
+  ...RUNS, builds: "inner", role: "runner", approval: "exact", optionsFirst: true,
   values: ["-j --jobs", "--from", "--include", "--exclude"],
   flags: ["-A --all", "-R --recursive", "-W --worktree", "-p --parallel", "-i --interlaced", "-t --topological", "-v",
     "--topological-dev", "--no-private", "-n --dry-run"],
@@ -45,12 +46,12 @@ const PNPM_FLAGS = spaced(`
 const PNPM: Family = {
   ...REGISTRY_COMMANDS,
   ...each(["list ls ll la", "why", "help", "ignored-builds", "cat-index", "cat-file", "find-hash"], READS),
-  "run run-script": { ...RUNS, approval: 1 }, exec: RUNNER, dlx: DLX, create: { ...RUNS, approval: 1 },
+  "run run-script": { ...RUNS, builds: oneScript, approval: 1 }, exec: building(RUNNER, "inner"), dlx: DLX, create: { ...RUNS, approval: 1 },
   ...each(["install i", "add", "remove rm uninstall un", "update up upgrade", "link ln", "unlink", "rebuild rb",
     "prune", "dedupe", "fetch", "import", "pack", "deploy", "patch", "patch-commit",
     "patch-remove", "setup", "self-update", "approve-builds", "version", "install-test it"], RUNS),
-  "test t tst": { ...SCRIPT, operands: ["maybe-read"] }, start: SCRIPT,
-  "recursive multi m": { ...RUNS, role: "runner", approval: 1, optionsFirst: true,
+  "test t tst": { ...SCRIPT, builds: true, operands: ["maybe-read"] }, start: SCRIPT,
+  "recursive multi m": { ...RUNS, builds: "inner", role: "runner", approval: 1, optionsFirst: true,
     starts: ({ words, operands }) => startsItself(words, operands) },
   init: WRITES, get: SHOWS_SETTING, set: WRITES, "config c": { subcommands: SETTINGS },
   audit: { effect: "remote-read", flags: ["--ignore-registry-errors"],
@@ -71,12 +72,12 @@ const YARN: Family = {
   info: { ...FETCHES, flags: spaced("-A,--all -R,--recursive --dependents --name-only --virtuals") },
   ...each(["install", "add", "remove", "upgrade up", "upgrade-interactive", "dedupe", "link", "unlink", "pack",
     "rebuild", "version", "init", "import", "autoclean", "patch", "patch-commit", "unplug", "set"], RUNS),
-  test: { ...SCRIPT, operands: ["maybe-read"] }, node: { ...RUNS, help: [], approval: "exact" },
+  test: { ...SCRIPT, builds: true, operands: ["maybe-read"] }, node: { ...RUNS, help: [], approval: "exact" },
   check: { effect: "read", flags: ["--integrity", "--verify-tree"] },
   team: { subcommands: { list: FETCHES, ...each(["create", "destroy", "add", "remove"], SENDS) } },
   ...each(["publish", "login", "logout"], SENDS),
-  run: RUNNER, exec: { ...RUNNER, operands: ["joined"] }, dlx: DLX, create: { ...RUNS, approval: 1 },
-  workspace: { ...RUNS, approval: 2, role: "runner",
+  run: building(RUNNER, scriptOrTool), exec: { ...RUNNER, builds: "inner", operands: ["joined"] }, dlx: DLX, create: { ...RUNS, approval: 1 },
+  workspace: { ...RUNS, builds: "inner", approval: 2, role: "runner",
     starts: ({ words, operands: [name] }) => name && startsItself(words, words.slice(words.indexOf(name) + 1)) },
   workspaces: { subcommands: { list: { ...READS, flags: spaced("-v -R,--recursive --no-private") },
     info: READS, focus: RUNS, run: RUNNER, foreach: FOREACH } },
@@ -100,9 +101,10 @@ const BUN_WHY: Command = { ...READS, flags: ["--top"], values: ["--depth"] };
 const BUN_LIST: Command = { ...READS, flags: ["--all"] };
 
 const BUN: Family = {
-  run: RUNNER, x: DLX, exec: { ...RUNNER, operands: ["joined"] }, "create c": { ...RUNS, approval: 1 },
-  test: TESTS,
-  ...each(["install i", "add a", "remove rm", "update", "link", "unlink", "build", "init", "upgrade", "patch",
+  run: building(RUNNER, scriptOrTool), x: building(DLX, installedTool),
+  exec: { ...RUNNER, operands: ["joined"] }, "create c": { ...RUNS, approval: 1 },
+  test: building(TESTS), build: building(RUNS),
+  ...each(["install i", "add a", "remove rm", "update", "link", "unlink", "init", "upgrade", "patch",
     "repl"], RUNS),
   outdated: { ...FETCHES, flags: spaced("-r,--recursive --production --no-cache --no-progress --quiet --verbose") },
   info: FETCHES, audit: { effect: "remote-read", flags: ["--prod"], values: ["--audit-level", "--ignore"] },
@@ -119,6 +121,7 @@ export const MANAGERS: Family = {
   // A word that is no subcommand is a script of the project, or else a program.
   pnpm: {
     needsHost: WHEN_PUBLISHING,
+    builds: scriptOrTool,
     ...RUNNER, help: HELP, sharesOptions: true, prepare: (words) => bareRunAsHelp(words.map(asOneOption)),
     variables: /^p?npm_config_/i,
     flags: PNPM_FLAGS, loads: pnpmLoads(PNPM),
@@ -141,6 +144,7 @@ export const MANAGERS: Family = {
   pnpx: { ...DLX, loads: pnpmLoads({}), examples: { run: ["pnpx eslint ."] } },
   // One row for Yarn 1 and the later ones.
   "yarn yarnpkg": {
+    builds: scriptOrTool,
     ...RUNNER, help: HELP, sharesOptions: true, variables: /^YARN_/, needsHost: WHEN_PUBLISHING,
     flags: YARN_FLAGS, ahead: [...optionNames({ flags: YARN_FLAGS }), "--cwd"], loads: yarnLoads(YARN),
     values: spaced("--depth --pattern --level --groups --tag --access --otp --fields --severity"),
@@ -151,6 +155,7 @@ export const MANAGERS: Family = {
       secret: ["yarn config get npmAuthToken"], "run+remote-write": ["yarn workspace a publish"] },
   },
   bun: {
+    builds: scriptOrTool,
     ...RUNNER, help: [...HELP, "--revision"], prepare: bareRunAsHelp, needsHost: WHEN_PUBLISHING,
     sharesOptions: true, variables: /^BUN_/,
     loads: alsoAt("--cwd", sameNamedScript(BUN, "pm, help, run, test, install, add")),
@@ -165,7 +170,7 @@ export const MANAGERS: Family = {
     subcommands: BUN,
     examples: { read: ["bun --version"], write: ["bun pm cache rm"], run: ["bun test", "bun x eslint"] },
   },
-  bunx: { ...DLX, examples: { run: ["bunx --bun vite"] } },
+  bunx: { ...DLX, builds: installedTool, examples: { run: ["bunx --bun vite"] } },
   corepack: {
     help: HELP,
     subcommands: each(spaced("enable disable install prepare use up pack hydrate cache"), RUNS),

@@ -3,6 +3,7 @@
 import { addressOrName } from "../../languages/address.js";
 import { type Command, each, type Family } from "../../spec.js";
 import { type Word, wordAt } from "../../word.js";
+import { building, installedTool, oneScript } from "../builds.js";
 import {
   ADDRESS, CODE, FETCHES, FOLDER, INPUT, OUTPUT, optionNames, READS, RUNNER, RUNS, SENDS, SHOWS_SETTING, TESTS,
   WHEN_PUBLISHING, WRITES,
@@ -45,7 +46,7 @@ const CONFIG = {
 } satisfies Command;
 
 const EXEC: Command = {
-  ...RUNNER, operands: ["package"], flags: CONFIG.flags.filter((names) => !names.startsWith("-p ")),
+  ...RUNNER, builds: installedTool, operands: ["package"], flags: CONFIG.flags.filter((names) => !names.startsWith("-p ")),
   values: [...CONFIG.values, "-p --package"], options: { ...CONFIG.options, "-c --call": { value: "script" } },
 };
 
@@ -119,8 +120,8 @@ export const NPM: Family = {
       ...each(["ls list la ll", "explain why", "query", "help hlep", "help-search", "completion", "sbom"], READS),
       "version verison": { ...RUNS,
         refine: ({ operands }) => (operands.length === 0 ? { instead: "read" } : undefined) },
-      "run run-script rum urn": { ...RUNS, approval: 1 },
-      "test t tst": TESTS,
+      "run run-script rum urn": { ...RUNS, builds: oneScript, approval: 1 },
+      "test t tst": building(TESTS),
       "exec x": EXEC,
       explore: { ...RUNNER, first: "text", operands: ["joined"] },
       "init create innit": { ...RUNS, approval: 1 },

@@ -1,7 +1,8 @@
 // Compilers, checkers and test runners. Most load a config that is JavaScript, and so they run the project's code.
 
-import { type Command, each, type Family, type Option } from "../../spec.js";
+import { type Command, each, type Family, type GroupLine, type Option } from "../../spec.js";
 import { type Word, wordAt } from "../../word.js";
+import { anyTask, building, verbs } from "../builds.js";
 import { CODE, FOLDER, INPUT, ONLY_READS, OUTPUT, READS, RUNNER, RUNS, TESTS, WRITES } from "../common.js";
 import { byName, spaced } from "../lists.js";
 import { handsOverTo } from "./loads.js";
@@ -28,7 +29,7 @@ function markNotIncremental(words: readonly Word[]): readonly Word[] {
 }
 
 const TSC: Command = {
-  effect: "write", style: "go", operands: ["read"], help: ["--help", "-h", "--version", "-v", "--all"],
+  builds: true, effect: "write", style: "go", operands: ["read"], help: ["--help", "-h", "--version", "-v", "--all"],
   responseFiles: true, loads: [TSCONFIG], prepare: markNotIncremental,
   values: spaced(`-t,--target -m,--module --moduleResolution --lib --jsx --types --locale --baseUrl --rootDir
     --typeRoots --jsxImportSource --jsxFactory --jsxFragmentFactory --moduleDetection --maxNodeModuleJsDepth
@@ -45,7 +46,7 @@ const TSC: Command = {
 };
 
 const BIOME_CHECK: Command = {
-  effect: "read", operands: ["read"],
+  builds: true, effect: "read", operands: ["read"],
   flags: spaced(`--verbose --staged --changed --error-on-warnings --no-errors-on-unmatched --unsafe
     --skip-parse-errors`),
   values: spaced(`--reporter --max-diagnostics --diagnostic-level --colors --only --skip --since --log-level --log-kind
@@ -63,6 +64,9 @@ const FIX: Option = { effect: "write", changes: { operands: ["guess"] } };
 // A row names a short help option only if it has it: one that a tool does not know may be ignored, and then the tool
 // runs.
 const SHORT_HELP = ["--help", "-h", "--version", "-v"];
+/** Their other verbs add packages, generate code from one, or run any command. */
+const workspaceTasks = (line: GroupLine): boolean =>
+  verbs("run", "run-many", "affected", "build", "test", "lint", "typecheck", "check")(line) && anyTask(line);
 const OWN_COPIES: Record<string, Command["loads"]> = {
   jest: handsOverTo("jest, jest-cli"), webpack: handsOverTo("webpack-cli"), xo: handsOverTo("xo"),
   turbo: handsOverTo("turbo"),
@@ -82,24 +86,29 @@ export const TOOLS: Family = {
       ...each(["init", "clean"], WRITES), ...each(["migrate", "start", "stop", "lsp-proxy"], RUNS) },
     examples: { read: ["biome version"], write: ["biome check --write ."] },
   },
-  eslint: { ...TESTS, help: SHORT_HELP, values: ["--ext", "--rule", "--max-warnings", "--ignore-pattern"],
+  eslint: { ...TESTS, builds: ({ words }) => !words.includes("--init"),
+    help: SHORT_HELP, values: ["--ext", "--rule", "--max-warnings", "--ignore-pattern"],
     options: { "--fix": FIX, "-c --config": CODE, "-o --output-file": OUTPUT, "-f --format": CODE },
     examples: { run: ["eslint ."], "write+run": ["eslint --fix ."] } },
-  prettier: { ...TESTS, help: SHORT_HELP, flags: ["-c --check", "-l --list-different"],
+  prettier: { ...TESTS, builds: true, help: SHORT_HELP, flags: ["-c --check", "-l --list-different"],
     values: ["--parser", "--log-level", "--stdin-filepath"],
     options: { "-w --write": FIX, "--config": CODE, "--plugin": CODE, "--ignore-path": INPUT },
     examples: { run: ["prettier --check ."], "write+run": ["prettier -w ."] } },
-  ...runs(["oxlint", "stylelint", "standard", "xo", "knip"], { ...TESTS, options: { "--fix": FIX } }),
-  ...runs(["jest", "vitest"], { ...TESTS, flags: ["-u --update --updateSnapshot"],
+  ...runs(["oxlint", "stylelint", "standard", "xo", "knip"], { ...TESTS, builds: true, options: { "--fix": FIX } }),
+  ...runs(["jest", "vitest"], { ...TESTS, builds: true, flags: ["-u --update --updateSnapshot"],
     values: ["-t --testNamePattern", "--project"], options: { "-c --config": CODE, "--outputFile": OUTPUT } }),
-  ...runs(["c8", "webpack", "rollup", "esbuild", "tsup", "swc", "babel", "vue-tsc", "svelte-check", "lint-staged"],
-    RUNS),
+  ...runs(["c8"], RUNS),
+  ...runs(["webpack", "rollup", "esbuild", "tsup", "swc", "babel", "vue-tsc", "svelte-check", "lint-staged"],
+    building(RUNS)),
   // These may load their config before they look for `--help`, and husky takes that word for the folder of its hooks.
-  ...runs(["mocha", "ava"], { ...TESTS, help: [] }),
-  ...runs(["nyc", "typedoc", "husky"], { ...RUNS, help: [] }),
-  ...runs(["playwright", "cypress"], { ...TESTS, approval: 1 }),
-  ...runs(["vite", "next", "nuxt", "astro", "turbo", "nx", "ng"], { ...RUNS, approval: 1 }),
-  ...runs(["lerna"], { ...RUNS, approval: 1, operands: ["guess"], subcommands: {
+  ...runs(["mocha", "ava"], { ...TESTS, builds: true, help: [] }),
+  ...runs(["nyc", "husky"], { ...RUNS, help: [] }),
+  ...runs(["typedoc"], { ...RUNS, help: [], builds: true }),
+  ...runs(["playwright", "cypress"], { ...TESTS, builds: (line) => !line.words.includes("--record") && verbs("test", "run")(line),
+    approval: 1 }),
+  ...runs(["vite", "next", "nuxt", "astro", "ng"], { ...RUNS, approval: 1, builds: verbs("build", "test", "lint", "check", "typecheck") }),
+  ...runs(["turbo", "nx"], { ...RUNS, approval: 1, builds: workspaceTasks }),
+  ...runs(["lerna"], { ...RUNS, builds: workspaceTasks, approval: 1, operands: ["guess"], subcommands: {
     exec: { ...RUNNER, operands: ["joined"], flags: ["--parallel", "--stream", "--no-bail"],
       values: ["--scope", "--ignore", "--concurrency"] },
   } }),

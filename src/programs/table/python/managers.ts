@@ -2,6 +2,7 @@
 
 import { addressOrName } from "../../languages/address.js";
 import { type Command, each, type Family, type Option } from "../../spec.js";
+import { building } from "../builds.js";
 import {
   ADDRESS, ALSO_FETCHES, ALSO_RUNS, CODE, FETCHES, FOLDER, OUTPUT, optionNames, READS, REVEALS, RUNNER, RUNS, SENDS,
   SHOWS_SETTING, strict, taking, WHEN_PUBLISHING, WRITES,
@@ -46,7 +47,7 @@ const CONDA: Command = {
     ...each(["init", "activate", "deactivate", "rename", "build"], RUNS),
     clean: { effect: "write", options: { "-d --dry-run": { instead: "read" } },
       flags: ["-a --all", "-p --packages", "-t --tarballs", "-i --index-cache", "-y --yes", "--json"] },
-    run: { ...RUNNER, values: ["-n --name"], flags: ["--no-capture-output --live-stream", "-v --verbose"],
+    run: { ...RUNNER, builds: "inner", values: ["-n --name"], flags: ["--no-capture-output --live-stream", "-v --verbose"],
       options: each(["-p --prefix", "--cwd"], FOLDER) },
     env: { subcommands: { list: condaQuery("--size", ""), export: CONDA_EXPORT,
       config: { subcommands: { vars: { subcommands: { list: REVEALS, ...each(["set", "unset"], WRITES) } } } },
@@ -70,9 +71,9 @@ export const MANAGERS: Family = {
     ...POETRY_OPTIONS, help: HELP, sharesOptions: true, ahead: optionNames(POETRY_OPTIONS), loads: POETRY_LOADS,
     variables: /^(POETRY_(HOME|VIRTUALENVS_.*|\w+_DIR)|VIRTUAL_ENV)$/,
     subcommands: {
-      run: RUNNER, ...each(["about", "list", "help"], READS), check: strict("read", "--lock, --strict"),
+      run: building(RUNNER, "inner"), build: building(RUNS), ...each(["about", "list", "help"], READS), check: strict("read", "--lock, --strict"),
       search: FETCHES, publish: SENDS, ...each(["init", "new"], WRITES),
-      ...each(["install", "sync", "add", "remove", "update", "lock", "build", "shell", "export"], RUNS),
+      ...each(["install", "sync", "add", "remove", "update", "lock", "shell", "export"], RUNS),
       show: { ...READS, flags: spaced("-t,--tree --why -a,--all -T,--top-level --no-truncate --no-dev"),
         values: spaced("--without --with --only -f,--format"),
         options: each(["-o --outdated", "-l --latest"], ALSO_FETCHES) },
@@ -96,7 +97,7 @@ export const MANAGERS: Family = {
       run: ["poetry run pytest"] },
   },
   pipenv: { help: ["--help", "-h", "--version", "--venv", "--where", "--py"], loads: PIPENV_LOADS,
-    subcommands: { run: RUNNER, ...each(["verify", "scripts"], READS),
+    subcommands: { run: building(RUNNER, "inner"), ...each(["verify", "scripts"], READS),
       graph: strict("read", "--bare, --json, --json-tree, --reverse"),
       requirements: strict("read", "--dev, --dev-only, --hash, --exclude-markers, --from-pipfile", "--categories"),
       ...each(["install", "uninstall", "sync", "lock", "update", "upgrade", "clean", "shell", "open", "check"], RUNS) },
@@ -112,12 +113,12 @@ export const MANAGERS: Family = {
     examples: { run: ["pipx run --spec a pytest"] } },
   // Both load plugins that the project names.
   pdm: { help: HELP, loads: [through("run", ".pdm-plugins")],
-    subcommands: { run: RUNNER, publish: SENDS, config: { ...RUNS, effect: ["run", "secret"] },
-    ...each(["install", "add", "remove", "update", "sync", "lock", "build", "list", "info", "show", "export", "use",
+    subcommands: { run: building(RUNNER, "inner"), build: building(RUNS), publish: SENDS, config: { ...RUNS, effect: ["run", "secret"] },
+    ...each(["install", "add", "remove", "update", "sync", "lock", "list", "info", "show", "export", "use",
       "init"], RUNS) },
     examples: { run: ["pdm run pytest"] } },
-  hatch: { help: HELP, values: ["-e --env"], subcommands: { run: RUNNER, publish: SENDS,
-    ...each(["build", "test", "fmt", "shell", "env", "version", "clean", "new"], RUNS) },
+  hatch: { help: HELP, values: ["-e --env"], subcommands: { run: building(RUNNER, "inner"), publish: SENDS,
+    ...each(["build", "test", "fmt"], building(RUNS)), ...each(["shell", "env", "version", "clean", "new"], RUNS) },
     examples: { run: ["hatch run pytest"] } },
   conda: { ...CONDA,
     examples: { read: ["conda --version"], run: ["conda run -n a pytest"], write: ["conda env export -f a.yml"] } },

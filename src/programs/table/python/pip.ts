@@ -2,6 +2,7 @@
 
 import { addressOrName } from "../../languages/address.js";
 import { type Command, each, type Family, type Use } from "../../spec.js";
+import { building } from "../builds.js";
 import {
   ADDRESS, ALSO_FETCHES, CODE, FETCHES, FOLDER, INPUT, OUTPUT, optionNames, READS, REVEALS, RUNNER, RUNS, SENDS,
   SHOWS_SETTING, WHEN_PUBLISHING, WRITES,
@@ -50,14 +51,17 @@ const UV_VALUES = ["--extra", "--group", "--no-group", "--only-group", "--packag
   "--resolution", "--prerelease", "--exclude-newer", "--link-mode", "--no-extra", "--index-strategy",
   "-C --config-setting",
   "--refresh-package", "--reinstall-package", "-P --upgrade-package", "--python-platform"];
-const UV_RUN: Command = { ...RUNNER, values: UV_VALUES,
+const UV_RUN: Command = { ...RUNNER,
+  // These options fetch packages that the project does not name.
+  builds: ({ has }) => !has("--with", "-w", "--with-editable", "--with-requirements", "--script") && "inner",
+  values: UV_VALUES,
   flags: ["--frozen", "--locked", "--no-sync", "--isolated", "--no-project", "--all-extras", "--all-groups",
     "--all-packages",
     "--dev", "--no-dev", "--active", "-m --module", "-s --script", "-U --upgrade", "--refresh", "-q --quiet",
     "--exact", "--only-dev", "--no-default-groups", "--no-editable", "--no-env-file", "--reinstall", "--no-build"],
   options: { ...INDEXES, ...each(["--index", "--default-index"], ADDRESS), "-p --python": CODE,
     "--env-file": { value: "load" }, "--with-requirements": INPUT } };
-const UVX: Command = { ...UV_RUN, operands: ["package"] };
+const UVX: Command = { ...UV_RUN, builds: false, operands: ["package"] };
 
 /** Unless it is frozen, it first brings the lock file up to date, which may build packages. */
 const fromLock = (flags: readonly string[], values: readonly string[]): Command => ({
@@ -126,7 +130,7 @@ export const PIP: Family = {
       export: fromLock(spaced(`--all-packages --all-extras --no-annotate --no-header --no-editable --no-hashes
         --no-emit-project --no-emit-workspace --no-emit-local`),
         spaced("--package --prune --extra --no-extra --no-emit-package")),
-      ...each(["add", "remove", "sync", "lock", "build", "venv", "format"], RUNS),
+      ...each(["add", "remove", "sync", "lock", "venv"], RUNS), ...each(["build", "format"], building(RUNS)),
       version: { effect: "read", flags: ["--short", "--frozen"], values: ["--output-format", "--package"],
         options: { "--bump": { value: "text", effect: "run" } }, operands: [() => ({ effect: "run" })] },
       pip: { subcommands: { list: inUv(LIST), ls: { ...inUv(LIST), sameAs: "uv pip list" }, freeze: inUv(FREEZE),

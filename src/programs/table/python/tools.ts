@@ -1,13 +1,14 @@
 // Python's checkers, formatters and test runners. The caches that ruff and black keep for themselves are passed over.
 
 import { type Command, each, type Family, type Option } from "../../spec.js";
+import { anyTask, building, verbs } from "../builds.js";
 import { CODE, INPUT, OUTPUT, optionNames, READS, RUNS, TESTS, WRITES } from "../common.js";
 import { runs, spaced } from "../lists.js";
 import { mentions, through } from "../loads.js";
 import { PYTEST_LOADS, RUFF_FIXES } from "./loads.js";
 
 const CHECKS: Option = { instead: "read", changes: { operands: ["read"] } };
-const FORMATTER: Command = { effect: "write", operands: ["both"] };
+const FORMATTER: Command = { effect: "write", operands: ["both"], builds: true };
 const RUFF_VALUES = ["--exclude", "--extend-exclude", "--target-version", "--line-length", "--stdin-filename",
   "--output-format", "--extension"];
 const RUFF_OPTIONS: Command = {
@@ -25,7 +26,7 @@ export const TOOLS: Family = {
     help: ["--help", "-h", "--version", "-V"], sharesOptions: true, variables: /^RUFF_(OUTPUT_FILE|CACHE_DIR)$/,
     ...RUFF_OPTIONS, ahead: optionNames(RUFF_OPTIONS), responseFiles: true,
     subcommands: {
-      check: { effect: "read", operands: ["read"], loads: [RUFF_FIXES],
+      check: { effect: "read", builds: true, operands: ["read"], loads: [RUFF_FIXES],
         flags: spaced(`--no-fix --diff --statistics --show-files --show-settings --show-fixes -e,--exit-zero
           --unsafe-fixes --ignore-noqa -w,--watch --no-unsafe-fixes --exit-non-zero-on-fix --no-show-fixes --no-fix-only
           --show-source`),
@@ -63,18 +64,23 @@ export const TOOLS: Family = {
     values: ["--max-line-length", "--select", "--max-doc-length", "--format", "--ignore", "--exclude"],
     examples: { read: ["pycodestyle a.txt"] } },
   // It loads conftest.py even to print its help.
-  "pytest py.test": { ...TESTS, help: ["--version"], loads: PYTEST_LOADS,
+  "pytest py.test": { ...TESTS, builds: true, help: ["--version"], loads: PYTEST_LOADS,
     values: ["-k", "-m", "-n", "--tb", "--maxfail", "-W"], flags: ["-x --exitfirst"],
     options: { "-c": CODE, "-p": CODE, "--junitxml --junit-xml": OUTPUT, "--basetemp": { value: "remove-tree" } },
     examples: { run: ["pytest --collect-only", "pytest --help"] } },
   // These load plugins that the project's config names, or start its interpreter.
-  ...runs(["mypy", "pyright", "basedpyright"], TESTS),
-  ...runs(["sphinx-build", "pip-compile", "pip-sync", "virtualenv"], RUNS),
-  ...runs(["pylint"], { ...TESTS, help: ["--version"] }),
-  ...runs(["flake8"], { ...TESTS, help: ["--version"],
+  ...runs(["mypy", "pyright", "basedpyright", "unittest"], building(TESTS)),
+  ...runs(["sphinx-build"], building(RUNS)),
+  ...runs(["pip-compile", "pip-sync", "virtualenv"], RUNS),
+  ...runs(["pylint"], { ...TESTS, builds: true, help: ["--version"] }),
+  ...runs(["flake8"], { ...TESTS, builds: true, help: ["--version"],
     loads: [through("run", ".flake8, setup.cfg, tox.ini", mentions("local-plugins"))] }),
-  ...runs(["nox"], { ...RUNS, help: ["--version"] }),
+  ...runs(["nox"], { ...RUNS, builds: anyTask, help: ["--version"] }),
   // It loads toxfile.py even to print its version.
-  ...runs(["tox"], { ...RUNS, help: [] }),
-  ...runs(["pre-commit", "coverage", "mkdocs", "jupyter"], { ...RUNS, approval: 1 }),
+  ...runs(["tox"], { ...RUNS, builds: (line) => !line.words.some((word) => /^(exec|e)$/.test(word)) && anyTask(line), help: [] }),
+  ...runs(["pre-commit"], { ...RUNS, approval: 1, builds: verbs("run") }),
+  ...runs(["mkdocs"], { ...RUNS, approval: 1, builds: verbs("build") }),
+  ...runs(["coverage"], { ...RUNS, approval: 1,
+    builds: ({ words }) => /^(report|html|xml|json|combine|run -m (pytest|unittest))( |$)/.test(words.join(" ")) }),
+  ...runs(["jupyter"], { ...RUNS, approval: 1 }),
 };

@@ -1,11 +1,12 @@
 // Linters and formatters. One is a `read` only if its config is data that can load no code.
 
 import type { Command, Family, Option } from "../../spec.js";
+import { building } from "../builds.js";
 import { IN_PLACE, INPUT, INSTALLS, strict } from "../common.js";
 import { all, list, runs } from "../lists.js";
 
 const checks = (flags: string, values: string, options: Record<string, Option> = {}): Command =>
-  ({ ...strict("read", flags, values), operands: ["read"], options });
+  ({ ...strict("read", flags, values), operands: ["read"], options, builds: true });
 
 export const CHECKERS: Family = {
   shellcheck: {
@@ -52,8 +53,8 @@ export const CHECKERS: Family = {
     effect: "write", operands: ["both"], examples: { read: ["stylua --check a.txt"], write: ["stylua ."] },
   },
   // These can load code that the project or its config names.
-  ...runs(list("markdownlint, clang-tidy, swiftlint, phpunit, luacheck"), INSTALLS),
+  ...runs(list("markdownlint, clang-tidy, swiftlint, phpunit, luacheck"), building(INSTALLS)),
   // These do so for their version too, and PHPStan even for its help.
-  ...runs(list("markdownlint-cli2, tflint"), { ...INSTALLS, help: ["--help"] }),
-  ...runs(list("phpstan"), { ...INSTALLS, help: [] }),
+  ...runs(list("markdownlint-cli2, tflint"), { ...INSTALLS, builds: ({ words }) => !words.includes("--init"), help: ["--help"] }),
+  ...runs(list("phpstan"), { ...INSTALLS, builds: true, help: [] }),
 };

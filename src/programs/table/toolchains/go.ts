@@ -1,6 +1,7 @@
 // Go and its usual tools.
 
 import type { Command, Family, Option } from "../../spec.js";
+import { building, ownProgram } from "../builds.js";
 import { ANY_TEXT, FOLDER, INSTALLS, RUNS, strict } from "../common.js";
 import { all, list } from "../lists.js";
 import { mentions, through } from "../loads.js";
@@ -16,7 +17,7 @@ const BUILDS: Command = {
   },
 };
 const FORMATS: Command = {
-  effect: "read", style: "go", operands: ["read"], help: ["-h", "-help", "--help", "-version", "--version"],
+  builds: true, effect: "read", style: "go", operands: ["read"], help: ["-h", "-help", "--help", "-version", "--version"],
   flags: list("-l, -d, -e, -s, -v, -extra, -format-only"), values: list("-r, -local, -lang, -modpath"),
   options: { "-w": { effect: "write", changes: { operands: ["both"] } }, "-cpuprofile": { value: "write" } },
 };
@@ -42,9 +43,10 @@ export const GO: Family = {
           "-mod": { value: (mode) => (/^(readonly|vendor)$/.test(mode) ? undefined : { effect: "write" }) },
         },
       },
-      ...all("build, test, vet, install, generate, get, fix", BUILDS),
-      run: { ...BUILDS, optionsFirst: true, operands: ["guess"], approval: 1 },
-      fmt: { effect: "write", flags: ["-x"], options: { "-n": { instead: "read" } } },
+      ...all("build, test, vet, generate, fix", building(BUILDS, ({ operands }) => !operands.some((name) => name.includes("@")))),
+      ...all("install, get", BUILDS),
+      run: { ...BUILDS, builds: ownProgram, optionsFirst: true, operands: ["guess"], approval: 1 },
+      fmt: { effect: "write", builds: true, flags: ["-x"], options: { "-n": { instead: "read" } } },
       clean: { effect: "write", flags: list("-cache, -testcache, -modcache, -fuzzcache, -i, -r, -x"),
         options: { "-n": { instead: "read" } } },
       telemetry: { effect: "read", subcommands: all("on, off, local", { effect: "write" }) },
@@ -88,8 +90,9 @@ export const GO: Family = {
   "golangci-lint": {
     help: ["-h", "--help", "--version"], loads: [through("run", ".golangci.*", mentions("custom"))],
     subcommands: {
-      run: { ...INSTALLS, options: { "--fix": { effect: "write" }, "-c --config": { value: "read" } } },
-      ...all("linters, formatters, custom", RUNS), ...all("fmt, migrate", { effect: "write" }),
+      run: { ...INSTALLS, builds: true, options: { "--fix": { effect: "write" }, "-c --config": { value: "read" } } },
+      ...all("linters, formatters", building(RUNS)), custom: RUNS, fmt: building({ effect: "write" }),
+      migrate: { effect: "write" },
       ...all("help, version", strict("read", "--json, --short, --debug, -v --verbose", "--format")),
       cache: { subcommands: { status: strict("read"), clean: { effect: "write" } } },
       config: { subcommands: { path: strict("read") } },
@@ -98,7 +101,7 @@ export const GO: Family = {
   },
   // It compiles the packages, and with them any C that they hold.
   staticcheck: {
-    effect: "run", style: "go", help: ["-h", "--help", "-version", "--version", "-list-checks"],
+    builds: true, effect: "run", style: "go", help: ["-h", "--help", "-version", "--version", "-list-checks"],
     values: list("-checks, -f, -tags, -go"), options: { "-explain": { value: "text", instead: "read" } },
     examples: { read: ["staticcheck -explain SA1000"], run: ["staticcheck ./..."] },
   },

@@ -1,6 +1,7 @@
 // Ruby, PHP, Java and .NET. A Gemfile, a Rakefile and a Gradle build are code, so what loads one is `run`.
 
 import type { Command, Family, Option } from "../../spec.js";
+import { anyTask, building, oneScript } from "../builds.js";
 import { ADDRESS, FOLDER, INSTALLS, optionNames, PUBLISHES, RUNS, strict, TESTS, WHEN_PUBLISHING } from "../common.js";
 import { all, byName, list } from "../lists.js";
 import { mentions, through } from "../loads.js";
@@ -8,7 +9,7 @@ import { ENTITY_FRAMEWORK, JVM_PLUGINS, RAILS } from "../migrations.js";
 import { COMPOSER_LOADS, DOTNET_LOADS, MAVEN_LOADS } from "./loads.js";
 
 const tasks = (publishes: RegExp): Command => ({
-  ...RUNS, approval: 1, help: list("-v, --version, -version, -h, --help"),
+  ...RUNS, builds: anyTask, approval: 1, help: list("-v, --version, -version, -h, --help"),
   refine(given) {
     const erases = JVM_PLUGINS(given);
     if (!given.operands.some((task) => publishes.test(task))) return erases;
@@ -17,6 +18,9 @@ const tasks = (publishes: RegExp): Command => ({
 });
 const MAVEN: Command = {
   ...tasks(/^(deploy|site-deploy|release:)|:deploy(-file)?$/), style: "words",
+  // A goal with a colon downloads its plugin. `install` only copies the build into the local repository.
+  builds: ({ operands }) => operands.every((goal) =>
+    /^(clean|validate|(test-)?compile|test|package|integration-test|verify|install|(spotless|checkstyle|surefire):\w+)$/.test(goal)),
   values: list("-pl --projects, -P --activate-profiles, -D --define, -T --threads, -rf --resume-from"),
   options: { ...all<Option>("-f --file, -s --settings, -gs --global-settings", { value: "read" }),
     "-l --log-file": { value: "write" } },
@@ -28,7 +32,7 @@ const GRADLE: Command = {
     "--scan": { effect: "remote-write" } },
 };
 const RUBY_TASKS: Command = {
-  ...RUNS, approval: 1, help: [],
+  ...RUNS, approval: 1, help: [], builds: anyTask,
   refine: (given) =>
     RAILS(given) ??
       (given.operands.some((task) => /^credentials:(show|fetch)/.test(task)) ? { effect: "secret" } : undefined),
@@ -84,7 +88,7 @@ export const MANAGED: Family = {
       ...all(`install i, update, add, remove, check, list, show, info, outdated, lock, clean, open, platform, doctor,
         binstubs, cache package pack, console, pristine, fund, licenses, audit, plugin`, RUNS),
       env: { effect: ["run", "secret"] },
-      "exec e ex exe": { role: "runner", optionsFirst: true, operands: ["command"], approval: 1,
+      "exec e ex exe": { role: "runner", builds: "inner", optionsFirst: true, operands: ["command"], approval: 1,
         options: { "--gemfile": { value: "read" } } },
       config: { effect: "secret",
         subcommands: { ...all("list, get", { effect: "secret" }), ...all("set, unset", { effect: "write" }) } },
@@ -93,10 +97,11 @@ export const MANAGED: Family = {
   },
   rake: { ...RUBY_TASKS, help: ["--version"],
     examples: { run: ["rake -T"], "run+destructive": ["rake db:drop", "bundle exec rake db:drop:all"] } },
-  rails: { ...RUBY_TASKS, examples: { run: ["rails routes"], "run+secret": ["rails credentials:show"] } },
-  rspec: { ...INSTALLS, help: [], examples: { run: ["rspec spec"] } },
+  rails: { ...RUBY_TASKS, builds: ({ operands: [task = ""] }) => /^(test(:\w+)?|t|spec|routes|assets:precompile)$/.test(task),
+    examples: { run: ["rails routes"], "run+secret": ["rails credentials:show"] } },
+  rspec: { ...INSTALLS, builds: true, help: [], examples: { run: ["rspec spec"] } },
   rubocop: {
-    ...INSTALLS, options: all<Option>("-a --autocorrect, -A --autocorrect-all", { effect: "write" }),
+    ...INSTALLS, builds: true, options: all<Option>("-a --autocorrect, -A --autocorrect-all", { effect: "write" }),
     loads: [through("run", ".rubocop"), through("run", ".rubocop.yml", /<%/)],
     examples: { run: ["rubocop"], "write+run": ["rubocop -A"] },
   },
@@ -121,7 +126,8 @@ export const MANAGED: Family = {
       ...all("init, bump, archive, clear-cache clearcache cc", { effect: "write" }),
       ...all("reinstall, self-update selfupdate, browse home, diagnose, status", RUNS),
       ...all("install i, update u, require r, remove rm, dump-autoload dumpautoload, create-project, global", RUNS),
-      "run-script run": { ...RUNS, approval: 1 }, exec: { role: "runner", optionsFirst: true, operands: ["command"] },
+      "run-script run": { ...RUNS, approval: 1, builds: oneScript },
+      exec: { role: "runner", builds: "inner", optionsFirst: true, operands: ["command"] },
     },
     examples: { read: ["composer show"], run: ["composer install"] },
   },
@@ -140,7 +146,7 @@ export const MANAGED: Family = {
   }])),
   // Annotation processors and plugins run while it compiles.
   ...byName(list("javac, kotlinc, scalac"), (name) => ({
-    ...INSTALLS, style: "words", help: list("-version, --version, -help, --help"),
+    ...INSTALLS, builds: true, style: "words", help: list("-version, --version, -help, --help"),
     options: { "-d": { value: "write" } },
     variables: /JAVA.*OPT(ION)?S$/, responseFiles: true, examples: { run: [`${name} A`] },
   })),
@@ -158,9 +164,10 @@ export const MANAGED: Family = {
     variables: /^DOTNET_(STARTUP_HOOKS|ROOT)$/, loads: DOTNET_LOADS, responseFiles: true,
     subcommands: {
       // To list the options of the project's test programs, it builds and starts them.
-      test: { ...TESTS, help: [] },
-      ...all("build, run, restore, publish, pack, clean, watch, format, msbuild, add, remove, list", RUNS),
-      ...all("package, reference, exec, fsi, vstest, dev-certs, build-server", RUNS),
+      test: { ...TESTS, help: [], builds: true }, ...all("build, clean, format, vstest", building(RUNS)),
+      ...all("run, msbuild", building(RUNS, anyTask)),
+      ...all("restore, publish, pack, watch, add, remove, list", RUNS),
+      ...all("package, reference, exec, fsi, dev-certs, build-server", RUNS),
       sdk: { subcommands: { check: strict("remote-read") } },
       ef: { ...RUNS, help: [], refine: ENTITY_FRAMEWORK },
       // The solution's file may come before the verb.

@@ -1,12 +1,13 @@
 // Compilers and build systems for C, C++ and Swift.
 
 import type { Command, Family, Option } from "../../spec.js";
+import { anyTask, building, ownProgram, verbs } from "../builds.js";
 import { RUNS, strict } from "../common.js";
 import { all, byName, list } from "../lists.js";
 import { through } from "../loads.js";
 
 const compiler = (name: string): Command => ({
-  ...RUNS, style: "words", responseFiles: true, operands: ["maybe-read"],
+  ...RUNS, builds: true, style: "words", responseFiles: true, operands: ["maybe-read"],
   options: { "-o": { value: "write" }, "-include": { value: "read" } },
   help: list(`--help, --version, -v, -dumpversion, -dumpfullversion, -dumpmachine, -print-search-dirs, -dumpspecs,
     -print-libgcc-file-name, -print-multiarch, -print-multi-lib, -print-sysroot, -print-resource-dir, -print-targets,
@@ -16,22 +17,30 @@ const compiler = (name: string): Command => ({
 
 export const NATIVE: Family = {
   ...byName(list("gcc, g++, cc, c++, clang, clang++, swiftc"), compiler),
-  cmake: { ...RUNS, style: "words", help: list(`-h, --help, --version, -version, --help-full, --help-command-list,
+  // `-E` runs any command, and `-P` any script.
+  cmake: { ...RUNS, builds: (line) => !line.words.some((word) => /^-[EP]/.test(word)) && anyTask({
+    ...line, words: line.words.filter((word) => !/^(-D|Release$)/.test(word)) }),
+    style: "words", help: list(`-h, --help, --version, -version, --help-full, --help-command-list,
     --help-module-list, --help-variable-list, --help-property-list, --help-policy-list, --help-manual-list`),
     examples: { run: ["cmake --build build"] } },
-  meson: { ...RUNS, approval: 1, help: list("-h, --help, -v, --version"), examples: { run: ["meson setup build"] } },
+  meson: { ...RUNS, builds: verbs("setup", "compile", "test", "configure"),
+    approval: 1, help: list("-h, --help, -v, --version"), examples: { run: ["meson setup build"] } },
   zig: {
     subcommands: {
       ...all("version, env, targets, zen, help", strict("read")),
       // It runs build.zig to list the project's own options.
-      build: { ...RUNS, help: [] }, ...all("run, test, build-exe, build-lib, cc, fetch", RUNS),
-      fmt: { effect: "write", operands: ["both"],
+      build: { ...RUNS, help: [], builds: anyTask }, ...all("test, build-exe, build-lib, cc", building(RUNS)),
+      run: building(RUNS, ownProgram), fetch: RUNS,
+      fmt: { effect: "write", builds: true, operands: ["both"],
         options: { "--check": { instead: "read", changes: { operands: ["read"] } } } },
     },
     examples: { run: ["zig build test"], write: ["zig fmt src"] },
   },
-  ctest: { ...RUNS, examples: { run: ["ctest"] } },
-  ninja: { ...RUNS, approval: 1, options: { "-C": { value: "directory" } }, examples: { run: ["ninja -C build"] } },
+  // A dashboard or a script may submit the results.
+  ctest: { ...RUNS, builds: ({ words }) => !words.some((word) => /^(-[DMST]|--(dashboard|script|test-action))/.test(word)),
+    examples: { run: ["ctest"] } },
+  ninja: { ...RUNS, builds: anyTask,
+    approval: 1, options: { "-C": { value: "directory" } }, examples: { run: ["ninja -C build"] } },
   "pkg-config pkgconf": {
     ...strict("read", `--cflags, --libs, --modversion, --exists, --list-all, --static, --cflags-only-I, --libs-only-l,
       --libs-only-L, --libs-only-other, --cflags-only-other, --list-package-names, --path, --validate, --short-errors,
@@ -42,11 +51,13 @@ export const NATIVE: Family = {
     examples: { read: ["pkg-config --list-all"] },
   },
   // Even a query loads the workspace's rules, which can fetch and run.
-  "bazel bazelisk": { ...RUNS, approval: 1, help: ["--version"], variables: /^(BAZELISK_|USE_BAZEL_)/,
+  "bazel bazelisk": { ...RUNS, builds: verbs("build", "test", "coverage", "query", "cquery"),
+    approval: 1, help: ["--version"], variables: /^(BAZELISK_|USE_BAZEL_)/,
     loads: [through("run", "tools/bazel*, .bazeliskrc"), through("run", ".bazelversion", /[/\\]/)],
     examples: { run: ["bazel query //..."] } },
-  swift: { ...RUNS, approval: 1, examples: { run: ["swift build"] } },
-  xcodebuild: { ...RUNS, style: "words", help: list("-help, -version, -showsdks"),
+  swift: { ...RUNS, builds: verbs("build", "test", "format"), approval: 1, examples: { run: ["swift build"] } },
+  xcodebuild: { ...RUNS, builds: ({ words }) => !words.some((word) => /^(install|-(export|allowProv|download|runFirst|license))/.test(word)),
+    style: "words", help: list("-help, -version, -showsdks"),
     examples: { run: ["xcodebuild test"] } },
   xcrun: {
     role: "runner", style: "go", optionsFirst: true, operands: ["command"], values: list("--sdk, --toolchain"),

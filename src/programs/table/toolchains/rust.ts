@@ -1,6 +1,7 @@
 // Rust. Whatever compiles a crate also runs its build script and its macros.
 
 import type { Command, Family, Option } from "../../spec.js";
+import { anyTask, building, verbs } from "../builds.js";
 import { INSTALLS, optionNames, PUBLISHES, RUNS, strict, WHEN_PUBLISHING } from "../common.js";
 import { all, list } from "../lists.js";
 import { SQLX } from "../migrations.js";
@@ -56,14 +57,15 @@ export const RUST: Family = {
         options: { ...MANIFEST, "-n --dry-run": { instead: "read" }, "--target-dir": { value: "remove-tree" } } },
       update: { effect: "write", flags: list("-w --workspace, --recursive"), values: list("-p --package, --precise"),
         options: { ...MANIFEST, "-n --dry-run": { instead: "remote-read" } } },
-      ...all("build b, check c, test t, run r, bench, doc d, fix, rustc, nextest, package, uninstall", BUILDS),
-      ...all("rustdoc, expand, miri, watch, llvm-cov, tarpaulin, udeps, deny, audit, outdated", BUILDS),
+      ...all("build b, check c, test t, bench, doc d, fix, rustc, rustdoc, expand", building(BUILDS)),
+      ...all("miri, llvm-cov, tarpaulin, udeps, deny", building(BUILDS)), "run r": building(BUILDS, anyTask),
+      nextest: building(BUILDS, verbs("run", "r", "list")), ...all("package, uninstall, watch, audit, outdated", BUILDS),
       sqlx: { ...RUNS, refine: SQLX },
-      clippy: { ...BUILDS, options: { ...BUILDS.options, "-V --version": { instead: "read" } } },
+      clippy: { ...BUILDS, builds: true, options: { ...BUILDS.options, "-V --version": { instead: "read" } } },
       install: { effect: "run", flags: list("-f --force"), values: list("--version, --path"),
         options: { "--list": { instead: "read" }, "--git": { value: "url" } } },
       fmt: {
-        effect: "write", flags: ["--all"], values: ["-p --package", "--message-format"],
+        builds: true, effect: "write", flags: ["--all"], values: ["-p --package", "--message-format"],
         options: { ...MANIFEST, ...all<Option>("--check, --version", { instead: "read" }) },
         afterDashes(word) {
           if (word === "--check") return { instead: "read" };
@@ -94,7 +96,7 @@ export const RUST: Family = {
     examples: { read: ["rustup toolchain list"], run: ["rustup default nightly"] },
   },
   rustc: {
-    help: [...help, "-vV"], effect: "run", values: list("--target, --edition"), flags: ["-v --verbose"],
+    help: [...help, "-vV"], effect: "run", builds: true, values: list("--target, --edition"), flags: ["-v --verbose"],
     loads: [RUST_TOOLCHAIN], responseFiles: true, variables: /^RUSTUP_/,
     options: { "-o": { value: "write" }, "--explain": { value: "text", instead: "read" }, "+": TOOLCHAIN,
       "-V --version": { instead: "read" },
@@ -103,7 +105,7 @@ export const RUST: Family = {
     examples: { read: ["rustc --print sysroot", "rustc -Vv"], run: ["rustc a.rs", "rustc --print cfg --print cfg=a"] },
   },
   rustfmt: {
-    help, effect: "write", operands: ["both"], values: list("--edition, --style-edition, --color"),
+    help, builds: true, effect: "write", operands: ["both"], values: list("--edition, --style-edition, --color"),
     flags: list("-l --files-with-diff, -q --quiet, -v --verbose"), loads: [RUST_TOOLCHAIN], variables: /^RUSTUP_/,
     options: { "--check": { instead: "read", changes: { operands: ["read"] } }, "--config-path": { value: "read" } },
     examples: { read: ["rustfmt --check a.txt"], write: ["rustfmt a.rs"] },
