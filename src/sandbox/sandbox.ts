@@ -27,6 +27,8 @@ export type Sandbox = {
   launch(job: Job, terms: Terms): Launch;
   /** Acts now on what the running commands may not do. Says whether it had to stop them. */
   checkGuards(): boolean;
+  /** Holds still what commands have left running, until the result is called. */
+  pause(): () => void;
   /** One line for each host that was refused since this `Date.now()`, with the rule that would allow it. */
   refusalsSince(time: number): string[];
   /** Runs a program with this process's input, output and signals. */
@@ -102,6 +104,7 @@ export async function openSandbox(
       profile: profilesOn(machine),
       launch,
       checkGuards: guards.check,
+      pause: guards.pause,
       run: (job, terms) =>
         runInForeground(programs, (before) =>
           launch({ ...job, words: [...before.map((word) => Buffer.from(word)), ...job.words] }, terms),

@@ -1,10 +1,11 @@
 // What a command leaves behind, and what becomes of the guards while something that it started goes on running.
-import { execFileSync } from "node:child_process";
+import { execFile, execFileSync } from "node:child_process";
 import { once } from "node:events";
 import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, watch } from "node:fs";
 import { createServer } from "node:net";
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
+import { promisify } from "node:util";
 import { expect, onTestFinished, test } from "vitest";
 import { compilePolicy } from "../../src/agents/compile.js";
 import { makeFolderFor } from "../../src/node/write-file.js";
@@ -79,6 +80,40 @@ describeWith(["bwrap", "git"], "the sandbox", () => {
     makeFolderFor(projectConfig);
     await tried();
     expect([existsSync(join(cwd, ".pi")), read(".pi/planted"), stops.length]).toEqual([true, "", 2]);
+  });
+
+  test("lets a checkout outside bring .pi: whole from another terminal, and for good from a call", async () => {
+    const { cwd, run, leave, outside, read, sandbox, stops } = await project();
+    outside(
+      `git checkout -qb mate; mkdir -p .pi/{a,b}; touch .pi/{a,b}/{1..300}; git add .pi; git commit -qm pi; git checkout -q main`,
+    );
+    const tried = await leave("echo x >.pi/planted");
+    const resume = sandbox.pause();
+    outside("git checkout -q mate");
+    resume();
+    await tried();
+    expect([stops, read(".pi/planted"), existsSync(join(cwd, ".pi/b/300"))]).toEqual([[], "", true]);
+
+    outside("git checkout -q main");
+    await run("sleep 60 >/dev/null 2>&1 &");
+    await promisify(execFile)("git", ["checkout", "-q", "mate"], { cwd });
+    await expect.poll(() => stops, PATIENT).toHaveLength(1);
+    expect(outside("mv .pi.set-aside .pi; git status -s")).toBe("?? .env\n");
+  });
+
+  test("leaves a bare repository bare, and still keeps git from being pointed elsewhere", async () => {
+    const space = workspace("/var/tmp");
+    const outside = (script: string) => execFileSync("bash", ["-ec", script], { cwd: space.home }).toString();
+    outside(
+      `git init -q --bare bare; git -C bare worktree add -q ../app $(git -C bare -c user.name=a -c user.email=a@b.c commit-tree -m a $(git -C bare mktree </dev/null))`,
+    );
+    const { machine, sandbox, prepare, stops } = await opened(space);
+    const run = (script: string) =>
+      prepare(() => sandbox.profile(compilePolicy([], machine)), { script })().catch(() => {});
+    await run("true");
+    expect(outside("ls bare")).not.toContain("commondir");
+    await run("echo /x >../bare/commondir");
+    expect([outside("ls bare | grep commondir"), stops.length]).toEqual(["commondir.set-aside\n", 1]);
   });
 
   test("lets a command start a repository, unless that would make git run something", async () => {

@@ -22,6 +22,7 @@ import type { Profile } from "../../policy/profile/types.js";
 import { oneLine } from "../../report/printable.js";
 import { describeProfile } from "../../report/profile.js";
 import type { Launch } from "../../sandbox/bubblewrap/launch.js";
+import { gitCommandsIn } from "../../sandbox/git-refusal.js";
 import { judgeHosts, type MayConnect } from "../../sandbox/network/judge.js";
 import { openSandbox, type Sandbox } from "../../sandbox/sandbox.js";
 import { ignoringErrors } from "../ignoring-errors.js";
@@ -78,6 +79,7 @@ export function createConfiner(pi: ExtensionAPI, session: Session, admit: Gate["
   /** Why commands were stopped, until the model has been told. */
   const stops: string[] = [];
   const told = new Set<string>();
+  const resumes = new Map<string | undefined, () => void>();
   let fresh: Plan | undefined;
   let running: Sandbox | undefined;
   let hasRun = false;
@@ -88,6 +90,11 @@ export function createConfiner(pi: ExtensionAPI, session: Session, admit: Gate["
   function onStop(message: string): void {
     stops.push(message);
     ignoringErrors(() => tell(session.ctx, { text: message, level: "warning" }));
+  }
+
+  function resume(toolCallId: string | undefined): void {
+    resumes.get(toolCallId)?.();
+    resumes.delete(toolCallId);
   }
 
   function inTurn<Result>(work: () => Promise<Result>): Promise<Result> {
@@ -150,6 +157,11 @@ export function createConfiner(pi: ExtensionAPI, session: Session, admit: Gate["
     const [input, { command }] = [call.input as Input, decided.input as Input];
     if (!plan) {
       input.command = `export TMPDIR=${quoteForShell(sandbox.scratch)}; ${command}`;
+      // It may check out a `.pi`, which must not be taken for the work of a server that runs inside.
+      const changesTree = gitCommandsIn(session.policy.current().accessesOf(decided)).some(
+        ({ changes }) => changes?.length,
+      );
+      if (changesTree) resumes.set(toolCallId, sandbox.pause());
       wrapped.set(toolCallId, { input, command });
       return;
     }
@@ -211,6 +223,7 @@ export function createConfiner(pi: ExtensionAPI, session: Session, admit: Gate["
   }
 
   const filter: ResultFilter = async (result, { call, toolCallId }) => {
+    resume(toolCallId);
     const found = wrapped.get(toolCallId);
     if (!found) return result;
     const { input, command, confined } = found;
@@ -249,6 +262,8 @@ export function createConfiner(pi: ExtensionAPI, session: Session, admit: Gate["
     checkGuards: () => running?.checkGuards() ?? false,
     filter,
     async start() {
+      // This comes between the model's messages, so a call that is still listed was blocked by another extension.
+      [...resumes.keys()].forEach(resume);
       const sandbox = await inTurn(open);
       if (!session.ended.aborted) offerTool(sandbox !== undefined);
     },

@@ -5,6 +5,7 @@ import { existsSync, linkSync, lstatSync, mkdirSync, readFileSync, rmSync, write
 import { codeOf } from "../../basics/errors.js";
 import { isAtOrBelow } from "../../policy/profile/layout.js";
 import type { Profile } from "../../policy/profile/types.js";
+import { readPlainFile } from "../git-settings.js";
 import type { Holder } from "./holder.js";
 
 /**
@@ -36,9 +37,14 @@ export function makeAbsent({ absent, areas, readOnly, repository }: Profile, hol
   for (const { from } of areas) if (from && !existsSync(from)) mkdirSync(from, { recursive: true, mode: 0o700 });
   const isGits = (path: string): boolean => repository !== undefined && isAtOrBelow(path, repository.commonDirectory);
   const pointer = `${repository?.commonDirectory}/commondir`;
+  // Beside any `commondir`, git passes over these two settings. It would take a bare repository for a folder of files.
+  const mayPoint = (): boolean =>
+    !/^\s*(bare\s*(=\s*(true|yes|on|1)\s*)?$|worktree\s*=)/im.test(
+      readPlainFile(`${repository?.commonDirectory}/config`) ?? "",
+    );
   const reserved: string[] = [];
   for (const { path, isFile, isExpected } of absent) {
-    if (!isExpected && !isGits(path)) reserved.push(path);
+    if (path === pointer ? !mayPoint() : !isExpected && !isGits(path)) reserved.push(path);
     // Another call may have made it since the profile was.
     else if (lstatSync(path, { throwIfNoEntry: false })) continue;
     else if (path === pointer) makePointer(path);

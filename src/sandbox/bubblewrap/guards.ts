@@ -24,6 +24,8 @@ export type Guarded = {
   reserved: readonly string[];
   /** The host's sockets as they are now. */
   sockets(): Mask[];
+  /** Is there while git changes the work tree. */
+  gitLock: string | undefined;
   /** Git's settings, if they are guarded. */
   settings: { path: string; text: string } | undefined;
 };
@@ -33,6 +35,8 @@ export type Guards = {
   begin(guarded: Guarded): () => { triedSettings: boolean };
   /** Acts now on what has changed. Says whether it had to stop the commands. */
   check(): boolean;
+  /** Holds still what earlier commands have left running. Until the result is called, nothing new is taken for its work. */
+  pause(): () => void;
   close(): void;
 };
 
@@ -61,6 +65,15 @@ const STOPPED = "The sandbox's commands were stopped";
 
 const IF_YOURS = "If that was the user's own doing, they can rename it back.";
 
+const GIT_PATIENCE_MS = 3000;
+
+/** The user's own checkout may be what brings the name, and would fail halfway if the folder went from under it. */
+function waitForGit(lock: string | undefined): void {
+  const still = new Int32Array(new SharedArrayBuffer(4));
+  for (let waited = 0; lock !== undefined && isThere(lock) && waited < GIT_PATIENCE_MS; waited += 10)
+    Atomics.wait(still, 0, 0, 10);
+}
+
 function targetOf(path: string): string | undefined {
   try {
     return realpathSync.native(path);
@@ -75,6 +88,7 @@ export function keepGuards(holder: Holder, { mount }: Programs, { isOurs, onStop
   const watchers = new Map<string, FSWatcher>();
   let reserved = new Set<string>();
   let timer: NodeJS.Timeout | undefined;
+  let paused: { pids: string[]; isAlone: boolean } | undefined;
 
   function viewsNow(): View[] {
     const views = new Map<string, View>();
@@ -133,7 +147,7 @@ export function keepGuards(holder: Holder, { mount }: Programs, { isOurs, onStop
         ),
     );
     if (open.includes(live.settings?.path ?? "")) live.remountedAt = Date.now();
-    if (failed === undefined) holder.signal("CONT", view.pids);
+    if (failed === undefined && !paused?.pids.some((pid) => view.pids.includes(pid))) holder.signal("CONT", view.pids);
     return failed;
   }
 
@@ -142,7 +156,7 @@ export function keepGuards(holder: Holder, { mount }: Programs, { isOurs, onStop
     if (!isThere(path) || isOurPointer(path)) return false;
     if (isPlainRepository(path))
       return isLeftRunning && stop(`${STOPPED}, since they began before ${path} was there. Start them again.`);
-    if (isOurs(path)) {
+    if (isOurs(path) || (paused?.isAlone && !path.endsWith("/.git"))) {
       for (const live of [...all].filter((each) => each.reserved.includes(path)))
         Object.assign(live, {
           reserved: live.reserved.filter((each) => each !== path),
@@ -151,6 +165,7 @@ export function keepGuards(holder: Holder, { mount }: Programs, { isOurs, onStop
       return false;
     }
     holder.signal("KILL");
+    waitForGit([...all].find((live) => live.gitLock)?.gitLock);
     return stop(
       `${STOPPED}: ${path} appeared while they ran, and they may not make it. It is now ${basename(setAside(path))}. ${IF_YOURS}`,
     );
@@ -228,7 +243,11 @@ export function keepGuards(holder: Holder, { mount }: Programs, { isOurs, onStop
     const now = new Set([...all].flatMap((live) => live.reserved));
     // The holder could not tell a plain repository from another.
     for (const path of new Set([...reserved, ...now]))
-      if (reserved.has(path) !== now.has(path) && !/\/(\.git|commondir)$/.test(path))
+      if (
+        reserved.has(path) !== now.has(path) &&
+        !path.endsWith("/.git") &&
+        (reserved.has(path) || !isOurPointer(path))
+      )
         holder.reserve(path, now.has(path));
     reserved = now;
     const paths = [...all].flatMap((live) => [
@@ -257,6 +276,7 @@ export function keepGuards(holder: Holder, { mount }: Programs, { isOurs, onStop
     begin(guarded) {
       const live: Live = { ...guarded, isRunning: true, triedSettings: false, remountedAt: 0, remounted: new Set() };
       all.add(live);
+      if (paused) paused.isAlone = false;
       follow();
       return () => {
         live.isRunning = false;
@@ -265,6 +285,18 @@ export function keepGuards(holder: Holder, { mount }: Programs, { isOurs, onStop
       };
     },
     check: () => checkOrStop(),
+    pause() {
+      checkOrStop();
+      if (paused || all.size === 0 || [...all].some((live) => live.isRunning)) return () => {};
+      const pids = viewsNow().flatMap((view) => view.pids);
+      holder.signal("STOP", pids);
+      paused = { pids, isAlone: true };
+      return () => {
+        checkOrStop();
+        paused = undefined;
+        holder.signal("CONT", pids);
+      };
+    },
     close() {
       checkOrStop();
       all.clear();

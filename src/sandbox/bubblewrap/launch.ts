@@ -139,7 +139,16 @@ function start(launcher: Launcher, folder: string, job: Job, terms: ReturnType<T
 
   // Another session may remove the pointer just as we take it up.
   const watched = [...reserved, ...readOnly.filter((each) => each.endsWith("/commondir") && isOurPointer(each))];
-  const end = launcher.guards.begin({ id, masks: terms.profile.masks, readOnly, reserved: watched, sockets, settings });
+  const gitLock = profile.repository && `${profile.repository.gitDirectory}/index.lock`;
+  const end = launcher.guards.begin({
+    id,
+    masks: terms.profile.masks,
+    readOnly,
+    reserved: watched,
+    sockets,
+    settings,
+    gitLock,
+  });
   return async () => {
     // The news of the command's last changes may still be on its way.
     await setImmediate();
