@@ -188,6 +188,8 @@ const EVERYDAY = `// The starter, for a working day: edits in the project and th
       "/tmp/*": "allow",
       "/private/tmp/*": "allow"
     },
+    // The directory itself may be entered and listed, but not removed.
+    "external_directory_read": { "$TMPDIR": "allow", "/tmp": "allow", "/private/tmp": "allow" },
     // Reads from the project's remotes and forge, such as "git pull" and "gh pr view".
     "bash": { "@fetch": "allow" }
   }

@@ -36,11 +36,22 @@ const setsCode = (word: string): boolean => /^[^-][^=]*=/.test(word) && !/^(?!\.
 export const anyTask = ({ words }: GroupLine): boolean =>
   !words.some((word) => word !== "--release" && (saysMore(word) || setsCode(word)));
 
+/** A script's argument may be a verb, as in `npm run cli -- deploy`. A test's name or a file's says nothing. */
+const isTellingArgument = (word: string): boolean => /^[a-z:-]+$/.test(word) && word !== "--release" && saysMore(word);
+
 /** The words after `--` are the script's own, unless its name is among them. */
 export function oneScript({ words, operands }: GroupLine): boolean {
+  const dashes = words.includes("--") ? words.indexOf("--") : words.length;
+  const named = operands.filter((word, at) => at === 0 || words.indexOf(word) < dashes);
+  return !named.some(saysMore) && !words.slice(dashes).some(isTellingArgument);
+}
+
+/** The same for a runner of several tasks. In mise, `:::` starts another. */
+export function tasksThenArguments(line: GroupLine): boolean {
+  const { words, operands: [first = ""] } = line;
   const dashes = words.indexOf("--");
-  const named = operands.filter((word, at) => at === 0 || dashes < 0 || words.indexOf(word) < dashes);
-  return !named.some(saysMore);
+  if (dashes < 0 || words.includes(":::") || words.indexOf(first) >= dashes) return anyTask(line);
+  return anyTask({ ...line, words: words.slice(0, dashes) }) && !words.slice(dashes).some(isTellingArgument);
 }
 
 /** For a tool whose verbs have no rows. `""` stands for none. */
@@ -63,7 +74,7 @@ export function scriptOrTool(line: GroupLine, project: Project): Builds {
   const manifest = line.has("--recursive", "--filter") ? undefined : project.nearby("package.json")[0]?.text();
   const isScript = manifest === undefined ? !line.startsKnownProgram
     : new RegExp(`"scripts"\\s*:\\s*\\{("(\\\\.|[^"\\\\])*"|[^"}])*?"${name}"\\s*:`).test(manifest);
-  return isScript ? !saysMore(name) : "inner";
+  return isScript ? !saysMore(name) && !line.rest.some(isTellingArgument) : "inner";
 }
 
 export const building = (row: Command, builds: Command["builds"] = true): Command => ({ ...row, builds });

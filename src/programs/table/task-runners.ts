@@ -1,13 +1,13 @@
 // Programs that run a project's tasks, or run a command in a project's environment.
 
 import type { Command, Family, Loaded, Option, Project, ProjectFile } from "../spec.js";
-import { anyTask } from "./builds.js";
+import { anyTask, tasksThenArguments } from "./builds.js";
 import { alsoUses, ENV_FILE, INPUT, optionNames, RUNS, strict } from "./common.js";
 import { all, byName, list } from "./lists.js";
 import { could, inside, mentions, plainText, setsKey, through } from "./loads.js";
 
 const STARTS: Command = { role: "runner", optionsFirst: true, operands: ["command"] };
-const TASK: Command = { ...RUNS, approval: 1, builds: anyTask };
+const TASK: Command = { ...RUNS, approval: 1, builds: tasksThenArguments };
 const MISE_LIST = strict("read", `-J --json, --no-header, -x --extended, --hidden, -g --global, -l --local, -a --all,
   --dot, -T --toml, --tracked-configs`, "--sort, --sort-order");
 const MISE_OPTIONS: Command = {
