@@ -38,7 +38,11 @@ export function buildsOf(reading: Reading, project: Project): Builds {
   const { builds = false } = line.command;
   const removes = usage.files.some(({ use }) => use === "remove-tree");
   const namesUrl = line.operands.some(({ word, isAfterDashes }) => !isAfterDashes && word.text.includes("://"));
-  if (!builds || removes || namesUrl || addressesOf(reading).length > 0) return false;
+  // An option for a plugin or a config may name one, but not spell code out, as `--node-options=--import=data:…` does.
+  const holdsCode = line.options.some(
+    ({ known, value }) => known?.effect === "run" && value && !/^(?!-|data:)[\w./:@-]+$/.test(value.text),
+  );
+  if (!builds || removes || holdsCode || namesUrl || addressesOf(reading).length > 0) return false;
   return typeof builds === "function" ? builds(groupLine(reading), project) : builds;
 }
 

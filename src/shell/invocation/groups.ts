@@ -20,6 +20,9 @@ function isInProject(path: string, { disk }: Context): boolean {
   return !outside || (disk.worktrees ?? []).some((top) => isWithin(real, disk.resolve(top).path, disk.platform));
 }
 
+/** These send a read to another host, and its line does not show that. */
+const REDIRECTS = /(?<!^no)_proxy$|^(GH|GITLAB)_REPO$/i;
+
 const isBuild = (command: ShellCommand): boolean =>
   command.role === "wrapper" ? startsOnlyBuilds(command) : command.group() === "build";
 
@@ -34,7 +37,10 @@ export function groupOf(
   if (!reading || context.isElsewhere || state.taintedBy || isReconfigured(reading.line, state)) return undefined;
   const isHere = (start: string): boolean => isInProject(directoryOf(reading.usage.files, start, context), context);
   const { directories } = state;
-  if (fitsGroup("fetch", command.effects) && fetches(reading)) return directories.every(isHere) ? "fetch" : undefined;
+  if (fitsGroup("fetch", command.effects) && fetches(reading)) {
+    const isRedirected = [...state.variables.keys()].some((variable) => REDIRECTS.test(variable));
+    return !isRedirected && directories.every(isHere) ? "fetch" : undefined;
+  }
   // A program that is named by its path has unknown effects. The project's own, such as `./gradlew`, is what it says.
   const isOwn = !name.trusted && /^[^/~]+\//.test(first.text) && !first.text.includes("..");
   const effects: readonly EffectOrUnknown[] = isOwn
@@ -43,7 +49,12 @@ export function groupOf(
   if (!reading.line.command.builds || !fitsGroup("build", effects)) return undefined;
   const buildsIn = (start: string): boolean => {
     if (!isHere(start) || (isOwn && pathOf(context, first.text, start).includes(UNKNOWN))) return false;
-    const builds = buildsOf(reading, projectAt(directoryOf(reading.usage.files, start, context), context));
+    const { files } = reading.usage;
+    const directory = directoryOf(files, start, context);
+    // What it reads may be code, as in `pytest /tmp/a.py` and `npm --prefix /tmp/a test`.
+    const read = files.filter(({ use }) => use !== "write" && use !== "directory");
+    if (!read.every((file) => isInProject(pathOf(context, file.name, directory), context))) return false;
+    const builds = buildsOf(reading, projectAt(directory, context));
     return builds === "inner" ? startsOnlyBuilds(command) : builds;
   };
   return directories.length > 0 && directories.every(buildsIn) ? "build" : undefined;

@@ -5,7 +5,7 @@ import { UNKNOWN } from "../../basics/unknown.js";
 import type { Disk } from "../../paths/disk.js";
 import { shellPlace } from "../../paths/shell-path.js";
 import { childPath, isWithin, parentPath, splitPath } from "../../paths/syntax.js";
-import { isTemporary } from "../../paths/temporary.js";
+import { isTemporary, temporaryDirectories } from "../../paths/temporary.js";
 import type { EffectOrUnknown } from "../../programs/effects.js";
 import type { UsedFile } from "../../programs/usage.js";
 import type { Context } from "../context.js";
@@ -23,7 +23,9 @@ function isIrreplaceable(disk: Disk, path: string, { word, use }: UsedFile): boo
   const isInside = projects.some((project) => isWithin(removed, project, platform));
   // Without `-r` only an empty folder can go.
   if (use === "remove") return !isInside && !isTemporary(disk, removed) && (isLink || !place.isDirectory);
-  const isEveryEntry = word.fromStar && projects.includes(parentPath(removed, platform));
+  // Other programs keep their files in the temporary directory too.
+  const isEveryEntry =
+    word.fromStar && [...projects, ...temporaryDirectories(disk)].includes(parentPath(removed, platform));
   if (isEveryEntry || projects.some((project) => isWithin(project, removed, platform))) return true;
   return isInside ? splitPath(removed, platform).includes(".git") : !isTemporary(disk, removed);
 }

@@ -162,6 +162,20 @@ describeSandbox("where the sandbox falls short", () => {
     expect(result.events.findLast(({ method }) => method === "setStatus").statusText).toBe("sandbox unavailable");
   });
 
+  test("it cannot run, and only the everyday preset wants it", async () => {
+    const { space, run } = gated({ extends: ["everyday"] });
+    const result = await run({ env: withBrokenBubblewrap(space), calls: [bash(WHERE, { answers: [ONCE] })] });
+    expect(fates(result)).toEqual(["asked, outside"]);
+    expect(told(result, /sandbox/i)).toEqual([]);
+    expect(result.events.findLast(({ method }) => method === "setStatus").statusText).toBe("edits mode");
+  });
+
+  test("the everyday preset turns it on where it can run", async () => {
+    const result = await gated({ extends: ["everyday"] }).run({ calls: [bash(WHERE)] });
+    expect(fates(result)).toEqual(["inside"]);
+    expect(result.events.findLast(({ method }) => method === "setStatus").statusText).toBe("edits mode, sandbox");
+  });
+
   test("it is not saved as on where it cannot run", async () => {
     const { space, run } = gated({ extends: ["starter"] });
     const result = await run({ env: withBrokenBubblewrap(space), before: ["/permissions sandbox on"] });

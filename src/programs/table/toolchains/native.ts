@@ -52,6 +52,8 @@ export const NATIVE: Family = {
   },
   // Even a query loads the workspace's rules, which can fetch and run.
   "bazel bazelisk": { ...RUNS, builds: verbs("build", "test", "coverage", "query", "cquery"),
+    // A label such as `//...` or `//a:b` is no path.
+    operands: [(name) => (/^@?\w*\/\/([\w/-]*\.\.\.|[\w/-]*:[\w*-]+)$/.test(name) ? undefined : { files: [{ name, use: "guess" }] })],
     approval: 1, help: ["--version"], variables: /^(BAZELISK_|USE_BAZEL_)/,
     loads: [through("run", "tools/bazel*, .bazeliskrc"), through("run", ".bazelversion", /[/\\]/)],
     examples: { run: ["bazel query //..."] } },
