@@ -13,7 +13,8 @@ import type { CompiledPolicy } from "../policy/policy.js";
 import { withEffect } from "../policy/rules/effect-rules.js";
 import { foldOf } from "../policy/rules/patterns.js";
 import { EFFECTS } from "../programs/effects.js";
-import type { Effect } from "../programs/spec.js";
+import { GROUPS, MAY_HAVE } from "../programs/groups.js";
+import type { Effect, Group } from "../programs/spec.js";
 import { answerOf, exceptionsIn, OTHER_TOOLS, pairUp, type Side, sidesOf, strictness } from "./answers.js";
 import { differences } from "./differences.js";
 import { commandsWith } from "./examples.js";
@@ -37,8 +38,8 @@ type Comparison = {
   spend: Spend;
 };
 
-/** The layers of both policies, as a command with this effect meets them. */
-type View = { before: Side[]; after: Side[]; effect?: Effect };
+/** The layers of both policies, as a command with this effect and in this group meets them. */
+type View = { before: Side[]; after: Side[]; effect?: Effect; group?: Group };
 
 type Tried = RuleChange & { call: ToolCall };
 
@@ -87,7 +88,14 @@ function witnessed(comparison: Comparison, view: View, made: string, real: () =>
   };
   const hasEffect = ({ call }: Tried): boolean =>
     !effect ||
-    fresh.accessesOf(call).some((access) => access.kind === "command" && access.command.effects.includes(effect));
+    fresh
+      .accessesOf(call)
+      .some(
+        (access) =>
+          access.kind === "command" &&
+          access.command.effects.includes(effect) &&
+          (!view.group || access.command.group() === view.group),
+      );
   const own = tried(made);
   if (!own.note && hasEffect(own) && surface !== NETWORK) return own;
 
@@ -101,6 +109,7 @@ function witnessed(comparison: Comparison, view: View, made: string, real: () =>
   }
   if (surface === NETWORK) return own.note ? (first ?? own) : own;
   if (!effect || hasEffect(own)) return own;
+  if (view.group) return first ?? { ...stated, value: withEffect(view.group, made).trim() };
   const note = `Only a command with the effect ${effect} is concerned. No example is known, so there may be none.`;
   return first ?? { ...stated, value: withEffect(effect, made).trim(), note };
 }
@@ -139,6 +148,26 @@ function* changesIn(comparison: Comparison, view: View): Iterable<[made: string,
   }
 }
 
+/** What changes for a group, beyond what does for any command with the same effect. */
+function* changesForGroup(comparison: Comparison, plain: View, group: Group): Iterable<RuleChange> {
+  if ([...plain.before, ...plain.after].every(({ table }) => table.forEffect(group) === table)) return;
+  const reported = new Set<string>();
+  for (const effect of MAY_HAVE[group]) {
+    const viewOf = (its?: Group): View => {
+      const meeting = (side: Side): Side => ({ ...side, table: side.table.forEffect(effect, () => its) });
+      return { before: plain.before.map(meeting), after: plain.after.map(meeting), effect, group: its };
+    };
+    const [view, others] = [viewOf(group), viewOf()];
+    for (const [made, witness] of changesIn(comparison, view)) {
+      const shift = changeAt(comparison.surface, view, made);
+      const key = `${shift.before} ${shift.after} ${made}`;
+      if (reported.has(key) || isSameShift(changeAt(comparison.surface, others, made), shift)) continue;
+      reported.add(key);
+      yield { ...witness(), effect: group };
+    }
+  }
+}
+
 export function* changesOn(surface: string, old: CompiledPolicy, fresh: CompiledPolicy): Iterable<RuleChange> {
   const isConfined = isSandboxOn(fresh.composition.settings);
   const comparison = { surface, old, fresh, isConfined, spend: budget(STEPS) };
@@ -158,4 +187,5 @@ export function* changesOn(surface: string, old: CompiledPolicy, fresh: Compiled
       if (change.call || !isSaid) yield { ...change, effect };
     }
   }
+  for (const group of GROUPS) yield* changesForGroup(comparison, plain, group);
 }

@@ -6,18 +6,18 @@ import type { EffectOrUnknown } from "./effects.js";
 import { givenIn } from "./given.js";
 import { subcommandsOf } from "./line.js";
 import { addressesOf, NO_INPUT, type Reading } from "./reading.js";
-import type { Builds, Group, GroupLine, Project } from "./spec.js";
+import type { Builds, Effect, Group, GroupLine, Project } from "./spec.js";
 
 export const GROUPS: readonly Group[] = ["build", "fetch"];
 
 /** A command with any other effect is in no group, so an allow on one never covers a loss, a secret or a change to a service. */
-const MAY_HAVE: Record<Group, readonly EffectOrUnknown[]> = {
-  build: ["read", "write", "run"],
+export const MAY_HAVE: Record<Group, readonly Effect[]> = {
+  build: ["run", "write", "read"],
   fetch: ["remote-read", "write"],
 };
 
 export const fitsGroup = (group: Group, effects: readonly EffectOrUnknown[]): boolean =>
-  effects.length > 0 && effects.every((effect) => MAY_HAVE[group].includes(effect));
+  effects.length > 0 && effects.every((effect) => effect !== "unknown" && MAY_HAVE[group].includes(effect));
 
 function groupLine(reading: Reading): GroupLine {
   const { line, usage } = reading;

@@ -221,3 +221,16 @@ test("if one edit loosens a real call, diff reports something as loosened", () =
   });
   fc.assert(property, { seed: 8, numRuns: runs(25, 150) });
 });
+
+test("a rule on a group is a change, also where it only overrides a rule on an effect", () => {
+  const loosened = (before, after) =>
+    changesOf(before, after)
+      .filter(isLoosened)
+      .map(({ effect }) => effect);
+  expect(loosened({ extends: ["everyday"] }, { extends: ["everyday", "builds"] })).toEqual(["build"]);
+  expect(loosened({ extends: ["starter"] }, { extends: ["everyday"] })).toContain("fetch");
+  const bash = { "*": "allow", "@run": "deny" };
+  expect(loosened({ permission: { bash } }, { permission: { bash: { ...bash, "@build": "allow" } } })).toEqual([
+    "build",
+  ]);
+});

@@ -3,7 +3,7 @@ import { FALLBACK } from "../../config/rules.js";
 import { nearest } from "../../config/spelling.js";
 import { SHELL_TOOLS } from "../../config/surfaces.js";
 import { quote } from "../../config/tree.js";
-import { splitEffect } from "../../policy/rules/effect-rules.js";
+import { RULE_NAMES, splitEffect } from "../../policy/rules/effect-rules.js";
 import { findProgram } from "../../programs/catalog.js";
 import { EFFECTS } from "../../programs/effects.js";
 import { analyseShell } from "../../shell/analyse.js";
@@ -38,7 +38,7 @@ export const misspeltEffect: Mistake = (rule, setting) => {
   const [start, name] = (SHELL_TOOLS.includes(surface) && /^\s*@([\w-]+)(?:[:*]+$|:|(?=\s|$))/.exec(pattern)) || [];
   if (start === undefined || name === undefined || splitEffect(start.trim()).effect) return undefined;
   const problem = `${quote(start.trim())} is no effect, so it only matches a program of that name.`;
-  const effect = EFFECTS.find((each) => each === name.toLowerCase()) ?? nearest(name, EFFECTS);
+  const effect = RULE_NAMES.find((each) => each === name.toLowerCase()) ?? nearest(name, RULE_NAMES);
   if (!effect) return { problem: `${problem} The effects are ${EFFECTS.map((each) => `@${each}`).join(", ")}.` };
   return meant(problem, "Write", [`@${effect} ${pattern.slice(start.length).trim()}`.trim()], rule, setting);
 };
