@@ -52,6 +52,10 @@ function coverOf(rule: Rule, ruleSet: RuleSet, known: Map<RuleTable, Shadows>): 
   } else if (results.includes("unknown")) return "unknown";
   // Overriding is what a later file is for, and the rule still holds where that file does not apply.
   if (!looser && covering.some(({ source }) => source !== rule.source)) return undefined;
+  // `$TMPDIR` is `/tmp` on this machine only, so neither rule is spare.
+  const isTemporary = ({ pattern }: Rule): boolean => /^\$\{?TMPDIR\b/.test(pattern);
+  const isAlias = (other: Rule): boolean => other.action === rule.action && isTemporary(other) !== isTemporary(rule);
+  if (covering.every((other) => isAlias(other) && !isCatchAll(other.pattern))) return undefined;
   const culprit = looser ?? covering.findLast(({ action }) => action !== rule.action) ?? (covering.at(-1) as Rule);
   const table = tables[results.findIndex((result) => Array.isArray(result) && result.includes(culprit))] as RuleTable;
   return isFromPreset(rule) && (isFromPreset(culprit) || isOnPurpose(rule, culprit))
