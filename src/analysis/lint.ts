@@ -3,7 +3,9 @@ import { isFromPreset } from "../config/presets.js";
 import type { Diagnostic, PolicySource, Position, Rule } from "../config/types.js";
 import { openDisk } from "../paths/disk.js";
 import type { Environment } from "../paths/environment.js";
+import type { FullCheck } from "../policy/check.js";
 import type { CompiledPolicy } from "../policy/policy.js";
+import { isPolicy } from "../policy/rules/compose.js";
 import type { RuleSet } from "../policy/rules/rule-set.js";
 import { type Finding, placeOf } from "./advice.js";
 import { lintLending } from "./lint-lending.js";
@@ -83,13 +85,39 @@ function lintMode({ composition: { settings, files } }: CompiledPolicy): Finding
   ];
 }
 
+/** A project's rules take the starter's place for whoever has no global policy. */
+function lintStarter(policy: CompiledPolicy): Finding[] {
+  const { beneath, files } = policy.composition;
+  const own = files.findLast(
+    ({ scope, owner, config }) => scope === "project" && owner === "trusted" && isPolicy(config),
+  );
+  if (beneath !== "secrets" || !own) return [];
+  const { checks } = policy.decide({ tool: "bash", input: { command: "ls" } }, { mode: "ask", confined: false });
+  const isUnwritten = ({ cause }: FullCheck): boolean => cause.kind === "fallback" && cause.line === undefined;
+  if (!checks.some(isUnwritten)) return [];
+  return [
+    {
+      code: "replaces-starter",
+      at: { source: own.config.name, line: 1, column: 1 },
+      problem:
+        'With no global config, this file takes the place of the starter, so even `ls` asks. With "extends": ["starter"] it would add to the starter, and "*": "ask" would say that you mean it.',
+    },
+  ];
+}
+
 export function lint(policy: CompiledPolicy): LintDiagnostic[] {
   const lists = listsOf(policy);
   const inOrder = lintOrder(lists, policy);
   // What is said of a rule assumes that it applies, so a covered one has no other mistake until it does.
   const covered = new Set(inOrder.flatMap(({ isHint, rules = [] }) => (isHint ? [] : rules)));
   const live = lists.map(({ ruleSet, rules }) => ({ ruleSet, rules: rules.filter((rule) => !covered.has(rule)) }));
-  const found = [...inOrder, ...lintRules(live, policy), ...lintMode(policy), ...lintLending(policy)];
+  const found = [
+    ...inOrder,
+    ...lintRules(live, policy),
+    ...lintMode(policy),
+    ...lintStarter(policy),
+    ...lintLending(policy),
+  ];
   const sources = policy.composition.files.map(({ config }) => config.name);
   const rank = ({ source }: Diagnostic): number => sources.indexOf(source);
   return [...policy.diagnostics, ...found.map(toDiagnostic)].sort(

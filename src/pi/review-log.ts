@@ -6,7 +6,7 @@ import type { LoadedPolicy } from "../node/live-policy.js";
 import { appendReview } from "../node/review-log.js";
 import { describeCause } from "../report/describe.js";
 import { callFields } from "./compat/call-fields.js";
-import { logEventOf, mainCheck, outcomeFields } from "./compat/outcome.js";
+import { logEventOf, logFields, mainCheck } from "./compat/outcome.js";
 import type { Session } from "./session/session.js";
 
 /**
@@ -39,7 +39,7 @@ export const logObserver = (session: Session): Observer => ({
     writeToLog(session, "permission_request.waiting", fieldsOf(session, decided), decided.policy);
   },
   ended(decided, outcome) {
-    const ending = outcomeFields(outcome);
+    const ending = logFields(outcome);
     const event = logEventOf(outcome, ending);
     const { reviewLogAllows, promptTimeoutMs } = decided.policy.composition.settings;
     if (event === "allowed" && !reviewLogAllows) return;

@@ -7,6 +7,7 @@ import { CONNECTION, UNCONFINED_TOOL } from "../config/surfaces.js";
 import type { PolicySource, ToolCall } from "../config/types.js";
 import { type Disk, describeMachine, type Machine, openDisk } from "../paths/disk.js";
 import type { Environment } from "../paths/environment.js";
+import type { Place } from "../paths/place.js";
 import { projectRepository, settingsFolders, worktreesOf } from "../paths/repository.js";
 import { type Access, connectionAccesses, type FileAccess } from "./access/accesses.js";
 import { findWayRound } from "./advice/way-round.js";
@@ -97,7 +98,8 @@ export function compileFor(
   const approvals = compileApprovals([...(options.approvals ?? []), ...forScratch(options)], machine);
   const lending = compileLending(composition, layers, machine);
   const outside = compileOutside(composition, options.approvals ?? [], machine);
-  const context = { settings: { ...settings, holdsSecrets: lending.isDenied }, options };
+  const isMasked = (disk: Disk, place: Place): boolean => lending.isDenied(place) && !lending.lends(disk, place);
+  const context = { settings: { ...settings, holdsSecrets: lending.isDenied, isMasked }, options };
   const modeUnder = (terms: Terms = {}): Mode => modeInForce(options, settings, terms.mode);
   const agentFiles = filesInRepository(agent, machine);
   const files = { ...agentFiles, policy: [...agentFiles.policy, ...(options.policyFiles ?? [])] };

@@ -14,6 +14,10 @@ export type Cause =
   | { kind: "unknown-host" }
   /** The command would remove or change a directory that holds a file which the check's `rule` denies. */
   | { kind: "holds-denied" }
+  /** The command shows nothing of what the file holds, so the check's `rule` does not stop it. */
+  | { kind: "looked" }
+  /** The command would make a file that the check's `rule` denies, and that is not there yet, from a template. */
+  | { kind: "template" }
   /** An ask from a locked or managed rule, which only a person can answer. */
   | { kind: "locked"; because: Cause }
   | { kind: "unreadable" | "limit" | "error"; detail: string }

@@ -3,6 +3,7 @@
 import { flat, flatMap } from "../basics/lists.js";
 import { UNKNOWN } from "../basics/unknown.js";
 import { mayBeMisread } from "./doubts.js";
+import { givenIn } from "./given.js";
 import { type Line, NO_ROW, shapeOf, subcommandsOf } from "./line.js";
 import { optionsOf } from "./option-index.js";
 import { takesRest } from "./read-option.js";
@@ -172,6 +173,31 @@ export function hasWorseForms({ command }: Line, effects: readonly EffectOrUnkno
     uses.some((use) => typeof use === "function") ||
     possible.some(isWorse)
   );
+}
+
+/** The facts of a row that hold only for a line which we understand in full. */
+export function sureFacts(
+  line: Line,
+  usage: Usage,
+  effects: readonly EffectOrUnknown[],
+): { onlyLooks?: Command["onlyLooks"]; copiesContents?: boolean; writes?: "named" | "mirror" } {
+  const { command, options } = line;
+  if (effects.includes("unknown")) return {};
+  if (!effects.includes("write")) return effects.join() === "read" ? { onlyLooks: command.onlyLooks } : {};
+  const given = givenIn(line, () => undefined);
+  if (command.onlyMirrors?.(given)) return { writes: "mirror" };
+  if (options.some(({ known }) => !known) || mayHideOption(line)) return {};
+  // Where no part of the row says `write`, it comes from a file that is named, as in `sort -o`.
+  const parts: (Meaning | undefined)[] = [
+    command,
+    ...options.map(({ known }) => known),
+    ...usage.meanings.map(({ meaning }) => meaning),
+  ];
+  const saysWrite = parts.some((part) => [...listed(part?.effect), ...listed(part?.instead)].includes("write"));
+  return {
+    copiesContents: command.copiesContents?.(given),
+    writes: command.writesOnlyNamed || !saysWrite ? "named" : undefined,
+  };
 }
 
 /** What the line loses, in words, if a row says. */

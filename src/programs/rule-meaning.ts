@@ -1,8 +1,9 @@
 // Reads a rule's pattern as a command, so that `git push --force *` can be told to match `git push origin -f`.
 import { type CanonicalOption, canonicalOf } from "./canonical.js";
-import { readLine } from "./line.js";
-import type { NamedRow } from "./names.js";
+import { type Line, readLine } from "./line.js";
+import { findRow, type NamedRow } from "./names.js";
 import type { GivenOption } from "./read-option.js";
+import { scriptOf } from "./scripts.js";
 import type { Word } from "./word.js";
 
 export type WantedOption = {
@@ -16,7 +17,11 @@ export type WantedOption = {
 export type RuleMeaning = {
   /** A pattern for the command without its options. */
   withoutOptions: string;
+  /** The same from the name of a package's script on, if it names one. `npm run *` is about npm, and names none. */
+  script: string | undefined;
   options: WantedOption[];
+  /** Without the option that names the script. */
+  scriptOptions: WantedOption[];
 };
 
 const QUOTED_WORD = /(?:'[^']*'|"[^"]*"|\S)+/g;
@@ -39,6 +44,14 @@ function splitPattern(pattern: string): { words: Word[]; prefixes: Set<string>; 
   return { words, prefixes, isOpen };
 }
 
+/** Straight after the program, a wildcard may stand for a subcommand, as in `yarn add*` and `yarn * --force`. */
+function namesScript({ levels, command }: Line, name: string): boolean {
+  const literal = name.replace(/[*?]/g, "");
+  if (literal === "" || levels.length > 1 || literal === name) return literal !== "";
+  const subcommand = command.subcommands && findRow(command.subcommands, literal);
+  return !name.startsWith("*") && (!subcommand || subcommand.command.runsScript === "itself");
+}
+
 /** Undefined where the text of the pattern says all that it means. `row` is that of its first word. */
 export function readRuleMeaning(pattern: string, row: NamedRow): RuleMeaning | undefined {
   const { words, prefixes, isOpen } = splitPattern(pattern);
@@ -54,8 +67,19 @@ export function readRuleMeaning(pattern: string, row: NamedRow): RuleMeaning | u
       { names, prefix: prefixes.has(name) ? name : undefined, value: rest && value && isOpen ? `${value} *` : value },
     ];
   };
-  const text = [...(paths.at(-1) ?? []), ...operands.map(({ raw }) => raw)].join(" ");
-  return { withoutOptions: isOpen && !text.endsWith("*") ? `${text} *` : text, options: line.options.flatMap(wanted) };
+  const patternOf = (names: readonly string[], others: readonly Word[]): string => {
+    const text = [...names, ...others.map(({ raw }) => raw)].join(" ");
+    return isOpen && !text.endsWith("*") ? `${text} *` : text;
+  };
+  const script = scriptOf(line);
+  return {
+    withoutOptions: patternOf(paths.at(-1) ?? [], operands),
+    script: namesScript(line, script[0]?.text ?? "") ? patternOf([], script) : undefined,
+    options: line.options.flatMap(wanted),
+    scriptOptions: line.options.flatMap((option, at) =>
+      option.value && option.value === script[0] ? [] : wanted(option, at),
+    ),
+  };
 }
 
 /** Whether the option is the wanted one, whatever its value. */

@@ -404,6 +404,19 @@ export type Command = Operands & {
   keepsContents?: true | ((given: Given) => boolean);
   /** A link at its destination is replaced, and not written through. */
   replacesLinks?: true;
+  /** Its destination gets what the source holds and is no link to it, as long as every option is a listed one. */
+  copiesContents?: (given: Given) => boolean;
+  /** It writes nothing but the files that its line names. */
+  writesOnlyNamed?: true;
+  /** All that it writes is its own copy of what a remote has, so no file or branch of the project changes. */
+  onlyMirrors?: (given: Given) => boolean;
+  /**
+   * It shows nothing of what its operands hold, so a rule against reading one does not stop it. One that `tests` prints
+   * no name, one that `describes` may, and one that `lists` also shows the names in a folder.
+   */
+  onlyLooks?: "tests" | "describes" | "lists";
+  /** It runs a script of `package.json`: the one that its first operand or an option names, or that has its own name. */
+  runsScript?: "operand" | "itself" | `--${string}`;
 
   /** On a program: an operand of this shape leaves files out, and so names none. */
   excludingOperand?: RegExp;

@@ -101,6 +101,10 @@ export function describeCause(check: FullCheck, show: ShowSource = String): stri
   if (!rule) return PLAIN_CAUSES[cause.kind] ?? cause.kind;
   if (cause.kind === "unknown-word")
     return `a word known only at run time could match the ${rule.action} rule ${showRule(rule, show)}`;
+  if (cause.kind === "looked")
+    return `it shows nothing of what the file holds, so ${showRule(rule, show)} does not apply`;
+  if (cause.kind === "template")
+    return `it is made from a template, and from then on the deny rule ${showRule(rule, show)} holds for it`;
   if (cause.kind === "holds-denied")
     return `it is in a folder that is changed as a whole, and matches the deny rule ${showRule(rule, show)}`;
   return `${rule.surface} rule ${showRule(rule, show)}${taint}`;

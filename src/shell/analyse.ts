@@ -7,6 +7,7 @@ import { type Analysis, type Context, cannotRead } from "./context.js";
 import { holdsReservedCharacter } from "./expand/marks.js";
 import { HANDLERS, interpretBash } from "./interpret/bash.js";
 import { changeDirectory } from "./invocation/directories.js";
+import { dropDoubtfulLooks } from "./invocation/looks.js";
 import { interpretPowerShell } from "./powershell/interpret.js";
 import { eitherEnd } from "./state/end-states.js";
 import { initialState } from "./state/state.js";
@@ -40,6 +41,7 @@ function interpretAll(source: string, disk: Disk, options: ShellOptions): ShellA
     hasLoadedSecrets: false,
     isTraced: false,
     hasUnknownInput: false,
+    opensHandedNames: false,
     seen: new Set(),
     functions: new Map(),
     jumps: [],
@@ -80,6 +82,7 @@ function interpretAll(source: string, disk: Disk, options: ShellOptions): ShellA
     if (error instanceof RangeError) budgets.reportLimit(span, TOO_DEEP);
     else if (!(error instanceof OutOfBudget)) throw error;
   }
+  dropDoubtfulLooks(analysis);
   return analysis;
 }
 

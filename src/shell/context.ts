@@ -26,6 +26,8 @@ export type Analysis = ShellAnalysis & {
   isTraced: boolean;
   /** Whether a redirect has opened a file whose name is only known at run time. */
   hasUnknownInput: boolean;
+  /** Whether some command opens names that it is handed. */
+  opensHandedNames: boolean;
   /** What the commands so far may have printed, where that was names of files. */
   printed: Listed[];
   /** The same, where a substitution caught it. Any unknown word from there on may be one of those names. */
@@ -123,7 +125,7 @@ export function addFile(
   directory: string,
   direction: Direction,
   effect?: ShellFile["effect"],
-  more?: Pick<ShellFile, "keeps" | "isGuess" | "sources">,
+  more?: Pick<ShellFile, "keeps" | "isGuess" | "sources" | "isPlainCopy" | "look">,
 ): string {
   if (directory.length > LONG_DIRECTORY) context.budgets.spendOrStop("longDirectories", directory.length, word.span);
   const path = pathOf(context, word.text, directory);

@@ -29,6 +29,8 @@ export type CommandReading = {
   withoutOptions(): Spelling[];
   /** It has an unquoted unknown word, which may hold options. */
   mayHaveMoreOptions: boolean;
+  /** It runs a package's script whose name is not known. */
+  isAnyScript?: boolean;
 };
 
 /** Only asks and denies are matched against these. The first spelling of a known program is the canonical one. */
@@ -75,6 +77,8 @@ export type ShellCommand = {
   isAboutSettings?: boolean;
   /** It needs the user's credentials or a daemon, which a sandbox withholds. */
   needsHost: boolean;
+  /** What its `write` effect comes to, where that is known: the files that it `names`, or its `mirror` of a remote. */
+  writes?: "named" | "mirror";
   /** For git on this machine. Worked out only when a sandbox needs it. */
   git: (() => GitCommand) | undefined;
   /** Worked out only when an ask needs it. */
@@ -100,6 +104,13 @@ export type ShellCommand = {
   children: ShellCommand[];
 };
 
+export type Look = {
+  /** A wildcard found the name, and so shows what is in its folder. */
+  isMatched: boolean;
+  /** Another command may get the name from what this one prints. */
+  isHandedOn: boolean;
+};
+
 export type ShellFile = {
   span: Span;
   /** A result of `shellPath`. */
@@ -122,6 +133,10 @@ export type ShellFile = {
   isGuess?: boolean;
   /** For the destination of a copy: the paths that are copied onto it, if all are on this machine. */
   sources?: readonly string[];
+  /** It gets what its one source holds, and is no link to that. */
+  isPlainCopy?: boolean;
+  /** Nothing of what it holds is shown. */
+  look?: Look;
 };
 
 /** How to make a walk leave files out: these words go into the call's text at the offset `at`. */

@@ -1,6 +1,13 @@
 // An outcome in the incumbent's words, as the review log, the decision event and a parent's response carry it.
 
-import { ABORTED_MESSAGE, type Answer, type AnsweredBy, letsRun, type Outcome } from "../../gate/outcome.js";
+import {
+  ABORTED_MESSAGE,
+  type Answer,
+  type AnsweredBy,
+  type ApprovalScope,
+  letsRun,
+  type Outcome,
+} from "../../gate/outcome.js";
 import type { FullCheck, FullDecision } from "../../policy/check.js";
 import type { Cause } from "../../policy/types.js";
 
@@ -92,6 +99,18 @@ export function outcomeFields(outcome: Outcome): OutcomeFields {
     case "failed":
       return failure(outcome.message);
   }
+}
+
+const SAVED: Partial<Record<ApprovalScope, string>> = {
+  project: "user_approved_for_project",
+  everywhere: "user_approved_everywhere",
+};
+
+/** The log tells a saved approval from one for the session. Those who listen to events know only the incumbent's word. */
+export function logFields(outcome: Outcome): OutcomeFields {
+  const fields = outcomeFields(outcome);
+  const saved = outcome.kind === "approved" && outcome.remembered && SAVED[outcome.remembered.scope];
+  return saved ? { ...fields, resolution: saved } : fields;
 }
 
 /** The review log's name for an outcome. */

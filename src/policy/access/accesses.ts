@@ -39,7 +39,7 @@ export type FileAccess = {
   analysis?: ShellAnalysis;
   span?: Span;
   effect?: ShellFile["effect"];
-} & Pick<ShellFile, "by" | "keeps" | "isGuess" | "sources">;
+} & Pick<ShellFile, "by" | "keeps" | "isGuess" | "sources" | "isPlainCopy" | "look">;
 
 /** The files in a directory that a shell command walks. */
 export type TreeAccess = ShellTree & { kind: "tree"; root: Place };
@@ -111,7 +111,23 @@ function withReopened(files: readonly ShellFile[]): readonly ShellFile[] {
 }
 
 /** What decides how a call is read: the settings, and which files give the shell secrets when they are loaded. */
-export type CallSettings = Settings & { holdsSecrets?(place: Place): boolean };
+export type CallSettings = Settings & {
+  holdsSecrets?(place: Place): boolean;
+  /** Whether a sandbox would put a mask in its place. */
+  isMasked?(disk: Disk, place: Place): boolean;
+};
+
+/** A mask is not the file, so in a sandbox `test -f .env` would give a wrong answer. Such a command has to run outside. */
+function noteMaskedLook(
+  { by, span, place }: FileAccess,
+  commands: readonly ShellCommand[],
+  disk: Disk,
+  settings: CallSettings,
+): void {
+  if (!span || place.real === undefined || !disk.resolve(place.real).kind || !settings.isMasked?.(disk, place)) return;
+  const looker = by ?? commands.findLast((each) => each.span.start <= span.start && span.end <= each.span.end);
+  if (looker) looker.needsHost = true;
+}
 
 export function shellAccesses(tool: string, input: Input, disk: Disk, settings: CallSettings): CallAccesses {
   const { commandArgument = "command", workdirArgument } = settings.shellTools[tool] ?? {};
@@ -143,8 +159,9 @@ export function shellAccesses(tool: string, input: Input, disk: Disk, settings: 
       span,
       cause: { kind, detail },
     });
-  for (const { path, typed, outside, span, direction, effect, by, keeps, isGuess, sources } of withReopened(files))
-    accesses.push({
+  for (const file of withReopened(files)) {
+    const { path, typed, outside, span, direction, effect, by, keeps, isGuess, sources, isPlainCopy, look } = file;
+    const access: FileAccess = {
       kind: "file",
       place: shellPlace(disk, path, typed, outside),
       direction,
@@ -155,7 +172,12 @@ export function shellAccesses(tool: string, input: Input, disk: Disk, settings: 
       keeps,
       isGuess,
       sources,
-    });
+      isPlainCopy,
+      look,
+    };
+    accesses.push(access);
+    if (look) noteMaskedLook(access, commands, disk, settings);
+  }
   for (const tree of trees) {
     const root = shellPlace(disk, tree.path, tree.isTypedFromProject ? tree.typed : undefined);
     // To remove or move a link leaves alone what it leads to, unless a slash follows its name.

@@ -34,7 +34,7 @@ const CHECKERS: { [Kind in Access["kind"]]: Checker<Extract<Access, { kind: Kind
   },
   file: {
     byRules(file, ruleSet, checks, { disk, skills, isInfrastructure }) {
-      checkFile(ruleSet, file, () => isInfrastructure(disk, file), checks);
+      checkFile(ruleSet, disk, file, () => isInfrastructure(disk, file), checks);
       const check = checkSkillFile(ruleSet, disk, file, skills);
       if (check) checks.push(check);
     },

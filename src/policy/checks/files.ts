@@ -3,7 +3,9 @@
 import { UNKNOWN } from "../../basics/unknown.js";
 import { directed, surfaceNamed } from "../../config/surfaces.js";
 import { isStricter } from "../../config/types.js";
-import { isDevice, type Place, showPath } from "../../paths/place.js";
+import type { Disk } from "../../paths/disk.js";
+import { isDevice, locate, type Place, showPath } from "../../paths/place.js";
+import { baseName, isWithin, parentPath } from "../../paths/syntax.js";
 import type { Direction } from "../../shell/types.js";
 import type { FileAccess } from "../access/accesses.js";
 import { type CheckResult, type FullCheck, makeCheck } from "../check.js";
@@ -85,8 +87,36 @@ function resultsByDirection(ruleSet: RuleSet, surface: string, file: FileAccess)
   return [[direction, (read ?? write) as CheckResult]];
 }
 
+const TEMPLATE = /(^|[._-])(example|sample|template|tmpl|tpl|dist|defaults?)([._-]|$)/i;
+
+/** A rule that guards what a file holds gives way where the command neither shows nor loses any of that. */
+function unlessNeedless(ruleSet: RuleSet, disk: Disk, file: FileAccess, result: CheckResult): CheckResult {
+  const { place, look, isPlainCopy, sources = [] } = file;
+  const { action, cause, rule } = result;
+  if (!(look || isPlainCopy) || action === "allow" || cause.kind !== "rule" || isDefault(result) || rule?.locked)
+    return result;
+  const reading = (each: Place): CheckResult => resultForPlace(ruleSet, directed("path", "read"), each);
+  // The names in a guarded folder are what it holds.
+  const isInOpenFolder = (): boolean => {
+    const onFolder = reading(locate(disk, parentPath(place.path, disk.platform)));
+    return !onFolder.rule || onFolder.action === "allow";
+  };
+  if (look) return !look.isMatched || isInOpenFolder() ? { action: "allow", cause: { kind: "looked" }, rule } : result;
+  const isFromTemplate = sources.length === 1 && TEMPLATE.test(baseName(sources[0] as string, disk.platform));
+  // With no disk to look at, the file may well be there.
+  const isNew = disk.fs !== undefined && place.real !== undefined && !disk.kind(place.path) && !disk.kind(place.real);
+  const isInRepository = (): boolean =>
+    !place.path.includes(UNKNOWN) &&
+    (!place.outside || (disk.worktrees ?? []).some((root) => isWithin(place.real ?? "", root, disk.platform)));
+  const isSecret = action === "deny" && reading(place).action === "deny";
+  return isFromTemplate && isNew && isSecret && isInRepository() && isInOpenFolder()
+    ? { action: "ask", cause: { kind: "template" }, rule }
+    : result;
+}
+
 export function checkFile(
   ruleSet: RuleSet,
+  disk: Disk,
   file: FileAccess,
   isInfrastructure: () => boolean,
   checks: FullCheck[],
@@ -100,7 +130,8 @@ export function checkFile(
     isNamedForWriting ||= direction !== "read" && result.action === "allow" && !isDefault(result);
   };
 
-  for (const [direction, result] of resultsByDirection(ruleSet, "path", file)) add("path", direction, result);
+  for (const [direction, result] of resultsByDirection(ruleSet, "path", file))
+    add("path", direction, unlessNeedless(ruleSet, disk, file, result));
   for (const [direction, result] of place.outside ? resultsByDirection(ruleSet, "external_directory", file) : []) {
     // The agent's own files may be read unless a specific rule denies them. For a command, any deny stands.
     const stands = result.action === "allow" || (result.action === "deny" && !(tool && isDefault(result)));

@@ -86,6 +86,8 @@ const LIFTS: Record<Cause["kind"], Lifts> = {
   limit: { ...NOTHING, yolo: unlessAnyRuleDenies, sandbox: true, authorizer: true },
   // `rm -r site`, with a `.env` in it.
   "holds-denied": ONLY_A_PERSON,
+  // `cp .env.example .env`, where there is none.
+  template: ONLY_A_PERSON,
   locked: ONLY_A_PERSON,
   plan: ONLY_A_PERSON,
   unguarded: ONLY_A_PERSON,
@@ -99,6 +101,7 @@ const LIFTS: Record<Cause["kind"], Lifts> = {
   edits: NOTHING,
   confined: NOTHING,
   lent: NOTHING,
+  looked: NOTHING,
   approval: NOTHING,
   harmless: NOTHING,
   infrastructure: NOTHING,

@@ -1,6 +1,7 @@
 // From a policy and the disk to what a confined command may see and change. It only looks, and changes nothing.
 
 import { type Disk, type Machine, openDisk } from "../../paths/disk.js";
+import { isScratch } from "../../paths/temporary.js";
 import type { Access } from "../access/accesses.js";
 import type { CompiledPolicy } from "../policy.js";
 import { findDenied } from "./denied.js";
@@ -74,10 +75,12 @@ export function profileOf(
     ...lentAreas(policy, disk),
     ...named.areas,
   ];
+  const mayChange = ({ path }: { path: string }): boolean =>
+    policy.mode !== "plan" || isScratch(disk, disk.resolve(path).path);
   const wanted: Area[] = [
     ...systemAreas(policy, disk),
     ...homeAreas(disk, machine.agentDir, surroundings, users.filter(isWritable)),
-    ...users.map((area): Area => (policy.mode === "plan" ? { ...area, access: "read" } : area)),
+    ...users.map((area): Area => (mayChange(area) ? area : { ...area, access: "read" })),
     ...(options.scratch ? [{ path: options.scratch, access: "write", why: "TMPDIR" } as const] : []),
   ];
   const { areas, links } = layOut(disk, wanted);
@@ -106,7 +109,7 @@ export function profileOf(
     masks,
     readOnly: readOnly.map(({ path }) => path),
     lent: [...new Set(parts.flatMap(({ lent = [] }) => lent))].filter((path) => !isMasked(path)),
-    absent: [...(policy.mode === "plan" ? [] : named.absent), ...parts.flatMap(({ absent }) => absent)].filter(
+    absent: [...named.absent.filter(mayChange), ...parts.flatMap(({ absent }) => absent)].filter(
       ({ path }) => !isMasked(folderOf(path)),
     ),
     repository: surroundings.repository,

@@ -18,8 +18,9 @@ const COUNTING: Record<Standing["counts"], (made: FullCheck[]) => FullCheck[]> =
   "in-full": (made) => made,
   "where-stricter": (made) => made.filter(({ action }) => action !== "allow"),
   locked: (made) => made.flatMap(lock),
-  // A parent's locked ask holds for its subagent as its denies do.
-  "denies-only": (made) => made.filter((check) => check.action === "deny" || isLocked(check)),
+  // A parent's locked ask holds for its subagent as its denies do. So does the ask that stands for a deny.
+  "denies-only": (made) =>
+    made.filter((check) => check.action === "deny" || isLocked(check) || check.cause.kind === "template"),
 };
 
 const subjectOf = ({ surface, direction, span, value }: FullCheck): string =>

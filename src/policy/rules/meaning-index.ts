@@ -5,6 +5,7 @@ import type { CanonicalOption } from "../../programs/canonical.js";
 import { findCmdlet, findProgram } from "../../programs/catalog.js";
 import type { NamedRow } from "../../programs/names.js";
 import { isWantedOption, type RuleMeaning, readRuleMeaning, type WantedOption } from "../../programs/rule-meaning.js";
+import { ANY_MANAGER, runsScripts } from "../../programs/scripts.js";
 import type { CommandReading, Spelling } from "../../shell/types.js";
 import { hasWildcard, isCatchAll } from "./patterns.js";
 
@@ -37,7 +38,8 @@ function groupByProgram(
   function add(index: number, name: string, row: NamedRow | undefined): void {
     if (!row || hasWildcard(name)) return;
     const program = firstWord(row.command.sameAs ?? row.name);
-    if (!groups.get(program)?.push({ index, row })) groups.set(program, [{ index, row }]);
+    for (const key of runsScripts(row.command) ? [program, ANY_MANAGER] : [program])
+      if (!groups.get(key)?.push({ index, row })) groups.set(key, [{ index, row }]);
   }
   patterns.forEach((pattern, index) => {
     if (rules[index]?.action === "allow") return;
@@ -60,7 +62,9 @@ export function compileMeanings(rules: readonly Rule[], patterns: readonly strin
     if (!group || compiled.has(program)) return compiled.get(program);
     const meanings = group.flatMap(({ index, row }) => {
       const meaning = readRuleMeaning(patterns[index] ?? "", row);
-      return meaning ? [{ index, meaning }] : [];
+      if (program !== ANY_MANAGER) return meaning ? [{ index, meaning }] : [];
+      if (meaning?.script === undefined) return [];
+      return [{ index, meaning: { ...meaning, withoutOptions: meaning.script, options: meaning.scriptOptions } }];
     });
     const matcher = compileMatcher(
       meanings.map(({ meaning }) => meaning.withoutOptions),
@@ -76,10 +80,11 @@ export function compileMeanings(rules: readonly Rule[], patterns: readonly strin
         (wanted.value === undefined || wildcardMatch(wanted.value, given.value ?? "", fold)),
     );
 
-  function matches({ programs, options, dryRun, withoutOptions }: CommandReading): MeaningMatch[] {
+  function matches({ programs, options, dryRun, withoutOptions, isAnyScript }: CommandReading): MeaningMatch[] {
     const found: MeaningMatch[] = [];
     for (const { rules: own, matcher } of programs.map(compiledFor).filter((each) => each !== undefined)) {
       for (const spelling of withoutOptions()) {
+        for (const { index } of isAnyScript ? own : []) found.push({ index, spelling, hasOptions: false });
         for (let at = matcher.lastMatch(spelling.text); at >= 0; at = matcher.lastMatch(spelling.text, at)) {
           const { index, meaning } = own[at] as Compiled["rules"][number];
           if (dryRun && !meaning.options.some((option) => isWantedOption(option, dryRun))) continue;

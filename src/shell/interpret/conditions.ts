@@ -5,6 +5,7 @@ import { addFile, type Handler } from "../context.js";
 import { expandText } from "../expand/parts.js";
 import { addCommand } from "../invocation/add-command.js";
 import { FILE_TEST } from "../invocation/builtins.js";
+import { lookAt } from "../invocation/looks.js";
 import { spanOf } from "../spans.js";
 import { type EndStates, eitherEnd, endsIn } from "../state/end-states.js";
 import { join } from "../state/join.js";
@@ -61,7 +62,10 @@ export const testOperands: Handler<Syntax.TestUnaryExpression | Syntax.TestBinar
     const span = spanOf(context, operand);
     for (const text of expandText(operand, state, context)) {
       if (FILE_TEST.test(node.operator))
-        for (const directory of state.directories) addFile(context, { text, span }, directory, "read");
+        for (const directory of state.directories)
+          addFile(context, { text, span }, directory, "read", undefined, {
+            look: lookAt(operand.text, "tests", context),
+          });
       if (!/^-(v|eq|ne|[lg][te])$/.test(node.operator)) continue;
       reportCommandInSubscript(text, span, context);
       state = afterArithmetic(text, span, state, context);

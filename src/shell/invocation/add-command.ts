@@ -36,6 +36,7 @@ export function addCommand(
     loads: fields.loads,
     isAboutSettings: fields.isAboutSettings,
     needsHost: fields.needsHost ?? false,
+    writes: fields.writes,
     git: undefined,
     exclusion: fields.exclusion,
     approvalLimits: fields.approvalLimits ?? (() => ONLY_EXACTLY),

@@ -18,6 +18,7 @@ import type { Word } from "../types.js";
 import { type Builtin, hasOption, operandsOf, parseBuiltin } from "./builtin-arguments.js";
 import { declare, stores, unset } from "./declarations.js";
 import { cd, popd, pushd } from "./directories.js";
+import { lookAt } from "./looks.js";
 
 /** Beside a real command, these need no rule of their own. */
 export const HARMLESS: ReadonlySet<string> = new Set([
@@ -80,7 +81,9 @@ const test: Builtin = (words, state, context) => {
     const [before = "", following = ""] = [words[index - 1]?.text, words[index + 1]?.text];
     if (before === "-v") reportCommandInSubscript(word.text, word.span, context);
     if (FILE_TEST.test(before) || /^-(nt|ot|ef)$/.test(following))
-      addFile(context, word, state.directories[0] ?? UNKNOWN, "read");
+      addFile(context, word, state.directories[0] ?? UNKNOWN, "read", undefined, {
+        look: state.taintedBy ? undefined : lookAt(word.raw, "tests", context),
+      });
   }
   return endsIn(state);
 };

@@ -4,11 +4,12 @@ import { UNKNOWN } from "../../basics/unknown.js";
 import type { Disk } from "../../paths/disk.js";
 import { absoluteSpelling } from "../../paths/shell-path.js";
 import { baseName, expandHome, isAbsolute, isWithin, rootOf } from "../../paths/syntax.js";
-import type { FileUse, Walk } from "../../programs/spec.js";
+import type { Command, FileUse, Walk } from "../../programs/spec.js";
 import type { Usage } from "../../programs/usage.js";
 import { addFile, type Context, type FileName } from "../context.js";
 import { pathOf } from "../path-of.js";
 import type { Direction, ShellCommand, ShellFile, Spelling, Word } from "../types.js";
+import { lookAt } from "./looks.js";
 import { addWalk, mayBeHandedOn, reachHandedOn } from "./trees.js";
 
 type Handling = { direction: Direction; effect?: ShellFile["effect"]; isGuess?: true };
@@ -34,6 +35,9 @@ function exists(context: Context, token: string, directory: string): "file" | "d
   if (!isAbsolute(path, disk.platform)) return undefined;
   return /^[^\\/.][^\\/]*$/.test(token) ? disk.kind(path) : disk.resolve(path).kind;
 }
+
+const isFolder = (context: Context, name: string, directory: string): boolean =>
+  exists(context, `${name}/`, directory) === "directory";
 
 function looksLikePath(context: Context, token: string, directory: string): boolean {
   const { platform, fs } = context.disk;
@@ -70,15 +74,14 @@ const keepsItsName = (remotePath: string): boolean => !/(^|\/)\.{0,2}$|^~$/.test
 function addDestination(
   target: FileName,
   { files, meanings }: Used,
-  { replacesLinks }: Manner,
+  { replacesLinks, copiesContents: isPlainCopy }: Manner,
   context: Context,
   directory: string,
 ): void {
   const local = files.filter(({ use, isOperand }) => isOperand && use !== "destination").map(({ name }) => name);
   const remote = meanings.flatMap(({ meaning }) => meaning.remoteSources ?? []);
   const sources = [...local, ...remote];
-  const isDirectory =
-    sources.length > 1 || target.text.endsWith("/") || exists(context, `${target.text}/`, directory) === "directory";
+  const isDirectory = sources.length > 1 || target.text.endsWith("/") || isFolder(context, target.text, directory);
   // Another machine may expand a name into others. To rsync and BSD's cp, `a/` means all that `a` holds.
   const areNamesUnknown = local.length === 0 || remote.length > 0 || local.some((name) => name.endsWith("/"));
   const onDirectory = areNamesUnknown ? "filled" : undefined;
@@ -89,6 +92,7 @@ function addDestination(
   addFile(context, target, directory, "write", isDirectory ? onDirectory : "created", {
     keeps,
     sources: copies(ontoTarget),
+    isPlainCopy,
   });
   for (const name of isDirectory ? [...local, ...remote.filter(keepsItsName)] : []) {
     const text = `${target.text.replace(/\/$/, "")}/${baseName(name, context.disk.platform)}`;
@@ -106,6 +110,8 @@ export type Manner = {
   skips?: Walk["skips"];
   keepsContents?: boolean;
   replacesLinks?: boolean;
+  copiesContents?: boolean;
+  onlyLooks?: Command["onlyLooks"];
 };
 
 const KEEPS = { keeps: "contents" } as const;
@@ -137,7 +143,7 @@ export function touchFiles(
   context: Context,
 ): { absolutes: Absolutes; directories: string[] } {
   const { disk, analysis } = context;
-  const { onlyReads, walks, skips, keepsContents } = manner;
+  const { onlyReads, walks, skips, keepsContents, onlyLooks } = manner;
   const absolutes: Absolutes = new Map();
   const directories = [startDirectory];
   if (context.isElsewhere) return { absolutes, directories };
@@ -159,6 +165,8 @@ export function touchFiles(
       if (does && walks !== "change") addWalk({ does, roots: [name] }, undefined, directory, word.span, context);
       else if (mayBeHandedOn(name) && !(walks === "list" && way === "read"))
         reachHandedOn(way, false, word.span, context);
+      const isListed = onlyLooks === "lists" && (/[\\/]$/.test(name) || isFolder(context, name, directory));
+      const look = isOperand && !isListed ? lookAt(word.raw, onlyLooks, context) : undefined;
       // `tar -C` moves its operands but not its archive, so an option's file is looked for in both places.
       for (const from of isOperand || directory === startDirectory ? [directory] : [startDirectory, directory]) {
         for (const text of isGuess ? guessFiles(context, named.text, from) : [named.text])
@@ -168,7 +176,7 @@ export function touchFiles(
             from,
             way,
             effect,
-            keepsContents ? KEEPS : { isGuess: use === "guess" },
+            keepsContents ? KEEPS : { isGuess: use === "guess", look },
           );
       }
     }

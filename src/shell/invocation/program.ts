@@ -8,6 +8,7 @@ import {
   hasWorseForms,
   needsHost,
   onlyReads,
+  sureFacts,
   unguardingOptions,
 } from "../../programs/effects.js";
 import { givenIn } from "../../programs/given.js";
@@ -116,7 +117,10 @@ export function recordProgram(invocation: Invocation, callee: Callee, state: Sta
   const { does, skips } = (name.trusted && walk) || {};
   const keeps = name.trusted && line?.command.keepsContents;
   const keepsContents = typeof keeps === "function" ? line && keeps(givenIn(line, input)) : keeps;
+  const isSure = reading && name.trusted && !state.taintedBy;
+  const { writes, ...facts } = isSure ? sureFacts(reading.line, reading.usage, effects) : {};
   const manner = {
+    ...facts,
     onlyReads: onlyReads(effects) || role === "wrapper" || role === "privileged",
     walks: does,
     skips,
@@ -145,6 +149,7 @@ export function recordProgram(invocation: Invocation, callee: Callee, state: Sta
     effects,
     harm: reading && effects.includes("destructive") ? harmOf(reading.line, reading.usage) : undefined,
     loads,
+    writes,
     group: () => groupOf(command, callee, state, context),
     isAboutSettings: line && isAboutSettings(subcommandsOf(line)),
     needsHost: line && name.trusted && needsHost(line, effects),

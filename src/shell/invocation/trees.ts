@@ -44,6 +44,7 @@ export function isUnseenFile(name: string, { handedOn, analysis, isElsewhere }: 
 /** Takes an unknown name for any that an earlier command may have printed. `takesBelow` if it is walked in turn. */
 export function reachHandedOn(does: keyof typeof USES, takesBelow: boolean, span: Span, context: Context): void {
   const { analysis, budgets, handedOn, isElsewhere } = context;
+  analysis.opensHandedNames = true;
   if (isElsewhere || !budgets.spend("handedOn", handedOn.length + analysis.captured.length, span)) return;
   for (const listed of new Set([...handedOn, ...analysis.captured])) {
     for (const use of USES[does]) {

@@ -1,7 +1,7 @@
 // One call of a cmdlet that we know: the files that it touches, and its spellings.
 
 import { UNKNOWN } from "../../basics/unknown.js";
-import { combineEffects, hasWorseForms, onlyReads } from "../../programs/effects.js";
+import { combineEffects, hasWorseForms, onlyReads, sureFacts } from "../../programs/effects.js";
 import { readLine } from "../../programs/line.js";
 import type { NamedRow } from "../../programs/names.js";
 import { optionsOf } from "../../programs/option-index.js";
@@ -50,6 +50,7 @@ export function runCmdlet(cmdlet: NamedRow, words: readonly Token[], state: Stat
   const files = usage.files.flatMap((file) => expandFile(file, words, directory, context));
   const effects = combineEffects(reading.effects, effectsOfRemoving(files, directory, context));
   const changesDirectory = optionsOf(cmdlet.command).get("-Path")?.value === "directory";
+  const { writes, ...facts } = sureFacts(line, usage, effects);
   const claim = startClaim(context);
   let ends = endsIn(state);
   if (changesDirectory) {
@@ -57,7 +58,7 @@ export function runCmdlet(cmdlet: NamedRow, words: readonly Token[], state: Stat
     const { word = first, name = usage.words.length > 0 ? "-" : context.disk.home } = files.at(-1) ?? {};
     ends = changeDirectory({ ...word, text: /^[-+]$/.test(name) ? UNKNOWN : name }, state, context);
   } else {
-    touchFiles({ ...usage, files }, { onlyReads: onlyReads(effects), walks: undefined }, directory, context);
+    touchFiles({ ...usage, files }, { ...facts, onlyReads: onlyReads(effects), walks: undefined }, directory, context);
     const walk = walkOf({ ...reading, usage: { ...usage, files } }, NO_INPUT, context.handedOn.length > 0);
     if (walk) context.analysis.printed.push(...addWalk(walk, line, directory, first.span, context));
   }
@@ -70,6 +71,7 @@ export function runCmdlet(cmdlet: NamedRow, words: readonly Token[], state: Stat
     program: sameAs ?? first.text.toLowerCase(),
     words: words.map(({ text }) => text),
     effects,
+    writes,
     approvalLimits: () => ({
       width: approval === "exact" ? undefined : 1,
       hasWorseForms: hasWorseForms(line, effects),

@@ -15,6 +15,8 @@ export const reader = (example: string, row: Command = {}): Command => ({
 
 /** It shows only facts about its files. */
 export const FACTS: Command = { walks: showsNoText };
+/** Those facts do not depend on what the files hold, as a checksum does. */
+const LOOKS: Command = { ...FACTS, onlyLooks: "describes" };
 /** It prints some of the lines that it is given. Which ones, we cannot tell. */
 const PICKS: Command = { filters: ({ has }) => (has("-c", "-z") ? undefined : () => true) };
 
@@ -27,7 +29,7 @@ const ZERO = "-z --zero-terminated";
 const ENDS = ["-NUM", "-q --quiet --silent", "-v --verbose", ZERO];
 
 const LISTING: Command = {
-  walks: lsWalk,
+  walks: lsWalk, onlyLooks: "lists",
   flags: [...letters("cCefFglmoOpPStTuUvwWxXy@%,"), ...spaced(`
     -NUM -a,--all -A,--almost-all -b,--escape -B,--ignore-backups -d,--directory -D,--dired -G,--no-group
     -h,--human-readable -H,--dereference-command-line -i,--inode -k,--kibibytes -L,--dereference -n,--numeric-uid-gid
@@ -59,7 +61,7 @@ export const READING: Family = {
   }),
   tsort: reader("tsort /dev/null", { flags: letters("dlq") }),
   readlink: reader("readlink -f a.txt", {
-    ...FACTS,
+    ...LOOKS,
     flags: spaced(`
       -f,--canonicalize -e,--canonicalize-existing -m,--canonicalize-missing -n,--no-newline -q,--quiet -s,--silent
       -v,--verbose -z,--zero`),
@@ -80,7 +82,7 @@ export const READING: Family = {
     flags: [...spaced("-1 -2 -3 -i --check-order --nocheck-order --total"), ZERO], values: ["--output-delimiter"],
   }),
   realpath: reader("realpath -m --relative-to=src a.txt", {
-    ...FACTS,
+    ...LOOKS,
     flags: spaced(`
       -e,--canonicalize-existing -m,--canonicalize-missing -L,--logical -P,--physical -q,--quiet -z,--zero
       -s,--strip,--no-symlinks`),
@@ -129,7 +131,7 @@ export const READING: Family = {
   dir: reader("dir src", LISTING),
   vdir: reader("vdir src", LISTING),
   du: reader("du -sh .", {
-    walks: duWalk,
+    walks: duWalk, onlyLooks: "lists",
     flags: [...letters("AgHkmnr"), ...spaced(`
       -0,--null -a,--all -b,--bytes -c,--total -D,--dereference-args -h,--human-readable -L,--dereference
       -l,--count-links -P,--no-dereference -S,--separate-dirs -s,--summarize -x,--one-file-system --apparent-size
@@ -138,7 +140,7 @@ export const READING: Family = {
     options: { "-X --exclude-from": INPUT, "--files0-from": INPUT, "--time": ATTACHED },
   }),
   stat: reader("stat -c %s a.txt", {
-    ...FACTS, flags: [...letters("Flnqrsx"), ...spaced("-L,--dereference --file-system --terse")],
+    ...LOOKS, flags: [...letters("Flnqrsx"), ...spaced("-L,--dereference --file-system --terse")],
     values: spaced("-c,--format --printf --cached"), options: all<Option>("-f, -t", ATTACHED),
   }),
   cut: reader("cut -d, -f1 data.csv", {

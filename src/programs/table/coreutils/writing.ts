@@ -7,6 +7,7 @@ import { ATTACHED } from "../common.js";
 
 const writer = (example: string, row: Command = {}): Command => ({
   effect: "write", style: "gnu", operands: ["write"], otherOptions: "harmless",
+  writesOnlyNamed: true,
   ...row,
   examples: { write: [example], ...row.examples },
 });
@@ -76,11 +77,14 @@ export const WRITING: Family = {
   },
   cp: writer("cp -r src copy", {
     ...COPY,
-    flags: [...(COPY.flags ?? []), "-r -R --recursive", "-a --archive", "-L --dereference"],
+    flags: [...(COPY.flags ?? []), "-r -R --recursive", "-a --archive", "-L --dereference",
+      "-p", "-v --verbose", "-u"],
+    // These two copy a link as a link.
+    copiesContents: ({ has }) => !has("-r", "-a"),
     walks: recursively("read", ["-r", "-a"], ["-L"]),
   }),
   install: writer("install -m 755 a.txt bin/a", {
-    ...COPY,
+    ...COPY, copiesContents: () => true,
     values: ["-m --mode", "-o --owner", "-g --group", "-S --suffix"],
     options: { ...COPY.options, "-d --directory": { changes: { operands: ["write"], last: null } },
       "--strip-program": { value: "script" } },

@@ -147,7 +147,7 @@ export const HISTORY: Family = {
     --sparse`, "", each(["-g --reflog", "--color", "--more"], ATTACHED)),
   cherry: taking(READS, "-v,--verbose", "", { "--abbrev": ATTACHED }),
   "count-objects": taking(READS, "-v,--verbose -H,--human-readable"),
-  "check-ignore": taking(READS, "-q,--quiet -v,--verbose -n,--non-matching -z --stdin --no-index"),
+  "check-ignore": taking({ ...READS, onlyLooks: "describes" }, "-q,--quiet -v,--verbose -n,--non-matching -z --stdin --no-index"),
   "check-attr": taking(READS, "-a,--all -z --cached --stdin", "--source"),
   "check-mailmap": taking(READS, "--stdin"),
   "check-ref-format": taking(READS, "--branch --normalize --allow-onelevel --no-allow-onelevel --refspec-pattern"),

@@ -30,7 +30,9 @@ function pushing({ has, operands }: Given): Meaning | undefined {
 }
 
 export const REMOTES: Family = {
-  fetch: { ...FETCH, examples: { "remote-read+write": ["git fetch --all --prune", "git pull --rebase origin main"] } },
+  // A refspec such as `main:main` moves a branch of the project's own.
+  fetch: { ...FETCH, onlyMirrors: ({ has, operands }) => !has("--refmap") && !operands.slice(1).join().includes(":"),
+    examples: { "remote-read+write": ["git fetch --all --prune", "git pull --rebase origin main"] } },
   pull: { ...FETCH, options: { ...FETCH.options, ...STRATEGY, ...SIGNING, "-r --rebase": ATTACHED } },
   clone: {
     ...DOWNLOAD,
@@ -92,7 +94,7 @@ export const REMOTES: Family = {
       add: { ...UPDATES, operands: ["text", repository], values: ["-t --track", "-m --master"], options: { "-f --fetch": { effect: "remote-read" } } },
       "set-url": { ...UPDATES, operands: ["text", repository] },
       ...each(["remove rm", "rename", "set-branches", "set-head"], UPDATES),
-      update: { ...DOWNLOAD, fetches: fromOwnRemote },
+      update: { ...DOWNLOAD, onlyMirrors: () => true, fetches: fromOwnRemote },
       prune: { effect: ["remote-read", "write"], operands: [repository], options: { "-n --dry-run": { instead: "remote-read" } } },
     },
     examples: { read: ["git remote -v"], "remote-read": ["git remote show origin"], write: ["git remote -v rm origin"] },

@@ -12,7 +12,7 @@ import { PI } from "./pi.js";
 import { TOOLS } from "./tools.js";
 
 const NODE: Command = {
-  ...INTERPRETER, help: ["--help", "-h", "--version", "-v", "--v8-options"],
+  ...INTERPRETER, help: ["--help", "-h", "--version", "-v", "--v8-options"], runsScript: "--run",
   variables: /^NODE_(OPTIONS|PATH|V8_COVERAGE)$/,
   flags: spaced(`--no-warnings --enable-source-maps --experimental-strip-types --experimental-transform-types
     --experimental-vm-modules --trace-warnings --trace-deprecation --no-deprecation --expose-gc`),

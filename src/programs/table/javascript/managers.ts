@@ -17,7 +17,9 @@ const HELP = ["--help", "-h", "--version", "-v"];
 const DLX: Command = { ...RUNNER, operands: ["package"], flags: ["-q --quiet", "-s --silent", "--bun"],
   values: ["-p --package", "--allow-build"], options: { "-c --shell-mode": { changes: { operands: ["joined"] } } } };
 /** Its options go to a script of the project, `--help` too. */
-const SCRIPT: Command = { ...RUNS, help: [] };
+const SCRIPT: Command = { ...RUNS, help: [], runsScript: "itself" };
+/** Its first word is a script of the project, or else a program. */
+const SCRIPT_OR_PROGRAM: Command = { ...RUNNER, runsScript: "operand" };
 const SETTINGS: Family = { get: SHOWS_SETTING, "list ls": REVEALS, ...each(["set", "delete unset"], WRITES) };
 
 /** `yarn workspace a publish` is `yarn publish` in that workspace. */
@@ -46,11 +48,14 @@ const PNPM_FLAGS = spaced(`
 const PNPM: Family = {
   ...REGISTRY_COMMANDS,
   ...each(["list ls ll la", "why", "help", "ignored-builds", "cat-index", "cat-file", "find-hash"], READS),
-  "run run-script": { ...RUNS, builds: oneScript, approval: 1 }, exec: building(RUNNER, "inner"), dlx: DLX, create: { ...RUNS, approval: 1 },
+  "run run-script": { ...RUNS, builds: oneScript, approval: 1, runsScript: "operand" },
+  exec: building(RUNNER, "inner"), dlx: DLX, create: { ...RUNS, approval: 1 },
   ...each(["install i", "add", "remove rm uninstall un", "update up upgrade", "link ln", "unlink", "rebuild rb",
-    "prune", "dedupe", "fetch", "import", "pack", "deploy", "patch", "patch-commit",
+    "prune", "dedupe", "fetch", "import", "pack", "patch", "patch-commit",
     "patch-remove", "setup", "self-update", "approve-builds", "version", "install-test it"], RUNS),
   "test t tst": { ...SCRIPT, builds: true, operands: ["maybe-read"] }, start: SCRIPT,
+  // A script of this name takes the place of pnpm's own command.
+  deploy: { ...RUNS, runsScript: "itself" },
   "recursive multi m": { ...RUNS, builds: "inner", role: "runner", approval: 1, optionsFirst: true,
     starts: ({ words, operands }) => startsItself(words, operands) },
   init: WRITES, get: SHOWS_SETTING, set: WRITES, "config c": { subcommands: SETTINGS },
@@ -76,11 +81,11 @@ const YARN: Family = {
   check: { effect: "read", flags: ["--integrity", "--verify-tree"] },
   team: { subcommands: { list: FETCHES, ...each(["create", "destroy", "add", "remove"], SENDS) } },
   ...each(["publish", "login", "logout"], SENDS),
-  run: building(RUNNER, scriptOrTool), exec: { ...RUNNER, builds: "inner", operands: ["joined"] }, dlx: DLX, create: { ...RUNS, approval: 1 },
+  run: building(SCRIPT_OR_PROGRAM, scriptOrTool), exec: { ...RUNNER, builds: "inner", operands: ["joined"] }, dlx: DLX, create: { ...RUNS, approval: 1 },
   workspace: { ...RUNS, builds: "inner", approval: 2, role: "runner",
     starts: ({ words, operands: [name] }) => name && startsItself(words, words.slice(words.indexOf(name) + 1)) },
   workspaces: { subcommands: { list: { ...READS, flags: spaced("-v -R,--recursive --no-private") },
-    info: READS, focus: RUNS, run: RUNNER, foreach: FOREACH } },
+    info: READS, focus: RUNS, run: SCRIPT_OR_PROGRAM, foreach: FOREACH } },
   config: { effect: "secret", subcommands: SETTINGS },
   licenses: { subcommands: { "list ls": READS, "generate-disclaimer": READS } },
   cache: { subcommands: { "list ls": READS, dir: READS, clean: WRITES } },
@@ -101,7 +106,7 @@ const BUN_WHY: Command = { ...READS, flags: ["--top"], values: ["--depth"] };
 const BUN_LIST: Command = { ...READS, flags: ["--all"] };
 
 const BUN: Family = {
-  run: building(RUNNER, scriptOrTool), x: building(DLX, installedTool),
+  run: building(SCRIPT_OR_PROGRAM, scriptOrTool), x: building(DLX, installedTool),
   exec: { ...RUNNER, operands: ["joined"] }, "create c": { ...RUNS, approval: 1 },
   test: building(TESTS), build: building(RUNS),
   ...each(["install i", "add a", "remove rm", "update", "link", "unlink", "init", "upgrade", "patch",
@@ -122,7 +127,7 @@ export const MANAGERS: Family = {
   pnpm: {
     needsHost: WHEN_PUBLISHING,
     builds: scriptOrTool,
-    ...RUNNER, help: HELP, sharesOptions: true, prepare: (words) => bareRunAsHelp(words.map(asOneOption)),
+    ...SCRIPT_OR_PROGRAM, help: HELP, sharesOptions: true, prepare: (words) => bareRunAsHelp(words.map(asOneOption)),
     variables: /^p?npm_config_/i,
     flags: PNPM_FLAGS, loads: pnpmLoads(PNPM),
     values: spaced(`-F,--filter --filter-prod --loglevel --reporter --depth --tag --otp --access --workspace-concurrency
@@ -145,7 +150,7 @@ export const MANAGERS: Family = {
   // One row for Yarn 1 and the later ones.
   "yarn yarnpkg": {
     builds: scriptOrTool,
-    ...RUNNER, help: HELP, sharesOptions: true, variables: /^YARN_/, needsHost: WHEN_PUBLISHING,
+    ...SCRIPT_OR_PROGRAM, help: HELP, sharesOptions: true, variables: /^YARN_/, needsHost: WHEN_PUBLISHING,
     flags: YARN_FLAGS, ahead: [...optionNames({ flags: YARN_FLAGS }), "--cwd"], loads: yarnLoads(YARN),
     values: spaced("--depth --pattern --level --groups --tag --access --otp --fields --severity"),
     options: { "--cwd": FOLDER, "--registry": ADDRESS, "--use-yarnrc": CODE, "--cache-folder": OUTPUT },
@@ -156,7 +161,7 @@ export const MANAGERS: Family = {
   },
   bun: {
     builds: scriptOrTool,
-    ...RUNNER, help: [...HELP, "--revision"], prepare: bareRunAsHelp, needsHost: WHEN_PUBLISHING,
+    ...SCRIPT_OR_PROGRAM, help: [...HELP, "--revision"], prepare: bareRunAsHelp, needsHost: WHEN_PUBLISHING,
     sharesOptions: true, variables: /^BUN_/,
     loads: alsoAt("--cwd", sameNamedScript(BUN, "pm, help, run, test, install, add")),
     // It takes the first word without a dash for the subcommand, even if that is an option's value.
