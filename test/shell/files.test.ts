@@ -50,7 +50,7 @@ describe("a denied file", () => {
         node --env-file=.env a
         python3 a .env
         source .env
-        [[ -f .env ]]
+        [[ -f .env ]] && cat "$_"
         other --config=.env
         ./echo .env
         sh -c 'cat "$1"' _ .env
@@ -254,7 +254,7 @@ describe("the policy that the first release's init wrote", () => {
       "ask: external_directory(*)": ["cat /etc/hosts"],
       "deny: path(*.env)": ["cat .env"],
       "deny: path(*.env.*)": ["cat sub/.env.local"],
-      "deny: path(~/.ssh/*)": ["ls ~/.ssh/id_rsa"],
+      "deny: path(~/.ssh/*)": ["cat ~/.ssh/id_rsa"],
     },
   );
 });

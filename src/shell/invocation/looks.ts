@@ -7,11 +7,9 @@ import type { Look } from "../types.js";
 
 /** `raw` is the argument as it is written. Undefined where the command does more than look. */
 export function lookAt(raw: string, how: Command["onlyLooks"], context: Context): Look | undefined {
-  const { pipe, inSubstitution, inFunction, dialect } = context;
+  const { pipe, inSubstitution, inFunction } = context;
   const isHandedOn = how !== "tests" && (pipe !== undefined || inSubstitution || inFunction);
-  // A cmdlet hands on the file itself, which the next one may open with no argument to show for it.
-  if (!how || (isHandedOn && dialect === "powershell")) return undefined;
-  return { isMatched: /[*?[]/.test(raw), isHandedOn };
+  return how && { isMatched: /[*?[]/.test(raw), isHandedOn };
 }
 
 /** A look counts as a read after all, if the name that it shows could be opened by something else in the call. */

@@ -67,13 +67,17 @@ export function interpretPowerShell(start: State, context: Context): EndStates {
   let ends = endsIn(start);
   let operator = ";";
   let pending: Token[] = [];
-  const { printed } = context.analysis;
+  const { printed, files } = context.analysis;
   let pipelineStart = printed.length;
+  let stageStart = files.length;
   function flush(): void {
     if (!pending[0]) return;
     context.budgets.spendOrStop("commands", 1, pending[0].span);
     const state = withinDirectoryLimit(operator === "&&" ? ends.ok : eitherEnd(ends), context, pending[0].span);
     if (operator !== "|") pipelineStart = printed.length;
+    // A cmdlet hands on the file itself, which the next one may open with no argument to show for it.
+    else for (const file of files.slice(stageStart)) file.look = undefined;
+    stageStart = files.length;
     const piped = { ...context, handedOn: [...context.handedOn, ...printed.slice(pipelineStart)] };
     const next = state.directories
       .map((directory) => runWords(pending, operator === "|", { ...state, directories: [directory] }, piped))

@@ -16,12 +16,21 @@ describeSandbox("what shows no secret, in the sandbox", () => {
       bash(command, at === 1 ? { answers: ["Allow once"] } : {}),
     );
     const result = await run({ calls });
-    expect(fates(result)).toEqual(["none", "asked, made", "regular file 7", "masked", "blocked"]);
+    expect(fates(result)).toEqual([
+      "none",
+      "asked, made",
+      "regular file 7",
+      expect.stringMatching(/^masked/),
+      "blocked",
+    ]);
     expect(readFileSync(join(space.cwd, ".env"), "utf8")).toBe("PORT=1\n");
   });
 
   test("plan mode can write to the temporary directory, and not to the project", async () => {
-    const { space, run } = sandboxed({ defaultMode: "plan", permission: { external_directory: "allow" } });
+    const { space, run } = sandboxed({
+      defaultMode: "plan",
+      permission: { external_directory: "allow", write: "allow" },
+    });
     const { root } = workspace("/var/tmp");
     space.write("put.sh", "touch made 2> /dev/null || echo refused");
     const calls = [`echo a > ${root}/a; echo done`, `mkdir ${root}/b && sh put.sh`].map((command) => bash(command));

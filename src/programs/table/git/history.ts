@@ -3,6 +3,7 @@
 import { repository, revision } from "../../languages/git.js";
 import { type Command, each, type Family } from "../../spec.js";
 import { diffWalk, gitGrepWalk, lsFilesWalk, patchWalk, statusWalk } from "../../walks/git.js";
+import { wordsWalk } from "../../walks/words.js";
 import { ANY_TEXT, ATTACHED, INPUT, OUTPUT, READS, taking } from "../common.js";
 import { letters, spaced } from "../lists.js";
 import { LOG, likeLog } from "./revisions.js";
@@ -147,7 +148,8 @@ export const HISTORY: Family = {
     --sparse`, "", each(["-g --reflog", "--color", "--more"], ATTACHED)),
   cherry: taking(READS, "-v,--verbose", "", { "--abbrev": ATTACHED }),
   "count-objects": taking(READS, "-v,--verbose -H,--human-readable"),
-  "check-ignore": taking({ ...READS, onlyLooks: "describes" }, "-q,--quiet -v,--verbose -n,--non-matching -z --stdin --no-index"),
+  "check-ignore": taking({ ...READS, onlyPrints: true, walks: wordsWalk },
+    "-q,--quiet -v,--verbose -n,--non-matching -z --stdin --no-index"),
   "check-attr": taking(READS, "-a,--all -z --cached --stdin", "--source"),
   "check-mailmap": taking(READS, "--stdin"),
   "check-ref-format": taking(READS, "--branch --normalize --allow-onelevel --no-allow-onelevel --refspec-pattern"),

@@ -1,5 +1,6 @@
 // Objects, packs, archives and upkeep.
 
+import { UNKNOWN } from "../../../basics/unknown.js";
 import { repository, revision } from "../../languages/git.js";
 import { type Command, each, type Family } from "../../spec.js";
 import { patchWalk } from "../../walks/git.js";
@@ -18,6 +19,7 @@ export const PLUMBING: Family = {
     operands: ["read"],
     flags: spaced("--stdin --stdin-paths --filters --no-filters --literally"),
     values: ["-t", "--path"],
+    walks: ({ has }) => (has("--stdin-paths") ? { does: "read", roots: [UNKNOWN], selection: { maxDepth: 0 } } : undefined),
     options: { "-w": { effect: "write" } },
     examples: { read: ["git hash-object a.txt"], write: ["git hash-object -w a.txt"] },
   },
