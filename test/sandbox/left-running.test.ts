@@ -98,7 +98,7 @@ describeWith(["bwrap", "git"], "the sandbox", () => {
     await run("sleep 60 >/dev/null 2>&1 &");
     await promisify(execFile)("git", ["checkout", "-q", "mate"], { cwd });
     await expect.poll(() => stops, PATIENT).toHaveLength(1);
-    expect(outside("mv .pi.set-aside .pi; git status -s")).toBe("?? .env\n");
+    expect(outside("mv .pi.set-aside .pi; git status -suno; ls .pi/b | wc -l")).toBe("300\n");
   });
 
   test("leaves a bare repository bare, and still keeps git from being pointed elsewhere", async () => {
