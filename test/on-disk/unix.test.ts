@@ -6,15 +6,12 @@ const project = onDisk();
 describe("a word that looks like a value, and is a file", () => {
   const { action, run } = project();
 
-  test.each(["head -100c .env", "tail -100c .env", "tail -b .env", "base64 -i .env", "stat -t .env"])(
-    "%s",
-    (command) => {
-      // The real program does open it.
-      expect(run(command).length).toBeGreaterThan(0);
-      expect(action(command)).toBe("deny");
-      expect(action(command.replace(".env", "a.txt"))).toBe("allow");
-    },
-  );
+  test.each(["head -100c .env", "tail -100c .env", "tail -b .env", "base64 -i .env"])("%s", (command) => {
+    // The real program does open it.
+    expect(run(command).length).toBeGreaterThan(0);
+    expect(action(command)).toBe("deny");
+    expect(action(command.replace(".env", "a.txt"))).toBe("allow");
+  });
 });
 
 test.each([

@@ -23,7 +23,7 @@ describe("a look at a denied file", () => {
         ...["stat -c %s .env", "git check-ignore -v .env", "du -h .env", "realpath .env", "ls .env.local"],
         ...["test -d keys", "ls -l keys/id", "[ -f .env ] && make", "echo $(stat -c %s .env)"],
       ],
-      ask: ["test -f ~/.ssh/id_rsa", "stat ~/.ssh"],
+      ask: ["test -f ~/.ssh/id_rsa", "stat ~/.ssh", "stat -t ~/.netrc"],
       deny: [
         ...["ls .env | xargs cat", "cat $(ls .env)", "stat -c %n .env | xargs cat", "cat $(realpath .env)"],
         ...["git check-ignore .env | xargs cat", "ls .env | while read f; do cat $f; done", "ls .env | python x.py"],
