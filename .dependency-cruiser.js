@@ -2,7 +2,7 @@
 
 const CORE = ["engine", "paths", "programs", "shell", "config", "policy", "agents", "secrets", "report"];
 const PORTABLE = [...CORE, "analysis", "import"];
-const MACHINE = [...PORTABLE, "node", "undo", "sandbox", "gate"];
+const MACHINE = [...PORTABLE, "node", "undo", "sandbox", "gate", "setup"];
 
 /** The folders of src/ that each may import, besides itself and basics/. */
 const MAY_IMPORT = {
@@ -22,6 +22,7 @@ const MAY_IMPORT = {
   sandbox: [...PORTABLE, "node"],
   undo: [...PORTABLE, "node"],
   gate: [...PORTABLE, "node", "undo"],
+  setup: [...PORTABLE, "node", "sandbox"],
   pi: MACHINE,
   cli: MACHINE,
   playground: PORTABLE,

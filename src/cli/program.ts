@@ -57,7 +57,7 @@ export function createProgram(): Command {
   oneCall("explain", "show every check of a call, and the rules behind it").action(run(explainCommand));
   program
     .command("init")
-    .description("write the starter policy; never overwrites a file")
+    .description("write the starter policy, or in a terminal offer the everyday set-up; never overwrites")
     .option("--expanded", "write the starter's rules out, in place of extending it")
     .option("--project", "write the project's config, not the global one")
     .option("--config <file>", "write this file")

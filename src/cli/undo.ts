@@ -1,24 +1,15 @@
 // `undo`: lists what the agent's calls have changed, and takes it back.
-import { createInterface } from "node:readline/promises";
 import { messageOf } from "../basics/errors.js";
 import { describeList, describePlan, describeUndone, type Layout } from "../undo/describe.js";
 import { type Plan, withEdited } from "../undo/plan.js";
 import { listedRootOf, numberOf, openUndo } from "../undo/undo.js";
+import { isAgreed } from "./confirm.js";
 import { EXIT, note, noteDiagnostics, print } from "./output.js";
 import { openPolicy, type PolicyFlags } from "./policy-options.js";
 
 export type UndoFlags = PolicyFlags & { list?: boolean; yes?: boolean; overwrite?: boolean };
 
 const printAll = (lines: readonly string[]): void => print(lines.join("\n"));
-
-async function isAgreed(question: string): Promise<boolean> {
-  const reader = createInterface({ input: process.stdin, output: process.stdout });
-  // Ctrl+D closes it with no answer.
-  const closed = new Promise<string>((resolve) => reader.once("close", () => resolve("")));
-  const answer = await Promise.race([reader.question(`${question} [y/N] `).catch(() => ""), closed]);
-  reader.close();
-  return /^y(es)?$/i.test(answer.trim());
-}
 
 /** A short list names every file. */
 const MOST_IN_FULL = 15;

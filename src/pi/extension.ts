@@ -8,7 +8,7 @@ import type {
 } from "@earendil-works/pi-coding-agent";
 import { messageOf } from "../basics/errors.js";
 import { newCallId } from "../gate/call.js";
-import { createGate, type Gate } from "../gate/gate.js";
+import { createGate, type Gate, type GateParts } from "../gate/gate.js";
 import { stopsTurn, whyBlocked } from "../gate/outcome.js";
 import type { Snapshots } from "../gate/snapshots.js";
 import { withheld } from "../gate/steps.js";
@@ -27,10 +27,12 @@ import { turnStopper } from "./prompt/stop.js";
 import { logObserver } from "./review-log.js";
 import { type Confinement, openConfinement } from "./sandbox/step.js";
 import { sandboxSuggester } from "./sandbox/suggest.js";
+import { registerGoAhead } from "./session/go-ahead.js";
 import { modeFromFlags, modeMessage, registerModeControls } from "./session/modes.js";
 import { tell } from "./session/notices.js";
 import { recentObserver } from "./session/recent.js";
 import { openSession, type Session } from "./session/session.js";
+import { decidingAgain, toldOfLastOutcome } from "./session/setup.js";
 import { ancestorsOf, isSubagent } from "./subagents/ancestors.js";
 import { parentApprover, parentToAsk } from "./subagents/ask-parent.js";
 import { trackChildren } from "./subagents/children.js";
@@ -61,7 +63,7 @@ function setUp(pi: ExtensionAPI, session: Session): Pick<Open, "gate" | "confine
   session.policy.setOptions({ policyFiles: [forwardingRoot(session)], pathOf: service.pathOf });
   const confinement = openConfinement(pi, session, (incoming) => gate.admit(incoming));
   const snapshots = openSnapshots(session);
-  const gate: Gate = createGate({
+  const parts: GateParts = {
     loadPolicy: ({ tool }) => session.policy.current({ forMcp: isMcpTool(tool) }),
     steps: [session.masks.step, snapshots.step, confinement.step],
     approvers: [
@@ -75,10 +77,11 @@ function setUp(pi: ExtensionAPI, session: Session): Pick<Open, "gate" | "confine
       eventObserver(pi, session),
       summaryObserver(session),
       sandboxSuggester(session),
-    ],
+    ].map(toldOfLastOutcome),
     filters: [snapshots.filter, grepFilter, session.masks.filter, confinement.filter],
     closed: session.ended,
-  });
+  };
+  const gate: Gate = decidingAgain(createGate(parts));
   const cleanups = [publishService(session.id, service.api, !isSubagent(session)), ...trackChildren(pi, session)];
   cleanups.push(serveInbox(session, gate), maskUserCommands(session));
   ignoringErrors(() => warnOfOtherExtensions(pi, session));
@@ -141,6 +144,7 @@ export const start: Start = (pi, host) => {
       : undefined;
 
   registerModeControls(pi, sessionOf);
+  registerGoAhead(pi, sessionOf);
   registerCommands(pi, opened, () => open?.session);
 
   pi.on("session_start", (_, ctx) => {

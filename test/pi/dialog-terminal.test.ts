@@ -32,7 +32,7 @@ describeWith(["node22", "bash", "tmux"], "the dialog in real Pi", () => {
     await tui.type("go");
 
     const opened = await tui.waitFor(ready("▶ touch first"));
-    expect(opened).toMatch(/Allow once.*this session.*this project.*everywhere.*Deny\n.*Deny with a reason/s);
+    expect(opened).toMatch(/Allow once.*Deny with a reason.*this session.*this project.*everywhere.*n {2}Deny/s);
     expect(opened).not.toContain("│ line 1 ");
     tui.keys(...Array(12).fill("PPage"));
     await tui.waitFor(ready("│ line 1 漢字.*Allow once"));

@@ -273,3 +273,23 @@ describe("drawing", () => {
     expect(dialog.screen()).toContain("   1 line 1\n");
   });
 });
+
+test("a long heredoc gets the rows that the items and the choices can spare", async () => {
+  const text = `cat > a.py <<END\n${numbered(40, (at) => `line ${at}`).join("\n")}\nEND`;
+  const why = `a rule asks, ${"in a file with a long name ".repeat(2)}`;
+  const items = numbered(3, (at) => ({ subject: `the command number ${at}`, why }));
+  const dialog = await open({ source: { text, highlights: [] }, items, denies: [PUSH], offersStop: true });
+  expect(dialog.screen().match(/line \d/g)).toHaveLength(5);
+  expect(dialog.screen().match(/number \d|a rule asks/g)).toEqual(["number 0", "number 1", "number 2", "a rule asks"]);
+});
+
+test("only Enter accepts the set-up, once its screen has been up for a moment", async () => {
+  const setup = { title: "Set up?", sections: [{ label: "No prompt", text: "Edits" }], accept: () => "" };
+  const dialog = await open({ setup });
+  expect(dialog.keys("u", "u", ENTER)).toBeUndefined();
+  expect(dialog.screen()).toContain("No prompt  Edits");
+  vi.advanceTimersByTime(1000);
+  expect(dialog.keys(ESC, ENTER, ENTER)).toBeUndefined();
+  vi.advanceTimersByTime(1000);
+  expect(dialog.keys(ENTER)).toEqual({ kind: "setup" });
+});

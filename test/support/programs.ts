@@ -35,6 +35,7 @@ const PROGRAMS = {
   tmux: debian("tmux", "tmux"),
   script: debian("bsdutils", "script"),
   setpriv: debian("util-linux", "setpriv"),
+  curl: debian("curl", "curl"),
   git: debian("git", "git"),
   sshKeygen: debian("openssh-client", "ssh-keygen"),
   gcc: debian("gcc libc6-dev", "gcc"),

@@ -1,9 +1,26 @@
-import { readdirSync, readFileSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
+import { delimiter, join } from "node:path";
 import { gated } from "./gated.js";
 import { describeWith, type Program } from "./programs.js";
 
 export const describeSandbox = (name: string, body: () => void, more: Program[] = []) =>
   describeWith(["node22", "bash", "bwrap", ...more], name, body);
+
+/** A PATH with every program of this one but bubblewrap. Its folder is made in `parent`. */
+export function pathWithoutSandbox(parent: string): string {
+  const links = join(parent, "bin");
+  mkdirSync(links);
+  const taken = new Set(["bwrap"]);
+  const folders = (process.env.PATH ?? "").split(delimiter).map((folder) => {
+    if (!existsSync(join(folder, "bwrap"))) return folder;
+    for (const name of readdirSync(folder).filter((each) => !taken.has(each))) {
+      taken.add(name);
+      symlinkSync(join(folder, name), join(links, name));
+    }
+    return links;
+  });
+  return [...new Set(folders)].join(delimiter);
+}
 
 export const sandboxed = (more = {}) => gated({ extends: ["starter"], sandbox: { enabled: true }, ...more });
 

@@ -21,7 +21,7 @@ const TELLTALES: AgentFiles["telltales"] = {
 function filesOn(machine: Machine): AgentFiles {
   const { platform, home, cwd, agentDir, piPackageDir, nodeModulesRoot, tmpDir = "/tmp" } = machine;
   const at = (directory: string, rest: string): string => childPath(directory, rest, platform);
-  const { global, project, approvals, trust, forwarding, launches, logs, undo } = piFiles(machine);
+  const { global, project, approvals, setup, trust, forwarding, launches, logs, undo } = piFiles(machine);
   // The files in a folder are listed beside it, since each may be a link to somewhere else.
   const scopes = [global, project].flatMap((own) => [
     own.folder,
@@ -36,7 +36,7 @@ function filesOn(machine: Machine): AgentFiles {
   const installs = [piPackageDir, nodeModulesRoot].flatMap((directory) => (directory ? [at(directory, ".")] : []));
   const readable = READABLE_PARTS.split(" ").map((part) => at(agentDir, part));
   return {
-    policy: [...scopes, approvals, trust, forwarding, launches, undo],
+    policy: [...scopes, approvals, setup, trust, forwarding, launches, undo],
     run: (disk) => guardedRunFiles(disk, runFiles),
     telltales: TELLTALES,
     folders: [at(cwd, ".pi"), agentDir, ...(piPackageDir ? [piPackageDir] : [])],

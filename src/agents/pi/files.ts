@@ -18,6 +18,8 @@ export type PiFiles = {
   global: ScopeFiles;
   project: ScopeFiles;
   approvals: string;
+  /** Says that the user has declined the set-up. */
+  setup: string;
   logs: string;
   undo: string;
   trust: string;
@@ -40,6 +42,7 @@ export function piFiles({ platform, cwd, agentDir }: Machine): PiFiles {
     global: scope(agentDir),
     project: scope(at(cwd, ".pi")),
     approvals: at(agentDir, `${POLICY_FOLDER}/approvals.json`),
+    setup: at(agentDir, `${POLICY_FOLDER}/setup.json`),
     logs: at(agentDir, `${POLICY_FOLDER}/logs`),
     undo: at(agentDir, "pi-permit/undo"),
     trust: at(agentDir, "trust.json"),

@@ -23,6 +23,7 @@ import { resetSettings } from "./reset.js";
 import { saveRule, showRules } from "./rules.js";
 import { runSandboxCommand } from "./sandbox.js";
 import { showSecrets } from "./secrets.js";
+import { runSetup } from "./setup.js";
 
 type Target = { session: Session; confinement: Confinement };
 
@@ -106,6 +107,7 @@ const SUBCOMMANDS: Record<string, Subcommand> = {
     run: runSandboxCommand,
   },
   secrets: { usage: "", about: "the names and sources of what is masked", run: showSecrets },
+  setup: { isRare: true, usage: "", about: "write a config with which everyday work needs no prompt", run: runSetup },
   init: {
     isRare: true,
     usage: "",

@@ -1,5 +1,6 @@
 // The user as an approver: puts a call's asks in one prompt, and remembers what the user chose to.
 
+import type { Settings } from "../../config/settings.js";
 import { CONNECTION } from "../../config/surfaces.js";
 import type { ToolCall } from "../../config/types.js";
 import type { DecidedCall } from "../../gate/call.js";
@@ -9,8 +10,11 @@ import { suggestToRemember } from "../../policy/advice/suggest-outside.js";
 import type { FullCheck } from "../../policy/check.js";
 import { decidingChecks, describeCause, describeEffects, describeSubject } from "../../report/describe.js";
 import { oneLine, visible } from "../../report/printable.js";
+import { riskiestFirst } from "../../report/risk.js";
 import { remember } from "../session/approvals.js";
+import { tell } from "../session/notices.js";
 import type { Session } from "../session/session.js";
+import { acceptAtPrompt, declineSetup, setupToOffer } from "../session/setup.js";
 import { type Change, changeOf, mayShowFile } from "./change.js";
 import { editsModeAllows, suggestDenies } from "./offers.js";
 import type { Question, UserAnswer } from "./question.js";
@@ -32,7 +36,9 @@ function titleOf({ call, decision, forwarded }: DecidedCall): string {
 }
 
 function sourceOf({ call, decision, forwarded }: DecidedCall, preview: string | undefined): Question["source"] {
-  const highlights = decision.checks.flatMap(({ action, span }) => (action === "ask" && span ? [span] : []));
+  const highlights = riskiestFirst(decision.checks).flatMap(({ action, span }) =>
+    action === "ask" && span ? [span] : [],
+  );
   const text = decision.command ?? preview;
   if (text !== undefined) return { text, highlights };
   // An input that holds only a path or a host would repeat what the items say.
@@ -47,7 +53,7 @@ function questionFor(session: Session, decided: DecidedCall, preview: string | u
   return {
     title: titleOf(decided),
     source: sourceOf(decided, preview),
-    items: decidingChecks(decision).map((check) => ({
+    items: riskiestFirst(decidingChecks(decision)).map((check) => ({
       subject: describeSubject(check, settings.promptFieldMaxWidth) + whatItDoes(check),
       why: visible(describeCause(check, session.shortPath)),
     })),
@@ -77,6 +83,7 @@ async function inFull(
     denies: suggestDenies(decided),
     offersEdits: editsModeAllows(decided),
     offersStop: decided.source !== "skill_input",
+    setup: await setupToOffer(session, decided),
   };
 }
 
@@ -101,6 +108,7 @@ function toAnswer(chosen: UserAnswer, by: AnsweredBy): Answer {
       return { kind: "refused", by, reason: undefined, stops: true };
     case "timeout":
       return { kind: "timed-out" };
+    case "setup":
     case "abort":
       return { kind: "aborted" };
   }
@@ -118,11 +126,21 @@ async function carryOut(session: Session, decided: DecidedCall, chosen: UserAnsw
   if (chosen.kind === "stop" && forwarded) session.ctx.abort();
 }
 
+export const putToUser = (
+  { ctx, host }: Session,
+  question: Question,
+  settings: Settings,
+  signal: AbortSignal | undefined,
+): Promise<UserAnswer> =>
+  ctx.mode === "tui"
+    ? askInTerminal(ctx, question, settings, host, signal)
+    : askOverRpc(ctx, question, settings, signal);
+
 /** `previewOf` gives another extension's own wording of a call to its tool. */
 export const userApprover = (session: Session, previewOf: (call: ToolCall) => string | undefined): Approver => ({
   wants: ({ decision }) => decision.action === "ask",
   async answer(decided, onWait) {
-    const { ctx, host } = session;
+    const { ctx } = session;
     const { call, signal, policy } = decided;
     const preview = previewOf(call);
     const brief = questionFor(session, decided, preview);
@@ -130,10 +148,10 @@ export const userApprover = (session: Session, previewOf: (call: ToolCall) => st
     const question = await inFull(session, decided, brief, preview !== undefined);
     if (signal?.aborted) return { kind: "aborted" };
     onWait("user");
-    const { settings } = policy.composition;
-    const chosen = await (ctx.mode === "tui"
-      ? askInTerminal(ctx, question, settings, host, signal)
-      : askOverRpc(ctx, question, settings, signal));
+    const chosen = await putToUser(session, question, policy.composition.settings, signal);
+    if (question.setup && chosen.kind === "setup") return acceptAtPrompt(session, question.setup, decided);
+    if (question.setup && chosen.kind !== "timeout" && chosen.kind !== "abort")
+      tell(ctx, { text: declineSetup(session), level: "info" });
     await carryOut(session, decided, chosen);
     return toAnswer(chosen, { kind: "user", via: ctx.mode });
   },

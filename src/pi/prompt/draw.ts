@@ -2,9 +2,11 @@
 import type { Theme } from "@earendil-works/pi-coding-agent";
 import type { Approval } from "../../policy/types.js";
 import { oneLine, visible } from "../../report/printable.js";
+import type { Setup } from "../../setup/offer.js";
+import { rowsOf, type ScreenRow } from "../../setup/screen.js";
 import type { DiffTools, Toolkit } from "../host.js";
 import { viewChange } from "./draw-change.js";
-import { layOut } from "./layout.js";
+import { type Heights, layOut } from "./layout.js";
 import { type Question, savesDeny } from "./question.js";
 import { type Option, type PaneName, type Review, type State, scrollable, secondColumn } from "./state.js";
 import { createWrap, type Marked, mark, marksIn, paint, type Row } from "./wrap.js";
@@ -50,6 +52,7 @@ export function createDraw(
   const wrap = createWrap(kit);
   const source = question.source && mark(question.source.text, question.source.highlights);
   const change = question.change && viewChange(question.change, theme, kit, wrap, diffTools);
+  const answers = state.options.filter(({ choice }) => choice !== "setup").length;
   const plain = (text: string): string => theme.fg("text", text);
   const muted = (text: string): string => theme.fg("muted", text);
   const accent = (text: string): string => theme.fg("accent", text);
@@ -61,8 +64,8 @@ export function createDraw(
 
   const sourceRows = cached((width: number): Row[] => {
     const rows = source ? wrap(source, width - GUTTER) : [];
-    // A new width moves every row, so it starts from the first highlight again.
-    const first = source?.marks[0]?.start ?? 0;
+    // A new width moves every row, so it starts from the riskiest part again.
+    const first = visible(question.source?.text.slice(0, question.source.highlights[0]?.start ?? 0) ?? "").length;
     reveal.source = rows.findLastIndex(({ start }) => start <= first);
     return rows;
   });
@@ -78,15 +81,23 @@ export function createDraw(
 
   const headingLines = cached((width: number): string[] => change?.heading(width) ?? []);
 
-  const itemRows = cached((width: number): Row[] => {
+  /** Where rows are short, a reason that the next item shares is given once, after the last of them. */
+  function wrapItems(width: number, isCramped: boolean): Row[] {
     const { items } = question;
     const column = items.reduce((widest, { subject }) => Math.max(widest, kit.visibleWidth(subject)), 0) + 2;
     const isTable = items.every(({ why }) => column + kit.visibleWidth(why) <= width - GUTTER);
-    return items.flatMap(({ subject, why }) => {
-      const gap = isTable ? " ".repeat(column - kit.visibleWidth(subject)) : "\n";
-      return wrap({ text: subject + gap + why, marks: [{ start: 0, end: subject.length }] }, width - GUTTER);
+    return items.flatMap(({ subject, why }, index) => {
+      const fits =
+        isCramped && items[index - 1]?.why !== why && kit.visibleWidth(`${subject}  ${why}`) <= width - GUTTER;
+      const gap = isTable ? " ".repeat(column - kit.visibleWidth(subject)) : fits ? "  " : "\n";
+      const isShared = isCramped && !isTable && items[index + 1]?.why === why;
+      return wrap(
+        { text: isShared ? subject : subject + gap + why, marks: [{ start: 0, end: subject.length }] },
+        width - GUTTER,
+      );
     });
-  });
+  }
+  const itemRows = cached((width: number) => ({ roomy: wrapItems(width, false), cramped: wrapItems(width, true) }));
 
   const patternRows = cached((width: number, approvals: Approval[]) => {
     const each = approvals.map((approval) => wrap(markApproval(approval), width - GUTTER));
@@ -98,7 +109,7 @@ export function createDraw(
   });
 
   /** Sizes a pane and draws the rows that it shows. */
-  function inView<R extends Row>(name: PaneName, rows: R[], height: number, line: (row: R) => string): string[] {
+  function inView<R>(name: PaneName, rows: R[], height: number, line: (row: R) => string): string[] {
     const pane = Object.assign(panes[name], { height, length: rows.length });
     const wanted = reveal[name];
     delete reveal[name];
@@ -126,13 +137,13 @@ export function createDraw(
   const itemLine = (row: Row): string => ` ${row.start === 0 ? warning("•") : " "} ${paint(row, muted, plain)}`;
 
   function optionLine({ key, label }: Option, index: number): string {
-    return index === state.selected ? theme.bold(accent(` → ${key}  ${label}`)) : `   ${accent(key)}  ${plain(label)}`;
+    if (index === state.selected) return theme.bold(accent(` → ${key}  ${label}`));
+    return `   ${accent(key)}  ${index < answers ? plain(label) : theme.bold(accent(`${label}…`))}`;
   }
 
   /** Two columns leave more rows for the call. The second starts lower down if a long label is in its way. */
-  function choiceRows(width: number): { lines: string[]; selected: number } {
-    const lines = state.options.map(optionLine);
-    const split = secondColumn(state);
+  function columns(lines: string[], width: number): { lines: string[]; selected: number } {
+    const { split } = state;
     const [left, right] = [lines.slice(0, split), lines.slice(split)];
     const widest = (some: string[]): number => Math.max(0, ...some.map((line) => kit.visibleWidth(line)));
     for (let down = 0; right.length > 0 && down < left.length; down++) {
@@ -145,6 +156,13 @@ export function createDraw(
       return { lines: joined, selected: state.selected < split ? state.selected : state.selected - split + down };
     }
     return { lines, selected: state.selected };
+  }
+
+  /** The set-up has a row to itself, below the answers to the call. */
+  function choiceRows(width: number): { lines: string[]; selected: number } {
+    const all = state.options.map(optionLine);
+    const { lines, selected } = columns(all.slice(0, answers), width);
+    return { lines: [...lines, ...all.slice(answers)], selected: state.selected < answers ? selected : lines.length };
   }
 
   function choices(width: number, room: number): string[] {
@@ -185,6 +203,8 @@ export function createDraw(
       if (step.patterns.length > 1 && isDeny) hints.push(["Del", "leave out"]);
       return { lines: patternList(step, width, room), hints: [...hints, ["Tab", "edit"], back] };
     }
+    if (step.name === "setup")
+      return { lines: [], hints: [["Enter", "set this up"], step.isAlone ? ["Esc", "not now"] : back] };
     const field = step.input.render(Math.max(3, width - 2)).map((line) => ` ${line}`);
     const [heading, action] =
       step.name === "edit"
@@ -207,17 +227,40 @@ export function createDraw(
     return hints.map(([keys, action]) => `${plain(keys)} ${muted(action)}`).join(muted(" · "));
   }
 
-  return ({ width, height, waiting, deadline }) => {
-    const [heading, items] = [headingLines(width), itemRows(width)];
-    const isList = state.step.name === "review";
+  function setupScreen({ title, sections }: Setup, { width, height, waiting }: DrawOptions): string[] {
+    const rows = rowsOf(sections, width - 2);
+    const line = ({ label, text, isWarning }: ScreenRow): string =>
+      ` ${theme.bold((isWarning ? warning : accent)(label))}${(isWarning ? warning : plain)(text)}`;
+    return [
+      border(theme.bold(accent(title)), width),
+      ...inView("setup", rows, Math.min(rows.length, Math.max(1, height - 4)), line),
+      position("setup"),
+      ` ${status(controls(width, 0).hints, waiting)}`,
+      border(undefined, width),
+    ].slice(0, height);
+  }
+
+  /** If the call does not fit, the items and the choices close up. A diff keeps its own layout. */
+  function arrange(width: number, height: number, isCramped = false): { rows: Heights; items: Row[] } {
+    state.split = Math.min(secondColumn(state.options), isCramped ? Math.ceil(answers / 2) : answers);
+    const items = itemRows(width)[isCramped ? "cramped" : "roomy"];
+    const source = (change ? changeRows(width) : sourceRows(width)).length;
     const rows = layOut(height, {
-      heading: heading.length,
-      source: (change ? changeRows(width) : sourceRows(width)).length,
+      heading: headingLines(width).length,
+      source,
       items: items.length,
       controls: controlRowsWanted(width, height),
-      isList,
+      isList: state.step.name === "review",
       isDiff: change !== undefined,
     });
+    const isCut = rows.source < source || rows.items < items.length;
+    return isCut && !isCramped && !change ? arrange(width, height, true) : { rows, items };
+  }
+
+  function callScreen({ width, height, waiting, deadline }: DrawOptions): string[] {
+    const heading = headingLines(width);
+    const isList = state.step.name === "review";
+    const { rows, items } = arrange(width, height);
     const { lines, hints } = controls(width, rows.controls);
     const sourceLines = change
       ? inView("source", changeRows(width), rows.source, change.line)
@@ -235,6 +278,13 @@ export function createDraw(
       ...given(rows.controlsEnd, isList ? position("patterns") : ""),
       ...given(rows.hints, ` ${status(hints, waiting)}`),
       ...given(rows.border, border(deadline && warning(deadline), width)),
-    ].map((line) => (kit.visibleWidth(line) > width ? kit.truncateToWidth(line, width, "…") : line));
+    ];
+  }
+
+  return (options) => {
+    const { setup } = question;
+    const { width } = options;
+    const lines = setup && state.step.name === "setup" ? setupScreen(setup, options) : callScreen(options);
+    return lines.map((line) => (kit.visibleWidth(line) > width ? kit.truncateToWidth(line, width, "…") : line));
   };
 }

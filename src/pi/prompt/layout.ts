@@ -40,12 +40,11 @@ export function layOut(height: number, { heading, source, items, controls, isLis
   grow("controlsEnd", isList ? 1 : 0);
   grow("heading", Math.min(3, heading));
 
-  // The source is sure of a third of the rest, and a diff of two thirds.
+  // The source is sure of half of the rest, and a diff of two thirds.
   const rest = left + given.source + given.items;
-  const forItems = rest - Math.min(source, Math.ceil((rest * (isDiff ? 2 : 1)) / 3));
+  const forItems = rest - Math.min(source, Math.floor(isDiff ? (rest * 2 + 2) / 3 : rest / 2));
   if (items > forItems) grow("itemsEnd", 1);
   grow("items", items > forItems ? forItems - 1 : items);
-  if (!isDiff) grow("itemsEnd", one(items));
   grow("source", source);
   grow("heading", heading);
   grow("itemsEnd", one(items));

@@ -2,13 +2,14 @@
 
 import type { ApprovalScope } from "../../gate/outcome.js";
 import type { Approval } from "../../policy/types.js";
+import type { Setup } from "../../setup/offer.js";
 import type { Span } from "../../shell/types.js";
 import type { Change } from "./change.js";
 
 export type Question = {
   /** One line that says who wants which tool. Like `items`, it is already safe to print. */
   title: string;
-  /** The shell command or the tool's input, with the parts that need the answer. It is raw: pass it through `visible`. */
+  /** The shell command or the tool's input, with the parts that need the answer, riskiest first. It is raw: pass it through `visible`. */
   source: { text: string; highlights: Span[] } | undefined;
   /** For `edit` and `write`, in place of the source. */
   change?: Change | undefined;
@@ -21,12 +22,16 @@ export type Question = {
   offersEdits?: boolean;
   /** The call is part of a turn, which can be ended. */
   offersStop?: boolean;
+  /** For a user with no config. */
+  setup?: Setup | undefined;
+  /** No call is waiting. */
+  isOnlySetup?: boolean;
 };
 
 export type DenyScope = "project" | "global";
 
 export type UserAnswer =
-  | { kind: "once" | "edits" | "stop" }
+  | { kind: "once" | "edits" | "stop" | "setup" }
   | { kind: "save-deny"; scope: DenyScope; denies: Approval[] }
   | { kind: "remember"; scope: ApprovalScope; approvals: Approval[] }
   | { kind: "deny"; reason?: string }
@@ -44,6 +49,7 @@ const LABELS = {
   stop: "Deny and stop",
   denyInProject: "Always deny in this project",
   denyEverywhere: "Always deny everywhere",
+  setup: "Set up pi-permit, so that everyday work needs no prompt",
 };
 
 export type Choice = keyof typeof LABELS;
@@ -57,10 +63,11 @@ export const savesDeny = (choice: Choice): choice is "denyInProject" | "denyEver
 const approves = (choice: Choice): choice is ApprovalScope =>
   choice === "session" || choice === "project" || choice === "everywhere";
 
-export function offersOf({ approvals, denies = [], offersEdits, offersStop }: Question): Offer[] {
+export function offersOf({ approvals, denies = [], offersEdits, offersStop, setup }: Question): Offer[] {
+  const isOffered: Partial<Record<Choice, boolean>> = { edits: !!offersEdits, stop: !!offersStop, setup: !!setup };
   return (Object.keys(LABELS) as Choice[]).flatMap((choice) => {
     const patterns = approves(choice) ? approvals : savesDeny(choice) ? denies : undefined;
-    const isOut = patterns?.length === 0 || (choice === "edits" && !offersEdits) || (choice === "stop" && !offersStop);
+    const isOut = patterns?.length === 0 || isOffered[choice] === false;
     return isOut ? [] : [{ choice, label: LABELS[choice], patterns: patterns ?? [] }];
   });
 }

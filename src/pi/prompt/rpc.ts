@@ -3,12 +3,19 @@ import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 import type { Settings } from "../../config/settings.js";
 import { describeApproval } from "../../report/describe.js";
 import { oneLine } from "../../report/printable.js";
+import { plainLines } from "../../setup/screen.js";
 import { type Change, countsOf } from "./change.js";
 import { gutterOf, isChanged } from "./diff.js";
-import { answerFor, offersOf, type Question, type UserAnswer } from "./question.js";
+import { answerFor, type Offer, offersOf, type Question, type UserAnswer } from "./question.js";
 
 /** The longest delay that a timer takes. */
 const LONGEST_TIMER = 2 ** 31 - 1;
+
+/** The refusal comes first, so that one Enter too many changes nothing. */
+const ONLY_SETUP: Offer[] = [
+  { choice: "deny", label: "Not now", patterns: [] },
+  { choice: "setup", label: "Set up", patterns: [] },
+];
 
 /** As plain text in about `rows` lines. If it is longer, it starts at the first changed line. */
 function changeLines(change: Change, rows: number, width: number): string[] {
@@ -32,9 +39,9 @@ export async function askOverRpc(
   settings: Settings,
   abort: AbortSignal | undefined,
 ): Promise<UserAnswer> {
-  const { title, source, change, items } = question;
+  const { title, source, change, items, setup, isOnlySetup } = question;
   const { promptTimeoutMs, promptFieldMaxWidth, promptMaxRows } = settings;
-  const choices = offersOf(question).map((offer) => {
+  const choices = (isOnlySetup ? ONLY_SETUP : offersOf(question)).map((offer) => {
     const patterns = offer.patterns.map((each) => describeApproval(each, promptFieldMaxWidth)).join(", ");
     return { ...offer, label: patterns ? `${offer.label} (${patterns})` : offer.label };
   });
@@ -43,6 +50,7 @@ export async function askOverRpc(
     ...(source ? [oneLine(source.text, promptFieldMaxWidth)] : []),
     ...(change ? changeLines(change, promptMaxRows - 1 - items.length, promptFieldMaxWidth) : []),
     ...items.map(({ subject, why }) => `• ${subject}: ${why}`),
+    ...(setup ? ["", ...(isOnlySetup ? [] : [setup.title]), ...plainLines(setup.sections)] : []),
   ];
   const timeout = promptTimeoutMs && Math.min(promptTimeoutMs, LONGEST_TIMER);
   const timer = timeout ? AbortSignal.timeout(timeout) : undefined;

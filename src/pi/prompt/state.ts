@@ -12,16 +12,22 @@ export type Option = Offer & { key: string };
 export type Review = { name: "review"; option: Option; patterns: Approval[]; index: number };
 
 export type Step =
-  { name: "choose" } | Review | { name: "edit"; review: Review; input: Input } | { name: "reason"; input: Input };
+  | { name: "choose" }
+  | { name: "setup"; isAlone: boolean }
+  | Review
+  | { name: "edit"; review: Review; input: Input }
+  | { name: "reason"; input: Input };
 
 /** A part that scrolls. Drawing sets its size and keeps `top` in range. */
 export type Pane = { top: number; height: number; length: number };
 
-export type PaneName = "source" | "items" | "patterns";
+export type PaneName = "source" | "items" | "patterns" | "setup";
 
 export type State = {
   options: Option[];
   selected: number;
+  /** The first option of the second column. Drawing sets it. */
+  split: number;
   step: Step;
   /** The option whose hotkey has been pressed once. */
   armed: Option | undefined;
@@ -61,6 +67,7 @@ function optionsFor(question: Question, keys: Settings["permissionDialogKeys"]):
     stop: free("x", DIGITS),
     denyInProject: free("d", DIGITS),
     denyEverywhere: free("f", DIGITS),
+    setup: free("u", DIGITS),
   };
   const { approvals } = question;
   const both = approvals.map(bothDirections);
@@ -77,17 +84,19 @@ function optionsFor(question: Question, keys: Settings["permissionDialogKeys"]):
 }
 
 /** The choices after "Deny with a reason" stand in a second column, where there is room for one. */
-export const secondColumn = ({ options }: State): number => options.findIndex(({ choice }) => choice === "reason") + 1;
+export const secondColumn = (options: Option[]): number => options.findIndex(({ choice }) => choice === "reason") + 1;
 
 export function createState(question: Question, settings: Settings): State {
   const pane = (): Pane => ({ top: 0, height: 0, length: 0 });
+  const options = optionsFor(question, settings.permissionDialogKeys);
   return {
-    options: optionsFor(question, settings.permissionDialogKeys),
+    options,
     selected: 0,
-    step: { name: "choose" },
+    split: secondColumn(options),
+    step: question.isOnlySetup ? { name: "setup", isAlone: true } : { name: "choose" },
     armed: undefined,
     problem: undefined,
-    panes: { source: pane(), items: pane(), patterns: pane() },
+    panes: { source: pane(), items: pane(), patterns: pane(), setup: pane() },
     preferred: "source",
     needsTwoPresses: settings.doublePressToConfirm,
   };
@@ -96,6 +105,7 @@ export function createState(question: Question, settings: Settings): State {
 /** The panes that hide some of their rows, starting with the one that the page keys move. */
 export function scrollable({ panes, preferred, step }: State): PaneName[] {
   const hidesRows = (name: PaneName): boolean => panes[name].length > panes[name].height;
+  if (step.name === "setup") return hidesRows("setup") ? ["setup"] : [];
   if (step.name === "review" && hidesRows("patterns")) return ["patterns"];
   const order: PaneName[] = preferred === "items" ? ["items", "source"] : ["source", "items"];
   return order.filter(hidesRows);
@@ -169,6 +179,7 @@ export function press(state: State, data: string, kit: Toolkit): KeyResult {
   function take(option: Option): KeyResult {
     const { choice, patterns } = option;
     if (patterns.length > 0) return go({ name: "review", option, patterns, index: 0 });
+    if (choice === "setup") return go({ name: "setup", isAlone: false });
     return choice === "reason" ? go({ name: "reason", input: field("") }) : answerFor(choice, patterns);
   }
 
@@ -179,14 +190,14 @@ export function press(state: State, data: string, kit: Toolkit): KeyResult {
     if (armed?.choice === "edits" && hot && hot !== armed) return "stray";
     state.selected = hot ? options.indexOf(hot) : move(state.selected, options.length);
     if (is("left")) state.selected = 0;
-    if (is("right") && secondColumn(state) < options.length) state.selected = secondColumn(state);
+    if (is("right") && state.split < options.length) state.selected = state.split;
     const option = options[state.selected];
     if (is("tab")) state.preferred = scrollable(state)[1] ?? state.preferred;
     if (!option || !(hot || is("enter"))) return scroll();
     // A choice that remembers needs no second press here, because the next step shows its patterns and asks again.
     // A change of mode outlasts the call too, and has no such step, so it always needs one.
     const needsTwo = state.needsTwoPresses || option.choice === "edits";
-    if (!hot || !needsTwo || armed === hot || hot.patterns.length > 0) return take(option);
+    if (!hot || !needsTwo || armed === hot || hot.patterns.length > 0 || hot.choice === "setup") return take(option);
     state.armed = hot;
     return undefined;
   }
@@ -207,6 +218,12 @@ export function press(state: State, data: string, kit: Toolkit): KeyResult {
     }
     current.index = move(index, patterns.length);
     return scroll();
+  }
+
+  /** Only Enter accepts, so that the habit of pressing a key twice cannot skip the screen. */
+  function setUp(isAlone: boolean): KeyResult {
+    if (is("escape")) return isAlone ? { kind: "deny" } : go({ name: "choose" });
+    return is("enter") ? { kind: "setup" } : scroll();
   }
 
   function edit(back: Review, input: Input): KeyResult {
@@ -230,6 +247,7 @@ export function press(state: State, data: string, kit: Toolkit): KeyResult {
 
   if (is("ctrl+c")) return { kind: "deny" };
   if (step.name === "choose") return choose();
+  if (step.name === "setup") return setUp(step.isAlone);
   if (step.name === "review") return review(step);
   if (is("pageUp") || is("pageDown")) return scroll();
   return step.name === "edit" ? edit(step.review, step.input) : giveReason(step.input);

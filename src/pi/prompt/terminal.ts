@@ -96,9 +96,12 @@ export async function askInTerminal(
           timeoutMs = undefined;
           clearTimeout(timers.deadline);
         }
+        const before = state.step.name;
         const result = guard ? "stray" : press(state, data, kit);
         if (result === "stray") ignoreKeys("typing");
         else if (result) done(result);
+        // An Enter that opened this screen must not also accept it by bouncing.
+        else if (state.step.name === "setup" && before !== "setup") ignoreKeys("opening");
         tui.requestRender();
       },
     };

@@ -48,6 +48,8 @@ type ProcessState = {
   /** Set once the user has switched the sandbox on or off. */
   sandbox?: boolean;
   hasSuggestedSandbox?: boolean;
+  /** Holds even if it could not be saved. */
+  hasDeclinedSetup?: boolean;
   /** Some session has had a UI, so somebody saw what was blocked. */
   isAttended?: boolean;
   /** What the run has blocked, once it has blocked something. */

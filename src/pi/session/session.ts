@@ -15,6 +15,7 @@ import type { SessionBase } from "./base.js";
 import { openNotices, showStatus } from "./notices.js";
 import { openPolicy, type SessionPolicy } from "./policy.js";
 import { processState, type RecentCall } from "./process-state.js";
+import { isSetupDue } from "./setup-due.js";
 
 export const EVERY_SUBAGENT = "*";
 
@@ -69,7 +70,9 @@ export function openSession(ctx: ExtensionContext, host: Host, modeFlag: Mode | 
     const hasSandboxChanged = sandbox.update(policy.composition.settings.sandbox);
     if (policy === reported && !hasSandboxChanged) return;
     reported = policy;
-    notices.about(policy);
+    // The offer of the set-up stands in for the notice that there is no policy yet, and so does what follows a refusal.
+    const isTold = policy.composition.beneath === "starter" && (state.hasDeclinedSetup || isSetupDue(base, policy));
+    notices.about(isTold ? { ...policy, composition: { ...policy.composition, beneath: undefined } } : policy);
     showStatus(base.ctx, policy, sandbox, undo);
     state.sessions.set(id, { mode: policy.mode, sandbox: sandbox.wanted });
     session.onMode?.(policy.mode);
