@@ -59,7 +59,7 @@ const task = (tmp, port) => [
   read("src/feed.js"),
   read("src/server.js"),
   read("test/routes.test.js"),
-  bash("ls -l vendor"),
+  bash("ls -l .env vendor"),
   bash("git fetch origin"),
   bash("git checkout -b slugs"),
   bash("npm test 2>&1 | tail -20"),
