@@ -3,10 +3,15 @@ import type { Disk } from "../../paths/disk.js";
 import { folderOf, isAtOrBelow } from "./layout.js";
 import type { Area, Surroundings } from "./types.js";
 
+export const HOME = "the home directory";
+
 /** Where version managers keep what their programs on `PATH` start. */
 const TOOLCHAINS = [
   ...[".rustup", ".local/lib", ".local/pipx", ".tool-versions", ".config/mise", ".local/state/mise"],
   ...["pipx", "uv/python", "uv/tools", "mise", "fnm", "rbenv", "gem/ruby"].map((name) => `.local/share/${name}`),
+  ...["Java/JavaVirtualMachines", "Application Support/fnm", "Application Support/pipx"].map(
+    (name) => `Library/${name}`,
+  ),
 ];
 
 const GIT_SETTINGS = /^\.git(config|ignore|attributes|message)/;
@@ -18,7 +23,9 @@ const CACHES = [
 ];
 
 /** Browsers that test tools have downloaded. They show through the project's own `.cache`, since they are large. */
-const BROWSERS = [".cache/ms-playwright", ".cache/puppeteer", ".cache/Cypress"];
+const BROWSERS = [".cache", "Library/Caches"].flatMap((cache) =>
+  ["ms-playwright", "puppeteer", "Cypress"].map((name) => `${cache}/${name}`),
+);
 
 const PLAYWRIGHT_DOWNLOAD = /^(\.links|(chromium|firefox|webkit|ffmpeg|android)[\w.-]*-\d+)$/;
 
@@ -31,7 +38,7 @@ export const CREDENTIALS = [
 ];
 
 /** They hold many programs' data, so none is any one program's install. */
-const SHARED = /^(\/\.(local(\/share|\/state)?|config|cache))?$/;
+const SHARED = /^(\/\.(local(\/share|\/state)?|config|cache)|\/Library(\/Application Support|\/Caches)?)?$/;
 
 /** `~/.nvm/versions/node/v22` for its `bin`, but for `~/.local/bin` only that. */
 function installOf(folder: string, home: string, agentDir: string): string[] {
@@ -61,10 +68,13 @@ function toolchains(disk: Disk, home: string, agentDir: string, programFolders: 
 function browsers(disk: Disk, home: string): Area[] {
   const folders = BROWSERS.map((name) => `${home}/${name}`).filter((path) => disk.resolve(path).kind === "directory");
   // Playwright's MCP server keeps its browsers' profiles, and so their logins, beside the downloads.
-  const playwright = `${home}/${BROWSERS[0]}`;
-  const others = (folders.includes(playwright) ? disk.list(playwright) : [])
-    .filter((name) => !PLAYWRIGHT_DOWNLOAD.test(name) && disk.kind(`${playwright}/${name}`) === "directory")
-    .map((name): Area => ({ path: `${playwright}/${name}`, access: "hidden", why: "browsers' profiles" }));
+  const others = folders
+    .filter((folder) => folder.endsWith("/ms-playwright"))
+    .flatMap((folder) =>
+      disk.list(folder).flatMap((name) => (PLAYWRIGHT_DOWNLOAD.test(name) ? [] : `${folder}/${name}`)),
+    )
+    .filter((path) => disk.kind(path) === "directory")
+    .map((path): Area => ({ path, access: "hidden", why: "browsers' profiles" }));
   return [...folders.map((path): Area => ({ path, access: "read", why: "downloaded browsers" })), ...others];
 }
 
@@ -92,7 +102,7 @@ export function homeAreas(
     from: `${caches}/${path.replace(/^\./, "").replaceAll("/", "-")}`,
   });
   return [
-    { path: home, access: "hidden", why: "the home directory" },
+    { path: home, access: "hidden", why: HOME },
     ...shown(toolchains(disk, home, disk.resolve(agentDir).path, programFolders), "a toolchain"),
     ...shown(
       settings.map((name) => `${home}/${name}`),

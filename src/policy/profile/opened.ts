@@ -19,7 +19,9 @@ const WAYS = ["read", "write"] as const;
 
 /** The temporary directory is everybody's, and may be huge. */
 const searchIn = (disk: Disk, path: string): Area["search"] =>
-  ["/tmp", temporaryDirectory(disk)].includes(path) ? "top" : "whole";
+  ["/tmp", temporaryDirectory(disk)].some((each) => disk.resolve(each).path === disk.resolve(path).path)
+    ? "top"
+    : "whole";
 
 /** The file or folder of `~/lib/x.js` and `~/lib/*`. The kernel can show nothing finer, and `*` alone names no place. */
 function placeNamedBy(pattern: string): string | undefined {

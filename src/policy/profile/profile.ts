@@ -21,14 +21,29 @@ const WITHOUT_DAEMONS: Area[] = [
   ),
 ];
 
+/** No folder can be private on a Mac. Its daemons' sockets need no hiding, since Seatbelt refuses the connection. */
+const ON_MACOS: Area[] = [
+  ...["/tmp", "/var/tmp", "/var/folders"].map(
+    (path): Area => ({ path, access: "hidden", why: "other programs' temporary files" }),
+  ),
+  { path: "/Users", access: "hidden", why: "the users' folders" },
+  { path: "/Volumes", access: "hidden", why: "other disks, and backups" },
+  { path: "/System/Volumes/Data", access: "hidden", why: "a second way to the users' files" },
+];
+
 function systemAreas({ machine, agent, files, composition }: CompiledPolicy, disk: Disk): Area[] {
   const existing = (areas: Area[]): Area[] => areas.filter(({ path }) => disk.resolve(path).kind);
-  return [
-    { path: "/", access: "read", why: "the system" },
+  const onLinux = (): Area[] => [
     { path: "/tmp", access: "private", why: "temporary files" },
     ...existing([
       { path: "/run/user", access: "hidden", why: "the user's keyrings and sockets" },
       ...(composition.settings.sandbox.allowUnixSockets ? [] : WITHOUT_DAEMONS),
+    ]),
+  ];
+  return [
+    { path: "/", access: "read", why: "the system" },
+    ...(disk.platform === "darwin" ? existing(ON_MACOS) : onLinux()),
+    ...existing([
       { path: machine.agentDir, access: "hidden", why: `${agent.name}'s credentials and sessions` },
       ...files.infrastructure.map((path): Area => ({ path, access: "read", why: `${agent.name}'s infrastructure` })),
     ]),
