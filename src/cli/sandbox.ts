@@ -41,7 +41,7 @@ const cannotRun = ({ message }: Unavailable): string => `The sandbox cannot run 
 
 function statusLines({ machine }: CompiledPolicy, enabled: boolean, profile: Profile): string[] {
   return [
-    "The self-test passed: a write outside, a masked read and a direct connection all failed.",
+    "The self-test passed: each guard held, and a build step worked.",
     enabled ? "The config turns the sandbox on in Pi." : 'It is off in Pi. To turn it on: "sandbox": {"enabled": true}',
     "",
     ...describeProfile(profile, (path) => shortenPath(path, machine)),

@@ -10,11 +10,11 @@ import { type GuardOptions, type Guards, keepGuards } from "./bubblewrap/guards.
 import { type Holder, startHolder } from "./bubblewrap/holder.js";
 import { type Job, type Launch, type Launcher, prepareLaunch, type Terms } from "./bubblewrap/launch.js";
 import { findPrograms } from "./bubblewrap/programs.js";
-import { selfTest } from "./bubblewrap/self-test.js";
 import { listenForStarts, type Starts } from "./bubblewrap/starts.js";
 import { type Network, type NetworkOptions, openNetwork } from "./network/network.js";
 import { variablesFor } from "./network/variables.js";
 import { cachesOf, type ProfileFor, profilesOn } from "./profiles.js";
+import { selfTest } from "./self-test.js";
 
 export type Sandbox = {
   /** Its `TMPDIR`. Pass it to the policy as the option `scratch`. */
@@ -84,7 +84,6 @@ export async function openSandbox(
       cwd,
       env: { TMPDIR: scratch, PI_PERMIT_SANDBOX: "1" },
     };
-    await selfTest(launcher, settings);
     network = await openNetwork(holder, hosts);
     const { port, sharePorts, refusalsSince } = network;
     const env = variablesFor(port, { home: machine.home, scratch }, process.env);
@@ -96,6 +95,7 @@ export async function openSandbox(
         void sharePorts(now.settings.ports);
         return now;
       });
+    await selfTest(launch, { folder, scratch, cwd, settings });
 
     return {
       scratch,

@@ -31,5 +31,5 @@ export async function opened(space, more = {}) {
     };
   }
 
-  return { machine, sandbox, prepare, stops, refused };
+  return { machine, settings, sandbox, prepare, stops, refused };
 }
