@@ -2,7 +2,7 @@
 import { readFileSync } from "node:fs";
 
 const BUNDLED =
-  /^(@assemblyscript\/loader|@codemirror\/.*|@exodus\/bytes|@lezer\/.*|@noble\/hashes|commander|diff|dotenv|fastest-levenshtein|ipaddr\.js|jsonc-parser|picocolors|smol-toml|unbash|yaml)$/;
+  /^(@anthropic-ai\/sandbox-runtime|@assemblyscript\/loader|@codemirror\/.*|@exodus\/bytes|@lezer\/.*|@noble\/hashes|commander|diff|dotenv|fastest-levenshtein|ipaddr\.js|jsonc-parser|picocolors|smol-toml|unbash|yaml)$/;
 const TOOLS = /^(assemblyscript|esbuild|typescript|@types\/.*)$/;
 
 /**

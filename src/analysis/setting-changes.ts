@@ -29,6 +29,7 @@ const LOOSENS: Loosens<Settings> = {
 const SANDBOX_LOOSENS: Required<Loosens<SandboxSettings>> = {
   enabled: (_, after) => !after,
   required: turnedOff,
+  backend: (_, after) => after === "runtime",
   keepEnv: grew,
   ports: grew,
   devices: grew,

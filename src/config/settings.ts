@@ -19,6 +19,8 @@ export type SandboxSettings = {
   enabled: boolean | "auto";
   /** Bash is blocked where the sandbox cannot run. It implies `enabled`. */
   required: boolean;
+  /** `auto` is `runtime` on macOS, and `bubblewrap` elsewhere. */
+  backend: "auto" | "bubblewrap" | "runtime";
   /** Variables that are kept although their names tell of secrets. */
   keepEnv: string[];
   /** Loopback ports that the host and the sandbox share. */
@@ -34,6 +36,7 @@ export type SandboxSettings = {
 const NO_SANDBOX: SandboxSettings = {
   enabled: false,
   required: false,
+  backend: "auto",
   keepEnv: [],
   ports: [],
   allowUnixSockets: false,
@@ -167,6 +170,7 @@ const SETTINGS: { [Key in keyof Settings]: Setting<Settings[Key]> } = {
       {
         enabled: plain(oneOf(true, false, "auto"), 'true, false or "auto"', true),
         required: flag(true),
+        backend: plain(oneOf("auto", "bubblewrap", "runtime"), '"auto", "bubblewrap" or "runtime"', "auto"),
         keepEnv: names([]),
         ports: plain(listOf(isPort), "a list of numbers from 1 to 65535, without quotes", []),
         allowUnixSockets: flag(false),
@@ -217,6 +221,8 @@ function tightenSandbox(own: SandboxSettings, managed: Partial<SandboxSettings>)
   return {
     enabled: own.enabled,
     required: own.required || Boolean(managed.required || managed.enabled),
+    // On Linux `runtime` holds less, so a user cannot choose it where a managed file asks for the sandbox.
+    backend: managed.backend ?? (managed.required || managed.enabled ? "auto" : own.backend),
     keepEnv: own.keepEnv.filter((name) => managed.keepEnv?.includes(name) ?? true),
     ports: own.ports.filter((port) => managed.ports?.includes(port) ?? true),
     allowUnixSockets: own.allowUnixSockets && (managed.allowUnixSockets ?? true),
