@@ -14,11 +14,18 @@ export type ExtendedConfig = {
 
 export const IN_A_CIRCLE = "the files extend each other in a circle";
 
-/** A preset's tests are about its own rules, which the file that extends it is free to override. */
-function presetConfigs(preset: PresetName): Config[] {
-  const config = parseSource(PRESETS[preset]);
-  const beneath = config.extends.flatMap(({ name }) => (isPresetName(name) ? presetConfigs(name) : []));
-  return [...beneath, { ...config, tests: [] }];
+/** A preset after those that it extends. */
+const withBeneath = (preset: PresetName): PresetName[] => [
+  ...parseSource(PRESETS[preset]).extends.flatMap(({ name }) => (isPresetName(name) ? withBeneath(name) : [])),
+  preset,
+];
+
+/** The starter's `"*": "ask"` would cancel what other presets allow, so it lies beneath those that are listed with it. */
+function presetConfigs(listed: readonly PresetName[]): Config[] {
+  const presets = listed.flatMap(withBeneath);
+  const ordered = new Set(presets.includes("starter") ? (["starter", ...presets] as const) : presets);
+  // A preset's tests are about its own rules, which the file that extends it is free to override.
+  return [...ordered].map((preset) => ({ ...parseSource(PRESETS[preset]), tests: [] }));
 }
 
 /** With `asLastGood`, each text that has a last good version is read as that. */
@@ -38,11 +45,13 @@ export function readExtended(top: ConfigText, asLastGood = false): ExtendedConfi
 
   function add(file: ConfigText, chain: readonly ConfigText[]): void {
     const config = parseSource(restored(file));
+    const presets: PresetName[] = [];
     for (const { name, position } of config.extends) {
       if (isPresetName(name)) {
-        files.push(...presetConfigs(name));
+        presets.push(name);
         continue;
       }
+      files.push(...presetConfigs(presets.splice(0)));
       const named = file.extended && Object.hasOwn(file.extended, name) ? file.extended[name] : undefined;
       const fault = faultOf(named, chain);
       if (named && fault === undefined) add(named.name === undefined ? { ...named, name } : named, [...chain, named]);
@@ -51,7 +60,7 @@ export function readExtended(top: ConfigText, asLastGood = false): ExtendedConfi
         diagnostics.push({ severity: "error", code: "extends", message, ...position });
       }
     }
-    files.push(config);
+    files.push(...presetConfigs(presets), config);
     diagnostics.push(...config.diagnostics);
   }
 
