@@ -19,7 +19,10 @@ export function tell(ctx: ExtensionContext, { text, level }: Notice): void {
   else process.stderr.write(`${message}\n`);
 }
 
-function noticesOf({ composition, diagnostics, sources, machine, options }: LoadedPolicy): Notice[] {
+function noticesOf(
+  { composition, diagnostics, sources, machine, options }: LoadedPolicy,
+  isSetupOffered: boolean,
+): Notice[] {
   const notices: Notice[] = [];
   const list = (severity: string): string =>
     diagnostics
@@ -27,7 +30,8 @@ function noticesOf({ composition, diagnostics, sources, machine, options }: Load
       .slice(0, MOST_SHOWN)
       .map(formatDiagnostic)
       .join("\n");
-  if (composition.beneath === "starter") {
+  // The offer of the set-up stands in for this notice, and so does what follows a refusal.
+  if (composition.beneath === "starter" && !isSetupOffered) {
     const text =
       "You have no policy yet, so the starter policy applies: reading in the project is allowed, secret files are denied, and the rest asks. To get a copy to edit, run /permissions init.";
     notices.push({ text, level: "info" });
@@ -58,7 +62,7 @@ function noticesOf({ composition, diagnostics, sources, machine, options }: Load
 export type Notices = {
   once(notice: Notice): void;
   /** Tells what is new in the policy's files. */
-  about(policy: LoadedPolicy): void;
+  about(policy: LoadedPolicy, isSetupOffered?: boolean): void;
 };
 
 export function openNotices(latestContext: () => ExtensionContext): Notices {
@@ -71,10 +75,10 @@ export function openNotices(latestContext: () => ExtensionContext): Notices {
     tell(latestContext(), notice);
   }
 
-  function about(policy: LoadedPolicy): void {
+  function about(policy: LoadedPolicy, isSetupOffered = false): void {
     // Forget the errors that were mended, so that the user is told again if one comes back.
     if (!policy.composition.broken) for (const { text } of errors) told.delete(text);
-    const notices = noticesOf(policy);
+    const notices = noticesOf(policy, isSetupOffered);
     errors = notices.filter(({ level }) => level === "error");
     notices.forEach(once);
   }

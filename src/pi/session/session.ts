@@ -70,9 +70,7 @@ export function openSession(ctx: ExtensionContext, host: Host, modeFlag: Mode | 
     const hasSandboxChanged = sandbox.update(policy.composition.settings.sandbox);
     if (policy === reported && !hasSandboxChanged) return;
     reported = policy;
-    // The offer of the set-up stands in for the notice that there is no policy yet, and so does what follows a refusal.
-    const isTold = policy.composition.beneath === "starter" && (state.hasDeclinedSetup || isSetupDue(base, policy));
-    notices.about(isTold ? { ...policy, composition: { ...policy.composition, beneath: undefined } } : policy);
+    notices.about(policy, state.hasDeclinedSetup || isSetupDue(base, policy));
     showStatus(base.ctx, policy, sandbox, undo);
     state.sessions.set(id, { mode: policy.mode, sandbox: sandbox.wanted });
     session.onMode?.(policy.mode);
