@@ -78,7 +78,9 @@ describe("builds", () => {
       go test ./... ;; go run ./cmd/app list ;; gofmt -w . ;; golangci-lint run ;; cargo build --release ;; cargo clippy ;; cargo fmt
       make ;; make -j4 test V=1 ;; just test ;; task lint ;; mise run test -- -run TestReset ;; timeout 60 make check
       mvn clean install ;; ./gradlew test ;; ./mvnw verify ;; sbt test ;; dotnet test ;; bundle exec rspec ;; rake test
-      vendor/bin/phpunit ;; composer run test ;; swift build ;; cmake --build build ;; ctest ;; zig build test ;; bazel test //...`),
+      vendor/bin/phpunit ;; composer run test ;; swift build ;; cmake --build build ;; ctest ;; zig build test ;; bazel test //...
+      source .venv/bin/activate && pytest ;; python manage.py test app --keepdb ;; ./gradlew test --tests ReleaseTest
+      npm run build:netlify ;; npm run test:update`),
   )("allows %s", (command) => expect(bash(command)).toBe("allow"));
 
   test.each(
@@ -93,8 +95,14 @@ describe("builds", () => {
       node a.js ;; node -e 1 --test ;; python -c 1 ;; python a.py ;; uv run python a.py ;; pnpm exec curl a.example ;; yarn curl a.example
       bun a.ts ;; make --eval 'a:;b' ;; make CC='a; b' ;; make -f - ;; go test -exec 'curl a.example' ;; cmake -E rm a
       PATH=/tmp make ;; NODE_OPTIONS=--require=a npm test ;; GOFLAGS=-toolexec=a go test ;; /tmp/make ;; sudo make
-      npm test --script-shell=/tmp/a ;; npm run build --node-options=--require=a ;; pytest --basetemp=src ;; ssh a.example make ;; npm test && git push`),
+      npm test --script-shell=/tmp/a ;; npm run build --node-options=--require=a ;; pytest --basetemp=src ;; ssh a.example make ;; npm test && git push
+      npm run vercel ;; npm run flyway ;; make restart ;; make backfill ;; make deps ;; npm run update-deps ;; make -pn
+      ./gradlew :app:properties ;; python manage.py migrate ;; source a.sh ;; source /tmp/venv/bin/activate`),
   )("asks about %s", (command) => expect(bash(command)).toBe("ask"));
+
+  test.each(["everyday", "starter"])("holds when it is listed before %s", (preset) =>
+    expect(extending(["builds", preset]).bash("npm test")).toBe("allow"),
+  );
 
   test("trusts only the project's code", () => {
     const { bash: decide } = extending(["everyday", "builds"]);

@@ -10,6 +10,7 @@ const WORDS = new RegExp(`^(pre|post|re|un)?(${[
   // It changes a service.
   "ship|push|promote|apply|sync|submit|send|notify|announce|upstream|launch|live|infra|terraform|tf|cdk|pulumi|k8s|helm",
   "kube|ssh|remote|pages|version|bump|tag|merge|commit|up|down|canary|distribute|notarize|pub|cloud|aws|gcp|azure",
+  "restart|scale|rotate|backup|backfill|tunnel|ngrok|flyway|liquibase|alembic|ansible",
   // It loses data.
   "db|database|seed|drop|reset|wipe|nuke|purge|prune|delete|remove|rm|truncate|flush|restore|erase",
   // It downloads packages, or changes this machine.
@@ -19,13 +20,19 @@ const WORDS = new RegExp(`^(pre|post|re|un)?(${[
 ].join("|")})$`);
 
 /** A place is only where a build is for, as in `build:prod`. Any other task is run against it. */
-const PLACES = /^(prod|production|staging|stage)$/;
+const PLACES = new RegExp(`^(${[
+  "prod|production|prd|staging|stage|uat",
+  "vercel|netlify|heroku|fly|firebase|wrangler|serverless|sls|surge|chromatic|supabase",
+].join("|")})$`);
+
+/** These download packages, but only as the whole name: `test:update` and `lint:deps` do not. */
+const DOWNLOADS = /^((update|get|fetch)[-_:]?)?(deps|dependencies|tools)$|^(deps[-_:])?update$/i;
 
 /** Whether a task's name says that it does more than build, check or run the project here. */
 function saysMore(name: string): boolean {
   const words = name.replace(/([a-z])([A-Z])/g, "$1 $2").toLowerCase().split(/[^a-z\d]+/);
   const isBuild = /^(build|bundle|compile)$/.test(words[0] ?? "");
-  return name.includes(UNKNOWN) || STEMS.test(name) ||
+  return name.includes(UNKNOWN) || STEMS.test(name) || DOWNLOADS.test(name) ||
     words.some((word) => WORDS.test(word) || (!isBuild && PLACES.test(word)));
 }
 

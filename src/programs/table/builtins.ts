@@ -124,6 +124,8 @@ export const BUILTINS: Family = {
     examples: { run: ["source a.txt"] },
     optionsFirst: true,
     first: "load",
+    // The project's virtual environment, whose tools are trusted by their paths too.
+    builds: ({ operands: [file = ""] }) => /(^|\/)(\.?venv[\w.-]*|env)\/(bin|Scripts)\/activate$/.test(file),
     approval: "exact",
     starts: ({ operands }) =>
       STREAM.test(operands[0]?.text ?? "") ? { role: "command",

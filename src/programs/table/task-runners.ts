@@ -60,8 +60,10 @@ export const TASK_RUNNERS: Family = {
     options: {
       "-C --directory": { value: "directory" }, "-f --file --makefile": { value: "read" },
       "-j --jobs": { value: "text", takesNext: /^\d+$/ }, "-E --eval": { value: "text" },
+      // Its variables include the whole environment, and those of an included `.env`.
+      "-p --print-data-base": { effect: "secret" },
     },
-    examples: { read: ["make --version"], run: ["make -j 4 test", "make -n"] },
+    examples: { read: ["make --version"], run: ["make -j 4 test", "make -n"], "run+secret": ["make -pn"] },
   },
   just: {
     builds: (line) => !line.has("--command", "--evaluate", "--choose", "--edit", "--set") && anyTask(line),

@@ -8,7 +8,9 @@ import { PIP } from "./pip.js";
 import { TOOLS } from "./tools.js";
 
 const CPYTHON: Command = {
-  ...INTERPRETER, role: "runner", builds: "inner",
+  ...INTERPRETER, role: "runner",
+  builds: ({ words: [script = "", verb = ""] }) =>
+    (/^(\.\/)?manage\.py$/.test(script) && /^(test|check)$/.test(verb)) || "inner",
   help: ["--help", "-h", "--version", "-V", "--help-env", "--help-xoptions", "--help-all"],
   variables: /^PYTHON(PATH|HOME|STARTUP|USERBASE|PYCACHEPREFIX|WARNINGS|INSPECT)$/,
   flags: ["-u", "-B", "-E", "-I", "-O", "-P", "-s", "-S", "-q", "-v", "-b", "-i", "-d", "-x", AS_MODULE],

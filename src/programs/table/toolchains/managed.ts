@@ -27,6 +27,9 @@ const MAVEN: Command = {
 };
 const GRADLE: Command = {
   ...tasks(/(^|:)(publish(?!.*ToMavenLocal)|uploadArchives$|jib$)/),
+  // `properties` prints those of the user's `gradle.properties`, where tokens are kept. A test's name says nothing.
+  builds: (line) => !line.operands.some((task) => /(^|:)properties$/.test(task)) &&
+    anyTask({ ...line, words: line.words.filter((_, at) => line.words[at - 1] !== "--tests") }),
   values: list("-x --exclude-task, --tests, --configuration, --console, -P --project-prop, -D --system-prop"),
   options: { "-p --project-dir": { value: "directory" }, "-I --init-script": { value: "read" },
     "--scan": { effect: "remote-write" } },
