@@ -180,7 +180,12 @@ export function sureFacts(
   line: Line,
   usage: Usage,
   effects: readonly EffectOrUnknown[],
-): { onlyLooks?: Command["onlyLooks"]; copiesContents?: boolean; writes?: "named" | "mirror" } {
+): {
+  onlyLooks?: Command["onlyLooks"];
+  copiesContents?: boolean;
+  sparesExisting?: boolean;
+  writes?: "named" | "mirror";
+} {
   const { command, options } = line;
   if (effects.includes("unknown")) return {};
   if (!effects.includes("write")) return effects.join() === "read" ? { onlyLooks: command.onlyLooks } : {};
@@ -196,6 +201,7 @@ export function sureFacts(
   const saysWrite = parts.some((part) => [...listed(part?.effect), ...listed(part?.instead)].includes("write"));
   return {
     copiesContents: command.copiesContents?.(given),
+    sparesExisting: command.sparesExisting?.(given),
     writes: command.writesOnlyNamed || !saysWrite ? "named" : undefined,
   };
 }

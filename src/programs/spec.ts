@@ -406,6 +406,8 @@ export type Command = Operands & {
   replacesLinks?: true;
   /** Its destination gets what the source holds and is no link to it, as long as every option is a listed one. */
   copiesContents?: (given: Given) => boolean;
+  /** It leaves a destination that is already there as it is. */
+  sparesExisting?: (given: Given) => boolean;
   /** It writes nothing but the files that its line names. */
   writesOnlyNamed?: true;
   /** All that it writes is its own copy of what a remote has, so no file or branch of the project changes. */

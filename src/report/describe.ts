@@ -104,7 +104,7 @@ export function describeCause(check: FullCheck, show: ShowSource = String): stri
   if (cause.kind === "looked")
     return `it shows nothing of what the file holds, so ${showRule(rule, show)} does not apply`;
   if (cause.kind === "template")
-    return `it is made from a template, and from then on the deny rule ${showRule(rule, show)} holds for it`;
+    return `it is made from a template if it is missing, and from then on the deny rule ${showRule(rule, show)} holds for it`;
   if (cause.kind === "holds-denied")
     return `it is in a folder that is changed as a whole, and matches the deny rule ${showRule(rule, show)}`;
   return `${rule.surface} rule ${showRule(rule, show)}${taint}`;

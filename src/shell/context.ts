@@ -125,7 +125,7 @@ export function addFile(
   directory: string,
   direction: Direction,
   effect?: ShellFile["effect"],
-  more?: Pick<ShellFile, "keeps" | "isGuess" | "sources" | "isPlainCopy" | "look">,
+  more?: Pick<ShellFile, "keeps" | "isGuess" | "sources" | "isPlainCopy" | "onlyIfMissing" | "look">,
 ): string {
   if (directory.length > LONG_DIRECTORY) context.budgets.spendOrStop("longDirectories", directory.length, word.span);
   const path = pathOf(context, word.text, directory);

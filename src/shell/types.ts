@@ -135,6 +135,8 @@ export type ShellFile = {
   sources?: readonly string[];
   /** It gets what its one source holds, and is no link to that. */
   isPlainCopy?: boolean;
+  /** It is only written if it is not there, as by `cp -n` or after `test -f a ||`. */
+  onlyIfMissing?: boolean;
   /** Nothing of what it holds is shown. */
   look?: Look;
 };

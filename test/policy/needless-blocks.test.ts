@@ -77,6 +77,24 @@ describe("a denied file that is made from a template", () => {
     }),
   )("%s: %s", (command, action) => expect(bash(command)).toBe(action));
 
+  const COPY = "cp .env.example .env";
+  test.each(
+    casesOf({
+      ask: [
+        ...["test -f .env ||", "[ -e ./.env ] ||", "[ ! -f .env ] &&", "[[ -f .env ]] ||", "! test -f .env &&"].map(
+          (guard) => `${guard} ${COPY}`,
+        ),
+        ...[`if [ ! -f .env ]; then echo new; ${COPY}; fi`, "cp -n .env.example .env"],
+      ],
+      deny: [
+        ...["test -f .env &&", "test -f .env;", "test -f a ||", "[ ! -f .env ] ||", "test -d .env ||"].map(
+          (guard) => `${guard} ${COPY}`,
+        ),
+        ...[`test -f .env && false || ${COPY}`, `test -f .env || true; ${COPY}`, "cp -nf .env.example .env"],
+      ],
+    }),
+  )("when it is there, %s: %s", (command, action) => expect(policyOf(OPEN, world()).bash(command)).toBe(action));
+
   test("stays denied if it is there, or the rule is locked", () => {
     expect(policyOf(OPEN, world()).bash("cp .env.example .env")).toBe("deny");
     const path = { "*.env": { action: "deny", locked: true } };

@@ -39,7 +39,7 @@ export type FileAccess = {
   analysis?: ShellAnalysis;
   span?: Span;
   effect?: ShellFile["effect"];
-} & Pick<ShellFile, "by" | "keeps" | "isGuess" | "sources" | "isPlainCopy" | "look">;
+} & Pick<ShellFile, "by" | "keeps" | "isGuess" | "sources" | "isPlainCopy" | "onlyIfMissing" | "look">;
 
 /** The files in a directory that a shell command walks. */
 export type TreeAccess = ShellTree & { kind: "tree"; root: Place };
@@ -173,6 +173,7 @@ export function shellAccesses(tool: string, input: Input, disk: Disk, settings: 
       isGuess,
       sources,
       isPlainCopy,
+      onlyIfMissing: file.onlyIfMissing,
       look,
     };
     accesses.push(access);

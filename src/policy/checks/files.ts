@@ -91,7 +91,7 @@ const TEMPLATE = /(^|[._-])(example|sample|template|tmpl|tpl|dist|defaults?)([._
 
 /** A rule that guards what a file holds gives way where the command neither shows nor loses any of that. */
 function unlessNeedless(ruleSet: RuleSet, disk: Disk, file: FileAccess, result: CheckResult): CheckResult {
-  const { place, look, isPlainCopy, sources = [] } = file;
+  const { place, look, isPlainCopy, onlyIfMissing, sources = [] } = file;
   const { action, cause, rule } = result;
   if (!(look || isPlainCopy) || action === "allow" || cause.kind !== "rule" || isDefault(result) || rule?.locked)
     return result;
@@ -105,11 +105,12 @@ function unlessNeedless(ruleSet: RuleSet, disk: Disk, file: FileAccess, result: 
   const isFromTemplate = sources.length === 1 && TEMPLATE.test(baseName(sources[0] as string, disk.platform));
   // With no disk to look at, the file may well be there.
   const isNew = disk.fs !== undefined && place.real !== undefined && !disk.kind(place.path) && !disk.kind(place.real);
+  const losesNothing = isNew || (onlyIfMissing && disk.kind(place.path) === "file");
   const isInRepository = (): boolean =>
     !place.path.includes(UNKNOWN) &&
     (!place.outside || (disk.worktrees ?? []).some((root) => isWithin(place.real ?? "", root, disk.platform)));
   const isSecret = action === "deny" && reading(place).action === "deny";
-  return isFromTemplate && isNew && isSecret && isInRepository() && isInOpenFolder()
+  return isFromTemplate && losesNothing && isSecret && isInRepository() && isInOpenFolder()
     ? { action: "ask", cause: { kind: "template" }, rule }
     : result;
 }

@@ -5,7 +5,7 @@ import { addFile, type Handler } from "../context.js";
 import { expandText } from "../expand/parts.js";
 import { addCommand } from "../invocation/add-command.js";
 import { FILE_TEST } from "../invocation/builtins.js";
-import { lookAt } from "../invocation/looks.js";
+import { afterTest, lookAt } from "../invocation/looks.js";
 import { spanOf } from "../spans.js";
 import { type EndStates, eitherEnd, endsIn } from "../state/end-states.js";
 import { join } from "../state/join.js";
@@ -44,11 +44,14 @@ export const caseClause: Handler<Syntax.Case> = nested((node, before, context) =
 });
 
 export const testCommand: Handler<Syntax.TestCommand> = (node, state, context) => {
-  addCommand(context, state, spanOf(context, node), context.source.slice(node.pos, node.end), {
+  const text = context.source.slice(node.pos, node.end);
+  addCommand(context, state, spanOf(context, node), text, {
     program: "[[",
     role: "harmless",
   });
-  return endsIn(eitherEnd(children(node, state, context)));
+  // Only plain words are followed, which mean what they say.
+  const plain = /^\[\[\s+([\w\s!./-]+?)\s+\]\]$/.exec(text)?.[1]?.split(/\s+/) ?? [];
+  return afterTest(plain, eitherEnd(children(node, state, context)), context);
 };
 
 /** `-f` and its kin look at a file, and `-eq` and its kin evaluate their operands as arithmetic. */

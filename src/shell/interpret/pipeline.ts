@@ -60,5 +60,10 @@ export const pipeline: Handler<Syntax.Pipeline> = ({ commands, prefixes }, state
   for (const word of piped) context.pipe?.prints.push(word);
   printed.push(...flowing);
   const [only = endsIn(state)] = allEnds.length === 1 ? allEnds : [];
-  return prefixes.some(({ type }) => type === "Negation") ? endsIn(eitherEnd(only)) : only;
+  const negations = prefixes.filter(({ type }) => type === "Negation").length;
+  if (negations === 0) return only;
+  const end = eitherEnd(only);
+  // `! test -f a` succeeds where the file is missing.
+  const { missing } = negations === 1 ? only.failed : end;
+  return { ok: missing === end.missing ? end : { ...end, missing }, failed: end };
 };

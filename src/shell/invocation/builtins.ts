@@ -18,7 +18,7 @@ import type { Word } from "../types.js";
 import { type Builtin, hasOption, operandsOf, parseBuiltin } from "./builtin-arguments.js";
 import { declare, stores, unset } from "./declarations.js";
 import { cd, popd, pushd } from "./directories.js";
-import { lookAt } from "./looks.js";
+import { afterTest, lookAt } from "./looks.js";
 
 /** Beside a real command, these need no rule of their own. */
 export const HARMLESS: ReadonlySet<string> = new Set([
@@ -85,7 +85,8 @@ const test: Builtin = (words, state, context) => {
         look: state.taintedBy ? undefined : lookAt(word.raw, "tests", context),
       });
   }
-  return endsIn(state);
+  const texts = words.map(({ text }) => text);
+  return afterTest(texts.slice(1, texts[0] === "[" ? -1 : undefined), state, context);
 };
 
 const unreadableWith =

@@ -9,7 +9,7 @@ import type { Usage } from "../../programs/usage.js";
 import { addFile, type Context, type FileName } from "../context.js";
 import { pathOf } from "../path-of.js";
 import type { Direction, ShellCommand, ShellFile, Spelling, Word } from "../types.js";
-import { lookAt } from "./looks.js";
+import { lookAt, testedPath } from "./looks.js";
 import { addWalk, mayBeHandedOn, reachHandedOn } from "./trees.js";
 
 type Handling = { direction: Direction; effect?: ShellFile["effect"]; isGuess?: true };
@@ -74,7 +74,7 @@ const keepsItsName = (remotePath: string): boolean => !/(^|\/)\.{0,2}$|^~$/.test
 function addDestination(
   target: FileName,
   { files, meanings }: Used,
-  { replacesLinks, copiesContents: isPlainCopy }: Manner,
+  { replacesLinks, copiesContents: isPlainCopy, sparesExisting, missing }: Manner,
   context: Context,
   directory: string,
 ): void {
@@ -93,6 +93,7 @@ function addDestination(
     keeps,
     sources: copies(ontoTarget),
     isPlainCopy,
+    onlyIfMissing: sparesExisting || testedPath(context, target.text, directory) === missing,
   });
   for (const name of isDirectory ? [...local, ...remote.filter(keepsItsName)] : []) {
     const text = `${target.text.replace(/\/$/, "")}/${baseName(name, context.disk.platform)}`;
@@ -111,6 +112,9 @@ export type Manner = {
   keepsContents?: boolean;
   replacesLinks?: boolean;
   copiesContents?: boolean;
+  sparesExisting?: boolean;
+  /** The file that a test has found missing, or else the command would not run. */
+  missing?: string;
   onlyLooks?: Command["onlyLooks"];
 };
 

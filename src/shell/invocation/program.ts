@@ -125,6 +125,7 @@ export function recordProgram(invocation: Invocation, callee: Callee, state: Sta
     walks: does,
     skips,
     keepsContents,
+    missing: state.missing,
     replacesLinks: line?.command.replacesLinks,
   };
   const claim = startClaim(context);

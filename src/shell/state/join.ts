@@ -42,6 +42,7 @@ export function join(a: State, b: State): State {
     taintedBy: VALUES.join(a.taintedBy, b.taintedBy),
     hasHiddenWrites: a.hasHiddenWrites || b.hasHiddenWrites,
     globOptions: eitherOptions(a.globOptions, b.globOptions),
+    missing: a.missing === b.missing ? a.missing : undefined,
     ended: a.ended,
   };
 }

@@ -32,6 +32,8 @@ export type State = {
   readonly hasHiddenWrites: boolean;
   /** Each way in which options such as `dotglob` may be set. */
   readonly globOptions: readonly GlobOptions[];
+  /** The file that a test has last found missing on this path, as after `test -f a ||`. */
+  readonly missing: string | undefined;
   /** The script has exited on this path. */
   readonly ended: boolean;
 };
@@ -59,6 +61,7 @@ export function initialState({ platform, home, cwd, shellTmpDir: tmpDir }: Disk)
     taintedBy: undefined,
     hasHiddenWrites: false,
     globOptions: [0],
+    missing: undefined,
     ended: false,
   };
 }

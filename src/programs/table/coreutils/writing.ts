@@ -81,6 +81,7 @@ export const WRITING: Family = {
       "-p", "-v --verbose", "-u"],
     // These two copy a link as a link.
     copiesContents: ({ has }) => !has("-r", "-a"),
+    sparesExisting: ({ has }) => has("-n") && !has("-f", "-i", "-u", "-S"),
     walks: recursively("read", ["-r", "-a"], ["-L"]),
   }),
   install: writer("install -m 755 a.txt bin/a", {
