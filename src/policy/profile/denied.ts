@@ -169,16 +169,19 @@ export function findDenied(
   }
 
   const whole: string[] = [];
+  /** A search ends at what is hidden, and so misses what is shown inside that. */
+  const isReached = (path: string): boolean =>
+    whole.includes(path) || (path !== "/" && isShown(areaAt(areas, path)) && isReached(folderOf(path)));
   const starts = [...new Set(anchored.patterns.map((pattern) => startOf(pattern, disk)))];
   for (const start of starts) judge(locate(disk, start.replace(/(?<=.)\/$/, "")).path);
   for (const { path, search: depth } of searched.filter((area) => area.search).sort(byDepth)) {
     // A folder such as `node_modules` is passed over, but not if the project lies in it.
-    if (isIn(whole, path) && path !== disk.cwd) continue;
+    if (isReached(path) && path !== disk.cwd) continue;
     search(path, all, depth === "top" ? 1 : undefined);
     if (depth === "whole") whole.push(path);
   }
   for (const start of starts.map((path) => path.replace(/(?<=.)\/$/, ""))) {
-    const isCovered = isIn(whole, start) && disk.resolve(start).path === start;
+    const isCovered = isReached(start) && disk.resolve(start).path === start;
     if (!isCovered && disk.resolve(start).kind === "directory") search(start, anchored);
   }
 
