@@ -154,7 +154,13 @@ describe("paths", () => {
     expect(may.write(`${HOME}/.pi/agent/auth.json`)).toBe(false);
   });
 
-  test("a folder that is shown in that hidden home is searched too", async () => {
+  test("what is hidden in a writable folder cannot be written", async () => {
+    const other = `${folderOf(CACHES)}/other-2/npm/a`;
+    const { may } = await onMac(allowing("~/.cache/*"), { files: [other] });
+    expect([may.write(`${HOME}/.cache/a`), may.read(other), may.write(other)]).toEqual([true, false, false]);
+  });
+
+  test("a folder that is shown in a hidden home is searched too", async () => {
     const { may } = await onMac(allowing("/Users/*", "~/lib/*"), { files: [`${HOME}/lib/a/.env`] });
     expect([may.read(`${HOME}/lib/a/b`), may.read(`${HOME}/lib/a/.env`)]).toEqual([true, false]);
   });
