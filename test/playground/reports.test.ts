@@ -98,7 +98,7 @@ describeInBrowsers("tests and changes", ({ revisit }) => {
     expect(loosened.join()).toMatch(/sandbox.enabled: true → false.*skill, loosened/);
     expect(await text("#changes-summary")).toBe(`${rows.length} changes, ${loosened.length} loosened`);
     expect(rows.at(-1)).toContain("cat .env bash, no longer expects deny");
-    await region("Changes").getByRole("button", { name: "external_directory" }).click();
+    await region("Changes").getByRole("button", { name: "external_directory" }).first().click();
     expect(await decision()).toBe("Deny");
   });
 
