@@ -89,6 +89,8 @@ export async function buildBundles() {
       },
     }),
     build({ ...PROGRAM, entryPoints: { cli: "src/cli/main.ts" } }),
+    // A program of its own, which only the back end for macOS starts. The library's binaries stay out.
+    build({ ...PROGRAM, plugins: [], entryPoints: { "vendor/sandbox-runtime": "src/sandbox/runtime/keeper.ts" } }),
     // The sandbox gets a file of its own. The parts stay beside the entry, because they find `vendor/` from there.
     build({ ...PROGRAM, splitting: true, chunkNames: "pi-[name]-[hash]", entryPoints: { pi: "src/pi/extension.ts" } }),
     build({

@@ -1,10 +1,11 @@
 // `sandbox status` and `sandbox run`.
 import { isUtf8 } from "node:buffer";
-import { readFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { shortenPath } from "../paths/place.js";
 import { type CompiledPolicy, compileFor } from "../policy/policy.js";
 import type { Profile } from "../policy/profile/types.js";
 import { describeProfile } from "../report/profile.js";
+import { caveatsOn } from "../sandbox/experimental.js";
 import { judgeHosts } from "../sandbox/network/judge.js";
 import { openSandbox, type Sandbox } from "../sandbox/sandbox.js";
 import { Unavailable } from "../sandbox/unavailable.js";
@@ -42,6 +43,7 @@ const cannotRun = ({ message }: Unavailable): string => `The sandbox cannot run 
 function statusLines({ machine }: CompiledPolicy, enabled: boolean, profile: Profile): string[] {
   return [
     "The self-test passed: each guard held, and a build step worked.",
+    ...caveatsOn(machine.platform),
     enabled ? "The config turns the sandbox on in Pi." : 'It is off in Pi. To turn it on: "sandbox": {"enabled": true}',
     "",
     ...describeProfile(profile, (path) => shortenPath(path, machine)),
@@ -51,7 +53,8 @@ function statusLines({ machine }: CompiledPolicy, enabled: boolean, profile: Pro
 export async function statusCommand(flags: PolicyFlags): Promise<number> {
   const policy = loadPolicy(flags);
   const settings = policy.composition.settings.sandbox;
-  const enabled = settings.enabled !== false || settings.required;
+  const enabled =
+    settings.required || (settings.enabled === "auto" ? policy.machine.platform === "linux" : settings.enabled);
   try {
     const profile = await withSandbox(policy, (_, found) => found);
     const { areas, masks, lent, readOnly, notEnforced, problem } = profile;
@@ -73,8 +76,9 @@ const entriesOf = (file: string): Buffer[] =>
     .slice(0, -1)
     .map((entry) => Buffer.from(entry, "latin1"));
 
-/** Node has taken its arguments and variables for UTF-8, and replaced the bytes that are none. The kernel still has them. */
+/** Node has taken its arguments and variables for UTF-8, and replaced the bytes that are none. Linux still has them. */
 function asGiven(words: readonly string[]): { words: Buffer[]; variables: Buffer[] } {
+  if (!existsSync("/proc/self")) return { words: words.map((word) => Buffer.from(word)), variables: [] };
   const given = entriesOf("cmdline");
   const bytesOf = (word: string): Buffer =>
     given.splice(0, given.findIndex((each) => each.toString() === word) + 1).at(-1) ?? Buffer.from(word);

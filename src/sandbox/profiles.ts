@@ -10,6 +10,7 @@ import { folderOf } from "../policy/profile/layout.js";
 import { profileOf } from "../policy/profile/profile.js";
 import { findRepository } from "../policy/profile/repository.js";
 import type { Profile, Surroundings } from "../policy/profile/types.js";
+import type { Fit } from "./backend.js";
 import { mountable } from "./bubblewrap/mounts.js";
 import { foldersOnPath } from "./bubblewrap/programs.js";
 import { gitCommandsIn, gitRefusal } from "./git-refusal.js";
@@ -22,7 +23,7 @@ export function cachesOf({ home, cwd }: Machine): string {
   return `${home}/.cache/pi-permit/${basename(cwd)}-${id}`;
 }
 
-export function profilesOn(machine: Machine): ProfileFor {
+export function profilesOn(machine: Machine, fitTo: Fit = mountable): ProfileFor {
   const fixed = { programFolders: [`${machine.agentDir}/bin`, ...foldersOnPath()], caches: cachesOf(machine) };
   let repository = findRepository(openDisk(machine));
   /** The denied paths that git held before any command had run. They are its own, whatever they hold later. */
@@ -45,8 +46,9 @@ export function profilesOn(machine: Machine): ProfileFor {
     };
     const profile = profileOf(policy, { ...fixed, repository, isInGit, isLeftToGit }, accesses);
     isFirst = false;
-    if (commands.length === 0 || placementOf(accesses, policy.outside) === "outside") return mountable(profile);
+    if (commands.length === 0 || placementOf(accesses, policy.outside) === "outside") return fitTo(profile, []);
     const editsBranches = commands.some((command) => command.editsBranches);
-    return { ...mountable(profile), editsBranches, refusal: gitRefusal(commands, profile, disk, accesses) };
+    const fitted = fitTo(profile, accesses);
+    return { ...fitted, editsBranches, refusal: gitRefusal(commands, profile, disk, accesses) ?? fitted.refusal };
   };
 }

@@ -11,7 +11,7 @@ import { quoteForShell } from "../basics/shell-quote.js";
 import type { SandboxSettings } from "../config/settings.js";
 import { isAtOrBelow } from "../policy/profile/layout.js";
 import type { Profile } from "../policy/profile/types.js";
-import type { Job, Launch, Terms } from "./bubblewrap/launch.js";
+import type { Job, Launch, Terms } from "./backend.js";
 import { foldersOnPath } from "./bubblewrap/programs.js";
 import { refusal, Unavailable } from "./unavailable.js";
 

@@ -22,5 +22,7 @@ const CURES: [symptom: RegExp, cure: string][] = [
 export function refusal(output: string): Unavailable {
   const cause = output.trim().split("\n").at(-1) || "it ended without a word";
   const cure = CURES.find(([symptom]) => symptom.test(output))?.[1];
-  return new Unavailable(`bubblewrap could not start (${cause}).${cure ? ` ${cure}` : ""}`);
+  return new Unavailable(
+    `${process.platform === "darwin" ? "sandbox-exec" : "bubblewrap"} could not start (${cause}).${cure ? ` ${cure}` : ""}`,
+  );
 }

@@ -4,29 +4,35 @@ import { piFiles } from "../agents/pi/files.js";
 import { messageOf } from "../basics/errors.js";
 import { SHORT_POLICY } from "../config/presets.js";
 import type { PolicySource } from "../config/types.js";
+import { withSandboxEnabled } from "../config/with-settings.js";
 import { createConfig } from "../node/starter-file.js";
 import { type Machine, openDisk } from "../paths/disk.js";
 import { shortenPath } from "../paths/place.js";
 import { findLendable } from "../policy/advice/to-lend.js";
 import type { CompiledPolicy } from "../policy/policy.js";
 import { oneLine } from "../report/printable.js";
+import { ON_MACOS } from "../sandbox/experimental.js";
 import { judgeHosts } from "../sandbox/network/judge.js";
 import { profilesOn } from "../sandbox/profiles.js";
 import { openSandbox } from "../sandbox/sandbox.js";
 
 /** What keeps the project's code in bounds on this machine. Each has a row in `PLANS`. */
-type Footing = "sandbox" | "trust";
+type Footing = "sandbox" | "experimental" | "trust";
 
-type Plan = { presets: string[]; comment: string; unasked: string; asks: string; warning?: string };
+type Plan = { presets: string[]; comment: string; unasked: string; asks: string; warning?: string; enables?: boolean };
+
+const SANDBOXED: Plan = {
+  presets: ["everyday"],
+  comment: `"everyday" is the starter, with edits accepted and commands in the sandbox.`,
+  unasked:
+    "Edits in the project, and commands in the sandbox: tests, builds, installs, servers, commits. Reads from the project's remotes.",
+  asks: "git push, a new host, files outside the project, and whatever leaves the sandbox or could not be undone.",
+};
 
 const PLANS: Record<Footing, Plan> = {
-  sandbox: {
-    presets: ["everyday"],
-    comment: `"everyday" is the starter, with edits accepted and commands in the sandbox.`,
-    unasked:
-      "Edits in the project, and commands in the sandbox: tests, builds, installs, servers, commits. Reads from the project's remotes.",
-    asks: "git push, a new host, files outside the project, and whatever leaves the sandbox or could not be undone.",
-  },
+  sandbox: SANDBOXED,
+  // "everyday" alone leaves it off there.
+  experimental: { ...SANDBOXED, warning: ON_MACOS, enables: true },
   trust: {
     presets: ["everyday", "builds"],
     comment: `"everyday" is the starter, with edits accepted. "builds" runs the project's tests\n  // and builds unasked: it trusts the project's code, and the model's edits to it.`,
@@ -54,9 +60,10 @@ type Facts = {
   lendable: string[];
 };
 
-function configFor({ presets, comment }: Plan): string {
+function configFor({ presets, comment, enables }: Plan): string {
   const extended = `// ${comment}\n  // To see the rules, run /permissions show in Pi.\n  "extends": ${listOf(presets)},`;
-  return SHORT_POLICY.replace(/\/\/ The starter.*?"extends": .*?\],/s, () => extended);
+  const text = SHORT_POLICY.replace(/\/\/ The starter.*?"extends": .*?\],/s, () => extended);
+  return enables ? withSandboxEnabled(text) : text;
 }
 
 const listOf = (presets: string[]): string => JSON.stringify(presets).replaceAll(",", ", ");
@@ -92,7 +99,8 @@ async function factsOn(machine: Machine, others: readonly PolicySource[]): Promi
     // The config is for every project, so what holds only in this one does not choose it.
     const { enabled, required } = policy.composition.settings.sandbox;
     const here = enabled || required ? profile?.problem : "another config file turns it off";
-    return { footing: missing ? "trust" : "sandbox", trouble: missing ?? here, lendable };
+    const working = machine.platform === "darwin" ? "experimental" : "sandbox";
+    return { footing: missing ? "trust" : working, trouble: missing ?? here, lendable };
   } finally {
     policy.dispose();
   }
@@ -100,7 +108,7 @@ async function factsOn(machine: Machine, others: readonly PolicySource[]): Promi
 
 function aboutSandbox({ footing, trouble }: Facts): string {
   if (trouble === undefined) return "It works here: its self-test has just passed.";
-  if (footing === "sandbox")
+  if (footing !== "trust")
     return `It works, but in this folder bash would still ask: ${oneLine(trouble.split("; ")[0] ?? "", 80)}.`;
   return `None. ${oneLine(trouble.split(/(?<=\.) /)[0] ?? "", 80)} See: pi-permit sandbox status`;
 }
@@ -131,7 +139,7 @@ export async function prepareSetup(machine: Machine, others: readonly PolicySour
       { label: "Secrets", text: aboutSecrets(facts) },
       {
         label: "Writes",
-        text: `"extends": ${listOf(plan.presets)}, for all your projects, in ${shown}${beside && "."}${beside}`,
+        text: `"extends": ${listOf(plan.presets)}${plan.enables ? ' and "sandbox": {"enabled": true}' : ""}, for all your projects, in ${shown}${beside && "."}${beside}`,
       },
     ],
     accept() {

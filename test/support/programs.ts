@@ -31,6 +31,7 @@ const PROGRAMS = {
     hint: "apt-get install firefox-esr, or point FIREFOX at one",
   },
   bwrap: debian("bubblewrap", "bwrap"),
+  socat: debian("socat", "socat"),
   strace: debian("strace", "strace"),
   tmux: debian("tmux", "tmux"),
   script: debian("bsdutils", "script"),

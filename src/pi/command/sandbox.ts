@@ -1,12 +1,14 @@
 // `/permissions sandbox`.
 import { withSandboxEnabled } from "../../config/with-settings.js";
 import { editConfig } from "../../node/edit-config.js";
+import { caveatsOn } from "../../sandbox/experimental.js";
+import { levelOf } from "../sandbox/state.js";
 import type { Confinement } from "../sandbox/step.js";
 import type { Session } from "../session/session.js";
 import { offerLending } from "./lend.js";
 
 const isEnabledByFile = (session: Session): boolean =>
-  session.policy.current().composition.settings.sandbox.enabled !== false;
+  levelOf(session.policy.current().composition.settings.sandbox.enabled) !== "off";
 
 async function status(session: Session, confinement: Confinement): Promise<string[]> {
   await confinement.follow();
@@ -16,20 +18,22 @@ async function status(session: Session, confinement: Confinement): Promise<strin
     return [`The sandbox is ${wanted === "auto" ? "on where it can run" : wanted}, but cannot run. ${trouble}`];
   return [
     `The sandbox is ${wanted === "auto" ? "on" : wanted}, and has passed its self-test.`,
+    ...caveatsOn(session.machine.platform),
     ...confinement.describe(),
   ];
 }
 
 async function switchOn(session: Session, confinement: Confinement): Promise<string[]> {
+  const caveats = caveatsOn(session.machine.platform);
   const before = session.sandbox.switched;
   session.sandbox.switchTo(true);
   await confinement.follow();
   if (session.sandbox.trouble) {
     const { trouble } = session.sandbox;
     session.sandbox.switchTo(before);
-    throw new Error(`The sandbox cannot be turned on. ${trouble}`);
+    throw new Error(["The sandbox cannot be turned on.", trouble, ...caveats].join(" "));
   }
-  return [...(await offerToKeep(session)), ...(await offerLending(session))];
+  return [...(await offerToKeep(session)), ...caveats, ...(await offerLending(session))];
 }
 
 async function offerToKeep(session: Session): Promise<string[]> {
@@ -38,7 +42,12 @@ async function offerToKeep(session: Session): Promise<string[]> {
   const shown = session.shortPath(path);
   const { ctx, ended: signal } = session;
   const saves =
-    ctx.hasUI && (await ctx.ui.confirm("The sandbox is on. Keep it on?", `This saves it in ${shown}.`, { signal }));
+    ctx.hasUI &&
+    (await ctx.ui.confirm(
+      "The sandbox is on. Keep it on?",
+      [...caveatsOn(session.machine.platform), `This saves it in ${shown}.`].join(" "),
+      { signal },
+    ));
   if (!saves) return ["The sandbox is on until Pi exits."];
   await editConfig(path, shown, withSandboxEnabled);
   const overruled = isEnabledByFile(session) ? "" : " Another file turns it off here, from the next start.";

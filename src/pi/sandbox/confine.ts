@@ -21,7 +21,7 @@ import { placementOf } from "../../policy/lifts/confinement.js";
 import type { Profile } from "../../policy/profile/types.js";
 import { oneLine } from "../../report/printable.js";
 import { describeProfile } from "../../report/profile.js";
-import type { Launch } from "../../sandbox/bubblewrap/launch.js";
+import type { Launch } from "../../sandbox/backend.js";
 import { gitCommandsIn } from "../../sandbox/git-refusal.js";
 import { judgeHosts, type MayConnect } from "../../sandbox/network/judge.js";
 import { openSandbox, type Sandbox } from "../../sandbox/sandbox.js";
@@ -106,7 +106,8 @@ export function createConfiner(pi: ExtensionAPI, session: Session, admit: Gate["
   async function replaceWith(next: Sandbox | undefined): Promise<void> {
     const old = running;
     running = next;
-    if (old !== next) session.policy.setOptions({ scratch: next?.scratch });
+    if (old !== next)
+      session.policy.setOptions({ scratch: next?.scratch, sharesLoopback: next?.sharesLoopback ?? false });
     await old?.close();
   }
 

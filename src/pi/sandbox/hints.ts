@@ -36,6 +36,10 @@ export type Ran = {
 const LEAVE = `ask the user with ${UNCONFINED_TOOL}`;
 const MOST_LINES = 20;
 
+/** On macOS every refusal reads alike, and only the path tells which it was. */
+const BY_SEATBELT = /Operation not permitted|EPERM/i;
+const isMac = ({ policy }: Ran): boolean => policy.machine.platform === "darwin";
+
 /** The words that could be paths, in the last lines that show this symptom. */
 const wordsNear = ({ output, accesses }: Ran, symptom: RegExp): string[] =>
   ownLines(output, symptom, accesses)
@@ -52,7 +56,7 @@ const mayHaveFailed = ({ isError, command }: Ran): boolean => isError || /[|;\n]
 
 function masked(ran: Ran): string | undefined {
   const { cwd, profile, told } = ran;
-  const words = wordsNear(ran, /Permission denied|EACCES/i);
+  const words = wordsNear(ran, /Permission denied|EACCES|Operation not permitted|EPERM/i);
   // The command may have changed its directory, so the end of a path is enough.
   const mask = profile.masks.find(({ path }) =>
     words.some((word) => isAtOrBelow(resolve(cwd, word), path) || path.endsWith(`/${word.replace(/^\.\//, "")}`)),
@@ -69,14 +73,21 @@ function masked(ran: Ran): string | undefined {
 
 function readOnly(ran: Ran): string | undefined {
   const { cwd, profile, isPlanning } = ran;
-  const paths = wordsNear(ran, /Read-only file system|EROFS/i).map((word) => resolve(cwd, word));
   const isKept = (path: string): boolean =>
     ["read", "hidden"].includes(areaAt(profile.areas, path).access) ||
     profile.readOnly.some((each) => isAtOrBelow(path, each));
+  const pathsNear = (symptom: RegExp): string[] => wordsNear(ran, symptom).map((word) => resolve(cwd, word));
+  const paths = [
+    ...pathsNear(/Read-only file system|EROFS/i),
+    ...pathsNear(BY_SEATBELT).filter((path) => isMac(ran) && isKept(path)),
+  ];
   // A test that passes may have the error in its name, so after a success the line has to name a read-only place.
   if (paths.length === 0 || !(mayHaveFailed(ran) || paths.some(isKept))) return undefined;
   const lent = profile.lent.find((path) => paths.includes(path));
   if (lent) return `${oneLine(lent)} is lent only to be read. Tell the user what to change in it.`;
+  const unseen = paths.find((path) => isMac(ran) && areaAt(profile.areas, path).access === "hidden");
+  if (unseen)
+    return `${oneLine(unseen)} is in a hidden folder. Keep temporary files in $TMPDIR. Name any other path in the command, so that it can be allowed, or ${LEAVE}.`;
   if (isPlanning) return "The project is read-only in plan mode. Write to $TMPDIR, or leave the change to the plan.";
   if (paths.some((path) => /\/\.git\/hooks(\/|$)/.test(path)))
     return `Git's hooks are read-only, so no hook was installed or changed. To do that, ${LEAVE}.`;
@@ -101,7 +112,7 @@ function hidden(ran: Ran): string | undefined {
 function hostSocket(ran: Ran): string | undefined {
   if (ran.settings.allowUnixSockets) return undefined;
   const symptom =
-    /^(?=.*(?:sock|connect))(?=.*(?:No such file|refused|denied|ENOENT|EACCES|(?:not|n't|failed to) connect))/im;
+    /^(?=.*(?:sock|connect))(?=.*(?:No such file|refused|denied|ENOENT|EACCES|not permitted|EPERM|(?:not|n't|failed to) connect))/im;
   // A command's own sockets lie where it can write.
   const isHosts = (path: string): boolean =>
     /^(\/var)?\/run\//.test(path) ||
@@ -138,7 +149,7 @@ function missingDevice(ran: Ran): string | undefined {
 
 function noNetwork(ran: Ran): string | undefined {
   const symptom =
-    /Could not resolve host|EAI_AGAIN|ENOTFOUND|failure in name resolution|ENETUNREACH|Network is unreachable/i;
+    /Could not resolve host|EAI_AGAIN|ENOTFOUND|failure in name resolution|ENETUNREACH|Network is unreachable|connect EPERM|nodename nor servname/i;
   if (!shows(ran, symptom)) return undefined;
   return `There is no DNS or direct connection. Make the program use $HTTPS_PROXY, or ${LEAVE}.`;
 }
@@ -192,7 +203,9 @@ function huskyInstall({ cwd, profile }: Ran): string | undefined {
 }
 
 function gitSettings(ran: Ran): string | undefined {
-  const keys = ran.refusedSettings;
+  // Only bubblewrap sees the attempt itself.
+  const isRefused = isMac(ran) && shows(ran, /could not (lock|write) config file.*Operation not permitted/i);
+  const keys = ran.refusedSettings ?? (isRefused ? [] : undefined);
   if (!keys) return undefined;
   const isForHooks = keys.length === 0 ? /husky/.test(ran.output) : keys.some((key) => /^core\.hookspath$/i.test(key));
   const install = isForHooks ? huskyInstall(ran) : undefined;

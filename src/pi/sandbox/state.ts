@@ -20,7 +20,7 @@ export type SandboxState = {
   giveUp(trouble: string, hasRun?: boolean): void;
 };
 
-function levelOf(enabled: SandboxSettings["enabled"]): Wanted {
+export function levelOf(enabled: SandboxSettings["enabled"]): Wanted {
   if (enabled === "auto") return process.platform === "linux" ? "auto" : "off";
   return enabled ? "on" : "off";
 }

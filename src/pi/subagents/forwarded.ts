@@ -68,7 +68,11 @@ export function toIncomingCall(session: Session, message: Message, signal: Abort
     const ours = policy();
     const isAuto = ours.mode !== "plan" && [EVERY_SUBAGENT, agent ?? ""].some((name) => session.autoApproved.has(name));
     // Only the child's own sandbox counts.
-    return decideForwarded(ours, ask, { confined: placement === "inside", ...(isAuto ? { mode: "auto" } : terms) });
+    return decideForwarded(ours, ask, {
+      confined: placement === "inside",
+      sharesLoopback: ours.machine.platform === "darwin",
+      ...(isAuto ? { mode: "auto" } : terms),
+    });
   }
   const sessionId = String(message.requesterSessionId);
   const evidence = listOf(recordOf(message.payload).evidence).map(recordOf);

@@ -33,7 +33,10 @@ function makePointer(path: string): void {
 }
 
 /** Gives the read-only paths that are still absent. */
-export function makeAbsent({ absent, areas, readOnly, repository }: Profile, holder: Holder): string[] {
+export function makeAbsent(
+  { absent, areas, readOnly, repository }: Profile,
+  holder: Pick<Holder, "removeAtEnd">,
+): string[] {
   for (const { from } of areas) if (from && !existsSync(from)) mkdirSync(from, { recursive: true, mode: 0o700 });
   const isGits = (path: string): boolean => repository !== undefined && isAtOrBelow(path, repository.commonDirectory);
   const pointer = `${repository?.commonDirectory}/commondir`;

@@ -8,6 +8,7 @@ import { basename } from "node:path";
 import { createFile } from "../../node/write-file.js";
 import { folderOf } from "../../policy/profile/layout.js";
 import type { Mask } from "../../policy/profile/types.js";
+import type { GuardOptions } from "../backend.js";
 import { differsPlainly, readPlainFile } from "../git-settings.js";
 import { isPlainRepository, isThere, setAside } from "../set-aside.js";
 import { isOurPointer } from "./absent.js";
@@ -38,13 +39,6 @@ export type Guards = {
   /** Holds still what earlier commands have left running. Until the result is called, nothing new is taken for its work. */
   pause(): () => void;
   close(): void;
-};
-
-export type GuardOptions = {
-  /** Whether we made this path ourselves, as for a rule that the user saves. */
-  isOurs(path: string): boolean;
-  /** Is told why the commands were stopped. */
-  onStop(message: string): void;
 };
 
 type Live = Guarded & {

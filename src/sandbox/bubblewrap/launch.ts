@@ -3,14 +3,15 @@ import { mkdtempSync, readdirSync, realpathSync, renameSync, rmSync, writeFileSy
 import { basename } from "node:path";
 import { setImmediate } from "node:timers/promises";
 import { messageOf } from "../../basics/errors.js";
-import { isSecretName } from "../../basics/secret-name.js";
 import { quoteForShell } from "../../basics/shell-quote.js";
 import type { SandboxSettings } from "../../config/settings.js";
 import { compileMatcher } from "../../engine/wildcard.js";
 import { replaceFile } from "../../node/write-file.js";
 import { type Machine, openDisk } from "../../paths/disk.js";
 import { areaAt, folderOf, isShown } from "../../policy/profile/layout.js";
-import type { Mask, Profile } from "../../policy/profile/types.js";
+import type { Mask } from "../../policy/profile/types.js";
+import type { Job, Launch, Terms } from "../backend.js";
+import { droppedVariables, notRun, refuseNul } from "../commands.js";
 import { carryOverBranches, readPlainFile } from "../git-settings.js";
 import { isThere } from "../set-aside.js";
 import { isOurPointer, makeAbsent } from "./absent.js";
@@ -23,19 +24,6 @@ import { ignoringMasks, settingsOf } from "./mounts.js";
 import type { Programs } from "./programs.js";
 import { systemCallFilter } from "./seccomp.js";
 import type { Starts } from "./starts.js";
-
-/** What to run: a script, or a program with its arguments and more variables, as bytes. */
-export type Job = { script: string; shell?: string } | { words: readonly Buffer[]; variables?: readonly Buffer[] };
-
-/** What a command has to be held to. If this throws, it does not run, and prints the message. */
-export type Terms = () => { profile: Profile; settings: SandboxSettings };
-
-export type Launch = {
-  /** A line for any POSIX shell. It replaces that shell with the confined command. */
-  command: string;
-  /** To be called once, when it has run. `refusedSettings` is there if a change to git's settings was not made. */
-  finish(): Promise<{ refusedSettings?: string[] }>;
-};
 
 export type Launcher = {
   machine: Machine;
@@ -52,18 +40,10 @@ export type Launcher = {
 /** The number under which the starting shell opens each input. */
 const FILES = { filter: 3, outer: 4, inner: 5, replaced: 6, script: 7, sockets: 8 };
 
-/** As a shell does for a program that it cannot start. */
-const NOT_RUN = 126;
-
-/** These would point a tool at a cache that is hidden, in place of the project's own. */
-const CACHE_VARIABLES = /^(XDG_CACHE_HOME|npm_config_cache|GOCACHE|GOMODCACHE|(PIP|UV)_CACHE_DIR)$/i;
-
-function environmentFor({ keepEnv }: SandboxSettings, own: Launcher["env"]): Record<string, string | undefined> {
-  const isDropped = (name: string): boolean =>
-    (isSecretName(name) || CACHE_VARIABLES.test(name)) && !keepEnv.includes(name);
-  const dropped = Object.keys(process.env).filter(isDropped);
-  return { ...Object.fromEntries(dropped.map((name) => [name, undefined])), ...own };
-}
+const environmentFor = (settings: SandboxSettings, own: Launcher["env"]): Record<string, string | undefined> => ({
+  ...Object.fromEntries(droppedVariables(settings).map((name) => [name, undefined])),
+  ...own,
+});
 
 /** A wildcard counts in the last name, as in `/dev/nvidia*`. */
 const devicesFor = ({ devices }: SandboxSettings): string[] =>
@@ -74,12 +54,6 @@ const devicesFor = ({ devices }: SandboxSettings): string[] =>
     matcher.dispose();
     return found;
   });
-
-/** Neither a shell nor a program's arguments can hold this character, and would take the text for other words. */
-function refuseNul(word: string): string {
-  if (word.includes("\0")) throw new Error("the command holds a NUL character");
-  return word;
-}
 
 const asArgumentFile = (words: readonly string[]): string => words.map((word) => `${refuseNul(word)}\0`).join("");
 
@@ -165,10 +139,8 @@ function start(launcher: Launcher, folder: string, job: Job, terms: ReturnType<T
 export function prepareLaunch(launcher: Launcher, job: Job, terms: Terms): Launch {
   if ("script" in job) refuseNul(job.script);
   const folder = mkdtempSync(`${launcher.folder}/`);
-  const refusal = (why: string): string =>
-    `printf '%s\\n' ${quoteForShell(`[sandbox] This command did not run: ${why}`)} >&2; exit ${NOT_RUN}`;
   // A disk that fills up meanwhile takes no other message.
-  writeFileSync(`${folder}/run`, refusal("it could not be set up."));
+  writeFileSync(`${folder}/run`, notRun("it could not be set up."));
   let end: Launch["finish"] | undefined;
   const { line, forget } = launcher.starts.expect(basename(folder), () => {
     try {
@@ -176,7 +148,7 @@ export function prepareLaunch(launcher: Launcher, job: Job, terms: Terms): Launc
       end = start(launcher, folder, job, terms());
     } catch (error) {
       try {
-        replaceFile(`${folder}/run`, refusal(messageOf(error)), { flush: false });
+        replaceFile(`${folder}/run`, notRun(messageOf(error)), { flush: false });
       } catch {
         // The first message stands.
       }

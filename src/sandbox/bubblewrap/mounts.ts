@@ -44,10 +44,9 @@ export const settingsOf = ({ repository, readOnly }: Profile): string | undefine
 type Replaced = { path: string; content: string };
 
 /** `git add -A` fails on a mask, and would commit a lent file, so git is told to ignore both. */
-export function ignoringMasks(disk: Disk, { repository, masks, lent }: Profile): Replaced[] {
+export function ignoreLines({ repository, masks, lent }: Profile): string[] {
   if (!repository) return [];
-  const path = `${repository.commonDirectory}/info/exclude`;
-  const lines = [...masks.map((mask) => mask.path), ...lent]
+  return [...masks.map((mask) => mask.path), ...lent]
     .filter((ignored) => isAtOrBelow(ignored, repository.root))
     .map((ignored) =>
       ignored
@@ -55,6 +54,13 @@ export function ignoringMasks(disk: Disk, { repository, masks, lent }: Profile):
         .replace(/[\\*?[ ]/g, "\\$&")
         .replace(/[\r\n]/g, "?"),
     );
+}
+
+export function ignoringMasks(disk: Disk, profile: Profile): Replaced[] {
+  const { repository, masks } = profile;
+  if (!repository) return [];
+  const path = `${repository.commonDirectory}/info/exclude`;
+  const lines = ignoreLines(profile);
   const isPlainFile = disk.resolve(path).path === path && disk.kind(path) === "file";
   const isMasked = masks.some((mask) => isAtOrBelow(path, mask.path));
   return isPlainFile && !isMasked && lines.length > 0

@@ -18,9 +18,13 @@ export type Programs = Record<keyof typeof PACKAGES, string> & { /** A `PATH` th
 
 export const foldersOnPath = (): string[] => (process.env.PATH ?? "").split(delimiter).filter(isAbsolute);
 
+/** Those that are not in the project. */
+export const safeFolders = (cwd: string): string[] =>
+  foldersOnPath().filter((folder) => cwd === "/" || !isAtOrBelow(folder, cwd));
+
 export function findPrograms({ cwd, platform }: Machine): Programs {
   if (platform !== "linux") throw new Unavailable("It needs Linux or WSL 2.");
-  const folders = foldersOnPath().filter((folder) => cwd === "/" || !isAtOrBelow(folder, cwd));
+  const folders = safeFolders(cwd);
   function find(name: keyof typeof PACKAGES): string {
     const path = folders.map((folder) => `${folder}/${name}`).find(existsSync);
     if (path) return path;

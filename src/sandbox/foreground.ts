@@ -3,9 +3,8 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { constants } from "node:os";
 import type { Readable } from "node:stream";
-import { Unavailable } from "../unavailable.js";
-import type { Launch } from "./launch.js";
-import type { Programs } from "./programs.js";
+import type { Backend, Launch } from "./backend.js";
+import { Unavailable } from "./unavailable.js";
 
 const ENDING = ["SIGHUP", "SIGINT", "SIGQUIT", "SIGTERM", "SIGUSR1", "SIGUSR2"] as const;
 const FORWARDED = [...ENDING, "SIGWINCH", "SIGCONT"] as const;
@@ -18,16 +17,21 @@ export type Ending = { code: number; signal: NodeJS.Signals | undefined };
 
 /** `launch` is given the words that go before the program's own. */
 export async function runInForeground(
-  { bash }: Programs,
+  { bash, staysBetween }: Backend,
   launch: (words: readonly string[]) => Launch,
 ): Promise<Ending> {
   // nsenter and bubblewrap would die of a signal at once, before the program's own handler has finished. So they ignore
   // these, and `env` gives the program the usual handling back.
-  const start = ["/usr/bin/env", `--default-signal=${ENDING.join(",")}`, bash, "--norc", "-c"];
+  const start = [
+    ...(staysBetween ? ["/usr/bin/env", `--default-signal=${ENDING.join(",")}`] : []),
+    bash,
+    "--norc",
+    "-c",
+  ];
   const script = `echo >&${STARTED}; exec -- "$@" ${STARTED}>&-`;
   const { command, finish } = launch([...start, script, "pi-permit"]);
   // In a session of its own, `kill 0` does not reach the caller.
-  const child = spawn(bash, ["--norc", "-c", `trap '' ${ENDING.join(" ")}; ${command}`], {
+  const child = spawn(bash, ["--norc", "-c", staysBetween ? `trap '' ${ENDING.join(" ")}; ${command}` : command], {
     stdio: Array.from({ length: STARTED + 1 }, (_, at) => (at <= 2 ? "inherit" : at === STARTED ? "pipe" : "ignore")),
     detached: true,
   });
