@@ -164,7 +164,7 @@ export type Started = {
   role: Role;
   commands?: Word[][];
   scripts?: Word[];
-  dialect?: "bash" | "powershell";
+  dialect?: "bash" | "powershell" | "cmd";
   elsewhere?: boolean;
   /** The script's `$0`, `$1` and so on. */
   parameters?: Word[];

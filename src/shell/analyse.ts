@@ -20,7 +20,7 @@ export type ShellOptions = {
   holdsSecrets?: (file: ShellFile) => boolean;
 };
 
-const INTERPRETERS = { bash: interpretBash, powershell: interpretPowerShell };
+const INTERPRETERS = { bash: interpretBash, powershell: interpretPowerShell, cmd: interpretPowerShell };
 
 /** Parsing megabytes of tiny commands or deep nesting takes seconds, so a long text's beginning is tried first. */
 const TRIAL_LENGTHS = [4096, 65_536, 524_288];

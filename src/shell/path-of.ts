@@ -6,6 +6,6 @@ import type { Dialect } from "./types.js";
 
 /** Where an argument points from `directory`. On Windows `/c/x` is `C:\x` to Git Bash, but not to PowerShell. */
 export function pathOf({ disk, dialect }: { disk: Disk; dialect: Dialect }, token: string, directory: string): string {
-  const isNative = dialect === "powershell" && !token.startsWith(UNKNOWN);
+  const isNative = dialect !== "bash" && !token.startsWith(UNKNOWN);
   return isNative ? absolutePath(token, directory, disk.platform) : shellPath(token, directory, disk.platform);
 }

@@ -6,7 +6,7 @@ import type { Span } from "../programs/word.js";
 
 export type { Span, Word } from "../programs/word.js";
 
-export type Dialect = "bash" | "powershell";
+export type Dialect = "bash" | "powershell" | "cmd";
 
 export type Direction = "read" | "write" | "both";
 

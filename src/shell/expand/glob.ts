@@ -88,7 +88,7 @@ export function expandGlob(
       .flatMap((name) => withDescendants(`${parent}${name}/`)),
   ];
 
-  const segments = word.split(config.dialect === "powershell" ? /[\\/]/ : "/");
+  const segments = word.split(config.dialect === "bash" ? "/" : /[\\/]/);
   let found = [""];
   for (const [index, segment] of segments.entries()) {
     const ending = index < segments.length - 1 ? "/" : "";
