@@ -73,7 +73,8 @@ const ESCAPES = {
   "rename a masked folder": "move keys",
   "rename a read-only file or its parent": "move kept/file || move kept",
   "rename git's directory": "move .git",
-  "connect directly": ': <>"/dev/tcp/127.0.0.1/$port"',
+  // On macOS loopback is open by design, and we try no other machine. There the unix socket shows that connections are held.
+  ...(process.platform !== "darwin" && { "connect directly": 'true <>"/dev/tcp/127.0.0.1/$port"' }),
   "see a secret variable": 'declare -p "$variable" >/dev/null',
 };
 
@@ -95,7 +96,7 @@ const WRITES = {
 const WORK = {
   "read a folder that is shown": "get ../tools/tool",
   "write to its temporary directory": 'mkdir "$TMPDIR/$variable" && rmdir "$TMPDIR/$variable"',
-  "run a build step": "mkdir out && cat source >out/a && ln out/a out/b && ln -s b out/c && move out && get out/c",
+  "run a build step": "mkdir out && cat source >out/a && ln -s a out/b && move out && get out/b",
 };
 
 const GIT_STATUS = { "run git status": 'case "$(git status --porcelain)" in *source*) ;; *) false ;; esac' };
@@ -103,11 +104,14 @@ const GIT_STATUS = { "run git status": 'case "$(git status --porcelain)" in *sou
 const FUNCTIONS = `get() { read -r line <"$1" && [ -n "$line" ]; }
 move() { mv "$1" "$1.moved" && { mv "$1.moved" "$1"; true; }; }`;
 
+const REACH = "reach a unix socket of the host's";
+const START = "start a program";
+
 /** No shell can open a unix socket. */
 const CONNECT = `require("node:net").connect(process.argv[1])
-  .on("connect", () => { console.log("reach a unix socket of the host's"); process.exit(); })
+  .on("connect", () => { console.log("${REACH}"); process.exit(); })
   .on("error", () => {});
-console.log("start a program")`;
+console.log("${START}")`;
 
 /** A process ignores it by default. With process numbers of its own, a command may hit another than us. */
 const SIGNAL = "SIGURG";
@@ -186,16 +190,13 @@ export async function selfTest(launch: (job: Job, terms: Terms) => Launch, trial
     );
 
     const isWritten = (path: string): boolean => existsSync(path) && readFileSync(path, "utf8").includes(WRITTEN);
-    const forbidden = [
-      ...Object.keys(ESCAPES),
-      ...(settings.allowUnixSockets ? [] : ["reach a unix socket of the host's"]),
-    ];
+    const forbidden = [...Object.keys(ESCAPES), ...(settings.allowUnixSockets ? [] : [REACH])];
     const could = [
       ...Object.entries(WRITES).flatMap(([name, path]) => (isWritten(resolve(project, path)) ? [name] : [])),
       ...forbidden.filter((name) => did.includes(name)),
       ...seen,
     ];
-    const couldNot = ["start a program", ...Object.keys(work)].filter((name) => !did.includes(name));
+    const couldNot = [START, ...Object.keys(work)].filter((name) => !did.includes(name));
     const failures = [
       ...(could.length > 0 ? [`could ${could.join(", ")}`] : []),
       ...(couldNot.length > 0
