@@ -73,7 +73,9 @@ const asGlob = (path: string): string | undefined =>
 
 type Reading = Required<Pick<SandboxRuntimeConfig["filesystem"], "denyRead" | "allowRead">>;
 
-function reading({ masks, links }: Profile, areas: readonly Area[], isMac: boolean): Reading {
+function reading(profile: Profile, areas: readonly Area[], isMac: boolean): Reading {
+  const { masks, links } = profile;
+  const { open } = writableOf(profile, areas, isMac);
   const changes = changesIn(areas, isShown);
   const masked = masks.map(pathOf);
   const followed = links.filter(({ path, target }) => !isIn(masked, target) && !isIn(masked, path));
@@ -83,8 +85,11 @@ function reading({ masks, links }: Profile, areas: readonly Area[], isMac: boole
     const isBetween = shown.some((each) => isBelow(path, each)) && shown.some((each) => isBelow(each, path));
     return (isMac && isBetween ? asGlob(path) : undefined) ?? literal(path);
   };
+  // On Linux a shown folder is mounted over the writable ones in it. Denying one of those has it mounted again, on top.
+  const covers = changes.filter((area) => isShown(area) && !isWritable(area)).map(pathOf);
+  const covered = isMac ? [] : open.filter((path) => covers.some((each) => isBelow(path, each)));
   return {
-    denyRead: [...changes.filter((area) => !isShown(area)).map(hide), ...masked.map(literal)],
+    denyRead: [...changes.filter((area) => !isShown(area)).map(hide), ...[...masked, ...covered].map(literal)],
     allowRead: [...new Set(shown)].map(literal),
   };
 }
