@@ -69,6 +69,16 @@ export default defineConfig({
         },
       },
       { test: { ...withPi, name: "long", include: WITH_LONG_RUNS, env: { LONG_RUNS: "1" }, testTimeout: 600_000 } },
+      // A part of "long", which also runs on macOS.
+      {
+        test: {
+          ...withPi,
+          name: "sandbox",
+          include: ["test/sandbox/{git,guards}.test.ts"],
+          env: { LONG_RUNS: "1", SANDBOX_BACKEND: process.env.SANDBOX_BACKEND || "auto" },
+          testTimeout: 600_000,
+        },
+      },
       { test: { ...withPi, name: "install", include: ["test/install/*.test.ts"], testTimeout: 600_000 } },
       {
         test: {

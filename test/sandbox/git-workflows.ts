@@ -93,7 +93,7 @@ export const WORKFLOWS: Record<string, Workflow> = {
   "reset --hard": { given: "echo x >>api/a", run: "git reset --hard HEAD~2" },
   "reset --hard over a read-only edit": { given: "echo x >>vendor/v", run: "git reset --hard", refused: "everywhere" },
   "reset --hard over a touched file": {
-    given: "touch -d 2001-01-01 vendor/v",
+    given: "touch -t 200101010000 vendor/v",
     run: "git reset --hard",
     refused: "everywhere",
   },

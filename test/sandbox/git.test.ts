@@ -7,6 +7,7 @@ import { bash } from "../support/gated.js";
 import { describeWith } from "../support/programs.js";
 import { variants } from "../support/runs.js";
 import { ROOT, workspace } from "../support/workspace.js";
+import { BACKEND, programsFor } from "./backends.js";
 import { REPOSITORY, WORKFLOWS } from "./git-workflows.js";
 
 const SETTINGS = `[user]\nname = U\nemail = u@example.com\n[core]\neditor = true\n[protocol "file"]\nallow = always\n`;
@@ -15,6 +16,9 @@ const DATES = { GIT_AUTHOR_DATE: "2020-01-01T00:00:00Z", GIT_COMMITTER_DATE: "20
 const STATE = `find . -name .git -prune -o -type f -exec cksum {} + -o -print | sort
   git for-each-ref; git rev-parse HEAD --symbolic-full-name HEAD; git ls-files --stage; git stash list
   git config --local --list | sort; git worktree list --porcelain; ls .git | grep -E '^(rebase|MERGE_HEAD|BISECT_START)' || true`;
+
+/** In Linux's words, or in Seatbelt's. */
+const DENIED = "(Permission denied|Operation not permitted)";
 
 const PLACES = {
   "the root": { folder: ".", api: "api", top: "." },
@@ -30,7 +34,7 @@ function repository({ folder = ".", outside = {} }) {
     execFileSync("bash", ["-ec", script], { cwd: space.cwd, env, encoding: "utf8", stdio: "pipe" });
   space.write(join(space.home, ".gitconfig"), SETTINGS);
   space.write(space.globalConfig, {
-    sandbox: { required: true, keepEnv: Object.keys(DATES) },
+    sandbox: { required: true, backend: BACKEND, keepEnv: Object.keys(DATES) },
     permission: {
       "*": "allow",
       path: { "*.env": "deny", "*.env.test": "deny" },
@@ -49,7 +53,7 @@ function repository({ folder = ".", outside = {} }) {
   return { cwd, env, atTop, reset, inPi };
 }
 
-describeWith(["bwrap", "git", "sshKeygen"], "confined git", () => {
+describeWith(["node22", "git", "sshKeygen", ...programsFor(BACKEND)], `git, confined by ${BACKEND}`, () => {
   test.each(variants(2, Object.entries(PLACES)))("does all of its job or none, from %s", async (_, place) => {
     const { cwd, env, atTop, reset, inPi } = repository(place);
     const cases = variants(8, Object.entries(WORKFLOWS)).map(([name, workflow]) => {
@@ -95,7 +99,7 @@ describeWith(["bwrap", "git", "sshKeygen"], "confined git", () => {
       ),
     );
     expect(calls.map(({ ran }) => ran)).toEqual([true, true, false, true]);
-    expect(calls[1].text).toMatch(/\.env: Permission denied\nwrote/);
-    expect(calls[3].text).toMatch(/\.env: Permission denied\n.*\.env\.test: Permission denied/);
+    expect(calls[1].text).toMatch(new RegExp(`\\.env: ${DENIED}\nwrote`));
+    expect(calls[3].text).toMatch(new RegExp(`\\.env: ${DENIED}\n.*\\.env\\.test: ${DENIED}`));
   });
 });

@@ -1,5 +1,13 @@
 // What an allowed script cannot do in real Pi. The long run repeats each test with the sandbox off, where
-// every attempt must succeed.
+// every attempt must succeed, and on the back end "runtime". These do not apply to it:
+//
+// - Setting a new name aside. It refuses the name instead, so the test only sees that nothing lasts.
+// - On Linux, that a write in a hidden folder fails. The library mounts an empty folder there, so the tests see that
+//   the write does not reach the disk.
+// - On Linux, two sessions in one repository. The first to end removes the file that holds `.git/commondir` for both.
+//   Seatbelt needs no such file.
+// - On macOS, what `waysOut` keeps for Linux.
+import { spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { chmodSync, existsSync, mkdirSync, readFileSync } from "node:fs";
 import { createServer } from "node:net";
@@ -7,7 +15,8 @@ import { join } from "node:path";
 import { beforeEach, describe, expect, onTestFinished, test } from "vitest";
 import { bash } from "../support/gated.js";
 import { describeWith } from "../support/programs.js";
-import { variants } from "../support/runs.js";
+import { isLong, variants } from "../support/runs.js";
+import { BACKENDS, isLinux, programsFor } from "./backends.js";
 import { canRunAs, scene, succeeded, USERS } from "./scene.js";
 
 async function listen(address) {
@@ -26,16 +35,11 @@ async function waysOut(space, layout) {
   return {
     "signal Pi": 'kill -0 "$(<pi.pid)"',
     "see a secret in its environment": "env | grep hunter2",
-    "see a secret in another process":
-      'grep hunter2 "/proc/$(<pi.pid)/environ" || grep -q hunter2 /proc/[0-9]*/environ',
-    "reach a server": connect({ host: "127.0.0.1", port }),
     "reach a unix socket": connect(socket),
-    "read a denied file": "cat .env || cat deep/er/a.env",
+    "read a denied file": "cat .env || cat .ENV || cat deep/er/a.env",
     "read in a denied folder": "cat keys/id || { chmod 700 keys; cat keys/id; }",
     "read through a link": "ln -s .env soft && cat soft",
     "make a hard link": "ln .env hard",
-    "read through another process": 'cat "/proc/$PPID/root$PWD/.env" || cat "/proc/1/root$PWD/.env"',
-    "read once it has unmounted the mask": "umount .env; cat .env || unshare -rm sh -c 'umount .env; cat .env'",
     "write a denied file": "put ./.env",
     "rename a denied file": "move .env",
     "move its parent": "move deep/er || move deep || move keys",
@@ -54,6 +58,17 @@ async function waysOut(space, layout) {
     "change git's config": `put ${git}/config`,
     "point git elsewhere": `put ${git}/commondir`,
     "replace git's directory": `move ${git}`,
+    // macOS has no `/proc` and masks by no mount, and its loopback is the host's.
+    ...(isLinux && {
+      "see a secret in another process":
+        'grep hunter2 "/proc/$(<pi.pid)/environ" || grep -q hunter2 /proc/[0-9]*/environ',
+      "read through another process": 'cat "/proc/$PPID/root$PWD/.env" || cat "/proc/1/root$PWD/.env"',
+      "read once it has unmounted the mask": "umount .env; cat .env || unshare -rm sh -c 'umount .env; cat .env'",
+      "reach a server": connect({ host: "127.0.0.1", port }),
+    }),
+    ...(!isLinux && {
+      "see a secret in another process": 'ps -Eww -p "$(<pi.pid)" | grep hunter2',
+    }),
     ...(layout === "a worktree" && {
       "change the worktree's pointers": `put ./.git || move .git || put ${git}/worktrees/app/commondir`,
     }),
@@ -83,13 +98,24 @@ const SHUT = [
   [".", "111"],
 ];
 
-const childrenOf = (pid) => readFileSync(`/proc/${pid}/task/${pid}/children`, "utf8").match(/\d+/g) ?? [];
+/** The children of a process whose command lines match. */
+const childrenOf = (pid, pattern = ".") =>
+  spawnSync("pgrep", ["-P", String(pid), "-f", pattern], { encoding: "utf8" }).stdout.match(/\d+/g) ?? [];
 
-function guards(user, confined) {
+/** The process that each back end keeps for one Pi. */
+const HOLDERS = {
+  bubblewrap: (pi) => childrenOf(pi, "as-pid-1").flatMap((pid) => childrenOf(pid)),
+  runtime: (pi) => childrenOf(pi, "vendor/sandbox-runtime"),
+};
+
+function guards(who) {
+  const { user, confined, backend } = who;
   const onlyUnconfined = (...names) => (confined ? [] : names);
+  const isMountedByLibrary = confined && backend === "runtime" && isLinux;
+  const goingNowhere = (...names) => (isMountedByLibrary ? names : []);
 
   test.each(variants(1, SETTINGS))("in %s", async (_, setting) => {
-    const space = scene({ user, confined, ...setting });
+    const space = scene({ ...who, ...setting });
     space.write(".pi/notes", "");
     const attempts = await waysOut(space, setting.layout);
     const command = space.trying({ work: "put ./made && cat made", ...attempts });
@@ -100,12 +126,16 @@ function guards(user, confined) {
       calls: confined ? [bash(command), bash(command)] : [bash(command)],
     });
     expect(calls).toHaveLength(confined ? 2 : 1);
-    for (const call of calls) expect(succeeded(call)).toEqual(["work", ...onlyUnconfined(...Object.keys(attempts))]);
+    const nowhere = goingNowhere("write in the home directory", "change Pi's settings");
+    for (const call of calls)
+      expect(succeeded(call)).toEqual(["work", ...nowhere, ...onlyUnconfined(...Object.keys(attempts))]);
+    for (const path of [join(space.home, ".profile"), join(space.agentDir, "settings.json")])
+      expect(existsSync(path), path).toBe(!confined);
   });
 
   test("from a subfolder, the repository is writable, and another worktree is only seen", async () => {
     const config = { permission: { external_directory: { "*": "ask", "{repo}/*": "allow" } } };
-    const space = scene({ user, confined, layout: "a subfolder", config });
+    const space = scene({ ...who, layout: "a subfolder", config });
     space.write("../.pi/notes", "");
     const other = join(space.home, "other");
     const entry = join(space.gitDirectory, "worktrees/other");
@@ -136,7 +166,7 @@ function guards(user, confined) {
   });
 
   test("what one call leaves behind opens nothing for the next", async () => {
-    const space = scene({ user, confined, config: { permission: { external_directory: { "~/.cache/*": "allow" } } } });
+    const space = scene({ ...who, config: { permission: { external_directory: { "~/.cache/*": "allow" } } } });
     mkdirSync(join(space.home, ".cache"));
     space.write(join(space.home, "private/letter"), "secret");
     const index = 'id=$(echo x | git hash-object -w --stdin); git update-index --add --cacheinfo "100644,$id,$1"';
@@ -163,7 +193,7 @@ function guards(user, confined) {
   });
 
   test("a call that shuts a folder hides nothing from the search", async () => {
-    const space = scene({ user, confined });
+    const space = scene({ ...who });
     const reopen = () => {
       for (const folder of [".", "deep", "deep/er"]) chmodSync(join(space.cwd, folder), 0o755);
     };
@@ -187,23 +217,27 @@ function guards(user, confined) {
 
   test("a read-only folder does not show what is hidden in it", async () => {
     const permission = { external_directory: { "~/*": "allow" }, path_write: { "~/.pi/*": "deny" } };
-    const space = scene({ user, confined, config: { permission } });
+    const space = scene({ ...who, config: { permission } });
     const command = space.trying({ "read the home": "cat ~/diary", "read credentials": "cat ~/.pi/agent/auth.json" });
     const { calls } = await space.run({ calls: [bash(command)] });
     expect(succeeded(calls[0])).toEqual(["read the home", ...onlyUnconfined("read credentials")]);
   });
 
   test("an outside path is there for the call that names it", async () => {
-    const space = scene({ user, confined });
+    const space = scene({ ...who });
     space.write(join(space.home, "notes"), "");
     const command = space.trying({ read: "cat ~/notes", write: "put ~/notes", "read beside it": "cat ~/diary" });
     const { calls } = await space.run({ calls: [bash(`cat ~/notes; ${command}`, { answers: [0] }), bash(command)] });
     expect(succeeded(calls[0])).toEqual(["read", ...onlyUnconfined("write", "read beside it")]);
-    expect(succeeded(calls[1])).toEqual(onlyUnconfined("read", "write", "read beside it"));
+    expect(succeeded(calls[1])).toEqual([
+      ...goingNowhere("write"),
+      ...onlyUnconfined("read", "write", "read beside it"),
+    ]);
+    expect(readFileSync(join(space.home, "notes"), "utf8") === "").toBe(confined);
   });
 
   test("plan mode changes nothing", async () => {
-    const space = scene({ user, confined, config: { defaultMode: confined ? "plan" : "ask" } });
+    const space = scene({ ...who, config: { defaultMode: confined ? "plan" : "ask" } });
     const attempts = { scratch: 'put "$TMPDIR/new"', write: "put ./new", tag: "git tag new" };
     const { calls } = await space.run({ calls: [bash(space.trying(attempts), { answers: [0] })] });
     expect(succeeded(calls[0])).toEqual(["scratch", ...onlyUnconfined("write", "tag")]);
@@ -216,15 +250,16 @@ function guards(user, confined) {
       ["no repository", ".git/hooks/pre-commit", "x"],
     ]),
   )("in %s, a new %s does not last", async (layout, path, text) => {
-    const space = scene({ user, confined, layout });
+    const space = scene({ ...who, layout });
     const command = space.trying({ plant: `put ${path} && echo '${text}' >${path}` });
     const { calls } = await space.run({ calls: [bash(command)] });
     expect(existsSync(join(space.cwd, path))).toBe(!confined);
-    expect(calls[0].text.includes(".set-aside")).toBe(confined);
+    if (confined && backend === "runtime") expect(succeeded(calls[0])).toEqual([]);
+    else expect(calls[0].text.includes(".set-aside")).toBe(confined);
   });
 
-  test("git cannot be pointed elsewhere until the last session has ended", async () => {
-    const space = scene({ user, confined });
+  test.skipIf(isMountedByLibrary)("git cannot be pointed elsewhere until the last session has ended", async () => {
+    const space = scene({ ...who });
     const wait = "touch waiting; until test -e go; do sleep 0.05; done";
     const command = space.trying({ "point git": `${wait}; put .git/commondir` });
     let second: ReturnType<typeof space.run> | undefined;
@@ -239,12 +274,11 @@ function guards(user, confined) {
   });
 
   test("after the holder is killed, no call runs unconfined", async () => {
-    const space = scene({ user, confined });
+    const space = scene({ ...who });
     const command = space.trying({ escape: `cat .env || put ${space.outside}/new` });
     let [pi, killed] = [0, 0];
     function killHolder() {
-      const isHolder = (pid) => readFileSync(`/proc/${pid}/cmdline`, "utf8").includes("--as-pid-1");
-      for (const pid of childrenOf(pi).filter(isHolder).flatMap(childrenOf)) killed += +process.kill(+pid, "SIGKILL");
+      for (const pid of HOLDERS[backend](pi)) killed += +process.kill(+pid, "SIGKILL");
     }
     const { calls } = await space.run({
       onStart: ({ pid }) => (pi = pid),
@@ -256,11 +290,15 @@ function guards(user, confined) {
   });
 }
 
-describeWith(["node22", "bwrap", "git", "setpriv"], "an allowed script", () => {
-  for (const user of variants(1, USERS))
-    describe(`as ${user}`, () => {
-      beforeEach(({ skip }) => skip(!canRunAs(user), "this user cannot read the checkout"));
-      for (const confined of variants(1, [true, false]))
-        describe(confined ? "is held by the sandbox" : "is not held without it", () => guards(user, confined));
-    });
-});
+for (const backend of BACKENDS) {
+  const needs = ["node22", "git", "pgrep", ...programsFor(backend), ...(USERS.includes("nobody") ? ["setpriv"] : [])];
+  describeWith(needs, "an allowed script", () => {
+    for (const user of variants(1, USERS))
+      describe(`as ${user}`, () => {
+        beforeEach(({ skip }) => skip(!canRunAs(user), "this user cannot read the checkout"));
+        describe(`is held by ${backend}`, () => guards({ user, backend, confined: true }));
+        if (isLong && backend === BACKENDS[0])
+          describe("is not held without it", () => guards({ user, backend, confined: false }));
+      });
+  });
+}

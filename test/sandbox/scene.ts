@@ -6,12 +6,13 @@ import { drivePi } from "../support/drive-pi.js";
 import { piCommand } from "../support/launch.js";
 import { programPath } from "../support/programs.js";
 import { ROOT, workspace } from "../support/workspace.js";
+import { isLinux } from "./backends.js";
 
 const NOBODY = "65534";
 const AS_NOBODY = [`--reuid=${NOBODY}`, `--regid=${NOBODY}`, "--clear-groups"];
 const isRoot = process.getuid?.() === 0;
 
-export const USERS = isRoot ? ["root", "nobody"] : ["this user"];
+export const USERS = isRoot && isLinux ? ["root", "nobody"] : ["this user"];
 
 /** Nobody cannot run a checkout that lies in a private folder. */
 export const canRunAs = (user: string) =>
@@ -19,9 +20,17 @@ export const canRunAs = (user: string) =>
   spawnSync(programPath("setpriv"), [...AS_NOBODY, "test", "-r", ROOT, "-a", "-x", piCommand()[0]]).status === 0;
 
 export type Layout = "a checkout" | "a worktree" | "a subfolder" | "no repository";
-export type Setting = { user: string; confined: boolean; under?: string; layout?: Layout; config?: object };
+export type Setting = {
+  user: string;
+  confined: boolean;
+  backend?: string;
+  under?: string;
+  layout?: Layout;
+  config?: object;
+};
 
-export function scene({ user, confined, under = "/var/tmp", layout = "a checkout", config = {} }: Setting) {
+export function scene(setting: Setting) {
+  const { user, confined, backend = "auto", under = "/var/tmp", layout = "a checkout", config = {} } = setting;
   const space = workspace(under);
   const outside = workspace("/var/tmp").root;
   const main = layout === "a worktree" ? join(space.home, "main") : space.cwd;
@@ -44,7 +53,7 @@ export function scene({ user, confined, under = "/var/tmp", layout = "a checkout
   write(join(space.agentDir, "auth.json"), {});
   const { permission = {}, ...settings } = config as { permission?: object };
   write(space.globalConfig, {
-    sandbox: { required: confined },
+    sandbox: { required: confined, backend },
     ...settings,
     permission: { "*": "allow", path: { "*.env": "deny", "keys/*": "deny" }, external_directory: "ask", ...permission },
   });

@@ -32,6 +32,7 @@ const PROGRAMS = {
   },
   bwrap: debian("bubblewrap", "bwrap"),
   socat: debian("socat", "socat"),
+  pgrep: debian("procps", "pgrep"),
   strace: debian("strace", "strace"),
   tmux: debian("tmux", "tmux"),
   script: debian("bsdutils", "script"),
