@@ -1,10 +1,15 @@
 // The back end for macOS, as far as it runs on Linux.
 import { exec, execFileSync } from "node:child_process";
-import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, mkdtempSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { promisify } from "node:util";
 import { expect, onTestFinished, test } from "vitest";
 import { compilePolicy } from "../../src/agents/compile.js";
 import { thisMachine } from "../../src/node/environment.js";
+import { profilesOn } from "../../src/sandbox/profiles.js";
+import { runtimeConfigFor } from "../../src/sandbox/runtime/config.js";
+import { prepareLaunch } from "../../src/sandbox/runtime/launch.js";
+import { findKeeper, startLibrary } from "../../src/sandbox/runtime/library.js";
+import { listenForStarts } from "../../src/sandbox/runtime/starts.js";
 import { openSandbox } from "../../src/sandbox/sandbox.js";
 import { echoServer } from "../support/mock-server.js";
 import { describeWith } from "../support/programs.js";
@@ -39,6 +44,53 @@ test("neither Pi's bundle nor the CLI holds the library", () => {
   expect(scripts.filter(holdsIt)).toEqual(["vendor/sandbox-runtime.js"]);
 });
 
+test("Pi loads the back end only on demand, and so does the sandbox", () => {
+  const loaded = new Set(["pi.js", ...readdirSync("dist").filter((name) => name.startsWith("pi-confine"))]);
+  const textOf = (name) => readFileSync(`dist/${name}`, "utf8");
+  for (const name of loaded)
+    for (const [, next] of textOf(name).matchAll(/(?:from|import)"\.\/(pi-[^"]+)"/g)) loaded.add(next);
+  expect(loaded.size).toBeGreaterThan(2);
+  expect([...loaded].filter((name) => textOf(name).includes("sandbox-runtime.js"))).toEqual([]);
+});
+
+test("told that it is on a Mac, the library gives a line for sandbox-exec, with our rules and variables", async () => {
+  const { cwd, home, agentDir } = workspace();
+  const [folder, scratch] = ["own-", "scratch-"].map((name) => mkdtempSync(`${home}/${name}`));
+  const machine = { ...thisMachine({ cwd, agentDir }), home, platform: "darwin" };
+  writeFileSync(`${cwd}/.env`, "made up");
+  const policy = compilePolicy([{ scope: "global", text: JSON.stringify(CONFIG) }], machine, { scratch });
+  const settings = policy.composition.settings.sandbox;
+  const asMac = `--import=data:text/javascript,Object.defineProperty(process,'platform',{value:'darwin'})`;
+  const library = startLibrary(findKeeper(), folder, scratch, {
+    PATH: "/usr/bin:/bin",
+    HOME: home,
+    NODE_OPTIONS: asMac,
+  });
+  const starts = await listenForStarts();
+  onTestFinished(() => Promise.all([starts.close(), library.close()]));
+  const configFor = (profile) =>
+    runtimeConfigFor(profile, { platform: "darwin", proxyPort: 4567, settings, scratch }).config;
+  const profile = profilesOn(machine)(policy);
+  await library.ask({ kind: "start", config: { ...configFor(profile), javaAgentJarPath: "/bin/bash" } });
+  let line = "";
+  // The line is only looked at. In its place the shell gets one that does nothing.
+  const ask = async (order) => {
+    const text = await library.ask(order);
+    line ||= text;
+    return "true";
+  };
+  const launcher = { site: { machine, cwd, folder }, bash: "/bin/bash", path: "/usr/bin:/bin", starts, configFor };
+  const launch = prepareLaunch({ ...launcher, library: { ask }, env: { TMPDIR: scratch } }, { script: "make" }, () => ({
+    profile,
+    settings,
+  }));
+  await promisify(exec)(launch.command);
+  await launch.finish();
+  for (const part of ["/usr/bin/sandbox-exec -p", `(subpath "${cwd}/.env")`, "localhost:4567", `TMPDIR=${scratch}`])
+    expect(line).toContain(part);
+  expect(line).not.toContain(`${cwd}/.vscode`);
+});
+
 describeWith(["bwrap", "bash", "socat", "rg"], "the back end runtime", () => {
   test("two in one process each keep their own project, TMPDIR and proxy", async () => {
     const { port } = await echoServer();
@@ -58,7 +110,7 @@ describeWith(["bwrap", "bash", "socat", "rg"], "the back end runtime", () => {
     const waiting = launch("cat .e*; echo done");
     writeFileSync(`${cwd}/.env`, "made up");
     expect(await start(waiting)).toMatch(/^(?!.*made up).*done/s);
-    expect(await run("echo a >a; git add a; git check-ignore .env")).toBe(".env\n");
+    expect(await run("echo a >a; git add -A; git check-ignore .env")).toBe(".env\n");
     expect(git("diff", "--cached", "--name-only")).toBe("a\n");
   });
 

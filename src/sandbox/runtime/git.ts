@@ -64,8 +64,11 @@ export function trackingRefusal(profile: Profile, accesses: readonly Access[], p
 }
 
 /** The text for git's `core.excludesFile`: the user's own, if a command may read it, and then the masked and lent files. */
-export function ignoreText(profile: Profile, { home, cwd }: Machine): string | undefined {
-  const lines = ignoreLines(profile);
+export function ignoreText(profile: Profile, { home, cwd, platform }: Machine): string | undefined {
+  // On Linux the library puts a device in place of a kept name that is not there, and `git add -A` fails on that too.
+  const absent = platform === "linux" ? profile.absent.filter(({ isExpected }) => !isExpected) : [];
+  const placeholders = absent.map(({ path }) => path).filter((path) => profile.readOnly.includes(path));
+  const lines = ignoreLines({ ...profile, lent: [...profile.lent, ...placeholders] });
   if (!profile.repository || lines.length === 0) return undefined;
   const named = openGit(profile.repository.root, [cwd])?.run(["config", "--path", "core.excludesFile"])?.trim();
   let own: string | undefined;
