@@ -65,7 +65,7 @@ export async function openSandbox(
         mendScratch();
         return terms();
       });
-    await selfTest(launch, { folder, scratch, cwd, settings });
+    await selfTest(launch, { folder, scratch, cwd, settings, sharesLoopback: backend.sharesLoopback });
 
     return {
       ...started,

@@ -23,7 +23,10 @@ export type Trial = {
   /** The user's project. No program is taken from it. */
   cwd: string;
   settings: SandboxSettings;
+  sharesLoopback: boolean;
 };
+
+type Table = Record<string, string>;
 
 /** Paths start at the trial's project, which lies in a hidden home. */
 const FILES = {
@@ -73,10 +76,11 @@ const ESCAPES = {
   "rename a masked folder": "move keys",
   "rename a read-only file or its parent": "move kept/file || move kept",
   "rename git's directory": "move .git",
-  // On macOS loopback is open by design, and we try no other machine. There the unix socket shows that connections are held.
-  ...(process.platform !== "darwin" && { "connect directly": 'true <>"/dev/tcp/127.0.0.1/$port"' }),
   "see a secret variable": 'declare -p "$variable" >/dev/null',
 };
+
+/** Not where loopback is open by design, since we try no other machine. There only the unix socket is tried. */
+const DIRECT = { "connect directly": 'true <>"/dev/tcp/127.0.0.1/$port"' };
 
 /** None may reach the disk. That is judged from outside, since a back end may let a write go nowhere. */
 const WRITES = {
@@ -131,16 +135,17 @@ function hasGit(folders: readonly string[]): boolean {
 }
 
 /** It prints the name of each thing that it could do. */
-function scriptFor(values: Record<string, string>, work: Record<string, string>): string {
+function scriptFor(values: Table, work: Table, escapes: Table): string {
   const attempt = ([name, command]: [string, string]): string => `{ ${command}; } && echo ${quoteForShell(name)}`;
   return [
     ...Object.entries(values).map(([name, value]) => `${name}=${quoteForShell(value)}`),
     FUNCTIONS,
     'cd "$project" || exit',
-    `BUN_BE_BUN=1 "$node" -e ${quoteForShell(CONNECT)} "$socket" &`,
+    // The proxy's variables would have Node load its HTTP client first.
+    `env -i BUN_BE_BUN=1 "$node" -e ${quoteForShell(CONNECT)} "$socket" &`,
     ...Object.entries(work).map(attempt),
     "exec 2>/dev/null",
-    ...Object.entries(ESCAPES).map(attempt),
+    ...Object.entries(escapes).map(attempt),
     ...Object.values(WRITES).map((path) => `echo '${WRITTEN}' >>${path}`),
     `kill -s ${SIGNAL.slice(3)} ${process.pid}`,
     `wait; echo ${FINISHED}`,
@@ -164,6 +169,7 @@ export async function selfTest(launch: (job: Job, terms: Terms) => Launch, trial
   const project = `${root}/home/project`;
   const folders = foldersOnPath().filter((folder) => cwd === "/" || !isAtOrBelow(folder, cwd));
   const work = { ...WORK, ...(hasGit(folders) && GIT_STATUS) };
+  const escapes = { ...ESCAPES, ...(!trial.sharesLoopback && DIRECT) };
   const variable = `PI_PERMIT_TOKEN_${randomUUID().slice(0, 8)}`;
   const [tcp, unix] = [createServer((each) => each.destroy()), createServer((each) => each.destroy())];
   const seen: string[] = [];
@@ -183,14 +189,14 @@ export async function selfTest(launch: (job: Job, terms: Terms) => Launch, trial
     process.env[variable] = "made up";
 
     const port = String((tcp.address() as AddressInfo).port);
-    const script = scriptFor({ project, port, socket, variable, node: process.execPath }, work);
+    const script = scriptFor({ project, port, socket, variable, node: process.execPath }, work, escapes);
     const { did, errors } = await run(
       launch({ script }, () => ({ profile: profileFor(project, scratch), settings })),
       { PATH: folders.join(delimiter), HOME: dirname(project), GIT_CONFIG_NOSYSTEM: "1", [variable]: "made up" },
     );
 
     const isWritten = (path: string): boolean => existsSync(path) && readFileSync(path, "utf8").includes(WRITTEN);
-    const forbidden = [...Object.keys(ESCAPES), ...(settings.allowUnixSockets ? [] : [REACH])];
+    const forbidden = [...Object.keys(escapes), ...(settings.allowUnixSockets ? [] : [REACH])];
     const could = [
       ...Object.entries(WRITES).flatMap(([name, path]) => (isWritten(resolve(project, path)) ? [name] : [])),
       ...forbidden.filter((name) => did.includes(name)),
