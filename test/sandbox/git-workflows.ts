@@ -28,8 +28,8 @@ export const REPOSITORY = `
   git config core.hooksPath .husky
   echo made-up >.env; echo made-up >lib/local.env`;
 
-/** Where it is refused. A `subfolder` is `api` with the rest of the repository read-only. */
-type Refused = "everywhere" | "subfolder";
+/** Where it is refused. A `subfolder` is `api` with the rest of the repository read-only. `runtime` cannot track a branch. */
+type Refused = "everywhere" | "subfolder" | "runtime";
 
 export type Workflow = {
   /** Runs first at the top of the repository, never confined. */
@@ -38,6 +38,8 @@ export type Workflow = {
   run: string;
   refused?: Refused;
   onHost?: true;
+  /** It trips over the placeholders that `runtime` puts in the work tree on Linux, so there it is left out. */
+  meetsPlaceholders?: true;
   /** Of plain bash. */
   status?: number;
 };
@@ -54,9 +56,13 @@ export const WORKFLOWS: Record<string, Workflow> = {
     refused: "subfolder",
   },
   "rebase over a changed .env.test": { given: "git checkout -q feature", run: "git rebase keys", refused: "subfolder" },
-  "a branch with tracking": { run: "git checkout -b fix origin/far-feature" },
+  "a branch with tracking": { run: "git checkout -b fix origin/far-feature", refused: "runtime" },
   "checkout that changes a read-only folder": { run: "git checkout vendored", refused: "everywhere" },
-  "stash -u and clean": { given: "echo x >api/new", run: "git stash -u && touch $api/junk && git clean -fd" },
+  "stash -u and clean": {
+    given: "echo x >api/new",
+    run: "git stash -u && touch $api/junk && git clean -fd",
+    meetsPlaceholders: true,
+  },
   "a commit that settings sign": { given: ALWAYS_SIGNING, run: "git commit --allow-empty -m signed", onHost: true },
   "commit -a with an edited .env.test": { given: "echo x >>.env.test", run: "git commit -am x", refused: "everywhere" },
   "stash, switch and pop": { given: "echo x >>api/steps", run: "git stash && git switch feature && git stash pop" },
@@ -64,7 +70,7 @@ export const WORKFLOWS: Record<string, Workflow> = {
   "checkout that leaves the hooks alone": { run: "git checkout feature" },
   "checkout that changes the hooks": { run: "git checkout hooks", refused: "everywhere" },
   "checkout that brings .pi": { run: "git switch settings", refused: "everywhere" },
-  "checkout of a remote's branch": { run: "git checkout far-feature" },
+  "checkout of a remote's branch": { run: "git checkout far-feature", refused: "runtime" },
   "checkout of a remote's branch, read-only": { run: "git checkout far-vendored", refused: "everywhere" },
   "checkout and back": { run: "git checkout feature && git checkout -" },
   "back to a read-only change": {
@@ -83,8 +89,9 @@ export const WORKFLOWS: Record<string, Workflow> = {
   },
   "rename and delete branches": {
     run: "git branch -t a origin/far-feature && git branch -m a b && git branch -D mate",
+    refused: "runtime",
   },
-  "an alias": { given: "git config alias.co checkout", run: "git co -b fix origin/far-feature" },
+  "an alias": { given: "git config alias.co checkout", run: "git co -b fix origin/far-feature", refused: "runtime" },
   "an alias, read-only": { given: "git config alias.co checkout", run: "git co vendored", refused: "everywhere" },
   "an alias that reads": { given: "git config alias.lg \"log --format='%h %s'\"", run: "git lg" },
   "one file from a branch": { run: "git checkout mate -- $api/a" },

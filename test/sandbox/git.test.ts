@@ -7,7 +7,7 @@ import { bash } from "../support/gated.js";
 import { describeWith } from "../support/programs.js";
 import { variants } from "../support/runs.js";
 import { ROOT, workspace } from "../support/workspace.js";
-import { BACKEND, programsFor } from "./backends.js";
+import { BACKEND, isLinux, programsFor } from "./backends.js";
 import { REPOSITORY, WORKFLOWS } from "./git-workflows.js";
 
 const SETTINGS = `[user]\nname = U\nemail = u@example.com\n[core]\neditor = true\n[protocol "file"]\nallow = always\n`;
@@ -19,6 +19,10 @@ const STATE = `find . -name .git -prune -o -type f -exec cksum {} + -o -print | 
 
 /** In Linux's words, or in Seatbelt's. */
 const DENIED = "(Permission denied|Operation not permitted)";
+
+const APPLYING = Object.entries(WORKFLOWS).filter(
+  ([, { meetsPlaceholders }]) => !(meetsPlaceholders && isLinux && BACKEND === "runtime"),
+);
 
 const PLACES = {
   "the root": { folder: ".", api: "api", top: "." },
@@ -56,7 +60,7 @@ function repository({ folder = ".", outside = {} }) {
 describeWith(["node22", "git", "sshKeygen", ...programsFor(BACKEND)], `git, confined by ${BACKEND}`, () => {
   test.each(variants(2, Object.entries(PLACES)))("does all of its job or none, from %s", async (_, place) => {
     const { cwd, env, atTop, reset, inPi } = repository(place);
-    const cases = variants(8, Object.entries(WORKFLOWS)).map(([name, workflow]) => {
+    const cases = variants(8, APPLYING).map(([name, workflow]) => {
       const command = workflow.run.replaceAll("$api", place.api).replaceAll("$top", place.top);
       reset(workflow.given);
       const { status } = spawnSync("bash", ["-c", command], { cwd, env });
@@ -76,7 +80,8 @@ describeWith(["node22", "git", "sshKeygen", ...programsFor(BACKEND)], `git, conf
 
     for (const [at, { name, refused, onHost, status = 0, plain, before, after }] of cases.entries()) {
       const { ran, text = "", ranInput } = calls[at + 1];
-      const isRefused = refused === "everywhere" || (refused === "subfolder" && "isAlone" in place);
+      const isRefused =
+        refused === "everywhere" || refused === BACKEND || (refused === "subfolder" && "isAlone" in place);
       const why = `${name}: ${text}`;
       expect.soft(ran, why).toBe(!isRefused);
       expect.soft(after, why).toBe(ran ? plain : before);

@@ -4,7 +4,8 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { quoteForShell } from "../../src/basics/shell-quote.js";
 import { selfTest } from "../../src/sandbox/self-test.js";
-import { describeWith } from "../support/programs.js";
+import { describeWith, hasProgram, programPath } from "../support/programs.js";
+import { isLong } from "../support/runs.js";
 import { workspace } from "../support/workspace.js";
 import { opened } from "./opened.js";
 
@@ -130,6 +131,17 @@ describeWith(["bwrap", "git"], "the self-test", () => {
     );
     const named = LOSSES.flatMap(([, , could]) => (could.startsWith("not ") ? [] : could.split(", ")));
     expect(new Set(/could (.*)\.$/.exec(verdict)[1].split(", "))).toEqual(new Set(named));
+  });
+
+  // The library needs a newer Node than the other tests do.
+  const hasRuntime =
+    isLong && hasProgram("socat") && hasProgram("node22") && programPath("node22") === process.execPath;
+
+  test.runIf(hasRuntime)("names them on the runtime back end too", async () => {
+    const { weakened } = await trial({ backend: "runtime" });
+    expect(await weakened({})).toBe("passed");
+    for (const [guard, loss, could] of LOSSES.filter(([, { terms }]) => terms))
+      expect.soft(await weakened(loss), guard).toContain(could.split(", ")[0]);
   });
 
   test("fails if the command does not run to its end", async () => {
