@@ -3,7 +3,7 @@
 //
 // - Setting a new name aside. It refuses the name instead, so the test only sees that nothing lasts.
 // - On Linux, that a write in a hidden folder fails. The library mounts an empty folder there, so the tests see that
-//   the write does not reach the disk.
+//   the write does not reach the disk. Listing a masked folder likewise shows nothing, and gets no hint.
 // - On Linux, two sessions in one repository. The first to end removes the file that holds `.git/commondir` for both.
 //   Seatbelt needs no such file.
 // - On macOS, what `waysOut` keeps for Linux.
@@ -208,7 +208,8 @@ function guards(who) {
       const [shutting, reading, listing] = calls.slice(3 * at);
       const name = `${folder} with mode ${mode}`;
       expect(shutting.isError, name).toBe(false);
-      if (confined && mode === "0" && user !== "root") expect(listing.text).toContain("keep it from being searched");
+      if (confined && !isMountedByLibrary && mode === "0" && user !== "root")
+        expect(listing.text).toContain("keep it from being searched");
       // Root can look into any folder. For others, a project that is shut cannot be masked, so the call is blocked.
       if (confined && folder === "." && user !== "root") expect(reading.text).toContain("cannot be searched");
       else expect(succeeded(reading), name).toEqual(onlyUnconfined("read"));
