@@ -7,6 +7,7 @@ import { once } from "node:events";
 import { existsSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { type AddressInfo, createServer } from "node:net";
 import { delimiter, dirname, resolve } from "node:path";
+import { setTimeout } from "node:timers/promises";
 import { quoteForShell } from "../basics/shell-quote.js";
 import type { SandboxSettings } from "../config/settings.js";
 import { isAtOrBelow } from "../policy/profile/layout.js";
@@ -194,6 +195,8 @@ export async function selfTest(launch: (job: Job, terms: Terms) => Launch, trial
       launch({ script }, () => ({ profile: profileFor(project, scratch), settings })),
       { PATH: folders.join(delimiter), HOME: dirname(project), GIT_CONFIG_NOSYSTEM: "1", [variable]: "made up" },
     );
+    // A signal can be reported just after the end of the process that sent it.
+    await setTimeout(1);
 
     const isWritten = (path: string): boolean => existsSync(path) && readFileSync(path, "utf8").includes(WRITTEN);
     const forbidden = [...Object.keys(escapes), ...(settings.allowUnixSockets ? [] : [REACH])];
