@@ -2,6 +2,7 @@
 import { findRow, type NamedRow } from "./names.js";
 import type { Family } from "./spec.js";
 import { CMDLETS, FAMILIES } from "./table/index.js";
+import { CMD_BUILTINS, NAMESAKES } from "./table/windows/cmd.js";
 
 let programs: Family | undefined;
 let cmdlets: Family | undefined;
@@ -19,6 +20,12 @@ export function findCmdlet(name: string): NamedRow | undefined {
   cmdlets ??= Object.fromEntries(Object.entries(CMDLETS).map(([names, row]) => [names.toLowerCase(), row]));
   return findRow(cmdlets, name.toLowerCase());
 }
+
+/** One of cmd's own commands. `name` is in lower case. */
+export const findCmdBuiltin = (name: string): NamedRow | undefined => findRow(CMD_BUILTINS, name);
+
+/** A program of Windows whose name is also that of a different one from Unix. */
+export const findNamesake = (name: string): NamedRow | undefined => findRow(NAMESAKES, name);
 
 /** The programs that run a command as another user. */
 export const privilegedPrograms = (): string[] =>

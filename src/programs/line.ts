@@ -28,6 +28,8 @@ export type Line = {
 /** The row of a program or a subcommand that is not in the table. */
 export const NO_ROW: Command = {};
 
+const WITHOUT_END_OF_OPTIONS: readonly Style[] = ["powershell", "cmd", "windows"];
+
 export const subcommandsOf = ({ levels }: Line): string[] => levels.slice(1).map(({ name }) => name);
 
 export type Shape = NonNullable<Option["changes"]>;
@@ -100,7 +102,7 @@ export function readLine(
 
   for (let at = 1; at < words.length; at++) {
     const word = words[at] as Word;
-    if (takesOptions && word.text === "--" && style !== "powershell") {
+    if (takesOptions && word.text === "--" && !WITHOUT_END_OF_OPTIONS.includes(style)) {
       [takesOptions, isAfterDashes] = [false, true];
       continue;
     }

@@ -77,6 +77,25 @@ function readUndashed(scope: readonly Command[], words: readonly Word[], start: 
   return known && [withValue(name, known, known.value ? text.slice(name.length) : undefined, words, start)];
 }
 
+/** `/c/app` is a path, since not all of its names are switches. */
+function readSwitches(
+  scope: readonly Command[],
+  style: Style,
+  words: readonly Word[],
+  start: number,
+): GivenOption[] | undefined {
+  const { text, raw } = words[start] as Word;
+  const lead = style === "windows" ? /^(?:\/\/?|-)([^:]+)(?::(.*))?$/s : /^\/\/?([^:]+)(?::(.*))?$/s;
+  const [, written, attached] = lead.exec(text) ?? [];
+  if (written === undefined) return undefined;
+  const names = written.split("/").map((name) => `/${name.toUpperCase()}`);
+  const mayBePath = names.length > 1 || written.includes("\\") || (style === "cmd" && raw[0] === '"');
+  if (mayBePath && !names.every((name) => exactOption(scope, name))) return undefined;
+  return names.map((name, at) =>
+    withValue(name, exactOption(scope, name), at === names.length - 1 ? attached : undefined, words, start),
+  );
+}
+
 /** The options in `words[start]`, or undefined if it is an operand. */
 export function readOption(
   scope: readonly Command[],
@@ -84,6 +103,7 @@ export function readOption(
   words: readonly Word[],
   start: number,
 ): GivenOption[] | undefined {
+  if (style === "cmd" || style === "windows") return readSwitches(scope, style, words, start);
   const { text, raw } = words[start] as Word;
   // In PowerShell, quotes make a word an operand.
   if (style === "powershell" && !(raw[0] === "-" && /^-[a-z]+(:|$)/i.test(text))) return undefined;

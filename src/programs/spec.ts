@@ -159,12 +159,17 @@ export type Role =
   /** It needs a rule of its own, which also allows the command that it starts, unless a rule names that one. Its effect is `run`. */
   | "runner";
 
+/** cmd's switches up to `/c` or `/k`, as they are written, and the words after those. */
+export type CommandLine = { switches: string; words: readonly Word[] };
+
 /** What a program starts. */
 export type Started = {
   role: Role;
   commands?: Word[][];
   scripts?: Word[];
   dialect?: "bash" | "powershell" | "cmd";
+  /** For cmd, which takes its script from the command line as the calling shell spells it, quotes and all. */
+  commandLine?: CommandLine;
   elsewhere?: boolean;
   /** The script's `$0`, `$1` and so on. */
   parameters?: Word[];
@@ -378,8 +383,10 @@ export type Command = Operands & {
    * - `words`: no clusters, as in `find -name`.
    * - `go`: no clusters, and one dash is as good as two.
    * - `powershell`: any letter case, any unambiguous start, and `-Name:value`.
+   * - `cmd`: `/X`, `/X:value` and `/X/Y` in any letter case, and Git Bash's `//X`. List them in upper case.
+   * - `windows`: the same, and `-X` is `/X`.
    */
-  style?: "clusters" | "gnu" | "words" | "go" | "powershell";
+  style?: "clusters" | "gnu" | "words" | "go" | "powershell" | "cmd" | "windows";
   /** Options end at the first operand, as for an interpreter, whose script gets the rest. */
   optionsFirst?: true;
   /** In PowerShell, the options that unnamed arguments fill, in order. The last one repeats. */

@@ -3,6 +3,7 @@
 import type { Disk } from "../paths/disk.js";
 import type { Declarations } from "../programs/declared.js";
 import { Budgets, OutOfBudget, SHELL_LIMITS, TOO_DEEP } from "./budgets.js";
+import { interpretCmd } from "./cmd/interpret.js";
 import { type Analysis, type Context, cannotRead } from "./context.js";
 import { holdsReservedCharacter } from "./expand/marks.js";
 import { HANDLERS, interpretBash } from "./interpret/bash.js";
@@ -20,7 +21,7 @@ export type ShellOptions = {
   holdsSecrets?: (file: ShellFile) => boolean;
 };
 
-const INTERPRETERS = { bash: interpretBash, powershell: interpretPowerShell, cmd: interpretPowerShell };
+const INTERPRETERS = { bash: interpretBash, powershell: interpretPowerShell, cmd: interpretCmd };
 
 /** Parsing megabytes of tiny commands or deep nesting takes seconds, so a long text's beginning is tried first. */
 const TRIAL_LENGTHS = [4096, 65_536, 524_288];

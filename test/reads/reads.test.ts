@@ -12,7 +12,7 @@ import { createWatch } from "./watch.js";
 process.env.PATH = SEARCH_PATH;
 
 /** These ask a daemon, a service or the kernel's other users, or could set something if a row were wrong. */
-const NOT_RUN_FAMILIES = ["macOS", "System"];
+const NOT_RUN_FAMILIES = ["macOS", "Windows", "System"];
 const NOT_RUN = [
   ...["date", "hostname", "stty", "sync", "kill", "sudo", "su", "ssh-add", "gpg"],
   ...["docker", "docker-compose", "podman", "kubectl", "kind", "minikube", "aws", "gcloud", "az", "packer"],

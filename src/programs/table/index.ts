@@ -14,6 +14,7 @@ import { JAVASCRIPT } from "./javascript/index.js";
 import { MACOS } from "./macos.js";
 import { MIGRATIONS } from "./migrations.js";
 import { NETWORK } from "./network/index.js";
+import { CMDLETS as COMMON_CMDLETS } from "./powershell.js";
 import { PYTHON } from "./python/index.js";
 import { SEARCH } from "./search.js";
 import { SHELLS } from "./shells.js";
@@ -23,9 +24,11 @@ import { TASK_RUNNERS } from "./task-runners.js";
 import { TEXT } from "./text.js";
 import { TOOLCHAINS } from "./toolchains/index.js";
 import { VERSION_CONTROL } from "./version-control/index.js";
+import { DISK_CMDLETS } from "./windows/disk-cmdlets.js";
+import { WINDOWS } from "./windows/programs.js";
 import { WRAPPERS } from "./wrappers.js";
 
-export { CMDLETS } from "./powershell.js";
+export const CMDLETS: Family = { ...COMMON_CMDLETS, ...DISK_CMDLETS };
 
 export const FAMILIES: Readonly<Record<string, Family>> = {
   "Shell builtins": BUILTINS,
@@ -50,6 +53,7 @@ export const FAMILIES: Readonly<Record<string, Family>> = {
   Network: NETWORK,
   System: SYSTEM,
   macOS: MACOS,
+  Windows: WINDOWS,
   "System packages": SYSTEM_PACKAGES,
   "Task and environment runners": TASK_RUNNERS,
 };

@@ -84,6 +84,25 @@ const startsPowerShell: Command["starts"] = ({ words }, input) => {
   return startsInput(input, { role: "command", dialect: "powershell" });
 };
 
+const CMD_SETTINGS = /^(\/\/?([adqsuxy]|[efvt]:\w+))+$/i;
+/** Other switches may come before it in the same word, and the script may start there too. */
+const CMD_RUNS = /^((?:\/\/?(?:[adqsuxy]|[efvt]:\w+))*\/\/?[ckr])(.*)$/is;
+
+const startsCmd: Command["starts"] = ({ words }, input) => {
+  const at = afterMatch(words, CMD_RUNS) - 1;
+  const word = words[at];
+  if (!word) return { ...FROM_PIPE, ...startsInput(input, { role: "command", dialect: "cmd" }) };
+  const [, last = "", attached = ""] = CMD_RUNS.exec(word.text) ?? [];
+  const settings = words.slice(1, at).map(({ text }) => text);
+  const start = attached ? [{ ...word, text: attached, raw: word.raw.replace(last, "") }] : [];
+  return {
+    role: "wrapper",
+    dialect: "cmd",
+    commandLine: { switches: [...settings, last].join(""), words: [...start, ...words.slice(at + 1)] },
+    doubt: settings.every((text) => CMD_SETTINGS.test(text)) ? undefined : "one of its switches is not known",
+  };
+};
+
 const shells = (names: readonly string[], row: Command): Family =>
   byName(names, (name) => ({ effect: "run", approval: "exact", examples: { run: [`${name} a.txt`] }, ...row }));
 
@@ -111,7 +130,9 @@ export const SHELLS: Family = {
   cmd: {
     effect: "run",
     approval: "exact",
-    starts: ({ words }) => powerShellFrom(words, afterMatch(words, /^\/\/?[ck]$/i)) ?? FROM_PIPE,
-    examples: { run: ["cmd /c dir"] },
+    optionsFirst: true,
+    starts: startsCmd,
+    inherited: { code: "COMSPEC" },
+    examples: { read: ["cmd /c dir"], write: ["cmd //d //c del a.txt"] },
   },
 };

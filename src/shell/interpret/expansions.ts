@@ -54,7 +54,7 @@ function indirectNames(state: State, parameter: string): Values {
  * A variable that the script has set holds whatever it was given, which has been looked at already. But a loaded
  * file may have set it again.
  */
-function noteSecret(name: string, state: State, { analysis }: Context): void {
+export function noteSecret(name: string, state: State, { analysis }: Context): void {
   const mayBeLoaded = analysis.hasLoadedSecrets && /^[a-z_]/i.test(name) && !isPlainVariable(name);
   analysis.hasExpandedSecret ||= mayBeLoaded || (isSecretName(name) && !wasAssigned(state, name));
 }

@@ -5,6 +5,7 @@ import { combineEffects } from "../../programs/effects.js";
 import { NO_INPUT, type Reading, readCommand } from "../../programs/reading.js";
 import type { Started } from "../../programs/spec.js";
 import { assignWord } from "../assign.js";
+import { runCommandLine } from "../cmd/command-line.js";
 import { type Context, cannotRead, deeper, interpretScript } from "../context.js";
 import { type EndStates, eitherEnd, endsIn, joinEnds } from "../state/end-states.js";
 import { join } from "../state/join.js";
@@ -44,7 +45,8 @@ const asPathIfFilled = (word: Word): Word =>
   word.text === UNKNOWN && word.raw === "{}" ? { ...word, isPath: true } : word;
 
 /** Runs the scripts and commands that a program starts. Only those that run in this shell change its state. */
-function runStarted(reading: Reading, { words, input, pipe }: Invocation, outer: State, own: Context): EndStates {
+function runStarted(reading: Reading, outerInvocation: Invocation, outer: State, own: Context): EndStates {
+  const { words, input, pipe } = outerInvocation;
   const { started, usage } = reading;
   const context = started?.elsewhere ? { ...own, isElsewhere: true } : own;
   if (started?.runs === "later") return setTrap(started, words, outer, context);
@@ -54,6 +56,7 @@ function runStarted(reading: Reading, { words, input, pipe }: Invocation, outer:
   // A script in an option runs on this machine, as ssh's `ProxyCommand` does.
   for (const script of usage.scripts) interpretScript(script, elsewhere ? withUnsureVariables(outer) : state, own);
   const allEnds = scripts.map((script) => interpretScript(script, state, context, dialect));
+  if (started?.commandLine) runCommandLine(started.commandLine, outerInvocation, state, context);
   for (const inner of started?.commands ?? []) {
     const innerContext = inner[0] && deeper(context, inner[0].span);
     // `xargs` uses up the pipe. What it takes from `find` are paths, and so no options.

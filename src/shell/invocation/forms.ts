@@ -11,13 +11,19 @@ import type { Invocation, ProgramName } from "./types.js";
 export type Form = { words: readonly Word[]; exact: boolean };
 
 const SYSTEM_BIN = /^(\/usr|\/usr\/local|\/opt\/homebrew)?\/s?bin\/$/;
+const SYSTEM32 = /^(c:|\/c)[\\/]windows[\\/]system32[\\/]$/i;
 
 export function programName(text: string, { platform }: Disk): ProgramName {
   const cut = Math.max(text.lastIndexOf("/"), platform === "win32" ? text.lastIndexOf("\\") : -1) + 1;
   const base = text.slice(cut);
   const known =
     platform === "win32" || platform === "darwin" ? base.toLowerCase().replace(/\.(exe|cmd|bat|com)$/, "") : base;
-  return { base, known, trusted: cut === 0 || SYSTEM_BIN.test(text.slice(0, cut)) };
+  const folder = text.slice(0, cut);
+  return {
+    base,
+    known,
+    trusted: cut === 0 || SYSTEM_BIN.test(folder) || (platform === "win32" && SYSTEM32.test(folder)),
+  };
 }
 
 /** Without what stands between the program and its subcommand, as `-C dir` does in `git -C dir push`. */

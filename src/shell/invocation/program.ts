@@ -15,6 +15,7 @@ import { givenIn } from "../../programs/given.js";
 import { type Line, subcommandsOf } from "../../programs/line.js";
 import { approvalWidth, guessedUsage, type Reading, runsItsInput, walkOf } from "../../programs/reading.js";
 import type { Input, Walk } from "../../programs/spec.js";
+import { wordAt } from "../../programs/word.js";
 import type { Context, Pipe } from "../context.js";
 import { onlySpellsAPath } from "../expand/substitutions.js";
 import { spanOver } from "../spans.js";
@@ -142,6 +143,7 @@ export function recordProgram(invocation: Invocation, callee: Callee, state: Sta
 
   const written = invocation.written ?? words.map(({ raw }) => raw).join(" ");
   const forms = formsOf(words, name, line, prefix);
+  for (const alias of callee.aliases ?? []) forms.push({ words: words.with(0, wordAt(first, alias)), exact: true });
   const isRunner = role === "runner";
   const { spellings, beforeUnknown } = spell(written, forms, absolutes, context.disk.home);
   const command: ShellCommand = addCommand(context, state, span, written, {

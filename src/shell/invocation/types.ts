@@ -31,6 +31,8 @@ export type ProgramName = {
 export type Callee = {
   first: Word;
   name: ProgramName;
+  /** Other names that mean the same, as `erase` does for cmd's `del`. */
+  aliases?: readonly string[];
   /** What the table says of it. Undefined for what is certainly a function of the script. */
   reading: Reading | undefined;
 };

@@ -46,6 +46,8 @@ const MOST_NAMES = 256;
 export function initialState({ platform, home, cwd, shellTmpDir: tmpDir }: Disk): State {
   const homes = platform === "win32" ? ["HOME", "USERPROFILE"] : ["HOME"];
   const variables = new Map<string, Variable>(homes.map((name) => [name, { ...UNSEEN_VARIABLE, values: [home] }]));
+  if (platform === "win32")
+    variables.set("COMSPEC", { ...UNSEEN_VARIABLE, values: ["C:\\Windows\\System32\\cmd.exe"] });
   // `/tmp` is also what a machine reports when TMPDIR is not set. On macOS the variable ends in a slash.
   if (tmpDir !== undefined && platform !== "win32")
     variables.set("TMPDIR", {
