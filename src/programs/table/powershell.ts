@@ -1,5 +1,6 @@
 // PowerShell's cmdlets, with their aliases.
 
+import { UNKNOWN } from "../../basics/unknown.js";
 import { type Command, each, type Family, type Meaning, type Option, type Use } from "../spec.js";
 import { childItemWalk, pipedOrNamed } from "../walks/cmdlets.js";
 import { showsNoText } from "../walks/copies.js";
@@ -7,8 +8,8 @@ import { ANY_TEXT } from "./common.js";
 
 const list = (text: string): string[] => text.split(/\s+/).filter(Boolean).map((names) => names.replaceAll("|", " "));
 
-/** A value that may be a script block. A function as a use makes the effects unknown unless the value is plain text. */
-const PROPERTY: Option = { value: (text) => (/[{}]/.test(text) ? { effect: "unknown" } : undefined) };
+/** A value that may be a script block, whose commands are checked apart. */
+const PROPERTY: Option = ANY_TEXT;
 
 /** `flags` and `values` are lists with spaces between, in which `|` joins the names of one parameter. */
 function cmdlet(effect: Command["effect"], positions: string, flags = "", values = "",
@@ -81,7 +82,7 @@ const REQUEST = cmdlet(
   {
     "-Uri": { value: "url" },
     "-Method -CustomMethod": { value: byMethod },
-    "-Headers": PROPERTY,
+    "-Headers": { value: (text) => (text.includes(UNKNOWN) ? { effect: "unknown" } : undefined) },
     "-OutFile": { value: "write" },
     "-InFile": { value: "read", instead: "remote-write" },
     ...each<Option>(["-Body", "-Form"], { value: "text", instead: "remote-write" }),

@@ -70,13 +70,22 @@ function powerShellFrom(words: readonly Word[], start: number): Started | undefi
   return { role: "command", dialect: "powershell", scripts: [joinWords(words.slice(start))] };
 }
 
+/** `-EncodedCommand` takes UTF-16 in base64. */
+function startsEncoded(word: Word | undefined): Started {
+  if (!word || word.text.length % 4 !== 0 || !/^[a-z\d+/]+={0,2}$/i.test(word.text))
+    return { role: "command", doubt: "its script is encoded" };
+  const text = new TextDecoder("utf-16le").decode(Uint8Array.from(atob(word.text), (char) => char.charCodeAt(0)));
+  return { role: "command", dialect: "powershell", scripts: [{ ...word, text }] };
+}
+
 const startsPowerShell: Command["starts"] = ({ words }, input) => {
   // Windows PowerShell also takes its first operand for a command.
   const isOperand = ({ text }: Word, at: number): boolean =>
     at > 0 && text[0] !== "-" && !/^-(e[xp]|w|v|[io])/i.test(words[at - 1]?.text ?? "");
   const start = afterMatch(words, /^-c(om\w*)?$/i) || words.findIndex(isOperand);
   const options = start < 0 ? words : words.slice(0, start);
-  if (afterMatch(options, /^-e(c|n\w*)?$/i)) return { role: "command", doubt: "its script is encoded" };
+  const encoded = afterMatch(options, /^(--?|\/)e(c|n\w*)?$/i);
+  if (encoded) return startsEncoded(words[encoded]);
   const isFile = afterMatch(options, /^-f(i\w*)?$/i) || (!afterMatch(options,
     /^-c/i) && /\.ps1$/i.test(words[start]?.text ?? ""));
   const readsInput = words.at(-1)?.text === "-" || (start < 0 && !isFile && !afterMatch(words, /^--?(v|h|\?)/i));

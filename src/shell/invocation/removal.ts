@@ -37,9 +37,9 @@ function isIrreplaceableElsewhere({ name, use }: UsedFile): boolean {
 }
 
 /** The folders that a name comes from, where `find` or its like hands it on through a pipe, `-exec` or `$(…)`. */
-function sourcesOf({ name, word }: UsedFile, { handedOn, analysis }: Context): readonly Listed[] {
+function sourcesOf({ name, word }: UsedFile, { handedOn, analysis, dialect }: Context): readonly Listed[] {
   if (name !== UNKNOWN) return [];
-  return /\$\(|`/.test(word.raw) ? analysis.captured : handedOn;
+  return dialect === "bash" && /\$\(|`/.test(word.raw) ? analysis.captured : handedOn;
 }
 
 /** A variable may be empty, and then `build/$name` is all of `build`. */

@@ -1,100 +1,230 @@
-// Plain PowerShell commands joined by `;`, `|`, `&&` and `||`.
+// Interprets a PowerShell script: each kind of node, with the state of the shell as bash's interpreter keeps it.
 
 import { UNKNOWN } from "../../basics/unknown.js";
-import { expandHome } from "../../paths/syntax.js";
-import { findCmdlet } from "../../programs/catalog.js";
-import { NO_INPUT } from "../../programs/reading.js";
-import { addFile, type Context, cannotRead, interpretScript, withinDirectoryLimit } from "../context.js";
-import { runCommand } from "../invocation/command.js";
-import { type EndStates, eitherEnd, endsIn, joinEnds } from "../state/end-states.js";
+import { TOO_DEEP } from "../budgets.js";
+import { type Context, cannotRead } from "../context.js";
+import { withJumps } from "../interpret/loops.js";
+import { addCommand } from "../invocation/add-command.js";
+import { spanOf } from "../spans.js";
+import { type EndStates, eitherEnd, endsIn } from "../state/end-states.js";
 import { join } from "../state/join.js";
-import type { State } from "../state/state.js";
-import { runCmdlet } from "./cmdlet.js";
-import { type Token, tokenize } from "./tokens.js";
+import { type State, withArray, withUnsureVariables } from "../state/state.js";
+import { command, openFiles } from "./commands.js";
+import { access, assignment, assignTo, cast, charge, operation, table, tested, unary } from "./expressions.js";
+import { showValue } from "./members.js";
+import { parsePowerShell } from "./parse.js";
+import { callBlock, forEachItem, mayCall, perhaps, type Run, repeat, spanAt, withCurrent, within } from "./run.js";
+import type { Node, NodeOf } from "./syntax.js";
+import { ANYTHING, asArray, type Block, blocksIn, concatenated, either, NOTHING, numberOf, sequence, single, type Value } from "./values.js";
+import { plainName, readVariable } from "./variables.js";
 
-/** Keywords, and the commands that run code or change what a name means. */
-const NOT_FOLLOWED: ReadonlySet<string> = new Set(
-  `. invoke-expression iex invoke-command icm invoke-item ii start-process start saps start-job sajb
-  set-alias sal new-alias nal set-variable set sv new-variable nv set-item si add-type import-module ipmo new-psdrive
-  foreach-object foreach % if for while do switch try trap function filter class using param return throw`.split(/\s+/),
-);
+type Handler<Type extends Node["type"]> = (node: NodeOf<Type>, run: Run, input: Value | undefined) => Value;
 
-function runWords(tokens: readonly Token[], isFed: boolean, state: State, context: Context): EndStates {
-  const { home, platform } = context.disk;
-  const all: Token[] = [];
-  for (const [index, token] of tokens.entries()) {
-    const previous = tokens[index - 1];
-    const isTarget = token.kind === "word" && previous?.kind === "redirect" && !previous.text.includes("&");
-    if (token.kind === "word" && !isTarget) all.push(token);
-    if (!isTarget || token.text === "$null") continue;
-    addFile(
-      context,
-      { ...token, text: expandHome(token.text, home, platform) },
-      state.directories[0] ?? UNKNOWN,
-      "write",
-      "redirect",
-    );
+/** The nodes whose output, if they have any, was printed by the statements or the commands inside them. */
+const COMPOUND = /^(command|pipeline|chain|statements|if|switch|loop|foreach|try|jump|redirected)$/;
+
+const isSilent = (node: Node): boolean =>
+  node.type === "assignment" || (node.type === "unary" && /^(\+\+|--)$/.test(node.operator));
+
+/** Evaluates a node whose value is output. */
+function statement(node: Node, run: Run): Value {
+  const value = run.evaluate(node);
+  run.thrown &&= join(run.thrown, run.state);
+  if (isSilent(node)) return NOTHING;
+  if (!COMPOUND.test(node.type) && !run.context.inSubstitution) showValue(run, node, value);
+  return value;
+}
+
+const captured = (run: Run, body: () => Value): Value => within(run, { inSubstitution: true }, body);
+
+/** A block that we never see called may still be, so it is then checked in the script's last state. */
+const block: Handler<"block"> = (node, { state, context }) => {
+  const made: Block = { node, context, wasCalled: false, isRunning: false };
+  context.budgets.spendOrStop("steps", 1, spanOf(context, node));
+  const later = (last: State): unknown =>
+    made.wasCalled || callBlock(startRun(withUnsureVariables(join(state, last)), { ...context, inSubstitution: false }), made);
+  context.analysis.later.push(later);
+  return single(UNKNOWN, { block: made });
+};
+
+const pipeline: Handler<"pipeline"> = ({ stages }, run) => {
+  const { files } = run.context.analysis;
+  let flowing: Value | undefined;
+  for (const [at, stage] of stages.entries()) {
+    const [input, earlier] = [flowing, files.length];
+    if (at === stages.length - 1) flowing = run.evaluate(stage, input);
+    else flowing = captured(run, () => run.evaluate(stage, input));
+    charge(run, stage, flowing);
+    // A cmdlet hands on the file itself, which the next one may open with no argument to show for it.
+    if (at < stages.length - 1) for (const file of files.slice(earlier)) if (file.look?.isHandedOn) file.look = undefined;
   }
-  // In `$out = git push` the command still runs.
-  const words = all[0]?.text.includes(UNKNOWN) && all[1]?.text === "=" ? all.slice(2) : all;
-  const [first, second] = words;
-  if (!first) return endsIn(state);
-  // A module's name may come first, as in `Microsoft.PowerShell.Management\Remove-Item`.
-  const name = first.text.toLowerCase().replace(/^microsoft\.[\w.]+\\/, "");
-  if (NOT_FOLLOWED.has(name) || /^\[|=/.test(name)) {
-    cannotRead(context, first.span, `"${first.raw.slice(0, 40)}" is beyond the PowerShell that is understood`);
-    if (second && ["iex", "invoke-expression"].includes(name)) interpretScript(second, state, context, "powershell");
-  }
-  const cmdlet = findCmdlet(name);
-  if (cmdlet) return runCmdlet(cmdlet, words, state, context);
-  const native = words.map((word) => ({ ...word, text: expandHome(word.text, home, platform) }));
-  const pipe = {
-    isFed,
-    holdsNames: false,
-    holdsOnlyPaths: false,
-    piped: [],
-    prints: [],
-    printsOnlyPaths: false,
-    keeps: undefined,
+  run.last = undefined;
+  return flowing ?? NOTHING;
+};
+
+const chain: Handler<"chain"> = ({ first, rest }, run) => {
+  const values: Value[] = [];
+  const endsOf = (node: Node): EndStates => {
+    values.push(statement(node, run));
+    return run.last?.node === node ? run.last.ends : endsIn(run.state);
   };
-  runCommand({ words: native, input: NO_INPUT, pipe }, state, context);
-  return endsIn(
-    ["pop-location", "popd"].includes(name) ? { ...state, directories: [context.disk.cwd, UNKNOWN] } : state,
-  );
+  let ends = endsOf(first);
+  for (const { operator, operand } of rest) {
+    run.state = operator === "&&" ? ends.ok : ends.failed;
+    const next = endsOf(operand);
+    ends = operator === "&&" ? { ok: next.ok, failed: join(ends.failed, next.failed) } : { ok: join(ends.ok, next.ok), failed: next.failed };
+  }
+  run.state = eitherEnd(ends);
+  return sequence(values.map((value, at) => (at === 0 ? value : either([value, NOTHING]))));
+};
+
+const ifStatement: Handler<"if"> = ({ clauses }, run) => {
+  const ends: State[] = [];
+  const values = clauses.map(({ test, body }) => {
+    if (test) tested(run, test);
+    const before = run.state;
+    const value = statement(body, run);
+    ends.push(run.state);
+    run.state = before;
+    return value;
+  });
+  const mayPass = clauses.at(-1)?.test !== undefined;
+  run.state = (mayPass ? [...ends, run.state] : ends).reduce(join);
+  return either(mayPass ? [...values, NOTHING] : values);
+};
+
+const switchStatement: Handler<"switch"> = (node, run) => {
+  const subject = run.evaluate(node.subject);
+  if (node.isFile) openFiles(run, subject, "read", spanAt(run, node.subject));
+  const tryEach = (item: Value): Value =>
+    sequence(
+      node.clauses.map(({ test, body }) => {
+        if (test) mayCall(run, blocksIn(run.evaluate(test)), item);
+        return perhaps(run, () => run.evaluate(body));
+      }),
+    );
+  return forEachItem(run, node, node.isFile ? ANYTHING : subject, (item) => withCurrent(run, item, () => tryEach(item)));
+};
+
+const loop: Handler<"loop"> = (node, run) => {
+  for (const part of node.start) run.evaluate(part);
+  return repeat(run, node, () => {
+    for (const part of node.test) tested(run, part);
+    run.context.analysis.jumps.push(run.state);
+    const [body = NOTHING] = node.round.map((part) => run.evaluate(part));
+    return body;
+  });
+};
+
+const tryStatement: Handler<"try"> = ({ body, handlers, last }, run) => {
+  const outer = run.thrown;
+  run.thrown = run.state;
+  const values = [run.evaluate(body)];
+  const thrown = join(run.thrown, run.state);
+  run.thrown = outer && join(outer, thrown);
+  const ends = [run.state];
+  for (const handler of handlers) {
+    run.state = thrown;
+    values.push(withCurrent(run, ANYTHING, () => run.evaluate(handler)));
+    ends.push(run.state);
+  }
+  run.state = (last ? [...ends, thrown] : ends).reduce(join);
+  return sequence([either(values), last ? run.evaluate(last) : NOTHING]);
+};
+
+const HANDLERS: { [Type in Node["type"]]: Handler<Type> } = {
+  text: ({ value }) => single(value),
+  number: ({ value }) => numberOf(/^\d+$/.test(value) ? String(Number(value)) : UNKNOWN),
+  template(node, run) {
+    const parts = node.parts.map((part) => run.evaluate(part));
+    for (const part of parts) charge(run, node, part);
+    return concatenated(parts);
+  },
+  variable: (node, run) => readVariable(run, node.name, spanAt(run, node)),
+  list(node, run) {
+    const items = node.items.map((item) => run.evaluate(item));
+    for (const item of items) charge(run, node, item);
+    return asArray(sequence(items));
+  },
+  table,
+  block,
+  capture({ body, isArray }, run) {
+    // `($a = 1)` has a value, though as a statement it prints none.
+    const [only, ...more] = body.type === "statements" ? body.items : [];
+    const value = captured(run, () => run.evaluate(only && more.length === 0 ? only : body));
+    return isArray ? asArray(value) : value;
+  },
+  type({ name, args = [] }, run) {
+    for (const argument of args) run.evaluate(argument);
+    return single(UNKNOWN, { type: name });
+  },
+  cast,
+  unary,
+  operation,
+  access,
+  assignment,
+  command,
+  redirected({ body, targets }, run, input) {
+    for (const target of targets) openFiles(run, run.evaluate(target), "write", spanAt(run, target));
+    return input ? run.evaluate(body, input) : statement(body, run);
+  },
+  pipeline,
+  chain,
+  statements(node, run) {
+    const values = node.items.map((item) => statement(item, run));
+    for (const value of values) charge(run, node, value);
+    return sequence(values);
+  },
+  parameters({ parameters }, run) {
+    for (const { target, fallback } of parameters)
+      assignTo(run, target, fallback ? either([run.evaluate(fallback), ANYTHING]) : ANYTHING, target);
+    return NOTHING;
+  },
+  if: ifStatement,
+  switch: switchStatement,
+  loop,
+  foreach: (node, run) =>
+    forEachItem(run, node.body, run.evaluate(node.items), (item) => {
+      assignTo(run, node.variable, item, node.variable);
+      return run.evaluate(node.body);
+    }),
+  try: tryStatement,
+  function(node, run) {
+    run.state = withArray(run.state, `function:${plainName(node.name)}`, run.evaluate(node.block));
+    return NOTHING;
+  },
+  jump({ value }, run) {
+    const result = value ? statement(value, run) : NOTHING;
+    run.context.analysis.jumps.push(run.state);
+    return result;
+  },
+};
+
+function startRun(state: State, context: Context): Run {
+  const run: Run = {
+    state,
+    context,
+    last: undefined,
+    thrown: undefined,
+    evaluate: (node, input) => (HANDLERS[node.type] as Handler<Node["type"]>)(node as never, run, input),
+  };
+  return run;
 }
 
 export function interpretPowerShell(start: State, context: Context): EndStates {
-  let ends = endsIn(start);
-  let operator = ";";
-  let pending: Token[] = [];
-  const { printed, files } = context.analysis;
-  let pipelineStart = printed.length;
-  let stageStart = files.length;
-  function flush(): void {
-    if (!pending[0]) return;
-    context.budgets.spendOrStop("commands", 1, pending[0].span);
-    const state = withinDirectoryLimit(operator === "&&" ? ends.ok : eitherEnd(ends), context, pending[0].span);
-    if (operator !== "|") pipelineStart = printed.length;
-    // A cmdlet hands on the file itself, which the next one may open with no argument to show for it.
-    else for (const file of files.slice(stageStart)) file.look = undefined;
-    stageStart = files.length;
-    const piped = { ...context, handedOn: [...context.handedOn, ...printed.slice(pipelineStart)] };
-    const next = state.directories
-      .map((directory) => runWords(pending, operator === "|", { ...state, directories: [directory] }, piped))
-      .reduce(joinEnds);
-    ends = {
-      ok: operator === "||" ? join(ends.ok, next.ok) : next.ok,
-      failed: operator === "&&" ? join(ends.failed, next.failed) : next.failed,
-    };
-    pending = [];
-  }
-  for (const token of tokenize(context, () => ends.ok.directories[0] ?? UNKNOWN)) {
-    if (token.kind !== "separator") pending.push(token);
-    else if (pending.length > 0) {
-      flush();
-      operator = token.text;
-    }
-  }
-  flush();
-  return ends;
+  const { source, analysis, budgets, depth } = context;
+  const { body, problems, isTooDeep } = parsePowerShell(source, depth);
+  const span = spanOf(context, body);
+  if (isTooDeep) budgets.reportLimit(span, TOO_DEEP);
+  for (const problem of problems) cannotRead(context, spanOf(context, problem), problem.detail);
+  const run = startRun(start, context);
+  const earlier = analysis.commands.length;
+  const end = withJumps(context, () => {
+    run.evaluate(body);
+    return run.state;
+  });
+  // A script of nothing but expressions still meets the rules, as a lone assignment does in bash.
+  if (analysis.commands.length === earlier && source.trim())
+    addCommand(context, start, span, source.trim(), { role: "harmless" });
+  return endsIn(end);
 }

@@ -11,6 +11,8 @@ export type Item = {
    * - `untracked`: it stands for all the items of a list that we never saw set.
    */
   kind: "single" | "loose" | "untracked";
+  /** What PowerShell knows of an item that is more than text. Two items are the same only if they share it. */
+  traits?: object;
 };
 
 /** The items of an array, or the positional parameters. */
@@ -18,7 +20,7 @@ export type List = readonly Item[];
 
 export const LISTS = new Alternatives<List>(
   [{ text: UNKNOWN, kind: "untracked" }],
-  (a, b) => a.length === b.length && a.every(({ text, kind }, at) => text === b[at]?.text && kind === b[at].kind),
+  (a, b) => a.length === b.length && a.every(({ text, kind, traits }, at) => text === b[at]?.text && kind === b[at].kind && traits === b[at].traits),
   // Empty items count for something too, or a list of them could grow without end.
   (list) => list.reduce((sum, { text }) => sum + text.length + 2, 0),
 );
