@@ -39,10 +39,10 @@ describe("PowerShell", () => {
       ],
       "ask: unreadable": lines(`
         & $a
-        echo $(a)
-        echo $a
-        [IO.File]::Delete('a')
-        Start-Process a
+        iex $a
+        Start-Process $a
+        [scriptblock]::Create($a)
+        function f { f }; f
         echo 'a
         Set-Content Env:PATH a
         cmd --% a`),

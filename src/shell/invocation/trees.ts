@@ -32,7 +32,8 @@ function treeOf(listed: Listed, selection: Selection, { direction, isChange }: U
 }
 
 /** Whether the last part of a path is wholly unknown, as in `"$f"` and `src/{}`. */
-export const mayBeHandedOn = (path: string): boolean => path === UNKNOWN || path.endsWith(`/${UNKNOWN}`) || path.endsWith(`\\${UNKNOWN}`);
+export const mayBeHandedOn = (path: string): boolean =>
+  path === UNKNOWN || path.endsWith(`/${UNKNOWN}`) || path.endsWith(`\\${UNKNOWN}`);
 
 /** Whether no rule gets to see the file. The names that `find` and its like hand on are checked as a walk. */
 export function isUnseenFile(name: string, { handedOn, analysis, isElsewhere }: Context): boolean {

@@ -26,7 +26,10 @@ export function evaluateArgument(run: Run, argument: Argument): Given {
 }
 
 /** The ways in which a hashtable spells out parameters. One that is `$true` is a switch. */
-function splatted(table: ReadonlyMap<string, Value>, word: (text: string, raw: string, items: List) => CmdletWord): CmdletWord[][][] {
+function splatted(
+  table: ReadonlyMap<string, Value>,
+  word: (text: string, raw: string, items: List) => CmdletWord,
+): CmdletWord[][][] {
   return [...table].map(([key, value]) =>
     value.map((list) => {
       const text = textOf(list, ",");
@@ -42,7 +45,12 @@ function choicesFor(run: Run, given: Given, isNative: boolean): CmdletWord[][][]
   const { parameter = "", value, result } = given;
   const { home, platform } = run.context.disk;
   const written = sourceAt(run, given).replace(LEADING_DASH, "-");
-  const word = (text: string, raw: string, items: List): CmdletWord => ({ text, raw, span: { ...spanAt(run, given) }, items });
+  const word = (text: string, raw: string, items: List): CmdletWord => ({
+    text,
+    raw,
+    span: { ...spanAt(run, given) },
+    items,
+  });
   const [[only] = [], ...others] = result;
   const { table } = traitsOf(only);
   if (isSplat(given) && table && others.length === 0) return splatted(table, word);
@@ -87,14 +95,19 @@ export function wordLists(run: Run, place: Place, args: readonly Given[], isNati
 export type Bound = { named: Map<string, Value>; positional: Value[] };
 
 /** Sorts arguments by the parameters' `names`, in lower case. A parameter may be written by any start of its name. */
-export function bindArguments(args: readonly Given[], names: readonly string[], switches: readonly string[] = []): Bound {
+export function bindArguments(
+  args: readonly Given[],
+  names: readonly string[],
+  switches: readonly string[] = [],
+): Bound {
   const bound: Bound = { named: new Map(), positional: [] };
   const fullName = (start: string): string =>
     names.includes(start) ? start : (names.find((name) => name.startsWith(start)) ?? start);
   let waiting: string | undefined;
   for (const given of args) {
     const { value, parameter, result } = given;
-    const flag = value.type === "text" && value.isBare ? /^-([a-z]\w*):?$/i.exec(textOf(result[0] ?? []))?.[1] : undefined;
+    const flag =
+      value.type === "text" && value.isBare ? /^-([a-z]\w*):?$/i.exec(textOf(result[0] ?? []))?.[1] : undefined;
     const tables = isSplat(given) ? result.flatMap(([item]) => traitsOf(item).table ?? []) : [];
     if (parameter) bound.named.set(fullName(parameter.slice(1, -1).toLowerCase()), result);
     else if (flag) {
@@ -102,7 +115,8 @@ export function bindArguments(args: readonly Given[], names: readonly string[], 
       bound.named.set(name, [[]]);
       waiting = switches.includes(name) ? undefined : name;
       continue;
-    } else if (tables.length > 0) for (const table of tables) for (const [key, each] of table) bound.named.set(fullName(key), each);
+    } else if (tables.length > 0)
+      for (const table of tables) for (const [key, each] of table) bound.named.set(fullName(key), each);
     else if (waiting) bound.named.set(waiting, result);
     else if (isSplat(given) && result.length === 1) for (const item of result[0] ?? []) bound.positional.push([[item]]);
     else bound.positional.push(result);

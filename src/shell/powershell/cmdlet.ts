@@ -44,7 +44,13 @@ export type CmdletResult = { ends: EndStates; paths: string[]; listed: Listed[];
 type NamedFile = UsedFile & { item: Item };
 
 /** A cmdlet takes `a,b` for a list, and expands `~` and wildcards by itself. A block gives a path for each piped item. */
-function expandFile(file: UsedFile, items: List, { computed }: CmdletCall, directory: string, context: Context): NamedFile[] {
+function expandFile(
+  file: UsedFile,
+  items: List,
+  { computed }: CmdletCall,
+  directory: string,
+  context: Context,
+): NamedFile[] {
   const { span } = file.word;
   return items
     .flatMap((item) => (traitsOf(item).block ? itemsOf(computed) : item))
@@ -53,14 +59,20 @@ function expandFile(file: UsedFile, items: List, { computed }: CmdletCall, direc
       const isVariable = /^env:[\\/]?\w+$/i.test(item.text);
       if (isVariable && file.use === "read") return [];
       if (/^[\w.\\]{2,}:/.test(item.text)) cannotRead(context, span, "it names a drive that is not on the disk");
-      return expandWildcards(context, item.text, directory, span).map((name) => ({ ...file, name, isOperand: true, item }));
+      return expandWildcards(context, item.text, directory, span).map((name) => ({
+        ...file,
+        name,
+        isOperand: true,
+        item,
+      }));
     });
 }
 
 /** With no `-Path`, a cmdlet takes the paths that are piped to it. To `Select-String`, a string is the text itself. */
 function pipedPaths({ cmdlet, words, input }: CmdletCall, line: Line): CmdletWord | undefined {
   const use = optionsOf(cmdlet.command).get("-Path")?.value;
-  if (!input || !use || use === "text" || line.options.some(({ known }) => known?.names.includes("-Path"))) return undefined;
+  if (!input || !use || use === "text" || line.options.some(({ known }) => known?.names.includes("-Path")))
+    return undefined;
   const takesText = optionsOf(cmdlet.command).has("-InputObject");
   const items = itemsOf(input).filter((item) => !takesText || traitsOf(item).isFile);
   const span = { ...(words[0] as CmdletWord).span };
@@ -68,12 +80,20 @@ function pipedPaths({ cmdlet, words, input }: CmdletCall, line: Line): CmdletWor
 }
 
 /** As in bash: printing a secret, sending it, or showing a file that no rule got to see, is more than a read. */
-function effectsOfValues(call: CmdletCall, { effects }: Reading, files: readonly NamedFile[], shows: boolean, context: Context): EffectOrUnknown[] {
+function effectsOfValues(
+  call: CmdletCall,
+  { effects }: Reading,
+  files: readonly NamedFile[],
+  shows: boolean,
+  context: Context,
+): EffectOrUnknown[] {
   const isUnseen = ({ name, use, item }: NamedFile): boolean =>
     use === "read" && isUnseenFile(name, { ...context, handedOn: listedIn([item]) });
   if (call.hasSecret && effects.includes("read")) return ["secret"];
   const isSent = call.hasSecret && effects.includes("remote-read");
-  return isSent || call.words.some(({ loose }) => loose) || (shows && onlyReads(effects) && files.some(isUnseen)) ? ["unknown"] : [];
+  return isSent || call.words.some(({ loose }) => loose) || (shows && onlyReads(effects) && files.some(isUnseen))
+    ? ["unknown"]
+    : [];
 }
 
 export function runCmdlet(call: CmdletCall, state: State, outer: Context): CmdletResult {

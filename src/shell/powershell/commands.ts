@@ -5,9 +5,9 @@ import { findCmdlet } from "../../programs/catalog.js";
 import type { Input } from "../../programs/spec.js";
 import { addFile, cannotRead, interpretScript, withinDirectoryLimit } from "../context.js";
 import { expandWildcards } from "../expand/glob.js";
-import { changeDirectory } from "../invocation/directories.js";
 import { addCommand } from "../invocation/add-command.js";
 import { runCommand } from "../invocation/command.js";
+import { changeDirectory } from "../invocation/directories.js";
 import { mayBeHandedOn, passedOn, reachHandedOn } from "../invocation/trees.js";
 import { type EndStates, eitherEnd, endsIn, joinEnds } from "../state/end-states.js";
 import { join } from "../state/join.js";
@@ -18,10 +18,33 @@ import { runCmdlet } from "./cmdlet.js";
 import { assignTo } from "./expressions.js";
 import { callStatic, mayHoldSecret, memberOfEach } from "./members.js";
 import { outputOf } from "./outputs.js";
-import { branches, callBlock, callForEach, forEachItem, mayCall, type Run, sourceAt, spanAt, withCurrent, within } from "./run.js";
+import {
+  branches,
+  callBlock,
+  callForEach,
+  forEachItem,
+  mayCall,
+  type Run,
+  sourceAt,
+  spanAt,
+  withCurrent,
+  within,
+} from "./run.js";
 import type { Node, NodeOf } from "./syntax.js";
 import {
-  ANYTHING, asArray, type Block, blocksIn, either, itemsOf, listedIn, NOTHING, sequence, someOf, textOf, textsOf, traitsOf,
+  ANYTHING,
+  asArray,
+  type Block,
+  blocksIn,
+  either,
+  itemsOf,
+  listedIn,
+  NOTHING,
+  sequence,
+  someOf,
+  textOf,
+  textsOf,
+  traitsOf,
   type Value,
 } from "./values.js";
 import { plainName, setVariable } from "./variables.js";
@@ -63,7 +86,8 @@ function bindParameters(run: Run, { node: { parameters } }: Block, { args, input
 
 function callFunction(run: Run, block: Block, call: Call): Value {
   const before = run.state;
-  const once = (): Value => within(run, { inFunction: true }, () => callBlock(run, block, () => bindParameters(run, block, call)));
+  const once = (): Value =>
+    within(run, { inFunction: true }, () => callBlock(run, block, () => bindParameters(run, block, call)));
   const value = call.input ? forEachItem(run, call.node, call.input, (item) => withCurrent(run, item, once)) : once();
   if (call.node.operator === ".") return value;
   // What it set is gone with its scope, unless it named another. So each variable that it hid may have either value.
@@ -90,7 +114,14 @@ function invokeExpression(run: Run, { node, args, input }: Call): Value {
 }
 
 function forEachObject(run: Run, { node, args, input }: Call): Value {
-  const { named, positional } = bindArguments(args, ["process", "begin", "end", "membername", "inputobject", "argumentlist"]);
+  const { named, positional } = bindArguments(args, [
+    "process",
+    "begin",
+    "end",
+    "membername",
+    "inputobject",
+    "argumentlist",
+  ]);
   const items = named.get("inputobject") ?? input ?? ANYTHING;
   const [first = NOTHING, ...rest] = [named.get("process") ?? named.get("membername") ?? [], ...positional].filter(
     (value) => value.length > 0,
@@ -114,28 +145,50 @@ function newObject(run: Run, { node, args }: Call): Value {
 }
 
 const START_SWITCHES = ["wait", "nonewwindow", "passthru", "loaduserprofile", "usenewenvironment"];
-const START_FILES = { redirectstandardoutput: "write", redirectstandarderror: "write", redirectstandardinput: "read" } as const;
-const START_NAMES = ["filepath", "argumentlist", "args", "workingdirectory", "windowstyle", ...Object.keys(START_FILES), ...START_SWITCHES];
+const START_FILES = {
+  redirectstandardoutput: "write",
+  redirectstandarderror: "write",
+  redirectstandardinput: "read",
+} as const;
+const START_NAMES = [
+  "filepath",
+  "argumentlist",
+  "args",
+  "workingdirectory",
+  "windowstyle",
+  ...Object.keys(START_FILES),
+  ...START_SWITCHES,
+];
 
 /** Its arguments are joined with spaces into one command line, which the program splits again. */
 function startProcess(run: Run, { node, args }: Call): Value {
   const { named, positional } = bindArguments(args, START_NAMES, START_SWITCHES);
   const [span, { context, state }] = [spanAt(run, node), run];
   const programs = textsOf(named.get("filepath") ?? positional.shift() ?? ANYTHING);
-  const lines = (named.get("argumentlist") ?? named.get("args") ?? positional.shift() ?? NOTHING).map((list) => textOf(list));
+  const lines = (named.get("argumentlist") ?? named.get("args") ?? positional.shift() ?? NOTHING).map((list) =>
+    textOf(list),
+  );
   if (positional.length > 0 || [...named.keys()].some((name) => !START_NAMES.includes(name)))
     cannotRead(context, span, "an option of Start-Process is not followed");
   const parent = addCommand(context, state, span, sourceAt(run, node), { program: "start-process", effects: ["run"] });
-  for (const [name, direction] of Object.entries(START_FILES)) openFiles(run, named.get(name) ?? NOTHING, direction, span);
+  for (const [name, direction] of Object.entries(START_FILES))
+    openFiles(run, named.get(name) ?? NOTHING, direction, span);
   const places = named.get("workingdirectory");
   const starts = state.directories.flatMap((directory) => {
     const here = { ...state, directories: [directory] };
-    return places ? textsOf(places).map((text) => changeDirectory({ text, raw: text, span }, here, context).ok) : [here];
+    return places
+      ? textsOf(places).map((text) => changeDirectory({ text, raw: text, span }, here, context).ok)
+      : [here];
   });
   for (const program of programs)
     for (const line of lines) {
       const raws = line.match(/(?:[^\s"]|"[^"]*"?)+/g) ?? [];
-      const rest = raws.map((raw) => ({ text: raw.replaceAll('"', ""), raw: raw.replaceAll(UNKNOWN, "$_"), span, loose: raw.includes(UNKNOWN) }));
+      const rest = raws.map((raw) => ({
+        text: raw.replaceAll('"', ""),
+        raw: raw.replaceAll(UNKNOWN, "$_"),
+        span,
+        loose: raw.includes(UNKNOWN),
+      }));
       const words = [{ text: program, raw: program.replaceAll(UNKNOWN, "$_"), span }, ...rest];
       for (const start of starts) runCommand({ words, input: () => undefined }, start, { ...context, parent });
     }
@@ -183,7 +236,13 @@ function setOutputVariables(run: Run, { node, args }: Call, output: Value): void
     if (/^([oewip]v|outv\w*|(error|warning|information)v\w*|pi\w*|variable)$/.test(name))
       for (const text of textsOf(value)) {
         if (text.includes(UNKNOWN)) run.state = withUnsureVariables(run.state);
-        else setVariable(run, text.replace(/^\+/, ""), someOf([...output, ...(text[0] === "+" ? ANYTHING : [])]), spanAt(run, node));
+        else
+          setVariable(
+            run,
+            text.replace(/^\+/, ""),
+            someOf([...output, ...(text[0] === "+" ? ANYTHING : [])]),
+            spanAt(run, node),
+          );
       }
 }
 
@@ -218,7 +277,9 @@ function runNamed(run: Run, call: Call, written: string): Value {
   run.state = eitherEnd(ends);
   run.last = { node, ends };
   const listed = [...printed.slice(earlier), ...listedIn((input ?? NOTHING).flat()).map(passedOn)];
-  const output: Value = cmdlet ? either(outputs) : [[{ text: UNKNOWN, kind: "loose", traits: listed.length > 0 ? { listed } : undefined }]];
+  const output: Value = cmdlet
+    ? either(outputs)
+    : [[{ text: UNKNOWN, kind: "loose", traits: listed.length > 0 ? { listed } : undefined }]];
   if (cmdlet || name.includes("-")) setOutputVariables(run, call, output);
   return output;
 }
@@ -228,7 +289,9 @@ function waysToRun(run: Run, call: Call, name: string): (() => Value)[] {
   const key = `function:${name.toLowerCase()}`;
   const items = variableOf(run.state, key).lists ? itemsOf(lookUpArray(run.state, key)) : [];
   const blocks = blocksIn([items]);
-  const isAlias = !name.includes("-") && (findCmdlet(name) || FOLLOWED.has(name.toLowerCase()) || NOT_FOLLOWED.has(name.toLowerCase()));
+  const isAlias =
+    !name.includes("-") &&
+    (findCmdlet(name) || FOLLOWED.has(name.toLowerCase()) || NOT_FOLLOWED.has(name.toLowerCase()));
   const isSure = blocks.length > 0 && items.every((item) => traitsOf(item).block) && !isAlias;
   const functions = blocks.map((block) => () => callFunction(run, block, call));
   return isSure ? functions : [...functions, () => runNamed(run, call, name)];

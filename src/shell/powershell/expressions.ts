@@ -7,8 +7,26 @@ import { callMethod, callStatic, converted, propertyOf, unknownCall } from "./me
 import { mayCall, perhaps, type Run, sourceAt, spanAt } from "./run.js";
 import type { Node, NodeOf, Place, Step } from "./syntax.js";
 import {
-  ANYTHING, asArray, blocksIn, built, concatenated, derived, either, isArray, itemsOf, NOTHING, numberOf, SOME_NUMBER,
-  SOME_NUMBERS, sequence, single, someOf, textOf, textsOf, traitsOf, type Value,
+  ANYTHING,
+  asArray,
+  blocksIn,
+  built,
+  concatenated,
+  derived,
+  either,
+  isArray,
+  itemsOf,
+  NOTHING,
+  numberOf,
+  SOME_NUMBER,
+  SOME_NUMBERS,
+  sequence,
+  single,
+  someOf,
+  textOf,
+  textsOf,
+  traitsOf,
+  type Value,
 } from "./values.js";
 import { plainName, readVariable, setVariable } from "./variables.js";
 
@@ -165,7 +183,8 @@ export function access({ target, steps, pos }: Pick<NodeOf<"access">, "target" |
       const args = step.args.map((node) => (name.startsWith("isnullor") ? tested(run, node) : run.evaluate(node)));
       if (step.kind === "static")
         return either(object.map(([item]) => callStatic(run, { place, name, args }, traitsOf(item).type ?? UNKNOWN)));
-      if (/^(add|addrange|insert|push|enqueue)$/.test(name) && step === steps[0]) store(run, target, object, [UNKNOWN], args.flat());
+      if (/^(add|addrange|insert|push|enqueue)$/.test(name) && step === steps[0])
+        store(run, target, object, [UNKNOWN], args.flat());
       return callMethod(run, { place, name, args }, object);
     });
     value = either(results);

@@ -18,7 +18,12 @@ const PROPERTIES: ReadonlyMap<string, (name: string) => string> = new Map([
 ]);
 
 function unwrapped(node: Node): Node {
-  const inner = node.type === "capture" ? node.body : node.type === "statements" && node.items.length === 1 ? node.items[0] : undefined;
+  const inner =
+    node.type === "capture"
+      ? node.body
+      : node.type === "statements" && node.items.length === 1
+        ? node.items[0]
+        : undefined;
   return inner ? unwrapped(inner) : node;
 }
 
@@ -62,7 +67,8 @@ function keptBy(written: Node): Keeps {
     return { keeps: step ? comparison(propertyOfCurrent(first), step.operator, step.operand) : keptBy(first), joiner };
   });
   // `-and` binds no tighter than `-or`.
-  return (entry) => tests.reduce((kept, { keeps, joiner }) => (joiner === "-and" ? kept && keeps(entry) : kept || keeps(entry)), true);
+  return (entry) =>
+    tests.reduce((kept, { keeps, joiner }) => (joiner === "-and" ? kept && keeps(entry) : kept || keeps(entry)), true);
 }
 
 function testIn(args: readonly Given[]): Keeps {
@@ -77,7 +83,10 @@ export function filtered(input: Value, args: readonly Given[]): Value {
   const narrow = (listed: Listed): Listed => {
     const { takes } = listed.selection;
     if (listed.isUnsure) return listed;
-    return { ...listed, selection: { ...listed.selection, takes: (entry) => keeps(entry) && (takes?.(entry) ?? true) } };
+    return {
+      ...listed,
+      selection: { ...listed.selection, takes: (entry) => keeps(entry) && (takes?.(entry) ?? true) },
+    };
   };
   return input.map((list) =>
     list.map((item) => {

@@ -15,7 +15,19 @@ import { showValue } from "./members.js";
 import { parsePowerShell } from "./parse.js";
 import { callBlock, forEachItem, mayCall, perhaps, type Run, repeat, spanAt, withCurrent, within } from "./run.js";
 import type { Node, NodeOf } from "./syntax.js";
-import { ANYTHING, asArray, type Block, blocksIn, concatenated, either, NOTHING, numberOf, sequence, single, type Value } from "./values.js";
+import {
+  ANYTHING,
+  asArray,
+  type Block,
+  blocksIn,
+  concatenated,
+  either,
+  NOTHING,
+  numberOf,
+  sequence,
+  single,
+  type Value,
+} from "./values.js";
 import { plainName, readVariable } from "./variables.js";
 
 type Handler<Type extends Node["type"]> = (node: NodeOf<Type>, run: Run, input: Value | undefined) => Value;
@@ -42,7 +54,8 @@ const block: Handler<"block"> = (node, { state, context }) => {
   const made: Block = { node, context, wasCalled: false, isRunning: false };
   context.budgets.spendOrStop("steps", 1, spanOf(context, node));
   const later = (last: State): unknown =>
-    made.wasCalled || callBlock(startRun(withUnsureVariables(join(state, last)), { ...context, inSubstitution: false }), made);
+    made.wasCalled ||
+    callBlock(startRun(withUnsureVariables(join(state, last)), { ...context, inSubstitution: false }), made);
   context.analysis.later.push(later);
   return single(UNKNOWN, { block: made });
 };
@@ -56,7 +69,8 @@ const pipeline: Handler<"pipeline"> = ({ stages }, run) => {
     else flowing = captured(run, () => run.evaluate(stage, input));
     charge(run, stage, flowing);
     // A cmdlet hands on the file itself, which the next one may open with no argument to show for it.
-    if (at < stages.length - 1) for (const file of files.slice(earlier)) if (file.look?.isHandedOn) file.look = undefined;
+    if (at < stages.length - 1)
+      for (const file of files.slice(earlier)) if (file.look?.isHandedOn) file.look = undefined;
   }
   run.last = undefined;
   return flowing ?? NOTHING;
@@ -72,7 +86,10 @@ const chain: Handler<"chain"> = ({ first, rest }, run) => {
   for (const { operator, operand } of rest) {
     run.state = operator === "&&" ? ends.ok : ends.failed;
     const next = endsOf(operand);
-    ends = operator === "&&" ? { ok: next.ok, failed: join(ends.failed, next.failed) } : { ok: join(ends.ok, next.ok), failed: next.failed };
+    ends =
+      operator === "&&"
+        ? { ok: next.ok, failed: join(ends.failed, next.failed) }
+        : { ok: join(ends.ok, next.ok), failed: next.failed };
   }
   run.state = eitherEnd(ends);
   return sequence(values.map((value, at) => (at === 0 ? value : either([value, NOTHING]))));
@@ -103,7 +120,9 @@ const switchStatement: Handler<"switch"> = (node, run) => {
         return perhaps(run, () => run.evaluate(body));
       }),
     );
-  return forEachItem(run, node, node.isFile ? ANYTHING : subject, (item) => withCurrent(run, item, () => tryEach(item)));
+  return forEachItem(run, node, node.isFile ? ANYTHING : subject, (item) =>
+    withCurrent(run, item, () => tryEach(item)),
+  );
 };
 
 const loop: Handler<"loop"> = (node, run) => {

@@ -14,8 +14,22 @@ import type { Item } from "../state/lists.js";
 import { callForEach, mayCall, type Run, sourceAt, spanAt } from "./run.js";
 import type { Place } from "./syntax.js";
 import {
-  ANYTHING, asArray, blocksIn, built, derived, either, itemsOf, joinedPath, listedIn, SOME_NUMBER, sequence, single,
-  someOf, textsOf, traitsOf, type Value,
+  ANYTHING,
+  asArray,
+  blocksIn,
+  built,
+  derived,
+  either,
+  itemsOf,
+  joinedPath,
+  listedIn,
+  SOME_NUMBER,
+  sequence,
+  single,
+  someOf,
+  textsOf,
+  traitsOf,
+  type Value,
 } from "./values.js";
 import { readEnvironment, setEnvironment } from "./variables.js";
 
@@ -70,7 +84,9 @@ export function unknownCall(run: Run, place: Place, args: readonly Value[], uses
       const { isNumber, block, table, type } = traitsOf(item);
       return !isNumber && !block && !table && !type;
     });
-    return items.flatMap(({ text: name }) => (use ? { word: { text: name, raw: "", span }, name, use, isOperand: true } : []));
+    return items.flatMap(({ text: name }) =>
+      use ? { word: { text: name, raw: "", span }, name, use, isOperand: true } : [],
+    );
   });
   const context = { ...run.context, handedOn: listedIn(args.slice(0, uses?.length).flat(2)) };
   for (const directory of run.state.directories) {
@@ -89,7 +105,8 @@ export function converted(run: Run, place: Place, type: string, value: Value): V
   if (type === "void") return [[]];
   if (NUMBER_TYPES.test(type)) return SOME_NUMBER;
   if (type === "string") return built([value], ([text = ""]) => text);
-  if (type.startsWith("io.")) return value.map((list) => list.map((item) => ({ ...item, traits: { ...item.traits, isFile: true } })));
+  if (type.startsWith("io."))
+    return value.map((list) => list.map((item) => ({ ...item, traits: { ...item.traits, isFile: true } })));
   if (/^(char|s?byte)/.test(type)) return derived(value);
   return /^(array|collections)|\]$/.test(type) ? asArray(value) : value;
 }
@@ -127,7 +144,11 @@ const ON_STRINGS: ReadonlyMap<string, (text: string, args: string[]) => string |
   ["trim", (text, args) => (args.length > 0 ? undefined : text.trim())],
   ["tolower", (text) => text.toLowerCase()],
   ["toupper", (text) => text.toUpperCase()],
-  ["replace", (text, [old, now]) => (old && now !== undefined && text.length * now.length < 65_536 ? text.split(old).join(now) : undefined)],
+  [
+    "replace",
+    (text, [old, now]) =>
+      old && now !== undefined && text.length * now.length < 65_536 ? text.split(old).join(now) : undefined,
+  ],
 ]);
 
 export type Call = { place: Place; name: string; args: readonly Value[] };
@@ -147,17 +168,24 @@ export function callMethod(run: Run, call: Call, target: Value): Value {
   const blocks = blocksIn(args.flat());
   const [first] = blocks;
   if (name === "foreach" && first) return callForEach(run, first, target);
-  mayCall(run, [...blocks, ...(name.startsWith("invoke") ? blocksIn(target) : [])], name === "where" ? target : ANYTHING);
+  mayCall(
+    run,
+    [...blocks, ...(name.startsWith("invoke") ? blocksIn(target) : [])],
+    name === "where" ? target : ANYTHING,
+  );
   if (name === "where") return someOf(target);
   if (name === "foreach") return memberOfEach(run, { ...call, args: args.slice(1) }, args[0] ?? ANYTHING, target);
   if (TESTS.test(name)) return SOME_NUMBER;
   // A file's `Replace` takes two paths, and moves it over the first.
-  const isPure = PURE_METHODS.test(name) || (name === "replace" && !target.flat().some((item) => traitsOf(item).isFile));
+  const isPure =
+    PURE_METHODS.test(name) || (name === "replace" && !target.flat().some((item) => traitsOf(item).isFile));
   if (!isPure) return otherCall(run, call, "", target);
   const compute = ON_STRINGS.get(name);
   const isKnown = [target, ...args].flat().every((list) => list.length === 1 && !list[0]?.text.includes(UNKNOWN));
   if (compute && isKnown) return built([target, ...args], ([text = "", ...rest]) => compute(text, rest) ?? UNKNOWN);
-  return /^(tostring|trim)$/.test(name) && args.length === 0 ? built([target], ([text = ""]) => text) : derived(target, ...args);
+  return /^(tostring|trim)$/.test(name) && args.length === 0
+    ? built([target], ([text = ""]) => text)
+    : derived(target, ...args);
 }
 
 const USUAL_PROPERTIES = oneOf(`
@@ -169,7 +197,9 @@ export function memberOfEach(run: Run, call: Omit<Call, "name">, names: Value, t
     textsOf(names).map((written) => {
       const name = written.toLowerCase();
       const isProperty = [USUAL_PROPERTIES, NUMBER_PROPERTIES, PATH_PROPERTIES].some((each) => each.test(name));
-      return isProperty ? propertyOf(run, target, name) : callMethod(run, { ...call, name: name === "foreach" ? UNKNOWN : name }, target);
+      return isProperty
+        ? propertyOf(run, target, name)
+        : callMethod(run, { ...call, name: name === "foreach" ? UNKNOWN : name }, target);
     }),
   );
 }

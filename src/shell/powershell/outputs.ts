@@ -7,7 +7,21 @@ import type { CmdletResult } from "./cmdlet.js";
 import { filtered } from "./filters.js";
 import { propertyOf } from "./members.js";
 import type { Run } from "./run.js";
-import { ANYTHING, blocksIn, built, derived, either, joinedPath, NOTHING, SOME_NUMBER, sequence, single, someOf, textsOf, type Value } from "./values.js";
+import {
+  ANYTHING,
+  blocksIn,
+  built,
+  derived,
+  either,
+  joinedPath,
+  NOTHING,
+  SOME_NUMBER,
+  sequence,
+  single,
+  someOf,
+  textsOf,
+  type Value,
+} from "./values.js";
 
 /** `computed` is what the blocks among its arguments give. */
 type Call = { cmdlet: NamedRow; args: readonly Given[]; input: Value | undefined; computed: Value };
@@ -47,7 +61,9 @@ const splitPath: Output = (_run, _result, { args, input }) => {
   if (!isPlain || textsOf(path).some((text) => /\0|[\\/.]$/.test(text))) return derived(path);
   return built([path], ([text = ""]) => {
     const cut = Math.max(text.lastIndexOf("/"), text.lastIndexOf("\\"));
-    return named.has("leaf") ? text.slice(cut + 1) : text.slice(0, /^(\w:)?[\\/][^\\/]*$/.test(text) ? cut + 1 : Math.max(cut, 0));
+    return named.has("leaf")
+      ? text.slice(cut + 1)
+      : text.slice(0, /^(\w:)?[\\/][^\\/]*$/.test(text) ? cut + 1 : Math.max(cut, 0));
   });
 };
 

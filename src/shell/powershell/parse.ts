@@ -391,9 +391,14 @@ class Parser {
     if (scanner.char === "[") {
       const to = this.#type();
       if (scanner.takeNext(/param\s*\(/iy, true))
-        return { type: "parameters", parameters: [...this.#parameters(), { target: to, fallback: undefined }], ...this.#from(pos) };
+        return {
+          type: "parameters",
+          parameters: [...this.#parameters(), { target: to, fallback: undefined }],
+          ...this.#from(pos),
+        };
       // Among parameters, a type may stand on a line of its own.
-      const isCast = scanner.takeNext(/(?=[$@('"[{\d!]|-(?:\d|not\b))/iy, !hasLists || to.args !== undefined) !== undefined;
+      const isCast =
+        scanner.takeNext(/(?=[$@('"[{\d!]|-(?:\d|not\b))/iy, !hasLists || to.args !== undefined) !== undefined;
       return isCast ? { type: "cast", to, operand: inner(), ...this.#from(pos) } : this.#steps(to);
     }
     const number = scanner.take(NUMBER);

@@ -81,7 +81,8 @@ export function repeat(run: Run, place: Place, body: () => Value): Value {
 /** Runs the body for each item, so `'a', 'b' | % { rm $_ }` gives `rm a` and `rm b`. With none, it is still searched. */
 export function forEachItem(run: Run, place: Place, value: Value, body: (item: Value) => Value): Value {
   const items = value.length === 1 ? (value[0] ?? []) : (someOf(value)[0] ?? []);
-  if (items.length === 0) return perhaps(run, () => round(run, place, () => body([[{ text: UNKNOWN, kind: "single" }]])));
+  if (items.length === 0)
+    return perhaps(run, () => round(run, place, () => body([[{ text: UNKNOWN, kind: "single" }]])));
   const once = (item: Item): Value => {
     const traits = item.traits && { ...traitsOf(item), isElement: false };
     const one = (): Value => body([[{ text: item.text, kind: "single", traits }]]);

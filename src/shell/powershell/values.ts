@@ -46,7 +46,8 @@ export const SOME_NUMBER: Value = numberOf(UNKNOWN);
 export const SOME_NUMBERS: Value = [[{ text: UNKNOWN, kind: "loose", traits: IS_NUMBER }]];
 
 export const itemsOf = (value: Value): Item[] => [...new Set(value.flat())];
-export const either = (values: readonly Value[]): Value => values.reduce((a, b) => LISTS.union(a, b), values[0] ?? NOTHING);
+export const either = (values: readonly Value[]): Value =>
+  values.reduce((a, b) => LISTS.union(a, b), values[0] ?? NOTHING);
 export const isArray = (list: List): boolean => list.length > 1 || Boolean(traitsOf(list[0]).isElement);
 
 export const listedIn = (items: readonly Item[]): Listed[] => [
@@ -101,7 +102,11 @@ export const asScalars = (value: Value): Value =>
       : [list],
   );
 
-export const textsOf = (value: Value): Values => VALUES.union([], asScalars(value).map((list) => textOf(list)));
+export const textsOf = (value: Value): Values =>
+  VALUES.union(
+    [],
+    asScalars(value).map((list) => textOf(list)),
+  );
 
 /** A string that `build` makes of one text from each value. */
 export function built(values: readonly Value[], build: (texts: string[]) => string): Value {

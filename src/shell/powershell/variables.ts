@@ -2,7 +2,7 @@
 
 import { isSecretName } from "../../basics/secret-name.js";
 import { UNKNOWN } from "../../basics/unknown.js";
-import { temporaryDirectories } from "../../paths/temporary.js";
+import { temporaryDirectory } from "../../paths/temporary.js";
 import { assign } from "../assign.js";
 import { addFile, cannotRead } from "../context.js";
 import { lookUp, lookUpArray, wasAssigned, withArray, withTaint } from "../state/state.js";
@@ -45,7 +45,7 @@ export function readEnvironment({ state, context }: Run, written: string): Value
   if (wasAssigned(state, name)) return ofTexts(lookUp(state, name));
   analysis.hasExpandedSecret ||= isSecretName(name) || name.includes(UNKNOWN) || analysis.hasLoadedSecrets;
   if (disk.platform !== "win32") return single(UNKNOWN);
-  if (name === "TEMP" || name === "TMP") return single(temporaryDirectories(disk)[0] ?? UNKNOWN);
+  if (name === "TEMP" || name === "TMP") return single(temporaryDirectory(disk));
   const usual = UNDER_HOME.get(name);
   return ofTexts(usual ? [disk.home + usual, UNKNOWN] : [UNKNOWN]);
 }

@@ -20,7 +20,9 @@ export type List = readonly Item[];
 
 export const LISTS = new Alternatives<List>(
   [{ text: UNKNOWN, kind: "untracked" }],
-  (a, b) => a.length === b.length && a.every(({ text, kind, traits }, at) => text === b[at]?.text && kind === b[at].kind && traits === b[at].traits),
+  (a, b) =>
+    a.length === b.length &&
+    a.every(({ text, kind, traits }, at) => text === b[at]?.text && kind === b[at].kind && traits === b[at].traits),
   // Empty items count for something too, or a list of them could grow without end.
   (list) => list.reduce((sum, { text }) => sum + text.length + 2, 0),
 );
