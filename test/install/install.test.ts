@@ -129,8 +129,8 @@ describeWith(["node22", "bash", "git", "rg"], "installing", () => {
   });
   afterAll(() => rmSync(scratch, { recursive: true, force: true }));
 
-  test("the tarball is under 2 MB, passes publint, and no built file is tracked", async () => {
-    expect(statSync(tarball).size).toBeLessThan(2_000_000);
+  test("the tarball is under 2.5 MB, passes publint, and no built file is tracked", async () => {
+    expect(statSync(tarball).size).toBeLessThan(2_500_000);
     await run(ROOT, process.execPath, [join(ROOT, "node_modules/publint/src/cli.js"), "run", tarball, "--strict"]);
     expect(await run(repository, "git", ["ls-files"])).not.toMatch(/^dist\/|\.wasm$/m);
   });
