@@ -48,6 +48,10 @@ describe("the commands inside", () => {
       ...lines(String.raw`CMD.EXE /D /S /C git push
         cmd /d/k git push
         cmd /r git push
+        & $env:ComSpec /c git push
+        $env:WHAT = 'push'; cmd /c git %what%
+        cmd --% /c echo "a b"&git push
+        Start-Process cmd -ArgumentList '/c echo "a b"&git push'
         cmd '/cgit push'
         cmd /s /c '"git push"'
         C:\Windows\System32\cmd.exe /c git push`),

@@ -29,20 +29,18 @@ function fromGitBash({ text }: Word): string {
 }
 
 /** PowerShell escapes nothing for cmd. It adds quotes if there is a space outside those that the word has. */
-const fromPowerShell = ({ text }: Word): string => (/\s|^$/.test(text.replace(/"[^"]*"/g, "_")) ? `"${text}"` : text);
+function fromPowerShell({ text, raw }: Word): string {
+  // Only a word that is passed on as written, as after `--%`, can hold a bare operator.
+  const isVerbatim = raw.replaceAll('"', "") === text || !/['`$(@]/.test(raw);
+  if (isVerbatim && /[&|<>]/.test(raw.replace(/"[^"]*"/g, ""))) return raw;
+  return /\s|^$/.test(text.replace(/"[^"]*"/g, "_")) ? `"${text}"` : text;
+}
 
 const SPELLINGS: Record<Dialect, (word: Word) => string> = {
   bash: fromGitBash,
   powershell: fromPowerShell,
   cmd: ({ raw }) => raw,
 };
-
-function spelled(words: readonly Word[], dialect: Dialect): string {
-  // After `--%`, PowerShell passes the rest on as it is.
-  const stop = dialect === "powershell" ? words.findIndex(({ raw }) => raw === "--%") : -1;
-  const [parsed, verbatim] = stop < 0 ? [words, []] : [words.slice(0, stop), words.slice(stop + 1)];
-  return [...parsed.map(SPELLINGS[dialect]), ...verbatim.map(({ raw }) => raw)].join(" ");
-}
 
 /** A first quote goes, and so does the last one. Without `/s` they stay if they only hold the name of a program. */
 function withoutOuterQuotes(text: string, switches: string, state: State, context: Context): string {
@@ -75,7 +73,12 @@ function doubtAbout(
 export function runCommandLine(line: CommandLine, invocation: Invocation, state: State, context: Context): void {
   const { switches, words } = line;
   const span = spanOver(words, (invocation.words[0] as Word).span);
-  const text = withoutOuterQuotes(spelled(words, context.dialect).trimStart(), switches, state, context);
+  const text = withoutOuterQuotes(
+    words.map(SPELLINGS[context.dialect]).join(" ").trimStart(),
+    switches,
+    state,
+    context,
+  );
   const doubt = text.trim() === "" ? "its script is missing" : doubtAbout(line, text, invocation, context);
   if (doubt) cannotRead(context, span, doubt);
   interpretScript({ text, raw: words.map(({ raw }) => raw).join(" "), span }, state, context, "cmd");
