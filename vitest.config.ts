@@ -46,6 +46,15 @@ const WITH_LONG_RUNS = readdirSync(new URL("test", import.meta.url), { recursive
     /\/support\/runs\.js|describeInBrowsers/.test(readFileSync(new URL(path, import.meta.url), "utf8")),
   );
 
+/** These play long stories from end to end, with many starts of Pi or a browser. Other files test their parts. */
+const STORIES = [
+  "test/pi/sandbox/{back-ends,daily-work,lending,looking,needs,network,switching}.test.ts",
+  "test/pi/{unattended,working-day}.test.ts",
+  "test/playground/{changes,drafts,embedded,tools}.test.ts",
+  "test/sandbox/{cli,git,java,projects,runtime}.test.ts",
+  "test/undo/{limits,mishaps}.test.ts",
+];
+
 const include = ["test/**/*.test.ts"];
 
 export default defineConfig({
@@ -55,7 +64,7 @@ export default defineConfig({
     maxWorkers: availableParallelism() + 1,
     sequence: { sequencer: SlowestFirst },
     projects: [
-      { test: { ...withPi, name: "main", include, exclude: [SEPARATE, ...ISOLATED], isolate: false } },
+      { test: { ...withPi, name: "main", include, exclude: [SEPARATE, ...ISOLATED, ...STORIES], isolate: false } },
       { test: { ...timeouts, name: "isolated", include: ISOLATED } },
       // A part of "main", which needs nothing built but the engine.
       {
@@ -68,7 +77,7 @@ export default defineConfig({
           globalSetup: "test/support/unit-setup.ts",
         },
       },
-      { test: { ...withPi, name: "long", include: WITH_LONG_RUNS, env: { LONG_RUNS: "1" }, testTimeout: 600_000 } },
+      { test: { ...withPi, name: "long", include: [...WITH_LONG_RUNS, ...STORIES], env: { LONG_RUNS: "1" }, testTimeout: 600_000 } },
       // A part of "long", which also runs on macOS.
       {
         test: {
