@@ -29,7 +29,7 @@ const MAY_IMPORT = {
 };
 
 /** The playground has to say when a profile is more than bubblewrap can mount. */
-const ALSO = { playground: ["^src/sandbox/bubblewrap/mounts\\.ts$"] };
+const ALSO = { playground: ["^src/sandbox/mounts\\.ts$"] };
 
 const inside = (folders) => `^src/(${folders.join("|")})/`;
 

@@ -36,6 +36,7 @@ const ISOLATED = [
   "test/engine/{memory,out-of-memory}.test.ts",
   "test/programs/real-index.test.ts",
   "test/shell/unknown-node.test.ts",
+  "test/sandbox/mac-offer.test.ts",
 ];
 
 /** These hold the tests that have a long run. They are found, so that none can be left off a list. */
@@ -77,7 +78,15 @@ export default defineConfig({
           globalSetup: "test/support/unit-setup.ts",
         },
       },
-      { test: { ...withPi, name: "long", include: [...WITH_LONG_RUNS, ...STORIES], env: { LONG_RUNS: "1" }, testTimeout: 600_000 } },
+      {
+        test: {
+          ...withPi,
+          name: "long",
+          include: [...WITH_LONG_RUNS, ...STORIES],
+          env: { LONG_RUNS: "1" },
+          testTimeout: 600_000,
+        },
+      },
       // A part of "long", which also runs on macOS.
       {
         test: {

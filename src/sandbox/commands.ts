@@ -1,7 +1,15 @@
 // What every back end does alike for a command: its environment, and how it is turned down.
+import { delimiter, isAbsolute } from "node:path";
 import { isSecretName } from "../basics/secret-name.js";
 import { quoteForShell } from "../basics/shell-quote.js";
 import type { SandboxSettings } from "../config/settings.js";
+import { isAtOrBelow } from "../policy/profile/layout.js";
+
+export const foldersOnPath = (): string[] => (process.env.PATH ?? "").split(delimiter).filter(isAbsolute);
+
+/** Those that are not in the project. */
+export const safeFolders = (cwd: string): string[] =>
+  foldersOnPath().filter((folder) => cwd === "/" || !isAtOrBelow(folder, cwd));
 
 /** These would point a tool at a cache that is hidden, in place of the project's own. */
 const CACHE_VARIABLES = /^(XDG_CACHE_HOME|npm_config_cache|GOCACHE|GOMODCACHE|(PIP|UV)_CACHE_DIR)$/i;

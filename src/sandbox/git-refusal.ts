@@ -13,8 +13,8 @@ import type { Profile } from "../policy/profile/types.js";
 import type { GitFiles } from "../programs/spec.js";
 import { oneLine } from "../report/printable.js";
 import type { GitCommand } from "../shell/types.js";
-import { pinsOf } from "./bubblewrap/mounts.js";
 import { readPlainFile } from "./git-settings.js";
+import { pinsOf } from "./mounts.js";
 
 const LEAVE = `ask the user with ${UNCONFINED_TOOL}`;
 

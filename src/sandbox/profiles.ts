@@ -11,9 +11,9 @@ import { profileOf } from "../policy/profile/profile.js";
 import { findRepository } from "../policy/profile/repository.js";
 import type { Profile, Surroundings } from "../policy/profile/types.js";
 import type { Fit } from "./backend.js";
-import { mountable } from "./bubblewrap/mounts.js";
-import { foldersOnPath } from "./bubblewrap/programs.js";
+import { foldersOnPath } from "./commands.js";
 import { gitCommandsIn, gitRefusal } from "./git-refusal.js";
+import { mountable } from "./mounts.js";
 
 /** `accesses` are those of a call that has been allowed. */
 export type ProfileFor = (policy: CompiledPolicy, accesses?: readonly Access[]) => Profile;

@@ -13,7 +13,7 @@ import type { SandboxSettings } from "../config/settings.js";
 import { isAtOrBelow } from "../policy/profile/layout.js";
 import type { Profile } from "../policy/profile/types.js";
 import type { Job, Launch, Terms } from "./backend.js";
-import { foldersOnPath } from "./bubblewrap/programs.js";
+import { foldersOnPath } from "./commands.js";
 import { refusal, Unavailable } from "./unavailable.js";
 
 export type Trial = {

@@ -107,7 +107,8 @@ async function factsOn(machine: Machine, others: readonly PolicySource[]): Promi
 }
 
 function aboutSandbox({ footing, trouble }: Facts): string {
-  if (trouble === undefined) return "It works here: its self-test has just passed.";
+  const without = footing === "experimental" ? ' To go without it, extend "everyday" and "builds" instead.' : "";
+  if (trouble === undefined) return `It works here: its self-test has just passed.${without}`;
   if (footing !== "trust")
     return `It works, but in this folder bash would still ask: ${oneLine(trouble.split("; ")[0] ?? "", 80)}.`;
   return `None. ${oneLine(trouble.split(/(?<=\.) /)[0] ?? "", 80)} See: pi-permit sandbox status`;

@@ -9,7 +9,7 @@ import type { CompiledPolicy } from "../../policy/policy.js";
 import { profileOf } from "../../policy/profile/profile.js";
 import { findRepository } from "../../policy/profile/repository.js";
 import type { Profile } from "../../policy/profile/types.js";
-import { mountable } from "../../sandbox/bubblewrap/mounts.js";
+import { mountable } from "../../sandbox/mounts.js";
 import { compileSetup } from "../machine.js";
 import type { Setup } from "../setup.js";
 import type { Known } from "./typed-call.js";

@@ -5,7 +5,7 @@
 // and sees no more than the outer one shows. It also drops every privilege.
 import { areaAt, byDepth, isAtOrBelow, isWritable } from "../../policy/profile/layout.js";
 import type { Area, Mask, Profile } from "../../policy/profile/types.js";
-import { pinsOf, settingsOf } from "./mounts.js";
+import { pinsOf, settingsOf } from "../mounts.js";
 
 type Start = {
   /** Tells this command's processes from those of others. */

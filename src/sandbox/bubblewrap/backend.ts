@@ -2,12 +2,12 @@
 import type { Machine } from "../../paths/disk.js";
 import type { Backend, Running, Site } from "../backend.js";
 import { ownVariables } from "../commands.js";
+import { mountable } from "../mounts.js";
 import { type Network, openNetwork } from "../network/network.js";
 import { variablesFor } from "../network/variables.js";
 import { type Guards, keepGuards } from "./guards.js";
 import { startHolder } from "./holder.js";
 import { type Launcher, prepareLaunch } from "./launch.js";
-import { mountable } from "./mounts.js";
 import { findPrograms, type Programs } from "./programs.js";
 import { listenForStarts, type Starts } from "./starts.js";
 

@@ -1,8 +1,8 @@
 // The programs that make the sandbox. They run outside it, so none is taken from a folder that it can write to.
 import { existsSync } from "node:fs";
-import { delimiter, isAbsolute } from "node:path";
+import { delimiter } from "node:path";
 import type { Machine } from "../../paths/disk.js";
-import { isAtOrBelow } from "../../policy/profile/layout.js";
+import { safeFolders } from "../commands.js";
 import { Unavailable } from "../unavailable.js";
 
 const PACKAGES = {
@@ -15,12 +15,6 @@ const PACKAGES = {
 };
 
 export type Programs = Record<keyof typeof PACKAGES, string> & { /** A `PATH` that is safe to search. */ path: string };
-
-export const foldersOnPath = (): string[] => (process.env.PATH ?? "").split(delimiter).filter(isAbsolute);
-
-/** Those that are not in the project. */
-export const safeFolders = (cwd: string): string[] =>
-  foldersOnPath().filter((folder) => cwd === "/" || !isAtOrBelow(folder, cwd));
 
 export function findPrograms({ cwd, platform }: Machine): Programs {
   if (platform !== "linux") throw new Unavailable("It needs Linux or WSL 2.");

@@ -7,8 +7,8 @@ import type { Machine } from "../../paths/disk.js";
 import type { Access } from "../../policy/access/accesses.js";
 import { areaAt, isAtOrBelow, isShown } from "../../policy/profile/layout.js";
 import type { Profile } from "../../policy/profile/types.js";
-import { ignoreLines, settingsOf } from "../bubblewrap/mounts.js";
 import { readPlainFile } from "../git-settings.js";
+import { ignoreLines, settingsOf } from "../mounts.js";
 
 /** The options that write a branch's settings whatever it is. Git takes the start of a long one for the whole. */
 const TRACKS = /^(-[a-zA-Z]*t|--t)/;

@@ -3,7 +3,8 @@ import { compilePolicy } from "../../../src/agents/compile.js";
 import { thisMachine } from "../../../src/node/environment.js";
 import { hintFor } from "../../../src/pi/sandbox/hints.js";
 import { profilesOn } from "../../../src/sandbox/profiles.js";
-import { bash } from "../../support/gated.js";
+import { bash, gated } from "../../support/gated.js";
+import { describePi } from "../../support/programs.js";
 import { describeSandbox, fates, processesWith, sandboxed } from "../../support/sandboxed.js";
 import { workspace } from "../../support/workspace.js";
 
@@ -35,4 +36,21 @@ test("on macOS the path tells what an 'Operation not permitted' was for", () => 
   expect(hint("error: could not lock config file .git/config")).toMatch(/git's settings/);
   // This one is not the sandbox's doing, so only the usual note on a masked file comes.
   expect(hint("chown: a.txt")).toMatch(/Programs cannot open \.env/);
+});
+
+describePi("with no Mac at hand", () => {
+  test("on what passes for a Mac, everyday leaves it off, and switching it on says what is known", async () => {
+    const { space, run } = gated({ extends: ["everyday"] });
+    const asMac = space.write(
+      "../mac.mjs",
+      'export default () => Object.defineProperty(process, "platform", { value: "darwin" });',
+    );
+    const { notifications } = await run({
+      extensions: [asMac],
+      before: ["/permissions sandbox status", "/permissions sandbox on"],
+    });
+    const [status, ...rest] = notifications.map(({ message }) => message);
+    expect(status).toMatch(/sandbox is off/);
+    expect(rest.join()).toMatch(/sandbox-exec is missing.*experimental: we have run it only on Linux/s);
+  });
 });

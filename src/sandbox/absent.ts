@@ -2,11 +2,10 @@
 // free gets no stand-in, which would show in the project, and is watched instead.
 import { randomUUID } from "node:crypto";
 import { existsSync, linkSync, lstatSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { codeOf } from "../../basics/errors.js";
-import { isAtOrBelow } from "../../policy/profile/layout.js";
-import type { Profile } from "../../policy/profile/types.js";
-import { readPlainFile } from "../git-settings.js";
-import type { Holder } from "./holder.js";
+import { codeOf } from "../basics/errors.js";
+import { isAtOrBelow } from "../policy/profile/layout.js";
+import type { Profile } from "../policy/profile/types.js";
+import { readPlainFile } from "./git-settings.js";
 
 /**
  * A `commondir` in git's directory would have git take its settings and hooks from anywhere, at any moment, so watching
@@ -35,7 +34,7 @@ function makePointer(path: string): void {
 /** Gives the read-only paths that are still absent. */
 export function makeAbsent(
   { absent, areas, readOnly, repository }: Profile,
-  holder: Pick<Holder, "removeAtEnd">,
+  holder: { removeAtEnd(path: string, inode: number): void },
 ): string[] {
   for (const { from } of areas) if (from && !existsSync(from)) mkdirSync(from, { recursive: true, mode: 0o700 });
   const isGits = (path: string): boolean => repository !== undefined && isAtOrBelow(path, repository.commonDirectory);

@@ -1,7 +1,7 @@
 // What it takes to enforce a profile with mounts. It only looks, and changes nothing.
-import type { Disk } from "../../paths/disk.js";
-import { areaAt, folderOf, isAtOrBelow, isWritable } from "../../policy/profile/layout.js";
-import type { Profile } from "../../policy/profile/types.js";
+import type { Disk } from "../paths/disk.js";
+import { areaAt, folderOf, isAtOrBelow, isWritable } from "../policy/profile/layout.js";
+import type { Profile } from "../policy/profile/types.js";
 
 /** The time to set up grows with the square of this. */
 const MOST_MOUNTS = 400;
