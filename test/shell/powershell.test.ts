@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { policyOf } from "../support/policy.js";
+import scripts from "./powershell-scripts.json" with { type: "json" };
 import { commands, lines } from "./table.js";
 
 const world = { platform: "win32", tool: "powershell", files: ["C:\\Work\\App\\.env", "C:\\Work\\App\\sub\\a"] };
@@ -71,6 +72,62 @@ describe("PowerShell", () => {
       "ask: bash(git *)": ["git commit"],
     },
   );
+});
+
+describe("PowerShell's state and followed cmdlets", () => {
+  commands({ bash: { "*": "ask", "git *": "allow", "Invoke-Expression *": "deny", "start *": "deny" } }, world, {
+    "allow: bash(git *)": ["& git status", "& 'git' status"],
+    "deny: bash(Invoke-Expression *)": ["iex 'git status'"],
+    "deny: bash(start *)": ["Start-Process git status"],
+  });
+
+  test.each(["PATH", "GIT_SSH_COMMAND", "CI"])("setting $env:%s counts as it does in bash", (name) => {
+    const { action } = policyOf({ bash: { "*": "ask", "git *": "allow" } }, world);
+    const expected = name === "CI" ? "allow" : "ask";
+    expect(action("bash", `${name}=x; git fetch`)).toBe(expected);
+    expect(action("powershell", `$env:${name.toLowerCase()} = 'x'; git fetch`)).toBe(expected);
+  });
+
+  test("bash hands its script to PowerShell, plain or encoded", () => {
+    const { bash } = policyOf({ "*": "allow", path: { "*.env": "deny" } }, world);
+    const encoded = (script: string): string => `pwsh -enc ${Buffer.from(script, "utf16le").toString("base64")}`;
+    const calls = [`pwsh -c '$p = ".env"; gc $p'`, encoded("gc .env"), encoded("gc a"), 'pwsh -enc "$x"'];
+    expect(calls.map(bash)).toEqual(["deny", "deny", "allow", "ask"]);
+  });
+
+  test.each([
+    ["brackets", `${"(".repeat(65)}1${")".repeat(65)}`],
+    ["strings", `${'"$('.repeat(65)}1${')"'.repeat(65)}`],
+    ["casts", `${"[int]".repeat(65)}1`],
+    ["commands", "a;".repeat(10_001)],
+    ["a value that doubles", `$a = 'x', 'y'; ${'$a = $a + $a + $a; $b = "$a$b";'.repeat(4000)}`],
+  ])("past the limit on %s it asks, and what came before is still denied", (_, script) => {
+    const { action } = policyOf({ "*": "allow", path: { "*.env": "deny" } }, world);
+    expect([script, `gc .env; ${script}`].map((each) => action("powershell", each))).toEqual(["ask", "deny"]);
+  });
+});
+
+// Model-labelled, and only evaluated.
+describe("PowerShell under the starter, and where all is allowed but for secrets and guardrails", () => {
+  const names = [
+    ".env",
+    ".git\\HEAD",
+    "src\\a.ts",
+    "src\\b.ts",
+    "package.json",
+    "README.md",
+    "build.ps1",
+    "dist\\a.js",
+  ];
+  const project = { platform: "win32", files: names.map((name) => `C:\\Work\\App\\${name}`) };
+  const policies = [
+    policyOf(undefined, { ...project, settings: { extends: ["starter"] } }),
+    policyOf({ "*": "allow" }, { ...project, settings: { extends: ["secrets", "guardrails"] } }),
+  ];
+  const rows = Object.entries(scripts).flatMap(([actions, list]) => list.map((script) => [actions, script]));
+  test.each(rows)("%s for %j", (actions, script) => {
+    expect(policies.map(({ action }) => action("powershell", script)).join(", ")).toBe(actions);
+  });
 });
 
 test("a shell tool is checked as bash is, from its working directory", () => {

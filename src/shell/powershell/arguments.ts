@@ -88,7 +88,11 @@ export function wordLists(run: Run, place: Place, args: readonly Given[], isNati
     { text: UNKNOWN, raw: "$_", span, loose: true, items: [{ text: UNKNOWN, kind: "loose" }] },
   ];
   const lists = combinations(choices, unknown, run.context, span).map((words) => words.flat());
-  for (const words of lists) run.context.budgets.spendOrStop("words", Math.max(words.length - args.length, 0), span);
+  // As in bash, only what expansion adds to the written words counts.
+  for (const words of lists) {
+    const count = words.reduce((sum, { items }) => sum + items.length, 0);
+    run.context.budgets.spendOrStop("words", Math.max(count - args.length, 0), span);
+  }
   return lists;
 }
 

@@ -19,13 +19,14 @@ import { addHosts } from "../invocation/hosts.js";
 import { effectsOfRemoving } from "../invocation/removal.js";
 import { spell } from "../invocation/spellings.js";
 import { addWalk, isUnseenFile } from "../invocation/trees.js";
+import { pathOf } from "../path-of.js";
 import { spanOver } from "../spans.js";
 import { type EndStates, endsIn } from "../state/end-states.js";
 import type { Item, List } from "../state/lists.js";
-import type { State } from "../state/state.js";
+import { type State, withUnsureVariables } from "../state/state.js";
 import type { Listed } from "../types.js";
 import type { CmdletWord } from "./arguments.js";
-import { itemsOf, listedIn, traitsOf, type Value } from "./values.js";
+import { itemsOf, listedIn, textOf, traitsOf, type Value } from "./values.js";
 
 export type CmdletCall = {
   cmdlet: NamedRow;
@@ -34,12 +35,14 @@ export type CmdletCall = {
   input: Value | undefined;
   /** What the blocks among its arguments give. */
   computed: Value;
-  /** An argument or its input may hold a secret. */
+  /** An argument may hold a secret. */
   hasSecret: boolean;
 };
 
 /** `paths` are the files that it names, `listed` those that it finds, and `handedOn` those that it was given. */
 export type CmdletResult = { ends: EndStates; paths: string[]; listed: Listed[]; handedOn: Listed[] };
+
+const isVariable = ({ text }: Item): boolean => /^env:[\\/]?\w+$/i.test(text);
 
 type NamedFile = UsedFile & { item: Item };
 
@@ -56,8 +59,7 @@ function expandFile(
     .flatMap((item) => (traitsOf(item).block ? itemsOf(computed) : item))
     .filter(({ text }) => text !== "")
     .flatMap((item) => {
-      const isVariable = /^env:[\\/]?\w+$/i.test(item.text);
-      if (isVariable && file.use === "read") return [];
+      if (isVariable(item) && (file.use === "read" || file.use === "remove")) return [];
       if (/^[\w.\\]{2,}:/.test(item.text)) cannotRead(context, span, "it names a drive that is not on the disk");
       return expandWildcards(context, item.text, directory, span).map((name) => ({
         ...file,
@@ -76,7 +78,7 @@ function pipedPaths({ cmdlet, words, input }: CmdletCall, line: Line): CmdletWor
   const takesText = optionsOf(cmdlet.command).has("-InputObject");
   const items = itemsOf(input).filter((item) => !takesText || traitsOf(item).isFile);
   const span = { ...(words[0] as CmdletWord).span };
-  return items.length > 0 ? { text: `-Path:${UNKNOWN}`, raw: "-Path", span, items } : undefined;
+  return items.length > 0 ? { text: `-Path:${textOf(items, ",")}`, raw: "-Path", span, items } : undefined;
 }
 
 /** As in bash: printing a secret, sending it, or showing a file that no rule got to see, is more than a read. */
@@ -104,7 +106,7 @@ export function runCmdlet(call: CmdletCall, state: State, outer: Context): Cmdle
   const { line } = reading;
   const piped = pipedPaths(call, line);
   const all = piped ? [...words, piped] : words;
-  const { usage } = piped ? readingOf(readLine(cmdlet, all), NO_INPUT) : reading;
+  const { usage, effects: ownEffects } = piped ? readingOf(readLine(cmdlet, all), NO_INPUT) : reading;
   const itemsAt = new Map(all.map(({ span, items }) => [span, items]));
   const files = usage.files.flatMap((file) =>
     expandFile(file, itemsAt.get(file.word.span) ?? [{ text: file.name, kind: "single" }], call, directory, outer),
@@ -116,14 +118,15 @@ export function runCmdlet(call: CmdletCall, state: State, outer: Context): Cmdle
   const walk = walkOf({ ...reading, usage: { ...usage, files } }, NO_INPUT, piped !== undefined);
   const onlyLists = walk?.does === "list" || cmdlet.command.onlyLooks !== undefined;
   const effects = combineEffects(
-    reading.effects,
+    ownEffects,
     effectsOfRemoving(files, directory, context),
     effectsOfValues(call, reading, files, !onlyLists && !changesDirectory, context),
     state.taintedBy?.some((name) => name.startsWith("$")) ? ["unknown"] : [],
   );
   const { writes, ...facts } = sureFacts(line, usage, effects);
   const claim = startClaim(context);
-  let ends = endsIn(state);
+  const mayUnset = !onlyReads(effects) && all.some(({ items }) => items.some(isVariable));
+  let ends = endsIn(mayUnset ? withUnsureVariables(state) : state);
   let listed: Listed[] = [];
   if (changesDirectory) {
     // `-` and `+` go back and forth through the history, and no argument at all goes home.
@@ -160,5 +163,5 @@ export function runCmdlet(call: CmdletCall, state: State, outer: Context): Cmdle
     byMeaning: byMeaning(forms, reading, new Map(), home),
   });
   claim(command);
-  return { ends, paths: files.map(({ name }) => name), listed, handedOn };
+  return { ends, paths: files.map(({ name }) => pathOf(context, name, directory)), listed, handedOn };
 }

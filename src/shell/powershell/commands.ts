@@ -3,16 +3,18 @@
 import { UNKNOWN } from "../../basics/unknown.js";
 import { findCmdlet } from "../../programs/catalog.js";
 import type { Input } from "../../programs/spec.js";
-import { addFile, cannotRead, interpretScript, withinDirectoryLimit } from "../context.js";
+import { wordAt } from "../../programs/word.js";
+import { addFile, cannotRead, interpretScript, type Pipe, withinDirectoryLimit } from "../context.js";
 import { expandWildcards } from "../expand/glob.js";
 import { addCommand } from "../invocation/add-command.js";
 import { runCommand } from "../invocation/command.js";
 import { changeDirectory } from "../invocation/directories.js";
+import { spell } from "../invocation/spellings.js";
 import { mayBeHandedOn, passedOn, reachHandedOn } from "../invocation/trees.js";
 import { type EndStates, eitherEnd, endsIn, joinEnds } from "../state/end-states.js";
 import { join } from "../state/join.js";
 import { lookUpArray, type State, variableOf, withUnsureVariables } from "../state/state.js";
-import type { Span, Word } from "../types.js";
+import type { ShellCommand, Span } from "../types.js";
 import { bindArguments, type CmdletWord, evaluateArgument, type Given, wordLists } from "./arguments.js";
 import { runCmdlet } from "./cmdlet.js";
 import { assignTo } from "./expressions.js";
@@ -55,8 +57,15 @@ type Call = { node: NodeOf<"command">; args: readonly Given[]; input: Value | un
 /** These run code that we do not see, or change what a name means. */
 const NOT_FOLLOWED: ReadonlySet<string> = new Set(
   `invoke-command icm invoke-item ii set-alias sal new-alias nal import-alias ipal set-variable set sv new-variable nv
-  clear-variable clv set-item si add-type new-psdrive ndr update-typedata invoke-history ihy`.split(/\s+/),
+  clear-variable clv set-item si new-psdrive ndr update-typedata invoke-history ihy`.split(/\s+/),
 );
+
+/** Without the call operator, and without the redirects and line continuations among its words. */
+const writtenText = (run: Run, { name, args }: NodeOf<"command">): string =>
+  [name, ...args].reduce(
+    (text, word, at, all) => text + (at > 0 && all[at - 1]?.end !== word.pos ? " " : "") + sourceAt(run, word),
+    "",
+  );
 
 const innermost = (node: Node): Node => (node.type === "cast" ? innermost(node.operand) : node);
 const isSwitch = (node: Node): boolean => node.type === "cast" && (node.to.name === "switch" || isSwitch(node.operand));
@@ -170,7 +179,6 @@ function startProcess(run: Run, { node, args }: Call): Value {
   );
   if (positional.length > 0 || [...named.keys()].some((name) => !START_NAMES.includes(name)))
     cannotRead(context, span, "an option of Start-Process is not followed");
-  const parent = addCommand(context, state, span, sourceAt(run, node), { program: "start-process", effects: ["run"] });
   for (const [name, direction] of Object.entries(START_FILES))
     openFiles(run, named.get(name) ?? NOTHING, direction, span);
   const places = named.get("workingdirectory");
@@ -190,18 +198,45 @@ function startProcess(run: Run, { node, args }: Call): Value {
         loose: raw.includes(UNKNOWN),
       }));
       const words = [{ text: program, raw: program.replaceAll(UNKNOWN, "$_"), span }, ...rest];
-      for (const start of starts) runCommand({ words, input: () => undefined }, start, { ...context, parent });
+      for (const start of starts) runCommand({ words, input: () => undefined }, start, context);
     }
   return ANYTHING;
 }
 
+/** The first of its `names` is the cmdlet's own. */
+type Followed = Pick<ShellCommand, "role" | "effects"> & { names: string[]; follow(run: Run, call: Call): Value };
+
 /** The cmdlets that are part of the language, in that they run blocks, text or other commands. */
-const FOLLOWED: ReadonlyMap<string, (run: Run, call: Call) => Value> = new Map([
-  ...["invoke-expression", "iex"].map((name) => [name, invokeExpression] as const),
-  ...["foreach-object", "foreach", "%"].map((name) => [name, forEachObject] as const),
-  ...["start-process", "start", "saps"].map((name) => [name, startProcess] as const),
-  ["new-object", newObject],
-]);
+const FOLLOWED: readonly Followed[] = [
+  { names: ["invoke-expression", "iex"], role: "wrapper", effects: [], follow: invokeExpression },
+  { names: ["foreach-object", "foreach", "%"], role: "harmless", effects: ["read"], follow: forEachObject },
+  { names: ["start-process", "start", "saps"], role: "command", effects: ["run"], follow: startProcess },
+  { names: ["new-object"], role: "harmless", effects: ["read"], follow: newObject },
+];
+
+const findFollowed = (name: string): Followed | undefined => FOLLOWED.find(({ names }) => names.includes(name));
+
+/** It is recorded too, under each of its names, since a rule may be about it. */
+function runFollowed(run: Run, call: Call, { names, role, effects, follow }: Followed, first: CmdletWord): Value {
+  const { node, args } = call;
+  const [rest = []] = wordLists(run, node, args, false);
+  const written = writtenText(run, node);
+  const forms = names.map((name) => ({ words: [wordAt(first, name), ...rest], exact: true }));
+  const parent = addCommand(run.context, run.state, spanAt(run, node), written, {
+    program: names[0],
+    words: [first, ...rest].map(({ text }) => text),
+    role,
+    effects,
+    ...spell(written, forms, new Map(), run.context.disk.home),
+  });
+  return within(run, role === "harmless" ? {} : { parent }, () => follow(run, call));
+}
+
+/** `Add-Type -AssemblyName` only loads a library, and compiles nothing. */
+const isNotFollowed = (name: string, { args }: Call): boolean =>
+  name === "add-type"
+    ? args.length !== 2 || !bindArguments(args, ["assemblyname"]).named.has("assemblyname")
+    : NOT_FOLLOWED.has(name);
 
 /** For a file that PowerShell itself opens, as for a redirect. */
 export function openFiles({ state, context }: Run, names: Value, direction: "read" | "write", span: Span): void {
@@ -213,22 +248,30 @@ export function openFiles({ state, context }: Run, names: Value, direction: "rea
     }
 }
 
+/** A stage of a pipeline, to which `input` is piped. */
+export function pipeOf(input: Value | undefined, span: Span): Pipe {
+  const items = itemsOf(input ?? NOTHING);
+  return {
+    isFed: input !== undefined,
+    holdsNames: listedIn(items).length > 0,
+    holdsOnlyPaths: false,
+    piped: items.map(({ text }) => ({ text, raw: text, span })),
+    prints: [],
+    printsOnlyPaths: false,
+    keeps: undefined,
+  };
+}
+
 function runProgram(run: Run, { node, input }: Call, words: readonly CmdletWord[], state: State): EndStates {
   const { context } = run;
-  const span = spanAt(run, node);
-  const piped: Word[] = itemsOf(input ?? NOTHING).map(({ text }) => ({ text, raw: text, span }));
+  const pipe = pipeOf(input, spanAt(run, node));
   const handedOn = listedIn([...(input ?? NOTHING).flat(), ...words.flatMap(({ items }) => items)]);
-  const pipe = { ...NO_PIPE, isFed: input !== undefined, holdsNames: handedOn.length > 0, piped, prints: [] };
-  const source: Input = () => input && { piped };
-  const written = sourceAt(run, { pos: node.name.pos, end: node.end });
-  const isInterrupted = /[>`]/.test(written);
-  const invocation = { words, input: source, pipe, written: isInterrupted ? undefined : written };
+  const source: Input = () => input && { piped: pipe.piped };
+  const invocation = { words, input: source, pipe, written: writtenText(run, node) };
   const ends = runCommand(invocation, state, { ...context, handedOn });
   // A script that is dot-sourced may set any variable.
   return node.operator === "." ? endsIn(withUnsureVariables(eitherEnd(ends))) : ends;
 }
-
-const NO_PIPE = { holdsOnlyPaths: false, printsOnlyPaths: false, keeps: undefined };
 
 /** `-OutVariable a` and its like set `$a`. */
 function setOutputVariables(run: Run, { node, args }: Call, output: Value): void {
@@ -250,10 +293,11 @@ function runNamed(run: Run, call: Call, written: string): Value {
   const { node, args, input } = call;
   // A module's name may come first, as in `Microsoft.PowerShell.Management\Remove-Item`.
   const name = written.toLowerCase().replace(/^microsoft\.[\w.]+\\/, "");
-  const followed = FOLLOWED.get(name);
-  if (followed) return followed(run, call);
+
   const first: CmdletWord = { text: written, raw: sourceAt(run, node.name), span: spanAt(run, node.name), items: [] };
-  if (NOT_FOLLOWED.has(name))
+  const followed = findFollowed(name);
+  if (followed) return runFollowed(run, call, followed, first);
+  if (isNotFollowed(name, call))
     cannotRead(run.context, first.span, `"${written}" is beyond the PowerShell that is understood`);
   const computed = mayCall(run, blocksIn(args.flatMap(({ result }) => result)), input ?? ANYTHING);
   const cmdlet = findCmdlet(name);
@@ -268,7 +312,10 @@ function runNamed(run: Run, call: Call, written: string): Value {
         allEnds.push(runProgram(run, call, words, state));
         continue;
       }
-      const hasSecret = mayHoldSecret(run, [...rest.map(({ items }) => items), ...(input ?? [])]);
+      const hasSecret = mayHoldSecret(
+        run,
+        rest.map(({ items }) => items),
+      );
       const result = runCmdlet({ cmdlet, words, input, computed, hasSecret }, state, run.context);
       allEnds.push(result.ends);
       outputs.push(outputOf(run, result, { cmdlet, args, input, computed }));
@@ -291,7 +338,7 @@ function waysToRun(run: Run, call: Call, name: string): (() => Value)[] {
   const blocks = blocksIn([items]);
   const isAlias =
     !name.includes("-") &&
-    (findCmdlet(name) || FOLLOWED.has(name.toLowerCase()) || NOT_FOLLOWED.has(name.toLowerCase()));
+    (findCmdlet(name) || findFollowed(name.toLowerCase()) || NOT_FOLLOWED.has(name.toLowerCase()));
   const isSure = blocks.length > 0 && items.every((item) => traitsOf(item).block) && !isAlias;
   const functions = blocks.map((block) => () => callFunction(run, block, call));
   return isSure ? functions : [...functions, () => runNamed(run, call, name)];

@@ -14,6 +14,7 @@ import {
   concatenated,
   derived,
   either,
+  filesIn,
   isArray,
   itemsOf,
   NOTHING,
@@ -126,7 +127,7 @@ export function operation({ first, rest, ...place }: NodeOf<"operation">, run: R
 /** `$a = $a + $a` doubles a value each time. */
 export function charge(run: Run, place: Place, value: Value): void {
   let size = 0;
-  for (const list of value) for (const { text } of list) size += text.length + 16;
+  for (const list of value) for (const { text } of list) size += text.length + 64;
   run.context.budgets.spendOrStop("characters", size, spanAt(run, place));
 }
 
@@ -233,7 +234,7 @@ function assignToMember(run: Run, node: NodeOf<"access">, value: Value, whole: P
   // Another variable may hold the same array.
   if (last.kind === "index") run.state = withHiddenWrites(run.state);
   if (last.kind === "index" && container.every(isArray)) return;
-  unknownCall(run, whole, [container.map((list) => list.filter((item) => traitsOf(item).isFile))], ["write"]);
+  unknownCall(run, whole, [[filesIn(container)]], ["write"]);
 }
 
 export function assignment(node: NodeOf<"assignment">, run: Run): Value {

@@ -9,7 +9,7 @@ import { spanOf } from "../spans.js";
 import { type EndStates, eitherEnd, endsIn } from "../state/end-states.js";
 import { join } from "../state/join.js";
 import { type State, withArray, withUnsureVariables } from "../state/state.js";
-import { command, openFiles } from "./commands.js";
+import { command, openFiles, pipeOf } from "./commands.js";
 import { access, assignment, assignTo, cast, charge, operation, table, tested, unary } from "./expressions.js";
 import { showValue } from "./members.js";
 import { parsePowerShell } from "./parse.js";
@@ -35,6 +35,9 @@ type Handler<Type extends Node["type"]> = (node: NodeOf<Type>, run: Run, input: 
 /** The nodes whose output, if they have any, was printed by the statements or the commands inside them. */
 const COMPOUND = /^(command|pipeline|chain|statements|if|switch|loop|foreach|try|jump|redirected)$/;
 
+/** Evaluating a node counts as building this much text, which bounds the work of long scripts and of loops alike. */
+const NODE_COST = 128;
+
 const isSilent = (node: Node): boolean =>
   node.type === "assignment" || (node.type === "unary" && /^(\+\+|--)$/.test(node.operator));
 
@@ -46,8 +49,6 @@ function statement(node: Node, run: Run): Value {
   if (!COMPOUND.test(node.type) && !run.context.inSubstitution) showValue(run, node, value);
   return value;
 }
-
-const captured = (run: Run, body: () => Value): Value => within(run, { inSubstitution: true }, body);
 
 /** A block that we never see called may still be, so it is then checked in the script's last state. */
 const block: Handler<"block"> = (node, { state, context }) => {
@@ -66,7 +67,8 @@ const pipeline: Handler<"pipeline"> = ({ stages }, run) => {
   for (const [at, stage] of stages.entries()) {
     const [input, earlier] = [flowing, files.length];
     if (at === stages.length - 1) flowing = run.evaluate(stage, input);
-    else flowing = captured(run, () => run.evaluate(stage, input));
+    else flowing = within(run, { pipe: pipeOf(input, spanAt(run, stage)) }, () => run.evaluate(stage, input));
+    if (!COMPOUND.test(stage.type)) showValue(run, stage, flowing);
     charge(run, stage, flowing);
     // A cmdlet hands on the file itself, which the next one may open with no argument to show for it.
     if (at < stages.length - 1)
@@ -170,7 +172,7 @@ const HANDLERS: { [Type in Node["type"]]: Handler<Type> } = {
   capture({ body, isArray }, run) {
     // `($a = 1)` has a value, though as a statement it prints none.
     const [only, ...more] = body.type === "statements" ? body.items : [];
-    const value = captured(run, () => run.evaluate(only && more.length === 0 ? only : body));
+    const value = within(run, { inSubstitution: true }, () => run.evaluate(only && more.length === 0 ? only : body));
     return isArray ? asArray(value) : value;
   },
   type({ name, args = [] }, run) {
@@ -225,7 +227,10 @@ function startRun(state: State, context: Context): Run {
     context,
     last: undefined,
     thrown: undefined,
-    evaluate: (node, input) => (HANDLERS[node.type] as Handler<Node["type"]>)(node as never, run, input),
+    evaluate(node, input) {
+      context.budgets.spendOrStop("characters", NODE_COST, spanAt(run, node));
+      return (HANDLERS[node.type] as Handler<Node["type"]>)(node as never, run, input);
+    },
   };
   return run;
 }

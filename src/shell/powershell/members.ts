@@ -20,6 +20,7 @@ import {
   built,
   derived,
   either,
+  filesIn,
   itemsOf,
   joinedPath,
   listedIn,
@@ -45,6 +46,9 @@ const PLAIN_TYPES = oneOf(`
 const NUMBER_TYPES = oneOf("s?byte u?int(16|32|64)? u?long short double float single decimal bool(ean)?");
 const NUMBER_PROPERTIES = oneOf("length count linenumber id exitcode sum average lines psiscontainer exists");
 const PATH_PROPERTIES = oneOf("fullname path pspath providerpath");
+const PARENT_PROPERTIES = oneOf("parent directory(name)?");
+const USUAL_PROPERTIES = oneOf(`
+  name basename extension directory(name)? line filename value key matches groups (lastwrite|creation)time mode attributes processname source version`);
 
 const TESTS = oneOf("contains(key|value)? startswith endswith equals (last)?indexof(any)? compareto ismatch");
 
@@ -55,7 +59,8 @@ const PURE_METHODS = oneOf(`
   add(days|hours|minutes|seconds|milliseconds|months|years) getattribute select(nodes|singlenode)`);
 
 const PURE_STATICS = oneOf(`
-  (math|string|char|datetime|timespan|guid|version|regex|text\\.regularexpressions\\.regex|bitconverter|convert)::\\w+
+  (math|string|char|datetime|timespan|guid|version|bitconverter|convert)::\\w+
+  (text\\.regularexpressions\\.)?regex::(ismatch|match(es)?|replace|split|(un)?escape)
   (int|long|double|decimal|bool)::(try)?parse uri::(un)?escapedatastring console::write(line)?
   io\\.path::(get(filename|filenamewithoutextension|extension|directoryname|fullpath|relativepath|temppath)|ispathrooted)
   environment::getfolderpath text\\.encoding::getencoding`);
@@ -89,7 +94,8 @@ export function unknownCall(run: Run, place: Place, args: readonly Value[], uses
     );
   });
   const context = { ...run.context, handedOn: listedIn(args.slice(0, uses?.length).flat(2)) };
-  for (const directory of run.state.directories) {
+  // .NET starts a relative path from where the process began, whatever `Set-Location` has done since.
+  for (const directory of new Set([context.disk.cwd, ...run.state.directories])) {
     const claim = startClaim(context);
     touchFiles({ files, meanings: [] }, { onlyReads: false, walks: undefined }, directory, context);
     const effects = combineEffects(["unknown"], effectsOfRemoving(files, directory, context));
@@ -118,11 +124,14 @@ function propertyOfItem({ state, context }: Run, item: Item, name: string): Valu
   if (NUMBER_PROPERTIES.test(name)) return SOME_NUMBER;
   if (table) return someOf([...ANYTHING, ...(name === "keys" ? ofKeys(table) : [...table.values()].flat())]);
   if (listed && (PATH_PROPERTIES.test(name) || name === "name")) return [[{ ...item, traits: { listed } }]];
+  // A property that we do not know may lead back to the file, as `Group` does.
+  if (isFile && ![USUAL_PROPERTIES, PATH_PROPERTIES, PARENT_PROPERTIES].some((each) => each.test(name)))
+    return either([derived([[item]]), [[item]]]);
   if (!isFile || item.text.includes(UNKNOWN)) return derived([[item]]);
   if (PATH_PROPERTIES.test(name)) return single(item.text);
   const path = pathOf(context, item.text, state.directories[0] ?? UNKNOWN);
   if (name === "name") return single(baseName(path, platform));
-  return /^(parent|directory(name)?)$/.test(name) ? single(parentPath(path, platform), { isFile }) : ANYTHING;
+  return PARENT_PROPERTIES.test(name) ? single(parentPath(path, platform), { isFile }) : ANYTHING;
 }
 
 const ofKeys = (table: ReadonlyMap<string, Value>): Value => [...table.keys()].flatMap((key) => single(key));
@@ -177,8 +186,7 @@ export function callMethod(run: Run, call: Call, target: Value): Value {
   if (name === "foreach") return memberOfEach(run, { ...call, args: args.slice(1) }, args[0] ?? ANYTHING, target);
   if (TESTS.test(name)) return SOME_NUMBER;
   // A file's `Replace` takes two paths, and moves it over the first.
-  const isPure =
-    PURE_METHODS.test(name) || (name === "replace" && !target.flat().some((item) => traitsOf(item).isFile));
+  const isPure = PURE_METHODS.test(name) || (name === "replace" && filesIn(target).length === 0);
   if (!isPure) return otherCall(run, call, "", target);
   const compute = ON_STRINGS.get(name);
   const isKnown = [target, ...args].flat().every((list) => list.length === 1 && !list[0]?.text.includes(UNKNOWN));
@@ -187,9 +195,6 @@ export function callMethod(run: Run, call: Call, target: Value): Value {
     ? built([target], ([text = ""]) => text)
     : derived(target, ...args);
 }
-
-const USUAL_PROPERTIES = oneOf(`
-  name basename extension directory(name)? line filename value key matches groups lastwritetime processname source version`);
 
 /** `ForEach-Object Name` reads a property, but `ForEach-Object Delete` calls a method. */
 export function memberOfEach(run: Run, call: Omit<Call, "name">, names: Value, target: Value): Value {
@@ -230,7 +235,7 @@ export function callStatic(run: Run, call: Call, type: string): Value {
 /** Once a script has read a secret, any text that we do not know may hold it. */
 export const mayHoldSecret = ({ context }: Run, value: Value): boolean =>
   context.analysis.hasExpandedSecret &&
-  value.flat().some((item) => item.text.includes(UNKNOWN) && !traitsOf(item).isNumber);
+  value.flat().some((item) => item.text.includes(UNKNOWN) && !traitsOf(item).isNumber && !traitsOf(item).block);
 
 /** For a value that is printed with no command to do so. */
 export function showValue(run: Run, place: Place, value: Value): void {

@@ -13,6 +13,7 @@ import {
   built,
   derived,
   either,
+  filesIn,
   joinedPath,
   NOTHING,
   SOME_NUMBER,
@@ -100,6 +101,13 @@ const OUTPUTS: Record<string, Output> = {
   "out-null": () => NOTHING,
 };
 
-export const outputOf: Output = (run, result, call) =>
-  OUTPUTS[call.cmdlet.name]?.(run, result, call) ??
-  derived(call.input ?? NOTHING, call.computed, ...call.args.map((given) => given.result));
+const GIVES_TEXT = /^(out|format|convertto|write)-|^select-string$/;
+
+/** Any other cmdlet may hand on the files that it was given, as `Group-Object` does. */
+export const outputOf: Output = (run, result, call) => {
+  const { cmdlet, input = NOTHING, computed, args } = call;
+  const known = OUTPUTS[cmdlet.name];
+  if (known) return known(run, result, call);
+  const given = [input, computed, ...args.map(({ result }) => result)];
+  return someOf([...derived(...given), GIVES_TEXT.test(cmdlet.name) ? [] : filesIn(given.flat())]);
+};

@@ -52,11 +52,11 @@ export function branches(run: Run, bodies: readonly (() => Value)[]): Value {
 
 export const perhaps = (run: Run, body: () => Value): Value => branches(run, [body, () => NOTHING]);
 
-/** Runs a body once more, at a cost that grows with its length. A jump may leave it early. */
+/** Runs a body once more. A jump may leave it early. */
 function round(run: Run, place: Place, body: () => Value): Value {
   const { budgets } = run.context;
   budgets.spendOrStop("steps", 1, spanAt(run, place));
-  budgets.spendOrStop("characters", 4 * (place.end - place.pos), spanAt(run, place));
+
   let value = NOTHING;
   run.state = withJumps(run.context, () => {
     value = body();

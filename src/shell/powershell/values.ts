@@ -67,13 +67,18 @@ export const derived = (...values: Value[]): Value => [
 /** Any number of its items, in any order. */
 export const someOf = (value: Value): Value => [itemsOf(value).map((item) => ({ ...item, kind: "loose" }))];
 
-export const asArray = (value: Value): Value =>
-  value.map((list) =>
-    list.map((item) => ({ ...item, traits: item.traits ? { ...item.traits, isElement: true } : IS_ELEMENT })),
-  );
+function asElement(item: Item): Item {
+  const { text, kind, traits } = item;
+  return traitsOf(item).isElement ? item : { text, kind, traits: traits ? { ...traits, isElement: true } : IS_ELEMENT };
+}
+
+export const asArray = (value: Value): Value => value.map((list) => list.map(asElement));
+
+/** The objects among its items that stand for files. */
+export const filesIn = (value: Value): Item[] => itemsOf(value).filter((item) => traitsOf(item).isFile);
 
 /** Each way to take one list from each value. Undefined where there are too many. */
-export function products(values: readonly Value[]): List[][] | undefined {
+function products(values: readonly Value[]): List[][] | undefined {
   const count = values.reduce((total, value) => total * value.length, 1);
   if (count > MOST_PRODUCTS) return undefined;
   return Array.from({ length: count }, (_, index) => {
@@ -95,7 +100,7 @@ export function sequence(values: readonly Value[]): Value {
 export const textOf = (list: List, separator = " "): string => list.map(({ text }) => text).join(separator);
 
 /** Its texts in a string. Items that may or may not be there are each tried alone. */
-export const asScalars = (value: Value): Value =>
+const asScalars = (value: Value): Value =>
   value.flatMap((list) =>
     list.length > 1 && list.some(({ kind }) => kind !== "single")
       ? [...list.slice(0, MOST_PRODUCTS).map((item) => [item]), ...derived([list])]

@@ -2,6 +2,7 @@
 
 import { isSecretName } from "../../basics/secret-name.js";
 import { UNKNOWN } from "../../basics/unknown.js";
+import { expandHome } from "../../paths/syntax.js";
 import { temporaryDirectory } from "../../paths/temporary.js";
 import { assign } from "../assign.js";
 import { addFile, cannotRead } from "../context.js";
@@ -27,10 +28,15 @@ const UNTRACKED = /^(matches|error|foreach|switch|this|psboundparameters|myinvoc
 /** These change what a command is given, or how an array reads in a string. */
 const TAINTING = /^(psdefaultparametervalues|ofs|pwd)$/;
 
-/** Where Windows has these unless they were moved. */
-const UNDER_HOME: ReadonlyMap<string, string> = new Map([
-  ["APPDATA", "\\AppData\\Roaming"],
-  ["LOCALAPPDATA", "\\AppData\\Local"],
+/** Where Windows has these, unless they were moved. */
+const FOLDERS: ReadonlyMap<string, string> = new Map([
+  ["APPDATA", "~\\AppData\\Roaming"],
+  ["LOCALAPPDATA", "~\\AppData\\Local"],
+  ["PROGRAMFILES", "C:\\Program Files"],
+  ["PROGRAMFILES(X86)", "C:\\Program Files (x86)"],
+  ["PROGRAMDATA", "C:\\ProgramData"],
+  ["SYSTEMROOT", "C:\\Windows"],
+  ["WINDIR", "C:\\Windows"],
 ]);
 
 export const plainName = (written: string): string =>
@@ -46,8 +52,7 @@ export function readEnvironment({ state, context }: Run, written: string): Value
   analysis.hasExpandedSecret ||= isSecretName(name) || name.includes(UNKNOWN) || analysis.hasLoadedSecrets;
   if (disk.platform !== "win32") return single(UNKNOWN);
   if (name === "TEMP" || name === "TMP") return single(temporaryDirectory(disk));
-  const usual = UNDER_HOME.get(name);
-  return ofTexts(usual ? [disk.home + usual, UNKNOWN] : [UNKNOWN]);
+  return single(expandHome(FOLDERS.get(name) ?? UNKNOWN, disk.home, disk.platform));
 }
 
 /** Windows ignores the case of the name, and a row may know it in either. */
