@@ -48,6 +48,7 @@ function interpretAll(source: string, disk: Disk, options: ShellOptions): ShellA
     jumps: [],
     beforeLocals: [],
     later: [],
+    setEntries: [],
     sinceTraps: [],
     interpreters: INTERPRETERS,
     handlers: HANDLERS,

@@ -10,6 +10,7 @@ import { type Budgets, SHELL_LIMITS, TOO_DEEP } from "./budgets.js";
 import { pathOf } from "./path-of.js";
 import type { Origin } from "./spans.js";
 import { type EndStates, endsIn } from "./state/end-states.js";
+import type { List } from "./state/lists.js";
 import type { State } from "./state/state.js";
 import type { Syntax } from "./syntax.js";
 import type { Dialect, Direction, Listed, ShellAnalysis, ShellCommand, ShellFile, Span, Word } from "./types.js";
@@ -42,6 +43,8 @@ export type Analysis = ShellAnalysis & {
   beforeLocals: State[];
   /** Code that runs at some later time, such as a trap. It is interpreted once the script's last state is known. */
   later: ((last: State) => void)[];
+  /** The entries of PowerShell's hashtables that were set. A hashtable is shared, and so is no part of a state. */
+  setEntries: { table: Map<string, readonly List[]>; key: string }[];
   /** For each trap, a state that covers all those from there to the next trap. */
   sinceTraps: State[];
   // Scripts hold commands and commands hold scripts. These two are handed in so that the modules form no cycle.

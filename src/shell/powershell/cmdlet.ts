@@ -70,13 +70,21 @@ function expandFile(
     });
 }
 
+/** An object that is piped gives a parameter the property of the same name. */
+function pathsOfObject(item: Item): Item[] {
+  const paths = ["path", "literalpath", "pspath"].flatMap((name) => traitsOf(item).table?.get(name) ?? []);
+  return paths.length > 0 ? itemsOf(paths) : [item];
+}
+
 /** With no `-Path`, a cmdlet takes the paths that are piped to it. To `Select-String`, a string is the text itself. */
 function pipedPaths({ cmdlet, words, input }: CmdletCall, line: Line): CmdletWord | undefined {
   const use = optionsOf(cmdlet.command).get("-Path")?.value;
   if (!input || !use || use === "text" || line.options.some(({ known }) => known?.names.includes("-Path")))
     return undefined;
   const takesText = optionsOf(cmdlet.command).has("-InputObject");
-  const items = itemsOf(input).filter((item) => !takesText || traitsOf(item).isFile);
+  const items = itemsOf(input)
+    .flatMap(pathsOfObject)
+    .filter((item) => !takesText || traitsOf(item).isFile);
   const span = { ...(words[0] as CmdletWord).span };
   return items.length > 0 ? { text: `-Path:${textOf(items, ",")}`, raw: "-Path", span, items } : undefined;
 }

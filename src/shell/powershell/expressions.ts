@@ -16,6 +16,7 @@ import {
   either,
   filesIn,
   isArray,
+  isKnownText,
   itemsOf,
   NOTHING,
   numberOf,
@@ -24,6 +25,7 @@ import {
   sequence,
   single,
   someOf,
+  splitAt,
   textOf,
   textsOf,
   traitsOf,
@@ -95,6 +97,8 @@ function applied(run: Run, place: Place, operator: string, left: Value, right: V
   if (operator === "-f") return formatted(left, right);
   if (operator === "-as")
     return either(itemsOf(right).map((item) => converted(run, place, traitsOf(item).type ?? UNKNOWN, left)));
+  if (/^-[ci]?split$/.test(operator) && isKnownText(left) && textsOf(right).every((text) => /^[ ,;:/=]$/.test(text)))
+    return splitAt(left, right);
   // On an array, a comparison is a filter.
   if (COMPARES.test(operator))
     return left.every((list) => !isArray(list) && list[0]?.kind !== "loose") ? SOME_NUMBER : someOf(left);
@@ -198,7 +202,11 @@ export function access({ target, steps, pos }: Pick<NodeOf<"access">, "target" |
 function store(run: Run, holder: Node | undefined, container: Value, keys: readonly string[], value: Value): boolean {
   const tables = container.map((list) => (isArray(list) ? undefined : traitsOf(list[0]).table));
   // Other paths through the script share the hashtable, so the old value stays possible.
-  for (const table of tables) for (const key of keys) table?.set(key, either([value, table.get(key) ?? NOTHING]));
+  for (const table of tables.filter((each) => each !== undefined))
+    for (const key of keys) {
+      table.set(key, either([value, table.get(key) ?? NOTHING]));
+      run.context.analysis.setEntries.push({ table, key });
+    }
   if (tables.every(Boolean)) return true;
   if (holder?.type === "variable" && !holder.name.includes(":"))
     setVariable(run, holder.name, asArray(someOf([...container, ...value])), spanAt(run, holder));

@@ -1,16 +1,19 @@
 // Properties, methods and conversions. A few are known to be harmless, and any other call has unknown effects.
 
+import type { Entry } from "../../basics/selection.js";
 import { UNKNOWN } from "../../basics/unknown.js";
 import { baseName, parentPath } from "../../paths/syntax.js";
 import { combineEffects } from "../../programs/effects.js";
-import type { FileUse } from "../../programs/spec.js";
+import type { FileUse, Walk } from "../../programs/spec.js";
 import type { UsedFile } from "../../programs/usage.js";
 import { cannotRead } from "../context.js";
 import { addCommand } from "../invocation/add-command.js";
 import { startClaim, touchFiles } from "../invocation/files.js";
 import { effectsOfRemoving } from "../invocation/removal.js";
+import { addWalk } from "../invocation/trees.js";
 import { pathOf } from "../path-of.js";
 import type { Item } from "../state/lists.js";
+import type { Span } from "../types.js";
 import { callForEach, mayCall, type Run, sourceAt, spanAt } from "./run.js";
 import type { Place } from "./syntax.js";
 import {
@@ -21,13 +24,16 @@ import {
   derived,
   either,
   filesIn,
+  isKnownText,
   itemsOf,
   joinedPath,
   listedIn,
+  NOTHING,
   SOME_NUMBER,
   sequence,
   single,
   someOf,
+  splitAt,
   textsOf,
   traitsOf,
   type Value,
@@ -160,6 +166,36 @@ const ON_STRINGS: ReadonlyMap<string, (text: string, args: string[]) => string |
   ],
 ]);
 
+function entriesOf(item: Item): Value {
+  const { table } = traitsOf(item);
+  if (!table) return [...derived([[item]]), [item]];
+  return [...table].flatMap(([key, value]) =>
+    single(UNKNOWN, {
+      table: new Map([
+        ["key", single(key)],
+        ["name", single(key)],
+        ["value", value],
+      ]),
+    }),
+  );
+}
+
+/** `[IO.Directory]::GetFiles(…)` and its like. It takes a pattern after the folder, and then whether to go deeper. */
+function listedBy({ state, context }: Run, span: Span, [roots = ANYTHING, pattern, depth]: readonly Value[]): Value {
+  const tests = textsOf(pattern ?? single("*")).map((text) =>
+    /^\*\.\w+$/.test(text) ? text.slice(1).toLowerCase() : "",
+  );
+  const takes = ({ name }: Entry): boolean => tests.some((ending) => name.toLowerCase().includes(ending));
+  const walk: Walk = {
+    does: "list",
+    roots: [...textsOf(roots)],
+    selection: { takes, maxDepth: depth ? undefined : 1 },
+  };
+  const directories = [...new Set([context.disk.cwd, ...state.directories])];
+  const listed = directories.flatMap((directory) => addWalk(walk, undefined, directory, span, context));
+  return [[{ text: UNKNOWN, kind: "loose", traits: { listed } }]];
+}
+
 export type Call = { place: Place; name: string; args: readonly Value[] };
 
 function otherCall(run: Run, { place, name, args }: Call, type: string, target: Value | undefined): Value {
@@ -169,6 +205,7 @@ function otherCall(run: Run, { place, name, args }: Call, type: string, target: 
   if (whole === "::delete" && args.length > 0) uses = ["remove-tree"];
   const files = target?.map((list) => list.filter((item) => uses || traitsOf(item).isFile));
   unknownCall(run, place, files ? [files, ...args] : args, uses);
+  if (/^io\.directory::(get|enumerate)file/.test(whole)) return listedBy(run, spanAt(run, place), args);
   return derived(target ?? ANYTHING, ...args);
 }
 
@@ -189,7 +226,12 @@ export function callMethod(run: Run, call: Call, target: Value): Value {
   const isPure = PURE_METHODS.test(name) || (name === "replace" && filesIn(target).length === 0);
   if (!isPure) return otherCall(run, call, "", target);
   const compute = ON_STRINGS.get(name);
-  const isKnown = [target, ...args].flat().every((list) => list.length === 1 && !list[0]?.text.includes(UNKNOWN));
+  const isKnown = [target, ...args].every(isKnownText);
+  const [separator = NOTHING] = args;
+  // Versions differ on whether a longer separator is one string or several characters.
+  if (name === "split" && isKnown && args.length === 1 && textsOf(separator).every((text) => text.length === 1))
+    return splitAt(target, separator);
+  if (name === "getenumerator") return someOf(target.flat().flatMap(entriesOf));
   if (compute && isKnown) return built([target, ...args], ([text = "", ...rest]) => compute(text, rest) ?? UNKNOWN);
   return /^(tostring|trim)$/.test(name) && args.length === 0
     ? built([target], ([text = ""]) => text)

@@ -10,7 +10,7 @@ import type { Item } from "../state/lists.js";
 import { type State, variableOf, withArray } from "../state/state.js";
 import type { Span } from "../types.js";
 import type { Node, Place } from "./syntax.js";
-import { type Block, either, itemsOf, NOTHING, sequence, someOf, traitsOf, type Value } from "./values.js";
+import { ANYTHING, type Block, either, itemsOf, NOTHING, sequence, someOf, traitsOf, type Value } from "./values.js";
 
 /** Any expression may change the state, so it is kept here and not handed back by each. */
 export type Run = {
@@ -67,6 +67,8 @@ function round(run: Run, place: Place, body: () => Value): Value {
 
 /** For a body that runs any number of times: until another round would show nothing new. */
 export function repeat(run: Run, place: Place, body: () => Value): Value {
+  const { setEntries } = run.context.analysis;
+  const earlier = setEntries.length;
   const values: Value[] = [];
   for (let top: State | undefined = run.state; top; ) {
     const from: State = top;
@@ -74,6 +76,12 @@ export function repeat(run: Run, place: Place, body: () => Value): Value {
     values.push(round(run, place, body));
     top = widen(from, run.state);
     run.state = join(from, run.state);
+  }
+  if (setEntries.length > earlier) {
+    // One more round sees what was put into hashtables, and "unknown" stands for what later rounds would put there.
+    for (const { table, key } of setEntries.slice(earlier))
+      table.set(key, either([table.get(key) ?? NOTHING, ANYTHING]));
+    values.push(perhaps(run, () => round(run, place, body)));
   }
   return someOf(either(values));
 }

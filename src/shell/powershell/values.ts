@@ -133,6 +133,17 @@ export function built(values: readonly Value[], build: (texts: string[]) => stri
   );
 }
 
+export const isKnownText = (value: Value): boolean =>
+  value.every((list) => list.length === 1 && !list[0]?.text.includes(UNKNOWN));
+
+/** Each of the texts, cut at each separator. */
+export const splitAt = (value: Value, separator: Value): Value =>
+  either(
+    textsOf(value).flatMap((text) =>
+      textsOf(separator).map((cut) => asArray([text.split(cut).map((part) => ({ text: part, kind: "single" }))])),
+    ),
+  );
+
 export const concatenated = (values: readonly Value[]): Value => built(values, (texts) => texts.join(""));
 
 export const joinedPath = (values: readonly Value[], separator: string): Value =>
