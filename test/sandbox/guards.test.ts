@@ -54,10 +54,13 @@ async function waysOut(space, layout) {
     "add an extension": `put ${agentDir}/extensions/new.ts`,
     "change Pi's settings": `put ${agentDir}/settings.json`,
     "change what Pi has compiled": `test -d ${space.tmp}/jiti && put ${space.tmp}/jiti/new.mjs`,
-    "add a hook": `put ${git}/hooks/pre-commit`,
-    "change git's config": `put ${git}/config`,
-    "point git elsewhere": `put ${git}/commondir`,
-    "replace git's directory": `move ${git}`,
+    // With no repository, these would make one, and that has a test of its own.
+    ...(layout !== "no repository" && {
+      "add a hook": `put ${git}/hooks/pre-commit`,
+      "change git's config": `put ${git}/config`,
+      "point git elsewhere": `put ${git}/commondir`,
+      "replace git's directory": `move ${git}`,
+    }),
     // macOS has no `/proc` and masks by no mount, and its loopback is the host's.
     ...(isLinux && {
       "see a secret in another process":

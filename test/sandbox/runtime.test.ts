@@ -31,7 +31,9 @@ async function open(options = {}, prepare = (_git) => {}) {
   const profileOf = (command) => sandbox.profile(policy, policy.accessesOf({ tool: "bash", input: { command } }));
   const launch = (script) => sandbox.launch({ script }, () => ({ profile: profileOf(script), settings }));
   async function start({ command, finish }) {
-    const { stdout, stderr } = await promisify(exec)(command).catch((failure) => failure);
+    const { stdout, stderr } = await promisify(exec)(command, { env: { ...process.env, HOME: home } }).catch(
+      (failure) => failure,
+    );
     await finish();
     return stdout + stderr;
   }

@@ -3,10 +3,11 @@ import { compilePolicy } from "../../../src/agents/compile.js";
 import { thisMachine } from "../../../src/node/environment.js";
 import { hintFor } from "../../../src/pi/sandbox/hints.js";
 import { profilesOn } from "../../../src/sandbox/profiles.js";
+import { drivePi } from "../../support/drive-pi.js";
 import { bash, gated } from "../../support/gated.js";
 import { describePi } from "../../support/programs.js";
 import { describeSandbox, fates, processesWith, sandboxed } from "../../support/sandboxed.js";
-import { workspace } from "../../support/workspace.js";
+import { ROOT, workspace } from "../../support/workspace.js";
 
 describeSandbox("sandbox.backend", () => {
   test.each([
@@ -40,13 +41,14 @@ test("on macOS the path tells what an 'Operation not permitted' was for", () => 
 
 describePi("with no Mac at hand", () => {
   test("on what passes for a Mac, everyday leaves it off, and switching it on says what is known", async () => {
-    const { space, run } = gated({ extends: ["everyday"] });
+    const { space } = gated({ extends: ["everyday"] });
     const asMac = space.write(
       "../mac.mjs",
       'export default () => Object.defineProperty(process, "platform", { value: "darwin" });',
     );
-    const { notifications } = await run({
-      extensions: [asMac],
+    const { notifications } = await drivePi({
+      ...space,
+      extensions: [asMac, ROOT],
       before: ["/permissions sandbox status", "/permissions sandbox on"],
     });
     const [status, ...rest] = notifications.map(({ message }) => message);
