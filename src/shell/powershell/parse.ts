@@ -8,9 +8,12 @@ import { parseBareWord, parseString, parseVariable, parseVerbatim, WORD_END } fr
 import type { Argument, Clause, Node, NodeOf, Parameter, Place, Script, Step } from "./syntax.js";
 
 const KEYWORD = /[a-z]+(?=[\s({;)}|&]|$)/iy;
+const PART = /begin|process|end|clean|dynamicparam/iy;
 const NUMBER =
   /(?:0x[\da-f]+|0b[01]+|(?:\d+(?:\.(?!\.)\d*)?|\.\d+)(?:e[+-]?\d+)?)(?:u?[lsy]|[dnu])?(?:[kmgtp]b)?(?=[\s;|&(){},\]+*/%=<>!#-]|\.\.|$)/iy;
 const STARTS_EXPRESSION = /[$(@'"[{,]|[!+-](?![a-z\\/])|-(?:not|bnot|join|[ci]?split)\b/iy;
+/** PowerShell takes a stray operator or label for a command's name, and ends that name by rules of its own. */
+const ODD_NAME = /[\]<>=:-]|[1-6*]>|!0[xb]/iy;
 const UNARY = /\+\+|--|-(?:not|bnot|join|[ci]?split)\b|[!+,-]/iy;
 const BINARY =
   /-(?:[ci]?(?:eq|ne|[gl][te]|(?:not)?(?:like|match|contains|in)|replace|split)|join|is(?:not)?|as|b?(?:and|x?or)|sh[lr]|f)(?![a-z])|\.\.|(?:\?\?|[+/%]|\*(?!>)|-(?![a-z]))(?!=)/iy;
@@ -50,21 +53,36 @@ class Parser {
     if (closer) scanner.expect(closer);
   }
 
-  statements(closer: string, items: Node[] = []): NodeOf<"statements"> {
+  /** Only a script or a script block has parts such as `process { }`. After any other statement, that is a command. */
+  statements(closer: string, isScript = false, items: Node[] = []): NodeOf<"statements"> {
     const pos = this.#in.at;
-    this.#until(closer, () => items.push(this.#statement()));
+    let mayHaveParts = isScript;
+    this.#until(closer, () => {
+      const isPart = mayHaveParts && this.#takePartName();
+      const item = isPart ? this.#body() : this.#statement();
+      mayHaveParts &&= isPart || item.type === "parameters";
+      items.push(item);
+    });
     return { type: "statements", items, ...this.#from(pos) };
   }
 
-  #body(opener = "{", closer = "}"): NodeOf<"statements"> {
+  #takePartName(): boolean {
+    const scanner = this.#in;
+    const start = scanner.at;
+    if (scanner.take(PART) && scanner.takeNext(/(?=\{)/y, true) !== undefined) return true;
+    scanner.at = start;
+    return false;
+  }
+
+  #body(opener = "{", closer = "}", isScript = false): NodeOf<"statements"> {
     const pos = this.#in.at;
-    if (this.#in.takeNext(opener, true)) return this.#in.nested(() => this.statements(closer));
+    if (this.#in.takeNext(opener, true)) return this.#in.nested(() => this.statements(closer, isScript));
     return { type: "statements", items: [this.#missing(`"${opener}"`)], ...this.#from(pos) };
   }
 
   #block(given: Parameter[] = []): NodeOf<"block"> {
     const pos = this.#in.at;
-    const body = this.#body();
+    const body = this.#body("{", "}", true);
     const [first] = body.items;
     if (first?.type !== "parameters") return { type: "block", parameters: given, body, ...this.#from(pos) };
     body.items.shift();
@@ -88,7 +106,7 @@ class Parser {
 
   #statement(): Node {
     const scanner = this.#in;
-    if (scanner.take(/:\w+\s+(?=(?:for|foreach|while|do|switch)\b)/iy)) scanner.skip(true);
+    if (scanner.take(/:\w+\s+(?=(?:for|foreach|while|do|switch)[\s({])/iy)) scanner.skip(true);
     const pos = scanner.at;
     const keyword = scanner.take(KEYWORD)?.toLowerCase();
     const compound = keyword === undefined ? undefined : this.#afterKeyword(keyword, pos);
@@ -144,12 +162,6 @@ class Parser {
       case "param":
         if (!scanner.takeNext("(", true)) return undefined;
         return { type: "parameters", parameters: this.#parameters(), ...this.#from(pos) };
-      case "begin":
-      case "process":
-      case "end":
-      case "clean":
-      case "dynamicparam":
-        return scanner.takeNext(/(?=\{)/y, true) === undefined ? undefined : this.#body();
       case "return":
       case "throw":
       case "exit":
@@ -241,7 +253,8 @@ class Parser {
   #pipeline(): Node {
     const scanner = this.#in;
     scanner.skip(true);
-    const first = scanner.peek(STARTS_EXPRESSION) || scanner.peek(NUMBER) ? this.#expressionStage() : this.#command();
+    const isExpression = scanner.peek(STARTS_EXPRESSION) || scanner.peek(NUMBER);
+    const first = isExpression && !scanner.peek(/[1-6]>|!0[xb]/iy) ? this.#expressionStage() : this.#command();
     const stages = [first];
     while (first.type !== "assignment" && scanner.takeNext(/\|(?!\|)/y, true)) {
       scanner.skip(true);
@@ -282,8 +295,11 @@ class Parser {
     const operator = scanner.take(/&(?!&)|\.(?=[\s$'"({])/y);
     scanner.skip();
     if (scanner.peek(COMMAND_END) !== undefined) return this.#missing("a command");
+    if (scanner.peek(ODD_NAME)) scanner.report(`"${scanner.char}" is not expected`);
     const asArgument = (value: Node): Argument => ({ value, pos: value.pos, end: value.end });
     const name = asArgument(this.#word());
+    if (!operator && name.value.type === "template" && scanner.text[pos] !== ".")
+      scanner.report("a command's name is only expanded after &", pos);
     const args: Argument[] = [];
     const targets: Node[] = [];
     for (scanner.skip(); scanner.peek(COMMAND_END) === undefined; scanner.skip()) {
@@ -463,7 +479,7 @@ export function parsePowerShell(source: string, depth: number): Script {
   const items: Node[] = [];
   let isTooDeep = false;
   try {
-    new Parser(scanner).statements("", items);
+    new Parser(scanner).statements("", true, items);
   } catch (error) {
     if (!(error instanceof TooDeep)) throw error;
     isTooDeep = true;
