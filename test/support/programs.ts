@@ -57,6 +57,7 @@ const PROGRAMS = {
   wine: debian("wine wine64", "wineserver"),
   mingw: debian("gcc-mingw-w64-x86-64-win32 libz-mingw-w64-dev", "x86_64-w64-mingw32-gcc"),
   micromamba: { find: () => which("micromamba"), hint: "put conda-forge's build on PATH" },
+  pwsh: { find: () => which("pwsh"), hint: "install micromamba, with which `npm run test:reads` gets it" },
   rg: debian("ripgrep", "rg"),
   // With fd 8.6 (Debian 12), Pi's find works only below a folder that holds `.git`.
   fd: debian("fd-find", "fd", "fdfind"),
