@@ -64,7 +64,7 @@ const GRAMMAR: Record<string, string[]> = {
     "<block>",
     "<block>",
     "{<n>param(<parameters>)<n><statements> }",
-    "{ [CmdletBinding()]<n>param(<parameters>)\nbegin <block><n>process<n><block><n>end <block> }",
+    "{ [CmdletBinding()]<n>[OutputType([string])]<n>param(<parameters>)\nbegin <block><n>process<n><block><n>end <block> }",
   ],
   parameters: [
     "$a",
@@ -255,6 +255,7 @@ const GRAMMAR: Record<string, string[]> = {
     "$run = <script><end>& $run",
     "return <pipeline>",
     "throw <pipeline>",
+    "return & '<program>'",
     "exit (<pipeline>)",
     "break (<pipeline>)",
   ],

@@ -44,6 +44,8 @@ describe("PowerShell", () => {
         Start-Process $a
         [scriptblock]::Create($a)
         function f { f }; f
+        (return a)
+        a; param($b)
         echo 'a
         Set-Content Env:PATH a
         cmd --% a`),
@@ -138,4 +140,15 @@ test("a shell tool is checked as bash is, from its working directory", () => {
   );
   const inputs = [{ cmd: "ls" }, { cmd: "rm a" }, { cmd: "cat a", dir: "sub" }, { cmd: "ls", dir: "/etc" }, {}];
   expect(inputs.map((input) => action("exec", input))).toEqual(["allow", "deny", "deny", "ask", "ask"]);
+});
+
+test.each([
+  ["return & 'rm' a", "deny"],
+  ["param($a) & 'rm' a", "deny"],
+  ["echo (1).\nrm a", "deny"],
+  ["echo -a`\nrm a", "ask"],
+  ["echo -a=b`;rm a", "ask"],
+])("the command at the end of %j is not passed over", (command, expected) => {
+  const { action } = policyOf({ "*": "allow", bash: { "rm *": "deny" } }, { platform: "win32" });
+  expect(action("powershell", command)).toBe(expected);
 });

@@ -19,10 +19,17 @@ const BINARY =
   /-(?:[ci]?(?:eq|ne|[gl][te]|(?:not)?(?:like|match|contains|in)|replace|split)|join|is(?:not)?|as|b?(?:and|x?or)|sh[lr]|f)(?![a-z])|\.\.|(?:\?\?|[+/%]|\*(?!>)|-(?![a-z]))(?!=)/iy;
 const ASSIGNS = /(?:[-+*/%]|\?\?)?=/y;
 const REDIRECT = /[1-6*]?>(?:&[12]|>)?/y;
+const STATEMENT_ONLY = /^(switch|loop|foreach|try|function|jump)$/;
+/** A backtick escapes nothing in a parameter's name, so what follows it may end the command. */
+const ESCAPE_IN_PARAMETER = /-[\p{L}_?][^\s;|&(){},'":.[]*`[\s;|&(){},]/uy;
 const NAME = /[\p{L}\p{Nd}_]+/uy;
 const STATEMENT_END = /[\r\n;)}]|$/y;
 const COMMAND_END = /[\r\n;|&)}]|$/y;
 const MEMBER = /(?:\??\.|::)(?=[\p{L}_$'"(])/uy;
+
+/** Its attributes come before it, as casts. */
+const isParamBlock = (node: Node): boolean =>
+  node.type === "cast" ? isParamBlock(node.operand) : node.type === "parameters";
 
 class Parser {
   readonly #in: Scanner;
@@ -57,10 +64,13 @@ class Parser {
   statements(closer: string, isScript = false, items: Node[] = []): NodeOf<"statements"> {
     const pos = this.#in.at;
     let mayHaveParts = isScript;
+    this.#in.skip(true);
+    const start = this.#in.at;
     this.#until(closer, () => {
       const isPart = mayHaveParts && this.#takePartName();
       const item = isPart ? this.#body() : this.#statement();
-      mayHaveParts &&= isPart || item.type === "parameters";
+      if (isParamBlock(item) && !(isScript && item.pos === start)) this.#in.report('"param" is not expected', item.pos);
+      mayHaveParts &&= isPart || isParamBlock(item);
       items.push(item);
     });
     return { type: "statements", items, ...this.#from(pos) };
@@ -91,8 +101,11 @@ class Parser {
 
   #capture(): Node {
     const pos = this.#in.at;
-    const isArray = this.#in.take(/[$@]/y) === "@";
-    return { type: "capture", body: this.#body("(", ")"), isArray, ...this.#from(pos) };
+    const prefix = this.#in.take(/[$@]/y);
+    const body = this.#body("(", ")");
+    // Plain brackets hold only a pipeline, so PowerShell takes a keyword there for a command's name.
+    if (!prefix && body.items.some(({ type }) => STATEMENT_ONLY.test(type))) this.#in.report('"$(" is missing', pos);
+    return { type: "capture", body, isArray: prefix === "@", ...this.#from(pos) };
   }
 
   #condition(): Node {
@@ -114,7 +127,7 @@ class Parser {
     scanner.at = pos;
     const node = this.#chain();
     // Text that follows is taken for another statement.
-    const isEnded = scanner.takeNext("&") || node.type === "assignment" || node.type === "parameters";
+    const isEnded = node.type === "assignment" || isParamBlock(node) || scanner.takeNext("&");
     scanner.skip();
     if (!isEnded && scanner.peek(STATEMENT_END) === undefined) scanner.report(`"${scanner.char}" is not expected`);
     return node;
@@ -126,8 +139,8 @@ class Parser {
       case "if": {
         const clauses: Clause[] = [];
         do clauses.push({ test: this.#condition(), body: this.#body() });
-        while (this.#takeKeyword(/elseif(?![\w-])/iy));
-        if (this.#takeKeyword(/else(?![\w-])/iy)) clauses.push({ test: undefined, body: this.#body() });
+        while (this.#takeKeyword(/elseif(?=[\s(])/iy));
+        if (this.#takeKeyword(/else(?=[\s{])/iy)) clauses.push({ test: undefined, body: this.#body() });
         return { type: "if", clauses, ...this.#from(pos) };
       }
       case "while":
@@ -146,8 +159,8 @@ class Parser {
       case "try": {
         const body = this.#body();
         const handlers: Node[] = [];
-        while (this.#takeKeyword(/catch(?![\w-])/iy)) handlers.push(this.#handler());
-        const last = this.#takeKeyword(/finally(?![\w-])/iy) ? this.#body() : undefined;
+        while (this.#takeKeyword(/catch(?=[\s{[])/iy)) handlers.push(this.#handler());
+        const last = this.#takeKeyword(/finally(?=[\s{])/iy) ? this.#body() : undefined;
         return { type: "try", body, handlers, last, ...this.#from(pos) };
       }
       case "trap":
@@ -167,9 +180,12 @@ class Parser {
       case "exit":
       case "break":
       case "continue": {
-        if (keyword === "break" || keyword === "continue") scanner.takeNext(NAME);
+        const takesLabel = keyword === "break" || keyword === "continue";
+        const parseValue = (): Node => (takesLabel ? this.#unary(false) : this.#chain());
+        const isNamed = takesLabel && scanner.takeNext(/[a-z_]\w*/iy);
         scanner.skip();
-        const value = scanner.peek(COMMAND_END) === undefined ? scanner.nested(() => this.#chain()) : undefined;
+        // An `&` here is the call operator.
+        const value = isNamed || scanner.peek(STATEMENT_END) !== undefined ? undefined : scanner.nested(parseValue);
         return { type: "jump", value, ...this.#from(pos) };
       }
       case "class":
@@ -292,13 +308,14 @@ class Parser {
   #command(): Node {
     const scanner = this.#in;
     const pos = scanner.at;
+    if (scanner.peek(/(?:&\s*)?\.['"]/y)) scanner.report('a space is missing after "."');
     const operator = scanner.take(/&(?!&)|\.(?=[\s$'"({])/y);
     scanner.skip();
     if (scanner.peek(COMMAND_END) !== undefined) return this.#missing("a command");
     if (scanner.peek(ODD_NAME)) scanner.report(`"${scanner.char}" is not expected`);
     const asArgument = (value: Node): Argument => ({ value, pos: value.pos, end: value.end });
     const name = asArgument(this.#word());
-    if (!operator && name.value.type === "template" && scanner.text[pos] !== ".")
+    if (!operator && name.value.type === "template" && !/^\.\.?[\\/]/.test(scanner.text.slice(pos, pos + 3)))
       scanner.report("a command's name is only expanded after &", pos);
     const args: Argument[] = [];
     const targets: Node[] = [];
@@ -315,7 +332,8 @@ class Parser {
   #argument(): Argument {
     const scanner = this.#in;
     const pos = scanner.at;
-    const parameter = scanner.take(/-[a-z]\w*:(?![\s;|&)}]|$)/iy);
+    if (scanner.peek(ESCAPE_IN_PARAMETER)) scanner.report("a parameter's name holds a backtick");
+    const parameter = scanner.take(/-[a-z]\w*:(?![\s;|&)}]|$)|-[a-z][^\s;|&(){},'":.[]*:(?=@[({'"])/iy);
     const value = this.#commaList(() => this.#word());
     return { value, parameter, ...this.#from(pos) };
   }
@@ -341,7 +359,7 @@ class Parser {
     if (variable && (goesOn || (scanner.char === "." && !scanner.peek(MEMBER))))
       return parseBareWord(scanner, this.#subexpression, variable);
     const value = variable ?? this.#bracketedOrString();
-    if (value) return this.#steps(value);
+    if (value) return this.#steps(value, true);
     if (scanner.peek(WORD_END) !== undefined) return this.#missing("an argument");
     return parseBareWord(scanner, this.#subexpression);
   }
@@ -443,12 +461,12 @@ class Parser {
     return { type: "type", name: name.replace(/^system\./, ""), args, ...this.#from(pos) };
   }
 
-  #steps(target: Node): Node {
+  #steps(target: Node, isArgument = false): Node {
     const scanner = this.#in;
     const steps: Step[] = [];
     for (;;) {
-      // A chain of calls may break its lines after a dot.
-      const operator = scanner.take(MEMBER) ?? scanner.take(/\.(?=[\r\n])|\??\[/y);
+      // A chain of calls may break its lines after a dot, but in an argument that ends the command.
+      const operator = scanner.take(MEMBER) ?? scanner.take(isArgument ? /\??\[/y : /\.(?=[\r\n])|\??\[/y);
       if (!operator) break;
       scanner.skip(true);
       if (operator.endsWith("[")) {

@@ -3,7 +3,7 @@
 import { SHELL_LIMITS } from "../budgets.js";
 import type { Problem } from "./syntax.js";
 
-const BLANK = /(?:[^\S\r\n]|\u0085)+|`(?:\r\n?|\n|[^\S\r\n])|#[^\r\n]*/y;
+const BLANK = /[^\S\r\n]+|`(?:\r\n?|\n|[^\S\r\n])|#[^\r\n]*/y;
 const NEWLINES = /[\r\n]+/y;
 const MOST_PROBLEMS = 16;
 
@@ -14,7 +14,7 @@ export class Scanner {
   readonly problems: Problem[] = [];
   /** As written. Values come from here, since a string keeps its typographic characters. */
   readonly source: string;
-  /** With the plain quotes and dashes that PowerShell takes the typographic ones for. */
+  /** With the plain quotes, dashes and spaces that PowerShell takes the typographic ones for. */
   readonly text: string;
   #depth: number;
 
@@ -23,7 +23,8 @@ export class Scanner {
     this.text = source
       .replace(/[‘’‚‛]/g, "'")
       .replace(/[“”„]/g, '"')
-      .replace(/[–—―]/g, "-");
+      .replace(/[–—―]/g, "-")
+      .replaceAll("\u0085", " ");
     this.#depth = depth;
   }
 

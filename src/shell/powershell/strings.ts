@@ -120,7 +120,7 @@ export function parseString(scanner: Scanner, subexpression: Subexpression): Nod
   return parts.node(false);
 }
 
-export const WORD_END = /[\s\u0085;|&(){},]|`[\r\n]|$/y;
+export const WORD_END = /[\s;|&(){},]|`[\r\n]|$/y;
 
 /** A word in argument mode, in which quotes may come and go. `first` is a variable that it starts with. */
 export function parseBareWord(scanner: Scanner, subexpression: Subexpression, first?: Node): Node {
@@ -128,7 +128,7 @@ export function parseBareWord(scanner: Scanner, subexpression: Subexpression, fi
   // Within a word, a backtick makes even a line's end a part of it.
   while (scanner.peek(WORD_END) === undefined || scanner.char === "`") {
     if (scanner.peek(/['"]/y)) parts.takeQuoted();
-    else parts.takePiece(/[^\s\u0085;|&(){},'"`$]+/y);
+    else parts.takePiece(/[^\s;|&(){},'"`$]+/y);
   }
   return parts.node(true);
 }
