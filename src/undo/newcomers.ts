@@ -34,7 +34,7 @@ function canOpen(path: string | Buffer): boolean {
 
 /** Git passes over these in silence. */
 const isRefused = (name: Name, stats: Stats): boolean =>
-  /(^|\/)\.git$/i.test(name) || (stats.isSymbolicLink() && /(^|\/)\.gitmodules$/i.test(name));
+  /(^|\/)\.git$/i.test(name) || (stats.isSymbolicLink() && /(^|\/)\.gitmodules(\/|$)/i.test(name));
 
 /** Why a file or a link stays out. A link holds only the name of what it leads to, so no rule is about it. */
 export function whyLeftOut({ root }: Store, scope: Scope, name: Name, stats: Stats): WhyUnsaved | undefined {

@@ -92,8 +92,8 @@ const KINDS: [string, string, string][] = [
   ["an index of version 4", "git init -q; git config feature.manyFiles true", `${COMMIT}; git status; git gc -q`],
 ];
 
-/** A repository that is moved or made leaves its `.git` behind, so these are changed only within. */
-const SPARED = /(^|\/)(\.git|repo\d)$/;
+/** A repository that is moved or made leaves its `.git` behind, so these are changed only within. Git stores no link as `.gitmodules`. */
+const SPARED = /(^|\/)(\.git|\.gitmodules|repo\d)$/;
 
 describeWith(["git", "bash"], "undo, to the byte", () => {
   const seeds = Array.from({ length: runs(1, 12) }, (_, at) => at);
@@ -137,6 +137,13 @@ describeWith(["git", "bash"], "undo, to the byte", () => {
     await turn("rm x.up");
     await takeBack();
     expect(sh("cat x.up")).toBe("lower\n");
+  });
+
+  test("names a link that git will not store", async () => {
+    const { sh, turn, takeBack } = undoProject();
+    sh("mkdir -p a/.gitmodules; ln -s x a/.gitmodules/link; ln -s x .gitmodules");
+    await turn("rm -r a .gitmodules");
+    expect((await takeBack()).unsaved.map(({ name }) => name)).toEqual([".gitmodules", "a/.gitmodules/link"]);
   });
 
   test("sees a rewrite that keeps the size and the time, in whichever session", async () => {

@@ -21,7 +21,7 @@ describeSandbox("what shows no secret, in the sandbox", () => {
       "asked, made",
       "regular file 7",
       expect.stringMatching(/^masked/),
-      "blocked",
+      "asked, blocked",
     ]);
     expect(readFileSync(join(space.cwd, ".env"), "utf8")).toBe("PORT=1\n");
   });

@@ -96,6 +96,12 @@ export const WINDOWS: Family = {
     examples: { write: ["xcopy src out /E /I /Y", "xcopy src out /s/y"], read: ["xcopy src out /l"] },
   },
   reg: REG,
+  setx: {
+    ...SWITCHED, effect: "run", operands: ["text"], approval: "exact", otherOptions: "harmless",
+    // It also cuts the value at 1,024 characters, so even adding to the old one can lose its end.
+    refine: ({ operands }) => (/^path$/i.test(operands[0] ?? "") ? loses("replaces the stored PATH") : undefined),
+    examples: { run: ["setx NODE_ENV test"], "run+destructive": ["setx PATH 'C:\\tools' /M"] },
+  },
   icacls: {
     ...SWITCHED, effect: "read", first: "read", operands: ["text"], approval: "exact", keepsContents: ({ has }) => !has("/SAVE"),
     flags: switches("T C L Q VERIFY"), values: ["/FINDSID"],
