@@ -1,9 +1,19 @@
 // What a command leaves behind, and what becomes of the guards while something that it started goes on running.
 import { execFile, execFileSync } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, watch } from "node:fs";
+import {
+  chownSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  statSync,
+  watch,
+} from "node:fs";
 import { createServer } from "node:net";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { promisify } from "node:util";
 import { expect, onTestFinished, test } from "vitest";
@@ -193,6 +203,17 @@ describeWith(["bwrap", "git"], "the sandbox", () => {
     await listen(late);
     expect(await tried()).toBe("");
     expect(outside("test -S late && echo socket")).toBe("socket\n");
+  });
+
+  test("is not stopped by a new socket on the read-only system, nor by one in another user's folder", async () => {
+    const { root, leave, stops } = await project();
+    const [open, shut] = ["open", "shut"].map((name) => join(root, name, "socket"));
+    const tried = await leave(`until [ -c ${open} ]; do sleep 0.05; done; ${connect(open)}; ${connect(shut)}`);
+    for (const path of [open, shut]) mkdirSync(dirname(path), 0o700);
+    await listen(shut);
+    if (process.getuid() === 0) chownSync(dirname(shut), 65534, 65534);
+    await listen(open);
+    expect([await tried(), stops]).toEqual(["", []]);
   });
 
   test("shows the devices that are named", async () => {

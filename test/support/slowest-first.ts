@@ -1,7 +1,7 @@
 import { BaseSequencer, type TestSpecification } from "vitest/node";
 
 /** Their files are short and run long, and without the times of an earlier run vitest goes by length. */
-const SLOW_FOLDERS = ["/test/playground/", "/test/sandbox/", "/test/pi/", "/test/cli/"];
+const SLOW_FOLDERS = ["/test/undo/", "/test/playground/", "/test/sandbox/", "/test/pi/", "/test/cli/"];
 
 function rank({ moduleId }: TestSpecification): number {
   const at = SLOW_FOLDERS.findIndex((folder) => moduleId.includes(folder));

@@ -3,7 +3,16 @@
 // The kernel drops a mount when the host replaces the file under it, as git and most editors do to save. Then the mount
 // is made again. A reserved name has no mount, so what takes it is set aside.
 import { spawnSync } from "node:child_process";
-import { type FSWatcher, lstatSync, readdirSync, readFileSync, readlinkSync, realpathSync, watch } from "node:fs";
+import {
+  type FSWatcher,
+  lstatSync,
+  readdirSync,
+  readFileSync,
+  readlinkSync,
+  realpathSync,
+  statSync,
+  watch,
+} from "node:fs";
 import { basename } from "node:path";
 import { createFile } from "../../node/write-file.js";
 import { folderOf } from "../../policy/profile/layout.js";
@@ -47,6 +56,8 @@ type Live = Guarded & {
   remountedAt: number;
   /** Where guards were put back. For a path that has become a link, that is the file which it leads to. */
   remounted: Set<string>;
+  /** Sockets that root sees in another user's folder, which no command can enter. */
+  outOfReach: Set<string>;
 };
 
 /** The processes that see one set of mounts. */
@@ -54,6 +65,8 @@ type View = { namespace: string; pids: string[]; mounts: Set<string> };
 
 /** Finds what a file watch has missed, and the host's new sockets. */
 const CHECK_EVERY_MS = 1000;
+
+const OUT_OF_REACH = 99;
 
 const STOPPED = "The sandbox's commands were stopped";
 
@@ -76,7 +89,7 @@ function targetOf(path: string): string | undefined {
   }
 }
 
-export function keepGuards(holder: Holder, { mount }: Programs, { isOurs, onStop }: GuardOptions): Guards {
+export function keepGuards(holder: Holder, { mount, bash }: Programs, { isOurs, onStop }: GuardOptions): Guards {
   const proc = `/proc/${holder.pid}/root/proc`;
   const all = new Set<Live>();
   const watchers = new Map<string, FSWatcher>();
@@ -108,21 +121,31 @@ export function keepGuards(holder: Holder, { mount }: Programs, { isOurs, onStop
     return true;
   }
 
-  function remount({ pids }: View, path: string, mask: Mask | undefined): boolean {
+  /** Says whether the processes can no longer open the path. */
+  function remount(live: Live, { pids }: View, path: string, mask: Mask | undefined): boolean {
     const words = mask?.isDirectory
       ? ["-t", "tmpfs", "-o", "ro,mode=0", "none"]
       : ["--bind", "-o", `ro,nosuid,nodev${mask ? ",noexec" : ""}`, mask ? MASK : path];
     const [nsenter = "", ...enter] = holder.enter(["user", "pid"]);
-    const inView = (pid: string): boolean =>
-      spawnSync(nsenter, [...enter, `--mount=${proc}/${pid}/ns/mnt`, mount, "-n", ...words, path], { env: {} })
-        .status === 0;
+    const script = [bash, "-c", `[[ -e $0 ]] || exit ${OUT_OF_REACH}; exec "$@" "$0"`, path, mount, "-n", ...words];
+    function inView(pid: string): boolean {
+      const { status } = spawnSync(nsenter, [...enter, `--mount=${proc}/${pid}/ns/mnt`, ...script], {
+        env: {},
+        stdio: "ignore",
+      });
+      if (status === OUT_OF_REACH && statSync(path, { throwIfNoEntry: false })?.isSocket()) live.outOfReach.add(path);
+      return status === 0 || status === OUT_OF_REACH;
+    }
     // Nothing needs guarding once the file or the processes are gone.
     return pids.some(inView) || !isThere(path) || !pids.some((pid) => isThere(`${proc}/${pid}/root/.`));
   }
 
   /** Gives the first path that could not be guarded again. */
   function putBack(live: Live, view: View, withSockets: boolean): string | undefined {
-    const masks = [...live.masks, ...(withSockets ? live.sockets() : [])];
+    const masks = [
+      ...live.masks,
+      ...(withSockets ? live.sockets().filter(({ path }) => !live.outOfReach.has(path)) : []),
+    ];
     const keyOf = (path: string): string => [view.namespace, path, targetOf(path)].join("\0");
     const isFollowed = (path: string): boolean =>
       live.remounted.has(keyOf(path)) && view.mounts.has(targetOf(path) ?? path);
@@ -135,6 +158,7 @@ export function keepGuards(holder: Holder, { mount }: Programs, { isOurs, onStop
     const failed = open.find(
       (path) =>
         !remount(
+          live,
           view,
           path,
           masks.find((mask) => mask.path === path),
@@ -268,7 +292,14 @@ export function keepGuards(holder: Holder, { mount }: Programs, { isOurs, onStop
 
   return {
     begin(guarded) {
-      const live: Live = { ...guarded, isRunning: true, triedSettings: false, remountedAt: 0, remounted: new Set() };
+      const live: Live = {
+        ...guarded,
+        isRunning: true,
+        triedSettings: false,
+        remountedAt: 0,
+        remounted: new Set(),
+        outOfReach: new Set(),
+      };
       all.add(live);
       if (paused) paused.isAlone = false;
       follow();
