@@ -30,7 +30,7 @@ test.each([
     ["bash: @write git checkout *", "bash: npm run build *"],
     "npm run deploy",
   ],
-  ["bash", "for a in 1 2; do timeout 5 make test; done", ["bash: make test *"], "timeout 5 make install"],
+  ["bash", "for a in 1 2; do timeout 5 make test; done", ["bash: @run make test *"], "timeout 5 make install"],
   ["bash", "git -C src checkout topic", ["bash: @write git checkout *"], "git -C src reset"],
   ["bash", "git -c a=b commit", ["bash: git -c a=b commit (exact)"], "git -c a=c commit"],
   ["bash", "git push --force", ["bash: git push --force (exact)"], "git push --force a"],
