@@ -195,9 +195,9 @@ describeWith(["bwrap", "git"], "the sandbox", () => {
 
   test("lets a command use its own unix sockets, and masks the host's, also one that comes later", async () => {
     const { root, cwd, run, leave, outside } = await project();
-    await listen(join(root, "early"));
+    await listen(join(root, "ear ly1"));
     const own = `node -e 'net.createServer().listen("own", () => net.connect("own", () => process.exit(7)))'; echo $?`;
-    expect(await run(`${own}; ${connect(join(root, "early"))}; ls /run`)).toBe("7\n");
+    expect(await run(`${own}; ${connect(join(root, "ear ly1"))}; ls /run`)).toBe("7\n");
     const late = join(cwd, "late");
     const tried = await leave(`until [ -c late ]; do sleep 0.05; done; ${connect(late)}`);
     await listen(late);

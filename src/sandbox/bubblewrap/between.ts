@@ -29,10 +29,17 @@ export const socketTable = (paths: readonly string[]): string =>
     .map((path) => `${MASK} ${path} none bind\n`)
     .join("");
 
-/** A socket may be gone by now, which would stop bubblewrap. Here it only counts that none is left. */
-export const maskingSockets = ({ mount }: Programs, paths: readonly string[], table: number): string =>
-  `{ (exec -c ${quoteForShell(mount)} -n -a -T /proc/self/fd/${table}) 2>/dev/null; exec ${table}<&-; ` +
-  `[[ ${paths.map((path) => `! -S ${quoteForShell(path)}`).join(" && ")} ]] || ! echo "A socket could not be masked" >&2; }`;
+/**
+ * A socket may be gone by now, which would stop bubblewrap. Here it only counts that none is left. The paths are read from
+ * the table, since `pkill -f` would find them in a command line.
+ */
+export function maskingSockets({ mount }: Programs, table: number): string {
+  const isMasked = `printf -v path %b "\${path//\\\\/\\\\0}"; [[ ! -S $path ]] || { echo "A socket could not be masked" >&2; exit 1; }`;
+  return [
+    `{ (exec -c ${quoteForShell(mount)} -n -a -T /proc/self/fd/${table}) 2>/dev/null`,
+    `(while read -r _ path _; do ${isMasked}; done) <&${table} && exec ${table}<&-; }`,
+  ].join("; ");
+}
 
 /** The words that run these steps, and then the words that follow. With `-p`, bash reads no file that a variable names. */
 export const between = ({ bash }: Programs, steps: readonly string[]): string[] =>

@@ -100,7 +100,7 @@ function start(launcher: Launcher, folder: string, job: Job, terms: ReturnType<T
   const words = [
     ...[...holder.enter(), programs.bwrap, "--args", String(FILES.outer)],
     ...between(programs, [
-      ...(masked.length > 0 ? [maskingSockets(programs, masked, FILES.sockets)] : []),
+      ...(masked.length > 0 ? [maskingSockets(programs, FILES.sockets)] : []),
       ...(settings && ownSettings ? [linkingSettings(programs, settings.path)] : []),
     ]),
     ...[programs.bwrap, "--dev-bind", "/", "/", "--args", String(FILES.inner), "--", ...wordsOf(job, programs)],

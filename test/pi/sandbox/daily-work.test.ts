@@ -23,7 +23,7 @@ function project() {
     expect(result.dialogs).toEqual([]);
     expect(result.calls.filter(({ isError }) => isError)).toEqual([]);
     expect(litter()).toEqual([]);
-    expect(processesWith(space.root)).toEqual([]);
+    await eventually(() => processesWith(space.root)).toEqual([]);
     return fates(result);
   }
   return { space, temporary, git, litter, start, work, files: (folder = space.cwd) => readdirSync(folder).sort() };

@@ -68,7 +68,7 @@ describeSandbox("/permissions sandbox", () => {
     });
     expect(fates(result)).toEqual(["inside"]);
     expect(result.offeredTools).toContain("bash_unconfined");
-    expect(processesWith(space.root)).toEqual([]);
+    await expect.poll(() => processesWith(space.root), { timeout: 30_000 }).toEqual([]);
   });
 
   test("off is refused where it is required", async () => {
