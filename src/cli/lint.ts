@@ -1,6 +1,7 @@
 import { lint } from "../analysis/lint.js";
 import { formatDiagnostic } from "../config/types.js";
-import { counted, EXIT, print, printJson } from "./output.js";
+import { counted } from "../report/printable.js";
+import { EXIT, print, printJson } from "./output.js";
 import { openPolicy, type PolicyFlags } from "./policy-options.js";
 
 export function lintCommand(flags: PolicyFlags): number {

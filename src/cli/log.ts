@@ -3,10 +3,11 @@ import { existsSync, statSync } from "node:fs";
 import { piFiles } from "../agents/pi/files.js";
 import { messageOf } from "../basics/errors.js";
 import { reviewLogPath } from "../node/review-log.js";
+import { counted } from "../report/printable.js";
 import { linesOf } from "./lines.js";
 import { type LogEntry, masked, readEntry, showEntry } from "./log-entry.js";
 import { filterOf, type LogFlags } from "./log-filter.js";
-import { counted, EXIT, note, print, printJson } from "./output.js";
+import { EXIT, note, print, printJson } from "./output.js";
 import { machinesOf } from "./policy-options.js";
 
 const MOST_WARNINGS = 10;

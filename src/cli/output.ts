@@ -59,5 +59,3 @@ export const note = (text: string): void => writeErr(`${visible(text)}\n`);
 export function noteDiagnostics(diagnostics: readonly Diagnostic[]): void {
   for (const diagnostic of diagnostics) note(formatDiagnostic(diagnostic));
 }
-
-export const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? "" : "s"}`;

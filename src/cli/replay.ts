@@ -11,9 +11,9 @@ import { ACTIONS } from "../config/types.js";
 import { jsonObjectIn, readTextFile } from "../node/read-file.js";
 import type { Machine } from "../paths/disk.js";
 import { expandHome } from "../paths/syntax.js";
-import { oneLine } from "../report/printable.js";
+import { counted, oneLine } from "../report/printable.js";
 import { linesOf } from "./lines.js";
-import { counted, EXIT, note, noteDiagnostics, paint, print, printJson } from "./output.js";
+import { EXIT, note, noteDiagnostics, paint, print, printJson } from "./output.js";
 import { machinesOf, openPolicy, type PolicyFlags } from "./policy-options.js";
 
 /** Where Pi keeps this project's sessions. */

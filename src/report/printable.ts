@@ -16,3 +16,5 @@ export function oneLine(text: string, width = 200): string {
   const line = visible(text.slice(0, width + 1)).replaceAll("\n", "\\n");
   return line.length > width ? `${line.slice(0, width - 1).replace(/[\ud800-\udbff]$/, "")}…` : line;
 }
+
+export const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? "" : "s"}`;

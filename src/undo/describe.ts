@@ -1,5 +1,5 @@
 // The list, a plan and its outcome in words, for Pi and the CLI alike.
-import { oneLine } from "../report/printable.js";
+import { counted, oneLine } from "../report/printable.js";
 import { foldersAbove, textOf } from "./names.js";
 import type { Move, Plan } from "./plan.js";
 import type { Change, Entry, Item, Name } from "./types.js";
@@ -14,8 +14,6 @@ export type Layout = {
 };
 
 type Named = { name: Name; isFolder: boolean };
-
-const counted = (count: number, noun = "file"): string => `${count} ${noun}${count === 1 ? "" : "s"}`;
 
 const isFolder = (item: Item | undefined): boolean =>
   item?.kind === "folder" || (item?.kind === "unsaved" && !item.stamp);
@@ -33,7 +31,7 @@ function shortList(all: readonly Named[]): string[] {
   });
   return outermost.map(({ name, isFolder }) => {
     const count = counts.get(name);
-    return `${oneLine(textOf(name), 4096)}${isFolder ? "/" : ""}${count ? ` (${counted(count)})` : ""}`;
+    return `${oneLine(textOf(name), 4096)}${isFolder ? "/" : ""}${count ? ` (${counted(count, "file")})` : ""}`;
   });
 }
 
@@ -148,7 +146,7 @@ export function describePlan(plan: Plan, layout: Layout): string[] {
 /** Files count, and folders only if there is nothing else. */
 function countOf(moves: readonly Move[]): string {
   const files = namedIn(moves).filter(({ isFolder }) => !isFolder).length;
-  return files > 0 ? counted(files) : counted(moves.length, "folder");
+  return files > 0 ? counted(files, "file") : counted(moves.length, "folder");
 }
 
 export function describeUndone(undone: Undone, layout: Layout): string[] {

@@ -4,7 +4,7 @@ import type { ExpansionConfig } from "./config.js";
 
 const MOST_COMBINATIONS = 64;
 
-function everyCombination<T>(lists: readonly (readonly T[])[], count: number): T[][] {
+export function everyCombination<T>(lists: readonly (readonly T[])[], count: number): T[][] {
   return Array.from({ length: count }, (_, index) => {
     let rest = index;
     return lists.map((list) => {

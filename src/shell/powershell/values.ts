@@ -2,6 +2,7 @@
 
 import { UNKNOWN } from "../../basics/unknown.js";
 import type { Context } from "../context.js";
+import { everyCombination } from "../expand/combinations.js";
 import { passedOn } from "../invocation/trees.js";
 import { VALUES, type Values } from "../state/alternatives.js";
 import { type Item, LISTS, type List } from "../state/lists.js";
@@ -80,15 +81,7 @@ export const filesIn = (value: Value): Item[] => itemsOf(value).filter((item) =>
 /** Each way to take one list from each value. Undefined where there are too many. */
 function products(values: readonly Value[]): List[][] | undefined {
   const count = values.reduce((total, value) => total * value.length, 1);
-  if (count > MOST_PRODUCTS) return undefined;
-  return Array.from({ length: count }, (_, index) => {
-    let rest = index;
-    return values.map((value) => {
-      const list = value[rest % value.length] as List;
-      rest = Math.floor(rest / value.length);
-      return list;
-    });
-  });
+  return count > MOST_PRODUCTS ? undefined : everyCombination(values, count);
 }
 
 /** The items of each, one after the other. */
