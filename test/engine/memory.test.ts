@@ -7,6 +7,8 @@ import { SHAPES, workload } from "../../bench/workloads.js";
 const MEGABYTE = 2 ** 20;
 
 setFlagsFromString("--expose-gc");
+// So that no job of the optimising compiler holds on to a set that a test has dropped.
+setFlagsFromString("--no-opt");
 const collectGarbage: () => void = runInNewContext("gc");
 
 /** A `FinalizationRegistry` that counts the objects whose finalizer has yet to run. */
@@ -142,9 +144,13 @@ test("10,000 secrets and 100 MB of text fit in 48 MB", async () => {
 test("the space of disposed and of collected secrets is reused", async () => {
   const { compileSecrets, memorySize, runFinalizers } = await freshEngine();
   const values = madeUpSecrets(100);
-  for (let i = 0; i < 20; i++) {
+  // The frame of a function that waits can keep its last temporary value alive.
+  function useAndDrop(): void {
     compileSecrets(values).dispose();
     expect(compileSecrets(values).mask(values[7])).toBe("[secret:7]");
+  }
+  for (let i = 0; i < 20; i++) {
+    useAndDrop();
     await runFinalizers();
   }
   expect(memorySize()).toBeLessThanOrEqual(4 * MEGABYTE);
