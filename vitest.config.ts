@@ -9,7 +9,7 @@ const timeouts = { testTimeout: 120_000, hookTimeout: 600_000 };
 const withPi = { ...timeouts, globalSetup: "test/support/global-setup.ts" };
 
 /** These need a package registry or Wine, so each has a script of its own. */
-const SEPARATE = "test/{install,reads,windows}/**";
+const SEPARATE = "test/{clients,install,reads,windows}/**";
 
 /** These start Pi, a browser, bash, the built CLI or another program. */
 const WITH_PROGRAMS = [
@@ -105,6 +105,15 @@ export default defineConfig({
           include: ["test/reads/*.test.ts"],
           globalSetup: "test/reads/install.ts",
           fileParallelism: false,
+        },
+      },
+      {
+        test: {
+          ...timeouts,
+          name: "clients",
+          include: ["test/clients/*.test.ts"],
+          globalSetup: "test/clients/install.ts",
+          testTimeout: 600_000,
         },
       },
       { test: { ...withPi, name: "windows", include: ["test/windows/*.test.ts"] } },

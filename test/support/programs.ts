@@ -37,6 +37,8 @@ const PROGRAMS = {
   tmux: debian("tmux", "tmux"),
   script: debian("bsdutils", "script"),
   setpriv: debian("util-linux", "setpriv"),
+  unshare: debian("util-linux", "unshare"),
+  ip: debian("iproute2", "ip"),
   curl: debian("curl", "curl"),
   git: debian("git", "git"),
   sshKeygen: debian("openssh-client", "ssh-keygen"),
