@@ -26,15 +26,21 @@ export type Recorder = {
 /** The calls that follow one message of the user's. */
 export type Turn = { id: string; prompt: string };
 
+/** A call that ran unasked. `text` is its masked line in the list. Only the process that let it through has `decided`. */
+export type UnaskedCall = { id: string; tool: string; text: string; policy: CompiledPolicy; decided?: DecidedCall };
+
 export type SnapshotParts = {
+  /** For any agent but Pi it starts with the agent's name and a colon, as in `claude:ID`. */
   session: string;
+  /** This process sees one event. The call runs after it has ended, and another process hears of the result. */
+  detached?: boolean;
   /** For what is stored of a prompt or a command. */
   mask(policy: CompiledPolicy): (text: string) => string;
   /** Snapshots have stopped, for the reason in this clause, or else they work again. */
   onTrouble(trouble: string | undefined): void;
   onDamage(message: string): void;
   /** `lost` is the work that these calls did away with, and that git does not hold. */
-  onUnasked(calls: DecidedCall[], entry: Entry, lost: Name[], worktree: string | undefined): void;
+  onUnasked(calls: UnaskedCall[], entry: Entry, lost: Name[], worktree: string | undefined): void;
 };
 
 const LONGEST_LABEL = 300;
@@ -100,10 +106,10 @@ export function createRecorder(parts: SnapshotParts, turnNow: () => Turn, worktr
   const labelOf = (policy: CompiledPolicy, text: string): string =>
     redact(parts.mask(policy)(text)).replace(/\s+/g, " ").trim().slice(0, LONGEST_LABEL);
 
-  function addCall({ recording }: Span, { call, decision, policy }: DecidedCall): void {
+  function lineOf({ call, decision, policy }: DecidedCall): string {
     const file = decision.accesses.find((access) => access.kind === "file")?.place;
     const path = file && (file.spellings[file.outside ? 0 : 1]?.text ?? file.path);
-    recording.addCall(labelOf(policy, decision.command ?? `${call.tool} ${path ?? ""}`));
+    return labelOf(policy, decision.command ?? `${call.tool} ${path ?? ""}`);
   }
 
   /** Takes the snapshot before anew, for calls of which none has started. */
@@ -114,7 +120,7 @@ export function createRecorder(parts: SnapshotParts, turnNow: () => Turn, worktr
     const old = span;
     span = { calls: [], running: new Set(), ...old, recording };
     old?.recording.drop();
-    for (const decided of span.calls) addCall(span, decided);
+    for (const decided of span.calls) recording.addCall(lineOf(decided));
     setTrouble(undefined);
   }
 
@@ -129,7 +135,15 @@ export function createRecorder(parts: SnapshotParts, turnNow: () => Turn, worktr
     const known = firsts.get(turnNow()) ?? new Map();
     firsts.set(turnNow(), known);
     const whole = sinceTurnBegan(entry.changes, known);
-    const unasked = ended.calls.filter(({ decision }) => decision.action === "allow");
+    const unasked = ended.calls
+      .filter(({ decision }) => decision.action === "allow")
+      .map((decided) => ({
+        id: decided.id,
+        tool: decided.call.tool,
+        text: lineOf(decided),
+        policy: decided.policy,
+        decided,
+      }));
     const gone = entry.refs.map(({ name }) => childOf(name, ".git")).filter((name) => !statOf(undo.root, name));
     if (unasked.length > 0) {
       const lost = new Set(await undo.lostWork(entry.changes));
@@ -167,7 +181,7 @@ export function createRecorder(parts: SnapshotParts, turnNow: () => Turn, worktr
         if (!span && !saved.trouble) await begin(policy);
         span?.running.add(incoming.toolCallId);
         span?.calls.push(decided);
-        if (span) addCall(span, decided);
+        span?.recording.addCall(lineOf(decided));
       });
       const isLifted = decided.decision.checks.some(({ cause }) => cause.kind === "edits" || cause.kind === "confined");
       return !span && !saved.trouble && isLifted ? `${NO_LONGER}: ${trouble}.` : undefined;

@@ -12,12 +12,12 @@ import type { Preparation, ResultFilter, Step } from "./steps.js";
 export type Snapshots = {
   step: Step;
   filter: ResultFilter;
-  /** The user has sent a message. */
-  beginTurn(prompt: string): void;
+  /** The user has sent a message. Processes that give the same `id` share the turn. */
+  beginTurn(prompt: string, id?: string): void;
   /** Takes the first snapshot, which is the slow one, ahead of the first call. */
   warmUp(policy: CompiledPolicy): Promise<void>;
-  /** No call is running. Some that were let through may never have started. */
-  settle(): Promise<unknown>;
+  /** No call is running. Some that were let through may never have started. When detached, it needs `policy`. */
+  settle(policy?: CompiledPolicy): Promise<unknown>;
   /** Resolves once what ran is listed, and no git of ours runs. */
   close(): Promise<void>;
 };
@@ -91,8 +91,8 @@ export function createSnapshots(parts: SnapshotParts): Snapshots {
       await Promise.all(all().map((recorder) => recorder.ended(toolCallId, policy)));
       return result;
     },
-    beginTurn(prompt) {
-      turn = { id: randomUUID(), prompt };
+    beginTurn(prompt, id = randomUUID()) {
+      turn = { id: `${parts.session} ${id}`, prompt };
     },
     async warmUp(policy) {
       if (policy.composition.settings.undo.enabled && policy.mode !== "plan") await own.warmUp(policy);

@@ -37,15 +37,15 @@ export const openSnapshots = (session: Session): Snapshots =>
     onDamage: (text) => ignoringErrors(() => session.notices.once({ text, level: "warning" })),
     onUnasked(calls, { number, changes }, lost, worktree) {
       const files = changes.slice(0, MOST_LOGGED).map(({ name }) => textOf(name));
-      for (const decided of calls) {
+      for (const { decided, policy } of calls) {
         const fields = {
-          ...callFields(session, decided),
+          ...(decided && callFields(session, decided)),
           undoNumber: number,
           worktree,
           changed: changes.length,
           files,
         };
-        writeToLog(session, "undo.changed_unasked", fields, decided.policy);
+        writeToLog(session, "undo.changed_unasked", fields, policy);
       }
       if (lost.length > 0)
         ignoringErrors(() =>
