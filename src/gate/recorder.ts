@@ -2,6 +2,7 @@
 // when it first needs it.
 import { join } from "node:path";
 import { messageOf } from "../basics/errors.js";
+import type { LoadedPolicy } from "../node/live-policy.js";
 import type { CompiledPolicy } from "../policy/policy.js";
 import type { Saved } from "../policy/types.js";
 import { redact } from "../secrets/redact.js";
@@ -27,7 +28,7 @@ export type Recorder = {
 export type Turn = { id: string; prompt: string };
 
 /** A call that ran unasked. `text` is its masked line in the list. Only the process that let it through has `decided`. */
-export type UnaskedCall = { id: string; tool: string; text: string; policy: CompiledPolicy; decided?: DecidedCall };
+export type UnaskedCall = { id: string; tool: string; text: string; policy: LoadedPolicy; decided?: DecidedCall };
 
 export type SnapshotParts = {
   /** For any agent but Pi it starts with the agent's name and a colon, as in `claude:ID`. */

@@ -1,6 +1,7 @@
 // Snapshots as a step of the gate and a filter: which calls get them, and in which of the repository's worktrees.
 import { randomUUID } from "node:crypto";
 import type { ToolCall } from "../config/types.js";
+import type { LoadedPolicy } from "../node/live-policy.js";
 import { isDevice } from "../paths/place.js";
 import { type Access, otherWorktreesIn } from "../policy/access/accesses.js";
 import type { CompiledPolicy } from "../policy/policy.js";
@@ -17,7 +18,7 @@ export type Snapshots = {
   /** Takes the first snapshot, which is the slow one, ahead of the first call. */
   warmUp(policy: CompiledPolicy): Promise<void>;
   /** No call is running. Some that were let through may never have started. When detached, it needs `policy`. */
-  settle(policy?: CompiledPolicy): Promise<unknown>;
+  settle(policy?: LoadedPolicy): Promise<unknown>;
   /** Resolves once what ran is listed, and no git of ours runs. */
   close(): Promise<void>;
 };
