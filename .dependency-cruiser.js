@@ -25,6 +25,7 @@ const MAY_IMPORT = {
   setup: [...PORTABLE, "node", "sandbox"],
   pi: MACHINE,
   cli: MACHINE,
+  hooks: MACHINE,
   playground: PORTABLE,
 };
 

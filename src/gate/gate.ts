@@ -51,16 +51,12 @@ export type GateParts = {
   filters: readonly ResultFilter[];
   /** In the order in which they are asked. The first answer ends the call. */
   approvers: readonly Approver[];
+  /** What becomes of an ask that no approver has answered. Without this it blocks the call, as a deny does. */
+  unanswered?(decided: DecidedCall): Answer;
   observers: readonly Observer[];
   /** Aborts every call that is still waiting. */
   closed: AbortSignal;
 };
-
-/** An ask that no approver has answered blocks the call, as a deny does. */
-const byPolicy = (decision: FullDecision): Outcome => ({
-  kind: decision.action === "allow" ? "allowed" : "denied",
-  decision,
-});
 
 const failure = (error: unknown): Outcome => ({
   kind: "failed",
@@ -80,7 +76,7 @@ async function runSteps(
   return outcome;
 }
 
-export function createGate({ loadPolicy, steps, filters, approvers, observers, closed }: GateParts): Gate {
+export function createGate({ loadPolicy, steps, filters, approvers, unanswered, observers, closed }: GateParts): Gate {
   /** An agent stacks or replaces dialogs that open at once, so asks take turns. */
   let queue: Promise<unknown> = Promise.resolve();
 
@@ -96,12 +92,18 @@ export function createGate({ loadPolicy, steps, filters, approvers, observers, c
     return { ...incoming, call, policy, terms, decision: incoming.forwarded?.decide() ?? policy.decide(call, terms) };
   }
 
+  function byPolicy(decided: DecidedCall): Outcome {
+    const { decision } = decided;
+    if (decision.action === "ask" && unanswered) return unanswered(decided);
+    return { kind: decision.action === "allow" ? "allowed" : "denied", decision };
+  }
+
   function announce(decided: DecidedCall): DecidedCall {
     for (const observer of observers) observer.decided?.(decided);
     return decided;
   }
 
-  function end(decided: DecidedCall, outcome = byPolicy(decided.decision)): Outcome {
+  function end(decided: DecidedCall, outcome = byPolicy(decided)): Outcome {
     for (const observer of observers) observer.ended?.(decided, outcome);
     return outcome;
   }
@@ -120,14 +122,14 @@ export function createGate({ loadPolicy, steps, filters, approvers, observers, c
       if (reply.kind !== "pass") return reply;
       rest = { ...rest, decision: reply.decision };
     }
-    return byPolicy(rest.decision);
+    return byPolicy(rest);
   }
 
   async function takeTurn(incoming: IncomingCall, prepared: readonly Preparation[]): Promise<Outcome> {
     // While this call waited, the user may have approved its pattern at an earlier prompt.
     const decided = announce(decide(incoming, prepared));
     const isAsked = needsAnswer(decided);
-    const outcome = isAsked ? await askApprovers(decided).catch(failure) : byPolicy(decided.decision);
+    const outcome = isAsked ? await askApprovers(decided).catch(failure) : byPolicy(decided);
     for (const { afterWait } of prepared) await afterWait?.();
     // While the prompt was open, a deny may have been added, or the path may have become a link to a denied file.
     const now = isAsked && letsRun(outcome) ? decide(incoming, prepared) : undefined;
@@ -154,7 +156,7 @@ export function createGate({ loadPolicy, steps, filters, approvers, observers, c
     const message = prepared.find(({ refusal }) => refusal)?.refusal;
     if (message) return end(decided, { kind: "failed", message });
     if (!needsAnswer(decided))
-      return end(decided, await runSteps(prepared, decided, false, byPolicy(decided.decision)).catch(failure));
+      return end(decided, await runSteps(prepared, decided, false, byPolicy(decided)).catch(failure));
     const signal = AbortSignal.any(incoming.signal ? [incoming.signal, closed] : [closed]);
     // An abort ends the wait at once, since the prompt ahead may be a subagent's, which the abort does not close.
     const outcome = untilAborted(queue, signal).then(() => takeTurn({ ...incoming, signal }, prepared));

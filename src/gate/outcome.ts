@@ -1,7 +1,7 @@
 // How a call can end, and what the model is told when it is blocked.
 import type { FullDecision } from "../policy/check.js";
 import type { Approval } from "../policy/types.js";
-import { describeDenial, type ShowSource } from "../report/describe.js";
+import { describeDenial, type HowToLend, type ShowSource } from "../report/describe.js";
 
 /** How far a remembered approval holds. */
 export type ApprovalScope = "session" | "project" | "everywhere";
@@ -19,6 +19,8 @@ export type Answer =
   | { kind: "approved"; by: AnsweredBy; remembered?: { scope: ApprovalScope; approvals: Approval[] } }
   /** `stops` if the agent's turn is to end with it. */
   | { kind: "refused"; by: AnsweredBy; reason: string | undefined; stops?: boolean }
+  /** The agent has permissions of its own. It `asks` the user for us, or else its settings decide. */
+  | { kind: "handed-over"; asks: boolean }
   | { kind: "timed-out" }
   | { kind: "aborted" }
   /** There was nobody to ask, as in a run with no UI. */
@@ -29,7 +31,8 @@ export type Answer =
 /** The policy allowed or denied the call, or else an approver's answer ended it. */
 export type Outcome = { kind: "allowed" | "denied"; decision: FullDecision } | Answer;
 
-export const letsRun = ({ kind }: Outcome): boolean => kind === "allowed" || kind === "approved";
+export const letsRun = ({ kind }: Outcome): boolean =>
+  kind === "allowed" || kind === "approved" || kind === "handed-over";
 
 export const stopsTurn = (outcome: Outcome): boolean => outcome.kind === "refused" && outcome.stops === true;
 
@@ -41,13 +44,14 @@ function nameOf(by: AnsweredBy): string {
 }
 
 /** Undefined if the call may run. */
-export function whyBlocked(outcome: Outcome, shortPath: ShowSource): string | undefined {
+export function whyBlocked(outcome: Outcome, shortPath: ShowSource, howToLend?: HowToLend): string | undefined {
   switch (outcome.kind) {
     case "allowed":
     case "approved":
+    case "handed-over":
       return undefined;
     case "denied":
-      return describeDenial(outcome.decision, shortPath);
+      return describeDenial(outcome.decision, shortPath, howToLend);
     case "refused":
       if (outcome.stops) return `${nameOf(outcome.by)} denied this call and ended the turn. Wait for instructions.`;
       return `${nameOf(outcome.by)} denied this call.${outcome.reason ? ` Reason: ${outcome.reason}` : ""}`;

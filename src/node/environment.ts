@@ -3,6 +3,7 @@ import { existsSync } from "node:fs";
 import { homedir, tmpdir } from "node:os";
 import { basename, dirname, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
+import { HOOKED_AGENTS } from "../agents/hooked.js";
 import { describeMachine, type Machine } from "../paths/disk.js";
 import { expandHome } from "../paths/syntax.js";
 import { nodeFileSystem } from "./file-system.js";
@@ -40,7 +41,7 @@ export function thisMachine(given: Directories): Machine {
   const home = resolve(given.home ?? homedir());
   const directory = (path: string | undefined): string | undefined =>
     path ? resolve(expandHome(path, home, platform)) : undefined;
-  return describeMachine({
+  const machine = describeMachine({
     platform,
     home,
     cwd: resolve(given.cwd ?? ""),
@@ -51,4 +52,6 @@ export function thisMachine(given: Directories): Machine {
     piPackageDir: directory(given.piPackageDir ?? process.env.PI_PACKAGE_DIR),
     nodeModulesRoot: findUp(INSTALL_DIR, (each) => basename(each) === "node_modules") ?? resolve(globalNodeModules()),
   });
+  const moved = HOOKED_AGENTS.map(({ id, folderVariable }) => [id, directory(process.env[folderVariable])]);
+  return { ...machine, agentFolders: Object.fromEntries(moved) };
 }

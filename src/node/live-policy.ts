@@ -1,6 +1,6 @@
 // The policy as the files on disk have it now. It is compiled again only when something that it depends on has changed.
 
-import { compilePolicy } from "../agents/compile.js";
+import { PI } from "../agents/pi/agent.js";
 import { piFiles } from "../agents/pi/files.js";
 import { isRecord } from "../basics/records.js";
 import type { PolicySource } from "../config/types.js";
@@ -8,13 +8,14 @@ import { isPathWithinDirectory } from "../engine/path.js";
 import { type Machine, openDisk } from "../paths/disk.js";
 import { projectRepository, worktreesOf } from "../paths/repository.js";
 import { childPath } from "../paths/syntax.js";
-import type { CompiledPolicy } from "../policy/policy.js";
+import type { Agent } from "../policy/agent.js";
+import { type CompiledPolicy, compileFor } from "../policy/policy.js";
 import type { FullOptions } from "../policy/types.js";
 import { approvalsFor, parseApprovals, type SavedApprovals } from "./approvals-file.js";
 import { INSTALL_DIR } from "./environment.js";
 import { type Contents, jsonObjectIn } from "./read-file.js";
 import { legacyWarnings, type SourceQuery, watchSources } from "./sources.js";
-import { pathsOf } from "./watch-config.js";
+import { type LastGood, pathsOf } from "./watch-config.js";
 import { watchFile } from "./watch-file.js";
 
 export type PolicyQuery = SourceQuery & {
@@ -47,9 +48,13 @@ function watchWorktrees(machine: Machine): () => string[] {
 }
 
 /** `decidedOn` is the machine that calls are decided for, if it is only pretend. */
-export function livePolicy(machine: Machine, decidedOn = machine): (query: PolicyQuery) => LoadedPolicy {
+export function livePolicy(
+  machine: Machine,
+  decidedOn = machine,
+  { agent = PI, lastGood }: { agent?: Agent; lastGood?: LastGood } = {},
+): (query: PolicyQuery) => LoadedPolicy {
   const files = piFiles(machine);
-  const readSources = watchSources(machine, files);
+  const readSources = watchSources(machine, files, lastGood);
   const readServers = [files.global.mcp, files.project.mcp].map((path) => watchFile(path, serverNames));
   const readApprovals = watchFile(files.approvals, parseApprovals);
   const ownFiles = isPathWithinDirectory(machine.cwd, INSTALL_DIR, machine.platform) ? [] : [INSTALL_DIR];
@@ -70,7 +75,7 @@ export function livePolicy(machine: Machine, decidedOn = machine): (query: Polic
     const policyFiles = decidedOn === machine ? [...ownFiles, ...sources.flatMap(pathsOf)] : [];
     const saved = approvalsFor(approvals, machine);
     const withWorktrees: Machine = { ...decidedOn, worktrees };
-    const compiled = compilePolicy(sources, withWorktrees, {
+    const compiled = compileFor(agent, sources, withWorktrees, {
       ...options,
       approvals: [...saved.everywhere, ...saved.project, ...(options.approvals ?? [])],
       mcpServers: [...servers.flat(), ...(options.mcpServers ?? [])],

@@ -6,7 +6,7 @@ import { withFields } from "../config/parse.js";
 import type { ConfigText, Diagnostic, PolicySource } from "../config/types.js";
 import { type Machine, openDisk } from "../paths/disk.js";
 import { repositoryOf } from "../paths/git.js";
-import { watchConfigs } from "./watch-config.js";
+import { type LastGood, watchConfigs } from "./watch-config.js";
 
 export type SourceQuery = { trusted: boolean; agent?: string | undefined };
 
@@ -30,8 +30,12 @@ function ancestorsOf(machine: Machine): string[] {
 }
 
 /** A source keeps its identity until its files or its trust change. */
-export function watchSources(machine: Machine, { global, project }: PiFiles): (query: SourceQuery) => PolicySource[] {
-  const readConfig = watchConfigs(machine);
+export function watchSources(
+  machine: Machine,
+  { global, project }: PiFiles,
+  lastGood?: LastGood,
+): (query: SourceQuery) => PolicySource[] {
+  const readConfig = watchConfigs(machine, lastGood);
   const ancestors = ancestorsOf(machine).map((cwd) => ({
     directory: cwd,
     files: piFiles({ ...machine, cwd }).project,

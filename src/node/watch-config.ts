@@ -12,23 +12,32 @@ import { watchFile } from "./watch-file.js";
 /** Undefined if there is no such file, unless it `mustExist`. It gives the same object until one of the files changes. */
 export type ReadConfig = (path: string, mustExist?: boolean) => ConfigText | undefined;
 
+/**
+ * Each file's last good text, by its path. Some editors move a file away before they write it anew, so this outlives
+ * the file.
+ */
+export type LastGood = Map<string, { text: string; wasDeleted: boolean }>;
+
 type Watched = {
   read(): ConfigText | undefined;
   missing: ConfigText;
   lastGood?: ConfigText;
-  /** Some editors move a file away before they write it anew, so its last good version outlives its absence. */
   wasDeleted: boolean;
   known?: { inputs: readonly ConfigText[]; config: ConfigText };
 };
 
 const refused = (name: string, unreadable: string): ConfigText => ({ name, text: "", unreadable });
 
+function holdsRules(file: ConfigText): boolean {
+  const { rules, extends: extended } = parseSource(file);
+  return rules.length > 0 || extended.length > 0;
+}
+
 /** An editor empties a file before it writes it, and what is left may well be valid. */
 function isCutShort(now: ConfigText, { lastGood, wasDeleted }: Watched): boolean {
   if (!lastGood || wasDeleted) return false;
-  const [config, before] = [parseSource(now), parseSource(lastGood)];
-  if (config.broken || config.hasPermission || config.extends.length > 0) return false;
-  if (before.rules.length === 0 && before.extends.length === 0) return false;
+  const config = parseSource(now);
+  if (config.broken || config.hasPermission || config.extends.length > 0 || !holdsRules(lastGood)) return false;
   return lastGood.text.trimStart().startsWith(now.text.replace(/\ufffd$/, "").trim());
 }
 
@@ -46,15 +55,18 @@ function combine(own: ConfigText, extended: ConfigText["extended"], watched: Wat
   return checked;
 }
 
-export function watchConfigs({ home, platform }: Machine): ReadConfig {
+/** `remembered` is what an earlier process knew. It is kept up to date. */
+export function watchConfigs({ home, platform }: Machine, remembered?: LastGood): ReadConfig {
   const files = new Map<string, Watched>();
   let count = 0;
 
   function watch(name: string): Watched {
+    const before = remembered?.get(name);
     const watched = files.get(name) ?? {
       read: watchFile(name, (contents) => contents && { name, ...contents }),
       missing: refused(name, "it does not exist"),
-      wasDeleted: false,
+      lastGood: before && { name, text: before.text },
+      wasDeleted: before?.wasDeleted ?? false,
     };
     files.set(name, watched);
     return watched;
@@ -74,9 +86,17 @@ export function watchConfigs({ home, platform }: Machine): ReadConfig {
     const watched = watch(path);
     const own = watched.read() ?? (mustExist ? watched.missing : undefined);
     watched.wasDeleted ||= !own;
-    if (!own) return undefined;
-    const names = filesNamedBy(own).concat(watched.lastGood === own ? [] : filesNamedBy(watched.lastGood));
-    const brought = names.map((entry) => bringIn(entry, [...chain, path]));
+    const config = own && withExtended(own, watched, [...chain, path]);
+    const { lastGood, wasDeleted } = watched;
+    // Only rules are worth keeping. Any other JSON that a project names in `extends` may hold a secret.
+    if (remembered && lastGood && holdsRules(lastGood)) remembered.set(path, { text: lastGood.text, wasDeleted });
+    else remembered?.delete(path);
+    return config;
+  }
+
+  function withExtended(own: ConfigText, watched: Watched, chain: readonly string[]): ConfigText {
+    const names = filesNamedBy(own).concat(watched.lastGood?.text === own.text ? [] : filesNamedBy(watched.lastGood));
+    const brought = names.map((entry) => bringIn(entry, chain));
     const inputs = [own, ...brought];
     const { known } = watched;
     if (known?.inputs.length === inputs.length && known.inputs.every((input, at) => input === inputs[at]))

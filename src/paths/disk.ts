@@ -26,6 +26,8 @@ import {
 /** An environment with its defaults filled in and its directories normalised. */
 export type Machine = Environment & {
   agentDir: string;
+  /** Other agents' folders, by the agent's id, where a variable has moved them from the home directory. */
+  agentFolders?: Readonly<Record<string, string | undefined>>;
   /** What `{repo}` stands for, from `worktreesOf`. A policy's machine has them as they were when it was compiled. */
   worktrees?: readonly string[] | undefined;
 };

@@ -20,6 +20,8 @@ export type GuardedPath = { path: string; exempt?: readonly string[] };
 export type AgentFiles = {
   /** Guarded, because they control the policy. */
   policy: readonly string[];
+  /** Guarded too: they set up the hooks and permissions of the agents that run us as a hook. */
+  hookSettings: readonly string[];
   /** Guarded, because the agent runs them outside the gate. Links and settings on the disk may name more. */
   run(disk: Disk): GuardedPath[];
   /** These know the two kinds, and a folder that holds them, by the end of a path whose start is unknown. */

@@ -73,6 +73,7 @@ function filesInRepository(agent: Agent, machine: Machine): AgentFiles {
   return {
     ...own,
     policy: [...new Set(all.flatMap(({ policy }) => policy))],
+    hookSettings: [...new Set(all.flatMap(({ hookSettings }) => hookSettings))],
     folders: [...new Set(all.flatMap(({ folders }) => folders))],
     run: (disk) => [...new Map(all.flatMap(({ run }) => run(disk)).map((each) => [each.path, each])).values()],
   };

@@ -150,16 +150,21 @@ function describeReach({ wayRound }: FullDecision, denials: readonly FullCheck[]
   return ` The command walks into denied files: ${named}.${advice ?? " Name the files or folders that you need instead."}`;
 }
 
+/** What the user has to do to lend these files, as a clause that follows "to". */
+export type HowToLend = (files: readonly string[]) => string;
+
+const LEND_IN_PI: HowToLend = (files) =>
+  `run this, and then try again:\n${files.map((file) => `/permissions lend ${file}`).join("\n")}`;
+
 /** Only where lending would clear every deny, so that the user is not asked in vain. */
-function describeLending({ checks }: FullDecision): string {
+function describeLending({ checks }: FullDecision, how: HowToLend): string {
   const files = new Set(checks.filter(({ action }) => action === "deny").map(({ lendAs }) => lendAs));
   if (files.has(undefined)) return "";
-  const commands = [...files].slice(0, MOST_NAMED).map((file = "") => `/permissions lend ${oneLine(file)}`);
-  return ` If the program needs it, ask the user to run this, and then try again:\n${commands.join("\n")}`;
+  return ` If the program needs it, ask the user to ${how([...files].slice(0, MOST_NAMED).map((file = "") => oneLine(file)))}`;
 }
 
 /** What the model is told about a denied call. */
-export function describeDenial(decision: FullDecision, show?: ShowSource): string {
+export function describeDenial(decision: FullDecision, show?: ShowSource, howToLend = LEND_IN_PI): string {
   const denials = decidingChecks(decision);
   const check = denials.find(({ rule }) => rule?.reason) ?? denials[0];
   if (!check) return "pi-permit denied this call.";
@@ -167,7 +172,7 @@ export function describeDenial(decision: FullDecision, show?: ShowSource): strin
   const by = check.rule ? ` by the ${describeCause(check, show)}` : `: ${describeCause(check, show)}`;
   const reason =
     check.cause.kind === "plan" ? ` ${PLAN_ADVICE}` : check.rule?.reason ? ` Reason: ${check.rule.reason}` : "";
-  const advice = describeReach(decision, denials) || describeLending(decision);
+  const advice = describeReach(decision, denials) || describeLending(decision, howToLend);
   return `pi-permit denied ${describeSubject(check)}${by}.${reason}${advice}`;
 }
 

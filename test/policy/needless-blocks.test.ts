@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { compilePolicy } from "../../src/agents/compile.js";
 import { lintPolicy } from "../../src/analysis.js";
-import { logFields, outcomeFields } from "../../src/pi/compat/outcome.js";
+import { logFields, outcomeFields } from "../../src/gate/outcome-fields.js";
 import { environmentOf, policyOf } from "../support/policy.js";
 
 const APP = "/home/u/app";

@@ -21,6 +21,8 @@ export type PiFiles = {
   /** Says that the user has declined the set-up. */
   setup: string;
   logs: string;
+  /** Holds `undo`, and what a hook keeps from one process to the next. */
+  own: string;
   undo: string;
   trust: string;
   forwarding: string;
@@ -44,6 +46,7 @@ export function piFiles({ platform, cwd, agentDir }: Machine): PiFiles {
     approvals: at(agentDir, `${POLICY_FOLDER}/approvals.json`),
     setup: at(agentDir, `${POLICY_FOLDER}/setup.json`),
     logs: at(agentDir, `${POLICY_FOLDER}/logs`),
+    own: at(agentDir, "pi-permit"),
     undo: at(agentDir, "pi-permit/undo"),
     trust: at(agentDir, "trust.json"),
     forwarding: at(agentDir, "sessions/permission-forwarding"),

@@ -3,6 +3,7 @@ import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
 import type { DecidedCall } from "../../gate/call.js";
 import type { Observer } from "../../gate/gate.js";
 import { letsRun, type Outcome } from "../../gate/outcome.js";
+import { mainCheck, outcomeFields } from "../../gate/outcome-fields.js";
 import {
   PERMISSIONS_DECISION_CHANNEL,
   PERMISSIONS_READY_CHANNEL,
@@ -15,7 +16,6 @@ import { ignoringErrors } from "../ignoring-errors.js";
 import type { Session } from "../session/session.js";
 import { agentNameOf } from "./call-fields.js";
 import { detailsOf, forwardingOf, originOf } from "./details.js";
-import { mainCheck, outcomeFields } from "./outcome.js";
 
 /** A listener that throws must not change an outcome. */
 function emit(pi: ExtensionAPI, channel: string, build: () => object): void {

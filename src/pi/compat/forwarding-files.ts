@@ -1,13 +1,13 @@
 // The request that a subagent writes and the response that its parent writes, in the incumbent's formats.
 import type { DecidedCall } from "../../gate/call.js";
 import { type Answer, type AnsweredBy, letsRun, type Outcome, stopsTurn, whyBlocked } from "../../gate/outcome.js";
+import { outcomeFields } from "../../gate/outcome-fields.js";
 import { isApproval } from "../../node/approvals-file.js";
 import type { Approval } from "../../policy/types.js";
 import { mayShowFile } from "../prompt/change.js";
 import type { Session } from "../session/session.js";
 import { EXTRAS_VERSION, extrasOf, type Message } from "../subagents/mailbox.js";
 import { detailsOf } from "./details.js";
-import { outcomeFields } from "./outcome.js";
 
 /** `suggested` is what "allow for this session" would remember. */
 export function requestFile(session: Session, decided: DecidedCall, parentId: string, suggested: Approval[]): Message {

@@ -129,7 +129,14 @@ function noteMaskedLook(
   if (looker) looker.needsHost = true;
 }
 
-export function shellAccesses(tool: string, input: Input, disk: Disk, settings: CallSettings): CallAccesses {
+/** `start` is the directory in which the shell begins, if that is not the project and the input does not say. */
+export function shellAccesses(
+  tool: string,
+  input: Input,
+  disk: Disk,
+  settings: CallSettings,
+  start?: string,
+): CallAccesses {
   const { commandArgument = "command", workdirArgument } = settings.shellTools[tool] ?? {};
   const surface = tool === "powershell" ? tool : "bash";
   const ownName: Access[] = tool === surface ? [] : [{ kind: "shell-tool", name: tool }];
@@ -138,7 +145,7 @@ export function shellAccesses(tool: string, input: Input, disk: Disk, settings: 
     return { accesses: [{ kind: "tool", name: surface }, ...ownName, missingField(surface, commandArgument)] };
 
   const directory = workdirArgument && input[workdirArgument];
-  const workdir = typeof directory === "string" ? expandHome(directory, disk.home, disk.platform) : undefined;
+  const workdir = typeof directory === "string" ? expandHome(directory, disk.home, disk.platform) : start;
   const declared = settings.commandEffects;
   const holdsSecrets = ({ path, typed }: ShellFile): boolean =>
     settings.holdsSecrets?.(shellPlace(disk, path, typed)) ?? false;

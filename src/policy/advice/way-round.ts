@@ -1,12 +1,10 @@
 // A search that is denied for the files that it would reach can be run without them. This finds that command.
-import { quoteForShell } from "../../basics/shell-quote.js";
+import { quoteIfNeeded } from "../../basics/shell-quote.js";
 import type { Exclusion } from "../../shell/types.js";
 import type { FullCheck, FullDecision } from "../check.js";
 
 /** With more files than this, the rules' own patterns are shorter than a list of names. */
 const MOST_NAMES = 4;
-
-const quote = (word: string): string => (/^[\w./=:,+@%-]+$/.test(word) ? word : quoteForShell(word));
 
 /** A file that the command opens without having been given its name. */
 type Stray = { check: FullCheck; name: string; exclusion: Exclusion | undefined };
@@ -48,7 +46,7 @@ function withExclusions(command: string, strays: readonly Stray[]): string | und
     .sort(([a], [b]) => b - a)
     .reduce(
       (text, [at, { exclusion, strays: own }]) =>
-        `${text.slice(0, at)} ${exclusion.words(globsFor(own)).map(quote).join(" ")}${text.slice(at)}`,
+        `${text.slice(0, at)} ${exclusion.words(globsFor(own)).map(quoteIfNeeded).join(" ")}${text.slice(at)}`,
       command,
     );
 }

@@ -16,10 +16,15 @@ import { resultForPlace } from "./files.js";
 type Group = { paths: readonly GuardedPath[]; telltale: RegExp; holder: RegExp; cause: Cause };
 
 /** What is guarded now. A walk works this out once, for all its files. */
-export function guardedGroups(disk: Disk, { policy, run, telltales }: AgentFiles): Group[] {
+export function guardedGroups(disk: Disk, { policy, hookSettings, run, telltales }: AgentFiles): Group[] {
   const { holder } = telltales;
   return [
-    { paths: policy.map((path) => ({ path })), telltale: telltales.policy, holder, cause: { kind: "policy-file" } },
+    {
+      paths: [...policy, ...hookSettings].map((path) => ({ path })),
+      telltale: telltales.policy,
+      holder,
+      cause: { kind: "policy-file" },
+    },
     { paths: run(disk), telltale: telltales.run, holder, cause: { kind: "policy-file", runByPi: true } },
   ];
 }

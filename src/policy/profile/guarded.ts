@@ -1,4 +1,4 @@
-// Keeps a command from changing what controls the policy, what the agent runs, and what git runs.
+// Keeps a command from changing what controls the policy, what agents run, and what git runs.
 
 import type { Disk } from "../../paths/disk.js";
 import type { CompiledPolicy } from "../policy.js";
@@ -31,11 +31,15 @@ export function guardFiles(
   repository: Repository | undefined,
 ): Restrictions {
   const own = policies.flatMap((policy) => ownFiles(policy, disk));
-  const git = gitControlFiles(disk, repository);
+  // Where a project has no folder for another agent, the name stays free: `git worktree add .claude/worktrees/a` needs it.
+  const hookSettings = policies
+    .flatMap(({ files }) => files.hookSettings)
+    .filter((path) => disk.kind(folderOf(path)) && !isAtOrBelow(disk.resolve(disk.cwd).path, disk.resolve(path).path));
+  const others: ControlFile[] = [...gitControlFiles(disk, repository), ...hookSettings.map((path) => ({ path }))];
   const { agent, files } = policies[0] as CompiledPolicy;
   const readOnly: string[] = [];
   const absent: Absent[] = [];
-  const wanted: ControlFile[] = [...[...own, ...files.caches].map((path) => ({ path })), ...git];
+  const wanted: ControlFile[] = [...[...own, ...files.caches].map((path) => ({ path })), ...others];
   for (const file of wanted) {
     let path = disk.resolve(file.path).path;
     if (!isWritable(areaAt(areas, path)) || readOnly.some((each) => isAtOrBelow(path, each))) continue;
@@ -48,7 +52,7 @@ export function guardFiles(
   const linksTo = (paths: readonly string[]): string[] =>
     paths.flatMap((path) => looseLink(disk, areas, path, readOnly) ?? []);
   const [ownLink] = linksTo(own);
-  const gitLinks = linksTo(git.map(({ path }) => path));
+  const otherLinks = linksTo(others.map(({ path }) => path));
   const records = policies.flatMap((policy) => [policy.files.logs, policy.files.undo]);
   const masks = [...records, ...CREDENTIALS.map((name) => `${disk.home}/${name}`)]
     .map((path) => disk.resolve(path))
@@ -58,7 +62,13 @@ export function guardFiles(
     masks,
     readOnly,
     absent,
-    notEnforced: [{ why: "a command can point this link, which git follows, elsewhere", rules: [], paths: gitLinks }],
+    notEnforced: [
+      {
+        why: "a command can point this link, which git or another agent follows, elsewhere",
+        rules: [],
+        paths: otherLinks,
+      },
+    ],
     problem:
       ownLink &&
       `${ownLink} is a link that a command could point elsewhere, and the policy or ${agent.name} depends on it`,

@@ -1,15 +1,8 @@
 // An outcome in the incumbent's words, as the review log, the decision event and a parent's response carry it.
 
-import {
-  ABORTED_MESSAGE,
-  type Answer,
-  type AnsweredBy,
-  type ApprovalScope,
-  letsRun,
-  type Outcome,
-} from "../../gate/outcome.js";
-import type { FullCheck, FullDecision } from "../../policy/check.js";
-import type { Cause } from "../../policy/types.js";
+import type { FullCheck, FullDecision } from "../policy/check.js";
+import type { Cause } from "../policy/types.js";
+import { ABORTED_MESSAGE, type Answer, type AnsweredBy, type ApprovalScope, letsRun, type Outcome } from "./outcome.js";
 
 export type OutcomeFields = {
   resolution: string;
@@ -90,6 +83,8 @@ export function outcomeFields(outcome: Outcome): OutcomeFields {
       return approvalFields(outcome);
     case "refused":
       return refusalFields(outcome);
+    case "handed-over":
+      return { resolution: outcome.asks ? "agent_asks" : "agent_decides", decidedBy: { kind: "agent" } };
     case "timed-out":
       return { resolution: "prompt_unanswered", decidedBy: { kind: "unanswered" } };
     case "aborted":
@@ -117,5 +112,6 @@ export function logFields(outcome: Outcome): OutcomeFields {
 export function logEventOf(outcome: Outcome, { resolution }: OutcomeFields): string {
   if (outcome.kind === "allowed") return resolution === "policy_allow" ? "allowed" : resolution;
   if (outcome.kind === "refused") return "denied";
+  if (outcome.kind === "handed-over") return "handed_over";
   return letsRun(outcome) ? "approved" : "blocked";
 }

@@ -1,0 +1,114 @@
+// Claude Code, as its hooks show it.
+import { isRecord } from "../basics/records.js";
+import { quoteIfNeeded } from "../basics/shell-quote.js";
+import type { Machine } from "../paths/disk.js";
+import { absolutePath, childPath } from "../paths/syntax.js";
+import { COMMON_EVENTS, type Fields, folderOf, type HookedAgent, type Translation, textAt } from "./hook-protocol.js";
+
+const onFile =
+  (tool: string, key: string): Translation =>
+  (input) => ({ tool, input: { ...input, path: textAt(input, key) } });
+
+const inShell =
+  (tool: string): Translation =>
+  (input) => ({ tool, input: { ...input, command: textAt(input, "command") } });
+
+const RIPGREP_MODES: Fields = { content: "-n", count: "-c" };
+
+/** The search that `Grep` runs. Its reach is checked as any other's, and the way round a deny is this with exclusions. */
+function ripgrepFor(input: Fields, path: string): string {
+  // A comma parts two globs, but not within braces.
+  const globs = textAt(input, "glob", "")
+    .split(/\s+/)
+    .flatMap((glob) => (/\{.*\}/.test(glob) ? glob : glob.split(",")));
+  const type = textAt(input, "type", "");
+  const words = [
+    ...["rg", "--hidden", String(RIPGREP_MODES[textAt(input, "output_mode", "")] ?? "-l")],
+    ...(input["-i"] ? ["-i"] : []),
+    ...(input.multiline ? ["-U"] : []),
+    ...(type ? ["--type", type] : []),
+    ...["!.git", ...globs].flatMap((glob) => (glob ? ["--glob", glob] : [])),
+    ...["-e", textAt(input, "pattern"), "--", path],
+  ];
+  return words.map(quoteIfNeeded).join(" ");
+}
+
+const TOOLS: HookedAgent["tools"] = {
+  Bash: inShell("bash"),
+  PowerShell: inShell("powershell"),
+  Monitor: (input, scene) => ("command" in input ? inShell("bash")(input, scene) : { tool: "Monitor", input }),
+  Read: onFile("read", "file_path"),
+  Write: onFile("write", "file_path"),
+  Edit: onFile("edit", "file_path"),
+  MultiEdit: onFile("edit", "file_path"),
+  NotebookEdit: onFile("edit", "notebook_path"),
+  Grep(input) {
+    const path = textAt(input, "path", "") || ".";
+    return { tool: "grep", input: { path, command: ripgrepFor(input, path) } };
+  },
+  Glob(input, { platform, cwd }) {
+    // The pattern may lead anywhere, as `/etc/*` does.
+    const start = /^[^*?[{]*[\\/]/.exec(textAt(input, "pattern"))?.[0] ?? "";
+    const path = textAt(input, "path", "") || ".";
+    const isMoved = start !== "" && !path.startsWith("~");
+    return {
+      tool: "find",
+      input: { path: isMoved ? absolutePath(start, absolutePath(path, cwd, platform), platform) : path },
+    };
+  },
+  Skill: (input) => ({ tool: "skill", input: { name: textAt(input, "skill").trim().replace(/^\//, "") } }),
+  ReadMcpResourceTool: (input) => ({ tool: "read_mcp_resource", input }),
+  ListMcpResourcesTool: (input) => ({ tool: "list_mcp_resources", input }),
+};
+
+/** An administrator's settings. Any other platform has them in `/etc`. */
+const MANAGED: Partial<Record<Machine["platform"], string>> = {
+  darwin: "/Library/Application Support/ClaudeCode",
+  win32: "C:\\Program Files\\ClaudeCode",
+};
+
+const own = (machine: Machine, name: string): string => childPath(folderOf(CLAUDE, machine), name, machine.platform);
+
+export const CLAUDE: HookedAgent = {
+  id: "claude",
+  name: "Claude Code",
+  folder: ".claude",
+  folderVariable: "CLAUDE_CONFIG_DIR",
+  hooksFile: (machine) => own(machine, "settings.json"),
+  events: [...COMMON_EVENTS, { name: "PostToolUseFailure", moment: "failure", blocks: false, hasMatcher: true }],
+  // An agent's file may set its permission mode, and hooks of its own.
+  settings: ["settings.json", "settings.local.json", "hooks", "agents"],
+  moreSettings: (machine) => [
+    machine.agentFolders?.claude
+      ? own(machine, ".claude.json")
+      : childPath(machine.home, ".claude.json", machine.platform),
+    own(machine, "plugins"),
+    MANAGED[machine.platform] ?? "/etc/claude-code",
+  ],
+  infrastructure: (machine, { transcript }) => [
+    ...["skills", "plugins", "commands", "agents", "plans", "CLAUDE.md"].map((name) => own(machine, name)),
+    // These hold the output that was too long, and that of commands in the background.
+    ...(transcript?.endsWith(".jsonl") ? [transcript.slice(0, -".jsonl".length)] : []),
+    ...[machine.tmpDir ?? "/tmp", ...(machine.uid === undefined ? [] : ["/tmp"])].map((folder) =>
+      childPath(folder, machine.uid === undefined ? "claude" : `claude-${machine.uid}`, machine.platform),
+    ),
+  ],
+  records: "projects",
+  tools: TOOLS,
+  passiveTools: (
+    "Agent Task Workflow ToolSearch AskUserQuestion EnterPlanMode ExitPlanMode TodoWrite TaskCreate TaskGet TaskList " +
+    "TaskUpdate TaskOutput TaskStop ListAgents SendMessage ScheduleWakeup ReportFindings WebFetch WebSearch"
+  ).split(" "),
+  projectOf: (event, variables) => variables.CLAUDE_PROJECT_DIR || textAt(event, "cwd"),
+  canAsk: true,
+  mayAllow: ({ tool_input: input, permission_mode: mode }) =>
+    mode !== "plan" && isRecord(input) && !input.dangerouslyDisableSandbox,
+  replacing: (result, note) => ({
+    hookSpecificOutput: { hookEventName: "PostToolUse", updatedToolOutput: result, additionalContext: note },
+  }),
+  // It takes another result only in the tool's own shape, and none for a call that failed. But it can be stopped in time.
+  withholding: (reason) => ({
+    continue: false,
+    stopReason: `${reason} The turn was stopped before the model saw it. Your next message would send it, so first go back with /rewind, or use /clear.`,
+  }),
+};

@@ -1,0 +1,42 @@
+// Codex, as its hooks show it.
+import type { Machine } from "../paths/disk.js";
+import { childPath } from "../paths/syntax.js";
+import { COMMON_EVENTS, folderOf, type HookedAgent, textAt } from "./hook-protocol.js";
+
+const own = (machine: Machine, name: string): string => childPath(folderOf(CODEX, machine), name, machine.platform);
+
+/** The model is given the reason in place of the result. */
+const instead = (reason: string): { decision: string; reason: string } => ({ decision: "block", reason });
+
+export const CODEX: HookedAgent = {
+  id: "codex",
+  name: "Codex",
+  folder: ".codex",
+  folderVariable: "CODEX_HOME",
+  hooksFile: (machine) => own(machine, "hooks.json"),
+  events: COMMON_EVENTS,
+  settings: ["config.toml", "hooks.json", "hooks", "rules", "agents"],
+  moreSettings: (machine) => [
+    own(machine, "plugins"),
+    machine.platform === "win32" ? "C:\\ProgramData\\OpenAI\\Codex" : "/etc/codex",
+  ],
+  infrastructure: (machine) => ["skills", "plugins", "AGENTS.md"].map((name) => own(machine, name)),
+  records: "sessions",
+  tools: {
+    // It has this name whatever the shell is.
+    Bash: (input, { platform }) => ({
+      tool: platform === "win32" ? "powershell" : "bash",
+      input: { command: textAt(input, "command") },
+    }),
+    apply_patch: (input) => ({ tool: "edit", input: { patch: textAt(input, "command") } }),
+    view_image: (input) => ({ tool: "read", input: { path: textAt(input, "path") } }),
+  },
+  passiveTools: "update_plan request_user_input tool_search spawn_agent send_input wait_agent close_agent".split(" "),
+  // An event's own `cwd` is the call's, which the model chooses.
+  projectOf: (_event, _variables, started) => started,
+  canAsk: false,
+  // It takes an allow for a failure, unless that also rewrites the call.
+  mayAllow: () => false,
+  replacing: (result, note) => instead(`${typeof result === "string" ? result : JSON.stringify(result)}\n${note}`),
+  withholding: instead,
+};
