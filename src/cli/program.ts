@@ -1,6 +1,7 @@
 // The commands and their flags.
-import { Command, Option } from "commander";
+import { Argument, Command, Option } from "commander";
 import manifest from "../../package.json" with { type: "json" };
+import { HOOKED_AGENTS } from "../agents/hooked.js";
 import { visible } from "../report/printable.js";
 import { checkCommand, explainCommand } from "./check.js";
 import { diffCommand } from "./diff.js";
@@ -42,6 +43,24 @@ function addSandboxCommands(sandbox: Command): void {
     .action(run(async (words: string[], flags: PolicyFlags) => (await load()).runCommand(words, flags)));
 }
 
+function addHookCommands(hook: Command): void {
+  const load = (): Promise<typeof import("./hook-setup/commands.js")> => import("./hook-setup/commands.js");
+  const ids = HOOKED_AGENTS.map(({ id }) => id);
+  const changing = (name: string, description: string): Command =>
+    hook.command(name).description(description).addArgument(new Argument("<agent>").choices(ids));
+  changing("install", `add our hooks to the settings of ${ids.join(" or ")}`).action(
+    run(async (id: string) => (await load()).installCommand(id)),
+  );
+  changing("remove", "take them out again").action(run(async (id: string) => (await load()).removeCommand(id)));
+  hook
+    .command("status")
+    .description("say whether each agent would run them; exits 1 if an installed one may not")
+    .action(run(async () => (await load()).statusCommand()));
+  // The launcher starts these before any of this is loaded.
+  const forms = ids.map((id) => `"pi-permit hook ${id}"`).join(" or ");
+  hook.addHelpText("after", `\nThe agent itself runs ${forms},\nwith one event on standard input.`);
+}
+
 export function createProgram(): Command {
   const program = new Command("pi-permit").description(manifest.description).version(manifest.version).exitOverride();
   program.configureOutput({ writeOut, writeErr: (text) => writeErr(visible(text)) });
@@ -77,6 +96,7 @@ export function createProgram(): Command {
     .option("--list", "also list the calls that would be asked about or denied, and why")
     .action(run(replayCommand));
   addSandboxCommands(program.command("sandbox").description("confine commands by the policy, on Linux and WSL 2"));
+  addHookCommands(program.command("hook").description("apply the policy in Claude Code and Codex"));
   withPolicyOptions(
     program.command("mask").description("copy standard input to standard output, with its secrets masked"),
   ).action(run(async (flags: PolicyFlags) => (await import("./mask.js")).maskCommand(flags)));

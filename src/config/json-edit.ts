@@ -66,12 +66,15 @@ export function insertBefore(text: string, next: Node, item: string): string {
 /** Takes an item out, with its line if nothing else is on that. The comments around it stay. */
 export function removeItem(text: string, item: Node): string {
   const comma = commaAfter(text, item);
+  const previous = comma < 0 ? item.parent?.children?.at(-2) : undefined;
+  // With no comment beside it, a last item goes exactly as `appendItem` put it there.
+  if (previous && text.slice(endOf(previous), item.offset).trim() === "," && /^\s*[\]}]/.test(text.slice(endOf(item))))
+    return splice(text, endOf(previous), endOf(item), "");
   const rest = (comma < 0 ? text : splice(text, comma, comma + 1, "")).slice(endOf(item)).replace(/^[ \t]+/, "");
   const hasOwnLine = startsLine(text, item.offset) && /^[\r\n]/.test(rest);
   const shorter = hasOwnLine
     ? text.slice(0, lineStart(text, item.offset)) + rest.replace(/^(\r\n?|\n)/, "")
     : text.slice(0, item.offset) + rest;
-  const previous = comma < 0 ? item.parent?.children?.at(-2) : undefined;
   const spare = previous ? commaAfter(text, previous) : -1;
   return spare < 0 ? shorter : splice(shorter, spare, spare + 1, "");
 }

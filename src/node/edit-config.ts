@@ -7,7 +7,7 @@ import { readTextFile } from "./read-file.js";
 import { createFile, makeFolderFor, replaceFile } from "./write-file.js";
 
 /** Replacing a file needs no right to write to it, and root has every right, so the mode is looked at too. */
-function assertWritable(path: string): void {
+export function assertWritable(path: string): void {
   if ((statSync(path).mode & 0o222) === 0) throw new Error("it is read-only");
   accessSync(path, constants.W_OK);
 }

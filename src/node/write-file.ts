@@ -42,7 +42,7 @@ export function makeFolderFor(path: string, mode?: number): void {
 }
 
 /** Throws `EEXIST` if anything is there. If the text cannot be written, the new file is removed again. */
-export function createFile(path: string, text: string, { mode, flush = true }: WriteOptions = {}): void {
+export function createFile(path: string, text: string | Buffer, { mode, flush = true }: WriteOptions = {}): void {
   const descriptor = openSync(path, "wx", mode);
   try {
     try {
@@ -63,7 +63,11 @@ export function createFile(path: string, text: string, { mode, flush = true }: W
  * Creates or replaces a file in one step, so that a reader sees the old text or the new. A link, as in a dotfiles
  * repository, stays a link. `lastCheck` runs just before that step, and may throw to keep the old text.
  */
-export function replaceFile(named: string, text: string, options: WriteOptions & { lastCheck?(): void } = {}): void {
+export function replaceFile(
+  named: string,
+  text: string | Buffer,
+  options: WriteOptions & { lastCheck?(): void } = {},
+): void {
   const path = lstatSync(named, { throwIfNoEntry: false }) ? realpathSync(named) : named;
   const old = statSync(path, { throwIfNoEntry: false });
   if (old && !old.isFile()) throw new Error(`${named} is not a regular file`);

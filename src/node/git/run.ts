@@ -1,10 +1,8 @@
 // The one way in which we run git. We run it unasked and outside the sandbox, in a repository whose settings a command
 // may have written. So it must start no other program and reach no host.
 import { spawn, spawnSync } from "node:child_process";
-import { existsSync, realpathSync } from "node:fs";
-import { homedir } from "node:os";
-import { delimiter, dirname, isAbsolute, join } from "node:path";
-import { isPathWithinDirectory } from "../../engine/path.js";
+import { dirname } from "node:path";
+import { programsOnPath } from "../find-program.js";
 
 export type RunOptions = {
   input?: string;
@@ -45,21 +43,8 @@ function switchesFor(key: string): string[] {
   return section ? ["clean=", "smudge=", "process=", "required=false"].map((off) => `filter.${name}.${off}`) : [];
 }
 
-const realPath = (path: string): string => (existsSync(path) ? realpathSync.native(path) : path);
-
-/** The first on `PATH` that no project can have put there. A folder that holds the home directory is no project. */
-function findGit(untrusted: readonly string[]): string | undefined {
-  const { platform } = process;
-  const projects = untrusted
-    .flatMap((folder) => [folder, realPath(folder)])
-    .filter((folder) => !isPathWithinDirectory(homedir(), folder, platform));
-  const isTrusted = (path: string): boolean => !projects.some((each) => isPathWithinDirectory(path, each, platform));
-  return (process.env.PATH ?? "")
-    .split(delimiter)
-    .filter((folder) => isAbsolute(folder) && !folder.includes("node_modules"))
-    .map((folder) => join(folder, platform === "win32" ? "git.exe" : "git"))
-    .find((path) => existsSync(path) && isTrusted(path) && isTrusted(realPath(path)));
-}
+const findGit = (untrusted: readonly string[]): string | undefined =>
+  programsOnPath([process.platform === "win32" ? "git.exe" : "git"], untrusted).next().value;
 
 const environmentWith = (own: RunOptions["env"]): NodeJS.ProcessEnv => ({
   ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !/^GIT_/i.test(name))),
