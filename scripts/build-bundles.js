@@ -88,7 +88,7 @@ export async function buildBundles() {
         service: "src/service.ts",
       },
     }),
-    build({ ...PROGRAM, entryPoints: { cli: "src/cli/main.ts" } }),
+    build({ ...PROGRAM, entryPoints: { cli: "src/cli/main.ts", hook: "src/hooks/main.ts" } }),
     // A program of its own, which only the back end for macOS starts. The library's binaries stay out.
     build({ ...PROGRAM, plugins: [], entryPoints: { "vendor/sandbox-runtime": "src/sandbox/runtime/keeper.ts" } }),
     // The sandbox gets a file of its own. The parts stay beside the entry, because they find `vendor/` from there.

@@ -25,7 +25,9 @@ process.on("exit", () => {
 });
 
 try {
-  await createProgram().parseAsync();
+  if (process.argv[2] === "hook" && ["claude", "codex"].includes(process.argv[3] ?? ""))
+    await import(new URL("hook.js", import.meta.url).href);
+  else await createProgram().parseAsync();
 } catch (error) {
   // Commander has printed its own message.
   if (!(error instanceof CommanderError)) note(`pi-permit: ${messageOf(error)}`);

@@ -1,5 +1,7 @@
 // What the gate writes to the review log, under the incumbent's field names.
 import { describeCause } from "../report/describe.js";
+import { textOf } from "../undo/names.js";
+import type { Entry } from "../undo/types.js";
 import type { DecidedCall } from "./call.js";
 import type { Observer } from "./gate.js";
 import { logEventOf, logFields, mainCheck } from "./outcome-fields.js";
@@ -35,7 +37,7 @@ export function callFields(decided: DecidedCall, agentName: string | null): Call
 }
 
 /** Writes a line about a call, with the call's own fields and these. It must not throw. */
-export type WriteAbout = (decided: DecidedCall, event: string, fields: object) => void;
+type WriteAbout = (decided: DecidedCall, event: string, fields: object) => void;
 
 function causeFields({ decision }: DecidedCall): object {
   const unsaved = decision.checks.filter(({ cause }) => cause.kind === "unsaved");
@@ -55,4 +57,16 @@ export const reviewObserver = (write: WriteAbout): Observer => ({
     if (outcome.kind === "timed-out") ending.decidedBy.timeoutMs = promptTimeoutMs;
     write(decided, `permission_request.${event}`, { ...causeFields(decided), ...ending });
   },
+});
+
+/** A call that nobody was asked about has changed files. */
+export const UNASKED_EVENT = "undo.changed_unasked";
+
+const MOST_LOGGED = 20;
+
+export const changeFields = ({ number, changes }: Entry, worktree: string | undefined): object => ({
+  undoNumber: number,
+  worktree,
+  changed: changes.length,
+  files: changes.slice(0, MOST_LOGGED).map(({ name }) => textOf(name)),
 });

@@ -1,5 +1,6 @@
 // Undo in a Pi session: what the user, the log and the model are told, and going back in the session tree.
 import type { BeforeAgentStartEventResult } from "@earendil-works/pi-coding-agent";
+import { changeFields, UNASKED_EVENT } from "../gate/review.js";
 import { createSnapshots, type Snapshots } from "../gate/snapshots.js";
 import { oneLine } from "../report/printable.js";
 import { textOf } from "../undo/names.js";
@@ -9,8 +10,6 @@ import { ignoringErrors } from "./ignoring-errors.js";
 import { writeToLog } from "./review-log.js";
 import { tell } from "./session/notices.js";
 import type { Session } from "./session/session.js";
-
-const MOST_LOGGED = 20;
 
 function lossNotice([first = "", ...rest]: readonly Name[], number: number): string {
   const more = rest.length > 0 ? ` +${rest.length}` : "";
@@ -35,22 +34,19 @@ export const openSnapshots = (session: Session): Snapshots =>
       });
     },
     onDamage: (text) => ignoringErrors(() => session.notices.once({ text, level: "warning" })),
-    onUnasked(calls, { number, changes }, lost, worktree) {
-      const files = changes.slice(0, MOST_LOGGED).map(({ name }) => textOf(name));
-      for (const { decided, policy } of calls) {
-        const fields = {
-          ...(decided && callFields(session, decided)),
-          undoNumber: number,
-          worktree,
-          changed: changes.length,
-          files,
-        };
-        writeToLog(session, "undo.changed_unasked", fields, policy);
-      }
+    onUnasked(calls, entry, lost, worktree) {
+      for (const { decided, policy } of calls)
+        writeToLog(
+          session,
+          UNASKED_EVENT,
+          { ...(decided && callFields(session, decided)), ...changeFields(entry, worktree) },
+          policy,
+        );
       if (lost.length > 0)
         ignoringErrors(() =>
           tell(session.ctx, {
-            text: lossNotice(lost, number) + (worktree ? ` --in ${oneLine(session.shortPath(worktree), 4096)}` : ""),
+            text:
+              lossNotice(lost, entry.number) + (worktree ? ` --in ${oneLine(session.shortPath(worktree), 4096)}` : ""),
             level: "warning",
           }),
         );

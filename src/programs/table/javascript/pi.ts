@@ -41,14 +41,19 @@ export const PI: Family = {
   },
   // An undo may take back a person's own work, and it rewrites the store, which is guarded and hidden in the sandbox.
   "pi-permit": {
-    operands: ["guess"], needsHost: ([subcommand]) => (subcommand === "undo" ? ["read", "write"] : []),
+    operands: ["guess"], needsHost: ([subcommand]) => (subcommand === "undo" || subcommand === "hook" ? ["read", "write"] : []),
     subcommands: {
       undo: {
         effect: "run", operands: ["text"], approval: "exact", flags: ["--list", "--yes", "--overwrite"],
         refine: ({ has }) => (has("--list") && !has("--yes")
           ? { instead: "read" } : { files: [{ name: `${UNKNOWN}/pi-permit/undo`, use: "write" }] }),
       },
+      hook: { subcommands: each(["install", "remove"], plain("run", {
+        refine: ({ operands }) => ({
+          files: [{ name: `${UNKNOWN}/${operands[0] === "codex" ? ".codex/hooks.json" : ".claude/settings.json"}`, use: "write" }],
+        }),
+      })) },
     },
-    examples: { read: ["pi-permit undo --list"], "write+run": ["pi-permit undo --yes"] },
+    examples: { read: ["pi-permit undo --list"], "write+run": ["pi-permit undo --yes", "pi-permit hook remove claude"] },
   },
 };
