@@ -6,8 +6,9 @@ import type { LoadedPolicy } from "../node/live-policy.js";
 import type { CompiledPolicy } from "../policy/policy.js";
 import type { Saved } from "../policy/types.js";
 import { redact } from "../secrets/redact.js";
-import { childOf, statOf, textOf } from "../undo/names.js";
-import type { Change, Entry, Item, Name } from "../undo/types.js";
+import { dropNote, keyOf, type Note, settleNote } from "../undo/awaited.js";
+import { textOf } from "../undo/names.js";
+import type { AwaitedCall, Entry, Name, Snapshot, TurnLabel } from "../undo/types.js";
 import type { Recording, Undo } from "../undo/undo.js";
 import type { DecidedCall, IncomingCall } from "./call.js";
 import type { Preparation } from "./steps.js";
@@ -19,6 +20,10 @@ export type Recorder = {
   pass(incoming: IncomingCall, policy: CompiledPolicy): Preparation | undefined;
   /** The call has run. */
   ended(toolCallId: string, policy: () => CompiledPolicy): Promise<void>;
+  /** The same, of a call that another process let through. */
+  reported(note: Note, policy: LoadedPolicy): Promise<void>;
+  /** Calls that other processes let through have not reported back. */
+  giveUp(notes: readonly Note[], policy: LoadedPolicy): Promise<void>;
   warmUp(policy: CompiledPolicy): Promise<void>;
   settle(): Promise<void> | undefined;
   close(): Promise<void> | undefined;
@@ -51,27 +56,16 @@ const NO_LONGER = "This call did not run, because it was allowed as one that can
 /** Calls that share their snapshots. One that another extension blocks counts as running until the model's next message. */
 type Span = { recording: Recording; calls: DecidedCall[]; running: Set<string | undefined>; hasRun?: boolean };
 
-const contentOf = (item: Item | undefined): string | undefined => (item?.kind === "file" ? item.id : undefined);
-
-/** Each change from what the file was when the turn began, under whichever name. `firsts` learns of them. */
-function sinceTurnBegan(changes: readonly Change[], firsts: Map<Name, Item | undefined>): Change[] {
-  const firstOf = ({ name, before }: Change): Item | undefined => (firsts.has(name) ? firsts.get(name) : before);
-  const removed = new Map(changes.filter(({ after }) => !after).map((change) => [contentOf(change.before), change]));
-  removed.delete(undefined);
-  const whole = changes.map((change) => ({
-    ...change,
-    before: firstOf(removed.get(contentOf(change.after)) ?? change),
-  }));
-  for (const { name, before } of whole) firsts.set(name, before);
-  return whole;
-}
-
-/** Without `worktree`, it is for the project's own. */
-export function createRecorder(parts: SnapshotParts, turnNow: () => Turn, worktree?: string): Recorder {
+/** Without `worktree`, it is for the project's own, which is at `root` if that is known. */
+export function createRecorder(
+  parts: SnapshotParts,
+  turnNow: () => Turn,
+  worktree?: string,
+  root = worktree,
+): Recorder {
   const stopping = new AbortController();
   let opened: Promise<Undo> | undefined;
   let span: Span | undefined;
-  const firsts = new WeakMap<Turn, Map<Name, Item | undefined>>();
   let queue: Promise<unknown> = Promise.resolve();
   let trouble: string | undefined;
   let finishing: Promise<void> | undefined;
@@ -79,7 +73,8 @@ export function createRecorder(parts: SnapshotParts, turnNow: () => Turn, worktr
   function open({ machine, files }: CompiledPolicy): Promise<Undo> {
     opened ??= import("../undo/undo.js").then(({ openUndo, undoRootOf }) =>
       openUndo({
-        root: worktree ?? undoRootOf(machine),
+        root: root ?? undoRootOf(machine),
+        detached: parts.detached ? parts.session : undefined,
         stores: files.undo,
         signal: stopping.signal,
         onDamage: parts.onDamage,
@@ -113,11 +108,20 @@ export function createRecorder(parts: SnapshotParts, turnNow: () => Turn, worktr
     return labelOf(policy, decision.command ?? `${call.tool} ${path ?? ""}`);
   }
 
+  const briefOf = (decided: DecidedCall): Pick<UnaskedCall, "id" | "tool" | "text"> => ({
+    id: decided.id,
+    tool: decided.call.tool,
+    text: lineOf(decided),
+  });
+
+  function turnLabel(policy: CompiledPolicy): TurnLabel {
+    const { id, prompt } = turnNow();
+    return { session: parts.session, turn: id, prompt: labelOf(policy, prompt) };
+  }
+
   /** Takes the snapshot before anew, for calls of which none has started. */
   async function begin(policy: CompiledPolicy): Promise<void> {
-    const turn = turnNow();
-    const label = { session: parts.session, turn: turn.id, prompt: labelOf(policy, turn.prompt) };
-    const recording = await (await open(policy)).record(policy, label);
+    const recording = await (await open(policy)).record(policy, turnLabel(policy));
     const old = span;
     span = { calls: [], running: new Set(), ...old, recording };
     old?.recording.drop();
@@ -133,36 +137,38 @@ export function createRecorder(parts: SnapshotParts, turnNow: () => Turn, worktr
     // A call that breaks the config must be the first that can be taken back.
     const entry = await ended.recording.finish(now.composition.broken ? first.policy : now);
     if (!entry) return;
-    const known = firsts.get(turnNow()) ?? new Map();
-    firsts.set(turnNow(), known);
-    const whole = sinceTurnBegan(entry.changes, known);
     const unasked = ended.calls
       .filter(({ decision }) => decision.action === "allow")
-      .map((decided) => ({
-        id: decided.id,
-        tool: decided.call.tool,
-        text: lineOf(decided),
-        policy: decided.policy,
-        decided,
-      }));
-    const gone = entry.refs.map(({ name }) => childOf(name, ".git")).filter((name) => !statOf(undo.root, name));
-    if (unasked.length > 0) {
-      const lost = new Set(await undo.lostWork(entry.changes));
-      // What the agent made in this very turn is not yet anybody's work.
-      const older = await undo.lostWork(whole.filter(({ name }) => lost.has(name)));
-      parts.onUnasked(unasked, entry, [...gone, ...older], worktree);
-    }
+      .map((decided) => ({ ...briefOf(decided), policy: decided.policy, decided }));
+    if (unasked.length > 0) parts.onUnasked(unasked, entry, await undo.lostWork(entry), worktree);
     inTurn(() => undo.prune(first.policy));
   }
 
-  async function savedBy(policy: CompiledPolicy): Promise<Saved> {
-    if (!span) return { trouble: trouble ?? "no snapshot was taken" };
-    const [{ others }, { root }] = [span.recording.before, await open(policy)];
-    const unsaved = [...others].flatMap(([name, item]) =>
+  /** What somebody else may have changed is not put down to the call. */
+  async function tellOf(call: AwaitedCall, entries: readonly Entry[], policy: LoadedPolicy): Promise<void> {
+    const undo = await open(policy);
+    for (const whole of call.isUnasked ? entries : []) {
+      const entry = { ...whole, changes: whole.changes.filter(({ isLater }) => !isLater) };
+      if (entry.changes.length + entry.refs.length > 0)
+        parts.onUnasked([{ ...call, policy }], entry, await undo.lostWork(entry), worktree);
+    }
+    if (entries.length > 0) await undo.prune(policy);
+  }
+
+  async function savedBy(policy: CompiledPolicy, before: Snapshot | undefined): Promise<Saved> {
+    if (!before) return { trouble: trouble ?? "no snapshot was taken" };
+    const { root } = await open(policy);
+    const unsaved = [...before.others].flatMap(([name, item]) =>
       item.kind === "unsaved" ? [{ path: join(root, textOf(name)), why: item.why }] : [],
     );
     return { roots: [root], unsaved };
   }
+
+  /** For a call that was decided with a snapshot, which has since been lost. */
+  const refusalOf = ({ decision }: DecidedCall): string | undefined =>
+    decision.checks.some(({ cause }) => cause.kind === "edits" || cause.kind === "confined")
+      ? `${NO_LONGER}: ${trouble}.`
+      : undefined;
 
   // The user may edit while a prompt is open, and that is not the work of the calls that wait to start.
   const afterWaitOf =
@@ -176,7 +182,7 @@ export function createRecorder(parts: SnapshotParts, turnNow: () => Turn, worktr
       await finish();
       await begin(policy);
     });
-    const saved = await savedBy(policy);
+    const saved = await savedBy(policy, span?.recording.before);
     async function beforeRun(decided: DecidedCall): Promise<string | undefined> {
       await inTurn(async () => {
         if (!span && !saved.trouble) await begin(policy);
@@ -184,14 +190,42 @@ export function createRecorder(parts: SnapshotParts, turnNow: () => Turn, worktr
         span?.calls.push(decided);
         span?.recording.addCall(lineOf(decided));
       });
-      const isLifted = decided.decision.checks.some(({ cause }) => cause.kind === "edits" || cause.kind === "confined");
-      return !span && !saved.trouble && isLifted ? `${NO_LONGER}: ${trouble}.` : undefined;
+      return span || saved.trouble ? undefined : refusalOf(decided);
     }
     return { terms: { saved }, afterWait: afterWaitOf(incoming, policy), beforeRun };
   };
 
+  /** The span is in the store, where other processes share it. A call that is blocked never enters it. */
+  const prepareDetached: Recorder["prepare"] = async ({ toolCallId = "" }, policy) => {
+    let before: Snapshot | undefined;
+    await inTurn(async () => {
+      before = await (await open(policy)).divide(policy, parts.session);
+      setTrouble(undefined);
+    });
+    async function beforeRun(decided: DecidedCall): Promise<string | undefined> {
+      if (!before) return undefined;
+      const call = { ...briefOf(decided), key: keyOf(toolCallId), isUnasked: decided.decision.action === "allow" };
+      await inTurn(async () => (await open(policy)).handOver(policy, turnLabel(policy), call, worktree));
+      return trouble && refusalOf(decided);
+    }
+    return { terms: { saved: await savedBy(policy, before) }, beforeRun };
+  };
+
   return {
-    prepare,
+    prepare: parts.detached ? prepareDetached : prepare,
+    reported: (note, policy) =>
+      inTurn(async () => {
+        const entries = await (await open(policy)).reported(policy, note.label, note.call);
+        dropNote(note);
+        await tellOf(note.call, entries, policy);
+      }),
+    giveUp: (notes, policy) =>
+      inTurn(async () => {
+        const calls = notes.map(({ call }) => call);
+        const entries = await (await open(policy)).giveUp(policy, parts.session, calls);
+        notes.forEach(settleNote);
+        for (const [at, call] of calls.entries()) await tellOf(call, entries[at] ?? [], policy);
+      }),
     pass: (incoming, policy) => span && { afterWait: afterWaitOf(incoming, policy) },
     async ended(toolCallId, policy) {
       if (!span?.running.delete(toolCallId)) return;
@@ -209,6 +243,7 @@ export function createRecorder(parts: SnapshotParts, turnNow: () => Turn, worktr
     settle: () => span && inTurn(() => finish()),
     close() {
       if (!opened) return undefined;
+      if (parts.detached) return inTurn(() => {});
       const listed = span?.calls.length ? inTurn(() => finish()) : finishing;
       return Promise.resolve(listed).then(() => {
         stopping.abort();

@@ -7,6 +7,7 @@ import { type Access, otherWorktreesIn } from "../policy/access/accesses.js";
 import type { CompiledPolicy } from "../policy/policy.js";
 import type { Saved } from "../policy/types.js";
 import type { EffectOrUnknown } from "../programs/effects.js";
+import { keyOf, type Note, readNotes } from "../undo/awaited.js";
 import { createRecorder, type Recorder, type SnapshotParts, type Turn } from "./recorder.js";
 import type { Preparation, ResultFilter, Step } from "./steps.js";
 
@@ -62,13 +63,38 @@ export function createSnapshots(parts: SnapshotParts): Snapshots {
   let turn: Turn = { id: randomUUID(), prompt: "" };
   const own = createRecorder(parts, () => turn);
   const others = new Map<string, Recorder>();
-  const all = (): Recorder[] => [own, ...others.values()];
+  const noted = new Map<string, Recorder>();
+  const all = (): Recorder[] => [own, ...others.values(), ...noted.values()];
 
   /** Another worktree gets snapshots only around the calls that name it. No other may change it unasked. */
   function recorderOf(worktree: string): Recorder {
     const recorder = others.get(worktree) ?? createRecorder(parts, () => turn, worktree);
     others.set(worktree, recorder);
     return recorder;
+  }
+
+  /** A note names its root, since the call may have removed the `.git` by which that was found. */
+  function recorderFor({ root, worktree }: Note): Recorder {
+    const recorder = noted.get(root) ?? createRecorder(parts, () => turn, worktree, root);
+    noted.set(root, recorder);
+    return recorder;
+  }
+
+  function reported(toolCallId: string, policy: LoadedPolicy): Promise<void>[] {
+    return readNotes(policy.files.undo, parts.session, toolCallId).map((note) =>
+      recorderFor(note).reported(note, policy),
+    );
+  }
+
+  function giveUp(policy: LoadedPolicy): Promise<void>[] {
+    const notes = readNotes(policy.files.undo, parts.session);
+    const onePerRoot = new Map(notes.map((note) => [note.root, note])).values();
+    return [...onePerRoot].map((note) =>
+      recorderFor(note).giveUp(
+        notes.filter(({ root }) => root === note.root),
+        policy,
+      ),
+    );
   }
 
   const step: Step = (incoming, policy) => {
@@ -89,16 +115,19 @@ export function createSnapshots(parts: SnapshotParts): Snapshots {
   return {
     step,
     async filter(result, { toolCallId, policy }) {
-      await Promise.all(all().map((recorder) => recorder.ended(toolCallId, policy)));
+      await Promise.all(
+        parts.detached ? reported(toolCallId, policy()) : all().map((recorder) => recorder.ended(toolCallId, policy)),
+      );
       return result;
     },
     beginTurn(prompt, id = randomUUID()) {
-      turn = { id: `${parts.session} ${id}`, prompt };
+      turn = { id: keyOf(`${parts.session} ${id}`), prompt };
     },
     async warmUp(policy) {
       if (policy.composition.settings.undo.enabled && policy.mode !== "plan") await own.warmUp(policy);
     },
-    settle: () => Promise.all(all().map((recorder) => recorder.settle())),
+    settle: (policy) =>
+      Promise.all(parts.detached && policy ? giveUp(policy) : all().map((recorder) => recorder.settle())),
     async close() {
       await Promise.all(all().map((recorder) => recorder.close()));
     },

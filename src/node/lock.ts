@@ -15,7 +15,7 @@ import {
   writeFileSync,
 } from "node:fs";
 import { hostname } from "node:os";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { codeOf } from "../basics/errors.js";
 
@@ -49,8 +49,12 @@ function placeOfProcess(): string {
 let place: string | undefined;
 const here = (): string => (place ??= placeOfProcess());
 
-function hasDied(claim: string): boolean {
-  const [where, pid] = claim.split("_");
+/** Names a process of this machine and container, for `hasDied`. */
+export const markOf = (pid: number): string => `${here()}_${pid}`;
+
+/** Takes a mark, or a claim, which starts with one. False where it cannot be told. */
+export function hasDied(mark: string): boolean {
+  const [where, pid] = mark.split("_");
   try {
     return where === here() && !process.kill(Number(pid), 0);
   } catch (error) {
@@ -65,6 +69,37 @@ function clearIfStale(folder: string): void {
   rmdirSync(folder);
 }
 
+function release(claim: string): void {
+  rmSync(claim, { force: true });
+  attempt(() => rmdirSync(dirname(claim)));
+}
+
+/** Gives the claim, or undefined if another process has the lock. */
+function take(folder: string): string | undefined {
+  const claim = join(folder, `${markOf(process.pid)}_${randomUUID()}`);
+  attempt(() => clearIfStale(folder));
+  if (!attempt(() => mkdirSync(folder))) return undefined;
+  let isTaken = false;
+  try {
+    // While it was empty, the folder may have been removed and made anew. Of two claims, the later sees the earlier.
+    isTaken = attempt(() => writeFileSync(claim, "")) && attempt(() => readdirSync(folder).length === 1);
+  } finally {
+    if (!isTaken) release(claim);
+  }
+  return isTaken ? claim : undefined;
+}
+
+/** Runs a short `work` under the lock on `path`, or not at all if another process holds that. */
+export function ifUnlocked(path: string, work: () => void): void {
+  const claim = take(`${path}.lock`);
+  if (!claim) return;
+  try {
+    work();
+  } finally {
+    release(claim);
+  }
+}
+
 /**
  * Runs `work` while no other process holds the lock on `path`. One that stalls, as on a laptop that sleeps, may lose
  * the lock, so `work` calls `confirm` just before it changes anything. If the lock is lost by then, it is run again.
@@ -75,24 +110,19 @@ export async function withLock<Result>(
 ): Promise<Result> {
   const folder = `${path}.lock`;
   for (let waited = 0; waited < PATIENCE_MS; ) {
-    const claim = join(folder, `${here()}_${process.pid}_${randomUUID()}`);
-    const confirm = (): void => {
-      if (!existsSync(claim)) throw new LockLost();
-    };
-    attempt(() => clearIfStale(folder));
-    if (attempt(() => mkdirSync(folder))) {
+    const claim = take(folder);
+    if (claim) {
       // Work that takes long keeps its claim fresh. If that fails, `confirm` tells.
       const renewal = setInterval(() => utimes(claim, new Date(), new Date(), () => {}), STALE_MS / 5).unref();
       try {
-        // While it was empty, the folder may have been removed and made anew. Of two claims, the later sees the earlier.
-        if (attempt(() => writeFileSync(claim, "")) && attempt(() => readdirSync(folder).length === 1))
-          return await work(confirm);
+        return await work(() => {
+          if (!existsSync(claim)) throw new LockLost();
+        });
       } catch (error) {
         if (!(error instanceof LockLost)) throw error;
       } finally {
         clearInterval(renewal);
-        rmSync(claim, { force: true });
-        attempt(() => rmdirSync(folder));
+        release(claim);
       }
     }
     const pause = 10 + Math.random() * 40;

@@ -8,17 +8,21 @@ import {
   openSync,
   readSync,
   renameSync,
+  statSync,
   truncateSync,
   writeSync,
 } from "node:fs";
 import { join } from "node:path";
 import { redacting } from "../secrets/redact.js";
+import { ifUnlocked } from "./lock.js";
 
 const VERSION = 1;
 const ROTATE_AT = 10 * 1024 * 1024;
 const { O_APPEND, O_CREAT, O_RDWR, O_NONBLOCK = 0 } = constants;
 
 export const reviewLogPath = (logs: string): string => join(logs, "pi-permission-system-permission-review.jsonl");
+
+const sizeOf = (path: string): number => statSync(path, { throwIfNoEntry: false })?.size ?? 0;
 
 function endsMidLine(descriptor: number, size: number): boolean {
   const last = Buffer.alloc(1);
@@ -32,8 +36,9 @@ function appendLine(descriptor: number, path: string, size: number, line: string
   try {
     while (written < bytes.length) written += writeSync(descriptor, bytes, written);
   } catch (error) {
-    // Any other size means that another process has appended too, and its line must stay.
-    if (written > 0 && fstatSync(descriptor).size === size + written) truncateSync(path, size);
+    // Any other size means that another process has appended too, or has begun a new log, and its line must stay.
+    if (written > 0 && fstatSync(descriptor).size === size + written && sizeOf(path) === size + written)
+      truncateSync(path, size);
     throw error;
   }
 }
@@ -76,5 +81,6 @@ export function appendReview(
   } finally {
     closeSync(descriptor);
   }
-  if (size >= ROTATE_AT) renameSync(path, `${path}.1`);
+  // Several writers may find it full. A second rename would put the new log in the place of the full one.
+  if (size >= ROTATE_AT) ifUnlocked(path, () => sizeOf(path) >= ROTATE_AT && renameSync(path, `${path}.1`));
 }

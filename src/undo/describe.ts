@@ -88,8 +88,14 @@ function timeOf(time: number): string {
   return day + date.toTimeString().slice(0, 5);
 }
 
-const turnLine = ({ started, prompt, undoes }: Entry, { width }: Layout): string =>
-  oneLine(`${undoes ? "Undo" : "Turn"} at ${timeOf(started)}${prompt && `: ${prompt}`}`, width);
+/** Pi's sessions have no agent's name before their id. */
+const AGENTS: Record<string, string> = { claude: "Claude Code", codex: "Codex" };
+
+function turnLine({ started, prompt, undoes, session }: Entry, { width }: Layout): string {
+  const [, agent] = /^([a-z]+):/.exec(session) ?? [];
+  const by = agent ? ` in ${AGENTS[agent] ?? agent}` : "";
+  return oneLine(`${undoes ? "Undo" : "Turn"} at ${timeOf(started)}${by}${prompt && `: ${prompt}`}`, width);
+}
 
 const listLines = (entries: readonly Entry[], layout: Layout): string[] =>
   entries.flatMap((entry, at) => [

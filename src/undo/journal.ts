@@ -3,15 +3,28 @@ import { randomUUID } from "node:crypto";
 import { rmSync, utimes } from "node:fs";
 import { hostname } from "node:os";
 import { codeOf } from "../basics/errors.js";
+import { hasDied, markOf } from "../node/lock.js";
 import { changesBetween, type Reader, refChangesBetween } from "./changes.js";
-import { statOf } from "./names.js";
-import { listFolder } from "./repositories.js";
+import { listFolder, statOf } from "./names.js";
 import { snapshotFromJson, snapshotToJson, TICK_MS } from "./state.js";
 import { readRecord, type Store, writeRecord } from "./store.js";
-import type { Change, Entry, Label, Snapshot } from "./types.js";
+import type { AwaitedCall, Change, Entry, Label, Snapshot } from "./types.js";
 
 /** Calls that have begun, and the project as it was before them. */
-export type Open = { id: string; pid: number; host: string; label: Label; started: number; before: Snapshot };
+export type Open = {
+  id: string;
+  label: Label;
+  started: number;
+  before: Snapshot;
+  /** The mark of the process that waits for them. An earlier release wrote `pid` and `host`. */
+  owner?: string;
+  pid?: number;
+  host?: string;
+  /** No process waits for them. See detached.ts. */
+  detached?: { calls: AwaitedCall[]; firstNumber: number; draft?: { number: number | undefined; time: number } };
+};
+
+export type Unnumbered = Omit<Entry, "number">;
 
 export const entryFile = (store: Store, number: number): string => store.at("entries", `${number}.json`);
 
@@ -40,10 +53,24 @@ export function readEntry(store: Store, number: number): Entry | undefined {
   return isSound && entry?.number === number ? entry : undefined;
 }
 
+export const lastNumber = (store: Store): number => entryNumbers(store).at(-1) ?? 0;
+
+export const entriesFrom = (store: Store, first: number): Entry[] =>
+  entryNumbers(store).flatMap((number) => (number < first ? [] : (readEntry(store, number) ?? [])));
+
+export const saveEntry = (store: Store, entry: Entry): void => writeRecord(entryFile(store, entry.number), entry);
+
+/** One in which nothing has changed is not listed. */
+export function addEntry(store: Store, unnumbered: Unnumbered, number?: number): Entry | undefined {
+  if (unnumbered.changes.length + unnumbered.refs.length === 0) return undefined;
+  const entry = { ...unnumbered, number: number ?? lastNumber(store) + 1 };
+  saveEntry(store, entry);
+  return entry;
+}
+
 export const newOpen = (label: Label, before: Snapshot): Open => ({
   id: randomUUID(),
-  pid: process.pid,
-  host: hostname(),
+  owner: markOf(process.pid),
   label,
   started: Date.now(),
   before,
@@ -62,7 +89,7 @@ const openIds = (store: Store): string[] =>
   listFolder(store.at("open")).flatMap((name) => /^(.*)\.json$/.exec(name)?.[1] ?? []);
 
 /** Undefined if it is damaged or gone. */
-function readOneOpen(store: Store, id: string): Open | undefined {
+export function readOneOpen(store: Store, id: string): Open | undefined {
   const open = readRecord<Open>(openFile(store, id));
   try {
     return open?.id === id && Array.isArray(open.label.calls)
@@ -75,13 +102,16 @@ function readOneOpen(store: Store, id: string): Open | undefined {
 
 export const readOpen = (store: Store): Open[] => openIds(store).flatMap((id) => readOneOpen(store, id) ?? []);
 
-/** Lists what has changed since the calls began, if anything has. `aliveUntil` is for calls whose process has died. */
-export async function closeOpen(
+/** `aliveUntil` is for calls whose end nobody has seen. */
+type Ending = { isCut?: boolean; aliveUntil?: number };
+
+/** What has changed since the calls began. */
+export async function entryFor(
   reader: Reader,
   open: Open,
   after: Snapshot,
-  { isCut, aliveUntil = Number.POSITIVE_INFINITY }: { isCut?: boolean; aliveUntil?: number } = {},
-): Promise<Entry | undefined> {
+  { isCut, aliveUntil = Number.POSITIVE_INFINITY }: Ending,
+): Promise<Unnumbered> {
   const { store } = reader;
   const isLater = ({ name, after: item }: Change): boolean =>
     item !== undefined && aliveUntil < Date.now() && (statOf(store.root, name)?.ctimeMs ?? 0) > aliveUntil + TICK_MS;
@@ -89,27 +119,39 @@ export async function closeOpen(
     isLater(change) ? { ...change, isLater: true } : change,
   );
   const refs = refChangesBetween(open.before, after);
-  let entry: Entry | undefined;
-  if (changes.length + refs.length > 0) {
-    const number = (entryNumbers(store).at(-1) ?? 0) + 1;
-    entry = { ...open.label, number, started: open.started, ended: Date.now(), isCut, changes, refs };
-    writeRecord(entryFile(store, number), entry);
-  }
-  dropOpen(store, open);
+  return { ...open.label, started: open.started, ended: Date.now(), isCut, changes, refs };
+}
+
+/** Lists what has changed since the calls began, if anything has. */
+export async function closeOpen(
+  reader: Reader,
+  open: Open,
+  after: Snapshot,
+  ending: Ending = {},
+): Promise<Entry | undefined> {
+  const entry = addEntry(reader.store, await entryFor(reader, open, after, ending));
+  dropOpen(reader.store, open);
   return entry;
 }
 
-/** A process's number is used again, and says nothing of another machine's. So long silence counts as death too. */
-const LONGEST_SILENCE_MS = 12 * 3600 * 1000;
-
-function hasDied({ pid, host }: Open, aliveUntil: number): boolean {
-  if (Date.now() - aliveUntil > LONGEST_SILENCE_MS) return true;
+/** Runs `work`, which lists a record. One whose snapshot is damaged would stand in the way of every later one, so it goes. */
+export async function isDamaged(store: Store, open: Open, work: () => Promise<unknown>): Promise<boolean> {
   try {
-    return host === hostname() && !process.kill(pid, 0);
+    await work();
+    return false;
   } catch (error) {
-    return codeOf(error) === "ESRCH";
+    // A full disk may pass.
+    if (codeOf(error)) return false;
+    dropOpen(store, open);
+    return true;
   }
 }
+
+/** A process's number is used again, and says nothing of another machine's. So long silence counts as death too. */
+export const LONGEST_SILENCE_MS = 12 * 3600 * 1000;
+
+const isAbandoned = ({ owner, pid, host }: Open, aliveUntil: number): boolean =>
+  Date.now() - aliveUntil > LONGEST_SILENCE_MS || hasDied(owner ?? (pid && host === hostname() ? markOf(pid) : ""));
 
 /**
  * Lists the calls whose process was killed, or whose last snapshot failed. `mine` tells of this session's calls whether
@@ -119,22 +161,18 @@ export async function closeAbandoned(
   reader: Reader,
   now: Snapshot,
   mine: ReadonlyMap<string, boolean>,
-): Promise<{ wasDamaged: boolean }> {
+): Promise<boolean> {
   const { store } = reader;
   let wasDamaged = false;
   for (const id of openIds(store).filter((each) => !mine.get(each))) {
     const open = readOneOpen(store, id);
     const aliveUntil = statOf(store.folder, `open/${id}.json`)?.mtimeMs;
-    if (aliveUntil === undefined || (open && !mine.has(id) && !hasDied(open, aliveUntil))) continue;
-    try {
-      if (open?.label.calls.length) await closeOpen(reader, open, now, { isCut: true, aliveUntil });
-    } catch (error) {
-      // A full disk may pass. One whose snapshot is damaged would stand in the way of every later one.
-      if (codeOf(error)) continue;
+    if (aliveUntil === undefined || open?.detached || (open && !mine.has(id) && !isAbandoned(open, aliveUntil)))
+      continue;
+    if (!open?.label.calls.length) dropOpen(store, { id });
+    else if (await isDamaged(store, open, () => closeOpen(reader, open, now, { isCut: true, aliveUntil })))
       wasDamaged = true;
-    }
     wasDamaged ||= !open;
-    dropOpen(store, { id });
   }
-  return { wasDamaged };
+  return wasDamaged;
 }

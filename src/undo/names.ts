@@ -1,5 +1,5 @@
 // A file's name need not be UTF-8, so names are held as git prints them: one character for each byte.
-import { lstatSync, type Stats } from "node:fs";
+import { lstatSync, readdirSync, type Stats } from "node:fs";
 import { setImmediate } from "node:timers/promises";
 import type { Item, Name } from "./types.js";
 
@@ -36,6 +36,14 @@ export function statOf(root: string, name: Name): Stats | undefined {
     return lstatSync(pathOf(root, name), { throwIfNoEntry: false });
   } catch {
     return undefined;
+  }
+}
+
+export function listFolder(path: string): string[] {
+  try {
+    return readdirSync(path);
+  } catch {
+    return [];
   }
 }
 

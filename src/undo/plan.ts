@@ -24,7 +24,12 @@ export type Plan = {
 export function chooseEntries(all: readonly Entry[], number: number | undefined, session?: string): Entry[] {
   if (number !== undefined) return all.filter((entry) => entry.number >= number);
   const hasOwn = all.some((entry) => entry.session === session && !entry.undoes);
-  const last = all.findLast((entry) => !hasOwn || entry.session === session || entry.undoes);
+  // A call that never reported back may be listed long after it ran.
+  const isOvertaken = ({ isCut, awaited, turn }: Entry): boolean =>
+    Boolean(
+      isCut && awaited && all.some((other) => other.turn !== turn && !other.isCut && other.started > awaited.heard),
+    );
+  const last = all.findLast((entry) => (hasOwn ? entry.session === session || entry.undoes : !isOvertaken(entry)));
   if (!last?.undoes || !last.isCut) return all.filter(({ turn }) => turn === last?.turn);
   return all.filter((entry) => entry === last || last.undoes?.includes(entry.number));
 }
@@ -34,12 +39,15 @@ const isFolderToRemove = ({ now, before }: Move): boolean => now?.kind === "fold
 
 const isUnsavedFolder = (item: Item | undefined): boolean => item?.kind === "unsaved" && item.stamp === undefined;
 
+/** With `isWithin`, its call began while an earlier one was still changing this name, so `before` may be half done. */
+type Step = Change & { isWithin: boolean };
+
 /** `changes` are those of one name, in the order in which their calls began. `last` is of the call that ended last. */
-function wasEdited(changes: readonly Change[], last: Change, now: Item | undefined): boolean {
+function wasEdited(changes: readonly Step[], last: Change, now: Item | undefined): boolean {
   const made = [changes[0]?.before, ...changes.map(({ after }) => after)];
   const isOurs = (item: Item | undefined): boolean => made.some((each) => isSame(each, item));
   const isAsLeft = isSame(now, last.after) || (now === undefined && isUnsavedFolder(last.after));
-  return !isAsLeft || changes.some(({ before, isLater }) => isLater || !isOurs(before));
+  return !isAsLeft || changes.some(({ before, isLater, isWithin }) => isLater || !(isWithin || isOurs(before)));
 }
 
 /** The oldest value of each ref counts. */
@@ -60,9 +68,15 @@ export const withEdited = (plan: Plan): Plan => ({
 export function planFor(chosen: readonly Entry[], itemNow: (name: Name) => Item | undefined): Plan {
   // A subagent's calls lie within the call that started it, so the order of the list will not do.
   const entries = chosen.toSorted((a, b) => a.started - b.started || a.number - b.number);
-  const histories = new Map<Name, Change[]>();
-  for (const change of entries.flatMap(({ changes }) => changes))
-    if (!histories.get(change.name)?.push(change)) histories.set(change.name, [change]);
+  const histories = new Map<Name, Step[]>();
+  const busyUntil = new Map<Name, number>();
+  for (const { changes, started, ended, isCut } of entries)
+    for (const change of changes) {
+      const until = busyUntil.get(change.name) ?? 0;
+      const step = { ...change, isWithin: started < until };
+      if (!histories.get(change.name)?.push(step)) histories.set(change.name, [step]);
+      if (!isCut) busyUntil.set(change.name, Math.max(until, ended));
+    }
   const lasts = new Map(chosen.flatMap(({ changes }) => changes.map((change) => [change.name, change] as const)));
 
   const plan: Plan = { entries: [...chosen], moves: [], edited: [], unsaved: [], refs: refsBefore(entries) };

@@ -1,9 +1,10 @@
 // Keeps a store within its limits, by dropping its oldest turns and then the objects that nothing needs.
 import { copyFileSync, existsSync, linkSync, mkdirSync, renameSync, rmSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
+import { dropOldNotes } from "./awaited.js";
 import { entryFile, entryNumbers, readEntry, readOpen } from "./journal.js";
-import { eachWithPauses, statOf } from "./names.js";
-import { linkObjects, listFolder, objectFiles } from "./repositories.js";
+import { eachWithPauses, listFolder, statOf } from "./names.js";
+import { linkObjects, objectFiles } from "./repositories.js";
 import type { Scope } from "./scope.js";
 import { RECHECK_MS } from "./snapshot.js";
 import type { State } from "./state.js";
@@ -151,4 +152,5 @@ export async function prune(store: Store, scope: Scope, state: State, confirm: (
     await dropTurns(new Set(turns.slice(0, Math.ceil(turns.length / 4))));
   }
   removeOrphans(store, scope);
+  dropOldNotes(dirname(store.folder));
 }

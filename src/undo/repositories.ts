@@ -13,21 +13,13 @@ import {
 } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { codeOf } from "../basics/errors.js";
-import { childOf, eachWithPauses, pathOf, stampOf, statOf } from "./names.js";
+import { childOf, eachWithPauses, listFolder, pathOf, stampOf, statOf } from "./names.js";
 import { readManifest, type Store } from "./store.js";
 import type { Name, Repository } from "./types.js";
 
 function linesOf(path: string): string[] {
   try {
     return readFileSync(path, "utf8").split(/\r?\n/).filter(Boolean);
-  } catch {
-    return [];
-  }
-}
-
-export function listFolder(path: string): string[] {
-  try {
-    return readdirSync(path);
   } catch {
     return [];
   }

@@ -41,7 +41,7 @@ export type Change = {
   name: Name;
   before: Item | undefined;
   after: Item | undefined;
-  /** The agent was killed during the call, and this was changed after that, so it may be somebody else's work. */
+  /** The call was cut short, and this was changed after it was last heard of, so it may be somebody else's work. */
   isLater?: boolean;
 };
 
@@ -59,13 +59,32 @@ export type Label = {
   undoes?: number[];
 };
 
+export type TurnLabel = Omit<Label, "calls">;
+
+/** A call that one process lets through, and whose result another hears of. */
+export type AwaitedCall = {
+  /** The hash of the agent's id for it. */
+  key: string;
+  /** Our own id, as the review log has it. */
+  id: string;
+  tool: string;
+  /** Masked, as the list shows it. */
+  text: string;
+  isUnasked: boolean;
+  started: number;
+  /** No entry before this one has its changes. */
+  firstNumber: number;
+};
+
 /** One line of the list. Times are in milliseconds. */
 export type Entry = Label & {
   number: number;
   started: number;
   ended: number;
-  /** It did not come to its end, because its process was killed or a write failed. */
+  /** It did not come to its end, because its process was killed, a write failed, or no call has reported back. */
   isCut?: boolean;
+  /** The calls that were open and have not reported back, and when the last of them began. */
+  awaited?: { keys: string[]; heard: number };
   changes: Change[];
   refs: RefChange[];
 };

@@ -9,12 +9,15 @@ import { repositoryOf } from "../paths/git.js";
 import { isWithin } from "../paths/syntax.js";
 import type { CompiledPolicy } from "../policy/policy.js";
 import { oneLine } from "../report/printable.js";
+import { writeNote } from "./awaited.js";
 import { isSame, itemsIn, type Reader } from "./changes.js";
+import { confirmCall, divide, draftAwaited, giveUp, join, sharedBy, skipTo } from "./detached.js";
 import {
   closeAbandoned,
   closeOpen,
   dropOpen,
   entryNumbers,
+  lastNumber,
   newOpen,
   type Open,
   readEntry,
@@ -22,17 +25,16 @@ import {
   touchOpen,
 } from "./journal.js";
 import { lostWork } from "./lost-work.js";
-import { nameOf, statOf } from "./names.js";
+import { listFolder, nameOf, statOf } from "./names.js";
 import { chooseEntries, type Move, type Plan, planFor } from "./plan.js";
 import { isDueForPruning, prune } from "./prune.js";
 import { type RefSteps, refSteps } from "./ref-steps.js";
-import { listFolder } from "./repositories.js";
 import { DAMAGED, type Restored, restore } from "./restore.js";
 import { type Scope, scopeOf } from "./scope.js";
 import { takeSnapshot } from "./snapshot.js";
-import { type State, writeState } from "./state.js";
+import { readState, type State, writeState } from "./state.js";
 import { openStore, type Store } from "./store.js";
-import type { Change, Entry, Item, Label, Name, Snapshot } from "./types.js";
+import type { AwaitedCall, Entry, Item, Label, Name, Snapshot, TurnLabel } from "./types.js";
 
 /** Calls that are about to run, or that run now. */
 export type Recording = {
@@ -52,9 +54,22 @@ export type Choice = { number?: number | undefined; session?: string; pick?(entr
 export type Undo = {
   root: string;
   snapshot(policy: CompiledPolicy): Promise<Snapshot>;
-  record(policy: CompiledPolicy, label: Omit<Label, "calls">): Promise<Recording>;
-  /** The names whose content git does not hold, and which these changes removed, emptied or put back as git has them. */
-  lostWork(changes: readonly Change[]): Promise<Name[]>;
+  record(policy: CompiledPolicy, label: TurnLabel): Promise<Recording>;
+  /** When detached, in place of `record`: the snapshot before a call that may or may not be let through. */
+  divide(policy: CompiledPolicy, session: string): Promise<Snapshot>;
+  /** Leaves the call open for a later process. `worktree` is kept for that one. */
+  handOver(
+    policy: CompiledPolicy,
+    label: TurnLabel,
+    call: Omit<AwaitedCall, "started" | "firstNumber">,
+    worktree?: string,
+  ): Promise<void>;
+  /** A call that was handed over has run. Gives the entries that it has a share in. */
+  reported(policy: CompiledPolicy, label: TurnLabel, call: AwaitedCall): Promise<Entry[]>;
+  /** These never reported back. Gives the entries of each. */
+  giveUp(policy: CompiledPolicy, session: string, calls: readonly AwaitedCall[]): Promise<Entry[][]>;
+  /** The names whose content git does not hold, and which the entry removed, emptied or put back as git has them. */
+  lostWork(entry: Entry): Promise<Name[]>;
   /** The undos that ended after this time, oldest first. */
   undosSince(time: number): Entry[];
   /** Does nothing unless the store has grown, or has not been pruned for a while. */
@@ -71,6 +86,8 @@ export type UndoOptions = {
   root: string;
   /** The folder that holds every project's store. */
   stores: string;
+  /** The session, if this process sees just one of its events. */
+  detached?: string | undefined;
   signal?: AbortSignal;
   onDamage?(message: string): void;
 };
@@ -130,7 +147,7 @@ async function itemsNow(reader: Reader, state: State): Promise<(name: Name) => I
 
 const HEARTBEAT_MS = 1000;
 
-export function openUndo({ root, stores, signal, onDamage }: UndoOptions): Undo {
+export function openUndo({ root, stores, detached, signal, onDamage }: UndoOptions): Undo {
   const store = openStore(stores, root, signal);
   const mine = new Map<string, boolean>();
   let scoped: { layers: unknown; scope: Scope } | undefined;
@@ -147,30 +164,60 @@ export function openUndo({ root, stores, signal, onDamage }: UndoOptions): Undo 
   /** With no state, the next snapshot reads all of the store, and stores again what the project still has. */
   const distrust = (): void => rmSync(store.at("state.json"), { force: true });
 
-  type Now = { state: State; reader: Reader; again(): Promise<State>; confirm(): void };
+  type Now = { state: State; reader: Reader; confirm(): void };
 
-  /** Runs `work` under the lock, on a new snapshot. A session's first one checks the store. */
-  function withSnapshot<Result>(policy: CompiledPolicy, work: (now: Now) => Result | Promise<Result>): Promise<Result> {
-    async function again(): Promise<State> {
-      // A broken file may have lost the deny that keeps a secret out of the store.
-      if (policy.composition.broken) throw new Error("a config file is broken");
-      checkRoot(root);
-      const { state, wasDamaged } = await takeSnapshot(store, scopeFor(policy), latest === undefined);
-      if (wasDamaged) tellOfDamage();
-      latest = state;
-      return state;
-    }
-    const result = store.locked(async (confirm) => {
-      const state = await again();
-      const reader = { store, usualModes: state.usualModes };
-      if ((await closeAbandoned(reader, state, mine)).wasDamaged) tellOfDamage();
-      return work({ state, reader, again, confirm });
-    });
-    return result.catch((error) => {
+  const locked: Store["locked"] = (work) =>
+    store.locked(work).catch((error) => {
       if (isDamage(error)) distrust();
       throw explained(error);
     });
+
+  /** A process's first one checks the store. When detached that would be each, so the hourly check has to do. */
+  async function take(policy: CompiledPolicy): Promise<State> {
+    // A broken file may have lost the deny that keeps a secret out of the store.
+    if (policy.composition.broken) throw new Error("a config file is broken");
+    checkRoot(root);
+    const { state, wasDamaged } = await takeSnapshot(store, scopeFor(policy), !latest && detached === undefined);
+    if (wasDamaged) tellOfDamage();
+    latest = state;
+    return state;
   }
+
+  /** Runs `work` under the lock, on a new snapshot. With `isShown`, the list is brought up to date for the user. */
+  const withSnapshot = <Result>(
+    policy: CompiledPolicy,
+    work: (now: Now) => Result | Promise<Result>,
+    isShown = false,
+  ): Promise<Result> =>
+    locked(async (confirm) => {
+      const state = await take(policy);
+      const reader = { store, usualModes: state.usualModes };
+      if (await closeAbandoned(reader, state, mine)) tellOfDamage();
+      if (await draftAwaited(reader, state, isShown, detached)) tellOfDamage();
+      return work({ state, reader, confirm });
+    });
+
+  /** Another process may have taken a snapshot since ours, and has then listed what changed in between. */
+  async function joinLatest(policy: CompiledPolicy, label: TurnLabel, call: AwaitedCall): Promise<void> {
+    const stored = readState(store);
+    const isOfUse = stored?.isSealed && stored.state.scope === scopeFor(policy).key;
+    join(store, label, call, isOfUse ? stored.state : await take(policy));
+  }
+
+  const handOver: Undo["handOver"] = (policy, label, given, worktree) =>
+    locked(() => {
+      const call = { ...given, started: Date.now(), firstNumber: lastNumber(store) };
+      writeNote(stores, { root, worktree, label, call });
+      return joinLatest(policy, label, call);
+    });
+
+  const reported: Undo["reported"] = async (policy, label, call) => {
+    // One that was given up has run on. What it did since the latest snapshot can still be told.
+    const open = sharedBy(store, label.session);
+    if (!open?.detached.calls.some(({ key }) => key === call.key))
+      await locked(() => joinLatest(policy, open?.label ?? label, call));
+    return withSnapshot(policy, ({ state, reader }) => confirmCall(reader, label.session, call, state));
+  };
 
   function begin(label: Label, before: Snapshot): { open: Open; stop(): void } {
     const open = newOpen(label, before);
@@ -231,30 +278,35 @@ export function openUndo({ root, stores, signal, onDamage }: UndoOptions): Undo 
   };
 
   const apply: Undo["apply"] = (policy, shown, session) =>
-    withSnapshot(policy, async ({ state, reader, again }): Promise<Undone> => {
-      const itemNow = await itemsNow(reader, state);
-      const isAsShown = ({ name, now }: Move): boolean => isSame(itemNow(name), now);
-      const undoes = shown.entries.map((entry) => entry.number);
-      const label = { session, turn: randomUUID(), prompt: "", calls: ["undo"], undoes };
-      const { open, stop } = begin(label, state);
-      try {
-        const restored = await restore(store, shown.moves.filter(isAsShown));
-        if (restored.failed.some(({ why }) => why === DAMAGED)) distrust();
-        // If this fails, the files are back all the same, and the undo is listed by the next snapshot.
-        const after = await again().catch(() => undefined);
-        const isCut = restored.failed.length > 0 || undefined;
-        const entry = after && (await closeOpen(reader, open, after, { isCut }).catch(() => undefined));
-        const steps = await refSteps(store, shown.refs, after ?? state, undoes[0] ?? 0, policy.machine.cwd);
-        const edited = [...shown.edited, ...shown.moves.filter((move) => !isAsShown(move))];
-        return { ...restored, edited, unsaved: shown.unsaved, entry, steps };
-      } finally {
-        stop();
-      }
-    });
+    withSnapshot(
+      policy,
+      async ({ state, reader }): Promise<Undone> => {
+        const itemNow = await itemsNow(reader, state);
+        const isAsShown = ({ name, now }: Move): boolean => isSame(itemNow(name), now);
+        const undoes = shown.entries.map((entry) => entry.number);
+        const label = { session, turn: randomUUID(), prompt: "", calls: ["undo"], undoes };
+        const { open, stop } = begin(label, state);
+        try {
+          const restored = await restore(store, shown.moves.filter(isAsShown));
+          if (restored.failed.some(({ why }) => why === DAMAGED)) distrust();
+          // If this fails, the files are back all the same, and the undo is listed by the next snapshot.
+          const after = await take(policy).catch(() => undefined);
+          const isCut = restored.failed.length > 0 || undefined;
+          const entry = after && (await closeOpen(reader, open, after, { isCut }).catch(() => undefined));
+          if (after) skipTo(store, after);
+          const steps = await refSteps(store, shown.refs, after ?? state, undoes[0] ?? 0, policy.machine.cwd);
+          const edited = [...shown.edited, ...shown.moves.filter((move) => !isAsShown(move))];
+          return { ...restored, edited, unsaved: shown.unsaved, entry, steps };
+        } finally {
+          stop();
+        }
+      },
+      true,
+    );
 
   async function list(policy: CompiledPolicy, only?: number): ReturnType<Undo["list"]> {
     // A call whose process was killed is listed by the next snapshot. Without one, the rest can still be shown.
-    if (listFolder(store.at("open")).length > 0) await withSnapshot(policy, () => {}).catch(() => {});
+    if (listFolder(store.at("open")).length > 0) await withSnapshot(policy, () => {}, true).catch(() => {});
     return only === undefined ? readAll() : { entries: [entryNumbered(only)], damaged: [] };
   }
 
@@ -262,7 +314,16 @@ export function openUndo({ root, stores, signal, onDamage }: UndoOptions): Undo 
     root,
     snapshot: (policy) => withSnapshot(policy, ({ state }) => state),
     record,
-    lostWork: (changes) => lostWork(store, changes, [...(latest?.repositories.keys() ?? [])]),
+    divide: (policy, session) =>
+      withSnapshot(policy, async ({ state, reader }) => {
+        if (await divide(reader, session, state)) tellOfDamage();
+        return state;
+      }),
+    handOver,
+    reported,
+    giveUp: (policy, session, calls) =>
+      withSnapshot(policy, ({ state, reader }) => giveUp(reader, session, calls, state)),
+    lostWork: (entry) => lostWork(store, entry, [...(latest?.repositories.keys() ?? [])]),
     undosSince(time) {
       const isNew = (number: number): boolean => (statOf(store.folder, `entries/${number}.json`)?.mtimeMs ?? 0) > time;
       const numbers = entryNumbers(store);

@@ -25,7 +25,7 @@ describeWith(["git", "bash"], "undo and the project", () => {
     sh(`for key in filter.f.{clean,smudge} diff.f.textconv core.fsmonitor; do git config $key "$HOME/spy"; done
       for hook in post-index-change reference-transaction post-checkout pre-auto-gc; do cp ../spy .git/hooks/$hook; done`);
     const files = treeOf(join(space.cwd, ".git"));
-    await undo.lostWork((await turn("rm a; echo e >e; mkdir build")).changes);
+    await undo.lostWork(await turn("rm a; echo e >e; mkdir build"));
     await takeBack();
     await pruneNow();
     await undo.list(policy);

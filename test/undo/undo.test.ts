@@ -17,7 +17,7 @@ describeWith(["git", "bash"], "undo", () => {
     const before = tree();
     const entry = await turn("rm -rf src data empty; mkdir -p made/x; echo m >made/x/m; chmod +x .gitignore");
     const wrecked = tree();
-    expect(await undo.lostWork(entry.changes)).toEqual(["data/app.db", "src/a", "src/new"]);
+    expect(await undo.lostWork(entry)).toEqual(["data/app.db", "src/a", "src/new"]);
 
     expect(describeUndone(await takeBack(), LAYOUT)).toEqual(["Put back 6 files. To reverse that: undo 2"]);
     expect(tree()).toEqual(before);
