@@ -26,6 +26,7 @@ const MAY_IMPORT = {
   pi: MACHINE,
   cli: MACHINE,
   hooks: MACHINE,
+  launcher: [],
   playground: PORTABLE,
 };
 

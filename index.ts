@@ -3,7 +3,7 @@
 import * as sdk from "@earendil-works/pi-coding-agent";
 import type { Start, ToolCallHandler } from "./src/pi/host.js";
 
-const BUNDLE = "./dist/pi.js";
+const BUNDLE = "./dist/pi.mjs";
 
 export default async function piPermit(pi: sdk.ExtensionAPI): Promise<void> {
   let reason = "pi-permit is still starting.";

@@ -1,5 +1,6 @@
 import { execFileSync } from "node:child_process";
-import { existsSync, readdirSync, rmSync } from "node:fs";
+import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { createRequire } from "node:module";
 import { build } from "esbuild";
 
 /** @type {import("esbuild").BuildOptions} */
@@ -8,6 +9,7 @@ const COMMON = {
   format: "esm",
   target: "es2023",
   outdir: "dist",
+  outExtension: { ".js": ".mjs" },
   mainFields: ["module", "main"],
   logLevel: "warning",
 };
@@ -28,33 +30,67 @@ const TABLE = "src/programs/table/index.ts";
 const SHA = "@noble/hashes/sha2.js";
 
 /**
- * Loads a module from `vendor/FILE.cjs` when one of its exports is first used, and not at Pi's start.
- * @param {string} file
+ * Loads a module when one of its exports is first used, and not at the start.
  * @param {RegExp} filter matches the module as it is imported
+ * @param {string} target what to require in its place
  * @param {string[]} names its exports
  * @returns {import("esbuild").Plugin}
  */
-const onFirstUse = (file, filter, names) => ({
-  name: `${file}-on-first-use`,
+const onFirstUse = (filter, target, names) => ({
+  name: `${target} on first use`,
   setup(builder) {
-    const getters = names.map(
-      (name) => `get ${name}() { return (loaded ??= require("./vendor/${file}.cjs")).${name}; }`,
-    );
-    builder.onResolve({ filter: /^\.\/vendor\// }, () => ({ external: true }));
-    builder.onLoad({ filter: /./, namespace: file }, () => ({
+    const namespace = `lazy ${target}`;
+    const getters = names.map((name) => `get ${name}() { return (loaded ??= require("${target}")).${name}; }`);
+    builder.onResolve({ filter: /./, namespace }, () => ({ external: true }));
+    builder.onLoad({ filter: /./, namespace }, () => ({
       contents: `let loaded; module.exports = { ${getters.join(", ")} };`,
     }));
-    builder.onResolve({ filter }, () => ({ path: file, namespace: file }));
+    builder.onResolve({ filter, namespace: "file" }, () => ({ path: target, namespace }));
   },
 });
 
 /** The table of programs and the bash parser are large. Few runs need SHA-256 or a diff. */
 const FIRST_USE = [
-  onFirstUse("programs", /\/table\/index\.js$/, ["FAMILIES", "CMDLETS"]),
-  onFirstUse("unbash", /^unbash$/, ["parse", "forEachChild"]),
-  onFirstUse("sha2", /^@noble\/hashes\/sha2\.js$/, ["sha256"]),
-  onFirstUse("diff", /^diff$/, ["structuredPatch"]),
+  onFirstUse(/\/table\/index\.js$/, "./vendor/programs.cjs", ["FAMILIES", "cmdlets"]),
+  onFirstUse(/^unbash$/, "./vendor/unbash.cjs", ["parse", "forEachChild"]),
+  onFirstUse(/^@noble\/hashes\/sha2\.js$/, "./vendor/sha2.cjs", ["sha256"]),
+  onFirstUse(/^diff$/, "./vendor/diff.cjs", ["structuredPatch"]),
 ];
+
+/** Each of these takes Node milliseconds to load, and most calls use none. */
+const BUILT_INS = ["child_process", "crypto", "dns", "http", "net", "readline", "timers/promises", "tls", "zlib"].map(
+  (name) => onFirstUse(new RegExp(`^node:${name}$`), `node:${name}`, Object.keys(createRequire(import.meta.url)(name))),
+);
+
+/**
+ * Builds each family of the table when it is first used. A command needs few of them.
+ * @type {import("esbuild").Plugin}
+ */
+const familiesOnFirstUse = {
+  name: "families on first use",
+  setup(builder) {
+    builder.onLoad({ filter: /table.index\.ts$/ }, ({ path }) => {
+      let text = readFileSync(path, "utf8");
+      for (const [line, name, file] of text.matchAll(/^import \{ (\w+) \} from (".*");$/gm))
+        text = text.replace(line, "").replace(new RegExp(`\\b${name}\\b`, "g"), `require(${file}).${name}`);
+      return { contents: text, loader: "ts" };
+    });
+  },
+};
+
+/**
+ * Replaces the module that sums the table up by its result, so that using it builds no family.
+ * @returns {Promise<import("esbuild").Plugin>}
+ */
+async function summaryAsData() {
+  const { outputFiles } = await build({ ...COMMON, entryPoints: ["src/programs/summary.ts"], write: false });
+  const { SUMMARY } = await import(`data:text/javascript,${encodeURIComponent(outputFiles[0]?.text ?? "")}`);
+  const contents = `export const SUMMARY = ${JSON.stringify(SUMMARY)};`;
+  return {
+    name: "summary as data",
+    setup: (builder) => builder.onLoad({ filter: /programs.summary\.ts$/ }, () => ({ contents })),
+  };
+}
 
 // For those that are loaded on demand, and for the bundled CommonJS libraries that require Node's own modules.
 const REQUIRE =
@@ -65,14 +101,30 @@ const PROGRAM = {
   ...COMMON,
   platform: "node",
   banner: { js: REQUIRE },
-  plugins: [onDemand, ...FIRST_USE],
   // Less text to scan at every start.
   minify: true,
 };
 
+/**
+ * The launcher and what it runs. V8 can cache the code of a script.
+ * @type {import("esbuild").BuildOptions}
+ */
+const SCRIPT = {
+  ...PROGRAM,
+  format: "cjs",
+  outExtension: { ".js": ".cjs" },
+  banner: { js: '"use strict";' },
+  define: { "import.meta.url": "__fileUrl" },
+  supported: { "dynamic-import": false },
+};
+
 export async function buildBundles() {
-  const parts = existsSync("dist") ? readdirSync("dist").filter((name) => name.startsWith("pi-")) : [];
-  for (const stale of ["chunks", "types", ...parts]) rmSync(`dist/${stale}`, { recursive: true, force: true });
+  // The engine has a step of its own, and the playground is only written over.
+  for (const name of readdirSync("dist"))
+    if (name !== "engine" && name !== "playground.html") rmSync(`dist/${name}`, { recursive: true, force: true });
+  // Node would take milliseconds to start its loader of ES modules for `cli.js`.
+  writeFileSync("dist/package.json", '{ "type": "commonjs" }\n');
+  const plugins = [onDemand, await summaryAsData(), ...FIRST_USE];
   await Promise.all([
     // The library's entries share chunks, so that a program which imports several has one engine.
     build({
@@ -88,16 +140,28 @@ export async function buildBundles() {
         service: "src/service.ts",
       },
     }),
-    build({ ...PROGRAM, entryPoints: { cli: "src/cli/main.ts", hook: "src/hooks/main.ts" } }),
+    build({ ...SCRIPT, outExtension: {}, entryPoints: { cli: "src/launcher/main.ts" } }),
+    build({
+      ...SCRIPT,
+      plugins: [...plugins, ...BUILT_INS],
+      entryPoints: { commands: "src/cli/main.ts", hook: "src/hooks/main.ts" },
+    }),
     // A program of its own, which only the back end for macOS starts. The library's binaries stay out.
-    build({ ...PROGRAM, plugins: [], entryPoints: { "vendor/sandbox-runtime": "src/sandbox/runtime/keeper.ts" } }),
+    build({ ...PROGRAM, entryPoints: { "vendor/sandbox-runtime": "src/sandbox/runtime/keeper.ts" } }),
     // The sandbox gets a file of its own. The parts stay beside the entry, because they find `vendor/` from there.
-    build({ ...PROGRAM, splitting: true, chunkNames: "pi-[name]-[hash]", entryPoints: { pi: "src/pi/extension.ts" } }),
+    build({
+      ...PROGRAM,
+      plugins,
+      splitting: true,
+      chunkNames: "pi-[name]-[hash]",
+      entryPoints: { pi: "src/pi/extension.ts" },
+    }),
     build({
       ...COMMON,
       platform: "node",
       format: "cjs",
       minify: true,
+      plugins: [familiesOnFirstUse],
       outExtension: { ".js": ".cjs" },
       entryPoints: {
         "vendor/programs": TABLE,
@@ -111,4 +175,5 @@ export async function buildBundles() {
   execFileSync(process.execPath, ["node_modules/typescript/bin/tsc", "-p", "tsconfig.types.json"], {
     stdio: "inherit",
   });
+  writeFileSync("dist/types/package.json", '{ "type": "module" }\n');
 }

@@ -6,7 +6,7 @@ import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 
 const root = fileURLToPath(new URL("..", import.meta.url));
-const output = join(root, "dist", "engine", "bytes.js");
+const output = join(root, "dist", "engine", "bytes.mjs");
 
 /** Does nothing if the output was built from the same sources: loading and running the compiler takes seconds. */
 export async function buildEngine() {

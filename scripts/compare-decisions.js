@@ -1,6 +1,6 @@
 // Shows where two versions decide a call differently, so that a refactoring can prove that it changed nothing.
 // It uses the public API alone, and only evaluates the calls.
-import { existsSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { build, buildCommit, ROOT } from "./build-commit.js";
@@ -19,9 +19,9 @@ line (.jsonl), with an optional "cwd". Exits with 1 if an action or a deciding r
  * @returns {Promise<Library>}
  */
 function load(version) {
-  const entry = (/** @type {string} */ folder) => resolve(folder, "dist", "index.js");
-  const folder = version === "." ? build(ROOT) : existsSync(entry(version)) ? version : buildCommit(version);
-  return import(pathToFileURL(entry(folder)).href);
+  const folder = version === "." ? build(ROOT) : existsSync(resolve(version, "dist")) ? version : buildCommit(version);
+  const { exports } = JSON.parse(readFileSync(resolve(folder, "package.json"), "utf8"));
+  return import(pathToFileURL(resolve(folder, exports["."].default)).href);
 }
 
 /**

@@ -7,8 +7,8 @@ import { ROOT, workspace } from "./support/workspace.js";
 /** Compares this build with one that reads `from` in a config as `to`, over one file. */
 function compare(name, content, [from, to] = ["", ""]) {
   const space = workspace();
-  const library = JSON.stringify(pathToFileURL(join(ROOT, "dist", "index.js")).href);
-  space.write("other/package.json", { type: "module" });
+  const library = JSON.stringify(pathToFileURL(join(ROOT, "dist", "index.mjs")).href);
+  space.write("other/package.json", { type: "module", exports: { ".": { default: "./dist/index.js" } } });
   space.write(
     "other/dist/index.js",
     `import * as real from ${library};

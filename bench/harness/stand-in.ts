@@ -9,7 +9,7 @@ export type Hook = { blocks(event: object): Promise<boolean>; emit(type: string,
 type Handler = (event: object, ctx: object) => Promise<{ block?: boolean } | undefined>;
 
 export async function openHook({ cwd, agentDir }: Scratch): Promise<Hook> {
-  const { start } = await importFile<{ start(pi: object, host: object): Handler }>("dist/pi.js");
+  const { start } = await importFile<{ start(pi: object, host: object): Handler }>("dist/pi.mjs");
   const handlers = new Map<string, Handler>();
   const tools = ["read", "bash"];
   const ignore = (): void => {};

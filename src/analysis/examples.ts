@@ -24,7 +24,7 @@ let all: Example[] | undefined;
 /** Single commands with this effect. Those that have no other come first, and among them those without options. */
 export function commandsWith(effect: EffectOrUnknown | "any"): string[] {
   all ??= [...new Set([...FAMILIAR, ...Object.keys(FAMILIES)])]
-    .flatMap((family) => Object.values(FAMILIES[family] ?? {}).flatMap(examplesIn))
+    .flatMap((family) => Object.values(FAMILIES[family]?.() ?? {}).flatMap(examplesIn))
     .filter(({ command }) => !/[|&;<>$`\n]/.test(command))
     .sort((a, b) => a.effects.length - b.effects.length || hasOptions(a) - hasOptions(b));
   return all.filter(({ effects }) => effect === "any" || effects.includes(effect)).map(({ command }) => command);

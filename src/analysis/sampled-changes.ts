@@ -6,14 +6,14 @@ import { decideOnSurface } from "../policy/look-up.js";
 import type { CompiledPolicy } from "../policy/policy.js";
 import { splitEffect } from "../policy/rules/effect-rules.js";
 import type { Terms } from "../policy/types.js";
-import { privilegedPrograms } from "../programs/catalog.js";
+import { SUMMARY } from "../programs/summary.js";
 import { answerOf, sidesOf } from "./answers.js";
 import { callOn, type RuleChange } from "./rule-change.js";
 import { sampleOf } from "./words.js";
 
 /** What a rule lifts by naming it: each cause, a tool that runs into it, and such rules' surfaces and patterns. */
 const NAMED_ONLY = [
-  { cause: "privileged", tool: "bash", surfaces: ["bash"], names: new RegExp(privilegedPrograms().join("|")) },
+  { cause: "privileged", tool: "bash", surfaces: ["bash"], names: new RegExp(SUMMARY.privileged.join("|")) },
   {
     cause: "policy-file",
     tool: "write",

@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 import { CommanderError } from "commander";
 import { codeOf, messageOf } from "../basics/errors.js";
 import { EXIT, note } from "./output.js";
@@ -24,12 +23,10 @@ process.on("exit", () => {
   if (hasLostWarning) process.exitCode = EXIT.usage;
 });
 
-try {
-  if (process.argv[2] === "hook" && ["claude", "codex"].includes(process.argv[3] ?? ""))
-    await import(new URL("hook.js", import.meta.url).href);
-  else await createProgram().parseAsync();
-} catch (error) {
-  // Commander has printed its own message.
-  if (!(error instanceof CommanderError)) note(`pi-permit: ${messageOf(error)}`);
-  process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? EXIT.ok : EXIT.usage;
-}
+createProgram()
+  .parseAsync()
+  .catch((error) => {
+    // Commander has printed its own message.
+    if (!(error instanceof CommanderError)) note(`pi-permit: ${messageOf(error)}`);
+    process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? EXIT.ok : EXIT.usage;
+  });

@@ -1,8 +1,8 @@
 // `pi-permit hook AGENT`: one event on standard input, and the answer on standard output. A failure blocks the call.
-import { readFileSync } from "node:fs";
+import { readFileSync, writeSync } from "node:fs";
 import { type Fields, type HookEvent, type HookedAgent, textAt } from "../agents/hook-protocol.js";
 import { HOOKED_AGENTS } from "../agents/hooked.js";
-import { messageOf } from "../basics/errors.js";
+import { codeOf, messageOf } from "../basics/errors.js";
 import { jsonObjectIn } from "../node/read-file.js";
 import { oneLine } from "../report/printable.js";
 import { answerEvent } from "./hook.js";
@@ -35,6 +35,18 @@ async function answerTo(agent: HookedAgent, event: Fields): Promise<Fields | und
   });
 }
 
+/** Node takes milliseconds to make `process.stdout`, so that gets only what does not fit into the pipe at once. */
+function print(text: string): void {
+  const bytes = Buffer.from(text);
+  let written = 0;
+  try {
+    written = writeSync(1, bytes);
+  } catch (error) {
+    if (codeOf(error) !== "EAGAIN") throw error;
+  }
+  if (written < bytes.length) process.stdout.write(bytes.subarray(written));
+}
+
 async function main(): Promise<void> {
   const agent = HOOKED_AGENTS.find(({ id }) => id === process.argv[3]);
   if (!agent) throw new Error(`it knows no agent "${process.argv[3]}"`);
@@ -42,7 +54,7 @@ async function main(): Promise<void> {
   const event = jsonObjectIn({ text: new TextDecoder().decode(readFileSync(0)) });
   if (!event) throw new Error("standard input is not a JSON object");
   const answer = await answerTo(agent, event);
-  if (answer) process.stdout.write(`${JSON.stringify(answer)}\n`);
+  if (answer) print(`${JSON.stringify(answer)}\n`);
 }
 
 process.on("uncaughtException", fail);

@@ -28,7 +28,11 @@ export function findUp(start: string, test: (directory: string) => boolean): str
 
 const HERE = dirname(fileURLToPath(import.meta.url));
 
-export const INSTALL_DIR: string = findUp(HERE, (directory) => existsSync(join(directory, "package.json"))) ?? HERE;
+/** The `package.json` beside `cli.js` only makes that file CommonJS. */
+const isPackage = (directory: string): boolean =>
+  existsSync(join(directory, "package.json")) && !existsSync(join(directory, "cli.js"));
+
+export const INSTALL_DIR: string = findUp(HERE, isPackage) ?? HERE;
 
 /** Where `npm root -g` would point, worked out without starting npm. */
 function globalNodeModules(): string {

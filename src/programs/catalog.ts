@@ -1,32 +1,39 @@
 // Looks a program up in the table.
-import { findRow, type NamedRow } from "./names.js";
-import type { Family } from "./spec.js";
-import { CMDLETS, FAMILIES } from "./table/index.js";
+import { once } from "../basics/once.js";
+import { findRow, type NamedRow, toPattern } from "./names.js";
+import { SUMMARY } from "./summary.js";
+import { cmdlets, FAMILIES } from "./table/index.js";
 import { CMD_BUILTINS, NAMESAKES } from "./table/windows/cmd.js";
 
-let programs: Family | undefined;
-let cmdlets: Family | undefined;
+const headings = once(() => {
+  const exact = new Map<string, string>();
+  const wildcards: { pattern: RegExp; heading: string }[] = [];
+  for (const [heading, names] of Object.entries(SUMMARY.names)) {
+    for (const name of names.split(" ")) {
+      if (name.includes("*")) wildcards.push({ pattern: toPattern(name), heading });
+      else exact.set(name, heading);
+    }
+  }
+  return { exact, wildcards };
+});
 
-export function allPrograms(): Family {
-  programs ??= Object.assign({}, ...Object.values(FAMILIES)) as Family;
-  return programs;
+/** `name` has no directory. Only its own family is built. */
+export function findProgram(name: string): NamedRow | undefined {
+  const { exact, wildcards } = headings();
+  const heading = exact.get(name) ?? wildcards.find(({ pattern }) => pattern.test(name))?.heading;
+  const family = heading === undefined ? undefined : FAMILIES[heading];
+  return family && findRow(family(), name);
 }
 
-/** `name` has no directory. */
-export const findProgram = (name: string): NamedRow | undefined => findRow(allPrograms(), name);
+const lowerCmdlets = once(() =>
+  Object.fromEntries(Object.entries(cmdlets()).map(([names, row]) => [names.toLowerCase(), row])),
+);
 
 /** In any letter case. The names that come back are in lower case. */
-export function findCmdlet(name: string): NamedRow | undefined {
-  cmdlets ??= Object.fromEntries(Object.entries(CMDLETS).map(([names, row]) => [names.toLowerCase(), row]));
-  return findRow(cmdlets, name.toLowerCase());
-}
+export const findCmdlet = (name: string): NamedRow | undefined => findRow(lowerCmdlets(), name.toLowerCase());
 
 /** One of cmd's own commands. `name` is in lower case. */
 export const findCmdBuiltin = (name: string): NamedRow | undefined => findRow(CMD_BUILTINS, name);
 
 /** A program of Windows whose name is also that of a different one from Unix. */
 export const findNamesake = (name: string): NamedRow | undefined => findRow(NAMESAKES, name);
-
-/** The programs that run a command as another user. */
-export const privilegedPrograms = (): string[] =>
-  Object.entries(allPrograms()).flatMap(([names, { role }]) => (role === "privileged" ? names.split(" ") : []));

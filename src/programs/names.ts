@@ -8,7 +8,8 @@ type Index = { exact: Map<string, NamedRow>; wildcards: { pattern: RegExp; row: 
 
 const indexes = new WeakMap<Family, Index>();
 
-const toPattern = (name: string): RegExp => new RegExp(`^${name.replace(/[^\w*]/g, "\\$&").replaceAll("*", ".*")}$`);
+export const toPattern = (name: string): RegExp =>
+  new RegExp(`^${name.replace(/[^\w*]/g, "\\$&").replaceAll("*", ".*")}$`);
 
 function buildIndex(rows: Family): Index {
   const index: Index = { exact: new Map(), wildcards: [] };

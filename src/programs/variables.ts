@@ -1,7 +1,7 @@
 // What setting a variable does to the commands that follow. A variable that belongs to one program is in its row.
 import { once } from "../basics/once.js";
-import { allPrograms } from "./catalog.js";
 import type { Inherited } from "./spec.js";
+import { SUMMARY } from "./summary.js";
 
 const OF_NO_ONE_PROGRAM: readonly Inherited[] = [
   { commands: "PAGER|EDITOR|VISUAL|BROWSER", outputs: "SSLKEYLOGFILE" },
@@ -17,11 +17,10 @@ const OF_NO_ONE_PROGRAM: readonly Inherited[] = [
 ];
 
 function namesOf(kind: keyof Inherited): RegExp {
-  const all = [...OF_NO_ONE_PROGRAM, ...Object.values(allPrograms()).map(({ inherited }) => inherited)];
-  return new RegExp(`^(${all.flatMap((each) => each?.[kind] ?? []).join("|")})$`);
+  const all = [...OF_NO_ONE_PROGRAM, ...SUMMARY.inherited];
+  return new RegExp(`^(${all.flatMap((each) => each[kind] ?? []).join("|")})$`);
 }
 
-/** Built on first use, because the table is not loaded at Pi's start. */
 export const inheritedNames = once(() => ({
   commands: namesOf("commands"),
   outputs: namesOf("outputs"),

@@ -56,7 +56,7 @@ function link(target: string, path: string): string {
 
 /** Returns the copy's script. */
 function copyTo(place: string): string {
-  const filter = (path: string): boolean => !/dist[\\/](types|engine)/.test(path);
+  const filter = (path: string): boolean => !/dist[\\/](cache|types|engine)/.test(path);
   for (const name of ["package.json", "dist"])
     cpSync(join(ROOT, name), join(space.root, place, name), { recursive: true, filter });
   return join(space.root, place, "dist", "cli.js");

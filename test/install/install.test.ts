@@ -186,10 +186,10 @@ describeWith(["node22", "bash", "git", "rg"], "installing", () => {
     await expect.poll(() => existsSync(join(cwd, ".cache/stage/dist")), { timeout: 300_000, interval: 10 }).toBe(true);
     process.kill(-build.pid, "SIGKILL");
     await closed;
-    const present = () => ["node_modules", "dist/pi.js", ".cache/stage"].filter((path) => existsSync(join(cwd, path)));
+    const present = () => ["node_modules", "dist/pi.mjs", ".cache/stage"].filter((path) => existsSync(join(cwd, path)));
     expect(present()).toEqual([".cache/stage"]);
     await run(cwd, process.execPath, ["scripts/build.js"]);
-    expect(present()).toEqual(["dist/pi.js"]);
+    expect(present()).toEqual(["dist/pi.mjs"]);
   });
 
   // Each install from git is a whole build, so of the older ones only the oldest Pi, whose npm flags differ, makes one.

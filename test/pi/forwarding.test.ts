@@ -89,7 +89,7 @@ describePi("a subagent in another process", () => {
     const extension = space.write(
       join(space.root, "asker.mjs"),
       `import { writeFileSync } from "node:fs";
-      import { getPermissionsService } from ${JSON.stringify(join(ROOT, "dist/service.js"))};
+      import { getPermissionsService } from ${JSON.stringify(join(ROOT, "dist/service.mjs"))};
       export default (pi) => pi.on("agent_start", (_, ctx) => {
         const api = getPermissionsService(ctx.sessionManager.getSessionId());
         const asked = [["bash", "touch a"], ["path", ${JSON.stringify(secret)}], ["bash", "pwd"], ["skill", "deploy"]];

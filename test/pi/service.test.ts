@@ -17,7 +17,7 @@ const PERMISSION = {
 
 /** Reports everything that it sees through `notify`, as JSON. */
 const EXTENSION = `
-import * as service from ${JSON.stringify(join(ROOT, "dist/service.js"))};
+import * as service from ${JSON.stringify(join(ROOT, "dist/service.mjs"))};
 export default (pi) => {
   let ui;
   const say = (kind, data) => ui?.notify(JSON.stringify([kind, data]));
@@ -98,7 +98,7 @@ describePi("another extension", () => {
   test("that is the example in the docs approves its command alone", async () => {
     const { space, run } = gated({ authorizerChain: ["tests"], permission: PERMISSION });
     const [, example] = /^```ts\n(.*?)^```/ms.exec(readFileSync(join(ROOT, "docs/extensions.md"), "utf8"));
-    const source = example.replace('"pi-permit/service"', JSON.stringify(join(ROOT, "dist/service.js")));
+    const source = example.replace('"pi-permit/service"', JSON.stringify(join(ROOT, "dist/service.mjs")));
     space.write("package.json", { scripts: { test: "true" } });
     const calls = [bash("npm test"), bash("npm test -h")];
     const env = { npm_config_update_notifier: "false" };

@@ -1,4 +1,4 @@
-import { CMDLETS, FAMILIES } from "../../src/programs/table/index.js";
+import { cmdlets, FAMILIES } from "../../src/programs/table/index.js";
 
 function* rowsBelow(path, row, seen) {
   yield { path, row };
@@ -8,10 +8,10 @@ function* rowsBelow(path, row, seen) {
 }
 
 /** Each family with its programs, and each program with its own row and those of its subcommands. */
-export const families = Object.entries({ ...FAMILIES, PowerShell: CMDLETS }).map(([family, programs]) => ({
+export const families = Object.entries({ ...FAMILIES, PowerShell: cmdlets }).map(([family, programs]) => ({
   family,
-  tool: programs === CMDLETS ? "powershell" : "bash",
-  programs: Object.entries(programs).map(([names, row]) => ({
+  tool: programs === cmdlets ? "powershell" : "bash",
+  programs: Object.entries(programs()).map(([names, row]) => ({
     names: names.split(" "),
     rows: [...rowsBelow(names.split(" ")[0], row, new Set())],
   })),

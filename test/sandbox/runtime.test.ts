@@ -42,17 +42,17 @@ async function open(options = {}, prepare = (_git) => {}) {
 
 test("neither Pi's bundle nor the CLI holds the library", () => {
   const holdsIt = (name) => readFileSync(`dist/${name}`, "utf8").includes("SANDBOX_RUNTIME=1");
-  const scripts = readdirSync("dist", { recursive: true }).filter((name) => /\.c?js$/.test(name));
-  expect(scripts.filter(holdsIt)).toEqual(["vendor/sandbox-runtime.js"]);
+  const scripts = readdirSync("dist", { recursive: true }).filter((name) => /\.[cm]?js$/.test(name));
+  expect(scripts.filter(holdsIt)).toEqual(["vendor/sandbox-runtime.mjs"]);
 });
 
 test("Pi loads the back end only on demand, and so does the sandbox", () => {
-  const loaded = new Set(["pi.js", ...readdirSync("dist").filter((name) => name.startsWith("pi-confine"))]);
+  const loaded = new Set(["pi.mjs", ...readdirSync("dist").filter((name) => name.startsWith("pi-confine"))]);
   const textOf = (name) => readFileSync(`dist/${name}`, "utf8");
   for (const name of loaded)
     for (const [, next] of textOf(name).matchAll(/(?:from|import)"\.\/(pi-[^"]+)"/g)) loaded.add(next);
   expect(loaded.size).toBeGreaterThan(2);
-  expect([...loaded].filter((name) => textOf(name).includes("sandbox-runtime.js"))).toEqual([]);
+  expect([...loaded].filter((name) => textOf(name).includes("sandbox-runtime.mjs"))).toEqual([]);
 });
 
 test("told that it is on a Mac, the library gives a line for sandbox-exec, with our rules and variables", async () => {

@@ -13,9 +13,9 @@ const GONE = "sandbox-runtime's process has ended";
 /** It lies beside the bundle. The second place is for these sources, when they are run as they are. */
 export function findKeeper(): string {
   const path = ["./vendor", "../../../dist/vendor"]
-    .map((folder) => fileURLToPath(new URL(`${folder}/sandbox-runtime.js`, import.meta.url)))
+    .map((folder) => fileURLToPath(new URL(`${folder}/sandbox-runtime.mjs`, import.meta.url)))
     .find(existsSync);
-  if (!path) throw new Unavailable("Its file vendor/sandbox-runtime.js is missing. Install pi-permit again.");
+  if (!path) throw new Unavailable("Its file vendor/sandbox-runtime.mjs is missing. Install pi-permit again.");
   return path;
 }
 

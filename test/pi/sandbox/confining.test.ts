@@ -130,7 +130,7 @@ describeSandbox("bash in the sandbox", () => {
 
   test("another extension's query is answered as without the sandbox", async () => {
     const { space, run } = sandboxed();
-    const asker = `import { getPermissionsService } from ${JSON.stringify(join(ROOT, "dist/service.js"))};
+    const asker = `import { getPermissionsService } from ${JSON.stringify(join(ROOT, "dist/service.mjs"))};
       export default (pi) => pi.on("tool_result", (_, ctx) => ctx.ui.notify("state " + getPermissionsService(ctx.sessionManager.getSessionId()).checkPermission("bash", "node a.js").state))`;
     const result = await run({ extensions: [space.write("../asker.mjs", asker)], calls: [bash(WHERE)] });
     expect(told(result, /^state/)).toEqual(["state ask"]);

@@ -126,7 +126,7 @@ describeSandbox("while the sandbox is off", () => {
 
   test("a call that needs no prompt is answered without waiting for anything", async () => {
     const { space, run } = gated(STARTER);
-    const probe = `import { start } from ${JSON.stringify(join(ROOT, "dist/pi.js"))};
+    const probe = `import { start } from ${JSON.stringify(join(ROOT, "dist/pi.mjs"))};
       export default (pi) => pi.registerCommand("try", { handler: async (_, ctx) => {
         const quiet = { ...pi, on() {}, registerCommand() {}, registerFlag() {}, registerShortcut() {} };
         const handle = start(quiet, { agentDir: ${JSON.stringify(space.agentDir)}, packageDir: ctx.cwd });
