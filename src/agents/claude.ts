@@ -61,11 +61,13 @@ const TOOLS: HookedAgent["tools"] = {
   ListMcpResourcesTool: (input) => ({ tool: "list_mcp_resources", input }),
 };
 
-/** An administrator's settings. Any other platform has them in `/etc`. */
 const MANAGED: Partial<Record<Machine["platform"], string>> = {
   darwin: "/Library/Application Support/ClaudeCode",
   win32: "C:\\Program Files\\ClaudeCode",
 };
+
+/** The folder of an administrator's settings. */
+export const managedFolder = ({ platform }: Machine): string => MANAGED[platform] ?? "/etc/claude-code";
 
 const own = (machine: Machine, name: string): string => childPath(folderOf(CLAUDE, machine), name, machine.platform);
 
@@ -83,7 +85,7 @@ export const CLAUDE: HookedAgent = {
       ? own(machine, ".claude.json")
       : childPath(machine.home, ".claude.json", machine.platform),
     own(machine, "plugins"),
-    MANAGED[machine.platform] ?? "/etc/claude-code",
+    managedFolder(machine),
   ],
   infrastructure: (machine, { transcript }) => [
     ...["skills", "plugins", "commands", "agents", "plans", "CLAUDE.md"].map((name) => own(machine, name)),

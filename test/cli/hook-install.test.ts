@@ -17,7 +17,10 @@ import fc from "fast-check";
 import { beforeEach, describe, expect, test } from "vitest";
 import manifest from "../../package.json" with { type: "json" };
 import { HOOKED_AGENTS } from "../../src/agents/hooked.js";
+import { CLAUDE as CLAUDE_CLIENT } from "../../src/cli/hook-setup/claude.js";
+import { CODEX } from "../../src/cli/hook-setup/codex.js";
 import { oursIn, withOurs, withoutOurs } from "../../src/cli/hook-setup/entries.js";
+import { readHooksFile } from "../../src/cli/hook-setup/hooks-file.js";
 import { launchOf, withLastWord } from "../../src/cli/hook-setup/launch.js";
 import { ROOT, type Workspace, workspace } from "../support/workspace.js";
 
@@ -173,11 +176,13 @@ describe("install and remove", () => {
     ["codex", '{"hooks": {"Notification": 1}}', '"Notification" must be a list'],
   ])("%s: refuses %j", (id, bytes, cause) => {
     put(files[id], bytes);
-    expect(hook(`install ${id}`)).toEqual({ status: 2, output: expect.stringContaining(cause) });
-    expect(readFileSync(files[id])).toEqual(Buffer.from(bytes));
+    expect(() => readHooksFile(files[id], id === "codex" ? CODEX : CLAUDE_CLIENT, ["PreToolUse"])).toThrow(cause);
   });
 
-  test("refuses a read-only file", () => {
+  test("a broken or read-only file is left as it is", () => {
+    put(files.claude, "{,}");
+    expect(hook("install claude")).toEqual({ status: 2, output: expect.stringContaining(`${files.claude}:1:2: `) });
+    expect(readFileSync(files.claude, "utf8")).toBe("{,}");
     chmodSync(space.write(files.claude, {}), 0o444);
     expect(hook("install claude")).toEqual({ status: 2, output: expect.stringContaining("read-only") });
   });
@@ -232,6 +237,12 @@ describe("the command", () => {
     },
   );
 
+  test("is refused where such a place only links to a store", () => {
+    const stored = dirname(dirname(copyTo("store/links/pi-permit/1.0.0")));
+    const script = join(link(stored, join(space.root, "pnpm/dlx/0a1b/node_modules/pi-permit")), "dist", "cli.js");
+    expect(hook("install claude", { script }).status).toBe(2);
+  });
+
   test.each([
     ["C:\\Program Files\\node.exe", true, { command: "C:\\Program Files\\node.exe", args: ["hook", "x"] }],
     ["C:\\node\\node.exe", false, { command: "C:\\node\\node.exe hook x" }],
@@ -245,10 +256,15 @@ describe("the command", () => {
 describe("status", () => {
   const failing = (text: string) => ({ status: 1, output: expect.stringContaining(text) });
 
+  function install(id: string): void {
+    const [agent] = HOOKED_AGENTS.filter((each) => each.id === id);
+    put(files[id], withOurs("", agent, launchOf([process.execPath, CLI, "hook", id], false, process.platform)));
+  }
+
   test("not installed, then installed, and whether there is a config", () => {
     const output = expect.stringMatching(/Claude Code: not installed.*hook install claude.*starter policy/s);
     expect(hook("status")).toEqual({ status: 0, output });
-    hook("install claude");
+    install("claude");
     space.write(space.globalConfig, {});
     expect(hook("status")).toEqual({
       status: 0,
@@ -263,7 +279,7 @@ describe("status", () => {
     ["PreToolUse has been edited", (value) => Object.assign(value.hooks.PreToolUse[0], { matcher: "Bash" })],
     ["CLAUDE_CODE_SIMPLE", (value) => Object.assign(value, { env: { CLAUDE_CODE_SIMPLE: "1" } })],
   ])("%s", (text, edit) => {
-    hook("install claude");
+    install("claude");
     editSettings(edit);
     expect(hook("status")).toEqual(failing(text));
   });
@@ -273,8 +289,11 @@ describe("status", () => {
     hook("install claude", { script });
     rmSync(script);
     put(files.codex, "{");
-    expect(hook("status")).toEqual(failing(`blocks every call (Error: Cannot find module '${script}')`));
-    expect(hook("status").output).toContain(`${files.codex}:1:2: `);
+    const said = hook("status");
+    expect(said).toEqual(failing(`blocks every call (Error: Cannot find module '${script}')`));
+    expect(said.output).toContain("Codex: not installed");
+    put(files.claude, `// mine\n${readFileSync(files.claude, "utf8")}`);
+    expect(hook("status")).toEqual(failing(`would not run (${files.claude})\n  ${files.claude}:1:1: `));
   });
 
   // As Claude Code 2.1.358 takes them.
@@ -283,9 +302,10 @@ describe("status", () => {
     [undefined, true, undefined, 1],
     [undefined, undefined, true, 1],
     [true, false, undefined, 1],
+    [true, undefined, false, 0],
     [undefined, true, false, 0],
   ])("disableAllHooks: the user's %s, the project's %s, the local %s", (user, project, local, status) => {
-    hook("install claude");
+    install("claude");
     editSettings((value) => Object.assign(value, { disableAllHooks: user }));
     space.write(".claude/settings.json", { disableAllHooks: project });
     space.write(".claude/settings.local.json", { disableAllHooks: local });
@@ -297,7 +317,7 @@ describe("status", () => {
     ["features.hooks = false", /Codex: would not run.*hooks = false/s],
     ['[hooks.state."any"]\ntrusted_hash = "sha256:0"', /Codex: cannot tell/],
   ])("with no Codex to ask, and the config %j", (config, said) => {
-    hook("install codex");
+    install("codex");
     space.write(join(dirname(files.codex), "config.toml"), config);
     expect(hook("status")).toEqual({ status: 1, output: expect.stringMatching(said) });
   });

@@ -5,6 +5,7 @@ import { HOOKED_AGENTS } from "../../agents/hooked.js";
 import { piFiles } from "../../agents/pi/files.js";
 import { messageOf } from "../../basics/errors.js";
 import { thisMachine } from "../../node/environment.js";
+import { readTextFile } from "../../node/read-file.js";
 import { watchSources } from "../../node/sources.js";
 import type { Machine } from "../../paths/disk.js";
 import { EXIT, paint, print } from "../output.js";
@@ -96,7 +97,11 @@ async function obstaclesFor(agent: HookedAgent, machine: Machine): Promise<Obsta
   try {
     file = open(agent, machine);
   } catch (error) {
-    return [{ text: messageOf(error), isDoubt: true }];
+    const { text = "", unreadable } = readTextFile(agent.hooksFile(machine)) ?? {};
+    if (!unreadable && !text.includes("pi-permit")) return undefined;
+    // Claude Code puts up with some bytes that we could not write back.
+    const isDoubt = unreadable !== undefined || (CLIENTS[agent.id].readsMark && text.includes("\ufffd"));
+    return [{ text: messageOf(error), isDoubt }];
   }
   const ours = oursIn(file.text, agent.id);
   if (ours.length === 0) return undefined;

@@ -10,8 +10,9 @@ import { programsOnPath, realPath } from "../../node/find-program.js";
 /** With `args`, no shell reads it. */
 export type Launch = { command: string; args?: string[] };
 
-/** What npx, pnpm dlx, bunx and Yarn unpack for one run, and fnm's folder for one shell. */
-const PASSING = /[\\/](_npx|pnpm(-cache)?[\\/]dlx|dlx-\d+|bunx-\d+-[^\\/]+|[^\\/]+\.zip|fnm_multishells)[\\/]/;
+/** What npx, pnpm dlx, bunx and Yarn unpack for one run. */
+const FOR_ONE_RUN = /[\\/](_npx|pnpm(-cache)?[\\/]dlx|dlx-\d+|bunx-\d+-[^\\/]+|[^\\/]+\.zip(?=[\\/]node_modules))[\\/]/;
+const FOR_ONE_SHELL = /[\\/]fnm_multishells[\\/]/;
 const VERSIONED = /\d+\.\d+\.\d+|^\/snap\/[^/]+\/\d+\//;
 
 /** A folder for one version, and the link that its package manager keeps to the current one. */
@@ -38,13 +39,13 @@ function lastingPath(file: string, known: readonly string[]): string {
   const real = realPath(file);
   const paths = [...known, ...CURRENT.map(([folder, link]) => real.replace(folder, link)), real]
     .flatMap(spellingsOf)
-    .filter((path) => realPath(path) === real && !PASSING.test(path));
-  const best = paths.find((path) => !VERSIONED.test(path)) ?? paths[0];
-  if (best !== undefined && !PASSING.test(real)) return best;
-  throw new Error(
-    `${real} is in a temporary place, and once it is gone the hook would block every call. ` +
-      'Run "npm install -g pi-permit", and install the hook with that copy.',
-  );
+    .filter((path) => realPath(path) === real && !FOR_ONE_SHELL.test(path));
+  if (paths.some((path) => FOR_ONE_RUN.test(path)))
+    throw new Error(
+      `${file} is only there for this run, and once it is gone the hook would block every call. ` +
+        'Run "npm install -g pi-permit", and install the hook with that copy.',
+    );
+  return paths.find((path) => !VERSIONED.test(path)) ?? paths[0] ?? real;
 }
 
 /** Node and our script. */
