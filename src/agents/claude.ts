@@ -77,7 +77,11 @@ export const CLAUDE: HookedAgent = {
   folder: ".claude",
   folderVariable: "CLAUDE_CONFIG_DIR",
   hooksFile: (machine) => own(machine, "settings.json"),
-  events: [...COMMON_EVENTS, { name: "PostToolUseFailure", moment: "failure", blocks: false, hasMatcher: true }],
+  events: [
+    ...COMMON_EVENTS,
+    { name: "PostToolUseFailure", moment: "failure", blocks: false, hasMatcher: true },
+    { name: "PostToolBatch", moment: "sending", blocks: true, hasMatcher: false },
+  ],
   // An agent's file may set its permission mode, and hooks of its own.
   settings: ["settings.json", "settings.local.json", "hooks", "agents"],
   moreSettings: (machine) => [

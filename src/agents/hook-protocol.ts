@@ -8,9 +8,12 @@ export type Fields = Record<string, unknown>;
 
 export type HookEvent = {
   name: string;
-  /** `failure` is the end of a call whose result cannot be replaced. `prompt` and `stop` begin and end a turn. */
-  moment: "call" | "result" | "failure" | "prompt" | "stop";
-  /** The agent must not go on if the hook fails. */
+  /**
+   * `failure` is the end of a call whose result cannot be replaced, and `sending` comes just before the model gets the
+   * results. `prompt` and `stop` begin and end a turn.
+   */
+  moment: "call" | "result" | "failure" | "sending" | "prompt" | "stop";
+  /** The agent must not go on if the hook fails. At a prompt that would lock the user out. */
   blocks: boolean;
   hasMatcher: boolean;
 };

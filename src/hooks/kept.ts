@@ -48,15 +48,18 @@ export function openLastGood(folder: string): { files: LastGood; save(): Promise
   return { files, save };
 }
 
-export type TurnNote = { kind: "turn"; id: string; prompt: string; time: number };
-type MaskNote = { kind: "masks"; masks: string[] };
+type TurnNote = { kind: "turn"; id: string; prompt: string; time: number };
+/** The conversation holds a result that must not be sent, until a note without `why`. `prompt` was the last to be refused. */
+type HeldNote = { kind: "held"; why?: string; prompt?: string };
+type Note = TurnNote | HeldNote | { kind: "masks"; masks: string[] };
 
 export type SessionNotes = {
   /** Oldest first. */
   turns(): TurnNote[];
   /** The masks that the model has been shown, as it saw them. */
   masks(): string[];
-  add(note: TurnNote | MaskNote): void;
+  held(): HeldNote | undefined;
+  add(note: Note): void;
 };
 
 const KEPT_MS = 30 * 24 * 3600 * 1000;
@@ -70,14 +73,15 @@ function forgetOldSessions(folder: string): void {
 export function openSessionNotes(own: string, session: string): SessionNotes {
   const folder = join(own, "sessions");
   const path = join(folder, `${session.replace(/[^\w-]/g, "_").slice(0, 100)}.jsonl`);
-  const notes = (): (TurnNote | MaskNote)[] =>
+  const notes = (): Note[] =>
     (readTextFile(path)?.text.split("\n") ?? []).flatMap((text) => {
       const note = text ? jsonObjectIn({ text }) : undefined;
-      return note?.version === VERSION ? [note as TurnNote | MaskNote] : [];
+      return note?.version === VERSION ? [note as Note] : [];
     });
   return {
     turns: () => notes().filter((note) => note.kind === "turn"),
     masks: () => notes().flatMap((note) => (note.kind === "masks" ? note.masks : [])),
+    held: () => notes().findLast((note) => note.kind === "held"),
     add(note) {
       mkdirSync(folder, { recursive: true, mode: 0o700 });
       if (!existsSync(path)) forgetOldSessions(folder);

@@ -1,6 +1,6 @@
 // `pi-permit hook AGENT`: one event on standard input, and the answer on standard output. A failure blocks the call.
 import { readFileSync, writeSync } from "node:fs";
-import { type Fields, type HookEvent, type HookedAgent, textAt } from "../agents/hook-protocol.js";
+import { type Fields, type HookedAgent, textAt } from "../agents/hook-protocol.js";
 import { HOOKED_AGENTS } from "../agents/hooked.js";
 import { codeOf, messageOf } from "../basics/errors.js";
 import { jsonObjectIn } from "../node/read-file.js";
@@ -10,9 +10,6 @@ import { answerEvent } from "./hook.js";
 /** To both agents, this exit code denies a call, with standard error as the reason. Any other lets it run. */
 const BLOCKS = 2;
 
-/** Blocking these would lock the user out, or keep a turn from ending. */
-const BETWEEN_CALLS: readonly HookEvent["moment"][] = ["prompt", "stop"];
-
 function fail(error: unknown): never {
   process.stderr.write(`This call was blocked because pi-permit failed: ${oneLine(messageOf(error), 500)}\n`);
   process.exit(BLOCKS);
@@ -20,7 +17,7 @@ function fail(error: unknown): never {
 
 async function answerTo(agent: HookedAgent, event: Fields): Promise<Fields | undefined> {
   const name = textAt(event, "hook_event_name");
-  const moment = agent.events.find((each) => each.name === name)?.moment;
+  const { moment, blocks } = agent.events.find((each) => each.name === name) ?? {};
   if (moment === undefined) {
     // To allow a `PermissionRequest` would lift the agent's sandbox, and the call has been checked already.
     if (name === "PermissionRequest" || !("tool_name" in event)) return undefined;
@@ -29,7 +26,7 @@ async function answerTo(agent: HookedAgent, event: Fields): Promise<Fields | und
   return answerEvent(agent, moment, event).catch((error) => {
     if (moment === "call") throw error;
     const why = oneLine(messageOf(error), 500);
-    return BETWEEN_CALLS.includes(moment)
+    return !blocks
       ? { systemMessage: `pi-permit failed: ${why}` }
       : agent.withholding(`The call has run, but pi-permit could not check its result (${why}).`);
   });

@@ -72,7 +72,9 @@ const saying = (permissionDecision: string, permissionDecisionReason: string | u
 /** Undefined leaves the call to the agent. */
 export function verdictOn(decided: DecidedCall, outcome: Outcome, mayAllow: boolean): Fields | undefined {
   const blocked = whyBlocked(outcome, showFor(decided), IN_CONFIG);
-  if (blocked !== undefined) return saying("deny", blocked);
+  // Codex cuts the dots off the end of a reason, and the way round may end in one.
+  if (blocked !== undefined)
+    return saying("deny", decided.decision.wayRound ? `${blocked}\n(end of the command)` : blocked);
   if (outcome.kind === "handed-over") return outcome.asks ? saying("ask", reasonToAsk(decided)) : undefined;
   return mayAllow && isVouchedFor(decided.decision) ? saying("allow", "The pi-permit policy allows it.") : undefined;
 }

@@ -110,7 +110,7 @@ describe("before a call", () => {
     const { decide, bash } = project();
     const { says, reason } = decide("claude", "Grep", { pattern: "API KEY", output_mode: "content" });
     expect([says, reason]).toEqual(["deny", expect.stringContaining("walks into denied files: ./.env")]);
-    expect(bash("claude", reason.split("\n").at(-1)).says).toBe("allow");
+    expect(bash("claude", reason.split("\n")[1]).says).toBe("allow");
   });
 
   test.each(["claude", "codex"])("%s: a call's directory is where its paths start, and is not the project", (agent) => {
@@ -188,12 +188,23 @@ describe("after a call", () => {
 
   test("what cannot be masked or checked is kept from the model", () => {
     const { send } = project();
-    const failed = { ...ran, hook_event_name: "PostToolUseFailure" };
-    expect(send("claude", { ...failed, error: "Exit code 1" }).answer).toBeUndefined();
-    expect(send("claude", { ...failed, error: `Exit code 1\n${SECRET}` }).answer).toEqual({
+    const sending = (tool_response, command = "npm test") =>
+      send("claude", { hook_event_name: "PostToolBatch", tool_calls: [{ tool_input: { command }, tool_response }] })
+        .answer;
+    const prompt = (text) => send("claude", { hook_event_name: "UserPromptSubmit", prompt: text }).answer?.decision;
+    expect(sending("Exit code 1\n[secret:API_TOKEN]\n.env:1:[secret:.env]")).toBeUndefined();
+    expect(sending(`no such file: ${SECRET}`, `cat ${SECRET}`)).toBeUndefined();
+    expect(sending(`Exit code 1\n[secret:API_TOKEN]\n${SECRET}`)).toEqual({
       continue: false,
       stopReason: expect.stringContaining("found [secret:API_TOKEN]"),
     });
+    expect(["<task-notification>", "<task-notification>", "go on", "go on", "more"].map(prompt)).toEqual([
+      "block",
+      "block",
+      "block",
+      undefined,
+      undefined,
+    ]);
     expect(send("codex", { ...ran, tool_input: 1, tool_response: SECRET }).answer).toEqual({
       decision: "block",
       reason: expect.stringContaining("could not check its result"),
