@@ -53,6 +53,7 @@ function convert(format: ImportFormat, tree: Tree | undefined, root: string): Im
 /**
  * Another agent's permissions as a commented config, in which no allow is wider and no deny narrower. Throws if the
  * text is not in that format. `root` is what Claude Code's `/path` rules are relative to: by default the project.
+ * Any other marks the settings as the user's, where alone `bypassPermissions` counts.
  */
 export function importPolicy(
   format: ImportFormat,

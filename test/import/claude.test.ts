@@ -1,20 +1,22 @@
 import { describe, test } from "vitest";
+import { importPolicy } from "../../src/analysis.js";
 import { checkRow } from "./imported.js";
 
 const check = checkRow("claude");
 const withPermissions = (rows) => rows.map(([title, permissions, ...rest]) => [title, { permissions }, ...rest]);
 const fetching = (url) => `web_fetch {"url":"${url}"}`;
+const OF_USER = { root: "~/.claude" };
 const CONFINED = { options: { confined: true } };
 
 describe("commands", () => {
   test.each(
     withPermissions([
       [
-        "with no rule, the project can be read, by the commands that Claude Code names",
+        "with no rule, the project can be read, by the commands that Claude Code runs unasked",
         {},
         {
-          allow: ["read a", "grep", "ls src", "find", "bash cd src && git log | head"],
-          ask: ["read /etc/passwd", "write a", "bash docker ps", "bash git push", "bash find . -exec cat {} +"],
+          allow: ["read a", "grep", "ls src", "find", "bash git log | head", "bash sed -n 1p a | sort | uniq -c"],
+          ask: ["read /etc/passwd", "write a", "bash git config --list", "bash git push", "bash find . -exec cat {} +"],
         },
       ],
       [
@@ -35,7 +37,7 @@ describe("commands", () => {
       ],
       [
         "a final star is optional only where it is the one wildcard",
-        { allow: ["Bash(* --help *)", "Bash(git * main:*)", "Bash(make *)"] },
+        { allow: ["Bash(* --help *)", "Bash(git * main *)", "Bash(make *)"] },
         {
           allow: ["bash npm --help x", "bash git merge main x", "bash make"],
           ask: ["bash npm --help", "bash git merge main"],
@@ -46,7 +48,22 @@ describe("commands", () => {
         { allow: ["Bash(find:*)", "Bash(find . -name a.o -delete)"] },
         { ask: ["bash find src -delete"], allow: ["bash find . -name a.o -delete", "bash find src"] },
       ],
-      ["nor removing the project", { allow: ["Bash(rm:*)"] }, { ask: ["bash rm -rf ."], allow: ["bash rm -rf build"] }],
+      [
+        "nor removing the project, or what is below a variable",
+        { allow: ["Bash(rm:*)", "Bash(rmdir:*)"] },
+        {
+          ask: ["rm -rf .", "rm *", "rm -f ./*", 'rm -rf "$DIR"/*', 'rm "$DIR"/*', 'rm -f "$A/$B"', "rmdir ."].map(
+            (command) => `bash ${command}`,
+          ),
+          allow: ["bash rm -rf build", "bash rm -f a.o src/b.o", "bash rmdir src"],
+        },
+      ],
+      [
+        "before :*, a star or a space spoils an allow",
+        { allow: ["Bash(git * main:*)", "Bash(make :*)"] },
+        { ask: ["bash git merge main a", "bash make a"] },
+        [/ignores/, /ignores/],
+      ],
       [
         "escapes are undone",
         { allow: ['Bash(node -e "f\\(1\\)")', "Bash(tr a '\\\\n')"], deny: ['Bash(python -c "g\\(*)'] },
@@ -135,15 +152,63 @@ describe("files", () => {
         { allow: ["grep ~/lib/a", "read /etc/hosts"], ask: ["read /etc/passwd", "write ~/lib/a"] },
       ],
       [
-        "editing outside opens nothing to reading",
+        "what may be edited outside may be read",
         { allow: ["Edit(//srv/**)"] },
-        { allow: ["write /srv/a"], ask: ["read /srv/a"] },
-        [/also reads/],
+        { allow: ["write /srv/a", "edit /srv/a", "read /srv/a"], ask: ["read /etc/a"] },
+      ],
+      [
+        "./ changes nothing, and / ties a name to the project",
+        {
+          deny: ["Read(./.env)", "Read(./k.*)", "Read(/out/**)", "Read(/tmp/)"],
+          allow: ["Edit(./*.md)", "Edit(./gen/)"],
+        },
+        {
+          deny: ["read .env", "read apps/api/.env", "bash cat apps/api/.env", "read a/k.b", "read out/a", "read tmp/a"],
+          allow: ["read a/out/b", "read a/tmp/b", "write a/b.md", "write a/gen/b"],
+        },
+      ],
+      [
+        "a guard on all that is below a name holds for the name",
+        { deny: ["Read(secrets/**)", "Read(a/b/**)"] },
+        { deny: ["read secrets", "read x/secrets", "read a/b"], allow: ["read x/a/b/c"] },
+      ],
+      [
+        "a final star covers the directories that it matches",
+        { allow: ["Edit(src/*)", "Edit(notes.*)"] },
+        { allow: ["write src/a/b", "write a/notes.md"], ask: ["write a/src/b"] },
+      ],
+      [
+        "an anchor alone, or a path through .., matches nothing there",
+        { allow: ["Edit(.)", "Edit(/)", "Read(~/)", "Read(//)", "Edit(../lib/**)"], deny: ["Read(../key)"] },
+        { ask: ["write a", "read ~/a", "read /etc/a", "write ../lib/a"], deny: ["read ../key"] },
+        [...Array(5).fill(/ignores.*left out/), /here it holds/],
+      ],
+      [
+        "Edit with no path is one tool",
+        { allow: ["Edit", "Read"] },
+        { allow: ["edit a", "read /srv/a"], ask: ["write a", "bash echo a > b", "write /srv/a"] },
+      ],
+      ["with Write, it holds outside", { allow: ["Edit", "Write"] }, { allow: ["write /srv/a"], ask: ["read /srv/a"] }],
+      [
+        "a lone star allows the tool in the project",
+        { allow: ["Read(*)", "Edit(*)", "Write(*)"] },
+        { allow: ["edit a/b", "write a/b"], ask: ["read /srv/a", "write /srv/a"] },
+      ],
+      [
+        "and guards it everywhere",
+        { allow: ["Edit(//srv/**)"], deny: ["Read(*)"] },
+        { deny: ["read /srv/a", "write /srv/a", "bash cat /srv/a"] },
+      ],
+      [
+        "a relative guard holds in the additional directories",
+        { additionalDirectories: ["../lib"], deny: ["Read(./.env)", "Read(/key)"], ask: ["Read(a/b)"] },
+        { deny: ["read ../lib/.env", "bash cat ../lib/a/.env"], ask: ["read ../lib/a/b"], allow: ["read ../lib/key"] },
+        [/another file/],
       ],
       [
         "denies hold for the shell too",
         {
-          allow: ["Read", "Edit", "Bash"],
+          allow: ["Read", "Edit", "Write", "Bash"],
           ask: ["Read(*)"],
           deny: ["Read(.env)", "Read(secrets/**)", "Edit(a/**/k[0-9])"],
         },
@@ -155,13 +220,13 @@ describe("files", () => {
       ],
       [
         "a deny on another tool's path is kept, and an allow is not",
-        { allow: ["Write(a)", "Write(*)"], deny: ["Write(./.env)", "MultiEdit(b)", "Grep(c/**)", "Read(file_path:d)"] },
+        { allow: ["Write(a)"], deny: ["Write(./.env)", "MultiEdit(b)", "Grep(c/**)", "Read(file_path:d)"] },
         { deny: ["write .env", "edit b", "grep c/a", "read d"], ask: ["write a"], allow: ["read .env"] },
-        [/left out/, /left out/, ...Array(4).fill(/here it holds/)],
+        [/left out/, ...Array(4).fill(/here it holds/)],
       ],
       [
         "no allow covers the protected paths",
-        { allow: ["Edit", "Edit(.git/**)", "Bash(tee *)"] },
+        { allow: ["Edit", "Write", "Edit(.git/**)", "Bash(tee *)"] },
         {
           ask: [
             "write .git/hooks/pre-commit",
@@ -180,24 +245,25 @@ describe("files", () => {
       ],
       [
         "additional directories are read, and edited as the mode says",
-        { additionalDirectories: ["../lib", "~/b/", "/srv/*"] },
+        { additionalDirectories: ["../lib", "~/b/", "/srv/*", "//opt"] },
         {
           allow: ["read ../lib/a", "grep ~/b/a", "bash cat ../lib/a"],
-          ask: ["write ../lib/a", "read ../c/a", "read /srv/a/b"],
+          ask: ["write ../lib/a", "read ../c/a", "read /srv/a/b", "read /opt/a"],
         },
-        [/wildcard/],
+        [/wildcard/, /root/, /another file/],
       ],
       [
         "reads outside can be blocked",
         { blockReadsOutsideWorkingDirectories: true, allow: ["Read"], additionalDirectories: [".."] },
         { deny: ["read /etc/a"], allow: ["read a", "read ../b/a"] },
+        [/another file/],
       ],
       [
         "in user settings, a leading slash is their folder",
         { deny: ["Read(/a)"] },
         { deny: ["read ~/.claude/a"], allow: ["read a"] },
         [],
-        { root: "~/.claude" },
+        OF_USER,
       ],
       [
         "the root includes Windows' drives",
@@ -230,8 +296,16 @@ describe("modes", () => {
         { defaultMode: "acceptEdits", additionalDirectories: ["../lib"], allow: ["Edit(src/*.ts)"] },
         {
           allow: ["write a", "write src/b/c", "edit ../lib/a", "bash mkdir a && cp b a"],
-          ask: ["write ../a", "write .git/hooks/a", "write .cargo/config.toml", "bash git commit -m a"],
+          ask: [
+            "write ../a",
+            "write .git/hooks/a",
+            "write .cargo/config.toml",
+            "bash git commit -m a",
+            "bash mv a b",
+            "bash rm *",
+          ],
         },
+        [/another file/],
       ],
       [
         "dontAsk",
@@ -245,7 +319,7 @@ describe("modes", () => {
       ],
       [
         "plan can be left",
-        { defaultMode: "plan", allow: ["Edit"] },
+        { defaultMode: "plan", allow: ["Write"] },
         { allow: ["write a"] },
         [],
         { options: { mode: "ask" } },
@@ -258,18 +332,35 @@ describe("modes", () => {
           ask: ["bash git push", "write a", "mcp__b__c", "bash rm -rf ~"],
           deny: ["bash kill 1"],
         },
+        [],
+        OF_USER,
       ],
       [
         "nor one on every tool",
         { defaultMode: "bypassPermissions", ask: ["*"] },
         { ask: ["todo", "read a", "bash ls"] },
+        [],
+        OF_USER,
       ],
+      [
+        "a project cannot choose it",
+        { defaultMode: "bypassPermissions" },
+        { ask: ["bash make", "write a"] },
+        [/in a project/],
+      ],
+      ...["bypassPermissions", "acceptEdits"].map((defaultMode) => [
+        `a later file's mode replaces ${defaultMode}`,
+        { defaultMode },
+        { ask: ["bash make", "write a", "bash mkdir a"] },
+        [],
+        { ...OF_USER, later: importPolicy("claude", '{"permissions": {"defaultMode": "default"}}').text },
+      ]),
       [
         "disableBypassPermissionsMode",
         { defaultMode: "bypassPermissions", disableBypassPermissionsMode: "disable" },
         { ask: ["bash make"] },
         [],
-        { options: { mode: "auto" } },
+        { ...OF_USER, options: { mode: "auto" } },
       ],
       ["disableAutoMode", { disableAutoMode: "disable" }, { ask: ["bash make"] }, [], { options: { mode: "auto" } }],
       ["auto", { defaultMode: "auto", other: 1 }, { ask: ["bash make"] }, [/defaultMode auto/, /permissions.other/]],
@@ -302,8 +393,14 @@ describe("other tools", () => {
           allow: ["Skill"],
           deny: ["Skill(skill:a)", "Skill(skill : b*)", "Skill(c *)", "Skill(plugin:d)", "Skill(e prod)"],
         },
-        { deny: ["skill a", "skill bb", "skill c", "skill d", "skill e"], allow: ["skill f"] },
+        { deny: ["skill a", "skill bb", "skill c", "skill c-2", "skill d", "skill e"], allow: ["skill f"] },
         [/whatever the arguments/],
+      ],
+      [
+        "an allow on a skill has a star only after a space or a colon",
+        { allow: ["Skill(a *)", "Skill(b:*)", "Skill(c*)"] },
+        { allow: ["skill a", "skill a-2", "skill b-2"], ask: ["skill c", "skill c-2"] },
+        [/ignores/],
       ],
       ["a skill named like a rule's key", { deny: ["Skill(action)"] }, { deny: ["skill action"], ask: ["skill a"] }],
       [
@@ -398,7 +495,7 @@ describe("the keys beside permissions", () => {
         },
       },
       {
-        allow: ["bash npm test", "read a", 'sandbox:connect {"url":"https://a.test"}'],
+        allow: ["bash npm test", "read a", "read a/key", 'sandbox:connect {"url":"https://a.test"}'],
         ask: ["bash cargo build"],
         deny: [
           "bash curl https://b.test",

@@ -10,7 +10,8 @@ export function imported(format, config, { root, later, agent, options, world } 
   const sources = [{ scope: "global", text: result.text }];
   // On this machine the project is not in the home directory, where a rule on one could cover a rule on the other.
   expect(lintPolicy(sources, { platform: "linux", home: "/h", cwd: "/w/p" }), result.text).toEqual([]);
-  if (later) sources.push({ scope: "project", trusted: true, text: JSON.stringify(later) });
+  if (later)
+    sources.push({ scope: "project", trusted: true, text: typeof later === "string" ? later : JSON.stringify(later) });
   if (result.agents?.[agent]) sources.push({ scope: "agent", name: "agent.md", text: result.agents[agent] });
   const policy = createPolicy(sources, environmentOf(world), options);
   expect(policy.diagnostics).toEqual([]);

@@ -1,4 +1,5 @@
-// What Claude Code and OpenCode answer, written from their manuals. A call is [tool, value], with an absolute path.
+// What Claude Code and OpenCode answer, written from their manuals and from test/clients/import.test.ts.
+// A call is [tool, value], with an absolute path.
 export const HOME = "/home/u";
 export const PROJECT = "/home/u/app";
 
@@ -12,18 +13,20 @@ function matchesCommand(spec, command) {
   return matches(pattern, command) || (/^[^*]* \*$/.test(pattern) && pattern.slice(0, -2) === command);
 }
 
-function matchesPath(spec, path, isAllow) {
-  const [, start, rest] = /^(\/\/|~\/|\.?\/|)(.*)$/.exec(spec);
-  const base = { "//": "", "~/": HOME }[start] ?? PROJECT;
-  const anyDepth = start === "" && (!rest.includes("/") || (!isAllow && /^[^/]+\/\*\*$/.test(rest)));
+function matchesPath(spec, path, isAllow, added) {
+  const [, start, written] = /^(\/\/|~\/|\.?\/|)(.*)$/.exec(spec);
+  const isRelative = start === "" || start === "./";
+  const bases = [{ "//": "", "~/": HOME }[start] ?? PROJECT, ...(isRelative && !isAllow ? added : [])];
+  const rest = written.replace(/\/\*\*$/, "");
+  const anyDepth = isRelative && !(isAllow ? written : rest).includes("/");
   const body = escaped(rest).replace(
     /\*\*\/|\*\*|\*|\?/g,
     (each) => ({ "**/": "(.*/)?", "**": ".*", "*": "[^/]*", "?": "[^/]" })[each],
   );
-  return new RegExp(`^${base}/${anyDepth ? "(.*/)?" : ""}${body}(/.*)?$`).test(path);
+  return new RegExp(`^(${bases.join("|")})/${anyDepth ? "(.*/)?" : ""}${body}(/.*)?$`).test(path);
 }
 
-function ruleApplies(rule, list, [tool, value]) {
+function ruleApplies(rule, list, [tool, value], added) {
   const [, name, spec] = /^([^(]+)(?:\((.*)\))?$/.exec(rule);
   const isAllow = list === "allow";
   if (tool === "mcp" && name.startsWith("mcp__"))
@@ -31,36 +34,40 @@ function ruleApplies(rule, list, [tool, value]) {
   const names = {
     bash: ["Bash"],
     read: ["Read"],
-    write: ["Edit", "Write"],
+    write: ["Write"],
     edit: ["Edit"],
     skill: ["Skill"],
     mcp: [value],
   }[tool];
-  if (spec === undefined) return names.some((each) => (isAllow ? each === name : matches(name, each)));
+  if (spec === "*" && isAllow && value.startsWith("/") && !within(value, PROJECT)) return false;
+  if (spec === undefined || spec === "*") return names.some((each) => (isAllow ? each === name : matches(name, each)));
   if (name === "Bash") return tool === "bash" && matchesCommand(spec, value);
-  if (name === "Skill") return tool === "skill" && matchesCommand(isAllow ? spec : spec.replace(/^skill:/, ""), value);
+  if (name === "Skill")
+    return tool === "skill" && matches((isAllow ? spec : spec.replace(/^skill:/, "")).replace(/ \*$/, "*"), value);
   const tools = { Read: list === "deny" ? ["read", "write", "edit"] : ["read"], Edit: ["write", "edit"] }[name] ?? [];
-  return tools.includes(tool) && matchesPath(spec, value, isAllow);
+  return tools.includes(tool) && matchesPath(spec, value, isAllow, added);
 }
 
 export function claudeAnswer(permissions, call) {
   const [tool, value] = call;
-  const has = (list) => permissions[list].some((rule) => ruleApplies(rule, list, call));
-  const isBarred = permissions.defaultMode === "bypassPermissions" && permissions.disableBypassPermissionsMode;
-  const mode = isBarred ? "default" : permissions.defaultMode;
+  const has = (list) => permissions[list].some((rule) => ruleApplies(rule, list, call, added));
+  // These are a project's settings.
+  const mode = permissions.defaultMode === "bypassPermissions" ? "default" : permissions.defaultMode;
   const asking = mode === "dontAsk" ? "deny" : "ask";
   const isEdit = tool === "write" || tool === "edit";
   const added = permissions.additionalDirectories.map((each) => each.replace(/^(~|\.\.)/, HOME));
   const isInside = [PROJECT, ...added].some((folder) => within(value, folder));
   if (has("deny") || (mode === "plan" && isEdit)) return "deny";
   if (has("ask")) return asking;
-  if (mode === "bypassPermissions") return "allow";
   if (isEdit && /\/(\.git|\.claude|\.cargo)\/|\/\.(npmrc|zshrc)$/.test(value)) return asking;
   if (tool === "bash" && /^find .*-(exec|delete)/.test(value))
     return permissions.allow.some((rule) => ["Bash", "Bash(*)", `Bash(${value})`].includes(rule)) ? "allow" : asking;
-  if (has("allow") || (tool === "read" && isInside)) return "allow";
+  const isEditable = permissions.allow.some(
+    (rule) => /^Edit\(.{2,}\)/.test(rule) && ruleApplies(rule, "allow", ["edit", value], added),
+  );
+  if (has("allow") || (tool === "read" && (isInside || isEditable))) return "allow";
   if (tool === "bash" && /^(ls|cat|find|git (log|status))\b/.test(value)) return "allow";
-  const isAccepted = isEdit ? isInside : tool === "bash" && /^(mkdir|touch|rm|mv|cp) /.test(value);
+  const isAccepted = isEdit ? isInside : tool === "bash" && /^(mkdir|touch|rm|cp) /.test(value);
   return mode === "acceptEdits" && isAccepted ? "allow" : asking;
 }
 

@@ -23,7 +23,7 @@ const COMMANDS = [
   "make",
   "make a",
   "mkdir a",
-  "rm a",
+  "rm a.o",
   "docker ps",
   "find . -name a",
   "find src -delete",
@@ -118,7 +118,6 @@ test("Claude Code: no call gets a looser answer, and most allows are kept", () =
     deny: some(rule, 2),
     additionalDirectories: some(oneOf(["~/lib", "../other", "/srv/b"]), 1),
     defaultMode: oneOf(["default", "acceptEdits", "plan", "dontAsk", "bypassPermissions"]),
-    disableBypassPermissionsMode: oneOf([undefined, undefined, "disable"]),
   });
   const { compare, shareKept } = comparing();
   fc.assert(

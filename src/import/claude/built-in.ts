@@ -3,11 +3,32 @@ import { READ_TOOLS } from "../../config/surfaces.js";
 import { wildcardMatch } from "../../engine/wildcard.js";
 import { addRules, type Draft, type DraftRule, EDIT_TOOLS, type Verdict } from "../draft.js";
 
-/** Those that its manual names. `@read` alone would also allow the likes of `docker ps` and `ruff check`. */
-const READ_ONLY = "cat cd diff du echo find git grep head ls pwd stat tail wc which".split(" ");
+/** The common ones of those that it runs unasked. `@read` alone would also allow the likes of `git config --list`. */
+const READ_ONLY = [
+  ..."basename cat cd cmp cut date diff dirname du echo file find grep head jq ls nl printf pwd realpath".split(" "),
+  ..."rg sleep sort stat tail test tr tree true uname wc which whoami".split(" "),
+  ..."blame branch describe diff grep log ls-files merge-base reflog rev-list rev-parse shortlog show status tag"
+    .split(" ")
+    .map((subcommand) => `git ${subcommand}`),
+  ...["git stash list", "git worktree list", "sed -n"],
+]
+  .map((start) => `${start} *`)
+  .concat("git remote", "git remote -v", "uniq", "uniq -?");
 
-/** Those that `acceptEdits` allows. Our edits mode alone would also allow the likes of `git commit`. */
-const EDITING = "cp mkdir mv rm rmdir sed touch".split(" ");
+/** Those that `acceptEdits` allows. Our edits mode alone would also allow the likes of `mv` and `git commit`. */
+const EDITING = "cp mkdir rm rmdir sed touch".split(" ");
+
+/**
+ * The removals that it always asks about. The plain patterns are for those that are not recursive: one below a variable
+ * that may be empty, and one of every file here. We cannot write a plain `*`, so `?` stands for it.
+ */
+const REMOVALS = ["@destructive rm *", "rm *$*/*", "rm ?", "rm * ?", "rm ./?", "rm * ./?", "rmdir .", "rmdir /*"];
+
+/** What no rule can mend, since it lies in how calls are read. */
+export const DIFFERENCES = [
+  'Claude Code also asks about a command that it cannot follow, such as "A=1 make", "cp -r a b" or "rm *.o". Here the',
+  "rules decide those. A command may reach the files that a tool may, and on Linux a path's case counts.",
+];
 
 /** Files that a program runs later. No allow covers a write to one. */
 const PROTECTED = [
@@ -25,19 +46,21 @@ export function addReading(draft: Draft): void {
   addRules(
     draft,
     ["bash"],
-    READ_ONLY.map((program) => `@read ${program} *`),
+    READ_ONLY.map((command) => `@read ${command}`),
     verdict,
   );
 }
 
+const EDITING_PATTERNS = EDITING.map((program) => `@write ${program} *`);
+
 export function addEditing(draft: Draft, from: string): void {
   addRules(draft, ["bash"], ["@write"], { action: "ask", from });
-  addRules(
-    draft,
-    ["bash"],
-    EDITING.map((program) => `@write ${program} *`),
-    { action: "allow", from },
-  );
+  addRules(draft, ["bash"], EDITING_PATTERNS, { action: "allow", from });
+}
+
+/** Those allows are rules, so they would outlast the mode when a later file chooses another. */
+export function takeBackEditing(draft: Draft, { action }: Verdict): void {
+  addRules(draft, ["bash"], EDITING_PATTERNS, { action, from: "in case an earlier file has acceptEdits" });
 }
 
 /** Whether a plain allow may cover one of these programs. */
@@ -62,11 +85,11 @@ export function addProtections(draft: Draft, { action }: Verdict): void {
     settings.defaultMode === "edits" ||
     settings.sandbox !== undefined ||
     rules.some((rule) => rule.action === "allow" && EDIT_TOOLS.includes(rule.surface)) ||
-    allowsSome(rules, [...EDITING, "tee"]);
+    allowsSome(rules, [...EDITING, "mv", "tee"]);
   if (mayWrite && !settings.yoloMode)
     addRules(draft, ["path_write"], PROTECTED, { action, from: "Claude Code's protected paths" });
-  if (settings.yoloMode || allowsSome(rules, ["rm"])) {
+  if (settings.yoloMode || settings.defaultMode === "edits" || allowsSome(rules, ["rm", "rmdir"])) {
     const from = "Claude Code never removes the project or the home directory unasked";
-    addRules(draft, ["bash"], ["@destructive rm *"], { action, locked: true, from });
+    addRules(draft, ["bash"], REMOVALS, { action, locked: true, from });
   }
 }

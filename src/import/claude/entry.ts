@@ -7,6 +7,8 @@ export type Target = {
   draft: Draft;
   /** What a path that starts with one `/` is relative to. */
   root: string;
+  /** The additional directories, each with a final separator. */
+  directories: readonly string[];
   /** What becomes of a call that no rule covers. */
   byDefault: Verdict;
 };
@@ -18,10 +20,8 @@ export function parseEntry(verdict: Verdict): Entry | undefined {
   const text = verdict.from.trim();
   const [, tool = text, spec] = /^([^(]+)\((.*)\)$/s.exec(text) ?? [];
   if (tool.includes("(")) return undefined;
-  // `Bash(*)` is `Bash`, but on these tools `*` is a path or an input. An ask or deny on `Write(*)` takes the wider reading.
-  const hasOwnMeaning =
-    /^(Read|Edit|mcp__.*)$/.test(tool) || (verdict.action === "allow" && /^(Write|MultiEdit)$/.test(tool));
-  const isWhole = spec?.trim() === "" || (spec === "*" && !hasOwnMeaning);
+  // `Bash(*)` is `Bash`, but on an MCP tool `*` is an input.
+  const isWhole = spec?.trim() === "" || (spec === "*" && !tool.startsWith("mcp__"));
   return { ...verdict, tool, spec: isWhole ? undefined : spec };
 }
 
@@ -36,3 +36,5 @@ export function fieldIn({ action }: Entry, spec: string, fields: string): { fiel
 }
 
 export const IGNORED_THERE = "Claude Code ignores a rule in this form, but here it holds";
+
+export const IGNORED_ALLOW = "Claude Code ignores a rule in this form, so it is left out";

@@ -22,8 +22,9 @@ function noteTheRest(draft: Draft, rest: Record<string, unknown>, where: string)
     if (isSet(value)) draft.notes.push(`${where}.${key}: there is no such setting`);
 }
 
-/** Unlike in a rule, one `/` starts from the root here. */
-const asSpec = (path: string): string => (/^(~|\.$|\.?\/)/.test(path) ? path.replace(/^\/+/, "//") : `./${path}`);
+/** Unlike in a rule, one `/` starts from the root here, and a relative path from the project alone. */
+const asSpec = (path: string): string =>
+  /^[~/]/.test(path) ? path.replace(/^\/+/, "//") : `/${path.replace(/^\.(\/|$)/, "")}`;
 
 function addFileDenies(draft: Draft, filesystem: Record<string, unknown>): void {
   const { denyRead, denyWrite, allowRead, allowWrite, ...rest } = filesystem;
@@ -33,7 +34,9 @@ function addFileDenies(draft: Draft, filesystem: Record<string, unknown>): void 
   ] as const) {
     for (const path of stringsAt(list, `sandbox.filesystem.${key}`)) {
       const verdict: Verdict = { action: "deny", locked: true, from: `sandbox.filesystem.${key} ${path}` };
-      const patterns = withChoices(asSpec(path), noteOn(draft, verdict)).flatMap((each) => widerPatterns(each, "."));
+      const patterns = withChoices(asSpec(path), noteOn(draft, verdict)).flatMap((each) =>
+        widerPatterns(each, ".", []),
+      );
       // These hold the project, which `allowRead` opens again.
       const holdsProject = /^(~|\/+|\/home|\/Users)\/?\**$/.test(path);
       addRules(draft, [`${holdsProject ? "external_directory" : "path"}_${direction}`], patterns, verdict);

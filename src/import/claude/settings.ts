@@ -6,7 +6,15 @@ import type { Action } from "../../config/types.js";
 import { sanitised } from "../../policy/access/mcp.js";
 import { addRules, type Draft, type DraftRule, emptyDraft, noteOn, rulesOn, type Verdict } from "../draft.js";
 import { serverPatterns } from "../names.js";
-import { addEditing, addFindLimits, addProtections, addReading, allowsSome } from "./built-in.js";
+import {
+  addEditing,
+  addFindLimits,
+  addProtections,
+  addReading,
+  allowsSome,
+  DIFFERENCES,
+  takeBackEditing,
+} from "./built-in.js";
 import { type Entry, parseEntry, type Target } from "./entry.js";
 import { addDisabled, noteOtherKeys, permittedServers } from "./other-keys.js";
 import { exceptionLength } from "./paths.js";
@@ -21,21 +29,30 @@ const KEYS = [
   ...["disableBypassPermissionsMode", "disableAutoMode", "blockReadsOutsideWorkingDirectories"],
 ];
 
-/** Our settings for each mode. `dontAsk` needs none, since it turns each ask into a deny. */
+const ASKING = { defaultMode: "ask", yoloMode: false };
+
+/** Our settings for each mode, which replace those of an earlier file. `dontAsk` also turns each ask into a deny. */
 const MODES: Record<string, Values> = {
-  default: {},
-  manual: {},
-  dontAsk: {},
-  acceptEdits: { defaultMode: "edits" },
-  plan: { defaultMode: "plan" },
-  bypassPermissions: { yoloMode: true },
+  default: ASKING,
+  manual: ASKING,
+  dontAsk: ASKING,
+  acceptEdits: { ...ASKING, defaultMode: "edits" },
+  plan: { ...ASKING, defaultMode: "plan" },
+  bypassPermissions: { ...ASKING, yoloMode: true },
 };
 
-function setMode(settings: Values, permissions: Values, draft: Draft): void {
-  const mode = String(permissions.defaultMode ?? "default");
+function setMode(settings: Values, permissions: Values, { draft, root }: Target): void {
+  const mode = String(permissions.defaultMode ?? "");
   const isDisabled = (key: string): boolean => Boolean(permissions[key] ?? settings[key]);
-  if (Object.hasOwn(MODES, mode)) Object.assign(draft.settings, MODES[mode]);
-  else draft.notes.push(`defaultMode ${mode}: what it would decide is asked about`);
+  if (mode === "bypassPermissions" && root === ".")
+    draft.notes.push(
+      `defaultMode ${mode}: Claude Code ignores it in a project, so it is left out. For user settings, add "yoloMode": true`,
+    );
+  else if (Object.hasOwn(MODES, mode)) Object.assign(draft.settings, MODES[mode]);
+  else if (mode !== "") {
+    Object.assign(draft.settings, ASKING);
+    draft.notes.push(`defaultMode ${mode}: what it would decide is asked about`);
+  }
   if (isDisabled("disableBypassPermissionsMode"))
     Object.assign(draft.settings, { yoloMode: false, allowAutoMode: false });
   if (isDisabled("disableAutoMode")) draft.settings.allowAutoMode = false;
@@ -66,36 +83,42 @@ function addAllows(allows: readonly Entry[], target: Target): void {
   for (const entry of sorted.filter(isAfterFindLimits)) addEntry(entry, target);
 }
 
-function addDirectories(permissions: Values, draft: Draft): void {
+/** Each ends in a separator. */
+function directoriesIn(permissions: Values, draft: Draft): string[] {
+  return stringsAt(permissions.additionalDirectories, "permissions.additionalDirectories").flatMap((directory) => {
+    const leftOut = (why: string): string[] => {
+      draft.notes.push(`additionalDirectories ${directory}: ${why}, so it is left out`);
+      return [];
+    };
+    if (/[*?]/.test(directory)) return leftOut("its name would become a wildcard");
+    if (directory.startsWith("//")) return leftOut('Claude Code does not read "//" as the root here');
+    const path = /^([~/\\]|\.\.?([\\/]|$)|[a-z]:)/i.test(directory) ? directory : `./${directory}`;
+    return [`${path.replace(/[\\/]+$/, "")}/`];
+  });
+}
+
+function addOutside(permissions: Values, allows: readonly Entry[], { draft, directories }: Target): void {
+  // Only a tool's bare name holds outside the project: `Read(*)` does not.
+  const bare = (tool: string): Entry | undefined => allows.find(({ from }) => from.trim() === tool);
+  const [read, edit] = [bare("Read"), bare("Edit")];
+  if (read) addRules(draft, ["external_directory_read"], ["*"], read);
+  // Our one surface opens a place to both tools.
+  if (edit && bare("Write")) addRules(draft, ["external_directory_write"], ["*"], edit);
   if (permissions.blockReadsOutsideWorkingDirectories === true)
     addRules(draft, ["external_directory_read"], ["*"], {
       action: "deny",
       from: "blockReadsOutsideWorkingDirectories",
     });
-  for (const directory of stringsAt(permissions.additionalDirectories, "permissions.additionalDirectories")) {
-    if (/[*?]/.test(directory)) {
-      draft.notes.push(`additionalDirectories ${directory}: its name would become a wildcard, so it is left out`);
-      continue;
-    }
-    const path = /^([~/\\]|\.\.?([\\/]|$)|[a-z]:)/i.test(directory)
-      ? directory.replace(/^\/\//, "/")
-      : `./${directory}`;
-    addRules(draft, ["external_directory_read", "external_directory_write"], [`${path.replace(/[\\/]+$/, "")}/*`], {
-      action: "allow",
-      from: "additionalDirectories",
-    });
-  }
-}
-
-/** Pi's `edit` reads the file too, and to allow that would let every tool read there. */
-function noteUnreadable(draft: Draft): void {
-  const allowsOn = (name: string): DraftRule[] =>
-    draft.rules.filter(({ surface, action }) => surface === name && action === "allow");
-  const readable = new Set(allowsOn("external_directory_read").map(({ pattern }) => pattern));
-  for (const rule of readable.has("*") ? [] : allowsOn("external_directory_write")) {
-    if (rule.pattern !== "*" && !readable.has(rule.pattern))
-      noteOn(draft, rule)('the edit tool also reads, so it needs an allow on "external_directory_read" there');
-  }
+  addRules(
+    draft,
+    ["external_directory_read", "external_directory_write"],
+    directories.map((directory) => `${directory}*`),
+    { action: "allow", from: "additionalDirectories" },
+  );
+  if (directories.length > 0)
+    draft.notes.push(
+      "additionalDirectories: a relative ask or deny from another file, such as Read(.env), is NOT enforced there",
+    );
 }
 
 /** The allows that `allowedMcpServers` leaves. It also denies the servers that are not on that list. */
@@ -136,19 +159,21 @@ export function fromClaude(settings: Values, root: string): Draft {
   const permissions = mapAt(settings.permissions, "permissions");
   const draft = emptyDraft();
   const byDefault: Verdict = { action: permissions.defaultMode === "dontAsk" ? "deny" : "ask", from: "the default" };
-  const target = { draft, root, byDefault };
+  const target = { draft, root, byDefault, directories: directoriesIn(permissions, draft) };
+  draft.hints.push(...DIFFERENCES);
   noteOtherKeys(settings, draft);
-  setMode(settings, permissions, draft);
+  setMode(settings, permissions, target);
   const sandbox = readSandbox(settings.sandbox, draft);
 
   addRules(draft, [FALLBACK], ["*"], byDefault);
   sandbox.addDefaults(byDefault);
   addReading(draft);
-  if (draft.settings.defaultMode === "edits" && !sandbox.liftsAsks) addEditing(draft, "defaultMode acceptEdits");
+  const mode = sandbox.liftsAsks ? undefined : draft.settings.defaultMode;
+  if (mode === "edits") addEditing(draft, "defaultMode acceptEdits");
+  else if (mode !== undefined && root === ".") takeBackEditing(draft, byDefault);
   const allows = entriesOf(permissions, "allow", "allow", draft);
   addAllows(limitServers(allows, permittedServers(settings, draft), target), target);
-  addDirectories(permissions, draft);
-  noteUnreadable(draft);
+  addOutside(permissions, allows, target);
   addProtections(draft, byDefault);
   for (const entry of entriesOf(permissions, "ask", byDefault.action, draft)) addEntry(entry, target);
   for (const entry of entriesOf(permissions, "deny", "deny", draft)) addEntry(entry, target);

@@ -6,7 +6,7 @@ import { wildcardMatch } from "../../engine/wildcard.js";
 import { commandPatterns } from "../commands.js";
 import { addRules, type Draft, EDIT_TOOLS, type Note, noteOn, otherToolsIn } from "../draft.js";
 import { FETCH_TOOLS, hostIn, ON_FETCH_TOOLS } from "../names.js";
-import { type Convert, type Entry, fieldIn, IGNORED_THERE, type Target, unescaped } from "./entry.js";
+import { type Convert, type Entry, fieldIn, IGNORED_ALLOW, IGNORED_THERE, type Target, unescaped } from "./entry.js";
 import { PATH_TOOLS, path } from "./paths.js";
 
 const NO_SUCH_TOOL = "Pi has no such tool";
@@ -15,7 +15,7 @@ const TOOLS: Record<string, readonly string[]> = {
   Bash: ["bash"],
   PowerShell: ["powershell"],
   Read: READ_TOOLS,
-  Edit: EDIT_TOOLS,
+  Edit: ["edit"],
   MultiEdit: ["edit"],
   Write: ["write"],
   Grep: ["grep"],
@@ -38,6 +38,8 @@ const command: Convert = (entry, spec, { draft }, note) => {
   const isAllow = entry.action === "allow";
   if (isAllow && /\?|\\\*/.test(value.replaceAll("\\\\", "")))
     return note('its "?" or "\\*" would become a wildcard, so it is left out');
+  // Before `:*`, a star or a last space is plain text there.
+  if (isAllow && /(\*.*|\s):\*$/s.test(value)) return note(IGNORED_ALLOW);
   const written = (isAllow ? value : value.trim()).replace(/\s*:\*$/, " *");
   // A rule that was written by hand may mean its backslashes, as in `find \( … \)`.
   for (const pattern of new Set(isAllow ? [unescaped(written)] : [written, unescaped(written)])) {
@@ -52,8 +54,10 @@ const command: Convert = (entry, spec, { draft }, note) => {
 const skill: Convert = (entry, spec, { draft }, note) => {
   const { field, value } = fieldIn(entry, spec, "skill|args");
   if (field === "args") return note('rules do not see "args", so it is NOT enforced');
-  const name = value.trim().replace(/[: ]\*$/, "");
+  // A final ` *` or `:*` stands for the rest of the name. No other star is a wildcard there.
+  const name = value.trim().replace(/[: ]\*$/, "*");
   if (entry.action === "allow") {
+    if (value.replace(/[: ]\*\s*$/, "").includes("*")) return note(IGNORED_ALLOW);
     if (/[\s?]/.test(name)) return note("rules see only a skill's name, so it is left out");
     return addRules(draft, ["skill"], [name], entry);
   }
@@ -105,21 +109,22 @@ function mcp(entry: Entry, server: string, name: string, draft: Draft, note: Not
   else addRules(draft, ["mcp"], [builtIn], entry);
 }
 
-/** With no path, these also hold outside the project. */
-const OUTSIDE: Record<string, string[]> = { Read: ["external_directory_read"], Edit: ["external_directory_write"] };
-
 function allowTool(entry: Entry, draft: Draft, note: Note): void {
   const surfaces = surfacesOf(entry.tool);
-  if (surfaces.length > 0) addRules(draft, [...surfaces, ...(OUTSIDE[entry.tool] ?? [])], ["*"], entry);
-  else note(entry.tool.includes("*") ? "Claude Code ignores it, so it is left out" : NO_SUCH_TOOL);
+  if (surfaces.length > 0) addRules(draft, surfaces, ["*"], entry);
+  else note(entry.tool.includes("*") ? IGNORED_ALLOW : NO_SUCH_TOOL);
 }
 
 function guardTool(entry: Entry, draft: Draft, note: Note): void {
   const { tool, action } = entry;
+  // A deny on `Read` stops edits too. A guard on `Edit` leaves `Write` open there, which is seldom what is meant.
+  const stopsEdits = (name: string): boolean => name === "Edit" || (name === "Read" && action === "deny");
   const surfaces = Object.keys(TOOLS)
     .filter((name) => wildcardMatch(tool, name))
-    .flatMap((name) => [...surfacesOf(name), ...(name === "Read" && action === "deny" ? EDIT_TOOLS : [])]);
+    .flatMap((name) => [...surfacesOf(name), ...(stopsEdits(name) ? EDIT_TOOLS : [])]);
   addRules(draft, tool === "*" ? [FALLBACK, ...otherToolsIn(draft.rules), ...surfaces] : surfaces, ["*"], entry);
+  // Else an allow on a place outside would stay open to commands.
+  if (tool === "Read") addRules(draft, ["external_directory_read"], ["*"], entry);
   if (tool.includes("*")) addRules(draft, ["mcp"], [asPiName(tool)], entry);
   if (tool !== "*" && wildcardMatch(tool, "WebFetch")) {
     addRules(draft, [FETCH_TOOLS], ["*"], entry);
