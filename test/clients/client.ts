@@ -28,6 +28,8 @@ export interface RunOptions extends Place {
   env?: Record<string, string>;
   /** Goes on with the last session in this place. */
   resume?: boolean;
+  /** The run may end before its script does. */
+  mayStop?: boolean;
 }
 
 export interface ClientRun {
@@ -80,7 +82,7 @@ export function describeClients(name: string, body: () => void): void {
 }
 
 /** Starts a program in new namespaces, where the model is all that it can reach. */
-export function startOffline(
+function startOffline(
   [program = "", ...args]: string[],
   { home, cwd, env }: Place & { env?: Record<string, string> },
   model = new MockModel([]),
@@ -114,6 +116,18 @@ export function startOffline(
   return child as ChildProcessWithoutNullStreams;
 }
 
+/** Runs a program to its end. `output` is both of its streams. */
+export async function runOffline(
+  ...args: Parameters<typeof startOffline>
+): Promise<{ status: number | null; output: string }> {
+  const child = startOffline(...args);
+  child.stdin.end();
+  let output = "";
+  for (const stream of [child.stdout, child.stderr]) stream.setEncoding("utf8").on("data", (data) => (output += data));
+  const [status] = await once(child, "close");
+  return { status, output };
+}
+
 /** Plays the calls in a headless client. Throws unless the client ends well and every call got a result. */
 export async function runClient(client: Client, options: RunOptions): Promise<ClientRun> {
   const { calls, args = [], resume } = options;
@@ -124,13 +138,9 @@ export async function runClient(client: Client, options: RunOptions): Promise<Cl
     codex: ["exec", ...CODEX_OPTIONS, ...args, ...(resume ? ["resume", "--last"] : []), model.prompt],
   }[client];
   const env = { ...ENVIRONMENTS[client], ...options.env };
-  const child = startOffline([join(CLIENTS_BIN, client), ...argv], { ...options, env }, model);
-  child.stdin.end();
-  let output = "";
-  for (const stream of [child.stdout, child.stderr]) stream.on("data", (data) => (output += data));
-  const [status] = await once(child, "close");
+  const { status, output } = await runOffline([join(CLIENTS_BIN, client), ...argv], { ...options, env }, model);
   const { results } = model;
-  if (status !== 0 || !model.isFinished) {
+  if (status === null || (!options.mayStop && (status !== 0 || !model.isFinished))) {
     throw new Error(`${client} ended with ${status} after ${results.length} results:\n${output.slice(-4000)}`);
   }
   const textOf = (call: Call): string => {
