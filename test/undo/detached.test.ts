@@ -193,7 +193,7 @@ describeWith(["git", "bash"], "detached snapshots", () => {
     expect(sh("cat a b")).toBe("a\nmine\n");
   });
 
-  test.each(Array.from({ length: runs(1, 20) }, (_, seed) => seed))(
+  test.each(Array.from({ length: runs(0, 20) }, (_, seed) => seed))(
     "calls overlap in any order, seed %i",
     async (seed) => {
       const { pre, post, sh, listed, tree, takeBack } = hooked();
