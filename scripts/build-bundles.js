@@ -1,6 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
+import { resolve } from "node:path";
 import { build } from "esbuild";
 
 /** @type {import("esbuild").BuildOptions} */
@@ -30,6 +31,18 @@ const TABLE = "src/programs/table/index.ts";
 const SHA = "@noble/hashes/sha2.js";
 
 /**
+ * A module that requires `target` when one of `names` is first read.
+ * @param {string} target
+ * @param {string[]} names
+ */
+function gettersFor(target, names) {
+  const getters = names.map(
+    (name) => `get ${name}() { return (loaded ??= require(${JSON.stringify(target)})).${name}; }`,
+  );
+  return `let loaded; module.exports = { ${getters.join(", ")} };`;
+}
+
+/**
  * Loads a module when one of its exports is first used, and not at the start.
  * @param {RegExp} filter matches the module as it is imported
  * @param {string} target what to require in its place
@@ -40,10 +53,9 @@ const onFirstUse = (filter, target, names) => ({
   name: `${target} on first use`,
   setup(builder) {
     const namespace = `lazy ${target}`;
-    const getters = names.map((name) => `get ${name}() { return (loaded ??= require("${target}")).${name}; }`);
     builder.onResolve({ filter: /./, namespace }, () => ({ external: true }));
     builder.onLoad({ filter: /./, namespace }, () => ({
-      contents: `let loaded; module.exports = { ${getters.join(", ")} };`,
+      contents: gettersFor(target, names),
     }));
     builder.onResolve({ filter, namespace: "file" }, () => ({ path: target, namespace }));
   },
@@ -63,19 +75,55 @@ const BUILT_INS = ["child_process", "crypto", "dns", "http", "net", "readline", 
 );
 
 /**
- * Builds each family of the table when it is first used. A command needs few of them.
- * @type {import("esbuild").Plugin}
+ * Keeps a module in the bundle, but runs it only when one of its exports is first used.
+ * @param {(file: string, importer: string) => boolean} isLate gets absolute paths, with `/`
+ * @returns {import("esbuild").Plugin}
  */
-const familiesOnFirstUse = {
-  name: "families on first use",
+const runOnFirstUse = (isLate) => ({
+  name: "run on first use",
   setup(builder) {
-    builder.onLoad({ filter: /table.index\.ts$/ }, ({ path }) => {
-      let text = readFileSync(path, "utf8");
-      for (const [line, name, file] of text.matchAll(/^import \{ (\w+) \} from (".*");$/gm))
-        text = text.replace(line, "").replace(new RegExp(`\\b${name}\\b`, "g"), `require(${file}).${name}`);
-      return { contents: text, loader: "ts" };
+    const namespace = "late";
+    builder.onResolve({ filter: /\.js$/, namespace: "file" }, ({ path, importer, resolveDir }) => {
+      const file = path.startsWith(".")
+        ? resolve(resolveDir, path).replace(/js$/, "ts")
+        : resolve("node_modules", path);
+      return isLate(file.replaceAll("\\", "/"), importer.replaceAll("\\", "/")) ? { path: file, namespace } : undefined;
+    });
+    builder.onLoad({ filter: /./, namespace }, async ({ path }) => {
+      const { metafile, outputFiles } = await build({
+        entryPoints: [path],
+        format: "esm",
+        write: false,
+        metafile: true,
+      });
+      if (outputFiles[0]?.text.includes("export *")) throw new Error(`${path} must name its exports`);
+      const names = Object.values(metafile.outputs).flatMap(({ exports }) => exports);
+      return { contents: gettersFor(path, names), resolveDir: "." };
     });
   },
+});
+
+/** A command needs few of the table's families. */
+const FAMILIES = runOnFirstUse((_, importer) => importer.endsWith(TABLE));
+
+/** Most calls need no reader for Windows' shells, no shapes of tokens, and no decoder for other encodings. */
+const RARE_PARTS = runOnFirstUse((file) =>
+  /\/(shell\/(cmd\/(interpret|command-line)|powershell\/interpret)\.ts|secrets\/(ordinary|random|redact|shapes)\.ts|encoding-lite\.js)$/.test(
+    file,
+  ),
+);
+
+/**
+ * jsonc-parser fills tables for its formatter as it loads, and we format nothing.
+ * @type {import("esbuild").Plugin}
+ */
+const withoutFormatter = {
+  name: "without formatter",
+  setup: (builder) =>
+    builder.onResolve({ filter: /^\.\/string-intern/ }, ({ resolveDir }) => ({
+      path: resolve(resolveDir, "string-intern.js"),
+      sideEffects: false,
+    })),
 };
 
 /**
@@ -118,13 +166,26 @@ const SCRIPT = {
   supported: { "dynamic-import": false },
 };
 
+/**
+ * One character outside ASCII doubles the text's size in memory. esbuild escapes all but those in regular expressions.
+ * @param {string} file
+ */
+function escapeToAscii(file) {
+  const text = readFileSync(file, "utf8");
+  if (/\.raw`[^`]*[\x80-\uffff]/.test(text)) throw new Error(`An escape would change a raw string in ${file}`);
+  writeFileSync(
+    file,
+    text.replace(/[\x80-\uffff]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`),
+  );
+}
+
 export async function buildBundles() {
   // The engine has a step of its own, and the playground is only written over.
   for (const name of readdirSync("dist"))
     if (name !== "engine" && name !== "playground.html") rmSync(`dist/${name}`, { recursive: true, force: true });
   // Node would take milliseconds to start its loader of ES modules for `cli.js`.
   writeFileSync("dist/package.json", '{ "type": "commonjs" }\n');
-  const plugins = [onDemand, await summaryAsData(), ...FIRST_USE];
+  const plugins = [onDemand, withoutFormatter, await summaryAsData(), ...FIRST_USE];
   await Promise.all([
     // The library's entries share chunks, so that a program which imports several has one engine.
     build({
@@ -143,7 +204,7 @@ export async function buildBundles() {
     build({ ...SCRIPT, outExtension: {}, entryPoints: { cli: "src/launcher/main.ts" } }),
     build({
       ...SCRIPT,
-      plugins: [...plugins, ...BUILT_INS],
+      plugins: [...plugins, ...BUILT_INS, RARE_PARTS],
       entryPoints: { commands: "src/cli/main.ts", hook: "src/hooks/main.ts" },
     }),
     // A program of its own, which only the back end for macOS starts. The library's binaries stay out.
@@ -161,7 +222,7 @@ export async function buildBundles() {
       platform: "node",
       format: "cjs",
       minify: true,
-      plugins: [familiesOnFirstUse],
+      plugins: [FAMILIES, withoutFormatter],
       outExtension: { ".js": ".cjs" },
       entryPoints: {
         "vendor/programs": TABLE,
@@ -172,6 +233,7 @@ export async function buildBundles() {
       },
     }),
   ]);
+  for (const name of readdirSync("dist")) if (name.endsWith(".cjs")) escapeToAscii(`dist/${name}`);
   execFileSync(process.execPath, ["node_modules/typescript/bin/tsc", "-p", "tsconfig.types.json"], {
     stdio: "inherit",
   });

@@ -1,15 +1,16 @@
 // The files that keep V8's compiled code between processes. That is bytecode alone, with no value from any run.
 //
-// V8 checks only the length of the source, and runs damaged code. So a file holds the count of its writes, the code
-// twice, and the source. Comparing those takes less time than loading `node:crypto` for a hash.
+// V8 checks only the length of the source, and runs damaged code. So a file holds the code twice, the
+// source, and the count of its writes. Comparing those takes less time than loading `node:crypto` for a hash.
 import {
   accessSync,
   closeSync,
   constants,
+  fstatSync,
   mkdirSync,
   openSync,
   readdirSync,
-  readFileSync,
+  readSync,
   renameSync,
   rmSync,
   statSync,
@@ -20,6 +21,8 @@ import { basename, dirname, join } from "node:path";
 /** The count of writes has one byte. */
 const MOST_WRITES = 255;
 const KEPT_MS = 30 * 24 * 3600 * 1000;
+
+const piece = Buffer.alloc(2 ** 16);
 
 /** A cache only saves time, so nothing that goes wrong with it is an error. */
 function attempt<T>(work: () => T): T | undefined {
@@ -40,14 +43,28 @@ export const isOursToWrite = (folder: string): boolean =>
 export const cacheFileFor = (file: string, folder: string): string =>
   join(folder, `${basename(file)}-${process.version}-${process.arch}.v8`);
 
-/** Gives nothing unless the file is whole, and was made from this very source. */
-export function readCache(path: string, source: Buffer): { code: Buffer; writes: number } | undefined {
-  const bytes = attempt(() => readFileSync(path));
-  if (!bytes || bytes.length <= source.length + 1 || !bytes.subarray(-source.length).equals(source)) return undefined;
-  const twice = bytes.subarray(1, -source.length);
-  const code = twice.subarray(0, twice.length >> 1);
-  return code.equals(twice.subarray(code.length)) ? { code, writes: bytes.readUInt8(0) } : undefined;
+/** Whether these bytes come next in the file. It reads in pieces, because new memory costs more than the reading. */
+function comesNext(descriptor: number, expected: Buffer): boolean {
+  for (let at = 0; at < expected.length; at += piece.length) {
+    const wanted = expected.subarray(at, at + piece.length);
+    if (!wanted.equals(piece.subarray(0, readSync(descriptor, piece, 0, wanted.length, null)))) return false;
+  }
+  return true;
 }
+
+/** Gives nothing unless the file is whole, and was made from this very source. */
+export const readCache = (path: string, source: Buffer): { code: Buffer; writes: number } | undefined =>
+  attempt(() => {
+    const descriptor = openSync(path, "r");
+    try {
+      const code = Buffer.alloc((fstatSync(descriptor).size - source.length - 1) >> 1);
+      readSync(descriptor, code);
+      const isWhole = code.length > 0 && comesNext(descriptor, code) && comesNext(descriptor, source);
+      return isWhole && readSync(descriptor, piece) === 1 ? { code, writes: piece.readUInt8(0) } : undefined;
+    } finally {
+      closeSync(descriptor);
+    }
+  });
 
 /** Those of a Node that is no longer used, and the drafts of processes that were killed. */
 function removeOld(folder: string): void {
@@ -63,7 +80,7 @@ export function writeCache(path: string, source: Buffer, writes: number, makeCod
     const descriptor = openSync(draft, "wx", 0o600);
     try {
       const code = makeCode();
-      for (const part of [Buffer.of(Math.min(writes, MOST_WRITES)), code, code, source])
+      for (const part of [code, code, source, Buffer.of(Math.min(writes, MOST_WRITES))])
         writeFileSync(descriptor, part);
     } finally {
       closeSync(descriptor);

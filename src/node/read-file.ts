@@ -1,3 +1,4 @@
+import { isAscii } from "node:buffer";
 import { closeSync, constants, existsSync, fstatSync, lstatSync, openSync, readFileSync, statSync } from "node:fs";
 import { dirname } from "node:path";
 import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
@@ -53,7 +54,10 @@ export function readTextFile(path: string): Contents {
     }
     if (descriptor === undefined || !stats.isFile())
       return refuse(stats.isDirectory() ? "it is a directory" : "it is not a regular file");
-    return stats.size > CONFIG_LIMITS.bytes ? refuse(TOO_LARGE) : { text: legacyHookDecode(readFileSync(descriptor)) };
+    if (stats.size > CONFIG_LIMITS.bytes) return refuse(TOO_LARGE);
+    const bytes = readFileSync(descriptor);
+    // The decoder is slow to load, and ASCII has no byte order mark.
+    return { text: isAscii(bytes) ? bytes.toString() : legacyHookDecode(bytes) };
   } catch (error) {
     return codeOf(error) === "ENOTDIR" ? undefined : refuse(REASONS[codeOf(error)] ?? messageOf(error));
   } finally {

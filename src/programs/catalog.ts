@@ -5,23 +5,15 @@ import { SUMMARY } from "./summary.js";
 import { cmdlets, FAMILIES } from "./table/index.js";
 import { CMD_BUILTINS, NAMESAKES } from "./table/windows/cmd.js";
 
-const headings = once(() => {
-  const exact = new Map<string, string>();
-  const wildcards: { pattern: RegExp; heading: string }[] = [];
-  for (const [heading, names] of Object.entries(SUMMARY.names)) {
-    for (const name of names.split(" ")) {
-      if (name.includes("*")) wildcards.push({ pattern: toPattern(name), heading });
-      else exact.set(name, heading);
-    }
-  }
-  return { exact, wildcards };
-});
+const wildcards = once(() => SUMMARY.wildcards.map(({ name, heading }) => ({ pattern: toPattern(name), heading })));
 
 /** `name` has no directory. Only its own family is built. */
 export function findProgram(name: string): NamedRow | undefined {
-  const { exact, wildcards } = headings();
-  const heading = exact.get(name) ?? wildcards.find(({ pattern }) => pattern.test(name))?.heading;
-  const family = heading === undefined ? undefined : FAMILIES[heading];
+  const { heading = "" } =
+    SUMMARY.families.findLast(({ names }) => !name.includes(" ") && names.includes(` ${name} `)) ??
+    wildcards().find(({ pattern }) => pattern.test(name)) ??
+    {};
+  const family = FAMILIES[heading];
   return family && findRow(family(), name);
 }
 

@@ -3,19 +3,27 @@ import type { Inherited } from "./spec.js";
 import { FAMILIES } from "./table/index.js";
 
 type Summary = {
-  /** The names of each family's programs, with spaces between them, by its heading. */
-  names: Record<string, string>;
+  /** Each of a family's `names` has a space on both sides. */
+  families: { heading: string; names: string }[];
+  /** The names that have a `*`. */
+  wildcards: { heading: string; name: string }[];
   /** The variables that belong to one program. */
   inherited: Inherited[];
   /** The programs that run a command as another user. */
   privileged: string[];
 };
 
-const families = Object.entries(FAMILIES).map(([heading, family]) => ({ heading, rows: family() }));
-const rows = families.flatMap(({ rows }) => Object.entries(rows));
+const families = Object.entries(FAMILIES).map(([heading, family]) => ({
+  heading,
+  names: Object.keys(family()).join(" ").split(" "),
+}));
+const rows = Object.values(FAMILIES).flatMap((family) => Object.entries(family()));
 
 export const SUMMARY: Summary = {
-  names: Object.fromEntries(families.map(({ heading, rows }) => [heading, Object.keys(rows).join(" ")])),
+  families: families.map(({ heading, names }) => ({ heading, names: ` ${names.join(" ")} ` })),
+  wildcards: families.flatMap(({ heading, names }) =>
+    names.filter((name) => name.includes("*")).map((name) => ({ heading, name })),
+  ),
   inherited: rows.flatMap(([, { inherited }]) => inherited ?? []),
   privileged: rows.flatMap(([names, { role }]) => (role === "privileged" ? names.split(" ") : [])),
 };

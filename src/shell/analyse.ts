@@ -21,7 +21,12 @@ export type ShellOptions = {
   holdsSecrets?: (file: ShellFile) => boolean;
 };
 
-const INTERPRETERS = { bash: interpretBash, powershell: interpretPowerShell, cmd: interpretCmd };
+/** The bundles load the readers for Windows' shells when they are first named, so that is put off until a call. */
+const INTERPRETERS: Record<"bash" | "powershell" | "cmd", typeof interpretBash> = {
+  bash: interpretBash,
+  powershell: (...args) => interpretPowerShell(...args),
+  cmd: (...args) => interpretCmd(...args),
+};
 
 /** Parsing megabytes of tiny commands or deep nesting takes seconds, so a long text's beginning is tried first. */
 const TRIAL_LENGTHS = [4096, 65_536, 524_288];

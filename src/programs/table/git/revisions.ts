@@ -64,7 +64,8 @@ export const LOG: Command = {
 export function likeLog(own: Command): Command {
   const { flags = [], values = [], options = {} } = own;
   const taken = new Set([...flags, ...values, ...Object.keys(options)].flatMap((key) => key.split(" ")));
-  const left = (key: string): string => key.split(" ").filter((name) => !taken.has(name)).join(" ");
+  const left = (key: string): string =>
+    (key.includes(" ") || taken.has(key) ? key.split(" ").filter((name) => !taken.has(name)).join(" ") : key);
   const inherited = Object.entries(LOG.options ?? {}).map(([key, option]) => [left(key), option] as const);
   return {
     ...LOG,
