@@ -23,6 +23,7 @@ export interface Place {
 
 export interface RunOptions extends Place {
   calls: Turn[];
+  prompt?: string;
   /** More options for `claude -p` or `codex exec`. */
   args?: string[];
   env?: Record<string, string>;
@@ -131,7 +132,7 @@ export async function runOffline(
 /** Plays the calls in a headless client. Throws unless the client ends well and every call got a result. */
 export async function runClient(client: Client, options: RunOptions): Promise<ClientRun> {
   const { calls, args = [], resume } = options;
-  const model = new MockModel(calls);
+  const model = new MockModel(calls, options.prompt);
   const argv = {
     // The prompt goes first, as an option that takes a list would swallow it.
     claude: ["-p", model.prompt, ...args, ...(resume ? ["--continue"] : [])],

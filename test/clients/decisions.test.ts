@@ -2,8 +2,8 @@
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { ROOT } from "../support/root.js";
-import { describeClients } from "./client.js";
-import type { Call } from "./mock-model.js";
+import { type Client, describeClients } from "./client.js";
+import type { Call, Turn } from "./mock-model.js";
 import { CAUTIOUS, CLIENTS, deny, hookedUser, installHook, logOf, newUser, patch } from "./user.js";
 
 const POLICY = {
@@ -196,11 +196,23 @@ describeClients("decisions", () => {
     expect(sent).not.toContain("hello from the vault");
   });
 
-  test("the calls of Claude Code's subagent are checked", async () => {
-    const user = await hookedUser("claude", POLICY, FILES);
+  test.each(CLIENTS)("the calls of a subagent of %s's are checked", async (client) => {
+    const user = await hookedUser(client, POLICY, FILES);
     const denied = user.shell("touch denied");
-    const input = { description: "Tidy", prompt: "Tidy the project up", run_in_background: false };
-    const { textOf } = await user.run([{ name: "Agent", input, subagent: [denied, user.shell("touch allowed")] }]);
+    const [task, subagent] = ["Tidy the project up", [denied, user.shell("touch allowed")]];
+    const namespace = "multi_agent_v1";
+    const turns: Record<Client, Turn[]> = {
+      claude: [{ name: "Agent", input: { description: "Tidy", prompt: task, run_in_background: false }, subagent }],
+      codex: [
+        { namespace, name: "spawn_agent", input: { message: task }, subagent },
+        ([spawned]) => ({
+          namespace,
+          name: "wait_agent",
+          input: { targets: [JSON.parse(spawned?.text ?? "").agent_id], timeout_ms: 120_000 },
+        }),
+      ],
+    };
+    const { textOf } = await user.run(turns[client]);
 
     expect(textOf(denied)).toContain("Use the generator");
     expect(["denied", "allowed"].filter(user.has)).toEqual(["allowed"]);

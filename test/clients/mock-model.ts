@@ -9,7 +9,7 @@ export interface Call {
   input: Record<string, unknown> | string;
   /** Codex groups the tools of an MCP server under one. */
   namespace?: string;
-  /** What the subagent does that this call starts. It is known by `input.prompt`. */
+  /** What the subagent does that this call starts. It is known by the `prompt` or `message` of the input. */
   subagent?: Turn[];
 }
 
@@ -92,15 +92,16 @@ const plain = (content: Content = ""): string =>
   typeof content === "string" ? content : content.map((part) => part.text ?? JSON.stringify(part)).join("\n");
 
 export class MockModel {
-  /** Starts the script. It is new each time, so that a resumed session is told from its past. */
-  readonly prompt = `Play script ${randomUUID()}`;
+  /** Starts the script. By default it is new each time, so that a resumed session is told from its past. */
+  readonly prompt: string;
   /** The line, headers and body of each request. */
   readonly requests: string[] = [];
   /** The turns still to play, by the prompt of their conversation. A subagent comes after its parent. */
   private readonly scripts = new Map<string, Turn[]>();
   private readonly issued: (Issued & { result?: ToolResult })[] = [];
 
-  constructor(turns: Turn[]) {
+  constructor(turns: Turn[], prompt = `Play script ${randomUUID()}`) {
+    this.prompt = prompt;
     this.scripts.set(this.prompt, [...turns]);
   }
 
@@ -145,7 +146,7 @@ export class MockModel {
     const turn = [...this.scripts].find(([prompt]) => body.includes(prompt))?.[1].shift() ?? [];
     return [typeof turn === "function" ? turn(this.results) : turn].flat().map((call) => {
       const { subagent, input } = call;
-      if (subagent && typeof input !== "string") this.scripts.set(String(input.prompt), [...subagent]);
+      if (subagent && typeof input !== "string") this.scripts.set(String(input.prompt ?? input.message), [...subagent]);
       const made = { id: `call_${randomUUID().replaceAll("-", "")}`, call };
       this.issued.push(made);
       return made;

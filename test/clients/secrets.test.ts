@@ -23,7 +23,7 @@ const SCRIPTS = {
 function userWithSecret(client: Client): User {
   const user = newUser(client, { permission: { "*": "allow", path: { "*.env": "deny" } } }, SCRIPTS);
   user.write(".env", `SHOP_KEY=${SECRET}\n`);
-  user.write("copy.txt", `key is ${SECRET}\n`);
+  user.write("copy.txt", `key is ${SECRET}\nold line\n`);
   return user;
 }
 
@@ -61,11 +61,11 @@ describeClients("secrets", () => {
       const user = await guardedUser(client);
       const calls = [user.shell("sh show.sh"), user.view("copy.txt"), user.shell("sh long.sh")];
       const writeBack = user.create("copy.txt", `key is ${MASK}`);
-      const { textOf, sent } = await user.run([...calls, writeBack]);
+      const { textOf, sent } = await user.run([...calls, user.edit("copy.txt", "old line", "new line"), writeBack]);
 
       for (const call of calls) expect.soft(textOf(call)).toContain(`key is ${MASK}`);
       expect.soft(sent).not.toContain(SECRET);
-      expect.soft(user.read("copy.txt"), textOf(writeBack)).toContain(SECRET);
+      expect.soft(user.read("copy.txt"), textOf(writeBack)).toBe(`key is ${SECRET}\nnew line\n`);
       expect.soft((await user.run([], { resume: true })).sent).not.toContain(SECRET);
 
       const kept = readdirSync(user.agentDir, { recursive: true, withFileTypes: true }).filter((entry) =>
@@ -94,9 +94,14 @@ describeClients("secrets", () => {
     expect(["ran", "later"].filter(user.has)).toEqual(["ran"]);
     expect(sent).not.toContain(SECRET);
 
-    const next = await user.run([], { resume: true, mayStop: true });
+    const prompt = "Go on";
+    const next = await user.run([], { prompt, resume: true, mayStop: true });
     expect(next.sent).not.toContain(SECRET);
     expect(next.output).toContain(`pi-permit found ${MASK}`);
+
+    // The user is not locked out: the same message again goes through.
+    await user.run([user.shell("touch meant")], { prompt, resume: true });
+    expect(user.has("meant")).toBe(true);
   });
 
   test("it is kept from Claude Code's subagent and its parent", async () => {
