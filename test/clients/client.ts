@@ -83,7 +83,7 @@ export function describeClients(name: string, body: () => void): void {
 }
 
 /** Starts a program in new namespaces, where the model is all that it can reach. */
-function startOffline(
+export function startOffline(
   [program = "", ...args]: string[],
   { home, cwd, env }: Place & { env?: Record<string, string> },
   model = new MockModel([]),
