@@ -161,7 +161,7 @@ const SCRIPT = {
   ...PROGRAM,
   format: "cjs",
   outExtension: { ".js": ".cjs" },
-  banner: { js: '"use strict";' },
+  banner: { js: '"use strict"; const __fileUrl = require("node:url").pathToFileURL(__filename).href;' },
   define: { "import.meta.url": "__fileUrl" },
   supported: { "dynamic-import": false },
 };
@@ -185,7 +185,6 @@ export async function buildBundles() {
     if (name !== "engine" && name !== "playground.html") rmSync(`dist/${name}`, { recursive: true, force: true });
   // Node would take milliseconds to start its loader of ES modules for `cli.js`.
   writeFileSync("dist/package.json", '{ "type": "commonjs" }\n');
-  const plugins = [onDemand, withoutFormatter, await summaryAsData(), ...FIRST_USE];
   await Promise.all([
     // The library's entries share chunks, so that a program which imports several has one engine.
     build({
@@ -201,22 +200,15 @@ export async function buildBundles() {
         service: "src/service.ts",
       },
     }),
-    build({ ...SCRIPT, outExtension: {}, entryPoints: { cli: "src/launcher/main.ts" } }),
+    build({ ...SCRIPT, outExtension: {}, banner: {}, entryPoints: { cli: "src/launcher/main.ts" } }),
     build({
       ...SCRIPT,
-      plugins: [...plugins, ...BUILT_INS, RARE_PARTS],
-      entryPoints: { commands: "src/cli/main.ts", hook: "src/hooks/main.ts" },
+      plugins: [onDemand, withoutFormatter, await summaryAsData(), ...FIRST_USE, ...BUILT_INS, RARE_PARTS],
+      entryPoints: { commands: "src/cli/main.ts", hook: "src/hooks/main.ts", extension: "src/pi/extension.ts" },
     }),
     // A program of its own, which only the back end for macOS starts. The library's binaries stay out.
     build({ ...PROGRAM, entryPoints: { "vendor/sandbox-runtime": "src/sandbox/runtime/keeper.ts" } }),
-    // The sandbox gets a file of its own. The parts stay beside the entry, because they find `vendor/` from there.
-    build({
-      ...PROGRAM,
-      plugins,
-      splitting: true,
-      chunkNames: "pi-[name]-[hash]",
-      entryPoints: { pi: "src/pi/extension.ts" },
-    }),
+    build({ ...PROGRAM, entryPoints: { pi: "src/launcher/pi.ts" } }),
     build({
       ...COMMON,
       platform: "node",

@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join } from "node:path";
+import { build } from "esbuild";
 import { expect, test } from "vitest";
 import { findProgram } from "../src/programs/catalog.js";
 import { findRow } from "../src/programs/names.js";
@@ -19,8 +20,8 @@ test.each([
   ["smol-toml", "Invalid TOML document"],
 ])("Pi, the CLI and the hook start without vendor/%s", (name, telltale) => {
   expect(holds(`vendor/${name}.cjs`, telltale)).toBe(true);
-  const started = readdirSync(DIST).filter((file) => /^(cli|commands|hook|pi|pi-chunk-.*)\.[cm]?js$/.test(file));
-  expect(started).toEqual(expect.arrayContaining(["pi.mjs", "commands.cjs", "hook.cjs"]));
+  const started = readdirSync(DIST).filter((file) => /^(cli|commands|extension|hook|pi)\.[cm]?js$/.test(file));
+  expect(started).toEqual(expect.arrayContaining(["extension.cjs", "commands.cjs", "hook.cjs"]));
   expect(started.filter((file) => holds(file, telltale))).toEqual([]);
 });
 
@@ -40,4 +41,27 @@ test("a program is found by way of its family as it would be in the whole table"
     expect(found?.command, name).toBe(expected?.command);
     expect([found?.name, found?.isGuessed]).toEqual([expected?.name, expected?.isGuessed]);
   }
+});
+
+// What only `import()` reaches is in the bundle, but does not run until then.
+test("Pi starts without running the sandbox or undo, and the sandbox without the back end for macOS", async () => {
+  const options = { bundle: true, write: false, platform: "node", packages: "external", metafile: true } as const;
+  const { inputs } = (
+    await build({ ...options, absWorkingDir: ROOT, entryPoints: ["src/pi/extension.ts"], format: "esm" })
+  ).metafile;
+  const late = [
+    "src/sandbox/bubblewrap/backend.ts",
+    "src/policy/profile/denied.ts",
+    "src/undo/undo.ts",
+    "src/sandbox/runtime/library.ts",
+  ];
+  function lateOnesRunBy(entry) {
+    const reached = new Set([entry]);
+    for (const file of reached)
+      for (const { path, kind } of inputs[file]?.imports ?? []) if (kind === "import-statement") reached.add(path);
+    return late.filter((file) => reached.has(file));
+  }
+  expect(Object.keys(inputs)).toEqual(expect.arrayContaining(late));
+  expect(lateOnesRunBy("src/pi/extension.ts")).toEqual([]);
+  expect(lateOnesRunBy("src/pi/sandbox/confine.ts")).toEqual(late.slice(0, 2));
 });

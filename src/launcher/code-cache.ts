@@ -16,7 +16,7 @@ import {
   statSync,
   writeFileSync,
 } from "node:fs";
-import { basename, dirname, join } from "node:path";
+import { basename, dirname, isAbsolute, join } from "node:path";
 
 /** The count of writes has one byte. */
 const MOST_WRITES = 255;
@@ -34,11 +34,19 @@ function attempt<T>(work: () => T): T | undefined {
 }
 
 /** Under `sudo` a user's folder can be written, but they could not remove what we left there. */
-export const isOursToWrite = (folder: string): boolean =>
+const isOursToWrite = (folder: string): boolean =>
   attempt(() => {
     accessSync(folder, constants.W_OK);
     return !process.getuid || statSync(folder).uid === process.getuid();
   }) === true;
+
+/** A cache is code, so it is kept only in the folders that the policy guards. Bun has no V8. */
+export function cacheFolder(dist: string, agentDir: () => string | undefined): string | undefined {
+  if (process.versions.bun) return undefined;
+  if (isOursToWrite(dist)) return join(dist, "cache");
+  const folder = agentDir();
+  return folder && isAbsolute(folder) && isOursToWrite(folder) ? join(folder, "pi-permit", "cache") : undefined;
+}
 
 export const cacheFileFor = (file: string, folder: string): string =>
   join(folder, `${basename(file)}-${process.version}-${process.arch}.v8`);

@@ -1,9 +1,9 @@
 #!/usr/bin/env node
 // The `pi-permit` command. An agent starts it for every event, so it loads only the bundle that the arguments ask for.
 import { homedir } from "node:os";
-import { isAbsolute, join } from "node:path";
+import { join } from "node:path";
 import { messageOf } from "../basics/errors.js";
-import { isOursToWrite } from "./code-cache.js";
+import { cacheFolder } from "./code-cache.js";
 import { runBundle } from "./run.js";
 
 /** To an agent, this exit code blocks the call. To a script, it is neither allow nor deny. */
@@ -14,19 +14,12 @@ const DIST = __dirname;
 const [command, agent] = process.argv.slice(2);
 const isHook = command === "hook" && (agent === "claude" || agent === "codex");
 
-/**
- * A cache is code, so it is kept only in folders that the policy guards. An agent may run the other commands in an
- * environment of its choosing, so they take no cache from a folder that the environment names.
- */
-function cacheFolder(): string | undefined {
-  if (isOursToWrite(DIST)) return join(DIST, "cache");
-  if (!isHook) return undefined;
-  const agentDir = (process.env.PI_CODING_AGENT_DIR || "~/.pi/agent").replace(/^~(?=[\\/])/, () => homedir());
-  return isAbsolute(agentDir) && isOursToWrite(agentDir) ? join(agentDir, "pi-permit", "cache") : undefined;
-}
+/** An agent may run the other commands in an environment of its choosing, so they take no code from where that points. */
+const agentDir = (): string | undefined =>
+  isHook ? (process.env.PI_CODING_AGENT_DIR || "~/.pi/agent").replace(/^~(?=[\\/])/, () => homedir()) : undefined;
 
 try {
-  runBundle(join(DIST, isHook ? "hook.cjs" : "commands.cjs"), cacheFolder());
+  runBundle(join(DIST, isHook ? "hook.cjs" : "commands.cjs"), cacheFolder(DIST, agentDir));
 } catch (error) {
   const what = isHook ? "This call was blocked because pi-permit could not start" : "pi-permit could not start";
   process.stderr.write(`${what}: ${messageOf(error)}\n`);

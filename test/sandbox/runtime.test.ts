@@ -46,15 +46,6 @@ test("neither Pi's bundle nor the CLI holds the library", () => {
   expect(scripts.filter(holdsIt)).toEqual(["vendor/sandbox-runtime.mjs"]);
 });
 
-test("Pi loads the back end only on demand, and so does the sandbox", () => {
-  const loaded = new Set(["pi.mjs", ...readdirSync("dist").filter((name) => name.startsWith("pi-confine"))]);
-  const textOf = (name) => readFileSync(`dist/${name}`, "utf8");
-  for (const name of loaded)
-    for (const [, next] of textOf(name).matchAll(/(?:from|import)"\.\/(pi-[^"]+)"/g)) loaded.add(next);
-  expect(loaded.size).toBeGreaterThan(2);
-  expect([...loaded].filter((name) => textOf(name).includes("sandbox-runtime.mjs"))).toEqual([]);
-});
-
 test("told that it is on a Mac, the library gives a line for sandbox-exec, with our rules and variables", async () => {
   const { cwd, home, agentDir } = workspace();
   const [folder, scratch] = ["own-", "scratch-"].map((name) => mkdtempSync(`${home}/${name}`));

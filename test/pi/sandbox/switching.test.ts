@@ -1,6 +1,5 @@
 import { readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { fileURLToPath } from "node:url";
 import { expect, test } from "vitest";
 import { SANDBOX_SUGGESTION } from "../../support/drive-pi.js";
 import { bash, gated } from "../../support/gated.js";
@@ -105,23 +104,6 @@ describeSandbox("while the sandbox is off", () => {
     const result = await gated({ ...STARTER, sandbox: { enabled: false } }).run({ calls: [bash(WHERE)] });
     expect(fates(result)).toEqual(["asked, blocked"]);
     expect(result.stdout).not.toMatch(SANDBOX_SUGGESTION);
-  });
-
-  test.each([false, true])("its code is loaded only if it is on: %s", async (enabled) => {
-    const { space, run } = gated(enabled ? { ...STARTER, sandbox: { enabled } } : STARTER);
-    const list = space.write("../loaded.txt", "");
-    const recorder = `const fs = require("fs"), note = (url) => fs.appendFileSync(${JSON.stringify(list)}, url + "\\n");
-      require("module").registerHooks({ load: (url, context, next) => (note(url), next(url, context)) });`;
-    const env = { NODE_OPTIONS: `--require ${space.write("../recorder.cjs", recorder)}` };
-    await run({ env, before: ["/permissions", "/permissions sandbox status"], calls: [bash("ls"), bash("make")] });
-    const code = readFileSync(list, "utf8")
-      .split("\n")
-      .filter((url) => url.startsWith("file:") && fileURLToPath(url).startsWith(join(ROOT, "dist")))
-      .map((url) => readFileSync(fileURLToPath(url), "utf8"))
-      .join("\n");
-    // Texts from src/pi/, src/sandbox/ and src/policy/profile/.
-    const marks = ["The sandbox is off", "--unshare-user", "the rest of the repository"];
-    expect(marks.map((mark) => code.includes(mark))).toEqual([true, enabled, enabled]);
   });
 
   test("a call that needs no prompt is answered without waiting for anything", async () => {
