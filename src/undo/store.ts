@@ -1,4 +1,15 @@
-// One project's store: a git directory of our own, whose work tree is the project. docs/undo.md has its layout.
+// One project's store: a git directory of our own, whose work tree is the project. Its JSON files have
+// `"version": 1`, and hold a file's name with one character for each byte.
+//
+//   undo.json           The project's path, and the kind of hash.
+//   entries/N.json      One number of the list: its calls, each changed name before and after, and the refs that moved.
+//   open/               The snapshot before each call that is running, so that a call is listed even if Pi is killed.
+//   objects/            The contents that git did not hold.
+//   linked/             Hard links to the project's own objects. On another disk they are copies, if the history fits in
+//                       a quarter of `maxStoreMB`. Otherwise commits are not kept.
+//   kept/               Small git directories from which the printed commands fetch lost commits.
+//   index, state.json   The latest snapshot. They are rebuilt when they are missing or damaged.
+//   ../awaited/         For each call of another agent's that has not reported back: its masked text, and its store.
 import { createHash } from "node:crypto";
 import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";

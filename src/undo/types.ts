@@ -1,4 +1,4 @@
-// What the undo store knows of a project. docs/undo.md has the layout on the disk.
+// What the undo store knows of a project. store.ts has the layout on the disk.
 import type { WhyUnsaved } from "../policy/types.js";
 
 /** A path below the project's root, with `/` between its parts and one character for each byte. See names.ts. */
