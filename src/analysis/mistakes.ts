@@ -1,4 +1,6 @@
 // Mistakes that people make in single rules. Adding a lint rule is adding a row. A rule gets the first that fits.
+//
+// A new code also goes in docs/lint-codes.md, and any new wording of advice in test/analysis/advice.test.ts.
 import type { Mistake } from "./advice.js";
 import { misplacedEffect, misspeltEffect, openShell, shellOperator, wrapperAllow } from "./mistakes/commands.js";
 import { ignoredPattern, looseHost, misspeltSurface, notAHost, openNetwork } from "./mistakes/names.js";

@@ -1,4 +1,4 @@
-// Every top-level key but `permission` and `tests`. Adding a setting is adding a row here and to schema.json.
+// Every top-level key but `permission` and `tests`. Adding a setting is adding a row here, to schema.json and to docs/settings.md.
 
 import { findProgram } from "../programs/catalog.js";
 import { type Declaration, type Declarations, isOverruled } from "../programs/declared.js";

@@ -1,4 +1,12 @@
 // The surfaces: the keys of `permission`. All that is known of one is in its row, and the lists below derive from the rows.
+//
+// To add a surface:
+// 1. Add its row, with a new kind of `matches` for a new kind of value. A row without `tool` applies across tools, and
+//    `pi-permit check SURFACE VALUE` then looks its rules up alone.
+// 2. Make a kind of `Access` in src/policy/access/accesses.ts. A field may hold a list; one of the wrong type is `unreadable`.
+// 3. Add its row to `CHECKERS`. If the fallback does not apply, add the check only when a rule matched.
+// 4. Word it in `describeSubject`, and add it to schema.json, docs/settings.md and the tests in test/policy/.
+// 5. `diff` tries a witness as a call, so `callOn` in src/analysis/rule-change.ts must name a tool that reaches it.
 import type { ToolCall } from "./types.js";
 
 type Way = "read" | "write";

@@ -46,7 +46,16 @@ export type FinishedCall = {
   policy(): LoadedPolicy;
 };
 
-/** Gives the same object back if it has nothing to change. */
+/**
+ * Is given every tool's result, errors too, and gives the same object back if it has nothing to change. It does not see
+ * what streams to the screen, or Pi's file of long output until that is read.
+ *
+ * To change text, use `mapTexts`: Pi drops a `structuredContent` that is left out, and keeps the old `details`. To add a
+ * line, use `withNote`, though a script that calls `bash` gets only `structuredContent` and does not see it.
+ *
+ * Each filter gets the result of the one before. So one that parses a tool's output comes first, then those that
+ * rewrite text, and last those that add our own words. One that knows Pi's tools belongs in src/pi/visibility/.
+ */
 export type ResultFilter = (result: ToolResult, finished: FinishedCall) => ToolResult | Promise<ToolResult>;
 
 export const textOf = ({ content }: ToolResult): string =>
