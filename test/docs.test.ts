@@ -51,8 +51,8 @@ test.each(PAGES)("%s: the source files that it names exist", (page) => {
 
 test("every page, setting and lint code is listed", () => {
   expect(PAGES.slice(1).filter((page) => !read("README.md").includes(`(${page})`))).toEqual([]);
-  expect(SETTING_KEYS.filter((key) => !read("docs/configuration.md").includes(`\`${key}\``))).toEqual([]);
-  expect(Object.keys(MISTAKES).filter((code) => !read("docs/cli.md").includes(`\`${code}\``))).toEqual([]);
+  expect(SETTING_KEYS.filter((key) => !read("docs/settings.md").includes(`\`${key}\``))).toEqual([]);
+  expect(Object.keys(MISTAKES).filter((code) => !read("docs/lint-codes.md").includes(`\`${code}\``))).toEqual([]);
 });
 
 // The session that `replay` is shown on is not ours to ship.

@@ -1,11 +1,11 @@
-// The list in docs/programs.md comes from the table. `npm run docs` writes it again.
+// The list in docs/program-list.md comes from the table. `npm run docs` writes it again.
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { ROOT } from "../support/root.js";
 import { families } from "./rows.js";
 
-const PAGE = join(ROOT, "docs", "programs.md");
+const PAGE = join(ROOT, "docs", "program-list.md");
 const LIST = /(?<=<!-- programs -->\n\n).*(?=\n\n<!-- end of programs -->)/s;
 
 function paragraph({ family, programs }) {
