@@ -166,6 +166,10 @@ const SCRIPT = {
   supported: { "dynamic-import": false },
 };
 
+/** The CLI and Pi share most of their code, so one file keeps the package small. The hook starts sooner without them. */
+const FACES = `exports.runCli = () => require("./cli/main.ts");
+exports.start = (pi, host) => require("./pi/extension.ts").start(pi, host);`;
+
 /**
  * One character outside ASCII doubles the text's size in memory. esbuild escapes all but those in regular expressions.
  * @param {string} file
@@ -185,6 +189,7 @@ export async function buildBundles() {
     if (name !== "engine" && name !== "playground.html") rmSync(`dist/${name}`, { recursive: true, force: true });
   // Node would take milliseconds to start its loader of ES modules for `cli.js`.
   writeFileSync("dist/package.json", '{ "type": "commonjs" }\n');
+  const plugins = [onDemand, withoutFormatter, await summaryAsData(), ...FIRST_USE, ...BUILT_INS, RARE_PARTS];
   await Promise.all([
     // The library's entries share chunks, so that a program which imports several has one engine.
     build({
@@ -201,11 +206,8 @@ export async function buildBundles() {
       },
     }),
     build({ ...SCRIPT, outExtension: {}, banner: {}, entryPoints: { cli: "src/launcher/main.ts" } }),
-    build({
-      ...SCRIPT,
-      plugins: [onDemand, withoutFormatter, await summaryAsData(), ...FIRST_USE, ...BUILT_INS, RARE_PARTS],
-      entryPoints: { commands: "src/cli/main.ts", hook: "src/hooks/main.ts", extension: "src/pi/extension.ts" },
-    }),
+    build({ ...SCRIPT, plugins, entryPoints: { hook: "src/hooks/main.ts" } }),
+    build({ ...SCRIPT, plugins, stdin: { contents: FACES, resolveDir: "src" }, entryNames: "faces" }),
     // A program of its own, which only the back end for macOS starts. The library's binaries stay out.
     build({ ...PROGRAM, entryPoints: { "vendor/sandbox-runtime": "src/sandbox/runtime/keeper.ts" } }),
     build({ ...PROGRAM, entryPoints: { pi: "src/launcher/pi.ts" } }),

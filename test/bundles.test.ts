@@ -20,8 +20,8 @@ test.each([
   ["smol-toml", "Invalid TOML document"],
 ])("Pi, the CLI and the hook start without vendor/%s", (name, telltale) => {
   expect(holds(`vendor/${name}.cjs`, telltale)).toBe(true);
-  const started = readdirSync(DIST).filter((file) => /^(cli|commands|extension|hook|pi)\.[cm]?js$/.test(file));
-  expect(started).toEqual(expect.arrayContaining(["extension.cjs", "commands.cjs", "hook.cjs"]));
+  const started = readdirSync(DIST).filter((file) => /^(cli|faces|hook|pi)\.[cm]?js$/.test(file));
+  expect(started).toEqual(expect.arrayContaining(["faces.cjs", "hook.cjs"]));
   expect(started.filter((file) => holds(file, telltale))).toEqual([]);
 });
 

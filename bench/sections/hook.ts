@@ -17,7 +17,7 @@ type Contender = keyof typeof CONTENDERS;
 type Case = {
   name: string;
   event(cwd: string): object;
-  /** What a contender's answer must hold, which shows that it did the work. */
+  /** What a contender's answer must hold, which shows that it did the work. Without one, it must say nothing. */
   answers: Partial<Record<Contender, string>>;
   /** The peer has no masks and no undo, so it has no hook after a call and takes no snapshot. */
   peerDoes: "the same" | "less" | "nothing";
@@ -32,7 +32,7 @@ const CASES: Case[] = [
   {
     name: "a Read",
     event: (cwd) => ({ tool_name: "Read", tool_input: { file_path: join(cwd, "README.md") } }),
-    answers: { own: ALLOW },
+    answers: {},
     peerDoes: "the same",
   },
   { name: "a denied command", event: () => bash("cat .env"), answers: { own: DENY, peer: DENY }, peerDoes: "the same" },
@@ -74,7 +74,8 @@ function timeProcess(scratch: Scratch, contender: Contender, { name, event, answ
   const env = { ...environmentOf(scratch), CLAUDE_PROJECT_DIR: cwd };
   return millisecondsOf(() => {
     const { status, stdout, stderr } = spawnSync(process.execPath, CONTENDERS[contender], { cwd, env, input });
-    if (status !== 0 || !stdout.includes(answers[contender] ?? "") || stdout.includes("systemMessage"))
+    const answer = answers[contender];
+    if (status !== 0 || (answer ? !stdout.includes(answer) : stdout.length > 0) || stdout.includes("systemMessage"))
       throw new Error(`The ${contender} hook gave a wrong answer to ${name}: ${stdout}${stderr}`);
   });
 }

@@ -77,7 +77,7 @@ export const readCache = (path: string, source: Buffer): { code: Buffer; writes:
 /** Those of a Node that is no longer used, and the drafts of processes that were killed. */
 function removeOld(folder: string): void {
   for (const path of readdirSync(folder).map((name) => join(folder, name)))
-    if (Date.now() - statSync(path).mtimeMs > KEPT_MS) rmSync(path);
+    if (Date.now() - statSync(path).mtimeMs > KEPT_MS) rmSync(path, { recursive: true });
 }
 
 /** Replaces the file in one step, since other processes may be reading it. `makeCode` is slow, so it is called last. */

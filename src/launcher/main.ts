@@ -19,7 +19,9 @@ const agentDir = (): string | undefined =>
   isHook ? (process.env.PI_CODING_AGENT_DIR || "~/.pi/agent").replace(/^~(?=[\\/])/, () => homedir()) : undefined;
 
 try {
-  runBundle(join(DIST, isHook ? "hook.cjs" : "commands.cjs"), cacheFolder(DIST, agentDir));
+  const folder = cacheFolder(DIST, agentDir);
+  if (isHook) runBundle(join(DIST, "hook.cjs"), folder);
+  else (runBundle(join(DIST, "faces.cjs"), folder) as { runCli(): void }).runCli();
 } catch (error) {
   const what = isHook ? "This call was blocked because pi-permit could not start" : "pi-permit could not start";
   process.stderr.write(`${what}: ${messageOf(error)}\n`);

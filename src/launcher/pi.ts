@@ -9,5 +9,7 @@ const DIST = dirname(fileURLToPath(import.meta.url));
 /** Passes all on to `start` in src/pi/extension.ts. */
 export function start(pi: unknown, host: { agentDir: string }): unknown {
   const folder = cacheFolder(DIST, () => host.agentDir);
-  return (runBundle(join(DIST, "extension.cjs"), folder) as { start: typeof start }).start(pi, host);
+  // Pi and the CLI run different parts of the bundle, so they keep their caches apart.
+  const faces = runBundle(join(DIST, "faces.cjs"), folder && join(folder, "pi")) as { start: typeof start };
+  return faces.start(pi, host);
 }

@@ -29,7 +29,7 @@ for (const name of ["accessSync", "mkdirSync"]) {
 function install() {
   const space = workspace();
   const dist = join(space.root, "install", "dist");
-  for (const name of ["../package.json", "package.json", "cli.js", "hook.cjs", "commands.cjs", "vendor"])
+  for (const name of ["../package.json", "package.json", "cli.js", "hook.cjs", "faces.cjs", "vendor"])
     cpSync(join(ROOT, "dist", name), join(dist, name), { recursive: true });
   const probe = space.write("../probe.cjs", PROBE);
   const argsFor = (args) => ["--require", probe, join(dist, "cli.js"), ...args];
@@ -51,7 +51,7 @@ function install() {
       input,
       maxBuffer: 2 ** 24,
     });
-    return { status, stdout, stderr, isCached: /cached (hook|commands)/.test(stderr) };
+    return { status, stdout, stderr, isCached: /cached (hook|faces)/.test(stderr) };
   }
   const hook = (more = {}) => run(["hook", "claude"], more);
   const cacheOf = (bundle) => join(dist, "cache", `${bundle}-${process.version}-${process.arch}.v8`);
@@ -77,7 +77,7 @@ test("a second run takes its code from the install's cache, which holds nothing 
 test("an upgrade runs the new code, even with the same length and time", () => {
   const { dist, run } = install();
   run(["--help"]);
-  const file = join(dist, "commands.cjs");
+  const file = join(dist, "faces.cjs");
   const { atime, mtime } = statSync(file);
   writeFileSync(file, readFileSync(file, "utf8").replace("run the config's tests", "RUN THE CONFIG'S TESTS"));
   utimesSync(file, atime, mtime);
@@ -94,7 +94,7 @@ test.each<[string, (bytes: Buffer) => Buffer]>([
 ])("a cache that is %s is not run, and is replaced", (_, damage) => {
   const { run, cacheOf } = install();
   run(["--help"]);
-  writeFileSync(cacheOf("commands.cjs"), damage(readFileSync(cacheOf("commands.cjs"))));
+  writeFileSync(cacheOf("faces.cjs"), damage(readFileSync(cacheOf("faces.cjs"))));
   for (const isCached of [false, true]) expect(run(["--help"])).toMatchObject({ status: 0, isCached });
 });
 
@@ -117,9 +117,9 @@ test("with a read-only home too, or a file in the cache's place, the hook still 
 
 test("parallel first runs leave one whole cache, and remove what is a month old", async () => {
   const { space, dist, run, cacheOf, argsFor, optionsFor } = install();
-  utimesSync(space.write(join(dist, "cache", "commands.cjs-v18.0.0-x64.v8"), ""), 1, 1);
+  utimesSync(space.write(join(dist, "cache", "faces.cjs-v18.0.0-x64.v8"), ""), 1, 1);
   await Promise.all([1, 2, 3, 4].map(() => promisify(execFile)(process.execPath, argsFor(["--help"]), optionsFor())));
-  expect(readdirSync(join(dist, "cache")).map((name) => join(dist, "cache", name))).toEqual([cacheOf("commands.cjs")]);
+  expect(readdirSync(join(dist, "cache")).map((name) => join(dist, "cache", name))).toEqual([cacheOf("faces.cjs")]);
   expect(run(["--help"])).toMatchObject({ status: 0, isCached: true });
 });
 
