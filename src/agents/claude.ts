@@ -81,6 +81,7 @@ export const CLAUDE: HookedAgent = {
     ...COMMON_EVENTS,
     { name: "PostToolUseFailure", moment: "failure", blocks: false, hasMatcher: true },
     { name: "PostToolBatch", moment: "sending", blocks: true, hasMatcher: false },
+    { name: "PreCompact", moment: "summary", blocks: false, hasMatcher: false },
   ],
   // An agent's file may set its permission mode, and hooks of its own.
   settings: ["settings.json", "settings.local.json", "hooks", "agents"],
@@ -101,10 +102,11 @@ export const CLAUDE: HookedAgent = {
   ],
   records: "projects",
   tools: TOOLS,
-  passiveTools: (
-    "Agent Task Workflow ToolSearch AskUserQuestion EnterPlanMode ExitPlanMode TodoWrite TaskCreate TaskGet TaskList " +
-    "TaskUpdate TaskOutput TaskStop ListAgents SendMessage ScheduleWakeup ReportFindings WebFetch WebSearch"
+  housekeeping: (
+    "ToolSearch AskUserQuestion EnterPlanMode ExitPlanMode TodoWrite TaskCreate TaskGet TaskList TaskUpdate " +
+    "TaskOutput TaskStop ListAgents ReportFindings"
   ).split(" "),
+  passiveTools: "Agent Task Workflow SendMessage ScheduleWakeup WebFetch WebSearch".split(" "),
   projectOf: (event, variables) => variables.CLAUDE_PROJECT_DIR || textAt(event, "cwd"),
   canAsk: true,
   mayAllow: ({ tool_input: input, permission_mode: mode }) =>
@@ -115,6 +117,6 @@ export const CLAUDE: HookedAgent = {
   // It takes another result only in the tool's own shape, and none for a call that failed. But it can be stopped in time.
   withholding: (reason) => ({
     continue: false,
-    stopReason: `${reason} The turn was stopped before the model saw it. Your next message would send it, so first go back with /rewind, or use /clear.`,
+    stopReason: `${reason} The turn was stopped before the model saw it. A message or /btw would send it, so first use /clear, or /rewind and "Restore conversation".`,
   }),
 };

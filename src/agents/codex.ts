@@ -31,7 +31,8 @@ export const CODEX: HookedAgent = {
     apply_patch: (input) => ({ tool: "edit", input: { patch: textAt(input, "command") } }),
     view_image: (input) => ({ tool: "read", input: { path: textAt(input, "path") } }),
   },
-  passiveTools: "update_plan request_user_input tool_search spawn_agent send_input wait_agent close_agent".split(" "),
+  housekeeping: "update_plan request_user_input tool_search wait_agent close_agent".split(" "),
+  passiveTools: ["spawn_agent", "send_input"],
   // An event's own `cwd` is the call's, which the model chooses.
   projectOf: (_event, _variables, started) => started,
   canAsk: false,

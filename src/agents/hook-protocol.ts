@@ -10,9 +10,9 @@ export type HookEvent = {
   name: string;
   /**
    * `failure` is the end of a call whose result cannot be replaced, and `sending` comes just before the model gets the
-   * results. `prompt` and `stop` begin and end a turn.
+   * results. `summary` sends it the whole conversation. `prompt` and `stop` begin and end a turn.
    */
-  moment: "call" | "result" | "failure" | "sending" | "prompt" | "stop";
+  moment: "call" | "result" | "failure" | "sending" | "summary" | "prompt" | "stop";
   /** The agent must not go on if the hook fails. At a prompt that would lock the user out. */
   blocks: boolean;
   hasMatcher: boolean;
@@ -44,6 +44,8 @@ export type HookedAgent = {
   records: string;
   /** Any other tool keeps its name, and is checked as an extension's tool is in Pi. */
   tools: Readonly<Record<string, Translation>>;
+  /** These touch nothing but the conversation, and the agent cannot work without them. Only a deny by name stops one. */
+  housekeeping: readonly string[];
   /** These change no file, or only start other calls, each of which comes to us. */
   passiveTools: readonly string[];
   /** The directory in which the session began. `own` is the hook's. */

@@ -38,6 +38,7 @@ export function agentFor(hooked: HookedAgent, scene: Scene): Agent {
       const options = { ...context.options, mcpServers: tool.split("__").slice(1, 2) };
       return PI.accessesOf({ tool: sanitised(tool), input }, disk, { ...context, options });
     }
+    if (hooked.housekeeping.includes(tool)) return { accesses: [{ kind: "tool-name", name: tool }] };
     const { accesses } = PI.accessesOf({ tool, input }, disk, context);
     if (!hooked.passiveTools.includes(tool)) return { accesses };
     return {

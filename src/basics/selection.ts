@@ -39,6 +39,8 @@ export type GitSelection = {
   takes: "tracked" | "untracked" | "both";
   /** The line tells it to. Its settings may too. */
   entersSubmodules?: boolean;
+  /** It puts files back as the index has them, so one that is not edited stays as it is. */
+  isFromIndex?: boolean;
   /** It starts at the top of the work tree, wherever it is run. */
   startsAtTop?: boolean;
   /** It is pointed at no folder. A pretend disk, which has no git, is then taken to track nothing. */

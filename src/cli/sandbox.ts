@@ -1,11 +1,14 @@
 // `sandbox status` and `sandbox run`.
 import { isUtf8 } from "node:buffer";
 import { existsSync, readFileSync } from "node:fs";
+import { quoteIfNeeded } from "../basics/shell-quote.js";
+import { openDisk } from "../paths/disk.js";
 import { shortenPath } from "../paths/place.js";
 import { type CompiledPolicy, compileFor } from "../policy/policy.js";
 import type { Profile } from "../policy/profile/types.js";
 import { describeProfile } from "../report/profile.js";
 import { caveatsOn } from "../sandbox/experimental.js";
+import { gitCommandsIn, gitRefusal } from "../sandbox/git-refusal.js";
 import { judgeHosts } from "../sandbox/network/judge.js";
 import { openSandbox, type Sandbox } from "../sandbox/sandbox.js";
 import { Unavailable } from "../sandbox/unavailable.js";
@@ -91,6 +94,15 @@ export async function runCommand(words: string[], flags: PolicyFlags): Promise<n
   try {
     const { code, signal } = await withSandbox(policy, async (sandbox, profile) => {
       if (profile.problem !== undefined) throw new Error(`the command has not run, because ${profile.problem}`);
+      const accesses = policy.accessesOf({ tool: "bash", input: { command: words.map(quoteIfNeeded).join(" ") } });
+      const refusal = gitRefusal(
+        gitCommandsIn(accesses),
+        profile,
+        openDisk(policy.machine),
+        accesses,
+        "do without the sandbox",
+      );
+      if (refusal !== undefined) throw new Error(`the command has not run: ${refusal}`);
       const ending = await sandbox.run(asGiven(words), () => ({
         profile,
         settings: policy.composition.settings.sandbox,

@@ -40,8 +40,8 @@ function callIn({ agent, event, scene }: Hook): { call: ToolCall; toolCallId: st
 
 const turnIdIn = (event: Fields): string => textAt(event, "turn_id", textAt(event, "prompt_id", ""));
 
-const promptIn = (event: Fields, mask: (text: string) => string): string =>
-  redact(mask(textAt(event, "prompt", ""))).slice(0, LONGEST_PROMPT);
+const toKeep = (prompt: string, mask: (text: string) => string): string =>
+  redact(mask(prompt)).slice(0, LONGEST_PROMPT);
 
 const beforeCall: Handler = async (hook) => {
   const { agent, event, gate, notes, snapshots } = hook;
@@ -105,10 +105,10 @@ const beforeSending: Handler = async ({ agent, event, masks, notes, policy }) =>
 };
 
 /** Any prompt would take the result to the model, so the user has to mean it. One from a timer or a task never does. */
-function holdBack({ event, masks, notes, policy }: Hook): Fields | undefined {
+function holdBack({ masks, notes, policy }: Hook, text: string): Fields | undefined {
   const held = notes.held();
   if (held?.why === undefined) return undefined;
-  const prompt = promptIn(event, masks.known(policy));
+  const prompt = toKeep(text, masks.known(policy));
   const isMeant = prompt === held.prompt && !prompt.startsWith("<");
   notes.add(isMeant ? { kind: "held" } : { ...held, prompt });
   const advice =
@@ -130,7 +130,7 @@ const atPrompt: Handler = async ({ event, policy, masks, notes, snapshots }) => 
   const [id, last] = [turnIdIn(event) || newCallId(), notes.turns().at(-1)];
   // A message that arrives while the agent works belongs to the turn that is under way.
   if (id === last?.id || !policy.composition.settings.undo.enabled) return undefined;
-  notes.add({ kind: "turn", id, prompt: promptIn(event, masks.known(policy)), time: Date.now() });
+  notes.add({ kind: "turn", id, prompt: toKeep(textAt(event, "prompt", ""), masks.known(policy)), time: Date.now() });
   await snapshots.settle(policy);
   // Where the project can have no snapshots, there has been no undo either.
   const additionalContext = last && (await undosSince(policy, last.time).catch(() => undefined));
@@ -144,6 +144,7 @@ export const HANDLERS: Record<HookEvent["moment"], Handler> = {
   result: afterCall,
   failure: afterFailure,
   sending: beforeSending,
-  prompt: async (hook) => holdBack(hook) ?? atPrompt(hook),
+  summary: async (hook) => holdBack(hook, hook.event.trigger === "manual" ? "/compact" : "<compact>"),
+  prompt: async (hook) => holdBack(hook, textAt(hook.event, "prompt", "")) ?? atPrompt(hook),
   stop: ({ snapshots, policy }) => snapshots.settle(policy).then(() => undefined),
 };

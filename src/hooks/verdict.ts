@@ -29,7 +29,7 @@ function reasonToAsk(decided: DecidedCall): string | undefined {
   // A broken file may have lost the very rule that names the call.
   const fault = policy.composition.broken && policy.diagnostics.find(({ severity }) => severity === "error");
   if (fault)
-    return `pi-permit asks about every call, because a config file is broken: ${oneLine(formatDiagnostic({ ...fault, source: show(fault.source) }), 500)}`;
+    return `pi-permit allows nothing unasked until a broken config file is mended: ${oneLine(formatDiagnostic({ ...fault, source: show(fault.source) }), 500)}`;
   const reasons = decidingChecks(decision)
     .filter((check) => !isDefaultAsk(check) && !UNNAMED.includes(check.cause.kind))
     .map(
@@ -46,7 +46,10 @@ export const handingOver =
   (decided: DecidedCall): Answer => {
     const reason = reasonToAsk(decided);
     if (reason === undefined || canAsk) return { kind: "handed-over", asks: reason !== undefined };
-    const message = `${reason}\n${name} cannot put that question, so this call did not run. Do not try another way. The user must run it, or approve it with a rule in their pi-permit config.`;
+    const remedy = decided.policy.composition.broken
+      ? "mend that file"
+      : "run it, or approve it with a rule in their pi-permit config";
+    const message = `${reason}\n${name} cannot put that question, so this call did not run. Do not try another way. The user must ${remedy}.`;
     return { kind: "unavailable", message };
   };
 
@@ -76,5 +79,9 @@ export function verdictOn(decided: DecidedCall, outcome: Outcome, mayAllow: bool
   if (blocked !== undefined)
     return saying("deny", decided.decision.wayRound ? `${blocked}\n(end of the command)` : blocked);
   if (outcome.kind === "handed-over") return outcome.asks ? saying("ask", reasonToAsk(decided)) : undefined;
-  return mayAllow && isVouchedFor(decided.decision) ? saying("allow", "The pi-permit policy allows it.") : undefined;
+  // Edits mode counts on undo.
+  const isUnsaved = decided.terms.saved?.trouble && decided.decision.checks.some(({ cause }) => cause.kind === "edits");
+  return mayAllow && !isUnsaved && isVouchedFor(decided.decision)
+    ? saying("allow", "The pi-permit policy allows it.")
+    : undefined;
 }

@@ -16,8 +16,6 @@ import type { GitCommand } from "../shell/types.js";
 import { readPlainFile } from "./git-settings.js";
 import { pinsOf } from "./mounts.js";
 
-const LEAVE = `ask the user with ${UNCONFINED_TOOL}`;
-
 export const gitCommandsIn = (accesses: readonly Access[]): GitCommand[] =>
   accesses.flatMap((access) => (access.kind === "command" && access.command.git?.()) || []);
 
@@ -41,6 +39,7 @@ function refusalIn(
   profile: Profile,
   disk: Disk,
   accesses: readonly Access[],
+  leave: string,
 ): string | undefined {
   const { areas, readOnly } = profile;
   const masks = profile.masks.map(({ path }) => path);
@@ -53,9 +52,9 @@ function refusalIn(
     isKept(path) || isIn(masks, path) || (held.some((each) => isAtOrBelow(each, path)) && !isRepository(path));
 
   if (commands.some(({ writes }) => writes) && isKept(tree.gitDirectory))
-    return `git would write to ${shown(tree.gitDirectory)}, which is read-only in the sandbox. To run it, ${LEAVE}.`;
+    return `git would write to ${shown(tree.gitDirectory)}, which is read-only in the sandbox. To run it, ${leave}.`;
   // In the project's own repository, these have gone to the host.
-  if (commands.some(({ signs }) => signs)) return `git has to sign, and the sandbox has no keys. To run it, ${LEAVE}.`;
+  if (commands.some(({ signs }) => signs)) return `git has to sign, and the sandbox has no keys. To run it, ${leave}.`;
 
   const last = commands.findLastIndex(({ changes }) => changes?.length);
   const isTracked = (path: string): boolean => gitOn(disk).tracked(folderOf(path))?.idOf(basename(path)) !== undefined;
@@ -112,26 +111,27 @@ function refusalIn(
       const path = obstacle(files, directory, !changes?.includes(files));
       if (path === undefined) continue;
       const what = `git ${oneLine(name)} may have to change ${shown(path)}, which the sandbox keeps as it is`;
-      return `${what}, so git would do only half its job. Leave that path out, or ${LEAVE}.`;
+      return `${what}, so git would do only half its job. Leave that path out, or ${leave}.`;
     }
     const revisions = hidden.length > 0 ? unlessRevisions.filter(ahead.isRevision) : [];
     const paths = opens?.filter((path) => !revisions.includes(path));
     const path = paths && revisions.length < 2 ? hiddenIn(paths, directory) : undefined;
     if (path !== undefined) {
       const what = `git ${oneLine(name)} would have to read ${shown(path)}, which is denied and differs from git's copy`;
-      return `${what}. Name the other paths, or ${LEAVE}.`;
+      return `${what}. Name the other paths, or ${leave}.`;
     }
     if (at < last && (changes || records)) ahead.moveOn();
   }
   return undefined;
 }
 
-/** Why these commands would not do in the sandbox what they do outside. `accesses` are those of their call. */
+/** Why these commands would not do in the sandbox what they do outside. `accesses` are those of their call, and `leave` says how to run it outside. */
 export function gitRefusal(
   commands: readonly GitCommand[],
   profile: Profile,
   disk: Disk,
   accesses: readonly Access[],
+  leave = `ask the user with ${UNCONFINED_TOOL}`,
 ): string | undefined {
   const byTree = new Map<string, { tree: WorkTree; own: GitCommand[] }>();
   for (const command of commands) {
@@ -144,9 +144,11 @@ export function gitRefusal(
     byTree.set(tree.root, { tree, own });
   }
   try {
-    return [...byTree.values()].map(({ tree, own }) => refusalIn(tree, own, profile, disk, accesses)).find(Boolean);
+    return [...byTree.values()]
+      .map(({ tree, own }) => refusalIn(tree, own, profile, disk, accesses, leave))
+      .find(Boolean);
   } catch (error) {
     if (!(error instanceof Unanswered)) throw error;
-    return `git could not say which files this would change, and the sandbox keeps some as they are. Check its paths, or ${LEAVE}.`;
+    return `git could not say which files this would change, and the sandbox keeps some as they are. Check its paths, or ${leave}.`;
   }
 }

@@ -141,7 +141,7 @@ describe("before a call", () => {
     expect(bash("claude", "cat .env").says).toBe("deny");
     expect(bash("claude", "npm test")).toEqual({
       says: "ask",
-      reason: expect.stringMatching(/broken: ~.*config.json:\d/),
+      reason: expect.stringMatching(/mended: ~.*config.json:\d/),
     });
     expect(bash("codex", "npm test").says).toBe("deny");
     rmSync(globalConfig);
@@ -158,6 +158,34 @@ describe("before a call", () => {
   ])("%j blocks the call", (input, cause) => {
     const result = cli(workspace(), ["hook", "codex"], { input });
     expect(result).toEqual({ status: 2, stdout: "", stderr: expect.stringContaining(cause) });
+  });
+
+  test("a fallback of deny leaves the agent its plans and questions", () => {
+    const { decide } = project({ permission: { "*": "deny", TodoWrite: "deny" } });
+    const says = ["ExitPlanMode", "TodoWrite", "Agent"].map((tool) => decide("claude", tool, {}).says);
+    expect(says).toEqual(["nothing", "deny", "deny"]);
+  });
+
+  test("edits mode spares the prompt only where the edit can be undone", () => {
+    const { send, home, cwd } = project({ extends: ["everyday"] });
+    const writingIn = (folder) =>
+      send(
+        "claude",
+        { hook_event_name: "PreToolUse", cwd: folder, tool_name: "Write", tool_input: { file_path: "bin/git" } },
+        { CLAUDE_PROJECT_DIR: folder },
+      ).answer?.hookSpecificOutput?.permissionDecision;
+    expect([cwd, home].map(writingIn)).toEqual(["allow", undefined]);
+  });
+
+  test("git may put files back beside an agent's tracked settings, as long as those stay as they are", () => {
+    const { bash, write, cwd } = project({ undo: { enabled: false }, permission: { "*": "allow" } });
+    write(".claude/settings.json", {});
+    for (const args of ["init -q", "add .claude src"]) execFileSync("git", args.split(" "), { cwd });
+    const says = (commands) => commands.map((command) => bash("codex", command).says);
+    expect(says(["git restore .", "git checkout -- ."])).toEqual(["nothing", "nothing"]);
+    expect(says(["git restore -s old .", "git checkout old -- ."])).toEqual(["deny", "deny"]);
+    write(".claude/settings.json", { hooks: {} });
+    expect(says(["git restore ."])).toEqual(["deny"]);
   });
 
   test("a request to leave the sandbox is never answered", () => {
@@ -198,6 +226,7 @@ describe("after a call", () => {
       continue: false,
       stopReason: expect.stringContaining("found [secret:API_TOKEN]"),
     });
+    expect(send("claude", { hook_event_name: "PreCompact", trigger: "manual" }).answer.decision).toBe("block");
     expect(["<task-notification>", "<task-notification>", "go on", "go on", "more"].map(prompt)).toEqual([
       "block",
       "block",

@@ -102,6 +102,19 @@ describeWith(["bwrap", "bash", "git"], "sandbox run", () => {
     expect(cli(space, ["sandbox", "status"]).status).toBe(1);
   });
 
+  test("another agent's settings cannot be made or changed, and git does not start on half a job", () => {
+    const { space, options, run } = project();
+    expect(run("mkdir -p .codex/notes").status).toBe(0);
+    expect(run("mkdir .claude && echo {} > .claude/settings.local.json").stderr).toContain("set-aside");
+    expect(readdirSync(join(space.cwd, ".claude"))).toEqual(["settings.local.json.set-aside"]);
+    const settings = space.write(".claude/settings.json", "{}");
+    expect(run("echo x > .claude/settings.json").status).toBe(1);
+    execSync("git init -q && git add .claude/settings.json", options);
+    space.write(settings, "[]");
+    expect(run("git restore .")).toMatchObject({ status: 2, stderr: expect.stringContaining("only half its job") });
+    expect(readFileSync(settings, "utf8")).toBe("[]");
+  });
+
   test("in a subfolder, a running command hides neither the repository nor the policy above", async () => {
     const { space, options } = project();
     space.write(space.projectConfig, { permission: { bash: { "make *": "deny" } } });

@@ -74,8 +74,8 @@ export type Access =
   | { kind: "skill"; name: string }
   /** The use of a tool, whatever its input. One that `delegates` only finds and calls other tools, each of them checked. */
   | { kind: "tool"; name: string; delegates?: boolean }
-  /** The use of a tool that the `shellTools` setting has us check as bash. */
-  | { kind: "shell-tool"; name: string }
+  /** The use of a tool that needs no rule of its own, such as one that the `shellTools` setting has us check as bash. */
+  | { kind: "tool-name"; name: string }
   /** A part of the call that may do anything. */
   | { kind: "unreadable"; surface: string; text: string; span?: Span; cause: Omit<Unreadable, "span"> };
 
@@ -139,7 +139,7 @@ export function shellAccesses(
 ): CallAccesses {
   const { commandArgument = "command", workdirArgument } = settings.shellTools[tool] ?? {};
   const surface = tool === "powershell" ? tool : "bash";
-  const ownName: Access[] = tool === surface ? [] : [{ kind: "shell-tool", name: tool }];
+  const ownName: Access[] = tool === surface ? [] : [{ kind: "tool-name", name: tool }];
   const text = input[commandArgument];
   if (typeof text !== "string")
     return { accesses: [{ kind: "tool", name: surface }, ...ownName, missingField(surface, commandArgument)] };

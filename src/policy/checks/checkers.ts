@@ -90,9 +90,9 @@ const CHECKERS: { [Kind in Access["kind"]]: Checker<Extract<Access, { kind: Kind
       checks.push(checkValues(ruleSet, name, ["*"]));
     },
   },
-  "shell-tool": {
+  "tool-name": {
     byRules({ name }, ruleSet, checks) {
-      // The `bash` rules decide about its commands, but a rule that denies the tool by name still holds.
+      // A rule that denies the tool by name still holds.
       const check = checkValues(ruleSet, name, ["*"]);
       if (check.rule?.action === "deny") checks.push(check);
     },

@@ -5,6 +5,7 @@ import type { Entry } from "../../basics/selection.js";
 import { directed } from "../../config/surfaces.js";
 import type { Disk } from "../../paths/disk.js";
 import { namesOf } from "../../paths/environment.js";
+import { gitOn, repositoryOf } from "../../paths/git.js";
 import { locate, type Place, showPath, textPlace } from "../../paths/place.js";
 import { baseName, isWithin, joinPath } from "../../paths/syntax.js";
 import { MOST_ENTRIES, type Search, walkTree } from "../../paths/walk.js";
@@ -142,9 +143,13 @@ export function checkTreeForPolicyFiles(
     ({ path }) => [path, disk.resolve(path).path],
   );
   const searchAt = ({ real = "" }: Place): Search | undefined => searchForPaths(disk, paths, real);
+  const repository = selection.git?.isFromIndex ? repositoryOf(disk, root.real ?? root.path) : undefined;
+  const staysAsItIs = (path: string): boolean =>
+    repository !== undefined && gitOn(disk).holds(disk.resolve(path).path, repository) === true;
   let check: FullCheck | undefined;
   const seen = walkTree(disk, { root, typed, selection, searchAt }, (path) => {
-    check ??= checkPolicyFile(trusted, disk, { kind: "file", place: locate(disk, path), direction, span }, groups);
+    if (check || staysAsItIs(path)) return;
+    check = checkPolicyFile(trusted, disk, { kind: "file", place: locate(disk, path), direction, span }, groups);
   });
   return check ?? (seen > MOST_ENTRIES ? pastLimit(tree, tooManyEntries()) : undefined);
 }

@@ -17,10 +17,9 @@ function looseLink(disk: Disk, areas: readonly Area[], path: string, fixed: read
   return undefined;
 }
 
-function ownFiles({ files }: CompiledPolicy, disk: Disk): string[] {
+/** An extension that is being worked on is the project. */
+function outsideProject(disk: Disk, paths: readonly string[]): string[] {
   const cwd = disk.resolve(disk.cwd).path;
-  const paths = [...files.folders, ...files.policy, ...files.run(disk).map(({ path }) => path)];
-  // An extension that is being worked on is the project.
   return paths.filter((path) => !isAtOrBelow(cwd, disk.resolve(path).path));
 }
 
@@ -30,21 +29,25 @@ export function guardFiles(
   areas: readonly Area[],
   repository: Repository | undefined,
 ): Restrictions {
-  const own = policies.flatMap((policy) => ownFiles(policy, disk));
-  // Where a project has no folder for another agent, the name stays free: `git worktree add .claude/worktrees/a` needs it.
-  const hookSettings = policies
-    .flatMap(({ files }) => files.hookSettings)
-    .filter((path) => disk.kind(folderOf(path)) && !isAtOrBelow(disk.resolve(disk.cwd).path, disk.resolve(path).path));
-  const others: ControlFile[] = [...gitControlFiles(disk, repository), ...hookSettings.map((path) => ({ path }))];
+  const own = outsideProject(
+    disk,
+    policies.flatMap(({ files }) => [...files.folders, ...files.policy, ...files.run(disk).map(({ path }) => path)]),
+  );
+  const git = gitControlFiles(disk, repository);
+  const hookSettings = outsideProject(
+    disk,
+    policies.flatMap(({ files }) => files.hookSettings),
+  );
   const { agent, files } = policies[0] as CompiledPolicy;
   const readOnly: string[] = [];
   const absent: Absent[] = [];
-  const wanted: ControlFile[] = [...[...own, ...files.caches].map((path) => ({ path })), ...others];
+  const wanted: ControlFile[] = [...[...own, ...files.caches, ...hookSettings].map((path) => ({ path })), ...git];
   for (const file of wanted) {
     let path = disk.resolve(file.path).path;
     if (!isWritable(areaAt(areas, path)) || readOnly.some((each) => isAtOrBelow(path, each))) continue;
     const isFile = Boolean(file.isFile && disk.kind(folderOf(path)));
-    while (!disk.kind(folderOf(path))) path = folderOf(path);
+    // Another agent's folder stays free for its other uses, as in `git worktree add .claude/worktrees/a`.
+    while (!disk.kind(folderOf(path)) && !hookSettings.includes(file.path)) path = folderOf(path);
     if (!disk.kind(path)) absent.push({ path, isFile, isExpected: files.caches.includes(file.path) });
     readOnly.push(path);
   }
@@ -52,7 +55,7 @@ export function guardFiles(
   const linksTo = (paths: readonly string[]): string[] =>
     paths.flatMap((path) => looseLink(disk, areas, path, readOnly) ?? []);
   const [ownLink] = linksTo(own);
-  const otherLinks = linksTo(others.map(({ path }) => path));
+  const otherLinks = linksTo([...git.map(({ path }) => path), ...hookSettings]);
   const records = policies.flatMap((policy) => [policy.files.logs, policy.files.undo]);
   const masks = [...records, ...CREDENTIALS.map((name) => `${disk.home}/${name}`)]
     .map((path) => disk.resolve(path))

@@ -147,10 +147,14 @@ export function statusWalk(line: WalkLine): Walk {
 
 /** For `git restore` and `git checkout`, which overwrite the tracked files of their pathspecs. */
 export function restoreWalk(line: WalkLine): Walk | undefined {
-  const { has, operands } = line;
+  const { has, operands, operandsAfterDashes, isUnsure } = line;
   const onlyUnstages = has("--staged") && !has("--worktree");
   if (operands.length === 0 || onlyUnstages || has("-b", "-B", "--orphan", "--detach")) return undefined;
-  return pathspecWalk("change", line, operands, TRACKED);
+  // To `checkout`, the first of several operands may be a revision.
+  const namesNoRevision =
+    operands.length === 1 || operands[0] === "." || operandsAfterDashes.length === operands.length;
+  const isFromIndex = namesNoRevision && !isUnsure && !has("--source", "--staged");
+  return pathspecWalk("change", line, operands, { git: { takes: "tracked", isFromIndex } });
 }
 
 export function cleanWalk(line: WalkLine): Walk | undefined {
