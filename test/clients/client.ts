@@ -79,7 +79,7 @@ const ENVIRONMENTS: Record<Client, Record<string, string>> = {
 
 /** A suite that starts the real clients. */
 export function describeClients(name: string, body: () => void): void {
-  describeWith(["unshare", "ip", "bash", "git"], name, body);
+  describeWith(["unshare", "setpriv", "ip", "bash", "git"], name, body);
 }
 
 /** Starts a program in new namespaces, where the model is all that it can reach. */
@@ -91,8 +91,12 @@ export function startOffline(
   const temporary = join(dirname(home), "tmp");
   mkdirSync(temporary, { recursive: true });
   const namespaces = ["--net", "--pid", "--fork", "--kill-child", "--mount-proc"];
-  if (process.getuid?.() !== 0) namespaces.push("--map-root-user");
   const first = [process.execPath, join(ROOT, "test", "clients", "offline.js"), programPath("ip"), String(PORT)];
+  if (process.getuid?.() !== 0) {
+    // The user keeps their number, by which Codex names a folder in /tmp. The capabilities are only for loopback.
+    namespaces.push("--map-current-user", "--keep-caps");
+    first.push(programPath("setpriv"), "--inh-caps=-all", "--ambient-caps=-all");
+  }
   const child = spawn(programPath("unshare"), [...namespaces, ...first, program, ...args], {
     cwd,
     env: {

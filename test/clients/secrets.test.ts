@@ -57,7 +57,7 @@ describeClients("secrets", () => {
       expect(sent).toContain(SECRET);
     });
 
-    test("it is masked in a script's output, an allowed file and long output, and is not kept on disk", async () => {
+    test("it is masked in a script's output, an allowed file and long output, and is in no log or note of ours", async () => {
       const user = await guardedUser(client);
       const calls = [user.shell("sh show.sh"), user.view("copy.txt"), user.shell("sh long.sh")];
       const writeBack = user.create("copy.txt", `key is ${MASK}`);
@@ -68,6 +68,7 @@ describeClients("secrets", () => {
       expect.soft(user.read("copy.txt"), textOf(writeBack)).toBe(`key is ${SECRET}\nnew line\n`);
       expect.soft((await user.run([], { resume: true })).sent).not.toContain(SECRET);
 
+      // The snapshots are compressed. They hold copy.txt, as they do any file that is not denied.
       const kept = readdirSync(user.agentDir, { recursive: true, withFileTypes: true }).filter((entry) =>
         entry.isFile(),
       );
