@@ -121,7 +121,7 @@ describeClients("decisions", () => {
       const { textOf } = await user.run([denied, allowed]);
 
       expect(textOf(denied)).toContain("Use the generator");
-      expect(textOf(allowed)).toContain("a config file is broken");
+      expect(textOf(allowed)).toContain("pi-permit allows nothing unasked until");
       expect(["allowed-before", "denied", "allowed-after"].filter(user.has)).toEqual(["allowed-before"]);
     });
   });
