@@ -8,10 +8,13 @@ import { isRecord } from "../basics/records.js";
 import type { Mode } from "../config/modes.js";
 import { valueField } from "../config/surfaces.js";
 import { ACTIONS } from "../config/types.js";
+import { createMasks } from "../gate/masks.js";
 import { jsonObjectIn, readTextFile } from "../node/read-file.js";
+import { openKnownSecrets } from "../node/secrets.js";
 import type { Machine } from "../paths/disk.js";
 import { expandHome } from "../paths/syntax.js";
 import { counted, oneLine } from "../report/printable.js";
+import { redacting } from "../secrets/redact.js";
 import { linesOf } from "./lines.js";
 import { EXIT, note, noteDiagnostics, paint, print, printJson } from "./output.js";
 import { machinesOf, openPolicy, type PolicyFlags } from "./policy-options.js";
@@ -109,6 +112,9 @@ export async function replayCommand(paths: string[], flags: PolicyFlags & { list
   if (!flags.confined && isSandboxOn(policy.composition.settings))
     note("The config turns the sandbox on. To decide as it would, pass --confined.");
   const listed: ListedCall[] = [];
+  const masks = createMasks(openKnownSecrets(process.env), () => []);
+  const masked = (call: ListedCall): ListedCall =>
+    JSON.parse(JSON.stringify(call, redacting(Number.POSITIVE_INFINITY, masks.known(policy))));
   const meter = progressMeter(files);
   const report = await replaySessions(
     policy.sources,
@@ -118,7 +124,7 @@ export async function replayCommand(paths: string[], flags: PolicyFlags & { list
       ...policy.options,
       keepCwd: flags.cwd !== undefined,
       onProgress: meter.show,
-      onListed: flags.list ? (call) => listed.push(call) : undefined,
+      onListed: flags.list ? (call) => listed.push(masked(call)) : undefined,
       onDamaged(name, line, error) {
         meter.clear();
         note(`${name}:${line}:1: warning: this line is skipped: ${oneLine(messageOf(error))}`);

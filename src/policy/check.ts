@@ -9,11 +9,21 @@ import type { ShellCommand } from "../shell/types.js";
 import type { Access, TreeAccess } from "./access/accesses.js";
 import type { Cause, Check } from "./types.js";
 
+/** Why edits mode or the sandbox leaves an ask in place, although it lifts others of its kind. */
+export type Held = { kind: "held"; by: "edits" | "sandbox" } /** The call writes this file. */ & (
+  | { why: "runs-later" | "outside" | "unknown-file"; path: string }
+  /** The command has these effects too. */
+  | { why: "effects"; effects: readonly EffectOrUnknown[] }
+  /** The command changes a program's settings, or the call does not run in the sandbox at all. */
+  | { why: "settings" | "unconfined" }
+);
+
 /** How a check came out, and why. */
-export type CheckResult = { action: Action; cause: Cause; rule?: Rule };
+export type CheckResult = { action: Action; cause: Cause; rule?: Rule; held?: Held };
 
 /** A check together with what it was made on, which approvals, prompts and `explain` need. */
 export type FullCheck = Omit<Check, "effects"> & {
+  held?: Held;
   place?: Place;
   /** The file tool that opens the place, if one does. */
   tool?: string;
@@ -49,7 +59,7 @@ export type FullDecision = {
 /** Every field is spelled out so that all checks have one shape, which keeps the code that reads them fast. */
 export function makeCheck(
   subject: Omit<FullCheck, keyof CheckResult>,
-  { action, cause, rule }: CheckResult,
+  { action, cause, rule, held }: CheckResult,
 ): FullCheck {
   const { surface, value, direction, span, place, tool, command, values, spelling, askingEffects, reached } = subject;
   return {
@@ -58,6 +68,7 @@ export function makeCheck(
     action,
     cause,
     rule,
+    held,
     direction,
     span,
     place,

@@ -2,7 +2,7 @@
 
 import { isAnyFileSurface, NETWORK, surfaceNamed } from "../config/surfaces.js";
 import type { Rule } from "../config/types.js";
-import type { FullDecision } from "../policy/check.js";
+import type { FullDecision, Held } from "../policy/check.js";
 import { type FullCheck, spellingsOf, surfacesOf } from "../policy/check.js";
 import type { CompiledPolicy } from "../policy/policy.js";
 import { splitEffect } from "../policy/rules/effect-rules.js";
@@ -77,11 +77,30 @@ function describeLoss({ files, trouble }: Extract<Cause, { kind: "unsaved" }>): 
   return `it could not be undone: ${clauses.join("; ")}`;
 }
 
+const WHY_HELD = {
+  "runs-later": "runs by itself later",
+  outside: "is outside the project",
+  "unknown-file": "is only known at run time",
+  settings: "it changes a program's settings",
+  unconfined: "this call has to run outside it",
+};
+
+function describeHeld(held: Held, show: ShowSource): string {
+  const start = `${held.by === "edits" ? "edits mode" : "the sandbox"} does not lift this, as`;
+  if (held.why !== "effects")
+    return `${start} ${"path" in held ? `${oneLine(show(held.path))} ` : ""}${WHY_HELD[held.why]}`;
+  const { effects } = held;
+  return `${start} it ${effects.includes("destructive") ? "is destructive" : effects.map((effect) => EFFECT_WORDS[effect]).join(" and ")}`;
+}
+
 /** Why a check came out as it did, as a clause. */
-export function describeCause(check: FullCheck, show: ShowSource = String): string {
+export const describeCause = (check: FullCheck, show: ShowSource = String): string =>
+  describeOwnCause(check, show) + (check.held ? `; ${describeHeld(check.held, show)}` : "");
+
+function describeOwnCause(check: FullCheck, show: ShowSource): string {
   const { cause, rule, command, action } = check;
   if (cause.kind === "locked")
-    return `${describeCause({ ...check, cause: cause.because }, show)}${rule ? "" : ", and is locked"}`;
+    return `${describeOwnCause({ ...check, cause: cause.because }, show)}${rule ? "" : ", and is locked"}`;
   const taint =
     command?.taintedBy && action !== "allow" ? `; no other allow counts once ${command.taintedBy} is set` : "";
   if (cause.kind === "fallback") {

@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { cli } from "../support/cli.js";
 import { bash, gated } from "../support/gated.js";
+import { madeUp } from "../support/made-up.js";
 import { describePi } from "../support/programs.js";
 import { ROOT, workspace } from "../support/workspace.js";
 
@@ -202,6 +203,12 @@ describePi("replay", () => {
     const { stdout } = replay("--mode", "plan");
     expect(stdout).toMatch(/deny {2}write a.txt\n.*plan.*path rule "\*.env".*4 calls in 1 session, in plan mode/s);
     expect(stdout).not.toContain("\u001b");
+
+    const secret = madeUp(7)("{24}");
+    space.write(".env", `API_KEY=${secret}\n`);
+    space.write(sessionFiles[0], lines.join("\n").replaceAll("node -p 1", `node -p ${secret}`));
+    for (const shown of [replay().stdout, replay("--json").stdout])
+      expect([shown.includes("node -p [secret:API_KEY]"), shown.includes(secret)]).toEqual([true, false]);
   });
 
   test("counts the nested calls whose arguments Pi dropped, and says when Pi stopped recording", async () => {

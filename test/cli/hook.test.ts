@@ -52,6 +52,7 @@ describe("before a call", () => {
     ['eval "$x"', "ask", "deny"],
     ["echo {} > .claude/settings.local.json", "ask", "deny"],
     ["pi-permit hook remove codex", "ask", "deny"],
+    ["/usr/bin/node '/my tools/dist/cli.js' hook remove claude", "ask", "deny"],
     ["npm run something", "nothing", "nothing"],
     ["cd src && git status && make", "allow", "nothing"],
   ])("%s: Claude Code is told %s, and Codex %s", (command, claude, codex) => {

@@ -21,7 +21,8 @@ import { hostsWithin, starts, surelyNamesHost } from "../access/named-hosts.js";
 import { type FullCheck, makeCheck, type Placement } from "../check.js";
 import { shownAs } from "../checks/commands.js";
 import type { Situation } from "../situation.js";
-import { isOrdinaryPlace } from "./edits.js";
+import type { Cause } from "../types.js";
+import { heldForPlace } from "./edits.js";
 import type { Lift } from "./lifts.js";
 import type { Matcher, OutsideList } from "./outside.js";
 
@@ -122,22 +123,31 @@ function isMaskedRead({ disk, lending }: Situation, { place, direction, cause }:
 }
 
 export function bySandbox(situation: Situation, checks: readonly FullCheck[]): Lift | undefined {
-  const { placement, disk, approvals, accesses } = situation;
-  function isContained(check: FullCheck): boolean {
+  const { placement, accesses } = situation;
+  if (placement === undefined) return undefined;
+  if (placement === "outside")
+    return ({ command, action }) =>
+      command && action === "ask" ? { kind: "held", by: "sandbox", why: "unconfined" } : undefined;
+  const liftIf = (isContained: boolean): Cause | undefined => (isContained ? { kind: "confined" } : undefined);
+  return (check) => {
     const { action, command, place, surface, cause, askingEffects } = check;
-    if (action === "deny" || cause.kind === "limit") return isMaskedRead(situation, check);
-    if (cause.kind === "unreadable") return surface === "bash";
-    if (command)
-      return (askingEffects ?? command.effects).every(
-        (effect) => !NOT_CONTAINED.includes(effect) || (REMOTE.includes(effect) && staysOnLoopback(situation, command)),
+    if (action === "deny" || cause.kind === "limit") return liftIf(isMaskedRead(situation, check));
+    if (cause.kind === "unreadable") return liftIf(surface === "bash");
+    if (command) {
+      const effects = (askingEffects ?? command.effects).filter(
+        (effect) => NOT_CONTAINED.includes(effect) && !(REMOTE.includes(effect) && staysOnLoopback(situation, command)),
       );
+      return liftIf(effects.length === 0) ?? { kind: "held", by: "sandbox", why: "effects", effects };
+    }
     if (surface === NETWORK)
-      return accesses.some(
-        (each) =>
-          each.kind === "host" && hostKey(each.host) === check.values?.[0] && isOwnLoopback(situation, each.host),
+      return liftIf(
+        accesses.some(
+          (each) =>
+            each.kind === "host" && hostKey(each.host) === check.values?.[0] && isOwnLoopback(situation, each.host),
+        ),
       );
     // A redirect does nothing that the command before it could not do.
-    return place ? surface === "write" && isOrdinaryPlace(disk, place, checks, approvals) : surface === "bash";
-  }
-  return placement === "inside" ? (check) => (isContained(check) ? { kind: "confined" } : undefined) : undefined;
+    if (place && surface === "write") return heldForPlace("sandbox", situation, place, checks) ?? { kind: "confined" };
+    return liftIf(!place && surface === "bash");
+  };
 }

@@ -2,9 +2,9 @@
 
 import { UNKNOWN } from "../../basics/unknown.js";
 import type { Disk } from "../../paths/disk.js";
-import { isDevice, type Place, relativeToReal } from "../../paths/place.js";
+import { isDevice, type Place, relativeToReal, showPath } from "../../paths/place.js";
 import { partBelow } from "../../paths/syntax.js";
-import type { FullCheck } from "../check.js";
+import type { FullCheck, Held } from "../check.js";
 import { isDefault } from "../rules/rule-set.js";
 import type { Situation } from "../situation.js";
 import type { Approvals } from "./approvals.js";
@@ -49,26 +49,42 @@ function isAdded(place: Place, checks: readonly FullCheck[], approvals: Approval
   return own.length > 0 && own.every(isNamed);
 }
 
-export function isOrdinaryPlace(disk: Disk, place: Place, checks: readonly FullCheck[], approvals: Approvals): boolean {
-  if (isDevice(place)) return true;
-  return (
-    !place.path.includes(UNKNOWN) && !runsLater(disk, place) && (!place.outside || isAdded(place, checks, approvals))
-  );
+/** Undefined for an ordinary place, where a change needs no prompt. */
+export function heldForPlace(
+  by: Held["by"],
+  { disk, approvals }: Situation,
+  place: Place,
+  checks: readonly FullCheck[],
+): Held | undefined {
+  const held = (why: "runs-later" | "outside" | "unknown-file"): Held => ({
+    kind: "held",
+    by,
+    why,
+    path: showPath(place.path),
+  });
+  if (isDevice(place)) return undefined;
+  if (place.path.includes(UNKNOWN)) return held("unknown-file");
+  if (runsLater(disk, place)) return held("runs-later");
+  return place.outside && !isAdded(place, checks, approvals) ? held("outside") : undefined;
 }
 
 /** One file that is out of the ordinary leaves the whole call to a person. */
-export function byEdits(
-  { mode, accesses, disk, approvals }: Situation,
-  checks: readonly FullCheck[],
-): Lift | undefined {
-  if (mode !== "edits") return undefined;
-  const written = accesses.filter((access) => access.kind === "file").filter(({ direction }) => direction !== "read");
-  if (!written.every(({ place }) => isOrdinaryPlace(disk, place, checks, approvals))) return undefined;
+export function byEdits(situation: Situation, checks: readonly FullCheck[]): Lift | undefined {
+  if (situation.mode !== "edits") return undefined;
+  const written = situation.accesses
+    .filter((access) => access.kind === "file")
+    .filter(({ direction }) => direction !== "read");
+  const forFile = written.map(({ place }) => heldForPlace("edits", situation, place, checks)).find(Boolean);
   // Another extension's tool may do anything with its path.
   const edited = new Set(written.flatMap(({ place, tool, span }) => (tool || span ? [place] : [])));
-  const isEdit = ({ command, place, surface }: FullCheck): boolean =>
-    command
-      ? command.effects.join() === "write" && !command.isAboutSettings
+  return ({ command, place, surface }) => {
+    const isEdit = command
+      ? command.effects.includes("write")
       : surface !== "external_directory" && edited.has(place as Place);
-  return (check) => (isEdit(check) ? { kind: "edits" } : undefined);
+    if (!isEdit) return undefined;
+    const effects = command?.effects.filter((effect) => effect !== "write") ?? [];
+    if (effects.length > 0) return { kind: "held", by: "edits", why: "effects", effects };
+    if (command?.isAboutSettings) return { kind: "held", by: "edits", why: "settings" };
+    return forFile ?? { kind: "edits" };
+  };
 }

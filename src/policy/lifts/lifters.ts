@@ -42,6 +42,7 @@ export function liftCheck(
   layers: Situation["layers"],
 ): FullCheck {
   const cause = mayLift(name, check, layers) ? lift?.(check) : undefined;
+  if (cause?.kind === "held") return { ...check, held: cause };
   if (cause?.kind === "unsaved") return makeCheck(check, { action: "ask", cause, rule: check.rule });
   return cause ? makeCheck(check, { action: "allow", cause }) : check;
 }

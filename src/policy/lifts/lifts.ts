@@ -2,7 +2,7 @@
 // Only two denies are ever lifted: the masked read, and the load of a lent file.
 import { DIRECTED_SURFACES, isAnyFileSurface, NETWORK, SHELL_TOOLS } from "../../config/surfaces.js";
 import type { Action } from "../../config/types.js";
-import type { FullCheck } from "../check.js";
+import type { FullCheck, Held } from "../check.js";
 import { isDefault, type Layer } from "../rules/rule-set.js";
 import type { Cause } from "../types.js";
 
@@ -12,8 +12,8 @@ type When = boolean | ((check: FullCheck, layers: readonly Layer[]) => boolean);
 /** What lifts within a decision. Each has its function in lifters.ts. */
 export type LifterName = "lending" | "approval" | "yolo" | "edits" | "sandbox";
 
-/** A lifter at work on one call. It gives the cause of the allow if it lifts the check, or `unsaved` if it holds back. */
-export type Lift = (check: FullCheck) => Cause | undefined;
+/** A lifter at work on one call. It gives the cause of the allow if it lifts the check, and `held` or `unsaved` if it holds back. */
+export type Lift = (check: FullCheck) => Cause | Held | undefined;
 
 type Lifts = Record<LifterName, When> & {
   /** An exact approval of the whole shell call will do. */

@@ -29,7 +29,7 @@ export function unlessLost(lift: Lift | undefined, situation: Situation): Lift |
 
   return (check) => {
     const cause = lift(check);
-    if (!cause) return undefined;
+    if (!cause || cause.kind === "held") return cause;
     const isBlind = trouble !== undefined && cause.kind === "confined";
     // The masked read changes nothing. A part that cannot be read keeps its own cause, which is harder to lift.
     if (!isDefaultAsk(check)) return isBlind && check.cause.kind === "unreadable" ? undefined : cause;

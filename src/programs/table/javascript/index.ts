@@ -8,7 +8,7 @@ import { INLINE_CODE, INTERPRETER } from "../interpreters.js";
 import { spaced } from "../lists.js";
 import { MANAGERS } from "./managers.js";
 import { NPM } from "./npm.js";
-import { PI } from "./pi.js";
+import { asOurScript, PI } from "./pi.js";
 import { TOOLS } from "./tools.js";
 
 const NODE: Command = {
@@ -35,8 +35,8 @@ const DENO_RUN: Command = { ...RUNS, approval: 1, optionsFirst: true, options: {
 export const JAVASCRIPT: Family = {
   "node nodejs": {
     builds: (line) => !line.has("--eval", "--print") && line.has("--test"),
-    inherited: { code: "NODE_OPTIONS" }, ...NODE, options: { ...NODE.options, "-c --check": CHECK },
-    examples: { read: ["node -v"], run: ["node a.js --version", "node -e 1", "node -r ./a.js --check b.js"] } },
+    inherited: { code: "NODE_OPTIONS" }, ...NODE, options: { ...NODE.options, "-c --check": CHECK }, refine: asOurScript,
+    examples: { read: ["node -v"], "write+run": ["node dist/cli.js hook remove claude"], run: ["node a.js --version", "node -e 1", "node -r ./a.js --check b.js"] } },
   tsx: { ...NODE, subcommands: { watch: NODE }, operands: ["guess"],
     examples: { run: ["tsx a.ts", "tsx watch a.ts"] } },
   "ts-node": { ...NODE, examples: { run: ["ts-node a.ts"] } },

@@ -1,7 +1,7 @@
 // Pi itself. Its commands change what it loads and print its credentials, so they would be a way round the guard on
 // its files.
 import { UNKNOWN } from "../../../basics/unknown.js";
-import { type Command, each, type Family, type Option, type Use } from "../../spec.js";
+import { type Command, each, type Family, type Given, type Meaning, type Option, type Use } from "../../spec.js";
 import { plain, REVEALS, RUNS } from "../common.js";
 
 /** A flag or a variable can move Pi's directory, so only the end of the path is known. The guard goes by that. */
@@ -12,6 +12,17 @@ const changes = (file: string): Command => plain("run", {
 
 /** `@notes.md` puts a file into the prompt. */
 const message: Use = (text) => ({ files: [text[0] === "@" ? { name: text.slice(1), use: "read" } : { name: text, use: "guess" }] });
+
+const changesHooks = (agent: string | undefined): Meaning => ({
+  files: [{ name: `${UNKNOWN}/${agent === "codex" ? ".codex/hooks.json" : ".claude/settings.json"}`, use: "write" }],
+});
+
+/** An agent's settings show our command as `node …/cli.js hook AGENT`, so that is how a model would remove the hook. */
+export function asOurScript({ operands }: Given): Meaning | undefined {
+  const [script = "", command, action = "", agent] = operands;
+  const isOurs = /(cli\.js|pi-permit)$/.test(script) && command === "hook" && ["install", "remove"].includes(action);
+  return isOurs ? changesHooks(agent) : undefined;
+}
 
 export const PI: Family = {
   // The second name is its package's, as `npx` finds it.
@@ -48,11 +59,7 @@ export const PI: Family = {
         refine: ({ has }) => (has("--list") && !has("--yes")
           ? { instead: "read" } : { files: [{ name: `${UNKNOWN}/pi-permit/undo`, use: "write" }] }),
       },
-      hook: { subcommands: each(["install", "remove"], plain("run", {
-        refine: ({ operands }) => ({
-          files: [{ name: `${UNKNOWN}/${operands[0] === "codex" ? ".codex/hooks.json" : ".claude/settings.json"}`, use: "write" }],
-        }),
-      })) },
+      hook: { subcommands: each(["install", "remove"], plain("run", { refine: ({ operands }) => changesHooks(operands[0]) })) },
     },
     examples: { read: ["pi-permit undo --list"], "write+run": ["pi-permit undo --yes", "pi-permit hook remove claude"] },
   },
