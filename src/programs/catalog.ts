@@ -7,13 +7,20 @@ import { CMD_BUILTINS, NAMESAKES } from "./table/windows/cmd.js";
 
 const wildcards = once(() => SUMMARY.wildcards.map(({ name, heading }) => ({ pattern: toPattern(name), heading })));
 
+/** The names that have been found. To index all of them would slow down a process that decides one call. */
+const headings = new Map<string, string>();
+
+function headingOf(name: string): string | undefined {
+  const heading =
+    headings.get(name) ??
+    SUMMARY.families.findLast(({ names }) => !name.includes(" ") && names.includes(` ${name} `))?.heading;
+  if (heading !== undefined) headings.set(name, heading);
+  return heading ?? wildcards().find(({ pattern }) => pattern.test(name))?.heading;
+}
+
 /** `name` has no directory. Only its own family is built. */
 export function findProgram(name: string): NamedRow | undefined {
-  const { heading = "" } =
-    SUMMARY.families.findLast(({ names }) => !name.includes(" ") && names.includes(` ${name} `)) ??
-    wildcards().find(({ pattern }) => pattern.test(name)) ??
-    {};
-  const family = FAMILIES[heading];
+  const family = FAMILIES[headingOf(name) ?? ""];
   return family && findRow(family(), name);
 }
 
