@@ -113,10 +113,10 @@ export async function replayCommand(paths: string[], flags: PolicyFlags & { list
     note("The config turns the sandbox on. To decide as it would, pass --confined.");
   const listed: ListedCall[] = [];
   const masks = createMasks(openKnownSecrets(process.env), () => []);
-  const masked = (call: ListedCall): ListedCall =>
-    JSON.parse(JSON.stringify(call, redacting(Number.POSITIVE_INFINITY, masks.known(policy))));
+  const masked = <Data>(data: Data): Data =>
+    JSON.parse(JSON.stringify(data, redacting(Number.POSITIVE_INFINITY, masks.known(policy))));
   const meter = progressMeter(files);
-  const report = await replaySessions(
+  const found = await replaySessions(
     policy.sources,
     policy.machine,
     files.map((name) => ({ name, lines: linesOf(name) })),
@@ -132,6 +132,8 @@ export async function replayCommand(paths: string[], flags: PolicyFlags & { list
     },
   );
   meter.clear();
+  // A suggested rule may quote a whole command.
+  const report = masked(found);
   if (flags.json) printJson({ ...report, ...(flags.list && { listed }) });
   else print([...listing(listed), ...summary(report, files.length, policy.mode)].join("\n"));
   return report.ask + report.deny + report.undecided + report.cutShort === 0 ? EXIT.ok : EXIT.findings;
