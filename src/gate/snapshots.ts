@@ -1,5 +1,6 @@
 // Snapshots as a step of the gate and a filter: which calls get them, and in which of the repository's worktrees.
 import { randomUUID } from "node:crypto";
+import { once } from "../basics/once.js";
 import type { ToolCall } from "../config/types.js";
 import type { LoadedPolicy } from "../node/live-policy.js";
 import { isDevice } from "../paths/place.js";
@@ -60,22 +61,23 @@ function joined(all: readonly (Preparation | undefined)[], saved?: Saved): Prepa
 }
 
 export function createSnapshots(parts: SnapshotParts): Snapshots {
-  let turn: Turn = { id: randomUUID(), prompt: "" };
-  const own = createRecorder(parts, () => turn);
+  // Worked out only for a snapshot, because Node takes milliseconds to load `node:crypto`.
+  let turn = once((): Turn => ({ id: randomUUID(), prompt: "" }));
+  const own = createRecorder(parts, () => turn());
   const others = new Map<string, Recorder>();
   const noted = new Map<string, Recorder>();
   const all = (): Recorder[] => [own, ...others.values(), ...noted.values()];
 
   /** Another worktree gets snapshots only around the calls that name it. No other may change it unasked. */
   function recorderOf(worktree: string): Recorder {
-    const recorder = others.get(worktree) ?? createRecorder(parts, () => turn, worktree);
+    const recorder = others.get(worktree) ?? createRecorder(parts, () => turn(), worktree);
     others.set(worktree, recorder);
     return recorder;
   }
 
   /** A note names its root, since the call may have removed the `.git` by which that was found. */
   function recorderFor({ root, worktree }: Note): Recorder {
-    const recorder = noted.get(root) ?? createRecorder(parts, () => turn, worktree, root);
+    const recorder = noted.get(root) ?? createRecorder(parts, () => turn(), worktree, root);
     noted.set(root, recorder);
     return recorder;
   }
@@ -121,7 +123,7 @@ export function createSnapshots(parts: SnapshotParts): Snapshots {
       return result;
     },
     beginTurn(prompt, id = randomUUID()) {
-      turn = { id: keyOf(`${parts.session} ${id}`), prompt };
+      turn = once(() => ({ id: keyOf(`${parts.session} ${id}`), prompt }));
     },
     async warmUp(policy) {
       if (policy.composition.settings.undo.enabled && policy.mode !== "plan") await own.warmUp(policy);

@@ -49,7 +49,8 @@ export async function answerEvent(
     .catch((error) => notices.push(`The config's last good version cannot be kept: ${messageOf(error)}`));
 
   const notes = openSessionNotes(own, session);
-  const masks = createMasks(openKnownSecrets(process.env), notes.masks);
+  // Only a program's output can hold what git alone has, and asking git would double the wait before a call.
+  const masks = createMasks(openKnownSecrets(process.env, moment === "result" || moment === "sending"), notes.masks);
   function log(name: string, fields: object): void {
     const { permissionReviewLog, reviewLogFieldMaxWidth: width } = policy.composition.settings;
     try {

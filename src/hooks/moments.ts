@@ -48,7 +48,8 @@ const beforeCall: Handler = async (hook) => {
   const id = turnIdIn(event);
   const turn = notes.turns().findLast((each) => id === "" || each.id === id);
   snapshots.beginTurn(turn?.prompt ?? "", turn?.id ?? (id || textAt(event, "session_id", "")));
-  const outcome = await gate.admit({ id: newCallId(), source: "hook", ...callIn(hook) });
+  // A process sees one call, so it needs no `newCallId`, which would load `node:crypto`.
+  const outcome = await gate.admit({ id: `perm-${Date.now()}-${process.pid}`, source: "hook", ...callIn(hook) });
   return verdictOn(hook.decisions.at(-1) as DecidedCall, outcome, agent.mayAllow(event));
 };
 

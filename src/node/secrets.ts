@@ -51,7 +51,8 @@ type Repository = {
   skipped: Skipped[];
 };
 
-export function openKnownSecrets(env: Record<string, string | undefined>): KnownSecrets {
+/** Without `asksGit`, a value that is only in git's copy of a file is not known. */
+export function openKnownSecrets(env: Record<string, string | undefined>, asksGit = true): KnownSecrets {
   const seen = new Map<string, { secret: KnownSecret; path: string | undefined }>();
   const variables = new Map<string, string>();
   const repositories = new Map<string, Repository>();
@@ -104,7 +105,7 @@ export function openKnownSecrets(env: Record<string, string | undefined>): Known
 
   function search(policy: CompiledPolicy, disk: Disk, isNewPolicy: boolean): void {
     // To list all that git tracks is slow in a large repository. A file that it tracks later is on the disk first.
-    const found = findSecretFiles(policy, disk, isNewPolicy);
+    const found = findSecretFiles(policy, disk, isNewPolicy && asksGit);
     const paths = found.paths.filter((path) => !isTemplate(path));
     if (isNewPolicy) repositories.clear();
     const byFolder = new Map<string, { repository: Repository | undefined }>();
@@ -184,7 +185,7 @@ export function openKnownSecrets(env: Record<string, string | undefined>): Known
     if (searches) search(policy, disk, isNewPolicy);
     readFiles();
     for (const repository of [...repositories.values()].slice(0, MOST_REPOSITORIES))
-      if (searches || repository.hasCopies) readCopies(policy, disk, repository);
+      if (asksGit && (searches || repository.hasCopies)) readCopies(policy, disk, repository);
     readVariables();
     if (hasNews || isNewPolicy) publish(policy, disk);
     policies = now;
