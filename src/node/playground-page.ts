@@ -3,6 +3,7 @@ import { mkdtempSync, readFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { PRESETS } from "../config/presets.js";
+import type { PolicySource } from "../config/types.js";
 import { describeMachine } from "../paths/disk.js";
 import { ownerOf } from "../policy/rules/compose.js";
 import { INSTALL_DIR } from "./environment.js";
@@ -16,12 +17,19 @@ const SLOT = /(?<=<script type="application\/json" id="embedded">)null/;
 const SIGNATURE = '<meta name="generator" content="pi-permit playground">';
 const OWNER_ONLY = 0o600;
 
+/** Reading a config drops its UTF-8 byte order mark, which Copy and Download should give back. */
+function withMark(source: PolicySource): PolicySource {
+  const { name, text, unreadable } = source;
+  const isOnDisk = name !== undefined && unreadable === undefined && text !== "" && readTextFile(name)?.text === text;
+  return isOnDisk && readFileSync(name, "utf8").startsWith("\ufeff") ? { ...source, text: `\ufeff${text}` } : source;
+}
+
 /** The `Setup` of src/playground/setup.ts, less the call to try and the pretend disk. */
 function setupOf({ sources, machine, options }: Policy): object {
   const { home, cwd, agentDir, tmpDir, uid, piPackageDir, nodeModulesRoot } = machine;
   const platform = machine.platform === "win32" || machine.platform === "darwin" ? machine.platform : "linux";
   // The starter is in force then, and a file to edit.
-  const all = sources.some((source) => ownerOf(source) === "trusted")
+  const all: readonly PolicySource[] = sources.some((source) => ownerOf(source) === "trusted")
     ? sources
     : [{ scope: "global", ...PRESETS.starter }, ...sources];
   // The usual one is left out, so that it follows an edit of the home directory.
@@ -29,7 +37,7 @@ function setupOf({ sources, machine, options }: Policy): object {
   const { policyFiles, approvals, mode, autoApprove, confined, mcpServers, skills } = options;
   return {
     title: all[0]?.name,
-    sources: all,
+    sources: all.map(withMark),
     platform,
     machines: {
       [platform]: { home, cwd, agentDir: ownAgentDir, tmpDir, uid, piPackageDir, nodeModulesRoot, policyFiles },

@@ -26,6 +26,7 @@ import {
 import { getLocation } from "jsonc-parser";
 import type { LintDiagnostic } from "../../analysis/lint.js";
 import type { Place } from "../navigation.js";
+import { formAfter, formOf, textIn } from "./file-form.js";
 import { highlighting } from "./highlight.js";
 import { keysAt, valuesAt } from "./suggestions.js";
 import { wrapping } from "./wrap.js";
@@ -78,6 +79,7 @@ function complete(context: CompletionContext): CompletionResult | null {
 export type Editor = {
   /** Shows another file, with a fresh history. */
   load(text: string): void;
+  /** As `edit` counts it: with LF, and no byte order mark. */
   text(): string;
   edit(changes: ChangeSpec): void;
   mark(diagnostics: readonly LintDiagnostic[]): void;
@@ -105,6 +107,7 @@ function rangeAt(doc: Text, { line, column = 1 }: Place): { from: number; to: nu
 
 /** Without `onChange` it is read-only. */
 export function createEditor(parent: HTMLElement, name: string, onChange?: (text: string) => void): Editor {
+  let form = formOf("");
   const extensions = [
     lineNumbers(),
     lintGutter(),
@@ -123,13 +126,18 @@ export function createEditor(parent: HTMLElement, name: string, onChange?: (text
     keymap.of([{ key: "Tab", run: acceptCompletion }]),
     keymap.of([...closeBracketsKeymap, ...defaultKeymap, ...historyKeymap, ...searchKeymap, ...lintKeymap]),
     EditorView.contentAttributes.of({ "aria-label": name }),
-    EditorView.updateListener.of(({ docChanged, state }) => docChanged && onChange?.(state.doc.toString())),
+    EditorView.updateListener.of(({ docChanged, startState, changes, state }) => {
+      if (!docChanged) return;
+      form = formAfter(form, startState.doc, changes);
+      onChange?.(textIn(form, state.doc));
+    }),
   ];
   const view = new EditorView({ parent });
 
   return {
-    load(doc) {
-      view.setState(EditorState.create({ doc, extensions }));
+    load(text) {
+      form = formOf(text);
+      view.setState(EditorState.create({ doc: text.slice(form.mark.length), extensions }));
       view.scrollDOM.scrollTop = 0;
     },
     text: () => view.state.doc.toString(),

@@ -1,6 +1,6 @@
 // Opening, copying and downloading a config.
 
-import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
+import { getBOMEncoding, legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
 import { messageOf } from "../../basics/errors.js";
 import { CONFIG_LIMITS, TOO_LARGE } from "../../config/limits.js";
 import { oneLine } from "../../report/printable.js";
@@ -9,7 +9,8 @@ import { byId, element, field } from "../dom.js";
 import { confirmBriefly, notify } from "../notice.js";
 import { baseName, editedSource, type Setup, type Source, setupOf } from "../setup.js";
 
-export type UseFile = (name: string, text: string) => void;
+/** `mark` is the UTF-8 byte order mark that came before the text, if one did. */
+export type UseFile = (name: string, text: string, mark?: string) => void;
 
 export async function copy(text: string): Promise<boolean> {
   try {
@@ -27,7 +28,8 @@ export function onFile(id: string, use: UseFile, fail: (message: string) => void
     if (!file) return;
     try {
       if (file.size > CONFIG_LIMITS.bytes) throw new Error(TOO_LARGE);
-      use(file.name, legacyHookDecode(new Uint8Array(await file.arrayBuffer())));
+      const bytes = new Uint8Array(await file.arrayBuffer());
+      use(file.name, legacyHookDecode(bytes), getBOMEncoding(bytes) === "utf-8" ? "\ufeff" : "");
     } catch (error) {
       fail(`Cannot read ${oneLine(file.name)}: ${messageOf(error)}`);
     }
@@ -53,8 +55,8 @@ export function bindFiles({ draft, open }: Desk, onOpened: UseFile): void {
   byId("open").onclick = () => byId("open-file").click();
   onFile(
     "open-file",
-    (name, text) => {
-      open(inPlaceOf(draft().setup, name, text, name));
+    (name, text, mark = "") => {
+      open(inPlaceOf(draft().setup, name, mark + text, name));
       onOpened(name, text);
     },
     (message) => notify("error", message),
