@@ -1,6 +1,17 @@
 // The one draft on the page, and saving it.
 import { clearNotice, confirmBriefly, notify } from "./notice.js";
-import { type Draft, holdsAny, isEdited, isHeld, isWorthKeeping, newDraft, save } from "./saved/drafts.js";
+import {
+  type Draft,
+  handOnDrafts,
+  holdsAny,
+  isEdited,
+  isHeld,
+  isSameWork,
+  isWorthKeeping,
+  newDraft,
+  save,
+  takeOverDrafts,
+} from "./saved/drafts.js";
 import type { Setup } from "./setup.js";
 
 export type Desk = {
@@ -24,10 +35,9 @@ export function createDesk(page: string, first: Setup, render: (before?: Setup) 
   let saving: number | undefined;
   let warnedOf: Draft | undefined;
 
+  /** It saves even if nothing has changed here, since another tab may have deleted the draft or gone on with it. */
   function flush(): void {
-    if (saving === undefined) return;
     clearTimeout(saving);
-    saving = undefined;
     save(page, draft);
     if (!isHeld(draft) || warnedOf === draft) return;
     warnedOf = draft;
@@ -44,13 +54,14 @@ export function createDesk(page: string, first: Setup, render: (before?: Setup) 
   function change(changes: Partial<Setup>): void {
     const before = draft.setup;
     draft.setup = { ...before, ...changes };
-    if (changes.sources) draft.isAhead = true;
-    if (changes.disk) draft.isOnlyCopy = true;
+    if (!isSameWork(before, draft.setup)) draft.savedAt = Date.now();
+    if (changes.disk || changes.machines) draft.isOnlyCopy = true;
     update(before);
   }
 
   function resume(next: Draft): void {
-    flush();
+    // Before the first config is shown there is nothing to save.
+    if (saving !== undefined) flush();
     clearNotice();
     const subject = isEdited(draft) ? "Your edits are" : "What you had open is";
     if (isHeld(draft)) notify("error", `${NO_STORAGE}. ${subject} under Drafts only while this page is open.`);
@@ -59,7 +70,11 @@ export function createDesk(page: string, first: Setup, render: (before?: Setup) 
     update();
   }
 
-  addEventListener("pagehide", flush);
+  takeOverDrafts();
+  addEventListener("pagehide", () => {
+    flush();
+    handOnDrafts();
+  });
   addEventListener("visibilitychange", flush);
   addEventListener("beforeunload", (event) => {
     flush();

@@ -30,6 +30,15 @@ async function listDrafts({ page, press }) {
   return rows;
 }
 
+/** The program that each stored draft denies. */
+const storedIn = ({ page }) =>
+  page.evaluate(() =>
+    Object.entries(localStorage)
+      .filter(([key]) => key.startsWith("pi-permit:draft:"))
+      .map(([, json]) => /"(\w+)": "deny"/.exec(JSON.parse(json).setup.sources[0].text)?.[1])
+      .sort(),
+  );
+
 describeInBrowsers("drafts and links", ({ visit, revisit }) => {
   test("edits survive a reload, a new tab and loading an example", async () => {
     const { page, write, decide, decision, press, newTab } = await revisit();
@@ -167,31 +176,114 @@ describeInBrowsers("drafts and links", ({ visit, revisit }) => {
     expect(await listDrafts(tab)).toEqual([expect.stringContaining('+ "make": "deny"')]);
   });
 
-  test("a second tab makes a second draft only if both tabs edit", async () => {
+  test("a tab that only tries calls makes no draft, and one that reloads goes on with its own", async () => {
     const first = await revisit();
-    const stored = () =>
-      first.page.evaluate(() =>
-        Object.values(localStorage)
-          .map((json) => JSON.parse(json).setup.sources[0].text)
-          .sort(),
-      );
-    const texts = (...programs) => programs.map((program) => JSON.stringify(denying(program), null, 2));
     await first.write(denying("a"));
-    await eventually(stored).toEqual(texts("a"));
+    await first.page.reload();
+    await first.write(denying("b"));
+    await eventually(() => storedIn(first)).toEqual(["b"]);
     const second = await first.newTab(PAGE);
     for (const tab of [second, first, second]) {
       await tab.page.bringToFront();
       await tab.decide(`ls ${tab === first}`);
       expect(await listDrafts(tab)).toEqual([]);
     }
-    await second.write(denying("b"));
-    await eventually(stored).toEqual(texts("b"));
     await first.page.bringToFront();
-    await first.decide("pwd");
-    await listDrafts(first);
-    expect(await stored()).toEqual(texts("b"));
+    await first.example("Read-only agent");
+    await first.press("Drafts");
+    await first.page.locator("#draft-list .row").click();
     await first.write(denying("c"));
-    await eventually(stored).toEqual(texts("b", "c"));
+    await eventually(() => storedIn(first)).toEqual(["c"]);
+  });
+
+  test.each(["new", "duplicated"])("a %s tab's edits leave the first tab's draft as it is", async (kind) => {
+    const first = await revisit();
+    await first.write(denying("a"));
+    await first.page.reload();
+    await eventually(() => storedIn(first)).toEqual(["a"]);
+    const second = await first.newTab(kind === "new" ? PAGE : "about:blank");
+    if (kind === "duplicated") {
+      // A duplicate starts with a copy of the tab's session storage.
+      const session = await first.page.evaluate(() => Object.entries(sessionStorage));
+      await second.page.addInitScript((entries) => {
+        for (const [key, value] of entries) sessionStorage.setItem(key, value);
+      }, session);
+      await second.page.goto(PAGE);
+    }
+    await second.write(denying("b"));
+    await eventually(() => storedIn(second)).toEqual(["a", "b"]);
+    await first.page.bringToFront();
+    await first.page.reload();
+    expect(await first.decide("a")).toBe("Deny");
+    expect(await listDrafts(first)).toEqual([expect.stringContaining('"b": "deny"')]);
+    await first.write(denying("c"));
+    await eventually(() => storedIn(first)).toEqual(["b", "c"]);
+  });
+
+  test("a tab that has fallen behind is kept too, and does not hide the newer edits", async () => {
+    const first = await revisit();
+    await first.write(denying("a"));
+    await eventually(() => storedIn(first)).toEqual(["a"]);
+    const second = await first.newTab(PAGE);
+    await first.page.bringToFront();
+    await first.write(denying("b"));
+    await eventually(() => storedIn(first)).toContain("b");
+    await second.page.bringToFront();
+    expect(await listDrafts(second)).toEqual([expect.stringContaining('"b": "deny"')]);
+    await second.example("Read-only agent");
+    expect([await second.text("#toast"), await storedIn(second)]).toEqual([expect.stringMatching("kept"), ["a", "b"]]);
+    // With no session storage, as when the browser is started again.
+    expect(await (await first.newTab(PAGE)).decide("b")).toBe("Deny");
+  });
+
+  test("a draft that another tab deletes is stored again by the tab that shows it", async () => {
+    const first = await revisit();
+    const second = await first.newTab(PAGE);
+    await first.page.bringToFront();
+    await first.write(denying("a"));
+    await eventually(() => storedIn(second)).toEqual(["a"]);
+    await second.page.bringToFront();
+    await second.press("Drafts");
+    await second.press("Delete");
+    await eventually(() => storedIn(first)).toEqual([]);
+    await first.page.bringToFront();
+    await first.example("Read-only agent");
+    expect([await first.text("#toast"), await storedIn(first)]).toEqual([expect.stringContaining("kept"), ["a"]]);
+  });
+
+  test("Delete spares edits that were made after the list was opened", async () => {
+    const first = await revisit();
+    const second = await first.newTab(PAGE);
+    await first.write(denying("a"));
+    await eventually(() => storedIn(second)).toEqual(["a"]);
+    await second.press("Drafts");
+    await first.write(denying("b"));
+    await eventually(() => storedIn(second)).toEqual(["b"]);
+    await second.press("Delete");
+    expect(await storedIn(second)).toEqual(["b"]);
+    await second.press("Undo");
+    expect(await storedIn(second)).toEqual(["a", "b"]);
+  });
+
+  test("when storage fills up, the stored edits stay, and the newer ones are not called kept", async () => {
+    const tab = await revisit();
+    const { page, write, example, text } = tab;
+    await write(denying("a"));
+    await eventually(() => storedIn(tab)).toEqual(["a"]);
+    await page.evaluate(() => {
+      for (let size = 2 ** 22, key = 0; size >= 1; key++)
+        try {
+          localStorage.setItem(`other:${key}`, "x".repeat(size));
+        } catch {
+          size /= 2;
+        }
+    });
+    await write(denying("b".repeat(200)));
+    await example("Read-only agent");
+    expect([await text(".notice.error"), await text("#toast")]).toEqual([expect.stringContaining("only while"), ""]);
+    expect(await storedIn(tab)).toEqual(["a"]);
+    expect(await listDrafts(tab)).toEqual([expect.stringContaining("Not stored")]);
+    page.once("dialog", (dialog) => dialog.accept());
   });
 
   test("an import and a link are kept without edits, and a link opened twice is kept once", async () => {

@@ -1,4 +1,5 @@
 // What the browser remembers. The tab keeps what it shows, for a reload. A draft with work in it is also kept for good.
+// A stored draft is written over only by the tab that stored it. Any other tab stores a copy, so no two tabs compete.
 import { type Setup, type Source, VERSION } from "../setup.js";
 import { upgraded } from "./upgrade.js";
 
@@ -7,19 +8,18 @@ export type Draft = {
   id: string;
   /** The fingerprint of what its page embeds. Pages on disk share their storage, and a file may have changed. */
   page: string;
-  /** When its text was last stored. Two tabs that see the same time have started from the same text. */
+  /** When it was last edited, or else first stored. A copy keeps the time, so an old one never passes for the newest. */
   savedAt: number;
   setup: Setup;
   /** The sources as they were loaded. */
   loaded: readonly Source[];
   /** It is kept even without edits, since it cannot simply be loaded again, as a pasted import cannot. */
   isOnlyCopy?: boolean;
-  /** Its text has been edited since `savedAt`. */
-  isAhead?: boolean;
 };
 
 const DRAFT = "pi-permit:draft:";
 const TAB = "pi-permit:tab:";
+const HANDED_ON = "pi-permit:written";
 
 /** The drafts that storage has refused, by id. They last as long as the page. */
 const held = new Map<string, Draft>();
@@ -80,40 +80,63 @@ export const keptDrafts = (): Draft[] => [
     .sort((a, b) => b.savedAt - a.savedAt),
 ];
 
-export function forget({ id }: Draft): void {
+const storedAs = (id: string): Draft | undefined => attempt(() => parse(localStorage.getItem(DRAFT + id)));
+
+/** The time of each draft that this tab has stored, by id. */
+let written = new Map<string, number>();
+
+/**
+ * Lets a tab go on with its drafts after a reload. Session storage has the list only between two pages, since a
+ * duplicated tab gets a copy of what is there.
+ */
+export function takeOverDrafts(): void {
+  written = attempt(() => new Map<string, number>(JSON.parse(sessionStorage.getItem(HANDED_ON) ?? "[]"))) ?? written;
+  addEventListener("pageshow", () => attempt(() => sessionStorage.removeItem(HANDED_ON)));
+}
+
+export function handOnDrafts(): void {
+  attempt(() => sessionStorage.setItem(HANDED_ON, JSON.stringify([...written])));
+}
+
+const isOwn = ({ id, savedAt }: Draft): boolean => written.get(id) === savedAt;
+
+/** What it takes work to type. The call and the switches do not, so trying calls makes no copy of a draft. */
+const surroundingsOf = ({ machines, disk, options }: Setup): string =>
+  JSON.stringify([machines, disk, options.mcpServers]);
+
+export const isSameWork = (a: Setup, b: Setup): boolean =>
+  isSameText(a.sources, b.sources) && surroundingsOf(a) === surroundingsOf(b);
+
+/** Spares what another tab has stored under its id since it was read. */
+export function forget({ id, setup }: Draft): void {
   held.delete(id);
-  attempt(() => localStorage.removeItem(DRAFT + id));
+  const stored = storedAs(id);
+  if (stored && (isOwn(stored) || isSameWork(stored.setup, setup))) attempt(() => localStorage.removeItem(DRAFT + id));
 }
 
 /** As when the same link is opened again. */
 const isTwin = (a: Draft, b: Draft): boolean =>
-  a.page === b.page &&
-  a.setup.title === b.setup.title &&
-  JSON.stringify({ ...a.setup, sources: [] }) === JSON.stringify({ ...b.setup, sources: [] }) &&
-  isSameText(a.setup.sources, b.setup.sources) &&
-  isSameText(a.loaded, b.loaded);
+  a.page === b.page && JSON.stringify(a.setup) === JSON.stringify(b.setup) && isSameText(a.loaded, b.loaded);
 
 /** Stores the draft for good, or else holds it for as long as the page is open. It may give the draft another id. */
 export function keep(draft: Draft): void {
   held.delete(draft.id);
-  if (draft.savedAt === 0 && isWorthKeeping(draft))
-    draft.id = storedDrafts().find((other) => isTwin(draft, other))?.id ?? draft.id;
-  const stored = attempt(() => parse(localStorage.getItem(DRAFT + draft.id)));
-  const isStored = stored && isSameText(stored.setup.sources, draft.setup.sources);
-  if (stored && !isStored && stored.savedAt !== draft.savedAt) {
-    // Another tab has gone on with this draft. Only if both have edited it are there two to keep.
-    if (!draft.isAhead) return;
-    draft.id = newId();
-  }
   if (!isWorthKeeping(draft)) {
-    forget(draft);
+    if (written.has(draft.id)) forget(draft);
     return;
   }
-  const savedAt = isStored ? stored.savedAt : draft.isAhead || draft.savedAt === 0 ? Date.now() : draft.savedAt;
-  const stamp = { savedAt, isAhead: false };
+  if (draft.savedAt === 0) {
+    const twin = storedDrafts().find((other) => isTwin(draft, other));
+    Object.assign(draft, { id: twin?.id ?? draft.id, savedAt: twin?.savedAt ?? Date.now() });
+  }
+  const stored = storedAs(draft.id);
+  if (!stored || !isOwn(stored)) {
+    if (stored && isSameWork(stored.setup, draft.setup)) return;
+    draft.id = newId();
+  }
   try {
-    localStorage.setItem(DRAFT + draft.id, JSON.stringify({ ...draft, ...stamp }));
-    Object.assign(draft, stamp);
+    localStorage.setItem(DRAFT + draft.id, JSON.stringify(draft));
+    written.set(draft.id, draft.savedAt);
   } catch {
     held.set(draft.id, draft);
   }
