@@ -6,6 +6,7 @@ import { createConfigCard } from "./editor/config-card.js";
 import { STARTER_SETUP } from "./examples.js";
 import { bindMachine } from "./machine-form.js";
 import type { Navigation } from "./navigation.js";
+import { bindNotices } from "./notice.js";
 import { createAnalyser } from "./reports/analyser.js";
 import { showPending, showReport } from "./reports/report-view.js";
 import { isEdited } from "./saved/drafts.js";
@@ -58,6 +59,7 @@ export function startPage(script: string): void {
   }
 
   bindTheme();
+  bindNotices();
   bindMachine(desk);
   bindToolbar(desk, origin.own);
   addEventListener("hashchange", () => openLink(desk));

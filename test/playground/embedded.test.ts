@@ -7,7 +7,7 @@ import { cli } from "../support/cli.js";
 import { gated } from "../support/gated.js";
 import { describePi, describeWith } from "../support/programs.js";
 import { type Workspace, workspace } from "../support/workspace.js";
-import { eventually, useChromium } from "./browser.js";
+import { eventually, PAGE, useChromium } from "./browser.js";
 
 const MAKE = { permission: { bash: { "make *": "deny" } } };
 const modeOf = (path: string) => statSync(path).mode & 0o777;
@@ -26,6 +26,15 @@ function writePage(space: Workspace, ...flags: string[]): string {
   expect(cli(space, ["playground", "--out", "page.html", ...flags]).status).toBe(0);
   return pathToFileURL(join(space.cwd, "page.html")).href;
 }
+
+/** The fragment in the open Share dialog. */
+async function sharedLink(page): Promise<string> {
+  const link = () => page.getByRole("textbox", { name: "Link" }).inputValue();
+  await eventually(link).toContain("#v2.");
+  return new URL(await link()).hash;
+}
+
+const unpacked = (fragment: string): string => String(gunzipSync(Buffer.from(fragment.slice(4), "base64url")));
 
 describeWith(["bash"], "pi-permit playground", () => {
   test("opens a page that only its owner can read, or says where it is", () => {
@@ -89,16 +98,60 @@ describeWith(["chromium"], "a page that holds the user's config", () => {
     expect(await text("#origin")).toContain(`${space.projectConfig} (project, untrusted`);
 
     await press("Share");
-    async function shared() {
-      const link = () => page.getByRole("textbox", { name: "Link" }).inputValue();
-      await eventually(link).toContain("#v2.");
-      return String(gunzipSync(Buffer.from((await link()).split("#v2.")[1], "base64url")));
-    }
+    const shared = async () => unpacked(await sharedLink(page));
     const secrets = [space.home, "whoami", "uptime"];
     expect(await shared()).toContain("cargo *");
     for (const secret of secrets) expect(await shared()).not.toContain(secret);
     for (const box of await page.getByRole("checkbox").all()) await box.check();
     for (const secret of secrets) expect(await shared()).toContain(secret);
+  });
+
+  test("a link carries the files that the config extends, and says when its answer is another", async () => {
+    const space = workspace();
+    const beside = (name: string, config: object) => space.write(join(space.globalConfig, "..", name), config);
+    space.write(space.globalConfig, { extends: ["./team.json", "./private.json"] });
+    beside("team.json", { extends: ["./base.json"] });
+    beside("base.json", MAKE);
+    beside("private.json", { permission: { bash: { "moonshot *": "deny" } } });
+    space.write(space.projectConfig, { permission: { bash: { "cargo *": "deny" } } });
+    const { page, write, decide, text, press, newTab } = await revisit(writePage(space));
+    await write({ extends: ["./team.json"] });
+    expect(await decide("make")).toBe("Deny");
+    await press("Share");
+    const link = await sharedLink(page);
+    for (const secret of [space.home, "moonshot", "private", "cargo"]) expect(unpacked(link)).not.toContain(secret);
+    const receiver = await newTab(PAGE + link);
+    await eventually(() => receiver.text("#title")).toBe("Shared link");
+    expect(await receiver.decision()).toBe("Deny");
+
+    await page.bringToFront();
+    expect(await text("#share-answer")).toBe("");
+    await page.getByLabel("Include the files that it extends: ./team.json, ./base.json").uncheck();
+    expect(unpacked(await sharedLink(page))).not.toContain("make *");
+    expect(await text("#share-answer")).toContain("gets Ask, not Deny");
+    await press("Close");
+    await decide("cargo run");
+    await press("Share");
+    expect(await text("#share-answer")).toContain("gets Ask, not Deny");
+    await page.getByLabel("Include the other files").check();
+    expect(await text("#share-answer")).toBe("");
+  });
+
+  test("it holds the file's line ends and byte order mark, and an example keeps its machine private", async () => {
+    const space = workspace();
+    const file = `\ufeff${JSON.stringify(MAKE, null, 2).replaceAll("\n", "\r\n")}`;
+    space.write(space.globalConfig, file);
+    const { page, editor, decide, press, example } = await revisit(writePage(space));
+    await editor.press("ControlOrMeta+End");
+    await editor.press("Enter");
+    expect(await decide("make")).toBe("Deny");
+    await press("Share");
+    expect(JSON.parse(unpacked(await sharedLink(page))).sources[0].text).toBe(`${file}\r\n`);
+    await press("Close");
+    await example("Read-only agent");
+    expect(await page.locator("#home").inputValue()).toBe(space.home);
+    await press("Share");
+    expect(unpacked(await sharedLink(page))).not.toContain(space.home);
   });
 
   test("with no config it holds the starter policy", async () => {

@@ -1,31 +1,45 @@
 // A setup as a link's fragment: `#v`, the version, a dot, and gzipped JSON in base64url. Gzip's checksum tells when a link is damaged.
 import { CONFIG_LIMITS } from "../../config/limits.js";
+import { parseSource } from "../../config/parse.js";
 import type { ConfigText } from "../../config/types.js";
 import { baseName, editedSource, type Setup, VERSION } from "../setup.js";
 import { upgraded } from "./upgrade.js";
 
-export type Sharing = { otherFiles: boolean; machine: boolean };
+export type Sharing = { extended: boolean; otherFiles: boolean; machine: boolean };
 
-/** The files that one brings in, without their paths. */
-const textsOf = ({ extended }: ConfigText): ConfigText["extended"] =>
-  extended &&
-  Object.fromEntries(
-    Object.entries(extended).map(([entry, file]) => [entry, { text: file.text, extended: textsOf(file) }]),
-  );
+/** What a file brings in. Once its entry is edited away a file is still at hand, but is no longer part of the config. */
+function stillExtended(file: ConfigText): [string, ConfigText][] {
+  const entries = parseSource(file).extends.map(({ name }) => name);
+  return Object.entries(file.extended ?? {}).filter(([entry]) => entries.includes(entry));
+}
+
+/** The entries of all that a file brings in, as they are written. */
+export const extendedNames = (file: ConfigText): string[] =>
+  stillExtended(file).flatMap(([entry, each]) => [entry, ...extendedNames(each)]);
+
+/** A file and those that it brings in, without their paths. The reason why one is unreadable may hold a path too. */
+function contentsOf(file: ConfigText, withExtended: boolean): ConfigText {
+  const extended = withExtended ? stillExtended(file).map(([entry, each]) => [entry, contentsOf(each, true)]) : [];
+  return {
+    text: file.text,
+    unreadable: file.unreadable && "the link's sender could not read it",
+    extended: extended.length > 0 ? Object.fromEntries(extended) : undefined,
+  };
+}
 
 /** Built up rather than cut down, so that nothing is in a link unless it is named here. */
-export function shareable(setup: Setup, { otherFiles, machine }: Sharing): Setup {
+export function shareable(setup: Setup, { extended, otherFiles, machine }: Sharing): Setup {
   const { platform, tool, value } = setup;
   const { mode, autoApprove, confined } = setup.options;
   const sources = (otherFiles ? setup.sources : [editedSource(setup)]).map((source) => {
-    const { scope, name, text, trusted, directory } = source;
+    const { scope, name, trusted, directory } = source;
     return {
       scope,
       name: machine ? name : `${scope}/${baseName(name)}`,
-      text,
-      trusted,
+      ...contentsOf(source, source === editedSource(setup) ? extended : otherFiles),
+      // A file from a folder above can only tighten, also where that folder is left out.
+      trusted: directory === undefined ? trusted : false,
       directory: machine ? directory : undefined,
-      extended: otherFiles ? textsOf(source) : undefined,
     };
   });
   return {
