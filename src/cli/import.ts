@@ -1,10 +1,22 @@
 import { homedir } from "node:os";
 import { dirname, join, resolve } from "node:path";
-import { detectFormat, importPolicy } from "../import/import.js";
+import { FORMAT_NAMES, type ImportFormat } from "../import/formats.js";
+import { detectFormats, importPolicy, whyNoFormat } from "../import/import.js";
 import { EXIT, note, printJson, writeJson } from "./output.js";
 import { readSourceFile } from "./policy-options.js";
 
 const FORMATS = ["claude", "opencode"] as const;
+
+function onlyFormat(text: string, file: string): ImportFormat {
+  const [format, another] = detectFormats(text, file);
+  if (!format) throw new Error(whyNoFormat(text, file));
+  if (format === "pi-permit") throw new Error(`${file} is a pi-permit config already, so use it as it is`);
+  if (!another) return format;
+  const owner = `${FORMAT_NAMES[format]}'s`;
+  throw new Error(
+    `${file} may be ${owner} or a pi-permit config, which needs no import. If it is ${owner}, name the format: pi-permit import ${format} FILE`,
+  );
+}
 
 /** Takes `FILE` or `FORMAT FILE`. */
 export function importCommand(
@@ -18,8 +30,7 @@ export function importCommand(
   if (file === undefined) throw new Error("name the file to import, as in: pi-permit import .claude/settings.json");
   const source = readSourceFile(file);
   if (source.unreadable) throw new Error(`${file} cannot be read: ${source.unreadable}`);
-  const format = named ?? detectFormat(source.text);
-  if (!format) throw new Error(`${file} holds the permissions of neither Claude Code nor OpenCode`);
+  const format = named ?? onlyFormat(source.text, file);
   // In Claude Code's user settings, `/x` is relative to their folder.
   const root = dirname(resolve(file)) === join(homedir(), ".claude") ? "~/.claude" : ".";
   const imported = importPolicy(format, source.text, { name: file, root });

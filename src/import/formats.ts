@@ -1,7 +1,18 @@
 // Whose settings a JSON file holds.
 import { isRecord } from "../basics/records.js";
+import { SETTING_KEYS } from "../config/settings.js";
+import { BUILT_IN_SURFACES, isCrossTool } from "../config/surfaces.js";
+import { splitEffect } from "../policy/rules/effect-rules.js";
 
 export type ImportFormat = "claude" | "opencode";
+
+export type Format = ImportFormat | "pi-permit";
+
+export const FORMAT_NAMES: Record<Format, string> = {
+  claude: "Claude Code",
+  opencode: "OpenCode",
+  "pi-permit": "pi-permit",
+};
 
 const words = (text: string): string[] => text.split(/\s+/);
 
@@ -13,10 +24,20 @@ const CLAUDE_KEYS = words(`disabledMcpjsonServers enabledMcpjsonServers enableAl
   allowedMcpServers disableAutoMode disableAllHooks enabledPlugins extraKnownMarketplaces statusLine includeCoAuthoredBy
   alwaysThinkingEnabled cleanupPeriodDays apiKeyHelper outputStyle skillOverrides`);
 
+const CLAUDE_SANDBOX_KEYS = words(`enabled network filesystem credentials excludedCommands autoAllowBashIfSandboxed
+  allowUnsandboxedCommands failIfUnavailable`);
+
 /** Other programs have some of these too, so they only count where they are most of a file. */
 const OPENCODE_KEYS = words(`permissions policies
   tools agent agents mode mcp experimental provider providers plugin plugins instructions model
   small_model default_agent command commands formatter lsp share autoupdate theme keybinds watcher compaction skills`);
+
+const OUR_KEYS = [...SETTING_KEYS, "permission", "extends", "tests", "$schema"];
+
+/** Claude Code has a `sandbox` too. Only `enabled` is in both. */
+const OUR_SANDBOX_KEYS = words("required backend keepEnv ports allowUnixSockets devices outside");
+
+const OUR_SURFACES = BUILT_IN_SURFACES.filter((name) => isCrossTool(name) && name !== "external_directory");
 
 const hasItemWith = (value: unknown, key: string): boolean =>
   Array.isArray(value) && value.some((item) => isRecord(item) && key in item);
@@ -34,7 +55,7 @@ function isClaudes(settings: Record<string, unknown>): boolean {
     (isRecord(permissions) && Object.keys(permissions).length === 0) ||
     hasSome(settings, CLAUDE_KEYS) ||
     isMapOf(hooks, (_, event) => /^[A-Z]/.test(event)) ||
-    hasSome(sandbox, ["enabled", "network", "filesystem", "excludedCommands", "autoAllowBashIfSandboxed"])
+    hasSome(sandbox, CLAUDE_SANDBOX_KEYS)
   );
 }
 
@@ -55,17 +76,56 @@ function isOpenCodes(settings: Record<string, unknown>): boolean {
   );
 }
 
-export function formatOf(settings: unknown): ImportFormat | undefined {
-  if (!isRecord(settings)) return undefined;
-  const schema = String(settings.$schema);
-  if (schema.includes("claude-code")) return "claude";
-  if (schema.includes("opencode")) return "opencode";
-  if (!("permission" in settings) && isClaudes(settings)) return "claude";
-  return isOpenCodes(settings) ? "opencode" : undefined;
+/** OpenCode's rules are plain words, and know no effects. */
+const hasOurRule = (rules: unknown): boolean =>
+  isRecord(rules) &&
+  (("action" in rules && hasSome(rules, ["locked", "reason"])) ||
+    Object.entries(rules).some(([pattern, rule]) => isRecord(rule) || splitEffect(pattern).effect));
+
+function hasOurMarks(settings: Record<string, unknown>, name: string): boolean {
+  const { permission, sandbox, $schema } = settings;
+  // Many programs have `extends`, so alone it only counts where no key is another's.
+  if (!("permission" in settings) && !Object.keys(settings).every((key) => OUR_KEYS.includes(key) || key[0] === "_"))
+    return false;
+  return (
+    /pi-permi(t|ssion-system)/.test(String($schema)) ||
+    /pi-permission-system[\\/][^\\/]+$/.test(name) ||
+    Object.keys(settings).some(
+      (key) => OUR_KEYS.includes(key) && !["permission", "sandbox", "$schema"].includes(key),
+    ) ||
+    hasSome(sandbox, OUR_SANDBOX_KEYS) ||
+    (isRecord(sandbox) && (sandbox.enabled === "auto" || "permission" in settings)) ||
+    hasSome(permission, OUR_SURFACES) ||
+    (isRecord(permission) && Object.values(permission).some(hasOurRule))
+  );
 }
 
-/** Ours and OpenCode's both have a `permission` map, but these keys are ours alone. */
-export const isOurs = (settings: Record<string, unknown>): boolean =>
-  !String(settings.$schema).includes("opencode") &&
-  (hasSome(settings, ["extends", "yoloMode", "tests", "shellTools", "permissionReviewLog"]) ||
-    hasSome(settings.permission, ["path", "path_read", "path_write", "network"]));
+/** Whether a file that fits the format has something that no config of ours would. */
+const IS_MARKED: Record<ImportFormat, (settings: Record<string, unknown>, name: string) => boolean> = {
+  claude: (settings, name) =>
+    /(^|[\\/])(managed-)?settings(\.local)?\.json$/.test(name) ||
+    Object.keys(settings).some((key) => !OUR_KEYS.includes(key) && key[0] !== "_") ||
+    Object.keys(settings.sandbox ?? {}).some((key) => key !== "enabled" && !OUR_SANDBOX_KEYS.includes(key)),
+  // The name of a tool is no mark, since an extension of Pi may call its own `webfetch` or `task`.
+  opencode: (settings, name) =>
+    /(^|[\\/])(\.?opencode[\\/][^\\/]+|opencode[^\\/]*)$/i.test(name) ||
+    !isRecord(settings.permission) ||
+    hasSome(settings, OPENCODE_KEYS),
+};
+
+/**
+ * The formats that a file may be in. Two mean that only its user knows: a bare `permission` map is valid both for us
+ * and for OpenCode, which allows what we would ask about.
+ */
+export function formatsOf(settings: unknown, name: string): Format[] {
+  if (!isRecord(settings)) return [];
+  const schema = String(settings.$schema);
+  if (schema.includes("claude-code")) return ["claude"];
+  if (schema.includes("opencode")) return ["opencode"];
+  const isOurs = hasOurMarks(settings, name);
+  const isClaude = !("permission" in settings) && isClaudes(settings);
+  if (!isClaude && !isOpenCodes(settings)) return isOurs ? ["pi-permit"] : [];
+  const other = isClaude ? "claude" : "opencode";
+  if (isOurs === IS_MARKED[other](settings, name)) return [other, "pi-permit"];
+  return [isOurs ? "pi-permit" : other];
+}

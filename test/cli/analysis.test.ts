@@ -135,7 +135,7 @@ test("import prints the config, and lists the rest on standard error", () => {
 test("import tells the format from the file, and says when it cannot", () => {
   const space = workspace();
   space.write("s.json", { permissions: { deny: ["Bash(rm:*)"] } });
-  space.write("o.json", { permission: { bash: "ask" } });
+  space.write("o.json", { model: "a", permission: { bash: "ask" } });
   space.write("package.json", { name: "app" });
   expect(cli(space, ["import", "s.json"]).stdout).toBe(cli(space, ["import", "claude", "s.json"]).stdout);
   expect(cli(space, ["import", "o.json"]).stdout).toContain("Imported from OpenCode");

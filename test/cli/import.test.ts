@@ -32,3 +32,17 @@ test("an imported agent's frontmatter works from the agent's file", () => {
   const answer = (...flags) => cli(space, ["check", "--trust", ...flags, "bash", "git push"]).stdout;
   expect([answer(), answer("--agent", "review")]).toEqual(["allow\n", "deny\n"]);
 });
+
+test("a file that may be ours is imported only once its format is named", () => {
+  const space = workspace();
+  const config = { permission: { bash: { "make *": "deny" } } };
+  for (const name of ["rules.json", "opencode.json"]) space.write(name, config);
+  space.write("ours.json", { extends: ["starter"], sandbox: { enabled: true } });
+  space.write("broken.json", "[1,");
+  const refusal = (message: RegExp): object => ({ status: 2, stdout: "", stderr: expect.stringMatching(message) });
+  expect(cli(space, ["import", "rules.json"])).toMatchObject(refusal(/name the format: pi-permit import opencode/));
+  expect(cli(space, ["import", "ours.json"])).toMatchObject(refusal(/pi-permit config already/));
+  expect(cli(space, ["import", "broken.json"])).toMatchObject(refusal(/broken.json:1:/));
+  for (const args of [["opencode", "rules.json"], ["opencode.json"]])
+    expect(cli(space, ["import", ...args])).toMatchObject({ status: 0, stdout: expect.stringContaining("OpenCode") });
+});

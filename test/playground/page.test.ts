@@ -64,25 +64,6 @@ describeWith(["chromium"], "the playground", () => {
     expect([download.suggestedFilename(), readFileSync(await download.path(), "utf8")]).toEqual(["mine.json", config]);
   });
 
-  test("import tells the format by itself, also of a file that is opened", async () => {
-    const { page, press, decide, text } = await revisit();
-    async function paste(settings: object) {
-      await press("Import");
-      await page.getByLabel("Or paste it").fill(JSON.stringify(settings));
-      await press("Convert");
-    }
-    await paste({ permission: { bash: { "make *": "deny" } } });
-    expect([await text("#notice"), await decide("make")]).toEqual([expect.stringContaining("OpenCode"), "Deny"]);
-    await paste({ name: "app", version: "1.0.0" });
-    expect(await text("#import-error")).toMatch(/no permissions|Claude Code|OpenCode/);
-    await press("Cancel");
-    expect(await decide("make")).toBe("Deny");
-    const buffer = Buffer.from('{"permissions": {"deny": ["Bash(cargo:*)"]}}');
-    await page.locator("#open-file").setInputFiles({ name: "settings.json", mimeType: "application/json", buffer });
-    await press("Import it");
-    expect([await text("#notice"), await decide("cargo run")]).toEqual([expect.stringContaining("Claude"), "Deny"]);
-  });
-
   test("the content security policy refuses a script and a fetch", async () => {
     const { page, complaints } = await visit();
     const outcome = await page.evaluate(async () => {
