@@ -24,20 +24,30 @@ export type PolicyDiff = {
   unknown: string[];
 };
 
-/** A change that reading and writing share is shown once, on the bare surface, with a call that shows it if one does. */
-function mergeDirections(changes: readonly RuleChange[]): RuleChange[] {
+/** A change that reading and writing share belongs to the bare surface. */
+function joinDirections(changes: readonly RuleChange[]): RuleChange[] {
   const keyOf = ({ surface, value, before, after, lock }: RuleChange): string =>
     JSON.stringify([surface, value, before, after, lock]);
   const all = new Set(changes.map(keyOf));
-  const merged = new Map<string, RuleChange>();
-  for (const change of changes) {
+  return changes.map((change) => {
     const bare = undirected(change.surface);
     const isShared = tablesOf(bare).every((surface) => all.has(keyOf({ ...change, surface })));
-    const shown = isShared ? { ...change, surface: bare } : change;
-    const known = merged.get(keyOf(shown));
-    if (!known || (known.note && !shown.note)) merged.set(keyOf(shown), shown);
+    return isShared ? { ...change, surface: bare } : change;
+  });
+}
+
+/** Best is a row whose call gets the stated answers, and next one that takes the command's effect into account. */
+const meritOf = ({ note, effect }: RuleChange): number => 2 * Number(!note) + Number(effect !== undefined);
+
+/** Several searches may come upon one value. It gets one row for each way that it has moved, so no loosening is lost. */
+function withoutRepeats(changes: readonly RuleChange[]): RuleChange[] {
+  const best = new Map<string, RuleChange>();
+  for (const change of changes) {
+    const key = JSON.stringify([change.surface, change.value, isLoosened(change)]);
+    const known = best.get(key);
+    if (!known || meritOf(change) > meritOf(known)) best.set(key, change);
   }
-  return [...merged.values()];
+  return [...best.values()];
 }
 
 export function diffCompiled(old: CompiledPolicy, fresh: CompiledPolicy): PolicyDiff {
@@ -65,13 +75,9 @@ export function diffCompiled(old: CompiledPolicy, fresh: CompiledPolicy): Policy
     ...change,
     note,
   }));
+  const all = [...changes, ...namedChanges(old, fresh), ...respelledChanges(old, fresh), ...inSandbox];
   return {
-    changes: mergeDirections([
-      ...changes,
-      ...namedChanges(old, fresh),
-      ...respelledChanges(old, fresh),
-      ...inSandbox,
-    ]).sort((a, b) => Number(isLoosened(b)) - Number(isLoosened(a))),
+    changes: withoutRepeats(joinDirections(all)).sort((a, b) => Number(isLoosened(b)) - Number(isLoosened(a))),
     settings: settingChanges(old.composition.settings, fresh.composition.settings),
     removedTests: removedTests(old.composition.tests, fresh.composition.tests),
     unknown,

@@ -168,16 +168,35 @@ function* changesForGroup(comparison: Comparison, plain: View, group: Group): It
   }
 }
 
+function viewFor(effect: Effect, { before, after }: View): View {
+  const meeting = (side: Side): Side => ({ ...side, table: side.table.forEffect(effect) });
+  return { before: before.map(meeting), after: after.map(meeting), effect };
+}
+
+/** The changes for commands that meet no rule on an effect. The only witness may be one that does, as `cat` meets `@read`. */
+function* plainChanges(comparison: Comparison, plain: View): Iterable<RuleChange> {
+  const { surface, fresh } = comparison;
+  for (const [made, witness] of changesIn(comparison, plain)) {
+    const change = witness();
+    const accesses = change.note && change.call ? fresh.accessesOf(change.call) : [];
+    const effects = accesses.find((access) => access.kind === "command")?.command.effects ?? [];
+    const effect = EFFECTS.find(
+      (each) => effects.includes(each) && !isSameShift(changeAt(surface, viewFor(each, plain), made), change),
+    );
+    const limit = `Only a form of it that is not @${effect} is concerned, and there may be none.`;
+    yield effect ? { ...change, note: `${change.note} ${limit}` } : change;
+  }
+}
+
 export function* changesOn(surface: string, old: CompiledPolicy, fresh: CompiledPolicy): Iterable<RuleChange> {
   const isConfined = isSandboxOn(fresh.composition.settings);
   const comparison = { surface, old, fresh, isConfined, spend: budget(STEPS) };
   const plain: View = { before: sidesOf(old, surface, isConfined), after: sidesOf(fresh, surface, isConfined) };
-  for (const [, change] of changesIn(comparison, plain)) yield change();
+  yield* plainChanges(comparison, plain);
 
   for (const effect of EFFECTS) {
     if ([...plain.before, ...plain.after].every(({ table }) => table.forEffect(effect) === table)) continue;
-    const meeting = (side: Side): Side => ({ ...side, table: side.table.forEffect(effect) });
-    const view = { before: plain.before.map(meeting), after: plain.after.map(meeting), effect };
+    const view = viewFor(effect, plain);
     for (const [made, witness] of changesIn(comparison, view)) {
       const anyway = changeAt(surface, plain, made);
       if (isSameShift(anyway, changeAt(surface, view, made))) continue;

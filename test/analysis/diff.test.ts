@@ -110,6 +110,18 @@ test("a rule on an effect has a real command as its witness", () => {
   ]);
 });
 
+test.each(["cat", "head", "git log", "wc"])("a deny of %s, which @read allowed, is one row from allow", (command) => {
+  const [plain, denied] = [starter({}), starter({ bash: { [command]: "deny" } })];
+  expect(changesOf(plain, denied).map(shown)).toEqual([`bash ${command} allow deny`]);
+  expect(changesOf(denied, plain).map(shown)).toEqual([`bash ${command} deny allow`]);
+});
+
+test("an allow of what @read allows already still counts as loosened, and says how little it concerns", () => {
+  expect(changesOf(starter({}), starter({ bash: { "cat *": "allow" } }))).toMatchObject([
+    { after: "allow", note: expect.stringMatching(/stays allow.*not @read/) },
+  ]);
+});
+
 test("with no such command known, the row says that there may be none", () => {
   expect(changesOf(starter({}), starter({ bash: { "@write mytool *": "allow" } }))).toEqual([
     {
@@ -185,6 +197,8 @@ test("each witness, decided as a call, gives the stated answers, or its row says
     const policies = [before, after].map((config) => createPolicy(sourcesOf(config), environment));
     const { changes, unknown } = diffPolicies(sourcesOf(before), sourcesOf(after), environment);
     expect(unknown).toEqual([]);
+    const rows = changes.map((change) => `${change.surface} ${change.value} ${isLoosened(change)}`);
+    expect(rows).toEqual([...new Set(rows)]);
     for (const { call, note, ...change } of changes) {
       counts[note ? "noted" : "plain"]++;
       const [was, is] = policies.map((policy) => call && policy.decide(call).action);
