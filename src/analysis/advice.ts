@@ -1,5 +1,6 @@
 // What lint finds, and the advice that it may give. Following advice never loosens a policy, so where the likely mend
 // would, the problem only mentions it.
+import type { Config } from "../config/parse.js";
 import { FALLBACK } from "../config/rules.js";
 import { surfaceNamed, undirected } from "../config/surfaces.js";
 import { quote } from "../config/tree.js";
@@ -16,6 +17,8 @@ export type Problem = {
   isHint?: boolean;
   /** The problems of one file that have the same code and cause are one mistake, and are reported once. */
   cause?: string;
+  /** The mistake is in the key that names the surface, and not in the rules below it. */
+  isInKey?: boolean;
 };
 
 export type Finding = Problem & { code: string; at: Position; rules?: Rule[] };
@@ -33,6 +36,19 @@ export const refer = (rule: Rule, from: Position): string =>
 
 export const rulesOfFile = ({ source }: Rule, { composition }: CompiledPolicy): readonly Rule[] =>
   composition.files.find(({ config }) => config.name === source)?.config.rules ?? [];
+
+/** Where the key stands that the rule is written under. */
+export function keyOf(rule: Rule, { composition }: CompiledPolicy): Position {
+  const keys = composition.files.find(({ config }) => config.name === rule.source)?.config.landmarks.surfaces;
+  return keys?.findLast(({ line, column }) => (line - rule.line || column - rule.column) <= 0) ?? rule;
+}
+
+/** Where a setting stands, or a key or an item inside it. */
+export function settingAt({ name: source, landmarks }: Config, ...path: string[]): Position {
+  let found = { position: { source, line: 1, column: 1 }, inside: landmarks.settings };
+  for (const step of path) found = found.inside.findLast(({ name }) => name === step) ?? found;
+  return found.position;
+}
 
 /** The rules that rank before this one in its file. */
 export function rulesBefore(rule: Rule, policy: CompiledPolicy): Rule[] {

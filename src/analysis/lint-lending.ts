@@ -1,4 +1,4 @@
-// Entries of `secrets.lend` that lend nothing. Settings keep no position, so each points at the start of its file.
+// Entries of `secrets.lend` that lend nothing.
 import { unknownPlaceholder } from "../config/placeholders.js";
 import { quote } from "../config/tree.js";
 import { type Disk, openDisk } from "../paths/disk.js";
@@ -7,7 +7,7 @@ import { absolutePath } from "../paths/syntax.js";
 import type { CompiledPolicy } from "../policy/policy.js";
 import { expandPattern, hasWildcard } from "../policy/rules/patterns.js";
 import { showRule } from "../report/describe.js";
-import type { Finding } from "./advice.js";
+import { type Finding, settingAt } from "./advice.js";
 
 function whyIdle({ lending, machine, composition }: CompiledPolicy, disk: Disk, pattern: string): string | undefined {
   if (!composition.settings.secrets.mask) return "masks are off, and nothing is lent without them";
@@ -31,7 +31,7 @@ export function lintLending(policy: CompiledPolicy): Finding[] {
         const why = whyIdle(policy, disk, pattern);
         if (!why) return [];
         const problem = `${quote(pattern)} in "secrets.lend" has no effect: ${why}.`;
-        return [{ code: "idle-lend", at: { source: config.name, line: 1, column: 1 }, problem, fix: "Take it out." }];
+        return [{ code: "idle-lend", at: settingAt(config, "secrets", "lend", pattern), problem, fix: "Take it out." }];
       }),
     );
 }

@@ -7,7 +7,7 @@ import type { FullCheck } from "../policy/check.js";
 import type { CompiledPolicy } from "../policy/policy.js";
 import { isPolicy } from "../policy/rules/compose.js";
 import type { RuleSet } from "../policy/rules/rule-set.js";
-import { type Finding, placeOf } from "./advice.js";
+import { type Finding, keyOf, placeOf, settingAt } from "./advice.js";
 import { lintLending } from "./lint-lending.js";
 import { MISTAKES } from "./mistakes.js";
 import { lintOrder } from "./order.js";
@@ -56,8 +56,9 @@ function lintRules(lists: readonly List[], policy: CompiledPolicy): Finding[] {
       for (const [code, find] of Object.entries(MISTAKES)) {
         const problem = find(rule, { policy, ruleSet, machine, disk });
         if (!problem) continue;
-        const key = problem.cause === undefined ? placeOf(rule) : `${code} ${problem.cause} ${rule.source}`;
-        if (!found.has(key)) found.set(key, { ...problem, code, at: rule, rules: [] });
+        const at = problem.isInKey ? keyOf(rule, policy) : rule;
+        const key = problem.cause === undefined ? placeOf(at) : `${code} ${problem.cause} ${rule.source}`;
+        if (!found.has(key)) found.set(key, { ...problem, code, at, rules: [] });
         found.get(key)?.rules.push(rule);
         // A rule that is miswritten often trips later checks too.
         break;
@@ -66,19 +67,19 @@ function lintRules(lists: readonly List[], policy: CompiledPolicy): Finding[] {
   }
   return [...found.values()].map(({ rules, ...first }) => {
     if (rules.length === 1) return first;
+    if (first.isInKey) return { ...first, rules };
     const more = rules.length === 2 ? "1 more rule" : `${rules.length - 1} more rules`;
     return { ...first, rules, problem: `${first.problem} The same goes for ${more}.` };
   });
 }
 
-/** Settings keep no position, so this points at the start of the file. */
 function lintMode({ composition: { settings, files } }: CompiledPolicy): Finding[] {
   const file = files.findLast(({ owner, config }) => owner === "trusted" && config.settings.defaultMode === "auto");
   if (!file || settings.defaultMode !== "auto" || settings.allowAutoMode) return [];
   return [
     {
       code: "mode-not-allowed",
-      at: { source: file.config.name, line: 1, column: 1 },
+      at: settingAt(file.config, "defaultMode"),
       problem: '"defaultMode" is "auto", which "allowAutoMode": false forbids, so Pi starts in "ask".',
       fix: 'Set "defaultMode" to "ask".',
     },
@@ -98,7 +99,7 @@ function lintStarter(policy: CompiledPolicy): Finding[] {
   return [
     {
       code: "replaces-starter",
-      at: { source: own.config.name, line: 1, column: 1 },
+      at: own.config.landmarks.permission ?? { source: own.config.name, line: 1, column: 1 },
       problem:
         'With no global config, this file takes the place of the starter, so even `ls` asks. With "extends": ["starter"] it would add to the starter, and "*": "ask" would say that you mean it.',
     },

@@ -23,13 +23,23 @@ type Covered = { rule: Rule; covering: Rule[]; culprit: Rule; table: RuleTable }
 
 type Shadows = Map<Rule, Rule[] | "reached" | "unknown">;
 
-function shadowsIn(table: RuleTable): Shadows {
+function passingOver(table: RuleTable, gone: Rule): RuleTable {
+  function last(value: string, below?: number): number {
+    const index = table.last(value, below);
+    return table.rules[index] === gone ? last(value, index) : index;
+  }
+  return { ...table, last };
+}
+
+/** With `gone`, as if that rule were not there. */
+function shadowsIn(table: RuleTable, gone?: Rule): Shadows {
   const alphabet = alphabetOf(table.patterns);
   const covering = (index: number): Rule[] | "reached" | "unknown" => {
     // A plain rule is still reached by the commands whose effects are unknown, whatever rules on effects follow it.
     const { effect = "unknown" } = splitEffect(table.patterns[index] ?? "");
+    const met = table.forEffect(effect);
     try {
-      return coveringRules(table.forEffect(effect), index, alphabet, budget(STEPS)) ?? "reached";
+      return coveringRules(gone ? passingOver(met, gone) : met, index, alphabet, budget(STEPS)) ?? "reached";
     } catch (error) {
       if (error instanceof OutOfSteps) return "unknown";
       throw error;
@@ -116,6 +126,25 @@ function redundancy(group: readonly Covered[], policy: CompiledPolicy): string |
   return group.every(mayGo) ? removal(rules, policy) : undefined;
 }
 
+/** The looser rules that some value would reach, if the catch-all did not stand after them. */
+function freedFrom(culprit: Rule, group: readonly Covered[]): Rule[] {
+  const looser = group.filter(({ rule }) => isStricter(culprit.action, rule.action));
+  const shadows = new Map(
+    [...new Set(looser.map(({ table }) => table))].map((table) => [table, shadowsIn(table, culprit)]),
+  );
+  return looser.filter(({ rule, table }) => !Array.isArray(shadows.get(table)?.get(rule))).map(({ rule }) => rule);
+}
+
+/** The usual mend for a catch-all lets more through. So it is no advice, and comes with what it would allow. */
+function looseningMend(culprit: Rule, group: readonly Covered[]): string {
+  const isBeside = ({ rule }: Covered): boolean => rule.source === culprit.source && rule.surface === culprit.surface;
+  const freed = freedFrom(culprit, group.filter(isBeside));
+  const [allows = [], asks = []] = ["allow", "ask"].map((kind) => freed.filter(({ action }) => action === kind));
+  const gains = [allows.length > 0 && `allow ${named(allows)}`, asks.length > 0 && `only ask about ${named(asks)}`];
+  const gain = gains.filter(Boolean).join(", and ");
+  return gain && ` To mend that, move it to the top of ${quote(culprit.surface)}, which would ${gain}.`;
+}
+
 function findingOf(group: readonly Covered[], policy: CompiledPolicy): Finding {
   const rules = group.map(({ rule }) => rule);
   const { culprit, covering } = group[0] as Covered;
@@ -123,20 +152,21 @@ function findingOf(group: readonly Covered[], policy: CompiledPolicy): Finding {
   const isHint = isRedundant || group.every(({ rule }) => isOnPurpose(rule, culprit));
   const looser = rules.filter(({ action }) => isStricter(culprit.action, action)).length;
   const those = looser < rules.length ? `${looser} of them` : looser === 1 ? "it" : "they";
-  const risk = (where: string): string => (looser > 0 ? ` ${where}, ${those} would let more through.` : "");
+  const risk = looser > 0 ? ` Below that, ${those} would let more through.` : "";
 
   if (isCatchAll(culprit.pattern) && !isFromPreset(culprit) && !rules.every(({ pattern }) => isCatchAll(pattern))) {
     const files = [...new Set(rules.map(({ source }) => source))].filter((source) => source !== culprit.source);
     const where = files.length > 0 ? ` (from ${files.join(" and ")})` : "";
-    const problem = `The last match wins, so this catch-all cancels ${named(rules)}${where}.${risk("If it stood first")}`;
-    return { code: "catch-all-last", at: culprit, rules, problem, fix: reordering(group, culprit, policy), isHint };
+    const [mend, fix] = [looseningMend(culprit, group), reordering(group, culprit, policy)];
+    const problem = `The last match wins, so this catch-all cancels ${named(rules)}${where}.${mend}${mend && fix ? " Or, to let no more through:" : ""}`;
+    return { code: "catch-all-last", at: culprit, rules, problem, fix, isHint };
   }
   const at = rules.find((rule) => !isFromPreset(rule)) ?? culprit;
   const later = (group.length === 1 ? covering : [culprit]).map((each) => refer(each, at)).join(" and ");
   const covered = `No value reaches ${named(rules)}: ${rules.length === 1 ? "it is" : "they are"} covered by the later ${later}`;
   const said: Problem = isRedundant
     ? { problem: `${covered}, with the same action.`, fix: redundancy(group, policy) }
-    : { problem: `${covered}, and the last match wins.${risk("Below that")}`, fix: reordering(group, culprit, policy) };
+    : { problem: `${covered}, and the last match wins.${risk}`, fix: reordering(group, culprit, policy) };
   return { code: "shadowed-rule", at, rules, ...said, isHint };
 }
 

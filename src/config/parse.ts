@@ -7,7 +7,16 @@ import { readSetting, SETTING_KEYS, type Settings } from "./settings.js";
 import { didYouMean, nearest } from "./spelling.js";
 import { BUILT_IN_SURFACES } from "./surfaces.js";
 import { readTests } from "./tests.js";
-import { createReporter, type Entry, entries, quote, type Reporter, type Tree } from "./tree.js";
+import {
+  createReporter,
+  type Entry,
+  entries,
+  type Landmark,
+  landmarksOf,
+  quote,
+  type Reporter,
+  type Tree,
+} from "./tree.js";
 import type { ConfigText, Diagnostic, PolicyTest, Position, Rule, Scope } from "./types.js";
 
 export type Config = {
@@ -19,6 +28,8 @@ export type Config = {
   settings: Partial<Settings>;
   tests: readonly PolicyTest[];
   diagnostics: readonly Diagnostic[];
+  /** For lint to point at: the keys that name surfaces, and the settings down to the items of their lists. */
+  landmarks: { permission?: Position; surfaces: Position[]; settings: Landmark[] };
   hasPermission: boolean;
   broken: boolean;
 };
@@ -26,7 +37,7 @@ export type Config = {
 /** A file that another brings in has no scope of its own. */
 type Source = ConfigText & { scope?: Scope };
 
-function isMarkdown({ scope = "global", name, text }: Source): boolean {
+export function isMarkdown({ scope = "global", name, text }: Source): boolean {
   return /\.md$/i.test(name ?? "") || (scope.endsWith("agent") && !/^\s*[{/]/.test(text));
 }
 
@@ -98,25 +109,29 @@ function parse(source: Source): Config {
   const permissions: Tree[] = [];
   const settings: Partial<Settings> = {};
   const extended: Config["extends"][number][] = [];
+  const landmarks: Config["landmarks"] = { surfaces: [], settings: [] };
   let tests: PolicyTest[] = [];
   for (const entry of root?.type === "object" ? entries(root) : []) {
-    const { key, value } = entry;
+    const { key, offset, value } = entry;
     if (key === "$schema" || key.startsWith("_")) continue;
     if (key === "tests") tests = tests.concat(readTests(value, report));
     else if (key === "extends") extended.push(...readExtends(value, report));
-    else if (SETTING_KEYS.includes(key))
+    else if (SETTING_KEYS.includes(key)) {
       Object.assign(settings, readSetting(entry, report, source.scope === "managed"));
-    else if (isSurface(key)) permissions.push(readMisplacedSurface(entry, report));
+      landmarks.settings.push({ name: key, position: report.position(offset), inside: landmarksOf(value, 2, report) });
+    } else if (isSurface(key)) permissions.push(readMisplacedSurface(entry, report));
     else if (nearest(key, ["permission"])) {
       if (key.toLowerCase() !== "permission") reportMisspeltPermission(entry, report);
       permissions.push(value);
+      landmarks.permission = report.position(offset);
     } else reportUnknownKey(entry, report);
   }
+  landmarks.surfaces = permissions.flatMap(entries).map(({ offset }) => report.position(offset));
   const rules = readRules(permissions, report);
   const { diagnostics } = report;
   const broken = diagnostics.some(({ severity }) => severity === "error");
   const [hasPermission, hasLocks] = [permissions.length > 0, rules.some(({ locked }) => locked)];
-  return { name, rules, hasLocks, extends: extended, settings, tests, diagnostics, hasPermission, broken };
+  return { name, rules, hasLocks, extends: extended, settings, tests, diagnostics, landmarks, hasPermission, broken };
 }
 
 /** All that the result depends on. */

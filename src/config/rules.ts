@@ -142,7 +142,9 @@ function readSurface(entry: Entry, report: Reporter, rules: Rule[]): void {
     rules.push({ surface: FALLBACK, pattern: "*", action: "ask", ...report.position(offset) });
     return;
   }
-  const plainSurface = surfaces.length === 1 && !patternFault("", key) ? surfaces[0] : undefined;
+  const keyFault = patternFault("", key);
+  if (keyFault) report.error(offset, ...keyFault);
+  const plainSurface = surfaces.length === 1 && !keyFault ? surfaces[0] : undefined;
   for (const field of patterns) {
     const action = plainSurface && plainAction(field);
     if (action) {
@@ -151,10 +153,10 @@ function readSurface(entry: Entry, report: Reporter, rules: Rule[]): void {
       continue;
     }
     if (isComment(field)) continue;
-    const fault = patternFault(surfaces.at(-1) ?? key, field.key) ?? patternFault("", key);
+    const fault = patternFault(surfaces.at(-1) ?? key, field.key);
     if (fault) report.error(field.offset, ...fault);
     const ruleValue = readRuleValue(field.value, report);
-    if (fault || !ruleValue) continue;
+    if (fault || keyFault || !ruleValue) continue;
     const { source, line, column } = report.position(field.offset);
     for (const surface of surfaces) {
       const rule: Rule = { surface, pattern: field.key, action: ruleValue.action, source, line, column };

@@ -7,7 +7,7 @@ import { CONFIG_LIMITS } from "./limits.js";
 import { isMode, MODES, type Mode } from "./modes.js";
 import { unknownPlaceholder } from "./placeholders.js";
 import { afterSlip, type Complain, fields, mapOf, plain, type Shape, type Test } from "./shapes.js";
-import { type Entry, entries, quote, type Reporter } from "./tree.js";
+import { type Entry, entries, offsetOf, quote, type Reporter } from "./tree.js";
 
 export type ShellTool = { commandArgument: string; workdirArgument?: string };
 
@@ -122,6 +122,9 @@ const SHELL_TOOL: Shape = {
   },
 };
 
+/** `path` leads from the setting to the key or item that is at fault. */
+type Warn = (message: string, ...path: string[]) => void;
+
 type Setting<Value> = Shape & {
   initial: Value;
   /** Ignoring a bad value would let calls through unchecked, so it is an error. */
@@ -129,7 +132,7 @@ type Setting<Value> = Shape & {
   /** How a managed file's value tightens the user's own. Without this, a managed file has no say in it. */
   managed?: (own: Value, required: Value) => Value;
   /** Drops the parts of a well-formed value that cannot be used. */
-  refine?: (value: Value, warn: (message: string) => void) => Value;
+  refine?: (value: Value, warn: Warn) => Value;
 };
 
 const SETTINGS: { [Key in keyof Settings]: Setting<Settings[Key]> } = {
@@ -188,7 +191,8 @@ const SETTINGS: { [Key in keyof Settings]: Setting<Settings[Key]> } = {
     initial: ALL_MASKED,
     managed: tightenSecrets,
     refine(secrets, warn) {
-      checkPlaceholders([secrets.lend ?? [], secrets.public ?? []].flat(), warn);
+      for (const list of ["lend", "public"] as const)
+        checkPlaceholders(secrets[list] ?? [], (message, ...path) => warn(message, list, ...path));
       return secrets;
     },
   },
@@ -214,6 +218,10 @@ const NESTED: Record<string, { field: string; setting: keyof Settings }> = {
 
 export const SETTING_KEYS: readonly string[] = [SETTINGS, NESTED, INERT].flatMap(Object.keys);
 
+/** A managed file has a say only in the settings that it can tighten. */
+export const isHeededIfManaged = (key: string): boolean =>
+  !SETTING_KEYS.includes(key) || SETTINGS[key as keyof Settings]?.managed !== undefined;
+
 const DEFAULTS = Object.fromEntries(Object.entries(SETTINGS).map(([key, { initial }]) => [key, initial])) as Settings;
 
 /** In a managed file `enabled` means `required`, and a list keeps only what both sides name. */
@@ -237,7 +245,7 @@ function tightenSecrets(own: SecretsSettings, managed: Partial<SecretsSettings>)
 }
 
 /** Gives each unusable hotkey its default back. One that does so may collide in turn, hence the repeat. */
-function usableKeys(wanted: Partial<DialogKeys>, warn: (message: string) => void): DialogKeys {
+function usableKeys(wanted: Partial<DialogKeys>, warn: Warn): DialogKeys {
   const keys = { ...DIALOG_KEYS, ...wanted };
   const isUnusable = (name: keyof DialogKeys): boolean =>
     keys[name] !== DIALOG_KEYS[name] &&
@@ -248,13 +256,17 @@ function usableKeys(wanted: Partial<DialogKeys>, warn: (message: string) => void
     if (!name) return keys;
     warn(
       `The hotkey for "${name}" stays "${DIALOG_KEYS[name]}": use one lower-case character, not j, k or a duplicate.`,
+      name,
     );
     keys[name] = DIALOG_KEYS[name];
   }
 }
 
-function checkPlaceholders(patterns: string[], warn: (message: string) => void): string[] {
-  for (const problem of patterns.map(unknownPlaceholder)) if (problem) warn(problem);
+function checkPlaceholders(patterns: string[], warn: Warn): string[] {
+  for (const pattern of patterns) {
+    const problem = unknownPlaceholder(pattern);
+    if (problem) warn(problem, pattern);
+  }
   return patterns;
 }
 
@@ -280,16 +292,13 @@ function restrictionsOfProgram(declaration: Declaration, key: string): Declarati
   return restrictionsOf(declaration, findProgram(key.slice(key.indexOf(".") + 1))?.command);
 }
 
-function declarableEffects(
-  effects: Settings["commandEffects"],
-  warn: (message: string) => void,
-): Settings["commandEffects"] {
+function declarableEffects(effects: Settings["commandEffects"], warn: Warn): Settings["commandEffects"] {
   const ignored = Object.entries(effects).flatMap(([name, declaration]) => {
     const row = findProgram(name)?.command;
     return row && isOverruled(declaration, row) ? [name] : [];
   });
   for (const name of ignored)
-    warn(`The "commandEffects" entry for "${name}" is ignored: that program is already understood.`);
+    warn(`The "commandEffects" entry for "${name}" is ignored: that program is already understood.`, name);
   return Object.fromEntries(Object.entries(effects).filter(([name]) => !ignored.includes(name)));
 }
 
@@ -331,7 +340,8 @@ function readValue(
     (guards || isManaged ? report.error : report.warn)(at, "bad-value", message);
   const value = read(tree, key, complain);
   if (value === undefined) return {};
-  return { [name]: refine ? refine(value as never, (message) => complain(tree.offset, message)) : value };
+  const warn: Warn = (message, ...path) => complain(offsetOf(tree, path) ?? tree.offset, message);
+  return { [name]: refine ? refine(value as never, warn) : value };
 }
 
 /** The lists add up, so that a project which lends one file does not take back what the user lends everywhere. */

@@ -20,7 +20,9 @@ export function plain(test: Test, expected: string, strictest?: unknown): Shape 
     read(tree, key, complain) {
       const value = plainValue(tree);
       if (test(value)) return value;
-      complain(tree.offset, `${quote(key)} ${outcome}: it must be ${expected}.`);
+      // In a list, the mark goes on the item that spoils it.
+      const item = tree.type === "array" && test([]) && tree.children?.find((each) => !test([plainValue(each)]));
+      complain((item || tree).offset, `${quote(key)} ${outcome}: it must be ${expected}.`);
       return strictest;
     },
   };

@@ -38,6 +38,26 @@ export function plainValue(tree: Tree): unknown {
   return Object.fromEntries(entries(tree).map(({ key, value }) => [key, plainValue(value)]));
 }
 
+/** The key or list item that a path leads to, or the last one on the way. Items go by their value. */
+export function offsetOf(tree: Tree, [step, ...rest]: readonly string[]): number | undefined {
+  if (tree.type === "array") return tree.children?.find(({ value }) => value === step)?.offset;
+  const entry = entries(tree).findLast(({ key }) => key === step);
+  return entry && (offsetOf(entry.value, rest) ?? entry.offset);
+}
+
+/** Where a key or a list's string stands, and what is inside it. */
+export type Landmark = { name: string; position: Position; inside: Landmark[] };
+
+export function landmarksOf(tree: Tree, depth: number, report: Reporter): Landmark[] {
+  if (depth === 0) return [];
+  const items = (tree.children ?? []).map((item) => ({ key: String(item.value), offset: item.offset, value: item }));
+  return (tree.type === "array" ? items : entries(tree)).map(({ key, offset, value }) => ({
+    name: key,
+    position: report.position(offset),
+    inside: landmarksOf(value, depth - 1, report),
+  }));
+}
+
 export function quote(text: string): string {
   return JSON.stringify(text.length > 60 ? `${text.slice(0, 60)}…` : text);
 }

@@ -138,7 +138,45 @@ test("a catch-all written last is one warning, which does not advise what would 
     53,
     [],
   ]);
-  expect(found.message).toContain("If it stood first, 51 of them would let more through.");
+  expect(found.message).toContain(
+    'would allow "tool0 *", "tool1 *", "tool2 *" and 48 more. Or, to let no more through:',
+  );
+});
+
+test.each([
+  [[], { "ls *": "allow", "*": "ask" }, 'To mend that, move it to the top of "bash", which would allow "ls *".'],
+  [[], { "ls *": "allow", make: "ask", "*": "deny" }, 'would allow "ls *", and only ask about "make".'],
+  // The first would be covered even then.
+  [[], { "git log": "allow", "git *": "ask", ls: "allow", "*": "ask" }, 'which would allow "ls".'],
+  [["starter"], { make: "allow", "*": "ask" }, 'would allow "make".'],
+])("after %j, the catch-all in %j is told with its mend and what that allows", (presets, bash, ending) => {
+  const { message } = lintOf({ extends: presets, permission: { bash } }).find(({ code }) => code === "catch-all-last");
+  expect(message.slice(-ending.length)).toBe(ending);
+});
+
+test.each([
+  ["unknown-surface", '"bahs"', { permission: { read: "allow", bahs: { "rm *": "deny", ls: "allow" }, ls: "ask" } }],
+  ["misplaced-effect", '"@read"', { permission: { "@read": { "git *": "allow", ls: "allow" } } }],
+  ["empty-pattern", '""', { permission: { "": { a: "deny", b: "deny" } } }],
+  ["mode-not-allowed", '"defaultMode"', { allowAutoMode: false, defaultMode: "auto" }],
+  ["idle-lend", '"notes"', { extends: ["starter"], secrets: { lend: [".env", "notes"] } }],
+  ["bad-value", '"{foo}/a"', { secrets: { lend: [], public: ["A", "{foo}/a"] } }],
+  ["bad-value", '"{foo}/a"', { piInfrastructureReadPaths: ["/a", "{foo}/a"] }],
+  ["bad-value", '"443"', { sandbox: { ports: [80, "443"] } }],
+  ["bad-value", '"deny"', { permissionDialogKeys: { approve: "a", deny: "j" } }],
+  ["bad-value", '"rm"', { commandEffects: { mine: { effects: "read" }, rm: { effects: "read" } } }],
+])("%s is marked once, at %s", (code, word, config) => {
+  const text = JSON.stringify(config, null, 2);
+  const marks = lintPolicy([{ scope: "global", text }], environment).map((found) => [
+    found.code,
+    text.split("\n")[found.line - 1].slice(found.column - 1, found.column - 1 + word.length),
+  ]);
+  expect(marks).toEqual([[code, word]]);
+});
+
+test("a project's rules that replace the starter are marked at their key", () => {
+  const project = { scope: "project", trusted: true, text: '// Ours.\n{\n  "permission": { "read": "allow" }\n}' };
+  expect(lintPolicy([project], environment)).toMatchObject([{ code: "replaces-starter", line: 3, column: 3 }]);
 });
 
 test.each([

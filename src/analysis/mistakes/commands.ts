@@ -15,8 +15,10 @@ const LATER_EFFECT = new RegExp(`(?<=\\s)@(${EFFECTS.join("|")})(?=\\s|$)`);
 export const misplacedEffect: Mistake = (rule, setting) => {
   const { surface, pattern } = rule;
   if (!SHELL_TOOLS.includes(surface)) {
-    const effect = splitEffect(surface).effect ?? splitEffect(pattern).effect;
-    return effect && { problem: `"@${effect}" only names an effect in a pattern under "bash" or "powershell".` };
+    const inKey = splitEffect(surface).effect;
+    const effect = inKey ?? splitEffect(pattern).effect;
+    const problem = `"@${effect}" only names an effect in a pattern under "bash" or "powershell".`;
+    return effect && { problem, isInKey: inKey !== undefined };
   }
   const [later] = LATER_EFFECT.exec(pattern.trim()) ?? [];
   if (later === undefined) return undefined;

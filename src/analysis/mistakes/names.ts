@@ -31,7 +31,7 @@ export const misspeltSurface: Mistake = (rule, { policy }) => {
   if (likely === undefined || rulesOfFile(rule, policy).some(isCopy)) return undefined;
   return {
     problem: `${quote(surface)} is no surface, so it only applies to a tool of that name. Did you mean "${likely}"? If there is such a tool, ${quote(`${surface}*`)} names it without this warning.`,
-    cause: surface,
+    isInKey: true,
   };
 };
 
