@@ -12,7 +12,7 @@ import type { Setup } from "../setup.js";
 import { showChecks } from "./checks-view.js";
 import { bindForm, showForm } from "./form.js";
 import { noteOnClaim, notesOn } from "./notes.js";
-import { pinCall } from "./pin.js";
+import { pinCall, withdrawPinNotice } from "./pin.js";
 import { showReach } from "./reach-view.js";
 import { bindSandbox, showSandbox } from "./sandbox-view.js";
 import { openSession, type Session, type Trial } from "./session.js";
@@ -70,6 +70,7 @@ export function createCallCard(desk: Desk, editor: Editor, navigation: Navigatio
   }
 
   function refresh(): Session | undefined {
+    withdrawPinNotice();
     const trial = showAnswer();
     showChecks(trial, navigation);
     showReach(trial);

@@ -5,7 +5,7 @@ import { callFor } from "../../config/surfaces.js";
 import type { Action, ToolCall } from "../../config/types.js";
 import { oneLine } from "../../report/printable.js";
 import { addTest } from "../add-test.js";
-import { button } from "../dom.js";
+import { button, type Child, element } from "../dom.js";
 import type { Editor } from "../editor/editor.js";
 import { compileSetup } from "../machine.js";
 import type { Navigation } from "../navigation.js";
@@ -20,6 +20,18 @@ export type Pinning = {
   editor: Editor;
   navigation: Navigation;
 };
+
+let told: HTMLElement | undefined;
+
+function tell(level: "info" | "error", ...children: Child[]): void {
+  told = element("span", "", ...children);
+  notify(level, told);
+}
+
+/** What was said holds for one call and one config. A notice that has taken its place stays. */
+export function withdrawPinNotice(): void {
+  if (told?.isConnected) clearNotice();
+}
 
 function entryFor(call: ToolCall, expect: Action): Record<string, unknown> {
   const { tool, input } = call;
@@ -46,10 +58,10 @@ function pin(pinning: Pinning, agreed?: Action): void {
   if (known?.expect === action && action === expect) confirmBriefly(`A test expects ${expect} for this call`);
   else if (known) {
     const show = button("link", () => navigation.jumpTo(known), "Show it");
-    notify("info", `This call has a test already, which expects ${known.expect}. `, show);
+    tell("info", `This call has a test already, which expects ${known.expect}. `, show);
   } else if (expect !== (agreed ?? action)) {
     const offer = button("link", () => pinCall(pinning, expect), `Add a test that expects ${expect}`);
-    notify(
+    tell(
       "info",
       `Tests run without approvals, the mode switch and the sandbox. There this call gets ${expect}. `,
       offer,
@@ -58,16 +70,16 @@ function pin(pinning: Pinning, agreed?: Action): void {
     const changes = addTest(editor.text(), entryFor(call, expect));
     if (!changes) throw new Error('Tests go in a JSON config, in a list named "tests".');
     editor.edit(changes);
-    if (agreed) clearNotice();
     confirmBriefly(`Added a test that expects ${expect}`);
   }
 }
 
 /** `agreed` is an answer that may be pinned although the page shows another. */
 export function pinCall(pinning: Pinning, agreed?: Action): void {
+  withdrawPinNotice();
   try {
     pin(pinning, agreed);
   } catch (error) {
-    notify("error", `No test was added. ${oneLine(messageOf(error))}`);
+    tell("error", `No test was added. ${oneLine(messageOf(error))}`);
   }
 }
