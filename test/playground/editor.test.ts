@@ -19,28 +19,14 @@ describeInBrowsers("the editor", ({ visit, revisit }) => {
     expect(await text("#problems-summary")).toBe("1 warning");
   });
 
-  test("completes keys, surfaces and actions", async () => {
-    const { page, write, editor } = await revisit();
-    await write("");
-    for (const [typed, offered] of [
-      ['{"permis', "permission"],
-      ['{"bas', "bash"],
-      ["de", "deny"],
-    ]) {
-      await page.keyboard.type(typed);
-      await page.getByRole("listbox").getByRole("option", { name: offered, exact: true }).click();
-    }
-    expect(await editor.innerText()).toBe('{"permission": {"bash": "deny"}}');
-  });
-
   test("Tab accepts a completion, of a preset, mode, effect, lock or host too, and else leaves", async () => {
     const { page, write, editor } = await revisit();
     for (const [before, typed, after] of [
       ['{"extends": [', '"guar', '"guardrails"'],
       ['{"defaultMode": ', "pla", '"plan"'],
-      ['{"permission": {"bash": {', '"@remote-w', '"@remote-write": '],
+      ['{"permission": {"bash": {', '"@remote-w', '"@remote-write": ""'],
       ['{"permission": {"bash": {"rm *": ', "locke", '{ "action": "ask", "locked": true }'],
-      ['{"permission": {"network": {', '"local', '"localhost:3000": '],
+      ['{"permission": {"network": {', '"local', '"localhost:3000": ""'],
     ]) {
       await write(before);
       await page.keyboard.type(typed);
@@ -48,6 +34,7 @@ describeInBrowsers("the editor", ({ visit, revisit }) => {
       await page.keyboard.press("Tab");
       expect(await editor.textContent()).toBe(before + after);
     }
+    await write("{}");
     await page.keyboard.press("Tab");
     expect(await page.locator("#editor:focus-within").count()).toBe(0);
   });

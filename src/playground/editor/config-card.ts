@@ -8,6 +8,7 @@ import type { Desk } from "../desk.js";
 import { button, byId, dialog, field, fill, setValue } from "../dom.js";
 import type { Navigation, SourcePlace } from "../navigation.js";
 import { baseName, editedSource, type Source } from "../setup.js";
+import { completion } from "./completion.js";
 import { createEditor, type Editor } from "./editor.js";
 
 export type ConfigCard = Pick<Navigation, "show" | "jumpTo"> & {
@@ -28,10 +29,16 @@ const extendedBy = ({ extended = {} }: ConfigText): ConfigText[] =>
 
 export function createConfigCard({ draft, change }: Desk): ConfigCard {
   let problems: readonly Diagnostic[] = [];
-  const editor = createEditor(byId("editor"), "Config", (text) => {
+  function onChange(text: string): void {
     const { setup } = draft();
     change({ sources: setup.sources.with(setup.editing, { ...editedSource(setup), text, unreadable: undefined }) });
-  });
+  }
+  const editor = createEditor(
+    byId("editor"),
+    "Config",
+    onChange,
+    completion(() => editedSource(draft().setup)),
+  );
   const viewer = createEditor(byId("viewer"), "Rules brought in");
   byId("source").onchange = () => change({ editing: Number(field("source").value) });
 

@@ -1,14 +1,6 @@
 // The CodeMirror editor, with our diagnostics in it.
 
-import {
-  acceptCompletion,
-  autocompletion,
-  type Completion,
-  type CompletionContext,
-  type CompletionResult,
-  closeBrackets,
-  closeBracketsKeymap,
-} from "@codemirror/autocomplete";
+import { closeBrackets, closeBracketsKeymap } from "@codemirror/autocomplete";
 import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
 import { bracketMatching, getIndentUnit, indentOnInput, indentService } from "@codemirror/language";
 import { lintGutter, lintKeymap, setDiagnostics } from "@codemirror/lint";
@@ -23,12 +15,10 @@ import {
   keymap,
   lineNumbers,
 } from "@codemirror/view";
-import { getLocation } from "jsonc-parser";
 import type { LintDiagnostic } from "../../analysis/lint.js";
 import type { Place } from "../navigation.js";
 import { formAfter, formOf, textIn } from "./file-form.js";
 import { highlighting } from "./highlight.js";
-import { keysAt, valuesAt } from "./suggestions.js";
 import { wrapping } from "./wrap.js";
 
 // A line is indented from the one above it, so a file keeps whatever style it has.
@@ -48,33 +38,6 @@ const fromLineAbove = indentService.of((context, position) => {
 });
 
 const indenting: Extension = [fromLineAbove, indentOnInput()];
-
-// Completion at the place that the JSON parser says the cursor is.
-
-function complete(context: CompletionContext): CompletionResult | null {
-  const { state, pos, explicit } = context;
-  const typed = context.matchBefore(/"?[\w$*@.-]*/);
-  const line = state.doc.lineAt(pos);
-  const before = line.text.slice(0, (typed?.from ?? pos) - line.from).replace(/"(?:[^"\\]|\\.)*"/g, "");
-  // In a comment, or well inside a string.
-  if (!typed || /"|\/[/*]/.test(before) || (typed.text === "" && !explicit)) return null;
-  const { path, isAtPropertyKey } = getLocation(state.doc.toString(), pos);
-  const found = isAtPropertyKey ? keysAt(path.slice(0, -1)) : valuesAt(path);
-  const rest = typed.text.startsWith('"') ? (/^[\w$*@.-]*"/.exec(state.sliceDoc(pos, line.to))?.[0].length ?? 0) : 0;
-  const options = [...new Map(found.map((option) => [option.label, option])).values()].map(
-    (option, index): Completion => ({
-      ...option,
-      // In the order in which they are listed.
-      boost: -index,
-      apply(view, { label }, from, to) {
-        const hasColon = /^\s*:/.test(view.state.sliceDoc(to + rest, to + rest + 10));
-        const insert = isAtPropertyKey && !hasColon ? `${label}: ` : label;
-        view.dispatch({ changes: { from, to: to + rest, insert }, selection: { anchor: from + insert.length } });
-      },
-    }),
-  );
-  return { from: typed.from, options };
-}
 
 export type Editor = {
   /** Shows another file, with a fresh history. */
@@ -106,7 +69,12 @@ function rangeAt(doc: Text, { line, column = 1 }: Place): { from: number; to: nu
 }
 
 /** Without `onChange` it is read-only. */
-export function createEditor(parent: HTMLElement, name: string, onChange?: (text: string) => void): Editor {
+export function createEditor(
+  parent: HTMLElement,
+  name: string,
+  onChange?: (text: string) => void,
+  more: Extension = [],
+): Editor {
   let form = formOf("");
   const extensions = [
     lineNumbers(),
@@ -116,14 +84,12 @@ export function createEditor(parent: HTMLElement, name: string, onChange?: (text
     highlightActiveLine(),
     bracketMatching(),
     closeBrackets(),
-    autocompletion({ override: [complete], icons: false, interactionDelay: 0 }),
+    more,
     highlighting,
     indenting,
     shadowed,
     wrapping,
     EditorState.readOnly.of(!onChange),
-    // With no completion on offer Tab does nothing here, so that the keyboard can leave the editor.
-    keymap.of([{ key: "Tab", run: acceptCompletion }]),
     keymap.of([...closeBracketsKeymap, ...defaultKeymap, ...historyKeymap, ...searchKeymap, ...lintKeymap]),
     EditorView.contentAttributes.of({ "aria-label": name }),
     EditorView.updateListener.of(({ docChanged, startState, changes, state }) => {

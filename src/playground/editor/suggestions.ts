@@ -1,9 +1,10 @@
 // What may be written at a place in a config: all that schema.json says, and the patterns that it cannot list.
-import type { Completion } from "@codemirror/autocomplete";
-import type { Segment } from "jsonc-parser";
 import schema from "../../../schema.json" with { type: "json" };
-import { NETWORK, SHELL_TOOLS } from "../../config/surfaces.js";
+import { isHeededIfManaged } from "../../config/settings.js";
+import { BUILT_IN_SURFACES, isCrossTool, type Surface, surfaceNamed } from "../../config/surfaces.js";
+import type { Action } from "../../config/types.js";
 import { EFFECT_SAMPLES, MODE_WORDS, PRESET_WORDS } from "../glossary.js";
+import type { Slot, Step } from "./slot.js";
 
 type Schema = {
   $ref?: string;
@@ -12,7 +13,8 @@ type Schema = {
   properties?: Record<string, Schema>;
   additionalProperties?: Schema | boolean;
   items?: Schema;
-  enum?: string[];
+  enum?: (string | boolean)[];
+  default?: unknown;
   type?: string;
   description?: string;
 };
@@ -26,69 +28,157 @@ function alternatives(node: Schema | boolean | undefined): Schema[] {
   return [node, ...[target, ...(node.allOf ?? []), ...(node.anyOf ?? [])].flatMap(alternatives)];
 }
 
-function schemasAt(path: readonly Segment[]): Schema[] {
-  const below = (node: Schema, step: Segment): Schema[] =>
-    alternatives(typeof step === "number" ? node.items : (node.properties?.[step] ?? node.additionalProperties));
+function schemasAt(path: readonly Step[]): Schema[] {
+  const below = (node: Schema, step: Step): Schema[] =>
+    alternatives(
+      step === null
+        ? node.items
+        : (new Map(Object.entries(node.properties ?? {})).get(step) ?? node.additionalProperties),
+    );
   return path.reduce<Schema[]>((nodes, step) => nodes.flatMap((node) => below(node, step)), [ROOT]);
 }
 
-const word = (value: string | boolean, info?: string): Completion => ({
-  label: JSON.stringify(value),
-  displayLabel: String(value),
-  info,
+/** Text to write. What is between `start` and `end` is selected, or else the cursor goes there. */
+export type Snippet = { start: string; selected?: string; end?: string };
+
+export type Suggestion = {
+  label: string;
+  help?: string;
+  /** A value. For a key it is what follows the colon, so that the file is JSON at once. */
+  value: Snippet;
+  /** It is one of many things that could be written here, so it must not replace the user's own. */
+  isSample?: true;
+};
+
+const word = (value: string | boolean, help?: string): Suggestion => ({
+  label: String(value),
+  help,
+  value: { start: JSON.stringify(value) },
 });
 
-const EFFECTS = Object.entries(EFFECT_SAMPLES).map(([effect, info]) => word(`@${effect}`, info));
+const EMPTY_STRING: Snippet = { start: '"', end: '"' };
+const EMPTY_MAP: Snippet = { start: "{", end: "}" };
 
-const PATTERNS: ReadonlyMap<Segment | undefined, Completion[]> = new Map([
-  ...SHELL_TOOLS.map((tool): [string, Completion[]] => [tool, [word("*", "Any command."), ...EFFECTS]]),
-  [
-    NETWORK,
-    [
-      word("*", "Any host. Without this, a host that no rule matches is not checked."),
-      word("github.com", "One host, on every port."),
-      word("*.github.com", "The hosts below it, but not github.com itself."),
-      word("localhost:3000", "One host, on one port."),
-    ],
-  ],
-]);
-
-const LOCKS: Completion[] = ["ask", "deny"].map((action) => ({
-  label: `{ "action": "${action}", "locked": true }`,
-  displayLabel: `${action}, locked`,
-  info: "No later file, approval, mode or yolo lifts it.",
-}));
-
-/** The words for the values of a top-level key. */
-const MEANINGS: ReadonlyMap<Segment | undefined, Record<string, string>> = new Map<string, Record<string, string>>([
-  ["extends", PRESET_WORDS],
-  ["defaultMode", MODE_WORDS],
-]);
-
-/** Samples for the lists of `secrets`. */
-const SECRETS: ReadonlyMap<Segment | undefined, Completion[]> = new Map([
-  ["lend", [word(".env", "The project's own .env."), word("*.env", "A .env in any folder.")]],
-  [
-    "public",
-    [word("NEXT_PUBLIC_*", "Values, by their name."), word("test/fixtures/*", "All the values in some files.")],
-  ],
-]);
-
-/** `path` leads to the object that the key goes in. */
-export function keysAt(path: readonly Segment[]): Completion[] {
-  const patterns = (path.length === 2 && path[0] === "permission" && PATTERNS.get(path[1])) || [];
-  const keys = schemasAt(path)
-    .flatMap(({ properties = {} }) => Object.entries(properties))
-    .filter(([, { description }]) => !description?.endsWith("It has no effect."))
-    .map(([key, { description }]) => word(key, description));
-  return [...patterns, ...keys];
+/** The value that a new key starts with. It chooses nothing, where JSON has a way not to. */
+function blankFor(property: Schema): Snippet {
+  const forms = alternatives(property);
+  const has = (type: string): boolean => forms.some((form) => form.type === type);
+  if (has("array")) return { start: "[", end: "]" };
+  if (has("string") || forms.some((form) => form.enum)) return EMPTY_STRING;
+  if (has("object")) return EMPTY_MAP;
+  return { start: "", selected: JSON.stringify(property.default ?? (has("boolean") ? false : 0)) };
 }
 
-export function valuesAt(path: readonly Segment[]): Completion[] {
-  const schemas = schemasAt(path);
-  const values = schemas
-    .flatMap((node): (string | boolean)[] => (node.type === "boolean" ? [true, false] : (node.enum ?? [])))
+const samples = (helps: Record<string, string>): Suggestion[] =>
+  Object.entries(helps).map(([text, help]) => ({ ...word(text, help), isSample: true }));
+
+const PATTERNS: Record<Surface["matches"], Record<string, string>> = {
+  command: {
+    "*": "Any command.",
+    ...Object.fromEntries(Object.entries(EFFECT_SAMPLES).map(([effect, help]) => [`@${effect}`, help])),
+  },
+  path: {
+    "*": "Any file.",
+    "*.env": "Files by the end of their name, in any folder.",
+    "~/.ssh/*": "All that is in one folder.",
+    "{repo}/*": "The repository and its worktrees.",
+  },
+  host: {
+    "*": "Any host. Without this, a host that no rule matches asks in the sandbox, and is not checked outside it.",
+    "github.com": "One host, on every port.",
+    "*.github.com": "The hosts below it, but not github.com itself.",
+    "localhost:3000": "One host, on one port.",
+  },
+  "mcp-name": { "*": "Any tool of any server.", "github:*": "Every tool of one server." },
+  "skill-name": { "*": "Any skill." },
+  nothing: { "*": "Any call of this tool." },
+};
+
+const ACTION_WORDS: Record<Action, string> = {
+  allow: "Runs with no prompt.",
+  ask: "You are asked first.",
+  deny: "Never runs.",
+};
+
+const LONG_RULES: Suggestion[] = [
+  {
+    label: "deny, with a reason",
+    help: "The model is told why, or what to do instead.",
+    value: { start: '{ "action": "deny", "reason": "', end: '" }' },
+  },
+  ...["ask", "deny"].map((action) => ({
+    label: `${action}, locked`,
+    help: "No later file, approval, mode or yolo lifts it.",
+    value: { start: `{ "action": "${action}", "locked": true }` },
+  })),
+];
+
+/** The words for the values below a top-level key. */
+const MEANINGS = new Map<Step | undefined, Record<string, string>>([
+  ["extends", PRESET_WORDS],
+  ["defaultMode", MODE_WORDS],
+  ["permission", ACTION_WORDS],
+]);
+
+/** For the values that the schema leaves open, by the keys that lead to them. */
+const SAMPLE_VALUES = new Map<string, Suggestion[]>([
+  ["secrets.lend", samples({ ".env": "The project's own .env.", "*.env": "A .env in any folder." })],
+  [
+    "secrets.public",
+    samples({ "NEXT_PUBLIC_*": "Values, by their name.", "test/fixtures/*": "All the values in some files." }),
+  ],
+  ["tests.tool", BUILT_IN_SURFACES.filter((name) => !isCrossTool(name)).map((name) => word(name))],
+]);
+
+/** Whole files, for an empty one. */
+export const STARTS: readonly Suggestion[] = Object.entries(PRESET_WORDS).map(([name, help]) => ({
+  label: `extends ${name}`,
+  help,
+  value: { start: `{\n  "extends": ["${name}"`, end: "]\n}" },
+}));
+
+/** A surface's map holds patterns, unless it is one rule that is written out. */
+export const takesPatterns = ({ path, siblings }: Slot): boolean =>
+  path.length === 2 && path[0] === "permission" && path[1] !== "*" && !siblings.has("action");
+
+/** What the schema allows, and yet would be refused or ignored. */
+function isIdle(key: string, { description }: Schema, { path, siblings }: Slot, isManaged: boolean): boolean {
+  if (path.length === 0)
+    return Boolean(description?.endsWith("It has no effect.")) || (isManaged && !isHeededIfManaged(key));
+  if (path[0] === "tests")
+    return (key === "value" && siblings.has("input")) || (key === "input" && siblings.has("value"));
+  return key === "locked" && siblings.get("action") === "allow";
+}
+
+export function keysAt(slot: Slot, isManaged: boolean): Suggestion[] {
+  const { path, siblings } = slot;
+  const keys = takesPatterns(slot)
+    ? samples(PATTERNS[surfaceNamed(String(path[1])).matches]).map((each) => ({ ...each, value: EMPTY_STRING }))
+    : schemasAt(path)
+        .flatMap(({ properties = {} }) => Object.entries(properties))
+        .filter(([key, property]) => !isIdle(key, property, slot, isManaged))
+        .map(([label, property]) => ({ label, help: property.description, value: blankFor(property) }));
+  // Of a key that is written twice, the second would cancel the first.
+  return keys.filter(({ label }) => !siblings.has(label));
+}
+
+/** A pattern of the user's own that was typed without its quotes. */
+export const ownPattern = (label: string): Suggestion => ({ label, help: "As a pattern.", value: EMPTY_STRING });
+
+export function valuesAt({ path, siblings }: Slot): Suggestion[] {
+  const forms = schemasAt(path);
+  const words = forms
+    .flatMap((form) => (form.type === "boolean" ? [true, false] : (form.enum ?? [])))
     .map((value) => word(value, MEANINGS.get(path[0])?.[String(value)]));
-  const samples = (path.length === 3 && path[0] === "secrets" && SECRETS.get(path[1])) || [];
-  return [...values, ...samples, ...(schemas.some(({ properties }) => properties?.locked) ? LOCKS : [])];
+  const isRule = forms.some(({ properties }) => properties?.locked);
+  const isList = forms.some(({ type }) => type === "array");
+  const isMap = forms.some(({ type, properties }) => type === "object" && !properties?.locked);
+  const found = [
+    ...words,
+    ...((!isList && SAMPLE_VALUES.get(path.filter((step) => step !== null).join("."))) || []),
+    ...(isRule ? LONG_RULES : []),
+    ...(isMap ? [{ label: "{ }", help: isRule ? "A rule for each pattern." : "A map.", value: EMPTY_MAP }] : []),
+    ...(isList ? [{ label: "[ ]", help: "A list.", value: { start: "[", end: "]" } }] : []),
+  ];
+  return path.at(-1) === null ? found.filter(({ label }) => !siblings.has(label)) : found;
 }

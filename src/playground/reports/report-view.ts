@@ -46,12 +46,25 @@ const SEVERITIES = [
 
 const NO_DISK = "This page cannot read files. pi-permit playground makes one that holds those that a config extends.";
 
+/** The line above the editor, from where the panel may be out of sight. */
+function showCount(count: string, tone = "", first = ""): void {
+  showSummary("count", count, tone);
+  fill(byId("first-problem"), first);
+  byId("problem-count").onclick = () => {
+    const panel = byId("problems").closest("details") as HTMLDetailsElement;
+    panel.open = true;
+    panel.scrollIntoView({ block: "nearest" });
+    panel.querySelector<HTMLElement>("summary")?.focus();
+  };
+}
+
 function showProblems(problems: readonly LintDiagnostic[], { show, jumpTo }: Navigation): void {
   const listed = SEVERITIES.flatMap((kind) =>
     problems.filter(({ severity }) => severity === kind.severity).map((problem) => ({ problem, ...kind })),
   );
   const [gravest] = listed;
   if (!gravest) {
+    showCount("No problems");
     showPanel("problems", "None", "", hint("Every rule loads, and can be reached."));
     return;
   }
@@ -67,8 +80,12 @@ function showProblems(problems: readonly LintDiagnostic[], { show, jumpTo }: Nav
       ),
     ),
   ];
-  const { length } = listed.filter(({ severity }) => severity === gravest.severity);
-  showPanel("problems", counted(length, gravest.severity), gravest.tone, rows(listed, row));
+  const counts = SEVERITIES.flatMap(({ severity }) => {
+    const { length } = problems.filter((problem) => problem.severity === severity);
+    return length > 0 ? [counted(length, severity)] : [];
+  }).join(", ");
+  showCount(counts, gravest.tone, oneLine(gravest.problem.message));
+  showPanel("problems", counts, gravest.tone, rows(listed, row));
 }
 
 // The Tests panel: the config's own `tests`, failures first.
@@ -176,5 +193,8 @@ export function showReport(report: Report, navigation: Navigation): void {
     showProblems(report.problems, navigation);
     showTests(report.tests, report.problems, navigation);
   } else if (report.kind === "compared") showChanges(report.comparison, navigation);
-  else for (const panel of PANELS) showPanel(panel, "Not checked", "", hint(visible(report.message)));
+  else {
+    showCount("Not checked");
+    for (const panel of PANELS) showPanel(panel, "Not checked", "", hint(visible(report.message)));
+  }
 }
