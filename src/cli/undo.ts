@@ -1,5 +1,6 @@
 // `undo`: lists what the agent's calls have changed, and takes it back.
 import { messageOf } from "../basics/errors.js";
+import { quoteIfNeeded } from "../basics/shell-quote.js";
 import { describeList, describePlan, describeUndone, type Layout } from "../undo/describe.js";
 import { type Plan, withEdited } from "../undo/plan.js";
 import { listedRootOf, numberOf, openUndo } from "../undo/undo.js";
@@ -22,7 +23,9 @@ async function run(text: string | undefined, flags: UndoFlags): Promise<number> 
   noteDiagnostics(policy.diagnostics.filter(({ severity }) => severity === "error"));
   const stores = policy.files.undo;
   const undo = openUndo({ root: listedRootOf(policy.machine, stores), stores, onDamage: note });
-  const layout: Layout = { width: process.stdout.columns || 100, command: "pi-permit undo" };
+  // The number in a command that we print means something else in another folder's list.
+  const where = flags.cwd === undefined ? "" : ` --cwd ${quoteIfNeeded(policy.machine.cwd)}`;
+  const layout: Layout = { width: process.stdout.columns || 100, command: `pi-permit undo${where}` };
   if (flags.list) {
     const { entries, damaged } = await undo.list(policy, number);
     printAll(describeList(entries, damaged, { ...layout, isFull: number !== undefined }));
@@ -41,7 +44,9 @@ async function run(text: string | undefined, flags: UndoFlags): Promise<number> 
   const undone = await undo.apply(policy, plan, "cli");
   printAll(describeUndone(undone, shown));
   if (undone.edited.length > 0 && !flags.overwrite)
-    print(`To put those back too: ${layout.command} ${plan.entries[0]?.number} --overwrite`);
+    print(
+      `To put those back too, and lose any change of yours to them: ${layout.command} ${plan.entries[0]?.number} --overwrite`,
+    );
   return undone.failed.length + undone.edited.length + undone.unsaved.length > 0 ? EXIT.findings : EXIT.ok;
 }
 

@@ -1,14 +1,17 @@
 // Takes one work tree's snapshots before and after calls. Calls that overlap share theirs. It loads the store's code only
 // when it first needs it.
-import { join } from "node:path";
+import { join, relative, sep } from "node:path";
 import { messageOf } from "../basics/errors.js";
 import type { LoadedPolicy } from "../node/live-policy.js";
+import { isDevice, type Place } from "../paths/place.js";
+import type { Access } from "../policy/access/accesses.js";
 import type { CompiledPolicy } from "../policy/policy.js";
 import type { Saved } from "../policy/types.js";
+import type { EffectOrUnknown } from "../programs/effects.js";
 import { redact } from "../secrets/redact.js";
 import { dropNote, keyOf, type Note, settleNote } from "../undo/awaited.js";
-import { textOf } from "../undo/names.js";
-import type { AwaitedCall, Entry, Name, Snapshot, TurnLabel } from "../undo/types.js";
+import { nameOf, textOf } from "../undo/names.js";
+import type { AwaitedCall, Entry, Name, Reach, Snapshot, TurnLabel } from "../undo/types.js";
 import type { Recording, Undo } from "../undo/undo.js";
 import type { DecidedCall, IncomingCall } from "./call.js";
 import type { Preparation } from "./steps.js";
@@ -40,6 +43,8 @@ export type SnapshotParts = {
   session: string;
   /** This process sees one event. The call runs after it has ended, and another process hears of the result. */
   detached?: boolean;
+  /** When the call whose result this is began to run, if the agent says. It may have waited at a prompt until then. */
+  began?: number | undefined;
   /** For what is stored of a prompt or a command. */
   mask(policy: CompiledPolicy): (text: string) => string;
   /** Snapshots have stopped, for the reason in this clause, or else they work again. */
@@ -47,14 +52,55 @@ export type SnapshotParts = {
   onDamage(message: string): void;
   /** `lost` is the work that these calls did away with, and that git does not hold. */
   onUnasked(calls: UnaskedCall[], entry: Entry, lost: Name[], worktree: string | undefined): void;
+  /** A call has done away with these files, which no snapshot holds, and nobody was asked about them. */
+  onLostForGood(lost: Name[]): void;
 };
+
+const LEAVES_FILES: readonly EffectOrUnknown[] = ["read", "remote-read", "remote-write", "secret"];
+
+export function mayChangeFiles(access: Access): boolean {
+  if (access.kind === "command") return access.command.effects.some((effect) => !LEAVES_FILES.includes(effect));
+  if (access.kind === "file") return access.direction !== "read" && !isDevice(access.place);
+  if (access.kind === "tree") return access.direction !== "read";
+  // Another extension's tool may do anything. One that delegates has each of its own calls come here.
+  return access.kind === "tool" ? !access.delegates : access.kind === "mcp" || access.kind === "unreadable";
+}
+
+function placesChangedBy(access: Access): Place[] {
+  if (access.kind === "file") return access.isGuess ? [] : [access.place];
+  return access.kind === "tree" ? [access.root] : [];
+}
+
+/** Only a file tool is sure to keep to what it names. A command may be another program than it seems. */
+function reachOf({ decision }: DecidedCall, root: string): Reach {
+  const changing = decision.accesses.filter(mayChangeFiles);
+  const paths = changing.flatMap(placesChangedBy).flatMap(({ path, real }) => (real ? [path, real] : []));
+  const names = paths.map((path) => nameOf(relative(root, path).replaceAll(sep, "/")));
+  return {
+    names: [...new Set(names)].filter((name) => name !== "" && !name.startsWith("../")),
+    isAll:
+      changing.length > 0 && changing.every((access) => access.kind === "file" && access.tool && access.place.real),
+  };
+}
+
+/** What somebody else may have changed is not put down to the calls. */
+const withoutDoubts = (entry: Entry): Entry => ({
+  ...entry,
+  changes: entry.changes.filter(({ isInDoubt }) => !isInDoubt),
+});
 
 const LONGEST_LABEL = 300;
 
 const NO_LONGER = "This call did not run, because it was allowed as one that can be undone, and now it cannot";
 
 /** Calls that share their snapshots. One that another extension blocks counts as running until the model's next message. */
-type Span = { recording: Recording; calls: DecidedCall[]; running: Set<string | undefined>; hasRun?: boolean };
+type Span = {
+  root: string;
+  recording: Recording;
+  calls: DecidedCall[];
+  running: Set<string | undefined>;
+  hasRun?: boolean;
+};
 
 /** Without `worktree`, it is for the project's own, which is at `root` if that is known. */
 export function createRecorder(
@@ -121,12 +167,22 @@ export function createRecorder(
 
   /** Takes the snapshot before anew, for calls of which none has started. */
   async function begin(policy: CompiledPolicy): Promise<void> {
-    const recording = await (await open(policy)).record(policy, turnLabel(policy));
+    const undo = await open(policy);
+    const recording = await undo.record(policy, turnLabel(policy));
     const old = span;
-    span = { calls: [], running: new Set(), ...old, recording };
+    span = { root: undo.root, calls: [], running: new Set(), ...old, recording };
     old?.recording.drop();
-    for (const decided of span.calls) recording.addCall(lineOf(decided));
+    for (const decided of span.calls) recording.addCall(lineOf(decided), reachOf(decided, undo.root));
     setTrouble(undefined);
+  }
+
+  /** `asked` has the reach of each call that was put to the user. */
+  async function tell(undo: Undo, whole: Entry, unasked: UnaskedCall[], asked: (Reach | undefined)[]): Promise<void> {
+    const entry = withoutDoubts(whole);
+    if (unasked.length > 0 && entry.changes.length + entry.refs.length > 0)
+      parts.onUnasked(unasked, entry, await undo.lostWork(entry), worktree);
+    const lost = undo.lostForGood(entry, asked);
+    if (lost.length > 0) parts.onLostForGood(lost);
   }
 
   async function finish(policy?: CompiledPolicy): Promise<void> {
@@ -140,18 +196,20 @@ export function createRecorder(
     const unasked = ended.calls
       .filter(({ decision }) => decision.action === "allow")
       .map((decided) => ({ ...briefOf(decided), policy: decided.policy, decided }));
-    if (unasked.length > 0) parts.onUnasked(unasked, entry, await undo.lostWork(entry), worktree);
+    const asked = ended.calls.filter(({ decision }) => decision.action !== "allow");
+    await tell(
+      undo,
+      entry,
+      unasked,
+      asked.map((decided) => reachOf(decided, undo.root)),
+    );
     inTurn(() => undo.prune(first.policy));
   }
 
-  /** What somebody else may have changed is not put down to the call. */
   async function tellOf(call: AwaitedCall, entries: readonly Entry[], policy: LoadedPolicy): Promise<void> {
     const undo = await open(policy);
-    for (const whole of call.isUnasked ? entries : []) {
-      const entry = { ...whole, changes: whole.changes.filter(({ isLater }) => !isLater) };
-      if (entry.changes.length + entry.refs.length > 0)
-        parts.onUnasked([{ ...call, policy }], entry, await undo.lostWork(entry), worktree);
-    }
+    const [unasked, asked] = call.isUnasked ? [[{ ...call, policy }], []] : [[], [call.reach]];
+    for (const entry of entries) await tell(undo, entry, unasked, asked);
     if (entries.length > 0) await undo.prune(policy);
   }
 
@@ -188,7 +246,7 @@ export function createRecorder(
         if (!span && !saved.trouble) await begin(policy);
         span?.running.add(incoming.toolCallId);
         span?.calls.push(decided);
-        span?.recording.addCall(lineOf(decided));
+        span?.recording.addCall(lineOf(decided), reachOf(decided, span.root));
       });
       return span || saved.trouble ? undefined : refusalOf(decided);
     }
@@ -205,7 +263,10 @@ export function createRecorder(
     async function beforeRun(decided: DecidedCall): Promise<string | undefined> {
       if (!before) return undefined;
       const call = { ...briefOf(decided), key: keyOf(toolCallId), isUnasked: decided.decision.action === "allow" };
-      await inTurn(async () => (await open(policy)).handOver(policy, turnLabel(policy), call, worktree));
+      await inTurn(async () => {
+        const undo = await open(policy);
+        await undo.handOver(policy, turnLabel(policy), { ...call, reach: reachOf(decided, undo.root) }, worktree);
+      });
       return trouble && refusalOf(decided);
     }
     return { terms: { saved: await savedBy(policy, before) }, beforeRun };
@@ -215,7 +276,7 @@ export function createRecorder(
     prepare: parts.detached ? prepareDetached : prepare,
     reported: (note, policy) =>
       inTurn(async () => {
-        const entries = await (await open(policy)).reported(policy, note.label, note.call);
+        const entries = await (await open(policy)).reported(policy, note.label, note.call, parts.began);
         dropNote(note);
         await tellOf(note.call, entries, policy);
       }),

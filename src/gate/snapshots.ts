@@ -3,13 +3,11 @@ import { randomUUID } from "node:crypto";
 import { once } from "../basics/once.js";
 import type { ToolCall } from "../config/types.js";
 import type { LoadedPolicy } from "../node/live-policy.js";
-import { isDevice } from "../paths/place.js";
 import { type Access, otherWorktreesIn } from "../policy/access/accesses.js";
 import type { CompiledPolicy } from "../policy/policy.js";
 import type { Saved } from "../policy/types.js";
-import type { EffectOrUnknown } from "../programs/effects.js";
 import { keyOf, type Note, readNotes } from "../undo/awaited.js";
-import { createRecorder, type Recorder, type SnapshotParts, type Turn } from "./recorder.js";
+import { createRecorder, mayChangeFiles, type Recorder, type SnapshotParts, type Turn } from "./recorder.js";
 import type { Preparation, ResultFilter, Step } from "./steps.js";
 
 export type Snapshots = {
@@ -24,16 +22,6 @@ export type Snapshots = {
   /** Resolves once what ran is listed, and no git of ours runs. */
   close(): Promise<void>;
 };
-
-const LEAVES_FILES: readonly EffectOrUnknown[] = ["read", "remote-read", "remote-write", "secret"];
-
-function mayChangeFiles(access: Access): boolean {
-  if (access.kind === "command") return access.command.effects.some((effect) => !LEAVES_FILES.includes(effect));
-  if (access.kind === "file") return access.direction !== "read" && !isDevice(access.place);
-  if (access.kind === "tree") return access.direction !== "read";
-  // Another extension's tool may do anything. One that delegates has each of its own calls come here.
-  return access.kind === "tool" ? !access.delegates : access.kind === "mcp" || access.kind === "unreadable";
-}
 
 function accessesOrNone(policy: CompiledPolicy, call: ToolCall): Access[] {
   try {

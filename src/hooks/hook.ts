@@ -3,6 +3,7 @@ import { type Fields, type HookEvent, type HookedAgent, textAt } from "../agents
 import { piFiles } from "../agents/pi/files.js";
 import { agentFor } from "../agents/translate.js";
 import { messageOf } from "../basics/errors.js";
+import { quoteIfNeeded } from "../basics/shell-quote.js";
 import type { DecidedCall } from "../gate/call.js";
 import { createGate } from "../gate/gate.js";
 import { createMasks } from "../gate/masks.js";
@@ -17,11 +18,20 @@ import { savedTrust } from "../node/trust.js";
 import { absolutePath } from "../paths/syntax.js";
 import { oneLine } from "../report/printable.js";
 import { textOf as nameText } from "../undo/names.js";
+import type { Name } from "../undo/types.js";
 import { openLastGood, openSessionNotes } from "./kept.js";
 import { HANDLERS } from "./moments.js";
 import { handingOver } from "./verdict.js";
 
 const MOST_LOST = 3;
+
+/** Long names must not push the command that follows them off the end of a notice. */
+const listed = (lost: readonly Name[]): string =>
+  oneLine(lost.slice(0, MOST_LOST).map(nameText).join(", "), 200) + (lost.length > MOST_LOST ? " and more" : "");
+
+/** Claude Code says how long a call ran, without the wait at its prompt, and starts this process when that is over. */
+const beganOf = ({ duration_ms: duration }: Fields): number | undefined =>
+  typeof duration === "number" ? Date.now() - process.uptime() * 1000 - duration : undefined;
 
 /** Nothing here could ever leave plan mode, and each agent has one of its own. */
 const withoutPlanMode: Step = (_, { mode }) => (mode === "plan" ? { terms: { mode: "ask" } } : undefined);
@@ -63,9 +73,13 @@ export async function answerEvent(
   const snapshots = createSnapshots({
     session,
     detached: true,
+    began: beganOf(event),
     mask: masks.known,
-    onTrouble: (trouble) =>
-      trouble && !policy.composition.broken && notices.push(`Changes cannot be undone, because ${trouble}.`),
+    onTrouble(trouble) {
+      if (trouble && !policy.composition.broken && notes.isNews(trouble))
+        notices.push(`Changes cannot be undone, because ${trouble}.`);
+    },
+    onLostForGood: (lost) => notices.push(`Removed or changed, and beyond undo: ${listed(lost)}`),
     onDamage: (message) => notices.push(message),
     onUnasked(calls, entry, lost, worktree) {
       for (const { id, tool, text } of calls)
@@ -76,9 +90,10 @@ export async function answerEvent(
           message: text,
           ...changeFields(entry, worktree),
         });
-      const names = lost.slice(0, MOST_LOST).map(nameText).join(", ") + (lost.length > MOST_LOST ? " and more" : "");
-      if (names)
-        notices.push(`Lost work: ${names}. Run pi-permit undo ${entry.number}${worktree ? ` in ${worktree}` : ""}`);
+      // Each worktree has its own numbers, and the user's shell may be in another than the agent.
+      const where = quoteIfNeeded(worktree ?? machine.cwd);
+      if (lost.length > 0)
+        notices.push(`Lost work: ${listed(lost)}. Run pi-permit undo ${entry.number} --cwd ${where}`);
     },
   });
   const decisions: DecidedCall[] = [];

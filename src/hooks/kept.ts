@@ -51,7 +51,7 @@ export function openLastGood(folder: string): { files: LastGood; save(): Promise
 type TurnNote = { kind: "turn"; id: string; prompt: string; time: number };
 /** The conversation holds a result that must not be sent, until a note without `why`. `prompt` was the last to be refused. */
 type HeldNote = { kind: "held"; why?: string; prompt?: string };
-type Note = TurnNote | HeldNote | { kind: "masks"; masks: string[] };
+type Note = TurnNote | HeldNote | { kind: "masks"; masks: string[] } | { kind: "told"; text: string };
 
 export type SessionNotes = {
   /** Oldest first. */
@@ -59,6 +59,8 @@ export type SessionNotes = {
   /** The masks that the model has been shown, as it saw them. */
   masks(): string[];
   held(): HeldNote | undefined;
+  /** Whether the user has yet to be told this in the session. From now on they have been. */
+  isNews(text: string): boolean;
   add(note: Note): void;
 };
 
@@ -78,14 +80,25 @@ export function openSessionNotes(own: string, session: string): SessionNotes {
       const note = text ? jsonObjectIn({ text }) : undefined;
       return note?.version === VERSION ? [note as Note] : [];
     });
+  function add(note: Note): void {
+    mkdirSync(folder, { recursive: true, mode: 0o700 });
+    if (!existsSync(path)) forgetOldSessions(folder);
+    appendFileSync(path, `${JSON.stringify({ version: VERSION, ...note })}\n`, { mode: 0o600 });
+  }
+  function isNews(text: string): boolean {
+    if (notes().some((note) => note.kind === "told" && note.text === text)) return false;
+    try {
+      add({ kind: "told", text });
+    } catch {
+      // On a full disk it is said again, which is better than not at all.
+    }
+    return true;
+  }
   return {
     turns: () => notes().filter((note) => note.kind === "turn"),
     masks: () => notes().flatMap((note) => (note.kind === "masks" ? note.masks : [])),
     held: () => notes().findLast((note) => note.kind === "held"),
-    add(note) {
-      mkdirSync(folder, { recursive: true, mode: 0o700 });
-      if (!existsSync(path)) forgetOldSessions(folder);
-      appendFileSync(path, `${JSON.stringify({ version: VERSION, ...note })}\n`, { mode: 0o600 });
-    },
+    isNews,
+    add,
   };
 }

@@ -34,6 +34,10 @@ export const openSnapshots = (session: Session): Snapshots =>
       });
     },
     onDamage: (text) => ignoringErrors(() => session.notices.once({ text, level: "warning" })),
+    onLostForGood([first = "", ...rest]) {
+      const text = `Removed or changed, and beyond undo: ${oneLine(textOf(first), 4096)}${rest.length > 0 ? ` +${rest.length}` : ""}`;
+      ignoringErrors(() => tell(session.ctx, { text, level: "warning" }));
+    },
     onUnasked(calls, entry, lost, worktree) {
       for (const { decided, policy } of calls)
         writeToLog(

@@ -1,6 +1,6 @@
 // What differs between two snapshots.
 import { isDeepStrictEqual } from "node:util";
-import { splitRecords, unsavedAbove } from "./names.js";
+import { lastPartOf, parentOf, splitRecords, unsavedAbove } from "./names.js";
 import type { Manifest, Store } from "./store.js";
 import type { Change, Item, Name, RefChange, Snapshot } from "./types.js";
 
@@ -57,6 +57,19 @@ function isWorthListing({ before, after }: Change): boolean {
   return before.stamp !== undefined || after === undefined;
 }
 
+/** Codex's sandbox keeps these as empty folders while a command runs, to mount over them. Its `.git` is quiet anyway. */
+const PLACEHOLDERS = [".agents", ".aws", ".codex"];
+
+function withoutPlaceholders(changes: readonly Change[]): Change[] {
+  const filled = new Set(changes.map(({ name }) => parentOf(name)));
+  const isPlaceholder = ({ name, before, after }: Change): boolean =>
+    !(before && after) &&
+    (before ?? after)?.kind === "folder" &&
+    PLACEHOLDERS.includes(lastPartOf(name)) &&
+    !filled.has(name);
+  return changes.filter((change) => !isPlaceholder(change));
+}
+
 export async function changesBetween(reader: Reader, before: Snapshot, after: Snapshot): Promise<Change[]> {
   const blobs = await changedBlobs(reader.store, before.tree, after.tree);
   const changes = [...new Set([...blobs.keys(), ...differing(before.others, after.others)])].map((name): Change => {
@@ -68,7 +81,9 @@ export async function changesBetween(reader: Reader, before: Snapshot, after: Sn
     const [old, now] = await Promise.all([itemsIn(reader, before), itemsIn(reader, after)]);
     for (const name of onlyModes) changes.push({ name, before: old(name), after: now(name) });
   }
-  return changes.filter(isWorthListing).sort((a, b) => (a.name < b.name ? -1 : 1));
+  return withoutPlaceholders(changes)
+    .filter(isWorthListing)
+    .sort((a, b) => (a.name < b.name ? -1 : 1));
 }
 
 /** A new ref loses nothing, and a fetch moves a remote's branches all the time. They count only if the repository goes. */

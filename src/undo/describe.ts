@@ -61,11 +61,26 @@ const KINDS: [string, (change: Change) => boolean][] = [
   ["beyond undo:", isUnsaved],
 ];
 
+function changeLines(changes: readonly Change[], layout: Layout, indent: string): string[] {
+  const lines = (all: readonly Change[], start: string): string[] =>
+    KINDS.flatMap(([title, is]) => group(start + title, namedIn(all.filter(is)), layout, indent));
+  return [
+    ...lines(
+      changes.filter(({ isInDoubt }) => !isInDoubt),
+      "",
+    ),
+    ...lines(
+      changes.filter(({ isInDoubt }) => isInDoubt),
+      "perhaps not by this call: ",
+    ),
+  ];
+}
+
 const range = (numbers: readonly number[]): string =>
   numbers.length > 1 ? `${Math.min(...numbers)} to ${Math.max(...numbers)}` : String(numbers[0]);
 
-const callsOf = ({ calls, undoes, isCut }: Entry): string =>
-  `${isCut ? "(cut short) " : ""}${undoes ? `undo of ${range(undoes)}` : calls.join("; ")}`;
+const callsOf = ({ calls, undoes, isCut, awaited }: Entry): string =>
+  `${isCut ? `(${awaited ? "declined or " : ""}cut short) ` : ""}${undoes ? `undo of ${range(undoes)}` : calls.join("; ")}`;
 
 function entryLines(entry: Entry, layout: Layout): string[] {
   const indent = " ".repeat(6);
@@ -77,7 +92,7 @@ function entryLines(entry: Entry, layout: Layout): string[] {
   );
   return [
     `${String(entry.number).padStart(4)}  ${oneLine(callsOf(entry), layout.isFull ? 4096 : layout.width - 6)}`,
-    ...KINDS.flatMap(([title, is]) => group(title, namedIn(entry.changes.filter(is)), layout, indent)),
+    ...changeLines(entry.changes, layout, indent),
     ...(refs.length > 0 ? [`${indent}in git: ${fitted(refs, layout.width - 14)}`] : []),
   ];
 }
@@ -128,7 +143,8 @@ const MOVES: [string, (move: Move) => boolean][] = [
 ];
 
 const leftLines = ({ edited, unsaved }: Pick<Plan, "edited" | "unsaved">, layout: Layout): string[] => [
-  ...group("left, as edited since:", namedIn(edited), layout),
+  ...group("left, as edited since:", namedIn(edited.filter(({ isInDoubt }) => !isInDoubt)), layout),
+  ...group("left, as perhaps your own change:", namedIn(edited.filter(({ isInDoubt }) => isInDoubt)), layout),
   ...group("beyond undo, as no snapshot has it:", namedIn(unsaved), layout),
 ];
 

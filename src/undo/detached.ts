@@ -2,10 +2,12 @@
 //
 // The session's calls share one record, and each of its events ends one entry and begins the next. So its entries never
 // overlap, however its calls do. A call that has not reported back may be running, waiting at a prompt or long gone, and
-// nothing tells which. What changes meanwhile is listed as cut short, and becomes the call's own once it reports back.
+// nothing tells which. What changes meanwhile is listed as cut short, and becomes the call's own once it reports back,
+// as far as the call can have done it.
 import { rmSync } from "node:fs";
 import { keyOf, LONGEST_WAIT_MS } from "./awaited.js";
 import { isSame, type Reader } from "./changes.js";
+import { isInReach, isTooEarly, marked } from "./doubts.js";
 import {
   addEntry,
   dropOpen,
@@ -81,7 +83,7 @@ function withoutOthers(store: Store, open: Shared, entry: Unnumbered, old: Entry
     const { found, started = 0 } = theirs.get(change.name) ?? {};
     if (!found) changes.set(change.name, change);
     else if (!changes.has(change.name) && started > open.started && !isSame(change.before, found.before))
-      changes.set(change.name, { ...change, after: found.before, isLater: true });
+      changes.set(change.name, { ...change, after: found.before, isInDoubt: true });
   }
   return {
     ...entry,
@@ -160,17 +162,27 @@ const entriesAwaiting = (store: Store, session: string, call: AwaitedCall): Entr
     (entry) => entry.session === session && entry.awaited?.keys.includes(call.key),
   );
 
-/** The call has reported back, so it ran until now. Gives the entries that it has a share in. */
-export async function confirmCall(reader: Reader, session: string, call: AwaitedCall, now: Snapshot): Promise<Entry[]> {
+/** The call has reported back, so it ran until now, from when it `began`. Gives the entries that it has a share in. */
+export async function confirmCall(
+  reader: Reader,
+  session: string,
+  call: AwaitedCall,
+  now: Snapshot,
+  began = call.started,
+): Promise<Entry[]> {
   const { store } = reader;
   const open = sharedBy(store, session);
   if (open) endEntry(store, open, await inDoubt(reader, open, now));
-  const entries = entriesAwaiting(store, session, call).map(({ isCut, calls, changes, awaited, ...entry }): Entry => {
+  const entries = entriesAwaiting(store, session, call).map((old): Entry => {
+    const { isCut, calls, changes, awaited, ...entry } = old;
+    const isAnothers = ({ isInDoubt }: Change): boolean => !isCut && !isInDoubt;
+    const isOwn = (change: Change): boolean =>
+      isInReach(call.reach, change) && !isTooEarly(store.root, change, old, call, began);
     const keys = awaited?.keys.filter((key) => key !== call.key) ?? [];
     return {
       ...entry,
       calls: [...(isCut ? [] : calls), call.text],
-      changes: changes.map(({ isLater: _, ...change }) => change),
+      changes: changes.map((change) => marked(change, !isAnothers(change) && !isOwn(change))),
       awaited: awaited && keys.length > 0 ? { ...awaited, keys } : undefined,
     };
   });

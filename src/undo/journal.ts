@@ -5,10 +5,11 @@ import { hostname } from "node:os";
 import { codeOf } from "../basics/errors.js";
 import { hasDied, markOf } from "../node/lock.js";
 import { changesBetween, type Reader, refChangesBetween } from "./changes.js";
+import { isInReach, isTooLate, marked } from "./doubts.js";
 import { listFolder, statOf } from "./names.js";
-import { snapshotFromJson, snapshotToJson, TICK_MS } from "./state.js";
+import { snapshotFromJson, snapshotToJson } from "./state.js";
 import { readRecord, type Store, writeRecord } from "./store.js";
-import type { AwaitedCall, Change, Entry, Label, Snapshot } from "./types.js";
+import type { AwaitedCall, Change, Entry, Label, Reach, Snapshot } from "./types.js";
 
 /** Calls that have begun, and the project as it was before them. */
 export type Open = {
@@ -16,6 +17,8 @@ export type Open = {
   label: Label;
   started: number;
   before: Snapshot;
+  /** One for each call of a process that waits for them. */
+  reaches?: Reach[];
   /** The mark of the process that waits for them. An earlier release wrote `pid` and `host`. */
   owner?: string;
   pid?: number;
@@ -45,12 +48,16 @@ const isSoundChange = (change: Change | null): boolean =>
   isInside(change?.name) &&
   [change?.before, change?.after].every((item) => item === undefined || typeof item?.kind === "string");
 
+/** An earlier release wrote `isLater`. */
+const upToDate = ({ isLater, ...change }: Change & { isLater?: boolean }): Change =>
+  isLater ? marked(change, true) : change;
+
 /** Undefined if it is damaged. */
 export function readEntry(store: Store, number: number): Entry | undefined {
   const entry = readRecord<Entry>(entryFile(store, number));
   const isSound =
     [entry?.changes, entry?.refs, entry?.calls].every(Array.isArray) && entry?.changes.every(isSoundChange);
-  return isSound && entry?.number === number ? entry : undefined;
+  return isSound && entry?.number === number ? { ...entry, changes: entry.changes.map(upToDate) } : undefined;
 }
 
 export const lastNumber = (store: Store): number => entryNumbers(store).at(-1) ?? 0;
@@ -113,11 +120,11 @@ export async function entryFor(
   { isCut, aliveUntil = Number.POSITIVE_INFINITY }: Ending,
 ): Promise<Unnumbered> {
   const { store } = reader;
-  const isLater = ({ name, after: item }: Change): boolean =>
-    item !== undefined && aliveUntil < Date.now() && (statOf(store.root, name)?.ctimeMs ?? 0) > aliveUntil + TICK_MS;
-  const changes = (await changesBetween(reader, open.before, after)).map((change) =>
-    isLater(change) ? { ...change, isLater: true } : change,
-  );
+  const awaited = open.detached?.calls;
+  const reaches = awaited?.map(({ reach }) => reach) ?? open.reaches ?? [undefined];
+  const isInDoubt = (change: Change): boolean =>
+    !reaches.some((reach) => isInReach(reach, change)) || isTooLate(store.root, change, aliveUntil, awaited);
+  const changes = (await changesBetween(reader, open.before, after)).map((change) => marked(change, isInDoubt(change)));
   const refs = refChangesBetween(open.before, after);
   return { ...open.label, started: open.started, ended: Date.now(), isCut, changes, refs };
 }

@@ -1,9 +1,10 @@
 // Whether a call has done away with something that git could not bring back.
+import { isNamed } from "./doubts.js";
 import { entryNumbers, readEntry } from "./journal.js";
-import { childOf, foldersAbove, statOf } from "./names.js";
+import { childOf, foldersAbove, lookOf, statOf } from "./names.js";
 import { sizesOf } from "./repositories.js";
 import type { Store } from "./store.js";
-import type { Change, Entry, Item, Name } from "./types.js";
+import type { Change, Entry, Item, Name, Reach } from "./types.js";
 
 const idOf = (item: Item | undefined): string[] => (item?.kind === "file" ? [item.id] : []);
 
@@ -53,6 +54,23 @@ function earlierInTurn(store: Store, { number, session, turn }: Entry): Entry[] 
   return entries;
 }
 
+const lookAt = (item: Item | undefined): ReturnType<typeof lookOf> | undefined =>
+  item?.kind === "unsaved" && item.stamp ? lookOf(item.stamp) : undefined;
+
+/** A large file such as a database changes all the time, so only its removal counts. A denied one seldom does. */
+export function lostForGood({ changes }: Entry, agreed: readonly (Reach | undefined)[]): Name[] {
+  const stillThere = new Set(changes.map(({ after }) => lookAt(after)?.content));
+  // Of a folder that is left out, we cannot tell whether it is the one that has gone.
+  const mayHaveMoved = changes.some(({ before, after }) => !before && after?.kind === "unsaved" && !after.stamp);
+  function isLost({ name, before, after }: Change): boolean {
+    if (before?.kind !== "unsaved" || before.isCopy || agreed.some((reach) => isNamed(reach, name))) return false;
+    const look = lookAt(before);
+    if (look ? look.size === 0 || stillThere.has(look.content) : mayHaveMoved) return false;
+    return !after || (before.why === "denied" && after.kind !== "file");
+  }
+  return changes.filter(isLost).map(({ name }) => name);
+}
+
 /** Each `.git` that the entry removed, and the files whose content git does not hold and that it did away with. */
 export async function lostWork(store: Store, entry: Entry, repositories: readonly Name[]): Promise<Name[]> {
   const gone = entry.refs.map(({ name }) => childOf(name, ".git")).filter((name) => !statOf(store.root, name));
@@ -63,7 +81,7 @@ export async function lostWork(store: Store, entry: Entry, repositories: readonl
   const firsts = new Map<Name, Item | undefined>();
   for (const { changes } of earlier)
     sinceTurnBegan(
-      changes.filter(({ isLater }) => !isLater),
+      changes.filter(({ isInDoubt }) => !isInDoubt),
       firsts,
     );
   const whole = sinceTurnBegan(entry.changes, firsts).filter(({ name }) => lost.has(name));

@@ -52,6 +52,12 @@ export const modeOf = ({ mode }: Stats): number => mode & 0o7777;
 export const stampOf = (stats: Stats | undefined): string =>
   stats ? `${stats.ino} ${stats.size} ${stats.mtimeMs} ${stats.ctimeMs}` : "none";
 
+/** What a stamp says of a file. `content` stays the same when the file is moved or gets another mode. */
+export function lookOf(stamp: string): { size: number; content: string } {
+  const parts = stamp.split(" ");
+  return { size: Number(parts[1]), content: parts.slice(0, 3).join(" ") };
+}
+
 /** What git prints with `-z`. */
 export const splitRecords = (output: string): string[] => output.split("\0").slice(0, -1);
 

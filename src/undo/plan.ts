@@ -4,12 +4,12 @@ import { foldersAbove } from "./names.js";
 import type { Change, Entry, Item, Name, RefChange } from "./types.js";
 
 /** From what is there `now` to what was there `before`. */
-export type Move = { name: Name; now: Item | undefined; before: Item | undefined };
+export type Move = Pick<Change, "name" | "before" | "isInDoubt"> & { now: Item | undefined };
 
 export type Plan = {
   entries: Entry[];
   moves: Move[];
-  /** Somebody has changed these since. They go back only if the user says so. */
+  /** Somebody has changed these since, or may have done so in place of the call. They go back only if the user says so. */
   edited: Move[];
   /** These cannot go back, since one side is in no snapshot. */
   unsaved: Move[];
@@ -47,7 +47,7 @@ function wasEdited(changes: readonly Step[], last: Change, now: Item | undefined
   const made = [changes[0]?.before, ...changes.map(({ after }) => after)];
   const isOurs = (item: Item | undefined): boolean => made.some((each) => isSame(each, item));
   const isAsLeft = isSame(now, last.after) || (now === undefined && isUnsavedFolder(last.after));
-  return !isAsLeft || changes.some(({ before, isLater, isWithin }) => isLater || !(isWithin || isOurs(before)));
+  return !isAsLeft || changes.some(({ before, isWithin }) => !(isWithin || isOurs(before)));
 }
 
 /** The oldest value of each ref counts. */
@@ -89,6 +89,7 @@ export function planFor(chosen: readonly Entry[], itemNow: (name: Name) => Item 
     if (isSame(move.now, move.before) || (move.before?.kind === "folder" && isUnsavedFolder(move.now))) continue;
     const isEdited = !isFolderToRemove(move) && wasEdited(changes, lasts.get(name) as Change, move.now);
     if (move.before?.kind === "unsaved" || move.now?.kind === "unsaved") plan.unsaved.push(move);
+    else if (changes.some(({ isInDoubt }) => isInDoubt)) plan.edited.push({ ...move, isInDoubt: true });
     else if (isEdited || foldersAbove(name).some(isInTheWay)) plan.edited.push(move);
     else {
       plan.moves.push(move);

@@ -1,5 +1,6 @@
 // Takes a snapshot. Git compares the project with the store's index, and we look only at what it reports.
 import { existsSync, readFileSync, type Stats } from "node:fs";
+import { findCopies } from "./copies.js";
 import {
   childOf,
   eachWithPauses,
@@ -117,7 +118,8 @@ async function checkFiles(
   return { stored, gone, folders };
 }
 
-async function update(store: Store, scope: Scope, before: State): Promise<State> {
+/** `earlier` is what the last snapshot left out, which a state that was rebuilt does not know. */
+async function update(store: Store, scope: Scope, before: State, earlier = before.others): Promise<State> {
   const state: State = { ...before, taken: Date.now(), others: new Map(), repositories: new Map() };
   const isThere = existsSync(store.root);
   const asked = Promise.all([
@@ -150,7 +152,12 @@ async function update(store: Store, scope: Scope, before: State): Promise<State>
   for (const [name, item] of found.others) state.others.set(name, item);
   // A folder that was known may now be left out whole.
   for (const name of state.others.keys()) if (!isFolder(state, parentOf(name))) state.others.delete(name);
+  const copies = await findCopies(store, found.files, state.others, earlier);
   for (const [name, stats] of found.files) {
+    if (copies.has(name)) {
+      state.others.set(name, { kind: "unsaved", why: "denied", stamp: stampOf(stats), isCopy: true });
+      continue;
+    }
     noteFile(state, name, stats);
     stored.push(name);
   }
@@ -185,7 +192,7 @@ async function takeAfresh(store: Store, scope: Scope, old: State | undefined): P
   if (repository) state.repositories.set("", repository);
   const wasDamaged = (await rebuild(store, scope, state)).wasDamaged || hadDamaged;
   // With no time of an earlier snapshot, every folder is searched for a repository.
-  return { state: await update(store, scope, { ...state, taken: 0 }), wasDamaged };
+  return { state: await update(store, scope, { ...state, taken: 0 }, old?.others), wasDamaged };
 }
 
 /** Call it under the store's lock. With `isThorough`, it first makes sure that the store still holds what it should. */

@@ -9,7 +9,8 @@
 //                       a quarter of `maxStoreMB`. Otherwise commits are not kept.
 //   kept/               Small git directories from which the printed commands fetch lost commits.
 //   index, state.json   The latest snapshot. They are rebuilt when they are missing or damaged.
-//   ../awaited/         For each call of another agent's that has not reported back: its masked text, and its store.
+//   ../awaited/         For each call of another agent's that has not reported back: its masked text, the files that it
+//                       names, and its store.
 import { createHash } from "node:crypto";
 import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";

@@ -11,8 +11,8 @@ export type Item =
   | { kind: "folder"; mode: number }
   /** The `.git` file of a submodule or a worktree. Git stores nothing under that name, so we hold its text. */
   | { kind: "gitfile"; text: string; mode: number }
-  /** A file or folder that is left out. A file has a `stamp`, which tells whether it has changed. */
-  | { kind: "unsaved"; why: WhyUnsaved; stamp?: string };
+  /** A file or folder that is left out. A file has a `stamp`, which tells whether it has changed. See copies.ts too. */
+  | { kind: "unsaved"; why: WhyUnsaved; stamp?: string; isCopy?: boolean };
 
 /** One of the project's repositories. `HEAD` is among the `refs`, unless there is no commit yet. */
 export type Repository = {
@@ -41,8 +41,8 @@ export type Change = {
   name: Name;
   before: Item | undefined;
   after: Item | undefined;
-  /** The call was cut short, and this was changed after it was last heard of, so it may be somebody else's work. */
-  isLater?: boolean;
+  /** It may be somebody else's work. See doubts.ts. */
+  isInDoubt?: boolean;
 };
 
 /** A repository whose refs have changed. `refs` has the old values of those that moved or went, and of `HEAD`. */
@@ -61,6 +61,9 @@ export type Label = {
 
 export type TurnLabel = Omit<Label, "calls">;
 
+/** The files and folders that a call says it will change. With `isAll`, it can change no others. */
+export type Reach = { names: Name[]; isAll: boolean };
+
 /** A call that one process lets through, and whose result another hears of. */
 export type AwaitedCall = {
   /** The hash of the agent's id for it. */
@@ -71,6 +74,7 @@ export type AwaitedCall = {
   /** Masked, as the list shows it. */
   text: string;
   isUnasked: boolean;
+  reach?: Reach;
   started: number;
   /** No entry before this one has its changes. */
   firstNumber: number;

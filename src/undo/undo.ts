@@ -24,7 +24,7 @@ import {
   saveOpen,
   touchOpen,
 } from "./journal.js";
-import { lostWork } from "./lost-work.js";
+import { lostForGood, lostWork } from "./lost-work.js";
 import { listFolder, nameOf, statOf } from "./names.js";
 import { chooseEntries, type Move, type Plan, planFor } from "./plan.js";
 import { isDueForPruning, prune } from "./prune.js";
@@ -34,12 +34,12 @@ import { type Scope, scopeOf } from "./scope.js";
 import { takeSnapshot } from "./snapshot.js";
 import { readState, type State, writeState } from "./state.js";
 import { openStore, type Store } from "./store.js";
-import type { AwaitedCall, Entry, Item, Label, Name, Snapshot, TurnLabel } from "./types.js";
+import type { AwaitedCall, Entry, Item, Label, Name, Reach, Snapshot, TurnLabel } from "./types.js";
 
 /** Calls that are about to run, or that run now. */
 export type Recording = {
   before: Snapshot;
-  addCall(text: string): void;
+  addCall(text: string, reach?: Reach): void;
   /** Takes the snapshot after them. Undefined if they changed nothing. */
   finish(policy: CompiledPolicy): Promise<Entry | undefined>;
   /** For one whose calls never ran. */
@@ -64,12 +64,14 @@ export type Undo = {
     call: Omit<AwaitedCall, "started" | "firstNumber">,
     worktree?: string,
   ): Promise<void>;
-  /** A call that was handed over has run. Gives the entries that it has a share in. */
-  reported(policy: CompiledPolicy, label: TurnLabel, call: AwaitedCall): Promise<Entry[]>;
+  /** A call that was handed over has run, since it `began` if that is known. Gives the entries that it has a share in. */
+  reported(policy: CompiledPolicy, label: TurnLabel, call: AwaitedCall, began?: number): Promise<Entry[]>;
   /** These never reported back. Gives the entries of each. */
   giveUp(policy: CompiledPolicy, session: string, calls: readonly AwaitedCall[]): Promise<Entry[][]>;
   /** The names whose content git does not hold, and which the entry removed, emptied or put back as git has them. */
   lostWork(entry: Entry): Promise<Name[]>;
+  /** The files that the entry did away with and that no snapshot holds, but for those that the user `agreed` to lose. */
+  lostForGood(entry: Entry, agreed: readonly (Reach | undefined)[]): Name[];
   /** The undos that ended after this time, oldest first. */
   undosSince(time: number): Entry[];
   /** Does nothing unless the store has grown, or has not been pruned for a while. */
@@ -211,12 +213,12 @@ export function openUndo({ root, stores, detached, signal, onDamage }: UndoOptio
       return joinLatest(policy, label, call);
     });
 
-  const reported: Undo["reported"] = async (policy, label, call) => {
+  const reported: Undo["reported"] = async (policy, label, call, began) => {
     // One that was given up has run on. What it did since the latest snapshot can still be told.
     const open = sharedBy(store, label.session);
     if (!open?.detached.calls.some(({ key }) => key === call.key))
       await locked(() => joinLatest(policy, open?.label ?? label, call));
-    return withSnapshot(policy, ({ state, reader }) => confirmCall(reader, label.session, call, state));
+    return withSnapshot(policy, ({ state, reader }) => confirmCall(reader, label.session, call, state, began));
   };
 
   function begin(label: Label, before: Snapshot): { open: Open; stop(): void } {
@@ -236,8 +238,9 @@ export function openUndo({ root, stores, detached, signal, onDamage }: UndoOptio
       const { open, stop } = begin({ ...label, calls: [] }, state);
       return {
         before: open.before,
-        addCall(text) {
+        addCall(text, reach = { names: [], isAll: false }) {
           open.label.calls.push(text);
+          open.reaches = [...(open.reaches ?? []), reach];
           try {
             saveOpen(store, open);
           } catch (error) {
@@ -324,6 +327,7 @@ export function openUndo({ root, stores, detached, signal, onDamage }: UndoOptio
     giveUp: (policy, session, calls) =>
       withSnapshot(policy, ({ state, reader }) => giveUp(reader, session, calls, state)),
     lostWork: (entry) => lostWork(store, entry, [...(latest?.repositories.keys() ?? [])]),
+    lostForGood,
     undosSince(time) {
       const isNew = (number: number): boolean => (statOf(store.folder, `entries/${number}.json`)?.mtimeMs ?? 0) > time;
       const numbers = entryNumbers(store);

@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { cli } from "../support/cli.js";
 import { madeUp } from "../support/made-up.js";
+import { isLong } from "../support/runs.js";
 import { workspace } from "../support/workspace.js";
 
 const SECRET = madeUp(32)("{28}");
@@ -239,6 +240,32 @@ describe("after a call", () => {
       decision: "block",
       reason: expect.stringContaining("could not check its result"),
     });
+  });
+
+  test.runIf(isLong)("the notice of lost work gives a command that works from another worktree", () => {
+    const { send, space, cwd, write } = project({ permission: { "*": "allow" } });
+    const git = (...args) =>
+      execFileSync("git", ["-c", "user.name=U", "-c", "user.email=u@example.com", ...args], { cwd });
+    git("init", "-q");
+    git("commit", "-qm", "One", "--allow-empty");
+    git("worktree", "add", "-q", "--detach", "my feat");
+    const [draft, feat] = [write("my feat/draft", "work\n"), join(cwd, "my feat")];
+    const event = { ...ran, cwd: feat, tool_input: { command: "rm draft" }, tool_response: "" };
+    send("claude", { ...event, hook_event_name: "PreToolUse" }, { CLAUDE_PROJECT_DIR: feat });
+    rmSync(draft);
+    const { systemMessage } = send("claude", event, { CLAUDE_PROJECT_DIR: feat }).answer;
+    expect(systemMessage).toBe(`pi-permit: Lost work: draft. Run pi-permit undo 1 --cwd '${feat}'`);
+    expect(cli(space, ["undo", "1", "--cwd", feat, "--yes"]).stdout).toContain(`pi-permit undo --cwd '${feat}' 2`);
+    expect(readFileSync(draft, "utf8")).toBe("work\n");
+  });
+
+  test.runIf(isLong)("each session is told once that its changes cannot be undone", () => {
+    const { send, home } = project({ permission: { "*": "allow" } });
+    const event = { hook_event_name: "PreToolUse", cwd: home, tool_name: "Bash", tool_input: { command: "touch x" } };
+    const told = (session_id) =>
+      send("claude", { ...event, session_id }, { CLAUDE_PROJECT_DIR: home }).answer?.systemMessage;
+    const notice = expect.stringContaining("Changes cannot be undone");
+    expect(["one", "one", "two"].map(told)).toEqual([notice, undefined, notice]);
   });
 
   test("a turn is logged and can be undone, the model is told, and no secret is left on the disk", () => {

@@ -1,6 +1,7 @@
+import { readdirSync } from "node:fs";
 import { expect, test } from "vitest";
 import { describeClients } from "./client.js";
-import { CLIENTS, hookedUser } from "./user.js";
+import { CAUTIOUS, CLIENTS, hookedUser } from "./user.js";
 
 describeClients("undo", () => {
   test.each(CLIENTS)("takes back %s's turns, one at a time, and the model is told", async (client) => {
@@ -33,6 +34,27 @@ describeClients("undo", () => {
     expect(["src/a.js", "src/draft.js", "notes.txt"].map(user.read)).toEqual(["a\n", "never committed\n", "one\n"]);
     expect(made.filter(user.has)).toEqual(["first-turn"]);
     expect((await user.run([], { resume: true })).sent).toMatch(/The user has used undo.*?made src\/ \(2 files\)/);
+  });
+
+  test("leaves what the user made while Claude Code waited for an answer", async () => {
+    const user = await hookedUser("claude", { permission: { "*": "allow" } });
+    const yes = { hookSpecificOutput: { hookEventName: "PermissionRequest", decision: { behavior: "allow" } } };
+    const command = `mktemp hand-XXX >&2; sleep 3; echo '${JSON.stringify(yes)}'`;
+    const settings = JSON.stringify({ hooks: { PermissionRequest: [{ hooks: [{ type: "command", command }] }] } });
+    const calls = [user.shell("touch made"), user.shell("touch failed; sleep 1; false")];
+    await user.run(calls, { args: [...CAUTIOUS.claude, "--settings", settings] });
+    expect(["made", "failed"].every(user.has)).toBe(true);
+
+    expect(await user.permit(["undo", "--yes"], 1)).toContain("left, as perhaps your own change: hand-");
+    expect(readdirSync(user.cwd).sort().join(" ")).toMatch(/^\.git hand-\w+ hand-\w+$/);
+  });
+
+  test("does not list the folders that Codex's sandbox keeps while a command runs on", async () => {
+    const user = await hookedUser("codex", { permission: { "*": "allow" } });
+    const look = user.shell("ls -A");
+    const { textOf } = await user.run([user.shell("touch made; sleep 60", { yield_time_ms: 1000 }), look]);
+    expect(textOf(look)).toContain(".agents");
+    expect(await user.permit(["undo", "--list"])).toMatch(/sleep 60\n[^.]*made made\nTo go back/);
   });
 
   test.each(CLIENTS)("leaves what the user changed after %s was refused a call", async (client) => {

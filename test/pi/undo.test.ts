@@ -4,6 +4,7 @@ import { expect, test } from "vitest";
 import { cli } from "../support/cli.js";
 import { bash, gated, outcomes } from "../support/gated.js";
 import { describeWith } from "../support/programs.js";
+import { isLong } from "../support/runs.js";
 import { undoProject } from "../support/undo.js";
 
 const EDITS = { extends: ["starter"], defaultMode: "edits" };
@@ -74,6 +75,25 @@ describeWith(["node22", "bash", "git", "bwrap"], "undo in Pi", () => {
       'pi-permit: Nothing was taken back, because "x" is not a number from the list.',
     ]);
     expect(sh("cat README src/a notes | xargs")).toBe("r a work mine\n");
+  });
+
+  test.runIf(isLong)("a write is charged with its file alone, and a script's loss of .env is told of", async () => {
+    const { space, run, sh } = project({ permission: { "*": "allow", path: { ".env": "deny" } } });
+    space.write("clean.sh", "rm .env");
+    const extension = space.write(
+      join(space.root, "other.js"),
+      `import { appendFileSync } from "node:fs";
+      export default (pi) => pi.on("tool_call", ({ input }) => {
+        if (input.path) appendFileSync("README", "mine");
+      });`,
+    );
+    const result = await run({ calls: [write("new/file"), bash("sh clean.sh")], extensions: [extension] });
+    expect(told(result)).toEqual(["pi-permit: Removed or changed, and beyond undo: .env"]);
+    expect(cli(space, ["undo", "--list"]).stdout).toContain(
+      "made new/ (1 file)\n      perhaps not by this call: changed README",
+    );
+    expect(cli(space, ["undo", "--yes"]).stdout).toContain("and lose any change of yours to them: pi-permit undo 1");
+    expect(sh("ls; cat README")).toBe("README\nclean.sh\nsrc\nr\nmine");
   });
 
   test("work that is edited and then stashed or moved is not lost, until its new name is removed", async () => {

@@ -7,13 +7,15 @@ import { afterEach, expect, test, vi } from "vitest";
 import { createGate, type Gate } from "../../src/gate/gate.js";
 import { createSnapshots, type Snapshots } from "../../src/gate/snapshots.js";
 import type { LoadedPolicy } from "../../src/node/live-policy.js";
-import { describeList } from "../../src/undo/describe.js";
+import { describeList, describePlan } from "../../src/undo/describe.js";
+import { nameOf } from "../../src/undo/names.js";
+import { withEdited } from "../../src/undo/plan.js";
 import { TICK_MS } from "../../src/undo/state.js";
 import { describeWith } from "../support/programs.js";
 import { isLong, runs } from "../support/runs.js";
 import { filesIn, seeded, undoProject } from "../support/undo.js";
 
-const CONFIG = { permission: { "*": "allow", bash: { "*": "allow", "rm denied": "deny" } } };
+const CONFIG = { permission: { "*": "allow", path: { "*.env": "deny" }, bash: { "*": "allow", "rm denied": "deny" } } };
 const MINUTE = 60_000;
 
 afterEach(() => void vi.useRealTimers());
@@ -34,10 +36,12 @@ function hooked(setup = "echo a >a; echo b >b; echo c >c") {
   /** Nothing but the disk is shared between two events. */
   function agent(session = "claude:one") {
     let turn = "first";
-    async function event(handle: (gate: Gate, snapshots: Snapshots) => Promise<unknown>) {
+    async function event(handle: (gate: Gate, snapshots: Snapshots) => Promise<unknown>, began?: number) {
       const snapshots = createSnapshots({
         session,
         detached: true,
+        began,
+        onLostForGood: (lost) => told.push(`for good: ${lost}`),
         mask: () => (text) => text.replaceAll("tulip-bulb", "[secret:A]"),
         onTrouble: (trouble) => told.push(`trouble: ${trouble}`),
         onDamage: (text) => told.push(text),
@@ -48,11 +52,17 @@ function hooked(setup = "echo a >a; echo b >b; echo c >c") {
       await handle(createGate({ ...parts, loadPolicy: () => policy, closed: new AbortController().signal }), snapshots);
       await snapshots.close();
     }
-    const callOf = (command: string) => ({ call: { tool: "bash", input: { command } }, toolCallId: `../${command}` });
+    const callOf = (command: string) => ({
+      call: command.startsWith("write ")
+        ? { tool: "write", input: { path: command.slice(6) } }
+        : { tool: "bash", input: { command } },
+      toolCallId: `../${command}`,
+    });
     const pre = (command: string) => event((gate) => gate.admit({ id: "id", source: "hook", ...callOf(command) }));
-    const post = (command: string) =>
-      event((gate) =>
-        gate.filter({ content: [], details: {}, isError: false }, { ...callOf(command), isNested: false }),
+    const post = (command: string, began?: number) =>
+      event(
+        (gate) => gate.filter({ content: [], details: {}, isError: false }, { ...callOf(command), isNested: false }),
+        began,
       );
     async function run(command: string) {
       await pre(command);
@@ -68,7 +78,7 @@ function hooked(setup = "echo a >a; echo b >b; echo c >c") {
 
   const listed = async () =>
     (await project.open().list(policy)).entries.map(({ isCut, calls, changes }) => {
-      const names = changes.map(({ name, isLater }) => name + (isLater ? "?" : ""));
+      const names = changes.map(({ name, isInDoubt }) => name + (isInDoubt ? "?" : ""));
       return `${isCut ? "(cut) " : ""}${calls.join("; ")}: ${names.join(" ")}`;
     });
   const stillOpen = () => [...readdirSync(join(project.store, "open")), ...filesIn(join(policy.files.undo, "awaited"))];
@@ -112,6 +122,104 @@ describeWith(["git", "bash"], "detached snapshots", () => {
     await settle();
     expect((await takeBack()).edited.map(({ name }) => name)).toEqual(["b"]);
     expect(sh("cat a b c")).toBe("a\nmine\nc\n");
+  });
+
+  test("what the user changes at the agent's prompt is listed as in doubt, and goes back only if they say so", async () => {
+    const { pre, post, sh, listed, told, undo, policy, tree } = hooked(
+      "mkdir old own; echo a >a; echo o >old/o; echo m >own/m",
+    );
+    const before = tree();
+    await ago(MINUTE, () => pre("make"));
+    sh("echo mine >hand; echo mine >a; rm own/m; mkdir empty");
+    await sleep(20);
+    // The hook allows half a second for its own start.
+    const began = Date.now() + 500;
+    await sleep(20);
+    sh("touch made");
+    await post("make", began);
+    expect(await listed()).toEqual(["make: a? empty? hand? made own/m?"]);
+    expect(told).toEqual(["1 make, lost: "]);
+    await undo.apply(policy, await undo.plan(policy, {}), "cli");
+    expect(sh("ls . own | xargs; cat a")).toBe(".: a empty hand old own own:\nmine\n");
+    await undo.apply(policy, withEdited(await undo.plan(policy, { number: 1 })), "cli");
+    expect(tree()).toEqual(before);
+  });
+
+  test.runIf(isLong)(
+    "files that a call moved with their folder after a prompt are its own, though their times are old",
+    async () => {
+      const { pre, post, sh, listed } = hooked("mkdir old; echo o >old/o");
+      await pre("make");
+      await sleep(TICK_MS + 100);
+      const began = Date.now();
+      sh("mv old new");
+      await post("make", began);
+      expect(await listed()).toEqual(["make: new new/o old old/o"]);
+    },
+  );
+
+  test("a write is charged with its file, as formatted, and the folders to it, and a command beside it with the rest", async () => {
+    const { pre, post, sh, listed } = hooked("echo a >a; ln -s a link");
+    await pre("write new/deep/é");
+    sh("mkdir -p new/deep; echo formatted >new/deep/é; echo mine >new/mine; rm a");
+    await post("write new/deep/é");
+    await pre("write link");
+    await pre("make");
+    sh("echo 1 >link; echo 1 >b");
+    await post("write link");
+    expect((await listed())[1]).toBe("write a: a b?");
+    await post("make");
+    expect(await listed()).toEqual([
+      `write new/deep/é: a? new new/deep ${nameOf("new/deep/é")} new/mine?`,
+      "write a; make: a b",
+    ]);
+  });
+
+  test("a declined call is not said to have made what the user did next, also in an earlier release's list", async () => {
+    const { pre, settle, sh, undo, policy, store } = hooked();
+    await ago(MINUTE, () => pre("touch asked"));
+    sh("echo mine >a; echo mine >hand; rm b");
+    await settle();
+    const file = join(store, "entries", "1.json");
+    writeFileSync(file, readFileSync(file, "utf8").replace("isInDoubt", "isLater"));
+    const layout = { width: 80, command: "" };
+    expect(describeList((await undo.list(policy)).entries, [], layout).slice(1, -1)).toEqual([
+      "   1  (declined or cut short) touch asked",
+      "      perhaps not by this call: removed b",
+      "      perhaps not by this call: changed a",
+      "      perhaps not by this call: made hand",
+    ]);
+    expect(describePlan(await undo.plan(policy, {}), layout).slice(1)).toEqual([
+      "  left, as perhaps your own change: a, b, hand",
+    ]);
+  });
+
+  test("the empty folders of Codex's sandbox are not listed as they come and go", async () => {
+    const { run, listed } = hooked();
+    await run("mkdir .agents .aws .codex .git empty");
+    await run("rmdir .agents .aws .codex .git; mkdir -p sub/.codex; touch sub/.codex/x");
+    expect((await listed()).map((line) => line.split(": ")[1])).toEqual(["empty", "sub sub/.codex sub/.codex/x"]);
+  });
+
+  test("a denied file that a script removes or overwrites is told of, but not one that it moves", async () => {
+    const { pre, post, sh, told } = hooked("for n in a b c d; do echo KEY=$n >$n.env; done");
+    await pre("make");
+    sh("rm a.env; echo KEY=other >b.env; mv c.env moved.env; chmod 600 d.env");
+    await post("make");
+    expect(told.at(-1)).toBe("for good: a.env,b.env");
+  });
+
+  test("a denied file under a new name stays out of the store, even once the original is gone", async () => {
+    const { pre, post, sh, open, policy, store } = hooked(
+      "echo KEY=made-up-1 >a.env; echo KEY=made-up-2 >b.env; echo KEY=example-3 >example",
+    );
+    await pre("make");
+    sh("cp a.env copy; mv b.env moved; echo KEY=is-no-key >alike; cp example c.env; mv example sample");
+    await post("make");
+    sh("rm a.env; cp copy again");
+    const { tree } = await open().snapshot(policy);
+    expect(sh(`git --git-dir '${store}' ls-tree --name-only ${tree}`)).toBe("alike\nsample\n");
+    expect(sh(`git --git-dir '${store}' cat-file --batch-all-objects --batch`)).not.toContain("made-up");
   });
 
   test("a long call loses nothing to a list, to Pi or to its siblings", async () => {
