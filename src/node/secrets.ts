@@ -7,20 +7,13 @@ import { type Disk, openDisk } from "../paths/disk.js";
 import type { WorkTree } from "../paths/environment.js";
 import { repositoryOf } from "../paths/git.js";
 import type { CompiledPolicy } from "../policy/policy.js";
-import { isPublicFile, isPublicName, isSecretFile, withItsParents } from "../secrets/files.js";
+import { isSecretFile, type Learnt, withItsParents, withoutPublic } from "../secrets/files.js";
+import { secretsInVariable } from "../secrets/formats.js";
 import { areSamePolicies, findSecretFiles, type Skipped } from "../secrets/search.js";
+import { isTemplate, templatesBeside } from "../secrets/templates.js";
 import type { KnownSecret } from "../secrets/values.js";
 import { type Copy, copiesIn, stampOfCopies } from "./git/copies.js";
-import {
-  type FileReading,
-  isTemplate,
-  MOST_BYTES,
-  readSecretFile,
-  secretsInText,
-  TOO_LARGE,
-  templatesBeside,
-} from "./secret-file.js";
-import { secretsInVariable } from "./secret-formats.js";
+import { type FileReading, MOST_BYTES, readSecretFile, secretsInText, TOO_LARGE } from "./secret-file.js";
 
 export type KnownSecrets = {
   /** Without `search` it only looks again at the files that it knows. A policy that is new to it is always searched. */
@@ -53,7 +46,7 @@ type Repository = {
 
 /** Without `asksGit`, a value that is only in git's copy of a file is not known. */
 export function openKnownSecrets(env: Record<string, string | undefined>, asksGit = true): KnownSecrets {
-  const seen = new Map<string, { secret: KnownSecret; path: string | undefined }>();
+  const seen = new Map<string, Learnt>();
   const variables = new Map<string, string>();
   const repositories = new Map<string, Repository>();
   let files = new Map<string, File>();
@@ -165,14 +158,7 @@ export function openKnownSecrets(env: Record<string, string | undefined>, asksGi
 
   /** What is public is left out here, and not forgotten, so that a change to that setting counts at once. */
   function publish(policy: CompiledPolicy, disk: Disk): void {
-    const paths = new Set([...seen.values()].map(({ path }) => path));
-    const publicPaths = new Set([...paths].filter((path) => path !== undefined && isPublicFile(policy, disk, path)));
-    const byValue = new Map<string, KnownSecret>();
-    for (const { secret, path } of seen.values()) {
-      if (byValue.has(secret.value) || publicPaths.has(path) || isPublicName(policy, secret.name)) continue;
-      byValue.set(secret.value, secret);
-    }
-    const next = [...byValue.values()];
+    const next = withoutPublic(policy, disk, [...seen.values()]);
     if (next.length !== all.length || next.some((secret, at) => secret !== all[at])) all = next;
     hasNews = false;
   }

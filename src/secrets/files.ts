@@ -9,6 +9,7 @@ import { matchPlace } from "../policy/checks/files.js";
 import type { CompiledPolicy } from "../policy/policy.js";
 import { isCatchAll } from "../policy/rules/patterns.js";
 import { allowRule, compileTable, type RuleTable } from "../policy/rules/rule-table.js";
+import type { KnownSecret } from "./values.js";
 
 const PATH = directed("path", "read");
 const INSIDE = [PATH, "read"];
@@ -63,7 +64,7 @@ function views(policy: CompiledPolicy, disk: Disk, path: string): [CompiledPolic
 export const isSecretFile = (policy: CompiledPolicy, disk: Disk, path: string): boolean =>
   views(policy, disk, path).some(([each, place]) => isDenied(each, place) && !isPublicPlace(each, place));
 
-export const isPublicFile = (policy: CompiledPolicy, disk: Disk, path: string): boolean =>
+const isPublicFile = (policy: CompiledPolicy, disk: Disk, path: string): boolean =>
   views(policy, disk, path).every(([each, place]) => isPublicPlace(each, place));
 
 /** A subagent cannot make public what its parents do not. */
@@ -71,3 +72,18 @@ export const isPublicName = (policy: CompiledPolicy, name: string): boolean =>
   withItsParents(policy).every(({ composition }) =>
     composition.settings.secrets.public.some((pattern) => wildcardMatch(pattern, name)),
   );
+
+/** `path` is that of the file which holds it, if one does. */
+export type Learnt = { secret: KnownSecret; path: string | undefined };
+
+/** Each value once, under the first of its names that is not public. */
+export function withoutPublic(policy: CompiledPolicy, disk: Disk, learnt: readonly Learnt[]): KnownSecret[] {
+  const paths = new Set(learnt.map(({ path }) => path));
+  const publicPaths = new Set([...paths].filter((path) => path !== undefined && isPublicFile(policy, disk, path)));
+  const byValue = new Map<string, KnownSecret>();
+  for (const { secret, path } of learnt) {
+    if (byValue.has(secret.value) || publicPaths.has(path) || isPublicName(policy, secret.name)) continue;
+    byValue.set(secret.value, secret);
+  }
+  return [...byValue.values()];
+}

@@ -2,10 +2,10 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { compilePolicy } from "../../src/agents/compile.js";
-import { secretsInFile, secretsInVariable } from "../../src/node/secret-formats.js";
 import { openDisk } from "../../src/paths/disk.js";
 import { withParents } from "../../src/policy/subagents/parents.js";
 import { isPublicName, isSecretFile } from "../../src/secrets/files.js";
+import { secretsInFile, secretsInVariable } from "../../src/secrets/formats.js";
 import { findSecretFiles } from "../../src/secrets/search.js";
 import { environmentOf } from "../support/policy.js";
 

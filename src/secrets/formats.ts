@@ -5,8 +5,8 @@ import type * as Toml from "smol-toml";
 import type * as Yaml from "yaml";
 import { isRecord } from "../basics/records.js";
 import type { Secret } from "../engine/secrets.js";
-import { looksRandom } from "../secrets/random.js";
-import { type Pair, secretsAmong } from "../secrets/values.js";
+import { looksRandom } from "./random.js";
+import { type Pair, secretsAmong } from "./values.js";
 
 /** The bundler turns each into a module that is only evaluated when a file needs it. */
 declare const require: ((name: "dotenv") => typeof Dotenv) &
