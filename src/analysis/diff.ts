@@ -70,7 +70,7 @@ export function diffCompiled(old: CompiledPolicy, fresh: CompiledPolicy): Policy
     }
   }
   const note = "This holds in the sandbox, which only lifts an ask that no rule names.";
-  const confined = [old, fresh].every(({ composition }) => isSandboxOn(composition.settings));
+  const confined = [old, fresh].every(({ composition, machine }) => isSandboxOn(composition.settings, machine));
   const inSandbox = [...(confined ? respelledChanges(old, fresh, { confined }) : [])].map((change) => ({
     ...change,
     note,
@@ -78,7 +78,7 @@ export function diffCompiled(old: CompiledPolicy, fresh: CompiledPolicy): Policy
   const all = [...changes, ...namedChanges(old, fresh), ...respelledChanges(old, fresh), ...inSandbox];
   return {
     changes: withoutRepeats(joinDirections(all)).sort((a, b) => Number(isLoosened(b)) - Number(isLoosened(a))),
-    settings: settingChanges(old.composition.settings, fresh.composition.settings),
+    settings: settingChanges(old.composition.settings, fresh.composition.settings, fresh.machine),
     removedTests: removedTests(old.composition.tests, fresh.composition.tests),
     unknown,
   };

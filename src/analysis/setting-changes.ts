@@ -1,7 +1,9 @@
 // What changed besides the rules: settings, and the tests that are gone.
+
 import { stricterMode } from "../config/modes.js";
 import type { SandboxSettings, SecretsSettings, Settings, UndoSettings } from "../config/settings.js";
 import type { PolicyTest } from "../config/types.js";
+import type { Machine } from "../paths/disk.js";
 
 /** A key of `sandbox`, `secrets` or `undo` is a setting of its own, such as `sandbox.ports`. */
 export type SettingChange = { setting: string; before: unknown; after: unknown; loosened: boolean };
@@ -60,10 +62,15 @@ function changesIn<Values extends object>(old: Values, fresh: Values, loosens: L
     });
 }
 
-export const isSandboxOn = ({ sandbox }: Settings): boolean => sandbox.enabled !== false || sandbox.required;
+/** `auto` turns it on only on Linux. */
+export const isSandboxOn = ({ sandbox }: Settings, { platform }: Pick<Machine, "platform">): boolean =>
+  sandbox.required || (sandbox.enabled === "auto" ? platform === "linux" : sandbox.enabled);
 
-export function settingChanges(old: Settings, fresh: Settings): SettingChange[] {
-  const sandboxOf = (settings: Settings): SandboxSettings => ({ ...settings.sandbox, enabled: isSandboxOn(settings) });
+export function settingChanges(old: Settings, fresh: Settings, machine: Pick<Machine, "platform">): SettingChange[] {
+  const sandboxOf = (settings: Settings): SandboxSettings => ({
+    ...settings.sandbox,
+    enabled: isSandboxOn(settings, machine),
+  });
   // Nothing is lent while masks are off, so turning them on may lend a file.
   const secretsOf = ({ secrets }: Settings): SecretsSettings => (secrets.mask ? secrets : { ...secrets, lend: [] });
   const under = (key: string, changes: SettingChange[]): SettingChange[] =>

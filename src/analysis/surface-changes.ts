@@ -189,7 +189,7 @@ function* plainChanges(comparison: Comparison, plain: View): Iterable<RuleChange
 }
 
 export function* changesOn(surface: string, old: CompiledPolicy, fresh: CompiledPolicy): Iterable<RuleChange> {
-  const isConfined = isSandboxOn(fresh.composition.settings);
+  const isConfined = isSandboxOn(fresh.composition.settings, fresh.machine);
   const comparison = { surface, old, fresh, isConfined, spend: budget(STEPS) };
   const plain: View = { before: sidesOf(old, surface, isConfined), after: sidesOf(fresh, surface, isConfined) };
   yield* plainChanges(comparison, plain);

@@ -109,7 +109,7 @@ export async function replayCommand(paths: string[], flags: PolicyFlags & { list
   const files = (paths.length > 0 ? paths : [sessionDirectory(machinesOf(flags).real)]).flatMap(filesAt);
   const policy = openPolicy(flags);
   noteDiagnostics(policy.diagnostics);
-  if (!flags.confined && isSandboxOn(policy.composition.settings))
+  if (!flags.confined && isSandboxOn(policy.composition.settings, policy.machine))
     note("The config turns the sandbox on. To decide as it would, pass --confined.");
   const listed: ListedCall[] = [];
   const masks = createMasks(openKnownSecrets(process.env), () => []);

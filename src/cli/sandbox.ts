@@ -1,12 +1,13 @@
 // `sandbox status` and `sandbox run`.
 import { isUtf8 } from "node:buffer";
 import { existsSync, readFileSync } from "node:fs";
+import { isSandboxOn } from "../analysis/setting-changes.js";
 import { quoteIfNeeded } from "../basics/shell-quote.js";
 import { openDisk } from "../paths/disk.js";
 import { shortenPath } from "../paths/place.js";
 import { type CompiledPolicy, compileFor } from "../policy/policy.js";
 import type { Profile } from "../policy/profile/types.js";
-import { describeProfile } from "../report/profile.js";
+import { describeNetwork, describeProfile } from "../report/profile.js";
 import { caveatsOn } from "../sandbox/experimental.js";
 import { gitCommandsIn, gitRefusal } from "../sandbox/git-refusal.js";
 import { judgeHosts } from "../sandbox/network/judge.js";
@@ -43,27 +44,27 @@ async function withSandbox<T>(policy: Loaded, use: (sandbox: Sandbox, profile: P
 
 const cannotRun = ({ message }: Unavailable): string => `The sandbox cannot run here. ${message}`;
 
-function statusLines({ machine }: CompiledPolicy, enabled: boolean, profile: Profile): string[] {
+function statusLines(policy: CompiledPolicy, enabled: boolean, profile: Profile, sharesLoopback: boolean): string[] {
+  const { machine } = policy;
   return [
     "The self-test passed: each guard held, and a build step worked.",
     ...caveatsOn(machine.platform),
     enabled ? "The config turns the sandbox on in Pi." : 'It is off in Pi. To turn it on: "sandbox": {"enabled": true}',
     "",
     ...describeProfile(profile, (path) => shortenPath(path, machine)),
+    ...describeNetwork(policy, sharesLoopback),
   ];
 }
 
 export async function statusCommand(flags: PolicyFlags): Promise<number> {
   const policy = loadPolicy(flags);
-  const settings = policy.composition.settings.sandbox;
-  const enabled =
-    settings.required || (settings.enabled === "auto" ? policy.machine.platform === "linux" : settings.enabled);
+  const enabled = isSandboxOn(policy.composition.settings, policy.machine);
   try {
-    const profile = await withSandbox(policy, (_, found) => found);
+    const [{ sharesLoopback }, profile] = await withSandbox(policy, (...found) => found);
     const { areas, masks, lent, readOnly, notEnforced, problem } = profile;
     if (flags.json)
       printJson({ version: 1, enabled, available: true, problem, areas, masks, lent, readOnly, notEnforced });
-    else print(statusLines(policy, enabled, profile).join("\n"));
+    else print(statusLines(policy, enabled, profile, sharesLoopback).join("\n"));
     return problem === undefined ? EXIT.ok : EXIT.findings;
   } catch (error) {
     if (!(error instanceof Unavailable)) throw error;

@@ -91,8 +91,10 @@ describe("sandbox.outside", () => {
 
   test("loosens when it grows", () => {
     const [old, fresh] = [{}, { sandbox }].map((config) => compiled(config).composition.settings);
-    expect(settingChanges(old, fresh)).toMatchObject([{ setting: "sandbox.outside", loosened: true }]);
-    expect(settingChanges(fresh, old)).toMatchObject([{ loosened: false }]);
+    expect(settingChanges(old, fresh, { platform: "linux" })).toMatchObject([
+      { setting: "sandbox.outside", loosened: true },
+    ]);
+    expect(settingChanges(fresh, old, { platform: "linux" })).toMatchObject([{ loosened: false }]);
   });
 });
 

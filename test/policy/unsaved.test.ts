@@ -259,7 +259,7 @@ describe("the settings", () => {
 
   test("a diff names each key", () => {
     const changed = compile({ undo: { enabled: false, maxFileMB: 1, keepDays: 30 } });
-    expect(settingChanges(policy.composition.settings, changed.composition.settings)).toEqual([
+    expect(settingChanges(policy.composition.settings, changed.composition.settings, policy.machine)).toEqual([
       { setting: "undo.enabled", before: true, after: false, loosened: true },
       { setting: "undo.maxFileMB", before: 50, after: 1, loosened: true },
       { setting: "undo.keepDays", before: 14, after: 30, loosened: false },

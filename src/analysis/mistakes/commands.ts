@@ -80,7 +80,8 @@ export const openShell: Mistake = ({ surface, action, source, line }, { ruleSet,
   const hasRules = policy.layers.some(
     (layer) => layer.counts === "locked" && layer.ruleSet.table("bash").rules.length > 0,
   );
-  if (hasRules || ruleSet.table("bash").rules.length > 0 || isSandboxOn(policy.composition.settings)) return undefined;
+  if (hasRules || ruleSet.table("bash").rules.length > 0 || isSandboxOn(policy.composition.settings, policy.machine))
+    return undefined;
   return {
     problem: '"*": "allow" with no rule for bash lets every command run.',
     fix: 'Add "bash": "ask", or "bash": "allow" if you mean it.',

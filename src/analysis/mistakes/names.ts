@@ -66,7 +66,8 @@ export const looseHost: Mistake = ({ surface, pattern, action }) => {
 };
 
 export const openNetwork: Mistake = ({ surface, action }, { policy, ruleSet }) => {
-  if (surface !== NETWORK || action !== "allow" || isSandboxOn(policy.composition.settings)) return undefined;
+  if (surface !== NETWORK || action !== "allow" || isSandboxOn(policy.composition.settings, policy.machine))
+    return undefined;
   const isMeant = policy.layers.some((layer) =>
     layer.ruleSet.table(NETWORK).rules.some((rule) => rule.action !== "allow" || isCatchAll(rule.pattern)),
   );

@@ -20,7 +20,7 @@ import type { Access } from "../../policy/access/accesses.js";
 import { placementOf } from "../../policy/lifts/confinement.js";
 import type { Profile } from "../../policy/profile/types.js";
 import { oneLine } from "../../report/printable.js";
-import { describeProfile } from "../../report/profile.js";
+import { describeNetwork, describeProfile } from "../../report/profile.js";
 import type { Launch } from "../../sandbox/backend.js";
 import { gitCommandsIn } from "../../sandbox/git-refusal.js";
 import { judgeHosts, type MayConnect } from "../../sandbox/network/judge.js";
@@ -275,7 +275,11 @@ export function createConfiner(pi: ExtensionAPI, session: Session, admit: Gate["
     close,
     describe() {
       if (!running?.isAlive()) return [];
-      const lines = describeProfile(running.profile(session.policy.current()), session.shortPath);
+      const policy = session.policy.current();
+      const lines = [
+        ...describeProfile(running.profile(policy), session.shortPath),
+        ...describeNetwork(policy, running.sharesLoopback),
+      ];
       return session.host.shellSettings(session.ctx).commandPrefix ? [...lines, PREFIX_RUNS_OUTSIDE] : lines;
     },
     holds(call) {

@@ -32,7 +32,7 @@ const NOT_CONTAINED: readonly EffectOrUnknown[] = ["destructive", "secret", "rem
 const REMOTE: readonly EffectOrUnknown[] = ["remote-read", "remote-write"];
 
 /** The names that a confined command reaches without the proxy. */
-const LOOPBACK = ["localhost", "127.0.0.1", "[::1]", "0.0.0.0"];
+export const LOOPBACK = ["localhost", "127.0.0.1", "[::1]", "0.0.0.0"];
 
 type Entries = Pick<OutsideList, "isListed" | "chains">;
 

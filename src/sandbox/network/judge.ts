@@ -3,9 +3,9 @@ import { CONNECTION, callFor } from "../../config/surfaces.js";
 import type { ToolCall } from "../../config/types.js";
 import { shortenPath } from "../../paths/place.js";
 import { showHost } from "../../policy/access/hosts.js";
-import type { FullCheck } from "../../policy/check.js";
 import type { CompiledPolicy } from "../../policy/policy.js";
 import { describeDenial } from "../../report/describe.js";
+import { ruleOnAddress } from "./address.js";
 
 export type Verdict =
   | { isAllowed: false; reason: string }
@@ -38,11 +38,6 @@ const REFUSED_MS = 10_000;
 
 export const ruleToAllow = (host: string, port: number): string =>
   `"network": {"${showHost({ name: host, port: String(port) })}": "allow"}`;
-
-function namesHost({ cause, rule }: FullCheck): boolean {
-  const pattern = cause.kind === "approval" ? cause.pattern : rule?.pattern;
-  return pattern !== undefined && /[^*?.[\]]/.test(pattern.replace(/:[\d*?]*$/, ""));
-}
 
 const askNobody: AskAbout = async () => ({ refusal: "It needs approval, and nobody can be asked." });
 
@@ -85,12 +80,12 @@ export function judgeHosts(policyNow: () => CompiledPolicy, ask = askNobody): Ma
 
   return async (host, port, hungUp) => {
     const policy = policyNow();
-    const callTo = (name: string): ToolCall => callFor(CONNECTION, `${name}:${port}`);
-    const decision = policy.decide(callTo(host));
+    const call = callFor(CONNECTION, `${host}:${port}`);
+    const decision = policy.decide(call);
     const { action } = decision;
     // With the action in the key, no earlier answer outlasts a new deny.
     const key = `${action} ${host}:${port}`;
-    const { refusal, isByUser } = action === "allow" ? ({} as Answer) : await askOnce(key, callTo(host), hungUp);
+    const { refusal, isByUser } = action === "allow" ? ({} as Answer) : await askOnce(key, call, hungUp);
     if (action === "deny")
       return { isAllowed: false, reason: describeDenial(decision, (path) => shortenPath(path, policy.machine)) };
     if (refusal !== undefined) return { isAllowed: false, reason: refusal };
@@ -99,9 +94,7 @@ export function judgeHosts(policyNow: () => CompiledPolicy, ask = askNobody): Ma
       onAddress(address) {
         // The user was shown this very address.
         if (address === host && isByUser) return "allow";
-        const onAddress = policyNow().decide(callTo(address));
-        const isNamed = onAddress.checks.some((check) => check.action === onAddress.action && namesHost(check));
-        return isNamed && onAddress.action !== "ask" ? onAddress.action : undefined;
+        return ruleOnAddress(policyNow(), address, port);
       },
     };
   };

@@ -1,7 +1,7 @@
 // From the host that a command names to where we may connect for it. The name is resolved once, so the addresses that
 // are checked are those that are used.
 import type { LookupAddress } from "node:dns";
-import ipaddr from "ipaddr.js";
+import { objectionToAddress } from "./address.js";
 import { type MayConnect, ruleToAllow } from "./judge.js";
 
 export type Target = { host: string; port: number };
@@ -12,13 +12,6 @@ export type Resolve = (name: string) => Promise<LookupAddress[]>;
 export class Refused extends Error {}
 
 export const withoutBrackets = (host: string): string => host.replace(/^\[|\]$/g, "");
-
-/** `::ffff:10.0.0.1` is 10.0.0.1, and so is `64:ff9b::10.0.0.1` on a network that has only IPv6. */
-function parse(address: string): ipaddr.IPv4 | ipaddr.IPv6 {
-  const parsed = ipaddr.process(address.replace(/%.*/, ""));
-  const isTranslated = parsed.kind() === "ipv6" && parsed.match(ipaddr.parseCIDR("64:ff9b::/96"));
-  return isTranslated ? ipaddr.fromByteArray(parsed.toByteArray().slice(12)) : parsed;
-}
 
 /**
  * The addresses to try. Throws `Refused`. With `isChained` the user's own proxy will connect, and may know names that
@@ -39,12 +32,10 @@ export async function checkRoute(
   if (!verdict.isAllowed) throw refusal(verdict.reason, host);
 
   function objectionTo({ address }: LookupAddress): Refused | undefined {
-    const parsed = parse(address);
-    const spelled = parsed.kind() === "ipv6" ? `[${parsed}]` : String(parsed);
-    const said = verdict.isAllowed ? verdict.onAddress(spelled) : "deny";
-    if (said === "deny") return refusal(`A rule denies its address, ${spelled}.`, spelled);
-    if (said === "allow" || parsed.range() === "unicast") return undefined;
-    return refusal(`Its address, ${spelled}, is not public (${parsed.range()}), so a rule has to name it.`, spelled);
+    const objection = objectionToAddress(address, (spelled) =>
+      verdict.isAllowed ? verdict.onAddress(spelled) : "deny",
+    );
+    return objection && refusal(objection.reason, objection.spelled);
   }
 
   const found = await resolve(withoutBrackets(host)).catch((error) => (isChained ? [] : Promise.reject(error)));
