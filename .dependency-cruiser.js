@@ -30,8 +30,8 @@ const MAY_IMPORT = {
   playground: PORTABLE,
 };
 
-/** The playground has to say when a profile is more than bubblewrap can mount. */
-const ALSO = { playground: ["^src/sandbox/mounts\\.ts$"] };
+/** The playground has to say when a profile is more than bubblewrap can mount, and what the proxy would refuse. */
+const ALSO = { playground: ["^src/sandbox/(mounts|experimental|network/address)\\.ts$"] };
 
 const inside = (folders) => `^src/(${folders.join("|")})/`;
 

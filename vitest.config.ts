@@ -16,7 +16,7 @@ const WITH_PROGRAMS = [
   "test/{cli,on-disk,pi,sandbox,undo}/**",
   "test/{arrows,bundles,compare-decisions,docs}.test.ts",
   "test/node/{approvals,full-disk,live-policy,repository,review-log}.test.ts",
-  "test/playground/{call,changes,drafts,editing,editor,embedded,import,keeping,page,reports,tools}.test.ts",
+  "test/playground/{answers,call,changes,drafts,editing,editor,embedded,import,keeping,page,real-machine,reports,tools}.test.ts",
   "test/programs/{real-*,sed}.test.ts",
   "test/shell/{properties,real-bash}.test.ts",
 ];
@@ -51,7 +51,7 @@ const WITH_LONG_RUNS = readdirSync(new URL("test", import.meta.url), { recursive
 const STORIES = [
   "test/pi/sandbox/{back-ends,daily-work,lending,looking,needs,network,switching}.test.ts",
   "test/pi/{unattended,working-day}.test.ts",
-  "test/playground/{changes,drafts,editing,embedded,import,keeping,tools}.test.ts",
+  "test/playground/{answers,changes,drafts,editing,embedded,import,keeping,real-machine,tools}.test.ts",
   "test/sandbox/{cli,git,java,projects,runtime}.test.ts",
   "test/undo/{limits,mishaps}.test.ts",
 ];

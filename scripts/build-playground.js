@@ -3,6 +3,20 @@ import { createHash } from "node:crypto";
 import { readFileSync, writeFileSync } from "node:fs";
 import { build } from "esbuild";
 
+/**
+ * dotenv requires Node's modules to find and read files. The page only has it parse text.
+ * @type {import("esbuild").Plugin}
+ */
+const dotenvWithoutNode = {
+  name: "dotenv-without-node",
+  setup(builder) {
+    builder.onResolve({ filter: /^(fs|os|path|url)$/ }, ({ path, importer }) =>
+      /[\\/]dotenv[\\/]/.test(importer) ? { path, namespace: "empty" } : undefined,
+    );
+    builder.onLoad({ filter: /./, namespace: "empty" }, () => ({ contents: "" }));
+  },
+};
+
 /** @param {string} entry */
 async function bundle(entry) {
   const { outputFiles } = await build({
@@ -13,6 +27,7 @@ async function bundle(entry) {
     format: "iife",
     target: "es2023",
     mainFields: ["module", "main"],
+    plugins: [dotenvWithoutNode],
     logLevel: "warning",
   });
   return outputFiles.map(({ text }) => text).join("");

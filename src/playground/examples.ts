@@ -139,6 +139,29 @@ const SANDBOX = `// On Linux the kernel holds each command to the path and netwo
 }
 `;
 
+const EVERYDAY = `// For a working day: edits in the project need no prompt, and on Linux nor do
+// commands, which the sandbox holds. Switch to macOS, where "auto" leaves it off.
+{
+  "extends": ["everyday"],
+  "tests": [
+    { "tool": "edit", "value": "src/main.ts", "expect": "allow" },
+    { "tool": "bash", "value": "git push", "expect": "ask" },
+    { "tool": "bash", "value": "cat .env", "expect": "deny" }
+  ]
+}
+`;
+
+const BUILDS = `// Where there is no sandbox, "builds" allows the project's tests, builds and linters.
+// It trusts the project's code, and the model's edits to it.
+{
+  "extends": ["everyday", "builds"],
+  "tests": [
+    { "tool": "bash", "value": "npm test && cargo build", "expect": "allow" },
+    { "tool": "bash", "value": "npm run deploy", "expect": "ask" }
+  ]
+}
+`;
+
 /** Enough for a search to have something to walk into. */
 const PROJECT = "README.md\nsrc/main.ts\n.env";
 
@@ -146,6 +169,12 @@ export const STARTER_SETUP: Setup = setupOf("Starter policy", STARTER_POLICY, { 
 
 export const EXAMPLES: readonly Setup[] = [
   STARTER_SETUP,
+  setupOf("Everyday", EVERYDAY, { value: "mkdir -p out && npm test > out/log.txt", disk: PROJECT }),
+  setupOf("Builds, with no sandbox", BUILDS, {
+    platform: "darwin",
+    value: "npm test && npm run deploy",
+    disk: PROJECT,
+  }),
   setupOf("Read-only agent", READ_ONLY, { value: "git log | head > notes.txt" }),
   setupOf("Careful yolo", CAREFUL_YOLO, { value: "npm test && git push --force", disk: PROJECT }),
   setupOf("Effects and hosts", EFFECTS_AND_HOSTS, { value: "gh pr view 7 && curl https://example.com", disk: PROJECT }),

@@ -248,3 +248,11 @@ test("a rule on a group is a change, also where it only overrides a rule on an e
     "build",
   ]);
 });
+
+test.each([
+  ["linux", []],
+  ["darwin", [{ setting: "sandbox.enabled", before: true, after: false, loosened: true }]],
+] as const)('a sandbox that becomes "auto" is switched off only outside Linux: %s', (platform, settings) => {
+  const [before, after] = [true, "auto"].map((enabled) => sourcesOf({ sandbox: { enabled } }));
+  expect(diffPolicies(before, after, { ...environment, platform }).settings).toEqual(settings);
+});

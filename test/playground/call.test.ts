@@ -192,8 +192,8 @@ describeInBrowsers("trying a call", ({ revisit }) => {
     await page.getByLabel("Try commands in the sandbox").check();
     expect([await decision(), await decide("git push")]).toEqual(["Allow", "Ask"]);
     expect(await text("#notes")).toContain("outside the sandbox");
-    await page.getByLabel("macOS").check();
-    expect([await decide("npm test"), await text("#notes")]).toEqual(["Ask", expect.stringContaining("Linux")]);
+    await page.getByLabel("Windows").check();
+    expect([await decide("npm test"), await text("#notes")]).toEqual(["Ask", expect.stringContaining("WSL 2")]);
     await write({ extends: ["starter"], sandbox: { required: true } });
     expect(await decide("ls")).toBe("Deny");
     await page.getByLabel("Linux").check();

@@ -42,7 +42,7 @@ describeWith(["chromium"], "the playground", () => {
       expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(360);
       decisions.push(await decision());
     }
-    expect(decisions).toEqual(["Deny", "Deny", "Ask", "Ask", "Deny", "Allow", "Allow", "Allow"]);
+    expect(decisions).toEqual(["Deny", "Allow", "Ask", "Deny", "Ask", "Ask", "Deny", "Allow", "Allow", "Allow"]);
   });
 
   test("imports, opens, copies and downloads", async () => {

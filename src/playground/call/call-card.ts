@@ -11,6 +11,8 @@ import type { Claim, Navigation } from "../navigation.js";
 import type { Setup } from "../setup.js";
 import { showChecks } from "./checks-view.js";
 import { bindForm, showForm } from "./form.js";
+import { misfitOf } from "./input-fields.js";
+import { bindMasks } from "./mask-view.js";
 import { noteOnClaim, notesOn } from "./notes.js";
 import { pinCall, withdrawPinNotice } from "./pin.js";
 import { showReach } from "./reach-view.js";
@@ -52,8 +54,13 @@ export function createCallCard(desk: Desk, editor: Editor, navigation: Navigatio
     const trial = compiled().run(call);
     if (chosen?.sources !== setup.sources || chosen.tool !== setup.tool || chosen.value !== setup.value)
       chosen = undefined;
+    const misfit = misfitOf(call, compiled().known);
+    // A test or a change may be about just such a call.
+    if (misfit && !chosen) throw new Error(misfit);
     const onClaim = chosen && noteOnClaim(trial, chosen.claim, navigation.show);
-    const notes = [onClaim, triedAs(call, setup, compiled()), note, ...notesOn(trial)].flatMap((each) => each ?? []);
+    const notes = [onClaim, misfit, triedAs(call, setup, compiled()), note, ...notesOn(trial)].flatMap(
+      (each) => each ?? [],
+    );
     return { setup, trial, notes };
   }
 
@@ -75,11 +82,13 @@ export function createCallCard(desk: Desk, editor: Editor, navigation: Navigatio
     showChecks(trial, navigation);
     showReach(trial);
     showSandbox(session, trial);
+    showMasks(session?.policy, desk.draft().setup.disk);
     showForm(desk, session?.policy.composition.settings);
     showMachine(desk.draft().setup, session?.policy.machine);
     return session;
   }
 
+  const showMasks = bindMasks(refresh);
   bindForm(desk);
   bindSandbox(desk, refresh);
   byId("add-test").onclick = () => pinCall({ current, editor, navigation });

@@ -1,6 +1,7 @@
 // The sandbox's switch, and what the kernel would hold a command to on the pretend disk.
 import { shortenPath } from "../../paths/place.js";
-import { describeProfile } from "../../report/profile.js";
+import { describeNetwork, describeProfile } from "../../report/profile.js";
+import { caveatsOn } from "../../sandbox/experimental.js";
 import type { Desk } from "../desk.js";
 import { byId, element, field, fill, hint, showSummary } from "../dom.js";
 import type { Session, Trial } from "./session.js";
@@ -12,7 +13,7 @@ export function bindSandbox({ draft, change }: Desk, refresh: () => void): void 
   byId("sandbox").ontoggle = refresh;
 }
 
-/** `describeProfile` indents a line by two spaces for each level. */
+/** The report indents a line by two spaces for each level. */
 const profileLine = (line: string): HTMLElement =>
   element("p", line.startsWith("    ") ? "why" : line.startsWith("  ") ? "places" : "heading", line.trim());
 
@@ -22,17 +23,24 @@ export function showSandbox(session: Session | undefined, trial: Trial | undefin
     fill(byId("profile"));
     return;
   }
-  const { policy, wantsSandbox } = session;
+  const { policy, wantsSandbox, platformLimit } = session;
   const { machine, composition } = policy;
   const { required } = composition.settings.sandbox;
-  const canRun = machine.platform === "linux";
+  const canRun = machine.platform !== "win32";
   Object.assign(field("confined"), { checked: wantsSandbox, disabled: required });
   if (!wantsSandbox) showSummary("sandbox", "Off");
+  else if (machine.platform === "darwin") showSummary("sandbox", "Experimental", "ask");
   else if (canRun) showSummary("sandbox", required ? "Required" : "On", "allow");
   else showSummary("sandbox", "Cannot run here", "ask");
   if (!byId<HTMLDetailsElement>("sandbox").open) return;
   // A place outside the project that a call names is opened only for a call that runs.
   const accesses = trial?.call.tool === "bash" && trial.action !== "deny" ? trial.accesses : [];
-  const lines = canRun ? describeProfile(session.profile(accesses), (path) => shortenPath(path, machine)) : [];
-  fill(byId("profile"), ...lines.map(profileLine), !canRun && hint("The sandbox is for Linux and WSL 2 only."));
+  const lines = canRun
+    ? [
+        ...describeProfile(session.profile(accesses), (path) => shortenPath(path, machine)),
+        ...describeNetwork(policy, machine.platform === "darwin"),
+      ]
+    : [];
+  const caveats = [...(platformLimit ? [`The sandbox is off: ${platformLimit}.`] : []), ...caveatsOn(machine.platform)];
+  fill(byId("profile"), ...caveats.map(hint), ...lines.map(profileLine));
 }

@@ -111,6 +111,9 @@ export function readCall(typedTool: string, typed: string, known: Known): TypedC
     return isDirectMcpTool(tool) ? directMcpCall(tool, input) : { call: { tool, input }, note: doubtAbout(tool) };
   }
   if (JSON_START.test(typed.trim())) return { call: { tool, input: inputFrom(text) } };
+  // No skill or MCP tool has such a name, so it was meant for JSON.
+  if ((kind === "skill" || kind === "mcp") && /^[[{]/.test(text))
+    throw new Error("The input is not a JSON object. Type a name, or fields in braces.");
   switch (kind) {
     case "command":
       return { call: { tool, input: { [known.shellTools[tool]?.commandArgument ?? "command"]: typed } } };
