@@ -10,6 +10,8 @@ const CHAIN = /&&|\|[|&]?|[;\n]|(?<![<>])&(?!>)/g;
 const REDIRECT = /\s*(?:(?<!\S)[\d&])?(>[>&]?|<{1,3})\s*(\S*)/g;
 const OF_ERRORS = /^\s*2>\s*(&1|\/dev\/null)$/;
 const ASSIGNMENT = /^[A-Za-z_]\w*=/;
+/** Such as the no-break space that comes with a rule copied from a web page. */
+const ODD_SPACE = /(?! )\p{Zs}/gu;
 const SHELL = /^(?:sudo )?((?:ba|z|da|k|fi)?sh)\s*\*?$/;
 
 const inexact = (commands: string[] = [], writtenFiles: string[] = []): CommandPatterns => ({
@@ -87,5 +89,9 @@ function guarded(pattern: string, note: Note): CommandPatterns {
 
 export function commandPatterns(pattern: string, action: Action, note: Note): CommandPatterns {
   const plain = pattern.trim().replace(/\*{2,}(?=[\\/])/g, "*");
-  return action === "allow" ? allowed(plain, note) : guarded(plain, note);
+  if (plain.search(ODD_SPACE) >= 0)
+    note(
+      `one of its spaces is not a plain one, so it ${action === "allow" ? "may match nothing" : "holds with either"}`,
+    );
+  return action === "allow" ? allowed(plain, note) : guarded(plain.replace(ODD_SPACE, "?"), note);
 }

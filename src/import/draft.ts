@@ -1,4 +1,5 @@
 // A config being put together.
+import { isRecord } from "../basics/records.js";
 import { withoutPlaceholders } from "../config/placeholders.js";
 import { FALLBACK } from "../config/rules.js";
 import { BUILT_IN_SURFACES, isPathSurface } from "../config/surfaces.js";
@@ -34,6 +35,8 @@ export type Note = (why: string) => void;
 export const EDIT_TOOLS = ["edit", "write"];
 
 export const emptyDraft = (): Draft => ({ settings: {}, rules: [], notes: [], hints: [], overridden: new Map() });
+
+export const isSandboxed = ({ settings: { sandbox } }: Draft): boolean => isRecord(sandbox) && sandbox.enabled === true;
 
 /** Saved approvals can hold whole scripts. */
 export const shortened = (text: string): string => (text.length > 100 ? `${text.slice(0, 100)}…` : text);

@@ -31,7 +31,9 @@ export function detectFormats(text: string, name: string): Format[] {
 }
 
 export const whyNoFormat = (text: string, name: string): string =>
-  parse(text, name).syntaxError ?? `${name} holds the permissions of neither Claude Code nor OpenCode`;
+  text.trim() === ""
+    ? `${name} is empty`
+    : (parse(text, name).syntaxError ?? `${name} holds the permissions of neither Claude Code nor OpenCode`);
 
 function checkFormat(settings: Record<string, unknown>, format: ImportFormat, name: string): void {
   const formats = formatsOf(settings, name);

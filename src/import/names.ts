@@ -6,6 +6,10 @@ export const FETCH_TOOLS = "*fetch*";
 
 export const ON_FETCH_TOOLS = 'Pi has no such tool, so it holds for every tool with "fetch" in its name';
 
+/** Why an ask or a deny on fetching from a host is wider here. */
+export const onAllOf = (host: string): string =>
+  `a rule on a host holds for every call, so this one holds for all of ${host}, in commands such as git clone and ssh too. A command whose host is not known, such as curl "$URL", asks`;
+
 /** The host in a pattern for a URL, without its port. */
 export function hostIn(url: string): string | undefined {
   return /^(?:[\w*]+:\/\/)?(?:[^/@]*@)?(\[[^\]]+\]|[^/@,:\s]+)(?::[\d*]*)?(?:\/|$)/.exec(url.trim())?.[1];

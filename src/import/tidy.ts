@@ -1,4 +1,5 @@
 // Takes out of a draft what the loader or lint would object to. That never makes the policy looser.
+// Import does not look at the disk, so lint may still find a linked directory, or a rule on `~` that covers one on the project.
 import { lintPolicy } from "../analysis/lint.js";
 import { coveringRules } from "../analysis/shadows.js";
 import { alphabetOf, budget, OutOfSteps } from "../analysis/words.js";

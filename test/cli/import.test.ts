@@ -14,7 +14,7 @@ test("the manual's example is what import prints, and it works and passes lint a
   expect([stdout.slice(0, start.length), stdout.slice(-end.length)]).toEqual([start, end]);
   const config = ["--config", space.write("c.json", stdout)];
   expect(cli(space, ["lint", ...config])).toMatchObject({ status: 0, stdout: "No problems.\n" });
-  const answers = ["cat settings.json", "cat .env"].map(
+  const answers = ["cat settings.json", "git push"].map(
     (command) => cli(space, ["check", ...config, "bash", command]).stdout,
   );
   expect(answers).toEqual(["allow\n", "deny\n"]);
@@ -39,10 +39,12 @@ test("a file that may be ours is imported only once its format is named", () => 
   for (const name of ["rules.json", "opencode.json"]) space.write(name, config);
   space.write("ours.json", { extends: ["starter"], sandbox: { enabled: true } });
   space.write("broken.json", "[1,");
+  space.write("empty.json", "");
   const refusal = (message: RegExp): object => ({ status: 2, stdout: "", stderr: expect.stringMatching(message) });
   expect(cli(space, ["import", "rules.json"])).toMatchObject(refusal(/name the format: pi-permit import opencode/));
   expect(cli(space, ["import", "ours.json"])).toMatchObject(refusal(/pi-permit config already/));
   expect(cli(space, ["import", "broken.json"])).toMatchObject(refusal(/broken.json:1:/));
+  expect(cli(space, ["import", "empty.json"])).toMatchObject(refusal(/is empty/));
   for (const args of [["opencode", "rules.json"], ["opencode.json"]])
     expect(cli(space, ["import", ...args])).toMatchObject({ status: 0, stdout: expect.stringContaining("OpenCode") });
 });

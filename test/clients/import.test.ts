@@ -268,8 +268,22 @@ const UNFOLLOWED = bash(
 
 const REMOVALS = bash(
   ...['rm -rf "$DIR"/*', 'rm "$DIR"/*', "rm -rf $DIR/", 'rm -f "$A/$B"', "rm *", "rm -rf ./*", "rm -rf .", "rmdir ."],
+  ...["rm * .o", "rm a.txt *", 'rm -f "$DIR/"*', 'rm "$DIR"/*.o', "rm ~/*", "rmdir /usr"],
   ...["rm a.txt", "rm -rf src", "rmdir src"],
 );
+
+/** Under `bypassPermissions`, these run. */
+const MILD_REMOVALS = bash(
+  'rm "$F"',
+  "rm $F",
+  'rm "$D"/notes.txt',
+  'rm "$F" src/main.ts',
+  'rmdir "$D"',
+  "ls | xargs rm",
+);
+
+/** So do these, but no pattern tells one letter from `*`, nor one tree at an unknown place from another. */
+const LIKE_GRAVE_REMOVALS = bash("rm a", 'rm -rf "$F"', 'rm -rf "$D"/build');
 
 const COMMANDS: Record<string, Case> = {
   "with no rule": {
@@ -308,6 +322,14 @@ const COMMANDS: Record<string, Case> = {
     calls: [...REMOVALS, ...bash("rm -rf .claude", "rm -f *.txt")],
     looser: bash("rm -f *.txt"),
   },
+  "commands that reach a host, beside rules on fetching": {
+    project: {
+      allow: ["WebFetch(domain:a.test)", "Bash(git clone *)", "Bash(ssh *)", "Bash(curl *)"],
+      deny: ["WebFetch(domain:c.test)"],
+    },
+    calls: bash("git clone https://b.test/d", "ssh b.test ls", "curl https://b.test", "wget a.test", "ssh c.test ls"),
+    stricter: bash("ssh c.test ls"),
+  },
 };
 
 const MIXED = [
@@ -330,7 +352,8 @@ const MODES: Record<string, Case> = {
   dontAsk: { project: { defaultMode: "dontAsk", allow: ["Bash(git *)"], ask: ["Bash(git push *)"] }, calls: MIXED },
   bypassPermissions: {
     user: { defaultMode: "bypassPermissions", ask: ["Bash(git push *)"], deny: ["Bash(npm *)"] },
-    calls: [...MIXED, ...REMOVALS],
+    calls: [...MIXED, ...REMOVALS, ...MILD_REMOVALS, ...LIKE_GRAVE_REMOVALS],
+    stricter: LIKE_GRAVE_REMOVALS,
   },
   "bypassPermissions in a project": { project: { defaultMode: "bypassPermissions" }, calls: MIXED },
   "bypassPermissions in local settings": { local: { defaultMode: "bypassPermissions" }, calls: MIXED },

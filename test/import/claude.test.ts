@@ -1,12 +1,17 @@
-import { describe, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { importPolicy } from "../../src/analysis.js";
-import { checkRow } from "./imported.js";
+import { checkRow, imported } from "./imported.js";
 
 const check = checkRow("claude");
 const withPermissions = (rows) => rows.map(([title, permissions, ...rest]) => [title, { permissions }, ...rest]);
 const fetching = (url) => `web_fetch {"url":"${url}"}`;
 const OF_USER = { root: "~/.claude" };
 const CONFINED = { options: { confined: true } };
+
+const GRAVE_REMOVALS = [
+  ...["rm -rf .", "rm *", "rm * .o", "rm a.txt *", "rm -f ./*", "rm ~/*", "rmdir .", "rmdir /usr"],
+  ...['rm -rf "$DIR"/*', 'rm "$DIR"/*', 'rm -f "$DIR/"*', 'rm "$DIR"/*.o', 'rm -f "$A/$B"'],
+].map((command) => `bash ${command}`);
 
 describe("commands", () => {
   test.each(
@@ -51,18 +56,19 @@ describe("commands", () => {
       [
         "nor removing the project, or what is below a variable",
         { allow: ["Bash(rm:*)", "Bash(rmdir:*)"] },
-        {
-          ask: ["rm -rf .", "rm *", "rm -f ./*", 'rm -rf "$DIR"/*', 'rm "$DIR"/*', 'rm -f "$A/$B"', "rmdir ."].map(
-            (command) => `bash ${command}`,
-          ),
-          allow: ["bash rm -rf build", "bash rm -f a.o src/b.o", "bash rmdir src"],
-        },
+        { ask: GRAVE_REMOVALS, allow: ["bash rm -rf build", "bash rm -f a.o src/b.o", "bash rmdir src"] },
       ],
       [
         "before :*, a star or a space spoils an allow",
         { allow: ["Bash(git * main:*)", "Bash(make :*)"] },
         { ask: ["bash git merge main a", "bash make a"] },
         [/ignores/, /ignores/],
+      ],
+      [
+        "a no-break space does not spoil a deny",
+        { allow: ["Bash(git *)", "Bash(npm\u00a0test)"], deny: ["Bash(git\u00a0push:*)"] },
+        { deny: ["bash git push"], ask: ["bash npm test"] },
+        [/match nothing/, /with either/],
       ],
       [
         "escapes are undone",
@@ -336,6 +342,16 @@ describe("modes", () => {
         OF_USER,
       ],
       [
+        "nor one on a grave removal, though it does on others",
+        { defaultMode: "bypassPermissions" },
+        {
+          ask: GRAVE_REMOVALS,
+          allow: ['rm "$F"', 'rm "$D"/notes.txt', "rm ~/notes.txt", 'rmdir "$D"'].map((command) => `bash ${command}`),
+        },
+        [],
+        OF_USER,
+      ],
+      [
         "nor one on every tool",
         { defaultMode: "bypassPermissions", ask: ["*"] },
         { ask: ["todo", "read a", "bash ls"] },
@@ -411,17 +427,22 @@ describe("other tools", () => {
         },
         {
           deny: [fetching("https://x.b.test"), "bash curl https://d.test/b"],
-          ask: [fetching("https://a.test"), "bash curl https://e.test"],
-          allow: ["bash curl https://a.test"],
+          ask: [fetching("https://a.test"), fetching("https://e.test")],
+          allow: ["bash curl https://a.test", "bash curl https://e.test"],
         },
-        [/c\.\*.*left out/, /all of d.test/, /limit curl/],
+        [/c\.\*.*left out/, /all of x.b.test, in commands/, /all of d.test, in commands/, /allow it by name/],
       ],
+      ...["default", "dontAsk"].map((defaultMode) => [
+        `an allow on a host does not limit commands, in the mode ${defaultMode}`,
+        { defaultMode, allow: ["WebFetch(domain:a.test)", "Bash(git clone *)", "Bash(ssh *)"] },
+        { allow: ["bash git clone https://b.test/c", "bash ssh b.test ls"] },
+        [/allow it by name/],
+      ]),
       [
-        "hosts, once a fetch tool is allowed",
-        { allow: ["WebFetch(domain:a.test)", "WebFetch(domain:*.b.test)"] },
-        { allow: [fetching("https://a.test"), fetching("https://x.b.test")], ask: [fetching("https://b.test")] },
-        [],
-        { later: { permission: { web_fetch: "allow" } } },
+        "nor does a deny on every host",
+        { allow: ["Bash(git clone *)"], deny: ["WebFetch(domain:*)"] },
+        { allow: ["bash git clone https://b.test/c"], deny: [fetching("https://b.test")] },
+        [/"fetch" in its name/],
       ],
       [
         "hosts mean nothing beside an allow on all fetching",
@@ -478,6 +499,78 @@ describe("the keys beside permissions", () => {
       [/^deny/, /^allowManaged/],
     ],
     [
+      "so is each other key that restricts",
+      {
+        permissions: {},
+        agent: "reviewer",
+        strictPluginOnlyCustomization: ["mcp"],
+        disableSkillShellExecution: true,
+        skipDangerousModePermissionPrompt: true,
+        env: { CLAUDE_CODE_SUBPROCESS_ENV_SCRUB: "1", EDITOR: "vi" },
+        sandbox: {
+          autoAllowBashIfSandboxed: false,
+          allowNestedUserNamespaces: false,
+          network: { strictAllowlist: true, allowLocalBinding: false },
+          filesystem: { ask: ["~/a"] },
+        },
+      },
+      {},
+      [
+        ...["^agent", "^strictPlugin", "^disableSkill", "^env.*SCRUB"].map((key) => RegExp(`${key}.*NOT enforced`)),
+        /stays off/,
+        ...["autoAllow", "strictAllowlist", "allowNested", "filesystem.ask"].map((key) =>
+          RegExp(`${key}.*NOT enforced`),
+        ),
+      ],
+    ],
+    [
+      "the sandbox's credentials",
+      {
+        permissions: { allow: ["Read", "Bash"] },
+        sandbox: {
+          enabled: true,
+          credentials: {
+            files: [
+              { path: "~/.kube", mode: "deny" },
+              { path: "./key.txt", mode: "deny" },
+              { path: "/srv/token", mode: "mask" },
+            ],
+            envVars: [
+              { name: "NPM_TOKEN", mode: "deny" },
+              { name: "GH_TOKEN", mode: "mask" },
+              { name: "LICENCE", mode: "deny" },
+            ],
+            awsPairs: [{}],
+          },
+        },
+      },
+      {
+        deny: ["bash cat ~/.kube/config", "bash cat key.txt", "read /srv/token", "bash cat ~/.aws/credentials"],
+        allow: ["bash cat ~/.ssh/id_rsa.pub", "read a/key.txt", "read /srv/a"],
+      },
+      [/macOS/, /token.*stand-in/, /GH_TOKEN.*stand-in/, /LICENCE.*NOT enforced/, /awsPairs.*NOT enforced/],
+      CONFINED,
+    ],
+    [
+      "its own list of them can be turned off",
+      { permissions: { allow: ["Read"] }, sandbox: { enabled: true, credentials: { preset: "none" } } },
+      { allow: ["read ~/.aws/config"] },
+      [/macOS/],
+    ],
+    [
+      "excluded commands run outside, where the rules decide",
+      {
+        permissions: { allow: ["Bash(make e2e *)"] },
+        sandbox: { enabled: true, excludedCommands: ["make e2e:*", "cargo *", "just", "a && b"] },
+      },
+      {
+        allow: ["bash make e2e", "bash just test"],
+        ask: ["bash cargo build", "bash just", "bash make e2e && npm test"],
+      },
+      [/a && b.*left out/, /macOS/],
+      CONFINED,
+    ],
+    [
       "the sandbox",
       {
         sandbox: {
@@ -505,15 +598,23 @@ describe("the keys beside permissions", () => {
           'bash_unconfined {"command":"ls"}',
         ],
       },
-      [/Linux/, /enableWeaker/, /cargo/, /allowWrite \/srv/],
+      [/macOS/, /enableWeaker.*left out/, /allowWrite \/srv/],
       CONFINED,
     ],
     [
       "a sandbox that lifts no ask",
       { sandbox: { enabled: true, autoAllowBashIfSandboxed: false }, permissions: { allow: ["Bash(make)"] } },
       { ask: ["bash npm test"], allow: ["bash make", "bash ls"] },
-      [/Linux/],
+      [/macOS/],
       CONFINED,
     ],
   ])("%s", check);
+});
+
+test("the steps in the note on hosts let a fetch tool reach those alone", () => {
+  const config = { permissions: { allow: ["WebFetch(domain:a.test)", "WebFetch(domain:*.b.test)"] } };
+  const network = JSON.parse(/{.*}/.exec(imported("claude", config).notes[0])[0]);
+  const { answer } = imported("claude", config, { later: { permission: { web_fetch: "allow", network } } });
+  const answers = ["a.test", "x.b.test", "b.test"].map((host) => answer(fetching(`https://${host}`)));
+  expect(answers).toEqual(["allow", "allow", "ask"]);
 });

@@ -11,6 +11,7 @@ test.each([
   ["claude", '{"permissions": {"deny": "Bash"}}', /"permissions.deny" must be a list/],
   ["claude", '{"permissions": {"deny": ["Bash(rm"]}}', /no closing bracket/],
   ["claude", '{"permissions": {}, "sandbox": true}', /"sandbox" must be a map/],
+  ["claude", '{"sandbox": {"credentials": {"files": [{"mode": "deny"}]}}}', /must be a list of {path, mode}/],
   ["opencode", '{"permission": {"bash": "dney"}}', /dney/],
   ["opencode", '{"permission": {}, "tools": {"bash": "deny"}}', /true or false/],
   ["opencode", '{"permission": {}, "policies": {"a": "deny"}}', /"policies" must be a list/],

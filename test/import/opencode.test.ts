@@ -92,6 +92,12 @@ describe("rules", () => {
       [/"fetch" in its name/, /all of a.test/, /task.*no such tool/],
     ],
     [
+      "limits on fetching leave commands alone, unless a note says otherwise",
+      { permission: { webfetch: { "*": "deny", "https://a.test/*": "allow", "https://b.test/*": "ask" } } },
+      { allow: ["bash git clone https://c.test/d", "bash ssh c.test ls"], ask: ["bash git clone https://b.test/d"] },
+      [/"fetch" in its name/, /no such tool/, /all of b.test, in commands such as git clone/],
+    ],
+    [
       "a server that is off",
       { mcp: { a: { type: "local", enabled: false }, b: { type: "local" } } },
       { deny: ["mcp__a__x"], allow: ["mcp__b__x"] },

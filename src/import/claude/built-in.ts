@@ -19,12 +19,19 @@ const READ_ONLY = [
 const EDITING = "cp mkdir rm rmdir sed touch".split(" ");
 
 /**
- * The removals that it always asks about. The plain patterns are for those that are not recursive: one below a variable
- * that may be empty, and one of every file here. We cannot write a plain `*`, so `?` stands for it.
+ * The removals that it always asks about: the project or a folder that holds it, every file here or at home, and what is
+ * below a variable that may be empty. We cannot write a plain `*`, so `?` stands for it, and a name of one letter asks
+ * too. No pattern has plain text right after the program, since an unknown word, as in `rm "$F"`, could complete that.
  */
-const REMOVALS = ["@destructive rm *", "rm *$*/*", "rm ?", "rm * ?", "rm ./?", "rm * ./?", "rmdir .", "rmdir /*"];
+const REMOVALS = [
+  ...["@destructive rm -r *", "@destructive rmdir *", "rmdir *."],
+  ...["?", "* ?", "*./?", "*~/?", "*$*/", "*$*/?", "*$*/?.*", '*$*/"?', "*$*/$*"].map((files) => `rm ${files} *`),
+];
 
-/** What no rule can mend, since it lies in how calls are read. */
+/**
+ * What no rule can mend, since it lies in how calls are read. We judge a command without its variables and wrappers, so an
+ * allow on `make` covers `bash -c make`, and one on `git log` covers `git -C a log`. An allow on `Write` covers `echo a > b`.
+ */
 export const DIFFERENCES = [
   'Claude Code also asks about a command that it cannot follow, such as "A=1 make", "cp -r a b" or "rm *.o". Here the',
   "rules decide those. A command may reach the files that a tool may, and on Linux a path's case counts.",
@@ -64,7 +71,7 @@ export function takeBackEditing(draft: Draft, { action }: Verdict): void {
 }
 
 /** Whether a plain allow may cover one of these programs. */
-export const allowsSome = (rules: readonly DraftRule[], programs: readonly string[]): boolean =>
+const allowsSome = (rules: readonly DraftRule[], programs: readonly string[]): boolean =>
   rules.some(
     ({ surface, action, pattern }) =>
       surface === "bash" &&

@@ -2,7 +2,7 @@
 import { isRecord } from "../../basics/records.js";
 import { addRules, type Draft, type Verdict } from "../draft.js";
 import { serverPatterns } from "../names.js";
-import { mapAt } from "./values.js";
+import { mapAt, NO_SUCH_SETTING } from "./values.js";
 
 /** The events whose hooks have no say on a tool call. Any other, a misspelt one included, may be meant to stop one. */
 const WATCHING_HOOKS =
@@ -15,7 +15,13 @@ const HANDLED = [
 
 /** New keys come often, and people misplace old ones, so the rest are told by their names. */
 const MAY_BEAR =
-  /permission|allow|^ask$|deny|denied|block|sandbox|ignorePatterns|Directories|^(default|auto)Mode$|Tools$/i;
+  /permission|allow|^ask$|deny|denied|block|sandbox|ignorePatterns|Directories|^(default|auto)Mode$|Tools$|^(disable|strict|isolate)|Wrapper$|^agent$|pendPlugins$/i;
+
+/** Those that only spare a notice. */
+const SKIPS_NOTICE = /^skip\w+Prompt$/;
+
+/** The variables in `env` that hold a command back, as `CLAUDE_CODE_SUBPROCESS_ENV_SCRUB` does. */
+const GUARDING_VARIABLE = /^CLAUDE_\w*(SCRUB|SANDBOX|SHELL_PREFIX|SCRIPT_CAPS)/;
 
 const denyFrom = (from: string): Verdict => ({ action: "deny", locked: true, from });
 
@@ -58,6 +64,10 @@ export function noteOtherKeys(settings: Record<string, unknown>, draft: Draft): 
   }
   if (isRecord(settings.enabledPlugins) && Object.values(settings.enabledPlugins).some(Boolean))
     draft.hints.push("Plugins may have hooks that block calls. Those do not run in Pi.");
-  for (const key of Object.keys(settings).filter((each) => !HANDLED.includes(each) && MAY_BEAR.test(each)))
-    draft.notes.push(`${key}: there is no such setting, so it is NOT enforced`);
+  const keys = Object.keys(settings).filter(
+    (key) => !HANDLED.includes(key) && MAY_BEAR.test(key) && !SKIPS_NOTICE.test(key),
+  );
+  const variables = Object.keys(settings.env ?? {}).filter((name) => GUARDING_VARIABLE.test(name));
+  for (const key of [...keys, ...variables.map((name) => `env.${name}`)])
+    draft.notes.push(`${key}: ${NO_SUCH_SETTING}`);
 }

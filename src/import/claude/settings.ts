@@ -4,23 +4,24 @@ import { FALLBACK } from "../../config/rules.js";
 import { quote } from "../../config/tree.js";
 import type { Action } from "../../config/types.js";
 import { sanitised } from "../../policy/access/mcp.js";
-import { addRules, type Draft, type DraftRule, emptyDraft, noteOn, rulesOn, type Verdict } from "../draft.js";
-import { serverPatterns } from "../names.js";
 import {
-  addEditing,
-  addFindLimits,
-  addProtections,
-  addReading,
-  allowsSome,
-  DIFFERENCES,
-  takeBackEditing,
-} from "./built-in.js";
+  addRules,
+  type Draft,
+  type DraftRule,
+  emptyDraft,
+  isSandboxed,
+  noteOn,
+  rulesOn,
+  type Verdict,
+} from "../draft.js";
+import { serverPatterns } from "../names.js";
+import { addEditing, addFindLimits, addProtections, addReading, DIFFERENCES, takeBackEditing } from "./built-in.js";
 import { type Entry, parseEntry, type Target } from "./entry.js";
 import { addDisabled, noteOtherKeys, permittedServers } from "./other-keys.js";
 import { exceptionLength } from "./paths.js";
 import { readSandbox } from "./sandbox.js";
 import { addEntry, mcpNameIn } from "./tools.js";
-import { mapAt, stringsAt } from "./values.js";
+import { mapAt, NO_SUCH_SETTING, stringsAt } from "./values.js";
 
 type Values = Record<string, unknown>;
 
@@ -31,7 +32,10 @@ const KEYS = [
 
 const ASKING = { defaultMode: "ask", yoloMode: false };
 
-/** Our settings for each mode, which replace those of an earlier file. `dontAsk` also turns each ask into a deny. */
+/**
+ * Our settings for each mode, which replace those of an earlier file. `dontAsk` also turns each ask into a deny,
+ * until a later file brings its own fallback. A command that cannot be read still asks.
+ */
 const MODES: Record<string, Values> = {
   default: ASKING,
   manual: ASKING,
@@ -134,7 +138,7 @@ function limitServers(allows: Entry[], servers: string[] | undefined, { draft, b
 }
 
 /** Some of our surfaces would otherwise get more from the allows than Claude Code gives. */
-function closeOff(draft: Draft, allows: readonly Entry[], byDefault: Verdict): void {
+function closeOff(draft: Draft, byDefault: Verdict): void {
   const first = (surface: string, from: string): void => {
     const at = draft.rules.findIndex((rule) => rule.surface === surface);
     draft.rules.splice(at < 0 ? draft.rules.length : at, 0, ...rulesOn([surface], ["*"], { ...byDefault, from }));
@@ -142,16 +146,23 @@ function closeOff(draft: Draft, allows: readonly Entry[], byDefault: Verdict): v
   first("powershell", "Bash allows do not cover PowerShell");
   // With no catch-all of its own, an allow would imply listing and connecting.
   if (draft.rules.some(({ surface, action }) => surface === "mcp" && action === "allow")) first("mcp", "the default");
+}
+
+/**
+ * Our rules on hosts hold for commands too, so an ask on the other hosts would stop a `git clone` that is allowed there.
+ * That choice is left to the user. Nothing is wider for it, since no fetch tool is allowed either.
+ */
+function leaveHostsOpen(draft: Draft, allows: readonly Entry[]): void {
   const isHostAllow = ({ surface, action }: DraftRule): boolean => surface === "network" && action === "allow";
   const fetches = allows.filter(({ tool }) => tool === "WebFetch");
-  const namesHosts = fetches.length > 0 && fetches.every(({ spec }) => spec !== undefined);
-  // The sandbox asks about other hosts by itself. Without it, and with no limit on fetching, an allow on a host means nothing.
-  if (!namesHosts && !draft.settings.sandbox) draft.rules = draft.rules.filter((rule) => !isHostAllow(rule));
-  if (!namesHosts || !draft.rules.some(isHostAllow)) return;
-  first("network", "any other host");
-  draft.hints.push("Pi has no WebFetch. For a fetch tool to reach just the hosts below unasked, allow it by name.");
-  if (allowsSome(draft.rules, ["curl", "wget"]))
-    draft.notes.push('WebFetch: its hosts limit curl and wget too. To undo that, remove the "*" in "network"');
+  const hosts = draft.rules.filter((rule) => isHostAllow(rule) && fetches.some(({ from }) => from === rule.from));
+  // The sandbox asks about other hosts by itself. Without it, an allow on a host means nothing.
+  if (!isSandboxed(draft)) draft.rules = draft.rules.filter((rule) => !isHostAllow(rule));
+  if (hosts.length === 0 || fetches.some(({ spec }) => spec === undefined)) return;
+  const rules = JSON.stringify({ "*": "ask", ...Object.fromEntries(hosts.map(({ pattern }) => [pattern, "allow"])) });
+  draft.notes.push(
+    `allow WebFetch(domain:…): Pi has no such tool, and an extension's is not allowed. To let one reach these hosts, allow it by name and start "network" with ${rules}. Commands such as git clone and ssh then ask about other hosts too`,
+  );
 }
 
 /** `root` is what a path that starts with one `/` is relative to. */
@@ -179,9 +190,10 @@ export function fromClaude(settings: Values, root: string): Draft {
   for (const entry of entriesOf(permissions, "deny", "deny", draft)) addEntry(entry, target);
   addDisabled(settings, draft);
   sandbox.addDenies();
-  closeOff(draft, allows, byDefault);
+  closeOff(draft, byDefault);
+  leaveHostsOpen(draft, allows);
 
   for (const key of Object.keys(permissions).filter((each) => !KEYS.includes(each)))
-    draft.notes.push(`permissions.${key}: there is no such setting`);
+    draft.notes.push(`permissions.${key}: ${NO_SUCH_SETTING}`);
   return draft;
 }

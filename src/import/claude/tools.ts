@@ -2,10 +2,11 @@
 
 import { FALLBACK } from "../../config/rules.js";
 import { READ_TOOLS, UNCONFINED_TOOL } from "../../config/surfaces.js";
+import type { Action } from "../../config/types.js";
 import { wildcardMatch } from "../../engine/wildcard.js";
-import { commandPatterns } from "../commands.js";
-import { addRules, type Draft, EDIT_TOOLS, type Note, noteOn, otherToolsIn } from "../draft.js";
-import { FETCH_TOOLS, hostIn, ON_FETCH_TOOLS } from "../names.js";
+import { type CommandPatterns, commandPatterns } from "../commands.js";
+import { addRules, type Draft, EDIT_TOOLS, isSandboxed, type Note, noteOn, otherToolsIn } from "../draft.js";
+import { FETCH_TOOLS, hostIn, ON_FETCH_TOOLS, onAllOf } from "../names.js";
 import { type Convert, type Entry, fieldIn, IGNORED_ALLOW, IGNORED_THERE, type Target, unescaped } from "./entry.js";
 import { PATH_TOOLS, path } from "./paths.js";
 
@@ -26,6 +27,27 @@ const TOOLS: Record<string, readonly string[]> = {
 
 const surfacesOf = (tool: string): readonly string[] => (Object.hasOwn(TOOLS, tool) && TOOLS[tool]) || [];
 
+/** The patterns for the `spec` of `Bash(spec)`. */
+export function patternsOfCommand(spec: string, action: Action, note: Note): CommandPatterns[] {
+  const isAllow = action === "allow";
+  const leftOut = (why: string): CommandPatterns[] => {
+    note(why);
+    return [];
+  };
+  if (isAllow && /\?|\\\*/.test(spec.replaceAll("\\\\", "")))
+    return leftOut('its "?" or "\\*" would become a wildcard, so it is left out');
+  // Before `:*`, a star or a last space is plain text there.
+  if (isAllow && /(\*.*|\s):\*$/s.test(spec)) return leftOut(IGNORED_ALLOW);
+  const written = (isAllow ? spec : spec.trim()).replace(/\s*:\*$/, " *");
+  // A rule that was written by hand may mean its backslashes, as in `find \( … \)`.
+  return [...new Set(isAllow ? [unescaped(written)] : [written, unescaped(written)])].map((pattern) => {
+    const found = commandPatterns(pattern.replace(/(?<!\\)\\\*/g, "?"), action, note);
+    // There, a final ` *` is optional only in a rule with no other wildcard.
+    const commands = found.commands.map((each) => (isAllow ? each.replace(/^(.*\*.*) \*$/s, "$1 ?*") : each));
+    return { ...found, commands };
+  });
+}
+
 const command: Convert = (entry, spec, { draft }, note) => {
   const { field, value } = fieldIn(
     entry,
@@ -35,18 +57,8 @@ const command: Convert = (entry, spec, { draft }, note) => {
   if (field === "dangerouslyDisableSandbox") return addRules(draft, [UNCONFINED_TOOL], ["*"], entry);
   if (field === "command") note(IGNORED_THERE);
   else if (field) return note(`rules do not see "${field}", so it is NOT enforced`);
-  const isAllow = entry.action === "allow";
-  if (isAllow && /\?|\\\*/.test(value.replaceAll("\\\\", "")))
-    return note('its "?" or "\\*" would become a wildcard, so it is left out');
-  // Before `:*`, a star or a last space is plain text there.
-  if (isAllow && /(\*.*|\s):\*$/s.test(value)) return note(IGNORED_ALLOW);
-  const written = (isAllow ? value : value.trim()).replace(/\s*:\*$/, " *");
-  // A rule that was written by hand may mean its backslashes, as in `find \( … \)`.
-  for (const pattern of new Set(isAllow ? [unescaped(written)] : [written, unescaped(written)])) {
-    const { commands, writtenFiles } = commandPatterns(pattern.replace(/(?<!\\)\\\*/g, "?"), entry.action, note);
-    // There, a final ` *` is optional only in a rule with no other wildcard.
-    const patterns = commands.map((each) => (isAllow ? each.replace(/^(.*\*.*) \*$/s, "$1 ?*") : each));
-    addRules(draft, surfacesOf(entry.tool), patterns, entry);
+  for (const { commands, writtenFiles } of patternsOfCommand(value, entry.action, note)) {
+    addRules(draft, surfacesOf(entry.tool), commands, entry);
     addRules(draft, ["path_write"], writtenFiles, entry);
   }
 };
@@ -77,8 +89,10 @@ const webFetch: Convert = (entry, spec, { draft }, note) => {
   }
   const host = hostIn(domain ?? spec.replace(/^url\s*:/, ""));
   if (host === undefined) return note("it names no host, so it is NOT enforced");
-  if (host !== domain) note(`rules see only the host, so it holds for all of ${host}`);
-  addRules(draft, ["network"], [host], entry);
+  // Only its sandbox holds commands to these rules.
+  const isOnFetchTools = host === "*" && !isSandboxed(draft);
+  note(isOnFetchTools ? ON_FETCH_TOOLS : onAllOf(host));
+  addRules(draft, [isOnFetchTools ? FETCH_TOOLS : "network"], [host], entry);
 };
 
 const WITH_SPEC: Record<string, Convert> = {

@@ -5,7 +5,7 @@ import { isStricter } from "../../config/types.js";
 import { wildcardMatch } from "../../engine/wildcard.js";
 import { hasWildcard } from "../../policy/rules/patterns.js";
 import { type Draft, type DraftRule, noteOn, rulesOn, type Verdict } from "../draft.js";
-import { FETCH_TOOLS, hostIn, ON_FETCH_TOOLS } from "../names.js";
+import { FETCH_TOOLS, hostIn, ON_FETCH_TOOLS, onAllOf } from "../names.js";
 import { type Bounds, deniesLast, extended } from "./bounds.js";
 import { type Entry, SURFACES } from "./entries.js";
 
@@ -48,7 +48,7 @@ export function keyFor(entry: Entry, draft: Draft): string | undefined {
 export function hostOf(entry: Entry, draft: Draft): string | undefined {
   const host = entry.tool === "webfetch" && entry.action !== "allow" ? hostIn(entry.pattern) : undefined;
   if (host === undefined || !/[^*?]/.test(host)) return undefined;
-  noteOn(draft, entry)(`rules see only the host, so it holds for all of ${host}, in commands too`);
+  noteOn(draft, entry)(onAllOf(host));
   return host;
 }
 
