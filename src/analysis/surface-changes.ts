@@ -89,8 +89,8 @@ function witnessed(comparison: Comparison, view: View, made: string, real: () =>
   const hasEffect = ({ call }: Tried): boolean =>
     !effect ||
     fresh
-      .accessesOf(call)
-      .some(
+      .read(call)
+      .accesses.some(
         (access) =>
           access.kind === "command" &&
           access.command.effects.includes(effect) &&
@@ -178,7 +178,7 @@ function* plainChanges(comparison: Comparison, plain: View): Iterable<RuleChange
   const { surface, fresh } = comparison;
   for (const [made, witness] of changesIn(comparison, plain)) {
     const change = witness();
-    const accesses = change.note && change.call ? fresh.accessesOf(change.call) : [];
+    const accesses = change.note && change.call ? fresh.read(change.call).accesses : [];
     const effects = accesses.find((access) => access.kind === "command")?.command.effects ?? [];
     const effect = EFFECTS.find(
       (each) => effects.includes(each) && !isSameShift(changeAt(surface, viewFor(each, plain), made), change),

@@ -95,7 +95,7 @@ export async function runCommand(words: string[], flags: PolicyFlags): Promise<n
   try {
     const { code, signal } = await withSandbox(policy, async (sandbox, profile) => {
       if (profile.problem !== undefined) throw new Error(`the command has not run, because ${profile.problem}`);
-      const accesses = policy.accessesOf({ tool: "bash", input: { command: words.map(quoteIfNeeded).join(" ") } });
+      const accesses = policy.read({ tool: "bash", input: { command: words.map(quoteIfNeeded).join(" ") } }).accesses;
       const refusal = gitRefusal(
         gitCommandsIn(accesses),
         profile,

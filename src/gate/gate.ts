@@ -4,7 +4,9 @@ import { messageOf } from "../basics/errors.js";
 import { isRecord } from "../basics/records.js";
 import type { ToolCall } from "../config/types.js";
 import type { LoadedPolicy } from "../node/live-policy.js";
+import type { Access } from "../policy/access/accesses.js";
 import type { FullDecision } from "../policy/check.js";
+import type { Reading } from "../policy/policy.js";
 import { untilAborted } from "./abort.js";
 import type { DecidedCall, IncomingCall } from "./call.js";
 import { type Answer, letsRun, type Outcome } from "./outcome.js";
@@ -84,12 +86,19 @@ export function createGate({ loadPolicy, steps, filters, approvers, unanswered, 
     incoming: IncomingCall,
     prepared: readonly Preparation[],
     policy = loadPolicy(incoming.call),
+    reading?: Reading,
   ): DecidedCall {
     const { tool, input } = incoming.call;
     // A step may change the input. The log, and whoever else keeps the call, must go on seeing what the model wrote.
     const call = { tool, input: isRecord(input) ? { ...input } : input };
     const terms = Object.assign({}, ...prepared.map((each) => each.terms));
-    return { ...incoming, call, policy, terms, decision: incoming.forwarded?.decide() ?? policy.decide(call, terms) };
+    return {
+      ...incoming,
+      call,
+      policy,
+      terms,
+      decision: incoming.forwarded?.decide() ?? policy.decide(call, terms, reading),
+    };
   }
 
   function byPolicy(decided: DecidedCall): Outcome {
@@ -137,22 +146,32 @@ export function createGate({ loadPolicy, steps, filters, approvers, unanswered, 
     return end(decided, await runSteps(prepared, decided, true, outcome).catch(failure));
   }
 
-  async function prepare(incoming: IncomingCall): Promise<{ prepared: Preparation[]; policy: LoadedPolicy }> {
+  /** What the steps have read of the call serves its decision too, unless one of them had to wait. */
+  async function prepare(incoming: IncomingCall): Promise<{ prepared: Preparation[]; decided?: DecidedCall }> {
     const prepared: Preparation[] = [];
     let policy = loadPolicy(incoming.call);
+    let reading: Reading | undefined;
+    function accesses(): readonly Access[] {
+      try {
+        reading ??= policy.read(incoming.call);
+      } catch {
+        // The decision fails in the same way, and denies the call.
+      }
+      return reading?.accesses ?? [];
+    }
     for (const step of incoming.toolCallId === undefined ? [] : steps) {
-      const made = step(incoming, policy);
+      const made = step(incoming, policy, accesses);
       const refuse = (error: unknown): Preparation => ({ refusal: `This call did not run. ${messageOf(error)}` });
       prepared.push((made instanceof Promise ? await made.catch(refuse) : made) ?? {});
-      if (made instanceof Promise && !closed.aborted) policy = loadPolicy(incoming.call);
+      if (made instanceof Promise && !closed.aborted) [policy, reading] = [loadPolicy(incoming.call), undefined];
     }
-    return { prepared, policy };
+    return { prepared, decided: closed.aborted ? undefined : decide(incoming, prepared, policy, reading) };
   }
 
   async function admit(incoming: IncomingCall): Promise<Outcome> {
-    const { prepared, policy } = await prepare(incoming);
-    if (closed.aborted) return { kind: "aborted" };
-    const decided = announce(decide(incoming, prepared, policy));
+    const { prepared, decided } = await prepare(incoming);
+    if (!decided) return { kind: "aborted" };
+    announce(decided);
     const message = prepared.find(({ refusal }) => refusal)?.refusal;
     if (message) return end(decided, { kind: "failed", message });
     if (!needsAnswer(decided))

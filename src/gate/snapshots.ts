@@ -1,9 +1,8 @@
 // Snapshots as a step of the gate and a filter: which calls get them, and in which of the repository's worktrees.
 import { randomUUID } from "node:crypto";
 import { once } from "../basics/once.js";
-import type { ToolCall } from "../config/types.js";
 import type { LoadedPolicy } from "../node/live-policy.js";
-import { type Access, otherWorktreesIn } from "../policy/access/accesses.js";
+import { otherWorktreesIn } from "../policy/access/accesses.js";
 import type { CompiledPolicy } from "../policy/policy.js";
 import type { Saved } from "../policy/types.js";
 import { keyOf, type Note, readNotes } from "../undo/awaited.js";
@@ -22,15 +21,6 @@ export type Snapshots = {
   /** Resolves once what ran is listed, and no git of ours runs. */
   close(): Promise<void>;
 };
-
-function accessesOrNone(policy: CompiledPolicy, call: ToolCall): Access[] {
-  try {
-    return policy.accessesOf(call);
-  } catch {
-    // The decision fails in the same way, and denies the call.
-    return [];
-  }
-}
 
 function together(all: readonly Saved[]): Saved {
   const whole = all.filter((saved) => saved.trouble === undefined);
@@ -87,9 +77,9 @@ export function createSnapshots(parts: SnapshotParts): Snapshots {
     );
   }
 
-  const step: Step = (incoming, policy) => {
+  const step: Step = (incoming, policy, accessesOfCall) => {
     if (!policy.composition.settings.undo.enabled) return undefined;
-    const accesses = accessesOrNone(policy, incoming.call);
+    const accesses = accessesOfCall();
     const taking = accesses.some(mayChangeFiles)
       ? [own, ...otherWorktreesIn(accesses, policy.machine).map(recorderOf)]
       : [];

@@ -3,6 +3,7 @@ import { messageOf } from "../basics/errors.js";
 import { isRecord } from "../basics/records.js";
 import type { ToolCall } from "../config/types.js";
 import type { LoadedPolicy } from "../node/live-policy.js";
+import type { Access } from "../policy/access/accesses.js";
 import type { Terms } from "../policy/types.js";
 import type { DecidedCall, IncomingCall } from "./call.js";
 
@@ -22,6 +23,7 @@ export type Preparation = {
 export type Step = (
   incoming: IncomingCall,
   policy: LoadedPolicy,
+  accesses: () => readonly Access[],
 ) => Preparation | undefined | Promise<Preparation | undefined>;
 
 export type ResultPart = { type: "text"; text: string } | { type: "image"; data: string; mimeType: string };

@@ -9,7 +9,7 @@ import { type Disk, describeMachine, type Machine, openDisk } from "../paths/dis
 import type { Environment } from "../paths/environment.js";
 import type { Place } from "../paths/place.js";
 import { projectRepository, settingsFolders, worktreesOf } from "../paths/repository.js";
-import { type Access, connectionAccesses, type FileAccess } from "./access/accesses.js";
+import { type CallAccesses, connectionAccesses, type FileAccess } from "./access/accesses.js";
 import { findWayRound } from "./advice/way-round.js";
 import type { Agent, AgentFiles } from "./agent.js";
 import { decisionOf, type FullCheck, type FullDecision, makeCheck, strictestOf, toCheck } from "./check.js";
@@ -30,6 +30,9 @@ import { createRuleSet, type Layer, type RuleSet, type Standing } from "./rules/
 import type { Situation } from "./situation.js";
 import type { Approval, Decision, FullOptions, Policy, Terms } from "./types.js";
 
+/** What a call would do, on the disk as it was seen. */
+export type Reading = CallAccesses & { disk: Disk };
+
 /** What the extension, the CLI and the playground need beyond the public API. */
 export type CompiledPolicy = Pick<Policy, "diagnostics" | "dispose"> & {
   agent: Agent;
@@ -44,11 +47,12 @@ export type CompiledPolicy = Pick<Policy, "diagnostics" | "dispose"> & {
   layers: readonly Layer[];
   lending: Lending;
   outside: OutsideList;
-  /** It does not throw: an internal error is a deny. */
-  decide(call: ToolCall, terms?: Terms): FullDecision;
+  /** It does not throw: an internal error is a deny. `reading` must be of this very moment, since it has seen the disk. */
+  decide(call: ToolCall, terms?: Terms, reading?: Reading): FullDecision;
   /** What the layers say of one value. No approval or yolo is applied. */
   lookUp(query: LookUp): FullCheck;
-  accessesOf(call: ToolCall): Access[];
+  /** The first half of a decision. */
+  read(call: ToolCall): Reading;
   applyYolo(check: FullCheck, terms?: Terms): FullCheck;
   /** A subagent's parents, whose denies hold for it too. */
   parents?(): CompiledPolicy[];
@@ -112,12 +116,14 @@ export function compileFor(
     return infrastructure.covers(disk, file);
   }
 
-  function situationOf(call: ToolCall, terms: Terms = {}): Situation {
+  function read(call: ToolCall): Reading {
     const { tool } = call;
     if (typeof tool !== "string") throw new TypeError("a call needs the name of its tool");
     const disk = openDisk(machine, tool === "bash" || tool === UNCONFINED_TOOL ? options.scratch : undefined);
-    const { accesses, command } =
-      tool === CONNECTION ? connectionAccesses(call.input) : agent.accessesOf(call, disk, context);
+    return { disk, ...(tool === CONNECTION ? connectionAccesses(call.input) : agent.accessesOf(call, disk, context)) };
+  }
+
+  function situationOf({ tool }: ToolCall, { disk, accesses, command }: Reading, terms: Terms = {}): Situation {
     const placement =
       (terms.confined ?? options.confined) && tool === "bash" ? placementOf(accesses, outside) : undefined;
     const mode = modeUnder(terms);
@@ -149,9 +155,9 @@ export function compileFor(
     return makeCheck(check, { action: "ask", cause: { kind: "broken-config" } });
   }
 
-  function decideOrThrow(call: ToolCall, terms?: Terms): FullDecision {
+  function decideOrThrow(call: ToolCall, terms?: Terms, reading?: Reading): FullDecision {
     if (disposed) throw new Error("the policy has been disposed");
-    const situation = situationOf(call, terms);
+    const situation = situationOf(call, reading ?? read(call), terms);
     const byRules = checkLayers(layers, (ruleSet) => checkAccesses("byRules", ruleSet, situation));
     const builtIn = checkAccesses("builtIn", trusted, situation);
     const checks = addLayer(byRules.concat(builtIn), PLAN, checkPlan(situation)).concat(checkLeavingSandbox(situation));
@@ -161,9 +167,9 @@ export function compileFor(
     );
   }
 
-  function decide(call: ToolCall, terms?: Terms): FullDecision {
+  function decide(call: ToolCall, terms?: Terms, reading?: Reading): FullDecision {
     try {
-      const decision = decideOrThrow(call, terms);
+      const decision = decideOrThrow(call, terms, reading);
       if (decision.action !== "deny") return decision;
       const field = settings.shellTools[call.tool]?.commandArgument ?? "command";
       const decideOther = (command: string): FullDecision =>
@@ -206,7 +212,7 @@ export function compileFor(
     outside,
     decide,
     lookUp,
-    accessesOf: (call) => situationOf(call).accesses,
+    read,
     applyYolo,
     dispose,
   };

@@ -76,7 +76,7 @@ describeWith(["git", "bwrap"], "a profile", () => {
     const before = profile(policy);
     const notes = space.write("../notes", "");
     const shown = ({ areas }) => areas.map(({ path }) => path);
-    const accesses = policy.accessesOf({ tool: "bash", input: { command: `cat ${notes}` } });
+    const accesses = policy.read({ tool: "bash", input: { command: `cat ${notes}` } }).accesses;
     expect(shown(profile(policy, accesses))).toContain(notes);
     expect(profile(policy)).toEqual(before);
     const planning = profile(compilePolicy(sources, machine, { mode: "plan" }));

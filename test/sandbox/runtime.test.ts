@@ -28,7 +28,7 @@ async function open(options = {}, prepare = (_git) => {}) {
   const sandbox = await openSandbox(machine, settings, options);
   onTestFinished(sandbox.close);
   const policy = compilePolicy(sources, machine, { scratch: sandbox.scratch });
-  const profileOf = (command) => sandbox.profile(policy, policy.accessesOf({ tool: "bash", input: { command } }));
+  const profileOf = (command) => sandbox.profile(policy, policy.read({ tool: "bash", input: { command } }).accesses);
   const launch = (script) => sandbox.launch({ script }, () => ({ profile: profileOf(script), settings }));
   async function start({ command, finish }) {
     const { stdout, stderr } = await promisify(exec)(command, { env: { ...process.env, HOME: home } }).catch(

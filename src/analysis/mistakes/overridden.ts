@@ -23,7 +23,7 @@ function samplesOf({ surface, pattern }: Rule, policy: CompiledPolicy): Sample[]
   if (!SHELL_TOOLS.includes(surface) || !findProgram(program)) return [];
   const examples = commandsWith("any").filter((each) => each.startsWith(program) && wildcardMatch(pattern, each));
   return [...examples, sampleOf(pattern)].flatMap((command) => {
-    const [access] = policy.accessesOf(callFor(surface, command)).filter((each) => each.kind === "command");
+    const [access] = policy.read(callFor(surface, command)).accesses.filter((each) => each.kind === "command");
     const effects = access?.command.effects ?? [];
     return effects.length > 0 && !effects.includes("unknown") ? [{ command, effects }] : [];
   });

@@ -143,7 +143,7 @@ export function createConfiner(pi: ExtensionAPI, session: Session, admit: Gate["
 
   function planFor(sandbox: Sandbox, call: ToolCall): Plan {
     const policy = session.policy.current();
-    const accesses = policy.accessesOf(call);
+    const accesses = policy.read(call).accesses;
     return { policy, accesses, profile: sandbox.profile(policy, accesses), time: performance.now() };
   }
 
@@ -159,7 +159,7 @@ export function createConfiner(pi: ExtensionAPI, session: Session, admit: Gate["
     if (!plan) {
       input.command = `export TMPDIR=${quoteForShell(sandbox.scratch)}; ${command}`;
       // It may check out a `.pi`, which must not be taken for the work of a server that runs inside.
-      const changesTree = gitCommandsIn(session.policy.current().accessesOf(decided)).some(
+      const changesTree = gitCommandsIn(session.policy.current().read(decided).accesses).some(
         ({ changes }) => changes?.length,
       );
       if (changesTree) resumes.set(toolCallId, sandbox.pause());

@@ -52,9 +52,9 @@ export function openConfinement(pi: ExtensionAPI, session: Session, admit: Gate[
     },
   };
 
-  const step: Step = (incoming, policy) => {
+  const step: Step = (incoming, policy, accesses) => {
     if (isOff() && policy.options.scratch && confiner)
-      return confiner.stop().then(() => step(incoming, session.policy.current()));
+      return confiner.stop().then(() => step(incoming, session.policy.current(), accesses));
     if (isOff()) return isShellTool(policy, incoming.call.tool) ? whileOff : undefined;
     return load().then(async ({ prepare, checkGuards }) => {
       checkGuards();

@@ -48,8 +48,8 @@ function addParent(own: FullCheck[], { here, atHome }: Parent, call: ToolCall, t
 
 /** The parents come after the subagent's own approvals and yolo, which therefore lift nothing of theirs. */
 export function withParents<Own extends CompiledPolicy>(own: Own, parents: () => readonly Parent[]): Own {
-  const decide: CompiledPolicy["decide"] = (call, terms) => {
-    const decision = own.decide(call, terms);
+  const decide: CompiledPolicy["decide"] = (call, terms, reading) => {
+    const decision = own.decide(call, terms, reading);
     const confined = terms?.confined ?? own.options.confined;
     const all = parents().reduce((soFar, parent) => addParent(soFar, parent, call, { confined }), decision.checks);
     return { ...decisionOf(all, decision), wayRound: decision.wayRound };

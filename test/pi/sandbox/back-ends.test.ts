@@ -28,7 +28,7 @@ test("on macOS the path tells what an 'Operation not permitted' was for", () => 
   const machine = { ...thisMachine({ cwd, agentDir }), home, platform: "darwin" };
   const policy = compilePolicy([{ scope: "global", text: '{"extends": ["starter"]}' }], machine);
   const [profile, settings] = [profilesOn(machine)(policy), policy.composition.settings.sandbox];
-  const accesses = policy.accessesOf({ tool: "bash", input: { command: "make" } });
+  const accesses = policy.read({ tool: "bash", input: { command: "make" } }).accesses;
   const ran = { command: "make", isError: true, policy, cwd, profile, settings, named: [], refusals: [], accesses };
   const hint = (start) => hintFor({ ...ran, told: new Set(), output: `${start}: Operation not permitted` });
   expect(hint("cat: .env")).toMatch(/denies reading .*\.env/);
