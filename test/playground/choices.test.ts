@@ -108,6 +108,7 @@ test.each([
   ['{"permission": {"*": {|}}}', ["action", "locked", "reason"]],
   ['{"tests": [{"value": "ls", |}]}', ["tool", "expect"]],
   ['{"undo": {"enabled": true, |, "keepDays": 1}}', ["maxFileMB", "maxStoreMB"]],
+  ['{"secrets": {"lend": [|]}}', [".env", "*.env"]],
   ['{"constructor": {|}}', []],
   ["{ // p|\n}", []],
   ["{} |", []],

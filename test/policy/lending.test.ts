@@ -4,7 +4,6 @@ import { diffPolicies } from "../../src/analysis/diff.js";
 import { lintPolicy } from "../../src/analysis/lint.js";
 import { withLent } from "../../src/config/with-settings.js";
 import { openDisk } from "../../src/paths/disk.js";
-import { valuesAt } from "../../src/playground/editor/suggestions.js";
 import { isLent } from "../../src/policy/lifts/lending.js";
 import { profileOf } from "../../src/policy/profile/profile.js";
 import { withParents } from "../../src/policy/subagents/parents.js";
@@ -287,6 +286,3 @@ test.each([
   );
   expect(messages).toEqual(expected.map((pattern) => expect.stringMatching(pattern)));
 });
-
-test("the playground offers patterns to lend", () =>
-  expect(valuesAt(["secrets", "lend", 0]).map(({ displayLabel }) => displayLabel)).toContain(".env"));

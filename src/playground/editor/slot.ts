@@ -30,15 +30,13 @@ const TOKENS =
   /(\/\/.*|\/\*[\s\S]*?(?:\*\/|$))|("(?:[^"\\\n]|\\.)*")|(".*)|([{}[\]:,])|(?:[^\s{}[\]:,"/]|\/(?![/*]))+/g;
 
 function tokensOf(text: string, start = 0): Token[] {
-  return Array.from(
-    text.slice(start).matchAll(TOKENS),
-    ({ 0: whole, 1: comment, 2: string, 3: open, 4: mark, index }) => ({
-      kind: comment ? "comment" : string ? "string" : open ? "unclosed" : mark ? "mark" : "bare",
-      text: whole,
-      from: start + index,
-      to: start + index + whole.length,
-    }),
-  );
+  const tokens: Token[] = [];
+  TOKENS.lastIndex = start;
+  for (let match = TOKENS.exec(text); match; match = TOKENS.exec(text)) {
+    const kind = match[1] ? "comment" : match[2] ? "string" : match[3] ? "unclosed" : match[4] ? "mark" : "bare";
+    tokens.push({ kind, text: match[0], from: match.index, to: TOKENS.lastIndex });
+  }
+  return tokens;
 }
 
 const isCode = ({ kind }: Token): boolean => kind !== "comment";
