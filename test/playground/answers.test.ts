@@ -78,6 +78,10 @@ describeInBrowsers("answers that could mislead", ({ revisit }) => {
       "[secret:PAYMENT_KEY]",
       "[secret:url-password]",
     ]);
+    const size = page.viewportSize();
+    await page.setViewportSize({ width: 390, height: 800 });
+    expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(390);
+    await page.setViewportSize(size);
     const value = madeUp(1)("{24}");
     await page.getByLabel("What it holds").fill(`MY_KEY=${value}`);
     await page.getByLabel("Paste some output").fill(`<b>pasted</b> ${value}`);
