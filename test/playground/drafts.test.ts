@@ -206,7 +206,7 @@ describeInBrowsers("drafts and links", ({ visit, revisit }) => {
       // A duplicate starts with a copy of the tab's session storage.
       const session = await first.page.evaluate(() => Object.entries(sessionStorage));
       await second.page.addInitScript((entries) => {
-        for (const [key, value] of entries) sessionStorage.setItem(key, value);
+        if (location.protocol === "file:") for (const [key, value] of entries) sessionStorage.setItem(key, value);
       }, session);
       await second.page.goto(PAGE);
     }

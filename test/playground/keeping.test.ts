@@ -1,5 +1,4 @@
 // What the user typed or opened comes out as it went in, and a notice does not get in the way.
-import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { describeInBrowsers, eventually, PAGE } from "./browser.js";
 
@@ -69,14 +68,20 @@ describeInBrowsers("what is kept", ({ visit, revisit }) => {
   });
 
   test("Download gives the file's own bytes", async () => {
-    const { page, editor, press, text } = await visit();
+    const { page, editor, press, text } = await revisit();
     const file = `\ufeff${CONFIG.replaceAll("\n", "\r\n")}`;
     await openFile(page, "mine.json", Buffer.from(file));
     await eventually(() => text("#title")).toBe("mine.json");
     await editor.press("ControlOrMeta+Home");
     await editor.press("Space");
-    const [download] = await Promise.all([page.waitForEvent("download"), press("Download")]);
-    expect(readFileSync(await download.path(), "utf8")).toBe(file.replace("{", " {"));
+    // Firefox's driver reports no download, so the bytes are read on their way to it.
+    await page.evaluate(() => {
+      const create = URL.createObjectURL;
+      URL.createObjectURL = (blob) => create(Object.assign(window, { blob }).blob);
+    });
+    await press("Download");
+    const bytes: number[] = await page.evaluate("blob.arrayBuffer().then((bytes) => [...new Uint8Array(bytes)])");
+    expect(String(Buffer.from(bytes))).toBe(file.replace("{", " {"));
   });
 
   test.each([390, 1280])("at %i px a notice is in sight, and off the buttons", async (width) => {
