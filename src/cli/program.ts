@@ -106,7 +106,7 @@ export function createProgram(): Command {
     .argument("[number]", "go back to before this change in the list")
     .option("--list", "only list the turns and their calls, or every file of one number")
     .option("--yes", "do not ask")
-    .option("--overwrite", "also put back the files that were edited since")
+    .option("--overwrite", "also put back the files that may hold your own changes")
     .option("--cwd <dir>", "the project directory (default: the current one)")
     .option("--home <dir>", "the home directory (default: yours)")
     .action(

@@ -82,7 +82,7 @@ export const showChanges = (session: Session, argument: string): Promise<string[
 
 const CHOICES = {
   yes: "Put the files back",
-  overwrite: "Also overwrite those that were edited since",
+  overwrite: "Also overwrite those that may hold your own changes",
   no: "Leave them",
 };
 
