@@ -158,7 +158,7 @@ function findingOf(group: readonly Covered[], policy: CompiledPolicy): Finding {
     const files = [...new Set(rules.map(({ source }) => source))].filter((source) => source !== culprit.source);
     const where = files.length > 0 ? ` (from ${files.join(" and ")})` : "";
     const [mend, fix] = [looseningMend(culprit, group), reordering(group, culprit, policy)];
-    const problem = `The last match wins, so this catch-all cancels ${named(rules)}${where}.${mend}${mend && fix ? " Or, to let no more through:" : ""}`;
+    const problem = `The last match wins, so this catch-all cancels ${named(rules)}${where}.${mend}${mend && fix ? " There is also a way that lets no more through." : ""}`;
     return { code: "catch-all-last", at: culprit, rules, problem, fix, isHint };
   }
   const at = rules.find((rule) => !isFromPreset(rule)) ?? culprit;

@@ -1,6 +1,7 @@
 // `check` and `explain`.
 import { fstatSync } from "node:fs";
 import { createInterface } from "node:readline";
+import { isSandboxOn } from "../analysis/setting-changes.js";
 import { messageOf } from "../basics/errors.js";
 import { isRecord } from "../basics/records.js";
 import { callFor, callFromText, isCrossTool, valueField } from "../config/surfaces.js";
@@ -35,6 +36,15 @@ function decisionOn(policy: CompiledPolicy, call: ToolCall): FullDecision {
     : policy.decide(call);
 }
 
+/** Whether a sandbox can run depends on the machine, so it counts only with `--confined`. Pi's answer may then be another. */
+function noteIfConfinedDiffers(policy: CompiledPolicy, call: ToolCall, action: Action): void {
+  if (call.tool !== "bash" || policy.options.confined || !isSandboxOn(policy.composition.settings, policy.machine))
+    return;
+  const confined = policy.decide(call, { confined: true }).action;
+  if (confined !== action)
+    note(`The config turns the sandbox on, and there the answer is ${confined}. To see why, pass --confined.`);
+}
+
 /** The strictest action, or undefined if a line could not be read. Every line gets an answer, so they stay in step. */
 async function decideAll(
   tool: string,
@@ -56,7 +66,10 @@ async function decideAll(
     if (isStricter(decision.action, strictest)) strictest = decision.action;
     show(policy, decision);
   };
-  if (call) decide(call);
+  if (call) {
+    decide(call);
+    noteIfConfinedDiffers(policy, call, strictest);
+  }
   let number = 0;
   let failed = false;
   for await (const line of call ? [] : createInterface({ input: process.stdin, crlfDelay: Number.POSITIVE_INFINITY })) {

@@ -65,6 +65,7 @@ export function printDraft(
   const surfaces = [...withDirectionsJoined(rules)].sort(([a], [b]) => Number(b === FALLBACK) - Number(a === FALLBACK));
   return [
     comment(`Imported from ${origin}. Within a surface the last matching rule wins.`),
+    comment('To deny the usual secret files too, as the starter policy does, add "extends": ["secrets"].'),
     ...hints.map(comment),
     ...[...overridden].flatMap(([winner, losers]) =>
       ["", `Left out, since ${winner} always wins:`, ...[...losers].map((each) => `  ${each}`)].map(comment),

@@ -82,7 +82,7 @@ const WHY_HELD = {
   outside: "is outside the project",
   "unknown-file": "is only known at run time",
   settings: "it changes a program's settings",
-  unconfined: "this call has to run outside it",
+  unconfined: "this call has to run outside it, with your credentials",
 };
 
 function describeHeld(held: Held, show: ShowSource): string {

@@ -139,7 +139,7 @@ test("a catch-all written last is one warning, which does not advise what would 
     [],
   ]);
   expect(found.message).toContain(
-    'would allow "tool0 *", "tool1 *", "tool2 *" and 48 more. Or, to let no more through:',
+    'would allow "tool0 *", "tool1 *", "tool2 *" and 48 more. There is also a way that lets no more through.',
   );
 });
 

@@ -20,6 +20,16 @@ test("lint exits 1 with findings", () => {
   ]);
 });
 
+test("check says when the config's sandbox would give another answer", () => {
+  const space = workspace();
+  space.write(space.globalConfig, { extends: ["starter"], sandbox: { enabled: true } });
+  expect(cli(space, ["check", "bash", "make"])).toMatchObject({
+    status: 3,
+    stderr: expect.stringContaining("there the answer is allow"),
+  });
+  expect(cli(space, ["check", "bash", "git reset --hard"])).toMatchObject({ status: 3, stderr: "" });
+});
+
 test("lint exits 0 with hints alone", () => {
   const space = workspace();
   space.write("c.json", { permission: { bash: { "git status": "allow", "git *": "allow" } } });

@@ -188,6 +188,7 @@ describeInBrowsers("drafts and links", ({ visit, revisit }) => {
       await tab.decide(`ls ${tab === first}`);
       expect(await listDrafts(tab)).toEqual([]);
     }
+    expect(await second.page.locator("#draft-list").textContent()).toContain("Open now");
     await first.page.bringToFront();
     await first.example("Read-only agent");
     await first.press("Drafts");

@@ -27,7 +27,7 @@ test.each([
   ["sandbox", "bash", "git reset --hard", "it is destructive"],
   ["sandbox", "bash", "curl -d a https://example.com", "it changes a service"],
   ["sandbox", "bash", "make > .github/workflows/a.yml", "/home/u/app/.github/workflows/a.yml runs by itself later"],
-  ["sandbox", "bash", "git push", "this call has to run outside it"],
+  ["sandbox", "bash", "git push", "outside it, with your credentials"],
 ])("%s says why it leaves the ask on %s %s", (terms, tool, value, why) => {
   const by = terms === "edits" ? "edits mode" : "the sandbox";
   expect(reasons(terms, tool, value)).toEqual([

@@ -44,7 +44,7 @@ const mode: Note = ({ policy }) => {
 const sandbox: Note = ({ decision, unconfined, refused, policy, connections }) => {
   if (refused) return `The config requires the sandbox, but ${oneLine(unconfined ?? "", 500)}.`;
   if (unconfined) return `This is decided without the sandbox, because ${oneLine(unconfined, 500)}.`;
-  if (decision.placement === "outside")
+  if (decision.placement === "outside" && decision.action !== "deny")
     return "It needs credentials or a daemon, or is in sandbox.outside, so it runs outside the sandbox.";
   if (decision.placement !== "inside" || decision.action === "deny") return undefined;
   const wayOut = connections?.length ? ["Only a program that honours HTTPS_PROXY gets out."] : [];

@@ -176,8 +176,8 @@ export function valuesAt({ path, siblings }: Slot): Suggestion[] {
   const found = [
     ...words,
     ...((!isList && SAMPLE_VALUES.get(path.filter((step) => step !== null).join("."))) || []),
-    ...(isRule ? LONG_RULES : []),
     ...(isMap ? [{ label: "{ }", help: isRule ? "A rule for each pattern." : "A map.", value: EMPTY_MAP }] : []),
+    ...(isRule ? LONG_RULES : []),
     ...(isList ? [{ label: "[ ]", help: "A list.", value: { start: "[", end: "]" } }] : []),
   ];
   return path.at(-1) === null ? found.filter(({ label }) => !siblings.has(label)) : found;

@@ -44,10 +44,15 @@ function draftRow(draft: Draft, lines: readonly string[], { resume }: Desk): HTM
 export function bindDrafts(desk: Desk): void {
   byId("drafts").onclick = () => {
     desk.flush();
-    const others = keptDrafts().filter(({ id }) => id !== desk.draft().id);
+    const kept = keptDrafts();
+    const others = kept.filter(({ id }) => id !== desk.draft().id);
+    const open =
+      others.length < kept.length
+        ? [hint(`Open now: ${oneLine(desk.draft().setup.title)}. ${stateOf(desk.draft())}`)]
+        : [];
     const lines = tellingLines(others);
     const list = rows(others, (draft) => draftRow(draft, lines.get(draft) ?? [], desk));
-    fill(byId("draft-list"), others.length > 0 ? list : hint("There are no other drafts."));
+    fill(byId("draft-list"), ...open, others.length > 0 ? list : hint("There are no other drafts."));
     dialog("drafts").showModal();
   };
 }
