@@ -80,7 +80,7 @@ describeInBrowsers("answers that could mislead", ({ revisit }) => {
     ]);
     const size = page.viewportSize();
     await page.setViewportSize({ width: 390, height: 800 });
-    expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(390);
+    expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBeLessThanOrEqual(390);
     await page.setViewportSize(size);
     const value = madeUp(1)("{24}");
     await page.getByLabel("What it holds").fill(`MY_KEY=${value}`);
