@@ -7,16 +7,14 @@ import { CMD_BUILTINS, NAMESAKES } from "./table/windows/cmd.js";
 
 const wildcards = once(() => SUMMARY.wildcards.map(({ name, heading }) => ({ pattern: toPattern(name), heading })));
 
-/** The names that have been found. To index all of them would slow down a process that decides one call. */
-const headings = new Map<string, string>();
+const headings = once(() => {
+  const byName = new Map<string, string>();
+  for (const { heading, names } of SUMMARY.families) for (const name of names.split(" ")) byName.set(name, heading);
+  return byName;
+});
 
-function headingOf(name: string): string | undefined {
-  const heading =
-    headings.get(name) ??
-    SUMMARY.families.findLast(({ names }) => !name.includes(" ") && names.includes(` ${name} `))?.heading;
-  if (heading !== undefined) headings.set(name, heading);
-  return heading ?? wildcards().find(({ pattern }) => pattern.test(name))?.heading;
-}
+const headingOf = (name: string): string | undefined =>
+  headings().get(name) ?? wildcards().find(({ pattern }) => pattern.test(name))?.heading;
 
 /** `name` has no directory. Only its own family is built. */
 export function findProgram(name: string): NamedRow | undefined {

@@ -3,7 +3,7 @@ import type { Inherited } from "./spec.js";
 import { FAMILIES } from "./table/index.js";
 
 type Summary = {
-  /** Each of a family's `names` has a space on both sides. */
+  /** Spaces part a family's `names`. */
   families: { heading: string; names: string }[];
   /** The names that have a `*`. */
   wildcards: { heading: string; name: string }[];
@@ -20,7 +20,7 @@ const families = Object.entries(FAMILIES).map(([heading, family]) => ({
 const rows = Object.values(FAMILIES).flatMap((family) => Object.entries(family()));
 
 export const SUMMARY: Summary = {
-  families: families.map(({ heading, names }) => ({ heading, names: ` ${names.join(" ")} ` })),
+  families: families.map(({ heading, names }) => ({ heading, names: names.join(" ") })),
   wildcards: families.flatMap(({ heading, names }) =>
     names.filter((name) => name.includes("*")).map((name) => ({ heading, name })),
   ),
