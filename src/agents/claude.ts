@@ -3,7 +3,7 @@ import { isRecord } from "../basics/records.js";
 import { quoteIfNeeded } from "../basics/shell-quote.js";
 import type { Machine } from "../paths/disk.js";
 import { absolutePath, childPath } from "../paths/syntax.js";
-import { COMMON_EVENTS, type Fields, folderOf, type HookedAgent, type Translation, textAt } from "./hook-protocol.js";
+import { COMMON_EVENTS, type Fields, type HookedAgent, type Translation, textAt, userPath } from "./hook-protocol.js";
 
 const onFile =
   (tool: string, key: string): Translation =>
@@ -69,14 +69,12 @@ const MANAGED: Partial<Record<Machine["platform"], string>> = {
 /** The folder of an administrator's settings. */
 export const managedFolder = ({ platform }: Machine): string => MANAGED[platform] ?? "/etc/claude-code";
 
-const own = (machine: Machine, name: string): string => childPath(folderOf(CLAUDE, machine), name, machine.platform);
-
 export const CLAUDE: HookedAgent = {
   id: "claude",
   name: "Claude Code",
   folder: ".claude",
   folderVariable: "CLAUDE_CONFIG_DIR",
-  hooksFile: (machine) => own(machine, "settings.json"),
+  hooksFile: (machine) => userPath(CLAUDE, machine, "settings.json"),
   events: [
     ...COMMON_EVENTS,
     { name: "PostToolUseFailure", moment: "failure", blocks: false, hasMatcher: true },
@@ -87,13 +85,13 @@ export const CLAUDE: HookedAgent = {
   settings: ["settings.json", "settings.local.json", "hooks", "agents"],
   moreSettings: (machine) => [
     machine.agentFolders?.claude
-      ? own(machine, ".claude.json")
+      ? userPath(CLAUDE, machine, ".claude.json")
       : childPath(machine.home, ".claude.json", machine.platform),
-    own(machine, "plugins"),
+    userPath(CLAUDE, machine, "plugins"),
     managedFolder(machine),
   ],
   infrastructure: (machine, { transcript }) => [
-    ...["skills", "plugins", "commands", "agents", "plans", "CLAUDE.md"].map((name) => own(machine, name)),
+    ...["skills", "plugins", "commands", "agents", "plans", "CLAUDE.md"].map((name) => userPath(CLAUDE, machine, name)),
     // These hold the output that was too long, and that of commands in the background.
     ...(transcript?.endsWith(".jsonl") ? [transcript.slice(0, -".jsonl".length)] : []),
     ...[machine.tmpDir ?? "/tmp", ...(machine.uid === undefined ? [] : ["/tmp"])].map((folder) =>

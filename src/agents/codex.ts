@@ -1,9 +1,5 @@
 // Codex, as its hooks show it.
-import type { Machine } from "../paths/disk.js";
-import { childPath } from "../paths/syntax.js";
-import { COMMON_EVENTS, folderOf, type HookedAgent, textAt } from "./hook-protocol.js";
-
-const own = (machine: Machine, name: string): string => childPath(folderOf(CODEX, machine), name, machine.platform);
+import { COMMON_EVENTS, type HookedAgent, textAt, userPath } from "./hook-protocol.js";
 
 /** The model is given the reason in place of the result. */
 const instead = (reason: string): { decision: string; reason: string } => ({ decision: "block", reason });
@@ -13,14 +9,14 @@ export const CODEX: HookedAgent = {
   name: "Codex",
   folder: ".codex",
   folderVariable: "CODEX_HOME",
-  hooksFile: (machine) => own(machine, "hooks.json"),
+  hooksFile: (machine) => userPath(CODEX, machine, "hooks.json"),
   events: COMMON_EVENTS,
   settings: ["config.toml", "hooks.json", "hooks", "rules", "agents"],
   moreSettings: (machine) => [
-    own(machine, "plugins"),
+    userPath(CODEX, machine, "plugins"),
     machine.platform === "win32" ? "C:\\ProgramData\\OpenAI\\Codex" : "/etc/codex",
   ],
-  infrastructure: (machine) => ["skills", "plugins", "AGENTS.md"].map((name) => own(machine, name)),
+  infrastructure: (machine) => ["skills", "plugins", "AGENTS.md"].map((name) => userPath(CODEX, machine, name)),
   records: "sessions",
   tools: {
     // It has this name whatever the shell is.

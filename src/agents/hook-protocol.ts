@@ -75,5 +75,8 @@ export function textAt(fields: Fields, key: string, otherwise?: string): string 
   return value;
 }
 
-export const folderOf = (agent: Pick<HookedAgent, "id" | "folder">, machine: Machine): string =>
-  machine.agentFolders?.[agent.id] ?? childPath(machine.home, agent.folder, machine.platform);
+/** A path in the folder where the agent keeps the user's settings. */
+export function userPath({ id, folder }: HookedAgent, machine: Machine, name: string): string {
+  const { agentFolders, home, platform } = machine;
+  return childPath(agentFolders?.[id] ?? childPath(home, folder, platform), name, platform);
+}

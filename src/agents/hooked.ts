@@ -3,16 +3,15 @@ import type { Machine } from "../paths/disk.js";
 import { childPath } from "../paths/syntax.js";
 import { CLAUDE } from "./claude.js";
 import { CODEX } from "./codex.js";
-import { folderOf, type HookedAgent } from "./hook-protocol.js";
+import { type HookedAgent, userPath } from "./hook-protocol.js";
 
 export const HOOKED_AGENTS: readonly HookedAgent[] = [CLAUDE, CODEX];
 
 export function hookSettingsOn(machine: Machine): string[] {
   const { cwd, platform } = machine;
   return HOOKED_AGENTS.flatMap((agent) => [
-    ...[folderOf(agent, machine), childPath(cwd, agent.folder, platform)].flatMap((folder) =>
-      agent.settings.map((name) => childPath(folder, name, platform)),
-    ),
+    ...agent.settings.map((name) => userPath(agent, machine, name)),
+    ...agent.settings.map((name) => childPath(cwd, `${agent.folder}/${name}`, platform)),
     ...agent.moreSettings(machine),
   ]);
 }

@@ -7,7 +7,7 @@ import { type Access, type CallAccesses, shellAccesses } from "../policy/access/
 import { isDirectMcpTool, sanitised } from "../policy/access/mcp.js";
 import type { Agent, CallContext } from "../policy/agent.js";
 import { patchedFiles } from "../programs/languages/patch.js";
-import { type Fields, folderOf, type HookedAgent, type Scene } from "./hook-protocol.js";
+import { type Fields, type HookedAgent, type Scene, userPath } from "./hook-protocol.js";
 import { PI } from "./pi/agent.js";
 
 export function translated({ tools }: HookedAgent, tool: string, input: Fields, scene: Scene): ToolCall {
@@ -54,7 +54,7 @@ export function agentFor(hooked: HookedAgent, scene: Scene): Agent {
         childPath(machine.home, ".agents/skills", machine.platform),
         ...hooked.infrastructure(machine, scene),
       ],
-      records: [...files.records, childPath(folderOf(hooked, machine), hooked.records, machine.platform)],
+      records: [...files.records, userPath(hooked, machine, hooked.records)],
     };
   };
   return { name: hooked.name, accessesOf, filesOn };

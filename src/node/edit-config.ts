@@ -12,6 +12,12 @@ export function assertWritable(path: string): void {
   accessSync(path, constants.W_OK);
 }
 
+/** The error for a file that could not be changed. */
+export function leftAsItIs(shown: string, error: unknown): Error {
+  const isRefused = ["EACCES", "EPERM", "EROFS"].includes(codeOf(error));
+  return new Error(`${shown} was left as it is: ${isRefused ? "it or its folder is read-only" : messageOf(error)}.`);
+}
+
 function change(path: string, edit: (text: string) => string, confirm: () => void): void {
   const contents = readTextFile(path);
   if (!contents) {
@@ -36,7 +42,6 @@ export async function editConfig(path: string, shown: string, edit: (text: strin
     makeFolderFor(path);
     await withLock(path, (confirm) => change(path, edit, confirm));
   } catch (error) {
-    const isRefused = ["EACCES", "EPERM", "EROFS"].includes(codeOf(error));
-    throw new Error(`${shown} was left as it is: ${isRefused ? "it or its folder is read-only" : messageOf(error)}.`);
+    throw leftAsItIs(shown, error);
   }
 }

@@ -1,4 +1,5 @@
 // The list, a plan and its outcome in words, for Pi and the CLI alike.
+import { HOOKED_AGENTS } from "../agents/hooked.js";
 import { counted, oneLine } from "../report/printable.js";
 import { foldersAbove, textOf } from "./names.js";
 import type { Move, Plan } from "./plan.js";
@@ -103,12 +104,10 @@ function timeOf(time: number): string {
   return day + date.toTimeString().slice(0, 5);
 }
 
-/** Pi's sessions have no agent's name before their id. */
-const AGENTS: Record<string, string> = { claude: "Claude Code", codex: "Codex" };
-
 function turnLine({ started, prompt, undoes, session }: Entry, { width }: Layout): string {
+  // Pi's sessions have no agent's name before their id.
   const [, agent] = /^([a-z]+):/.exec(session) ?? [];
-  const by = agent ? ` in ${AGENTS[agent] ?? agent}` : "";
+  const by = agent ? ` in ${HOOKED_AGENTS.find(({ id }) => id === agent)?.name ?? agent}` : "";
   return oneLine(`${undoes ? "Undo" : "Turn"} at ${timeOf(started)}${by}${prompt && `: ${prompt}`}`, width);
 }
 

@@ -1,11 +1,10 @@
 // An agent's file of hooks, read as strictly as the agent reads it, and written back in the same encoding.
 import { readFileSync } from "node:fs";
 import { type Node, type ParseError, parseTree } from "jsonc-parser";
-import { codeOf, messageOf } from "../../basics/errors.js";
 import { parseJson } from "../../config/json.js";
 import { held, keyOf } from "../../config/json-edit.js";
 import { createReporter, quote, type Reporter } from "../../config/tree.js";
-import { assertWritable } from "../../node/edit-config.js";
+import { assertWritable, leftAsItIs } from "../../node/edit-config.js";
 import { readTextFile } from "../../node/read-file.js";
 import { createFile, makeFolderFor, replaceFile } from "../../node/write-file.js";
 
@@ -86,7 +85,6 @@ export function writeHooksFile({ path, encoding, bytes }: HooksFile, text: strin
       replaceFile(path, Buffer.from(text, encoding), { lastCheck });
     } else createFile(path, text);
   } catch (error) {
-    const isRefused = ["EACCES", "EPERM", "EROFS"].includes(codeOf(error));
-    throw new Error(`${path} was left as it is: ${isRefused ? "it or its folder is read-only" : messageOf(error)}.`);
+    throw leftAsItIs(path, error);
   }
 }

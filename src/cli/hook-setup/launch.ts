@@ -3,7 +3,7 @@ import { spawnSync } from "node:child_process";
 import { existsSync, lstatSync, readlinkSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import manifest from "../../../package.json" with { type: "json" };
-import { quoteForShell } from "../../basics/shell-quote.js";
+import { quoteIfNeeded } from "../../basics/shell-quote.js";
 import { INSTALL_DIR } from "../../node/environment.js";
 import { programsOnPath, realPath } from "../../node/find-program.js";
 
@@ -67,8 +67,7 @@ export const namesVersion = (path: string): boolean => VERSIONED.test(path);
  * or else cmd, which agree only on words that need no quotes.
  */
 export function launchOf(words: readonly string[], takesList: boolean, platform: string): Launch {
-  if (platform !== "win32")
-    return { command: words.map((word) => (/^[\w./@+-]+$/.test(word) ? word : quoteForShell(word))).join(" ") };
+  if (platform !== "win32") return { command: words.map(quoteIfNeeded).join(" ") };
   if (takesList) return { command: words[0] ?? "", args: words.slice(1) };
   if (words.every((word) => /^[\w.:\\-]+$/.test(word))) return { command: words.join(" ") };
   // PowerShell also ends a string at a curly quote.
