@@ -13,7 +13,11 @@ const inShell =
   (tool: string): Translation =>
   (input) => ({ tool, input: { ...input, command: textAt(input, "command") } });
 
-const RIPGREP_MODES: Fields = { content: "-n", count: "-c" };
+/** The modes that show none of a file's lines. Any other, known or not, is taken to show them. */
+const WITHOUT_LINES = new Map([
+  ["files_with_matches", "-l"],
+  ["count", "-c"],
+]);
 
 /** The search that `Grep` runs. Its reach is checked as any other's, and the way round a deny is this with exclusions. */
 function ripgrepFor(input: Fields, path: string): string {
@@ -23,7 +27,7 @@ function ripgrepFor(input: Fields, path: string): string {
     .flatMap((glob) => (/\{.*\}/.test(glob) ? glob : glob.split(",")));
   const type = textAt(input, "type", "");
   const words = [
-    ...["rg", "--hidden", String(RIPGREP_MODES[textAt(input, "output_mode", "")] ?? "-l")],
+    ...["rg", "--hidden", WITHOUT_LINES.get(textAt(input, "output_mode", "files_with_matches")) ?? "-n"],
     ...(input["-i"] ? ["-i"] : []),
     ...(input.multiline ? ["-U"] : []),
     ...(type ? ["--type", type] : []),

@@ -86,17 +86,26 @@ const afterFailure: Handler = async (hook) => {
   return undefined;
 };
 
+/** The words that masking takes out of some data. A mask's name would not do, since all tokens of one kind share it. */
+function secretWordsIn(data: unknown, mask: (text: string) => string): string[] {
+  const words: string[] = [];
+  mapTexts(resultOf(data), (text) => {
+    const masked = mask(text);
+    if (masked !== text) words.push(...text.split(/[\s"'`]+/).filter((word) => !masked.includes(word)));
+    return text;
+  });
+  return words;
+}
+
 /** The last look at what the model is about to be sent. A secret that is still in it can only stop the turn. */
 const beforeSending: Handler = async ({ agent, event, masks, notes, policy }) => {
   if (!Array.isArray(event.tool_calls)) throw new Error('the event has no "tool_calls"');
   const mask = masks.now(policy);
-  const secretsIn = (data: unknown = ""): string[] =>
-    newMasks(JSON.stringify(data), JSON.stringify(mapTexts(resultOf(data), mask).structuredContent));
-  const found = event.tool_calls.flatMap(({ tool_input, tool_response }: Fields) => {
-    const names = secretsIn(tool_response);
+  const found = event.tool_calls.flatMap(({ tool_input, tool_response = "" }: Fields) => {
     // An error may quote the call, and what the model wrote itself is no news to it.
-    const own = names.length > 0 ? secretsIn(tool_input) : [];
-    return names.filter((name) => !own.includes(name));
+    const own = secretWordsIn(tool_input, mask);
+    const rest = mapTexts(resultOf(tool_response), (text) => own.reduce((sum, word) => sum.replaceAll(word, ""), text));
+    return newMasks(JSON.stringify(rest.structuredContent), JSON.stringify(mapTexts(rest, mask).structuredContent));
   });
   if (found.length === 0) return undefined;
   const why = `pi-permit found ${oneLine([...new Set(found)].join(", "))} in the output of a call that failed, where ${agent.name} lets no hook mask it.`;
@@ -111,7 +120,11 @@ function holdBack({ masks, notes, policy }: Hook, text: string): Fields | undefi
   if (held?.why === undefined) return undefined;
   const prompt = toKeep(text, masks.known(policy));
   const isMeant = prompt === held.prompt && !prompt.startsWith("<");
-  notes.add(isMeant ? { kind: "held" } : { ...held, prompt });
+  try {
+    notes.add(isMeant ? { kind: "held" } : { ...held, prompt });
+  } catch {
+    // An error at a prompt would let it through. Without the note, the next one is only held back again.
+  }
   const advice =
     "This message would send that output too, unless you have gone back with /rewind. To go on, send the same message again.";
   return isMeant ? undefined : { decision: "block", reason: `${held.why} ${advice}` };

@@ -90,6 +90,7 @@ describe("before a call", () => {
     ["claude", "Glob", { pattern: "../.ssh/keys/*" }, "deny"],
     ["claude", "Grep", { pattern: "x", glob: "*.ts,*.env", output_mode: "content" }, "deny"],
     ["claude", "Grep", { pattern: "x", glob: "*.ts *.md", output_mode: "content" }, "nothing"],
+    ["claude", "Grep", { pattern: "x", output_mode: "excerpts" }, "deny"],
     ["claude", "Monitor", { command: "tail -f .env" }, "deny"],
     ["claude", "PowerShell", { command: "Get-Content .env" }, "deny"],
     ["claude", "Skill", { skill: "/deploy" }, "deny"],
@@ -266,6 +267,31 @@ describe("after a call", () => {
       send("claude", { ...event, session_id }, { CLAUDE_PROJECT_DIR: home }).answer?.systemMessage;
     const notice = expect.stringContaining("Changes cannot be undone");
     expect(["one", "one", "two"].map(told)).toEqual([notice, undefined, notice]);
+  });
+
+  test("a token that the model wrote does not excuse another of the same kind", () => {
+    const { send } = project();
+    const [written, other] = [1, 2].map((seed) => madeUp(seed)("ghp_{36}"));
+    const tool_input = { command: `curl -H "Authorization: Bearer ${written}" localhost` };
+    const stops = (tool_response) =>
+      send("claude", { hook_event_name: "PostToolBatch", tool_calls: [{ tool_input, tool_response }] }).answer
+        ?.continue === false;
+    expect([`denied: ${tool_input.command}`, `got ${written}, wanted ${other}`].map(stops)).toEqual([false, true]);
+  });
+
+  test("a held result stays held when the session's notes cannot be written", () => {
+    const { send, agentDir, write } = project();
+    send("claude", { hook_event_name: "PostToolBatch", tool_calls: [{ tool_input: {}, tool_response: SECRET }] });
+    const fullDisk = write(
+      join(agentDir, "full-disk.cjs"),
+      'require("node:fs").appendFileSync = () => { throw new Error("ENOSPC"); };',
+    );
+    const { answer } = send(
+      "claude",
+      { hook_event_name: "UserPromptSubmit", prompt: "go on" },
+      { NODE_OPTIONS: `--require ${fullDisk}` },
+    );
+    expect(answer.decision).toBe("block");
   });
 
   test("a turn is logged and can be undone, the model is told, and no secret is left on the disk", () => {
