@@ -35,7 +35,7 @@ const SLOW = [
 const ISOLATED = [
   "test/engine/{memory,out-of-memory}.test.ts",
   "test/programs/real-index.test.ts",
-  "test/shell/unknown-node.test.ts",
+  "test/shell/{long-strings,unknown-node}.test.ts",
   "test/sandbox/mac-offer.test.ts",
 ];
 

@@ -38,7 +38,7 @@ function afterBacktick(scanner: Scanner): string {
   return escaped(scanner);
 }
 
-/** Collects the parts of one string or word. */
+/** Collects the parts of one string or word. A long string is taken in pieces, since one match could overflow V8's stack. */
 class Parts {
   readonly #scanner: Scanner;
   readonly #subexpression: Subexpression;
@@ -81,8 +81,8 @@ class Parts {
       if (scanner.take(quote)) {
         if (scanner.char !== quote) return;
         this.add(scanner.source.charAt(scanner.at++));
-      } else if (quote === '"') this.takePiece(/[^"`$]+/y);
-      else this.add(scanner.takeAsWritten(/[^']+/y) ?? "");
+      } else if (quote === '"') this.takePiece(/[^"`$]{1,65536}/y);
+      else this.add(scanner.takeAsWritten(/[^']{1,65536}/y) ?? "");
     }
     scanner.report("a string is not closed", this.#pos);
   }
@@ -97,8 +97,8 @@ class Parts {
       // A backtick at the end of the last line does not keep the string open.
       if ((newline || /[\r\n]/.test(scanner.text.charAt(scanner.at - 1))) && scanner.take(closer)) return;
       if (newline) this.add(newline);
-      else if (quote === '"') this.takePiece(/[^\r\n`$]+/y);
-      else this.add(scanner.takeAsWritten(/[^\r\n]+/y) ?? "");
+      else if (quote === '"') this.takePiece(/[^\r\n`$]{1,65536}/y);
+      else this.add(scanner.takeAsWritten(/[^\r\n]{1,65536}/y) ?? "");
     }
     scanner.report("a here-string is not closed", this.#pos);
   }
